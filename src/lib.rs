@@ -1,0 +1,1 @@
+//! Audit Redis Streams consumer groups.
