@@ -1,0 +1,147 @@
+//! A throwaway Redis Cluster.
+
+use super::proxy::Proxy;
+use crate::support::{Redlq, Server, wait_for, wait_until, words};
+
+const SLOTS: usize = 16_384;
+const NODE: &str = "--cluster-enabled yes --repl-diskless-sync-delay 0";
+
+/// Primaries that share the slots evenly, in order, followed by any replicas.
+///
+/// A new cluster refuses commands for two seconds, so a table of cases should share one.
+pub(crate) struct Cluster {
+    pub(crate) nodes: Vec<Server>,
+}
+
+impl Cluster {
+    pub(crate) fn start(shards: usize) -> Self {
+        Self::with(shards, "")
+    }
+
+    /// With more arguments for every node, as [`Server::with`] takes them.
+    pub(crate) fn with(shards: usize, args: &str) -> Self {
+        Self::form((0..shards).map(|_| node(args)).collect(), Vec::new())
+    }
+
+    /// With one replica to a shard: that of `nodes[i]` is `nodes[shards + i]`.
+    pub(crate) fn replicated(shards: usize) -> Self {
+        let nodes = || (0..shards).map(|_| node("")).collect();
+        Self::form(nodes(), nodes())
+    }
+
+    /// Every node announces a port of `proxy` as its own. Returns the first of those too.
+    pub(crate) fn behind(proxy: &Proxy, shards: usize) -> (Self, u16) {
+        let (nodes, ports): (Vec<_>, Vec<_>) =
+            (0..shards).map(|_| proxy.front(|port| node(&format!("--cluster-announce-port {port}")))).unzip();
+        (Self::form(nodes, Vec::new()), ports[0])
+    }
+
+    fn form(mut nodes: Vec<Server>, replicas: Vec<Server>) -> Self {
+        let shards = nodes.len();
+        for (shard, node) in nodes.iter().enumerate() {
+            let slots: Vec<_> = (shard * SLOTS / shards..(shard + 1) * SLOTS / shards).collect();
+            node.cmd(&format!("CLUSTER SET-CONFIG-EPOCH {}", shard + 1));
+            node.send::<()>(words("CLUSTER ADDSLOTS").arg(slots));
+        }
+        nodes.extend(replicas);
+        for (index, node) in nodes.iter().enumerate() {
+            for other in &nodes[..index] {
+                node.cmd(&format!("CLUSTER MEET 127.0.0.1 {}", other.port()));
+            }
+        }
+        for (replica, primary) in nodes[shards..].iter().zip(&nodes) {
+            let follow = format!("CLUSTER REPLICATE {}", id(primary));
+            wait_until("a replica to meet its primary", || replica.try_cmd(&follow).is_ok());
+        }
+        for (replica, primary) in nodes[shards..].iter().zip(&nodes) {
+            wait_until_replicated(primary, replica);
+        }
+        wait_until("the cluster to form", || {
+            nodes.iter().all(|node| {
+                let view: String = node.query("CLUSTER NODES");
+                let info: String = node.query("CLUSTER INFO");
+                info.contains("cluster_state:ok")
+                    && view.matches("master").count() == shards
+                    && view.matches("slave").count() == nodes.len() - shards
+            })
+        });
+        Self { nodes }
+    }
+
+    /// `redlq LINE`, with `REDLQ_URL` naming the first node.
+    pub(crate) fn redlq(&self, line: &str) -> Redlq {
+        self.nodes[0].redlq(line)
+    }
+
+    pub(crate) fn slot(&self, key: &str) -> u16 {
+        self.nodes[0].send(words("CLUSTER KEYSLOT").arg(key))
+    }
+
+    /// The index of the running primary that serves `key`.
+    pub(crate) fn shard(&self, key: &str) -> usize {
+        let serves = |node: &Server| node.try_send::<String>(words("TYPE").arg(key)).is_ok();
+        wait_for(&format!("a node that serves {key}"), || self.nodes.iter().position(serves))
+    }
+
+    /// The running primary that serves `key`. Send it the commands for that key.
+    pub(crate) fn owner(&self, key: &str) -> &Server {
+        &self.nodes[self.shard(key)]
+    }
+
+    /// Marks the slot of `key` as on its way to the next shard. There must be no replicas.
+    pub(crate) fn begin_migration(&self, key: &str) -> Migration<'_> {
+        let shard = self.shard(key);
+        let (from, to) = (&self.nodes[shard], &self.nodes[(shard + 1) % self.nodes.len()]);
+        let slot = self.slot(key);
+        to.cmd(&format!("CLUSTER SETSLOT {slot} IMPORTING {}", id(from)));
+        from.cmd(&format!("CLUSTER SETSLOT {slot} MIGRATING {}", id(to)));
+        Migration { cluster: self, from, to, slot }
+    }
+}
+
+/// A slot between two shards. Keys that have gone answer ASK, and a mix of both TRYAGAIN.
+pub(crate) struct Migration<'a> {
+    cluster: &'a Cluster,
+    pub(crate) from: &'a Server,
+    to: &'a Server,
+    slot: u16,
+}
+
+impl Migration<'_> {
+    /// The keys of the slot that have not gone yet.
+    pub(crate) fn keys_left(&self) -> Vec<String> {
+        self.from.query(&format!("CLUSTER GETKEYSINSLOT {} 100", self.slot))
+    }
+
+    pub(crate) fn carry(&self, key: &str) {
+        let mut migrate = words(&format!("MIGRATE 127.0.0.1 {}", self.to.port()));
+        self.from.send::<()>(migrate.arg(key).arg(0).arg(60_000));
+    }
+
+    /// Carries the remaining keys, and hands the slot over. The old owner then answers MOVED.
+    pub(crate) fn finish(self) {
+        self.keys_left().iter().for_each(|key| self.carry(key));
+        let hand_over = format!("CLUSTER SETSLOT {} NODE {}", self.slot, id(self.to));
+        self.to.cmd(&hand_over);
+        for node in &self.cluster.nodes {
+            node.cmd(&hand_over);
+        }
+    }
+}
+
+/// Waits until `replica` is in step, and counts for a WAIT on `primary`.
+pub(crate) fn wait_until_replicated(primary: &Server, replica: &Server) {
+    wait_until("a replica to come online", || {
+        let online = |line: String| line.contains("state=online");
+        replica.info("master_link_status").as_deref() == Some("up")
+            && primary.info("slave0").is_some_and(online)
+    });
+}
+
+fn node(args: &str) -> Server {
+    Server::with(&format!("{NODE} {args}"))
+}
+
+fn id(node: &Server) -> String {
+    node.query("CLUSTER MYID")
+}
