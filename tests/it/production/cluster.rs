@@ -1,7 +1,8 @@
 //! A throwaway Redis Cluster.
 
 use super::proxy::Proxy;
-use crate::support::{Redlq, Server, wait_for, wait_until, words};
+use super::site::Site;
+use crate::support::{Redlq, Server, wait_until, words};
 
 const SLOTS: usize = 16_384;
 const NODE: &str = "--cluster-enabled yes --repl-diskless-sync-delay 0";
@@ -59,8 +60,7 @@ impl Cluster {
         wait_until("the cluster to form", || {
             nodes.iter().all(|node| {
                 let view: String = node.query("CLUSTER NODES");
-                let info: String = node.query("CLUSTER INFO");
-                info.contains("cluster_state:ok")
+                is_up(node)
                     && view.matches("master").count() == shards
                     && view.matches("slave").count() == nodes.len() - shards
             })
@@ -77,15 +77,33 @@ impl Cluster {
         self.nodes[0].send(words("CLUSTER KEYSLOT").arg(key))
     }
 
-    /// The index of the running primary that serves `key`.
-    pub(crate) fn shard(&self, key: &str) -> usize {
-        let serves = |node: &Server| node.try_send::<String>(words("TYPE").arg(key)).is_ok();
-        wait_for(&format!("a node that serves {key}"), || self.nodes.iter().position(serves))
-    }
-
     /// The running primary that serves `key`. Send it the commands for that key.
     pub(crate) fn owner(&self, key: &str) -> &Server {
-        &self.nodes[self.shard(key)]
+        Site::owner(self, key)
+    }
+
+    /// SIGKILLs a primary of [`Cluster::replicated`], and waits until its replica is elected. The
+    /// nodes are impatient only meanwhile, so that a loaded machine causes no failover of its own.
+    pub(crate) fn fail_over(&mut self, primary: usize) {
+        self.nodes[primary].kill();
+        let heir = format!("{} {}@", id(self.replica_of(primary)), self.replica_of(primary).address());
+        let survivors = || self.nodes.iter().filter(|node| node.try_cmd("PING").is_ok());
+        let be_patient_for = |milliseconds: u32| {
+            survivors()
+                .for_each(|node| drop(node.cmd(&format!("CONFIG SET cluster-node-timeout {milliseconds}"))));
+        };
+        be_patient_for(2_000);
+        wait_until("the replica's election", || {
+            survivors().all(|node| {
+                let view: String = node.query("CLUSTER NODES");
+                view.lines().any(|line| line.starts_with(&heir) && line.contains("master")) && is_up(node)
+            })
+        });
+        be_patient_for(15_000);
+    }
+
+    fn replica_of(&self, primary: usize) -> &Server {
+        &self.nodes[primary + self.nodes.len() / 2]
     }
 
     /// Marks the slot of `key` as on its way to the next shard. There must be no replicas.
@@ -102,7 +120,7 @@ impl Cluster {
 /// A slot between two shards. Keys that have gone answer ASK, and a mix of both TRYAGAIN.
 pub(crate) struct Migration<'a> {
     cluster: &'a Cluster,
-    pub(crate) from: &'a Server,
+    from: &'a Server,
     to: &'a Server,
     slot: u16,
 }
@@ -144,4 +162,8 @@ fn node(args: &str) -> Server {
 
 fn id(node: &Server) -> String {
     node.query("CLUSTER MYID")
+}
+
+fn is_up(node: &Server) -> bool {
+    node.query::<String>("CLUSTER INFO").contains("cluster_state:ok")
 }

@@ -1,0 +1,139 @@
+//! Servers behind the proxy, and runs of redlq that go forward one script at a time.
+//!
+//! Only one run is ever let go at once, so the next script to arrive is always that run's.
+
+use super::cluster::Cluster;
+use super::job::{APART, Job, TOGETHER};
+use super::proxy::{self, Call, Proxy, Tap};
+use super::site::Site;
+use crate::support::{Output, Running, Server, Signal};
+
+pub(super) struct Rig<S> {
+    pub(super) site: S,
+    /// The queue whose moves take this rig's path: one script, or the cross-slot protocol.
+    pub(super) queue: &'static str,
+    url: String,
+    tap: Tap,
+    _proxy: Proxy,
+}
+
+impl Rig<Server> {
+    pub(super) fn single() -> Self {
+        let proxy = Proxy::default();
+        let (server, port) = proxy.front(|_| Server::start());
+        Self::new(server, TOGETHER, proxy, port)
+    }
+}
+
+impl Rig<Cluster> {
+    /// Two shards: the queue is on one, and its DLQ on the other.
+    pub(super) fn cluster() -> Self {
+        let proxy = Proxy::default();
+        let (cluster, port) = Cluster::behind(&proxy, 2);
+        assert_ne!(cluster.shard(APART), cluster.shard(&format!("{APART}.dlq")));
+        Self::new(cluster, APART, proxy, port)
+    }
+}
+
+impl<S: Site> Rig<S> {
+    fn new(site: S, queue: &'static str, proxy: Proxy, port: u16) -> Self {
+        let url = format!("redis://127.0.0.1:{port}");
+        Self { site, queue, url, tap: proxy.intercept(proxy::scripts), _proxy: proxy }
+    }
+
+    /// Starts `redlq LINE`, and holds its first script before the server sees it.
+    pub(super) fn start(&self, line: &str) -> Run<'_> {
+        // A held run must not give up by itself.
+        let command = self.site.nodes()[0].redlq(&format!("{line} --timeout 10m"));
+        let mut run =
+            Run { process: command.env("REDLQ_URL", &self.url).spawn(), held: None, tap: &self.tap };
+        run.advance();
+        run
+    }
+
+    /// Runs `redlq LINE` undisturbed.
+    #[track_caller]
+    pub(super) fn run(&self, line: &str) -> Output {
+        self.start(line).finish()
+    }
+
+    /// Stages `job` afresh for each script that `line` sends, and hands over a run that is held
+    /// just before that script, with words for the moment.
+    pub(super) fn at_every_step(&self, job: &Job, line: &str, mut disturb: impl FnMut(Run<'_>, &str)) {
+        // Loads the scripts, so that the steps are the same in every run.
+        job.stage(&self.site);
+        self.run(line).exits(0);
+        for step in 0.. {
+            job.stage(&self.site);
+            let mut run = self.start(line);
+            (0..step).for_each(|_| run.advance());
+            if run.is_over() {
+                assert!(step >= 2, "{job} took {step} scripts, too few for two batches");
+                return;
+            }
+            disturb(run, &format!("step {step}"));
+        }
+    }
+
+    /// Holds the reply to the first script of `line` after which `reached` is true.
+    pub(super) fn hold_once(&self, line: &str, reached: impl Fn(&S) -> bool) -> Run<'_> {
+        let mut run = self.start(line);
+        while !run.is_over() {
+            run.execute();
+            if reached(&self.site) {
+                return run;
+            }
+            run.advance();
+        }
+        panic!("the moment never came in {}", run.finish());
+    }
+}
+
+pub(super) struct Run<'a> {
+    // Declared first, so that a dropped run is dead before its script is let go.
+    process: Running,
+    held: Option<Call>,
+    tap: &'a Tap,
+}
+
+impl Run<'_> {
+    pub(super) fn is_over(&self) -> bool {
+        self.held.is_none()
+    }
+
+    /// Has the server run the held script, and returns the reply, which redlq has yet to get.
+    pub(super) fn execute(&self) -> Vec<u8> {
+        self.held.as_ref().unwrap().execute()
+    }
+
+    /// Lets the held script complete, and holds the next.
+    pub(super) fn advance(&mut self) {
+        self.held = None;
+        self.held = self.tap.next(|| !self.process.is_running());
+    }
+
+    /// Drops the connection instead of replying, and holds the next script, if one comes.
+    pub(super) fn cut(&mut self) {
+        self.held.take().unwrap().cut();
+        self.advance();
+    }
+
+    pub(super) fn signal(&mut self, signal: Signal) {
+        self.process.signal(signal);
+    }
+
+    /// SIGKILL. The held script reaches the server only if it was executed.
+    pub(super) fn kill(self) {
+        let output = self.process.stop(Signal::KILL);
+        assert_eq!(output.code, -9, "{output}");
+        self.held.unwrap().cut();
+    }
+
+    #[track_caller]
+    pub(super) fn finish(mut self) -> Output {
+        while !self.is_over() {
+            self.advance();
+        }
+        self.process.wait()
+    }
+}
