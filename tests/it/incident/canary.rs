@@ -1,0 +1,209 @@
+//! A canary passes only on evidence that consumers finished its messages.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use serde_json::json;
+
+use super::stage::{Container, DLQ, QUEUE, assert_has, failed, moves, revived, timeouts, write};
+use crate::support::{Babel, Client, Eggai, Output, Server, Signal, StreamEntry, fields, wait_until, words};
+
+/// Runs `redrive orders:dlq --canary 5 FLAGS` while a consumer hands each message to `handle`.
+fn with_consumer(server: &Server, flags: &str, handle: impl Fn(&Client, StreamEntry) + Sync) -> Output {
+    let (client, done) = (server.another(), AtomicBool::new(false));
+    let mut run = server.redlq(&format!("redrive {DLQ} --canary 5 {flags} --yes --json")).spawn();
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            wait_until("the redrive to end", || {
+                client
+                    .read_group(QUEUE, "workers", "w", 100)
+                    .into_iter()
+                    .for_each(|entry| handle(&client, entry));
+                done.load(Ordering::Relaxed)
+            });
+        });
+        wait_until("the redrive to end", || !run.is_running());
+        done.store(true, Ordering::Relaxed);
+    });
+    run.wait()
+}
+
+fn ack(client: &Client, entry: &StreamEntry) {
+    client.cmd(&format!("XACK orders workers {}", entry.id));
+}
+
+/// Does what a plain consumer does when it gives up.
+fn dead_letter(client: &Client, entry: &StreamEntry) {
+    let metadata = fields(&[("dlq_error", "still broken"), ("original_id", &entry.id)]);
+    client.xadd(DLQ, "*", &[entry.fields.clone(), metadata].concat());
+    ack(client, entry);
+}
+
+#[track_caller]
+fn assert_stopped_after_five(output: Output) -> Output {
+    let output = output.exits(2);
+    assert_has(&output.json(), json!({"moved": 5}));
+    output
+}
+
+#[test]
+fn a_fixed_consumer_drains_the_dlq_whatever_else_fails_meanwhile() {
+    let server = Container::Stream.stage(timeouts(30));
+    let output = with_consumer(&server, "--watch 2s", |client, entry| {
+        if entry.get("payload") == Some(br#"{"n":0}"#) {
+            client.cmd("XADD orders:dlq * payload unrelated dlq_error boom");
+        }
+        ack(client, &entry);
+    });
+    assert_has(&output.exits(0).json(), json!({"moved": 30, "remaining": 1}));
+    Container::Stream.assert_holds(&server, QUEUE, (0..30).map(revived));
+}
+
+#[test]
+fn a_consumer_that_deletes_what_it_finishes_passes_and_max_still_holds() {
+    let server = Container::Stream.stage(timeouts(30));
+    let output = with_consumer(&server, "--watch 2s --max 12", |client, entry| {
+        ack(client, &entry);
+        client.cmd(&format!("XDEL orders {}", entry.id));
+    });
+    assert_has(&output.exits(0).json(), json!({"moved": 12, "remaining": 18}));
+}
+
+#[test]
+fn a_broken_consumer_stops_it_without_waiting_out_the_watch() {
+    let server = Container::Stream.stage(timeouts(30));
+    assert_stopped_after_five(with_consumer(&server, "--watch 1h", |client, entry| {
+        dead_letter(client, &entry)
+    }));
+    assert_eq!(server.depth(QUEUE), 5);
+}
+
+#[test]
+fn one_failure_in_five_is_enough_even_under_another_cause() {
+    let server = Container::Stream.stage(timeouts(30));
+    assert_stopped_after_five(with_consumer(&server, "--watch 1h --error timeout", |client, entry| {
+        if entry.get("payload") == Some(br#"{"n":3}"#) {
+            dead_letter(client, &entry)
+        } else {
+            ack(client, &entry)
+        }
+    }));
+}
+
+#[test]
+fn a_rewritten_message_is_known_when_it_comes_back() {
+    for flags in ["--transform '.n += 100'", "--unwrap payload"] {
+        let server = Container::Stream.stage(timeouts(30));
+        let flags = format!("--watch 1h {flags}");
+        assert_stopped_after_five(with_consumer(&server, &flags, |client, entry| {
+            dead_letter(client, &entry)
+        }));
+    }
+}
+
+#[test]
+fn a_message_is_known_when_it_comes_back_wrapped_in_another_way() {
+    let server = Container::Stream.stage(timeouts(30));
+    assert_stopped_after_five(with_consumer(&server, "--watch 2s", |client, entry| {
+        let wrapped = json!({"payload": crate::support::text(entry.get("payload").unwrap())}).to_string();
+        client.xadd(DLQ, "*", &fields(&[("payload", &wrapped), ("original_id", &entry.id)]));
+        ack(client, &entry);
+    }));
+}
+
+#[test]
+fn messages_that_stay_pending_fail_it() {
+    let server = Container::Stream.stage(timeouts(30));
+    assert_stopped_after_five(with_consumer(&server, "--watch 1s", |_, _| {}));
+}
+
+#[test]
+fn an_ack_proves_nothing_when_the_message_was_queued_again() {
+    let server = Container::Stream.stage(timeouts(30));
+    assert_stopped_after_five(with_consumer(&server, "--watch 1s", |client, entry| {
+        if entry.get("retry_count").is_none() {
+            client.xadd(QUEUE, "*", &[entry.fields.clone(), fields(&[("retry_count", "1")])].concat());
+            ack(client, &entry);
+        }
+    }));
+}
+
+#[test]
+fn with_nobody_consuming_it_fails_and_says_so() {
+    let server = Container::Stream.stage(timeouts(8));
+    Eggai::stage(&server, 8);
+    server.rpush_all("mail.dlq", (0..8).map(|n| Babel { queue: "mail".into(), ..Babel::new(n) }.dead()));
+    for dlq in [DLQ, Eggai::DLQ, "mail.dlq"] {
+        assert_stopped_after_five(write(&server, &format!("redrive {dlq} --canary 5 --watch 200ms")))
+            .says("consum");
+        assert_eq!(server.depth(dlq), 3);
+    }
+}
+
+#[test]
+fn it_fails_even_when_the_canaries_were_all_there_was() {
+    let server = Container::Stream.stage(timeouts(2));
+    assert_has(
+        &write(&server, "redrive orders:dlq --canary 5 --watch 200ms").exits(2).json(),
+        json!({"moved": 2}),
+    );
+}
+
+#[test]
+fn every_group_of_a_fan_out_must_finish() {
+    let server = Container::Stream.stage(timeouts(30));
+    server.create_group(QUEUE, "audit");
+    assert_stopped_after_five(with_consumer(&server, "--watch 1s --fan-out", |client, entry| {
+        ack(client, &entry)
+    }));
+}
+
+#[test]
+fn messages_that_vanish_unread_are_no_evidence() {
+    for loss in ["XTRIM orders MAXLEN 0", "XGROUP DESTROY orders workers", "DEL orders"] {
+        let server = Container::Stream.stage(timeouts(30));
+        let run = server.redlq("redrive orders:dlq --canary 5 --watch 1s --yes --json").spawn();
+        wait_until("the canaries", || server.depth(QUEUE) == 5);
+        server.cmd(loss);
+        assert_ne!(run.wait().code, 0, "{loss}");
+        assert_eq!(server.depth(DLQ), 25, "{loss}");
+    }
+}
+
+#[test]
+fn a_babelqueue_message_in_flight_or_delayed_is_not_finished() {
+    for (queue, holder) in [
+        ("orders", "RPUSH orders:processing"),
+        ("queues:orders", "ZADD queues:orders:reserved 1"),
+        ("queues:orders", "ZADD queues:orders:delayed 1"),
+    ] {
+        let server = Server::start();
+        server.rpush_all(&format!("{queue}.dlq"), (0..8).map(|n| Babel::new(n).dead()));
+        let run = server.redlq(&format!("redrive {queue}.dlq --canary 5 --watch 1s --yes --json")).spawn();
+        wait_until("the canaries", || server.depth(queue) == 5);
+        let retried =
+            crate::support::text(&server.list(queue)[2]).replace(r#""attempts":0"#, r#""attempts":1"#);
+        server.pipeline([words(holder).arg(retried).clone(), words(&format!("DEL {queue}"))]);
+        assert_stopped_after_five(run.wait());
+    }
+}
+
+#[test]
+fn it_is_refused_where_nothing_can_be_seen() {
+    for container in Container::BOTH {
+        let server = Server::start();
+        container.add(&server, QUEUE, [revived(9)]);
+        container.add(&server, DLQ, [failed(0, "boom")]);
+        let before = server.dump();
+        write(&server, "redrive orders:dlq --canary 1 --watch 200ms").exits(3).says("--canary");
+        assert_eq!(server.dump(), before);
+    }
+}
+
+#[test]
+fn a_dry_run_does_not_watch_and_a_signal_ends_the_watch() {
+    let server = Container::Stream.stage(timeouts(8));
+    moves(&server, "redrive orders:dlq --canary 5 --watch 1h --dry-run", 8, 0);
+    let run = server.redlq("redrive orders:dlq --canary 5 --watch 1h --yes --json").spawn();
+    wait_until("the canaries", || server.depth(QUEUE) == 5);
+    assert_has(&run.stop(Signal::TERM).exits(143).json(), json!({"moved": 5, "remaining": 3}));
+}
