@@ -1,9 +1,106 @@
+PREFIX ?= /usr/local
+DESTDIR ?=
+CARGO ?= cargo
 PYTHON ?= python3
+# More arguments for benches/bench.py, such as BENCH="--scale 0.1 triage".
+BENCH ?=
+FUZZ_SECONDS ?= 300
 
-.PHONY: sdks
+# conda-forge packages, as NAME-VERSION.
+SERVERS := redis-server-6.2 redis-server-7.0 redis-server-7.4 redis-server-8.8 valkey-server-9
+FUZZ_TARGETS := json envelope archive
+BUILD := $(or $(CARGO_TARGET_DIR),target)
+LINTERS := target/python/lint/bin
+
+.PHONY: build install demo test test-faults test-servers sdks lint generate bench fuzz test-tools
+.PHONY: $(SERVERS:%=test-%)
+.NOTPARALLEL:
+.DELETE_ON_ERROR:
+
+build:
+	$(CARGO) build --release --locked
+
+# Builds only what is missing or stale, so that `make && sudo make install` needs no cargo as root.
+$(BUILD)/release/redlq: Cargo.toml Cargo.lock $(shell find src -type f)
+	$(CARGO) build --release --locked
+	@touch $@
+
+BIN_DIR = $(DESTDIR)$(PREFIX)/bin
+SHARE_DIR = $(DESTDIR)$(PREFIX)/share
+
+install: $(BUILD)/release/redlq
+	install -d "$(BIN_DIR)" "$(SHARE_DIR)/man/man1" "$(SHARE_DIR)/bash-completion/completions" \
+		"$(SHARE_DIR)/zsh/site-functions" "$(SHARE_DIR)/fish/vendor_completions.d" "$(SHARE_DIR)/redlq"
+	install -m 755 $< "$(BIN_DIR)/redlq"
+	install -m 644 man/*.1 "$(SHARE_DIR)/man/man1"
+	install -m 644 completions/redlq.bash "$(SHARE_DIR)/bash-completion/completions/redlq"
+	install -m 644 completions/_redlq "$(SHARE_DIR)/zsh/site-functions"
+	install -m 644 completions/redlq.fish "$(SHARE_DIR)/fish/vendor_completions.d"
+	install -m 644 completions/_redlq.ps1 "$(SHARE_DIR)/redlq"
+
+demo:
+	@scripts/require.sh server
+	$(CARGO) build --locked
+	@scripts/demo.sh $(BUILD)/debug/redlq
+
+test: test-tools
+	$(CARGO) test --locked -- --skip campaign::
+
+# The long campaigns of kills, dropped connections and failovers.
+test-faults: test-tools
+	$(CARGO) test --locked --test it campaign::
+
+test-servers: $(SERVERS:%=test-%)
+
+# One server alone is, for instance, `make test-redis-server-6.2`.
+$(SERVERS:%=test-%): test-%: target/servers/%/installed test-tools
+	REDLQ_TEST_SERVER="$(CURDIR)/$(<D)/bin/$(firstword $(subst -, ,$*))-server" \
+		$(CARGO) test --locked --test it -- --quiet --skip campaign::
+
+target/servers/%/installed:
+	@scripts/require.sh micromamba
+	rm -rf $(@D)
+	micromamba create --quiet --yes --prefix "$(CURDIR)/$(@D)" --override-channels --channel conda-forge \
+		'$(subst -server-,-server=,$*)'
+	@touch $@
+
+test-tools: sdks
+	@scripts/require.sh server promtool
+
 sdks: target/python/current/installed target/python/legacy/installed
 
+define virtualenv
+@PYTHON="$(PYTHON)" scripts/require.sh python
+$(PYTHON) -m venv --clear $(@D)
+$(@D)/bin/pip install --quiet --disable-pip-version-check --requirement $<
+@touch $@
+endef
+
 target/python/%/installed: tests/peers/requirements-%.txt
-	$(PYTHON) -m venv --clear $(@D)
-	$(@D)/bin/pip install --quiet --disable-pip-version-check --requirement $<
-	touch $@
+	$(virtualenv)
+
+target/python/lint/installed: scripts/requirements-lint.txt
+	$(virtualenv)
+
+lint: target/python/lint/installed
+	$(CARGO) fmt --check
+	$(CARGO) clippy --locked --all-targets -- -D warnings
+	$(CARGO) fmt --check --manifest-path fuzz/Cargo.toml
+	$(CARGO) clippy --manifest-path fuzz/Cargo.toml --target-dir $(BUILD) --all-targets -- -D warnings
+	$(LINTERS)/ruff check
+	$(LINTERS)/ruff format --check
+	$(LINTERS)/mypy
+
+# Rewrites man/ and completions/ from the clap definitions.
+generate:
+	REDLQ_REGENERATE=1 $(CARGO) test --lib generated
+
+bench: build target/python/current/installed
+	@scripts/require.sh server time
+	$(PYTHON) benches/bench.py --binary $(BUILD)/release/redlq $(BENCH)
+
+fuzz:
+	@scripts/require.sh cargo-fuzz
+	for target in $(FUZZ_TARGETS); do \
+		$(CARGO) fuzz run -s none $$target -- -max_total_time=$(FUZZ_SECONDS) || exit; \
+	done

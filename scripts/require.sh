@@ -1,0 +1,79 @@
+#!/usr/bin/env bash
+# Makes sure that each named tool is there. A missing one is installed with the system's package
+# manager, or, where that has none, named along with how to get it.
+#
+#   scripts/require.sh server promtool python time micromamba cargo-fuzz
+set -euo pipefail
+
+have() { command -v "$1" >/dev/null; }
+
+fail() {
+    echo "error: $*" >&2
+    exit 1
+}
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+# Debian starts a service as soon as it is installed, unless policy-rc.d forbids it.
+apt_install() (
+    policy=/usr/sbin/policy-rc.d
+    if [ ! -e "$policy" ]; then
+        trap 'as_root rm -f "$policy"' EXIT
+        printf '#!/bin/sh\nexit 101\n' | as_root tee "$policy" >/dev/null
+        as_root chmod +x "$policy"
+    fi
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends "$1"
+    if [ -d /run/systemd/system ] && systemctl --quiet is-enabled "$1" 2>/dev/null; then
+        as_root systemctl disable "$1"
+    fi
+)
+
+# install_package WHAT APT DNF PACMAN BREW, the last four being package names
+install_package() {
+    local what=$1 package command
+    if have apt-get; then
+        package=$2 command=(apt_install)
+    elif have dnf; then
+        package=$3 command=(as_root dnf install --assumeyes)
+    elif have pacman; then
+        package=$4 command=(as_root pacman --sync --noconfirm)
+    elif have brew; then
+        package=$5 command=(brew install)
+    else
+        fail "$what is missing, and so are apt-get, dnf, pacman and brew. Put it on PATH and try again."
+    fi
+    echo "$what is missing: installing the system package '$package'. No service is started." >&2
+    "${command[@]}" "$package" >&2
+}
+
+for tool in "$@"; do
+    case $tool in
+    server)
+        [ -n "${REDLQ_TEST_SERVER:-}" ] || have redis-server || have valkey-server ||
+            install_package "redis-server or valkey-server" redis-server valkey-compat-redis valkey redis
+        ;;
+    promtool)
+        have promtool || install_package promtool prometheus golang-github-prometheus prometheus prometheus
+        ;;
+    python)
+        "${PYTHON:-python3}" -c 'import ensurepip, venv' 2>/dev/null ||
+            install_package "Python with venv" python3-venv python3 python python
+        "${PYTHON:-python3}" -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
+            fail "the SDKs need Python 3.11 or later. Name one, as in: make test PYTHON=python3.12"
+        ;;
+    time)
+        type -P gtime >/dev/null || type -P time >/dev/null || install_package "GNU time" time time time gnu-time
+        ;;
+    micromamba)
+        have micromamba ||
+            fail "micromamba installs the servers from conda-forge, and is missing. See https://mamba.readthedocs.io"
+        ;;
+    cargo-fuzz)
+        have cargo-fuzz || cargo install --locked cargo-fuzz
+        ;;
+    *) fail "unknown tool '$tool'" ;;
+    esac
+done
