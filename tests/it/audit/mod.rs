@@ -1,1 +1,16 @@
+//! `audit` tells the truth on every server, and `repair` carries out its remedies.
 
+mod cases;
+mod consumers;
+mod dead_letters;
+mod discovery;
+mod gate;
+mod healthy;
+mod lag;
+mod model;
+mod outputs;
+mod permissions;
+mod remedies;
+mod repair;
+pub mod report;
+pub mod stage;
