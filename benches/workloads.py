@@ -1,0 +1,237 @@
+"""The rows of the benchmark: what is loaded, what redlq and its baseline do, and the right result."""
+
+import statistics
+import struct
+import time
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, zip_longest
+from pathlib import Path
+
+from rig import LOOPBACK, BenchError, Connection, Run, Server, encode, slow_link, timed
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+MIB = 1 << 20
+EGGAI_DLQ = "eggai.orders.shop-charge-1.dlq"
+EGGAI_RETRY = "eggai.orders.shop-charge-1.retry"
+BABEL_DLQ = "orders.dlq"
+BABEL_QUEUE = "orders"
+SDK_SHARE = 20  # BabelQueue's own redrive is timed on a twentieth of the messages
+LINK_DELAY = 0.005
+
+
+def uuid(kind: int, n: int) -> bytes:
+    return b"%08x-21e0-4206-85b6-%012x" % (n * 2654435761 % 2**32, n * 8 + kind)
+
+
+def eggai(n: int, dead: bool, padding: bytes = b"") -> bytes:
+    headers = b"\x00\x02\x00\x0ecorrelation_id\x00\x24%b\x00\x0ccontent-type\x00\x10application/json"
+    headers %= uuid(1, n)
+    body = b'{"type":"order.created","data":{"order_id":"A-%d%b","qty":2}' % (n, padding)
+    if dead:
+        body += b',"_retry_count":"0"'
+    body += b',"_original_message_id":"%d-0"' % (1_700_000_000_000 + n)
+    if dead:
+        at = b"2023-11-14T22:%02d:%02d.%03d+00:00" % (n // 60_000 % 60, n // 1000 % 60, n % 1000)
+        body += b',"_dlq_source":"eggai.orders","_dlq_handler":"shop-charge-1","_dlq_at":"%b"' % at
+        body += b',"_dlq_reason":"max_retries","_dlq_retries":"2"'
+    return b"\x89BIN\r\n\x1a\n" + struct.pack(">HII", 1, 18, 18 + len(headers)) + headers + body + b"}"
+
+
+def babelqueue(n: int, dead: bool, padding: bytes = b"") -> bytes:
+    """Even messages die as `failed`, and odd ones as `unknown_urn`."""
+    envelope = (
+        b'{"job":"urn:babel:orders:created","trace_id":"%b","data":{"order_id":"A-%d%b","amount":99.9},'
+        b'"meta":{"id":"%b","queue":"orders","lang":"python","schema_version":1,"created_at":1700000000000},'
+    ) % (uuid(2, n), n, padding, uuid(3, n))
+    if not dead:
+        return envelope + b'"attempts":0}'
+    return envelope + (
+        b'"attempts":3,"dead_letter":{"reason":"%b","error":"payment gateway timeout","exception":'
+        b'"PaymentError","failed_at":%d,"original_queue":"orders","attempts":3,"lang":"python"}}'
+    ) % (b"unknown_urn" if n % 2 else b"failed", 1_700_000_009_000 + n)
+
+
+def expect(what: str, actual: object, expected: object) -> None:
+    if actual != expected:
+        raise BenchError(f"wrong result: {what} is {actual!r:.600}, not {expected!r:.600}")
+
+
+@dataclass(frozen=True)
+class Job:
+    """One row's work at one size. Each method loads what it needs, and times one run."""
+
+    server: Server
+    binary: str
+    size: int
+    padding: bytes = b""
+
+    def redlq(self, *args: str, exits: int = 0, url: str = "") -> Run:
+        return self.server.watched([self.binary, *args, "--json", "--url", url or self.server.url], exits)
+
+    def load_once(self, commands: Iterable[bytes]) -> None:
+        """For work that only reads. Each job starts with an empty server."""
+        if not self.server.call("DBSIZE"):
+            self.server.pipe(commands)
+
+    def expect_holds(self, key: str, expected: Iterable[bytes]) -> None:
+        actual = self.server.elements(key, 8 if self.padding else 1000)
+        for index, pair in enumerate(zip_longest(actual, expected)):
+            expect(f"entry {index} of {key}", *pair)
+
+    def eggai_stream(self, count: int) -> Iterator[bytes]:
+        yield encode("XGROUP", "CREATE", EGGAI_RETRY, "shop-charge-1-retry", 0, "MKSTREAM")
+        for n in range(count):
+            yield encode("XADD", EGGAI_DLQ, entry_id(n), "__data__", eggai(n, True, self.padding))
+
+    def babel_list(self, count: int) -> Iterator[bytes]:
+        return (encode("RPUSH", BABEL_DLQ, babelqueue(n, True, self.padding)) for n in range(count))
+
+    def pel(self) -> Iterator[bytes]:
+        yield from self.eggai_stream(self.size)
+        yield encode("XGROUP", "CREATE", EGGAI_DLQ, "g", 0)
+        for n in range(0, self.size, 1000):
+            consumer = f"worker-{n // 1000 % 8}"
+            yield encode("XREADGROUP", "GROUP", "g", consumer, "COUNT", 1000, "STREAMS", EGGAI_DLQ, ">")
+
+    def audit(self) -> Run:
+        self.load_once(self.pel())
+        run = self.redlq("audit", EGGAI_DLQ, "--pel-warn", "1", "--pel-critical", "1", exits=2)
+        (group,) = run.json()["groups"]
+        expect("the PEL", (group["pending_total"], group["age_stats"]["count"]), (self.size, self.size))
+        return run
+
+    def xpending(self) -> Run:
+        self.load_once(self.pel())
+        command = ["--raw", "XPENDING", EGGAI_DLQ, "g", "-", "+", str(self.size)]
+        return timed([*self.server.cli, *command], quiet=True)
+
+    def triage(self) -> Run:
+        self.load_once(self.eggai_stream(self.size))
+        run = self.redlq("triage", EGGAI_DLQ)
+        expect("the count of each cause", [cause["count"] for cause in run.json()["causes"]], [self.size])
+        return run
+
+    def xrange(self) -> Run:
+        self.load_once(self.eggai_stream(self.size))
+        return timed([*self.server.cli, "--raw", "XRANGE", EGGAI_DLQ, "-", "+"], quiet=True)
+
+    def redrive(self, dlq: str, moves: int, *flags: str) -> Run:
+        run = self.redlq("redrive", dlq, "--yes", "--max-backlog", "none", *flags)
+        expect("moved", run.json()["moved"], moves)
+        return run
+
+    def redrive_stream(self) -> Run:
+        self.server.reset(self.eggai_stream(self.size))
+        run = self.redrive(EGGAI_DLQ, self.size)
+        self.expect_holds(EGGAI_DLQ, [])
+        self.expect_holds(EGGAI_RETRY, (eggai(n, False, self.padding) for n in range(self.size)))
+        return run
+
+    def pipe_of_xadd_and_xdel(self) -> Run:
+        self.server.reset(self.eggai_stream(self.size))
+        run = self.server.pipe(
+            encode("XADD", EGGAI_RETRY, "*", "__data__", eggai(n, False, self.padding))
+            + encode("XDEL", EGGAI_DLQ, entry_id(n))
+            for n in range(self.size)
+        )
+        expect("what redis-cli left", self.server.call("XLEN", EGGAI_DLQ), 0)
+        return run
+
+    def redrive_list(self, *, every_other: bool = False) -> Run:
+        self.server.reset(self.babel_list(self.size))
+        moves = range(0, self.size, 2 if every_other else 1)
+        run = self.redrive(BABEL_DLQ, len(moves), *(["--reason", "failed"] if every_other else []))
+        self.expect_holds(BABEL_DLQ, (babelqueue(n, True) for n in range(self.size) if n not in moves))
+        self.expect_holds(BABEL_QUEUE, (babelqueue(n, False, self.padding) for n in moves))
+        return run
+
+    def redrive_every_other(self) -> Run:
+        return self.redrive_list(every_other=True)
+
+    def sdk_redrive(self) -> Run:
+        """The time that the SDK would need for the whole list, without Python's start-up."""
+        count = max(1, self.size // SDK_SHARE)
+        self.server.reset(self.babel_list(count))
+        peer = ["target/python/current/bin/python", "tests/peers/babelqueue_peer.py"]
+        command = [*(str(REPOSITORY / path) for path in peer), self.server.url, "peer-redrive"]
+        report = timed([*command, "--max", str(count)]).json()
+        expect("what the SDK moved", report["redriven"], count)
+        return Run(report["seconds"] * self.size / count)
+
+    def audit_match(self) -> Run:
+        def small_stream(key: str) -> Iterator[bytes]:
+            yield from (encode("XADD", key, "*", "__data__", eggai(n, False)) for n in range(10))
+            yield encode("XGROUP", "CREATE", key, "g", 0)
+            yield encode("XREADGROUP", "GROUP", "g", "worker", "COUNT", 3, "STREAMS", key, ">")
+
+        self.load_once(chain.from_iterable(small_stream(f"shop.{n}") for n in range(self.size)))
+        patient = ["--stale-after", "1d", "--dead-consumer-after", "1d"]
+        with slow_link(self.server.port, LINK_DELAY) as port:
+            run = self.redlq("audit", "--match", "shop.*", *patient, url=f"redis://{LOOPBACK}:{port}")
+        groups = [(group["pending_total"], group["lag"]) for group in run.json()["groups"]]
+        expect("each group's pending count and lag", groups, [(3, 7)] * self.size)
+        return run
+
+    def round_trip(self) -> Run:
+        def ping(connection: Connection) -> float:
+            started = time.perf_counter()
+            connection.call("PING")
+            return time.perf_counter() - started
+
+        with slow_link(self.server.port, LINK_DELAY) as port:
+            connection = Connection(port)
+            return Run(statistics.median(ping(connection) for _ in range(21)))
+
+
+def entry_id(n: int) -> str:
+    return f"{1_700_000_009_000 + n}-0"
+
+
+@dataclass(frozen=True)
+class Row:
+    work: str
+    size: int
+    run: Callable[[Job], Run]
+    baseline_name: str = ""
+    baseline: Callable[[Job], Run] | None = None
+    # Bounds on redlq's time divided by the baseline's.
+    must: float | None = None
+    aim: float | None = None
+    payload: int = 0
+    cluster: bool = False
+
+
+AUDIT = Row("audit of one PEL", 1_000_000, Job.audit, "redis-cli XPENDING", Job.xpending, 1, 0.4)
+TRIAGE = Row("triage of eggai entries", 1_000_000, Job.triage, "redis-cli XRANGE", Job.xrange, 1, 0.3)
+STREAM = Row(
+    "redrive of a stream", 200_000, Job.redrive_stream, "redis-cli --pipe", Job.pipe_of_xadd_and_xdel, 3.5, 2
+)
+LIST = Row("redrive of a list", 200_000, Job.redrive_list, "BabelQueue SDK", Job.sdk_redrive, 1 / 50, 1 / 150)
+FILTERED = Row(
+    "redrive of half a list", 200_000, Job.redrive_every_other, "unfiltered", Job.redrive_list, 3, 1.5
+)
+MATCH = Row("audit --match over a 5 ms link", 1000, Job.audit_match, "round trip", Job.round_trip, 100, 20)
+
+
+def large(row: Row) -> Row:
+    return Row(f"{row.work}, 1 MiB each", 500, row.run, payload=MIB)
+
+
+def cross_slot(row: Row) -> Row:
+    return Row(f"{row.work} across slots", row.size, row.run, cluster=True)
+
+
+ROWS = {
+    "audit": AUDIT,
+    "triage": TRIAGE,
+    "stream": STREAM,
+    "list": LIST,
+    "filtered": FILTERED,
+    "match": MATCH,
+    "large-triage": large(TRIAGE),
+    "large-stream": large(STREAM),
+    "large-list": large(LIST),
+    "slots-stream": cross_slot(STREAM),
+    "slots-list": cross_slot(LIST),
+}
