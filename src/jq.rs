@@ -1,0 +1,100 @@
+//! jq programs for `--where`, `--group-by` and `--transform`.
+
+use std::fmt;
+use std::sync::Arc;
+
+use jaq_core::data::JustLut;
+use jaq_core::load::{self, Arena, File, Loader};
+use jaq_core::{Compiler, Ctx, Filter, ValT, Vars, native};
+use jaq_json::Val;
+
+use crate::words::clipped;
+use crate::{json, limits, payload};
+
+/// A compiled program.
+#[derive(Clone)]
+pub(crate) struct Jq {
+    pub source: String,
+    filter: Arc<Filter<JustLut<Val>>>,
+}
+
+impl fmt::Debug for Jq {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Jq").field(&self.source).finish()
+    }
+}
+
+impl Jq {
+    pub(crate) fn compile(source: &str) -> Result<Self, String> {
+        if source.trim().is_empty() {
+            return Err("the jq program is empty; is a shell variable unset?".into());
+        }
+        let definitions = jaq_core::defs().chain(jaq_std::defs()).chain(jaq_json::defs());
+        // The environment holds passwords, which must reach neither output nor messages.
+        let functions = jaq_core::funs()
+            .chain(jaq_std::funs())
+            .chain(jaq_json::funs())
+            .filter(|function: &native::Fun<JustLut<Val>>| function.0 != "env");
+        let arena = Arena::default();
+        let modules = Loader::new(definitions)
+            .load(&arena, File { code: source, path: () })
+            .map_err(|errors| invalid(errors.first().and_then(|(_, error)| syntax_error(error))))?;
+        let filter = Compiler::default().with_funs(functions).compile(modules).map_err(|errors| {
+            let first = errors.first().and_then(|(_, undefined)| undefined.first());
+            invalid(first.map(|(name, what)| format!("no {} is called {name}", what.as_str())))
+        })?;
+        Ok(Self { source: source.to_owned(), filter: Arc::new(filter) })
+    }
+
+    /// Whether the program's first result is neither `false` nor `null`.
+    pub(crate) fn test(&self, input: &[u8]) -> Result<bool, String> {
+        Ok(self.run(input, 1)?.first().is_some_and(ValT::as_bool))
+    }
+
+    /// The program's result as JSON. It is an error unless there is exactly one.
+    pub(crate) fn single(&self, input: &[u8]) -> Result<Vec<u8>, String> {
+        let value = match &self.run(input, 2)?[..] {
+            [value] => value.to_string().into_bytes(),
+            [] => return Err("it gave no value".into()),
+            _ => return Err("it gave more than one value".into()),
+        };
+        // jaq has values that JSON lacks: byte strings, and keys that are not strings.
+        json::shape(&value).map(|_| value).ok_or_else(|| "its result is not JSON".into())
+    }
+
+    fn run(&self, input: &[u8], results: usize) -> Result<Vec<Val>, String> {
+        let shape = json::shape(input).ok_or("the input is not JSON")?;
+        // The entry around a payload adds a few levels.
+        if shape.depth > limits::DEPTH + 3 {
+            return Err(format!("the input is {}", payload::too_deep()));
+        }
+        if shape.values > limits::JQ_VALUES {
+            return Err(format!("the input has more than {} values", limits::JQ_VALUES));
+        }
+        let input =
+            jaq_json::read::parse_single(input).map_err(|error| format!("jq can't read it: {error}"))?;
+        let context = Ctx::<JustLut<Val>>::new(&self.filter.lut, Vars::new([]));
+        let outputs = self.filter.id.run((context, input)).take(results);
+        outputs.collect::<Result<_, _>>().map_err(|exception| match exception.get_err() {
+            Ok(error) => clipped(&error.to_string(), 120),
+            Err(_) => "it halted".into(),
+        })
+    }
+}
+
+fn invalid(detail: Option<String>) -> String {
+    let detail = detail.unwrap_or_else(|| "it can't be parsed".into());
+    format!("not a valid jq program: {detail}; an example is '.payload.amount > 100'")
+}
+
+fn syntax_error(error: &load::Error<&str>) -> Option<String> {
+    let (expected, found) = match error {
+        load::Error::Lex(errors) => errors.first().map(|(expected, found)| (expected.as_str(), *found))?,
+        load::Error::Parse(errors) => errors.first().map(|(expected, found)| (expected.as_str(), *found))?,
+        load::Error::Io(_) => return Some("modules can't be imported".into()),
+    };
+    Some(match found {
+        "" => format!("expected {expected} at the end"),
+        found => format!("expected {expected} at '{}'", clipped(found, 20)),
+    })
+}

@@ -1,0 +1,21 @@
+//! The stated limits. `docs/formats.md` lists them for users.
+
+/// The largest entry that is decoded or re-published.
+pub(crate) const ENTRY_BYTES: usize = 32 << 20;
+/// The most fields in an entry that is decoded or re-published. Lua's `unpack` fails at 8,000
+/// values, and just below that it crashes Redis 6.2.
+pub(crate) const FIELDS: usize = 2_000;
+/// The deepest JSON or MessagePack nesting that is decoded.
+pub(crate) const DEPTH: usize = 200;
+/// The most that a compressed payload may expand to.
+pub(crate) const DECOMPRESSED_BYTES: usize = 16 << 20;
+/// The most JSON values that one jq program is given. Each costs dozens of bytes in memory.
+pub(crate) const JQ_VALUES: usize = 500_000;
+/// The most distinct causes that triage tells apart.
+pub(crate) const CAUSES: usize = 10_000;
+/// The most distinct messages remembered for counting or dropping duplicates.
+pub(crate) const DISTINCT_MESSAGES: usize = 400_000;
+/// The most consumers of one group that are listed, since `XINFO CONSUMERS` can't be paged.
+pub(crate) const LISTED_CONSUMERS: u64 = 20_000;
+/// How many ids a finding or a skip shows.
+pub(crate) const SHOWN_IDS: usize = 20;

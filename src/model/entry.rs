@@ -1,0 +1,111 @@
+use std::fmt;
+
+use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::StreamId;
+
+/// The kind of key that holds a queue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Container {
+    Stream,
+    List,
+}
+
+impl Container {
+    /// The word that Redis's `TYPE` answers.
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            Self::Stream => "stream",
+            Self::List => "list",
+        }
+    }
+}
+
+impl fmt::Display for Container {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+/// A name and a value of a stream entry.
+pub(crate) type Field = (Vec<u8>, Vec<u8>);
+
+/// The exact bytes of a message. Fields keep their order and their duplicates.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Body {
+    Fields(Vec<Field>),
+    Element(Vec<u8>),
+}
+
+impl Body {
+    pub(crate) fn container(&self) -> Container {
+        match self {
+            Self::Fields(_) => Container::Stream,
+            Self::Element(_) => Container::List,
+        }
+    }
+
+    pub(crate) fn size(&self) -> usize {
+        match self {
+            Self::Fields(fields) => fields.iter().map(|(name, value)| name.len() + value.len()).sum(),
+            Self::Element(bytes) => bytes.len(),
+        }
+    }
+
+    /// The fields of a stream entry; none for a list element.
+    pub(crate) fn fields(&self) -> &[Field] {
+        match self {
+            Self::Fields(fields) => fields,
+            Self::Element(_) => &[],
+        }
+    }
+
+    /// The last field of this name, which is the one that clients reading into a map see.
+    pub(crate) fn field(&self, name: &str) -> Option<&[u8]> {
+        let found = self.fields().iter().rev().find(|(field, _)| field == name.as_bytes());
+        found.map(|(_, value)| value.as_slice())
+    }
+}
+
+/// Where an entry was when it was read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Locator {
+    Id(StreamId),
+    /// Only a hint: other clients shift a list.
+    Index(u64),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Entry {
+    pub locator: Locator,
+    pub body: Body,
+}
+
+impl Entry {
+    pub(crate) fn stream_id(&self) -> Option<StreamId> {
+        match self.locator {
+            Locator::Id(id) => Some(id),
+            Locator::Index(_) => None,
+        }
+    }
+
+    /// Stands for a stream entry that no longer exists. A real one has at least one field.
+    pub(crate) fn gone(id: StreamId) -> Self {
+        Self { locator: Locator::Id(id), body: Body::Fields(Vec::new()) }
+    }
+
+    pub(crate) fn is_gone(&self) -> bool {
+        matches!(&self.body, Body::Fields(fields) if fields.is_empty())
+    }
+
+    /// What users call the entry: its stream id, or a short hash of a list element's bytes.
+    pub(crate) fn id(&self) -> String {
+        match (&self.body, self.locator) {
+            (Body::Element(bytes), _) => format!("{:012x}", xxh3_64(bytes) >> 16),
+            (Body::Fields(_), Locator::Id(id)) => id.to_string(),
+            (Body::Fields(_), Locator::Index(index)) => index.to_string(),
+        }
+    }
+}

@@ -1,0 +1,75 @@
+use std::hash::Hash;
+
+use xxhash_rust::xxh3::Xxh3;
+
+use super::Field;
+
+/// The application's message, as stored. Nothing is parsed until something asks for it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Payload {
+    #[default]
+    None,
+    Bytes(Vec<u8>),
+    Fields(Vec<Field>),
+}
+
+/// What a format makes of an entry. Everything here came from a publisher and is untrusted.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct DeadLetter {
+    pub format: &'static str,
+    pub reason: Option<String>,
+    pub error: Option<String>,
+    pub exception: Option<String>,
+    pub source: Option<String>,
+    pub handler: Option<String>,
+    pub kind: Option<String>,
+    pub message_id: Option<String>,
+    pub trace_id: Option<String>,
+    /// Tries in total.
+    pub attempts: Option<i64>,
+    /// Epoch milliseconds.
+    pub failed_at: Option<i64>,
+    /// The consumer could not even parse the message.
+    pub poison: bool,
+    /// Names with their values as JSON. Empty unless full detail was asked for.
+    pub headers: Vec<(String, Vec<u8>)>,
+    /// The format's own dead-letter keys, like `headers`.
+    pub metadata: Vec<(String, Vec<u8>)>,
+    pub payload: Payload,
+    /// The original bytes of a poison message.
+    pub raw: Option<Vec<u8>>,
+    /// Why the entry can't be decoded, and so is never re-driven.
+    pub problem: Option<String>,
+}
+
+impl DeadLetter {
+    /// Equal for dead letters that are the same message: same source, handler, message id and
+    /// payload. Without a message id nothing is known to be a duplicate.
+    pub(crate) fn identity(&self) -> Option<u128> {
+        let id = self.message_id.as_deref().filter(|id| !id.is_empty())?;
+        let mut hasher = Xxh3::new();
+        (&self.source, &self.handler, id, &self.payload, &self.raw).hash(&mut hasher);
+        Some(hasher.digest128())
+    }
+
+    /// A hash of source, handler and payload, which outlasts a new message id. The ledger stores
+    /// it, so the bytes that are hashed must never change.
+    pub(crate) fn fingerprint(&self) -> u128 {
+        let mut hasher = Xxh3::new();
+        let mut add = |part: &[u8]| {
+            hasher.update(&(part.len() as u64).to_le_bytes());
+            hasher.update(part);
+        };
+        add(self.source.as_deref().unwrap_or("").as_bytes());
+        add(self.handler.as_deref().unwrap_or("").as_bytes());
+        match &self.payload {
+            Payload::None => add(self.raw.as_deref().unwrap_or(&[])),
+            Payload::Bytes(bytes) => add(bytes),
+            Payload::Fields(fields) => fields.iter().for_each(|(name, value)| {
+                add(name);
+                add(value);
+            }),
+        }
+        hasher.digest128()
+    }
+}

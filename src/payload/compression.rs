@@ -1,0 +1,39 @@
+use std::borrow::Cow;
+use std::io::Read;
+
+use flate2::read::MultiGzDecoder;
+use ruzstd::decoding::StreamingDecoder;
+
+use crate::limits::DECOMPRESSED_BYTES;
+
+pub(super) fn too_large() -> String {
+    format!("expands past the limit of {} MiB when decompressed", DECOMPRESSED_BYTES >> 20)
+}
+
+/// The bytes, decompressed if they are gzip or zstd.
+pub(super) fn expand(bytes: &[u8]) -> Result<Cow<'_, [u8]>, String> {
+    match bytes {
+        [0x1f, 0x8b, 0x08, ..] => read_capped(MultiGzDecoder::new(bytes), "gzip"),
+        [0x28, 0xb5, 0x2f, 0xfd, ..] => {
+            // The decoder holds a whole window before it yields a byte.
+            let window = 2 * DECOMPRESSED_BYTES as u64;
+            let decoder = StreamingDecoder::new_with_max_window_size(bytes, window);
+            read_capped(decoder.map_err(|error| damaged("zstd", &error))?, "zstd")
+        }
+        _ => Ok(Cow::Borrowed(bytes)),
+    }
+}
+
+fn damaged(codec: &str, error: &dyn std::error::Error) -> String {
+    format!("can't be decompressed as {codec}: {error}")
+}
+
+fn read_capped(decoder: impl Read, codec: &str) -> Result<Cow<'static, [u8]>, String> {
+    let mut expanded = Vec::new();
+    let read = decoder.take(DECOMPRESSED_BYTES as u64 + 1).read_to_end(&mut expanded);
+    match read {
+        Ok(length) if length > DECOMPRESSED_BYTES => Err(too_large()),
+        Ok(_) => Ok(Cow::Owned(expanded)),
+        Err(error) => Err(damaged(codec, &error)),
+    }
+}
