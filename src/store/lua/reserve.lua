@@ -1,0 +1,31 @@
+-- Step 1 of a move across slots, beside the source: records the items in a reservation.
+--
+-- List elements and pending entries leave the source now, since later a twin or a consumer's ack
+-- would confuse them. A dead letter in a stream stays until close.lua.
+--
+-- Keys: reservation, sequence, and those of take.lua. Call: at, to, to_notify.
+-- Answers: opened, the reservation | done, taken flags (none was taken) | shifted | reserved
+
+local plan = cmsgpack.unpack(ARGV[2])
+need_to_take(plan)
+need('HSET', K.reservation, 'x', 'x', 'x')
+need('HDEL', K.reservation, '')
+local refusal = unless_permitted()
+if refusal then return refusal end
+
+if type_of(K.reservation) ~= 'none' then return {'reserved'} end
+local items, flags = takeable(plan)
+if not items then return {'shifted'} end
+if #items == 0 then return {'done', flags, {}} end
+local remove, count = removal(plan, items), ledger_update(plan, items)
+local sequence = (tonumber(redis.call('HGET', K.sequence, 'last')) or 0) + 1
+redis.call('HGETALL', K.reservation) -- The answer needs it, so it must be known to be permitted.
+plan.items = items
+
+redis.call('HSET', K.sequence, 'last', sequence)
+redis.call('HSET', K.reservation, 'v', 1, 'token', plan.token, 'sequence', sequence, 'at', call.at,
+  'count', #items, 'taken', flags, 'to', call.to, 'to_notify', call.to_notify,
+  'plan', cmsgpack.pack(plan))
+if plan.take ~= 'entry' then remove() end
+count()
+return {'opened', redis.call('HGETALL', K.reservation)}

@@ -1,0 +1,171 @@
+//! Read-only questions about keys, lists and the server. Those about streams are in `streams`.
+
+use std::fmt;
+
+use redis::{Cmd, Value, cmd};
+
+use super::reply;
+use super::router::{Call, Route};
+use super::slots::{Helper, helper_key};
+use crate::model::{Container, Name};
+
+/// A command that only reads, and how to understand its reply.
+pub(crate) struct Query<T> {
+    pub(super) call: Call,
+    pub(super) parse: fn(Value) -> Option<T>,
+    /// The expected size of the reply, by which a pipeline is bounded.
+    pub(super) weight: usize,
+}
+
+impl<T> Query<T> {
+    pub(super) fn routed(route: Route, command: &mut Cmd, parse: fn(Value) -> Option<T>) -> Self {
+        Self { call: Call { route, command: command.take() }, parse, weight: 0 }
+    }
+
+    pub(super) fn on(key: &Name, command: &mut Cmd, parse: fn(Value) -> Option<T>) -> Self {
+        Self::routed(Route::Key(key.clone()), command, parse)
+    }
+
+    pub(crate) fn weighing(self, bytes: usize) -> Self {
+        Self { weight: bytes, ..self }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum KeyType {
+    Missing,
+    Queue(Container),
+    Other(String),
+}
+
+impl fmt::Display for KeyType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Missing => "none",
+            Self::Queue(container) => container.as_str(),
+            Self::Other(name) => name,
+        })
+    }
+}
+
+pub(crate) fn key_type(key: &Name) -> Query<KeyType> {
+    Query::on(key, cmd("TYPE").arg(key.as_bytes()), |value| {
+        Some(match reply::text(value)?.as_str() {
+            "none" => KeyType::Missing,
+            "stream" => KeyType::Queue(Container::Stream),
+            "list" => KeyType::Queue(Container::List),
+            other => KeyType::Other(other.to_owned()),
+        })
+    })
+}
+
+pub(crate) fn length(key: &Name, container: Container) -> Query<u64> {
+    let verb = match container {
+        Container::Stream => "XLEN",
+        Container::List => "LLEN",
+    };
+    Query::on(key, cmd(verb).arg(key.as_bytes()), reply::count)
+}
+
+/// Up to `count` elements of a list, from index `first`. `count` must not be 0.
+pub(crate) fn elements(key: &Name, first: u64, count: u64) -> Query<Vec<Vec<u8>>> {
+    Query::on(key, cmd("LRANGE").arg(key.as_bytes()).arg(first).arg(first + count - 1), |value| {
+        reply::each(value, reply::bytes)
+    })
+}
+
+/// The indexes of an element among the first `within` of a list.
+pub(super) fn positions(key: &Name, element: &[u8], within: u64) -> Query<Vec<u64>> {
+    let mut command = cmd("LPOS");
+    command.arg(key.as_bytes()).arg(element).arg("COUNT").arg(1_000).arg("MAXLEN").arg(within);
+    Query::on(key, &mut command, |value| reply::each(value, reply::count))
+}
+
+/// Up to `count` members of a sorted set, from rank `first`. `count` must not be 0.
+pub(crate) fn members(key: &Name, first: u64, count: u64) -> Query<Vec<Vec<u8>>> {
+    Query::on(key, cmd("ZRANGE").arg(key.as_bytes()).arg(first).arg(first + count - 1), |value| {
+        reply::each(value, reply::bytes)
+    })
+}
+
+/// How many members of a sorted set score at most `limit`.
+pub(crate) fn scored_up_to(key: &Name, limit: f64) -> Query<u64> {
+    let limit = if limit.is_infinite() { "+inf".to_owned() } else { limit.to_string() };
+    Query::on(key, cmd("ZCOUNT").arg(key.as_bytes()).arg("-inf").arg(limit), reply::count)
+}
+
+/// The ledger's score for each of these members.
+pub(crate) fn ledger_scores(dlq: &Name, members: &[String]) -> Query<Vec<Option<u64>>> {
+    let ledger = helper_key(dlq, Helper::Ledger);
+    Query::on(&ledger, cmd("ZMSCORE").arg(ledger.as_bytes()).arg(members), |value| {
+        reply::each(value, |score| {
+            Some(reply::text(score).and_then(|text| text.parse::<f64>().ok()).map(|score| score as u64))
+        })
+    })
+}
+
+/// How many entries of an archive an interrupted restore has put into `key`.
+pub(crate) fn restored(key: &Name, archive: &str) -> Query<u64> {
+    let progress = helper_key(key, Helper::Restore);
+    Query::on(&progress, cmd("HGET").arg(progress.as_bytes()).arg(archive), |value| {
+        Some(reply::count(value).unwrap_or(0))
+    })
+}
+
+/// A move across slots that has taken entries from a key and is not finished.
+#[derive(Clone, Debug)]
+pub(crate) struct OpenReservation {
+    pub count: u64,
+    /// When it was opened, in epoch milliseconds.
+    pub at: i64,
+    pub to: Name,
+}
+
+pub(crate) fn reservation(source: &Name) -> Query<Option<OpenReservation>> {
+    let key = helper_key(source, Helper::Reservation);
+    Query::on(&key, cmd("HMGET").arg(key.as_bytes()).arg(&["count", "at", "to"]), |value| {
+        let [count, at, to] = reply::tuple(value)?;
+        let open = || {
+            Some(OpenReservation {
+                count: reply::count(count)?,
+                at: reply::integer(at)?,
+                to: reply::name(to)?,
+            })
+        };
+        Some(open())
+    })
+}
+
+/// The server's clock in epoch milliseconds.
+pub(crate) fn clock() -> Query<i64> {
+    Query::routed(Route::Any, &mut cmd("TIME"), |value| {
+        let [seconds, micros] = reply::tuple(value)?;
+        reply::integer(seconds)?.checked_mul(1_000)?.checked_add(reply::integer(micros)? / 1_000)
+    })
+}
+
+/// The `allkeys-*` policy, if one is in force together with a memory limit.
+pub(super) fn eviction_policy(node: Route) -> Query<Option<String>> {
+    Query::routed(node, cmd("INFO").arg("memory"), |value| {
+        let info = reply::text(value)?;
+        let setting = |name: &str| info.lines().find_map(|line| line.strip_prefix(name));
+        let limited = setting("maxmemory:").is_some_and(|bytes| bytes != "0");
+        Some(
+            setting("maxmemory_policy:")
+                .filter(|policy| limited && policy.starts_with("allkeys-"))
+                .map(str::to_owned),
+        )
+    })
+}
+
+/// One step of a key scan: the next cursor, and the keys found.
+pub(super) fn scan(node: Route, cursor: &str, pattern: &Name) -> Query<(String, Vec<Name>)> {
+    Query::routed(
+        node,
+        cmd("SCAN").arg(cursor).arg("MATCH").arg(pattern.as_bytes()).arg("COUNT").arg(2_000),
+        |value| {
+            let [cursor, keys] = reply::tuple(value)?;
+            Some((reply::text(cursor)?, reply::each(keys, reply::name)?))
+        },
+    )
+}

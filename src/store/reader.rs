@@ -1,0 +1,112 @@
+//! The read-only handle on the server.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+use redis::Value;
+
+use super::endpoint::Endpoint;
+use super::error::{Result, StoreError};
+use super::query::{self, Query};
+use super::router::{Resend, Router};
+use crate::model::Name;
+use crate::stop::Stop;
+use crate::time;
+
+/// Bounds on one pipeline, which keep the server's reply buffer small.
+const ROUND_CALLS: usize = 1_024;
+const ROUND_BYTES: usize = 4 << 20;
+
+pub(crate) struct Reader {
+    pub(super) router: RefCell<Router>,
+    stop: Stop,
+}
+
+fn parsed<T>(query: &Query<T>, reply: Result<Value>) -> Result<T> {
+    (query.parse)(reply?).ok_or_else(|| StoreError::unexpected("a query"))
+}
+
+impl Reader {
+    pub(crate) fn connect(endpoint: &Endpoint, stop: &Stop) -> Result<Self> {
+        Ok(Self { router: Router::connect(endpoint.clone(), stop.clone())?.into(), stop: stop.clone() })
+    }
+
+    /// Gives servers that were given up on another chance.
+    pub(crate) fn start_afresh(&self) {
+        self.router.borrow_mut().start_afresh();
+    }
+
+    pub(crate) fn stop(&self) -> &Stop {
+        &self.stop
+    }
+
+    pub(crate) fn endpoint(&self) -> Endpoint {
+        self.router.borrow().endpoint.clone()
+    }
+
+    /// In a cluster every key is read from its primary, whichever node was named.
+    pub(crate) fn is_replica(&self) -> bool {
+        let hello = self.router.borrow().hello;
+        hello.replica && !hello.cluster
+    }
+
+    pub(crate) fn ask<T>(&self, query: Query<T>) -> Result<T> {
+        parsed(&query, self.router.borrow_mut().call(&query.call, Resend::Safe))
+    }
+
+    /// Answers the queries, in order, in as few round trips as their weight allows.
+    pub(crate) fn ask_all<T>(&self, queries: impl IntoIterator<Item = Query<T>>) -> Vec<Result<T>> {
+        let mut queries = queries.into_iter().peekable();
+        let mut answers = Vec::new();
+        while queries.peek().is_some() {
+            let (mut round, mut weight) = (Vec::new(), 0);
+            while round.len() < ROUND_CALLS
+                && weight < ROUND_BYTES
+                && let Some(query) = queries.next()
+            {
+                weight += query.weight;
+                round.push(query);
+            }
+            let calls: Vec<_> = round.iter().map(|query| &query.call).collect();
+            let mut delivered = Vec::with_capacity(round.len());
+            self.router
+                .borrow_mut()
+                .exchange(&calls, Resend::Safe, |at, reply| delivered.push((at, parsed(&round[at], reply))));
+            delivered.sort_by_key(|(at, _)| *at);
+            answers.extend(delivered.into_iter().map(|(_, answer)| answer));
+        }
+        answers
+    }
+
+    /// The server's time, which stream ids follow, or ours for a user who may not ask.
+    pub(crate) fn now(&self) -> i64 {
+        self.ask(query::clock()).unwrap_or_else(|_| time::now())
+    }
+
+    /// Every key that matches a Redis glob, on every shard.
+    pub(crate) fn matching(&self, pattern: &Name) -> Result<BTreeSet<Name>> {
+        let mut keys = BTreeSet::new();
+        let nodes = self.router.borrow_mut().primaries()?;
+        for node in nodes {
+            let mut cursor = "0".to_owned();
+            loop {
+                let (next, found) = self.ask(query::scan(node.clone(), &cursor, pattern))?;
+                keys.extend(found);
+                cursor = next;
+                if cursor == "0" || self.stop.requested() {
+                    break;
+                }
+            }
+        }
+        Ok(keys)
+    }
+
+    /// A policy, on any shard, under which a queue could be evicted.
+    pub(crate) fn eviction_policy(&self) -> Result<Option<String>> {
+        let nodes = self.router.borrow_mut().primaries()?;
+        self.ask_all(nodes.into_iter().map(query::eviction_policy))
+            .into_iter()
+            .find_map(Result::transpose)
+            .transpose()
+    }
+}
