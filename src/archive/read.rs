@@ -1,0 +1,129 @@
+use std::collections::{BTreeMap, HashSet};
+use std::io::BufRead;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::{Line, VERSION, checksum};
+use crate::model::{Body, Container, Name, StreamId};
+
+/// An entry read back.
+pub(crate) struct Archived {
+    pub number: u64,
+    pub key: Name,
+    pub id: Option<StreamId>,
+    pub body: Body,
+}
+
+enum Item {
+    Entry(Archived),
+    NotRemoved(Vec<u64>),
+    /// The last line, cut off by a crash, with its line number.
+    CutOff(u64),
+}
+
+/// What a whole archive was found to hold.
+#[derive(Debug, Default)]
+pub(crate) struct Contents {
+    /// A hash of the entries, the same however the file was saved.
+    pub identity: String,
+    /// The queues that the entries came from.
+    pub keys: BTreeMap<Name, Container>,
+    pub count: u64,
+    pub cut_off_line: Option<u64>,
+    not_removed: HashSet<u64>,
+}
+
+fn parse(text: &[u8]) -> Result<Item> {
+    let line: Line =
+        serde_json::from_slice(text).map_err(|_| anyhow!("it is not a line of a redlq archive"))?;
+    ensure!(line.v == VERSION, "it has version {}, which takes a newer redlq", line.v);
+    if let Some(numbers) = line.not_removed {
+        return Ok(Item::NotRemoved(numbers));
+    }
+    let decode = |text: &str| BASE64_STANDARD.decode(text).map_err(|_| anyhow!("its base64 is damaged"));
+    let body = match (line.fields, line.value_b64) {
+        (Some(fields), None) if !fields.is_empty() => Body::Fields(
+            fields.iter().map(|(name, value)| Ok((decode(name)?, decode(value)?))).collect::<Result<_>>()?,
+        ),
+        (None, Some(value)) => Body::Element(decode(&value)?),
+        _ => bail!("it holds no entry"),
+    };
+    ensure!(line.xxh3.is_none_or(|sum| sum == checksum(&body)), "its bytes do not match its checksum");
+    let key = match (line.key, line.key_b64) {
+        (Some(key), None) if !key.is_empty() => key.into_bytes(),
+        (None, Some(key)) => decode(&key)?,
+        _ => bail!("it names no key"),
+    };
+    let id = line.id.and_then(|id| StreamId::parse(id.as_bytes()));
+    Ok(Item::Entry(Archived { number: line.n.context("it has no number")?, key: key.into(), id, body }))
+}
+
+/// Blank lines, CRLF and a byte order mark are what editors add, and are passed over.
+fn items(mut input: impl BufRead) -> impl Iterator<Item = Result<Item>> {
+    let mut number = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let mut bytes = Vec::new();
+            number += 1;
+            match input.read_until(b'\n', &mut bytes) {
+                Ok(0) => return None,
+                Ok(_) => {}
+                Err(error) => return Some(Err(anyhow!("line {number} can't be read: {error}"))),
+            }
+            let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii();
+            if text.is_empty() {
+                continue;
+            }
+            // A crash leaves the start of a line, or zeros where its end should have been written.
+            let cut_off = |input: &mut dyn BufRead| {
+                let start = text.split(|&byte| byte == 0).next().unwrap_or_default();
+                let ours = start.starts_with(b"{\"v\":") || b"{\"v\":".starts_with(start);
+                let unfinished =
+                    serde_json::from_slice::<serde::de::IgnoredAny>(start).is_err_and(|error| error.is_eof());
+                ours && unfinished
+                    && std::io::Read::bytes(input)
+                        .all(|byte| byte.is_ok_and(|byte| byte.is_ascii_whitespace()))
+            };
+            return Some(match parse(text) {
+                Err(_) if cut_off(&mut input) => Ok(Item::CutOff(number)),
+                item => item.map_err(|why| anyhow!("line {number} is damaged: {why}")),
+            });
+        }
+    })
+}
+
+/// Reads the whole archive, and fails on the first damaged line.
+pub(crate) fn check(input: impl BufRead) -> Result<Contents> {
+    let mut contents = Contents::default();
+    let mut hasher = Xxh3::new();
+    for item in items(input) {
+        match item? {
+            Item::Entry(Archived { key, body, .. }) => {
+                contents.count += 1;
+                hasher.update(key.as_bytes());
+                hasher.update(checksum(&body).as_bytes());
+                let container = *contents.keys.entry(key.clone()).or_insert(body.container());
+                ensure!(
+                    container == body.container(),
+                    "it holds both stream entries and list elements for {key}"
+                );
+            }
+            Item::NotRemoved(numbers) => contents.not_removed.extend(numbers),
+            Item::CutOff(line) => contents.cut_off_line = Some(line),
+        }
+    }
+    contents.count = contents.count.saturating_sub(contents.not_removed.len() as u64);
+    contents.identity = format!("{:032x}", hasher.digest128());
+    Ok(contents)
+}
+
+/// The entries that left their queue, in order, from an archive that `check` has read.
+pub(crate) fn entries(input: impl BufRead, contents: &Contents) -> impl Iterator<Item = Result<Archived>> {
+    items(input).filter_map(|item| match item {
+        Ok(Item::Entry(entry)) if !contents.not_removed.contains(&entry.number) => Some(Ok(entry)),
+        Ok(_) => None,
+        Err(error) => Some(Err(error)),
+    })
+}

@@ -1,0 +1,160 @@
+use std::fs::{File, OpenOptions};
+use std::io::{self, BufWriter, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, ensure};
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use super::{Line, VERSION, checksum};
+use crate::model::{Body, Entry, Name};
+use crate::time;
+
+/// Where an archive goes.
+#[derive(Clone, Debug)]
+pub(crate) enum Place {
+    File(PathBuf),
+    /// A new file in this folder, named after the queue and the time.
+    Folder(PathBuf),
+}
+
+impl Place {
+    /// Refuses, before anything is asked or written, a file that would be overwritten.
+    pub(crate) fn check(&self) -> Result<()> {
+        if let Self::File(path) = self {
+            ensure!(
+                path.symlink_metadata().is_err(),
+                "{} exists already, and an archive is never overwritten; give --archive a new name",
+                path.display()
+            );
+        }
+        Ok(())
+    }
+}
+
+/// Creates its file with the first entry, so that a run that removes nothing leaves nothing.
+pub(crate) struct ArchiveWriter {
+    place: Place,
+    open: Option<(PathBuf, File)>,
+    entries: u64,
+    /// The length of the file after its last durable line.
+    durable: u64,
+}
+
+impl ArchiveWriter {
+    pub(crate) fn new(place: Place) -> Self {
+        Self { place, open: None, entries: 0, durable: 0 }
+    }
+
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.open.as_ref().map(|(path, _)| path.as_path())
+    }
+
+    /// Makes the entries durable, and returns their numbers.
+    pub(crate) fn append<'a>(
+        &mut self,
+        key: &Name,
+        entries: impl ExactSizeIterator<Item = &'a Entry>,
+    ) -> Result<Range<u64>> {
+        if self.open.is_none() {
+            let (Place::File(place) | Place::Folder(place)) = &self.place;
+            let created = create(&self.place, key);
+            self.open = Some(created.map_err(|error| {
+                anyhow!(
+                    "can't create an archive at {}: {error}; choose another place with --archive",
+                    Path::new(".").join(place).display()
+                )
+            })?);
+        }
+        let numbers = self.entries + 1..self.entries + 1 + entries.len() as u64;
+        self.write(entries.zip(numbers.clone()).map(|(entry, number)| line(key, entry, number)))?;
+        self.entries = numbers.end - 1;
+        Ok(numbers)
+    }
+
+    /// Notes that these entries stayed in their queue, so that a restore does not double them.
+    pub(crate) fn retract(&mut self, numbers: Vec<u64>) -> Result<()> {
+        if numbers.is_empty() {
+            return Ok(());
+        }
+        self.write([Line { v: VERSION, not_removed: Some(numbers), ..Line::default() }].into_iter())
+    }
+
+    fn write(&mut self, lines: impl Iterator<Item = Line>) -> Result<()> {
+        let Some((path, file)) = &self.open else { return Ok(()) };
+        let written = (|| -> io::Result<u64> {
+            let mut out = BufWriter::with_capacity(1 << 16, file);
+            for line in lines {
+                serde_json::to_writer(&mut out, &line)?;
+                out.write_all(b"\n")?;
+            }
+            out.flush()?;
+            file.sync_data()?;
+            Ok(file.metadata()?.len())
+        })();
+        self.durable = written.map_err(|error| {
+            // These entries will not be removed, so the file should not list them.
+            let _ = file.set_len(self.durable);
+            anyhow!("can't write the archive {}: {error}; nothing was removed that it lacks. Free some disk space, or choose another place with --archive", path.display())
+        })?;
+        Ok(())
+    }
+}
+
+fn line(key: &Name, entry: &Entry, number: u64) -> Line {
+    let encode = |bytes: &[u8]| BASE64_STANDARD.encode(bytes);
+    let text = str::from_utf8(key.as_bytes()).ok();
+    let mut line = Line {
+        v: VERSION,
+        n: Some(number),
+        key: text.map(str::to_owned),
+        key_b64: text.is_none().then(|| encode(key.as_bytes())),
+        id: Some(entry.id()),
+        xxh3: Some(checksum(&entry.body)),
+        ..Line::default()
+    };
+    match &entry.body {
+        Body::Fields(fields) => {
+            line.fields = Some(fields.iter().map(|(name, value)| (encode(name), encode(value))).collect())
+        }
+        Body::Element(bytes) => line.value_b64 = Some(encode(bytes)),
+    }
+    line
+}
+
+fn create(place: &Place, key: &Name) -> io::Result<(PathBuf, File)> {
+    let mut options = OpenOptions::new();
+    options.append(true).create_new(true);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let (path, file) = match place {
+        Place::File(path) => (path.clone(), options.open(path)?),
+        Place::Folder(folder) => {
+            std::fs::create_dir_all(folder)?;
+            let safe = |&byte: &u8| {
+                if byte.is_ascii_alphanumeric() || byte == b'.' { char::from(byte) } else { '_' }
+            };
+            let stem = format!(
+                "redlq-{}-{}",
+                key.as_bytes().iter().take(80).map(safe).collect::<String>(),
+                time::file_stamp(time::now())
+            );
+            let mut attempt = 1;
+            loop {
+                let path = folder.join(if attempt == 1 {
+                    format!("{stem}.jsonl")
+                } else {
+                    format!("{stem}-{attempt}.jsonl")
+                });
+                match options.open(&path) {
+                    Err(error) if error.kind() == io::ErrorKind::AlreadyExists => attempt += 1,
+                    opened => break (path, opened?),
+                }
+            }
+        }
+    };
+    // The file's name must be as durable as its lines.
+    #[cfg(unix)]
+    File::open(Path::new(".").join(path.parent().unwrap_or(Path::new(""))))?.sync_all()?;
+    Ok((path, file))
+}

@@ -1,0 +1,303 @@
+//! Reads the policy file. Every refusal names the file and line, and suggests a way out.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Error, Result, anyhow};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::settings::{DLQ, GROUP, Key, Kind, PLAN, QUEUE, SCHEMA, Setting, Settings, Value};
+use super::{Declared, Policy, Queue};
+use crate::format::Mapping;
+use crate::model::Name;
+use crate::time;
+use crate::words::closest;
+
+const SECTIONS: [&str; 3] = ["plans", "queues", "dead_letters"];
+
+type Item<'a> = Spanned<DeValue<'a>>;
+
+struct File<'a> {
+    path: &'a Path,
+    text: &'a str,
+}
+
+fn suggestion<'a>(word: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
+    match closest(word, known.clone()) {
+        Some(guess) => format!("did you mean {guess}?"),
+        None => format!("expected one of {}", known.collect::<Vec<_>>().join(", ")),
+    }
+}
+
+impl Policy {
+    pub(crate) fn load(path: &Path) -> Result<Self> {
+        let unreadable =
+            |why: &dyn std::fmt::Display| anyhow!("can't read the policy file {}: {why}", path.display());
+        let bytes = std::fs::read(path)
+            .map_err(|error| unreadable(&format!("{error}; check --config or REDLQ_CONFIG")))?;
+        let text =
+            String::from_utf8(bytes).map_err(|_| unreadable(&"it is not UTF-8; save it again as UTF-8"))?;
+        File { path, text: text.trim_start_matches('\u{feff}') }.policy()
+    }
+}
+
+impl File<'_> {
+    fn line(&self, span: &Range<usize>) -> usize {
+        1 + self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count()
+    }
+
+    fn error(&self, line: usize, message: impl std::fmt::Display) -> Error {
+        anyhow!("{}:{line}: {message}", self.path.display())
+    }
+
+    fn policy(&self) -> Result<Policy> {
+        let root = DeTable::parse(self.text).map_err(|error| {
+            let line = self.line(&error.span().unwrap_or_default());
+            self.error(
+                line,
+                format!(
+                    "not valid TOML: {}; quote names and durations, like [queues.\"a:b\"] and ttl = \"7d\"",
+                    error.message()
+                ),
+            )
+        })?;
+        let root = root.get_ref();
+        if let Some(name) = root.keys().find(|name| !SECTIONS.contains(&name.get_ref().as_ref())) {
+            let hint = suggestion(name.get_ref(), SECTIONS.into_iter());
+            return Err(
+                self.error(self.line(&name.span()), format!("unknown key {}; {hint}", name.get_ref()))
+            );
+        }
+
+        let mut plans = BTreeMap::new();
+        for (name, table) in self.tables(root.get("plans"))? {
+            plans.insert(name.clone(), self.settings(table, PLAN, &format!("plan {name}"))?);
+        }
+        let mut policy = Policy { path: Some(self.path.to_owned()), ..Policy::default() };
+        for (name, table) in self.tables(root.get("dead_letters"))? {
+            let own = self.settings(table, DLQ, &format!("dead letter queue {name}"))?;
+            policy.dead_letters.insert(name, self.inherit(own, DLQ, &plans));
+        }
+        for (name, table) in self.tables(root.get("queues"))? {
+            let own = self.settings(table, QUEUE, &format!("queue {name}"))?;
+            let mut queue = Queue { declared: self.inherit(own, QUEUE, &plans), groups: BTreeMap::new() };
+            for (group, table) in self.tables(table.get("groups"))? {
+                let mut settings = queue.declared.settings.clone();
+                settings.0.extend(self.settings(table, GROUP, &format!("group {group}"))?.0);
+                queue.groups.insert(group, settings);
+            }
+            self.check_queue(&name, &mut queue, &policy.dead_letters)?;
+            policy.queues.insert(name, queue);
+        }
+        self.check_retry_streams(&policy)?;
+        Ok(policy)
+    }
+
+    /// The named tables inside a section.
+    fn tables<'t, 'd>(&self, section: Option<&'t Item<'d>>) -> Result<Vec<(Name, &'t DeTable<'d>)>> {
+        let table = |item: &'t Item<'d>| {
+            let expected =
+                || self.error(self.line(&item.span()), "expected a table with a name, like [queues.orders]");
+            item.get_ref().as_table().ok_or_else(expected)
+        };
+        let Some(section) = section else { return Ok(Vec::new()) };
+        let named = table(section)?.iter().map(|(name, item)| match name.get_ref().as_ref() {
+            "" => Err(self.error(
+                self.line(&name.span()),
+                "the name is empty; write the key's name between the quotes",
+            )),
+            name => Ok((name.into(), table(item)?)),
+        });
+        named.collect()
+    }
+
+    fn settings(&self, table: &DeTable, scope: u8, from: &str) -> Result<Settings> {
+        let mut settings = Settings::default();
+        for (name, item) in table.iter().filter(|(name, _)| scope != QUEUE || name.get_ref() != "groups") {
+            let (line, name) = (self.line(&name.span()), name.get_ref().as_ref());
+            let allowed = || SCHEMA.iter().filter(|(.., scopes)| scopes & scope != 0);
+            let Some(&(key, _, kind, _)) = allowed().find(|(_, known, ..)| *known == name) else {
+                let hint = match SCHEMA.iter().find(|(_, known, ..)| *known == name) {
+                    Some((.., scopes)) => {
+                        let places = [
+                            (PLAN, "a plan"),
+                            (QUEUE, "a queue"),
+                            (GROUP, "a group"),
+                            (DLQ, "a dead-letter queue"),
+                        ];
+                        let places: Vec<_> = places
+                            .into_iter()
+                            .filter(|(place, _)| scopes & place != 0)
+                            .map(|(_, place)| place)
+                            .collect();
+                        format!("move it to {}", places.join(" or "))
+                    }
+                    None if item.get_ref().is_table() && closest(name, ["groups", "fields"]).is_none() => {
+                        "a name with a dot needs quotes, like [queues.\"shop.orders\"]".into()
+                    }
+                    None => suggestion(
+                        name,
+                        allowed().map(|(_, name, ..)| *name).chain((scope == QUEUE).then_some("groups")),
+                    ),
+                };
+                return Err(self.error(line, format!("unknown key {name} in {from}; {hint}")));
+            };
+            let value =
+                self.value(item.get_ref(), kind).map_err(|why| self.error(line, format!("{name}: {why}")))?;
+            settings.0.insert(key, Setting { value, from: from.to_owned(), line });
+        }
+        Ok(settings)
+    }
+
+    fn value(&self, value: &DeValue, kind: Kind) -> Result<Value, String> {
+        let integer = || {
+            value.as_integer().and_then(|number| u64::from_str_radix(number.as_str(), number.radix()).ok())
+        };
+        let float =
+            || integer().map(|number| number as f64).or_else(|| value.as_float()?.as_str().parse().ok());
+        let text = |example: &str| {
+            value
+                .as_str()
+                .filter(|text| !text.is_empty())
+                .ok_or_else(|| format!("expected text in quotes, like \"{example}\""))
+        };
+        Ok(match kind {
+            Kind::Duration => Value::Millis(time::millis(time::parse_duration(text("90s")?)?)),
+            Kind::Seconds => {
+                let seconds = float().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+                Value::Millis(time::millis(seconds.ok_or("expected a number of seconds, like 60")?))
+            }
+            Kind::Count(least) => {
+                let count = integer().filter(|&count| count >= least);
+                Value::Count(
+                    count.ok_or_else(|| {
+                        format!("expected a whole number of at least {least}, without quotes")
+                    })?,
+                )
+            }
+            Kind::Multiplier => {
+                let factor = float().filter(|factor| (1.0..f64::INFINITY).contains(factor));
+                Value::Factor(factor.ok_or("expected a number of at least 1; use 1 for a constant delay")?)
+            }
+            Kind::Switch => Value::Switch(value.as_bool().ok_or("expected true or false, without quotes")?),
+            Kind::Name => Value::Name(text("orders:dlq")?.into()),
+            // Beside the policy file, so that it does not depend on where cron starts.
+            Kind::Folder => {
+                Value::Folder(self.path.parent().unwrap_or(Path::new("")).join(text("archives")?))
+            }
+            Kind::Fields => {
+                const HINT: &str = "expected roles and names, like { error = \"last_error\" }";
+                let mappings: Result<Mapping, _> = match value {
+                    DeValue::Table(table) => table
+                        .iter()
+                        .map(|(role, name)| {
+                            Mapping::parse(role.get_ref(), name.get_ref().as_str().ok_or(HINT)?)
+                        })
+                        .collect(),
+                    DeValue::Array(pairs) => pairs
+                        .iter()
+                        .map(|pair| {
+                            let (role, name) =
+                                pair.get_ref().as_str().and_then(|pair| pair.split_once('=')).ok_or(HINT)?;
+                            Mapping::parse(role, name)
+                        })
+                        .collect(),
+                    _ => Err(HINT.into()),
+                };
+                Value::Fields(mappings?)
+            }
+        })
+    }
+
+    fn inherit(&self, own: Settings, scope: u8, plans: &BTreeMap<Name, Settings>) -> Declared {
+        let mut declared = Declared::default();
+        if let Some(name) = own.name(Key::Plan) {
+            match plans.get(name) {
+                Some(plan) => declared
+                    .settings
+                    .0
+                    .extend(plan.0.clone().into_iter().filter(|(key, _)| key.applies_to(scope))),
+                None => declared.broken.push(self.undeclared(&own, Key::Plan, "plans")),
+            }
+        }
+        declared.settings.0.extend(own.0);
+        declared
+    }
+
+    fn undeclared(&self, settings: &Settings, key: Key, section: &str) -> String {
+        let Setting { value, line, .. } = &settings.0[&key];
+        self.error(
+            *line,
+            format!(
+                "{} names {value}, which is not declared; add [{section}.\"{value}\"], or correct the name",
+                key.as_str()
+            ),
+        )
+        .to_string()
+    }
+
+    fn check_queue(
+        &self,
+        name: &Name,
+        queue: &mut Queue,
+        dead_letters: &BTreeMap<Name, Declared>,
+    ) -> Result<()> {
+        let mut broken = Vec::new();
+        for settings in [&queue.declared.settings].into_iter().chain(queue.groups.values()) {
+            for key in [Key::DeadLetter, Key::Expiry] {
+                match settings.name(key) {
+                    Some(target) if target == name => {
+                        let message = format!(
+                            "{name} would dead-letter into itself; give {} another key, like \"{name}:dlq\"",
+                            key.as_str()
+                        );
+                        return Err(self.error(settings.0[&key].line, message));
+                    }
+                    Some(target) if !dead_letters.contains_key(target) => {
+                        broken.push(self.undeclared(settings, key, "dead_letters"))
+                    }
+                    _ => {}
+                }
+            }
+            // An undeclared plan may be where the timeout was meant to come from.
+            if settings.is_on(Key::Redeliver)
+                && settings.millis(Key::AckTimeout).is_none()
+                && queue.declared.broken.is_empty()
+            {
+                let message = "redeliver requires ack_timeout; set it to the longest that a handler may take, like ack_timeout = \"2m\"";
+                return Err(self.error(settings.0[&Key::Redeliver].line, message));
+            }
+        }
+        for problem in broken {
+            if !queue.declared.broken.contains(&problem) {
+                queue.declared.broken.push(problem);
+            }
+        }
+        Ok(())
+    }
+
+    fn check_retry_streams(&self, policy: &Policy) -> Result<()> {
+        let mut seen = Vec::new();
+        for settings in policy.queues.values().flat_map(|queue| queue.groups.values()) {
+            let Some(retry) = settings.name(Key::RetryTo) else { continue };
+            let clash = if policy.dead_letters.contains_key(retry) {
+                "a dead-letter queue, which is for consuming only"
+            } else if policy.queues.contains_key(retry) {
+                "a declared queue, but a retry stream takes its group's settings"
+            } else if seen.contains(&retry) {
+                "another group's retry stream"
+            } else {
+                seen.push(retry);
+                continue;
+            };
+            return Err(self.error(
+                settings.0[&Key::RetryTo].line,
+                format!("retry_to names {retry}, {clash}; give this group a stream of its own"),
+            ));
+        }
+        Ok(())
+    }
+}

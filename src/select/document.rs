@@ -1,0 +1,83 @@
+//! A dead letter as JSON: what triage prints, and what `--where` and `--group-by` run on.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::{Serialize, Serializer};
+use serde_json::value::RawValue;
+
+use super::CauseId;
+use crate::model::{DeadLetter, Entry, Name};
+use crate::{json, limits, payload, time};
+
+/// Strict JSON, to be embedded as it is so that numbers keep their spelling.
+fn embedded(strict: String) -> Option<Box<RawValue>> {
+    RawValue::from_string(strict).ok()
+}
+
+fn object(pairs: &[(String, Vec<u8>)]) -> Option<Box<RawValue>> {
+    let shallow = |value: &[u8]| json::shape(value).is_some_and(|shape| shape.depth <= limits::DEPTH);
+    let members = pairs.iter().map(|(name, value)| (name, if shallow(value) { &value[..] } else { b"null" }));
+    embedded(json::strict(&json::object_of(members)))
+}
+
+fn base64<S: Serializer>(bytes: &Option<Vec<u8>>, serializer: S) -> Result<S::Ok, S::Error> {
+    bytes.as_ref().map(|bytes| BASE64_STANDARD.encode(bytes)).serialize(serializer)
+}
+
+#[derive(Serialize)]
+pub(crate) struct Document<'a> {
+    pub dlq: &'a Name,
+    pub id: String,
+    pub format: &'static str,
+    pub cause: CauseId,
+    pub reason: Option<&'a str>,
+    pub error: Option<&'a str>,
+    pub exception: Option<&'a str>,
+    pub source: Option<&'a str>,
+    pub handler: Option<&'a str>,
+    #[serde(rename = "type")]
+    pub kind: Option<&'a str>,
+    pub message_id: Option<&'a str>,
+    pub trace_id: Option<&'a str>,
+    pub attempts: Option<i64>,
+    pub failed_at: Option<String>,
+    pub poison: bool,
+    pub headers: Option<Box<RawValue>>,
+    pub metadata: Option<Box<RawValue>>,
+    pub payload: Option<Box<RawValue>>,
+    /// The original bytes of a poison message, or a binary payload.
+    #[serde(rename = "raw_b64", serialize_with = "base64")]
+    pub raw: Option<Vec<u8>>,
+    pub problem: Option<String>,
+}
+
+impl<'a> Document<'a> {
+    pub(crate) fn new(dlq: &'a Name, entry: &Entry, letter: &'a DeadLetter, cause: CauseId) -> Self {
+        let view = payload::view(&letter.payload);
+        Self {
+            dlq,
+            id: entry.id(),
+            format: letter.format,
+            cause,
+            reason: letter.reason.as_deref(),
+            error: letter.error.as_deref(),
+            exception: letter.exception.as_deref(),
+            source: letter.source.as_deref(),
+            handler: letter.handler.as_deref(),
+            kind: letter.kind.as_deref(),
+            message_id: letter.message_id.as_deref(),
+            trace_id: letter.trace_id.as_deref(),
+            attempts: letter.attempts,
+            failed_at: letter.failed_at.map(time::rfc3339),
+            poison: letter.poison,
+            headers: object(&letter.headers),
+            metadata: object(&letter.metadata),
+            payload: view.json.and_then(embedded),
+            raw: letter.raw.clone().or(view.binary),
+            problem: letter.problem.clone().or(view.problem),
+        }
+    }
+
+    pub(crate) fn to_json(&self) -> Vec<u8> {
+        serde_json::to_vec(self).unwrap_or_default()
+    }
+}

@@ -1,0 +1,223 @@
+//! Reduces an error to what it shares with others of its kind.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+const MASK: char = '#';
+const LONGEST_LINE: usize = 1_000;
+
+/// What varies but is not simply a word with digits in it.
+static VARYING: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"(?x-u)
+          \b[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\b                  # a UUID
+        | \b[\w.+-]+@[\w-]+(\.[\w-]+)+                                            # an email address
+        | \d{4}-\d\d-\d\d[T\ ]\d\d:\d\d(:\d\d([.,]\d+)?)?(Z|[+-]\d\d:?\d\d)?      # an ISO time
+        | \b(Mon|Tue|Wed|Thu|Fri|Sat|Sun),?\ (\d+\ )?[A-Z][a-z]{2}\ +\d+          # a date in words
+        | \b(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\ +\d+\b
+        | \b([0-9a-f]{1,4}:){7}[0-9a-f]{1,4}\b                                    # IPv6 addresses
+        | (\b[0-9a-f]{1,4}(:[0-9a-f]{1,4})*|\B)::[0-9a-f]{1,4}(:[0-9a-f]{1,4})*\b
+    ";
+    Regex::new(pattern).expect("a fixed pattern")
+});
+
+/// A number right after one of these words names the error instead of describing this instance.
+const CODE_WORDS: [&str; 16] = [
+    "http",
+    "https",
+    "status",
+    "statuscode",
+    "code",
+    "errno",
+    "error",
+    "err",
+    "sqlstate",
+    "exit",
+    "signal",
+    "response",
+    "returned",
+    "responded",
+    "ora",
+    "smtp",
+];
+
+/// A three-digit number right before one of these is an HTTP status.
+const STATUS_WORDS: [&str; 20] = [
+    "bad",
+    "unauthorized",
+    "payment",
+    "forbidden",
+    "not",
+    "method",
+    "request",
+    "conflict",
+    "gone",
+    "precondition",
+    "payload",
+    "unsupported",
+    "unprocessable",
+    "too",
+    "internal",
+    "service",
+    "gateway",
+    "client",
+    "server",
+    "error",
+];
+
+/// The line of a stack trace that says what went wrong; of any other text, the first.
+pub(super) fn telling_line(error: &str) -> &str {
+    let lines = || error.lines().filter(|line| !line.trim().is_empty());
+    // Python puts it right after the frames of the last traceback, Java in the last "Caused by".
+    let python = || {
+        let (_, last) = error.rsplit_once("Traceback (most recent call last):")?;
+        last.lines().skip(1).find(|line| !line.is_empty() && !line.starts_with(char::is_whitespace))
+    };
+    let java = || lines().filter_map(|line| line.trim_start().strip_prefix("Caused by: ")).next_back();
+    let line = python().or_else(java).or_else(|| lines().next()).unwrap_or("").trim();
+    &line[..line.floor_char_boundary(LONGEST_LINE)]
+}
+
+/// The text cut into words, each with what comes before it.
+fn words(text: &str) -> Vec<(&str, &str)> {
+    let mut rest = text;
+    let mut words = Vec::new();
+    while !rest.is_empty() {
+        let (gap, after) =
+            rest.split_at(rest.find(|c: char| c.is_ascii_alphanumeric()).unwrap_or(rest.len()));
+        let (word, after) =
+            after.split_at(after.find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(after.len()));
+        words.push((gap, word));
+        rest = after;
+    }
+    words
+}
+
+fn is_code(words: &[(&str, &str)], at: usize) -> bool {
+    let among = |known: &[&str], word: &str| known.iter().any(|known| word.eq_ignore_ascii_case(known));
+    let before = |back: usize| at.checked_sub(back).map_or("", |at| words[at].1);
+    let ((gap, word), (next_gap, next)) = (words[at], words.get(at + 1).copied().unwrap_or_default());
+    let part_of_more = matches!(next_gap, "." | ":" | "-") && next.starts_with(|c: char| c.is_ascii_digit());
+    if word.len() > 5 || part_of_more || gap.contains(['/', MASK]) {
+        return false;
+    }
+    let is_number = word.bytes().all(|byte| byte.is_ascii_digit());
+    let is_status = is_number && word.len() == 3 && word.starts_with(['1', '2', '3', '4', '5']);
+    let after_version = before(3).eq_ignore_ascii_case("http")
+        || (before(2).eq_ignore_ascii_case("http") && before(1).len() == 1);
+    let phrase = next.starts_with(|c: char| c.is_ascii_uppercase()) && among(&STATUS_WORDS, next);
+    match before(1).to_ascii_lowercase().as_str() {
+        "returned" | "responded" | "response" => is_status && (phrase || !next.ends_with('s')),
+        "with" => is_status && among(&CODE_WORDS, before(2)),
+        "sqlstate" => true,
+        previous => (is_number && among(&CODE_WORDS, previous)) || (is_status && (after_version || phrase)),
+    }
+}
+
+/// The word with its varying part masked, as a prefix to keep. `None` if nothing in it varies.
+fn fixed_prefix(word: &str) -> Option<&str> {
+    let is_hex = word.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let Some(first_digit) = word.find(|c: char| c.is_ascii_digit()) else {
+        // A long id may happen to have no digit; words are not that random.
+        let changes = word
+            .as_bytes()
+            .windows(2)
+            .filter(|pair| pair[0].is_ascii_uppercase() != pair[1].is_ascii_uppercase())
+            .count();
+        let random = word.len() >= 12
+            && word.bytes().filter(u8::is_ascii_uppercase).count() * 3 > word.len()
+            && changes * 3 > word.len();
+        return ((is_hex && word.len() >= 6 && word != "facade" && word != "decade") || random).then_some("");
+    };
+    let (letters, rest) = word.split_at(first_digit);
+    let counts_up = rest.bytes().all(|byte| byte.is_ascii_digit()) && !(is_hex && word.len() >= 4);
+    let names_a_type = ["Error", "Exception"].iter().any(|end| word.ends_with(end));
+    let plain = letters.len() <= 10
+        && (letters.bytes().skip(1).all(|b| b.is_ascii_lowercase())
+            || letters.bytes().all(|b| b.is_ascii_uppercase()));
+    (!names_a_type).then_some(if counts_up && plain { letters } else { "" })
+}
+
+/// The line with ids, counts, times and addresses replaced by `#`. Status and error codes stay.
+pub(super) fn masked(line: &str) -> String {
+    let line = VARYING.replace_all(line, "0000000");
+    let words = words(&line);
+    let mut out = String::with_capacity(line.len());
+    for (at, &(gap, word)) in words.iter().enumerate() {
+        let is_unit = || {
+            out.ends_with(MASK) && gap == " " && matches!(word, "ms" | "s" | "B" | "KB" | "kB" | "MB" | "GB")
+        };
+        match fixed_prefix(word).filter(|_| !is_code(&words, at)) {
+            // `1.5`, `1,000`, `10.0.0.1:6379` and `12:30:00` are each one value.
+            Some("") if out.ends_with(MASK) && matches!(gap, "." | "," | ":" | "-" | "/" | " " | "]:") => {}
+            Some(prefix) => {
+                let gap =
+                    if gap.ends_with(" -") || gap.ends_with("=-") { &gap[..gap.len() - 1] } else { gap };
+                out.extend([gap, prefix]);
+                out.push(MASK);
+            }
+            None if is_unit() => {}
+            None => out.extend([gap, word]),
+        }
+    }
+    out
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn errors_that_differ_only_in_details_are_one() {
+        for (a, b) in [
+            ("order 17 not found", "order 1,204 not found"),
+            ("order 404 not found", "order 7 not found"),
+            ("timeout after 30s", "timeout after 1.25s"),
+            ("balance is -4", "balance is 12.5"),
+            ("connect 10.0.0.1:5432 refused", "connect 192.168.4.20:6432 refused"),
+            ("connect [fe80::1]:80 refused", "connect [2001:db8::ff00:42:8329]:8080 refused"),
+            ("no user ann@example.com", "no user bo.b+1@mail.example.org"),
+            ("id b175ad1b-21e0-4206-85b6-7d26c48f7cb9 bad", "id deadbeef-aaaa-bbbb-cccc-ddddeeeeffff bad"),
+            ("charge ch_3MqLiJ2eZvKYlo2C failed", "charge ch_Ab9xQ77zzTop1KKa failed"),
+            ("at 2026-12-25T05:14:28.135+00:00 stale", "at 2027-01-02 06:00:00Z stale"),
+            ("expired Fri, 25 Dec 2026 05:14:28 GMT", "expired Sat, 02 Jan 2027 15:00:01 GMT"),
+            ("object at 0x7f3a2c", "object at 0xdeadbeef"),
+            ("sha 123456 differs", "sha abc12f differs"),
+            ("user42 is locked", "user7 is locked"),
+            ("query returned 120 rows", "query returned 450 rows"),
+            ("HTTP 500 for /orders/404", "HTTP 500 for /orders/17"),
+            ("订单 17 不存在", "订单 2048 不存在"),
+        ] {
+            assert_eq!(masked(a), masked(b));
+        }
+    }
+
+    #[test]
+    fn errors_that_differ_in_kind_are_two() {
+        for (a, b) in [
+            ("HTTP 429", "HTTP 500"),
+            ("HTTP/1.1 502", "HTTP/1.1 504"),
+            ("upstream returned 502", "upstream returned 503"),
+            ("status_code=401", "status_code=403"),
+            ("502 Server Error for url", "503 Server Error for url"),
+            ("[Errno 111] failed", "[Errno 110] failed"),
+            ("SQLSTATE[23505]", "SQLSTATE[40P01]"),
+            ("KeyError: 'sku'", "KeyError: 'price'"),
+            ("S3 is down", "SQS is down"),
+        ] {
+            assert_ne!(masked(a), masked(b));
+        }
+    }
+
+    #[test]
+    fn a_stack_trace_is_summed_up_by_its_telling_line() {
+        let python = "Traceback (most recent call last):\n  File \"a.py\", line 3\n    f()\nOSError: a\n\nDuring handling:\n\nTraceback (most recent call last):\n  File \"b.py\", line 9\n    g()\nKeyError: 'sku'\n";
+        assert_eq!(telling_line(python), "KeyError: 'sku'");
+        let java = "java.lang.RuntimeException: wrapped\n\tat A.b(A.java:1)\nCaused by: java.net.ConnectException: refused\n\t... 3 more";
+        assert_eq!(telling_line(java), "java.net.ConnectException: refused");
+        assert_eq!(
+            telling_line("\nTypeError: x is undefined\n    at run (a.js:1:2)"),
+            "TypeError: x is undefined"
+        );
+    }
+}
