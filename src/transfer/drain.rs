@@ -1,0 +1,174 @@
+//! Walks a queue oldest first, carrying out a planner's decisions page by page.
+
+use anyhow::{Result, ensure};
+
+use super::mover::PageEnd;
+use super::{Action, Decision, Hooks, Run};
+use crate::model::{Entry, Name, Skip};
+use crate::policy::Policy;
+use crate::queue::{Claims, Dlq, Reading};
+use crate::store::{Extent, Scanner, Source};
+
+/// How often in a row a page may shift, with nothing moved, before the run gives up.
+const SHIFTS: u32 = 5_000;
+
+pub(crate) trait Planner: Hooks {
+    /// Called before a page is decided. `left_behind` counts the entries before it that are still queued.
+    fn begin_page(&mut self, _run: &mut Run, _left_behind: u64) -> Result<()> {
+        Ok(())
+    }
+
+    /// `None` ends the walk. `claims` tells which of the DLQ's own groups have not finished the entry.
+    fn decide(&mut self, run: &mut Run, entry: &Entry, claims: &Claims) -> Result<Option<Decision>>;
+
+    /// A chance to overturn decisions with what one query can tell about all of them.
+    fn review(&mut self, _run: &mut Run, _decisions: &mut [Decision]) -> Result<()> {
+        Ok(())
+    }
+}
+
+pub(crate) struct Drain {
+    source: Source,
+    scanner: Scanner,
+    has_groups: bool,
+    /// Entries that have left the queue, or in a dry run would have.
+    pub taken: u64,
+    moved: u64,
+    left_behind: u64,
+}
+
+impl Drain {
+    pub(crate) fn new(dlq: &Dlq, scanner: Scanner) -> Self {
+        Self {
+            source: dlq.source(),
+            scanner,
+            has_groups: dlq.has_groups(),
+            taken: 0,
+            moved: 0,
+            left_behind: 0,
+        }
+    }
+
+    /// Goes on until `quota` entries in all have moved, and says whether that many have.
+    pub(crate) fn until(
+        &mut self,
+        run: &mut Run,
+        planner: &mut impl Planner,
+        quota: Option<u64>,
+    ) -> Result<bool> {
+        let mut shifts = 0;
+        while quota.is_none_or(|quota| self.moved < quota) && !run.reader.stop().requested() {
+            let page = self.scanner.peek(run.reader)?;
+            let (decisions, last) = self.plan(run, planner, &page, quota.map(|quota| quota - self.moved))?;
+            let examined = &page[..decisions.len()];
+            let before = (run.report.count(|_| true), run.report.moved());
+            let mut removed = vec![false; examined.len()];
+            let end = run.carry_out(&self.source, examined, &decisions, &mut removed, planner);
+            let taken = run.report.count(|_| true) - before.0;
+            self.taken += taken;
+            self.moved += run.report.moved() - before.1;
+            match end? {
+                PageEnd::Finished => {
+                    self.scanner.pass(examined, |at| removed[at]);
+                    run.observer.examined(examined.len() as u64);
+                    self.left_behind += removed.iter().filter(|&&removed| !removed).count() as u64;
+                    shifts = 0;
+                    if last {
+                        break;
+                    }
+                }
+                PageEnd::Shifted => {
+                    self.scanner.reread(taken);
+                    run.observer.examined(taken);
+                    shifts = if taken == 0 { shifts + 1 } else { 0 };
+                    ensure!(
+                        shifts < SHIFTS,
+                        "{} keeps changing at its head faster than it can be read; pause whatever pushes or pops there, and run again",
+                        self.source.key
+                    );
+                }
+                PageEnd::Stopped => break,
+            }
+        }
+        if self.scanner.restarted {
+            run.warn(format!(
+                "another client changed {} during the run, so some skipped entries may be counted twice",
+                self.source.key
+            ));
+        }
+        Ok(quota.is_some_and(|quota| self.moved >= quota))
+    }
+
+    /// Decisions for the leading entries of the page, and whether the walk ends with them.
+    fn plan(
+        &self,
+        run: &mut Run,
+        planner: &mut impl Planner,
+        page: &[Entry],
+        mut room: Option<u64>,
+    ) -> Result<(Vec<Decision>, bool)> {
+        let claims = if self.has_groups {
+            Claims::read(run.reader, &self.source.key, page)?
+        } else {
+            Claims::default()
+        };
+        planner.begin_page(run, self.left_behind)?;
+        let mut decisions = Vec::with_capacity(page.len());
+        let mut last = page.is_empty();
+        for entry in page {
+            if room == Some(0) {
+                break;
+            }
+            let Some(decision) = planner.decide(run, entry, &claims)? else {
+                last = true;
+                break;
+            };
+            if matches!(&decision, Decision::Move(step) if step.action != Action::Deduplicated) {
+                room = room.map(|room| room - 1);
+            }
+            decisions.push(decision);
+        }
+        planner.review(run, &mut decisions)?;
+        Ok((decisions, last))
+    }
+}
+
+impl Run<'_> {
+    /// Opens the DLQ that a command works on. `agreed` is what it held when its plan was shown:
+    /// nothing that arrived since is touched.
+    pub(super) fn open_dlq(
+        &mut self,
+        key: &Name,
+        reading: &Reading,
+        policy: &Policy,
+        agreed: Option<Extent>,
+    ) -> Result<Dlq> {
+        self.resume(key)?;
+        let mut dlq = Dlq::open(self.reader, key, reading, policy)?;
+        dlq.missing_warning().into_iter().for_each(|warning| self.warn(warning));
+        if let Some(agreed) = agreed {
+            dlq.extent.length = dlq.extent.length.min(agreed.length);
+            dlq.extent.end = dlq.extent.end.min(agreed.end);
+        }
+        self.report.extent = Some(dlq.extent);
+        self.observer.expect(dlq.extent.length);
+        Ok(dlq)
+    }
+
+    /// Reports what the DLQ holds now, or would hold.
+    pub(super) fn count_remaining(&mut self, dlq: &Dlq, drain: &Drain) {
+        self.report.remaining = match self.is_dry() {
+            true => Some(dlq.extent.length.saturating_sub(drain.taken)),
+            false => self.reader.ask(crate::store::query::length(&dlq.key, dlq.extent.container)).ok(),
+        };
+    }
+}
+
+/// The reason to leave an entry that one of the DLQ's own groups has not finished.
+pub(super) fn unread(entry: &Entry, claims: &Claims) -> Option<Skip> {
+    let (group, _) = claims.on(entry).next()?;
+    Some(Skip::new(
+        "unread",
+        format!("the DLQ's own consumer group {group} has not finished it; --take-unread takes it anyway"),
+    ))
+}
