@@ -1,0 +1,16 @@
+use super::{Details, Finding, GroupSnapshot, Kind, Remedy, Severity, Tools, pending_of};
+use crate::words::counted;
+
+pub(super) fn check(group: &GroupSnapshot, _: &Tools) -> Option<Finding> {
+    let pending = group.group.pending;
+    let severity = Severity::at(pending, group.thresholds.pel)?;
+    let remedy = Remedy::new(
+        pending_of(group, None),
+        "Consumers read faster than they ack; see who holds the oldest entries, and check that they send XACK.",
+    );
+    let message = format!("{} delivered and not acked.", counted(pending, "entry"));
+    Some(
+        Finding::new(Kind::PelGrowth, severity, message)
+            .with(Details::figure("pending_total", pending), remedy),
+    )
+}
