@@ -1,0 +1,612 @@
+# Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
+function __fish_redlq_global_optspecs
+    string join \n url= host= port= db= user= password= password-file= tls cacert= cert= key= insecure sentinel= master= sentinel-password= timeout= config= color= y/yes h/help V/version
+end
+
+function __fish_redlq_needs_command
+    # Figure out if the current invocation already has a command.
+    set -l cmd (commandline -opc)
+    set -e cmd[1]
+    argparse -s (__fish_redlq_global_optspecs) -- $cmd 2>/dev/null
+    or return
+    if set -q argv[1]
+        # Also print the command, so this can be used to figure out what it is.
+        echo $argv[1]
+        return 1
+    end
+    return 0
+end
+
+function __fish_redlq_using_subcommand
+    set -l cmd (__fish_redlq_needs_command)
+    test -z "$cmd"
+    and return 1
+    contains -- $cmd[1] $argv
+end
+
+complete -c redlq -n "__fish_redlq_needs_command" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_needs_command" -l host -d 'The server\'s host; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_needs_command" -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_needs_command" -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_needs_command" -l user -d 'The ACL user' -r
+complete -c redlq -n "__fish_redlq_needs_command" -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_needs_command" -l password-file -d 'A file that holds the password' -r -F
+complete -c redlq -n "__fish_redlq_needs_command" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_needs_command" -l cert -d 'Use TLS with this client certificate' -r -F
+complete -c redlq -n "__fish_redlq_needs_command" -l key -d 'The client certificate\'s private key' -r -F
+complete -c redlq -n "__fish_redlq_needs_command" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
+complete -c redlq -n "__fish_redlq_needs_command" -l master -d 'The name that Sentinel knows the primary by' -r
+complete -c redlq -n "__fish_redlq_needs_command" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
+complete -c redlq -n "__fish_redlq_needs_command" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_needs_command" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
+complete -c redlq -n "__fish_redlq_needs_command" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c redlq -n "__fish_redlq_needs_command" -l tls -d 'Use TLS, trusting the system\'s roots'
+complete -c redlq -n "__fish_redlq_needs_command" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_needs_command" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_needs_command" -s h -l help -d 'Print help'
+complete -c redlq -n "__fish_redlq_needs_command" -s V -l version -d 'Print version'
+complete -c redlq -n "__fish_redlq_needs_command" -f -a "status" -d 'List queues and DLQs with their depth, groups and the policy in force (read-only)'
+complete -c redlq -n "__fish_redlq_needs_command" -f -a "audit" -d 'Find what is wrong with consumer groups and DLQs, and what fixes it (read-only)'
+complete -c redlq -n "__fish_redlq_needs_command" -f -a "triage" -d 'Explain what is in a dead-letter queue, and why (read-only)'
+complete -c redlq -n "__fish_redlq_needs_command" -f -a "redrive" -d 'Send dead letters back for a clean run, oldest first, each exactly once'
+complete -c redlq -n "__fish_redlq_needs_command" -f -a "repair" -d 'Carry out an audit\'s remedy, re-checking each entry as it is written'
+complete -c redlq -n "__fish_redlq_needs_command" -f -a "purge" -d 'Delete dead letters, saving them to an archive file first'
+complete -c redlq -n "__fish_redlq_needs_command" -f -a "restore" -d 'Put the entries of an archive file back into their DLQ'
+complete -c redlq -n "__fish_redlq_needs_command" -f -a "enforce" -d 'Apply the policy file: redelivery, dead-lettering, expiry and retention'
+complete -c redlq -n "__fish_redlq_needs_command" -f -a "completions" -d 'Print a shell completion script'
+complete -c redlq -n "__fish_redlq_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l match -d 'Scan for streams and lists whose keys match (repeatable)' -r
+complete -c redlq -n "__fish_redlq_using_subcommand status" -s o -l output -d 'How to print the result' -r -f -a "text\t''
+json\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l host -d 'The server\'s host; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l user -d 'The ACL user' -r
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l password-file -d 'A file that holds the password' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l cert -d 'Use TLS with this client certificate' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l key -d 'The client certificate\'s private key' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l master -d 'The name that Sentinel knows the primary by' -r
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l json -d 'The same as -o json'
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l tls -d 'Use TLS, trusting the system\'s roots'
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand status" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand status" -s h -l help -d 'Print help'
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l stream -d 'The same as a STREAM argument (repeatable)' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l group -d 'Audit only this group of one of the named streams (repeatable)' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l match -d 'Scan for streams and DLQs whose keys match (repeatable)' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l dlq -d 'Check the depth of this dead-letter queue (repeatable)' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l dlq-since -d 'Count only dead letters newer than this: 24h (ago), 2026-12-25 or RFC 3339' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l skip -d 'Leave out these kinds of finding (repeatable, or separated by commas)' -r -f -a "pel-growth\t''
+orphaned-pel-entry\t''
+poison-candidate\t''
+stale-pending-entry\t''
+dead-consumer-candidate\t''
+group-lag\t''
+lag-unavailable\t''
+unread-entries-lost\t''
+abandoned-group\t''
+leaked-consumers\t''
+dead-letters\t''
+stranded-reservation\t''
+eviction-risk\t''
+policy-violation\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l fail-on -d 'The least severity that gives an exit code other than 0' -r -f -a "warning\t''
+critical\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l stale-after-seconds -d 'The same, in seconds' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l dead-consumer-after-seconds -d 'The same, in seconds' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l poison-threshold -d 'A pending entry delivered more often than this is poison [default: 5]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l lag-warn -d 'Unread entries that make a warning [default: 1000]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l lag-critical -d 'Unread entries that are critical [default: 10000]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l pel-warn -d 'Pending entries that make a warning [default: 1000]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l pel-critical -d 'Pending entries that are critical [default: 10000]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l dlq-warn -d 'Dead letters that make a warning [default: 1]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l dlq-critical -d 'Dead letters that are critical [default: 1000]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -s o -l output -d 'How to print the result' -r -f -a "text\t''
+json\t''
+prometheus\t''
+junit\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l outfile -d 'Write the result to this file, atomically, instead of printing it' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l host -d 'The server\'s host; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l user -d 'The ACL user' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l password-file -d 'A file that holds the password' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l cert -d 'Use TLS with this client certificate' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l key -d 'The client certificate\'s private key' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l master -d 'The name that Sentinel knows the primary by' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l must-exist -d 'Fail if a DLQ\'s key is missing, instead of taking it as empty'
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l json -d 'The same as -o json'
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -s q -l quiet -d 'Print nothing when the exit code is 0, for cron'
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l tls -d 'Use TLS, trusting the system\'s roots'
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -s h -l help -d 'Print help'
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l limit -d 'How many of the newest entries to show [default: 10]; jsonl and csv give all, oldest first, unless this is set' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l group-by -d 'Group by a jq program\'s result instead of by cause, like .payload.tenant' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l id -d 'The entry\'s id, as triage shows it' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l message-id -d 'The message\'s own id' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l cause -d 'A cause, as triage shows it' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l reason -d 'The recorded reason, like max_retries or failed' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l source -d 'The queue that it came from' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l handler -d 'The handler or group that failed' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l type -d 'The message\'s type' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l error -d 'A pattern in the error\'s text' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l since -d 'Failed at or after: 2h (ago), 2026-12-25, \'2026-12-25 14:00\' (local) or RFC 3339' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l until -l older-than -d 'Failed at or before' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l where -d 'A jq condition on the entry\'s JSON, like \'.payload.amount > 100\'' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l format -d 'Read every entry in this format instead of detecting it' -r -f -a "redlq\t''
+eggai\t''
+watermill\t''
+babelqueue\t''
+fields\t''
+raw\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, type, trace_id' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -s o -l output -d 'How to print the result' -r -f -a "text\t''
+json\t''
+jsonl\t''
+csv\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l host -d 'The server\'s host; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l user -d 'The ACL user' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l password-file -d 'A file that holds the password' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l cert -d 'Use TLS with this client certificate' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l key -d 'The client certificate\'s private key' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l master -d 'The name that Sentinel knows the primary by' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l must-exist -d 'Fail if the DLQ\'s key is missing, instead of taking it as empty'
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l json -d 'The same as -o json'
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l tls -d 'Use TLS, trusting the system\'s roots'
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -s h -l help -d 'Print help'
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l max -d 'Move at most this many' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l max-redrives -d 'Skip a message that was re-driven this often under this flag in the last 30 days' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l to -d 'Publish here instead of where each entry came from' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l to-group -d 'Instead make the original entry pending again for this group alone; only a consumer that reclaims sees it' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l strip -d 'Drop a key, field or header (repeatable)' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l unwrap -d 'Publish the message that is wrapped at this path, like payload; archives the originals' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l transform -d 'Rewrite the payload with a jq program; archives the originals' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l rate -d 'At most this many messages a second, evenly spread' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l canary -d 'Move this many, watch, and go on only if the consumers finished them' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l max-backlog -d 'Wait while the destination holds this many unfinished messages [default: 1000 for an eggai retry stream, else none]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l watch -d 'How long to watch a canary, or to wait for consumers that finish nothing' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l archive -d 'Save each original to this new file before it leaves the DLQ' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l wait-replicas -d 'Wait for this many replicas after each step' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l id -d 'The entry\'s id, as triage shows it' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l message-id -d 'The message\'s own id' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l cause -d 'A cause, as triage shows it' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l reason -d 'The recorded reason, like max_retries or failed' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l source -d 'The queue that it came from' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l handler -d 'The handler or group that failed' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l type -d 'The message\'s type' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l error -d 'A pattern in the error\'s text' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l since -d 'Failed at or after: 2h (ago), 2026-12-25, \'2026-12-25 14:00\' (local) or RFC 3339' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l until -l older-than -d 'Failed at or before' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l where -d 'A jq condition on the entry\'s JSON, like \'.payload.amount > 100\'' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l format -d 'Read every entry in this format instead of detecting it' -r -f -a "redlq\t''
+eggai\t''
+watermill\t''
+babelqueue\t''
+fields\t''
+raw\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, type, trace_id' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s o -l output -d 'How to print the result' -r -f -a "text\t''
+json\t''
+jsonl\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l host -d 'The server\'s host; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l user -d 'The ACL user' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l password-file -d 'A file that holds the password' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l cert -d 'Use TLS with this client certificate' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l key -d 'The client certificate\'s private key' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l master -d 'The name that Sentinel knows the primary by' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l include-poison -d 'Also re-publish poison entries, as their exact original bytes'
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l take-unread -d 'Also take entries that the DLQ\'s own consumer groups have not finished'
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l dedupe -d 'Publish one of each set of identical messages, and ack the rest'
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l fail-if-empty -d 'Exit 4 when nothing is selected'
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l fan-out -d 'Allow a stream with several consumer groups, all of which get the message'
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l create -d 'Allow a destination that does not exist'
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l bypass -d 'Add the header bq-replay-bypass, so that handlers skip side effects that already fired'
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l keep-dead-letter -d 'Keep the dead-letter metadata; the retry budget is still reset'
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l no-archive -d 'Save nothing, even where the default is a new file in the current folder'
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l dry-run -d 'Show the plan and write nothing'
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l must-exist -d 'Fail if the DLQ\'s key is missing, instead of taking it as empty'
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l json -d 'The same as -o json'
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l tls -d 'Use TLS, trusting the system\'s roots'
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s h -l help -d 'Print help'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l host -d 'The server\'s host; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l user -d 'The ACL user' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l password-file -d 'A file that holds the password' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l cert -d 'Use TLS with this client certificate' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l key -d 'The client certificate\'s private key' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l master -d 'The name that Sentinel knows the primary by' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l tls -d 'Use TLS, trusting the system\'s roots'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -s h -l help -d 'Print help'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -f -a "orphans" -d 'Ack pending entries that were trimmed or deleted'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -f -a "poison" -d 'Set entries that were delivered too often aside in a DLQ, and ack them'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -f -a "stale" -d 'Hand stale pending entries to another consumer, or publish them again'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -f -a "consumers" -d 'Delete idle consumers that hold nothing'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -f -a "reservations" -d 'Finish, or give back, an interrupted move'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l stale-after-seconds -d 'The same, in seconds' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l dead-consumer-after-seconds -d 'The same, in seconds' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l poison-threshold -d 'A pending entry delivered more often than this is poison [default: 5]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l wait-replicas -d 'Wait for this many replicas after each step' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s o -l output -d 'How to print the result' -r -f -a "text\t''
+json\t''
+jsonl\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l host -d 'The server\'s host; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l user -d 'The ACL user' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l password-file -d 'A file that holds the password' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l cert -d 'Use TLS with this client certificate' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l key -d 'The client certificate\'s private key' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l master -d 'The name that Sentinel knows the primary by' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l dry-run -d 'Show the plan and write nothing'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l json -d 'The same as -o json'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l tls -d 'Use TLS, trusting the system\'s roots'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s h -l help -d 'Print help'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l to -d 'The DLQ [default: the policy\'s, else STREAM:dlq]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l stale-after-seconds -d 'The same, in seconds' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l dead-consumer-after-seconds -d 'The same, in seconds' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l poison-threshold -d 'A pending entry delivered more often than this is poison [default: 5]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l wait-replicas -d 'Wait for this many replicas after each step' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s o -l output -d 'How to print the result' -r -f -a "text\t''
+json\t''
+jsonl\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l host -d 'The server\'s host; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l user -d 'The ACL user' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l password-file -d 'A file that holds the password' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l cert -d 'Use TLS with this client certificate' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l key -d 'The client certificate\'s private key' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l master -d 'The name that Sentinel knows the primary by' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l dry-run -d 'Show the plan and write nothing'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l json -d 'The same as -o json'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l tls -d 'Use TLS, trusting the system\'s roots'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s h -l help -d 'Print help'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l consumer -d 'Only the entries that this consumer holds (repeatable)' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l claim-to -d 'Hand them to this consumer, which must read its own pending entries' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l stale-after-seconds -d 'The same, in seconds' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l dead-consumer-after-seconds -d 'The same, in seconds' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l poison-threshold -d 'A pending entry delivered more often than this is poison [default: 5]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l wait-replicas -d 'Wait for this many replicas after each step' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s o -l output -d 'How to print the result' -r -f -a "text\t''
+json\t''
+jsonl\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l host -d 'The server\'s host; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l user -d 'The ACL user' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l password-file -d 'A file that holds the password' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l cert -d 'Use TLS with this client certificate' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l key -d 'The client certificate\'s private key' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l master -d 'The name that Sentinel knows the primary by' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l requeue -d 'Publish them again, and ack the old ones'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l fan-out -d 'Allow --requeue on a stream with several groups, all of which get the message'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l dry-run -d 'Show the plan and write nothing'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l json -d 'The same as -o json'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l tls -d 'Use TLS, trusting the system\'s roots'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s h -l help -d 'Print help'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l stale-after-seconds -d 'The same, in seconds' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l dead-consumer-after-seconds -d 'The same, in seconds' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l poison-threshold -d 'A pending entry delivered more often than this is poison [default: 5]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l wait-replicas -d 'Wait for this many replicas after each step' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s o -l output -d 'How to print the result' -r -f -a "text\t''
+json\t''
+jsonl\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l host -d 'The server\'s host; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l user -d 'The ACL user' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l password-file -d 'A file that holds the password' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l cert -d 'Use TLS with this client certificate' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l key -d 'The client certificate\'s private key' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l master -d 'The name that Sentinel knows the primary by' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l dry-run -d 'Show the plan and write nothing'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l json -d 'The same as -o json'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l tls -d 'Use TLS, trusting the system\'s roots'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s h -l help -d 'Print help'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l stale-after-seconds -d 'The same, in seconds' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l dead-consumer-after-seconds -d 'The same, in seconds' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l poison-threshold -d 'A pending entry delivered more often than this is poison [default: 5]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l wait-replicas -d 'Wait for this many replicas after each step' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s o -l output -d 'How to print the result' -r -f -a "text\t''
+json\t''
+jsonl\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l host -d 'The server\'s host; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l user -d 'The ACL user' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l password-file -d 'A file that holds the password' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l cert -d 'Use TLS with this client certificate' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l key -d 'The client certificate\'s private key' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l master -d 'The name that Sentinel knows the primary by' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l abort -d 'Give the entries back, unless they have been published already'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l dry-run -d 'Show the plan and write nothing'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l json -d 'The same as -o json'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l tls -d 'Use TLS, trusting the system\'s roots'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s h -l help -d 'Print help'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from help" -f -a "orphans" -d 'Ack pending entries that were trimmed or deleted'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from help" -f -a "poison" -d 'Set entries that were delivered too often aside in a DLQ, and ack them'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from help" -f -a "stale" -d 'Hand stale pending entries to another consumer, or publish them again'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from help" -f -a "consumers" -d 'Delete idle consumers that hold nothing'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from help" -f -a "reservations" -d 'Finish, or give back, an interrupted move'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l archive -d 'Save each original to this new file before it leaves the DLQ' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l wait-replicas -d 'Wait for this many replicas after each step' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l id -d 'The entry\'s id, as triage shows it' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l message-id -d 'The message\'s own id' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l cause -d 'A cause, as triage shows it' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l reason -d 'The recorded reason, like max_retries or failed' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l source -d 'The queue that it came from' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l handler -d 'The handler or group that failed' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l type -d 'The message\'s type' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l error -d 'A pattern in the error\'s text' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l since -d 'Failed at or after: 2h (ago), 2026-12-25, \'2026-12-25 14:00\' (local) or RFC 3339' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l until -l older-than -d 'Failed at or before' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l where -d 'A jq condition on the entry\'s JSON, like \'.payload.amount > 100\'' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l format -d 'Read every entry in this format instead of detecting it' -r -f -a "redlq\t''
+eggai\t''
+watermill\t''
+babelqueue\t''
+fields\t''
+raw\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, type, trace_id' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -s o -l output -d 'How to print the result' -r -f -a "text\t''
+json\t''
+jsonl\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l host -d 'The server\'s host; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l user -d 'The ACL user' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l password-file -d 'A file that holds the password' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l cert -d 'Use TLS with this client certificate' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l key -d 'The client certificate\'s private key' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l master -d 'The name that Sentinel knows the primary by' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l all -d 'Delete every entry; without it, a selection is required'
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l take-unread -d 'Also take entries that the DLQ\'s own consumer groups have not finished'
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l no-archive -d 'Save nothing, even where the default is a new file in the current folder'
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l dry-run -d 'Show the plan and write nothing'
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l must-exist -d 'Fail if the DLQ\'s key is missing, instead of taking it as empty'
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l json -d 'The same as -o json'
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l tls -d 'Use TLS, trusting the system\'s roots'
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -s h -l help -d 'Print help'
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l to -d 'Append to this key instead of the one that the entries came from' -r
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l wait-replicas -d 'Wait for this many replicas after each step' -r
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -s o -l output -d 'How to print the result' -r -f -a "text\t''
+json\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l host -d 'The server\'s host; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l user -d 'The ACL user' -r
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l password-file -d 'A file that holds the password' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l cert -d 'Use TLS with this client certificate' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l key -d 'The client certificate\'s private key' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l master -d 'The name that Sentinel knows the primary by' -r
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l dry-run -d 'Show the plan and write nothing'
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l json -d 'The same as -o json'
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l tls -d 'Use TLS, trusting the system\'s roots'
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -s h -l help -d 'Print help'
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l every -d 'Keep running, with a pass this often; passes with nothing new print nothing' -r
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l wait-replicas -d 'Wait for this many replicas after each step' -r
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s o -l output -d 'How to print the result' -r -f -a "text\t''
+json\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l host -d 'The server\'s host; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l user -d 'The ACL user' -r
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l password-file -d 'A file that holds the password' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l cert -d 'Use TLS with this client certificate' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l key -d 'The client certificate\'s private key' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l master -d 'The name that Sentinel knows the primary by' -r
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l dry-run -d 'Show the plan and write nothing'
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l json -d 'The same as -o json'
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l tls -d 'Use TLS, trusting the system\'s roots'
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s h -l help -d 'Print help'
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -l host -d 'The server\'s host; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -l user -d 'The ACL user' -r
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -l password-file -d 'A file that holds the password' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -l cert -d 'Use TLS with this client certificate' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -l key -d 'The client certificate\'s private key' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -l master -d 'The name that Sentinel knows the primary by' -r
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -l tls -d 'Use TLS, trusting the system\'s roots'
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -s h -l help -d 'Print help'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge restore enforce completions help" -f -a "status" -d 'List queues and DLQs with their depth, groups and the policy in force (read-only)'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge restore enforce completions help" -f -a "audit" -d 'Find what is wrong with consumer groups and DLQs, and what fixes it (read-only)'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge restore enforce completions help" -f -a "triage" -d 'Explain what is in a dead-letter queue, and why (read-only)'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge restore enforce completions help" -f -a "redrive" -d 'Send dead letters back for a clean run, oldest first, each exactly once'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge restore enforce completions help" -f -a "repair" -d 'Carry out an audit\'s remedy, re-checking each entry as it is written'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge restore enforce completions help" -f -a "purge" -d 'Delete dead letters, saving them to an archive file first'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge restore enforce completions help" -f -a "restore" -d 'Put the entries of an archive file back into their DLQ'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge restore enforce completions help" -f -a "enforce" -d 'Apply the policy file: redelivery, dead-lettering, expiry and retention'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge restore enforce completions help" -f -a "completions" -d 'Print a shell completion script'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge restore enforce completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and __fish_seen_subcommand_from repair" -f -a "orphans" -d 'Ack pending entries that were trimmed or deleted'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and __fish_seen_subcommand_from repair" -f -a "poison" -d 'Set entries that were delivered too often aside in a DLQ, and ack them'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and __fish_seen_subcommand_from repair" -f -a "stale" -d 'Hand stale pending entries to another consumer, or publish them again'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and __fish_seen_subcommand_from repair" -f -a "consumers" -d 'Delete idle consumers that hold nothing'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and __fish_seen_subcommand_from repair" -f -a "reservations" -d 'Finish, or give back, an interrupted move'

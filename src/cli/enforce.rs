@@ -1,0 +1,129 @@
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use clap::Args;
+
+use super::consent::{Finished, Safety, Writing};
+use super::flags::{self, Format, Output, TextOrJson};
+use super::session::Session;
+use crate::enforce::enforce;
+use crate::output::json;
+use crate::policy::Policy;
+use crate::time;
+use crate::transfer::{Report, Run};
+
+const EXAMPLES: &str = "\
+Exit: 0 done, 1 some entries had to stay, 3 error.
+
+Examples:
+  redlq enforce --dry-run
+  redlq enforce --config /etc/redlq.toml --yes
+  redlq enforce --config /etc/redlq.toml --every 5s --yes";
+
+/// Apply the policy file: redelivery, dead-lettering, expiry and retention
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Enforce {
+    /// Keep running, with a pass this often; passes with nothing new print nothing
+    #[arg(long, value_name = "DURATION", value_parser = flags::positive_duration, conflicts_with = "dry_run")]
+    every: Option<Duration>,
+    #[command(flatten)]
+    safety: Safety,
+    #[command(flatten)]
+    output: Output<TextOrJson>,
+}
+
+fn policy(session: &Session) -> Result<Policy> {
+    let policy = session.policy(false)?;
+    ensure!(
+        policy.path.is_some(),
+        "there is no policy file to enforce; give one with --config or REDLQ_CONFIG, or create ./redlq.toml"
+    );
+    ensure!(
+        !policy.is_empty(),
+        "the policy file declares nothing to enforce; add a table like [queues.orders]"
+    );
+    Ok(policy)
+}
+
+impl Enforce {
+    pub(super) fn run(&self, session: &Session) -> u8 {
+        let policy = match policy(session) {
+            Ok(policy) => policy,
+            Err(error) => return session.fail(&error, |message| failure(self.output.format(), message)),
+        };
+        let every = self.every.map(|every| format!(", every {}", time::exact(time::millis(every))));
+        let writing = Writing {
+            session,
+            safety: &self.safety,
+            format: self.output.format(),
+            intent: format!(
+                "enforce {}{}",
+                policy.path.clone().unwrap_or_default().display(),
+                every.unwrap_or_default()
+            ),
+            dlq: None,
+            bounded: false,
+            repeats: self.every.is_some(),
+            caveat: None,
+        };
+        let mut started = Instant::now();
+        let mut last = writing.perform_under(policy.clone(), &|run, policy, _| enforce(run, policy));
+        let code = self.print(session, &last);
+        // A first pass that can't even connect is a mistake to report, not an outage to sit out.
+        let Some(every) = self.every.filter(|_| last.started) else { return code };
+
+        let mut writer = None;
+        loop {
+            session.stop.sleep(every.saturating_sub(started.elapsed()));
+            if let Some(signal) = session.stop.signal() {
+                return 128 + signal;
+            }
+            started = Instant::now();
+            let connect =
+                || session.connect(Policy::default()).map(|connected| self.safety.writer(connected.reader));
+            let pass = match writer.take().map_or_else(connect, Ok) {
+                Ok(connected) => {
+                    let report = Run::live(&connected, &mut ()).perform(|run| enforce(run, &policy));
+                    // After a failure the connection is made anew, which also forgets servers that were given up on.
+                    writer = Some(connected).filter(|_| report.errors.is_empty());
+                    Finished { report, context: last.context.clone(), started: true }
+                }
+                Err(error) => {
+                    Finished { context: last.context.clone(), ..Finished::failed(&error, session, false) }
+                }
+            };
+            if is_news(&pass.report, &last.report) {
+                if self.output.format() == Format::Text {
+                    session.terminal.print(&format!("\n{}", time::local(time::now())));
+                    session.terminal.print(if pass.text(session).is_empty() { "\n" } else { "" });
+                }
+                self.print(session, &pass);
+            }
+            last = pass;
+        }
+    }
+
+    fn print(&self, session: &Session, finished: &Finished) -> u8 {
+        let report = &finished.report;
+        let result = match (self.output.format(), self.every) {
+            (Format::Json, None) => json::document(&json::transfer::pass(report)),
+            (Format::Json, Some(_)) => json::line(&json::transfer::pass(report)),
+            _ => finished.text(session),
+        };
+        session.terminal.finish(&result, &report.warnings, &report.errors, report.exit_code())
+    }
+}
+
+fn is_news(pass: &Report, last: &Report) -> bool {
+    !pass.flows.is_empty()
+        || pass.resumed > 0
+        || pass.skipped() != last.skipped()
+        || pass.errors != last.errors
+        || pass.warnings != last.warnings
+}
+
+pub(super) fn failure(format: Format, message: String) -> String {
+    let report = Report { errors: vec![message], ..Report::default() };
+    if format == Format::Json { json::document(&json::transfer::pass(&report)) } else { String::new() }
+}

@@ -1,0 +1,214 @@
+//! Flags and value parsers that several commands share.
+
+use std::ffi::OsString;
+use std::marker::PhantomData;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{NonEmptyStringValueParser, OsStringValueParser, PossibleValuesParser, TypedValueParser};
+use clap::{Args, ColorChoice, ValueEnum};
+
+use crate::model::Name;
+use crate::store::{ConnectOptions, TlsOptions, redact};
+use crate::time;
+
+const EMPTY: &str = "it is empty; is a shell variable unset?";
+
+/// A key, group or consumer: any bytes but none.
+pub(super) fn name() -> impl TypedValueParser<Value = Name> {
+    OsStringValueParser::new().try_map(|text: OsString| match text.to_string_lossy() {
+        text if text.is_empty() => Err(EMPTY),
+        text if redact(&text) != text || text.starts_with("redis://") || text.starts_with("rediss://") => {
+            Err("that is a URL, not a name; give it with --url")
+        }
+        _ => Ok(Name::from(text.into_encoded_bytes())),
+    })
+}
+
+pub(super) fn text(text: &str) -> Result<String, &'static str> {
+    if text.is_empty() { Err(EMPTY) } else { Ok(text.to_owned()) }
+}
+
+pub(super) fn millis(text: &str) -> Result<i64, String> {
+    time::parse_duration(text).map(time::millis)
+}
+
+pub(super) fn positive_duration(text: &str) -> Result<Duration, String> {
+    Some(time::parse_duration(text)?)
+        .filter(|duration| !duration.is_zero())
+        .ok_or_else(|| "it must be longer than zero".into())
+}
+
+fn seconds(text: &str) -> Result<i64, &'static str> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.map(time::millis).ok_or("not a number of seconds; write it like 60 or 0.5")
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Connection", next_display_order = 100)]
+pub(super) struct Globals {
+    /// redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]
+    #[arg(long, global = true, value_parser = text)]
+    url: Option<String>,
+    /// The server's host; switches the URL variables off
+    #[arg(long, global = true, conflicts_with = "url", value_parser = host)]
+    host: Option<String>,
+    /// The server's port; switches the URL variables off
+    #[arg(long, global = true, conflicts_with = "url")]
+    port: Option<u16>,
+    /// The database number
+    #[arg(long, global = true, value_name = "N")]
+    db: Option<u32>,
+    /// The ACL user
+    #[arg(long, global = true, value_parser = text)]
+    user: Option<String>,
+    /// The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD
+    #[arg(long, global = true, allow_hyphen_values = true, value_parser = NonEmptyStringValueParser::new())]
+    password: Option<String>,
+    /// A file that holds the password
+    #[arg(long, global = true, value_name = "FILE", conflicts_with = "password")]
+    password_file: Option<PathBuf>,
+    /// Use TLS, trusting the system's roots
+    #[arg(long, global = true)]
+    tls: bool,
+    /// Use TLS, trusting this CA instead
+    #[arg(long, global = true, value_name = "FILE")]
+    cacert: Option<PathBuf>,
+    /// Use TLS with this client certificate
+    #[arg(long, global = true, value_name = "FILE", requires = "key")]
+    cert: Option<PathBuf>,
+    /// The client certificate's private key
+    #[arg(long, global = true, value_name = "FILE", requires = "cert")]
+    key: Option<PathBuf>,
+    /// Use TLS without checking the server's certificate
+    #[arg(long, global = true)]
+    insecure: bool,
+    /// Find the primary through this Sentinel (repeatable)
+    #[arg(long, global = true, value_name = "HOST:PORT", requires = "master", conflicts_with_all = ["host", "port"], value_parser = host)]
+    sentinel: Vec<String>,
+    /// The name that Sentinel knows the primary by
+    #[arg(long, global = true, value_name = "NAME", requires = "sentinel", value_parser = text)]
+    master: Option<String>,
+    /// Sentinel's own password [default: $REDLQ_SENTINEL_PASSWORD]
+    #[arg(long, global = true, value_name = "PASSWORD", requires = "sentinel", allow_hyphen_values = true)]
+    sentinel_password: Option<String>,
+    /// The longest wait for a connect or a reply
+    #[arg(long, global = true, value_name = "DURATION", default_value = "5s", value_parser = positive_duration)]
+    timeout: Duration,
+
+    /// The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]
+    #[arg(long, global = true, value_name = "FILE", help_heading = "General")]
+    pub config: Option<PathBuf>,
+    /// When to colour the output; auto honours $NO_COLOR
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", help_heading = "General")]
+    pub color: ColorChoice,
+    /// Write without asking
+    #[arg(short, long, global = true, help_heading = "General")]
+    pub yes: bool,
+}
+
+fn host(value: &str) -> Result<String, &'static str> {
+    if value.contains(['/', '@']) { Err("that is not a host; give a URL with --url") } else { text(value) }
+}
+
+impl Globals {
+    pub(super) fn connect_options(&self) -> ConnectOptions {
+        let secure = self.tls || self.insecure || self.cacert.is_some() || self.cert.is_some();
+        ConnectOptions {
+            url: self.url.clone(),
+            host: self.host.clone(),
+            port: self.port,
+            db: self.db,
+            user: self.user.clone(),
+            password: self.password.clone(),
+            password_file: self.password_file.clone(),
+            tls: secure.then(|| TlsOptions {
+                cacert: self.cacert.clone(),
+                cert: self.cert.clone(),
+                key: self.key.clone(),
+                insecure: self.insecure,
+            }),
+            sentinels: self.sentinel.clone(),
+            master: self.master.clone(),
+            sentinel_password: self.sentinel_password.clone(),
+            timeout: Some(self.timeout),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(super) enum Format {
+    Text,
+    Json,
+    Jsonl,
+    Csv,
+    Prometheus,
+    Junit,
+}
+
+/// The output formats that a command has.
+pub(super) trait Formats: Send + Sync + 'static {
+    const NAMES: &[&str];
+}
+
+#[derive(Args)]
+pub(super) struct Output<F: Formats> {
+    /// How to print the result
+    #[arg(short, long, value_name = "FORMAT", default_value = "text", help_heading = "Output")]
+    #[arg(value_parser = PossibleValuesParser::new(F::NAMES.iter().copied()).try_map(|name| Format::from_str(&name, false)))]
+    output: Format,
+    /// The same as -o json
+    #[arg(long, conflicts_with = "output", help_heading = "Output")]
+    json: bool,
+    #[arg(skip)]
+    formats: PhantomData<F>,
+}
+
+impl<F: Formats> Output<F> {
+    pub(super) fn format(&self) -> Format {
+        if self.json { Format::Json } else { self.output }
+    }
+}
+
+pub(super) struct TextOrJson;
+
+impl Formats for TextOrJson {
+    const NAMES: &[&str] = &["text", "json"];
+}
+
+pub(super) struct WithRecords;
+
+impl Formats for WithRecords {
+    const NAMES: &[&str] = &["text", "json", "jsonl"];
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Thresholds")]
+pub(super) struct EntryThresholds {
+    /// A pending entry idle this long is stale [default: 60s]
+    #[arg(long, value_name = "DURATION", value_parser = millis)]
+    stale_after: Option<i64>,
+    /// The same, in seconds
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, conflicts_with = "stale_after")]
+    stale_after_seconds: Option<i64>,
+    /// A consumer idle this long may be dead [default: 5m]
+    #[arg(long, value_name = "DURATION", value_parser = millis)]
+    dead_consumer_after: Option<i64>,
+    /// The same, in seconds
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, conflicts_with = "dead_consumer_after")]
+    dead_consumer_after_seconds: Option<i64>,
+    /// A pending entry delivered more often than this is poison [default: 5]
+    #[arg(long, value_name = "N")]
+    poison_threshold: Option<u64>,
+}
+
+impl EntryThresholds {
+    pub(super) fn overrides(&self) -> crate::policy::Overrides {
+        crate::policy::Overrides {
+            stale_after: self.stale_after.or(self.stale_after_seconds),
+            dead_after: self.dead_consumer_after.or(self.dead_consumer_after_seconds),
+            poison: self.poison_threshold,
+            ..<_>::default()
+        }
+    }
+}

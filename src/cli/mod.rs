@@ -1,0 +1,95 @@
+//! The command line: flags, prompts, progress and exit codes, one file to a command.
+
+mod audit;
+mod consent;
+mod enforce;
+mod flags;
+#[cfg(test)]
+mod generated;
+mod progress;
+mod purge;
+mod redrive;
+mod repair;
+mod restore;
+mod selection;
+mod session;
+mod status;
+mod terminal;
+mod triage;
+mod usage;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use session::Session;
+
+/// "Could not do it". Never 1 or 2, which a gate would read as a finding.
+const FAILED: u8 = 3;
+
+const EXAMPLES: &str = "\
+Exit code 3 always means that the command could not do its job.
+
+Examples:
+  redlq status --match 'shop.*'          What queues are there?
+  redlq audit orders                     What is wrong, and what fixes it?
+  redlq triage orders.dlq                What is in this DLQ, and why?
+  redlq redrive orders.dlq --max 100     Send dead letters back";
+
+/// Audit Redis Streams consumer groups, explain dead-letter queues, and send dead letters back
+#[derive(Parser)]
+#[command(name = "redlq", bin_name = "redlq", version, after_help = EXAMPLES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    globals: flags::Globals,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Status(status::Status),
+    Audit(audit::Audit),
+    Triage(triage::Triage),
+    Redrive(redrive::Redrive),
+    Repair(repair::Repair),
+    Purge(purge::Purge),
+    Restore(restore::Restore),
+    Enforce(enforce::Enforce),
+    /// Print a shell completion script
+    #[command(
+        after_help = "Examples:\n  source <(redlq completions bash)\n  redlq completions fish > ~/.config/fish/completions/redlq.fish"
+    )]
+    Completions {
+        /// The shell to complete in
+        shell: clap_complete::Shell,
+    },
+}
+
+fn completions(shell: clap_complete::Shell) -> String {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "redlq", &mut script);
+    String::from_utf8_lossy(&script).into_owned()
+}
+
+pub(crate) fn main() -> ExitCode {
+    let args: Vec<OsString> = std::env::args_os().collect();
+    let cli = match Cli::try_parse_from(&args) {
+        Ok(cli) => cli,
+        Err(error) => return usage::report(&error, &args).into(),
+    };
+    let session = Session::new(cli.globals);
+    let code = match cli.command {
+        Command::Status(command) => command.run(&session),
+        Command::Audit(command) => command.run(&session),
+        Command::Triage(command) => command.run(&session),
+        Command::Redrive(command) => command.run(&session),
+        Command::Repair(command) => command.run(&session),
+        Command::Purge(command) => command.run(&session),
+        Command::Restore(command) => command.run(&session),
+        Command::Enforce(command) => command.run(&session),
+        Command::Completions { shell } => session.terminal.finish(&completions(shell), &[], &[], 0),
+    };
+    code.into()
+}

@@ -1,0 +1,106 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::Args;
+
+use super::consent::{Safety, Writing};
+use super::flags::{self, Output, WithRecords};
+use super::selection::Select;
+use super::session::Session;
+use crate::archive::Place;
+use crate::model::Name;
+use crate::transfer::purge::{self, Options};
+
+const EXAMPLES: &str = "\
+Examples:
+  redlq purge orders.dlq --cause 3f9a01bc22
+  redlq purge orders:dlq --older-than 30d --archive old.jsonl --yes
+  redlq purge orders:dlq --all --dry-run";
+
+#[derive(Args)]
+pub(super) struct ArchiveFlags {
+    /// Save each original to this new file before it leaves the DLQ
+    #[arg(long, value_name = "FILE", help_heading = "Safety")]
+    archive: Option<PathBuf>,
+    /// Save nothing, even where the default is a new file in the current folder
+    #[arg(long, conflicts_with = "archive", help_heading = "Safety")]
+    no_archive: bool,
+}
+
+impl ArchiveFlags {
+    pub(super) fn place(&self, by_default: bool) -> Result<Option<Place>> {
+        let default = || (by_default && !self.no_archive).then(|| Place::Folder(PathBuf::new()));
+        let place = self.archive.clone().map(Place::File).or_else(default);
+        place.iter().try_for_each(Place::check)?;
+        Ok(place)
+    }
+}
+
+/// Delete dead letters, saving them to an archive file first
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Purge {
+    /// A stream or list
+    #[arg(value_parser = flags::name())]
+    dlq: Name,
+    /// Delete every entry; without it, a selection is required
+    #[arg(long)]
+    all: bool,
+    /// Also take entries that the DLQ's own consumer groups have not finished
+    #[arg(long)]
+    take_unread: bool,
+    #[command(flatten)]
+    archive: ArchiveFlags,
+    #[command(flatten)]
+    safety: Safety,
+    #[command(flatten)]
+    select: Select,
+    #[command(flatten)]
+    output: Output<WithRecords>,
+}
+
+impl Purge {
+    fn options(&self) -> Result<Options> {
+        let selection = self.select.selection()?;
+        match (self.all, selection.is_everything()) {
+            (false, true) => bail!(
+                "nothing is selected; say what to purge, like --cause ID or --older-than 30d, or give --all"
+            ),
+            (true, false) => bail!("--all and a selection contradict each other; give one of them"),
+            _ => {}
+        }
+        Ok(Options {
+            dlq: self.dlq.clone(),
+            reading: self.select.reading(),
+            selection,
+            take_unread: self.take_unread,
+            archive: self.archive.place(true)?,
+        })
+    }
+
+    pub(super) fn run(&self, session: &Session) -> u8 {
+        let writing = Writing {
+            session,
+            safety: &self.safety,
+            format: self.output.format(),
+            intent: format!(
+                "purge {} of {}",
+                if self.all { "all" } else { "the selected entries" },
+                self.dlq
+            ),
+            dlq: Some(&self.dlq),
+            bounded: false,
+            repeats: false,
+            caveat: Some(
+                if self.archive.no_archive {
+                    "With --no-archive, this can't be undone."
+                } else {
+                    "Each is saved to an archive file first."
+                }
+                .into(),
+            ),
+        };
+        let finished = writing.perform(self.options(), purge::purge);
+        writing.print(&finished, Some(&self.dlq), finished.report.exit_code())
+    }
+}

@@ -1,0 +1,194 @@
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::{Args, value_parser};
+
+use super::consent::{Safety, Writing};
+use super::flags::{self, Output, WithRecords};
+use super::purge::ArchiveFlags;
+use super::selection::Select;
+use super::session::Session;
+use crate::format::{Edits, Metadata};
+use crate::jq::Jq;
+use crate::model::Name;
+use crate::transfer::MaxBacklog;
+use crate::transfer::redrive::{self, Options, Rules};
+use crate::words::number;
+
+/// Nothing was selected, with `--fail-if-empty`.
+const EMPTY: u8 = 4;
+const EXAMPLES: &str = "\
+Exit: 0 moved --max or all that were selected, 1 some were skipped, 2 stopped to
+protect you (canary or stalled consumers), 3 error, 4 see --fail-if-empty.
+
+Examples:
+  redlq redrive orders.dlq --dry-run
+  redlq redrive orders.dlq --cause 3f9a01bc22 --canary 5 --rate 100
+  redlq redrive orders.dlq --max 100 --bypass
+  redlq redrive orders:dlq --transform '.currency |= ascii_upcase'
+  while redlq redrive orders.dlq --max 100 --fail-if-empty --yes; do :; done";
+
+fn max_backlog(text: &str) -> Result<MaxBacklog, &'static str> {
+    match text.parse() {
+        Ok(limit @ 1..) => Ok(MaxBacklog::Limit(limit)),
+        _ if text == "none" => Ok(MaxBacklog::Unlimited),
+        _ => Err("expected a number above 0, or none"),
+    }
+}
+
+fn rate(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|rate| (1e-3..f64::INFINITY).contains(rate))
+        .ok_or("expected messages a second, above 0, like 100 or 0.5")
+}
+
+fn path(text: &str) -> Result<String, &'static str> {
+    let path = flags::text(text)?.trim_start_matches('.').to_owned();
+    if path.split('.').any(str::is_empty) {
+        Err("expected names joined by dots, like payload or message.body")
+    } else {
+        Ok(path)
+    }
+}
+
+/// Send dead letters back for a clean run, oldest first, each exactly once
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Redrive {
+    /// A stream or list
+    #[arg(value_parser = flags::name())]
+    dlq: Name,
+    /// Move at most this many
+    #[arg(long, value_name = "N")]
+    max: Option<u64>,
+    /// Also re-publish poison entries, as their exact original bytes
+    #[arg(long)]
+    include_poison: bool,
+    /// Also take entries that the DLQ's own consumer groups have not finished
+    #[arg(long)]
+    take_unread: bool,
+    /// Publish one of each set of identical messages, and ack the rest
+    #[arg(long)]
+    dedupe: bool,
+    /// Skip a message that was re-driven this often under this flag in the last 30 days
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..1_000))]
+    max_redrives: Option<u64>,
+    /// Exit 4 when nothing is selected
+    #[arg(long)]
+    fail_if_empty: bool,
+
+    /// Publish here instead of where each entry came from
+    #[arg(long, value_name = "KEY", value_parser = flags::name(), help_heading = "Destination")]
+    to: Option<Name>,
+    /// Allow a stream with several consumer groups, all of which get the message
+    #[arg(long, help_heading = "Destination")]
+    fan_out: bool,
+    /// Instead make the original entry pending again for this group alone; only a consumer that reclaims sees it
+    #[arg(long, value_name = "GROUP", value_parser = flags::name(), help_heading = "Destination")]
+    #[arg(conflicts_with_all = ["fan_out", "create", "bypass", "keep_dead_letter", "strip", "unwrap", "transform"])]
+    to_group: Option<Name>,
+    /// Allow a destination that does not exist
+    #[arg(long, help_heading = "Destination")]
+    create: bool,
+
+    /// Add the header bq-replay-bypass, so that handlers skip side effects that already fired
+    #[arg(long, help_heading = "Edits")]
+    bypass: bool,
+    /// Keep the dead-letter metadata; the retry budget is still reset
+    #[arg(long, help_heading = "Edits")]
+    keep_dead_letter: bool,
+    /// Drop a key, field or header (repeatable)
+    #[arg(long, value_name = "NAME", value_parser = flags::text, help_heading = "Edits")]
+    strip: Vec<String>,
+    /// Publish the message that is wrapped at this path, like payload; archives the originals
+    #[arg(long, value_name = "PATH", value_parser = path, help_heading = "Edits")]
+    unwrap: Option<String>,
+    /// Rewrite the payload with a jq program; archives the originals
+    #[arg(long, value_name = "JQ", value_parser = Jq::compile, help_heading = "Edits")]
+    transform: Option<Jq>,
+
+    /// At most this many messages a second, evenly spread
+    #[arg(long, value_name = "N", value_parser = rate, help_heading = "Safety")]
+    rate: Option<f64>,
+    /// Move this many, watch, and go on only if the consumers finished them
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=10_000), help_heading = "Safety")]
+    canary: Option<u64>,
+    /// Wait while the destination holds this many unfinished messages [default: 1000 for an eggai retry stream, else none]
+    #[arg(long, value_name = "N|none", value_parser = max_backlog, help_heading = "Safety")]
+    max_backlog: Option<MaxBacklog>,
+    /// How long to watch a canary, or to wait for consumers that finish nothing
+    #[arg(long, value_name = "DURATION", default_value = "60s", value_parser = flags::positive_duration, help_heading = "Safety")]
+    watch: Duration,
+    #[command(flatten)]
+    archive: ArchiveFlags,
+    #[command(flatten)]
+    safety: Safety,
+    #[command(flatten)]
+    select: Select,
+    #[command(flatten)]
+    output: Output<WithRecords>,
+}
+
+impl Redrive {
+    fn options(&self) -> Result<Options> {
+        let edits = Edits {
+            metadata: if self.keep_dead_letter { Metadata::Keep } else { Metadata::Remove },
+            bypass: self.bypass,
+            strip: self.strip.clone(),
+            unwrap: self.unwrap.as_ref().map(|path| path.split('.').map(str::to_owned).collect()),
+            transform: self.transform.clone(),
+        };
+        Ok(Options {
+            dlq: self.dlq.clone(),
+            reading: self.select.reading(),
+            selection: self.select.selection()?,
+            max: self.max,
+            rules: Rules {
+                to: self.to.clone(),
+                to_group: self.to_group.clone(),
+                fan_out: self.fan_out,
+                create: self.create,
+            },
+            archive: self.archive.place(edits.rewrites())?,
+            edits,
+            include_poison: self.include_poison,
+            take_unread: self.take_unread,
+            max_backlog: self.max_backlog.unwrap_or_default(),
+            watch: self.watch,
+            rate: self.rate,
+            canary: self.canary,
+            dedupe: self.dedupe,
+            max_redrives: self.max_redrives,
+        })
+    }
+
+    pub(super) fn run(&self, session: &Session) -> u8 {
+        let options = self.options();
+        let how_many = self.max.map(|max| format!("up to {} entries of ", number(max))).unwrap_or_default();
+        let to = self.to.as_ref().map(|to| format!(" to {to}")).unwrap_or_default();
+        let writing = Writing {
+            session,
+            safety: &self.safety,
+            format: self.output.format(),
+            intent: format!("re-drive {how_many}{}{to}", self.dlq),
+            dlq: Some(&self.dlq),
+            bounded: self.max.is_some() || self.select.names_ids(),
+            repeats: false,
+            caveat: self.canary.map(|size| {
+                format!(
+                    "The first {size} go ahead as a canary, watched for {}.",
+                    crate::time::exact(crate::time::millis(self.watch))
+                )
+            }),
+        };
+        let finished = writing.perform(options, redrive::redrive);
+        let report = &finished.report;
+        let empty = self.fail_if_empty && report.selected() == 0;
+        writing.print(
+            &finished,
+            Some(&self.dlq),
+            if empty && report.exit_code() == 0 { EMPTY } else { report.exit_code() },
+        )
+    }
+}

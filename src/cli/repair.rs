@@ -1,0 +1,171 @@
+use clap::{ArgGroup, Args, Subcommand};
+
+use super::consent::{Safety, Writing};
+use super::flags::{self, EntryThresholds, Output, WithRecords};
+use super::session::Session;
+use crate::model::Name;
+use crate::policy::Thresholds;
+use crate::transfer::repair::{self, Options, StaleRemedy};
+
+const EXAMPLES: &str = "\
+Exit: 0 done, 1 some entries were skipped, 3 error.
+
+Examples:
+  redlq repair orphans orders billing
+  redlq repair poison orders billing --to orders:dlq
+  redlq repair stale orders billing --consumer worker-3 --requeue";
+
+/// Carry out an audit's remedy, re-checking each entry as it is written
+#[derive(Args)]
+#[command(after_help = EXAMPLES, subcommand_value_name = "WHAT", arg_required_else_help = true)]
+pub(super) struct Repair {
+    #[command(subcommand)]
+    what: What,
+}
+
+#[derive(Args)]
+struct Common {
+    #[command(flatten)]
+    thresholds: EntryThresholds,
+    #[command(flatten)]
+    safety: Safety,
+    #[command(flatten)]
+    output: Output<WithRecords>,
+}
+
+#[derive(Args)]
+struct Subject {
+    /// The stream's key
+    #[arg(value_parser = flags::name())]
+    stream: Name,
+    /// The consumer group
+    #[arg(value_parser = flags::name())]
+    group: Name,
+}
+
+#[derive(Subcommand)]
+enum What {
+    /// Ack pending entries that were trimmed or deleted
+    #[command(after_help = "Examples:\n  redlq repair orphans orders billing")]
+    Orphans {
+        #[command(flatten)]
+        subject: Subject,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Set entries that were delivered too often aside in a DLQ, and ack them
+    #[command(
+        after_help = "Examples:\n  redlq repair poison orders billing\n  redlq repair poison orders billing --poison-threshold 10 --to shop:dlq"
+    )]
+    Poison {
+        #[command(flatten)]
+        subject: Subject,
+        /// The DLQ [default: the policy's, else STREAM:dlq]
+        #[arg(long, value_name = "DLQ", value_parser = flags::name())]
+        to: Option<Name>,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Hand stale pending entries to another consumer, or publish them again
+    #[command(group = ArgGroup::new("remedy").required(true))]
+    #[command(
+        after_help = "Examples:\n  redlq repair stale orders billing --consumer worker-3 --requeue\n  redlq repair stale orders billing --stale-after 10m --claim-to worker-1"
+    )]
+    Stale {
+        #[command(flatten)]
+        subject: Subject,
+        /// Only the entries that this consumer holds (repeatable)
+        #[arg(long, value_name = "NAME", value_parser = flags::name())]
+        consumer: Vec<Name>,
+        /// Hand them to this consumer, which must read its own pending entries
+        #[arg(long, value_name = "NAME", group = "remedy", value_parser = flags::name())]
+        claim_to: Option<Name>,
+        /// Publish them again, and ack the old ones
+        #[arg(long, group = "remedy")]
+        requeue: bool,
+        /// Allow --requeue on a stream with several groups, all of which get the message
+        #[arg(long, conflicts_with = "claim_to")]
+        fan_out: bool,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Delete idle consumers that hold nothing
+    #[command(after_help = "Examples:\n  redlq repair consumers orders billing --dead-consumer-after 1h")]
+    Consumers {
+        #[command(flatten)]
+        subject: Subject,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Finish, or give back, an interrupted move
+    #[command(
+        after_help = "Examples:\n  redlq repair reservations orders:dlq\n  redlq repair reservations orders:dlq --abort"
+    )]
+    Reservations {
+        /// The key that the entries were being moved from
+        #[arg(id = "source", value_name = "KEY", value_parser = flags::name())]
+        key: Name,
+        /// Give the entries back, unless they have been published already
+        #[arg(long)]
+        abort: bool,
+        #[command(flatten)]
+        common: Common,
+    },
+}
+
+impl Common {
+    fn writing<'a>(&'a self, session: &'a Session, intent: String) -> Writing<'a> {
+        Writing {
+            session,
+            safety: &self.safety,
+            format: self.output.format(),
+            intent,
+            dlq: None,
+            bounded: false,
+            repeats: false,
+            caveat: None,
+        }
+    }
+}
+
+impl Repair {
+    pub(super) fn run(self, session: &Session) -> u8 {
+        let (subject, common, work, repair) = match self.what {
+            What::Orphans { subject, common } => {
+                (subject, common, "ack the orphans", repair::Repair::Orphans)
+            }
+            What::Poison { subject, to, common } => {
+                (subject, common, "set aside the poison entries", repair::Repair::Poison { to })
+            }
+            What::Consumers { subject, common } => {
+                (subject, common, "delete the idle, empty consumers", repair::Repair::Consumers)
+            }
+            What::Stale { subject, consumer, claim_to, fan_out, common, .. } => {
+                let remedy = claim_to.map_or(StaleRemedy::Requeue { fan_out }, StaleRemedy::ClaimTo);
+                (
+                    subject,
+                    common,
+                    "rescue the stale entries",
+                    repair::Repair::Stale { owners: consumer, remedy },
+                )
+            }
+            What::Reservations { key, abort, common } => {
+                let writing = common.writing(
+                    session,
+                    format!("{} any interrupted move from {key}", if abort { "abort" } else { "finish" }),
+                );
+                let stale_after = Thresholds::new(&common.thresholds.overrides(), None).stale_after;
+                let finished = writing
+                    .perform(Ok(()), |run, (), _, _| repair::reservations(run, &key, abort, stale_after));
+                return writing.print(&finished, Some(&key), finished.report.exit_code());
+            }
+        };
+        let Subject { stream, group } = subject;
+        let writing = common.writing(session, format!("{work} of {stream} / {group}"));
+        let options =
+            Options { stream: stream.clone(), group, repair, thresholds: common.thresholds.overrides() };
+        let finished =
+            writing.perform(Ok(options), |run, options, policy, _| repair::repair(run, options, policy));
+        writing.print(&finished, Some(&stream), finished.report.exit_code())
+    }
+}

@@ -1,0 +1,121 @@
+//! The flags that say which dead letters, shared by triage, redrive and purge.
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use clap::builder::PossibleValuesParser;
+use globset::{GlobBuilder, GlobMatcher};
+use regex::Regex;
+
+use super::flags::text;
+use crate::format::{self, Mapping};
+use crate::jq::Jq;
+use crate::queue::Reading;
+use crate::select::{CauseId, Selection};
+use crate::time;
+use crate::words::CommandLine;
+
+fn glob(pattern: &str) -> Result<GlobMatcher, String> {
+    let glob = GlobBuilder::new(&text(pattern)?).backslash_escape(true).build();
+    glob.map(|glob| glob.compile_matcher())
+        .map_err(|error| format!("not a glob: {}; an example is 'shop.*'", error.kind()))
+}
+
+fn regex(pattern: &str) -> Result<Regex, String> {
+    Regex::new(&text(pattern)?).map_err(|error| {
+        let error = error.to_string();
+        let why = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
+        format!("not a valid regex: {why}; put a backslash before brackets that are meant literally")
+    })
+}
+
+fn mapping(pair: &str) -> Result<Mapping, String> {
+    let (role, name) = pair.split_once('=').ok_or("write it as ROLE=NAME, like error=last_error")?;
+    Mapping::parse(role, name)
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Selection (different flags must all match; repeats of one are alternatives)")]
+pub(super) struct Select {
+    /// The entry's id, as triage shows it
+    #[arg(long, value_parser = text)]
+    id: Vec<String>,
+    /// The message's own id
+    #[arg(long, value_name = "ID", value_parser = text)]
+    message_id: Vec<String>,
+    /// A cause, as triage shows it
+    #[arg(long, value_name = "ID")]
+    cause: Vec<CauseId>,
+    /// The recorded reason, like max_retries or failed
+    #[arg(long, value_parser = text)]
+    reason: Vec<String>,
+    /// The queue that it came from
+    #[arg(long, value_name = "GLOB", value_parser = glob)]
+    source: Vec<GlobMatcher>,
+    /// The handler or group that failed
+    #[arg(long, value_name = "GLOB", value_parser = glob)]
+    handler: Vec<GlobMatcher>,
+    /// The message's type
+    #[arg(long = "type", value_name = "GLOB", value_parser = glob)]
+    kind: Vec<GlobMatcher>,
+    /// A pattern in the error's text
+    #[arg(long, value_name = "REGEX", value_parser = regex)]
+    error: Vec<Regex>,
+    /// Failed at or after: 2h (ago), 2026-12-25, '2026-12-25 14:00' (local) or RFC 3339
+    #[arg(long, value_name = "TIME", value_parser = time::parse_time)]
+    since: Vec<i64>,
+    /// Failed at or before
+    #[arg(long, visible_alias = "older-than", value_name = "TIME", value_parser = time::parse_time)]
+    until: Vec<i64>,
+    /// A jq condition on the entry's JSON, like '.payload.amount > 100'
+    #[arg(long = "where", value_name = "JQ", value_parser = Jq::compile)]
+    programs: Vec<Jq>,
+
+    /// Read every entry in this format instead of detecting it
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(format::names()), help_heading = "Layout")]
+    format: Option<String>,
+    /// Name a home-made layout's field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, type, trace_id
+    #[arg(long, value_name = "ROLE=NAME", value_parser = mapping, help_heading = "Layout")]
+    field: Vec<Mapping>,
+    /// Fail if the DLQ's key is missing, instead of taking it as empty
+    #[arg(long, help_heading = "Layout")]
+    must_exist: bool,
+}
+
+impl Select {
+    pub(super) fn names_ids(&self) -> bool {
+        !self.id.is_empty()
+    }
+
+    pub(super) fn selection(&self) -> Result<Selection> {
+        let (since, until) = (self.since.iter().min().copied(), self.until.iter().max().copied());
+        ensure!(
+            since.zip(until).is_none_or(|(since, until)| since <= until),
+            "--since is later than --until, so nothing could be selected; swap them"
+        );
+        Ok(Selection {
+            ids: self.id.clone(),
+            message_ids: self.message_id.clone(),
+            causes: self.cause.clone(),
+            reasons: self.reason.clone(),
+            sources: self.source.clone(),
+            handlers: self.handler.clone(),
+            kinds: self.kind.clone(),
+            errors: self.error.clone(),
+            since,
+            until,
+            programs: self.programs.clone(),
+        })
+    }
+
+    pub(super) fn reading(&self) -> Reading {
+        let format = format::names().find(|name| Some(*name) == self.format.as_deref());
+        Reading { format, mapping: self.field.iter().cloned().collect(), must_exist: self.must_exist }
+    }
+
+    /// The flags that read a DLQ this same way, on which its causes depend.
+    pub(super) fn layout_flags(&self) -> CommandLine {
+        let line =
+            self.format.iter().fold(CommandLine::default(), |line, format| line.flag("--format", format));
+        self.field.iter().flat_map(Mapping::words).fold(line, |line, field| line.flag("--field", field))
+    }
+}

@@ -1,0 +1,119 @@
+//! Standard output and standard error. Results go to the one, everything else to the other.
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashSet;
+use std::io::{self, BufWriter, IsTerminal, Write};
+
+use anstream::AutoStream;
+use clap::ColorChoice;
+use owo_colors::{OwoColorize, Style};
+
+use super::FAILED;
+use crate::output::text::{Page, wrap};
+use crate::store::redact;
+use crate::words::printable;
+
+const DEFAULT_WIDTH: usize = 80;
+
+fn columns(size: Option<(terminal_size::Width, terminal_size::Height)>) -> Option<usize> {
+    size.map(|(width, _)| usize::from(width.0).clamp(60, 160))
+}
+
+pub(super) struct Terminal {
+    color: anstream::ColorChoice,
+    out: RefCell<BufWriter<io::Stdout>>,
+    /// The first failure to write a result.
+    broken: Cell<Option<io::ErrorKind>>,
+    warned: RefCell<HashSet<String>>,
+}
+
+impl Terminal {
+    pub(super) fn new(color: ColorChoice) -> Self {
+        let color = match color {
+            ColorChoice::Auto => anstream::ColorChoice::Auto,
+            ColorChoice::Always => anstream::ColorChoice::Always,
+            ColorChoice::Never => anstream::ColorChoice::Never,
+        };
+        Self {
+            color,
+            out: BufWriter::with_capacity(1 << 16, io::stdout()).into(),
+            broken: Cell::new(None),
+            warned: <_>::default(),
+        }
+    }
+
+    /// Whether a question can be shown and answered.
+    pub(super) fn is_interactive(&self) -> bool {
+        io::stdin().is_terminal() && io::stderr().is_terminal()
+    }
+
+    pub(super) fn page(&self) -> Page {
+        Page::new(columns(terminal_size::terminal_size_of(io::stdout())).unwrap_or(DEFAULT_WIDTH))
+    }
+
+    /// The page as it should reach stdout: with its colours only where they are wanted.
+    pub(super) fn for_stdout(&self, page: Page) -> String {
+        let choice = if self.color == anstream::ColorChoice::Auto {
+            AutoStream::choice(&io::stdout())
+        } else {
+            self.color
+        };
+        if choice == anstream::ColorChoice::Never { plain(page) } else { page.finish() }
+    }
+
+    /// Says whether stdout still takes output.
+    pub(super) fn print(&self, text: &str) -> bool {
+        self.keep(self.out.borrow_mut().write_all(text.as_bytes()))
+    }
+
+    pub(super) fn flush(&self) -> bool {
+        self.keep(self.out.borrow_mut().flush())
+    }
+
+    fn keep(&self, written: io::Result<()>) -> bool {
+        self.broken.set(self.broken.get().or(written.err().map(|error| error.kind())));
+        self.broken.get().is_none()
+    }
+
+    /// Writes to stderr. If that fails, there is nowhere left to say so.
+    pub(super) fn tell(&self, text: &str) {
+        self.flush();
+        let _ = AutoStream::new(io::stderr(), self.color).write_all(text.as_bytes());
+    }
+
+    /// A message is one line in a log, and wrapped on a terminal.
+    pub(super) fn notice(&self, label: &str, style: Style, message: &str) {
+        let message = printable(&redact(message));
+        let width = columns(terminal_size::terminal_size_of(io::stderr()))
+            .map_or(usize::MAX / 8, |width| width - label.len() - 2);
+        let lines = wrap(&message, width).join(&format!("\n{:1$}", "", label.len() + 2));
+        self.tell(&format!("{} {lines}\n", format!("{label}:").style(style)));
+    }
+
+    /// Each warning is shown once, though a plan and its run may both raise it.
+    pub(super) fn warn(&self, warning: &str) {
+        if self.warned.borrow_mut().insert(warning.to_owned()) {
+            self.notice("warning", Style::new().yellow().bold(), warning);
+        }
+    }
+
+    /// Prints a result with its warnings and errors, and returns the exit code. A closed pipe is
+    /// no failure: the reader has what it wanted.
+    pub(super) fn finish(&self, result: &str, warnings: &[String], errors: &[String], code: u8) -> u8 {
+        self.print(result);
+        self.flush();
+        warnings.iter().for_each(|warning| self.warn(warning));
+        let unwritten = self.broken.get().filter(|&kind| kind != io::ErrorKind::BrokenPipe);
+        let unwritten =
+            unwritten.map(|kind| format!("can't write the result: {kind}; check where the output goes"));
+        errors
+            .iter()
+            .chain(&unwritten)
+            .for_each(|error| self.notice("error", Style::new().red().bold(), error));
+        if unwritten.is_some() { FAILED } else { code }
+    }
+}
+
+pub(super) fn plain(page: Page) -> String {
+    anstream::adapter::strip_str(&page.finish()).to_string()
+}

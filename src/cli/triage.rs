@@ -1,0 +1,141 @@
+use std::ops::ControlFlow;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+
+use super::flags::{self, Format, Formats, Output};
+use super::selection::Select;
+use super::session::Session;
+use crate::jq::Jq;
+use crate::model::Name;
+use crate::output::{csv, json, text};
+use crate::select::Document;
+use crate::triage::{self, Options, Report};
+
+const DEFAULT_LIMIT: usize = 10;
+const EXAMPLES: &str = "\
+Examples:
+  redlq triage orders.dlq
+  redlq triage orders.dlq --id 3f9a01bc22d4
+  redlq triage orders:dlq --since 2h --error 'timeout|refused'
+  redlq triage orders:dlq --group-by .payload.tenant
+  redlq triage orders:dlq payments:dlq -o csv > dead-letters.csv";
+
+pub(super) struct TriageFormats;
+
+impl Formats for TriageFormats {
+    const NAMES: &[&str] = &["text", "json", "jsonl", "csv"];
+}
+
+/// Explain what is in a dead-letter queue, and why (read-only)
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Triage {
+    /// Streams or lists [default: $QUEUE.dlq]
+    #[arg(value_name = "DLQ", value_parser = flags::name())]
+    dlqs: Vec<Name>,
+    /// How many of the newest entries to show [default: 10]; jsonl and csv give all, oldest first, unless this is set
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+    /// Group by a jq program's result instead of by cause, like .payload.tenant
+    #[arg(long, value_name = "JQ", value_parser = Jq::compile)]
+    group_by: Option<Jq>,
+    #[command(flatten)]
+    select: Select,
+    #[command(flatten)]
+    output: Output<TriageFormats>,
+}
+
+impl Triage {
+    fn options(&self) -> Result<Options> {
+        let mut dlqs = Vec::new();
+        self.dlqs.iter().for_each(|key| dlqs.extend((!dlqs.contains(key)).then(|| key.clone())));
+        if dlqs.is_empty() {
+            let queue = std::env::var_os("QUEUE").filter(|queue| !queue.is_empty());
+            dlqs.push(
+                Name::from(
+                    queue
+                        .context(
+                            "no DLQ is named; give its key, like `redlq triage orders.dlq`, or set QUEUE",
+                        )?
+                        .into_encoded_bytes(),
+                )
+                .with_suffix(".dlq"),
+            );
+        }
+        let summarises = matches!(self.output.format(), Format::Text | Format::Json);
+        ensure!(
+            summarises || self.group_by.is_none(),
+            "--group-by shapes the summary, which jsonl and csv do not have; use -o text or -o json"
+        );
+        let selection = self.select.selection()?;
+        let limit = self.limit.unwrap_or(DEFAULT_LIMIT.max(selection.ids.len()));
+        Ok(Options {
+            dlqs,
+            reading: self.select.reading(),
+            selection,
+            group_by: self.group_by.clone(),
+            limit,
+        })
+    }
+
+    fn triage(&self, session: &Session) -> Result<(Report, String)> {
+        let (options, format, terminal) = (self.options()?, self.output.format(), &session.terminal);
+        let mut connected = session.connect(session.policy(false)?)?;
+        let mut left = self.limit.unwrap_or(usize::MAX);
+        let mut stream = |entry: &Document| {
+            let printed = left > 0
+                && terminal.print(&if format == Format::Csv { csv::row(entry) } else { json::line(entry) });
+            left = left.saturating_sub(1);
+            if printed { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
+        if format == Format::Csv {
+            terminal.print(&csv::header());
+        }
+        let sink = matches!(format, Format::Jsonl | Format::Csv).then_some(&mut stream as triage::Sink);
+        let mut report = triage::triage(&mut connected.reader, &options, &connected.policy, sink);
+        if session.stop.requested() {
+            report.warnings.push("interrupted, so this covers only the entries read so far".into());
+        }
+        let result = match format {
+            Format::Text => {
+                let mut page = session.page(&connected.reader);
+                text::triage::render(
+                    &mut page,
+                    &report,
+                    &options,
+                    &self.select.layout_flags().then(&connected.flags()),
+                );
+                terminal.for_stdout(page)
+            }
+            format => machine_readable(format, &report),
+        };
+        Ok((report, result))
+    }
+
+    pub(super) fn run(&self, session: &Session) -> u8 {
+        match self.triage(session) {
+            Ok((report, result)) => session.terminal.finish(
+                &result,
+                &report.warnings,
+                &report.errors,
+                session.exit_code(&report.errors),
+            ),
+            Err(error) => session.fail(&error, |message| failure(self.output.format(), message)),
+        }
+    }
+}
+
+fn machine_readable(format: Format, report: &Report) -> String {
+    match format {
+        Format::Json => json::triage::render(report),
+        Format::Jsonl => json::error_line(&report.errors, &report.warnings),
+        _ => String::new(),
+    }
+}
+
+pub(super) fn failure(format: Format, message: String) -> String {
+    let mut report = Report::default();
+    report.errors.push(message);
+    machine_readable(format, &report)
+}

@@ -1,0 +1,69 @@
+//! A command line that can't be parsed. It exits 3 like any failure, in the output format that
+//! it asked for, so that a script or a dashboard learns of it.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use clap::error::ErrorKind;
+use clap::{ColorChoice, ValueEnum};
+
+use super::flags::Format;
+use super::terminal::Terminal;
+use super::{FAILED, audit, consent, enforce, status, triage};
+use crate::store::redact;
+use crate::words::printable;
+
+/// The value of the last use of a flag, in any of its spellings.
+fn value_of<'a>(args: &'a [String], long: &str, short: Option<&str>) -> Option<&'a str> {
+    let value = |(at, arg): (usize, &'a String)| match arg.strip_prefix(long) {
+        Some(rest) if !rest.is_empty() => rest.strip_prefix('='),
+        Some(_) => args.get(at + 1).map(String::as_str),
+        None => match arg.strip_prefix(short?)? {
+            "" => args.get(at + 1).map(String::as_str),
+            attached => Some(attached.trim_start_matches('=')),
+        },
+    };
+    args.iter().enumerate().filter_map(value).next_back()
+}
+
+pub(super) fn report(error: &clap::Error, args: &[OsString]) -> u8 {
+    if matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) {
+        let _ = error.print();
+        return 0;
+    }
+    let args: Vec<_> = args.iter().skip(1).map(|arg| arg.to_string_lossy().into_owned()).collect();
+    let terminal = Terminal::new(ColorChoice::Auto);
+    let text = redact(&error.render().to_string());
+    terminal.tell(&text.lines().map(|line| printable(line) + "\n").collect::<String>());
+
+    let asked = value_of(&args, "--output", Some("-o")).and_then(|name| Format::from_str(name, false).ok());
+    let format =
+        asked.unwrap_or(if args.iter().any(|arg| arg == "--json") { Format::Json } else { Format::Text });
+    let cause = text
+        .split("\n\n")
+        .next()
+        .unwrap_or_default()
+        .trim_start_matches("error: ")
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ");
+    let message = format!("{cause}; see --help");
+    let commands = ["audit", "triage", "status", "enforce", "redrive", "repair", "purge", "restore"];
+    let result = match args.iter().find(|arg| commands.contains(&arg.as_str())).map(String::as_str) {
+        Some("audit") => {
+            let result = audit::failure(format, message);
+            // Left alone, the file would go on saying that all is well.
+            match value_of(&args, "--outfile", None)
+                .filter(|path| !path.starts_with('-') && format != Format::Text)
+            {
+                Some(path) if audit::write_atomically(Path::new(path), &result).is_ok() => String::new(),
+                _ => result,
+            }
+        }
+        Some("triage") => triage::failure(format, message),
+        Some("status") => status::failure(format, message),
+        Some("enforce") => enforce::failure(format, message),
+        _ => consent::failure(format, message),
+    };
+    terminal.finish(&result, &[], &[], FAILED)
+}

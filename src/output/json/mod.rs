@@ -1,0 +1,43 @@
+//! JSON. Its keys are a promise to scripts, so they are spelled out here and nowhere else.
+
+pub(crate) mod audit;
+pub(crate) mod status;
+pub(crate) mod transfer;
+pub(crate) mod triage;
+
+use std::fmt::Write;
+
+use serde::Serialize;
+
+use crate::words::is_control;
+
+/// JSON escapes only the C0 controls, but terminals obey others too.
+fn harmless(json: serde_json::Result<String>) -> String {
+    let mut json = json.unwrap_or_default();
+    let is_raw_control = |c: char| c > '~' && is_control(c);
+    if json.bytes().any(|byte| byte > b'~') && json.contains(is_raw_control) {
+        json = json.chars().fold(String::new(), |mut out, c| {
+            let _ =
+                if is_raw_control(c) { write!(out, "\\u{:04x}", u32::from(c)) } else { out.write_char(c) };
+            out
+        });
+    }
+    json + "\n"
+}
+
+pub(crate) fn document(value: &impl Serialize) -> String {
+    harmless(serde_json::to_string_pretty(value))
+}
+
+pub(crate) fn line(value: &impl Serialize) -> String {
+    harmless(serde_json::to_string(value))
+}
+
+/// The last line of JSON Lines output, if the run failed.
+pub(crate) fn error_line(errors: &[String], warnings: &[String]) -> String {
+    if errors.is_empty() {
+        String::new()
+    } else {
+        line(&serde_json::json!({"errors": errors, "warnings": warnings}))
+    }
+}

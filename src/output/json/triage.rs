@@ -1,0 +1,92 @@
+use serde::ser::{Serialize, SerializeSeq, Serializer};
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use crate::select::{CauseId, Causes, Document};
+use crate::time;
+use crate::triage::{Cause, Report, Surveyed};
+
+#[derive(serde::Serialize)]
+struct Triage<'a> {
+    total: u64,
+    matched: u64,
+    duplicates: u64,
+    ungrouped: u64,
+    dlqs: Vec<Value>,
+    causes: Vec<CauseView<'a>>,
+    entries: Entries<'a>,
+    errors: &'a [String],
+    warnings: &'a [String],
+}
+
+#[derive(serde::Serialize)]
+struct CauseView<'a> {
+    id: CauseId,
+    count: u64,
+    share: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    key: Option<&'a RawValue>,
+    source: &'a Option<String>,
+    handler: &'a Option<String>,
+    #[serde(rename = "type")]
+    kind: &'a Option<String>,
+    reason: &'a Option<String>,
+    exception: &'a Option<String>,
+    error: &'a Option<String>,
+    pattern: Option<String>,
+    problem: &'a Option<String>,
+    first_seen: Option<String>,
+    last_seen: Option<String>,
+}
+
+/// Decodes one entry at a time.
+struct Entries<'a>(&'a Report);
+
+impl Serialize for Entries<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut entries = serializer.serialize_seq(None)?;
+        for (dlq, entry, letter, cause) in self.0.newest() {
+            entries.serialize_element(&Document::new(dlq, entry, &letter, cause))?;
+        }
+        entries.end()
+    }
+}
+
+pub(crate) fn render(report: &Report) -> String {
+    let summary = &report.summary;
+    super::document(&Triage {
+        total: report.total,
+        matched: summary.matched,
+        duplicates: summary.duplicates,
+        ungrouped: summary.ungrouped,
+        dlqs: report.dlqs.iter().map(dlq).collect(),
+        causes: summary.causes().into_iter().map(|each| cause(each, summary.matched)).collect(),
+        entries: Entries(report),
+        errors: &report.errors,
+        warnings: &report.warnings,
+    })
+}
+
+fn dlq(Surveyed { dlq, groups, .. }: &Surveyed) -> Value {
+    let groups = groups.iter().map(|group| json!({"name": group.name, "lag": group.unread.map(|lag| lag.count), "pending": group.pending}));
+    json!({"key": dlq.key, "type": dlq.exists.then_some(dlq.extent.container), "total": dlq.extent.length, "groups": groups.collect::<Value>()})
+}
+
+fn cause(cause: &Cause, matched: u64) -> CauseView<'_> {
+    CauseView {
+        id: cause.id,
+        count: cause.count,
+        share: cause.count as f64 / matched as f64,
+        key: cause.key.as_deref().and_then(|key| serde_json::from_str(key).ok()),
+        source: &cause.source,
+        handler: &cause.handler,
+        kind: &cause.kind,
+        reason: &cause.reason,
+        exception: &cause.exception,
+        error: &cause.error,
+        pattern: cause.error.as_deref().map(Causes::pattern),
+        problem: &cause.problem,
+        first_seen: cause.times.as_ref().map(|times| time::rfc3339(times.first)),
+        last_seen: cause.times.as_ref().map(|times| time::rfc3339(times.last)),
+    }
+}

@@ -1,0 +1,126 @@
+use owo_colors::Style;
+use unicode_width::UnicodeWidthStr;
+
+use super::Page;
+use crate::audit::{AuditReport, Details, Finding, GroupReport, Severity};
+use crate::time;
+use crate::words::{counted, number};
+
+const IDS_SHOWN: usize = 5;
+/// With more groups than this, the healthy ones are only counted.
+const HEALTHY_SHOWN: usize = 20;
+const SAME_KIND_SHOWN: usize = 5;
+
+fn style(severity: Severity) -> Style {
+    match severity {
+        Severity::Critical => Style::new().red().bold(),
+        Severity::Warning => Style::new().yellow().bold(),
+        Severity::Info => Style::new().blue(),
+    }
+}
+
+pub(crate) fn render(page: &mut Page, report: &AuditReport) {
+    for group in report.groups.iter().filter(|group| !group.findings.is_empty()) {
+        page.blank();
+        page.styled(0, Style::new().bold(), format!("{} / {}", group.stream, group.group));
+        page.styled(2, Style::new().dimmed(), figures(group));
+        findings(page, &group.findings);
+    }
+    for same_key in report.findings.chunk_by(|a, b| a.stream == b.stream) {
+        page.blank();
+        page.styled(
+            0,
+            Style::new().bold(),
+            same_key[0].stream.as_ref().map_or_else(|| "The server".into(), ToString::to_string),
+        );
+        findings(page, same_key);
+    }
+
+    let healthy: Vec<_> = report.groups.iter().filter(|group| group.findings.is_empty()).collect();
+    if !healthy.is_empty() {
+        page.blank();
+    }
+    let ok = Style::new().green();
+    match healthy.len() {
+        0..=HEALTHY_SHOWN => healthy.iter().for_each(|group| {
+            page.headed(0, "ok  ", ok, format!("{} / {}: {}", group.stream, group.group, figures(group)))
+        }),
+        count => page.headed(0, "ok  ", ok, counted(count as u64, "group")),
+    }
+    page.blank();
+    page.styled(0, Style::new().bold(), verdict(report));
+}
+
+fn figures(group: &GroupReport) -> String {
+    let idle = if group.ages.count > 0 {
+        format!(" (idle up to {})", time::rough(group.ages.max))
+    } else {
+        String::new()
+    };
+    format!(
+        "{} pending{idle}, lag {}, {}",
+        number(group.pending),
+        super::lag(group.lag),
+        counted(group.consumer_count, "consumer")
+    )
+}
+
+fn findings(page: &mut Page, findings: &[Finding]) {
+    for same_kind in findings.chunk_by(|a, b| a.kind == b.kind) {
+        same_kind.iter().take(SAME_KIND_SHOWN).for_each(|each| finding(page, each));
+        if let more @ 1.. = same_kind.len().saturating_sub(SAME_KIND_SHOWN) {
+            page.text(2, format!("… and {more} more of the kind {}; --json lists all", same_kind[0].kind()));
+        }
+    }
+}
+
+fn finding(page: &mut Page, finding: &Finding) {
+    page.headed(2, &format!("{} ", finding.severity), style(finding.severity), finding.kind());
+    page.text(4, &finding.message);
+    if let Details::Ids(ids) = &finding.details {
+        let more = ids
+            .total
+            .checked_sub(IDS_SHOWN as u64)
+            .filter(|&more| more > 0)
+            .map(|more| format!("and {} more", number(more)));
+        page.labelled(
+            4,
+            "ids  ",
+            ids.words().take(IDS_SHOWN).chain(more).collect::<Vec<_>>().join(" "),
+            usize::MAX,
+        );
+    }
+    let Some(remedy) = &finding.remedy else { return };
+    page.labelled(4, "fix  ", &remedy.explanation, usize::MAX);
+    let shell = remedy.shell.as_ref().filter(|shell| shell.for_shell().is_some());
+    if let Some(shell) = shell {
+        page.command(6, shell);
+    }
+    let command = format!("redis> {}", remedy.command);
+    if shell.is_none() || command.width() + 6 <= page.width {
+        page.verbatim(6, &command);
+    }
+}
+
+fn verdict(report: &AuditReport) -> String {
+    let count = |severity| report.findings().filter(|finding| finding.severity == severity).count() as u64;
+    let tallies = [
+        (report.errors.len() as u64, counted(report.errors.len() as u64, "error")),
+        (count(Severity::Critical), format!("{} critical", number(count(Severity::Critical)))),
+        (count(Severity::Warning), counted(count(Severity::Warning), "warning")),
+        (count(Severity::Info), format!("{} info", number(count(Severity::Info)))),
+    ];
+    let found: Vec<_> = tallies.into_iter().filter(|(count, _)| *count > 0).map(|(_, words)| words).collect();
+    let found = if found.is_empty() { "Nothing wrong".into() } else { found.join(", ") };
+    let dlqs = if report.dlqs.is_empty() {
+        String::new()
+    } else {
+        format!(" and {}", counted(report.dlqs.len() as u64, "DLQ"))
+    };
+    let unchecked = if report.warnings.iter().any(|warning| warning.contains(" not ")) {
+        " Not everything could be checked."
+    } else {
+        ""
+    };
+    format!("{found} in {}{dlqs}.{unchecked}", counted(report.groups.len() as u64, "group"))
+}

@@ -1,0 +1,123 @@
+//! One dead letter, in brief or in full.
+
+use owo_colors::Style;
+use serde_json::value::RawValue;
+
+use super::Page;
+use crate::model::Body;
+use crate::select::{Causes, Document};
+use crate::words::{clipped, counted, number};
+use crate::{json, time};
+
+const LABEL: usize = 11;
+const HEX_ROW: usize = 16;
+
+fn field(page: &mut Page, label: &str, text: impl AsRef<str>, most: usize) {
+    page.labelled(2, &format!("{label:LABEL$}"), text, most);
+}
+
+/// An exception and the telling line of its error, without saying the exception twice.
+pub(super) fn failure(exception: Option<&str>, error: Option<&str>) -> Option<String> {
+    match (exception, error.map(Causes::summary)) {
+        (Some(exception), Some(error)) if !error.starts_with(exception) => {
+            Some(format!("{exception}: {error}"))
+        }
+        (exception, error) => error.or(exception).map(str::to_owned),
+    }
+}
+
+fn hex_dump(page: &mut Page, bytes: &[u8], rows: usize) {
+    field(page, "bytes", number(bytes.len() as u64), 1);
+    for (row, chunk) in bytes.chunks(HEX_ROW).take(rows).enumerate() {
+        let hex: Vec<_> = chunk.iter().map(|byte| format!("{byte:02x}")).collect();
+        let ascii: String = chunk
+            .iter()
+            .map(|&byte| if matches!(byte, b' '..=b'~') { char::from(byte) } else { '.' })
+            .collect();
+        page.text(4, format!("{:06x}  {:47}  {ascii}", row * HEX_ROW, hex.join(" ")));
+    }
+}
+
+fn heading(page: &mut Page, entry: &Document, failed_at: Option<i64>) {
+    let facts = [
+        failed_at.map(time::local),
+        entry.attempts.and_then(|count| count.try_into().ok()).map(|count| counted(count, "attempt")),
+        entry.poison.then(|| "poison".into()),
+    ];
+    page.headed(
+        0,
+        &format!("{}  ", entry.id),
+        Style::new().bold(),
+        facts.into_iter().flatten().collect::<Vec<_>>().join(", "),
+    );
+}
+
+pub(super) fn brief(page: &mut Page, entry: &Document, failed_at: Option<i64>, with_dlq: bool) {
+    heading(page, entry, failed_at);
+    if with_dlq {
+        field(page, "dlq", entry.dlq.to_string(), 1);
+    }
+    let why = failure(entry.exception, entry.error).or(entry.reason.map(str::to_owned));
+    field(page, "cause", format!("{}  {}", entry.cause, why.unwrap_or_default()).trim_end(), 2);
+    entry.problem.iter().for_each(|problem| field(page, "problem", problem, 2));
+    match (&entry.payload, &entry.raw) {
+        (Some(payload), _) => field(page, "payload", payload.get(), 3),
+        (None, Some(raw)) => hex_dump(page, raw, 2),
+        (None, None) => {}
+    }
+}
+
+pub(super) fn full(page: &mut Page, entry: &Document, failed_at: Option<i64>) {
+    heading(page, entry, failed_at);
+    let (dlq, cause) = (entry.dlq.to_string(), entry.cause.to_string());
+    for (label, value) in [
+        ("dlq", Some(dlq.as_str())),
+        ("format", Some(entry.format)),
+        ("cause", Some(&cause)),
+        ("source", entry.source),
+        ("handler", entry.handler),
+        ("type", entry.kind),
+        ("message id", entry.message_id),
+        ("trace id", entry.trace_id),
+        ("reason", entry.reason),
+        ("exception", entry.exception),
+        ("error", entry.error),
+        ("problem", entry.problem.as_deref()),
+    ] {
+        for (at, line) in value.into_iter().flat_map(str::lines).enumerate() {
+            field(page, if at == 0 { label } else { "" }, line.replace('\t', "    "), usize::MAX);
+        }
+    }
+    for (label, document) in
+        [("headers", &entry.headers), ("metadata", &entry.metadata), ("payload", &entry.payload)]
+    {
+        if let Some(document) =
+            document.as_deref().map(RawValue::get).filter(|document| *document != "{}" || label == "payload")
+        {
+            page.styled(2, Style::new().dimmed(), label);
+            json::indented(document).lines().for_each(|line| page.text(4, line));
+        }
+    }
+    entry.raw.iter().for_each(|raw| hex_dump(page, raw, usize::MAX));
+}
+
+/// Stored bytes, for comparing an entry before and after its edits.
+pub(super) fn stored(page: &mut Page, label: &str, body: &Body) {
+    let readable = |bytes: &[u8]| match crate::format::envelope::parse(bytes) {
+        Some(envelope) => {
+            let headers =
+                envelope.headers.into_iter().flatten().map(|(key, value)| format!("[{key}: {value}] "));
+            headers.collect::<String>() + &String::from_utf8_lossy(envelope.body)
+        }
+        None => crate::model::Name::from(&bytes[..bytes.len().min(4_000)]).to_string(),
+    };
+    let text = match body {
+        Body::Element(bytes) => readable(bytes),
+        Body::Fields(fields) => fields
+            .iter()
+            .map(|(name, value)| format!("{}={}", readable(name), clipped(&readable(value), 1_000)))
+            .collect::<Vec<_>>()
+            .join("  "),
+    };
+    field(page, label, text, 12);
+}

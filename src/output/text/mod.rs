@@ -1,0 +1,17 @@
+//! Text for a person at a terminal. It is always styled; the output stream strips what is not wanted.
+
+pub(crate) mod audit;
+mod entry;
+mod page;
+pub(crate) mod status;
+pub(crate) mod transfer;
+pub(crate) mod triage;
+
+pub(crate) use page::{Page, wrap};
+
+use crate::queue::Lag;
+use crate::words::number;
+
+fn lag(lag: Option<Lag>) -> String {
+    lag.map_or_else(|| "unknown".into(), |lag| number(lag.count) + if lag.capped { "+" } else { "" })
+}

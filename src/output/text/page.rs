@@ -1,0 +1,164 @@
+//! Lays text out to the terminal's width. Everything passes through `printable` on its way in.
+
+use std::fmt::Write;
+
+use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Table, presets};
+use owo_colors::{OwoColorize, Style};
+use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
+
+use crate::words::{CommandLine, printable};
+
+/// Breaks at spaces where it can, and otherwise between graphemes, so that no emoji is torn apart.
+/// Spaces that open the text are kept.
+pub(crate) fn wrap(text: &str, width: usize) -> Vec<&str> {
+    let mut lines = Vec::new();
+    let (mut start, mut used, mut space) = (0, 0, None);
+    for (at, grapheme) in text.grapheme_indices(true) {
+        if grapheme == " " && !text[start..at].trim_start().is_empty() {
+            space = Some(at);
+        }
+        used += grapheme.width();
+        if used > width && at > start {
+            // A word too long for any line may as well start on this one.
+            let fits_a_line = |space: &usize| {
+                text[space + 1..]
+                    .split(' ')
+                    .next()
+                    .is_some_and(|word| word.len() < 4 * width && word.width() <= width)
+            };
+            let (end, next) = space.take().filter(fits_a_line).map_or((at, at), |space| (space, space + 1));
+            lines.push(&text[start..end]);
+            (start, used) = (next, text[next..at + grapheme.len()].width());
+        }
+    }
+    lines.push(&text[start..]);
+    lines
+}
+
+pub(crate) struct Page {
+    out: String,
+    pub(super) width: usize,
+}
+
+impl Page {
+    pub(crate) fn new(width: usize) -> Self {
+        Self { out: String::new(), width }
+    }
+
+    pub(crate) fn finish(self) -> String {
+        self.out
+    }
+
+    pub(crate) fn blank(&mut self) {
+        self.out.push('\n');
+    }
+
+    pub(crate) fn styled(&mut self, indent: usize, style: Style, text: impl AsRef<str>) {
+        self.hanging(indent, "", Style::new(), style, text.as_ref(), usize::MAX);
+    }
+
+    pub(crate) fn text(&mut self, indent: usize, text: impl AsRef<str>) {
+        self.styled(indent, Style::new(), text);
+    }
+
+    /// A heading, with the text that follows it hanging under itself.
+    pub(super) fn headed(&mut self, indent: usize, head: &str, style: Style, text: impl AsRef<str>) {
+        self.hanging(indent, head, style, Style::new(), text.as_ref(), usize::MAX);
+    }
+
+    /// A dim label and its text, cut off after `most` lines.
+    pub(super) fn labelled(&mut self, indent: usize, label: &str, text: impl AsRef<str>, most: usize) {
+        self.hanging(indent, label, Style::new().dimmed(), Style::new(), text.as_ref(), most);
+    }
+
+    fn hanging(
+        &mut self,
+        indent: usize,
+        head: &str,
+        head_style: Style,
+        style: Style,
+        text: &str,
+        most: usize,
+    ) {
+        let hang = indent + head.width();
+        let room = self.width.saturating_sub(hang).max(20);
+        let text = printable(&text[..text.floor_char_boundary(most.saturating_mul(room * 8))]);
+        let lines = wrap(&text, room);
+        for (at, line) in lines.iter().take(most).enumerate() {
+            let cut = at + 1 == most && lines.len() > most;
+            let line = if cut { format!("{}…", wrap(line, room - 1)[0]) } else { (*line).to_owned() };
+            let _ = match at {
+                0 => writeln!(self.out, "{:indent$}{}{}", "", head.style(head_style), line.style(style)),
+                _ => writeln!(self.out, "{:hang$}{}", "", line.style(style)),
+            };
+        }
+    }
+
+    /// A line to paste into a shell. It is only ever broken between words, with a backslash.
+    pub(super) fn command(&mut self, indent: usize, command: &CommandLine) {
+        let mut units: Vec<String> = Vec::new();
+        for word in command.shell_words().unwrap_or_default() {
+            match units
+                .last_mut()
+                .filter(|flag| flag.starts_with("--") && !flag.contains([' ', '=']) && !word.starts_with('-'))
+            {
+                Some(flag) => drop(write!(flag, " {word}")),
+                None => units.push(word),
+            }
+        }
+        let mut line = String::new();
+        for (at, unit) in units.iter().enumerate() {
+            let backslash = if at + 1 < units.len() { 2 } else { 0 };
+            if at > 0 && indent + line.width() + 1 + unit.width() + backslash > self.width {
+                self.verbatim(indent, &(line + " \\"));
+                line = " ".into();
+            }
+            line.extend([if at > 0 { " " } else { "" }, unit]);
+        }
+        if !line.is_empty() {
+            self.verbatim(indent, &line);
+        }
+    }
+
+    /// A command that can't be broken at all.
+    pub(super) fn verbatim(&mut self, indent: usize, line: &str) {
+        let _ = writeln!(self.out, "{:indent$}{}", "", printable(line).cyan());
+    }
+
+    /// A table without borders. Columns whose heading starts with `>` hold figures: they are
+    /// aligned right and never wrapped.
+    pub(super) fn table(&mut self, headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) {
+        let mut table = Table::new();
+        table
+            .load_style(presets::NOTHING)
+            .force_no_tty()
+            .set_content_arrangement(ContentArrangement::Dynamic);
+        table.set_width(self.width.try_into().unwrap_or(u16::MAX));
+        table.set_header(headings.iter().map(|heading| heading.trim_start_matches('>').dimmed().to_string()));
+        table
+            .add_rows(rows.into_iter().map(|row| row.iter().map(|cell| printable(cell)).collect::<Vec<_>>()));
+        for (at, (column, heading)) in table.column_iter_mut().zip(headings).enumerate() {
+            column.set_padding((if at == 0 { 0 } else { 2 }, 0));
+            if heading.starts_with('>') {
+                column
+                    .set_constraint(ColumnConstraint::ContentWidth)
+                    .set_cell_alignment(CellAlignment::Right);
+            }
+        }
+        let _ = writeln!(self.out, "{}", table.trim_fmt());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wrapping_counts_columns_and_keeps_graphemes_whole() {
+        assert_eq!(wrap("one two three", 7), ["one two", "three"]);
+        assert_eq!(wrap("订单不存在", 5), ["订单", "不存", "在"]);
+        assert_eq!(wrap("❤️👩‍👩‍👧❤️", 4), ["❤️👩‍👩‍👧", "❤️"]);
+        assert_eq!(wrap("  a bbbbbbbb", 6), ["  a bb", "bbbbbb"]);
+    }
+}

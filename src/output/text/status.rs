@@ -1,0 +1,77 @@
+use owo_colors::Style;
+
+use super::Page;
+use crate::policy::Settings;
+use crate::status::{Report, Role, Row};
+use crate::store::KeyType;
+use crate::time;
+use crate::words::number;
+
+pub(crate) fn render(page: &mut Page, report: &Report) {
+    if report.rows.is_empty() {
+        return;
+    }
+    page.blank();
+    page.table(
+        &["KEY / GROUP", "KIND", ">DEPTH", ">OLDEST", ">LAG", ">PENDING"],
+        report.rows.iter().flat_map(|row| lines(row, report.now)),
+    );
+    for row in report.rows.iter().filter(|row| !row.settings.0.is_empty() || !row.problems.is_empty()) {
+        page.blank();
+        page.styled(0, Style::new().bold(), row.key.to_string());
+        row.problems
+            .iter()
+            .for_each(|problem| page.headed(2, "problem: ", Style::new().red().bold(), problem));
+        settings(page, 2, &row.settings, &Settings::default());
+        for group in row
+            .groups
+            .iter()
+            .filter(|group| group.settings.0.iter().any(|(key, own)| differs(&row.settings, *key, &own.from)))
+        {
+            page.text(2, format!("group {}", group.info.name));
+            settings(page, 4, &group.settings, &row.settings);
+        }
+    }
+}
+
+fn lines(row: &Row, now: i64) -> Vec<Vec<String>> {
+    let kind = match (&row.found, row.role) {
+        _ if !row.problems.is_empty() => "BROKEN".into(),
+        (KeyType::Missing, Role::DeadLetter) => "empty DLQ".into(),
+        (KeyType::Missing, _) => "missing".into(),
+        (found, Role::DeadLetter) => format!("{found} DLQ"),
+        (_, Role::Retry) => "retry".into(),
+        (found, Role::Queue) => found.to_string(),
+    };
+    let oldest = row.oldest.as_ref().and_then(|(_, at)| *at).map_or("-".into(), |at| time::rough(now - at));
+    let blank = String::new;
+    let head =
+        vec![row.key.to_string(), kind, row.depth.map_or("-".into(), number), oldest, blank(), blank()];
+    let groups = row.groups.iter().map(|group| {
+        vec![
+            format!("└ {}", group.info.name),
+            blank(),
+            blank(),
+            blank(),
+            super::lag(group.lag),
+            number(group.info.pending),
+        ]
+    });
+    [head].into_iter().chain(groups).collect()
+}
+
+fn differs(inherited: &Settings, key: crate::policy::Key, from: &str) -> bool {
+    inherited.0.get(&key).is_none_or(|setting| setting.from != from)
+}
+
+fn settings(page: &mut Page, indent: usize, settings: &Settings, inherited: &Settings) {
+    for (key, setting) in settings.0.iter().filter(|(key, own)| differs(inherited, **key, &own.from)) {
+        let (name, width) = (key.as_str(), 31 - indent);
+        page.labelled(
+            indent,
+            &format!("{name:width$}"),
+            format!("{:14}  ({})", setting.value.to_string(), setting.from),
+            usize::MAX,
+        );
+    }
+}

@@ -1,0 +1,153 @@
+//! The plan or the result of any command that writes.
+
+use owo_colors::Style;
+
+use super::{Page, entry};
+use crate::transfer::{Action, Flow, Report};
+use crate::words::{CommandLine, clipped, counted, number};
+
+const FLOWS_SHOWN: usize = 200;
+const IDS_SHOWN: usize = 3;
+
+/// What an action is called once done, and in a plan.
+fn verbs(action: Action) -> (&'static str, &'static str) {
+    match action {
+        Action::Moved => ("Moved", "Would move"),
+        Action::Deduplicated => ("Dropped as duplicates", "Would drop as duplicates"),
+        Action::Purged => ("Purged", "Would purge"),
+        Action::Restored => ("Restored", "Would restore"),
+        Action::Acked => ("Acked", "Would ack"),
+        Action::Claimed => ("Claimed", "Would claim"),
+        Action::Deleted => ("Deleted", "Would delete"),
+        Action::GivenBack => ("Gave back", "Would give back"),
+        Action::Redelivered => ("Redelivered", "Would redeliver"),
+        Action::DeadLettered => ("Dead-lettered", "Would dead-letter"),
+        Action::Expired => ("Expired", "Would expire"),
+        Action::Removed => ("Removed", "Would remove"),
+        Action::Skipped => ("Skipped", "Would skip"),
+    }
+}
+
+fn verb(report: &Report, action: Action) -> String {
+    let (done, planned) = verbs(action);
+    format!("{} ", if report.dry_run { planned } else { done })
+}
+
+fn flow(page: &mut Page, report: &Report, Flow { from, group, action, to }: &Flow, count: u64) {
+    let mut text = counted(count, if *action == Action::Deleted { "consumer" } else { "entry" });
+    if *action != Action::Restored {
+        text += &format!(" from {from}");
+    }
+    text.extend(group.iter().map(|group| format!(" / {group}")));
+    text.extend(to.iter().map(|to| format!(" to {to}")));
+    if let Some(groups) = to.as_ref().and_then(|to| report.groups.get(to)) {
+        let names: Vec<_> = groups.iter().map(ToString::to_string).collect();
+        text += &if names.is_empty() {
+            ", which has no consumer group".into()
+        } else {
+            format!(", read by {}", clipped(&names.join(", "), 200))
+        };
+    }
+    page.headed(0, &verb(report, *action), Style::new().green().bold(), text);
+}
+
+/// `context` is the flags that reach the same server.
+pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
+    let redriven: Vec<_> =
+        report.first_moves.iter().filter(|record| record.outcome == Action::Moved).collect();
+    if !redriven.is_empty() {
+        let total = report.count(|flow| flow.action == Action::Moved);
+        let cell = |text: &Option<String>| text.as_deref().map_or("-".into(), |text| clipped(text, 40));
+        // A trace is found by its first characters, and the whole id would not fit the line.
+        let trace = |id: &Option<String>| id.as_deref().map_or("-".into(), |id| clipped(id, 8));
+        let rows = redriven.iter().map(|record| {
+            vec![
+                cell(&record.kind),
+                trace(&record.trace_id),
+                record.destination.clone().unwrap_or_default().to_string(),
+            ]
+        });
+        page.blank();
+        page.table(&["TYPE", "TRACE ID", "DESTINATION"], rows);
+        if let more @ 1.. = total.saturating_sub(redriven.len() as u64) {
+            page.styled(
+                0,
+                Style::new().dimmed(),
+                format!("… and {} more (-o jsonl lists each)", number(more)),
+            );
+        }
+    }
+    if let Some((before, after)) = &report.sample {
+        page.blank();
+        entry::stored(page, "before", before);
+        entry::stored(page, "after", after);
+    }
+    report.changes.iter().take(5).for_each(|changes| page.labelled(0, "fields: ", changes, 6));
+
+    page.blank();
+    if report.resumed > 0 {
+        let verb = if report.dry_run { "Would finish " } else { "Finished " };
+        page.headed(
+            0,
+            verb,
+            Style::new().green().bold(),
+            format!("another run's open move of {}", counted(report.resumed, "entry")),
+        );
+    }
+    if report.canary_passed {
+        page.headed(0, "The canary passed.", Style::new().green().bold(), "");
+    }
+    report.flows.iter().take(FLOWS_SHOWN).for_each(|(each, &count)| flow(page, report, each, count));
+    if let more @ 1.. = report.flows.len().saturating_sub(FLOWS_SHOWN) {
+        page.text(0, format!("… and {more} more destinations; --json lists all"));
+    }
+    for skip in &report.skips {
+        page.headed(
+            0,
+            &verb(report, Action::Skipped),
+            Style::new().yellow().bold(),
+            format!("{}: {}", number(skip.count), skip.reason),
+        );
+        let more = if skip.count > IDS_SHOWN as u64 { " …" } else { "" };
+        page.labelled(2, "ids ", format!("{}{more}", skip.ids[..skip.ids.len().min(IDS_SHOWN)].join(" ")), 2);
+    }
+    totals(page, report);
+    for archive in &report.archives {
+        page.text(0, "The originals are archived. To put them back:");
+        page.command(
+            2,
+            &CommandLine::new("redlq restore").with(&[archive.as_os_str().as_encoded_bytes()], context),
+        );
+    }
+    if let Some(why) = &report.halted {
+        page.headed(0, "Stopped: ", Style::new().red().bold(), why);
+    }
+    if report.signal.is_some() {
+        page.headed(
+            0,
+            "Interrupted. ",
+            Style::new().yellow().bold(),
+            "Running again is safe, and does the rest.",
+        );
+    }
+}
+
+fn totals(page: &mut Page, report: &Report) {
+    if report.flows.is_empty() && report.resumed == 0 {
+        let idle = report.skips.is_empty()
+            && report.errors.is_empty()
+            && report.halted.is_none()
+            && report.signal.is_none();
+        page.text(0, if idle { "Nothing to do." } else { "Nothing is known to have changed." });
+    }
+    if let Some(remaining) = report.remaining.filter(|_| report.extent.is_some()) {
+        page.text(
+            0,
+            format!(
+                "{} {} in the DLQ.",
+                counted(remaining, "entry"),
+                if report.dry_run { "would be left" } else { "left" }
+            ),
+        );
+    }
+}
