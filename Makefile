@@ -102,5 +102,6 @@ bench: build target/python/current/installed
 fuzz:
 	@scripts/require.sh cargo-fuzz
 	for target in $(FUZZ_TARGETS); do \
-		$(CARGO) fuzz run -s none $$target -- -max_total_time=$(FUZZ_SECONDS) || exit; \
+		mkdir -p fuzz/corpus/$$target && \
+		$(CARGO) fuzz run -s none $$target fuzz/corpus/$$target tests/seeds/$$target -- -max_total_time=$(FUZZ_SECONDS) || exit; \
 	done

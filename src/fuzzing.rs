@@ -73,3 +73,22 @@ pub fn archive(data: &[u8]) {
         assert!(archive::entries(data, &contents).all(|entry| entry.is_ok()));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    /// `tests/seeds` starts each fuzzer off, and keeps every input that once broke a promise.
+    #[test]
+    fn the_seeds_keep_every_promise() {
+        let targets =
+            [("json", super::json as fn(&[u8])), ("envelope", super::envelope), ("archive", super::archive)];
+        for (name, target) in targets {
+            let folder = format!("{}/tests/seeds/{name}", env!("CARGO_MANIFEST_DIR"));
+            let seeds: Vec<_> = std::fs::read_dir(folder)
+                .unwrap()
+                .map(|seed| std::fs::read(seed.unwrap().path()).unwrap())
+                .collect();
+            assert!(!seeds.is_empty());
+            seeds.iter().for_each(|seed| target(seed));
+        }
+    }
+}

@@ -163,19 +163,19 @@ impl Audit {
             };
             (report, result)
         });
-        if let Some(path) = &self.outfile {
-            if let Err(error) = write_atomically(path, &std::mem::take(&mut result)) {
-                report.fail(format!(
-                    "can't write {}: {error}; check --outfile, and that its folder exists and is writable",
-                    path.display()
-                ));
-                return session.terminal.finish(
-                    &machine_readable(self.output.format(), &report),
-                    &report.warnings,
-                    &report.errors,
-                    FAILED,
-                );
-            }
+        if let Some(path) = &self.outfile
+            && let Err(error) = write_atomically(path, &std::mem::take(&mut result))
+        {
+            report.fail(format!(
+                "can't write {}: {error}; check --outfile, and that its folder exists and is writable",
+                path.display()
+            ));
+            return session.terminal.finish(
+                &machine_readable(self.output.format(), &report),
+                &report.warnings,
+                &report.errors,
+                FAILED,
+            );
         }
         match report.exit_code() {
             0 if self.quiet => 0,

@@ -52,7 +52,7 @@ enum Command {
     Status(status::Status),
     Audit(audit::Audit),
     Triage(triage::Triage),
-    Redrive(redrive::Redrive),
+    Redrive(Box<redrive::Redrive>),
     Repair(repair::Repair),
     Purge(purge::Purge),
     Restore(restore::Restore),

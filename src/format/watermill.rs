@@ -94,7 +94,7 @@ impl Format for Watermill {
         let mut pairs = metadata(body).ok_or_else(unreadable)?;
         let before = pairs.len();
         pairs.retain(|pair| {
-            !edits.strips(pair.key) && !(edits.metadata == Metadata::Remove && pair.is_poison_key())
+            !edits.strips(pair.key) && (edits.metadata != Metadata::Remove || !pair.is_poison_key())
         });
         let marks =
             edits.bypass && !pairs.iter().any(|pair| pair.key == BYPASS.as_bytes() && !pair.value.is_empty());

@@ -144,7 +144,7 @@ impl<'a> Targets<'a> {
         // Redis deletes a list with its last element, so the one that the DLQ's key names may be missing.
         let named_by_dlq =
             self.container == Container::List && crate::format::queue_of(self.source).as_ref() == Some(key);
-        if !exists && !named_by_dlq && !(rules.create && rules.to_group.is_none()) {
+        if !(exists || named_by_dlq || rules.create) {
             return skip(
                 "missing-destination",
                 format!(
