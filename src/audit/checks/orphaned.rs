@@ -5,7 +5,7 @@ use crate::words::{CommandLine, counted};
 pub(super) fn check(group: &GroupSnapshot, tools: &Tools) -> Option<Finding> {
     let ids = Some(&group.pel.orphans).filter(|ids| ids.total > 0)?;
     let message = format!(
-        "{} trimmed or deleted before being acked, and can never be delivered again.",
+        "{} can never be delivered again: trimmed or deleted before the ack.",
         counted(ids.total, "pending entry")
     );
     let command = CommandLine::new("XACK").args([&group.stream.key, &group.group.name]).args(ids.words());

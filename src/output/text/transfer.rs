@@ -51,32 +51,35 @@ fn flow(page: &mut Page, report: &Report, Flow { from, group, action, to }: &Flo
     page.headed(0, &verb(report, *action), Style::new().green().bold(), text);
 }
 
-/// `context` is the flags that reach the same server.
-pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
-    let redriven: Vec<_> =
-        report.first_moves.iter().filter(|record| record.outcome == Action::Moved).collect();
-    if !redriven.is_empty() {
-        let total = report.count(|flow| flow.action == Action::Moved);
-        let cell = |text: &Option<String>| text.as_deref().map_or("-".into(), |text| clipped(text, 40));
-        // A trace is found by its first characters, and the whole id would not fit the line.
-        let trace = |id: &Option<String>| id.as_deref().map_or("-".into(), |id| clipped(id, 8));
-        let rows = redriven.iter().map(|record| {
-            vec![
-                cell(&record.kind),
-                trace(&record.trace_id),
-                record.destination.clone().unwrap_or_default().to_string(),
-            ]
-        });
+/// The destination heads its moves, which leaves a line room for a whole trace id to search by.
+fn first_moves(page: &mut Page, report: &Report) {
+    let moves: Vec<_> = report.first_moves.iter().filter(|record| record.outcome == Action::Moved).collect();
+    let cell = |text: &Option<String>| text.as_deref().map_or("-".into(), |text| clipped(text, 40));
+    for same_way in moves.chunk_by(|a, b| a.destination == b.destination) {
         page.blank();
-        page.table(&["TYPE", "TRACE ID", "DESTINATION"], rows);
-        if let more @ 1.. = total.saturating_sub(redriven.len() as u64) {
-            page.styled(
-                0,
-                Style::new().dimmed(),
-                format!("… and {} more (-o jsonl lists each)", number(more)),
+        page.text(0, format!("To {}:", same_way[0].destination.clone().unwrap_or_default()));
+        // Home-made layouts have neither a type nor a trace.
+        if same_way.iter().all(|record| record.kind.is_none() && record.trace_id.is_none()) {
+            page.table(
+                &["ID", "MESSAGE ID"],
+                same_way.iter().map(|record| vec![record.id.clone(), cell(&record.message_id)]),
+            );
+        } else {
+            page.table(
+                &["TYPE", "TRACE ID"],
+                same_way.iter().map(|record| vec![cell(&record.kind), cell(&record.trace_id)]),
             );
         }
     }
+    let more = report.count(|flow| flow.action == Action::Moved).saturating_sub(moves.len() as u64);
+    if more > 0 && !moves.is_empty() {
+        page.styled(0, Style::new().dimmed(), format!("… and {} more (-o jsonl lists each)", number(more)));
+    }
+}
+
+/// `context` is the flags that reach the same server.
+pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
+    first_moves(page, report);
     if let Some((before, after)) = &report.sample {
         page.blank();
         entry::stored(page, "before", before);
