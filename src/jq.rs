@@ -34,7 +34,10 @@ impl Jq {
         let functions = jaq_core::funs()
             .chain(jaq_std::funs())
             .chain(jaq_json::funs())
-            .filter(|function: &native::Fun<JustLut<Val>>| function.0 != "env");
+            .filter(|function: &native::Fun<JustLut<Val>>| !matches!(function.0, "env" | "fromjson"))
+            .chain([native::run::<JustLut<Val>>(("fromjson", native::v(0), |call| {
+                native::bome(from_json(&call.1))
+            }))]);
         let arena = Arena::default();
         let modules = Loader::new(definitions)
             .load(&arena, File { code: source, path: () })
@@ -63,22 +66,36 @@ impl Jq {
     }
 
     fn run(&self, input: &[u8], results: usize) -> Result<Vec<Val>, String> {
-        let shape = json::shape(input).ok_or("the input is not JSON")?;
-        // The entry around a payload adds a few levels.
-        if shape.depth > limits::DEPTH + 3 {
-            return Err(format!("the input is {}", payload::too_deep()));
-        }
-        if shape.values > limits::JQ_VALUES {
-            return Err(format!("the input has more than {} values", limits::JQ_VALUES));
-        }
-        let input =
-            jaq_json::read::parse_single(input).map_err(|error| format!("jq can't read it: {error}"))?;
+        let input = parse(input).map_err(|why| format!("its input {why}"))?;
         let context = Ctx::<JustLut<Val>>::new(&self.filter.lut, Vars::new([]));
         let outputs = self.filter.id.run((context, input)).take(results);
         outputs.collect::<Result<_, _>>().map_err(|exception| match exception.get_err() {
             Ok(error) => clipped(&error.to_string(), 120),
             Err(_) => "it halted".into(),
         })
+    }
+}
+
+/// jaq's parser recurses and builds a tree, so the size of a document is checked before it gets there.
+fn parse(text: &[u8]) -> Result<Val, String> {
+    let shape = json::shape(text).ok_or("is not JSON")?;
+    // The entry around a payload adds a few levels.
+    if shape.depth > limits::DEPTH + 3 {
+        return Err(format!("is {}", payload::too_deep()));
+    }
+    if shape.values > limits::JQ_VALUES {
+        return Err(format!("has more than {} values", limits::JQ_VALUES));
+    }
+    jaq_json::read::parse_single(text).map_err(|error| format!("can't be read by jq: {error}"))
+}
+
+/// Stands in for jaq's `fromjson`, since a string may hold a document past every limit.
+fn from_json(string: &Val) -> jaq_json::ValR {
+    let text = jaq_std::ValT::try_as_utf8_bytes(string)?;
+    // `tonumber` comes through here, with spellings like "007" that JSON lacks.
+    match jaq_json::read::parse_single_num(text) {
+        Some(number) => Ok(Val::Num(number)),
+        None => parse(text).map_err(|why| jaq_json::Error::str(format_args!("the string {why}"))),
     }
 }
 
@@ -97,4 +114,19 @@ fn syntax_error(error: &load::Error<&str>) -> Option<String> {
         "" => format!("expected {expected} at the end"),
         found => format!("expected {expected} at '{}'", clipped(found, 20)),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_document_inside_a_string_is_held_to_the_limits() {
+        let run = |program: &str, text: &str| Jq::compile(program).unwrap().single(&json::quote(text));
+        assert_eq!(run("fromjson.a", r#"{"a":1.10}"#).unwrap(), b"1.10");
+        assert_eq!(run("tonumber", "007").unwrap(), b"7");
+        let deep = "[".repeat(100_000) + &"]".repeat(100_000);
+        assert!(run("fromjson", &deep).unwrap_err().contains("nested deeper"));
+        assert!(run("tonumber", &deep[..100_000]).is_err());
+    }
 }
