@@ -51,9 +51,10 @@ pub(super) fn expire(
     };
 
     // A redelivery is older than its id says, so where there are any, every entry must be read.
-    let redelivers = retried.is_some() || stream.groups.iter().any(|group| delivery(&group.name).redeliver);
-    let newest =
-        if redelivers { StreamId::MAX } else { StreamId::last_before(clock.now - clock.grace - ttl) };
+    let mut groups = stream.groups.iter().map(|group| queue.settings_for(&group.name));
+    let redelivers = retried.is_some()
+        || groups.any(|group| group.is_on(Key::Redeliver) && group.name(Key::RetryTo).is_none());
+    let newest = if redelivers { StreamId::MAX } else { StreamId::last_before(clock.cutoff(ttl)) };
     let (source, mut walk) = (
         Source::stream(key),
         Unfinished::between(key, StreamId::MIN, newest.min(stream.info.last_generated)),

@@ -31,8 +31,13 @@ impl Clock {
         Self { grace, ..self }
     }
 
+    /// What was born before this moment has outlived `ttl`.
+    fn cutoff(self, ttl: i64) -> i64 {
+        self.now.saturating_sub(self.grace).saturating_sub(ttl)
+    }
+
     fn is_past(self, born: i64, ttl: i64) -> bool {
-        born < self.now - self.grace - ttl
+        born < self.cutoff(ttl)
     }
 
     /// An entry that nobody holds, after `XNACK`, has waited long enough for anything.

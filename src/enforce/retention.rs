@@ -5,10 +5,10 @@ use anyhow::{Result, ensure};
 use super::Clock;
 use crate::archive::Place;
 use crate::format::Detail;
-use crate::model::{Entry, Name, Skip, StreamId};
+use crate::model::{Container, Entry, Name, Skip, StreamId};
 use crate::policy::{Key, Policy};
 use crate::queue::{Claims, Dlq, Reading};
-use crate::store::{Scanner, Take, query};
+use crate::store::{Reader, Scanner, Take, query};
 use crate::transfer::{Action, Decision, Drain, Flow, Hooks, Move, Planner, Run};
 
 struct Retention<'a> {
@@ -19,6 +19,8 @@ struct Retention<'a> {
     drop_unread: bool,
     /// In a dry run, the entries that this pass would have added.
     arrivals: u64,
+    /// The entries that came within the clock's grace, which `enforce` may not have seen yet.
+    latecomers: u64,
     /// How many entries, from the one being decided, lie outside the newest `max_len`.
     excess: u64,
 }
@@ -37,7 +39,8 @@ pub(crate) fn retain(run: &mut Run, policy: &Policy, key: &Name, clock: Clock) -
     let dlq = Dlq::open(run.reader, key, &Reading::default(), policy)?;
     let arrivals = if run.is_dry() { run.report.count(|flow| flow.to.as_ref() == Some(key)) } else { 0 };
     let drop_unread = settings.is_on(Key::DropUnread);
-    let mut job = Retention { dlq: &dlq, clock, ttl, max_len, drop_unread, arrivals, excess: 0 };
+    let latecomers = max_len.map_or(Ok(0), |max_len| latecomers(run.reader, &dlq, max_len, clock))?;
+    let mut job = Retention { dlq: &dlq, clock, ttl, max_len, drop_unread, arrivals, latecomers, excess: 0 };
 
     run.archive_to(settings.archive().map(|folder| Place::Folder(folder.to_owned())));
     let outcome = Drain::new(&dlq, Scanner::new(key, dlq.extent)).until(run, &mut job, None);
@@ -50,6 +53,33 @@ pub(crate) fn retain(run: &mut Run, policy: &Policy, key: &Name, clock: Clock) -
     outcome.map(drop)
 }
 
+/// A list does not record arrivals, so there the time of failure stands in.
+fn arrival(dlq: &Dlq, entry: &Entry) -> Option<i64> {
+    entry.stream_id().map(StreamId::time).or_else(|| dlq.decode(entry, Detail::Summary).failed_at)
+}
+
+/// How much of the excess over `max_len` came within the grace, or may have. A full DLQ is over its
+/// limit from each new dead letter until the next pass.
+fn latecomers(reader: &Reader, dlq: &Dlq, max_len: u64, clock: Clock) -> Result<u64> {
+    let excess = if clock.grace > 0 { dlq.extent.length.saturating_sub(max_len) } else { 0 };
+    let mut scanner = match dlq.extent.container {
+        Container::Stream => {
+            Scanner::between(&dlq.key, StreamId::last_before(clock.cutoff(0)), dlq.extent.end)
+        }
+        Container::List => Scanner::slice(&dlq.key, max_len, excess),
+    };
+    let is_late = |entry: &&Entry| !arrival(dlq, entry).is_some_and(|arrived| clock.is_past(arrived, 0));
+    let mut count = 0;
+    while count < excess && !reader.stop().requested() {
+        let page = scanner.next_page(reader)?;
+        if page.is_empty() {
+            break;
+        }
+        count += page.iter().filter(is_late).count() as u64;
+    }
+    Ok(count)
+}
+
 impl Hooks for Retention<'_> {}
 
 impl Planner for Retention<'_> {
@@ -57,20 +87,15 @@ impl Planner for Retention<'_> {
     fn begin_page(&mut self, run: &mut Run, left_behind: u64) -> Result<()> {
         let Some(max_len) = self.max_len else { return Ok(()) };
         let length = run.reader.ask(query::length(&self.dlq.key, self.dlq.extent.container))?;
-        let ahead = (length + self.arrivals).saturating_sub(left_behind);
+        let ahead = (length + self.arrivals).saturating_sub(left_behind + self.latecomers);
         self.excess = ahead.saturating_sub(max_len);
         Ok(())
     }
 
     fn decide(&mut self, run: &mut Run, entry: &Entry, claims: &Claims) -> Result<Option<Decision>> {
-        // A list does not record arrivals, so there the time of failure stands in.
-        let arrived = entry
-            .stream_id()
-            .map(StreamId::time)
-            .or_else(|| self.dlq.decode(entry, Detail::Summary).failed_at);
+        let arrived = arrival(self.dlq, entry);
         let old = self.ttl.zip(arrived).is_some_and(|(ttl, arrived)| self.clock.is_past(arrived, ttl));
-        let surplus = self.excess > 0
-            && (self.clock.grace == 0 || arrived.is_none_or(|arrived| self.clock.is_past(arrived, 0)));
+        let surplus = self.excess > 0;
         let key = &self.dlq.key;
         let decision = match claims.on(entry).next().filter(|_| !self.drop_unread) {
             _ if !old && !surplus && (arrived.is_some() || self.ttl.is_none()) => return Ok(None),

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::{BACK_OFF, enforce, governed, set_policy, tally};
 use crate::audit::report::audit;
 use crate::audit::stage::{HOUR, MINUTE, ago, let_pass, play, play_on};
-use crate::support::Server;
+use crate::support::{Babel, Server};
 
 #[test]
 fn with_no_arguments_it_checks_every_queue_retry_stream_and_dlq_of_the_file() {
@@ -83,6 +83,22 @@ fn a_limit_that_was_only_just_reached_is_not_a_violation() {
     let_pass(&server, "s", MINUTE * 21);
     let report = audit(&server, "--stale-after 10m");
     assert!(report.all("policy-violation").is_empty(), "{report}");
+}
+
+#[test]
+fn a_full_dlq_is_over_its_limit_only_by_what_arrived_before_the_last_pass_was_due() {
+    let server = governed("[dead_letters.s]\nmax_len = 2\n[dead_letters.l]\nmax_len = 2", "");
+    for (minutes, overdue) in [([60, 50, 2, 1], None), ([60, 50, 40, 1], Some(1))] {
+        server.cmd("FLUSHALL");
+        for arrival in minutes.map(|minutes| ago(MINUTE * minutes)) {
+            server.cmd(&format!("XADD s {arrival}-0 n 1"));
+            server.rpush_all("l", [Babel { failed_at_ms: arrival as i64, ..Babel::new(1) }.dead()]);
+        }
+        let report = audit(&server, "--stale-after 10m");
+        let totals =
+            report.all("policy-violation").into_iter().map(|found| found["details"]["total"].as_u64());
+        assert_eq!(totals.collect::<Vec<_>>(), vec![overdue; 2 * usize::from(overdue.is_some())], "{report}");
+    }
 }
 
 #[test]
