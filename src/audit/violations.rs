@@ -42,7 +42,8 @@ impl Audit<'_> {
         }
         for stream in &scope.streams {
             let unknown = policy.queues.get(&stream.key).map(|queue| enforce::unknown_groups(stream, queue));
-            unknown.into_iter().flatten().for_each(|warning| self.report.warn(warning));
+            let finding = |problem: String| policy_violation::unknown_group(&stream.key, &problem);
+            self.report.findings.extend(unknown.into_iter().flatten().map(finding));
         }
     }
 }

@@ -18,6 +18,11 @@ pub(in crate::audit) fn broken(key: &Name, problem: &str) -> Finding {
         .with(Details::None, remedy)
 }
 
+/// Only a warning: the queue is still enforced, and the group may be one that is yet to be deployed.
+pub(in crate::audit) fn unknown_group(key: &Name, problem: &str) -> Finding {
+    Finding { severity: Severity::Warning, ..broken(key, problem) }
+}
+
 /// `pass` is a dry run of `enforce`.
 pub(in crate::audit) fn overdue(key: &Name, pass: &Report, tools: &Tools) -> Option<Finding> {
     let total = Some(pass.moved()).filter(|&total| total > 0)?;
