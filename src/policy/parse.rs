@@ -158,11 +158,9 @@ impl File<'_> {
         };
         let float =
             || integer().map(|number| number as f64).or_else(|| value.as_float()?.as_str().parse().ok());
-        let text = |example: &str| {
-            value
-                .as_str()
-                .filter(|text| !text.is_empty())
-                .ok_or_else(|| format!("expected text in quotes, like \"{example}\""))
+        let text = |example: &str| match value.as_str() {
+            Some("") => Err(format!("it is empty; leave it out, or give a value like \"{example}\"")),
+            text => text.ok_or_else(|| format!("expected text in quotes, like \"{example}\"")),
         };
         Ok(match kind {
             Kind::Duration => Value::Millis(time::millis(time::parse_duration(text("90s")?)?)),

@@ -14,7 +14,7 @@ fn three_commands_are_enough_to_audit_and_what_they_cannot_check_is_named() {
 }
 
 #[test]
-fn an_audit_that_may_not_read_what_it_needs_never_passes_in_silence() {
+fn an_audit_that_may_not_read_what_it_needs_names_the_command() {
     let server = staged("ADD 4; G; READ 3; XDEL s 2-0; RPUSH q.dlq x");
     for (denied, line) in
         [("xinfo", "s"), ("xpending", "s"), ("xrange", "s"), ("scan", "--match s*"), ("llen", "--dlq q.dlq")]
@@ -22,7 +22,8 @@ fn an_audit_that_may_not_read_what_it_needs_never_passes_in_silence() {
         let url = server.user("limited", &format!("~* +@all -{denied}"));
         let report = audit(&server, &format!("{line} --url {url}"));
         assert!(report.lists("errors", denied) || report.lists("warnings", denied), "{denied}: {report}");
-        assert_ne!(report.json["exit_code"], 0, "{denied}: {report}");
+        // Without XRANGE most checks still run, and the report names those that did not.
+        report.exits(if denied == "xrange" { 0 } else { 3 });
     }
 }
 

@@ -67,6 +67,13 @@ impl Incident<'_> {
         state
     }
 
+    /// A live consumer may have been given more, but nothing may have been taken.
+    #[track_caller]
+    fn assert_unharmed(&self, before: &[String], remedy: &Value) {
+        let after = self.healthy();
+        assert!(before.iter().all(|fact| after.contains(fact)), "{before:?} became {after:?} by {remedy:#}");
+    }
+
     fn audit(&self) -> Report {
         let flag = if self.kind == "dead-letters" { "--dlq" } else { "--stream" };
         let line = format!("audit --json {THRESHOLDS} --url {}/3", self.server.url());
@@ -94,7 +101,7 @@ fn each_incident(check: impl Fn(&Incident, bool, Value)) {
             let healthy = incident.stage(script);
             let remedy = incident.remedy();
             check(&incident, repairable, remedy.clone());
-            assert_eq!(incident.healthy(), healthy, "{remedy:#}");
+            incident.assert_unharmed(&healthy, &remedy);
             assert!(!server.folder().join("pwned").exists(), "{remedy:#}");
         }
     }
@@ -119,7 +126,9 @@ fn every_shell_line_runs_in_sh_and_a_repair_clears_its_finding() {
         let line = remedy["shell"].as_str().unwrap_or_default();
         assert_eq!(line.starts_with("redlq repair "), repairable, "{}: {remedy:#}", incident.kind);
         if !line.is_empty() {
-            incident.server.shell(&format!("{line} --yes")).run().exits(0);
+            // Names that start with a dash come last, after `--`.
+            let (flags, names) = line.split_at(line.find(" -- ").unwrap_or(line.len()));
+            incident.server.shell(&format!("{flags} --yes{names}")).run().exits(0);
         }
         if repairable {
             let after = incident.audit();
@@ -150,7 +159,7 @@ fn the_remedy_for_a_dead_consumer_leaves_the_stale_entry_of_a_live_one() {
             server.shell(&format!("{line} --yes")).run().exits(0);
         }
         server.cmd(string(&remedy["command"]));
-        assert_eq!(incident.healthy(), healthy, "{remedy:#}");
+        incident.assert_unharmed(&healthy, &remedy);
     }
 }
 

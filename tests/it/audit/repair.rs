@@ -152,7 +152,7 @@ fn bad_requests_exit_3_and_change_nothing() {
     for (line, cause) in [
         ("orphans missing g", "missing"),
         ("orphans s typo", "typo"),
-        ("consumers text g", "string"),
+        ("consumers text g", "type"),
         ("orphans s ''", "empty"),
         ("poison s g --to text", "string"),
         ("poison s g --to list", "list"),

@@ -9,7 +9,7 @@ use super::{BACK_OFF, set_policy};
 use crate::audit::stage::{one_node_cluster, play};
 use crate::support::{Port, Server, text};
 
-/// A word that must be in a script call, and what to do just before that call reaches the server.
+/// A word that must be in a write, and what to do just before that write reaches the server.
 type Trap = Arc<Mutex<Option<(&'static str, &'static str)>>>;
 
 /// A server that is reached through a proxy, which springs the trap.
@@ -37,8 +37,10 @@ impl Race {
                     let mut buffer = vec![0; 1 << 16];
                     while let Ok(length @ 1..) = near.read(&mut buffer) {
                         let request = text(&buffer[..length]);
-                        let is_hit =
-                            |(word, _): &mut (&str, _)| request.contains("EVAL") && request.contains(*word);
+                        let is_hit = |(word, _): &mut (&str, _)| {
+                            (request.contains("EVAL") || request.contains("XCLAIM"))
+                                && request.contains(*word)
+                        };
                         if let Some((_, script)) = armed.lock().unwrap().take_if(is_hit) {
                             play(&rival, script);
                         }

@@ -181,7 +181,9 @@ fn an_orphan_is_not_redelivered_and_does_not_stop_the_rest() {
 fn marks_that_a_publisher_forged_neither_crash_it_nor_choose_the_destination() {
     let server = governed(BACK_OFF, "G; XGROUP CREATE victim g 0 MKSTREAM");
     for attempts in ["-7", "many", "18446744073709551615"] {
-        server.cmd(&format!("XADD s * redlq.v 1 redlq.attempts {attempts} redlq.born x redlq.source victim"));
+        server.cmd(&format!(
+            "XADD s * n 1 redlq.v 1 redlq.attempts {attempts} redlq.born x redlq.source victim"
+        ));
     }
     for _ in 0..5 {
         play(&server, "READ 9");
