@@ -13,7 +13,7 @@ use crate::jq::Jq;
 use crate::model::Name;
 use crate::transfer::MaxBacklog;
 use crate::transfer::redrive::{self, Options, Rules};
-use crate::words::number;
+use crate::words::counted;
 
 /// Nothing was selected, with `--fail-if-empty`.
 const EMPTY: u8 = 4;
@@ -165,7 +165,7 @@ impl Redrive {
 
     pub(super) fn run(&self, session: &Session) -> u8 {
         let options = self.options();
-        let how_many = self.max.map(|max| format!("up to {} entries of ", number(max))).unwrap_or_default();
+        let how_many = self.max.map(|max| format!("up to {} of ", counted(max, "entry"))).unwrap_or_default();
         let to = self.to.as_ref().map(|to| format!(" to {to}")).unwrap_or_default();
         let writing = Writing {
             session,

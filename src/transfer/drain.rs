@@ -70,7 +70,6 @@ impl Drain {
             match end? {
                 PageEnd::Finished => {
                     self.scanner.pass(examined, |at| removed[at]);
-                    run.observer.examined(examined.len() as u64);
                     self.left_behind += removed.iter().filter(|&&removed| !removed).count() as u64;
                     shifts = 0;
                     if last {
@@ -79,7 +78,6 @@ impl Drain {
                 }
                 PageEnd::Shifted => {
                     self.scanner.reread(taken);
-                    run.observer.examined(taken);
                     shifts = if taken == 0 { shifts + 1 } else { 0 };
                     ensure!(
                         shifts < SHIFTS,

@@ -149,7 +149,6 @@ impl Run<'_> {
         decisions: &[Decision],
     ) -> Result<()> {
         self.carry_out(source, entries, decisions, &mut vec![false; entries.len()], &mut ())?;
-        self.observer.examined(entries.len() as u64);
         Ok(())
     }
 
@@ -176,12 +175,17 @@ impl Run<'_> {
         let mut page = Page { source, entries, removed };
         let mut vetoed = Vec::new();
         let mut end = PageEnd::Finished;
+        let mut staying = entries.len();
         for mut lane in lanes {
             lane.retain(|&(at, step)| hooks.veto(step).map(|skip| vetoed.push((at, skip))).is_none());
+            staying -= lane.len();
             end = self.run_lane(&mut page, &lane, hooks)?;
             if end != PageEnd::Finished {
                 break;
             }
+        }
+        if end == PageEnd::Finished {
+            self.observer.examined(staying as u64);
         }
         // A page that is read again would count its skips twice.
         if end != PageEnd::Shifted {
@@ -206,6 +210,7 @@ impl Run<'_> {
                 return Ok(PageEnd::Shifted);
             };
             self.account(page, batch, &fates, hooks)?;
+            self.observer.examined(batch.len() as u64);
             then.map_or(Ok(()), Err)?;
             steps = rest;
         }
