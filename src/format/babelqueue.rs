@@ -125,6 +125,7 @@ impl Format for BabelQueue {
         let Some(parts) = Parts::of(body) else {
             // The SDKs copy what they can't parse. Only the key says that one of them did.
             let theirs = context.forced.is_some() || context.key.as_bytes().ends_with(b".dlq");
+            letter.flaw = Some("the element is not a JSON object");
             set_poison(&mut letter, bytes.clone());
             return theirs.then_some(letter);
         };

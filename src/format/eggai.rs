@@ -72,6 +72,16 @@ impl<'a> Carrier<'a> {
         Object::parse(self.body()).filter(|_| !damaged)
     }
 
+    /// Why the SDK could not parse it, given that it could not.
+    fn flaw(&self) -> &'static str {
+        match self {
+            Self::Binary(envelope) if envelope.headers.is_none() => "the envelope's headers are damaged",
+            _ if self.message().is_some() => "_retry_count is not a number",
+            Self::Bare(_) => "__data__ is neither a whole envelope nor a JSON object",
+            _ => "the envelope's body is not a JSON object",
+        }
+    }
+
     fn headers(&self) -> Vec<(String, Vec<u8>)> {
         match self {
             Self::Binary(envelope) => envelope
@@ -239,6 +249,7 @@ impl Format for Eggai {
             return Some(DeadLetter {
                 poison: true,
                 reason: Some("poison".into()),
+                flaw: Some("the entry has no __data__ field"),
                 payload: Payload::Fields(fields),
                 ..letter
             });
@@ -259,6 +270,7 @@ impl Format for Eggai {
             }
             _ => {
                 letter.reason = Some("poison".into());
+                letter.flaw = Some(carrier.flaw());
                 describe_poison(&mut letter, data.to_vec());
             }
         }

@@ -40,6 +40,9 @@ pub(crate) struct DeadLetter {
     pub raw: Option<Vec<u8>>,
     /// Why the entry can't be decoded, and so is never re-driven.
     pub problem: Option<String>,
+    /// What is wrong with a poison message that lies in the DLQ as it was, with no wrapper to say
+    /// so. It is shown as a problem, but its bytes can still be re-driven.
+    pub flaw: Option<&'static str>,
 }
 
 impl DeadLetter {

@@ -73,7 +73,7 @@ impl<'a> Document<'a> {
             metadata: object(&letter.metadata),
             payload: view.json.and_then(embedded),
             raw: letter.raw.clone().or(view.binary),
-            problem: letter.problem.clone().or(view.problem),
+            problem: letter.problem.clone().or(view.problem).or(letter.flaw.map(str::to_owned)),
         }
     }
 
