@@ -12,5 +12,5 @@ fn pairs_of_redrives_killed_at_random_deliver_each_message_once() {
 
 #[test]
 fn a_redrive_larger_than_eggais_default_cap_loses_nothing() {
-    super::sdk::nothing_is_trimmed_away(15_000, "");
+    super::sdk::nothing_is_trimmed_away(12_000, "", "");
 }

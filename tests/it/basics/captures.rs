@@ -43,7 +43,7 @@ fn eggai_case(case: &str) -> (Value, Redrive) {
         "bad_retry_count" | "hdr_nonascii_mid" | "hdr_nonascii_split" => poison(order),
         "no_data_field" => poison(json!({"order_id": "A-3", "city": "Köln"})),
         "empty_data" | "raw_json_data_string" => (json!({"reason": "poison", "poison": true}), Poison),
-        "retry_stream_entry" => (json!({"poison": false, "payload": order}), Skipped("--to")),
+        "retry_stream_entry" => (json!({"poison": false, "payload": order}), Skipped("--")),
         unknown => panic!("nothing is expected of {unknown}"),
     }
 }
@@ -76,7 +76,10 @@ fn babelqueue_case(case: &str) -> (Value, Redrive) {
         "poison-raw" => {
             (json!({"poison": true, "payload": "not json {", "raw_b64": "bm90IGpzb24gew=="}), Poison)
         }
-        "non-json-verbatim" => (json!({"poison": true, "payload": "not json {"}), Poison),
+        "non-json-verbatim" => (
+            json!({"poison": true, "payload": "not json {", "problem": "the element is not a JSON object"}),
+            Poison,
+        ),
         "poison-spliced-php-empty-data" => (json!({"poison": true, "exception": "BabelQueueError"}), Poison),
         "frame-with-outer-dead-letter" => {
             (json!({"reason": "unknown_urn", "payload": {"order_id": 1000}}), Unframed)

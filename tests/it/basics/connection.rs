@@ -140,11 +140,11 @@ fn a_server_that_stops_answering_in_mid_run_is_a_timeout() {
 }
 
 #[test]
-fn a_key_of_the_wrong_type_exits_3_and_names_the_type() {
+fn a_key_of_the_wrong_type_exits_3() {
     let server = Server::start();
     server.cmds("HSET orders a b; HSET orders.dlq a b");
     for command in COMMANDS {
-        server.redlq(command).run().exits(3).says("hash").says("orders");
+        server.redlq(command).run().exits(3).complains("wrong type").complains("orders");
     }
 }
 

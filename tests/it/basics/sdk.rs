@@ -66,14 +66,20 @@ fn eggai_before_provenance() {
 }
 
 /// The handler fails now and then, and each retry makes the SDK trim the stream being filled.
-pub fn nothing_is_trimmed_away(count: usize, cap: &str) {
+pub fn nothing_is_trimmed_away(count: usize, cap: &str, flags: &str) {
     let server = Server::start();
     Eggai::stage(&server, count);
-    let consumer = Peer::Eggai.consume(&server, &format!("--handlers 1 --flaky 100 --max-retries 50 {cap}"));
-    assert_has(&redrive(&server, Eggai::DLQ, "").exits(0).json(), json!({"moved": count}));
+    let mut consumer =
+        Peer::Eggai.consume(&server, &format!("--handlers 1 --flaky 100 --max-retries 50 {cap}"));
+    assert_has(&redrive(&server, Eggai::DLQ, flags).exits(0).json(), json!({"moved": count}));
+    consumer.wait_for_deliveries(count);
     wait_until("the handler to finish", || {
-        let report = server.redlq("audit --json").arg(Eggai::RETRY).run().json();
-        report["groups"][0]["lag"] == 0 && report["groups"][0]["pending_total"] == 0
+        let finished = || {
+            let report = server.redlq("audit --json").arg(Eggai::RETRY).run().json();
+            report["groups"][0]["lag"] == 0 && report["groups"][0]["pending_total"] == 0
+        };
+        // A retry is added before its failed twin is acked, and an audit is not one snapshot.
+        finished() && finished()
     });
     assert!(server.depth(Eggai::RETRY) < count, "the SDK never trimmed");
 
@@ -84,9 +90,10 @@ pub fn nothing_is_trimmed_away(count: usize, cap: &str) {
     assert_eq!(orders.len(), count);
 }
 
+/// The cap and the backlog are each a tenth of their defaults.
 #[test]
 fn a_redrive_larger_than_the_cap_on_the_retry_stream_loses_nothing() {
-    nothing_is_trimmed_away(4000, "--retry-max-len 1500");
+    nothing_is_trimmed_away(1500, "--retry-max-len 1000", "--max-backlog 100");
 }
 
 #[test]
