@@ -80,7 +80,7 @@ impl Audit<'_> {
         let (mut streams, mut any) = (Vec::new(), false);
         for (key, found) in keys.iter().zip(self.reader.ask_all(keys.iter().map(query::key_type))) {
             match found {
-                Ok(KeyType::Queue(_))
+                Ok(KeyType::Queue(_) | KeyType::Missing)
                     if format::queue_of(key).is_some() || self.policy.dead_letters.contains_key(key) =>
                 {
                     scope.add_dlq(key);

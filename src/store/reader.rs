@@ -9,6 +9,7 @@ use super::endpoint::Endpoint;
 use super::error::{Result, StoreError};
 use super::query::{self, Query};
 use super::router::{Resend, Router};
+use super::slots;
 use crate::model::Name;
 use crate::stop::Stop;
 use crate::time;
@@ -83,15 +84,20 @@ impl Reader {
         self.ask(query::clock()).unwrap_or_else(|_| time::now())
     }
 
-    /// Every key that matches a Redis glob, on every shard.
+    /// Every key that matches a Redis glob, on every shard. That includes a list which is missing
+    /// only because all of its elements are in a reservation.
     pub(crate) fn matching(&self, pattern: &Name) -> Result<BTreeSet<Name>> {
         let mut keys = BTreeSet::new();
         let nodes = self.router.borrow_mut().primaries()?;
-        for node in nodes {
+        let mut patterns = vec![pattern.clone()];
+        if self.router.borrow().hello.cluster && !pattern.as_bytes().ends_with(b"*") {
+            patterns.push(slots::reservations_matching(pattern));
+        }
+        for (node, pattern) in nodes.iter().flat_map(|node| patterns.iter().map(move |glob| (node, glob))) {
             let mut cursor = "0".to_owned();
             loop {
                 let (next, found) = self.ask(query::scan(node.clone(), &cursor, pattern))?;
-                keys.extend(found);
+                keys.extend(found.into_iter().map(|key| slots::reserved_from(&key).unwrap_or(key)));
                 cursor = next;
                 if cursor == "0" || self.stop.requested() {
                     break;

@@ -7,6 +7,7 @@ use crc16::{State, XMODEM};
 use crate::model::Name;
 
 pub(super) const SLOTS: usize = 16_384;
+const RESERVATION_GLOB: &str = ":redlq:reservation:????";
 
 fn hash(bytes: &[u8]) -> usize {
     usize::from(State::<XMODEM>::calculate(bytes)) % SLOTS
@@ -68,6 +69,18 @@ pub(crate) fn helper_key(neighbour: &Name, helper: Helper) -> Name {
     // The checksum is linear: that of prefix + letters is that of prefix + zeros, xor that of the letters.
     let needed = slot(neighbour) ^ hash(prefix.with_suffix([0; 4]).as_bytes());
     prefix.with_suffix(SUFFIXES[needed])
+}
+
+/// A glob for the reservations of the keys that match `pattern`.
+pub(super) fn reservations_matching(pattern: &Name) -> Name {
+    pattern.with_suffix(RESERVATION_GLOB)
+}
+
+/// The source that `key` is the reservation of, if it is one.
+pub(super) fn reserved_from(key: &Name) -> Option<Name> {
+    let length = key.as_bytes().len().checked_sub(RESERVATION_GLOB.len())?;
+    let (source, suffix) = key.as_bytes().split_at(length);
+    suffix.starts_with(RESERVATION_GLOB.trim_end_matches('?').as_bytes()).then(|| source.into())
 }
 
 #[cfg(test)]
