@@ -109,6 +109,8 @@ impl Writer {
 
     /// The reservation that a script has just written, once it is as durable as was asked for.
     pub(super) fn opened(&self, source: &Name, fields: Value) -> Result<Reservation> {
+        // Only a server that keeps slots apart has reservations, whatever it looks like.
+        self.slotted.set(true);
         let open = Reservation::parse(source, fields).ok_or_else(|| {
             let key = helper_key(source, Helper::Reservation);
             StoreError::new(

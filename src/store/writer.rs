@@ -26,7 +26,7 @@ pub(crate) struct Writer {
     reader: Reader,
     replicas: Option<u32>,
     /// The server keeps slots apart. Some that do look like a single server.
-    slotted: Cell<bool>,
+    pub(super) slotted: Cell<bool>,
     /// The server can't be asked about permissions from a script (Redis 6.2).
     probes: Cell<bool>,
     /// Keys whose server was seen to have enough replicas.
@@ -95,7 +95,7 @@ impl Writer {
                     "reserved" => self.adopt(&source.key).map_err(unsure)?,
                     _ => return Ok(Outcome::Shifted),
                 },
-                Err(error) if error.fault == Fault::CrossSlot && !self.slotted.replace(true) => continue,
+                Err(error) if self.reveals_slots(&error) => continue,
                 // Sent again, a list's script would take the next twins, so it never is.
                 Err(error) if error.fault == Fault::Dropped && source.container == Container::List => {
                     let open =
@@ -121,9 +121,18 @@ impl Writer {
             }
         };
         if let Outcome::Done { fates, .. } = &outcome {
-            self.notify_across_slots(batch, fates.iter().filter(|&&fate| fate != Fate::Left).count());
+            let moved = fates.iter().filter(|&&fate| fate != Fate::Left).count().cast_signed();
+            self.notify_across_slots(&source.key, source.notify, -moved);
+            if let Some(to) = batch.to {
+                self.notify_across_slots(&to.key, to.notify(), moved);
+            }
         }
         Ok(outcome)
+    }
+
+    /// Whether `error` is the first sign that the server keeps slots apart, which is then noted.
+    fn reveals_slots(&self, error: &StoreError) -> bool {
+        error.fault == Fault::CrossSlot && !self.slotted.replace(true)
     }
 
     fn crosses(&self, batch: &Batch) -> bool {
@@ -161,16 +170,17 @@ impl Writer {
     }
 
     /// `:notify` lists only wake workers, so where no script can reach them a failure is let go.
-    fn notify_across_slots(&self, batch: &Batch, moved: usize) {
-        let apart = |list: &Name, wanted: bool| {
-            Some(list.with_suffix(":notify")).filter(|key| wanted && moved > 0 && !self.together(list, key))
+    fn notify_across_slots(&self, list: &Name, wanted: bool, change: isize) {
+        let key = list.with_suffix(":notify");
+        if !wanted || change == 0 || self.together(list, &key) {
+            return;
+        }
+        let count = change.unsigned_abs();
+        let mut command = match change > 0 {
+            true => cmd("RPUSH").arg(key.as_bytes()).arg(vec!["1"; count]).take(),
+            false => cmd("LTRIM").arg(key.as_bytes()).arg(count).arg(-1).take(),
         };
-        if let Some(key) = apart(&batch.source.key, batch.source.notify) {
-            let _ = self.send(&key, cmd("LTRIM").arg(key.as_bytes()).arg(moved).arg(-1), Resend::Never);
-        }
-        if let Some(key) = batch.to.and_then(|to| apart(&to.key, to.notify())) {
-            let _ = self.send(&key, cmd("RPUSH").arg(key.as_bytes()).arg(vec!["1"; moved]), Resend::Never);
-        }
+        let _ = self.send(&key, &mut command, Resend::Never);
     }
 
     fn send(&self, key: &Name, command: &mut Cmd, resend: Resend) -> Result<Value> {
@@ -296,23 +306,30 @@ impl Writer {
         let mut plan = to.plan();
         plan.push(("items", Lua::List(items.collect::<Result<_>>()?)));
         let plan = Lua::Table(plan).packed();
-        let mut keys = vec![("to", to.key.clone()), ("progress", helper_key(&to.key, Helper::Restore))];
-        keys.extend(self.notify_key("to_notify", &to.key, to.notify()));
         let call = vec![
             ("archive", Lua::Bytes(archive.as_bytes())),
             ("from", Lua::count(span.start)),
             ("reach", Lua::count(span.end)),
             ("ttl", Lua::Text(RESTORE_KEPT.as_millis().to_string())),
         ];
-        let answer =
-            self.run(&Invocation { script: &script::RESTORE, keys, call, plan: &plan }, Resend::Safe)?;
+        let answer = loop {
+            let mut keys = vec![("to", to.key.clone()), ("progress", helper_key(&to.key, Helper::Restore))];
+            keys.extend(self.notify_key("to_notify", &to.key, to.notify()));
+            let invocation = Invocation { script: &script::RESTORE, keys, call: call.clone(), plan: &plan };
+            match self.run(&invocation, Resend::Safe) {
+                Err(error) if self.reveals_slots(&error) => {}
+                answer => break answer?,
+            }
+        };
         if answer.status != "done" && self.reader.ask(query::restored(&to.key, archive))? != span.end {
             return Err(StoreError::new(
                 Fault::Other,
                 "another run is restoring this archive; let it finish",
             ));
         }
-        self.wait_for_replicas()
+        self.wait_for_replicas()?;
+        self.notify_across_slots(&to.key, to.notify(), bodies.len().cast_signed());
+        Ok(())
     }
 
     /// Forgets a finished restore, so that the archive can be restored again.

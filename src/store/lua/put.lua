@@ -8,6 +8,7 @@ local function need_to_put(plan)
   if plan.put == 'stream' then need('XADD', K.to, 'x', 'x', 'x') end
   if plan.put == 'group' then need('XCLAIM', K.to, 'x', 'x', 'x', 'x') end
   -- RPUSH has no harmless form to probe with. It is always the first write, so it can fail alone.
+  if plan.put == 'list' and redis.acl_check_cmd then need('RPUSH', K.to, 'x') end
 end
 
 -- A status to return unless the destination will take every item: 'refused', a cause, a detail.

@@ -147,6 +147,15 @@ impl Migration<'_> {
     }
 }
 
+/// Like some managed servers: it passes for a single server, and yet answers CROSSSLOT.
+pub(crate) fn disguised(proxy: &Proxy) -> (Server, u16) {
+    proxy.rewrite("mode\r\n$7\r\ncluster", "mode\r\n$7\r\nmanaged");
+    proxy.rewrite("cluster_enabled:1", "cluster_enabled:0");
+    let (server, port) = proxy.front(|_| Cluster::start(1).nodes.remove(0));
+    server.cmd("ACL SETUSER default -cluster");
+    (server, port)
+}
+
 /// Waits until `replica` is in step, and counts for a WAIT on `primary`.
 pub(crate) fn wait_until_replicated(primary: &Server, replica: &Server) {
     wait_until("a replica to come online", || {

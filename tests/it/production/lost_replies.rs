@@ -17,7 +17,9 @@ fn cut_at_every_step(rig: &Rig<impl Site>, kinds: &[Kind], after_the_write: bool
             let reported = job.reported(&output);
             assert!(reported <= job.delivered(&rig.site), "{step}: claims too much: {output}");
             if output.code == 0 {
-                assert_eq!(reported, job.count, "{step}: {output}");
+                // Among twins nothing shows whether the script ran, and the run must say so.
+                let unsure = kind == Kind::List && output.json()["warnings"].to_string().contains("counts");
+                assert!(reported == job.count || unsure, "{step}: {output}");
             } else {
                 output.exits(3).says("again").says("safe");
                 rig.run(&job.line()).exits(0);

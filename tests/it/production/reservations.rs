@@ -6,7 +6,7 @@ use super::cluster::Cluster;
 use super::job::{APART, DEAD_LETTERS, FEW, Job, Kind};
 use super::rig::{Rig, Run};
 use super::site::Site;
-use crate::support::wait_for;
+use crate::support::{Server, wait_for};
 
 fn reserved(site: &Cluster) -> bool {
     !site.helper_keys("reservation").is_empty()
@@ -46,6 +46,7 @@ fn audit_reports_a_reservation_once_it_is_stale_and_its_remedy_finishes_it() {
         (Kind::Stream, "--dlq orders.dlq"),
         (Kind::List, "--dlq orders.dlq"),
         (Kind::List, "--match orders*"),
+        (Kind::List, "--match *.dlq"),
         (Kind::Poison, "orders"),
     ] {
         let job = Job::new(kind, APART, 3);
@@ -71,18 +72,18 @@ fn triage_reports_a_reservation_and_looking_changes_nothing() {
     for kind in DEAD_LETTERS {
         let job = Job::new(kind, APART, 3);
         reserving(&rig, &job).kill();
-        let dumps = || rig.site.nodes.iter().map(|node| node.dump()).collect::<Vec<_>>();
-        let before = dumps();
+        let changes = |node: &Server| node.info("rdb_changes_since_last_save").unwrap();
+        let writes = || rig.site.nodes.iter().map(changes).collect::<Vec<_>>();
+        let before = writes();
 
         rig.run("triage orders.dlq").exits(0).says("repair reservations");
         let report = rig.run("triage orders.dlq --json").exits(0).json();
         assert!(report["warnings"].to_string().contains("reserv"), "{report}");
-        for line in [repair(&job, "--dry-run"), "redrive orders.dlq --dry-run --json".to_owned()] {
-            assert_eq!(job.reported(&rig.run(&line).exits(0)), 3, "{job}: {line}");
-        }
+        assert_eq!(job.reported(&rig.run(&repair(&job, "--dry-run")).exits(0)), 3);
+        assert_eq!(rig.run("redrive orders.dlq --dry-run --json").exits(0).json()["resumed"], 3);
         rig.run(&repair(&job, "--abort --dry-run")).exits(0);
         rig.run(&repair(&job, "")).exits(3).says("--yes");
-        assert!(dumps() == before, "{job} was changed");
+        assert_eq!(writes(), before, "{job}");
     }
 }
 
@@ -216,5 +217,27 @@ fn a_shard_that_runs_out_of_memory_at_any_step_loses_nothing() {
             }
             job.assert_done(&rig.site, &format!("{full} full at {step}"));
         });
+    }
+}
+
+#[test]
+fn a_fresh_run_settles_a_reservation_on_a_server_that_hides_its_slots() {
+    let rig = Rig::disguised();
+    let depths = || ["", ":notify"].map(|suffix| rig.site.depth(&format!("queues:orders.dlq{suffix}")));
+    let job = Job::new(Kind::List, "queues:orders", 3);
+    for flag in ["--abort", ""] {
+        job.stage(&rig.site);
+        rig.site.rpush_all("queues:orders.dlq:notify", ["1"; 3]);
+        rig.run("purge queues:orders.dlq --all --archive saved.jsonl --yes").exits(0);
+        assert_eq!(depths(), [0, 0]);
+        rig.run("restore saved.jsonl --yes").exits(0);
+        assert_eq!(depths(), [3, 3]);
+        std::fs::remove_file(rig.site.folder().join("saved.jsonl")).unwrap();
+
+        rig.hold_once(&job.line(), |site| !site.helper_keys("reservation").is_empty()).kill();
+        rig.run(&repair(&job, &format!("{flag} --yes"))).exits(0);
+        assert_eq!(job.left(&rig.site), if flag.is_empty() { 0 } else { 3 });
+        rig.run(&job.line()).exits(0);
+        job.assert_done(&rig.site, flag);
     }
 }

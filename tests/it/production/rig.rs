@@ -2,7 +2,7 @@
 //!
 //! Only one run is ever let go at once, so the next script to arrive is always that run's.
 
-use super::cluster::Cluster;
+use super::cluster::{self, Cluster};
 use super::job::{APART, Job, TOGETHER};
 use super::proxy::{self, Call, Proxy, Tap};
 use super::site::Site;
@@ -22,6 +22,12 @@ impl Rig<Server> {
         let proxy = Proxy::default();
         let (server, port) = proxy.front(|_| Server::start());
         Self::new(server, TOGETHER, proxy, port)
+    }
+
+    pub(super) fn disguised() -> Self {
+        let proxy = Proxy::default();
+        let (server, port) = cluster::disguised(&proxy);
+        Self::new(server, APART, proxy, port)
     }
 }
 

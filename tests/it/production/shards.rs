@@ -143,7 +143,7 @@ fn a_user_who_lacks_any_one_write_command_loses_and_doubles_nothing() {
             let url = cluster.nodes[0].user("app", &format!("~* +@all -{denied}"));
             let output = cluster.redlq(&job.line()).env("REDLQ_URL", &url).run();
             if output.code != 0 {
-                output.exits(3).says(denied);
+                output.exits(3).says("permission");
                 cluster.redlq(&job.line()).run().exits(0);
             }
             job.assert_done(&cluster, &format!("without {denied}"));

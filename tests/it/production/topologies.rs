@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::certificates::Authority;
-use super::cluster::Cluster;
+use super::cluster::{Cluster, disguised};
 use super::job::{EVERY_KIND, FEW, Job, Kind};
 use super::proxy::Proxy;
 use super::sentinel::{sentinel_of, through};
@@ -109,10 +109,7 @@ fn every_command_works_on_a_cluster_over_mutual_tls() {
 #[test]
 fn every_command_works_on_a_server_that_hides_its_slots_and_answers_crossslot() {
     let proxy = Proxy::default();
-    proxy.rewrite("cluster_enabled:1", "cluster_enabled:0");
-    proxy.rewrite("_mode:cluster", "_mode:managed");
-    let (server, port) = proxy.front(|_| Cluster::start(1).nodes.remove(0));
-    server.cmd("ACL SETUSER default -cluster");
+    let (server, port) = disguised(&proxy);
     suite(&server, &format!("--url redis://127.0.0.1:{port}"));
     assert!(!server.helper_keys("fence").is_empty());
 }
