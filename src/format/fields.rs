@@ -100,6 +100,22 @@ impl<'a> Layout<'a> {
         }
     }
 
+    /// The fields beside a wrapped message, if the name that plays `role` was guessed and is `doubtful`.
+    fn beside(&self, role: Role, doubtful: impl Fn(usize) -> bool) -> Vec<Field> {
+        let guess = self.position(Role::Payload).and(self.position(role));
+        if !guess.is_some_and(|at| !self.readings[at].mapped && doubtful(at)) {
+            return Vec::new();
+        }
+        let others = (0..self.names.len()).filter(|&at| self.readings[at].is_beside_payload());
+        others.map(|at| (self.names[at].to_vec(), self.values[at].to_vec())).collect()
+    }
+
+    /// Whether a value is plain text rather than a document or binary, under a name other than `payload`.
+    fn may_be_label(&self, at: usize) -> bool {
+        !self.names[at].eq_ignore_ascii_case(b"payload")
+            && str::from_utf8(&self.content(at)).is_ok_and(|text| !text.trim_start().starts_with(['{', '[']))
+    }
+
     /// What a redrive does to each name.
     fn fates(&self, edits: &Edits) -> Vec<Change> {
         let is_integer =
@@ -267,6 +283,8 @@ impl Format for Fields {
             attempts: layout.text(Role::Attempts).and_then(|text| text.parse().ok()),
             failed_at: layout.text(Role::FailedAt).and_then(|text| time::parse_timestamp(&text)),
             payload: layout.payload(),
+            beside_id: layout.beside(Role::MessageId, |at| !layout.readings[at].unmistakable),
+            beside_payload: layout.beside(Role::Payload, |at| layout.may_be_label(at)),
             problem: layout
                 .document
                 .as_ref()
@@ -277,8 +295,7 @@ impl Format for Fields {
         if detail == Detail::Full {
             letter.metadata = layout.pairs(Reading::is_metadata);
             if layout.position(Role::Payload).is_some() {
-                letter.headers =
-                    layout.pairs(|reading| !reading.is_metadata() && reading.role != Some(Role::Payload));
+                letter.headers = layout.pairs(Reading::is_beside_payload);
             }
         }
         Some(letter)

@@ -98,6 +98,8 @@ pub(super) struct Reading {
     pub role: Option<Role>,
     /// No application would use this name for its own data, so a redrive removes it.
     pub unmistakable: bool,
+    /// The user gave the role, so it is no guess.
+    pub mapped: bool,
 }
 
 impl Reading {
@@ -107,6 +109,11 @@ impl Reading {
             Some(_) => true,
             None => self.unmistakable,
         }
+    }
+
+    /// Neither metadata nor the wrapped message.
+    pub(super) fn is_beside_payload(self) -> bool {
+        !self.is_metadata() && self.role != Some(Role::Payload)
     }
 }
 
@@ -129,7 +136,7 @@ pub(super) fn read(names: &[&[u8]], mapping: &Mapping) -> Vec<Reading> {
             let unmistakable = plain.starts_with(b"dlq")
                 || matches!(&plain[..], b"failedat" | b"sourcestream")
                 || (plain.starts_with(b"original") && listed(plain));
-            Reading { role: None, unmistakable }
+            Reading { unmistakable, ..Reading::default() }
         })
         .collect();
     // Mapped roles go first, so that no guess takes a name that the user has spoken for.
@@ -156,6 +163,7 @@ pub(super) fn read(names: &[&[u8]], mapping: &Mapping) -> Vec<Reading> {
             };
             for at in (0..names.len()).filter(|&at| chosen.is_some_and(|chosen| names[at] == names[chosen])) {
                 readings[at].role = Some(*role);
+                readings[at].mapped = mapped;
                 readings[at].unmistakable &= *role != Role::Payload;
             }
         }

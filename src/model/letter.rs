@@ -36,6 +36,11 @@ pub(crate) struct DeadLetter {
     /// The format's own dead-letter keys, like `headers`.
     pub metadata: Vec<(String, Vec<u8>)>,
     pub payload: Payload,
+    /// Fields beside the payload that must match too, where `message_id` was guessed from a name
+    /// that different messages may share, such as `stream_id`.
+    pub beside_id: Vec<Field>,
+    /// The same, where the payload was guessed from what may be a label, such as `event: created`.
+    pub beside_payload: Vec<Field>,
     /// The original bytes of a poison message.
     pub raw: Option<Vec<u8>>,
     /// Why the entry can't be decoded, and so is never re-driven.
@@ -51,7 +56,7 @@ impl DeadLetter {
     pub(crate) fn identity(&self) -> Option<u128> {
         let id = self.message_id.as_deref().filter(|id| !id.is_empty())?;
         let mut hasher = Xxh3::new();
-        (&self.source, &self.handler, id, &self.payload, &self.raw).hash(&mut hasher);
+        (&self.source, &self.handler, id, &self.beside_id, &self.payload, &self.raw).hash(&mut hasher);
         Some(hasher.digest128())
     }
 
@@ -65,14 +70,18 @@ impl DeadLetter {
         };
         add(self.source.as_deref().unwrap_or("").as_bytes());
         add(self.handler.as_deref().unwrap_or("").as_bytes());
-        match &self.payload {
-            Payload::None => add(self.raw.as_deref().unwrap_or(&[])),
-            Payload::Bytes(bytes) => add(bytes),
-            Payload::Fields(fields) => fields.iter().for_each(|(name, value)| {
-                add(name);
-                add(value);
-            }),
-        }
+        let fields = match &self.payload {
+            Payload::None => {
+                add(self.raw.as_deref().unwrap_or(&[]));
+                &self.beside_payload
+            }
+            Payload::Bytes(bytes) => {
+                add(bytes);
+                &self.beside_payload
+            }
+            Payload::Fields(fields) => fields,
+        };
+        fields.iter().flat_map(|(name, value)| [name, value]).for_each(|part| add(part));
         hasher.digest128()
     }
 }

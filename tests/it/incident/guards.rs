@@ -44,6 +44,20 @@ fn dedupe_spares_messages_that_only_look_alike() {
 }
 
 #[test]
+fn an_applications_own_fields_do_not_make_different_messages_one() {
+    let event = |kind| json!({"stream_id": "order-1", "data": {"id": 1}, "type": kind, "dlq_error": "boom"});
+    let labelled = |order| json!({"event": "created", "order": order, "dlq_error": "boom"});
+    for container in Container::BOTH {
+        let server = container.stage(["paid", "shipped", "paid"].map(event));
+        assert_eq!(moves(&server, "redrive orders:dlq --dedupe", 2, 0).json()["deduplicated"], 1);
+        for (order, moved) in [(1, 1), (2, 1), (1, 0)] {
+            container.add(&server, DLQ, [labelled(order)]);
+            moves(&server, "redrive orders:dlq --max-redrives 1", moved, 1 - moved);
+        }
+    }
+}
+
+#[test]
 fn dedupe_sees_twins_that_lie_pages_apart() {
     for container in Container::BOTH {
         let server = container.stage(timeouts(1500).chain(timeouts(1500)));
@@ -170,7 +184,7 @@ fn to_group_needs_the_group_to_exist() {
 
 #[test]
 fn archive_saves_each_original_that_leaves() {
-    let letters = [failed(0, "boom"), failed(1, "other"), failed(0, "boom"), failed(2, "boom")];
+    let letters = [failed(0, "boom"), failed(1, "other"), failed(2, "boom"), failed(0, "boom")];
     for container in Container::BOTH {
         let server = container.stage(letters.clone());
         moves(&server, "redrive orders:dlq --error boom --dedupe --archive saved.jsonl", 2, 0);
