@@ -1,4 +1,4 @@
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashSet, VecDeque};
 use std::io::BufRead;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -8,9 +8,12 @@ use xxhash_rust::xxh3::Xxh3;
 use super::{Line, VERSION, checksum};
 use crate::model::{Body, Container, Name, StreamId};
 
+/// How far back a `not_removed` note may reach: well past any batch.
+const LONGEST_BATCH: usize = 10_000;
+
 /// An entry read back.
 pub(crate) struct Archived {
-    pub number: u64,
+    number: u64,
     pub key: Name,
     pub id: Option<StreamId>,
     pub body: Body,
@@ -32,7 +35,8 @@ pub(crate) struct Contents {
     pub keys: BTreeMap<Name, Container>,
     pub count: u64,
     pub cut_off_line: Option<u64>,
-    not_removed: HashSet<u64>,
+    /// The places, counted from 0, of the entries that stayed in their queue.
+    not_removed: HashSet<usize>,
 }
 
 fn parse(text: &[u8]) -> Result<Item> {
@@ -98,9 +102,16 @@ fn items(mut input: impl BufRead) -> impl Iterator<Item = Result<Item>> {
 pub(crate) fn check(input: impl BufRead) -> Result<Contents> {
     let mut contents = Contents::default();
     let mut hasher = Xxh3::new();
+    // A note follows its batch. Numbers alone would mislead, since they repeat in joined archives.
+    let mut recent = VecDeque::new();
     for item in items(input) {
         match item? {
-            Item::Entry(Archived { key, body, .. }) => {
+            Item::Entry(Archived { number, key, body, .. }) => {
+                if recent.back().is_some_and(|&(last, _)| last >= number) {
+                    recent.clear();
+                }
+                recent.drain(..recent.len().saturating_sub(LONGEST_BATCH));
+                recent.push_back((number, contents.count as usize));
                 contents.count += 1;
                 hasher.update(key.as_bytes());
                 hasher.update(checksum(&body).as_bytes());
@@ -110,20 +121,24 @@ pub(crate) fn check(input: impl BufRead) -> Result<Contents> {
                     "it holds both stream entries and list elements for {key}"
                 );
             }
-            Item::NotRemoved(numbers) => contents.not_removed.extend(numbers),
+            Item::NotRemoved(numbers) => {
+                let places = recent.iter().filter(|(number, _)| numbers.contains(number));
+                contents.not_removed.extend(places.map(|&(_, place)| place));
+            }
             Item::CutOff(line) => contents.cut_off_line = Some(line),
         }
     }
-    contents.count = contents.count.saturating_sub(contents.not_removed.len() as u64);
+    contents.count -= contents.not_removed.len() as u64;
     contents.identity = format!("{:032x}", hasher.digest128());
     Ok(contents)
 }
 
 /// The entries that left their queue, in order, from an archive that `check` has read.
 pub(crate) fn entries(input: impl BufRead, contents: &Contents) -> impl Iterator<Item = Result<Archived>> {
-    items(input).filter_map(|item| match item {
-        Ok(Item::Entry(entry)) if !contents.not_removed.contains(&entry.number) => Some(Ok(entry)),
+    let all = items(input).filter_map(|item| match item {
+        Ok(Item::Entry(entry)) => Some(Ok(entry)),
         Ok(_) => None,
         Err(error) => Some(Err(error)),
-    })
+    });
+    all.enumerate().filter(|(place, _)| !contents.not_removed.contains(place)).map(|(_, entry)| entry)
 }

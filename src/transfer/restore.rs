@@ -57,7 +57,12 @@ struct Lane {
 pub(crate) fn restore(run: &mut Run, archive: &Checked, to: Option<&Name>) -> Result<()> {
     let contents = &archive.contents;
     if let Some(line) = contents.cut_off_line {
-        run.warn(format!("line {line}, the last, was cut off, as a crash leaves it; purge had not removed that entry, and the rest is restored"));
+        run.warn(format!("line {line}, the last, was cut off, so only the rest is restored; if a crash cut it, that entry never left its queue"));
+    } else if contents.keys.is_empty() {
+        run.warn(format!(
+            "{} is empty; if that is a surprise, look for another copy",
+            archive.path.display()
+        ));
     }
     let mut lanes = BTreeMap::new();
     for (key, &container) in &contents.keys {

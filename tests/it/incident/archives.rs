@@ -106,8 +106,16 @@ fn archives_joined_end_to_end_restore_each_to_its_own_dlq() {
     Container::List.add(&server, "mail:dlq", timeouts(3));
     moves(&server, "purge orders:dlq --all --archive 1.jsonl", 2, 0);
     moves(&server, "purge mail:dlq --all --archive 2.jsonl", 3, 0);
-    save(&server, read_file(&server, "1.jsonl") + &read_file(&server, "2.jsonl"));
-    moves(&server, "restore a.jsonl", 5, 0);
-    Container::Stream.assert_holds(&server, DLQ, timeouts(2));
+    let stayed = "{\"v\":1,\"not_removed\":[2]}\n";
+    save(&server, read_file(&server, "1.jsonl") + stayed + &read_file(&server, "2.jsonl"));
+    moves(&server, "restore a.jsonl", 4, 0);
+    Container::Stream.assert_holds(&server, DLQ, timeouts(1));
     Container::List.assert_holds(&server, "mail:dlq", timeouts(3));
+}
+
+#[test]
+fn an_empty_file_is_pointed_out() {
+    let server = Server::start();
+    save(&server, "\n");
+    moves(&server, "restore a.jsonl", 0, 0).complains("empty");
 }
