@@ -49,14 +49,14 @@ impl Jq {
         Ok(Self { source: source.to_owned(), filter: Arc::new(filter) })
     }
 
-    /// Whether the program's first result is neither `false` nor `null`.
+    /// Whether any result is neither `false` nor `null`, as with jq's `select`.
     pub(crate) fn test(&self, input: &[u8]) -> Result<bool, String> {
-        Ok(self.run(input, 1)?.first().is_some_and(ValT::as_bool))
+        Ok(!self.run(input, 1, ValT::as_bool)?.is_empty())
     }
 
     /// The program's result as JSON. It is an error unless there is exactly one.
     pub(crate) fn single(&self, input: &[u8]) -> Result<Vec<u8>, String> {
-        let value = match &self.run(input, 2)?[..] {
+        let value = match &self.run(input, 2, |_| true)?[..] {
             [value] => value.to_string().into_bytes(),
             [] => return Err("it gave no value".into()),
             _ => return Err("it gave more than one value".into()),
@@ -65,10 +65,12 @@ impl Jq {
         json::shape(&value).map(|_| value).ok_or_else(|| "its result is not JSON".into())
     }
 
-    fn run(&self, input: &[u8], results: usize) -> Result<Vec<Val>, String> {
+    /// The first `results` of those that are `wanted`.
+    fn run(&self, input: &[u8], results: usize, wanted: fn(&Val) -> bool) -> Result<Vec<Val>, String> {
         let input = parse(input).map_err(|why| format!("its input {why}"))?;
         let context = Ctx::<JustLut<Val>>::new(&self.filter.lut, Vars::new([]));
-        let outputs = self.filter.id.run((context, input)).take(results);
+        let outputs = self.filter.id.run((context, input));
+        let outputs = outputs.filter(|output| output.as_ref().map_or(true, wanted)).take(results);
         outputs.collect::<Result<_, _>>().map_err(|exception| match exception.get_err() {
             Ok(error) => clipped(&error.to_string(), 120),
             Err(_) => "it halted".into(),

@@ -101,6 +101,7 @@ fn on_a_stream_of_mixed_formats() {
             (r#"--where '.format == "fields" and .payload.n > 1'"#, &[3]),
             (r#"--where '.headers["content-type"]'"#, &[0]),
             ("--where empty", &[]),
+            ("--where '.payload.n? == (1, 3)'", &[1, 3]),
         ],
     );
 }
