@@ -6,8 +6,8 @@ use rmpv::ValueRef;
 
 use super::edits::{BYPASS_UNREAD, with_field};
 use super::{
-    BYPASS, Context, Detail, Edits, Format, Metadata, Replay, Route, no_destination, non_empty, text_pair,
-    unreadable,
+    BYPASS, Context, Detail, Edits, Format, Metadata, Replay, Route, no_destination, non_empty, queue_of,
+    text_pair, unreadable,
 };
 use crate::model::{Body, DeadLetter, Payload, Skip};
 use crate::payload::msgpack;
@@ -86,8 +86,9 @@ impl Format for Watermill {
         Some(letter)
     }
 
-    fn route(&self, _: &Body, letter: &DeadLetter, _: &Context) -> Result<Route, Skip> {
-        letter.source.as_deref().map(Route::named_by_metadata).ok_or_else(no_destination)
+    fn route(&self, _: &Body, letter: &DeadLetter, context: &Context) -> Result<Route, Skip> {
+        let by_key = || queue_of(&context.key).map(Route::named_by_key);
+        letter.source.as_deref().map(Route::named_by_metadata).or_else(by_key).ok_or_else(no_destination)
     }
 
     fn replay(&self, body: &Body, _: &DeadLetter, _: &Context, edits: &Edits) -> Result<Replay, Skip> {

@@ -98,3 +98,11 @@ fn format_overrides_detection() {
     moves(&server, "redrive poison --format raw --to orders", 1, 0);
     assert_same(&server.stream_fields("orders"), &[dead()]);
 }
+
+#[test]
+fn a_message_that_names_no_topic_goes_where_the_dlqs_key_says() {
+    let server = Container::Stream.stage([]);
+    server.xadd("orders:dlq", "*", &watermill("uuid-1", &OWN, PAYLOAD));
+    moves(&server, "redrive orders:dlq", 1, 0);
+    assert_same(&server.stream_fields("orders"), &[watermill("uuid-1", &OWN, PAYLOAD)]);
+}
