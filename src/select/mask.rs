@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 
 const MASK: char = '#';
 const LONGEST_LINE: usize = 1_000;
@@ -17,9 +17,14 @@ static VARYING: LazyLock<Regex> = LazyLock::new(|| {
         | \b(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\ +\d+\b
         | \b([0-9a-f]{1,4}:){7}[0-9a-f]{1,4}\b                                    # IPv6 addresses
         | (\b[0-9a-f]{1,4}(:[0-9a-f]{1,4})*|\B)::[0-9a-f]{1,4}(:[0-9a-f]{1,4})*\b
+        | \b[b-df-hj-np-tv-xz24-9]{8,10}-[b-df-hj-np-tv-xz24-9]{5}\b              # the end of a pod's name
+        | \btmp[a-z0-9_]{8}\b                                                     # a temporary file
     ";
     Regex::new(pattern).expect("a fixed pattern")
 });
+
+/// A possible id whose alphabet has `-` and `_`, which would otherwise cut it into short words.
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?-u)[\w-]{20,}").expect("a fixed pattern"));
 
 /// A number right after one of these words names the error instead of describing this instance.
 const CODE_WORDS: [&str; 16] = [
@@ -114,19 +119,19 @@ fn is_code(words: &[(&str, &str)], at: usize) -> bool {
     }
 }
 
+/// Whether more than one character in `share` is a capital, and the case changes as often.
+fn is_random(word: &str, share: usize) -> bool {
+    let capitals = || word.bytes().map(|byte| byte.is_ascii_uppercase());
+    let changes = capitals().zip(capitals().skip(1)).filter(|(one, next)| one != next).count();
+    changes.min(capitals().filter(|&capital| capital).count()) * share > word.len()
+}
+
 /// The word with its varying part masked, as a prefix to keep. `None` if nothing in it varies.
 fn fixed_prefix(word: &str) -> Option<&str> {
     let is_hex = word.bytes().all(|byte| byte.is_ascii_hexdigit());
     let Some(first_digit) = word.find(|c: char| c.is_ascii_digit()) else {
         // A long id may happen to have no digit; words are not that random.
-        let changes = word
-            .as_bytes()
-            .windows(2)
-            .filter(|pair| pair[0].is_ascii_uppercase() != pair[1].is_ascii_uppercase())
-            .count();
-        let random = word.len() >= 12
-            && word.bytes().filter(u8::is_ascii_uppercase).count() * 3 > word.len()
-            && changes * 3 > word.len();
+        let random = word.len() >= 12 && is_random(word, 3);
         return ((is_hex && word.len() >= 6 && word != "facade" && word != "decade") || random).then_some("");
     };
     let (letters, rest) = word.split_at(first_digit);
@@ -141,6 +146,11 @@ fn fixed_prefix(word: &str) -> Option<&str> {
 /// The line with ids, counts, times and addresses replaced by `#`. Status and error codes stay.
 pub(super) fn masked(line: &str) -> String {
     let line = VARYING.replace_all(line, "0000000");
+    let line = TOKEN.replace_all(&line, |found: &Captures| {
+        let token = &found[0];
+        let is_id = is_random(token, 4) && token.contains(|c: char| c.is_ascii_digit());
+        if is_id { "0000000".to_owned() } else { token.to_owned() }
+    });
     let words = words(&line);
     let mut out = String::with_capacity(line.len());
     for (at, &(gap, word)) in words.iter().enumerate() {
@@ -157,6 +167,10 @@ pub(super) fn masked(line: &str) -> String {
                 out.push(MASK);
             }
             None if is_unit() => {}
+            // `1 row` and `2 rows` are one.
+            None if out.ends_with(MASK) && gap == " " && word.len() > 3 && !word.ends_with("ss") => {
+                out.extend([gap, word.strip_suffix('s').unwrap_or(word)]);
+            }
             None => out.extend([gap, word]),
         }
     }

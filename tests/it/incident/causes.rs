@@ -50,6 +50,10 @@ fn ids_numbers_times_and_addresses_do_not_make_a_new_cause() {
         ],
         ["HTTP 500 for request 81723", "HTTP 500 for request 12"],
         ["worker-7 lost its lease", "worker-12 lost its lease"],
+        ["pod api-7d9f8b6c5-sxxnp is gone", "pod api-5c4b7f9d88-bs4lv is gone"],
+        ["open /tmp/tmpqgf_x1ab failed", "open /tmp/tmpxpxxfsvl failed"],
+        ["token Lbso-7hQ2xYwpK-ELGDNb expired", "token piPxHpYjpe-9aBcDe4_tU expired"],
+        ["1 row was locked", "25 rows was locked"],
         ["订单12345不存在", "订单678不存在"],
     ];
     assert_eq!(misjudged(&pairs, true), [[""; 2]; 0]);
@@ -70,6 +74,7 @@ fn status_codes_and_different_words_do() {
         ["exit code 1", "exit code 137"],
         ["KeyError: 'email'", "KeyError: 'amount'"],
         ["connection refused", "connection reset"],
+        ["violates FK_Orders_Users_UserId", "violates FK_Orders_Items_ItemId"],
         ["bad decade", "bad facade"],
         ["GET https://pay.example.com/v1 failed", "GET https://mail.example.com/v1 failed"],
     ];
