@@ -12,8 +12,13 @@ const MIB: usize = 1 << 20;
 
 /// Runs `redlq LINE` in 256 MiB of address space.
 #[track_caller]
-pub fn capped(server: &Server, line: &str) -> Output {
-    server.shell(&format!("ulimit -v 262144 && exec redlq {line}")).run()
+fn capped(server: &Server, line: &str) -> Output {
+    within(256, server, line)
+}
+
+#[track_caller]
+fn within(mebibytes: usize, server: &Server, line: &str) -> Output {
+    server.shell(&format!("ulimit -v {} && exec redlq {line}", mebibytes * 1024)).run()
 }
 
 fn nested(depth: usize) -> String {
@@ -76,6 +81,12 @@ fn documents_nested_100_000_deep() {
 }
 
 #[test]
+fn a_deep_document_inside_a_string_fails_only_the_program_that_parses_it() {
+    let server = Container::Stream.stage([json!({"payload": {"inner": nested(100_000)}})]);
+    capped(&server, "triage orders:dlq --where '.payload.inner | fromjson'").exits(0).complains("nested");
+}
+
+#[test]
 fn a_small_payload_that_is_huge_once_parsed() {
     let server = Container::Stream.stage([]);
     let zeros = format!("[{}0]", "0,".repeat(7 * MIB));
@@ -99,6 +110,8 @@ fn an_entry_of_too_many_fields() {
 
 #[test]
 fn an_entry_of_too_many_bytes() {
+    // Redis can only send an entry whole, so memory is a small multiple of its size.
+    let capped = |server: &Server, line: &str| within(512, server, line);
     for container in Container::BOTH {
         let server = container.stage([]);
         let huge = vec![b'x'; 33 * MIB];
@@ -110,7 +123,7 @@ fn an_entry_of_too_many_bytes() {
         assert!(capped(&server, "triage orders:dlq -o jsonl").exits(0).jsonl()[0]["problem"].is_string());
         capped(&server, "purge orders:dlq --all --archive a.jsonl --yes --timeout 60s").exits(0);
         assert_eq!(server.depth(DLQ), 0);
-        capped(&server, "restore a.jsonl --yes --timeout 60s").exits(0);
+        moves(&server, "restore a.jsonl --timeout 60s", 1, 0);
         assert_same(&contents(&server, DLQ), &before);
     }
 }

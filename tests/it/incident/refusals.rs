@@ -63,7 +63,7 @@ fn bad_flags_of_redrive() {
             ("--canary 0", "--canary"),
             ("--canary 1 --watch soon", "--watch"),
             ("--canary 1 --watch 0s", "--watch"),
-            ("--max-redrives 0", "--max-redrives"),
+            ("--max-redrives many", "--max-redrives"),
             ("--archive ''", "--archive"),
             ("--to-group ''", "--to-group"),
             ("--to-group workers --fan-out", "--to-group"),

@@ -85,7 +85,7 @@ fn csv_has_a_row_for_every_selected_entry() {
     for (row, entry) in rows.iter().zip(listed(&server, DLQ)) {
         let cell = |name| &row[header.iter().position(|title| title == name).unwrap()];
         for name in ["dlq", "id", "cause", "error", "message_id", "failed_at"] {
-            assert_eq!(cell(name), entry[name]);
+            assert_eq!(cell(name), entry[name].as_str().unwrap().replace('\n', r"\n"));
         }
         assert_eq!(serde_json::from_str::<Value>(cell("payload")).unwrap(), entry["payload"]);
         assert_eq!(cell("exception"), "");
