@@ -186,7 +186,7 @@ impl<'a> Canary<'a> {
                 time::rough(time::millis(left).max(1_000))
             )));
             reader.stop().sleep(POLL.min(left));
-            failure = self.came_back(reader)?;
+            failure = self.came_back(reader)?.or(self.lost(reader)?);
         }
         for _ in 0..FINAL_LOOKS {
             if failure.is_none() && !reader.stop().requested() {
@@ -214,6 +214,24 @@ impl<'a> Canary<'a> {
             if back > 0 {
                 return Ok(Some(format!(
                     "{back} came back to {key}, so the consumer is still broken; fix it, then run again"
+                )));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A message that was trimmed unread looks finished once its group reads a later one, so this
+    /// can't wait for the end of the watch.
+    fn lost(&self, reader: &Reader) -> Result<Option<String>> {
+        for (key, watched) in self.destinations.iter().filter(|(_, watched)| !watched.new_ids.is_empty()) {
+            let Some(Stream { info, groups, .. }) = Stream::read(reader, key)? else { continue };
+            let is_lost = |&&id: &&StreamId| {
+                info.first.is_none_or(|first| id < first) && groups.iter().any(|group| group.cursor < id)
+            };
+            let lost = watched.new_ids.iter().filter(is_lost).count();
+            if lost > 0 {
+                return Ok(Some(format!(
+                    "{lost} trimmed from {key} before a consumer read them; raise its length limit, or speed up the consumers"
                 )));
             }
         }

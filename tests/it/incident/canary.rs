@@ -170,6 +170,15 @@ fn messages_that_vanish_unread_are_no_evidence() {
 }
 
 #[test]
+fn a_trim_is_noticed_before_later_reads_can_hide_it() {
+    let server = Container::Stream.stage(timeouts(30));
+    let run = server.redlq("redrive orders:dlq --canary 5 --watch 1h --yes --json").spawn();
+    wait_until("the canaries", || server.depth(QUEUE) == 5);
+    server.cmd("XADD orders MAXLEN 4 * newer message");
+    assert_stopped_after_five(run.wait()).says("trimmed");
+}
+
+#[test]
 fn a_babelqueue_message_in_flight_or_delayed_is_not_finished() {
     for (queue, holder) in [
         ("orders", "RPUSH orders:processing"),
