@@ -40,8 +40,10 @@ pub(crate) struct Contents {
 }
 
 fn parse(text: &[u8]) -> Result<Item> {
-    let line: Line =
-        serde_json::from_slice(text).map_err(|_| anyhow!("it is not a line of a redlq archive"))?;
+    let line: Line = serde_json::from_slice(text).map_err(|error| {
+        let fault = if error.is_data() { "a key is missing or has the wrong type" } else { "not valid JSON" };
+        anyhow!("it is not a line of a redlq archive ({fault}, at column {})", error.column())
+    })?;
     ensure!(line.v == VERSION, "it has version {}, which takes a newer redlq", line.v);
     if let Some(numbers) = line.not_removed {
         return Ok(Item::NotRemoved(numbers));

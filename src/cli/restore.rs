@@ -7,6 +7,7 @@ use super::flags::{self, Output, TextOrJson};
 use super::session::Session;
 use crate::model::Name;
 use crate::transfer::restore::{self, Checked};
+use crate::words::counted;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,23 +32,26 @@ pub(super) struct Restore {
 impl Restore {
     pub(super) fn run(&self, session: &Session) -> u8 {
         let archive = Checked::read(&self.file);
-        let key = self.to.clone().or_else(|| archive.as_ref().ok()?.contents.keys.keys().next().cloned());
+        let contents = archive.as_ref().ok().map(|archive| &archive.contents);
+        let keys: Vec<_> = match &self.to {
+            Some(to) => vec![to.clone()],
+            None => contents.iter().flat_map(|contents| contents.keys.keys().cloned()).collect(),
+        };
+        let names: Vec<_> = keys.iter().map(ToString::to_string).collect();
+        let to = if keys.is_empty() { String::new() } else { format!(" to {}", names.join(", ")) };
+        let count = counted(contents.map_or(0, |contents| contents.count), "entry");
         let writing = Writing {
             session,
             safety: &self.safety,
             format: self.output.format(),
-            intent: format!(
-                "restore {}{}",
-                self.file.display(),
-                key.as_ref().map(|key| format!(" to {key}")).unwrap_or_default()
-            ),
-            dlq: key.as_ref(),
+            intent: format!("restore {count} from {}{to}", self.file.display()),
+            dlq: keys.first().filter(|_| keys.len() == 1),
             bounded: false,
             repeats: false,
             caveat: None,
         };
         let finished =
             writing.perform(archive, |run, archive, _, _| restore::restore(run, archive, self.to.as_ref()));
-        writing.print(&finished, key.as_ref(), finished.report.exit_code())
+        writing.print(&finished, keys.first(), finished.report.exit_code())
     }
 }

@@ -108,7 +108,8 @@ fn archives_joined_end_to_end_restore_each_to_its_own_dlq() {
     moves(&server, "purge mail:dlq --all --archive 2.jsonl", 3, 0);
     let stayed = "{\"v\":1,\"not_removed\":[2]}\n";
     save(&server, read_file(&server, "1.jsonl") + stayed + &read_file(&server, "2.jsonl"));
-    moves(&server, "restore a.jsonl", 4, 0);
+    let plan = server.redlq("restore a.jsonl --yes").run().exits(0);
+    plan.prints("4 entries from a.jsonl to mail:dlq, orders:dlq");
     Container::Stream.assert_holds(&server, DLQ, timeouts(1));
     Container::List.assert_holds(&server, "mail:dlq", timeouts(3));
 }
