@@ -13,6 +13,7 @@ mod purge;
 mod refusals;
 mod reported;
 mod rewriting;
+mod samples;
 mod sdk;
 mod selection;
 mod stage;
