@@ -82,15 +82,16 @@ impl Backlog {
         let mut load = measure(run.reader, target, limit)?;
         let (mut progressed, mut pause) = (Instant::now(), Duration::from_millis(5));
         while load.room == 0 && !run.reader.stop().requested() {
-            let held = counted(load.unfinished, "unfinished message");
             let Some(left) = self.watch.checked_sub(progressed.elapsed()) else {
+                let held = counted(load.unfinished, "unfinished message");
                 let watch = time::exact(time::millis(self.watch));
                 run.report.halted = Some(format!(
                     "{key} holds {held}, and nothing was consumed for {watch}; start or fix its consumers and run again, or change --max-backlog or --watch"
                 ));
                 break;
             };
-            run.observer.waiting(Some(&format!("waiting for consumers: {held}")));
+            run.observer
+                .waiting(Some(&format!("waiting for consumers ({} to finish)", number(load.unfinished))));
             run.reader.stop().sleep(pause.min(left));
             pause = (pause * 2).min(LONGEST_POLL);
             let previous = std::mem::replace(&mut load, measure(run.reader, target, limit)?);

@@ -112,15 +112,21 @@ fn verdict(report: &AuditReport) -> String {
     ];
     let found: Vec<_> = tallies.into_iter().filter(|(count, _)| *count > 0).map(|(_, words)| words).collect();
     let found = if found.is_empty() { "Nothing wrong".into() } else { found.join(", ") };
-    let dlqs = if report.dlqs.is_empty() {
-        String::new()
+    let audited = [(report.groups.len(), "group"), (report.dlqs.len(), "DLQ")];
+    let audited: Vec<_> = audited
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|&(count, noun)| counted(count as u64, noun))
+        .collect();
+    let scope = if audited.is_empty() {
+        "; nothing was audited".into()
     } else {
-        format!(" and {}", counted(report.dlqs.len() as u64, "DLQ"))
+        format!(" in {}", audited.join(" and "))
     };
     let unchecked = if report.warnings.iter().any(|warning| warning.contains(" not ")) {
         " Not everything could be checked."
     } else {
         ""
     };
-    format!("{found} in {}{dlqs}.{unchecked}", counted(report.groups.len() as u64, "group"))
+    format!("{found}{scope}.{unchecked}")
 }

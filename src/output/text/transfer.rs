@@ -104,7 +104,9 @@ pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
     if let more @ 1.. = report.flows.len().saturating_sub(FLOWS_SHOWN) {
         page.text(0, format!("… and {more} more destinations; --json lists all"));
     }
-    for skip in &report.skips {
+    let mut skips: Vec<_> = report.skips.iter().collect();
+    skips.sort_by_key(|skip| std::cmp::Reverse(skip.count));
+    for skip in skips {
         page.headed(
             0,
             &verb(report, Action::Skipped),
@@ -137,11 +139,14 @@ pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
 
 fn totals(page: &mut Page, report: &Report) {
     if report.flows.is_empty() && report.resumed == 0 {
-        let idle = report.skips.is_empty()
-            && report.errors.is_empty()
-            && report.halted.is_none()
-            && report.signal.is_none();
-        page.text(0, if idle { "Nothing to do." } else { "Nothing is known to have changed." });
+        // After an error, a write may have happened whose reply never came.
+        if !report.errors.is_empty() {
+            page.text(0, "Nothing is known to have changed.");
+        } else if report.skips.is_empty() && report.halted.is_none() && report.signal.is_none() {
+            page.text(0, "Nothing to do.");
+        } else if !report.dry_run {
+            page.text(0, "Nothing was changed.");
+        }
     }
     if let Some(remaining) = report.remaining.filter(|_| report.extent.is_some()) {
         page.text(

@@ -185,6 +185,7 @@ fn an_error_outranks_a_critical_finding_and_the_other_streams_are_still_audited(
     server.xadd("groupless", "*", &fields(&[("f", "v")]));
     let report = server.redlq("audit missing s groupless --json").run().exits(3).json();
     assert_has(&report, json!({"exit_code": 3, "groups": [{"findings": [{"kind": "orphaned-pel-entry"}]}]}));
+    server.redlq("audit missing").run().exits(3).prints("nothing was audited");
     let errors = report["errors"].to_string();
     assert!(errors.contains("missing") && errors.contains("groupless"), "{errors}");
 }

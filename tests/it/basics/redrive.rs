@@ -55,6 +55,7 @@ fn what_cannot_be_decoded_stays_in_place_and_stops_no_other() {
         );
         assert!(report["skips"][0]["ids"][0].is_string(), "{report}");
         queue.assert_holds(&server, queue.junk(300), queue.redriven(0..300));
+        server.redlq("redrive --yes").arg(queue.dlq()).run().exits(1).prints("nothing was changed");
     }
 }
 
