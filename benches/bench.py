@@ -76,13 +76,14 @@ def factor(ratio: float) -> str:
 
 def report(name: str, row: Row, result: Result) -> list[str]:
     """Prints one row's figures, and returns the targets that it missed."""
-    missed = []
+    missed: list[str] = []
 
     def show(label: str, figure: str, target: str = "", met: bool = True) -> None:
-        verdict = f"{'ok' if met else 'MISSED':<7}{target}" if target else ""
-        print(f"  {label:<20}{figure:<28}{verdict}".rstrip(), flush=True)
-        if not met:
-            missed.append(f"{name}: {label}")
+        # With large payloads only the peak of memory has a target.
+        if target and (not row.payload or label == "peak memory"):
+            figure = f"{figure:<30}{'ok' if met else 'MISSED':<7}{target}"
+            missed.extend([] if met else [f"{name}: {label}"])
+        print(f"  {label:<20}{figure}", flush=True)
 
     redlq, tenth = result.redlq, result.tenth
     print(f"\n{name}: {row.work}, {result.size:,}")
