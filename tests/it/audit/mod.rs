@@ -7,9 +7,12 @@ mod discovery;
 mod gate;
 mod healthy;
 mod lag;
+
+mod library;
 mod model;
 mod outputs;
 mod permissions;
+pub mod recipes;
 mod remedies;
 mod repair;
 pub mod report;

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 
 use super::retention::archives;
-use super::{column, field, set_policy};
+use super::{column, field, length, set_policy};
 use crate::audit::stage::{one_node_cluster, play_on};
 use crate::support::{PATIENCE, Server, fields};
 
@@ -52,7 +52,7 @@ fn nothing_is_lost_or_doubled(server: &Server) {
     let mut loops = [start(), start()];
     let (mut delivered, mut fed, mut kills) = (Vec::new(), 0, 0);
     let deadline = Instant::now() + PATIENCE;
-    while server.depth("dead") < MESSAGES || server.depth("expired") < MESSAGES {
+    while length(server, "dead") < MESSAGES || length(server, "expired") < MESSAGES {
         assert!(Instant::now() < deadline, "stuck: {}", loops[0].stderr());
         // Work arrives all along, so that every kind of move meets the kills.
         for n in (fed + 1..=MESSAGES).take(20) {

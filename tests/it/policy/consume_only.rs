@@ -1,6 +1,8 @@
 //! A declared dead-letter queue is for consuming only.
 
 use super::governed;
+use super::recipes::DOCS;
+use crate::support::Client;
 
 const TWO_DLQS: &str = "[dead_letters.first]\n[dead_letters.parked]";
 
@@ -16,19 +18,15 @@ fn redrive_refuses_it_as_a_destination_whoever_names_it() {
     assert_eq!(server.dump()["first"], before["first"]);
 }
 
-const APPLICATION: &str = "~orders +@stream";
-const READER: &str = "~orders:dlq +xreadgroup +xack +xautoclaim +xclaim +xpending +xrange +xlen +xinfo";
-
 #[test]
 fn the_documented_acl_rule_lets_an_application_consume_it_but_not_write_to_it() {
     let server = governed("", "");
-    let mut rules = vec![READER.to_owned()];
-    if server.version() >= (7, 0) {
-        rules.push(format!("{APPLICATION} '({READER})'"));
-    }
-    for rule in rules {
+    // Selectors came with Redis 7.0.
+    let users: &[&str] = if server.version() >= (7, 0) { &["dlq-reader", "app"] } else { &["dlq-reader"] };
+    for user in users {
         server.cmds("FLUSHALL; XADD orders:dlq 1-0 n 1; XGROUP CREATE orders:dlq g 0");
-        let application = crate::support::Client::new(&server.user("app", &rule));
+        server.cmd(DOCS.lines().find(|line| line.starts_with(&format!("ACL SETUSER {user} "))).unwrap());
+        let application = Client::new(&format!("redis://{user}:secret@{}", server.address()));
         assert_eq!(application.read_group("orders:dlq", "g", "c", 1).len(), 1);
         application.cmds("XAUTOCLAIM orders:dlq g d 0 0; XRANGE orders:dlq - +; XACK orders:dlq g 1-0");
         for write in
@@ -36,6 +34,6 @@ fn the_documented_acl_rule_lets_an_application_consume_it_but_not_write_to_it() 
         {
             assert_eq!(application.try_cmd(write).unwrap_err().code(), Some("NOPERM"), "{write}");
         }
-        assert_eq!(application.try_cmd("XADD orders * n 1").is_ok(), rule != READER);
+        assert_eq!(application.try_cmd("XADD orders * n 1").is_ok(), *user == "app");
     }
 }

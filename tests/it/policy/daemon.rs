@@ -1,6 +1,6 @@
 //! Consent, and `enforce --every`.
 
-use super::{BACK_OFF, governed, set_policy};
+use super::{BACK_OFF, governed, length, set_policy};
 use crate::audit::stage::play;
 use crate::support::{Signal, wait_until};
 
@@ -21,21 +21,21 @@ fn it_writes_only_with_consent_and_a_reader_may_do_a_dry_run() {
     terminal.expect("[y/N]");
     terminal.type_in("y\n");
     terminal.wait().exits(0);
-    assert_eq!(server.depth("dead"), 1);
+    assert_eq!(length(&server, "dead"), 1);
 }
 
 #[test]
 fn every_outlives_a_restart_of_the_server() {
     let mut server = governed(BACK_OFF, SPENT);
     let mut enforcing = server.redlq("enforce --every 50ms --yes").spawn();
-    wait_until("the first pass", || server.depth("dead") == 1);
+    wait_until("the first pass", || length(&server, "dead") == 1);
 
     let complaints = enforcing.stderr().len();
     server.kill();
     wait_until("a word about the outage", || enforcing.stderr().len() > complaints);
     server.restart();
     play(&server, "XADD s 1-0 n 1; G; READ 1; XCLAIM s g c 0 1-0 IDLE 3600000 RETRYCOUNT 5 JUSTID");
-    wait_until("a pass after the restart", || !enforcing.is_running() || server.depth("dead") == 1);
+    wait_until("a pass after the restart", || !enforcing.is_running() || length(&server, "dead") == 1);
     enforcing.stop(Signal::TERM).exits(143);
 }
 
@@ -46,7 +46,7 @@ fn every_goes_on_past_a_broken_queue_and_prints_a_json_line_a_pass() {
     let enforcing = server.redlq("enforce --every 20ms --yes --json").spawn();
     wait_until("a first pass", || enforcing.stdout().contains("text"));
     play(&server, "ADD 1; G; READ 1; XCLAIM s g c 0 1-0 IDLE 3600000 RETRYCOUNT 5 JUSTID");
-    wait_until("a later pass", || server.depth("dead") == 1);
+    wait_until("a later pass", || length(&server, "dead") == 1);
 
     let passes = enforcing.stop(Signal::INT).exits(130).jsonl();
     assert_eq!(passes.iter().filter(|pass| pass["dead_lettered"] == 1).count(), 1);
@@ -56,6 +56,6 @@ fn every_goes_on_past_a_broken_queue_and_prints_a_json_line_a_pass() {
 fn a_signal_ends_the_wait_between_passes() {
     let server = governed(BACK_OFF, SPENT);
     let enforcing = server.redlq("enforce --every 1h --yes").spawn();
-    wait_until("the first pass", || server.depth("dead") == 1);
+    wait_until("the first pass", || length(&server, "dead") == 1);
     enforcing.stop(Signal::TERM).exits(143).prints("dead");
 }

@@ -7,6 +7,7 @@ mod daemon;
 mod expiry;
 mod file;
 mod races;
+mod recipes;
 mod redelivery;
 mod retention;
 mod status;
@@ -74,4 +75,9 @@ fn field(entry: &StreamEntry, name: &str) -> String {
 #[track_caller]
 fn column(server: &Server, key: &str, name: &str) -> Vec<String> {
     server.stream(key).iter().map(|entry| field(entry, name)).collect()
+}
+
+/// In one command, for a stream that a running `enforce` may create at any moment.
+fn length(server: &Server, stream: &str) -> usize {
+    server.query(&format!("XLEN {stream}"))
 }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{BACK_OFF, column, enforce, field, governed, set_policy, tally};
+use super::{BACK_OFF, column, enforce, field, governed, length, set_policy, tally};
 use crate::audit::stage::{HOUR, MINUTE, holdings, let_pass, play, play_on};
 use crate::support::{Server, Signal, fields, wait_for};
 
@@ -26,7 +26,7 @@ retry_to = "retry"
 fn fail_until_dead(server: &Server) -> Vec<Duration> {
     let mut reads = Vec::new();
     wait_for("a dead letter", || {
-        let is_dead = server.depth("dead") > 0;
+        let is_dead = length(server, "dead") > 0;
         for stream in ["s", "retry"] {
             let start = Instant::now();
             reads.extend(server.read_group(stream, "g", "c", 9).iter().map(|_| (start, Instant::now())));
