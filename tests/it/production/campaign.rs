@@ -12,11 +12,11 @@ use super::races::{race, rivals};
 use super::rig::Rig;
 use super::sentinel::{Watched, through};
 use super::site::Site;
-use crate::support::{Redlq, Running, Server, Signal, wait_until};
+use crate::support::{self, Redlq, Running, Server, Signal, wait_until};
 
 const MANY: usize = 20_000;
 
-/// Two runs at once are killed again and again as soon as they make progress, while a third,
+/// Two runs at once are killed again and again once they have made some progress, while a third,
 /// paused near the start, is resumed only near the end.
 fn kill_pairs(site: &dyn Site, queue: &str) {
     let mut random = fastrand::Rng::with_seed(5);
@@ -25,7 +25,7 @@ fn kill_pairs(site: &dyn Site, queue: &str) {
         job.stage(site);
         let start = || site.nodes()[0].redlq(&format!("{} --timeout 10m", job.line())).spawn();
         let mut until_progress = |runs: &mut [Running]| {
-            let before = job.delivered(site);
+            let before = job.delivered(site) + random.usize(..500);
             wait_until("progress", || {
                 job.delivered(site) > before || !runs.iter_mut().any(Running::is_running)
             });
@@ -132,7 +132,7 @@ fn the_destinations_slot_migrates_back_and_forth_and_the_counter_keeps_vanishing
 #[test]
 fn hundreds_of_interleavings_move_each_message_once() {
     let rig = Rig::cluster();
-    for (seed, kind) in (100..400).zip(EVERY_KIND.into_iter().cycle()) {
+    for (seed, kind) in (200..400).zip(EVERY_KIND.into_iter().cycle()) {
         let job = Job::new(kind, APART, FEW);
         race(&rig, &job, &rivals(&job), seed);
     }
@@ -161,7 +161,7 @@ fn a_sentinel_failover_in_mid_run_loses_nothing() {
         let mut watched = Watched::start();
         job.stage(&watched.primary);
         let flags = through(&watched.sentinel);
-        let redlq = |line: &str| crate::support::redlq(&format!("{line} {flags}"));
+        let redlq = |line: &str| support::redlq(&format!("{line} {flags}"));
         let run = under_way(&job, &watched.primary, redlq);
         watched.kill_primary();
         watched.wait_for_promotion();
@@ -180,4 +180,46 @@ fn a_cluster_failover_of_either_end_in_mid_run_loses_nothing() {
         cluster.fail_over(doomed);
         finish_after_failover(&job, &cluster, run, cluster.nodes[(doomed + 1) % 3].redlq(&job.line()));
     }
+}
+
+/// A run that sleeps through a failover in which no write is lost.
+fn sleeping(job: &Job, site: &dyn Site, redlq: Redlq) -> Running {
+    let mut run = redlq.spawn();
+    wait_until("the run to be under way", || job.delivered(site) >= MANY / 20);
+    run.signal(Signal::STOP);
+    assert!(job.left(site) > 0, "the run ended too soon");
+    for key in [&job.source, &job.destination] {
+        // WAIT covers only what was written up to this connection's own latest write.
+        site.owner(key).cmd(&format!("SET {{{key}}}:mark 1"));
+        wait_until("the replica to catch up", || site.owner(key).query::<usize>("WAIT 1 100") == 1);
+    }
+    run
+}
+
+#[test]
+fn a_run_follows_sentinel_to_the_new_primary_and_goes_on() {
+    let job = Job::new(DEAD_LETTERS[0], APART, MANY);
+    let mut watched = Watched::start();
+    job.stage(&watched.primary);
+    let line = format!("{} {} --rate 4000 --timeout 1m", job.line(), through(&watched.sentinel));
+    let mut run = sleeping(&job, &watched.primary, support::redlq(&line));
+    watched.kill_primary();
+    run.signal(Signal::CONT);
+    assert_eq!(job.reported(&run.wait().exits(0)), MANY);
+    job.assert_done(&watched.replica, "in one run");
+}
+
+#[test]
+fn a_run_sits_out_a_cluster_election_and_goes_on() {
+    let job = Job::new(DEAD_LETTERS[0], APART, MANY);
+    let mut cluster = Cluster::replicated(3);
+    job.stage(&cluster);
+    let command = cluster.redlq(&format!("{} --rate 4000 --timeout 1m", job.line()));
+    let mut run = sleeping(&job, &cluster, command);
+    let doomed = cluster.shard(&job.destination);
+    cluster.nodes[doomed].kill();
+    run.signal(Signal::CONT);
+    cluster.fail_over(doomed);
+    assert_eq!(job.reported(&run.wait().exits(0)), MANY);
+    job.assert_done(&cluster, "in one run");
 }

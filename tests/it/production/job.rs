@@ -119,7 +119,7 @@ impl Job {
         (sum(1), sum(-1))
     }
 
-    /// Every message arrived exactly once and in order, and nothing is left or reserved.
+    /// Every message arrived exactly once, dead letters in order, and nothing is left or reserved.
     #[track_caller]
     pub(super) fn assert_done(&self, site: &dyn Site, when: &str) {
         self.assert_rounds_done(site, 1, when);
@@ -129,7 +129,8 @@ impl Job {
     pub(super) fn assert_rounds_done(&self, site: &dyn Site, rounds: usize, when: &str) {
         assert_eq!(self.lost_and_doubled(site, rounds), (0, 0), "lost and doubled: {self}, {when}");
         let in_order = (0..rounds).flat_map(|_| self.numbers()).eq(self.arrivals(site));
-        assert!(in_order, "out of order: {self}, {when}");
+        // A run that has read past reserved pending entries does not go back when they are returned.
+        assert!(in_order || self.kind == Kind::Poison, "out of order: {self}, {when}");
         assert_eq!(self.left(site), 0, "left in the source: {self}, {when}");
         assert_eq!(site.helper_keys("reservation"), [""; 0], "still reserved: {self}, {when}");
     }
