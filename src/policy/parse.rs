@@ -53,16 +53,21 @@ impl File<'_> {
         anyhow!("{}:{line}: {message}", self.path.display())
     }
 
+    /// Text pasted from a web page or a chat has spaces and quotes that only look like TOML's.
+    fn syntax_hint(&self, line: usize) -> String {
+        let is_lookalike = |c: &char| (c.is_whitespace() && !c.is_ascii()) || "\u{200b}‘’“”".contains(*c);
+        match self.text.lines().nth(line - 1).and_then(|line| line.chars().find(is_lookalike)) {
+            Some(c) => {
+                format!("the line holds U+{:04X}; type it again with plain spaces and quotes", u32::from(c))
+            }
+            None => r#"quote names and durations, like [queues."a:b"] and ttl = "7d""#.into(),
+        }
+    }
+
     fn policy(&self) -> Result<Policy> {
         let root = DeTable::parse(self.text).map_err(|error| {
             let line = self.line(&error.span().unwrap_or_default());
-            self.error(
-                line,
-                format!(
-                    "not valid TOML: {}; quote names and durations, like [queues.\"a:b\"] and ttl = \"7d\"",
-                    error.message()
-                ),
-            )
+            self.error(line, format!("not valid TOML: {}; {}", error.message(), self.syntax_hint(line)))
         })?;
         let root = root.get_ref();
         if let Some(name) = root.keys().find(|name| !SECTIONS.contains(&name.get_ref().as_ref())) {

@@ -34,6 +34,8 @@ fn a_bad_file_is_refused_with_its_name_line_and_a_suggestion_before_any_write() 
         ("[queues.shop.orders]", "\"shop.orders\""),
         ("[queues.s]", "duplicate"),
         ("[queues.q", "]"),
+        ("[queues.q]\nttl =\u{a0}'1d'", "U+00A0"),
+        ("[queues.q]\nttl = “1d”", "plain"),
     ] {
         let policy = format!("{BACK_OFF}{lines}");
         let line = policy.lines().count();
