@@ -182,8 +182,11 @@ impl Client {
     /// The length of a stream or list; 0 if there is none.
     #[track_caller]
     pub fn depth(&self, key: &str) -> usize {
-        let kind: String = self.send(words("TYPE").arg(key));
-        self.send(words(if kind == "stream" { "XLEN" } else { "LLEN" }).arg(key))
+        match self.send::<String>(words("TYPE").arg(key)).as_str() {
+            "none" => 0,
+            "stream" => self.send(words("XLEN").arg(key)),
+            _ => self.send(words("LLEN").arg(key)),
+        }
     }
 
     /// A group's whole PEL.
@@ -222,10 +225,6 @@ impl Client {
         let version = self.info("redis_version").unwrap();
         let mut numbers = version.split('.').map(|number| number.parse().unwrap());
         (numbers.next().unwrap(), numbers.next().unwrap())
-    }
-
-    pub fn is_valkey(&self) -> bool {
-        self.info("valkey_version").is_some()
     }
 }
 

@@ -7,7 +7,6 @@
 //! server.cmd("XADD s 1-0 f v");
 //! let report = server.redlq("audit s --json").run().exits(3).json();
 //! ```
-#![allow(dead_code, unused_imports)]
 
 mod captures;
 mod client;
@@ -22,9 +21,9 @@ mod terminal;
 use std::time::{Duration, Instant};
 
 pub use captures::{Capture, capture, captures};
-pub use client::{Client, Fields, Pending, StreamEntry, fields, words};
+pub use client::{Client, Fields, StreamEntry, fields, words};
 pub use letters::{Babel, Eggai, Envelope, babel_frame};
-pub use peers::{Consumer, Peer};
+pub use peers::Peer;
 pub use port::Port;
 pub use process::{Output, Running};
 pub use redlq::{BINARY, Redlq, redlq};

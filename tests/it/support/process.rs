@@ -1,7 +1,6 @@
 //! A child process whose output can be read while it runs, and which never outlives its test.
 
 use std::fmt;
-use std::io::Write;
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command};
 use std::sync::Arc;
@@ -57,11 +56,6 @@ impl Running {
         if self.is_running() {
             kill_process(Pid::from_child(&self.child), signal).unwrap();
         }
-    }
-
-    /// Writes to a piped stdin.
-    pub fn write(&mut self, input: &[u8]) {
-        self.child.stdin.as_mut().unwrap().write_all(input).unwrap();
     }
 
     /// What it has written to stdout so far.

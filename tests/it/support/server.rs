@@ -120,10 +120,6 @@ impl Server {
         self.process.as_mut().unwrap().signal(signal);
     }
 
-    pub fn log(&self) -> String {
-        self.process.as_ref().unwrap().stdout()
-    }
-
     pub fn port(&self) -> u16 {
         self.port.number
     }
