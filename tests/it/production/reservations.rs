@@ -241,3 +241,18 @@ fn a_fresh_run_settles_a_reservation_on_a_server_that_hides_its_slots() {
         job.assert_done(&rig.site, flag);
     }
 }
+
+#[test]
+fn entries_that_are_given_back_do_not_count_as_re_driven() {
+    let rig = Rig::cluster();
+    let job = Job::new(Kind::Stream, APART, 3);
+    let once = format!("{} --max-redrives 1", job.line());
+    job.stage(&rig.site);
+    rig.hold_once(&once, reserved).kill();
+    rig.run(&repair(&job, "--abort --yes")).exits(0);
+    rig.run(&once).exits(0);
+    job.assert_done(&rig.site, "after an abort");
+
+    job.add(&rig.site, 1);
+    assert_eq!(rig.run(&once).exits(1).json()["skipped"], 3);
+}
