@@ -58,7 +58,7 @@ fn a_one_node_cluster_takes_the_cross_slot_protocol_and_has_only_database_0() {
     assert_eq!(node.stream_fields("orders"), [fields(&[("order", "7")])]);
     assert_eq!((node.depth("orders:dlq"), cluster.helper_keys("fence").len()), (0, 1));
 
-    cluster.redlq("triage orders:dlq --db 3").run().exits(3).says("cluster");
+    cluster.redlq("triage orders:dlq --db 3").run().exits(3).says("database 3");
 }
 
 #[test]
