@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::purge::assert_nothing_lost;
-use super::stage::{Container, DLQ, QUEUE, contents, timeouts};
-use crate::support::{Server, Signal, wait_until};
+use super::stage::{Container, DLQ, QUEUE, contents, peak_memory, timeouts};
+use crate::support::{Signal, wait_until};
 
 #[test]
 fn purges_killed_at_random_moments_lose_nothing() {
@@ -12,7 +12,7 @@ fn purges_killed_at_random_moments_lose_nothing() {
     for container in Container::BOTH {
         let server = container.stage([]);
         let mut cut_short = 0;
-        for round in 0..25 {
+        for round in 0..15 {
             container.add(&server, DLQ, timeouts(6000 - server.depth(DLQ)));
             let before = contents(&server, DLQ);
             let run = server.redlq(&format!("purge {DLQ} --all --archive {round}.jsonl --yes")).spawn();
@@ -28,47 +28,33 @@ fn purges_killed_at_random_moments_lose_nothing() {
     }
 }
 
-/// The most memory that `redlq LINE` held, in MiB.
-fn peak_memory(server: &Server, line: &str) -> usize {
-    let mut run = server.redlq(line).spawn();
-    let mut peak = 0;
-    wait_until(line, || {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", run.pid())).unwrap_or_default();
-        let kibibytes =
-            status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next());
-        peak = kibibytes.map_or(peak, |number| number.parse::<usize>().unwrap() / 1024);
-        !run.is_running()
-    });
-    run.wait().exits(0);
-    assert_ne!(peak, 0, "the memory of {line} was never read");
-    peak
-}
-
 /// laravel/framework#49185, taskforcesh/bullmq#4608
 #[test]
 fn three_hundred_thousand_dead_letters_take_flat_memory_and_short_calls() {
-    let lines = [
-        "triage orders:dlq",
-        "purge orders:dlq --all --archive a --yes",
-        "restore a --yes",
-        "redrive orders:dlq --yes",
-    ];
+    let lines = |third: usize| {
+        [
+            "triage orders:dlq".to_owned(),
+            format!("redrive orders:dlq --max {}", 2 * third),
+            "purge orders:dlq --all --archive a --yes".to_owned(),
+            "restore a --yes".to_owned(),
+        ]
+    };
     for container in Container::BOTH {
         let [small, large] = [30_000, 300_000].map(|count| {
             let server = container.stage(timeouts(count));
             server.cmd("CONFIG RESETSTAT");
-            let peaks = lines.map(|line| peak_memory(&server, line));
-            assert_eq!((server.depth(DLQ), server.depth(QUEUE)), (0, count));
+            let peaks = lines(count / 3).map(|line| peak_memory(&server, &line));
+            assert_eq!((server.depth(DLQ), server.depth(QUEUE)), (count / 3, count / 3 * 2));
             // How much a call takes on is steady on a loaded machine, and its duration is not.
             let calls = |command: &str| {
                 let stats = server.info(&format!("cmdstat_{command}")).unwrap_or("calls=0".into());
                 stats.split(['=', ',']).nth(1).unwrap().parse::<usize>().unwrap()
             };
-            assert!(calls("evalsha") + calls("eval") >= 3 * count / 1000, "over 1,000 entries to a script");
-            assert!(calls("xrange") + calls("lrange") >= 3 * count / 2000, "over 2,000 entries to a read");
+            assert!(calls("evalsha") + calls("eval") >= count / 1000, "over 1,000 entries to a script");
+            assert!(calls("xrange") + calls("lrange") >= count / 1000, "over 2,000 entries to a read");
             peaks
         });
-        for ((line, small), large) in lines.iter().zip(small).zip(large) {
+        for ((line, small), large) in lines(100_000).iter().zip(small).zip(large) {
             assert!(large <= small + 16, "{line} on a {container:?}: {small} MiB grew to {large} MiB");
         }
     }

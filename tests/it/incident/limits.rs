@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::stage::{
     Container, DLQ, QUEUE, archived, assert_has, assert_same, cause_counts, contents, failed, gzip, listed,
-    moves, summary,
+    moves, peak_memory, summary,
 };
 use crate::support::{Babel, Eggai, Fields, Output, Server, fields};
 
@@ -13,12 +13,7 @@ const MIB: usize = 1 << 20;
 /// Runs `redlq LINE` in 256 MiB of address space.
 #[track_caller]
 fn capped(server: &Server, line: &str) -> Output {
-    within(256, server, line)
-}
-
-#[track_caller]
-fn within(mebibytes: usize, server: &Server, line: &str) -> Output {
-    server.shell(&format!("ulimit -v {} && exec redlq {line}", mebibytes * 1024)).run()
+    server.shell(&format!("ulimit -v 262144 && exec redlq {line}")).run()
 }
 
 fn nested(depth: usize) -> String {
@@ -110,8 +105,6 @@ fn an_entry_of_too_many_fields() {
 
 #[test]
 fn an_entry_of_too_many_bytes() {
-    // Redis can only send an entry whole, so memory is a small multiple of its size.
-    let capped = |server: &Server, line: &str| within(512, server, line);
     for container in Container::BOTH {
         let server = container.stage([]);
         let huge = vec![b'x'; 33 * MIB];
@@ -120,10 +113,13 @@ fn an_entry_of_too_many_bytes() {
             Container::List => server.rpush_all(DLQ, [huge]),
         }
         let before = contents(&server, DLQ);
-        assert!(capped(&server, "triage orders:dlq -o jsonl").exits(0).jsonl()[0]["problem"].is_string());
-        capped(&server, "purge orders:dlq --all --archive a.jsonl --yes --timeout 60s").exits(0);
-        assert_eq!(server.depth(DLQ), 0);
-        moves(&server, "restore a.jsonl --timeout 60s", 1, 0);
+        assert!(listed(&server, "orders:dlq --timeout 60s")[0]["problem"].is_string());
+        for (line, left) in [("purge orders:dlq --all --archive a.jsonl", 0), ("restore a.jsonl", 1)] {
+            // Redis can only send an entry whole, so memory is a multiple of its size.
+            let peak = peak_memory(&server, &format!("{line} --yes --timeout 60s"));
+            assert!(peak <= 10 * 33, "{line} took {peak} MiB");
+            assert_eq!(server.depth(DLQ), left);
+        }
         assert_same(&contents(&server, DLQ), &before);
     }
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use serde_json::{Map, Value, json};
 
-use crate::support::{Fields, Output, Server, fields, text, words};
+use crate::support::{Fields, Output, Server, fields, text, wait_until, words};
 
 pub const QUEUE: &str = "orders";
 pub const DLQ: &str = "orders:dlq";
@@ -204,4 +204,20 @@ pub fn archived(server: &Server, archive: &str) -> Vec<Fields> {
     server.cmd("DEL restored");
     write(server, &format!("restore {archive} --to restored")).exits(0);
     contents(server, "restored")
+}
+
+/// The most memory that `redlq LINE` held, in MiB.
+pub fn peak_memory(server: &Server, line: &str) -> usize {
+    let mut run = server.redlq(line).spawn();
+    let mut peak = 0;
+    wait_until(line, || {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", run.pid())).unwrap_or_default();
+        let kibibytes =
+            status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next());
+        peak = kibibytes.map_or(peak, |number| number.parse::<usize>().unwrap() / 1024);
+        !run.is_running()
+    });
+    run.wait().exits(0);
+    assert_ne!(peak, 0, "the memory of {line} was never read");
+    peak
 }
