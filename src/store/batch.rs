@@ -101,7 +101,7 @@ pub(crate) struct Item<'a> {
     pub mark: Option<&'a Mark>,
 }
 
-/// Items of one source for one destination, or for none. A list's must be in ascending order.
+/// Items of one source for one destination, or for none. They must be in ascending order.
 pub(crate) struct Batch<'a> {
     pub source: &'a Source,
     pub take: &'a Take,

@@ -60,6 +60,11 @@ impl Reservation {
         })
     }
 
+    /// Fills in the plan that `reserve.lua` stored as it was sent, and so did not send back.
+    pub(super) fn or_plan(self, sent: Vec<u8>) -> Self {
+        if self.plan.is_empty() { Self { plan: sent, ..self } } else { self }
+    }
+
     fn left_open(&self, cause: &StoreError) -> StoreError {
         let (entries, Self { source, to, .. }) = (counted(self.count, "entry"), self);
         let message = format!(

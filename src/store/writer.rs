@@ -91,7 +91,7 @@ impl Writer {
                             then: self.wait_for_replicas().err(),
                         };
                     }
-                    "opened" => Some(self.opened(&source.key, answer.next())?),
+                    "opened" => Some(self.opened(&source.key, answer.next())?.or_plan(plan)),
                     "reserved" => self.adopt(&source.key).map_err(unsure)?,
                     _ => return Ok(Outcome::Shifted),
                 },

@@ -18,7 +18,8 @@ local function unless_accepting(plan, items)
     if not plan.create then return {'refused', 'missing'} end
   elseif found ~= (plan.put == 'list' and 'list' or 'stream') then
     return {'refused', 'type', found}
-  elseif plan.put == 'stream' then
+  elseif plan.put == 'stream' and #items ~= 1 then
+    -- XADD must not run out of ids half-way. A single one can fail alone.
     local last = record(redis.call('XINFO', 'STREAM', K.to))['last-generated-id']
     if last:find('^18446744073709551615%-') then return {'refused', 'ids'} end
   elseif plan.put == 'group' then

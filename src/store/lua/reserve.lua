@@ -4,7 +4,8 @@
 -- would confuse them. A dead letter in a stream stays until close.lua.
 --
 -- Keys: reservation, sequence, and those of take.lua. Call: at, to, to_notify.
--- Answers: opened, the reservation | done, taken flags (none was taken) | shifted | reserved
+-- Answers: opened, the reservation (its plan empty if that is ARGV[2])
+--          | done, taken flags (none was taken) | shifted | reserved
 
 local plan = cmsgpack.unpack(ARGV[2])
 need_to_take(plan)
@@ -19,13 +20,17 @@ if not items then return {'shifted'} end
 if #items == 0 then return {'done', flags, {}} end
 local remove, count = removal(plan, items), ledger_update(plan, items)
 local sequence = (tonumber(redis.call('HGET', K.sequence, 'last')) or 0) + 1
-redis.call('HGETALL', K.reservation) -- The answer needs it, so it must be known to be permitted.
+-- Most often the plan is stored as it came, and the caller need not be sent it back.
+local narrowed = #items < #plan.items or plan.take == 'pending'
 plan.items = items
+local packed = narrowed and cmsgpack.pack(plan) or ARGV[2]
+local fields = {'v', 1, 'token', plan.token, 'sequence', sequence, 'at', call.at, 'count', #items,
+  'taken', flags, 'to', call.to, 'to_notify', call.to_notify, 'plan', packed}
+redis.call('HGETALL', K.reservation) -- Closing needs it, so it must be known to be permitted.
 
 redis.call('HSET', K.sequence, 'last', sequence)
-redis.call('HSET', K.reservation, 'v', 1, 'token', plan.token, 'sequence', sequence, 'at', call.at,
-  'count', #items, 'taken', flags, 'to', call.to, 'to_notify', call.to_notify,
-  'plan', cmsgpack.pack(plan))
+redis.call('HSET', K.reservation, unpack(fields))
 if plan.take ~= 'entry' then remove() end
 count()
-return {'opened', redis.call('HGETALL', K.reservation)}
+if not narrowed then fields[#fields] = '' end
+return {'opened', fields}

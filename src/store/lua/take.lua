@@ -77,12 +77,25 @@ local function elements_in_place(plan)
   return true
 end
 
+-- Whether a stream's counters prove that all the items, which are in order, are still there. That
+-- spares reading each. Redis 6.2 does not record the highest id deleted.
+local function entries_untouched(items)
+  if #items <= 2 or type_of(K.source) ~= 'stream' then return false end
+  local info = record(redis.call('XINFO', 'STREAM', K.source))
+  local first, deleted = info['first-entry'], info['max-deleted-entry-id']
+  return first and deleted and id_after(items[1].id, deleted) and not id_after(first[1], items[1].id)
+    and not id_after(items[#items].id, info['last-generated-id'])
+end
+
 -- The items that may be taken, and a string with a 1 or a 0 for each item of the plan.
 -- Nothing, if a list has shifted.
 local function takeable(plan)
   if plan.take == 'element' then
     if elements_in_place(plan) then return plan.items, string.rep('1', #plan.items) end
     return
+  end
+  if plan.take == 'entry' and plan.floor == 0 and entries_untouched(plan.items) then
+    return plan.items, string.rep('1', #plan.items)
   end
   local groups = plan.take == 'expired' and groups_of(K.source)
   local room = plan.floor > 0 and redis.call('XLEN', K.source) - plan.floor or #plan.items
