@@ -303,6 +303,7 @@ impl Format for Fields {
 
     fn route(&self, _: &Body, letter: &DeadLetter, context: &Context) -> Result<Route, Skip> {
         match (queue_of(&context.key), &letter.source) {
+            (_, Some(source)) if context.names_no_queue => Ok(Route::named_by_metadata(source)),
             (Some(queue), Some(source)) if queue.as_bytes() != source.as_bytes() => {
                 Err(ambiguous(&queue, source))
             }

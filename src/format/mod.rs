@@ -41,6 +41,8 @@ pub(crate) struct Context {
     pub mapping: Mapping,
     /// For an eggai handler's own DLQ: its source and handler, as its retry stream tells them.
     pub owner: Option<(String, String)>,
+    /// The DLQ is a stream, and its key without the suffix does not exist: it is shared.
+    pub names_no_queue: bool,
 }
 
 /// Whether headers and metadata are wanted. Only showing an entry, or running jq on it, needs them.

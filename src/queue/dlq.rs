@@ -30,7 +30,12 @@ impl Dlq {
     /// A missing key is an empty DLQ, since Redis deletes a list with its last element.
     pub(crate) fn open(reader: &Reader, key: &Name, reading: &Reading, policy: &Policy) -> Result<Self> {
         let mut dlq = Self::new(key, locate(reader, key, Stream::read(reader, key))?, reading, policy)?;
-        dlq.context.owner = dlq.stream.as_ref().and_then(|_| owner(reader, key));
+        if dlq.stream.is_some() {
+            let is_missing =
+                |queue| reader.ask(query::key_type(&queue)).is_ok_and(|found| found == KeyType::Missing);
+            dlq.context.owner = owner(reader, key);
+            dlq.context.names_no_queue = format::queue_of(key).is_some_and(is_missing);
+        }
         Ok(dlq)
     }
 
@@ -59,7 +64,7 @@ impl Dlq {
         }
         let (extent, stream) = found.unwrap_or((Extent::empty(Container::List), None));
         let mapping = [policy.mapping_for(key), reading.mapping.clone()].into_iter().collect();
-        let context = Context { key: key.clone(), forced: reading.format, mapping, owner: None };
+        let context = Context { key: key.clone(), forced: reading.format, mapping, ..Context::default() };
         Ok(Self { key: key.clone(), exists, extent, stream, context })
     }
 

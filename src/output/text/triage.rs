@@ -92,7 +92,8 @@ fn causes(page: &mut Page, report: &Report, options: &Options, context: &Command
         page.blank();
         page.headed(
             0,
-            &format!("{}  ", cause.id),
+            // A group's id is not a cause, and --cause would not select it.
+            &if cause.key.is_some() { String::new() } else { format!("{}  ", cause.id) },
             Style::new().yellow().bold(),
             format!("{:>digits$}  {share:>4}  {bars}", number(cause.count)).trim_end(),
         );

@@ -192,6 +192,15 @@ fn the_source_field_routes_a_shared_dlq_and_is_not_trusted() {
 }
 
 #[test]
+fn a_stream_whose_key_names_no_queue_is_a_shared_dlq() {
+    let server = Server::start();
+    server.create_group("mail", "workers");
+    Container::Stream.add(&server, "app:dlq", [json!({"sku": 1, "original_stream": "mail"})]);
+    moves(&server, "redrive app:dlq", 1, 0);
+    Container::Stream.assert_holds(&server, "mail", [json!({"sku": 1})]);
+}
+
+#[test]
 fn a_source_that_contradicts_the_key_or_none_at_all_needs_to() {
     let server = Container::Stream.stage([json!({"sku": 1, "original_stream": "mail"})]);
     server.create_group("mail", "workers");
