@@ -11,6 +11,9 @@ if call.idle then
   end
 end
 
+-- A full Redis 6.2 refuses all of XGROUP as a script's first write, so one that changes nothing leads.
+redis.pcall('XACK', K.source, call.group, '0-0')
+
 local flags = {}
 for i, name in ipairs(call.consumers) do
   flags[i] = '0'
