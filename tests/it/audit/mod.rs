@@ -8,6 +8,7 @@ mod gate;
 mod healthy;
 mod lag;
 
+mod least_acl;
 mod library;
 mod model;
 mod outputs;
