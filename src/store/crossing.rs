@@ -229,6 +229,7 @@ impl Writer {
         keys.extend(self.notify_key("source_notify", &open.source, give_back));
         let mut call = vec![("token", Lua::Bytes(open.token.as_bytes()))];
         if give_back {
+            keys.push(("ledger", helper_key(&open.source, Helper::Ledger)));
             call.extend([("give_back", Lua::True), ("next_token", Lua::Text(new_token()?))]);
         }
         self.run(&Invocation { script: &script::CLOSE, keys, call, plan: &[] }, Resend::Safe)

@@ -42,11 +42,19 @@ local function give_back()
   end
 end
 
+-- A move that did not happen is no redrive. The entries are back by now, so this must not fail.
+local function uncount()
+  for _, item in ipairs(items) do
+    if item.mark then redis.pcall('ZADD', K.ledger, 'XX', string.format('%d', item.score - 1), item.mark) end
+  end
+end
+
 if not call.give_back then
   if plan.take == 'entry' and type_of(K.source) == 'stream' then removal(plan, items)() end
 elseif can_give_back() then
   even_when_full(K.reservation)
   give_back()
+  uncount()
   redis.call('HSET', K.sequence, 'aborted', call.token)
 else
   even_when_full(K.reservation)
