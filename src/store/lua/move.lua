@@ -1,18 +1,13 @@
 -- Moves items whose source and destination share a slot, or removes them, in one atomic step.
 --
--- Keys: reservation, and those of take.lua and put.lua.
+-- Keys: those of take.lua and put.lua.
 -- Answers: done, taken flags, new ids | shifted | reserved | refused, ...
 
 local plan = cmsgpack.unpack(ARGV[2])
 need_to_take(plan)
 if plan.put then need_to_put(plan) end
-local refusal = unless_permitted()
+local refusal, items, flags = unless_takeable(plan)
 if refusal then return refusal end
-
-if type_of(K.reservation) ~= 'none' then return {'reserved'} end
-local items, flags = takeable(plan)
-if not items then return {'shifted'} end
-if #items == 0 then return {'done', flags, {}} end
 refusal = plan.put and unless_accepting(plan, items)
 if refusal then return refusal end
 local remove, count = removal(plan, items), ledger_update(plan, items)

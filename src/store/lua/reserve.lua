@@ -3,7 +3,7 @@
 -- List elements and pending entries leave the source now, since later a twin or a consumer's ack
 -- would confuse them. A dead letter in a stream stays until close.lua.
 --
--- Keys: reservation, sequence, and those of take.lua. Call: at, to, to_notify.
+-- Keys: sequence, and those of take.lua. Call: at, to, to_notify.
 -- Answers: opened, the reservation (its plan empty if that is ARGV[2])
 --          | done, taken flags (none was taken) | shifted | reserved
 
@@ -11,13 +11,8 @@ local plan = cmsgpack.unpack(ARGV[2])
 need_to_take(plan)
 need('HSET', K.reservation, 'x', 'x', 'x')
 need('HDEL', K.reservation, '')
-local refusal = unless_permitted()
+local refusal, items, flags = unless_takeable(plan)
 if refusal then return refusal end
-
-if type_of(K.reservation) ~= 'none' then return {'reserved'} end
-local items, flags = takeable(plan)
-if not items then return {'shifted'} end
-if #items == 0 then return {'done', flags, {}} end
 local remove, count = removal(plan, items), ledger_update(plan, items)
 local sequence = (tonumber(redis.call('HGET', K.sequence, 'last')) or 0) + 1
 -- Most often the plan is stored as it came, and the caller need not be sent it back.

@@ -5,7 +5,7 @@
 --   pending   a pending entry that is idle and delivered enough; acked, never deleted
 --   orphan    a pending id whose entry is gone; acked
 --
--- Keys: source; source_notify and ledger where they apply.
+-- Keys: source and reservation; source_notify and ledger where they apply.
 
 local function groups_of(key)
   local groups = {}
@@ -107,6 +107,17 @@ local function takeable(plan)
     end
   end
   return items, table.concat(flags)
+end
+
+-- A status to return if nothing can be taken now; else nil, and what `takeable` gives.
+local function unless_takeable(plan)
+  local refusal = unless_permitted()
+  if refusal then return refusal end
+  if type_of(K.reservation) ~= 'none' then return {'reserved'} end
+  local items, flags = takeable(plan)
+  if not items then return {'shifted'} end
+  if #items == 0 then return {'done', flags, {}} end
+  return nil, items, flags
 end
 
 local function remove_elements(plan, items, length)
