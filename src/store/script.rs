@@ -13,32 +13,33 @@ use crate::model::Name;
 pub(super) struct Script {
     source: &'static str,
     hash: LazyLock<String>,
-}
-
-impl Script {
-    /// Whether the script takes part in the permission probe that `prelude.lua` describes.
-    pub(super) fn checks_permissions(&self) -> bool {
-        self.source.contains("= unless_permitted()")
-    }
+    /// It takes part in the permission probe that `prelude.lua` describes.
+    pub probes: bool,
 }
 
 macro_rules! scripts {
-    ($($name:ident = $($file:literal),+;)+) => {$(
+    (probes: $probes:literal; $($name:ident = $($file:literal),+;)+) => {$(
         pub(super) static $name: Script = {
             const SOURCE: &str = concat!(include_str!("lua/prelude.lua"), $(include_str!($file)),+);
-            Script { source: SOURCE, hash: LazyLock::new(|| redis::Script::new(SOURCE).get_hash().to_owned()) }
+            let hash = LazyLock::new((|| redis::Script::new(SOURCE).get_hash().to_owned()) as fn() -> String);
+            Script { source: SOURCE, hash, probes: $probes }
         };
     )+};
 }
 
 scripts! {
+    probes: true;
     MOVE = "lua/take.lua", "lua/put.lua", "lua/move.lua";
     OPEN_FENCE = "lua/put.lua", "lua/open_fence.lua";
     RESERVE = "lua/take.lua", "lua/reserve.lua";
-    ADOPT = "lua/adopt.lua";
     PUBLISH = "lua/put.lua", "lua/publish.lua";
     CLOSE = "lua/take.lua", "lua/close.lua";
     RESTORE = "lua/put.lua", "lua/restore.lua";
+}
+
+scripts! {
+    probes: false;
+    ADOPT = "lua/adopt.lua";
     DELETE_CONSUMERS = "lua/delete_consumers.lua";
 }
 

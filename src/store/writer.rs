@@ -202,7 +202,7 @@ impl Writer {
             };
             refusal_as_error(Answer::parse(reply?)?, invocation)
         };
-        if !(invocation.script.checks_permissions() && self.probes.get()) {
+        if !(invocation.script.probes && self.probes.get()) {
             let answer = eval(None, resend)?;
             if answer.status != "probe" {
                 return Ok(answer);

@@ -65,12 +65,14 @@ fn differs(inherited: &Settings, key: crate::policy::Key, from: &str) -> bool {
 }
 
 fn settings(page: &mut Page, indent: usize, settings: &Settings, inherited: &Settings) {
+    let widest = settings.0.values().map(|setting| setting.value.to_string().chars().count()).max();
+    let column = widest.unwrap_or(0).clamp(14, 24);
     for (key, setting) in settings.0.iter().filter(|(key, own)| differs(inherited, **key, &own.from)) {
         let (name, width) = (key.as_str(), 31 - indent);
         page.labelled(
             indent,
             &format!("{name:width$}"),
-            format!("{:14}  ({})", setting.value.to_string(), setting.from),
+            format!("{:column$}  ({})", setting.value.to_string(), setting.from),
             usize::MAX,
         );
     }
