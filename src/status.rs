@@ -4,10 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use crate::format::{self, Detail, eggai};
 use crate::model::{Container, Name, StreamId};
-use crate::policy::{Key, Policy, Settings};
+use crate::policy::{Key, Policy, Queue, Settings};
 use crate::queue::{Dlq, Lag, LagQuestion, Reading, Stream, true_lags};
 use crate::store::streams::GroupInfo;
 use crate::store::{KeyType, Reader, Scanner, query};
+use crate::transfer::quarantine::dead_letter_stream;
 use crate::{enforce, time};
 
 /// How far lag is counted where the server's figure can't be trusted.
@@ -128,19 +129,8 @@ fn wrong_type(reader: &Reader, row: &Row, policy: &Policy) -> Vec<String> {
             row.found
         ));
     }
-    let settings = queue
-        .into_iter()
-        .flat_map(|queue| [&queue.declared.settings].into_iter().chain(queue.groups.values()));
-    let targets: HashSet<_> = settings
-        .flat_map(|settings| [Key::DeadLetter, Key::Expiry].map(|name| settings.name(name)))
-        .flatten()
-        .collect();
-    problems.extend(
-        targets
-            .into_iter()
-            .filter_map(|target| crate::transfer::quarantine::dead_letter_stream(reader, target).err())
-            .map(|error| error.to_string()),
-    );
+    let targets = queue.into_iter().flat_map(Queue::dead_letter_targets);
+    problems.extend(targets.filter_map(|target| Some(dead_letter_stream(reader, target).err()?.to_string())));
     problems
 }
 

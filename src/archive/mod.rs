@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 pub(crate) use read::{Archived, Contents, check, entries};
 pub(crate) use write::{ArchiveWriter, Place};
 
+use crate::model::{Body, digest};
+
 const VERSION: u64 = 1;
 
 /// One line: an entry, or a note that earlier entries did not leave their queue after all.
@@ -37,17 +39,10 @@ struct Line {
     not_removed: Option<Vec<u64>>,
 }
 
-fn checksum(body: &crate::model::Body) -> String {
-    let mut hasher = xxhash_rust::xxh3::Xxh3::new();
-    let mut add = |part: &[u8]| {
-        hasher.update(&(part.len() as u64).to_le_bytes());
-        hasher.update(part);
+fn checksum(body: &Body) -> String {
+    let hasher = match body {
+        Body::Element(bytes) => digest(&[bytes], &[]),
+        Body::Fields(fields) => digest(&[], fields),
     };
-    match body {
-        crate::model::Body::Element(bytes) => add(bytes),
-        crate::model::Body::Fields(fields) => {
-            fields.iter().flat_map(|(name, value)| [name, value]).for_each(|part| add(part))
-        }
-    }
     format!("{:016x}", hasher.digest())
 }

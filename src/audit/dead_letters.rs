@@ -74,9 +74,8 @@ impl Audit<'_> {
     fn depth(&self, dlq: &Dlq, cap: u64) -> store::Result<u64> {
         let since = self.options.dlq_since;
         let after = since.map_or(StreamId::MIN, StreamId::last_before);
-        let mut depth = 0;
         if dlq.has_groups() {
-            let mut walk = Unfinished::between(&dlq.key, after, dlq.extent.end);
+            let (mut walk, mut depth) = (Unfinished::between(&dlq.key, after, dlq.extent.end), 0);
             while depth < cap
                 && let Some((page, _)) = walk.next_page(self.reader)?
             {
@@ -85,24 +84,15 @@ impl Audit<'_> {
             return Ok(depth);
         }
         let Some(since) = since else { return Ok(dlq.extent.length) };
-        let is_stream = dlq.extent.container == Container::Stream;
-        let mut scanner = if is_stream {
-            Scanner::between(&dlq.key, after, dlq.extent.end)
-        } else {
-            Scanner::new(&dlq.key, dlq.extent)
-        };
-        while depth < cap && !self.reader.stop().requested() {
-            let page = scanner.next_page(self.reader)?;
-            if page.is_empty() {
-                break;
+        match dlq.extent.container {
+            Container::Stream => {
+                Scanner::between(&dlq.key, after, dlq.extent.end).count(self.reader, cap, |_| true)
             }
             // An element with no known time counts, since it may be new.
-            let is_new = |entry: &&_| {
-                is_stream || dlq.decode(entry, Detail::Summary).failed_at.is_none_or(|at| at >= since)
-            };
-            depth += page.iter().filter(is_new).count() as u64;
+            Container::List => Scanner::new(&dlq.key, dlq.extent).count(self.reader, cap, |entry| {
+                dlq.decode(entry, Detail::Summary).failed_at.is_none_or(|at| at >= since)
+            }),
         }
-        Ok(depth)
     }
 
     fn check_workers(&mut self, dlq: &Name, queue: &Name, stale_after: i64) -> store::Result<()> {

@@ -65,10 +65,8 @@ pub(crate) fn enforce_queue(run: &mut Run, policy: &Policy, key: &Name, clock: C
         return Ok(());
     };
     ensure!(queue.declared.broken.is_empty(), "{key} is not enforced: {}", queue.declared.broken.join("; "));
-    for settings in [&queue.declared.settings].into_iter().chain(queue.groups.values()) {
-        for target in [Key::DeadLetter, Key::Expiry].into_iter().filter_map(|name| settings.name(name)) {
-            dead_letter_stream(run.reader, target).with_context(|| format!("{key} is not enforced"))?;
-        }
+    for target in queue.dead_letter_targets() {
+        dead_letter_stream(run.reader, target).with_context(|| format!("{key} is not enforced"))?;
     }
     let mut streams = Vec::new();
     for key in [key].into_iter().chain(queue.retry_streams().map(|(retry, _)| retry)) {

@@ -62,22 +62,14 @@ fn arrival(dlq: &Dlq, entry: &Entry) -> Option<i64> {
 /// limit from each new dead letter until the next pass.
 fn latecomers(reader: &Reader, dlq: &Dlq, max_len: u64, clock: Clock) -> Result<u64> {
     let excess = if clock.grace > 0 { dlq.extent.length.saturating_sub(max_len) } else { 0 };
-    let mut scanner = match dlq.extent.container {
+    let scanner = match dlq.extent.container {
         Container::Stream => {
             Scanner::between(&dlq.key, StreamId::last_before(clock.cutoff(0)), dlq.extent.end)
         }
         Container::List => Scanner::slice(&dlq.key, max_len, excess),
     };
-    let is_late = |entry: &&Entry| !arrival(dlq, entry).is_some_and(|arrived| clock.is_past(arrived, 0));
-    let mut count = 0;
-    while count < excess && !reader.stop().requested() {
-        let page = scanner.next_page(reader)?;
-        if page.is_empty() {
-            break;
-        }
-        count += page.iter().filter(is_late).count() as u64;
-    }
-    Ok(count)
+    let is_late = |entry: &Entry| !arrival(dlq, entry).is_some_and(|arrived| clock.is_past(arrived, 0));
+    Ok(scanner.count(reader, excess, is_late)?)
 }
 
 impl Hooks for Retention<'_> {}

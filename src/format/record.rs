@@ -1,7 +1,7 @@
 //! redlq's own records: a message's fields, untouched, followed by `redlq.*` fields.
 
 use super::{
-    Context, Detail, Edits, Format, Metadata, Replay, Route, eggai, no_destination, non_empty, raw,
+    Context, Detail, Edits, Format, Metadata, Replay, Route, eggai, no_destination, non_empty, raw, roles,
     text_pair, watermill,
 };
 use crate::model::{Body, DeadLetter, Field, Name, Payload, Skip, StreamId};
@@ -121,7 +121,7 @@ impl Format for Record {
             inner(&Body::Fields(message(body)), detail);
         if let Payload::Fields(fields) = &payload
             && let [(name, value)] = &fields[..]
-            && matches!(&name[..], b"payload" | b"data" | b"message" | b"event" | b"payload_json")
+            && roles::is_payload_name(name)
         {
             payload = Payload::Bytes(value.clone());
         }

@@ -17,6 +17,8 @@ pub(super) enum Role {
     TraceId,
 }
 
+const PAYLOAD_NAMES: &[&str] = &["payload", "data", "message", "event", "payloadjson"];
+
 /// Each role's name in `--field`, and the names that play it, likeliest first. Names are compared
 /// in lower case, without `_`, `-` or a leading `dlq`.
 const ROLES: [(Role, &str, &[&str]); 11] = [
@@ -41,7 +43,7 @@ const ROLES: [(Role, &str, &[&str]); 11] = [
     ),
     (Role::Attempts, "attempts", &["retrycount", "attempt", "attempts", "retries", "deliveries"]),
     (Role::FailedAt, "failed_at", &["failedat", "timestamp", "dlqat"]),
-    (Role::Payload, "payload", &["payload", "data", "message", "event", "payloadjson"]),
+    (Role::Payload, "payload", PAYLOAD_NAMES),
     (Role::Handler, "handler", &["group", "originalgroup"]),
     // Only beside a name that already plays the error.
     (Role::Reason, "reason", &["reason"]),
@@ -119,6 +121,12 @@ impl Reading {
 
 fn plain(name: &[u8]) -> Vec<u8> {
     name.iter().filter(|byte| !b"_-".contains(byte)).map(u8::to_ascii_lowercase).collect()
+}
+
+/// Whether a field of this name usually wraps the whole message.
+pub(super) fn is_payload_name(name: &[u8]) -> bool {
+    let plain = plain(name);
+    PAYLOAD_NAMES.iter().any(|known| known.as_bytes() == plain)
 }
 
 fn plays(plain: &[u8], candidate: &str) -> bool {

@@ -2,7 +2,7 @@ use std::hash::Hash;
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::Field;
+use super::{Field, digest};
 
 /// The application's message, as stored. Nothing is parsed until something asks for it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -63,25 +63,15 @@ impl DeadLetter {
     /// A hash of source, handler and payload, which outlasts a new message id. The ledger stores
     /// it, so the bytes that are hashed must never change.
     pub(crate) fn fingerprint(&self) -> u128 {
-        let mut hasher = Xxh3::new();
-        let mut add = |part: &[u8]| {
-            hasher.update(&(part.len() as u64).to_le_bytes());
-            hasher.update(part);
-        };
-        add(self.source.as_deref().unwrap_or("").as_bytes());
-        add(self.handler.as_deref().unwrap_or("").as_bytes());
-        let fields = match &self.payload {
+        let [source, handler] =
+            [&self.source, &self.handler].map(|name| name.as_deref().unwrap_or("").as_bytes());
+        let hasher = match &self.payload {
             Payload::None => {
-                add(self.raw.as_deref().unwrap_or(&[]));
-                &self.beside_payload
+                digest(&[source, handler, self.raw.as_deref().unwrap_or(&[])], &self.beside_payload)
             }
-            Payload::Bytes(bytes) => {
-                add(bytes);
-                &self.beside_payload
-            }
-            Payload::Fields(fields) => fields,
+            Payload::Bytes(bytes) => digest(&[source, handler, bytes], &self.beside_payload),
+            Payload::Fields(fields) => digest(&[source, handler], fields),
         };
-        fields.iter().flat_map(|(name, value)| [name, value]).for_each(|part| add(part));
         hasher.digest128()
     }
 }

@@ -4,7 +4,7 @@ mod parse;
 mod settings;
 mod thresholds;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 pub(crate) use settings::{Delivery, Key, Settings, Value};
@@ -39,6 +39,17 @@ pub(crate) struct Queue {
 impl Queue {
     pub(crate) fn settings_for(&self, group: &Name) -> &Settings {
         self.groups.get(group).unwrap_or(&self.declared.settings)
+    }
+
+    /// The queue's own settings, then each group's.
+    fn all_settings(&self) -> impl Iterator<Item = &Settings> {
+        [&self.declared.settings].into_iter().chain(self.groups.values())
+    }
+
+    /// Every key that its entries may be dead-lettered or expired into.
+    pub(crate) fn dead_letter_targets(&self) -> BTreeSet<&Name> {
+        let targets = |settings| [Key::DeadLetter, Key::Expiry].map(|key| Settings::name(settings, key));
+        self.all_settings().flat_map(targets).flatten().collect()
     }
 
     /// Each `retry_to` stream, with the group that it serves.

@@ -249,7 +249,7 @@ impl File<'_> {
         dead_letters: &BTreeMap<Name, Declared>,
     ) -> Result<()> {
         let mut broken = Vec::new();
-        for settings in [&queue.declared.settings].into_iter().chain(queue.groups.values()) {
+        for settings in queue.all_settings() {
             for key in [Key::DeadLetter, Key::Expiry] {
                 match settings.name(key) {
                     Some(target) if target == name => {

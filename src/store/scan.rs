@@ -122,6 +122,23 @@ impl Scanner {
         Ok(page)
     }
 
+    /// Counts the `wanted` entries, to the end, a stop, or the page on which there are `enough`.
+    pub(crate) fn count(
+        mut self,
+        reader: &Reader,
+        enough: u64,
+        wanted: impl Fn(&Entry) -> bool,
+    ) -> Result<u64> {
+        let mut count = 0;
+        while count < enough && !reader.stop().requested() {
+            match &self.next_page(reader)?[..] {
+                [] => break,
+                page => count += page.iter().filter(|entry| wanted(entry)).count() as u64,
+            }
+        }
+        Ok(count)
+    }
+
     /// The page at the current position. Empty at the end.
     pub(crate) fn peek(&mut self, reader: &Reader) -> Result<Vec<Entry>> {
         let count = self.size.entries();

@@ -151,26 +151,21 @@ impl<'a> Canary<'a> {
         )
     }
 
-    fn count_ours(&self, entries: &[Entry]) -> u64 {
-        let is_ours = |entry: &&Entry| {
-            let letter = self.decode(entry);
-            let found = std::cell::LazyCell::new(|| words(&letter.payload));
-            self.probes.iter().any(|probe| {
-                letter.message_id.as_ref().is_some_and(|id| probe.ids.contains(id))
-                    || probe.words.as_ref().is_some_and(|words| words.is_subset(&found))
-            })
-        };
-        entries.iter().filter(is_ours).count() as u64
+    fn is_ours(&self, entry: &Entry) -> bool {
+        let letter = self.decode(entry);
+        let found = std::cell::LazyCell::new(|| words(&letter.payload));
+        self.probes.iter().any(|probe| {
+            letter.message_id.as_ref().is_some_and(|id| probe.ids.contains(id))
+                || probe.words.as_ref().is_some_and(|words| words.is_subset(&found))
+        })
     }
 
-    fn count_in(&self, reader: &Reader, mut scanner: Scanner) -> Result<u64> {
-        let mut count = 0;
-        loop {
-            match &scanner.next_page(reader)?[..] {
-                [] => return Ok(count),
-                page => count += self.count_ours(page),
-            }
-        }
+    fn count_ours(&self, entries: &[Entry]) -> u64 {
+        entries.iter().filter(|entry| self.is_ours(entry)).count() as u64
+    }
+
+    fn count_in(&self, reader: &Reader, scanner: Scanner) -> Result<u64> {
+        Ok(scanner.count(reader, u64::MAX, |entry| self.is_ours(entry))?)
     }
 
     /// Watches for `watch`, and says why the canary failed, if it did.

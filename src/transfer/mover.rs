@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow};
 
 use super::{Action, Flow, Record, Run};
 use crate::model::{Body, DeadLetter, Entry, Locator, Skip, StreamId};
@@ -248,7 +248,12 @@ impl Run<'_> {
                 Ok(Outcome::Unknown(_)) | Err(_) => Vec::new(),
             })?;
         }
-        let in_doubt = counted(steps.len() as u64, "more entry");
+        let in_doubt = |error: StoreError| {
+            anyhow!(
+                "{error}. Up to {} may have moved, each in full or not at all",
+                counted(steps.len() as u64, "more entry")
+            )
+        };
         match outcome {
             Ok(Outcome::Done { fates, then }) => Ok(Some((fates, then))),
             Ok(Outcome::Shifted) => Ok(None),
@@ -256,12 +261,8 @@ impl Run<'_> {
                 self.warn("a reply was lost in mid-run; nothing was lost or doubled, but the counts may be off by a batch");
                 Ok((!self.still_in_place(&batch)?).then(|| (vec![Fate::Unconfirmed; steps.len()], None)))
             }
-            Ok(Outcome::Unknown(error)) => {
-                bail!("{error}. Up to {in_doubt} may have moved, each in full or not at all")
-            }
-            Err(error) if error.may_have_written() => {
-                bail!("{error}. Up to {in_doubt} may have moved, each in full or not at all")
-            }
+            Ok(Outcome::Unknown(error)) => Err(in_doubt(error)),
+            Err(error) if error.may_have_written() => Err(in_doubt(error)),
             Err(error) => Err(error.into()),
         }
     }
