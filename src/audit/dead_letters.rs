@@ -47,7 +47,7 @@ impl Audit<'_> {
         let thresholds = self.thresholds_for(&dlq.key);
         // A DLQ that the policy declares comes into being with its first dead letter.
         if let Some(warning) = dlq.missing_warning().filter(|_| self.options.dlqs.contains(&dlq.key)) {
-            self.report.warn(warning);
+            self.report.remark(warning);
         }
         let cap = COUNTED.max(thresholds.dlq.critical);
         let depth = self.depth(dlq, cap)?;

@@ -83,6 +83,8 @@ pub struct AuditReport {
     pub(crate) findings: Vec<Finding>,
     pub(crate) errors: Vec<String>,
     pub(crate) warnings: Vec<String>,
+    /// Some warning is about a check that did not run.
+    pub(crate) incomplete: bool,
     pub(super) pass_warnings: bool,
     pub(super) signal: Option<u8>,
 }
@@ -125,7 +127,14 @@ impl AuditReport {
         }
     }
 
-    pub(crate) fn warn(&mut self, warning: String) {
+    /// Warns that something was left unchecked.
+    pub(super) fn warn(&mut self, warning: String) {
+        self.incomplete = true;
+        self.remark(warning);
+    }
+
+    /// A warning that leaves no gap in the audit.
+    pub(super) fn remark(&mut self, warning: String) {
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);
         }

@@ -123,10 +123,6 @@ fn verdict(report: &AuditReport) -> String {
     } else {
         format!(" in {}", audited.join(" and "))
     };
-    let unchecked = if report.warnings.iter().any(|warning| warning.contains(" not ")) {
-        " Not everything could be checked."
-    } else {
-        ""
-    };
+    let unchecked = if report.incomplete { " Not everything could be checked." } else { "" };
     format!("{found}{scope}.{unchecked}")
 }

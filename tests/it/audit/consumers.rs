@@ -6,6 +6,8 @@ use super::report::audit;
 use super::stage::{holdings, play, staged};
 use crate::support::{Server, wait_until};
 
+const INCOMPLETE: &str = "Not everything could be checked";
+
 #[test]
 fn leaked_consumers_are_a_thousand_that_are_idle_and_hold_nothing() {
     let server = staged("G; LEAK 999; LATER; XGROUP CREATECONSUMER s g new");
@@ -42,6 +44,7 @@ fn entries_released_by_xnack_have_no_owner_and_a_fatal_one_is_poison() {
     if released.is_err() {
         return;
     }
+    server.redlq("audit s").run().exits(0).prints(INCOMPLETE);
     server.cmd("XNACK s g FATAL IDS 1 2-0");
 
     let report = audit(&server, "s --skip stale-pending-entry").exits(2).raises(&["poison-candidate"]);
@@ -68,7 +71,13 @@ fn on_a_replica_orphans_are_found_and_liveness_is_not_judged() {
     let report = audit(&replica, "s").exits(2);
     assert_eq!(report.the("orphaned-pel-entry")["details"]["shown"], json!(["2-0"]));
     assert!(report.lists("warnings", "replica"), "{report}");
-    replica.redlq("audit s").run().exits(2).says("replica");
+    replica.redlq("audit s").run().exits(2).says("replica").prints(INCOMPLETE);
+}
+
+#[test]
+fn a_missing_dlq_is_remarked_on_but_leaves_nothing_unchecked() {
+    let server = staged("G");
+    server.redlq("audit s --dlq s:dlq").run().exits(0).complains("does not exist").never_says(INCOMPLETE);
 }
 
 #[test]
