@@ -58,12 +58,11 @@ def measure(row: Row, binary: str, scale: float, runs: int) -> Result:
     size = max(10, round(row.size * scale))
     redlq, tenth, baseline = Series([]), Series([]), Series([])
     padding = b"x" * row.payload
-    with own_server(row.cluster) as server:
-        job = Job(server, binary, size // 10, padding)
-        tenth.runs = [row.run(job) for _ in range(runs)]
-        server.call("FLUSHALL", "SYNC")
-        job = Job(server, binary, size, padding)
+    # Both sizes take turns too, so that a machine whose speed drifts does not skew their ratio.
+    with own_server(row.cluster) as server, own_server(row.cluster) as small_server:
+        job, small_job = Job(server, binary, size, padding), Job(small_server, binary, size // 10, padding)
         for _ in range(runs):
+            tenth.runs.append(row.run(small_job))
             redlq.runs.append(row.run(job))
             if row.baseline:
                 baseline.runs.append(row.baseline(job))
