@@ -9,7 +9,7 @@ use crate::model::{Container, Entry, Name, Skip, StreamId};
 use crate::policy::{Key, Policy};
 use crate::queue::{Claims, Dlq, Reading};
 use crate::store::{Reader, Scanner, Take, query};
-use crate::transfer::{Action, Decision, Drain, Flow, Hooks, Move, Planner, Run};
+use crate::transfer::{Action, Decision, Decoded, Drain, Flow, Hooks, Move, Planner, Run};
 
 struct Retention<'a> {
     dlq: &'a Dlq,
@@ -84,7 +84,13 @@ impl Planner for Retention<'_> {
         Ok(())
     }
 
-    fn decide(&mut self, run: &mut Run, entry: &Entry, claims: &Claims) -> Result<Option<Decision>> {
+    fn decide(
+        &mut self,
+        run: &mut Run,
+        entry: &Entry,
+        _: Option<Decoded>,
+        claims: &Claims,
+    ) -> Result<Option<Decision>> {
         let arrived = arrival(self.dlq, entry);
         let old = self.ttl.zip(arrived).is_some_and(|(ttl, arrived)| self.clock.is_past(arrived, ttl));
         let surplus = self.excess > 0;

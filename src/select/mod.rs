@@ -61,6 +61,15 @@ impl Selection {
         })
     }
 
+    /// The detail that an entry must be decoded in to be judged, and is `wanted` in anyway.
+    pub(crate) fn detail(&self, wanted: Detail) -> Detail {
+        if self.programs.is_empty() { wanted } else { Detail::Full }
+    }
+
+    fn has_id_of(&self, entry: &Entry) -> bool {
+        any(&self.ids, |id| *id == entry.id())
+    }
+
     /// A scan of as little of the DLQ as can hold what is selected.
     pub(crate) fn scanner(&self, dlq: &Dlq) -> Scanner {
         if self.ids.is_empty() || dlq.extent.container != Container::Stream {
@@ -95,17 +104,20 @@ impl<'a> Selector<'a> {
 
     /// The entry, decoded, if it is selected.
     pub(crate) fn select(&mut self, dlq: &Dlq, entry: &Entry, detail: Detail) -> Option<DeadLetter> {
+        let decode = || dlq.decode(entry, self.selection.detail(detail));
+        self.selection.has_id_of(entry).then(decode).filter(|letter| self.accepts(dlq, entry, letter))
+    }
+
+    /// Whether an entry is selected. It must have been decoded in the selection's `detail`.
+    pub(crate) fn accepts(&mut self, dlq: &Dlq, entry: &Entry, letter: &DeadLetter) -> bool {
         let wanted = self.selection;
-        if !any(&wanted.ids, |id| *id == entry.id()) {
-            return None;
-        }
-        let letter = dlq.decode(entry, if wanted.programs.is_empty() { detail } else { Detail::Full });
         let equal =
             |wanted: &[String], found: &Option<String>| any(wanted, |value| Some(value) == found.as_ref());
         let like = |wanted: &[GlobMatcher], found: &Option<String>| {
             any(wanted, |glob| found.as_ref().is_some_and(|found| glob.is_match(found)))
         };
-        let selected = equal(&wanted.message_ids, &letter.message_id)
+        wanted.has_id_of(entry)
+            && equal(&wanted.message_ids, &letter.message_id)
             && equal(&wanted.reasons, &letter.reason)
             && like(&wanted.sources, &letter.source)
             && like(&wanted.handlers, &letter.handler)
@@ -113,10 +125,9 @@ impl<'a> Selector<'a> {
             && any(&wanted.errors, |pattern| {
                 letter.error.as_ref().is_some_and(|error| pattern.is_match(error))
             })
-            && (wanted.causes.is_empty() || wanted.causes.contains(&self.causes.of(&letter)))
-            && self.in_time(&letter)
-            && self.passes_programs(dlq, entry, &letter);
-        selected.then_some(letter)
+            && (wanted.causes.is_empty() || wanted.causes.contains(&self.causes.of(letter)))
+            && self.in_time(letter)
+            && self.passes_programs(dlq, entry, letter)
     }
 
     fn in_time(&mut self, letter: &DeadLetter) -> bool {

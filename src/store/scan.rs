@@ -72,6 +72,7 @@ impl Extent {
     }
 }
 
+#[derive(Clone)]
 enum Position {
     Stream {
         after: StreamId,
@@ -85,6 +86,7 @@ enum Position {
     },
 }
 
+#[derive(Clone)]
 pub(crate) struct Scanner {
     key: Name,
     position: Position,
@@ -172,6 +174,31 @@ impl Scanner {
         };
         self.size.adapt(&page);
         Ok(page)
+    }
+
+    /// The page that follows `page`, the latest, without moving on. Empty at the end, and if a list
+    /// has shifted in between.
+    pub(crate) fn peek_past(&self, reader: &Reader, page: &[Entry]) -> Result<Vec<Entry>> {
+        let mut scout = Self { restarted: false, ..self.clone() };
+        scout.pass(page, |_| false);
+        let expected = scout.index();
+        let next = scout.peek(reader)?;
+        Ok(if scout.restarted || scout.index() != expected { Vec::new() } else { next })
+    }
+
+    /// Makes a page from `peek_past` the latest, once all of the one before it has been passed.
+    pub(crate) fn take_up(&mut self, page: &mut [Entry]) {
+        if let Some(first) = self.index() {
+            page.iter_mut().zip(first..).for_each(|(entry, index)| entry.locator = Locator::Index(index));
+        }
+        self.size.adapt(&*page);
+    }
+
+    fn index(&self) -> Option<u64> {
+        match self.position {
+            Position::List { index, .. } => Some(index),
+            Position::Stream { .. } => None,
+        }
     }
 
     /// Moves past the leading entries of the latest page. `removed` says, by position in the page,

@@ -2,15 +2,18 @@
 
 use anyhow::{Result, ensure};
 
+use super::ahead::{Decoded, Decoder};
 use super::mover::PageEnd;
 use super::{Action, Decision, Hooks, Run};
 use crate::model::{Entry, Name, Skip};
 use crate::policy::Policy;
 use crate::queue::{Claims, Dlq, Reading};
-use crate::store::{Extent, Scanner, Source};
+use crate::store::{Extent, Reader, Scanner, Source};
 
 /// How often in a row a page may shift, with nothing moved, before the run gives up.
 const SHIFTS: u32 = 5_000;
+/// A shorter page is of large entries or ends the queue, so reading ahead would only cost memory.
+const READ_AHEAD_FROM: usize = 100;
 
 pub(crate) trait Planner: Hooks {
     /// Called before a page is decided. `left_behind` counts the entries before it that are still queued.
@@ -19,7 +22,14 @@ pub(crate) trait Planner: Hooks {
     }
 
     /// `None` ends the walk. `claims` tells which of the DLQ's own groups have not finished the entry.
-    fn decide(&mut self, run: &mut Run, entry: &Entry, claims: &Claims) -> Result<Option<Decision>>;
+    /// `decoded` is the entry, if it was decoded ahead.
+    fn decide(
+        &mut self,
+        run: &mut Run,
+        entry: &Entry,
+        decoded: Option<Decoded>,
+        claims: &Claims,
+    ) -> Result<Option<Decision>>;
 
     /// A chance to overturn decisions with what one query can tell about all of them.
     fn review(&mut self, _run: &mut Run, _decisions: &mut [Decision]) -> Result<()> {
@@ -27,9 +37,17 @@ pub(crate) trait Planner: Hooks {
     }
 }
 
-pub(crate) struct Drain {
+/// Entries, with as many of the leading ones as were decoded ahead.
+#[derive(Default)]
+struct Page {
+    entries: Vec<Entry>,
+    decoded: Vec<Decoded>,
+}
+
+pub(crate) struct Drain<'a> {
     source: Source,
     scanner: Scanner,
+    decoder: Option<Decoder<'a>>,
     has_groups: bool,
     /// Entries that have left the queue, or in a dry run would have.
     pub taken: u64,
@@ -37,16 +55,21 @@ pub(crate) struct Drain {
     left_behind: u64,
 }
 
-impl Drain {
+impl<'a> Drain<'a> {
     pub(crate) fn new(dlq: &Dlq, scanner: Scanner) -> Self {
         Self {
             source: dlq.source(),
             scanner,
+            decoder: None,
             has_groups: dlq.has_groups(),
             taken: 0,
             moved: 0,
             left_behind: 0,
         }
+    }
+
+    pub(super) fn decoding_ahead(self, decoder: Decoder<'a>) -> Self {
+        Self { decoder: Some(decoder), ..self }
     }
 
     /// Goes on until `quota` entries in all have moved, and says whether that many have.
@@ -56,14 +79,23 @@ impl Drain {
         planner: &mut impl Planner,
         quota: Option<u64>,
     ) -> Result<bool> {
-        let mut shifts = 0;
+        let (mut shifts, mut ahead) = (0, Page::default());
         while quota.is_none_or(|quota| self.moved < quota) && !run.reader.stop().requested() {
-            let page = self.scanner.peek(run.reader)?;
-            let (decisions, last) = self.plan(run, planner, &page, quota.map(|quota| quota - self.moved))?;
+            let Page { entries: mut page, decoded } = std::mem::take(&mut ahead);
+            if page.is_empty() {
+                page = self.scanner.peek(run.reader)?;
+            } else {
+                self.scanner.take_up(&mut page);
+            }
+            let room = quota.map(|quota| quota - self.moved);
+            let (decisions, last) = self.plan(run, planner, &page, decoded, room)?;
             let examined = &page[..decisions.len()];
             let before = (run.report.count(|_| true), run.report.moved());
             let mut removed = vec![false; examined.len()];
-            let end = run.carry_out(&self.source, examined, &decisions, &mut removed, planner);
+            let goes_on = page.len() >= READ_AHEAD_FROM && examined.len() == page.len();
+            let (next, end) = self.reading_ahead(run.reader, goes_on.then_some(&page), || {
+                run.carry_out(&self.source, examined, &decisions, &mut removed, planner)
+            })?;
             let taken = run.report.count(|_| true) - before.0;
             self.taken += taken;
             self.moved += run.report.moved() - before.1;
@@ -71,7 +103,7 @@ impl Drain {
                 PageEnd::Finished => {
                     self.scanner.pass(examined, |at| removed[at]);
                     self.left_behind += removed.iter().filter(|&&removed| !removed).count() as u64;
-                    shifts = 0;
+                    (shifts, ahead) = (0, next);
                     if last {
                         break;
                     }
@@ -97,12 +129,26 @@ impl Drain {
         Ok(quota.is_some_and(|quota| self.moved >= quota))
     }
 
+    /// Does `work`, and has the page after `page` ready by the end of it.
+    fn reading_ahead<T>(
+        &self,
+        reader: &Reader,
+        page: Option<&[Entry]>,
+        work: impl FnOnce() -> T,
+    ) -> Result<(Page, T)> {
+        let (Some(decoder), Some(page)) = (self.decoder, page) else { return Ok((Page::default(), work())) };
+        let entries = self.scanner.peek_past(reader, page)?;
+        let (decoded, result) = decoder.during(&entries, work);
+        Ok((Page { entries, decoded }, result))
+    }
+
     /// Decisions for the leading entries of the page, and whether the walk ends with them.
     fn plan(
         &self,
         run: &mut Run,
         planner: &mut impl Planner,
         page: &[Entry],
+        decoded: Vec<Decoded>,
         mut room: Option<u64>,
     ) -> Result<(Vec<Decision>, bool)> {
         let claims = if self.has_groups {
@@ -113,11 +159,12 @@ impl Drain {
         planner.begin_page(run, self.left_behind)?;
         let mut decisions = Vec::with_capacity(page.len());
         let mut last = page.is_empty();
+        let mut decoded = decoded.into_iter();
         for entry in page {
             if room == Some(0) {
                 break;
             }
-            let Some(decision) = planner.decide(run, entry, &claims)? else {
+            let Some(decision) = planner.decide(run, entry, decoded.next(), &claims)? else {
                 last = true;
                 break;
             };

@@ -3,6 +3,7 @@
 //! A job decides what becomes of each entry of a page, and a [`Run`] carries that out in bounded
 //! batches. A dry run is the same run without a writer.
 
+mod ahead;
 mod backlog;
 mod canary;
 mod drain;
@@ -19,6 +20,7 @@ mod targets;
 
 use anyhow::Result;
 
+pub(crate) use ahead::Decoded;
 pub(crate) use backlog::MaxBacklog;
 pub(crate) use drain::{Drain, Planner};
 pub(crate) use mover::{Decision, Hooks, Move};

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Action, Decision, Drain, Hooks, Move, Planner, Run, drain};
+use super::{Action, Decision, Decoded, Drain, Hooks, Move, Planner, Run, drain};
 use crate::archive::Place;
 use crate::format::Detail;
 use crate::model::{Entry, Name};
@@ -40,7 +40,13 @@ pub(crate) fn purge(run: &mut Run, options: &Options, policy: &Policy, agreed: O
 impl Hooks for Purge<'_> {}
 
 impl Planner for Purge<'_> {
-    fn decide(&mut self, _: &mut Run, entry: &Entry, claims: &Claims) -> Result<Option<Decision>> {
+    fn decide(
+        &mut self,
+        _: &mut Run,
+        entry: &Entry,
+        _: Option<Decoded>,
+        claims: &Claims,
+    ) -> Result<Option<Decision>> {
         let Some(letter) = self.selector.select(self.dlq, entry, Detail::Summary) else {
             return Ok(Some(Decision::Pass));
         };

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
+use super::ahead::{Decoded, Decoder};
 use super::backlog::Backlog;
 use super::canary::Canary;
 use super::ledger::Ledger;
@@ -14,7 +15,7 @@ pub(crate) use super::targets::Rules;
 use super::targets::{Target, Targets};
 use super::{Action, Decision, Drain, Hooks, MaxBacklog, Move, Planner, Run, drain};
 use crate::archive::Place;
-use crate::format::{self, Detail, Edits, Route, babelqueue, record};
+use crate::format::{self, Detail, Edits, Replay, Route, babelqueue, record};
 use crate::limits;
 use crate::model::{Container, DeadLetter, Entry, Name, Skip, StreamId};
 use crate::policy::{Key, Policy};
@@ -89,7 +90,9 @@ pub(crate) fn redrive(
         published: Distinct::default(),
         staged: HashSet::new(),
     };
-    let mut drain = Drain::new(&dlq, options.selection.scanner(&dlq));
+    let decoder =
+        Decoder { dlq: &dlq, detail: options.selection.detail(Detail::Summary), edits: &options.edits };
+    let mut drain = Drain::new(&dlq, options.selection.scanner(&dlq)).decoding_ahead(decoder);
     let outcome = job.drive(run, &mut drain);
     job.selector.warnings().into_iter().for_each(|warning| run.warn(warning));
     if job.published.overflowed {
@@ -146,6 +149,7 @@ impl Redrive<'_> {
         run: &mut Run,
         entry: &Entry,
         letter: &DeadLetter,
+        replay: Option<Result<Replay, Skip>>,
         claims: &Claims,
     ) -> Result<Result<Move, Skip>> {
         let options = self.options;
@@ -182,7 +186,12 @@ impl Redrive<'_> {
                     target.destination.key
                 )
             }
-            _ => Ok(self.republish(run, entry, letter, &target)),
+            _ => {
+                let replay = replay.unwrap_or_else(|| {
+                    format::replay(&entry.body, letter, &self.dlq.context, &options.edits)
+                });
+                Ok(replay.and_then(|replay| self.republish(run, entry, letter, replay, &target)))
+            }
         }
     }
 
@@ -191,10 +200,10 @@ impl Redrive<'_> {
         run: &mut Run,
         entry: &Entry,
         letter: &DeadLetter,
+        replay: Replay,
         target: &Target,
     ) -> Result<Move, Skip> {
         let edits = &self.options.edits;
-        let replay = format::replay(&entry.body, letter, &self.dlq.context, edits)?;
         if target.destination.put == (Put::List { notify: true })
             && !letter.poison
             && babelqueue::is_framed(&replay.body)
@@ -244,11 +253,24 @@ impl Planner for Redrive<'_> {
         Ok(())
     }
 
-    fn decide(&mut self, run: &mut Run, entry: &Entry, claims: &Claims) -> Result<Option<Decision>> {
-        let Some(letter) = self.selector.select(self.dlq, entry, Detail::Summary) else {
-            return Ok(Some(Decision::Pass));
+    fn decide(
+        &mut self,
+        run: &mut Run,
+        entry: &Entry,
+        decoded: Option<Decoded>,
+        claims: &Claims,
+    ) -> Result<Option<Decision>> {
+        let selected = match decoded {
+            Some(decoded) => {
+                Some(decoded).filter(|decoded| self.selector.accepts(self.dlq, entry, &decoded.letter))
+            }
+            None => self
+                .selector
+                .select(self.dlq, entry, Detail::Summary)
+                .map(|letter| Decoded { letter, replay: None }),
         };
-        let mut step = match self.plan(run, entry, &letter, claims)? {
+        let Some(Decoded { letter, replay }) = selected else { return Ok(Some(Decision::Pass)) };
+        let mut step = match self.plan(run, entry, &letter, replay, claims)? {
             Ok(step) => step,
             Err(skip) => return Ok(Some(Decision::Skip(skip, Some(letter.into())))),
         };

@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::quarantine::{Subscription, dead_letter_stream, existing_stream};
 use super::targets::fan_out_skip;
-use super::{Action, Decision, Drain, Flow, Hooks, Move, Planner, Run};
+use super::{Action, Decision, Decoded, Drain, Flow, Hooks, Move, Planner, Run};
 use crate::format::record::History;
 use crate::limits::LISTED_CONSUMERS;
 use crate::model::{Container, Entry, Name, Skip};
@@ -245,7 +245,13 @@ struct GiveBack(Rc<Destination>);
 impl Hooks for GiveBack {}
 
 impl Planner for GiveBack {
-    fn decide(&mut self, _: &mut Run, entry: &Entry, _: &Claims) -> Result<Option<Decision>> {
+    fn decide(
+        &mut self,
+        _: &mut Run,
+        entry: &Entry,
+        _: Option<Decoded>,
+        _: &Claims,
+    ) -> Result<Option<Decision>> {
         Ok(Some(Move::to(Action::GivenBack, Take::Whole { floor: 0 }, &self.0, entry.body.clone()).into()))
     }
 }

@@ -9,6 +9,7 @@ mod consent;
 mod exactly_once;
 mod gentleness;
 mod queue;
+mod read_ahead;
 mod redrive;
 mod redrive_babelqueue;
 mod redrive_eggai;

@@ -1,0 +1,71 @@
+//! A large DLQ is read a page ahead of its writes, so it can change in between.
+
+use redis::cmd;
+
+use super::queue::Queue;
+use super::redrive;
+use crate::support::{Eggai, Fields, Server, wait_until};
+
+const BACKLOG: usize = 200;
+
+/// Finishes what the destination holds, and returns it.
+fn consume(server: &Server, queue: Queue) -> Vec<Fields> {
+    if queue == Queue::List {
+        let popped: Option<Vec<Vec<u8>>> = server.send(cmd("LPOP").arg(queue.destination()).arg(BACKLOG));
+        return popped.into_iter().flatten().map(|bytes| vec![(Vec::new(), bytes)]).collect();
+    }
+    let read = server.read_group(Eggai::RETRY, Eggai::RETRY_GROUP, "c", BACKLOG);
+    server.pipeline(
+        read.iter().map(|entry| cmd("XACK").arg(&[Eggai::RETRY, Eggai::RETRY_GROUP, &entry.id]).take()),
+    );
+    read.into_iter().map(|entry| entry.fields).collect()
+}
+
+fn delete(server: &Server, queue: Queue, entry: &Fields) {
+    let deleted: u64 = match queue {
+        Queue::List => server.send(cmd("LREM").arg(queue.dlq()).arg(1).arg(&entry[0].1)),
+        Queue::Stream => {
+            let found = server.stream(queue.dlq()).into_iter().find(|found| found.fields == *entry).unwrap();
+            server.send(cmd("XDEL").arg(queue.dlq()).arg(found.id))
+        }
+    };
+    assert_eq!(deleted, 1);
+}
+
+#[test]
+fn entries_deleted_after_they_were_read_are_not_published_and_no_other_is_missed() {
+    let gone = [400, 401, 700];
+    for (queue, shifts_head) in Queue::BOTH.into_iter().flat_map(|queue| [(queue, false), (queue, true)]) {
+        let (server, mut junk) = (queue.staged(0), queue.junk(3));
+        queue.add(&server, queue.dlq(), [junk.clone(), queue.dead(0..1500)].concat());
+        let line = format!("redrive --yes --max-backlog {BACKLOG} --watch 2m {}", queue.dlq());
+        let mut run = server.redlq(&line).spawn();
+        wait_until("the backlog to fill", || server.depth(queue.destination()) == BACKLOG);
+
+        queue.dead(gone).iter().for_each(|entry| delete(&server, queue, entry));
+        if shifts_head {
+            delete(&server, queue, &junk.remove(0));
+        }
+        let mut arrived = Vec::new();
+        wait_until("the run to end", || {
+            let ended = !run.is_running();
+            arrived.extend(consume(&server, queue));
+            ended
+        });
+        run.wait().exits(1);
+        assert!(arrived == queue.redriven((0..1500).filter(|order| !gone.contains(order))), "{queue:?}");
+        assert!(queue.read(&server, queue.dlq()) == junk, "{queue:?}");
+    }
+}
+
+#[test]
+fn a_selection_and_a_limit_hold_across_many_pages() {
+    for queue in Queue::BOTH {
+        let server = queue.staged(3000);
+        let order = queue.pick(".payload.data.order_id", ".payload.order_id");
+        let flags = format!("--max 900 --max-backlog none --where '{order}|tostring|test(\"[05]$\")|not'");
+        redrive(&server, queue.dlq(), &flags).exits(0);
+        let (moved, kept): (Vec<_>, Vec<_>) = (0..3000).partition(|order| order % 5 != 0 && *order < 1125);
+        queue.assert_holds(&server, queue.dead(kept), queue.redriven(moved));
+    }
+}
