@@ -39,12 +39,22 @@ pub(crate) struct Contents {
     not_removed: HashSet<usize>,
 }
 
+#[derive(Debug)]
+struct LaterVersion(u64);
+
+impl std::fmt::Display for LaterVersion {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "version {}, from a newer release", self.0)
+    }
+}
+
 fn parse(text: &[u8]) -> Result<Item> {
     let line: Line = serde_json::from_slice(text).map_err(|error| {
         let fault = if error.is_data() { "a key is missing or has the wrong type" } else { "not valid JSON" };
         anyhow!("it is not a line of a redlq archive ({fault}, at column {})", error.column())
     })?;
-    ensure!(line.v == VERSION, "it has version {}, which takes a newer redlq", line.v);
+    ensure!(line.v <= VERSION, LaterVersion(line.v));
+    ensure!(line.v == VERSION, "its version is 0");
     if let Some(numbers) = line.not_removed {
         return Ok(Item::NotRemoved(numbers));
     }
@@ -76,7 +86,9 @@ fn items(mut input: impl BufRead) -> impl Iterator<Item = Result<Item>> {
             match input.read_until(b'\n', &mut bytes) {
                 Ok(0) => return None,
                 Ok(_) => {}
-                Err(error) => return Some(Err(anyhow!("line {number} can't be read: {error}"))),
+                Err(error) => {
+                    return Some(Err(anyhow!("line {number} can't be read: {error}; use another copy")));
+                }
             }
             let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii();
             if text.is_empty() {
@@ -94,7 +106,12 @@ fn items(mut input: impl BufRead) -> impl Iterator<Item = Result<Item>> {
             };
             return Some(match parse(text) {
                 Err(_) if cut_off(&mut input) => Ok(Item::CutOff(number)),
-                item => item.map_err(|why| anyhow!("line {number} is damaged: {why}")),
+                Err(why) if why.is::<LaterVersion>() => {
+                    Err(anyhow!("line {number} has {why}; upgrade redlq to restore it"))
+                }
+                item => item.map_err(|why| {
+                    anyhow!("line {number} is damaged: {why}; mend or delete that line, or use another copy")
+                }),
             });
         }
     })
@@ -120,7 +137,7 @@ pub(crate) fn check(input: impl BufRead) -> Result<Contents> {
                 let container = *contents.keys.entry(key.clone()).or_insert(body.container());
                 ensure!(
                     container == body.container(),
-                    "it holds both stream entries and list elements for {key}"
+                    "it holds both stream entries and list elements for {key}; split it in two"
                 );
             }
             Item::NotRemoved(numbers) => {

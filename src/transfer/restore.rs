@@ -34,12 +34,8 @@ fn open(path: &Path) -> Result<BufReader<File>> {
 
 impl Checked {
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        let contents = archive::check(open(path)?).map_err(|why| {
-            anyhow!(
-                "{}: {why}. Nothing was restored; mend or delete that line, or use another copy",
-                path.display()
-            )
-        })?;
+        let contents = archive::check(open(path)?)
+            .map_err(|why| anyhow!("{}: {why}. Nothing was restored", path.display()))?;
         Ok(Self { path: path.to_owned(), contents })
     }
 }

@@ -76,6 +76,14 @@ fn a_last_line_that_is_whole_but_wrong_is_damage() {
 }
 
 #[test]
+fn an_archive_from_a_newer_release_is_not_called_damaged() {
+    let (server, lines) = purged(Container::List);
+    save(&server, lines.join("\n").replace(r#""v":1"#, r#""v":2"#));
+    write(&server, "restore a.jsonl").exits(3).says("upgrade").never_says("damaged").never_says("delete");
+    assert_eq!(server.keys(), [""; 0]);
+}
+
+#[test]
 fn what_is_not_an_archive_is_refused() {
     let server = Container::Stream.stage(timeouts(2));
     server.shell("redlq triage orders:dlq -o jsonl > triage.jsonl; printf hello > note.txt").run().exits(0);
