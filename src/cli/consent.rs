@@ -149,6 +149,10 @@ impl Writing<'_> {
         let writer = self.safety.writer(connected.reader);
         let mut report = Run::live(&writer, &mut Progress::new(terminal, records))
             .perform(|run| job(run, &connected.policy, agreed));
+        if self.asks() {
+            // The question showed these already.
+            (report.first_moves, report.sample) = (Vec::new(), None);
+        }
         if report.errors.len() > report.misconfigured.len()
             || (report.moved() > 0 && !report.errors.is_empty())
         {
