@@ -4,6 +4,7 @@
 //! nothing else can't write.
 
 mod batch;
+mod bookmark;
 mod crossing;
 mod endpoint;
 mod error;

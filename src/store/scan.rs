@@ -1,15 +1,14 @@
 //! Pages through a stream or a list, oldest first, in bounded memory.
 
+use super::bookmark::Bookmark;
 use super::error::{Fault, Result};
 use super::reader::Reader;
 use super::streams::ENTRY_OVERHEAD;
 use super::{query, streams};
-use crate::model::{Body, Container, Entry, Locator, Name, StreamId};
+use crate::model::{Container, Entry, Name, StreamId};
 
 const PAGE_BYTES: usize = 1 << 20;
 const PAGE_ENTRIES: usize = 500;
-/// How far past its old index an element is looked for, after others pushed to the head.
-const SHIFT_SEARCH: u64 = 10_000;
 
 /// Entry sizes are unknown until read, so pages start small and follow what comes back.
 #[derive(Clone, Copy, Debug)]
@@ -72,27 +71,15 @@ impl Extent {
     }
 }
 
-#[derive(Clone)]
 enum Position {
-    Stream {
-        after: StreamId,
-        until: StreamId,
-    },
-    /// `anchor` is the element just before `index`, by which a shift of the list is noticed.
-    List {
-        index: u64,
-        left: u64,
-        anchor: Option<Vec<u8>>,
-    },
+    Stream { after: StreamId, until: StreamId },
+    List(Bookmark),
 }
 
-#[derive(Clone)]
 pub(crate) struct Scanner {
     key: Name,
     position: Position,
     size: PageSize,
-    /// Another client removed the element that marked our place, so some may be read twice.
-    pub restarted: bool,
 }
 
 impl Scanner {
@@ -110,11 +97,11 @@ impl Scanner {
 
     /// `count` elements of a list, from `index`.
     pub(crate) fn slice(key: &Name, index: u64, count: u64) -> Self {
-        Self::at(key, Position::List { index, left: count, anchor: None })
+        Self::at(key, Position::List(Bookmark::new(index, count)))
     }
 
     fn at(key: &Name, position: Position) -> Self {
-        Self { key: key.clone(), position, size: PageSize::default(), restarted: false }
+        Self { key: key.clone(), position, size: PageSize::default() }
     }
 
     /// The next page, after which the scan moves on. Empty at the end.
@@ -143,62 +130,33 @@ impl Scanner {
 
     /// The page at the current position. Empty at the end.
     pub(crate) fn peek(&mut self, reader: &Reader) -> Result<Vec<Entry>> {
-        let count = self.size.entries();
-        let page = match &mut self.position {
-            Position::Stream { after, until } if *after >= *until => Vec::new(),
-            Position::Stream { after, until } => {
-                reader.ask(streams::entries(&self.key, *after, *until, count))?
-            }
-            Position::List { left: 0, .. } => Vec::new(),
-            Position::List { index, left, anchor } => loop {
-                let lead = u64::from(anchor.is_some());
-                let wanted = (count as u64).min(*left) + lead;
-                let mut elements = reader.ask(query::elements(&self.key, *index - lead, wanted))?.into_iter();
-                let Some(expected) =
-                    anchor.as_ref().filter(|expected| elements.next().as_ref() != Some(expected))
-                else {
-                    let entry =
-                        |(index, bytes)| Entry { locator: Locator::Index(index), body: Body::Element(bytes) };
-                    break (*index..).zip(elements).map(entry).collect();
-                };
-                let found = reader.ask(query::positions(&self.key, expected, *index + SHIFT_SEARCH))?;
-                match found.into_iter().min_by_key(|at| at.abs_diff(*index - 1)) {
-                    Some(at) => *index = at + 1,
-                    None => {
-                        // Starting again may read elements twice, but misses none.
-                        (*left, *index, *anchor) = (*left + *index, 0, None);
-                        self.restarted = true;
-                    }
-                }
-            },
-        };
+        let page = self.peek_past(reader, &[])?;
         self.size.adapt(&page);
         Ok(page)
     }
 
     /// The page that follows `page`, the latest, without moving on. Empty at the end, and if a list
     /// has shifted in between.
-    pub(crate) fn peek_past(&self, reader: &Reader, page: &[Entry]) -> Result<Vec<Entry>> {
-        let mut scout = Self { restarted: false, ..self.clone() };
-        scout.pass(page, |_| false);
-        let expected = scout.index();
-        let next = scout.peek(reader)?;
-        Ok(if scout.restarted || scout.index() != expected { Vec::new() } else { next })
+    pub(crate) fn peek_past(&mut self, reader: &Reader, page: &[Entry]) -> Result<Vec<Entry>> {
+        let (key, count) = (&self.key, self.size.entries());
+        match &mut self.position {
+            Position::Stream { after, until } => {
+                match page.last().and_then(Entry::stream_id).unwrap_or(*after) {
+                    after if after >= *until => Ok(Vec::new()),
+                    after => reader.ask(streams::entries(key, after, *until, count)),
+                }
+            }
+            Position::List(bookmark) if page.is_empty() => bookmark.read(reader, key, count),
+            Position::List(bookmark) => bookmark.read_past(reader, key, count, page),
+        }
     }
 
     /// Makes a page from `peek_past` the latest, once all of the one before it has been passed.
     pub(crate) fn take_up(&mut self, page: &mut [Entry]) {
-        if let Some(first) = self.index() {
-            page.iter_mut().zip(first..).for_each(|(entry, index)| entry.locator = Locator::Index(index));
+        if let Position::List(bookmark) = &self.position {
+            bookmark.renumber(page);
         }
         self.size.adapt(&*page);
-    }
-
-    fn index(&self) -> Option<u64> {
-        match self.position {
-            Position::List { index, .. } => Some(index),
-            Position::Stream { .. } => None,
-        }
     }
 
     /// Moves past the leading entries of the latest page. `removed` says, by position in the page,
@@ -208,21 +166,21 @@ impl Scanner {
             Position::Stream { after, .. } => {
                 *after = examined.last().and_then(Entry::stream_id).unwrap_or(*after)
             }
-            Position::List { index, left, anchor } => {
-                *left = left.saturating_sub(examined.len() as u64);
-                let mut kept = examined.iter().enumerate().filter(|(at, _)| !removed(*at));
-                if let Some((_, Entry { body: Body::Element(last), .. })) = kept.next_back() {
-                    *anchor = Some(last.clone());
-                    *index += 1 + kept.count() as u64;
-                }
-            }
+            Position::List(bookmark) => bookmark.pass(examined, removed),
         }
     }
 
     /// Stays in place, so that the page is read again, after `removed` of its elements left.
     pub(crate) fn reread(&mut self, removed: u64) {
-        if let Position::List { left, .. } = &mut self.position {
-            *left = left.saturating_sub(removed);
+        if let Position::List(bookmark) = &mut self.position {
+            bookmark.forget(removed);
         }
+    }
+
+    /// What to tell the user, if the scan lost its place in a list.
+    pub(crate) fn warning(&self) -> Option<String> {
+        matches!(&self.position, Position::List(bookmark) if bookmark.estimated).then(|| {
+            format!("another client changed {} while it was read, so some entries may have been counted twice or passed over; run again to be sure", self.key)
+        })
     }
 }

@@ -32,13 +32,12 @@ impl Decoder<'_> {
         Decoded { letter, replay }
     }
 
-    /// Decodes `page` while `work` runs. Where no thread can be had, it decodes nothing.
-    pub(super) fn during<T>(self, page: &[Entry], work: impl FnOnce() -> T) -> (Vec<Decoded>, T) {
+    /// Decodes `page` into `decoded` while `work` runs. Where no thread can be had, it decodes nothing.
+    pub(super) fn during<T>(self, page: &[Entry], decoded: &mut Vec<Decoded>, work: impl FnOnce() -> T) -> T {
         thread::scope(|scope| {
-            let decode = || page.iter().map(|entry| self.decode(entry)).collect();
-            let decoding = thread::Builder::new().spawn_scoped(scope, decode);
-            let result = work();
-            (decoding.ok().and_then(|thread| thread.join().ok()).unwrap_or_default(), result)
+            let decode = || decoded.extend(page.iter().map(|entry| self.decode(entry)));
+            let _ = thread::Builder::new().spawn_scoped(scope, decode);
+            work()
         })
     }
 }

@@ -8,7 +8,7 @@ use super::{Action, Decision, Hooks, Run};
 use crate::model::{Entry, Name, Skip};
 use crate::policy::Policy;
 use crate::queue::{Claims, Dlq, Reading};
-use crate::store::{Extent, Reader, Scanner, Source};
+use crate::store::{Extent, Scanner, Source};
 
 /// How often in a row a page may shift, with nothing moved, before the run gives up.
 const SHIFTS: u32 = 5_000;
@@ -93,9 +93,16 @@ impl<'a> Drain<'a> {
             let before = (run.report.count(|_| true), run.report.moved());
             let mut removed = vec![false; examined.len()];
             let goes_on = page.len() >= READ_AHEAD_FROM && examined.len() == page.len();
-            let (next, end) = self.reading_ahead(run.reader, goes_on.then_some(&page), || {
-                run.carry_out(&self.source, examined, &decisions, &mut removed, planner)
-            })?;
+            let mut next = Page::default();
+            let decoder = self.decoder.filter(|_| goes_on);
+            if decoder.is_some() {
+                next.entries = self.scanner.peek_past(run.reader, &page)?;
+            }
+            let mut write = || run.carry_out(&self.source, examined, &decisions, &mut removed, planner);
+            let end = match decoder {
+                Some(decoder) => decoder.during(&next.entries, &mut next.decoded, write),
+                None => write(),
+            };
             let taken = run.report.count(|_| true) - before.0;
             self.taken += taken;
             self.moved += run.report.moved() - before.1;
@@ -120,26 +127,8 @@ impl<'a> Drain<'a> {
                 PageEnd::Stopped => break,
             }
         }
-        if self.scanner.restarted {
-            run.warn(format!(
-                "another client changed {} during the run, so some skipped entries may be counted twice",
-                self.source.key
-            ));
-        }
+        self.scanner.warning().into_iter().for_each(|warning| run.warn(warning));
         Ok(quota.is_some_and(|quota| self.moved >= quota))
-    }
-
-    /// Does `work`, and has the page after `page` ready by the end of it.
-    fn reading_ahead<T>(
-        &self,
-        reader: &Reader,
-        page: Option<&[Entry]>,
-        work: impl FnOnce() -> T,
-    ) -> Result<(Page, T)> {
-        let (Some(decoder), Some(page)) = (self.decoder, page) else { return Ok((Page::default(), work())) };
-        let entries = self.scanner.peek_past(reader, page)?;
-        let (decoded, result) = decoder.during(&entries, work);
-        Ok((Page { entries, decoded }, result))
     }
 
     /// Decisions for the leading entries of the page, and whether the walk ends with them.
@@ -180,7 +169,7 @@ impl<'a> Drain<'a> {
 
 impl Run<'_> {
     /// Opens the DLQ that a command works on. `agreed` is what it held when its plan was shown:
-    /// nothing that arrived since is touched.
+    /// the run ends there.
     pub(super) fn open_dlq(
         &mut self,
         key: &Name,

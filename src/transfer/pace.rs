@@ -21,9 +21,14 @@ impl Pace {
     pub(super) fn admit(&mut self, wanted: usize, stop: &Stop) -> usize {
         let now = Instant::now();
         stop.sleep(self.next.saturating_duration_since(now));
-        let count = wanted.min((self.per_second / TICKS) as usize).max(1);
         // Time lost to a stall is not made up for with a burst.
-        self.next = self.next.max(now) + Duration::from_secs_f64(count as f64 / self.per_second);
-        count
+        self.next = self.next.max(now);
+        wanted.min((self.per_second / TICKS) as usize).max(1)
+    }
+
+    /// Counts one that went. A batch that must be read again keeps its turn, or it would go stale
+    /// in every wait.
+    pub(super) fn spend(&mut self) {
+        self.next += Duration::from_secs_f64(1.0 / self.per_second);
     }
 }

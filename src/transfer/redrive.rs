@@ -313,6 +313,9 @@ impl Hooks for Redrive<'_> {
         {
             self.published.repeats(identity);
         }
+        if let Some(pace) = self.pace.as_mut().filter(|_| step.to.is_some()) {
+            pace.spend();
+        }
         if let Some(canary) = &mut self.canary {
             canary.add(step, new_id);
         }

@@ -125,11 +125,7 @@ pub(crate) fn triage(
             }
             ControlFlow::Continue(())
         });
-        if scanner.restarted {
-            report.warnings.push(format!(
-                "another client changed {key} while it was read, so some entries may be counted twice"
-            ));
-        }
+        report.warnings.extend(scanner.warning());
         report.dlqs.push(surveyed);
         match scanned {
             Ok(ControlFlow::Continue(())) => {}

@@ -9,11 +9,11 @@ mod consent;
 mod exactly_once;
 mod gentleness;
 mod queue;
-mod read_ahead;
 mod redrive;
 mod redrive_babelqueue;
 mod redrive_eggai;
 mod sdk;
+mod stale_pages;
 mod triage;
 
 use serde_json::Value;

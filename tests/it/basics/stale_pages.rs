@@ -1,10 +1,10 @@
-//! A large DLQ is read a page ahead of its writes, so it can change in between.
+//! A DLQ can change between the read of a page and its writes.
 
 use redis::cmd;
 
 use super::queue::Queue;
 use super::redrive;
-use crate::support::{Eggai, Fields, Server, wait_until};
+use crate::support::{Eggai, Fields, Output, Running, Server, Signal, wait_until};
 
 const BACKLOG: usize = 200;
 
@@ -19,6 +19,16 @@ fn consume(server: &Server, queue: Queue) -> Vec<Fields> {
         read.iter().map(|entry| cmd("XACK").arg(&[Eggai::RETRY, Eggai::RETRY_GROUP, &entry.id]).take()),
     );
     read.into_iter().map(|entry| entry.fields).collect()
+}
+
+fn consume_all(server: &Server, queue: Queue, mut run: Running) -> (Vec<Fields>, Output) {
+    let mut arrived = Vec::new();
+    wait_until("the run to end", || {
+        let ended = !run.is_running();
+        arrived.extend(consume(server, queue));
+        ended
+    });
+    (arrived, run.wait())
 }
 
 fn delete(server: &Server, queue: Queue, entry: &Fields) {
@@ -39,20 +49,15 @@ fn entries_deleted_after_they_were_read_are_not_published_and_no_other_is_missed
         let (server, mut junk) = (queue.staged(0), queue.junk(3));
         queue.add(&server, queue.dlq(), [junk.clone(), queue.dead(0..1500)].concat());
         let line = format!("redrive --yes --max-backlog {BACKLOG} --watch 2m {}", queue.dlq());
-        let mut run = server.redlq(&line).spawn();
+        let run = server.redlq(&line).spawn();
         wait_until("the backlog to fill", || server.depth(queue.destination()) == BACKLOG);
 
         queue.dead(gone).iter().for_each(|entry| delete(&server, queue, entry));
         if shifts_head {
             delete(&server, queue, &junk.remove(0));
         }
-        let mut arrived = Vec::new();
-        wait_until("the run to end", || {
-            let ended = !run.is_running();
-            arrived.extend(consume(&server, queue));
-            ended
-        });
-        run.wait().exits(1);
+        let (arrived, output) = consume_all(&server, queue, run);
+        output.exits(1);
         assert!(arrived == queue.redriven((0..1500).filter(|order| !gone.contains(order))), "{queue:?}");
         assert!(queue.read(&server, queue.dlq()) == junk, "{queue:?}");
     }
@@ -68,4 +73,35 @@ fn a_selection_and_a_limit_hold_across_many_pages() {
         let (moved, kept): (Vec<_>, Vec<_>) = (0..3000).partition(|order| order % 5 != 0 && *order < 1125);
         queue.assert_holds(&server, queue.dead(kept), queue.redriven(moved));
     }
+}
+
+#[test]
+fn a_shift_among_identical_elements_hides_no_message() {
+    let (queue, twin) = (Queue::List, Queue::List.junk(1).remove(0));
+    let server = queue.staged(0);
+    let alternating = queue.dead(0..1000).into_iter().flat_map(|letter| [letter, twin.clone()]);
+    queue.add(&server, queue.dlq(), alternating.collect());
+    let line = format!("redrive --yes --reason failed --max-backlog {BACKLOG} --watch 2m {}", queue.dlq());
+    let run = server.redlq(&line).spawn();
+    wait_until("the backlog to fill", || server.depth(queue.destination()) == BACKLOG);
+
+    server.cmd("LPOP orders.dlq 100");
+    let (arrived, output) = consume_all(&server, queue, run);
+    output.exits(0).complains("another client changed");
+    assert!(arrived == queue.redriven(0..1000), "{} arrived", arrived.len());
+    assert!(queue.read(&server, queue.dlq()) == vec![twin; 900]);
+}
+
+#[test]
+fn a_batch_that_went_stale_while_it_waited_keeps_its_turn() {
+    let queue = Queue::List;
+    let server = queue.staged(50_000);
+    let run = server.redlq("redrive --yes --rate 2 orders.dlq").spawn();
+    // A rival pops in every wait between two turns.
+    wait_until("three moves", || {
+        server.cmd("LPOP orders.dlq");
+        server.depth(queue.destination()) >= 3
+    });
+    assert!(server.depth(queue.dlq()) > 0);
+    run.stop(Signal::INT).exits(130);
 }
