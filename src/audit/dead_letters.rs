@@ -71,7 +71,7 @@ impl Audit<'_> {
         Ok(())
     }
 
-    fn depth(&self, dlq: &Dlq, cap: u64) -> store::Result<u64> {
+    fn depth(&mut self, dlq: &Dlq, cap: u64) -> store::Result<u64> {
         let since = self.options.dlq_since;
         let after = since.map_or(StreamId::MIN, StreamId::last_before);
         if dlq.has_groups() {
@@ -88,10 +88,15 @@ impl Audit<'_> {
             Container::Stream => {
                 Scanner::between(&dlq.key, after, dlq.extent.end).count(self.reader, cap, |_| true)
             }
-            // An element with no known time counts, since it may be new.
-            Container::List => Scanner::new(&dlq.key, dlq.extent).count(self.reader, cap, |entry| {
-                dlq.decode(entry, Detail::Summary).failed_at.is_none_or(|at| at >= since)
-            }),
+            Container::List => {
+                let mut scanner = Scanner::new(&dlq.key, dlq.extent);
+                // An element with no known time counts, since it may be new.
+                let depth = scanner.count(self.reader, cap, |entry| {
+                    dlq.decode(entry, Detail::Summary).failed_at.is_none_or(|at| at >= since)
+                })?;
+                scanner.warning().into_iter().for_each(|warning| self.report.warn(warning));
+                Ok(depth)
+            }
         }
     }
 

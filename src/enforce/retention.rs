@@ -62,7 +62,7 @@ fn arrival(dlq: &Dlq, entry: &Entry) -> Option<i64> {
 /// limit from each new dead letter until the next pass.
 fn latecomers(reader: &Reader, dlq: &Dlq, max_len: u64, clock: Clock) -> Result<u64> {
     let excess = if clock.grace > 0 { dlq.extent.length.saturating_sub(max_len) } else { 0 };
-    let scanner = match dlq.extent.container {
+    let mut scanner = match dlq.extent.container {
         Container::Stream => {
             Scanner::between(&dlq.key, StreamId::last_before(clock.cutoff(0)), dlq.extent.end)
         }

@@ -113,7 +113,7 @@ impl Scanner {
 
     /// Counts the `wanted` entries, to the end, a stop, or the page on which there are `enough`.
     pub(crate) fn count(
-        mut self,
+        &mut self,
         reader: &Reader,
         enough: u64,
         wanted: impl Fn(&Entry) -> bool,
@@ -126,6 +126,17 @@ impl Scanner {
             }
         }
         Ok(count)
+    }
+
+    /// Visits every entry, to the end or a stop.
+    pub(crate) fn each(&mut self, reader: &Reader, mut visit: impl FnMut(&Entry)) -> Result<()> {
+        while !reader.stop().requested() {
+            match &self.next_page(reader)?[..] {
+                [] => break,
+                page => page.iter().for_each(&mut visit),
+            }
+        }
+        Ok(())
     }
 
     /// The page at the current position. Empty at the end.

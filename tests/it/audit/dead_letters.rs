@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::report::audit;
 use super::stage::{HOUR, ago, play, staged};
+use crate::production::proxy::Proxy;
 use crate::support::{Babel, Server, words};
 
 #[track_caller]
@@ -43,6 +44,21 @@ fn in_a_dlq_with_groups_only_unfinished_entries_count() {
     audit(&server, "--dlq s").exits(0);
     play(&server, "XGROUP CREATE s slow 8-0");
     assert_eq!(counted(&server, "--dlq s"), 2);
+}
+
+#[test]
+fn a_count_that_lost_its_place_in_a_list_says_so() {
+    let proxy = Proxy::default();
+    let (server, port) = proxy.front(|_| Server::start());
+    server.rpush_all("l", vec![Babel::new(1).dead(); 500]);
+    let later_pages = proxy.intercept(|words| words[0] == b"LRANGE" && words[2] != b"0");
+    let line = format!("audit --dlq l --dlq-since 2020-01-01 --json --url redis://127.0.0.1:{port}");
+    let mut run = server.redlq(&line).spawn();
+    let held = later_pages.next(|| !run.is_running()).expect("a second page");
+    server.cmd("LPOP l 2");
+    drop((later_pages, held));
+    let warnings = run.wait().exits(1).json()["warnings"].to_string();
+    assert!(warnings.contains("another client changed l"), "{warnings}");
 }
 
 #[test]

@@ -196,6 +196,33 @@ fn a_babelqueue_message_in_flight_or_delayed_is_not_finished() {
     }
 }
 
+/// A canary from a list of 20 and a twin of the first. In one step, a consumer takes the five,
+/// another client does `removal`, and `returning` are dead-lettered.
+fn while_the_list_shrinks(removal: &str, returning: &[usize]) -> Output {
+    let server = Server::start();
+    server.rpush_all(Babel::DLQ, (0..10).chain([0]).chain(10..20).map(|n| Babel::new(n).dead()));
+    let run = server.redlq("redrive orders.dlq --canary 5 --watch 2s --yes --json").spawn();
+    wait_until("the canaries", || server.depth(Babel::QUEUE) == 5);
+    let returns = returning.iter().map(|&n| words("RPUSH orders.dlq").arg(Babel::new(n).dead()).clone());
+    server.pipeline(
+        ["MULTI", "DEL orders", removal].map(words).into_iter().chain(returns).chain([words("EXEC")]),
+    );
+    run.wait()
+}
+
+#[test]
+fn a_return_is_noticed_in_a_list_that_others_take_from() {
+    for removal in ["LPOP orders.dlq 1", "LPOP orders.dlq 8", "RPOP orders.dlq 12", "DEL orders.dlq"] {
+        assert_stopped_after_five(while_the_list_shrinks(removal, &[2])).says("back to orders.dlq");
+    }
+}
+
+#[test]
+fn an_old_twin_or_a_new_stranger_is_no_return_in_a_list_that_others_take_from() {
+    let output = while_the_list_shrinks("LPOP orders.dlq 2", &[99]).exits(0);
+    assert_has(&output.json(), json!({"stopped": null, "remaining": 0}));
+}
+
 #[test]
 fn it_is_refused_where_nothing_can_be_seen() {
     for container in Container::BOTH {

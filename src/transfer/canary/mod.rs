@@ -3,44 +3,29 @@
 //! An ack alone proves nothing, since consumers ack when they retry or dead-letter too. So each
 //! message is also looked for, under whatever new id, wherever a failure would have put it.
 
+mod probes;
+mod returns;
+
 use std::collections::{BTreeSet, HashMap};
-use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
-use regex::bytes::Regex;
 
 use super::targets::Target;
 use super::{Move, Run};
-use crate::format::{self, Context, Detail, babelqueue, eggai};
-use crate::model::{Body, Container, DeadLetter, Entry, Locator, Name, Payload, StreamId};
-use crate::payload;
+use crate::format::{self, babelqueue, eggai};
+use crate::model::{Body, Container, DeadLetter, Entry, Locator, Name, StreamId};
 use crate::policy::{Key, Policy};
 use crate::queue::{Claims, Dlq, Stream, Unfinished};
 use crate::store::{Extent, KeyType, Put, Reader, Scanner, query};
 use crate::time;
 use crate::words::counted;
+use probes::Probes;
+use returns::Returns;
 
 const POLL: Duration = Duration::from_millis(200);
 /// A message that is being retried can slip between two looks, but hardly between all of these.
 const FINAL_LOOKS: usize = 3;
-
-/// The words and numbers in a payload. They outlast re-encoding, reordering and wrapping.
-fn words(payload: &Payload) -> BTreeSet<Vec<u8>> {
-    static WORD: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?-u)\\+(u[0-9a-fA-F]{4}|[bfnrt])|([0-9A-Za-z]+)").expect("a fixed pattern")
-    });
-    let view = payload::view(payload);
-    let text = view.json.map(String::into_bytes).or(view.binary).unwrap_or_default();
-    WORD.captures_iter(&text).filter_map(|found| Some(found.get(2)?.as_bytes().to_vec())).collect()
-}
-
-/// A message that was sent ahead.
-struct Probe {
-    ids: Vec<String>,
-    /// For a format whose id may not outlast a failure.
-    words: Option<BTreeSet<Vec<u8>>>,
-}
 
 /// A destination, with the streams that its failures are retried on, each as it was at the start.
 struct Watched {
@@ -52,10 +37,9 @@ struct Watched {
 pub(super) struct Canary<'a> {
     dlq: &'a Dlq,
     policy: &'a Policy,
-    probes: Vec<Probe>,
+    probes: Probes,
     destinations: HashMap<Name, Watched>,
-    /// Where a failure could land, and what was there at the start. `None` for a missing key.
-    dlqs: HashMap<Name, Option<Extent>>,
+    returns: Returns,
 }
 
 fn extent(reader: &Reader, key: &Name) -> Result<Option<Extent>> {
@@ -70,9 +54,9 @@ impl<'a> Canary<'a> {
         Self {
             dlq,
             policy,
-            probes: Vec::new(),
+            probes: Probes::new(&dlq.context),
             destinations: HashMap::new(),
-            dlqs: HashMap::from([(dlq.key.clone(), Some(dlq.extent))]),
+            returns: Returns::default(),
         }
     }
 
@@ -106,10 +90,11 @@ impl<'a> Canary<'a> {
             streams.extend(settings.and_then(|settings| settings.name(Key::RetryTo)).cloned());
             dlqs.extend(settings.and_then(|settings| settings.name(Key::DeadLetter)).cloned());
         }
+        self.returns.watch(reader, &self.dlq.key, Some(self.dlq.extent))?;
         // These names are guesses, and a narrow ACL may not cover them.
         for dlq in dlqs {
             if let Ok(extent) = extent(reader, &dlq) {
-                self.dlqs.entry(dlq).or_insert(extent);
+                self.returns.watch(reader, &dlq, extent)?;
             }
         }
         let with_end = |key: Name| Some((key.clone(), extent(reader, &key).ok()??.end));
@@ -120,58 +105,18 @@ impl<'a> Canary<'a> {
     }
 
     pub(super) fn add(&mut self, step: &Move, new_id: Option<StreamId>) {
-        if let Some(Some(extent)) = self.dlqs.get_mut(&self.dlq.key) {
-            extent.length = extent.length.saturating_sub(1);
-        }
+        self.returns.took_from(&self.dlq.key);
         let (Some(to), Some(letter)) = (&step.to, &step.letter) else { return };
-        let sent = step
-            .body
-            .as_ref()
-            .map(|body| self.decode(&Entry { locator: Locator::Index(0), body: body.clone() }));
-        let sent = sent.as_ref().unwrap_or(letter);
-        let keeps_id = sent.message_id.is_some() && sent.format != "fields";
-        let ids = letter
-            .message_id
-            .iter()
-            .chain(&sent.message_id)
-            .cloned()
-            .chain(new_id.map(|id| id.to_string()))
-            .collect();
-        self.probes.push(Probe { ids, words: (!keeps_id).then(|| words(&sent.payload)) });
+        self.probes.add(letter, step.body.as_ref(), new_id);
         if let Some(watched) = self.destinations.get_mut(&to.key) {
             watched.new_ids.extend(new_id);
         }
     }
 
-    fn decode(&self, entry: &Entry) -> DeadLetter {
-        format::decode(
-            entry,
-            &Context { forced: None, owner: None, ..self.dlq.context.clone() },
-            Detail::Summary,
-        )
-    }
-
-    fn is_ours(&self, entry: &Entry) -> bool {
-        let letter = self.decode(entry);
-        let found = std::cell::LazyCell::new(|| words(&letter.payload));
-        self.probes.iter().any(|probe| {
-            letter.message_id.as_ref().is_some_and(|id| probe.ids.contains(id))
-                || probe.words.as_ref().is_some_and(|words| words.is_subset(&found))
-        })
-    }
-
-    fn count_ours(&self, entries: &[Entry]) -> u64 {
-        entries.iter().filter(|entry| self.is_ours(entry)).count() as u64
-    }
-
-    fn count_in(&self, reader: &Reader, scanner: Scanner) -> Result<u64> {
-        Ok(scanner.count(reader, u64::MAX, |entry| self.is_ours(entry))?)
-    }
-
     /// Watches for `watch`, and says why the canary failed, if it did.
     pub(super) fn watch(&self, run: &mut Run, watch: Duration) -> Result<Option<String>> {
         let (reader, started) = (run.reader, Instant::now());
-        let sent = counted(self.probes.len() as u64, "message");
+        let sent = counted(self.probes.count(), "message");
         let mut failure = None;
         while let Some(left) =
             watch.checked_sub(started.elapsed()).filter(|_| failure.is_none() && !reader.stop().requested())
@@ -181,38 +126,19 @@ impl<'a> Canary<'a> {
                 time::rough(time::millis(left).max(1_000))
             )));
             reader.stop().sleep(POLL.min(left));
-            failure = self.came_back(reader)?.or(self.lost(reader)?);
+            failure = self.returns.glance(reader, &self.probes)?.or(self.lost(reader)?);
         }
         for _ in 0..FINAL_LOOKS {
             if failure.is_none() && !reader.stop().requested() {
                 failure = self.unfinished(reader)?;
-                failure = self.came_back(reader)?.or(failure);
+                failure = self.returns.glance(reader, &self.probes)?.or(failure);
             }
+        }
+        if failure.is_none() {
+            failure = self.returns.search(reader, &self.probes)?;
         }
         run.observer.waiting(None);
         Ok(failure.map(|why| format!("the canary of {sent} failed: {why}")))
-    }
-
-    fn came_back(&self, reader: &Reader) -> Result<Option<String>> {
-        for (key, before) in &self.dlqs {
-            let Some(now) = extent(reader, key)? else { continue };
-            let before = before.unwrap_or(Extent::empty(now.container));
-            let back = match now.container {
-                Container::Stream => self.count_in(reader, Scanner::between(key, before.end, now.end))?,
-                // Writers push to either end.
-                Container::List => {
-                    let new = now.length.saturating_sub(before.length);
-                    self.count_in(reader, Scanner::slice(key, now.length - new, new))?
-                        .max(self.count_in(reader, Scanner::slice(key, 0, new))?)
-                }
-            };
-            if back > 0 {
-                return Ok(Some(format!(
-                    "{back} came back to {key}, so the consumer is still broken; fix it, then run again"
-                )));
-            }
-        }
-        Ok(None)
     }
 
     /// A message that was trimmed unread looks finished once its group reads a later one, so this
@@ -256,7 +182,7 @@ impl<'a> Canary<'a> {
     /// How many of the messages are unread, and how many in flight.
     fn look_at_list(&self, reader: &Reader, key: &Name) -> Result<(u64, u64)> {
         let in_list = |key: &Name| {
-            self.count_in(reader, Scanner::new(key, Extent::read(reader, key, Container::List)?))
+            self.probes.count_in(reader, Scanner::new(key, Extent::read(reader, key, Container::List)?))
         };
         let unread = in_list(key)?;
         let mut in_flight = in_list(&key.with_suffix(":processing"))?;
@@ -267,7 +193,7 @@ impl<'a> Canary<'a> {
                     break;
                 }
                 let entry = |bytes| Entry { locator: Locator::Index(0), body: Body::Element(bytes) };
-                in_flight += self.count_ours(&members.into_iter().map(entry).collect::<Vec<_>>());
+                in_flight += self.probes.count_among(&members.into_iter().map(entry).collect::<Vec<_>>());
             }
         }
         Ok((unread, in_flight))
@@ -277,7 +203,7 @@ impl<'a> Canary<'a> {
         let mut sent: Vec<_> =
             watched.new_ids.iter().copied().collect::<BTreeSet<_>>().into_iter().map(Entry::gone).collect();
         if Stream::read(reader, key)?.is_none_or(|stream| stream.groups.is_empty()) {
-            return Ok((self.probes.len() as u64, 0));
+            return Ok((self.probes.count(), 0));
         }
         // By id first: that also covers an entry that was trimmed before anyone finished it.
         let claims = Claims::read(reader, key, &sent)?;
@@ -292,7 +218,7 @@ impl<'a> Canary<'a> {
                 let mut later =
                     Unfinished::between(stream, *after, Extent::read(reader, stream, Container::Stream)?.end);
                 while let Some((page, _)) = later.next_page(reader)? {
-                    in_flight += self.count_ours(&page);
+                    in_flight += self.probes.count_among(&page);
                 }
             }
         }
