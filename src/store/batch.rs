@@ -1,5 +1,6 @@
 //! What a write is asked to do, what came of it, and the plan that tells a script.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::error::{Fault, Result, StoreError};
@@ -204,6 +205,13 @@ impl Batch<'_> {
         }
         Ok(Lua::Table(plan).packed())
     }
+}
+
+/// The entries that a reservation with this plan leaves in their source until it is closed.
+pub(super) fn left_in_source(mut plan: &[u8]) -> Option<BTreeSet<StreamId>> {
+    let plan =
+        rmpv::decode::read_value(&mut plan).ok().filter(|plan| plan["take"].as_str() == Some("entry"))?;
+    plan["items"].as_array()?.iter().map(|item| StreamId::parse(item["id"].as_slice()?)).collect()
 }
 
 /// Spreads the new ids over the items that `taken` flags with a `1`.

@@ -1,13 +1,14 @@
 //! Read-only questions about keys, lists and the server. Those about streams are in `streams`.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use redis::{Cmd, Value, cmd};
 
-use super::reply;
 use super::router::{Call, Route};
 use super::slots::{Helper, helper_key};
-use crate::model::{Container, Name};
+use super::{batch, reply};
+use crate::model::{Container, Name, StreamId};
 
 /// A command that only reads, and how to understand its reply.
 pub(crate) struct Query<T> {
@@ -133,6 +134,15 @@ pub(crate) fn reservation(source: &Name) -> Query<Option<OpenReservation>> {
             })
         };
         Some(open())
+    })
+}
+
+/// The entries that the open reservation holds, though they are still in their stream.
+pub(crate) fn reserved_entries(source: &Name) -> Query<BTreeSet<StreamId>> {
+    let key = helper_key(source, Helper::Reservation);
+    Query::on(&key, cmd("HMGET").arg(key.as_bytes()).arg("plan"), |value| {
+        let [plan] = reply::tuple(value)?;
+        Some(reply::bytes(plan).and_then(|plan| batch::left_in_source(&plan)).unwrap_or_default())
     })
 }
 

@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use super::ahead::{Decoded, Decoder};
 use super::mover::PageEnd;
 use super::{Action, Decision, Hooks, Run};
-use crate::model::{Entry, Name, Skip};
+use crate::model::{Entry, Name, Skip, StreamId};
 use crate::policy::Policy;
 use crate::queue::{Claims, Dlq, Reading};
 use crate::store::{Extent, Scanner, Source};
@@ -16,7 +16,8 @@ const SHIFTS: u32 = 5_000;
 const READ_AHEAD_FROM: usize = 100;
 
 pub(crate) trait Planner: Hooks {
-    /// Called before a page is decided. `left_behind` counts the entries before it that are still queued.
+    /// Called before a page is decided. `left_behind` counts the queued entries that will not be decided:
+    /// those before the page, and reserved ones.
     fn begin_page(&mut self, _run: &mut Run, _left_behind: u64) -> Result<()> {
         Ok(())
     }
@@ -145,7 +146,9 @@ impl<'a> Drain<'a> {
         } else {
             Claims::default()
         };
-        planner.begin_page(run, self.left_behind)?;
+        let first = page.first().and_then(Entry::stream_id).unwrap_or(StreamId::MAX);
+        let reserved: Vec<_> = run.reserved(&self.source.key, first).collect();
+        planner.begin_page(run, self.left_behind + reserved.len() as u64)?;
         let mut decisions = Vec::with_capacity(page.len());
         let mut last = page.is_empty();
         let mut decoded = decoded.into_iter();
@@ -153,7 +156,12 @@ impl<'a> Drain<'a> {
             if room == Some(0) {
                 break;
             }
-            let Some(decision) = planner.decide(run, entry, decoded.next(), &claims)? else {
+            let decoded = decoded.next();
+            if entry.stream_id().is_some_and(|id| reserved.contains(&id)) {
+                decisions.push(Decision::Pass);
+                continue;
+            }
+            let Some(decision) = planner.decide(run, entry, decoded, &claims)? else {
                 last = true;
                 break;
             };
@@ -191,8 +199,9 @@ impl Run<'_> {
 
     /// Reports what the DLQ holds now, or would hold.
     pub(super) fn count_remaining(&mut self, dlq: &Dlq, drain: &Drain) {
+        let reserved = self.reserved(&dlq.key, StreamId::MIN).count() as u64;
         self.report.remaining = match self.is_dry() {
-            true => Some(dlq.extent.length.saturating_sub(drain.taken)),
+            true => Some(dlq.extent.length.saturating_sub(drain.taken + reserved)),
             false => self.reader.ask(crate::store::query::length(&dlq.key, dlq.extent.container)).ok(),
         };
     }

@@ -18,6 +18,8 @@ mod report;
 pub(crate) mod restore;
 mod targets;
 
+use std::collections::{BTreeSet, HashMap};
+
 use anyhow::Result;
 
 pub(crate) use ahead::Decoded;
@@ -27,7 +29,7 @@ pub(crate) use mover::{Decision, Hooks, Move};
 pub(crate) use report::{Action, Flow, Record, Report};
 
 use crate::archive::{ArchiveWriter, Place};
-use crate::model::Name;
+use crate::model::{Name, StreamId};
 use crate::store::{Fault, Reader, Settled, StoreError, Writer, query};
 use crate::words::counted;
 
@@ -57,6 +59,8 @@ pub(crate) struct Run<'a> {
     writer: Option<&'a Writer>,
     observer: &'a mut dyn Observer,
     archive: Option<ArchiveWriter>,
+    /// In a dry run, the entries that are in each stream only because a reservation was not finished.
+    reserved: HashMap<Name, BTreeSet<StreamId>>,
     pub report: Report,
 }
 
@@ -67,6 +71,7 @@ impl<'a> Run<'a> {
             writer: None,
             observer,
             archive: None,
+            reserved: HashMap::new(),
             report: Report { dry_run: true, ..Report::default() },
         }
     }
@@ -77,6 +82,7 @@ impl<'a> Run<'a> {
             writer: Some(writer),
             observer,
             archive: None,
+            reserved: HashMap::new(),
             report: Report::default(),
         }
     }
@@ -123,6 +129,7 @@ impl<'a> Run<'a> {
             (Ok(None), _) => {}
             (Ok(Some(open)), None) => {
                 self.report.resumed += open.count;
+                self.reserved.insert(key.clone(), self.reader.ask(query::reserved_entries(key))?);
                 self.warn(format!("an open reservation holds {} on the way from {key} to {}; a real run finishes that first", counted(open.count, "entry"), open.to));
             }
             (Ok(Some(_)), Some(writer)) => {
@@ -135,6 +142,11 @@ impl<'a> Run<'a> {
             (Err(error), _) => return Err(error.into()),
         }
         Ok(())
+    }
+
+    /// The entries of `key`, from `first` on, that a real run would have moved in `resume`.
+    fn reserved(&self, key: &Name, first: StreamId) -> impl Iterator<Item = StreamId> {
+        self.reserved.get(key).into_iter().flat_map(move |ids| ids.range(first..)).copied()
     }
 
     fn note_settled(&mut self, settled: Settled) {

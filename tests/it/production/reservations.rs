@@ -88,6 +88,29 @@ fn triage_reports_a_reservation_and_looking_changes_nothing() {
 }
 
 #[test]
+fn a_dry_run_counts_reserved_entries_once_as_the_real_run_does() {
+    let rig = Rig::cluster();
+    let policy = "[dead_letters.'orders.dlq']\nmax_len = 10\n";
+    std::fs::write(rig.site.nodes[0].folder().join("retention.toml"), policy).unwrap();
+    let lines = [
+        "redrive orders.dlq",
+        "redrive orders.dlq --max 7",
+        "purge orders.dlq --all --no-archive",
+        "enforce --config retention.toml",
+    ];
+    for (kind, line) in DEAD_LETTERS.into_iter().flat_map(|kind| lines.map(|line| (kind, line))) {
+        let job = Job::new(kind, APART, FEW);
+        reserving(&rig, &job).kill();
+        let [predicted, done] = ["--dry-run", "--yes"].map(|consent| {
+            let report = rig.run(&format!("{line} {consent} --json")).exits(0).json();
+            ["resumed", "moved", "removed", "remaining"].map(|key| report[key].as_u64())
+        });
+        assert!(done[0] > Some(0), "{job}: {line} found no reservation");
+        assert_eq!(predicted, done, "{job}: {line}");
+    }
+}
+
+#[test]
 fn abort_gives_the_entries_back_and_the_run_that_held_them_cannot_publish_them() {
     let rig = Rig::cluster();
     for kind in DEAD_LETTERS {
