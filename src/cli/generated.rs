@@ -10,13 +10,19 @@ use clap_complete::Shell;
 use super::{Cli, completions};
 
 fn man_pages(command: &clap::Command, files: &mut BTreeMap<PathBuf, String>) {
-    let man = clap_mangen::Man::new(command.clone()).source("redlq");
+    // The generator's own synopsis lists every flag, and none of their values.
+    let usage = command.clone().render_usage().to_string().replace("Usage: ", "");
+    let man = clap_mangen::Man::new(command.clone().override_usage(usage)).source("redlq");
     let mut page = Vec::new();
     man.render(&mut page).unwrap();
-    // Examples are laid out by hand, so the section that holds them must not be refilled.
+    // The text after the help is the exit codes, if it has any, and then examples. Those are laid
+    // out by hand, so they must not be refilled.
     let page = String::from_utf8(page)
         .unwrap()
-        .replace(".SH EXTRA\n", ".SH EXAMPLES\n.nf\n")
+        .replace(".SH EXTRA\nExit: ", ".SH EXIT STATUS\n")
+        .replace(".SH EXTRA\nExit", ".SH EXIT STATUS\nExit")
+        .replace(".SH EXTRA\n", "\n")
+        .replace("\n\nExamples:\n", "\n.SH EXAMPLES\n.nf\n")
         .replace(".SH VERSION\n", ".fi\n.SH VERSION\n");
     files.insert(Path::new("man").join(man.get_filename()), page);
     command.get_subcommands().for_each(|command| man_pages(command, files));
