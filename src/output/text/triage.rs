@@ -114,7 +114,9 @@ fn causes(page: &mut Page, report: &Report, options: &Options, context: &Command
         page.blank();
         page.text(
             0,
-            if largest.id == causes[0].id {
+            if causes.len() == 1 {
+                "Once the cause is fixed, send it back:"
+            } else if largest.id == causes[0].id {
                 "Once the largest cause is fixed, send it back:"
             } else {
                 "Once it is fixed, send back the largest cause that is not poison:"

@@ -67,8 +67,8 @@ fn the_printed_redrive_line_moves_the_largest_cause() {
 #[test]
 fn the_printed_redrive_line_keeps_to_the_selection() {
     let server = Container::Stream.stage(timeouts(5));
-    let text = server.redlq("triage orders:dlq --where '.payload.n < 2'").run().exits(0).stdout;
-    run_the_redrive_line(&server, &text);
+    let output = server.redlq("triage orders:dlq --where '.payload.n < 2'").run().exits(0);
+    run_the_redrive_line(&server, &output.never_says("largest").stdout);
     assert_eq!(server.depth(QUEUE), 2);
 }
 
