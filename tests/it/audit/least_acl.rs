@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::recipes::DOCS;
 use super::repair::TROUBLE;
 use super::stage::{one_node_cluster, play};
+use crate::production::sentinel::replicated_pair;
 use crate::support::{Babel, Eggai, Server};
 
 const ACROSS_SLOTS: &str = "any write across slots";
@@ -64,7 +65,8 @@ fn stage(server: &Server) {
     server.cmd(&format!("XACK {} review {first}", Eggai::DLQ));
     server.cmds(
         "XADD s 5-0 n 5; XADD s 6-0 n 6; XDEL s 5-0; XADD eggai.orders 1-0 n 1;
-         RPUSH orders.dlq:processing x; ZADD orders.dlq:processing:deadlines 1 x",
+         RPUSH orders.dlq:processing x; ZADD orders.dlq:processing:deadlines 1 x;
+         XADD shipments 1-0 n 1; XGROUP CREATE shipments g 1-0; XADD shipments:dlq 2-0 n 1 original_id 1-0",
     );
 }
 
@@ -118,9 +120,16 @@ fn each_row_is_enough_and_has_nothing_to_spare() {
 
 #[test]
 fn a_flag_needs_only_what_the_docs_add() {
-    let server = Server::start();
-    let rules = [rules_of("redrive of a stream"), rules_of("--max-redrives")].concat();
-    assert_enough(&server, "redrive STREAM_DLQ --take-unread --max-redrives 2", &rules);
+    let (server, _replica) = replicated_pair();
+    for (flag, line) in [
+        ("--max-redrives", "redrive STREAM_DLQ --take-unread --max-redrives 2"),
+        ("--wait-replicas", "redrive STREAM_DLQ --take-unread --wait-replicas 1 --timeout 1m"),
+        ("--to-group", "redrive shipments:dlq --to-group g"),
+    ] {
+        let without = rules_of("redrive of a stream");
+        let expected = assert_enough(&server, line, &[without.clone(), rules_of(flag)].concat());
+        assert_ne!(outcome(&server, line, &without), expected, "{flag} needs no more");
+    }
 }
 
 #[test]
