@@ -13,7 +13,7 @@ pub(crate) const DECOMPRESSED_BYTES: usize = 16 << 20;
 pub(crate) const JQ_VALUES: usize = 500_000;
 /// The most distinct causes that triage tells apart.
 pub(crate) const CAUSES: usize = 10_000;
-/// The most distinct messages remembered for counting or dropping duplicates.
+/// The most distinct messages remembered for counting or dropping duplicates, or by a canary.
 pub(crate) const DISTINCT_MESSAGES: usize = 400_000;
 /// The most consumers of one group that are listed, since `XINFO CONSUMERS` can't be paged.
 pub(crate) const LISTED_CONSUMERS: u64 = 20_000;

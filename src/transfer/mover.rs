@@ -79,7 +79,7 @@ pub(crate) trait Hooks {
         None
     }
 
-    fn moved(&mut self, _step: &Move, _new_id: Option<StreamId>) {}
+    fn moved(&mut self, _entry: &Entry, _step: &Move, _new_id: Option<StreamId>) {}
 
     /// Whether the job must stop rather than go on unsure of how many entries it has moved.
     fn needs_exact_count(&self) -> bool {
@@ -304,7 +304,7 @@ impl Run<'_> {
         for (&(at, step), &fate) in steps.iter().zip(fates).filter(|(_, fate)| **fate != Fate::Left) {
             let new_id = if let Fate::Moved(id) = fate { id } else { None };
             page.removed[at] = !self.is_dry();
-            hooks.moved(step, new_id);
+            hooks.moved(&page.entries[at], step, new_id);
             if self.observer.wants_records() || self.report.wants_move() {
                 let record = Record {
                     new_id,

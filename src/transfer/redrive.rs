@@ -173,7 +173,7 @@ impl Redrive<'_> {
             Err(skip) => return Ok(Err(skip)),
         };
         if let Some(canary) = &mut self.canary {
-            canary.prepare(run.reader, &target, letter)?;
+            canary.prepare(run, &target, letter)?;
         }
         if !self.chosen.contains_key(&target.destination.key) {
             self.chosen.insert(target.destination.key.clone(), Rc::clone(&target));
@@ -307,7 +307,7 @@ impl Hooks for Redrive<'_> {
         })
     }
 
-    fn moved(&mut self, step: &Move, new_id: Option<StreamId>) {
+    fn moved(&mut self, entry: &Entry, step: &Move, new_id: Option<StreamId>) {
         if let Some(identity) =
             step.letter.as_ref().filter(|_| self.options.dedupe).and_then(DeadLetter::identity)
         {
@@ -317,7 +317,7 @@ impl Hooks for Redrive<'_> {
             pace.spend();
         }
         if let Some(canary) = &mut self.canary {
-            canary.add(step, new_id);
+            canary.add(entry, step, new_id);
         }
     }
 

@@ -21,7 +21,7 @@ use crate::store::{Extent, KeyType, Put, Reader, Scanner, query};
 use crate::time;
 use crate::words::counted;
 use probes::Probes;
-use returns::Returns;
+use returns::{Look, Returns};
 
 const POLL: Duration = Duration::from_millis(200);
 /// A message that is being retried can slip between two looks, but hardly between all of these.
@@ -61,8 +61,8 @@ impl<'a> Canary<'a> {
     }
 
     /// Notes how things stand around a destination, or refuses one whose consumers can't be seen.
-    pub(super) fn prepare(&mut self, reader: &Reader, target: &Target, letter: &DeadLetter) -> Result<()> {
-        let (key, put) = (&target.destination.key, &target.destination.put);
+    pub(super) fn prepare(&mut self, run: &Run, target: &Target, letter: &DeadLetter) -> Result<()> {
+        let (reader, key, put) = (run.reader, &target.destination.key, &target.destination.put);
         let groups = target.stream.as_ref().map_or(&[][..], |stream| &stream.groups);
         match put {
             Put::List { .. } if letter.format == babelqueue::NAME => {}
@@ -74,7 +74,7 @@ impl<'a> Canary<'a> {
             ),
             _ => {}
         }
-        if self.destinations.contains_key(key) {
+        if run.is_dry() || self.destinations.contains_key(key) {
             return Ok(());
         }
         let mut streams = vec![key.clone()];
@@ -88,9 +88,11 @@ impl<'a> Canary<'a> {
             }
             let settings = self.policy.settings_for(key, &group.name);
             streams.extend(settings.and_then(|settings| settings.name(Key::RetryTo)).cloned());
-            dlqs.extend(settings.and_then(|settings| settings.name(Key::DeadLetter)).cloned());
+            dlqs.extend(
+                [Key::DeadLetter, Key::Expiry].into_iter().filter_map(|dlq| settings?.name(dlq)).cloned(),
+            );
         }
-        self.returns.watch(reader, &self.dlq.key, Some(self.dlq.extent))?;
+        self.returns.watch(reader, &self.dlq.key, extent(reader, &self.dlq.key)?)?;
         // These names are guesses, and a narrow ACL may not cover them.
         for dlq in dlqs {
             if let Ok(extent) = extent(reader, &dlq) {
@@ -104,8 +106,8 @@ impl<'a> Canary<'a> {
         Ok(())
     }
 
-    pub(super) fn add(&mut self, step: &Move, new_id: Option<StreamId>) {
-        self.returns.took_from(&self.dlq.key);
+    pub(super) fn add(&mut self, entry: &Entry, step: &Move, new_id: Option<StreamId>) {
+        self.returns.took(&self.dlq.key, entry);
         let (Some(to), Some(letter)) = (&step.to, &step.letter) else { return };
         self.probes.add(letter, step.body.as_ref(), new_id);
         if let Some(watched) = self.destinations.get_mut(&to.key) {
@@ -126,16 +128,16 @@ impl<'a> Canary<'a> {
                 time::rough(time::millis(left).max(1_000))
             )));
             reader.stop().sleep(POLL.min(left));
-            failure = self.returns.glance(reader, &self.probes)?.or(self.lost(reader)?);
+            failure = self.returns.find(reader, &self.probes, Look::Ends)?.or(self.lost(reader)?);
         }
         for _ in 0..FINAL_LOOKS {
             if failure.is_none() && !reader.stop().requested() {
                 failure = self.unfinished(reader)?;
-                failure = self.returns.glance(reader, &self.probes)?.or(failure);
+                failure = self.returns.find(reader, &self.probes, Look::Ends)?.or(failure);
             }
         }
         if failure.is_none() {
-            failure = self.returns.search(reader, &self.probes)?;
+            failure = self.returns.find(reader, &self.probes, Look::Whole)?;
         }
         run.observer.waiting(None);
         Ok(failure.map(|why| format!("the canary of {sent} failed: {why}")))

@@ -10,14 +10,24 @@ use crate::model::{Body, DeadLetter, Entry, Locator, Payload, StreamId};
 use crate::payload;
 use crate::store::{self, Reader, Scanner};
 
-/// The words and numbers in a payload. They outlast re-encoding, reordering and wrapping.
+/// The words and numbers in a payload, and each two that are neighbours within a member, such as a
+/// name and its value. They outlast re-encoding, reordering and wrapping. Text outside ASCII has too
+/// many spellings to count, and so has a lone `b`, which Python puts before bytes.
 fn words(payload: &Payload) -> BTreeSet<Vec<u8>> {
     static WORD: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?-u)\\+(u[0-9a-fA-F]{4}|[bfnrt])|([0-9A-Za-z]+)").expect("a fixed pattern")
+        Regex::new(r"(?-u)\\+(?:u[[:xdigit:]]{4}|x[[:xdigit:]]{2}|[bfnrt])|([[:alnum:]]+)")
+            .expect("a fixed pattern")
     });
     let view = payload::view(payload);
     let text = view.json.map(String::into_bytes).or(view.binary).unwrap_or_default();
-    WORD.captures_iter(&text).filter_map(|found| Some(found.get(2)?.as_bytes().to_vec())).collect()
+    let mut all = BTreeSet::new();
+    for member in text.split(|byte| b",&{}[]".contains(byte)) {
+        let words = WORD.captures_iter(member).filter_map(|found| Some(found.get(1)?.as_bytes()));
+        let words: Vec<_> = words.filter(|word| word != b"b").collect();
+        all.extend(words.windows(2).map(|pair| pair.join(&b' ')));
+        all.extend(words.into_iter().map(<[u8]>::to_vec));
+    }
+    all
 }
 
 /// A message that was sent ahead.

@@ -3,18 +3,67 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::extent;
 use super::probes::Probes;
-use crate::model::{Container, Entry, Name};
+use crate::limits;
+use crate::model::{Body, Container, Entry, Name};
 use crate::store::{Extent, Reader, Scanner};
 
-/// A DLQ as it was before anything was sent.
+/// A DLQ as it was before anything was sent, less what we took from it.
 struct Before {
     /// `None` for a missing key.
     extent: Option<Extent>,
-    /// The last element of a list.
-    tail: Option<Entry>,
+    /// How often a list held each element, by hash. Position can't tell a return from an older dead
+    /// letter of the same message, since other clients shift a list. Past the limit, an older one
+    /// passes for a return, which is the safe mistake.
+    elements: HashMap<u64, u32>,
+}
+
+fn hash(entry: &Entry) -> Option<u64> {
+    if let Body::Element(bytes) = &entry.body { Some(xxh3_64(bytes)) } else { None }
+}
+
+impl Before {
+    fn read(reader: &Reader, key: &Name, extent: Option<Extent>) -> Result<Self> {
+        let mut elements = HashMap::new();
+        if let Some(list) = extent.filter(|extent| extent.container == Container::List) {
+            Scanner::new(key, list).each(reader, |entry| {
+                if let Some(hash) = hash(entry).filter(|_| elements.len() < limits::DISTINCT_MESSAGES) {
+                    elements
+                        .entry(hash)
+                        .and_modify(|held: &mut u32| *held = held.saturating_add(1))
+                        .or_insert(1);
+                }
+            })?;
+        }
+        Ok(Self { extent, elements })
+    }
+
+    /// How many of the scanned entries are probes, and were not there before.
+    fn returns(&self, reader: &Reader, probes: &Probes, mut scanner: Scanner) -> Result<u64> {
+        let (mut returns, mut unseen) = (0, HashMap::new());
+        scanner.each(reader, |entry| {
+            if probes.include(entry) {
+                let held = hash(entry).and_then(|hash| self.elements.get_key_value(&hash));
+                match held.map(|(hash, held)| unseen.entry(hash).or_insert(*held)) {
+                    Some(older) if *older > 0 => *older -= 1,
+                    _ => returns += 1,
+                }
+            }
+        })?;
+        Ok(returns)
+    }
+}
+
+/// How much of a list is read.
+#[derive(Clone, Copy)]
+pub(super) enum Look {
+    /// Each end, as far as the list has grown. That misses an arrival if another client takes an
+    /// element too, but can be asked often.
+    Ends,
+    Whole,
 }
 
 #[derive(Default)]
@@ -24,77 +73,40 @@ impl Returns {
     /// Watches `key` for whatever arrives after `extent`, unless it is watched already.
     pub(super) fn watch(&mut self, reader: &Reader, key: &Name, extent: Option<Extent>) -> Result<()> {
         if !self.0.contains_key(key) {
-            let tail = match extent {
-                Some(Extent { container: Container::List, length: length @ 1.., .. }) => {
-                    Scanner::slice(key, length - 1, 1).next_page(reader)?.pop()
-                }
-                _ => None,
-            };
-            self.0.insert(key.clone(), Before { extent, tail });
+            self.0.insert(key.clone(), Before::read(reader, key, extent)?);
         }
         Ok(())
     }
 
-    /// Notes that we took an entry from `key`.
-    pub(super) fn took_from(&mut self, key: &Name) {
-        if let Some(Before { extent: Some(extent), .. }) = self.0.get_mut(key) {
-            extent.length = extent.length.saturating_sub(1);
+    pub(super) fn took(&mut self, key: &Name, entry: &Entry) {
+        let Some(Before { extent: Some(extent), elements }) = self.0.get_mut(key) else { return };
+        extent.length = extent.length.saturating_sub(1);
+        if let Some(held) = hash(entry).and_then(|hash| elements.get_mut(&hash)) {
+            *held = held.saturating_sub(1);
         }
     }
 
-    /// Reads only what has arrived, so it can be asked often. In a list that goes by the growth
-    /// in length, which hides an arrival if another client takes an element too.
-    pub(super) fn glance(&self, reader: &Reader, probes: &Probes) -> Result<Option<String>> {
+    /// Says where some of the probes came back to, if any did.
+    pub(super) fn find(&self, reader: &Reader, probes: &Probes, look: Look) -> Result<Option<String>> {
         for (key, before) in &self.0 {
             let Some(now) = extent(reader, key)? else { continue };
-            let before = before.extent.unwrap_or(Extent::empty(now.container));
-            let back = match now.container {
-                Container::Stream => probes.count_in(reader, Scanner::between(key, before.end, now.end))?,
-                // Writers push to either end.
-                Container::List => {
-                    let new = now.length.saturating_sub(before.length);
-                    probes
-                        .count_in(reader, Scanner::slice(key, now.length - new, new))?
-                        .max(probes.count_in(reader, Scanner::slice(key, 0, new))?)
+            let then = before.extent.unwrap_or(Extent::empty(now.container));
+            let among = |scanner| before.returns(reader, probes, scanner);
+            let back = match (now.container, look) {
+                (Container::Stream, _) => among(Scanner::between(key, then.end, now.end))?,
+                (Container::List, Look::Whole) => among(Scanner::new(key, now))?,
+                (Container::List, Look::Ends) => {
+                    let new = now.length.saturating_sub(then.length);
+                    among(Scanner::slice(key, now.length - new, new))?
+                        .max(among(Scanner::slice(key, 0, new))?)
                 }
             };
             if back > 0 {
-                return Ok(Some(came_back(back, key)));
+                return Ok(Some(format!(
+                    "{back} came back to {key}, so the consumer is still broken; fix it, then run again"
+                )));
             }
         }
         Ok(None)
     }
-
-    /// Reads each list whole, for what a glance can miss. Only what follows the old tail counts,
-    /// since the same message may have been dead-lettered twice before.
-    pub(super) fn search(&self, reader: &Reader, probes: &Probes) -> Result<Option<String>> {
-        for (key, tail) in self.0.iter().filter_map(|(key, before)| Some((key, before.tail.as_ref()?))) {
-            let mut scanner = Scanner::new(key, Extent::read(reader, key, Container::List)?);
-            let (mut back, mut has_tail) = (0, false);
-            scanner.each(reader, |entry| {
-                if entry.body == tail.body {
-                    (back, has_tail) = (0, true);
-                } else {
-                    back += u64::from(probes.include(entry));
-                }
-            })?;
-            match () {
-                // A search that was stopped may not have reached the tail.
-                () if back == 0 || reader.stop().requested() => {}
-                () if has_tail => return Ok(Some(came_back(back, key))),
-                // We sent the tail ourselves, so its absence is no sign of another client.
-                () if probes.include(tail) => {}
-                () => {
-                    return Ok(Some(format!(
-                        "{back} may have come back to {key}, where another client removed entries meanwhile; check the consumer, then run again"
-                    )));
-                }
-            }
-        }
-        Ok(None)
-    }
-}
-
-fn came_back(count: u64, key: &Name) -> String {
-    format!("{count} came back to {key}, so the consumer is still broken; fix it, then run again")
 }

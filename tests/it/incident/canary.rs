@@ -196,31 +196,76 @@ fn a_babelqueue_message_in_flight_or_delayed_is_not_finished() {
     }
 }
 
-/// A canary from a list of 20 and a twin of the first. In one step, a consumer takes the five,
-/// another client does `removal`, and `returning` are dead-lettered.
-fn while_the_list_shrinks(removal: &str, returning: &[usize]) -> Output {
+/// A canary from a list of messages 0 to 19, with a twin of 0 after the first five and at the end.
+/// In one step, a consumer takes the five and other clients do `meanwhile`, where `#N` is a dead
+/// letter of message N.
+fn while_the_list_changes(meanwhile: &str) -> Output {
     let server = Server::start();
-    server.rpush_all(Babel::DLQ, (0..10).chain([0]).chain(10..20).map(|n| Babel::new(n).dead()));
+    server.rpush_all(Babel::DLQ, (0..5).chain([0]).chain(5..20).chain([0]).map(|n| Babel::new(n).dead()));
     let run = server.redlq("redrive orders.dlq --canary 5 --watch 2s --yes --json").spawn();
     wait_until("the canaries", || server.depth(Babel::QUEUE) == 5);
-    let returns = returning.iter().map(|&n| words("RPUSH orders.dlq").arg(Babel::new(n).dead()).clone());
-    server.pipeline(
-        ["MULTI", "DEL orders", removal].map(words).into_iter().chain(returns).chain([words("EXEC")]),
-    );
+    let command = |line: &str| match line.replace("DLQ", Babel::DLQ).split_once('#') {
+        Some((start, n)) => words(start).arg(Babel::new(n.parse().unwrap()).dead()).clone(),
+        None => words(&line.replace("DLQ", Babel::DLQ)),
+    };
+    server.pipeline(format!("MULTI; DEL orders; {meanwhile}; EXEC").split("; ").map(command));
     run.wait()
 }
 
 #[test]
 fn a_return_is_noticed_in_a_list_that_others_take_from() {
-    for removal in ["LPOP orders.dlq 1", "LPOP orders.dlq 8", "RPOP orders.dlq 12", "DEL orders.dlq"] {
-        assert_stopped_after_five(while_the_list_shrinks(removal, &[2])).says("back to orders.dlq");
+    for meanwhile in [
+        "LPOP DLQ 8; RPUSH DLQ #2",
+        "RPOP DLQ 1; RPUSH DLQ #2",
+        "LPOP DLQ 3; LPUSH DLQ #2",
+        "LPOP DLQ 3; RPUSH DLQ #2; RPUSH DLQ #0",
+        "LREM DLQ 1 #7; RPUSH DLQ #0",
+        "DEL DLQ; RPUSH DLQ #2",
+    ] {
+        assert_stopped_after_five(while_the_list_changes(meanwhile)).says("came back to orders.dlq");
     }
 }
 
 #[test]
-fn an_old_twin_or_a_new_stranger_is_no_return_in_a_list_that_others_take_from() {
-    let output = while_the_list_shrinks("LPOP orders.dlq 2", &[99]).exits(0);
-    assert_has(&output.json(), json!({"stopped": null, "remaining": 0}));
+fn an_old_twin_or_a_new_stranger_is_no_return_in_a_list() {
+    for meanwhile in ["RPUSH DLQ #99", "LPUSH DLQ #99", "RPOP DLQ 2; RPUSH DLQ #99"] {
+        assert_has(&while_the_list_changes(meanwhile).exits(0).json(), json!({"stopped": null}));
+    }
+}
+
+#[test]
+fn a_message_that_expired_during_the_watch_is_not_finished() {
+    let server = Container::Stream.stage(timeouts(30));
+    let policy = "[dead_letters.late]\n[queues.orders]\nttl = '1ms'\nack_timeout = '1ms'\nexpiry = 'late'";
+    let redrive = server.redlq("redrive orders:dlq --canary 5 --watch 1h --yes --json");
+    let run = redrive.file("redlq.toml", policy).spawn();
+    wait_until("the canaries", || server.depth(QUEUE) == 5);
+    server.read_group(QUEUE, "workers", "w", 5);
+    wait_until("them to expire", || {
+        server.redlq("enforce --yes").run().exits(0);
+        server.depth("late") == 5
+    });
+    assert_stopped_after_five(run.wait()).says("late");
+}
+
+/// Five orders of one item each, with no ids, are sent ahead, and a dead letter with `payload` arrives.
+fn with_a_lookalike(payload: &str) -> Output {
+    let order = |n| json!({"payload": {"order": n, "items": 1}, "dlq_error": "boom"});
+    let server = Container::Stream.stage((0..8).map(order));
+    with_consumer(&server, "--watch 2s", |client, entry| {
+        client.xadd(DLQ, "*", &fields(&[("payload", payload), ("dlq_error", "boom")]));
+        ack(client, &entry);
+    })
+}
+
+#[test]
+fn a_message_without_an_id_is_known_by_which_value_has_which_name() {
+    with_a_lookalike(r#"{"order":77,"items":1}"#).exits(0);
+    for same in
+        [r#"{"items": 1, "order": 3, "retries": 2}"#, "{b'order': b'3', b'items': b'1'}", "items=1&order=3"]
+    {
+        assert_stopped_after_five(with_a_lookalike(same)).says("came back");
+    }
 }
 
 #[test]
