@@ -7,6 +7,8 @@ use crate::model::{Body, Container, Entry, Locator, Name};
 
 /// How far past its old index an element is looked for, after others pushed to the head.
 const SHIFT_SEARCH: u64 = 10_000;
+/// How often the place is sought for one page. A list can shift again in every round trip.
+const SEARCHES: usize = 4;
 
 /// A shift is noticed by `anchor`, and by `length` too, since a twin can pass for the anchor.
 #[derive(Clone)]
@@ -29,13 +31,16 @@ impl Bookmark {
 
     /// Up to `count` elements from this place, wherever it is by now.
     pub(super) fn read(&mut self, reader: &Reader, key: &Name, count: usize) -> Result<Vec<Entry>> {
-        let mut anchor_is_unique = false;
+        let (mut anchor_is_unique, mut searches) = (false, 0);
         loop {
-            let (page, removed) = self.look(reader, key, count)?;
-            match page.filter(|_| removed == 0 || self.index == 0 || anchor_is_unique) {
-                Some(page) => return Ok(page),
-                None => anchor_is_unique = self.relocate(reader, key, removed)?,
+            let (page, removed) = self.look(reader, key, count, anchor_is_unique)?;
+            let is_sure = removed == 0 || self.index == 0 || anchor_is_unique;
+            match page {
+                Some(page) if is_sure || searches > SEARCHES => return Ok(page),
+                _ if searches < SEARCHES => anchor_is_unique = self.relocate(reader, key, removed)?,
+                _ => self.go_back(removed),
             }
+            searches += 1;
         }
     }
 
@@ -49,25 +54,40 @@ impl Bookmark {
     ) -> Result<Vec<Entry>> {
         let mut scout = self.clone();
         scout.pass(page, |_| false);
-        let (Some(next), 0) = scout.look(reader, key, count)? else { return Ok(Vec::new()) };
+        let (Some(next), 0) = scout.look(reader, key, count, false)? else { return Ok(Vec::new()) };
         self.length = scout.length;
         Ok(next)
     }
 
-    /// The elements at `index`, unless the anchor has moved; and by how many the list has shrunk.
-    fn look(&mut self, reader: &Reader, key: &Name, count: usize) -> Result<(Option<Vec<Entry>>, u64)> {
+    /// The elements after the anchor, unless it has moved; and by how many the list has shrunk.
+    /// An anchor that is known to have no twin is followed if it has moved by less than a page.
+    fn look(
+        &mut self,
+        reader: &Reader,
+        key: &Name,
+        count: usize,
+        anchor_is_unique: bool,
+    ) -> Result<(Option<Vec<Entry>>, u64)> {
         if self.left == 0 {
             return Ok((Some(Vec::new()), 0));
         }
-        let lead = u64::from(self.anchor.is_some());
-        let wanted = (count as u64).min(self.left) + lead;
-        let mut elements = reader.ask(query::elements(key, self.index - lead, wanted))?.into_iter();
+        let wanted = (count as u64).min(self.left);
+        let slack = if anchor_is_unique && self.anchor.is_some() { count as u64 } else { 0 };
+        let first = self.index.saturating_sub(u64::from(self.anchor.is_some()) + slack);
+        let elements = reader.ask(query::elements(key, first, self.index - first + wanted + slack))?;
         // Read second, so that it shows every removal that came before the elements.
         let length = reader.ask(query::length(key, Container::List))?;
         let removed = std::mem::replace(&mut self.length, length).saturating_sub(length);
-        let anchored = self.anchor.is_none() || elements.next() == self.anchor;
+        let mut elements = (first..).zip(elements);
+        if let Some(anchor) = &self.anchor {
+            let mut near = elements.by_ref().take((self.index - first + slack) as usize);
+            let Some((at, _)) = near.find(|(_, element)| element == anchor) else {
+                return Ok((None, removed));
+            };
+            self.index = at + 1;
+        }
         let entry = |(index, bytes)| Entry { locator: Locator::Index(index), body: Body::Element(bytes) };
-        Ok((anchored.then(|| (self.index..).zip(elements).map(entry).collect()), removed))
+        Ok((Some(elements.take(wanted as usize).map(entry).collect()), removed))
     }
 
     /// Finds the place again, after others took `removed` elements. In doubt it goes back, since
@@ -78,17 +98,22 @@ impl Bookmark {
             Err(error) if error.fault == Fault::Denied => None,
             found => found?,
         };
-        let back = match found.as_deref() {
+        match found.as_deref() {
             Some(&[at]) if removed == 0 || at < self.index => {
                 self.index = at + 1;
                 return Ok(true);
             }
-            Some([]) => self.index,
-            _ => removed.min(self.index),
-        };
+            Some([]) => self.go_back(self.index),
+            _ => self.go_back(removed),
+        }
+        Ok(false)
+    }
+
+    /// Gives up on the anchor.
+    fn go_back(&mut self, count: u64) {
+        let back = count.min(self.index);
         (self.index, self.left) = (self.index - back, self.left + back);
         (self.anchor, self.estimated) = (None, true);
-        Ok(false)
     }
 
     /// Gives `page` the indexes that start at this place.

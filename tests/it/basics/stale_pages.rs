@@ -4,6 +4,7 @@ use redis::cmd;
 
 use super::queue::Queue;
 use super::redrive;
+use crate::production::proxy::Proxy;
 use crate::support::{Eggai, Fields, Output, Running, Server, Signal, wait_until};
 
 const BACKLOG: usize = 200;
@@ -104,4 +105,33 @@ fn a_batch_that_went_stale_while_it_waited_keeps_its_turn() {
     });
     assert!(server.depth(queue.dlq()) > 0);
     run.stop(Signal::INT).exits(130);
+}
+
+#[test]
+fn a_list_that_shifts_before_every_read_is_still_read_in_few_round_trips() {
+    let proxy = Proxy::default();
+    let (server, port) = proxy.front(|_| Server::start());
+    let queue = Queue::List;
+    // A small shift is followed exactly. One that outruns the search is admitted.
+    for (shift, is_exact) in [(3, true), (600, false)] {
+        server.cmd("FLUSHALL");
+        queue.add(&server, queue.dlq(), queue.dead(0..1000));
+        let reads = proxy.intercept(|words| words[0] == b"LRANGE" && words[2] != b"0");
+        let mut run =
+            server.redlq(&format!("triage orders.dlq --json --url redis://127.0.0.1:{port}")).spawn();
+        let mut count = 0;
+        while let Some(_held) = reads.next(|| !run.is_running()) {
+            count += 1;
+            assert!(count < 100, "it chases the list");
+            let pushed: Vec<_> = (0..shift).map(|n| format!("{count}-{n}")).collect();
+            server.send::<()>(cmd("LPUSH").arg(queue.dlq()).arg(pushed));
+        }
+        let report = run.wait().exits(0).json();
+        assert_eq!(report["warnings"].to_string().contains("another client changed"), !is_exact, "{shift}");
+        assert_eq!(
+            report["causes"][0]["count"] == 1000 && report["causes"][1].is_null(),
+            is_exact,
+            "{shift}"
+        );
+    }
 }
