@@ -43,14 +43,24 @@ pub(crate) fn retain(run: &mut Run, policy: &Policy, key: &Name, clock: Clock) -
     let mut job = Retention { dlq: &dlq, clock, ttl, max_len, drop_unread, arrivals, latecomers, excess: 0 };
 
     run.archive_to(settings.archive().map(|folder| Place::Folder(folder.to_owned())));
-    let outcome = Drain::new(&dlq, Scanner::new(key, dlq.extent)).until(run, &mut job, None);
+    let outcome = job.walk(run);
     run.archive_to(None);
     // A dry run can't read arrivals that it did not make, so those over the limit are counted.
-    if drop_unread || !dlq.has_groups() {
-        let flow = Flow { from: key.clone(), group: None, action: Action::Removed, to: None };
-        run.report.add(flow, max_len.map_or(0, |max_len| arrivals.saturating_sub(max_len)));
+    let surplus = max_len.map_or(0, |max_len| arrivals.saturating_sub(max_len));
+    match dlq.stream.as_ref().and_then(|stream| stream.groups.first()).filter(|_| !drop_unread) {
+        Some(group) => run.report.foresee_skips(&spared(key, &group.name), surplus),
+        None => run
+            .report
+            .add(Flow { from: key.clone(), group: None, action: Action::Removed, to: None }, surplus),
     }
-    outcome.map(drop)
+    outcome
+}
+
+fn spared(key: &Name, group: &Name) -> Skip {
+    let reason = format!(
+        "it is past the limits of {key}, but group {group} has not finished it; drop_unread = true removes it anyway"
+    );
+    Skip::new("unread", reason)
 }
 
 /// A list does not record arrivals, so there the time of failure stands in.
@@ -70,6 +80,21 @@ fn latecomers(reader: &Reader, dlq: &Dlq, max_len: u64, clock: Clock) -> Result<
     };
     let is_late = |entry: &Entry| !arrival(dlq, entry).is_some_and(|arrived| clock.is_past(arrived, 0));
     Ok(scanner.count(reader, excess, is_late)?)
+}
+
+impl Retention<'_> {
+    /// Entries that another `enforce` took use up the excess without lowering it, so such a walk
+    /// can end short, and is repeated. One that spared entries is not, as it would report them twice.
+    fn walk(&mut self, run: &mut Run) -> Result<()> {
+        let skipped = run.report.skipped();
+        loop {
+            let mut drain = Drain::new(self.dlq, Scanner::new(&self.dlq.key, self.dlq.extent));
+            drain.until(run, self, None)?;
+            if !drain.overtaken || run.report.skipped() > skipped {
+                return Ok(());
+            }
+        }
+    }
 }
 
 impl Hooks for Retention<'_> {}
@@ -101,12 +126,7 @@ impl Planner for Retention<'_> {
                 run.warn(format!("{key} holds entries with no known time, to which its ttl can't apply; name the field with fields = {{ failed_at = \"…\" }}"));
                 Decision::Pass
             }
-            Some((group, _)) => {
-                let reason = format!(
-                    "it is past the limits of {key}, but group {group} has not finished it; drop_unread = true removes it anyway"
-                );
-                Decision::Skip(Skip::new("unread", reason), None)
-            }
+            Some((group, _)) => Decision::Skip(spared(key, group), None),
             None => {
                 Move::away(Action::Removed, Take::Whole { floor: self.max_len.filter(|_| !old).unwrap_or(0) })
                     .into()

@@ -52,6 +52,8 @@ pub(crate) struct Drain<'a> {
     has_groups: bool,
     /// Entries that have left the queue, or in a dry run would have.
     pub taken: u64,
+    /// Some entries that were to be taken were gone by then, or no longer passed their guard.
+    pub overtaken: bool,
     moved: u64,
     left_behind: u64,
 }
@@ -64,6 +66,7 @@ impl<'a> Drain<'a> {
             decoder: None,
             has_groups: dlq.has_groups(),
             taken: 0,
+            overtaken: false,
             moved: 0,
             left_behind: 0,
         }
@@ -110,7 +113,10 @@ impl<'a> Drain<'a> {
             match end? {
                 PageEnd::Finished => {
                     self.scanner.pass(examined, |at| removed[at]);
-                    self.left_behind += removed.iter().filter(|&&removed| !removed).count() as u64;
+                    let moves =
+                        decisions.iter().filter(|decision| matches!(decision, Decision::Move(_))).count();
+                    self.overtaken |= taken < moves as u64;
+                    self.left_behind += (decisions.len() - if run.is_dry() { 0 } else { moves }) as u64;
                     (shifts, ahead) = (0, next);
                     if last {
                         break;

@@ -160,6 +160,21 @@ impl Report {
     }
 
     pub(super) fn note_skip(&mut self, skip: &Skip, id: impl FnOnce() -> String) {
+        let tally = self.tally(skip);
+        tally.count += 1;
+        if tally.ids.len() < SHOWN_IDS {
+            tally.ids.push(id());
+        }
+    }
+
+    /// In a dry run, for entries that do not exist yet and so have no ids.
+    pub(crate) fn foresee_skips(&mut self, skip: &Skip, count: u64) {
+        if count > 0 {
+            self.tally(skip).count += count;
+        }
+    }
+
+    fn tally(&mut self, skip: &Skip) -> &mut SkipTally {
         let crowded = self.skips.len() >= MESSAGES;
         let overflow = || format!("other reasons of the kind {}; -o jsonl lists each", skip.code);
         let position = |reason: &str| self.skips.iter().position(|tally| tally.reason == reason);
@@ -168,10 +183,6 @@ impl Report {
             self.skips.push(SkipTally { reason, code: skip.code, count: 0, ids: Vec::new() });
             self.skips.len() - 1
         });
-        let tally = &mut self.skips[at];
-        tally.count += 1;
-        if tally.ids.len() < SHOWN_IDS {
-            tally.ids.push(id());
-        }
+        &mut self.skips[at]
     }
 }

@@ -4,7 +4,8 @@ use std::fs;
 use std::path::PathBuf;
 
 use super::{BACK_OFF, column, enforce, governed, set_policy, tally};
-use crate::audit::stage::{HOUR, ago, holdings};
+use crate::audit::stage::{HOUR, ago, holdings, play};
+use crate::production::proxy::{Filter, Proxy, scripts};
 use crate::support::{Babel, Eggai, Server};
 
 pub fn archives(server: &Server, folder: &str) -> Vec<PathBuf> {
@@ -101,4 +102,34 @@ fn max_len_holds_after_a_pass_that_adds_dead_letters() {
     let server = governed(&policy, script);
     assert_eq!(tally(&enforce(&server, 0)), "dead_lettered 2, removed 1");
     assert_eq!(column(&server, "dead", "n"), ["1", "2"]);
+}
+
+#[test]
+fn arrivals_past_max_len_that_a_group_has_yet_to_read_are_predicted_to_stay() {
+    let policy = BACK_OFF.replace("[dead_letters.dead]", "[dead_letters.dead]\nmax_len = 1");
+    let script = "ADD 3; G; READ 3; TRIES 1-0 5; TRIES 2-0 5; TRIES 3-0 5; LATER; XGROUP CREATE dead review 0 MKSTREAM";
+    let server = governed(&policy, script);
+    let planned = server.redlq("enforce --dry-run --json").run().exits(1).json();
+    let done = server.redlq("enforce --yes --json").run().exits(1).json();
+    assert_eq!([tally(&planned), tally(&done)], ["dead_lettered 3, skipped 2"; 2]);
+    assert_eq!(planned["skips"][0]["reason"], done["skips"][0]["reason"]);
+}
+
+#[test]
+fn max_len_holds_when_another_pass_takes_some_of_the_same_entries() {
+    let proxy = Proxy::default();
+    let (server, port) = proxy.front(|_| Server::start());
+    set_policy(&server, "[dead_letters.s]\nmax_len = 10");
+    // Before each of these, the other pass takes the two oldest entries.
+    let moments: [Filter; 2] = [scripts, |words| words[0] == b"XLEN"];
+    for moment in moments {
+        play(&server, "FLUSHALL; ADD 60");
+        let calls = proxy.intercept(moment);
+        let mut run = server.redlq(&format!("enforce --yes --url redis://127.0.0.1:{port}")).spawn();
+        while let Some(_held) = calls.next(|| !run.is_running()) {
+            server.cmd(&format!("XTRIM s MAXLEN {}", (server.depth("s") - 2).max(10)));
+        }
+        run.wait().exits(0);
+        assert_eq!(column(&server, "s", "n"), (51..=60).map(|n| n.to_string()).collect::<Vec<_>>());
+    }
 }

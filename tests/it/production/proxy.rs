@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use crate::support::Server;
 
-type Filter = fn(&[Vec<u8>]) -> bool;
+pub(crate) type Filter = fn(&[Vec<u8>]) -> bool;
 
 /// Selects the commands through which redlq writes.
 pub(crate) fn scripts(words: &[Vec<u8>]) -> bool {
