@@ -312,16 +312,21 @@ impl Writer {
             ("reach", Lua::count(span.end)),
             ("ttl", Lua::Text(RESTORE_KEPT.as_millis().to_string())),
         ];
+        let mut resends = 0;
         let answer = loop {
             let mut keys = vec![("to", to.key.clone()), ("progress", helper_key(&to.key, Helper::Restore))];
             keys.extend(self.notify_key("to_notify", &to.key, to.notify()));
             let invocation = Invocation { script: &script::RESTORE, keys, call: call.clone(), plan: &plan };
-            match self.run(&invocation, Resend::Safe) {
+            match self.run(&invocation, Resend::Never) {
                 Err(error) if self.reveals_slots(&error) => {}
+                Err(error) if error.fault == Fault::Dropped && resends < RESENDS => resends += 1,
                 answer => break answer?,
             }
         };
-        if answer.status != "done" && self.reader.ask(query::restored(&to.key, archive))? != span.end {
+        // Only after a lost reply can progress that is already there be our own.
+        if answer.status != "done"
+            && (resends == 0 || self.reader.ask(query::restored(&to.key, archive))? != span.end)
+        {
             return Err(StoreError::new(
                 Fault::Other,
                 "another run is restoring this archive; let it finish",

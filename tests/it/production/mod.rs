@@ -16,5 +16,6 @@ mod migration;
 mod races;
 mod replicas;
 mod reservations;
+mod restores;
 mod shards;
 mod topologies;
