@@ -30,7 +30,7 @@ pub(crate) use report::{Action, Flow, Record, Report};
 
 use crate::archive::{ArchiveWriter, Place};
 use crate::model::{Name, StreamId};
-use crate::store::{Fault, Reader, Settled, StoreError, Writer, query};
+use crate::store::{Fault, Reader, Settled, StoreError, Writer, query, streams};
 use crate::words::counted;
 
 /// Follows a run as it goes.
@@ -129,8 +129,8 @@ impl<'a> Run<'a> {
             (Ok(None), _) => {}
             (Ok(Some(open)), None) => {
                 self.report.resumed += open.count;
-                self.reserved.insert(key.clone(), self.reader.ask(query::reserved_entries(key))?);
-                self.warn(format!("an open reservation holds {} on the way from {key} to {}; a real run finishes that first", counted(open.count, "entry"), open.to));
+                self.reserved.insert(key.clone(), self.still_queued(key)?);
+                self.warn(format!("an open reservation holds {} on the way from {key} to {}; a real run settles that first, so this plan may be off by as many; for an exact one, run `redlq repair reservations` first", counted(open.count, "entry"), open.to));
             }
             (Ok(Some(_)), Some(writer)) => {
                 writer.settle_open(key, false)?.into_iter().for_each(|settled| self.note_settled(settled))
@@ -142,6 +142,17 @@ impl<'a> Run<'a> {
             (Err(error), _) => return Err(error.into()),
         }
         Ok(())
+    }
+
+    /// The entries of the open reservation that are still in the stream `key`.
+    fn still_queued(&self, key: &Name) -> Result<BTreeSet<StreamId>> {
+        let ids = self.reader.ask(query::reserved_entries(key))?;
+        let found = self.reader.ask_all(ids.iter().map(|&id| streams::exists(key, id)));
+        let queued = ids
+            .into_iter()
+            .zip(found)
+            .filter_map(|(id, found)| found.map(|found| found.then_some(id)).transpose());
+        Ok(queued.collect::<Result<_, _>>()?)
     }
 
     /// The entries of `key`, from `first` on, that a real run would have moved in `resume`.

@@ -211,10 +211,11 @@ pub(crate) fn reservations(run: &mut Run, key: &Name, abort: bool, stale_after: 
     let flow = |action, to: &Name| Flow { from: key.clone(), group: None, action, to: Some(to.clone()) };
     match (run.reader.ask(query::reservation(key))?, run.writer) {
         (None, _) => {}
-        (Some(open), None) => run.report.add(
-            if abort { flow(Action::GivenBack, key) } else { flow(Action::Moved, &open.to) },
-            open.count,
-        ),
+        (Some(open), None) if abort => {
+            run.warn("if the entries were already published, the move will be finished instead");
+            run.report.add(flow(Action::GivenBack, key), open.count);
+        }
+        (Some(open), None) => run.report.add(flow(Action::Moved, &open.to), open.count),
         (Some(_), Some(writer)) => match writer.settle_open(key, abort)? {
             None => {}
             Some(settled) if settled.given_back.is_none() => {

@@ -111,6 +111,17 @@ fn a_dry_run_counts_reserved_entries_once_as_the_real_run_does() {
 }
 
 #[test]
+fn a_dry_run_says_what_it_assumes_of_a_reservation_and_knows_what_was_trimmed() {
+    let rig = Rig::cluster();
+    let job = Job::new(Kind::Stream, APART, FEW);
+    reserving(&rig, &job).kill();
+    rig.site.owner(&job.source).cmd("XTRIM orders.dlq MAXLEN 20");
+    rig.run(&repair(&job, "--abort --dry-run")).exits(0).says("already published");
+    let plan = rig.run("redrive orders.dlq --max 3 --dry-run --json").exits(0).says("may be off");
+    assert_eq!(plan.json()["remaining"], 17);
+}
+
+#[test]
 fn abort_gives_the_entries_back_and_the_run_that_held_them_cannot_publish_them() {
     let rig = Rig::cluster();
     for kind in DEAD_LETTERS {
