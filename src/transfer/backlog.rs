@@ -85,8 +85,15 @@ impl Backlog {
             let Some(left) = self.watch.checked_sub(progressed.elapsed()) else {
                 let held = counted(load.unfinished, "unfinished message");
                 let watch = time::exact(time::millis(self.watch));
+                // A list has no cursor, so producers that keep up hide its consumers.
+                let stall = match target.destination.put {
+                    Put::List { .. } => format!(
+                        "has not shrunk for {watch}, so its consumers are stopped or no faster than its producers"
+                    ),
+                    _ => format!("nothing was consumed for {watch}"),
+                };
                 run.report.halted = Some(format!(
-                    "{key} holds {held}, and nothing was consumed for {watch}; start or fix its consumers and run again, or change --max-backlog or --watch"
+                    "{key} holds {held}, and {stall}; start or fix its consumers and run again, or change --max-backlog or --watch"
                 ));
                 break;
             };

@@ -169,6 +169,8 @@ fn max_backlog_stops_with_exit_2_when_nothing_is_consumed() {
         let server = queue.staged(30);
         let report = redrive(&server, queue.dlq(), "--max-backlog 10 --watch 300ms").exits(2).json();
         assert_has(&report, json!({"moved": 10, "remaining": 20}));
+        let cause = queue.pick("nothing was consumed", "has not shrunk");
+        assert!(report["stopped"].to_string().contains(cause), "{report}");
         queue.assert_holds(&server, queue.dead(10..30), queue.redriven(0..10));
     }
 }
