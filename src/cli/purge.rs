@@ -12,6 +12,8 @@ use crate::model::Name;
 use crate::transfer::purge::{self, Options};
 
 const EXAMPLES: &str = "\
+Exit: 0 done, 1 some entries were skipped, 3 error.
+
 Examples:
   redlq purge orders.dlq --cause 3f9a01bc22
   redlq purge orders:dlq --older-than 30d --archive old.jsonl --yes

@@ -10,6 +10,8 @@ use crate::transfer::restore::{self, Checked};
 use crate::words::counted;
 
 const EXAMPLES: &str = "\
+Exit: 0 done, 3 error.
+
 Examples:
   redlq restore old.jsonl
   redlq restore old.jsonl --to orders:review --yes";

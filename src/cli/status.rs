@@ -8,6 +8,8 @@ use crate::output::{json, text};
 use crate::status::{self, Report};
 
 const EXAMPLES: &str = "\
+Exit: 0 listed, 3 error.
+
 Examples:
   redlq status --match 'shop.*'
   redlq status orders orders:dlq

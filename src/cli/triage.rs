@@ -14,6 +14,8 @@ use crate::triage::{self, Options, Report};
 
 const DEFAULT_LIMIT: usize = 10;
 const EXAMPLES: &str = "\
+Exit: 0 listed (whatever the DLQ holds), 3 error.
+
 Examples:
   redlq triage orders.dlq
   redlq triage orders.dlq --id 3f9a01bc22d4
