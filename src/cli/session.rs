@@ -55,7 +55,24 @@ fn watch_signals() -> Stop {
     // With a handler, a file that hits its size limit is an error to report instead of a kill.
     #[cfg(unix)]
     let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
+    #[cfg(unix)]
+    take_signals_aside();
     stop
+}
+
+/// A signal fails a read that has a timeout, and the `redis` crate then throws that reply away. So
+/// an idle thread takes the signals, and this one and its later threads block them.
+#[cfg(unix)]
+fn take_signals_aside() {
+    use nix::sys::signal::{SigSet, Signal};
+    let idle = std::thread::Builder::new().spawn(|| {
+        loop {
+            std::thread::park();
+        }
+    });
+    if idle.is_ok() {
+        let _ = SigSet::from_iter([Signal::SIGINT, Signal::SIGTERM]).thread_block();
+    }
 }
 
 impl Session {

@@ -1,6 +1,6 @@
 //! A run that is killed, paused or overtaken at any step loses and doubles nothing.
 
-use super::job::{DEAD_LETTERS, EVERY_KIND, FEW, Job};
+use super::job::{DEAD_LETTERS, EVERY_KIND, FEW, Job, Kind};
 use super::rig::Rig;
 use super::site::Site;
 use crate::support::Signal;
@@ -107,5 +107,19 @@ fn a_signal_lets_the_reservation_in_flight_close() {
         let moved = job.reported(&run.finish().exits(143));
         assert_eq!((job.delivered(&rig.site), job.left(&rig.site)), (moved, job.count - moved));
         assert_eq!(rig.site.helper_keys("reservation"), [""; 0]);
+    }
+}
+
+#[test]
+fn a_signal_while_a_reply_is_awaited_lets_that_batch_finish_and_be_counted() {
+    let rig = Rig::single();
+    for (signal, code) in [(Signal::INT, 130), (Signal::TERM, 143)] {
+        let job = Job::new(Kind::List, rig.queue, FEW);
+        let line = format!("{} --max {FEW}", job.line());
+        job.stage(&rig.site);
+        let mut run = rig.hold_once(&line, |site| job.delivered(site) > 0);
+        run.interrupt(signal);
+        let output = run.finish().exits(code).never_says("lost");
+        assert_eq!(job.reported(&output), job.delivered(&rig.site), "{output}");
     }
 }

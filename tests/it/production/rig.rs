@@ -6,7 +6,7 @@ use super::cluster::{self, Cluster};
 use super::job::{APART, Job, TOGETHER};
 use super::proxy::{self, Call, Proxy, Tap};
 use super::site::Site;
-use crate::support::{Output, Running, Server, Signal};
+use crate::support::{Output, Running, Server, Signal, wait_until};
 
 pub(super) struct Rig<S> {
     pub(super) site: S,
@@ -126,6 +126,19 @@ impl Run<'_> {
 
     pub(super) fn signal(&mut self, signal: Signal) {
         self.process.signal(signal);
+    }
+
+    /// Sends a signal that redlq handles, and waits until it has, so that no reply can come first.
+    pub(super) fn interrupt(&mut self, signal: Signal) {
+        self.signal(signal);
+        let path = format!("/proc/{}/status", self.process.pid());
+        wait_until("the signal to be taken", || {
+            let status = std::fs::read_to_string(&path).unwrap_or_default();
+            status
+                .lines()
+                .filter_map(|line| line.strip_prefix("ShdPnd:"))
+                .all(|mask| mask.trim().trim_matches('0').is_empty())
+        });
     }
 
     /// SIGKILL. The held script reaches the server only if it was executed.
