@@ -21,7 +21,7 @@ use crate::model::{Container, DeadLetter, Entry, Name, Skip, StreamId};
 use crate::policy::{Key, Policy};
 use crate::queue::{Claims, Dlq, Reading};
 use crate::select::{Distinct, Selection, Selector};
-use crate::store::{Extent, Put, Take, streams};
+use crate::store::{Extent, KeyType, Put, Take, query, streams};
 use crate::words::number;
 
 pub(crate) struct Options {
@@ -231,6 +231,21 @@ fn reclaim(run: &Run, letter: &DeadLetter, target: &Target, group: &Name) -> Res
     let Some(id) = letter.message_id.as_deref().and_then(|id| StreamId::parse(id.as_bytes())) else {
         return skip("it does not record the id of its original entry");
     };
+    let is_owner =
+        |name: &&Name| letter.handler.as_deref() == Some(&*String::from_utf8_lossy(name.as_bytes()));
+    let mut groups = target.stream.iter().flat_map(|stream| &stream.groups).map(|group| &group.name);
+    if let Some(owner) = groups.find(is_owner).filter(|_| !is_owner(&group)) {
+        let reason = format!(
+            "it failed in group {owner}, which would never get it; run again with --to-group {owner}"
+        );
+        return Ok(Err(Skip::new("other-group", reason)));
+    }
+    // Ids are unique only within a stream. One that is gone may have been renamed to `--to`.
+    if let Some(source) = letter.source.as_deref().map(Name::from).filter(|source| source != key)
+        && run.reader.ask(query::key_type(&source)).is_ok_and(|found| found != KeyType::Missing)
+    {
+        return skip(&format!("its original entry belongs to {source}, not to {key}"));
+    }
     if !run.reader.ask(streams::exists(key, id))? {
         return skip(&format!("its original entry is no longer in {key}"));
     }

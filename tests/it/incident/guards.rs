@@ -175,6 +175,29 @@ fn to_group_takes_nothing_from_a_consumer_that_holds_it() {
 }
 
 #[test]
+fn to_group_leaves_the_dead_letters_of_another_group() {
+    let server = stage_two_groups();
+    server.cmds("DEL orders:dlq; XCLAIM orders billing w 0 1-0 FORCE RETRYCOUNT 9 IDLE 600000");
+    server.cmd("XCLAIM orders audit w 0 2-0 FORCE RETRYCOUNT 9 IDLE 600000");
+    moves(&server, "repair poison orders billing", 1, 0);
+    moves(&server, "repair poison orders audit", 1, 0);
+    server.cmd("XADD orders:dlq * sku b original_id 2-0 group audit");
+    write(&server, "redrive orders:dlq --to-group billing").exits(1).says("--to-group audit");
+    let pending = server.pending(QUEUE, "billing");
+    assert_eq!((pending.len(), pending[0].id.as_str(), server.depth(DLQ)), (1, "1-0", 2));
+}
+
+#[test]
+fn to_group_does_not_take_an_entry_of_another_stream_for_the_original() {
+    let server = stage_two_groups();
+    server.cmds("DEL orders:dlq; XADD orders:dlq * sku a original_id 1-0 original_stream orders");
+    server.cmds("XADD mail 1-0 to someone; XGROUP CREATE mail billing $");
+    moves(&server, "redrive orders:dlq --to-group billing --to mail", 0, 1);
+    server.cmd("RENAME orders mail");
+    moves(&server, "redrive orders:dlq --to-group billing --to mail", 1, 0);
+}
+
+#[test]
 fn to_group_needs_the_group_to_exist() {
     let server = stage_two_groups();
     let before = server.dump();
