@@ -1,5 +1,6 @@
 //! Knows the messages that were sent ahead, in whatever shape they turn up again.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
@@ -10,31 +11,82 @@ use crate::model::{Body, DeadLetter, Entry, Locator, Payload, StreamId};
 use crate::payload;
 use crate::store::{self, Reader, Scanner};
 
-/// The words and numbers in a payload, and each two that are neighbours within a member, such as a
-/// name and its value. They outlast re-encoding, reordering and wrapping. Text outside ASCII has too
-/// many spellings to count, and so has a lone `b`, which Python puts before bytes.
-fn words(payload: &Payload) -> BTreeSet<Vec<u8>> {
+/// The words and numbers of one member of a payload, and each two that are neighbours, such as its
+/// name and its value.
+type Words = BTreeSet<Vec<u8>>;
+
+/// The members of a payload that hold a value. Their words outlast re-encoding, reordering and
+/// wrapping. Text outside ASCII has too many spellings to count, and a lone `b` may be Python's
+/// mark of bytes.
+fn members(payload: &Payload) -> Vec<Words> {
     static WORD: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?-u)\\+(?:u[[:xdigit:]]{4}|x[[:xdigit:]]{2}|[bfnrt])|([[:alnum:]]+)")
             .expect("a fixed pattern")
     });
     let view = payload::view(payload);
     let text = view.json.map(String::into_bytes).or(view.binary).unwrap_or_default();
-    let mut all = BTreeSet::new();
-    for member in text.split(|byte| b",&{}[]".contains(byte)) {
+    let has_value = |member: &&[u8]| member.iter().rfind(|byte| !b" \\\"'".contains(byte)) != Some(&b':');
+    let words_of = |member: &[u8]| {
         let words = WORD.captures_iter(member).filter_map(|found| Some(found.get(1)?.as_bytes()));
         let words: Vec<_> = words.filter(|word| word != b"b").collect();
-        all.extend(words.windows(2).map(|pair| pair.join(&b' ')));
-        all.extend(words.into_iter().map(<[u8]>::to_vec));
-    }
-    all
+        let pairs = words.windows(2).map(|pair| pair.join(&b' '));
+        pairs.chain(words.iter().map(|word| word.to_vec())).collect::<Words>()
+    };
+    let members = text.split(|byte| b",&{}[]".contains(byte)).filter(has_value).map(words_of);
+    members.filter(|words| !words.is_empty()).collect()
+}
+
+/// How much an entry is like a message that was sent ahead.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Likeness {
+    Other,
+    /// No id settles it, and only some members agree. A consumer may have rewritten the rest.
+    Perhaps,
+    Same,
 }
 
 /// A message that was sent ahead.
 struct Probe {
+    /// The ids that it had before, and the one that it carries.
     ids: Vec<String>,
+    carries_id: bool,
+    new_id: Option<String>,
     /// For a format whose id may not outlast a failure.
-    words: Option<BTreeSet<Vec<u8>>>,
+    members: Option<Vec<Words>>,
+    /// The fields beside a payload that was guessed, and may be no more than an error's text.
+    beside: Vec<Words>,
+}
+
+impl Probe {
+    fn likeness(
+        &self,
+        entry: &Entry,
+        letter: &DeadLetter,
+        words: &LazyCell<Words, impl FnOnce() -> Words>,
+    ) -> Likeness {
+        let id = letter.message_id.as_ref();
+        let is_named = |new_id: &String| {
+            id == Some(new_id) || entry.body.fields().iter().any(|(_, value)| value == new_id.as_bytes())
+        };
+        if id.is_some_and(|id| self.ids.contains(id)) || self.new_id.as_ref().is_some_and(is_named) {
+            return Likeness::Same;
+        }
+        let Some(members) = &self.members else { return Likeness::Other };
+        let names_another =
+            self.new_id.is_some() && id.is_some_and(|id| StreamId::parse(id.as_bytes()).is_some());
+        let agrees = |member: &Words| member.is_subset(words);
+        if members.iter().all(agrees) {
+            Likeness::Same
+        } else if !self.carries_id && !names_another && members.iter().chain(&self.beside).any(agrees) {
+            Likeness::Perhaps
+        } else {
+            Likeness::Other
+        }
+    }
+}
+
+fn beside(letter: &DeadLetter) -> Vec<Words> {
+    members(&Payload::Fields(letter.beside_payload.clone()))
 }
 
 pub(super) struct Probes {
@@ -51,15 +103,14 @@ impl Probes {
     pub(super) fn add(&mut self, letter: &DeadLetter, body: Option<&Body>, new_id: Option<StreamId>) {
         let sent = body.map(|body| self.decode(&Entry { locator: Locator::Index(0), body: body.clone() }));
         let sent = sent.as_ref().unwrap_or(letter);
-        let keeps_id = sent.message_id.is_some() && sent.format != "fields";
-        let ids = letter
-            .message_id
-            .iter()
-            .chain(&sent.message_id)
-            .cloned()
-            .chain(new_id.map(|id| id.to_string()))
-            .collect();
-        self.sent.push(Probe { ids, words: (!keeps_id).then(|| words(&sent.payload)) });
+        let carries_id = sent.message_id.is_some();
+        self.sent.push(Probe {
+            ids: letter.message_id.iter().chain(&sent.message_id).cloned().collect(),
+            carries_id,
+            new_id: new_id.map(|id| id.to_string()),
+            members: (!carries_id || sent.format == "fields").then(|| members(&sent.payload)),
+            beside: beside(sent),
+        });
     }
 
     pub(super) fn count(&self) -> u64 {
@@ -70,13 +121,16 @@ impl Probes {
         format::decode(entry, &self.context, Detail::Summary)
     }
 
-    pub(super) fn include(&self, entry: &Entry) -> bool {
+    pub(super) fn likeness(&self, entry: &Entry) -> Likeness {
         let letter = self.decode(entry);
-        let found = std::cell::LazyCell::new(|| words(&letter.payload));
-        self.sent.iter().any(|probe| {
-            letter.message_id.as_ref().is_some_and(|id| probe.ids.contains(id))
-                || probe.words.as_ref().is_some_and(|words| words.is_subset(&found))
-        })
+        let words =
+            LazyCell::new(|| members(&letter.payload).into_iter().chain(beside(&letter)).flatten().collect());
+        self.sent.iter().map(|probe| probe.likeness(entry, &letter, &words)).max().unwrap_or(Likeness::Other)
+    }
+
+    /// Among ordinary traffic, where partial likeness is the rule.
+    fn include(&self, entry: &Entry) -> bool {
+        self.likeness(entry) == Likeness::Same
     }
 
     pub(super) fn count_among(&self, entries: &[Entry]) -> u64 {

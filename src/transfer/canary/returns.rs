@@ -6,7 +6,7 @@ use anyhow::Result;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::extent;
-use super::probes::Probes;
+use super::probes::{Likeness, Probes};
 use crate::limits;
 use crate::model::{Body, Container, Entry, Name};
 use crate::store::{Extent, Reader, Scanner};
@@ -41,19 +41,22 @@ impl Before {
         Ok(Self { extent, elements })
     }
 
-    /// How many of the scanned entries are probes, and were not there before.
-    fn returns(&self, reader: &Reader, probes: &Probes, mut scanner: Scanner) -> Result<u64> {
-        let (mut returns, mut unseen) = (0, HashMap::new());
+    /// How many of the scanned entries were not there before and are probes, and how many may be.
+    fn returns(&self, reader: &Reader, probes: &Probes, mut scanner: Scanner) -> Result<(u64, u64)> {
+        let (mut same, mut perhaps, mut unseen) = (0, 0, HashMap::new());
         scanner.each(reader, |entry| {
-            if probes.include(entry) {
-                let held = hash(entry).and_then(|hash| self.elements.get_key_value(&hash));
-                match held.map(|(hash, held)| unseen.entry(hash).or_insert(*held)) {
-                    Some(older) if *older > 0 => *older -= 1,
-                    _ => returns += 1,
-                }
+            let count = match probes.likeness(entry) {
+                Likeness::Same => &mut same,
+                Likeness::Perhaps => &mut perhaps,
+                Likeness::Other => return,
+            };
+            let held = hash(entry).and_then(|hash| self.elements.get_key_value(&hash));
+            match held.map(|(hash, held)| unseen.entry(hash).or_insert(*held)) {
+                Some(older) if *older > 0 => *older -= 1,
+                _ => *count += 1,
             }
         })?;
-        Ok(returns)
+        Ok((same, perhaps))
     }
 }
 
@@ -92,7 +95,7 @@ impl Returns {
             let Some(now) = extent(reader, key)? else { continue };
             let then = before.extent.unwrap_or(Extent::empty(now.container));
             let among = |scanner| before.returns(reader, probes, scanner);
-            let back = match (now.container, look) {
+            let (back, perhaps) = match (now.container, look) {
                 (Container::Stream, _) => among(Scanner::between(key, then.end, now.end))?,
                 (Container::List, Look::Whole) => among(Scanner::new(key, now))?,
                 (Container::List, Look::Ends) => {
@@ -104,6 +107,11 @@ impl Returns {
             if back > 0 {
                 return Ok(Some(format!(
                     "{back} came back to {key}, so the consumer is still broken; fix it, then run again"
+                )));
+            }
+            if perhaps > 0 {
+                return Ok(Some(format!(
+                    "{perhaps} may have come back to {key}: they carry no id, and a new dead letter there is like one of them; look with `redlq triage`, and if it is another message, go on with --max"
                 )));
             }
         }

@@ -234,6 +234,35 @@ fn an_old_twin_or_a_new_stranger_is_no_return_in_a_list() {
 }
 
 #[test]
+fn a_message_without_an_id_does_not_pass_because_its_consumer_rewrote_a_field() {
+    for (field, verdict) in
+        [("dead_at", "may have come back"), ("message", "may have come back"), ("msg_id", "still broken")]
+    {
+        let server =
+            Container::Stream.stage((0..8).map(|n| json!({"sku": n, "error": "boom", field: "old"})));
+        let output = with_consumer(&server, "--watch 2s", |client, entry| {
+            let value = if field == "msg_id" { &entry.id } else { "new" };
+            let sku = crate::support::text(entry.get("sku").unwrap());
+            client.xadd(DLQ, "*", &fields(&[("sku", sku.as_str()), ("error", "boom"), (field, value)]));
+            ack(client, &entry);
+        });
+        assert_stopped_after_five(output).says(verdict);
+    }
+}
+
+#[test]
+fn a_lookalike_that_names_another_entry_is_no_return() {
+    let order =
+        |n: usize| json!({"sku": n, "type": "order", "error": "boom", "original_id": format!("1-{n}")});
+    let server = Container::Stream.stage((0..8).map(order));
+    let output = with_consumer(&server, "--watch 2s", |client, entry| {
+        client.xadd(DLQ, "*", &super::stage::flat(&order(77)));
+        ack(client, &entry);
+    });
+    assert_has(&output.exits(0).json(), json!({"moved": 8}));
+}
+
+#[test]
 fn a_message_that_expired_during_the_watch_is_not_finished() {
     let server = Container::Stream.stage(timeouts(30));
     let policy = "[dead_letters.late]\n[queues.orders]\nttl = '1ms'\nack_timeout = '1ms'\nexpiry = 'late'";
@@ -260,7 +289,8 @@ fn with_a_lookalike(payload: &str) -> Output {
 
 #[test]
 fn a_message_without_an_id_is_known_by_which_value_has_which_name() {
-    with_a_lookalike(r#"{"order":77,"items":1}"#).exits(0);
+    with_a_lookalike(r#"{"order":77,"items":3}"#).exits(0);
+    assert_stopped_after_five(with_a_lookalike(r#"{"order":77,"items":1}"#)).says("may have come back");
     for same in
         [r#"{"items": 1, "order": 3, "retries": 2}"#, "{b'order': b'3', b'items': b'1'}", "items=1&order=3"]
     {
