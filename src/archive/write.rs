@@ -39,11 +39,13 @@ pub(crate) struct ArchiveWriter {
     entries: u64,
     /// The length of the file after its last durable line.
     durable: u64,
+    /// The same, before the latest batch.
+    before_batch: u64,
 }
 
 impl ArchiveWriter {
     pub(crate) fn new(place: Place) -> Self {
-        Self { place, open: None, entries: 0, durable: 0 }
+        Self { place, open: None, entries: 0, durable: 0, before_batch: 0 }
     }
 
     pub(crate) fn path(&self) -> Option<&Path> {
@@ -67,6 +69,7 @@ impl ArchiveWriter {
             })?);
         }
         let numbers = self.entries + 1..self.entries + 1 + entries.len() as u64;
+        self.before_batch = self.durable;
         self.write(entries.zip(numbers.clone()).map(|(entry, number)| line(key, entry, number)))?;
         self.entries = numbers.end - 1;
         Ok(numbers)
@@ -78,6 +81,16 @@ impl ArchiveWriter {
             return Ok(());
         }
         self.write([Line { v: VERSION, not_removed: Some(numbers), ..Line::default() }].into_iter())
+    }
+
+    /// Like `retract`, for all of the latest batch. It is cut off the file, since a list that keeps
+    /// shifting would otherwise fill the disk with tries.
+    pub(crate) fn withdraw(&mut self, numbers: Range<u64>) -> Result<()> {
+        if self.open.as_ref().is_none_or(|(_, file)| file.set_len(self.before_batch).is_err()) {
+            return self.retract(numbers.collect());
+        }
+        (self.entries, self.durable) = (numbers.start - 1, self.before_batch);
+        self.write(std::iter::empty())
     }
 
     fn write(&mut self, lines: impl Iterator<Item = Line>) -> Result<()> {

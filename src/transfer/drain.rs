@@ -8,10 +8,10 @@ use super::{Action, Decision, Hooks, Run};
 use crate::model::{Entry, Name, Skip, StreamId};
 use crate::policy::Policy;
 use crate::queue::{Claims, Dlq, Reading};
-use crate::store::{Extent, Scanner, Source};
+use crate::store::{Extent, Scanner, Source, query};
 
-/// How often in a row a page may shift, with nothing moved, before the run gives up.
-const SHIFTS: u32 = 5_000;
+/// How often in a row a page may shift, with nothing taken by anyone, before the run gives up.
+const SHIFTS: u32 = 500;
 /// A shorter page is of large entries or ends the queue, so reading ahead would only cost memory.
 const READ_AHEAD_FROM: usize = 100;
 
@@ -83,7 +83,7 @@ impl<'a> Drain<'a> {
         planner: &mut impl Planner,
         quota: Option<u64>,
     ) -> Result<bool> {
-        let (mut shifts, mut ahead) = (0, Page::default());
+        let (mut shifts, mut shortest, mut ahead) = (0, u64::MAX, Page::default());
         while quota.is_none_or(|quota| self.moved < quota) && !run.reader.stop().requested() {
             let Page { entries: mut page, decoded } = std::mem::take(&mut ahead);
             if page.is_empty() {
@@ -117,14 +117,16 @@ impl<'a> Drain<'a> {
                         decisions.iter().filter(|decision| matches!(decision, Decision::Move(_))).count();
                     self.overtaken |= taken < moves as u64;
                     self.left_behind += (decisions.len() - if run.is_dry() { 0 } else { moves }) as u64;
-                    (shifts, ahead) = (0, next);
+                    (shortest, ahead) = (u64::MAX, next);
                     if last {
                         break;
                     }
                 }
                 PageEnd::Shifted => {
                     self.scanner.reread(taken);
-                    shifts = if taken == 0 { shifts + 1 } else { 0 };
+                    let length = run.reader.ask(query::length(&self.source.key, self.source.container))?;
+                    shifts = if taken == 0 && length >= shortest { shifts + 1 } else { 0 };
+                    shortest = if shifts == 0 { length } else { shortest };
                     ensure!(
                         shifts < SHIFTS,
                         "{} keeps changing at its head faster than it can be read; pause whatever pushes or pops there, and run again",
@@ -208,7 +210,7 @@ impl Run<'_> {
         let reserved = self.reserved(&dlq.key, StreamId::MIN).count() as u64;
         self.report.remaining = match self.is_dry() {
             true => Some(dlq.extent.length.saturating_sub(drain.taken + reserved)),
-            false => self.reader.ask(crate::store::query::length(&dlq.key, dlq.extent.container)).ok(),
+            false => self.reader.ask(query::length(&dlq.key, dlq.extent.container)).ok(),
         };
     }
 }

@@ -239,14 +239,14 @@ impl Run<'_> {
         let outcome = writer.execute(&batch);
         writer.take_adopted().into_iter().for_each(|settled| self.note_settled(settled));
         if let (Some(archive), Some(numbers)) = (&mut self.archive, archived) {
-            archive.retract(match &outcome {
-                Ok(Outcome::Done { fates, .. }) => {
-                    numbers.zip(fates).filter(|(_, fate)| **fate == Fate::Left).map(|(n, _)| n).collect()
-                }
-                Ok(Outcome::Shifted) => numbers.collect(),
-                Err(error) if !error.may_have_written() => numbers.collect(),
-                Ok(Outcome::Unknown(_)) | Err(_) => Vec::new(),
-            })?;
+            match &outcome {
+                Ok(Outcome::Done { fates, .. }) => archive.retract(
+                    numbers.zip(fates).filter(|(_, fate)| **fate == Fate::Left).map(|(n, _)| n).collect(),
+                )?,
+                Ok(Outcome::Shifted) => archive.withdraw(numbers)?,
+                Err(error) if !error.may_have_written() => archive.withdraw(numbers)?,
+                Ok(Outcome::Unknown(_)) | Err(_) => {}
+            }
         }
         let in_doubt = |error: StoreError| {
             anyhow!(

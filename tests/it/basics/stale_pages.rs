@@ -4,7 +4,7 @@ use redis::cmd;
 
 use super::queue::Queue;
 use super::redrive;
-use crate::production::proxy::Proxy;
+use crate::production::proxy::{Proxy, scripts};
 use crate::support::{Eggai, Fields, Output, Running, Server, Signal, wait_until};
 
 const BACKLOG: usize = 200;
@@ -134,4 +134,22 @@ fn a_list_that_shifts_before_every_read_is_still_read_in_few_round_trips() {
             "{shift}"
         );
     }
+}
+
+#[test]
+fn a_purge_of_a_list_that_never_holds_still_gives_up_and_its_archive_stays_empty() {
+    let proxy = Proxy::default();
+    let (server, port) = proxy.front(|_| Server::start());
+    Queue::List.add(&server, "orders.dlq", Queue::List.dead(0..20));
+    let writes = proxy.intercept(scripts);
+    let line = format!("purge orders.dlq --all --archive a.jsonl --yes --url redis://127.0.0.1:{port}");
+    let (mut run, mut tries) = (server.redlq(&line).spawn(), 0);
+    while let Some(_held) = writes.next(|| !run.is_running()) {
+        server.cmd("LMOVE orders.dlq orders.dlq RIGHT LEFT");
+        tries += 1;
+        assert!(tries < 2000, "it never gives up");
+    }
+    run.wait().exits(3).says("keeps changing");
+    assert_eq!(std::fs::read(server.folder().join("a.jsonl")).unwrap().len(), 0);
+    assert_eq!(server.depth("orders.dlq"), 20);
 }
