@@ -119,24 +119,28 @@ impl Scanner {
         wanted: impl Fn(&Entry) -> bool,
     ) -> Result<u64> {
         let mut count = 0;
-        while count < enough && !reader.stop().requested() {
-            match &self.next_page(reader)?[..] {
-                [] => break,
-                page => count += page.iter().filter(|entry| wanted(entry)).count() as u64,
-            }
+        while count < enough
+            && let Some(page) = self.page_unless_stopped(reader)?
+        {
+            count += page.iter().filter(|entry| wanted(entry)).count() as u64;
         }
         Ok(count)
     }
 
     /// Visits every entry, to the end or a stop.
     pub(crate) fn each(&mut self, reader: &Reader, mut visit: impl FnMut(&Entry)) -> Result<()> {
-        while !reader.stop().requested() {
-            match &self.next_page(reader)?[..] {
-                [] => break,
-                page => page.iter().for_each(&mut visit),
-            }
+        while let Some(page) = self.page_unless_stopped(reader)? {
+            page.iter().for_each(&mut visit);
         }
         Ok(())
+    }
+
+    /// `None` at the end, or once a stop is requested.
+    fn page_unless_stopped(&mut self, reader: &Reader) -> Result<Option<Vec<Entry>>> {
+        if reader.stop().requested() {
+            return Ok(None);
+        }
+        Ok(Some(self.next_page(reader)?).filter(|page| !page.is_empty()))
     }
 
     /// The page at the current position. Empty at the end.
