@@ -118,7 +118,7 @@ fn a_signal_while_a_reply_is_awaited_lets_that_batch_finish_and_be_counted() {
         let line = format!("{} --max {FEW}", job.line());
         job.stage(&rig.site);
         let mut run = rig.hold_once(&line, |site| job.delivered(site) > 0);
-        run.interrupt(signal);
+        run.signal(signal);
         let output = run.finish().exits(code).never_says("lost");
         assert_eq!(job.reported(&output), job.delivered(&rig.site), "{output}");
     }

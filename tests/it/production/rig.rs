@@ -124,20 +124,16 @@ impl Run<'_> {
         self.advance();
     }
 
+    /// Sends a signal that redlq handles, and waits until it has, so that no reply can come first.
+    /// The handler runs on a thread of its own, and is done when that thread sleeps again.
     pub(super) fn signal(&mut self, signal: Signal) {
         self.process.signal(signal);
-    }
-
-    /// Sends a signal that redlq handles, and waits until it has, so that no reply can come first.
-    pub(super) fn interrupt(&mut self, signal: Signal) {
-        self.signal(signal);
-        let path = format!("/proc/{}/status", self.process.pid());
-        wait_until("the signal to be taken", || {
-            let status = std::fs::read_to_string(&path).unwrap_or_default();
-            status
-                .lines()
-                .filter_map(|line| line.strip_prefix("ShdPnd:"))
-                .all(|mask| mask.trim().trim_matches('0').is_empty())
+        let threads = format!("/proc/{}/task", self.process.pid());
+        wait_until("the signal to be handled", || {
+            std::fs::read_dir(&threads).unwrap().flatten().all(|thread| {
+                let status = std::fs::read_to_string(thread.path().join("status")).unwrap_or_default();
+                !status.contains("State:\tR") && !status.lines().any(is_pending_signal)
+            })
         });
     }
 
@@ -155,4 +151,8 @@ impl Run<'_> {
         }
         self.process.wait()
     }
+}
+
+fn is_pending_signal(status_line: &str) -> bool {
+    status_line.strip_prefix("ShdPnd:").is_some_and(|mask| !mask.trim().trim_matches('0').is_empty())
 }
