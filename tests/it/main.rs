@@ -1,8 +1,11 @@
-//! The real binary against real servers, a module to a behaviour.
+//! The real binary against real servers, grouped by what each test covers.
+//!
+//! A long test belongs in a module named `campaign`, which `make test` skips and `make test-faults` runs.
 
-mod audit;
-mod basics;
-mod incident;
-mod policy;
-mod production;
+mod commands;
+mod contract;
+mod faults;
+mod frameworks;
+mod samples;
 mod support;
+mod topologies;

@@ -8,27 +8,69 @@
 //! let report = server.redlq("audit s --json").run().exits(3).json();
 //! ```
 
+mod backlog;
 mod captures;
+mod certificates;
 mod client;
+mod cluster;
+mod commands;
+mod connections;
+mod container;
+mod docs;
+mod encodings;
+mod files;
+mod home_made;
+mod job;
+mod json;
 mod letters;
 mod peers;
+mod policy;
 mod port;
 mod process;
+mod proxy;
 mod redlq;
+mod renderings;
+mod report;
+mod rig;
+mod rivals;
+mod sentinel;
 mod server;
+mod site;
+mod stage;
 mod terminal;
 
 use std::time::{Duration, Instant};
 
+pub use backlog::{BACKLOG, consume_all};
 pub use captures::{Capture, capture, captures};
+pub use certificates::Authority;
 pub use client::{Client, Fields, StreamEntry, fields, words};
+pub use cluster::{Cluster, Migration, disguised, one_node_cluster, wait_until_replicated};
+pub use commands::{assert_skipped, entries, listed, moves, peak_memory, redrive, summary, write};
+pub use connections::{PROBE, connects, fails, stocked};
+pub use container::{Container, assert_same, contents};
+pub use docs::{AUDIT_DOCS, POLICY_DOCS, command_lines};
+pub use encodings::{gzip, msgpack, zstd};
+pub use files::{archived, archives, assert_nothing_lost, files, read_file};
+pub use home_made::{DLQ, QUEUE, failed, flat, poisoned, revived, timeouts, watermill};
+pub use job::{APART, DEAD_LETTERS, EVERY_KIND, FEW, Job, Kind, TOGETHER};
+pub use json::{assert_has, cause_counts, column, exactly, items, string};
 pub use letters::{Babel, Eggai, Envelope, babel_frame};
 pub use peers::Peer;
+pub use policy::{BACK_OFF, enforce, field, field_values, governed, length, set_policy, tally};
 pub use port::Port;
 pub use process::{Output, Running};
+pub use proxy::{Call, Filter, Proxy, Tap, scripts};
 pub use redlq::{BINARY, Redlq, redlq};
+pub use renderings::{junit_count, samples};
+pub use report::{Report, audit};
+pub use rig::{Rig, Run};
+pub use rivals::{outlast, race, rivals};
 pub use rustix::process::Signal;
+pub use sentinel::{MASTER, Watched, replicated_pair, sentinel_of, through};
 pub use server::{Server, server_program};
+pub use site::Site;
+pub use stage::{HOUR, MINUTE, TROUBLE, ago, holdings, let_pass, play, play_on, staged};
 pub use terminal::Terminal;
 
 /// How long anything may take before it counts as hung. Generous, for loaded machines.

@@ -1,0 +1,17 @@
+//! `audit` tells the truth on every server.
+
+mod cases;
+mod consumers;
+mod dead_letters;
+mod discovery;
+mod findings;
+mod gate;
+mod healthy;
+mod lag;
+mod library;
+mod model;
+mod outputs;
+mod permissions;
+mod recipes;
+mod remedies;
+mod under_policy;

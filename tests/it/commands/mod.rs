@@ -1,0 +1,18 @@
+//! What each command does, and what all of them share.
+
+mod audit;
+mod command_line;
+mod consent;
+mod enforce;
+mod gentleness;
+mod least_acl;
+mod policy_file;
+mod policy_recipes;
+mod purge;
+mod redrive;
+mod refusals;
+mod repair;
+mod restore;
+mod selection;
+mod status;
+mod triage;

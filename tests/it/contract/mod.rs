@@ -1,0 +1,13 @@
+//! The behaviours that every container must have.
+//!
+//! Each test here runs over `Container::ALL`, so a container that joins that list is held to them all.
+
+mod campaign;
+mod exactly_once;
+mod guards;
+mod purge;
+mod redrive;
+mod rewriting;
+mod selection;
+mod stale_pages;
+mod triage;

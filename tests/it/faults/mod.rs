@@ -1,0 +1,13 @@
+//! Nothing is lost or doubled when runs are killed, connections drop, rivals write or input is hostile.
+
+mod campaign;
+mod hostile_text;
+mod interruptions;
+mod limits;
+mod lost_replies;
+mod races;
+mod refused_writes;
+mod reservations;
+mod restores;
+mod stale_pages;
+mod stale_scans;

@@ -1,0 +1,9 @@
+//! Each framework's dead letters are read rightly, and go back as its consumers expect them.
+
+mod babelqueue;
+mod captures;
+mod eggai;
+mod encodings;
+mod home_made;
+mod live;
+mod watermill;
