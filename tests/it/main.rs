@@ -7,5 +7,6 @@ mod contract;
 mod faults;
 mod frameworks;
 mod samples;
+mod snapshots;
 mod support;
 mod topologies;
