@@ -90,6 +90,9 @@ lint: target/python/lint/installed
 	$(LINTERS)/ruff check
 	$(LINTERS)/ruff format --check
 	$(LINTERS)/mypy
+	@scripts/require.sh luacheck shellcheck
+	scripts/lint-lua.sh
+	shellcheck .ci/run scripts/*.sh
 
 # Rewrites man/ and completions/ from the clap definitions.
 generate:

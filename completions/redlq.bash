@@ -134,7 +134,7 @@ _redlq() {
 
     case "${cmd}" in
         redlq)
-            opts="-y -h -V --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --help --version status audit triage redrive repair purge restore enforce completions help"
+            opts="-y -v -h -V --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help --version status audit triage redrive repair purge restore enforce completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -212,7 +212,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__audit)
-            opts="-o -q -y -h --stream --group --match --dlq --dlq-since --must-exist --skip --fail-on --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --lag-warn --lag-critical --pel-warn --pel-critical --dlq-warn --dlq-critical --output --json --quiet --outfile --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --help"
+            opts="-o -q -y -v -h --stream --group --match --dlq --dlq-since --must-exist --skip --fail-on --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --lag-warn --lag-critical --pel-warn --pel-critical --dlq-warn --dlq-critical --output --json --quiet --outfile --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -239,7 +239,7 @@ _redlq() {
                     return 0
                     ;;
                 --skip)
-                    COMPREPLY=($(compgen -W "pel-growth orphaned-pel-entry poison-candidate stale-pending-entry dead-consumer-candidate group-lag lag-unavailable unread-entries-lost abandoned-group leaked-consumers dead-letters stranded-reservation eviction-risk policy-violation" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "orphaned-pel-entry unread-entries-lost poison-candidate pel-growth group-lag lag-unavailable abandoned-group stale-pending-entry leaked-consumers dead-consumer-candidate dead-letters stranded-reservation eviction-risk policy-violation" -- "${cur}"))
                     return 0
                     ;;
                 --fail-on)
@@ -374,7 +374,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__completions)
-            opts="-y -h --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --help bash elvish fish powershell zsh"
+            opts="-y -v -h --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help bash elvish fish powershell zsh"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -452,7 +452,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__enforce)
-            opts="-o -y -h --every --dry-run --wait-replicas --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --help"
+            opts="-o -y -v -h --every --dry-run --wait-replicas --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -770,7 +770,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__purge)
-            opts="-o -y -h --all --take-unread --archive --no-archive --dry-run --wait-replicas --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --must-exist --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --help"
+            opts="-o -y -v -h --all --take-unread --archive --no-archive --dry-run --wait-replicas --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --must-exist --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -920,7 +920,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__redrive)
-            opts="-o -y -h --max --include-poison --take-unread --dedupe --max-redrives --fail-if-empty --to --fan-out --to-group --create --bypass --keep-dead-letter --strip --unwrap --transform --rate --canary --max-backlog --watch --archive --no-archive --dry-run --wait-replicas --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --must-exist --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --help"
+            opts="-o -y -v -h --max --include-poison --take-unread --dedupe --max-redrives --fail-if-empty --to --fan-out --to-group --create --bypass --keep-dead-letter --strip --unwrap --transform --rate --canary --max-backlog --watch --archive --no-archive --dry-run --wait-replicas --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --must-exist --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1114,7 +1114,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__repair)
-            opts="-y -h --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --help orphans poison stale consumers reservations help"
+            opts="-y -v -h --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help orphans poison stale consumers reservations help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1192,7 +1192,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__repair__subcmd__consumers)
-            opts="-o -y -h --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --help"
+            opts="-o -y -v -h --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1400,7 +1400,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__repair__subcmd__orphans)
-            opts="-o -y -h --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --help"
+            opts="-o -y -v -h --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1510,7 +1510,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__repair__subcmd__poison)
-            opts="-o -y -h --to --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --help"
+            opts="-o -y -v -h --to --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1624,7 +1624,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__repair__subcmd__reservations)
-            opts="-o -y -h --abort --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --help"
+            opts="-o -y -v -h --abort --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1734,7 +1734,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__repair__subcmd__stale)
-            opts="-o -y -h --consumer --claim-to --requeue --fan-out --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --help"
+            opts="-o -y -v -h --consumer --claim-to --requeue --fan-out --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1852,7 +1852,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__restore)
-            opts="-o -y -h --to --dry-run --wait-replicas --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --help"
+            opts="-o -y -v -h --to --dry-run --wait-replicas --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1946,7 +1946,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__status)
-            opts="-o -y -h --match --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --help"
+            opts="-o -y -v -h --match --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2036,7 +2036,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__triage)
-            opts="-o -y -h --limit --group-by --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --must-exist --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --help"
+            opts="-o -y -v -h --limit --group-by --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --must-exist --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_redlq_global_optspecs
-    string join \n url= host= port= db= user= password= password-file= tls cacert= cert= key= insecure sentinel= master= sentinel-password= timeout= config= color= y/yes h/help V/version
+    string join \n url= host= port= db= user= password= password-file= tls cacert= cert= key= insecure sentinel= master= sentinel-password= timeout= config= color= y/yes v/verbose h/help V/version
 end
 
 function __fish_redlq_needs_command
@@ -45,6 +45,7 @@ never\t''"
 complete -c redlq -n "__fish_redlq_needs_command" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_needs_command" -l insecure -d 'Use TLS without checking the server\'s certificate'
 complete -c redlq -n "__fish_redlq_needs_command" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_needs_command" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_needs_command" -s h -l help -d 'Print help'
 complete -c redlq -n "__fish_redlq_needs_command" -s V -l version -d 'Print version'
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "status" -d 'List queues and DLQs with their depth, groups and the policy in force (read-only)'
@@ -82,22 +83,23 @@ complete -c redlq -n "__fish_redlq_using_subcommand status" -l json -d 'The same
 complete -c redlq -n "__fish_redlq_using_subcommand status" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand status" -l insecure -d 'Use TLS without checking the server\'s certificate'
 complete -c redlq -n "__fish_redlq_using_subcommand status" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand status" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand status" -s h -l help -d 'Print help'
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l stream -d 'The same as a STREAM argument (repeatable)' -r
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l group -d 'Audit only this group of one of the named streams (repeatable)' -r
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l match -d 'Scan for streams and DLQs whose keys match (repeatable)' -r
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l dlq -d 'Check the depth of this dead-letter queue (repeatable)' -r
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l dlq-since -d 'Count only dead letters newer than this: 24h (ago), 2026-12-25 or RFC 3339' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l skip -d 'Leave out these kinds of finding (repeatable, or separated by commas)' -r -f -a "pel-growth\t''
-orphaned-pel-entry\t''
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l skip -d 'Leave out these kinds of finding (repeatable, or separated by commas)' -r -f -a "orphaned-pel-entry\t''
+unread-entries-lost\t''
 poison-candidate\t''
-stale-pending-entry\t''
-dead-consumer-candidate\t''
+pel-growth\t''
 group-lag\t''
 lag-unavailable\t''
-unread-entries-lost\t''
 abandoned-group\t''
+stale-pending-entry\t''
 leaked-consumers\t''
+dead-consumer-candidate\t''
 dead-letters\t''
 stranded-reservation\t''
 eviction-risk\t''
@@ -144,6 +146,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand audit" -s q -l quiet -d 'Pri
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l insecure -d 'Use TLS without checking the server\'s certificate'
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -s h -l help -d 'Print help'
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l limit -d 'How many of the newest entries to show [default: 10]; jsonl and csv give all, oldest first, unless this is set' -r
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l group-by -d 'Group by a jq program\'s result instead of by cause, like .payload.tenant' -r
@@ -192,6 +195,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand triage" -l json -d 'The same
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l insecure -d 'Use TLS without checking the server\'s certificate'
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -s h -l help -d 'Print help'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l max -d 'Move at most this many' -r
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l max-redrives -d 'Skip a message that was re-driven this often under this flag in the last 30 days' -r
@@ -260,6 +264,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l json -d 'The sam
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l insecure -d 'Use TLS without checking the server\'s certificate'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s h -l help -d 'Print help'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l host -d 'The server\'s host; switches the URL variables off' -r
@@ -282,6 +287,7 @@ never\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l insecure -d 'Use TLS without checking the server\'s certificate'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -s h -l help -d 'Print help'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -f -a "orphans" -d 'Ack pending entries that were trimmed or deleted'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -f -a "poison" -d 'Set entries that were delivered too often aside in a DLQ, and ack them'
@@ -321,6 +327,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l insecure -d 'Use TLS without checking the server\'s certificate'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s h -l help -d 'Print help'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l to -d 'The DLQ [default: the policy\'s, else STREAM:dlq]' -r
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r
@@ -355,6 +362,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l insecure -d 'Use TLS without checking the server\'s certificate'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s h -l help -d 'Print help'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l consumer -d 'Only the entries that this consumer holds (repeatable)' -r
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l claim-to -d 'Hand them to this consumer, which must read its own pending entries' -r
@@ -392,6 +400,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l insecure -d 'Use TLS without checking the server\'s certificate'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s h -l help -d 'Print help'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l stale-after-seconds -d 'The same, in seconds' -r
@@ -425,6 +434,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l insecure -d 'Use TLS without checking the server\'s certificate'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s h -l help -d 'Print help'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l stale-after-seconds -d 'The same, in seconds' -r
@@ -459,6 +469,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l insecure -d 'Use TLS without checking the server\'s certificate'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s h -l help -d 'Print help'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from help" -f -a "orphans" -d 'Ack pending entries that were trimmed or deleted'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from help" -f -a "poison" -d 'Set entries that were delivered too often aside in a DLQ, and ack them'
@@ -516,6 +527,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand purge" -l json -d 'The same 
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l insecure -d 'Use TLS without checking the server\'s certificate'
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -s h -l help -d 'Print help'
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -l to -d 'Append to this key instead of the one that the entries came from' -r
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -l wait-replicas -d 'Wait for this many replicas after each step' -r
@@ -544,6 +556,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand restore" -l json -d 'The sam
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -l insecure -d 'Use TLS without checking the server\'s certificate'
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -s h -l help -d 'Print help'
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l every -d 'Keep running, with a pass this often; passes with nothing new print nothing' -r
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l wait-replicas -d 'Wait for this many replicas after each step' -r
@@ -572,6 +585,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l json -d 'The sam
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l insecure -d 'Use TLS without checking the server\'s certificate'
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s h -l help -d 'Print help'
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -l host -d 'The server\'s host; switches the URL variables off' -r
@@ -594,6 +608,7 @@ never\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -l insecure -d 'Use TLS without checking the server\'s certificate'
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -s h -l help -d 'Print help'
 complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge restore enforce completions help" -f -a "status" -d 'List queues and DLQs with their depth, groups and the policy in force (read-only)'
 complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge restore enforce completions help" -f -a "audit" -d 'Find what is wrong with consumer groups and DLQs, and what fixes it (read-only)'

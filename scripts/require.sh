@@ -2,7 +2,7 @@
 # Makes sure that each named tool is there. A missing one is installed with the system's package
 # manager, or, where that has none, named along with how to get it.
 #
-#   scripts/require.sh server promtool python time micromamba cargo-fuzz
+#   scripts/require.sh server promtool python luacheck shellcheck time micromamba cargo-fuzz
 set -euo pipefail
 
 have() { command -v "$1" >/dev/null; }
@@ -63,6 +63,12 @@ for tool in "$@"; do
             install_package "Python with venv" python3-venv python3 python python
         "${PYTHON:-python3}" -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
             fail "the SDKs need Python 3.11 or later. Name one, as in: make test PYTHON=python3.12"
+        ;;
+    luacheck)
+        have luacheck || install_package luacheck lua-check luacheck luacheck luacheck
+        ;;
+    shellcheck)
+        have shellcheck || install_package shellcheck shellcheck ShellCheck shellcheck shellcheck
         ;;
     time)
         type -P gtime >/dev/null || type -P time >/dev/null || install_package "GNU time" time time time gnu-time

@@ -1,6 +1,6 @@
 //! What the targets in `fuzz/` run. Each panics if a promise about its input is broken.
 
-use crate::format::{self, Context, Detail, Edits};
+use crate::framework::{self, Context, Detail, Edits};
 use crate::json::{self, Edit, Object};
 use crate::model::{Body, Entry, Locator, StreamId};
 use crate::select::{Causes, Document};
@@ -32,7 +32,7 @@ pub fn envelope(data: &[u8]) {
     let bodies = [
         Body::Element(data.into()),
         fields(&[("__data__", data)]),
-        fields(&[("__data__", &format::envelope::encode(&[], data).unwrap_or_default())]),
+        fields(&[("__data__", &framework::eggai::envelope::encode(&[], data).unwrap_or_default())]),
         fields(&[("_watermill_message_uuid", b"1"), ("metadata", data), ("payload", data)]),
         fields(&[("data", data)]),
         fields(&[("__data__", data), ("redlq.v", b"1"), ("redlq.source", b"q")]),
@@ -40,20 +40,22 @@ pub fn envelope(data: &[u8]) {
     let context = Context { key: "q.shop-h-1.dlq".into(), ..Context::default() };
     for body in bodies {
         let entry = Entry { locator: Locator::Id(StreamId { ms: 1, seq: 0 }), body };
-        let letter = format::decode(&entry, &context, Detail::Full);
+        let letter = framework::decode(&entry, &context, Detail::Full);
         let shown = Document::new(&context.key, &entry, &letter, Causes::default().of(&letter)).to_json();
         assert!(serde_json::from_slice::<serde::de::IgnoredAny>(&shown).is_ok());
-        let _ = format::route(&entry.body, &letter, &context);
-        let _ = format::replay(
+        let _ = framework::of(&letter).route(&entry.body, &letter, &context);
+        let _ = framework::replay(
             &entry.body,
             &letter,
             &context,
             &Edits { bypass: true, strip: vec!["a".into()], ..Edits::default() },
         );
-        if let (Ok(replay), "eggai" | "babelqueue", false) =
-            (format::replay(&entry.body, &letter, &context, &Edits::default()), letter.format, letter.poison)
-        {
-            let again = format::decode(
+        if let (Ok(replay), "eggai" | "babelqueue", false) = (
+            framework::replay(&entry.body, &letter, &context, &Edits::default()),
+            letter.format,
+            letter.poison,
+        ) {
+            let again = framework::decode(
                 &Entry { body: replay.body, ..entry },
                 &Context { forced: Some(letter.format), ..context.clone() },
                 Detail::Summary,
@@ -88,7 +90,9 @@ mod tests {
                 .map(|seed| std::fs::read(seed.unwrap().path()).unwrap())
                 .collect();
             assert!(!seeds.is_empty());
-            seeds.iter().for_each(|seed| target(seed));
+            for seed in &seeds {
+                target(seed);
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! jq programs for `--where`, `--group-by` and `--transform`.
+//! jq programs that select, group and rewrite dead letters.
 
 use std::fmt;
 use std::sync::Arc;

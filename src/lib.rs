@@ -18,10 +18,10 @@
 #![warn(missing_docs)]
 
 mod archive;
-mod audit;
+mod cancel;
 mod cli;
-mod enforce;
-mod format;
+mod engine;
+mod framework;
 #[cfg(any(test, feature = "unstable-fuzzing"))]
 #[doc(hidden)]
 pub mod fuzzing;
@@ -29,25 +29,29 @@ mod jq;
 mod json;
 mod limits;
 mod model;
+mod ops;
 mod output;
 mod payload;
 mod policy;
-mod queue;
+
 #[cfg(test)]
 mod seeded;
 mod select;
-mod status;
-mod stop;
+
 mod store;
 mod time;
-mod transfer;
-mod triage;
+
 mod words;
 
 use std::fmt;
 
-pub use audit::{AuditOptions, AuditReport, Finding, Remedy, Severity};
+pub use model::{Finding, Remedy, Severity};
+pub use ops::audit::AuditOptions;
+pub use output::AuditReport;
 pub use store::ConnectOptions;
+
+use output::CommandLine;
+use output::wording::Worded;
 
 /// A read-only connection to a server or a cluster. It can be sent to another thread, but not shared.
 pub struct Connection(store::Reader);
@@ -72,25 +76,18 @@ impl std::error::Error for Error {}
 
 /// Connects and logs in. Cluster mode is detected.
 pub fn connect(options: &ConnectOptions) -> Result<Connection, Error> {
-    let endpoint =
-        store::Endpoint::resolve(options, |_| None).map_err(|error| Error(format!("{error:#}")))?;
-    store::Reader::connect(&endpoint, &stop::Stop::default())
-        .map(Connection)
-        .map_err(|error| Error(error.to_string()))
+    let endpoint = store::Endpoint::resolve(options, |_| None).map_err(|error| Error(error.worded()))?;
+    store::Reader::connect(&endpoint).map(Connection).map_err(|error| Error(error.worded()))
 }
 
 /// Audits what `options` name. What can't be audited is in [`AuditReport::errors`], and does not
 /// stop the rest. A connection that broke is made again by the next call.
 pub fn audit(connection: &Connection, options: &AuditOptions) -> AuditReport {
-    connection.0.start_afresh();
-    audit::audit(&connection.0, options, &policy::Policy::default())
-}
-
-impl AuditReport {
-    /// The report as `redlq audit --json` prints it.
-    pub fn to_json(&self) -> String {
-        output::json::audit::render(self)
-    }
+    let (reader, policy) = (&connection.0, &policy::Policy::default());
+    reader.start_afresh();
+    let client = ops::Client { policy, cancel: &cancel::Cancel::default(), sink: &mut () };
+    let report = ops::audit::audit(reader, options, client);
+    AuditReport::new(report, &CommandLine::reaching(policy, &reader.endpoint()), &options.thresholds)
 }
 
 /// The `redlq` binary. Not part of the stable API.

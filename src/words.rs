@@ -1,4 +1,4 @@
-//! Numbers, nouns and command lines as people read and paste them.
+//! Numbers, nouns and untrusted text, as people read them.
 
 use std::fmt::Write;
 
@@ -22,6 +22,14 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
         (_, Some(stem)) if !stem.ends_with('e') => format!("{} {stem}ies", number(count)),
         _ => format!("{} {noun}s", number(count)),
     }
+}
+
+/// `a, b, c`, or `none`.
+pub(crate) fn listed(names: &[impl ToString]) -> String {
+    if names.is_empty() {
+        return "none".into();
+    }
+    names.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
 }
 
 /// At most `limit` characters of `text`, with an ellipsis where it was cut.
@@ -51,97 +59,14 @@ pub(crate) fn printable(text: &str) -> String {
     shown
 }
 
-fn is_bare(word: &[u8]) -> bool {
+/// Whether the word needs no quotes, in a shell or in `redis-cli`.
+pub(crate) fn is_bare(word: &[u8]) -> bool {
     !word.is_empty() && word.iter().all(|b| b.is_ascii_alphanumeric() || b"-+_.:/@,=".contains(b))
 }
 
-fn plain_text(word: &[u8]) -> Option<&str> {
+/// The word as text, unless it is binary or holds a control character.
+pub(crate) fn plain_text(word: &[u8]) -> Option<&str> {
     str::from_utf8(word).ok().filter(|text| !text.chars().any(is_control))
-}
-
-/// A command line under construction, word by word.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct CommandLine(Vec<Vec<u8>>);
-
-impl CommandLine {
-    /// Starts with fixed words, separated by spaces.
-    pub(crate) fn new(words: &str) -> Self {
-        Self(words.split_whitespace().map(Vec::from).collect())
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub(crate) fn arg(mut self, word: impl AsRef<[u8]>) -> Self {
-        self.0.push(word.as_ref().to_vec());
-        self
-    }
-
-    pub(crate) fn args<W: AsRef<[u8]>>(self, words: impl IntoIterator<Item = W>) -> Self {
-        words.into_iter().fold(self, Self::arg)
-    }
-
-    pub(crate) fn flag(self, flag: &str, value: impl AsRef<[u8]>) -> Self {
-        match value.as_ref() {
-            value @ [b'-', ..] => self.arg([flag.as_bytes(), b"=", value].concat()),
-            value => self.arg(flag).arg(value),
-        }
-    }
-
-    /// Adds positional arguments and then flags, or the other way round where a name would be
-    /// taken for a flag.
-    pub(crate) fn with<W: AsRef<[u8]>>(self, names: &[W], flags: &Self) -> Self {
-        if names.iter().any(|name| name.as_ref().starts_with(b"-")) {
-            self.args(&flags.0).arg("--").args(names)
-        } else {
-            self.args(names).args(&flags.0)
-        }
-    }
-
-    pub(crate) fn then(self, more: &Self) -> Self {
-        self.args(&more.0)
-    }
-
-    /// The line as `redis-cli` reads it at its prompt.
-    pub(crate) fn for_redis_cli(&self) -> String {
-        let quote = |word: &Vec<u8>| match plain_text(word) {
-            Some(text) if is_bare(word) => text.to_owned(),
-            // Single quotes, where they will do, also keep a shell from expanding the word.
-            Some(text) if !text.contains(['\'', '\\']) => format!("'{text}'"),
-            _ => {
-                let escape = |&byte: &u8| match byte {
-                    b' '..=b'~' if !b"\"\\$`!".contains(&byte) => char::from(byte).to_string(),
-                    _ => format!("\\x{byte:02x}"),
-                };
-                format!("\"{}\"", word.iter().map(escape).collect::<String>())
-            }
-        };
-        self.0.iter().map(quote).collect::<Vec<_>>().join(" ")
-    }
-
-    /// The line for any POSIX shell, free of control characters. `None` if a word can't be passed
-    /// that way: it holds a NUL or ends in a newline.
-    pub(crate) fn for_shell(&self) -> Option<String> {
-        Some(self.shell_words()?.join(" "))
-    }
-
-    /// The words of `for_shell`, each quoted.
-    pub(crate) fn shell_words(&self) -> Option<Vec<String>> {
-        let quote = |word: &Vec<u8>| match plain_text(word) {
-            Some(text) if is_bare(word) => Some(text.to_owned()),
-            Some(text) => shlex::try_quote(text).ok().map(String::from),
-            None if word.contains(&0) || word.ends_with(b"\n") => None,
-            None => {
-                let escape = |&byte: &u8| match byte.is_ascii_alphanumeric() {
-                    true => char::from(byte).to_string(),
-                    false => format!("\\{byte:03o}"),
-                };
-                Some(format!("\"$(printf '{}')\"", word.iter().map(escape).collect::<String>()))
-            }
-        };
-        self.0.iter().map(quote).collect()
-    }
 }
 
 /// The closest of `known` to a mistyped word, if any is close.

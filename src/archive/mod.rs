@@ -5,7 +5,9 @@ mod write;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use read::{Archived, Contents, check, entries};
+pub(crate) use read::{Archive, Archived};
+#[cfg(any(test, feature = "unstable-fuzzing"))]
+pub(crate) use read::{check, entries};
 pub(crate) use write::{ArchiveWriter, Place};
 
 use crate::model::{Body, digest};

@@ -1,15 +1,46 @@
 use std::collections::{BTreeMap, HashSet, VecDeque};
-use std::io::BufRead;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{Line, VERSION, checksum};
-use crate::model::{Body, Container, Name, StreamId};
+use crate::model::{Body, ContainerKind, Error, Name, StreamId};
 
 /// How far back a `not_removed` note may reach: well past any batch.
 const LONGEST_BATCH: usize = 10_000;
+
+/// An archive that was read through and found sound.
+pub(crate) struct Archive {
+    pub path: PathBuf,
+    pub contents: Contents,
+}
+
+impl Archive {
+    pub(crate) fn read(path: &Path) -> Result<Self, Error> {
+        let contents = check(open(path)?)
+            .map_err(|why| Error::ArchiveRefused { path: path.to_owned(), why: why.to_string() })?;
+        Ok(Self { path: path.to_owned(), contents })
+    }
+
+    /// Reads the file again, for the entries that left their queue.
+    pub(crate) fn entries(&self) -> Result<impl Iterator<Item = Result<Archived, Error>>, Error> {
+        Ok(entries(open(&self.path)?, &self.contents).map(|entry| entry.map_err(|_| Error::ArchiveChanged)))
+    }
+}
+
+fn open(path: &Path) -> Result<BufReader<File>, Error> {
+    let file = File::open(path)
+        .map_err(|error| Error::ArchiveNotOpened { path: path.to_owned(), why: error.to_string() })?;
+    // It is read twice, which a pipe would not survive.
+    if !file.metadata().is_ok_and(|found| found.is_file()) {
+        return Err(Error::ArchiveNotAFile(path.to_owned()));
+    }
+    Ok(BufReader::new(file))
+}
 
 /// An entry read back.
 pub(crate) struct Archived {
@@ -32,7 +63,7 @@ pub(crate) struct Contents {
     /// A hash of the entries, the same however the file was saved.
     pub identity: String,
     /// The queues that the entries came from.
-    pub keys: BTreeMap<Name, Container>,
+    pub keys: BTreeMap<Name, ContainerKind>,
     pub count: u64,
     pub cut_off_line: Option<u64>,
     /// The places, counted from 0, of the entries that stayed in their queue.
@@ -134,9 +165,9 @@ pub(crate) fn check(input: impl BufRead) -> Result<Contents> {
                 contents.count += 1;
                 hasher.update(key.as_bytes());
                 hasher.update(checksum(&body).as_bytes());
-                let container = *contents.keys.entry(key.clone()).or_insert(body.container());
+                let container = *contents.keys.entry(key.clone()).or_insert(body.kind());
                 ensure!(
-                    container == body.container(),
+                    container == body.kind(),
                     "it holds both stream entries and list elements for {key}; split it in two"
                 );
             }

@@ -3,11 +3,10 @@ use std::io::{self, BufWriter, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::{Line, VERSION, checksum};
-use crate::model::{Body, Entry, Name};
+use crate::model::{Body, Entry, Error, Name, Result};
 use crate::time;
 
 /// Where an archive goes.
@@ -21,14 +20,10 @@ pub(crate) enum Place {
 impl Place {
     /// Refuses, before anything is asked or written, a file that would be overwritten.
     pub(crate) fn check(&self) -> Result<()> {
-        if let Self::File(path) = self {
-            ensure!(
-                path.symlink_metadata().is_err(),
-                "{} exists already, and an archive is never overwritten; give --archive a new name",
-                path.display()
-            );
+        match self {
+            Self::File(path) if path.symlink_metadata().is_ok() => Err(Error::ArchiveExists(path.clone())),
+            _ => Ok(()),
         }
-        Ok(())
     }
 }
 
@@ -61,11 +56,9 @@ impl ArchiveWriter {
         if self.open.is_none() {
             let (Place::File(place) | Place::Folder(place)) = &self.place;
             let created = create(&self.place, key);
-            self.open = Some(created.map_err(|error| {
-                anyhow!(
-                    "can't create an archive at {}: {error}; choose another place with --archive",
-                    Path::new(".").join(place).display()
-                )
+            self.open = Some(created.map_err(|error| Error::ArchiveNotCreated {
+                path: Path::new(".").join(place),
+                why: error.to_string(),
             })?);
         }
         let numbers = self.entries + 1..self.entries + 1 + entries.len() as u64;
@@ -108,7 +101,7 @@ impl ArchiveWriter {
         self.durable = written.map_err(|error| {
             // These entries will not be removed, so the file should not list them.
             let _ = file.set_len(self.durable);
-            anyhow!("can't write the archive {}: {error}; nothing was removed that it lacks. Free some disk space, or choose another place with --archive", path.display())
+            Error::ArchiveNotWritten { path: path.clone(), why: error.to_string() }
         })?;
         Ok(())
     }

@@ -6,11 +6,11 @@ use clap::Args;
 use clap::builder::PossibleValuesParser;
 
 use super::flags::{self, EntryThresholds, Format, Formats, Output};
-use super::session::{self, Session};
-use super::{FAILED, terminal};
-use crate::audit::{self, AuditOptions, AuditReport, Kind};
+use super::session::Session;
+use super::terminal;
 use crate::model::Name;
-use crate::output::{json, junit, prometheus, text};
+use crate::ops::audit::{self, AuditOptions};
+use crate::output::{AuditReport, CommandLine, Ending, junit, prometheus, text};
 use crate::policy::Overrides;
 use crate::time;
 
@@ -55,7 +55,7 @@ pub(super) struct Audit {
     #[arg(long)]
     must_exist: bool,
     /// Leave out these kinds of finding (repeatable, or separated by commas)
-    #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = PossibleValuesParser::new(Kind::ALL.map(|(_, name)| name)))]
+    #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = PossibleValuesParser::new(audit::kinds().into_iter().map(|kind| kind.0)))]
     skip: Vec<String>,
     /// The least severity that gives an exit code other than 0
     #[arg(long, value_name = "SEVERITY", default_value = "warning", value_parser = ["warning", "critical"])]
@@ -123,84 +123,79 @@ impl Audit {
             },
             dlq_since: self.dlq_since,
             must_exist: self.must_exist,
-            skip: Kind::ALL
+            skip: audit::kinds()
                 .into_iter()
-                .filter(|(_, name)| self.skip.iter().any(|skipped| skipped == name))
-                .map(|(kind, _)| kind)
+                .filter(|kind| self.skip.iter().any(|skipped| skipped == kind.0))
                 .collect(),
-            pass_warnings: self.fail_on == "critical",
         })
     }
 
     fn audit(&self, session: &Session) -> Result<(AuditReport, String)> {
-        let (options, policy) = (self.options()?, session.policy(self.quiet)?);
+        let (options, policy) = (self.options()?, session.policy()?);
         options.check_scope(&policy)?;
-        let connected = session.connect(policy)?;
-        let report = audit::audit(&connected.reader, &options, &connected.policy);
-        let result = match self.output.format() {
-            Format::Text => {
-                let mut page = session.page(&connected.reader);
-                text::audit::render(&mut page, &report);
-                if self.outfile.is_some() {
-                    report.errors.iter().for_each(|error| page.text(0, format!("error: {error}")));
-                    report.warnings.iter().for_each(|warning| page.text(0, format!("warning: {warning}")));
-                }
-                if self.outfile.is_some() { terminal::plain(page) } else { session.terminal.for_stdout(page) }
+        let reader = session.connect()?;
+        let found = audit::audit(&reader, &options, session.client(&policy, &mut ()));
+        let context = CommandLine::reaching(&policy, &reader.endpoint());
+        let mut report = AuditReport::new(found, &context, &options.thresholds);
+        report.passes_warnings = self.fail_on == "critical";
+        report.signal = session.signals.received();
+        if self.output.format() != Format::Text {
+            let result = machine_readable(self.output.format(), &report);
+            return Ok((report, result));
+        }
+        let mut page = session.page(&reader);
+        text::audit::render(&mut page, &report);
+        if self.outfile.is_none() {
+            return Ok((report, session.terminal.for_stdout(page)));
+        }
+        for (label, messages) in [("error", report.errors()), ("warning", report.warnings())] {
+            for message in messages {
+                page.text(0, format!("{label}: {message}"));
             }
-            format => machine_readable(format, &report),
-        };
-        Ok((report, result))
+        }
+        Ok((report, terminal::plain(page)))
     }
 
-    pub(super) fn run(&self, session: &Session) -> u8 {
+    pub(super) fn run(&self, session: &mut Session) -> u8 {
+        session.quiet = self.quiet;
+        let format = self.output.format();
         let (mut report, mut result) = self.audit(session).unwrap_or_else(|error| {
-            let (report, message) = (failed(session::message(&error)), session::message(&error));
-            let to_file = self.outfile.is_some() && self.output.format() == Format::Text;
-            let result = if to_file {
-                format!("error: {}\n", crate::words::printable(&message))
+            let report = AuditReport { ending: session.failure(&error), ..AuditReport::default() };
+            let result = if self.outfile.is_some() && format == Format::Text {
+                format!("error: {}\n", crate::words::printable(&report.errors().concat()))
             } else {
-                machine_readable(self.output.format(), &report)
+                machine_readable(format, &report)
             };
             (report, result)
         });
         if let Some(path) = &self.outfile
             && let Err(error) = write_atomically(path, &std::mem::take(&mut result))
         {
-            report.fail(format!(
-                "can't write {}: {error}; check --outfile, and that its folder exists and is writable",
-                path.display()
+            let path = path.display();
+            report.ending.errors.push(format!(
+                "can't write {path}: {error}; check --outfile, and that its folder exists and is writable"
             ));
-            return session.terminal.finish(
-                &machine_readable(self.output.format(), &report),
-                &report.warnings,
-                &report.errors,
-                FAILED,
-            );
+            result = machine_readable(format, &report);
         }
-        match report.exit_code() {
-            0 if self.quiet => 0,
-            code => session.terminal.finish(&result, &report.warnings, &report.errors, code),
+        report.ending.exit_code = report.exit_code();
+        if self.quiet && report.exit_code() == 0 {
+            return 0;
         }
+        session.terminal.finish(&result, &report.ending)
     }
-}
-
-fn failed(message: String) -> AuditReport {
-    let mut report = AuditReport::default();
-    report.fail(message);
-    report
 }
 
 fn machine_readable(format: Format, report: &AuditReport) -> String {
     match format {
-        Format::Json => json::audit::render(report),
+        Format::Json => report.to_json(),
         Format::Prometheus => prometheus::render(report),
         Format::Junit => junit::render(report),
         _ => String::new(),
     }
 }
 
-pub(super) fn failure(format: Format, message: String) -> String {
-    machine_readable(format, &failed(message))
+pub(super) fn failure(format: Format, ending: Ending) -> String {
+    machine_readable(format, &AuditReport { ending, ..AuditReport::default() })
 }
 
 /// A reader sees the old file or the new one, never a part.

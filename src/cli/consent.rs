@@ -8,13 +8,16 @@ use clap::Args;
 
 use super::flags::Format;
 use super::progress::Progress;
-use super::session::{self, Connected, Session};
-use crate::model::Name;
-use crate::output::{json, text};
+use super::session::Session;
+use crate::engine::Report;
+use crate::framework::{Dlq, Reading};
+use crate::model::{Error, Name, StoreError};
+use crate::ops::Operation;
+use crate::output::wording::Worded;
+use crate::output::{CommandLine, Ending, json, text};
 use crate::policy::Policy;
-use crate::store::{Extent, Reader, Writer};
-use crate::transfer::{Report, Run};
-use crate::words::{CommandLine, counted};
+use crate::store::{Reader, Writer};
+use crate::words::counted;
 
 #[derive(Args)]
 #[command(next_help_heading = "Safety")]
@@ -32,9 +35,6 @@ impl Safety {
         Writer::new(reader, self.wait_replicas)
     }
 }
-
-/// The work, given what the DLQ held when its plan was shown, if one was.
-pub(super) type Job<'a> = &'a dyn Fn(&mut Run, &Policy, Option<Extent>) -> Result<()>;
 
 /// One writing command.
 pub(super) struct Writing<'a> {
@@ -56,20 +56,26 @@ pub(super) struct Writing<'a> {
 /// A report, and the flags for any command that it suggests.
 pub(super) struct Finished {
     pub report: Report,
+    pub ending: Ending,
     pub context: CommandLine,
     /// Whether it got as far as the server. If not, text has nothing to add to the error.
     pub started: bool,
 }
 
 impl Finished {
-    pub(super) fn failed(error: &anyhow::Error, session: &Session, dry_run: bool) -> Self {
-        let report = Report {
-            dry_run,
-            errors: vec![session::message(error)],
-            signal: session.stop.signal(),
-            ..Report::default()
-        };
-        Self { report, context: CommandLine::default(), started: false }
+    pub(super) fn new(report: Report, context: &CommandLine, session: &Session) -> Self {
+        let signal = if report.cancelled { session.signals.received() } else { None };
+        Self {
+            ending: Ending::of_run(&report).after(signal),
+            report,
+            context: context.clone(),
+            started: true,
+        }
+    }
+
+    pub(super) fn failed(error: &anyhow::Error, session: &Session, safety: &Safety) -> Self {
+        let report = Report { dry_run: safety.dry_run, ..Report::default() };
+        Self { report, ending: session.failure(error), context: CommandLine::default(), started: false }
     }
 
     pub(super) fn text(&self, session: &Session) -> String {
@@ -87,93 +93,79 @@ impl Finished {
 }
 
 impl Writing<'_> {
-    /// Runs `job` with `options`, unless those were refused.
-    pub(super) fn perform<T>(
-        &self,
-        options: Result<T>,
-        job: impl Fn(&mut Run, &T, &Policy, Option<Extent>) -> Result<()>,
-    ) -> Finished {
-        match options.and_then(|options| Ok((options, self.session.policy(false)?))) {
-            Ok((options, policy)) => {
-                self.perform_under(policy, &|run, policy, agreed| job(run, &options, policy, agreed))
-            }
-            Err(error) => Finished::failed(&error, self.session, self.safety.dry_run),
+    /// Carries out the operation, unless its options were refused.
+    pub(super) fn perform(&self, operation: Result<impl Operation>) -> Finished {
+        match operation.and_then(|operation| Ok((operation, self.session.policy()?))) {
+            Ok((operation, policy)) => self.perform_under(&policy, &operation),
+            Err(error) => Finished::failed(&error, self.session, self.safety),
         }
     }
 
-    pub(super) fn perform_under(&self, policy: Policy, job: Job) -> Finished {
-        let finished = self.connect(policy).and_then(|connected| self.run(connected, job));
-        finished.unwrap_or_else(|error| Finished::failed(&error, self.session, self.safety.dry_run))
+    pub(super) fn perform_under(&self, policy: &Policy, operation: &dyn Operation) -> Finished {
+        let finished = self.connect().and_then(|reader| self.run(reader, policy, operation));
+        finished.unwrap_or_else(|error| Finished::failed(&error, self.session, self.safety))
     }
 
     fn asks(&self) -> bool {
         !self.safety.dry_run && !self.session.says_yes() && self.session.terminal.is_interactive()
     }
 
-    fn connect(&self, policy: Policy) -> Result<Connected> {
+    fn connect(&self) -> Result<Reader> {
         if !(self.safety.dry_run || self.session.says_yes() || self.asks() || self.bounded) {
             bail!(
                 "there is no terminal to ask on, so nothing was written; add --yes to go ahead, or --dry-run to see the plan"
             );
         }
-        let connected = self.session.connect(policy)?;
-        ensure!(
-            self.safety.dry_run || !connected.reader.is_replica(),
-            "this server is a read-only replica; point --url at the primary, or use --sentinel"
-        );
-        Ok(connected)
+        let reader = self.session.connect()?;
+        if reader.is_replica() && !self.safety.dry_run {
+            return Err(Error::from(StoreError::Replica).into());
+        }
+        Ok(reader)
     }
 
-    fn run(&self, connected: Connected, job: Job) -> Result<Finished> {
-        let terminal = &self.session.terminal;
-        let context = connected.flags();
-        let finished = |report| Ok(Finished { report, context: context.clone(), started: true });
-        let records = self.format == Format::Jsonl;
-        let dry_run = |records| {
-            Run::dry(&connected.reader, &mut Progress::new(terminal, records))
-                .perform(|run| job(run, &connected.policy, None))
-        };
-        self.announce(&connected);
+    fn run(&self, reader: Reader, policy: &Policy, operation: &dyn Operation) -> Result<Finished> {
+        let session = self.session;
+        let context = CommandLine::reaching(policy, &reader.endpoint());
+        let progress = |format| Progress::new(&session.terminal, format);
+        let plan = |format| operation.plan(&reader, session.client(policy, &mut progress(format)));
+        self.announce(&reader);
         if self.safety.dry_run {
-            return finished(dry_run(records));
+            return Ok(Finished::new(plan(self.format), &context, session));
         }
         let mut agreed = None;
         if self.asks() {
-            let plan = dry_run(false);
-            if plan.signal.is_some() || (plan.flows.is_empty() && plan.resumed == 0 && !self.repeats) {
-                return finished(Report { dry_run: plan.signal.is_some(), ..plan });
+            let plan = plan(Format::Text);
+            if plan.cancelled || (plan.flows.is_empty() && plan.resumed == 0 && !self.repeats) {
+                return Ok(Finished::new(Report { dry_run: plan.cancelled, ..plan }, &context, session));
             }
             self.ask(&plan, &context)?;
             agreed = plan.extent;
         }
-        let writer = self.safety.writer(connected.reader);
-        let mut report = Run::live(&writer, &mut Progress::new(terminal, records))
-            .perform(|run| job(run, &connected.policy, agreed));
+        let writer = self.safety.writer(reader);
+        let mut report =
+            operation.execute(&writer, agreed, session.client(policy, &mut progress(self.format)));
         if self.asks() {
             // The question showed these already.
-            (report.first_moves, report.sample) = (Vec::new(), None);
+            (report.first_moves, report.edited) = (Vec::new(), None);
         }
-        if report.errors.len() > report.misconfigured.len()
-            || (report.moved() > 0 && !report.errors.is_empty())
-        {
-            let done = counted(report.count(|_| true), "entry");
-            report
-                .errors
-                .iter_mut()
-                .take(1)
-                .for_each(|error| *error += &format!(". Known to have moved: {done}. Running again is safe"));
+        let was_under_way = report.moved() > 0 || !report.errors.iter().all(Error::is_in_the_request);
+        let done = counted(report.count(|_| true), "entry");
+        let mut finished = Finished::new(report, &context, session);
+        if was_under_way && let Some(error) = finished.ending.errors.first_mut() {
+            *error += &format!(". Known to have moved: {done}. Running again is safe");
         }
-        finished(report)
+        Ok(finished)
     }
 
     /// Says where, and on how much, before anything is written, without scanning the DLQ.
-    fn announce(&self, Connected { reader, policy }: &Connected) {
+    fn announce(&self, reader: &Reader) {
         let mut page = self.session.page(reader);
-        let depth =
-            self.dlq.and_then(|key| crate::queue::Dlq::open(reader, key, &<_>::default(), policy).ok());
+        let depth = self.dlq.and_then(|key| Dlq::open(reader, key, &Reading::default()).ok());
         let depth = depth.map(|dlq| format!(" It holds {}.", counted(dlq.extent.length, "entry")));
         page.text(0, format!("Plan: {}.{}", self.intent, depth.unwrap_or_default()));
-        self.caveat.iter().for_each(|caveat| page.text(0, caveat));
+        if let Some(caveat) = &self.caveat {
+            page.text(0, caveat);
+        }
         let terminal = &self.session.terminal;
         if self.format == Format::Text
             && (!self.asks() || std::io::IsTerminal::is_terminal(&std::io::stdout()))
@@ -189,14 +181,16 @@ impl Writing<'_> {
         let terminal = &self.session.terminal;
         let mut page = terminal.page();
         text::transfer::render(&mut page, plan, context);
-        plan.errors.iter().for_each(|error| page.text(0, format!("It would then fail: {error}")));
+        for error in &plan.errors {
+            page.text(0, format!("It would then fail: {}", error.worded()));
+        }
         terminal.tell(&(page.finish() + "\nProceed? [y/N] "));
         // A signal does not interrupt a read, so the answer is awaited on the side.
         let (sender, answers) = mpsc::channel();
         std::thread::spawn(move || sender.send(std::io::stdin().lines().next()).is_ok());
         let answer = loop {
             match answers.recv_timeout(Duration::from_millis(20)) {
-                Err(mpsc::RecvTimeoutError::Timeout) if !self.session.stop.requested() => {}
+                Err(mpsc::RecvTimeoutError::Timeout) if !self.session.signals.cancel.is_requested() => {}
                 answer => break answer.ok().flatten().and_then(Result::ok),
             }
         };
@@ -210,25 +204,24 @@ impl Writing<'_> {
         Ok(())
     }
 
-    /// Prints the result for `key`, and returns `code` unless that fails.
-    pub(super) fn print(&self, finished: &Finished, key: Option<&Name>, code: u8) -> u8 {
-        let report = &finished.report;
+    /// Prints the result for `key`, and returns the exit code.
+    pub(super) fn print(&self, finished: &Finished, key: Option<&Name>) -> u8 {
         let result = match self.format {
             Format::Text => finished.text(self.session),
-            format => machine_readable(format, report, key, code),
+            format => machine_readable(format, &finished.report, key, &finished.ending),
         };
-        self.session.terminal.finish(&result, &report.warnings, &report.errors, code)
+        self.session.terminal.finish(&result, &finished.ending)
     }
 }
 
-fn machine_readable(format: Format, report: &Report, key: Option<&Name>, code: u8) -> String {
+fn machine_readable(format: Format, report: &Report, key: Option<&Name>, ending: &Ending) -> String {
     match format {
-        Format::Json => json::transfer::render(report, key, code),
-        Format::Jsonl => json::error_line(&report.errors, &report.warnings),
+        Format::Json => json::transfer::render(report, key, ending),
+        Format::Jsonl => json::error_line(ending),
         _ => String::new(),
     }
 }
 
-pub(super) fn failure(format: Format, message: String) -> String {
-    machine_readable(format, &Report { errors: vec![message], ..Report::default() }, None, super::FAILED)
+pub(super) fn failure(format: Format, ending: &Ending) -> String {
+    machine_readable(format, &Report::default(), None, ending)
 }

@@ -6,11 +6,11 @@ use clap::Args;
 use super::consent::{Finished, Safety, Writing};
 use super::flags::{self, Format, Output, TextOrJson};
 use super::session::Session;
-use crate::enforce::enforce;
-use crate::output::json;
+use crate::engine::Report;
+use crate::ops::{Operation, enforce};
+use crate::output::{Ending, json};
 use crate::policy::Policy;
 use crate::time;
-use crate::transfer::{Report, Run};
 
 const EXAMPLES: &str = "\
 Exit: 0 done, 1 some entries had to stay, 3 error.
@@ -34,7 +34,7 @@ pub(super) struct Enforce {
 }
 
 fn policy(session: &Session) -> Result<Policy> {
-    let policy = session.policy(false)?;
+    let policy = session.policy()?;
     ensure!(
         policy.path.is_some(),
         "there is no policy file to enforce; give one with --config or REDLQ_CONFIG, or create ./redlq.toml"
@@ -50,7 +50,7 @@ impl Enforce {
     pub(super) fn run(&self, session: &Session) -> u8 {
         let policy = match policy(session) {
             Ok(policy) => policy,
-            Err(error) => return session.fail(&error, |message| failure(self.output.format(), message)),
+            Err(error) => return session.fail(&error, |ending| failure(self.output.format(), ending)),
         };
         let every = self.every.map(|every| format!(", every {}", time::exact(time::millis(every))));
         let writing = Writing {
@@ -68,32 +68,34 @@ impl Enforce {
             caveat: None,
         };
         let mut started = Instant::now();
-        let mut last = writing.perform_under(policy.clone(), &|run, policy, _| enforce(run, policy));
+        let mut last = writing.perform_under(&policy, &enforce::Enforce);
         let code = self.print(session, &last);
         // A first pass that can't even connect is a mistake to report, not an outage to sit out.
-        let Some(every) = self.every.filter(|_| last.started) else { return code };
+        let (Some(every), true) = (self.every, last.started) else { return code };
 
         let mut writer = None;
         loop {
-            session.stop.sleep(every.saturating_sub(started.elapsed()));
-            if let Some(signal) = session.stop.signal() {
+            session.signals.cancel.sleep(every.saturating_sub(started.elapsed()));
+            if let Some(signal) = session.signals.received() {
                 return 128 + signal;
             }
             started = Instant::now();
-            let connect =
-                || session.connect(Policy::default()).map(|connected| self.safety.writer(connected.reader));
+            let connect = || session.connect().map(|reader| self.safety.writer(reader));
             let pass = match writer.take().map_or_else(connect, Ok) {
                 Ok(connected) => {
-                    let report = Run::live(&connected, &mut ()).perform(|run| enforce(run, &policy));
+                    let report = enforce::Enforce.execute(&connected, None, session.client(&policy, &mut ()));
                     // After a failure the connection is made anew, which also forgets servers that were given up on.
-                    writer = Some(connected).filter(|_| report.errors.is_empty());
-                    Finished { report, context: last.context.clone(), started: true }
+                    if report.errors.is_empty() {
+                        writer = Some(connected);
+                    }
+                    Finished::new(report, &last.context, session)
                 }
-                Err(error) => {
-                    Finished { context: last.context.clone(), ..Finished::failed(&error, session, false) }
-                }
+                Err(error) => Finished {
+                    context: last.context.clone(),
+                    ..Finished::failed(&error, session, &self.safety)
+                },
             };
-            if is_news(&pass.report, &last.report) {
+            if is_news(&pass, &last) {
                 if self.output.format() == Format::Text {
                     session.terminal.print(&format!("\n{}", time::local(time::now())));
                     session.terminal.print(if pass.text(session).is_empty() { "\n" } else { "" });
@@ -105,25 +107,28 @@ impl Enforce {
     }
 
     fn print(&self, session: &Session, finished: &Finished) -> u8 {
-        let report = &finished.report;
+        let Finished { report, ending, .. } = finished;
         let result = match (self.output.format(), self.every) {
-            (Format::Json, None) => json::document(&json::transfer::pass(report)),
-            (Format::Json, Some(_)) => json::line(&json::transfer::pass(report)),
+            (Format::Json, None) => json::document(&json::transfer::pass(report, ending)),
+            (Format::Json, Some(_)) => json::line(&json::transfer::pass(report, ending)),
             _ => finished.text(session),
         };
-        session.terminal.finish(&result, &report.warnings, &report.errors, report.exit_code())
+        session.terminal.finish(&result, ending)
     }
 }
 
-fn is_news(pass: &Report, last: &Report) -> bool {
-    !pass.flows.is_empty()
-        || pass.resumed > 0
-        || pass.skipped() != last.skipped()
-        || pass.errors != last.errors
-        || pass.warnings != last.warnings
+fn is_news(pass: &Finished, last: &Finished) -> bool {
+    !pass.report.flows.is_empty()
+        || pass.report.resumed > 0
+        || pass.report.skipped() != last.report.skipped()
+        || pass.ending.errors != last.ending.errors
+        || pass.ending.warnings != last.ending.warnings
 }
 
-pub(super) fn failure(format: Format, message: String) -> String {
-    let report = Report { errors: vec![message], ..Report::default() };
-    if format == Format::Json { json::document(&json::transfer::pass(&report)) } else { String::new() }
+pub(super) fn failure(format: Format, ending: &Ending) -> String {
+    if format == Format::Json {
+        json::document(&json::transfer::pass(&Report::default(), ending))
+    } else {
+        String::new()
+    }
 }

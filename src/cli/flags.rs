@@ -105,6 +105,9 @@ pub(super) struct Globals {
     /// Write without asking
     #[arg(short, long, global = true, help_heading = "General")]
     pub yes: bool,
+    /// Show on stderr which nodes are asked, and each step of a move
+    #[arg(short, long, global = true, help_heading = "General")]
+    pub verbose: bool,
 }
 
 fn host(value: &str) -> Result<String, &'static str> {

@@ -25,7 +25,9 @@ fn man_pages(command: &clap::Command, files: &mut BTreeMap<PathBuf, String>) {
         .replace("\n\nExamples:\n", "\n.SH EXAMPLES\n.nf\n")
         .replace(".SH VERSION\n", ".fi\n.SH VERSION\n");
     files.insert(Path::new("man").join(man.get_filename()), page);
-    command.get_subcommands().for_each(|command| man_pages(command, files));
+    for command in command.get_subcommands() {
+        man_pages(command, files);
+    }
 }
 
 #[test]

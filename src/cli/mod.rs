@@ -13,6 +13,7 @@ mod repair;
 mod restore;
 mod selection;
 mod session;
+mod signals;
 mod status;
 mod terminal;
 mod triage;
@@ -23,10 +24,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::output::Ending;
 use session::Session;
-
-/// "Could not do it". Never 1 or 2, which a gate would read as a finding.
-const FAILED: u8 = 3;
 
 const EXAMPLES: &str = "\
 Exit code 3 always means that the command could not do its job.
@@ -79,17 +78,17 @@ pub(crate) fn main() -> ExitCode {
         Ok(cli) => cli,
         Err(error) => return usage::report(&error, &args).into(),
     };
-    let session = Session::new(cli.globals);
+    let mut session = Session::new(cli.globals);
     let code = match cli.command {
         Command::Status(command) => command.run(&session),
-        Command::Audit(command) => command.run(&session),
+        Command::Audit(command) => command.run(&mut session),
         Command::Triage(command) => command.run(&session),
         Command::Redrive(command) => command.run(&session),
         Command::Repair(command) => command.run(&session),
         Command::Purge(command) => command.run(&session),
         Command::Restore(command) => command.run(&session),
         Command::Enforce(command) => command.run(&session),
-        Command::Completions { shell } => session.terminal.finish(&completions(shell), &[], &[], 0),
+        Command::Completions { shell } => session.terminal.finish(&completions(shell), &Ending::default()),
     };
     code.into()
 }

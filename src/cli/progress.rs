@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::flags::Format;
 use super::terminal::Terminal;
+use crate::engine::{Event, Sink};
+use crate::model::{Error, Result};
 use crate::output::json;
-use crate::transfer::{Observer, Record};
+use crate::output::wording::Worded;
 use crate::words::printable;
 
 pub(super) struct Progress<'a> {
@@ -22,8 +24,9 @@ fn style(template: &str) -> ProgressStyle {
 }
 
 impl<'a> Progress<'a> {
-    pub(super) fn new(terminal: &'a Terminal, records: bool) -> Self {
+    pub(super) fn new(terminal: &'a Terminal, format: Format) -> Self {
         use std::io::IsTerminal;
+        let records = format == Format::Jsonl;
         // Records that scroll past on the same screen are progress enough.
         let bar = if records && std::io::stdout().is_terminal() {
             ProgressBar::hidden()
@@ -40,38 +43,36 @@ impl Drop for Progress<'_> {
     }
 }
 
-impl Observer for Progress<'_> {
-    fn expect(&mut self, entries: u64) {
-        self.bar.set_style(style("{bar:20} {human_pos}/{human_len} {wide_msg}"));
-        self.bar.set_length(entries);
-        if !self.bar.is_hidden() {
-            self.bar.enable_steady_tick(Duration::from_millis(200));
+impl Sink for Progress<'_> {
+    fn send(&mut self, event: &Event) -> Result<()> {
+        match event {
+            Event::Expected(entries) => {
+                self.bar.set_style(style("{bar:20} {human_pos}/{human_len} {wide_msg}"));
+                self.bar.set_length(*entries);
+                if !self.bar.is_hidden() {
+                    self.bar.enable_steady_tick(Duration::from_millis(200));
+                }
+            }
+            Event::Examined(entries) => {
+                self.bar.inc(*entries);
+                self.terminal.flush();
+            }
+            Event::Waiting(wait) => {
+                self.terminal.flush();
+                self.bar.set_message(printable(&wait.as_ref().map(Worded::worded).unwrap_or_default()));
+            }
+            Event::Warning(warning) => self.bar.suspend(|| self.terminal.warn(&warning.worded())),
+            Event::Record(record)
+                if self.records && !self.terminal.print(&json::transfer::record(record)) =>
+            {
+                return Err(Error::OutputClosed);
+            }
+            _ => {}
         }
-    }
-
-    fn examined(&mut self, entries: u64) {
-        self.bar.inc(entries);
-        self.terminal.flush();
-    }
-
-    fn waiting(&mut self, reason: Option<&str>) {
-        self.terminal.flush();
-        self.bar.set_message(printable(reason.unwrap_or("")));
-    }
-
-    fn warn(&mut self, warning: &str) {
-        self.bar.suspend(|| self.terminal.warn(warning));
+        Ok(())
     }
 
     fn wants_records(&self) -> bool {
         self.records
-    }
-
-    fn record(&mut self, record: &Record) -> Result<()> {
-        ensure!(
-            !self.records || self.terminal.print(&json::line(record)),
-            "the output was closed, so the run stopped rather than go on unrecorded"
-        );
-        Ok(())
     }
 }

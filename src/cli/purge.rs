@@ -9,7 +9,7 @@ use super::selection::Select;
 use super::session::Session;
 use crate::archive::Place;
 use crate::model::Name;
-use crate::transfer::purge::{self, Options};
+use crate::ops::purge;
 
 const EXAMPLES: &str = "\
 Exit: 0 done, 1 some entries were skipped, 3 error.
@@ -30,11 +30,18 @@ pub(super) struct ArchiveFlags {
 }
 
 impl ArchiveFlags {
-    pub(super) fn place(&self, by_default: bool) -> Result<Option<Place>> {
-        let default = || (by_default && !self.no_archive).then(|| Place::Folder(PathBuf::new()));
-        let place = self.archive.clone().map(Place::File).or_else(default);
-        place.iter().try_for_each(Place::check)?;
-        Ok(place)
+    /// The file that was asked for, if any.
+    pub(super) fn named(&self) -> Result<Option<Place>> {
+        let Some(path) = &self.archive else { return Ok(None) };
+        let place = Place::File(path.clone());
+        place.check()?;
+        Ok(Some(place))
+    }
+
+    /// For work that can't be undone without an archive.
+    pub(super) fn named_or_default(&self) -> Result<Option<Place>> {
+        let default = (!self.no_archive).then(|| Place::Folder(PathBuf::new()));
+        Ok(self.named()?.or(default))
     }
 }
 
@@ -62,7 +69,7 @@ pub(super) struct Purge {
 }
 
 impl Purge {
-    fn options(&self) -> Result<Options> {
+    fn options(&self) -> Result<purge::Purge> {
         let selection = self.select.selection()?;
         match (self.all, selection.is_everything()) {
             (false, true) => bail!(
@@ -71,12 +78,12 @@ impl Purge {
             (true, false) => bail!("--all and a selection contradict each other; give one of them"),
             _ => {}
         }
-        Ok(Options {
+        Ok(purge::Purge {
             dlq: self.dlq.clone(),
             reading: self.select.reading(),
             selection,
             take_unread: self.take_unread,
-            archive: self.archive.place(true)?,
+            archive: self.archive.named_or_default()?,
         })
     }
 
@@ -102,7 +109,7 @@ impl Purge {
                 .into(),
             ),
         };
-        let finished = writing.perform(self.options(), purge::purge);
-        writing.print(&finished, Some(&self.dlq), finished.report.exit_code())
+        let finished = writing.perform(self.options());
+        writing.print(&finished, Some(&self.dlq))
     }
 }

@@ -8,11 +8,11 @@ use super::flags::{self, Output, WithRecords};
 use super::purge::ArchiveFlags;
 use super::selection::Select;
 use super::session::Session;
-use crate::format::{Edits, Metadata};
+use crate::engine::gates::{MaxBacklog, Rules};
+use crate::framework::{Edits, Metadata};
 use crate::jq::Jq;
 use crate::model::Name;
-use crate::transfer::MaxBacklog;
-use crate::transfer::redrive::{self, Options, Rules};
+use crate::ops::redrive;
 use crate::words::counted;
 
 /// Nothing was selected, with `--fail-if-empty`.
@@ -131,7 +131,7 @@ pub(super) struct Redrive {
 }
 
 impl Redrive {
-    fn options(&self) -> Result<Options> {
+    fn options(&self) -> Result<redrive::Redrive> {
         let edits = Edits {
             metadata: if self.keep_dead_letter { Metadata::Keep } else { Metadata::Remove },
             bypass: self.bypass,
@@ -139,7 +139,7 @@ impl Redrive {
             unwrap: self.unwrap.as_ref().map(|path| path.split('.').map(str::to_owned).collect()),
             transform: self.transform.clone(),
         };
-        Ok(Options {
+        Ok(redrive::Redrive {
             dlq: self.dlq.clone(),
             reading: self.select.reading(),
             selection: self.select.selection()?,
@@ -150,7 +150,11 @@ impl Redrive {
                 fan_out: self.fan_out,
                 create: self.create,
             },
-            archive: self.archive.place(edits.rewrites())?,
+            archive: if edits.rewrites() {
+                self.archive.named_or_default()?
+            } else {
+                self.archive.named()?
+            },
             edits,
             include_poison: self.include_poison,
             take_unread: self.take_unread,
@@ -182,13 +186,10 @@ impl Redrive {
                 )
             }),
         };
-        let finished = writing.perform(options, redrive::redrive);
-        let report = &finished.report;
-        let empty = self.fail_if_empty && report.selected() == 0;
-        writing.print(
-            &finished,
-            Some(&self.dlq),
-            if empty && report.exit_code() == 0 { EMPTY } else { report.exit_code() },
-        )
+        let mut finished = writing.perform(options);
+        if self.fail_if_empty && finished.report.selected() == 0 && finished.ending.exit_code == 0 {
+            finished.ending.exit_code = EMPTY;
+        }
+        writing.print(&finished, Some(&self.dlq))
     }
 }

@@ -4,8 +4,9 @@ use super::consent::{Safety, Writing};
 use super::flags::{self, EntryThresholds, Output, WithRecords};
 use super::session::Session;
 use crate::model::Name;
+use crate::ops::repair::{self, Problem, StaleRemedy};
 use crate::policy::Thresholds;
-use crate::transfer::repair::{self, Options, StaleRemedy};
+use crate::store::Settlement;
 
 const EXAMPLES: &str = "\
 Exit: 0 done, 1 some entries were skipped, 3 error.
@@ -130,24 +131,21 @@ impl Common {
 
 impl Repair {
     pub(super) fn run(self, session: &Session) -> u8 {
-        let (subject, common, work, repair) = match self.what {
-            What::Orphans { subject, common } => {
-                (subject, common, "ack the orphans", repair::Repair::Orphans)
-            }
+        let (subject, common, work, problem) = match self.what {
+            What::Orphans { subject, common } => (subject, common, "ack the orphans", Problem::Orphans),
             What::Poison { subject, to, common } => {
-                (subject, common, "set aside the poison entries", repair::Repair::Poison { to })
+                (subject, common, "set aside the poison entries", Problem::Poison { to })
             }
             What::Consumers { subject, common } => {
-                (subject, common, "delete the idle, empty consumers", repair::Repair::Consumers)
+                (subject, common, "delete the idle, empty consumers", Problem::Consumers)
             }
             What::Stale { subject, consumer, claim_to, fan_out, common, .. } => {
-                let remedy = claim_to.map_or(StaleRemedy::Requeue { fan_out }, StaleRemedy::ClaimTo);
-                (
-                    subject,
-                    common,
-                    "rescue the stale entries",
-                    repair::Repair::Stale { owners: consumer, remedy },
-                )
+                let remedy = match claim_to {
+                    Some(consumer) => StaleRemedy::ClaimTo(consumer),
+                    None if fan_out => StaleRemedy::RequeueToAll,
+                    None => StaleRemedy::Requeue,
+                };
+                (subject, common, "rescue the stale entries", Problem::Stale { owners: consumer, remedy })
             }
             What::Reservations { key, abort, common } => {
                 let writing = common.writing(
@@ -155,17 +153,17 @@ impl Repair {
                     format!("{} any interrupted move from {key}", if abort { "abort" } else { "finish" }),
                 );
                 let stale_after = Thresholds::new(&common.thresholds.overrides(), None).stale_after;
-                let finished = writing
-                    .perform(Ok(()), |run, (), _, _| repair::reservations(run, &key, abort, stale_after));
-                return writing.print(&finished, Some(&key), finished.report.exit_code());
+                let settlement = if abort { Settlement::Abort } else { Settlement::Finish };
+                let finished =
+                    writing.perform(Ok(repair::Reservations { key: key.clone(), settlement, stale_after }));
+                return writing.print(&finished, Some(&key));
             }
         };
         let Subject { stream, group } = subject;
         let writing = common.writing(session, format!("{work} of {stream} / {group}"));
-        let options =
-            Options { stream: stream.clone(), group, repair, thresholds: common.thresholds.overrides() };
+        let thresholds = common.thresholds.overrides();
         let finished =
-            writing.perform(Ok(options), |run, options, policy, _| repair::repair(run, options, policy));
-        writing.print(&finished, Some(&stream), finished.report.exit_code())
+            writing.perform(Ok(repair::Repair { stream: stream.clone(), group, problem, thresholds }));
+        writing.print(&finished, Some(&stream))
     }
 }

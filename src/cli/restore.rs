@@ -5,8 +5,9 @@ use clap::Args;
 use super::consent::{Safety, Writing};
 use super::flags::{self, Output, TextOrJson};
 use super::session::Session;
+use crate::archive::Archive;
 use crate::model::Name;
-use crate::transfer::restore::{self, Checked};
+use crate::ops::restore;
 use crate::words::counted;
 
 const EXAMPLES: &str = "\
@@ -33,7 +34,7 @@ pub(super) struct Restore {
 
 impl Restore {
     pub(super) fn run(&self, session: &Session) -> u8 {
-        let archive = Checked::read(&self.file);
+        let archive = Archive::read(&self.file).map_err(anyhow::Error::from);
         let contents = archive.as_ref().ok().map(|archive| &archive.contents);
         let keys: Vec<_> = match &self.to {
             Some(to) => vec![to.clone()],
@@ -47,13 +48,13 @@ impl Restore {
             safety: &self.safety,
             format: self.output.format(),
             intent: format!("restore {count} from {}{to}", self.file.display()),
-            dlq: keys.first().filter(|_| keys.len() == 1),
+            dlq: if let [only] = &keys[..] { Some(only) } else { None },
             bounded: false,
             repeats: false,
             caveat: None,
         };
         let finished =
-            writing.perform(archive, |run, archive, _, _| restore::restore(run, archive, self.to.as_ref()));
-        writing.print(&finished, keys.first(), finished.report.exit_code())
+            writing.perform(archive.map(|archive| restore::Restore { archive, to: self.to.clone() }));
+        writing.print(&finished, keys.first())
     }
 }

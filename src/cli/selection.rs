@@ -7,12 +7,12 @@ use globset::{GlobBuilder, GlobMatcher};
 use regex::Regex;
 
 use super::flags::text;
-use crate::format::{self, Mapping};
+use crate::framework::{self, Mapping, Reading};
 use crate::jq::Jq;
-use crate::queue::Reading;
+
+use crate::output::CommandLine;
 use crate::select::{CauseId, Selection};
 use crate::time;
-use crate::words::CommandLine;
 
 fn glob(pattern: &str) -> Result<GlobMatcher, String> {
     let glob = GlobBuilder::new(&text(pattern)?).backslash_escape(true).build();
@@ -26,6 +26,10 @@ fn regex(pattern: &str) -> Result<Regex, String> {
         let why = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
         format!("not a valid regex: {why}; put a backslash before brackets that are meant literally")
     })
+}
+
+fn cause(text: &str) -> Result<CauseId, String> {
+    text.parse().map_err(|why| format!("{why}; copy one from `redlq triage`"))
 }
 
 fn mapping(pair: &str) -> Result<Mapping, String> {
@@ -43,7 +47,7 @@ pub(super) struct Select {
     #[arg(long, value_name = "ID", value_parser = text)]
     message_id: Vec<String>,
     /// A cause, as triage shows it
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "ID", value_parser = cause)]
     cause: Vec<CauseId>,
     /// The recorded reason, like max_retries or failed
     #[arg(long, value_parser = text)]
@@ -71,7 +75,7 @@ pub(super) struct Select {
     programs: Vec<Jq>,
 
     /// Read every entry in this format instead of detecting it
-    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(format::names()), help_heading = "Layout")]
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(framework::names()), help_heading = "Layout")]
     format: Option<String>,
     /// Name a home-made layout's field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, type, trace_id
     #[arg(long, value_name = "ROLE=NAME", value_parser = mapping, help_heading = "Layout")]
@@ -108,14 +112,14 @@ impl Select {
     }
 
     pub(super) fn reading(&self) -> Reading {
-        let format = format::names().find(|name| Some(*name) == self.format.as_deref());
+        let format = framework::names().find(|name| Some(*name) == self.format.as_deref());
         Reading { format, mapping: self.field.iter().cloned().collect(), must_exist: self.must_exist }
     }
 
     /// The flags that read a DLQ this same way, on which its causes depend.
     pub(super) fn layout_flags(&self) -> CommandLine {
-        let line =
-            self.format.iter().fold(CommandLine::default(), |line, format| line.flag("--format", format));
-        self.field.iter().flat_map(Mapping::words).fold(line, |line, field| line.flag("--field", field))
+        CommandLine::default()
+            .flags("--format", &self.format)
+            .flags("--field", self.field.iter().flat_map(Mapping::words))
     }
 }

@@ -4,8 +4,8 @@ use clap::Args;
 use super::flags::{self, Format, Output, TextOrJson};
 use super::session::Session;
 use crate::model::Name;
-use crate::output::{json, text};
-use crate::status::{self, Report};
+use crate::ops::status::{self, Report};
+use crate::output::{Ending, json, text};
 
 const EXAMPLES: &str = "\
 Exit: 0 listed, 3 error.
@@ -31,39 +31,32 @@ pub(super) struct Status {
 
 impl Status {
     fn status(&self, session: &Session) -> Result<u8> {
-        let policy = session.policy(false)?;
+        let policy = session.policy()?;
         ensure!(
             !(self.keys.is_empty() && self.patterns.is_empty() && policy.is_empty()),
             "nothing to show; name a key, or give --match '*' or a policy file that declares queues (--config)"
         );
-        let connected = session.connect(policy)?;
-        let report = status::status(&connected.reader, &self.keys, &self.patterns, &connected.policy);
+        let reader = session.connect()?;
+        let status = status::Status { keys: self.keys.clone(), patterns: self.patterns.clone() };
+        let report = status.read(&reader, session.client(&policy, &mut ()));
+        let ending = Ending::new(&report.errors, &report.warnings).after(session.signals.received());
         let result = match self.output.format() {
-            Format::Json => json::status::render(&report),
+            Format::Json => json::status::render(&report, &ending),
             _ => {
-                let mut page = session.page(&connected.reader);
+                let mut page = session.page(&reader);
                 text::status::render(&mut page, &report);
                 session.terminal.for_stdout(page)
             }
         };
-        Ok(session.terminal.finish(
-            &result,
-            &report.warnings,
-            &report.errors,
-            session.exit_code(&report.errors),
-        ))
+        Ok(session.terminal.finish(&result, &ending))
     }
 
     pub(super) fn run(&self, session: &Session) -> u8 {
         self.status(session)
-            .unwrap_or_else(|error| session.fail(&error, |message| failure(self.output.format(), message)))
+            .unwrap_or_else(|error| session.fail(&error, |ending| failure(self.output.format(), ending)))
     }
 }
 
-pub(super) fn failure(format: Format, message: String) -> String {
-    if format == Format::Json {
-        json::status::render(&Report { errors: vec![message], ..Report::default() })
-    } else {
-        String::new()
-    }
+pub(super) fn failure(format: Format, ending: &Ending) -> String {
+    if format == Format::Json { json::status::render(&Report::default(), ending) } else { String::new() }
 }

@@ -8,8 +8,8 @@ use anstream::AutoStream;
 use clap::ColorChoice;
 use owo_colors::{OwoColorize, Style};
 
-use super::FAILED;
 use crate::output::text::{Page, wrap};
+use crate::output::{Ending, FAILED};
 use crate::store::redact;
 use crate::words::printable;
 
@@ -99,18 +99,19 @@ impl Terminal {
 
     /// Prints a result with its warnings and errors, and returns the exit code. A closed pipe is
     /// no failure: the reader has what it wanted.
-    pub(super) fn finish(&self, result: &str, warnings: &[String], errors: &[String], code: u8) -> u8 {
+    pub(super) fn finish(&self, result: &str, ending: &Ending) -> u8 {
         self.print(result);
         self.flush();
-        warnings.iter().for_each(|warning| self.warn(warning));
+        for warning in &ending.warnings {
+            self.warn(warning);
+        }
         let unwritten = self.broken.get().filter(|&kind| kind != io::ErrorKind::BrokenPipe);
         let unwritten =
             unwritten.map(|kind| format!("can't write the result: {kind}; check where the output goes"));
-        errors
-            .iter()
-            .chain(&unwritten)
-            .for_each(|error| self.notice("error", Style::new().red().bold(), error));
-        if unwritten.is_some() { FAILED } else { code }
+        for error in ending.errors.iter().chain(&unwritten) {
+            self.notice("error", Style::new().red().bold(), error);
+        }
+        if unwritten.is_some() { FAILED } else { ending.exit_code }
     }
 }
 

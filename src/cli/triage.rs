@@ -8,9 +8,9 @@ use super::selection::Select;
 use super::session::Session;
 use crate::jq::Jq;
 use crate::model::Name;
-use crate::output::{csv, json, text};
+use crate::ops::triage::{self, Report};
+use crate::output::{CommandLine, Ending, csv, json, text};
 use crate::select::Document;
-use crate::triage::{self, Options, Report};
 
 const DEFAULT_LIMIT: usize = 10;
 const EXAMPLES: &str = "\
@@ -49,21 +49,18 @@ pub(super) struct Triage {
 }
 
 impl Triage {
-    fn options(&self) -> Result<Options> {
+    fn options(&self) -> Result<triage::Triage> {
         let mut dlqs = Vec::new();
-        self.dlqs.iter().for_each(|key| dlqs.extend((!dlqs.contains(key)).then(|| key.clone())));
+        for key in &self.dlqs {
+            if !dlqs.contains(key) {
+                dlqs.push(key.clone());
+            }
+        }
         if dlqs.is_empty() {
             let queue = std::env::var_os("QUEUE").filter(|queue| !queue.is_empty());
-            dlqs.push(
-                Name::from(
-                    queue
-                        .context(
-                            "no DLQ is named; give its key, like `redlq triage orders.dlq`, or set QUEUE",
-                        )?
-                        .into_encoded_bytes(),
-                )
-                .with_suffix(".dlq"),
-            );
+            let queue = queue
+                .context("no DLQ is named; give its key, like `redlq triage orders.dlq`, or set QUEUE")?;
+            dlqs.push(Name::from(queue.into_encoded_bytes()).with_suffix(".dlq"));
         }
         let summarises = matches!(self.output.format(), Format::Text | Format::Json);
         ensure!(
@@ -72,7 +69,7 @@ impl Triage {
         );
         let selection = self.select.selection()?;
         let limit = self.limit.unwrap_or(DEFAULT_LIMIT.max(selection.ids.len()));
-        Ok(Options {
+        Ok(triage::Triage {
             dlqs,
             reading: self.select.reading(),
             selection,
@@ -81,9 +78,10 @@ impl Triage {
         })
     }
 
-    fn triage(&self, session: &Session) -> Result<(Report, String)> {
+    fn triage(&self, session: &Session) -> Result<u8> {
         let (options, format, terminal) = (self.options()?, self.output.format(), &session.terminal);
-        let mut connected = session.connect(session.policy(false)?)?;
+        let policy = session.policy()?;
+        let mut reader = session.connect()?;
         let mut left = self.limit.unwrap_or(usize::MAX);
         let mut stream = |entry: &Document| {
             let printed = left > 0
@@ -94,50 +92,37 @@ impl Triage {
         if format == Format::Csv {
             terminal.print(&csv::header());
         }
-        let sink = matches!(format, Format::Jsonl | Format::Csv).then_some(&mut stream as triage::Sink);
-        let mut report = triage::triage(&mut connected.reader, &options, &connected.policy, sink);
-        if session.stop.requested() {
-            report.warnings.push("interrupted, so this covers only the entries read so far".into());
-        }
+        let listener =
+            matches!(format, Format::Jsonl | Format::Csv).then_some(&mut stream as triage::Listener);
+        let report = options.read(&mut reader, session.client(&policy, &mut ()), listener);
+        let ending = Ending::new(&report.errors, &report.warnings).after(session.signals.received());
         let result = match format {
             Format::Text => {
-                let mut page = session.page(&connected.reader);
-                text::triage::render(
-                    &mut page,
-                    &report,
-                    &options,
-                    &self.select.layout_flags().then(&connected.flags()),
-                );
+                let mut page = session.page(&reader);
+                let context =
+                    self.select.layout_flags().then(&CommandLine::reaching(&policy, &reader.endpoint()));
+                text::triage::render(&mut page, &report, &options, &context);
                 terminal.for_stdout(page)
             }
-            format => machine_readable(format, &report),
+            format => machine_readable(format, &report, &ending),
         };
-        Ok((report, result))
+        Ok(terminal.finish(&result, &ending))
     }
 
     pub(super) fn run(&self, session: &Session) -> u8 {
-        match self.triage(session) {
-            Ok((report, result)) => session.terminal.finish(
-                &result,
-                &report.warnings,
-                &report.errors,
-                session.exit_code(&report.errors),
-            ),
-            Err(error) => session.fail(&error, |message| failure(self.output.format(), message)),
-        }
+        self.triage(session)
+            .unwrap_or_else(|error| session.fail(&error, |ending| failure(self.output.format(), ending)))
     }
 }
 
-fn machine_readable(format: Format, report: &Report) -> String {
+fn machine_readable(format: Format, report: &Report, ending: &Ending) -> String {
     match format {
-        Format::Json => json::triage::render(report),
-        Format::Jsonl => json::error_line(&report.errors, &report.warnings),
+        Format::Json => json::triage::render(report, ending),
+        Format::Jsonl => json::error_line(ending),
         _ => String::new(),
     }
 }
 
-pub(super) fn failure(format: Format, message: String) -> String {
-    let mut report = Report::default();
-    report.errors.push(message);
-    machine_readable(format, &report)
+pub(super) fn failure(format: Format, ending: &Ending) -> String {
+    machine_readable(format, &Report::default(), ending)
 }

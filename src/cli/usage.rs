@@ -9,7 +9,8 @@ use clap::{ColorChoice, ValueEnum};
 
 use super::flags::Format;
 use super::terminal::Terminal;
-use super::{FAILED, audit, consent, enforce, status, triage};
+use super::{audit, consent, enforce, status, triage};
+use crate::output::{Ending, FAILED};
 use crate::store::redact;
 use crate::words::printable;
 
@@ -47,11 +48,11 @@ pub(super) fn report(error: &clap::Error, args: &[OsString]) -> u8 {
         .split_whitespace()
         .collect::<Vec<_>>()
         .join(" ");
-    let message = format!("{cause}; see --help");
+    let ending = Ending::failed(format!("{cause}; see --help"));
     let commands = ["audit", "triage", "status", "enforce", "redrive", "repair", "purge", "restore"];
     let result = match args.iter().find(|arg| commands.contains(&arg.as_str())).map(String::as_str) {
         Some("audit") => {
-            let result = audit::failure(format, message);
+            let result = audit::failure(format, ending);
             // Left alone, the file would go on saying that all is well.
             match value_of(&args, "--outfile", None)
                 .filter(|path| !path.starts_with('-') && format != Format::Text)
@@ -60,10 +61,10 @@ pub(super) fn report(error: &clap::Error, args: &[OsString]) -> u8 {
                 _ => result,
             }
         }
-        Some("triage") => triage::failure(format, message),
-        Some("status") => status::failure(format, message),
-        Some("enforce") => enforce::failure(format, message),
-        _ => consent::failure(format, message),
+        Some("triage") => triage::failure(format, &ending),
+        Some("status") => status::failure(format, &ending),
+        Some("enforce") => enforce::failure(format, &ending),
+        _ => consent::failure(format, &ending),
     };
-    terminal.finish(&result, &[], &[], FAILED)
+    terminal.finish(&result, &Ending { exit_code: FAILED, ..Ending::default() })
 }

@@ -77,7 +77,7 @@ proptest! {
 
         let mut expected = members.clone();
         expected.retain(|member| member.key.1 != removed.1);
-        expected.iter_mut().filter(|member| member.key.1 == replaced.1).for_each(|member| member.value = "0");
+        for member in expected.iter_mut().filter(|member| member.key.1 == replaced.1) { member.value = "0"; }
         let expected = document(&expected, comma);
         prop_assert_eq!(&edit.apply(), &expected);
         prop_assert_eq!(edit.apply_in_string(&php_string(&text)), php_string(&expected));

@@ -1,19 +1,17 @@
 use std::fmt;
 
-use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::StreamId;
+use super::{Name, StreamId};
 
 /// The kind of key that holds a queue.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Container {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum ContainerKind {
     Stream,
     List,
 }
 
-impl Container {
+impl ContainerKind {
     /// The word that Redis's `TYPE` answers.
     pub(crate) fn as_str(self) -> &'static str {
         match self {
@@ -23,9 +21,27 @@ impl Container {
     }
 }
 
-impl fmt::Display for Container {
+impl fmt::Display for ContainerKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.as_str())
+    }
+}
+
+/// What Redis's `TYPE` says of a key.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum KeyType {
+    Missing,
+    Queue(ContainerKind),
+    Other(String),
+}
+
+impl fmt::Display for KeyType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Missing => "none",
+            Self::Queue(kind) => kind.as_str(),
+            Self::Other(name) => name,
+        })
     }
 }
 
@@ -40,10 +56,10 @@ pub(crate) enum Body {
 }
 
 impl Body {
-    pub(crate) fn container(&self) -> Container {
+    pub(crate) fn kind(&self) -> ContainerKind {
         match self {
-            Self::Fields(_) => Container::Stream,
-            Self::Element(_) => Container::List,
+            Self::Fields(_) => ContainerKind::Stream,
+            Self::Element(_) => ContainerKind::List,
         }
     }
 
@@ -70,11 +86,15 @@ impl Body {
 }
 
 /// Where an entry was when it was read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Locator {
     Id(StreamId),
-    /// Only a hint: other clients shift a list.
+    /// An index in a list. It is only a hint, because other clients shift a list.
     Index(u64),
+    /// The name of a consumer, which a repair treats as an entry of its group.
+    Name(Name),
+    /// A position among the entries that an archive holds for one key.
+    Archived(u64),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -87,8 +107,18 @@ impl Entry {
     pub(crate) fn stream_id(&self) -> Option<StreamId> {
         match self.locator {
             Locator::Id(id) => Some(id),
-            Locator::Index(_) => None,
+            _ => None,
         }
+    }
+
+    /// When the entry reached its queue, if its container records that.
+    pub(crate) fn arrived(&self) -> Option<i64> {
+        self.stream_id().map(StreamId::time)
+    }
+
+    /// A message that is looked at for its bytes alone.
+    pub(crate) fn loose(body: Body) -> Self {
+        Self { locator: Locator::Index(0), body }
     }
 
     /// Stands for a stream entry that no longer exists. A real one has at least one field.
@@ -102,10 +132,11 @@ impl Entry {
 
     /// What users call the entry: its stream id, or a short hash of a list element's bytes.
     pub(crate) fn id(&self) -> String {
-        match (&self.body, self.locator) {
+        match (&self.body, &self.locator) {
             (Body::Element(bytes), _) => format!("{:012x}", xxh3_64(bytes) >> 16),
             (Body::Fields(_), Locator::Id(id)) => id.to_string(),
-            (Body::Fields(_), Locator::Index(index)) => index.to_string(),
+            (Body::Fields(_), Locator::Index(index) | Locator::Archived(index)) => index.to_string(),
+            (Body::Fields(_), Locator::Name(name)) => name.to_string(),
         }
     }
 }

@@ -31,6 +31,8 @@ pub(crate) struct DeadLetter {
     pub failed_at: Option<i64>,
     /// The consumer could not even parse the message.
     pub poison: bool,
+    /// The meaning of its fields was guessed from their names, so its id may not outlast a failure.
+    pub is_guessed: bool,
     /// Names with their values as JSON. Empty unless full detail was asked for.
     pub headers: Vec<(String, Vec<u8>)>,
     /// The format's own dead-letter keys, like `headers`.

@@ -1,15 +1,29 @@
-//! Plain types that every layer shares. No I/O.
+//! Plain types that every layer shares. Nothing here does I/O.
+//!
+//! Errors, warnings and skips display their cause. Where the next step is a flag or a command, the
+//! front end adds it (see `output/wording`).
 
 mod digest;
 mod entry;
+mod error;
+mod finding;
 mod letter;
 mod name;
+mod redis_command;
 mod skip;
+mod store_error;
 mod stream_id;
+mod warning;
 
 pub(crate) use digest::digest;
-pub(crate) use entry::{Body, Container, Entry, Field, Locator};
+pub(crate) use entry::{Body, ContainerKind, Entry, Field, KeyType, Locator};
+pub(crate) use error::{Error, Result};
+pub(crate) use finding::{Details, Fix, Ids, Kind, Rescue};
+pub use finding::{Finding, Remedy, Severity};
 pub(crate) use letter::{DeadLetter, Payload};
 pub(crate) use name::Name;
-pub(crate) use skip::Skip;
+pub(crate) use redis_command::RedisCommand;
+pub(crate) use skip::{NextStep, Skip};
+pub(crate) use store_error::{Fault, Handshake, PemFile, StoreError, TlsFailure};
 pub(crate) use stream_id::StreamId;
+pub(crate) use warning::Warning;

@@ -1,14 +1,124 @@
-/// Why an entry stays where it is.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Skip {
-    /// A short, stable name for scripts.
-    pub code: &'static str,
-    /// A sentence that names the flag that settles it, where one does.
-    pub reason: String,
+//! Why a selected entry stays where it is.
+
+use super::{Error, Name};
+use crate::words::{clipped, counted, listed};
+
+/// What the operator can do about a skip that a framework gave.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum NextStep {
+    None,
+    StripHeaders,
+    LeaveHeaders,
+    WaitOrLowerStaleAfter,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Skip {
+    /// A reason that only one framework has. `why` names no option.
+    #[error("{why}")]
+    Framework { code: &'static str, why: String, next: NextStep },
+    #[error("it can't be re-driven: {0}")]
+    Undecodable(String),
+    #[error("it is poison, which its consumer could not parse")]
+    Poison,
+    #[error("the DLQ's own consumer group {0} has not finished it")]
+    Unread(Name),
+    #[error(
+        "it is past the limits of {dlq}, but group {group} has not finished it; drop_unread = true removes it anyway"
+    )]
+    Spared { dlq: Name, group: Name },
+
+    #[error("neither the entry nor the DLQ's name says where it came from")]
+    NoDestination,
+    #[error("the destination that it names is too long to be a key")]
+    DestinationTooLong,
+    #[error("the DLQ's name says it came from {by_key}, but the entry says {}", clipped(.by_entry, 100))]
+    Ambiguous { by_key: Name, by_entry: String },
+    #[error("its destination {0} is a dead-letter queue")]
+    DeadLetterDestination(Name),
+    #[error("the destination {0} does not exist")]
+    MissingDestination(Name),
+    #[error("{0} has no retry group for its handler, so nothing would deliver the message")]
+    NoRetryGroup(Name),
+    #[error("{key} has {} consumer groups ({}), and all would get the message again", groups.len(), clipped(&listed(.groups), 100))]
+    FanOut { key: Name, groups: Vec<Name> },
+    #[error(transparent)]
+    Denied(Box<Error>),
+    #[error(transparent)]
+    WrongType(Box<Error>),
+    #[error(transparent)]
+    NoGroup(Box<Error>),
+
+    #[error("it does not record the id of its original entry")]
+    NoOriginalId,
+    #[error("its original entry belongs to {original}, not to {to}")]
+    OriginalElsewhere { original: Name, to: Name },
+    #[error("its original entry is no longer in {0}")]
+    OriginalGone(Name),
+    #[error("its original entry is already pending or unread in group {0}")]
+    OriginalUnfinished(Name),
+    #[error("it failed in group {0}, which would never get it")]
+    OtherGroup(Name),
+    #[error("it duplicates an entry that this run did not publish; run again")]
+    Duplicate,
+    #[error("it has been re-driven {} already", counted(*.0, "time"))]
+    MaxRedrives(u64),
+
+    #[error("it has nothing at {0}")]
+    NothingToUnwrap(String),
+    #[error("failed on it: {0}")]
+    TransformFailed(String),
+    #[error("must give a JSON object for this entry, and did not")]
+    NotAnObject,
+    #[error("{0}")]
+    NotEditable(&'static str),
+    #[error("no field would be left to publish")]
+    Empty,
+    #[error("the result would be past a limit, so it can't be re-published: {0}")]
+    PastLimit(String),
+
+    #[error(
+        "it has used its attempts in group {group} of {stream}, which has no dead_letter to move it to; set one in the policy file"
+    )]
+    NoDeadLetter { stream: Name, group: Name },
+    #[error("it is past the ttl of {0}, which has no expiry to move it to; set one in the policy file")]
+    NoExpiry(Name),
 }
 
 impl Skip {
-    pub(crate) fn new(code: &'static str, reason: impl Into<String>) -> Self {
-        Self { code, reason: reason.into() }
+    pub(crate) fn framework(code: &'static str, why: impl Into<String>, next: NextStep) -> Self {
+        Self::Framework { code, why: why.into(), next }
+    }
+
+    /// The short name by which scripts know it. These names are a promise.
+    pub(crate) fn code(&self) -> &'static str {
+        match self {
+            Self::Framework { code, .. } => code,
+            Self::Undecodable(_) => "undecodable",
+            Self::Poison => "poison",
+            Self::Unread(_) | Self::Spared { .. } => "unread",
+            Self::NoDestination | Self::DestinationTooLong => "no-destination",
+            Self::Ambiguous { .. } => "ambiguous",
+            Self::DeadLetterDestination(_) => "dead-letter-destination",
+            Self::MissingDestination(_) => "missing-destination",
+            Self::NoRetryGroup(_) => "no-retry-group",
+            Self::FanOut { .. } => "fan-out",
+            Self::Denied(_) => "denied",
+            Self::WrongType(_) => "wrong-type",
+            Self::NoGroup(_) => "no-group",
+            Self::NoOriginalId
+            | Self::OriginalElsewhere { .. }
+            | Self::OriginalGone(_)
+            | Self::OriginalUnfinished(_) => "no-original",
+            Self::OtherGroup(_) => "other-group",
+            Self::Duplicate => "duplicate",
+            Self::MaxRedrives(_) => "max-redrives",
+            Self::NothingToUnwrap(_) => "unwrap",
+            Self::TransformFailed(_) | Self::NotAnObject | Self::NotEditable(_) => "transform",
+            Self::Empty => "empty",
+            Self::PastLimit(_) => "limit",
+            Self::NoDeadLetter { .. } => "no-dead-letter",
+            Self::NoExpiry(_) => "no-expiry",
+        }
     }
 }

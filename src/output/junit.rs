@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use crate::audit::{AuditReport, Finding};
+use super::AuditReport;
+use crate::model::Finding;
 use crate::words::printable;
 
 /// XML 1.0 can't hold control characters even as entities, so they are spelled out.
@@ -25,7 +26,8 @@ impl Suite {
         ));
     }
 
-    fn finding(&mut self, finding: &Finding, fails: bool) {
+    fn finding(&mut self, finding: &Finding, report: &AuditReport) {
+        let fails = report.fails_on(finding.severity);
         let subject: Vec<_> =
             [&finding.stream, &finding.group].into_iter().flatten().map(ToString::to_string).collect();
         let remedy = finding
@@ -41,13 +43,14 @@ impl Suite {
             .map(|line| escape(&line))
             .collect::<Vec<_>>()
             .join("\n");
-        let inside = match fails {
-            true => format!(
+        let inside = if fails {
+            format!(
                 "<failure type=\"{}\" message=\"{}\">{body}</failure>",
                 finding.severity,
                 escape(&finding.message)
-            ),
-            false => format!("<system-out>{body}</system-out>"),
+            )
+        } else {
+            format!("<system-out>{body}</system-out>")
         };
         self.failures += usize::from(fails);
         let name = finding
@@ -60,7 +63,9 @@ impl Suite {
 
 pub(crate) fn render(report: &AuditReport) -> String {
     let mut suite = Suite::default();
-    report.findings().for_each(|finding| suite.finding(finding, report.fails_on(finding.severity)));
+    for finding in report.findings() {
+        suite.finding(finding, report);
+    }
     for group in report.groups.iter().filter(|group| group.findings.is_empty()) {
         suite.case(&format!("{} / {}", group.stream, group.group), "healthy", "");
     }
@@ -72,7 +77,7 @@ pub(crate) fn render(report: &AuditReport) -> String {
         suite.case(&dlq.key.to_string(), "healthy", "");
     }
     for (tag, name, messages) in
-        [("error", "error", &report.errors), ("skipped", "warning", &report.warnings)]
+        [("error", "error", report.errors()), ("skipped", "warning", report.warnings())]
     {
         for (message, number) in messages.iter().zip(1..) {
             suite.case(
@@ -83,7 +88,7 @@ pub(crate) fn render(report: &AuditReport) -> String {
         }
     }
     let (tests, failures, errors, skipped) =
-        (suite.cases.len(), suite.failures, report.errors.len(), report.warnings.len());
+        (suite.cases.len(), suite.failures, report.errors().len(), report.warnings().len());
     let counts =
         format!("name=\"redlq audit\" tests=\"{tests}\" failures=\"{failures}\" errors=\"{errors}\"");
     let mut out = format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {counts}>\n");

@@ -1,7 +1,16 @@
-//! Renderings of reports, one to a file. Text from Redis stays text in every one of them.
+//! What people and scripts read: renderings of reports, one to a file, and the words for errors.
+//! Text from Redis stays text in every one of them.
 
+mod audit;
+mod command_line;
 pub(crate) mod csv;
+mod ending;
 pub(crate) mod json;
 pub(crate) mod junit;
 pub(crate) mod prometheus;
 pub(crate) mod text;
+pub(crate) mod wording;
+
+pub use audit::AuditReport;
+pub(crate) use command_line::CommandLine;
+pub(crate) use ending::{Ending, FAILED};

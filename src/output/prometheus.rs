@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use crate::audit::{AuditReport, GroupReport};
+use super::AuditReport;
 use crate::model::Name;
+use crate::ops::audit::GroupReport;
 use crate::time;
 use crate::words::printable;
 
@@ -26,7 +27,9 @@ fn labels(pairs: &[(&str, Option<String>)]) -> String {
 /// Samples with equal labels are added up, since one repeated series would void the whole file.
 fn gauge(out: &mut String, name: &str, help: &str, samples: impl IntoIterator<Item = (String, f64)>) {
     let mut series: BTreeMap<String, f64> = BTreeMap::new();
-    samples.into_iter().for_each(|(labels, value)| *series.entry(labels).or_default() += value);
+    for (labels, value) in samples {
+        *series.entry(labels).or_default() += value;
+    }
     let _ = writeln!(out, "# HELP redlq_{name} {help}\n# TYPE redlq_{name} gauge");
     for (labels, value) in series {
         let _ = writeln!(out, "redlq_{name}{labels} {value}");
@@ -38,8 +41,8 @@ pub(crate) fn render(report: &AuditReport) -> String {
     let text = |name: &Name| Some(name.to_string());
     for (name, help, value) in [
         ("audit_exit_code", "0 clean, 1 warning, 2 critical, 3 the audit failed.", report.exit_code().into()),
-        ("audit_errors", "Things that could not be audited.", report.errors.len() as f64),
-        ("audit_warnings", "Checks that could not run, and other notices.", report.warnings.len() as f64),
+        ("audit_errors", "Things that could not be audited.", report.errors().len() as f64),
+        ("audit_warnings", "Checks that could not run, and other notices.", report.warnings().len() as f64),
         ("audit_timestamp_seconds", "When the audit ran.", (time::now() / 1_000) as f64),
     ] {
         gauge(&mut out, name, help, [(String::new(), value)]);

@@ -1,60 +1,84 @@
 //! The policy file: plans, queues with their groups, and dead-letter queues.
+//!
+//! `parse` reads the settings as they are written, and resolves them once into the types here.
 
+mod delivery;
 mod parse;
 mod settings;
+#[cfg(test)]
+mod tests;
 mod thresholds;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-pub(crate) use settings::{Delivery, Key, Settings, Value};
-pub(crate) use thresholds::{Levels, Overrides, Thresholds};
+pub(crate) use delivery::Delivery;
+pub(crate) use settings::{Settings, Value};
+pub(crate) use thresholds::{Overrides, Thresholds};
 
-use crate::format::Mapping;
-use crate::model::Name;
-use crate::words::CommandLine;
+use crate::framework::{Mapping, Reading};
+use crate::model::{Error, Name};
 
 /// The default is the empty policy, which declares nothing.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Policy {
     pub path: Option<PathBuf>,
-    pub queues: BTreeMap<Name, Queue>,
-    pub dead_letters: BTreeMap<Name, Declared>,
+    pub queues: BTreeMap<Name, QueuePolicy>,
+    pub dead_letters: BTreeMap<Name, DlqPolicy>,
+    /// For each retry stream, the queue and the group that it serves.
+    retried: BTreeMap<Name, (Name, Name)>,
+    /// For each key that a queue dead-letters into, those queues.
+    feeders: BTreeMap<Name, Vec<Name>>,
 }
 
-/// A queue, group or DLQ, with what it inherits filled in.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Declared {
+/// What holds for one consumer group. Times are milliseconds, here and below.
+#[derive(Clone, Debug)]
+pub(crate) struct GroupPolicy {
+    pub delivery: Delivery,
+    pub retry_to: Option<Name>,
+    pub dead_letter: Option<Name>,
+    pub thresholds: Overrides,
+    /// The same as it was written, for showing.
     pub settings: Settings,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct QueuePolicy {
+    pub ttl: Option<i64>,
+    pub expiry: Option<Name>,
+    fields: Mapping,
+    /// What holds for a group that has no table of its own.
+    pub defaults: GroupPolicy,
+    pub groups: BTreeMap<Name, GroupPolicy>,
     /// References to what the file does not declare. They stop this queue, and no other.
-    pub broken: Vec<String>,
+    pub broken: Vec<Error>,
 }
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Queue {
-    pub declared: Declared,
-    pub groups: BTreeMap<Name, Settings>,
+#[derive(Clone, Debug)]
+pub(crate) struct DlqPolicy {
+    pub ttl: Option<i64>,
+    pub max_len: Option<u64>,
+    pub archive: Option<PathBuf>,
+    pub drop_unread: bool,
+    fields: Mapping,
+    thresholds: Overrides,
+    pub settings: Settings,
+    pub broken: Vec<Error>,
 }
 
-impl Queue {
-    pub(crate) fn settings_for(&self, group: &Name) -> &Settings {
-        self.groups.get(group).unwrap_or(&self.declared.settings)
-    }
-
-    /// The queue's own settings, then each group's.
-    fn all_settings(&self) -> impl Iterator<Item = &Settings> {
-        [&self.declared.settings].into_iter().chain(self.groups.values())
+impl QueuePolicy {
+    pub(crate) fn group(&self, name: &Name) -> &GroupPolicy {
+        self.groups.get(name).unwrap_or(&self.defaults)
     }
 
     /// Every key that its entries may be dead-lettered or expired into.
     pub(crate) fn dead_letter_targets(&self) -> BTreeSet<&Name> {
-        let targets = |settings| [Key::DeadLetter, Key::Expiry].map(|key| Settings::name(settings, key));
-        self.all_settings().flat_map(targets).flatten().collect()
+        let groups = self.groups.values().chain([&self.defaults]);
+        groups.filter_map(|group| group.dead_letter.as_ref()).chain(&self.expiry).collect()
     }
 
-    /// Each `retry_to` stream, with the group that it serves.
-    pub(crate) fn retry_streams(&self) -> impl Iterator<Item = (&Name, &Name)> {
-        self.groups.iter().filter_map(|(group, settings)| Some((settings.name(Key::RetryTo)?, group)))
+    pub(crate) fn retry_streams(&self) -> impl Iterator<Item = &Name> {
+        self.groups.values().filter_map(|group| group.retry_to.as_ref())
     }
 }
 
@@ -63,37 +87,41 @@ impl Policy {
         self.queues.is_empty() && self.dead_letters.is_empty()
     }
 
-    /// The flag that loads this policy again.
-    pub(crate) fn flags(&self) -> CommandLine {
-        self.path.iter().fold(CommandLine::default(), |line, path| {
-            line.flag("--config", path.as_os_str().as_encoded_bytes())
-        })
-    }
-
     /// The queue and group that `key` is the retry stream of.
     pub(crate) fn retried_by(&self, key: &Name) -> Option<(&Name, &Name)> {
-        self.queues
-            .iter()
-            .find_map(|(name, queue)| Some((name, queue.retry_streams().find(|(retry, _)| *retry == key)?.1)))
+        self.retried.get(key).map(|(queue, group)| (queue, group))
     }
 
-    /// The settings in force for a group of a queue or of a retry stream.
-    pub(crate) fn settings_for(&self, key: &Name, group: &Name) -> Option<&Settings> {
-        let (key, group) = self.retried_by(key).unwrap_or((key, group));
-        self.queues.get(key).map(|queue| queue.settings_for(group))
+    /// The policy of a queue, or of the queue that a retry stream serves.
+    pub(crate) fn queue(&self, key: &Name) -> Option<&QueuePolicy> {
+        self.queues.get(self.retried_by(key).map_or(key, |(queue, _)| queue))
     }
 
-    /// The `fields` of a DLQ, over those of the queues that dead-letter into it.
-    pub(crate) fn mapping_for(&self, dlq: &Name) -> Mapping {
-        let queues = self
-            .queues
-            .values()
-            .map(|queue| &queue.declared.settings)
-            .filter(|settings| settings.name(Key::DeadLetter) == Some(dlq));
-        queues
-            .chain(self.dead_letters.get(dlq).map(|dlq| &dlq.settings))
-            .filter_map(Settings::mapping)
-            .cloned()
-            .collect()
+    /// What is in force for a group of a queue or of a retry stream.
+    pub(crate) fn group(&self, key: &Name, group: &Name) -> Option<&GroupPolicy> {
+        Some(self.queue(key)?.group(self.retried_by(key).map_or(group, |(_, served)| served)))
+    }
+
+    pub(crate) fn retry_to(&self, key: &Name, group: &Name) -> Option<&Name> {
+        self.group(key, group)?.retry_to.as_ref()
+    }
+
+    fn feeders_of(&self, dlq: &Name) -> impl Iterator<Item = &QueuePolicy> {
+        self.feeders.get(dlq).into_iter().flatten().filter_map(|queue| self.queues.get(queue))
+    }
+
+    /// How to read a DLQ. What was `asked` wins over the DLQ's `fields`, and those over its queues'.
+    pub(crate) fn reading(&self, dlq: &Name, asked: &Reading) -> Reading {
+        let mut mappings: Vec<_> = self.feeders_of(dlq).map(|queue| &queue.fields).collect();
+        mappings.extend(self.dead_letters.get(dlq).map(|dlq| &dlq.fields));
+        mappings.push(&asked.mapping);
+        Reading { mapping: mappings.into_iter().cloned().collect(), ..*asked }
+    }
+
+    /// The thresholds for a key as a whole. A DLQ's own win over those of a queue that feeds it.
+    pub(crate) fn thresholds(&self, key: &Name, asked: &Overrides) -> Thresholds {
+        let own = self.dead_letters.get(key).map(|dlq| dlq.thresholds).unwrap_or_default();
+        let queue = self.queues.get(key).or_else(|| self.feeders_of(key).next());
+        Thresholds::new(&asked.or(&own), queue.map(|queue| &queue.defaults))
     }
 }

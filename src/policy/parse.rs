@@ -5,14 +5,13 @@ use std::ops::Range;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Error, Result, anyhow};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::settings::{DLQ, GROUP, Key, Kind, PLAN, QUEUE, SCHEMA, Setting, Settings, Value};
-use super::{Declared, Policy, Queue};
-use crate::format::Mapping;
-use crate::model::Name;
+use super::settings::{DLQ, GROUP, Key, PLAN, QUEUE, SCHEMA, Setting, Settings, Type, Value};
+use super::{GroupPolicy, Policy};
+use crate::framework::Mapping;
+use crate::model::{Error, Name, Result};
 use crate::time;
 use crate::words::closest;
 
@@ -23,6 +22,8 @@ type Item<'a> = Spanned<DeValue<'a>>;
 struct File<'a> {
     path: &'a Path,
     text: &'a str,
+    /// The offset of each newline.
+    newlines: Vec<usize>,
 }
 
 fn suggestion<'a>(word: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
@@ -34,23 +35,24 @@ fn suggestion<'a>(word: &str, known: impl Iterator<Item = &'a str> + Clone) -> S
 
 impl Policy {
     pub(crate) fn load(path: &Path) -> Result<Self> {
-        let unreadable =
-            |why: &dyn std::fmt::Display| anyhow!("can't read the policy file {}: {why}", path.display());
         let bytes = std::fs::read(path)
-            .map_err(|error| unreadable(&format!("{error}; check --config or REDLQ_CONFIG")))?;
-        let text =
-            String::from_utf8(bytes).map_err(|_| unreadable(&"it is not UTF-8; save it again as UTF-8"))?;
-        File { path, text: text.trim_start_matches('\u{feff}') }.policy()
+            .map_err(|error| Error::PolicyUnreadable { path: path.to_owned(), why: error.to_string() })?;
+        Self::parse(path, str::from_utf8(&bytes).map_err(|_| Error::PolicyEncoding(path.to_owned()))?)
+    }
+
+    pub(crate) fn parse(path: &Path, text: &str) -> Result<Self> {
+        let text = text.trim_start_matches('\u{feff}');
+        File { path, text, newlines: memchr::memchr_iter(b'\n', text.as_bytes()).collect() }.policy()
     }
 }
 
 impl File<'_> {
     fn line(&self, span: &Range<usize>) -> usize {
-        1 + self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count()
+        1 + self.newlines.partition_point(|&newline| newline < span.start)
     }
 
-    fn error(&self, line: usize, message: impl std::fmt::Display) -> Error {
-        anyhow!("{}:{line}: {message}", self.path.display())
+    fn error(&self, line: usize, problem: impl Into<String>) -> Error {
+        Error::Policy { path: self.path.to_owned(), line, problem: problem.into() }
     }
 
     /// Text pasted from a web page or a chat has spaces and quotes that only look like TOML's.
@@ -84,20 +86,32 @@ impl File<'_> {
         let mut policy = Policy { path: Some(self.path.to_owned()), ..Policy::default() };
         for (name, table) in self.tables(root.get("dead_letters"))? {
             let own = self.settings(table, DLQ, &format!("dead letter queue {name}"))?;
-            policy.dead_letters.insert(name, self.inherit(own, DLQ, &plans));
+            let (settings, broken) = self.inherit(&own, DLQ, &plans);
+            policy.dead_letters.insert(name, settings.into_dlq(broken));
         }
         for (name, table) in self.tables(root.get("queues"))? {
             let own = self.settings(table, QUEUE, &format!("queue {name}"))?;
-            let mut queue = Queue { declared: self.inherit(own, QUEUE, &plans), groups: BTreeMap::new() };
+            let (settings, broken) = self.inherit(&own, QUEUE, &plans);
+            let mut groups = BTreeMap::new();
             for (group, table) in self.tables(table.get("groups"))? {
-                let mut settings = queue.declared.settings.clone();
-                settings.0.extend(self.settings(table, GROUP, &format!("group {group}"))?.0);
-                queue.groups.insert(group, settings);
+                let own = self.settings(table, GROUP, &format!("group {group}"))?;
+                groups.insert(group, settings.clone().overlaid(&own).into_group());
             }
-            self.check_queue(&name, &mut queue, &policy.dead_letters)?;
+            let mut queue = settings.into_queue(groups, broken);
+            // An undeclared plan may be where the timeout was meant to come from.
+            let has_its_plan = queue.broken.is_empty();
+            for group in [&queue.defaults].into_iter().chain(queue.groups.values()) {
+                self.check_targets(&name, &group.settings, &policy, &mut queue.broken)?;
+                if has_its_plan {
+                    self.check_timeout(group)?;
+                }
+            }
+            if let Some(dlq) = &queue.defaults.dead_letter {
+                policy.feeders.entry(dlq.clone()).or_default().push(name.clone());
+            }
             policy.queues.insert(name, queue);
         }
-        self.check_retry_streams(&policy)?;
+        policy.retried = self.retry_streams(&policy)?;
         Ok(policy)
     }
 
@@ -157,7 +171,7 @@ impl File<'_> {
         Ok(settings)
     }
 
-    fn value(&self, value: &DeValue, kind: Kind) -> Result<Value, String> {
+    fn value(&self, value: &DeValue, kind: Type) -> Result<Value, String> {
         let integer = || {
             value.as_integer().and_then(|number| u64::from_str_radix(number.as_str(), number.radix()).ok())
         };
@@ -168,12 +182,12 @@ impl File<'_> {
             text => text.ok_or_else(|| format!("expected text in quotes, like \"{example}\"")),
         };
         Ok(match kind {
-            Kind::Duration => Value::Millis(time::millis(time::parse_duration(text("90s")?)?)),
-            Kind::Seconds => {
+            Type::Duration => Value::Millis(time::millis(time::parse_duration(text("90s")?)?)),
+            Type::Seconds => {
                 let seconds = float().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
                 Value::Millis(time::millis(seconds.ok_or("expected a number of seconds, like 60")?))
             }
-            Kind::Count(least) => {
+            Type::Count(least) => {
                 let count = integer().filter(|&count| count >= least);
                 Value::Count(
                     count.ok_or_else(|| {
@@ -181,17 +195,17 @@ impl File<'_> {
                     })?,
                 )
             }
-            Kind::Multiplier => {
+            Type::Multiplier => {
                 let factor = float().filter(|factor| (1.0..f64::INFINITY).contains(factor));
                 Value::Factor(factor.ok_or("expected a number of at least 1; use 1 for a constant delay")?)
             }
-            Kind::Switch => Value::Switch(value.as_bool().ok_or("expected true or false, without quotes")?),
-            Kind::Name => Value::Name(text("orders:dlq")?.into()),
+            Type::Switch => Value::Switch(value.as_bool().ok_or("expected true or false, without quotes")?),
+            Type::Name => Value::Name(text("orders:dlq")?.into()),
             // Beside the policy file, so that it does not depend on where cron starts.
-            Kind::Folder => {
+            Type::Folder => {
                 Value::Folder(self.path.parent().unwrap_or(Path::new("")).join(text("archives")?))
             }
-            Kind::Fields => {
+            Type::Fields => {
                 const HINT: &str = "expected roles and names, like { error = \"last_error\" }";
                 let mappings: Result<Mapping, _> = match value {
                     DeValue::Table(table) => table
@@ -215,22 +229,17 @@ impl File<'_> {
         })
     }
 
-    fn inherit(&self, own: Settings, scope: u8, plans: &BTreeMap<Name, Settings>) -> Declared {
-        let mut declared = Declared::default();
-        if let Some(name) = own.name(Key::Plan) {
-            match plans.get(name) {
-                Some(plan) => declared
-                    .settings
-                    .0
-                    .extend(plan.0.clone().into_iter().filter(|(key, _)| key.applies_to(scope))),
-                None => declared.broken.push(self.undeclared(&own, Key::Plan, "plans")),
-            }
-        }
-        declared.settings.0.extend(own.0);
-        declared
+    /// A table's own settings over those of its plan, and the error if that plan is not declared.
+    fn inherit(&self, own: &Settings, scope: u8, plans: &BTreeMap<Name, Settings>) -> (Settings, Vec<Error>) {
+        let Some(name) = own.name(Key::Plan) else { return (own.clone(), Vec::new()) };
+        let Some(mut plan) = plans.get(name).cloned() else {
+            return (own.clone(), vec![self.undeclared(own, Key::Plan, "plans")]);
+        };
+        plan.0.retain(|key, _| key.applies_to(scope));
+        (plan.overlaid(own), Vec::new())
     }
 
-    fn undeclared(&self, settings: &Settings, key: Key, section: &str) -> String {
+    fn undeclared(&self, settings: &Settings, key: Key, section: &str) -> Error {
         let Setting { value, line, .. } = &settings.0[&key];
         self.error(
             *line,
@@ -239,68 +248,61 @@ impl File<'_> {
                 key.as_str()
             ),
         )
-        .to_string()
     }
 
-    fn check_queue(
+    fn check_targets(
         &self,
-        name: &Name,
-        queue: &mut Queue,
-        dead_letters: &BTreeMap<Name, Declared>,
+        queue: &Name,
+        settings: &Settings,
+        policy: &Policy,
+        broken: &mut Vec<Error>,
     ) -> Result<()> {
-        let mut broken = Vec::new();
-        for settings in queue.all_settings() {
-            for key in [Key::DeadLetter, Key::Expiry] {
-                match settings.name(key) {
-                    Some(target) if target == name => {
-                        let message = format!(
-                            "{name} would dead-letter into itself; give {} another key, like \"{name}:dlq\"",
-                            key.as_str()
-                        );
-                        return Err(self.error(settings.0[&key].line, message));
-                    }
-                    Some(target) if !dead_letters.contains_key(target) => {
-                        broken.push(self.undeclared(settings, key, "dead_letters"))
-                    }
-                    _ => {}
+        for key in [Key::DeadLetter, Key::Expiry] {
+            let Some(target) = settings.name(key) else { continue };
+            if target == queue {
+                let message = format!(
+                    "{queue} would dead-letter into itself; give {} another key, like \"{queue}:dlq\"",
+                    key.as_str()
+                );
+                return Err(self.error(settings.0[&key].line, message));
+            }
+            if !policy.dead_letters.contains_key(target) {
+                let problem = self.undeclared(settings, key, "dead_letters");
+                if !broken.contains(&problem) {
+                    broken.push(problem);
                 }
             }
-            // An undeclared plan may be where the timeout was meant to come from.
-            if settings.is_on(Key::Redeliver)
-                && settings.millis(Key::AckTimeout).is_none()
-                && queue.declared.broken.is_empty()
-            {
-                let message = "redeliver requires ack_timeout; set it to the longest that a handler may take, like ack_timeout = \"2m\"";
-                return Err(self.error(settings.0[&Key::Redeliver].line, message));
-            }
-        }
-        for problem in broken {
-            if !queue.declared.broken.contains(&problem) {
-                queue.declared.broken.push(problem);
-            }
         }
         Ok(())
     }
 
-    fn check_retry_streams(&self, policy: &Policy) -> Result<()> {
-        let mut seen = Vec::new();
-        for settings in policy.queues.values().flat_map(|queue| queue.groups.values()) {
-            let Some(retry) = settings.name(Key::RetryTo) else { continue };
-            let clash = if policy.dead_letters.contains_key(retry) {
-                "a dead-letter queue, which is for consuming only"
-            } else if policy.queues.contains_key(retry) {
-                "a declared queue, but a retry stream takes its group's settings"
-            } else if seen.contains(&retry) {
-                "another group's retry stream"
-            } else {
-                seen.push(retry);
-                continue;
-            };
-            return Err(self.error(
-                settings.0[&Key::RetryTo].line,
-                format!("retry_to names {retry}, {clash}; give this group a stream of its own"),
-            ));
+    fn check_timeout(&self, group: &GroupPolicy) -> Result<()> {
+        if group.delivery.redeliver && group.delivery.stated_timeout.is_none() {
+            let message = "redeliver requires ack_timeout; set it to the longest that a handler may take, like ack_timeout = \"2m\"";
+            return Err(self.error(group.settings.0[&Key::Redeliver].line, message));
         }
         Ok(())
+    }
+
+    /// The queue and group that each retry stream serves.
+    fn retry_streams(&self, policy: &Policy) -> Result<BTreeMap<Name, (Name, Name)>> {
+        let mut served = BTreeMap::new();
+        for (key, queue) in &policy.queues {
+            for (name, group) in &queue.groups {
+                let Some(retry) = &group.retry_to else { continue };
+                let clash = if policy.dead_letters.contains_key(retry) {
+                    "a dead-letter queue, which is for consuming only"
+                } else if policy.queues.contains_key(retry) {
+                    "a declared queue, but a retry stream takes its group's settings"
+                } else if served.insert(retry.clone(), (key.clone(), name.clone())).is_some() {
+                    "another group's retry stream"
+                } else {
+                    continue;
+                };
+                let message = format!("retry_to names {retry}, {clash}; give this group a stream of its own");
+                return Err(self.error(group.settings.0[&Key::RetryTo].line, message));
+            }
+        }
+        Ok(served)
     }
 }

@@ -1,17 +1,17 @@
-//! Each setting, where it may stand, and what the delivery settings mean together.
+//! The settings as they are written: their names and types, and how they resolve.
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use crate::format::Mapping;
-use crate::model::Name;
+use super::delivery::DEFAULT_ACK_TIMEOUT;
+use super::{Delivery, DlqPolicy, GroupPolicy, Overrides, QueuePolicy};
+use crate::framework::Mapping;
+use crate::model::{Error, Name};
 use crate::time;
 
-const DEFAULT_ACK_TIMEOUT: i64 = 60_000;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Key {
+pub(super) enum Key {
     Plan,
     MaxDeliveryAttempts,
     AckTimeout,
@@ -39,7 +39,7 @@ pub(crate) enum Key {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Kind {
+pub(super) enum Type {
     Duration,
     /// A duration as a number of seconds.
     Seconds,
@@ -59,37 +59,37 @@ pub(super) const DLQ: u8 = 8;
 const CONSUMED: u8 = PLAN | QUEUE | GROUP;
 
 /// Each setting's spelling, type, and the tables that it may stand in.
-pub(super) const SCHEMA: [(Key, &str, Kind, u8); 26] = [
-    (Key::Plan, "plan", Kind::Name, QUEUE | DLQ),
-    (Key::MaxDeliveryAttempts, "max_delivery_attempts", Kind::Count(1), CONSUMED),
-    (Key::AckTimeout, "ack_timeout", Kind::Duration, CONSUMED),
-    (Key::Redeliver, "redeliver", Kind::Switch, CONSUMED),
-    (Key::RedeliveryDelay, "redelivery_delay", Kind::Duration, CONSUMED),
-    (Key::RedeliveryDelayMultiplier, "redelivery_delay_multiplier", Kind::Multiplier, CONSUMED),
-    (Key::MaxRedeliveryDelay, "max_redelivery_delay", Kind::Duration, CONSUMED),
-    (Key::RetryTo, "retry_to", Kind::Name, GROUP),
-    (Key::DeadLetter, "dead_letter", Kind::Name, CONSUMED),
-    (Key::Ttl, "ttl", Kind::Duration, PLAN | QUEUE | DLQ),
-    (Key::Expiry, "expiry", Kind::Name, PLAN | QUEUE),
-    (Key::MaxLen, "max_len", Kind::Count(0), PLAN | DLQ),
-    (Key::Archive, "archive", Kind::Folder, PLAN | DLQ),
-    (Key::DropUnread, "drop_unread", Kind::Switch, PLAN | DLQ),
-    (Key::Fields, "fields", Kind::Fields, PLAN | QUEUE | DLQ),
-    (Key::StaleAfter, "stale_after", Kind::Duration, CONSUMED | DLQ),
-    (Key::StaleAfter, "stale_after_seconds", Kind::Seconds, CONSUMED | DLQ),
-    (Key::DeadConsumerAfter, "dead_consumer_after", Kind::Duration, CONSUMED),
-    (Key::DeadConsumerAfter, "dead_consumer_after_seconds", Kind::Seconds, CONSUMED),
-    (Key::PoisonThreshold, "poison_threshold", Kind::Count(0), CONSUMED),
-    (Key::LagWarn, "lag_warn", Kind::Count(0), CONSUMED),
-    (Key::LagCritical, "lag_critical", Kind::Count(0), CONSUMED),
-    (Key::PelWarn, "pel_warn", Kind::Count(0), CONSUMED),
-    (Key::PelCritical, "pel_critical", Kind::Count(0), CONSUMED),
-    (Key::DlqWarn, "dlq_warn", Kind::Count(0), PLAN | QUEUE | DLQ),
-    (Key::DlqCritical, "dlq_critical", Kind::Count(0), PLAN | QUEUE | DLQ),
+pub(super) const SCHEMA: [(Key, &str, Type, u8); 26] = [
+    (Key::Plan, "plan", Type::Name, QUEUE | DLQ),
+    (Key::MaxDeliveryAttempts, "max_delivery_attempts", Type::Count(1), CONSUMED),
+    (Key::AckTimeout, "ack_timeout", Type::Duration, CONSUMED),
+    (Key::Redeliver, "redeliver", Type::Switch, CONSUMED),
+    (Key::RedeliveryDelay, "redelivery_delay", Type::Duration, CONSUMED),
+    (Key::RedeliveryDelayMultiplier, "redelivery_delay_multiplier", Type::Multiplier, CONSUMED),
+    (Key::MaxRedeliveryDelay, "max_redelivery_delay", Type::Duration, CONSUMED),
+    (Key::RetryTo, "retry_to", Type::Name, GROUP),
+    (Key::DeadLetter, "dead_letter", Type::Name, CONSUMED),
+    (Key::Ttl, "ttl", Type::Duration, PLAN | QUEUE | DLQ),
+    (Key::Expiry, "expiry", Type::Name, PLAN | QUEUE),
+    (Key::MaxLen, "max_len", Type::Count(0), PLAN | DLQ),
+    (Key::Archive, "archive", Type::Folder, PLAN | DLQ),
+    (Key::DropUnread, "drop_unread", Type::Switch, PLAN | DLQ),
+    (Key::Fields, "fields", Type::Fields, PLAN | QUEUE | DLQ),
+    (Key::StaleAfter, "stale_after", Type::Duration, CONSUMED | DLQ),
+    (Key::StaleAfter, "stale_after_seconds", Type::Seconds, CONSUMED | DLQ),
+    (Key::DeadConsumerAfter, "dead_consumer_after", Type::Duration, CONSUMED),
+    (Key::DeadConsumerAfter, "dead_consumer_after_seconds", Type::Seconds, CONSUMED),
+    (Key::PoisonThreshold, "poison_threshold", Type::Count(0), CONSUMED),
+    (Key::LagWarn, "lag_warn", Type::Count(0), CONSUMED),
+    (Key::LagCritical, "lag_critical", Type::Count(0), CONSUMED),
+    (Key::PelWarn, "pel_warn", Type::Count(0), CONSUMED),
+    (Key::PelCritical, "pel_critical", Type::Count(0), CONSUMED),
+    (Key::DlqWarn, "dlq_warn", Type::Count(0), PLAN | QUEUE | DLQ),
+    (Key::DlqCritical, "dlq_critical", Type::Count(0), PLAN | QUEUE | DLQ),
 ];
 
 impl Key {
-    pub(crate) fn as_str(self) -> &'static str {
+    pub(super) fn as_str(self) -> &'static str {
         SCHEMA.iter().find(|(key, ..)| *key == self).map_or("", |(_, name, ..)| name)
     }
 
@@ -132,90 +132,117 @@ pub(crate) struct Setting {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Settings(pub BTreeMap<Key, Setting>);
+pub(crate) struct Settings(pub(super) BTreeMap<Key, Setting>);
 
 impl Settings {
+    /// Each setting with its name.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&'static str, &Setting)> {
+        self.0.iter().map(|(key, setting)| (key.as_str(), setting))
+    }
+
+    /// These settings, but for those that `other` has too.
+    pub(crate) fn overlaid(mut self, other: &Self) -> Self {
+        self.0.extend(other.0.clone());
+        self
+    }
+
+    /// These settings with the defaults that a reader of `status` should see.
+    fn with_defaults(mut self) -> Self {
+        for (key, value) in
+            [(Key::AckTimeout, Value::Millis(DEFAULT_ACK_TIMEOUT)), (Key::Redeliver, Value::Switch(false))]
+        {
+            self.0.entry(key).or_insert_with(|| Setting { value, from: "default".into(), line: 0 });
+        }
+        self
+    }
+
     fn get(&self, key: Key) -> Option<&Value> {
         self.0.get(&key).map(|setting| &setting.value)
     }
 
-    pub(crate) fn millis(&self, key: Key) -> Option<i64> {
+    fn millis(&self, key: Key) -> Option<i64> {
         if let Value::Millis(ms) = self.get(key)? { Some(*ms) } else { None }
     }
 
-    pub(crate) fn count(&self, key: Key) -> Option<u64> {
+    fn count(&self, key: Key) -> Option<u64> {
         if let Value::Count(count) = self.get(key)? { Some(*count) } else { None }
     }
 
-    pub(crate) fn name(&self, key: Key) -> Option<&Name> {
+    pub(super) fn name(&self, key: Key) -> Option<&Name> {
         if let Value::Name(name) = self.get(key)? { Some(name) } else { None }
     }
 
-    pub(crate) fn is_on(&self, key: Key) -> bool {
+    fn is_on(&self, key: Key) -> bool {
         matches!(self.get(key), Some(Value::Switch(true)))
     }
 
-    pub(crate) fn archive(&self) -> Option<&Path> {
-        if let Value::Folder(path) = self.get(Key::Archive)? { Some(path) } else { None }
-    }
-
-    pub(super) fn mapping(&self) -> Option<&Mapping> {
-        if let Value::Fields(mapping) = self.get(Key::Fields)? { Some(mapping) } else { None }
-    }
-
-    /// These settings with the defaults that a reader of `status` should see.
-    pub(crate) fn with_defaults(&self) -> Self {
-        let mut all = self.clone();
-        for (key, value) in
-            [(Key::AckTimeout, Value::Millis(DEFAULT_ACK_TIMEOUT)), (Key::Redeliver, Value::Switch(false))]
-        {
-            all.0.entry(key).or_insert_with(|| Setting { value, from: "default".into(), line: 0 });
+    fn fields(&self) -> Mapping {
+        if let Some(Value::Fields(mapping)) = self.get(Key::Fields) {
+            mapping.clone()
+        } else {
+            Mapping::default()
         }
-        all
     }
 
-    pub(crate) fn delivery(&self) -> Delivery {
-        Delivery {
+    fn thresholds(&self) -> Overrides {
+        Overrides {
+            stale_after: self.millis(Key::StaleAfter),
+            dead_after: self.millis(Key::DeadConsumerAfter),
+            poison: self.count(Key::PoisonThreshold),
+            lag: [self.count(Key::LagWarn), self.count(Key::LagCritical)],
+            pel: [self.count(Key::PelWarn), self.count(Key::PelCritical)],
+            dlq: [self.count(Key::DlqWarn), self.count(Key::DlqCritical)],
+        }
+    }
+
+    pub(super) fn into_group(self) -> GroupPolicy {
+        let delivery = Delivery {
             max_attempts: self
                 .count(Key::MaxDeliveryAttempts)
                 .map(|count| count.try_into().unwrap_or(i64::MAX)),
-            ack_timeout: self.millis(Key::AckTimeout).unwrap_or(DEFAULT_ACK_TIMEOUT),
+            stated_timeout: self.millis(Key::AckTimeout),
             redeliver: self.is_on(Key::Redeliver),
             delay: self.millis(Key::RedeliveryDelay).unwrap_or(0),
-            multiplier: if let Some(Value::Factor(factor)) = self.get(Key::RedeliveryDelayMultiplier) {
-                *factor
-            } else {
-                1.0
+            multiplier: match self.get(Key::RedeliveryDelayMultiplier) {
+                Some(Value::Factor(factor)) => *factor,
+                _ => 1.0,
             },
             max_delay: self.millis(Key::MaxRedeliveryDelay).unwrap_or(i64::MAX),
+        };
+        GroupPolicy {
+            delivery,
+            retry_to: self.name(Key::RetryTo).cloned(),
+            dead_letter: self.name(Key::DeadLetter).cloned(),
+            thresholds: self.thresholds(),
+            settings: self.with_defaults(),
         }
     }
-}
 
-/// When a pending entry is due for what. Times are milliseconds.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Delivery {
-    pub max_attempts: Option<i64>,
-    pub ack_timeout: i64,
-    pub redeliver: bool,
-    delay: i64,
-    multiplier: f64,
-    max_delay: i64,
-}
-
-impl Delivery {
-    pub(crate) fn is_exhausted(&self, attempts: i64) -> bool {
-        self.max_attempts.is_some_and(|max| attempts >= max)
+    pub(super) fn into_queue(self, groups: BTreeMap<Name, GroupPolicy>, broken: Vec<Error>) -> QueuePolicy {
+        QueuePolicy {
+            ttl: self.millis(Key::Ttl),
+            expiry: self.name(Key::Expiry).cloned(),
+            fields: self.fields(),
+            defaults: self.into_group(),
+            groups,
+            broken,
+        }
     }
 
-    /// How long an entry must be idle, after this many attempts, before `enforce` acts on it.
-    /// `None` if it never will.
-    pub(crate) fn due_after(&self, attempts: i64) -> Option<i64> {
-        if self.is_exhausted(attempts) {
-            return Some(self.ack_timeout);
+    pub(super) fn into_dlq(self, broken: Vec<Error>) -> DlqPolicy {
+        DlqPolicy {
+            ttl: self.millis(Key::Ttl),
+            max_len: self.count(Key::MaxLen),
+            archive: if let Some(Value::Folder(path)) = self.get(Key::Archive) {
+                Some(path.clone())
+            } else {
+                None
+            },
+            drop_unread: self.is_on(Key::DropUnread),
+            fields: self.fields(),
+            thresholds: self.thresholds(),
+            settings: self,
+            broken,
         }
-        // The cast saturates, and turns the NaN of 0 × ∞ into 0.
-        let delay = (self.delay as f64 * self.multiplier.powf((attempts.max(1) - 1) as f64)) as i64;
-        self.redeliver.then(|| self.ack_timeout.saturating_add(delay.min(self.max_delay)))
     }
 }

@@ -1,7 +1,9 @@
-//! Where the audit's checks draw their lines. Flags win over the policy, and that over the defaults.
+//! Where the audit's checks draw their lines. What was asked for wins over the policy, and
+//! that wins over the defaults.
 
-use super::{Delivery, Key, Settings};
-use crate::store::streams::Pending;
+use super::{Delivery, GroupPolicy};
+use crate::model::Severity;
+use crate::store::stream::Pending;
 
 /// The thresholds that were given explicitly. Times are milliseconds.
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,10 +16,40 @@ pub(crate) struct Overrides {
     pub dlq: [Option<u64>; 2],
 }
 
+impl Overrides {
+    /// These thresholds, with their gaps filled from `other`.
+    pub(super) fn or(&self, other: &Self) -> Self {
+        let levels =
+            |own: [Option<u64>; 2], other: [Option<u64>; 2]| [own[0].or(other[0]), own[1].or(other[1])];
+        Self {
+            stale_after: self.stale_after.or(other.stale_after),
+            dead_after: self.dead_after.or(other.dead_after),
+            poison: self.poison.or(other.poison),
+            lag: levels(self.lag, other.lag),
+            pel: levels(self.pel, other.pel),
+            dlq: levels(self.dlq, other.dlq),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Levels {
     pub warn: u64,
     pub critical: u64,
+}
+
+impl Levels {
+    fn new([warn, critical]: [Option<u64>; 2], default_warn: u64, default_critical: u64) -> Self {
+        Self { warn: warn.unwrap_or(default_warn), critical: critical.unwrap_or(default_critical) }
+    }
+
+    pub(crate) fn severity(self, value: u64) -> Option<Severity> {
+        match value {
+            0 => None,
+            _ if value >= self.critical => Some(Severity::Critical),
+            _ => (value >= self.warn).then_some(Severity::Warning),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -35,27 +67,20 @@ pub(crate) struct Thresholds {
 }
 
 impl Thresholds {
-    pub(crate) fn new(flags: &Overrides, settings: Option<&Settings>) -> Self {
-        let count = |flag: Option<u64>, key| flag.or_else(|| settings?.count(key));
-        let millis = |flag: Option<i64>, key| flag.or_else(|| settings?.millis(key));
-        let levels = |flags: [Option<u64>; 2], keys: [Key; 2], defaults: [u64; 2]| {
-            let [warn, critical] = [0, 1].map(|at| count(flags[at], keys[at]).unwrap_or(defaults[at]));
-            Levels { warn, critical }
-        };
+    pub(crate) fn new(asked: &Overrides, group: Option<&GroupPolicy>) -> Self {
+        let given = group.map_or(*asked, |group| asked.or(&group.thresholds));
+        let delivery = group.map(|group| group.delivery);
         // An entry that still has attempts left by the policy is not poison.
-        let attempts = count(None, Key::MaxDeliveryAttempts).unwrap_or(0);
+        let attempts = delivery.and_then(|delivery| delivery.max_attempts).unwrap_or(0);
         Self {
-            stale_after: millis(flags.stale_after, Key::StaleAfter).unwrap_or(60_000),
-            dead_after: millis(flags.dead_after, Key::DeadConsumerAfter).unwrap_or(300_000),
-            poison: count(flags.poison, Key::PoisonThreshold)
-                .unwrap_or(attempts.max(5))
-                .try_into()
-                .unwrap_or(i64::MAX),
-            lag: levels(flags.lag, [Key::LagWarn, Key::LagCritical], [1_000, 10_000]),
-            pel: levels(flags.pel, [Key::PelWarn, Key::PelCritical], [1_000, 10_000]),
-            dlq: levels(flags.dlq, [Key::DlqWarn, Key::DlqCritical], [1, 1_000]),
-            backoff: settings.map(Settings::delivery).filter(|delivery| delivery.redeliver),
-            ack_timeout: millis(None, Key::AckTimeout).unwrap_or(0),
+            stale_after: given.stale_after.unwrap_or(60_000),
+            dead_after: given.dead_after.unwrap_or(300_000),
+            poison: given.poison.map_or(attempts.max(5), |count| count.try_into().unwrap_or(i64::MAX)),
+            lag: Levels::new(given.lag, 1_000, 10_000),
+            pel: Levels::new(given.pel, 1_000, 10_000),
+            dlq: Levels::new(given.dlq, 1, 1_000),
+            backoff: delivery.filter(|delivery| delivery.redeliver),
+            ack_timeout: delivery.and_then(|delivery| delivery.stated_timeout).unwrap_or(0),
         }
     }
 

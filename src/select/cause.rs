@@ -39,8 +39,10 @@ impl FromStr for CauseId {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let id = u64::from_str_radix(text, 16).ok().filter(|_| text.len() == DIGITS);
-        id.map(Self).ok_or_else(|| format!("a cause is {DIGITS} hex digits; copy one from `redlq triage`"))
+        match u64::from_str_radix(text, 16) {
+            Ok(id) if text.len() == DIGITS => Ok(Self(id)),
+            _ => Err(format!("a cause is {DIGITS} hex digits")),
+        }
     }
 }
 

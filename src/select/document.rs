@@ -1,4 +1,4 @@
-//! A dead letter as JSON: what triage prints, and what `--where` and `--group-by` run on.
+//! A dead letter as JSON: what triage prints, and what the user's jq programs run on.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Serialize, Serializer};

@@ -5,6 +5,8 @@ mod distinct;
 mod document;
 mod mask;
 
+use std::collections::HashSet;
+
 use globset::GlobMatcher;
 use regex::Regex;
 
@@ -12,13 +14,10 @@ pub(crate) use cause::{CauseId, Causes};
 pub(crate) use distinct::Distinct;
 pub(crate) use document::Document;
 
-use crate::format::Detail;
+use crate::framework::{Detail, Dlq};
 use crate::jq::Jq;
-use crate::model::{Container, DeadLetter, Entry, StreamId};
-use crate::queue::Dlq;
-use crate::store::Scanner;
-use crate::time;
-use crate::words::{CommandLine, counted};
+use crate::model::{DeadLetter, Entry, Warning};
+use crate::store::Span;
 
 /// Different conditions combine with AND, and the values of one with OR.
 #[derive(Clone, Debug, Default)]
@@ -38,59 +37,76 @@ pub(crate) struct Selection {
 
 impl Selection {
     pub(crate) fn is_everything(&self) -> bool {
-        self.causes.is_empty() && self.flags().is_empty()
+        let Self {
+            ids,
+            message_ids,
+            causes,
+            reasons,
+            sources,
+            handlers,
+            kinds,
+            errors,
+            since,
+            until,
+            programs,
+        } = self;
+        let texts = ids.len() + message_ids.len() + reasons.len();
+        let patterns = sources.len() + handlers.len() + kinds.len() + errors.len();
+        texts + patterns + causes.len() + programs.len() == 0 && since.or(*until).is_none()
     }
 
-    /// The flags that repeat this selection, but for its causes.
-    pub(crate) fn flags(&self) -> CommandLine {
-        let globs = |globs: &[GlobMatcher]| globs.iter().map(|glob| glob.glob().to_string()).collect();
-        let flags: [(&str, Vec<String>); 10] = [
-            ("--id", self.ids.clone()),
-            ("--message-id", self.message_ids.clone()),
-            ("--reason", self.reasons.clone()),
-            ("--source", globs(&self.sources)),
-            ("--handler", globs(&self.handlers)),
-            ("--type", globs(&self.kinds)),
-            ("--error", self.errors.iter().map(Regex::to_string).collect()),
-            ("--since", self.since.map(time::rfc3339).into_iter().collect()),
-            ("--until", self.until.map(time::rfc3339).into_iter().collect()),
-            ("--where", self.programs.iter().map(|program| program.source.clone()).collect()),
-        ];
-        flags.iter().fold(CommandLine::default(), |line, (flag, values)| {
-            values.iter().fold(line, |line, value| line.flag(flag, value))
-        })
-    }
-
-    /// The detail that an entry must be decoded in to be judged, and is `wanted` in anyway.
-    pub(crate) fn detail(&self, wanted: Detail) -> Detail {
-        if self.programs.is_empty() { wanted } else { Detail::Full }
-    }
-
-    fn has_id_of(&self, entry: &Entry) -> bool {
-        any(&self.ids, |id| *id == entry.id())
-    }
-
-    /// A scan of as little of the DLQ as can hold what is selected.
-    pub(crate) fn scanner(&self, dlq: &Dlq) -> Scanner {
-        if self.ids.is_empty() || dlq.extent.container != Container::Stream {
-            return Scanner::new(&dlq.key, dlq.extent);
-        }
-        let ids = || self.ids.iter().filter_map(|id| StreamId::parse(id.as_bytes()));
-        Scanner::between(
-            &dlq.key,
-            ids().min().unwrap_or_default().previous(),
-            ids().max().unwrap_or_default().min(dlq.extent.end),
-        )
+    /// As little of a DLQ as can hold what is selected.
+    pub(crate) fn span(&self) -> Span<'_> {
+        if self.ids.is_empty() { Span::All } else { Span::Ids(&self.ids) }
     }
 }
 
-/// Applies a selection, and counts the entries that it could not judge.
-pub(crate) struct Selector<'a> {
-    selection: &'a Selection,
-    pub causes: Causes,
+/// Why an entry is not selected.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Miss {
+    NoMatch,
+    /// The selection asks for a time, and the entry has none.
+    Undated,
+    ProgramFailed(String),
+}
+
+/// Counts the entries that a selection could not judge.
+#[derive(Debug, Default)]
+pub(crate) struct Unjudged {
     undated: u64,
     failures: u64,
     first_failure: Option<String>,
+}
+
+impl Unjudged {
+    pub(crate) fn note(&mut self, miss: &Miss) {
+        match miss {
+            Miss::NoMatch => {}
+            Miss::Undated => self.undated += 1,
+            Miss::ProgramFailed(why) => {
+                self.failures += 1;
+                self.first_failure.get_or_insert_with(|| why.clone());
+            }
+        }
+    }
+
+    pub(crate) fn warnings(self) -> Vec<Warning> {
+        let mut warnings = Vec::new();
+        if let Some(first) = self.first_failure {
+            warnings.push(Warning::ConditionFailed { count: self.failures, first });
+        }
+        if self.undated > 0 {
+            warnings.push(Warning::Undated(self.undated));
+        }
+        warnings
+    }
+}
+
+/// Applies a selection. All that it keeps between entries is a cache of causes.
+pub(crate) struct Selector<'a> {
+    selection: &'a Selection,
+    ids: HashSet<&'a str>,
+    pub causes: Causes,
 }
 
 fn any<T>(wanted: &[T], matches: impl FnMut(&T) -> bool) -> bool {
@@ -99,25 +115,32 @@ fn any<T>(wanted: &[T], matches: impl FnMut(&T) -> bool) -> bool {
 
 impl<'a> Selector<'a> {
     pub(crate) fn new(selection: &'a Selection) -> Self {
-        Self { selection, causes: Causes::default(), undated: 0, failures: 0, first_failure: None }
+        Self { selection, ids: selection.ids.iter().map(String::as_str).collect(), causes: Causes::default() }
     }
 
-    /// The entry, decoded, if it is selected.
-    pub(crate) fn select(&mut self, dlq: &Dlq, entry: &Entry, detail: Detail) -> Option<DeadLetter> {
-        let decode = || dlq.decode(entry, self.selection.detail(detail));
-        self.selection.has_id_of(entry).then(decode).filter(|letter| self.accepts(dlq, entry, letter))
+    /// The entry, decoded in at least this `detail`, if it is selected.
+    pub(crate) fn select(&mut self, dlq: &Dlq, entry: &Entry, detail: Detail) -> Result<DeadLetter, Miss> {
+        if !self.ids.is_empty() && !self.ids.contains(entry.id().as_str()) {
+            return Err(Miss::NoMatch);
+        }
+        let letter =
+            dlq.decode(entry, if self.selection.programs.is_empty() { detail } else { Detail::Full });
+        if !self.matches(&letter) {
+            return Err(Miss::NoMatch);
+        }
+        self.check_time(&letter)?;
+        self.check_programs(dlq, entry, &letter)?;
+        Ok(letter)
     }
 
-    /// Whether an entry is selected. It must have been decoded in the selection's `detail`.
-    pub(crate) fn accepts(&mut self, dlq: &Dlq, entry: &Entry, letter: &DeadLetter) -> bool {
+    fn matches(&mut self, letter: &DeadLetter) -> bool {
         let wanted = self.selection;
         let equal =
             |wanted: &[String], found: &Option<String>| any(wanted, |value| Some(value) == found.as_ref());
         let like = |wanted: &[GlobMatcher], found: &Option<String>| {
             any(wanted, |glob| found.as_ref().is_some_and(|found| glob.is_match(found)))
         };
-        wanted.has_id_of(entry)
-            && equal(&wanted.message_ids, &letter.message_id)
+        equal(&wanted.message_ids, &letter.message_id)
             && equal(&wanted.reasons, &letter.reason)
             && like(&wanted.sources, &letter.source)
             && like(&wanted.handlers, &letter.handler)
@@ -126,50 +149,33 @@ impl<'a> Selector<'a> {
                 letter.error.as_ref().is_some_and(|error| pattern.is_match(error))
             })
             && (wanted.causes.is_empty() || wanted.causes.contains(&self.causes.of(letter)))
-            && self.in_time(letter)
-            && self.passes_programs(dlq, entry, letter)
     }
 
-    fn in_time(&mut self, letter: &DeadLetter) -> bool {
+    fn check_time(&self, letter: &DeadLetter) -> Result<(), Miss> {
         let Selection { since, until, .. } = *self.selection;
         if since.or(until).is_none() {
-            return true;
+            return Ok(());
         }
-        self.undated += u64::from(letter.failed_at.is_none());
-        letter
-            .failed_at
-            .is_some_and(|at| since.is_none_or(|since| at >= since) && until.is_none_or(|until| at <= until))
+        let at = letter.failed_at.ok_or(Miss::Undated)?;
+        if since.is_some_and(|since| at < since) || until.is_some_and(|until| at > until) {
+            return Err(Miss::NoMatch);
+        }
+        Ok(())
     }
 
-    fn passes_programs(&mut self, dlq: &Dlq, entry: &Entry, letter: &DeadLetter) -> bool {
+    fn check_programs(&mut self, dlq: &Dlq, entry: &Entry, letter: &DeadLetter) -> Result<(), Miss> {
         if self.selection.programs.is_empty() {
-            return true;
+            return Ok(());
         }
         let input = Document::new(&dlq.key, entry, letter, self.causes.of(letter)).to_json();
-        let mut failure = None;
-        let passes = self.selection.programs.iter().any(|program| {
-            program.test(&input).unwrap_or_else(|why| {
-                failure = Some(why);
-                false
-            })
-        });
-        if let (false, Some(why)) = (passes, failure) {
-            self.failures += 1;
-            self.first_failure.get_or_insert(why);
+        let mut miss = Miss::NoMatch;
+        for program in &self.selection.programs {
+            match program.test(&input) {
+                Ok(true) => return Ok(()),
+                Ok(false) => {}
+                Err(why) => miss = Miss::ProgramFailed(why),
+            }
         }
-        passes
-    }
-
-    pub(crate) fn warnings(&self) -> Vec<String> {
-        let failed = self.first_failure.as_ref().map(|why| {
-            format!(
-                "--where failed on {}, which it therefore did not select; the first failure: {why}",
-                counted(self.failures, "entry")
-            )
-        });
-        let undated = (self.undated > 0).then(|| {
-            format!("--since and --until left out {} with no known time; name the field with --field failed_at=NAME", counted(self.undated, "entry"))
-        });
-        failed.into_iter().chain(undated).collect()
+        Err(miss)
     }
 }

@@ -1,32 +1,24 @@
 //! The Redis layer, and the only importer of `redis`.
 //!
-//! A [`Reader`] can only send a [`Query`], and every query is a read. Commands that are handed
-//! nothing else can't write.
+//! A [`Reader`] can only send a [`query::Query`], and every query is a read. So an operation that
+//! is handed nothing else can't write. Every write goes through [`Writer::commit`].
 
-mod batch;
-mod bookmark;
-mod crossing;
-mod endpoint;
-mod error;
-mod link;
+mod commit;
+mod connection;
+mod container;
+mod groups;
 pub(crate) mod query;
 mod reader;
 mod reply;
-mod router;
-mod scan;
-mod script;
-mod sentinel;
-mod slots;
-pub(crate) mod streams;
-mod writer;
 
-pub(crate) use batch::{Batch, Destination, Fate, Guard, Item, Mark, Outcome, Put, Source, Take};
-pub(crate) use crossing::Settled;
-pub use endpoint::ConnectOptions;
-pub(crate) use endpoint::{Endpoint, TlsOptions, redact};
-pub(crate) use error::{Fault, Result, StoreError};
-pub(crate) use query::KeyType;
+pub(crate) use commit::{
+    Batch, Destination, Fate, Guard, Item, Mark, Outcome, Put, Settled, Settlement, Source, Take, Write,
+    Writer,
+};
+pub use connection::ConnectOptions;
+pub(crate) use connection::{Address, Endpoint, Helper, TlsOptions, helper_key, redact};
+pub(crate) use container::{Extent, PageSize, PendingWalk, Scanner, Span, container, stream};
+pub(crate) use groups::{Claims, Lag, LagQuestion, Stream, Unfinished, true_lags};
 pub(crate) use reader::Reader;
-pub(crate) use scan::{Extent, PageSize, Scanner};
-pub(crate) use slots::{Helper, helper_key};
-pub(crate) use writer::Writer;
+
+pub(crate) type Result<T, E = crate::model::StoreError> = std::result::Result<T, E>;

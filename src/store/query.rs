@@ -1,14 +1,13 @@
-//! Read-only questions about keys, lists and the server. Those about streams are in `streams`.
+//! Read-only questions about keys and the server. Those about a container's entries are in its file.
 
 use std::collections::BTreeSet;
-use std::fmt;
 
 use redis::{Cmd, Value, cmd};
 
-use super::router::{Call, Route};
-use super::slots::{Helper, helper_key};
-use super::{batch, reply};
-use crate::model::{Container, Name, StreamId};
+use super::connection::{Call, Helper, Route, helper_key};
+use super::container::{self, container};
+use super::{commit, reply};
+use crate::model::{ContainerKind, KeyType, Name, StreamId};
 
 /// A command that only reads, and how to understand its reply.
 pub(crate) struct Query<T> {
@@ -32,54 +31,19 @@ impl<T> Query<T> {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum KeyType {
-    Missing,
-    Queue(Container),
-    Other(String),
-}
-
-impl fmt::Display for KeyType {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Missing => "none",
-            Self::Queue(container) => container.as_str(),
-            Self::Other(name) => name,
-        })
-    }
-}
-
 pub(crate) fn key_type(key: &Name) -> Query<KeyType> {
     Query::on(key, cmd("TYPE").arg(key.as_bytes()), |value| {
-        Some(match reply::text(value)?.as_str() {
-            "none" => KeyType::Missing,
-            "stream" => KeyType::Queue(Container::Stream),
-            "list" => KeyType::Queue(Container::List),
-            other => KeyType::Other(other.to_owned()),
+        let name = reply::text(value)?;
+        Some(match container::KINDS.into_iter().find(|kind| kind.as_str() == name) {
+            Some(kind) => KeyType::Queue(kind),
+            None if name == "none" => KeyType::Missing,
+            None => KeyType::Other(name),
         })
     })
 }
 
-pub(crate) fn length(key: &Name, container: Container) -> Query<u64> {
-    let verb = match container {
-        Container::Stream => "XLEN",
-        Container::List => "LLEN",
-    };
-    Query::on(key, cmd(verb).arg(key.as_bytes()), reply::count)
-}
-
-/// Up to `count` elements of a list, from index `first`. `count` must not be 0.
-pub(crate) fn elements(key: &Name, first: u64, count: u64) -> Query<Vec<Vec<u8>>> {
-    Query::on(key, cmd("LRANGE").arg(key.as_bytes()).arg(first).arg(first + count - 1), |value| {
-        reply::each(value, reply::bytes)
-    })
-}
-
-/// The indexes of an element among the first `within` of a list.
-pub(super) fn positions(key: &Name, element: &[u8], within: u64) -> Query<Vec<u64>> {
-    let mut command = cmd("LPOS");
-    command.arg(key.as_bytes()).arg(element).arg("COUNT").arg(1_000).arg("MAXLEN").arg(within);
-    Query::on(key, &mut command, |value| reply::each(value, reply::count))
+pub(crate) fn length(key: &Name, kind: ContainerKind) -> Query<u64> {
+    Query::on(key, cmd(container(kind).traits().length_command).arg(key.as_bytes()), reply::count)
 }
 
 /// Up to `count` members of a sorted set, from rank `first`. `count` must not be 0.
@@ -142,7 +106,7 @@ pub(crate) fn reserved_entries(source: &Name) -> Query<BTreeSet<StreamId>> {
     let key = helper_key(source, Helper::Reservation);
     Query::on(&key, cmd("HMGET").arg(key.as_bytes()).arg("plan"), |value| {
         let [plan] = reply::tuple(value)?;
-        Some(reply::bytes(plan).and_then(|plan| batch::left_in_source(&plan)).unwrap_or_default())
+        Some(reply::bytes(plan).and_then(|plan| commit::left_in_source(&plan)).unwrap_or_default())
     })
 }
 
@@ -160,11 +124,8 @@ pub(super) fn eviction_policy(node: Route) -> Query<Option<String>> {
         let info = reply::text(value)?;
         let setting = |name: &str| info.lines().find_map(|line| line.strip_prefix(name));
         let limited = setting("maxmemory:").is_some_and(|bytes| bytes != "0");
-        Some(
-            setting("maxmemory_policy:")
-                .filter(|policy| limited && policy.starts_with("allkeys-"))
-                .map(str::to_owned),
-        )
+        let policy = setting("maxmemory_policy:").unwrap_or_default();
+        Some((limited && policy.starts_with("allkeys-")).then(|| policy.to_owned()))
     })
 }
 

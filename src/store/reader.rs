@@ -5,13 +5,11 @@ use std::collections::BTreeSet;
 
 use redis::Value;
 
-use super::endpoint::Endpoint;
-use super::error::{Result, StoreError};
+use super::Result;
+use super::connection::{Endpoint, Resend, Router, slots};
 use super::query::{self, Query};
-use super::router::{Resend, Router};
-use super::slots;
-use crate::model::Name;
-use crate::stop::Stop;
+use crate::cancel::Cancel;
+use crate::model::{Name, StoreError};
 use crate::time;
 
 /// Bounds on one pipeline, which keep the server's reply buffer small.
@@ -20,16 +18,15 @@ const ROUND_BYTES: usize = 4 << 20;
 
 pub(crate) struct Reader {
     pub(super) router: RefCell<Router>,
-    stop: Stop,
 }
 
 fn parsed<T>(query: &Query<T>, reply: Result<Value>) -> Result<T> {
-    (query.parse)(reply?).ok_or_else(|| StoreError::unexpected("a query"))
+    (query.parse)(reply?).ok_or(StoreError::UnexpectedReply("a query"))
 }
 
 impl Reader {
-    pub(crate) fn connect(endpoint: &Endpoint, stop: &Stop) -> Result<Self> {
-        Ok(Self { router: Router::connect(endpoint.clone(), stop.clone())?.into(), stop: stop.clone() })
+    pub(crate) fn connect(endpoint: &Endpoint) -> Result<Self> {
+        Ok(Self { router: Router::connect(endpoint.clone())?.into() })
     }
 
     /// Gives servers that were given up on another chance.
@@ -37,8 +34,17 @@ impl Reader {
         self.router.borrow_mut().start_afresh();
     }
 
-    pub(crate) fn stop(&self) -> &Stop {
-        &self.stop
+    /// From now on, long reads and waits end early once `cancel` is requested.
+    pub(crate) fn obey(&self, cancel: &Cancel) {
+        self.router.borrow_mut().cancel = cancel.clone();
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.router.borrow().cancel.is_requested()
+    }
+
+    pub(crate) fn sleep(&self, duration: std::time::Duration) {
+        self.router.borrow().cancel.sleep(duration);
     }
 
     pub(crate) fn endpoint(&self) -> Endpoint {
@@ -99,7 +105,7 @@ impl Reader {
                 let (next, found) = self.ask(query::scan(node.clone(), &cursor, pattern))?;
                 keys.extend(found.into_iter().map(|key| slots::reserved_from(&key).unwrap_or(key)));
                 cursor = next;
-                if cursor == "0" || self.stop.requested() {
+                if cursor == "0" || self.is_cancelled() {
                     break;
                 }
             }

@@ -1,14 +1,16 @@
 use serde_json::{Map, Value, json};
 
-use crate::audit::{AgeStats, AuditReport, Details, Finding, GroupReport};
+use crate::model::{Details, Finding};
+use crate::ops::audit::{AgeStats, GroupReport};
+use crate::output::AuditReport;
 
 pub(crate) fn render(report: &AuditReport) -> String {
     super::document(&json!({
         "groups": report.groups.iter().map(group).collect::<Value>(),
         "dlqs": report.dlqs.iter().map(|dlq| json!({"key": dlq.key, "total": dlq.depth})).collect::<Value>(),
         "findings": report.findings.iter().map(finding).collect::<Value>(),
-        "errors": report.errors,
-        "warnings": report.warnings,
+        "errors": report.errors(),
+        "warnings": report.warnings(),
         "exit_code": report.exit_code(),
     }))
 }

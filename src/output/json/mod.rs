@@ -9,6 +9,7 @@ use std::fmt::Write;
 
 use serde::Serialize;
 
+use super::Ending;
 use crate::words::is_control;
 
 /// JSON escapes only the C0 controls, but terminals obey others too.
@@ -34,7 +35,7 @@ pub(crate) fn line(value: &impl Serialize) -> String {
 }
 
 /// The last line of JSON Lines output, if the run failed.
-pub(crate) fn error_line(errors: &[String], warnings: &[String]) -> String {
+pub(crate) fn error_line(Ending { errors, warnings, .. }: &Ending) -> String {
     if errors.is_empty() {
         String::new()
     } else {

@@ -1,26 +1,34 @@
 use serde_json::{Value, json};
 
+use crate::ops::status::{GroupRow, Report, Role, Row};
+use crate::output::Ending;
+use crate::output::wording::Worded;
 use crate::policy::{self, Settings};
-use crate::status::{GroupRow, Report, Row};
 use crate::time;
 
-pub(crate) fn render(report: &Report) -> String {
-    super::document(
-        &json!({"queues": report.rows.iter().map(row).collect::<Value>(), "errors": report.errors, "warnings": report.warnings}),
-    )
+pub(crate) fn render(report: &Report, ending: &Ending) -> String {
+    super::document(&json!({
+        "queues": report.rows.iter().map(row).collect::<Value>(),
+        "errors": ending.errors,
+        "warnings": ending.warnings,
+    }))
 }
 
 fn row(row: &Row) -> Value {
     json!({
         "key": row.key,
         "type": row.found.to_string(),
-        "role": row.role,
+        "role": match row.role {
+            Role::Queue => "queue",
+            Role::Retry => "retry",
+            Role::DeadLetter => "dead_letter",
+        },
         "depth": row.depth,
         "oldest": row.oldest.as_ref().and_then(|(_, at)| at.map(time::rfc3339)),
         "oldest_id": row.oldest.as_ref().map(|(id, _)| id),
         "groups": row.groups.iter().map(group).collect::<Value>(),
         "settings": settings(&row.settings),
-        "problems": row.problems,
+        "problems": row.problems.iter().map(Worded::worded).collect::<Value>(),
     })
 }
 
@@ -43,8 +51,7 @@ fn settings(settings: &Settings) -> Value {
         other => json!(other.to_string()),
     };
     settings
-        .0
         .iter()
-        .map(|(key, setting)| (key.as_str(), json!({"value": value(&setting.value), "from": setting.from})))
+        .map(|(key, setting)| (key, json!({"value": value(&setting.value), "from": setting.from})))
         .collect()
 }

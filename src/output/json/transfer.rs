@@ -1,15 +1,56 @@
 use serde_json::{Value, json};
 
+use crate::engine::{Action, Record, Report, SkipTally};
 use crate::model::Name;
-use crate::transfer::{Action, Report};
+use crate::output::Ending;
+use crate::output::wording::Worded;
 
 fn count(report: &Report, action: Action) -> u64 {
     report.count(|flow| flow.action == action)
 }
 
+fn name(action: Action) -> &'static str {
+    match action {
+        Action::Moved => "moved",
+        Action::Deduplicated => "deduplicated",
+        Action::Purged => "purged",
+        Action::Restored => "restored",
+        Action::Acked => "acked",
+        Action::Claimed => "claimed",
+        Action::Deleted => "deleted",
+        Action::GivenBack => "given_back",
+        Action::Redelivered => "redelivered",
+        Action::DeadLettered => "dead_lettered",
+        Action::Expired => "expired",
+        Action::Removed => "removed",
+        Action::Skipped => "skipped",
+    }
+}
+
+fn skip(tally: &SkipTally) -> Value {
+    json!({"reason": tally.worded(), "code": tally.code, "count": tally.count, "ids": tally.ids})
+}
+
+/// What became of one entry, as a line of JSON Lines.
+pub(crate) fn record(record: &Record) -> String {
+    super::line(&json!({
+        "outcome": name(record.outcome),
+        "id": record.id,
+        "new_id": record.new_id,
+        "message_id": record.message_id,
+        "trace_id": record.trace_id,
+        "type": record.kind,
+        "destination": record.destination,
+        "reason": record.skip.as_ref().map(Worded::worded),
+    }))
+}
+
 /// For redrive, repair, purge and restore. `key` is what the command worked on.
-pub(crate) fn render(report: &Report, key: Option<&Name>, exit_code: u8) -> String {
-    let target = |(key, count): (&Name, u64)| json!({"key": key, "count": count, "groups": report.groups.get(key).map_or(&[][..], Vec::as_slice)});
+pub(crate) fn render(report: &Report, key: Option<&Name>, ending: &Ending) -> String {
+    let target = |(key, count): (&Name, u64)| {
+        let groups = report.readers.get(key).map_or(&[][..], Vec::as_slice);
+        json!({"key": key, "count": count, "groups": groups})
+    };
     super::document(&json!({
         "dlq": key,
         "dry_run": report.dry_run,
@@ -20,19 +61,27 @@ pub(crate) fn render(report: &Report, key: Option<&Name>, exit_code: u8) -> Stri
         "resumed": report.resumed,
         "unconfirmed": report.unconfirmed,
         "targets": report.targets().into_iter().map(target).collect::<Value>(),
-        "skips": report.skips,
+        "skips": report.skips.iter().map(skip).collect::<Value>(),
         "changes": report.changes,
         "archive": report.archives.first().map(|path| path.to_string_lossy()),
-        "stopped": report.halted,
-        "errors": report.errors,
-        "warnings": report.warnings,
-        "exit_code": exit_code,
+        "stopped": report.halted.as_ref().map(Worded::worded),
+        "errors": ending.errors,
+        "warnings": ending.warnings,
+        "exit_code": ending.exit_code,
     }))
 }
 
 /// One pass of `enforce`.
-pub(crate) fn pass(report: &Report) -> Value {
-    let actions = report.flows.iter().map(|(flow, count)| json!({"key": flow.from, "group": flow.group, "action": flow.action, "count": count, "to": flow.to}));
+pub(crate) fn pass(report: &Report, ending: &Ending) -> Value {
+    let actions = report.flows.iter().map(|(flow, count)| {
+        json!({
+            "key": flow.from,
+            "group": flow.group,
+            "action": name(flow.action),
+            "count": count,
+            "to": flow.to,
+        })
+    });
     json!({
         "dry_run": report.dry_run,
         "redelivered": count(report, Action::Redelivered),
@@ -41,11 +90,11 @@ pub(crate) fn pass(report: &Report) -> Value {
         "removed": count(report, Action::Removed),
         "resumed": report.resumed,
         "skipped": report.skipped(),
-        "skips": report.skips,
+        "skips": report.skips.iter().map(skip).collect::<Value>(),
         "actions": actions.collect::<Value>(),
         "archives": report.archives.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>(),
-        "errors": report.errors,
-        "warnings": report.warnings,
-        "exit_code": report.exit_code(),
+        "errors": ending.errors,
+        "warnings": ending.warnings,
+        "exit_code": ending.exit_code,
     })
 }

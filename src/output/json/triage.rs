@@ -2,9 +2,10 @@ use serde::ser::{Serialize, SerializeSeq, Serializer};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+use crate::ops::triage::{Cause, Report, Surveyed};
+use crate::output::Ending;
 use crate::select::{CauseId, Causes, Document};
 use crate::time;
-use crate::triage::{Cause, Report, Surveyed};
 
 #[derive(serde::Serialize)]
 struct Triage<'a> {
@@ -52,7 +53,7 @@ impl Serialize for Entries<'_> {
     }
 }
 
-pub(crate) fn render(report: &Report) -> String {
+pub(crate) fn render(report: &Report, ending: &Ending) -> String {
     let summary = &report.summary;
     super::document(&Triage {
         total: report.total,
@@ -62,14 +63,14 @@ pub(crate) fn render(report: &Report) -> String {
         dlqs: report.dlqs.iter().map(dlq).collect(),
         causes: summary.causes().into_iter().map(|each| cause(each, summary.matched)).collect(),
         entries: Entries(report),
-        errors: &report.errors,
-        warnings: &report.warnings,
+        errors: &ending.errors,
+        warnings: &ending.warnings,
     })
 }
 
 fn dlq(Surveyed { dlq, groups, .. }: &Surveyed) -> Value {
     let groups = groups.iter().map(|group| json!({"name": group.name, "lag": group.unread.map(|lag| lag.count), "pending": group.pending}));
-    json!({"key": dlq.key, "type": dlq.exists.then_some(dlq.extent.container), "total": dlq.extent.length, "groups": groups.collect::<Value>()})
+    json!({"key": dlq.key, "type": dlq.exists.then_some(dlq.extent.kind.as_str()), "total": dlq.extent.length, "groups": groups.collect::<Value>()})
 }
 
 fn cause(cause: &Cause, matched: u64) -> CauseView<'_> {

@@ -2,7 +2,9 @@ use owo_colors::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::Page;
-use crate::audit::{AuditReport, Details, Finding, GroupReport, Severity};
+use crate::model::{Details, Finding, Severity};
+use crate::ops::audit::GroupReport;
+use crate::output::AuditReport;
 use crate::time;
 use crate::words::{counted, number};
 
@@ -41,11 +43,12 @@ pub(crate) fn render(page: &mut Page, report: &AuditReport) {
         page.blank();
     }
     let ok = Style::new().green();
-    match healthy.len() {
-        0..=HEALTHY_SHOWN => healthy.iter().for_each(|group| {
-            page.headed(0, "ok  ", ok, format!("{} / {}: {}", group.stream, group.group, figures(group)))
-        }),
-        count => page.headed(0, "ok  ", ok, counted(count as u64, "group")),
+    if healthy.len() > HEALTHY_SHOWN {
+        page.headed(0, "ok  ", ok, counted(healthy.len() as u64, "group"));
+    } else {
+        for group in healthy {
+            page.headed(0, "ok  ", ok, format!("{} / {}: {}", group.stream, group.group, figures(group)));
+        }
     }
     page.blank();
     page.styled(0, Style::new().bold(), verdict(report));
@@ -67,7 +70,9 @@ fn figures(group: &GroupReport) -> String {
 
 fn findings(page: &mut Page, findings: &[Finding]) {
     for same_kind in findings.chunk_by(|a, b| a.kind == b.kind) {
-        same_kind.iter().take(SAME_KIND_SHOWN).for_each(|each| finding(page, each));
+        for each in same_kind.iter().take(SAME_KIND_SHOWN) {
+            finding(page, each);
+        }
         if let more @ 1.. = same_kind.len().saturating_sub(SAME_KIND_SHOWN) {
             page.text(2, format!("… and {more} more of the kind {}; --json lists all", same_kind[0].kind()));
         }
@@ -92,12 +97,11 @@ fn finding(page: &mut Page, finding: &Finding) {
     }
     let Some(remedy) = &finding.remedy else { return };
     page.labelled(4, "fix  ", &remedy.explanation, usize::MAX);
-    let shell = remedy.shell.as_ref().filter(|shell| shell.for_shell().is_some());
-    if let Some(shell) = shell {
+    if let Some(shell) = &remedy.shell {
         page.command(6, shell);
     }
     let command = format!("redis> {}", remedy.command);
-    if shell.is_none() || command.width() + 6 <= page.width {
+    if remedy.shell.is_none() || command.width() + 6 <= page.width {
         page.verbatim(6, &command);
     }
 }
@@ -105,7 +109,7 @@ fn finding(page: &mut Page, finding: &Finding) {
 fn verdict(report: &AuditReport) -> String {
     let count = |severity| report.findings().filter(|finding| finding.severity == severity).count() as u64;
     let tallies = [
-        (report.errors.len() as u64, counted(report.errors.len() as u64, "error")),
+        (report.errors().len() as u64, counted(report.errors().len() as u64, "error")),
         (count(Severity::Critical), format!("{} critical", number(count(Severity::Critical)))),
         (count(Severity::Warning), counted(count(Severity::Warning), "warning")),
         (count(Severity::Info), format!("{} info", number(count(Severity::Info)))),

@@ -4,7 +4,8 @@ use owo_colors::Style;
 use serde_json::value::RawValue;
 
 use super::Page;
-use crate::model::Body;
+use crate::framework::FRAMEWORKS;
+use crate::model::{Body, Name};
 use crate::select::{Causes, Document};
 use crate::words::{clipped, counted, number};
 use crate::{json, time};
@@ -52,14 +53,17 @@ fn heading(page: &mut Page, entry: &Document, failed_at: Option<i64>) {
     );
 }
 
-pub(super) fn brief(page: &mut Page, entry: &Document, failed_at: Option<i64>, with_dlq: bool) {
+/// `dlq` is given where the entries of several DLQs are shown together.
+pub(super) fn brief(page: &mut Page, entry: &Document, failed_at: Option<i64>, dlq: Option<&Name>) {
     heading(page, entry, failed_at);
-    if with_dlq {
-        field(page, "dlq", entry.dlq.to_string(), 1);
+    if let Some(dlq) = dlq {
+        field(page, "dlq", dlq.to_string(), 1);
     }
     let why = failure(entry.exception, entry.error).or(entry.reason.map(str::to_owned));
     field(page, "cause", format!("{}  {}", entry.cause, why.unwrap_or_default()).trim_end(), 2);
-    entry.problem.iter().for_each(|problem| field(page, "problem", problem, 2));
+    if let Some(problem) = &entry.problem {
+        field(page, "problem", problem, 2);
+    }
     match (&entry.payload, &entry.raw) {
         (Some(payload), _) => field(page, "payload", payload.get(), 3),
         (None, Some(raw)) => hex_dump(page, raw, 2),
@@ -95,21 +99,21 @@ pub(super) fn full(page: &mut Page, entry: &Document, failed_at: Option<i64>) {
             document.as_deref().map(RawValue::get).filter(|document| *document != "{}" || label == "payload")
         {
             page.styled(2, Style::new().dimmed(), label);
-            json::indented(document).lines().for_each(|line| page.text(4, line));
+            for line in json::indented(document).lines() {
+                page.text(4, line);
+            }
         }
     }
-    entry.raw.iter().for_each(|raw| hex_dump(page, raw, usize::MAX));
+    if let Some(raw) = &entry.raw {
+        hex_dump(page, raw, usize::MAX);
+    }
 }
 
 /// Stored bytes, for comparing an entry before and after its edits.
 pub(super) fn stored(page: &mut Page, label: &str, body: &Body) {
-    let readable = |bytes: &[u8]| match crate::format::envelope::parse(bytes) {
-        Some(envelope) => {
-            let headers =
-                envelope.headers.into_iter().flatten().map(|(key, value)| format!("[{key}: {value}] "));
-            headers.collect::<String>() + &String::from_utf8_lossy(envelope.body)
-        }
-        None => crate::model::Name::from(&bytes[..bytes.len().min(4_000)]).to_string(),
+    let readable = |bytes: &[u8]| {
+        let known = FRAMEWORKS.iter().find_map(|framework| framework.readable(bytes));
+        known.unwrap_or_else(|| Name::from(&bytes[..bytes.len().min(4_000)]).to_string())
     };
     let text = match body {
         Body::Element(bytes) => readable(bytes),

@@ -9,7 +9,7 @@ pub(crate) mod triage;
 
 pub(crate) use page::{Page, wrap};
 
-use crate::queue::Lag;
+use crate::store::Lag;
 use crate::words::number;
 
 fn lag(lag: Option<Lag>) -> String {

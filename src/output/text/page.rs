@@ -7,7 +7,7 @@ use owo_colors::{OwoColorize, Style};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use crate::words::{CommandLine, printable};
+use crate::words::printable;
 
 /// Breaks at spaces where it can, and otherwise between graphemes, so that no emoji is torn apart.
 /// Spaces that open the text are kept.
@@ -96,15 +96,15 @@ impl Page {
     }
 
     /// A line to paste into a shell. It is only ever broken between words, with a backslash.
-    pub(super) fn command(&mut self, indent: usize, command: &CommandLine) {
+    pub(super) fn command(&mut self, indent: usize, words: &[String]) {
         let mut units: Vec<String> = Vec::new();
-        for word in command.shell_words().unwrap_or_default() {
+        for word in words {
             match units
                 .last_mut()
                 .filter(|flag| flag.starts_with("--") && !flag.contains([' ', '=']) && !word.starts_with('-'))
             {
                 Some(flag) => drop(write!(flag, " {word}")),
-                None => units.push(word),
+                None => units.push(word.clone()),
             }
         }
         let mut line = String::new();

@@ -1,9 +1,10 @@
 use owo_colors::Style;
 
 use super::Page;
+use crate::model::KeyType;
+use crate::ops::status::{Report, Role, Row};
+use crate::output::wording::Worded;
 use crate::policy::Settings;
-use crate::status::{Report, Role, Row};
-use crate::store::KeyType;
 use crate::time;
 use crate::words::number;
 
@@ -16,17 +17,19 @@ pub(crate) fn render(page: &mut Page, report: &Report) {
         &["KEY / GROUP", "KIND", ">DEPTH", ">OLDEST", ">LAG", ">PENDING"],
         report.rows.iter().flat_map(|row| lines(row, report.now)),
     );
-    for row in report.rows.iter().filter(|row| !row.settings.0.is_empty() || !row.problems.is_empty()) {
+    for row in
+        report.rows.iter().filter(|row| row.settings.iter().next().is_some() || !row.problems.is_empty())
+    {
         page.blank();
         page.styled(0, Style::new().bold(), row.key.to_string());
-        row.problems
-            .iter()
-            .for_each(|problem| page.headed(2, "problem: ", Style::new().red().bold(), problem));
+        for problem in &row.problems {
+            page.headed(2, "problem: ", Style::new().red().bold(), problem.worded());
+        }
         settings(page, 2, &row.settings, &Settings::default());
         for group in row
             .groups
             .iter()
-            .filter(|group| group.settings.0.iter().any(|(key, own)| differs(&row.settings, *key, &own.from)))
+            .filter(|group| group.settings.iter().any(|(key, own)| differs(&row.settings, key, &own.from)))
         {
             page.text(2, format!("group {}", group.info.name));
             settings(page, 4, &group.settings, &row.settings);
@@ -60,15 +63,15 @@ fn lines(row: &Row, now: i64) -> Vec<Vec<String>> {
     [head].into_iter().chain(groups).collect()
 }
 
-fn differs(inherited: &Settings, key: crate::policy::Key, from: &str) -> bool {
-    inherited.0.get(&key).is_none_or(|setting| setting.from != from)
+fn differs(inherited: &Settings, name: &str, from: &str) -> bool {
+    !inherited.iter().any(|(other, setting)| other == name && setting.from == from)
 }
 
 fn settings(page: &mut Page, indent: usize, settings: &Settings, inherited: &Settings) {
-    let widest = settings.0.values().map(|setting| setting.value.to_string().chars().count()).max();
+    let widest = settings.iter().map(|(_, setting)| setting.value.to_string().chars().count()).max();
     let column = widest.unwrap_or(0).clamp(14, 24);
-    for (key, setting) in settings.0.iter().filter(|(key, own)| differs(inherited, **key, &own.from)) {
-        let (name, width) = (key.as_str(), 31 - indent);
+    for (name, setting) in settings.iter().filter(|(name, own)| differs(inherited, name, &own.from)) {
+        let width = 31 - indent;
         page.labelled(
             indent,
             &format!("{name:width$}"),

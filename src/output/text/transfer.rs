@@ -3,8 +3,10 @@
 use owo_colors::Style;
 
 use super::{Page, entry};
-use crate::transfer::{Action, Flow, Report};
-use crate::words::{CommandLine, clipped, counted, number};
+use crate::engine::{Action, Flow, Report};
+use crate::output::CommandLine;
+use crate::output::wording::Worded;
+use crate::words::{clipped, counted, number};
 
 const FLOWS_SHOWN: usize = 200;
 const IDS_SHOWN: usize = 3;
@@ -40,7 +42,7 @@ fn flow(page: &mut Page, report: &Report, Flow { from, group, action, to }: &Flo
     }
     text.extend(group.iter().map(|group| format!(" / {group}")));
     text.extend(to.iter().map(|to| format!(" to {to}")));
-    if let Some(groups) = to.as_ref().and_then(|to| report.groups.get(to)) {
+    if let Some(groups) = to.as_ref().and_then(|to| report.readers.get(to)) {
         let names: Vec<_> = groups.iter().map(ToString::to_string).collect();
         text += &if names.is_empty() {
             ", which has no consumer group".into()
@@ -80,12 +82,14 @@ fn first_moves(page: &mut Page, report: &Report) {
 /// `context` is the flags that reach the same server.
 pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
     first_moves(page, report);
-    if let Some((before, after)) = &report.sample {
+    if let Some((before, after)) = &report.edited {
         page.blank();
         entry::stored(page, "before", before);
         entry::stored(page, "after", after);
     }
-    report.changes.iter().take(5).for_each(|changes| page.labelled(0, "fields: ", changes, 6));
+    for changes in report.changes.iter().take(5) {
+        page.labelled(0, "fields: ", changes, 6);
+    }
 
     page.blank();
     if report.resumed > 0 {
@@ -100,7 +104,9 @@ pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
     if report.canary_passed {
         page.headed(0, "The canary passed.", Style::new().green().bold(), "");
     }
-    report.flows.iter().take(FLOWS_SHOWN).for_each(|(each, &count)| flow(page, report, each, count));
+    for (each, &count) in report.flows.iter().take(FLOWS_SHOWN) {
+        flow(page, report, each, count);
+    }
     if let more @ 1.. = report.flows.len().saturating_sub(FLOWS_SHOWN) {
         page.text(0, format!("… and {more} more destinations; --json lists all"));
     }
@@ -111,7 +117,7 @@ pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
             0,
             &verb(report, Action::Skipped),
             Style::new().yellow().bold(),
-            format!("{}: {}", number(skip.count), skip.reason),
+            format!("{}: {}", number(skip.count), skip.worded()),
         );
         let more = if skip.count > IDS_SHOWN as u64 { " …" } else { "" };
         page.labelled(2, "ids ", format!("{}{more}", skip.ids[..skip.ids.len().min(IDS_SHOWN)].join(" ")), 2);
@@ -119,15 +125,13 @@ pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
     totals(page, report);
     for archive in &report.archives {
         page.text(0, "The originals are archived. To put them back:");
-        page.command(
-            2,
-            &CommandLine::new("redlq restore").with(&[archive.as_os_str().as_encoded_bytes()], context),
-        );
+        let line = CommandLine::new("redlq restore").with(&[archive.as_os_str().as_encoded_bytes()], context);
+        page.command(2, &line.shell_words().unwrap_or_default());
     }
     if let Some(why) = &report.halted {
-        page.headed(0, "Stopped: ", Style::new().red().bold(), why);
+        page.headed(0, "Stopped: ", Style::new().red().bold(), why.worded());
     }
-    if report.signal.is_some() {
+    if report.cancelled {
         page.headed(
             0,
             "Interrupted. ",
@@ -142,13 +146,15 @@ fn totals(page: &mut Page, report: &Report) {
         // After an error, a write may have happened whose reply never came.
         if !report.errors.is_empty() {
             page.text(0, "Nothing is known to have changed.");
-        } else if report.skips.is_empty() && report.halted.is_none() && report.signal.is_none() {
+        } else if report.skips.is_empty() && report.halted.is_none() && !report.cancelled {
             page.text(0, "Nothing to do.");
         } else if !report.dry_run {
             page.text(0, "Nothing was changed.");
         }
     }
-    if let Some(remaining) = report.remaining.filter(|_| report.extent.is_some()) {
+    if let Some(remaining) = report.remaining
+        && report.extent.is_some()
+    {
         page.text(
             0,
             format!(

@@ -1,18 +1,21 @@
 use owo_colors::Style;
 
 use super::{Page, entry};
+use crate::ops::triage::{Cause, Histogram, Report, Surveyed, Triage};
+use crate::output::CommandLine;
 use crate::select::Document;
 use crate::time;
-use crate::triage::{Cause, Histogram, Options, Report, Surveyed};
-use crate::words::{CommandLine, counted, number};
+use crate::words::{counted, number};
 
 const CAUSES_SHOWN: usize = 10;
 const COLUMNS: usize = 24;
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 
 /// `context` is the flags that reach the same server and read the DLQ the same way.
-pub(crate) fn render(page: &mut Page, report: &Report, options: &Options, context: &CommandLine) {
-    report.dlqs.iter().for_each(|surveyed| dlq(page, surveyed));
+pub(crate) fn render(page: &mut Page, report: &Report, options: &Triage, context: &CommandLine) {
+    for surveyed in &report.dlqs {
+        dlq(page, surveyed);
+    }
     let in_full = !options.selection.ids.is_empty();
     let summary = &report.summary;
     if summary.matched == 0 && report.total > 0 {
@@ -41,12 +44,12 @@ pub(crate) fn render(page: &mut Page, report: &Report, options: &Options, contex
             );
             page.blank();
         }
-        entry::brief(page, &document, letter.failed_at, report.dlqs.len() > 1);
+        entry::brief(page, &document, letter.failed_at, (report.dlqs.len() > 1).then_some(key));
     }
 }
 
 fn dlq(page: &mut Page, Surveyed { dlq, groups, .. }: &Surveyed) {
-    let container = if dlq.exists { format!(" in a {}", dlq.extent.container) } else { String::new() };
+    let container = if dlq.exists { format!(" in a {}", dlq.extent.kind) } else { String::new() };
     page.styled(
         0,
         Style::new().bold(),
@@ -65,7 +68,7 @@ fn dlq(page: &mut Page, Surveyed { dlq, groups, .. }: &Surveyed) {
     }
 }
 
-fn causes(page: &mut Page, report: &Report, options: &Options, context: &CommandLine) {
+fn causes(page: &mut Page, report: &Report, options: &Triage, context: &CommandLine) {
     let summary = &report.summary;
     let causes = summary.causes();
     let times = || causes.iter().filter_map(|cause| cause.times.as_deref());
@@ -104,12 +107,12 @@ fn causes(page: &mut Page, report: &Report, options: &Options, context: &Command
         page.blank();
         page.text(0, format!("… and {} more, with {entries}; --json lists all", number(rest.len() as u64)));
     }
-    if let Some(largest) =
-        causes.iter().find(|cause| cause.stuck < cause.count).filter(|_| options.group_by.is_none())
+    if options.group_by.is_none()
+        && let Some(largest) = causes.iter().find(|cause| cause.stuck < cause.count)
     {
         let flags = CommandLine::new("--cause")
             .arg(largest.id.to_string())
-            .then(&options.selection.flags())
+            .then(&CommandLine::selecting(&options.selection))
             .then(context);
         page.blank();
         page.text(
@@ -122,7 +125,8 @@ fn causes(page: &mut Page, report: &Report, options: &Options, context: &Command
                 "Once it is fixed, send back the largest cause that is not poison:"
             },
         );
-        page.command(2, &CommandLine::new("redlq redrive").with(&[&largest.dlq], &flags));
+        let line = CommandLine::new("redlq redrive").with(&[&largest.dlq], &flags);
+        page.command(2, &line.shell_words().unwrap_or_default());
     }
 }
 

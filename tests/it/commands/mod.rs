@@ -16,3 +16,4 @@ mod restore;
 mod selection;
 mod status;
 mod triage;
+mod verbose;

@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Lints each script as the server gets it: after the prelude and the parts that scripts share.
+set -euo pipefail
+cd "$(dirname "$0")/../src"
+
+lua=store/commit/lua
+shared=("$lua/prelude.lua" store/container/{stream,list,pending}.lua "$lua/items.lua")
+for script in "$lua"/*.lua; do
+    [[ " ${shared[*]} " == *" $script "* ]] && continue
+    # No script uses every shared function, so unused ones (211) are expected.
+    cat "${shared[@]}" "$script" |
+        luacheck - --filename "$script" --quiet --std lua51 --ignore 211 \
+            --read-globals redis cmsgpack cjson KEYS ARGV
+done

@@ -1,0 +1,117 @@
+//! What is to become of one entry.
+
+use std::sync::Arc;
+
+use super::{Action, Event};
+use crate::framework::{Places, Route};
+use crate::model::{Body, DeadLetter, Entry, Skip, StreamId};
+use crate::select::Miss;
+use crate::store::{Claims, Destination, Guard, Mark, Stream, Take};
+
+/// An entry, with all that a decision about it may depend on.
+#[derive(Clone, Copy)]
+pub(crate) struct Candidate<'a> {
+    pub entry: &'a Entry,
+    /// Which of its stream's groups have not finished it.
+    pub claims: &'a Claims,
+    /// How many entries the queue holds from this one on, if the walk counts them.
+    pub from_here: u64,
+}
+
+impl Candidate<'_> {
+    /// The reason to leave an entry that one of its stream's own groups has not finished.
+    pub(crate) fn unread(&self) -> Option<Skip> {
+        let (group, _) = self.claims.on(self.entry).next()?;
+        Some(Skip::Unread(group.clone()))
+    }
+}
+
+/// A destination, as it was when it was checked.
+#[derive(Debug)]
+pub(crate) struct Target {
+    pub destination: Destination,
+    pub stream: Option<Stream>,
+    pub places: Places,
+}
+
+impl Target {
+    /// A destination that no gate needs to know more about.
+    pub(crate) fn plain(destination: Destination) -> Arc<Self> {
+        Arc::new(Self { destination, stream: None, places: Places::default() })
+    }
+}
+
+/// One write about one entry.
+#[derive(Debug)]
+pub(crate) struct Step {
+    pub action: Action,
+    pub take: Take,
+    pub to: Option<Arc<Target>>,
+    pub body: Option<Body>,
+    /// The entry to make pending again, in place of publishing a body.
+    pub original: Option<StreamId>,
+    pub guard: Guard,
+    pub mark: Option<Mark>,
+}
+
+impl Step {
+    /// Takes the entry and puts it nowhere.
+    pub(crate) fn new(action: Action, take: Take) -> Self {
+        Self { action, take, to: None, body: None, original: None, guard: Guard::default(), mark: None }
+    }
+
+    pub(crate) fn publishing(self, body: Body, to: &Arc<Target>) -> Self {
+        Self { to: Some(Arc::clone(to)), body: Some(body), ..self }
+    }
+
+    pub(crate) fn destination(&self) -> Option<&Destination> {
+        self.to.as_ref().map(|target| &target.destination)
+    }
+
+    /// Whether both steps can be in one batch.
+    pub(super) fn goes_with(&self, other: &Self) -> bool {
+        self.action == other.action && self.take == other.take && self.destination() == other.destination()
+    }
+}
+
+#[derive(Debug)]
+pub(crate) enum Verdict {
+    /// The entry is not selected, and nothing is reported of it.
+    Pass(Miss),
+    /// Neither this entry nor any later one is of interest.
+    End,
+    Skip(Skip),
+    Write(Step),
+}
+
+impl Verdict {
+    pub(crate) const PASS: Self = Self::Pass(Miss::NoMatch);
+}
+
+impl From<Result<Step, Skip>> for Verdict {
+    fn from(decided: Result<Step, Skip>) -> Self {
+        decided.map_or_else(Self::Skip, Self::Write)
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Decision {
+    pub verdict: Verdict,
+    pub letter: Option<DeadLetter>,
+    /// Where the entry asks to go. The gate for destinations checks that, and fills in the step.
+    pub route: Option<Route>,
+    /// What to tell of the entry, unless it is skipped.
+    pub notes: Vec<Event>,
+}
+
+impl Decision {
+    pub(crate) fn step(&self) -> Option<&Step> {
+        if let Verdict::Write(step) = &self.verdict { Some(step) } else { None }
+    }
+}
+
+impl From<Verdict> for Decision {
+    fn from(verdict: Verdict) -> Self {
+        Self { verdict, letter: None, route: None, notes: Vec::new() }
+    }
+}

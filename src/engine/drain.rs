@@ -1,0 +1,146 @@
+//! The one loop: read a page, decide on each entry, let the gates screen that, and write.
+
+use std::thread;
+
+use super::gates::{Gate, Proceed};
+use super::page::{PageEnd, PageWriter, Presence};
+use super::{Candidate, Decision, Page, Run, Verdict, Walk};
+use crate::model::Result;
+use crate::select::Unjudged;
+
+/// What a run does when a lost reply leaves it unsure of how many entries it has moved.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Counting {
+    /// It stops.
+    Exact,
+    /// It warns, and goes on.
+    Roughly,
+}
+
+pub(crate) struct Drain<'a> {
+    /// Each gate sees what the gates before it have left.
+    pub gates: Vec<Box<dyn Gate + 'a>>,
+    pub counting: Counting,
+    /// Some entries that were to be taken were gone by then, or no longer passed their guard.
+    pub overtaken: bool,
+    unjudged: Unjudged,
+}
+
+/// Runs the loop without gates.
+pub(crate) fn drain(
+    run: &mut Run,
+    walk: &mut dyn Walk,
+    decide: impl FnMut(Candidate) -> Decision + Send,
+) -> Result<()> {
+    Drain::new().run(run, walk, decide)
+}
+
+impl Drain<'_> {
+    pub(crate) fn new() -> Self {
+        Self { gates: Vec::new(), counting: Counting::Exact, overtaken: false, unjudged: Unjudged::default() }
+    }
+
+    /// `decide` must be pure: it runs ahead on another thread, and its decision may be thrown away.
+    pub(crate) fn run(
+        &mut self,
+        run: &mut Run,
+        walk: &mut dyn Walk,
+        mut decide: impl FnMut(Candidate) -> Decision + Send,
+    ) -> Result<()> {
+        let mut outcome = self.each_page(run, walk, &mut decide);
+        for gate in &mut self.gates {
+            outcome = outcome.and_then(|()| gate.finish(run));
+        }
+        for warning in walk.warning().into_iter().chain(std::mem::take(&mut self.unjudged).warnings()) {
+            run.warn(warning);
+        }
+        outcome
+    }
+
+    fn each_page(
+        &mut self,
+        run: &mut Run,
+        walk: &mut dyn Walk,
+        decide: &mut (impl FnMut(Candidate) -> Decision + Send),
+    ) -> Result<()> {
+        let mut ahead = None;
+        while self.may_proceed(run)? {
+            let (page, mut decisions) = match ahead.take() {
+                Some((mut page, decisions)) => {
+                    walk.catch_up(&mut page);
+                    (page, decisions)
+                }
+                None => {
+                    let Some(page) = walk.read(run)? else { break };
+                    let decisions = decide_page(&page, decide);
+                    (page, decisions)
+                }
+            };
+            for gate in &mut self.gates {
+                gate.screen(run, &page, &mut decisions)?;
+            }
+            let is_last = decisions.last().is_some_and(|last| matches!(last.verdict, Verdict::End));
+            let goes_on = !is_last && decisions.len() == page.entries.len();
+            let next = if goes_on { walk.read_ahead(run, &page)? } else { None };
+
+            // While the server writes this page, another thread decides on the next. The scripts
+            // check every entry again, so it does not matter that those are stale by their turn.
+            let mut writer = PageWriter::new(&page, &decisions, &mut self.gates, self.counting);
+            let (end, next_decisions) = thread::scope(|scope| {
+                let deciding = next.as_ref().and_then(|next| {
+                    thread::Builder::new().spawn_scoped(scope, || decide_page(next, decide)).ok()
+                });
+                (writer.write(run), deciding.and_then(|thread| thread.join().ok()))
+            });
+            let (end, presence) = (end?, writer.presence);
+            if end == PageEnd::Shifted {
+                walk.reread(run, presence.iter().filter(|&&entry| entry == Presence::Taken).count() as u64)?;
+                continue;
+            }
+            for decision in &decisions {
+                if let Verdict::Pass(miss) = &decision.verdict {
+                    self.unjudged.note(miss);
+                }
+            }
+            if end == PageEnd::Stopped {
+                break;
+            }
+            self.overtaken |= presence.contains(&Presence::Overtaken);
+            walk.pass(&page.entries[..decisions.len()], &presence);
+            if is_last {
+                break;
+            }
+            ahead = next.zip(next_decisions);
+        }
+        Ok(())
+    }
+
+    fn may_proceed(&mut self, run: &mut Run) -> Result<bool> {
+        for gate in &mut self.gates {
+            if gate.before_page(run)? == Proceed::No {
+                return Ok(false);
+            }
+        }
+        Ok(!run.reader.is_cancelled())
+    }
+}
+
+/// Decides on the entries in order, up to the first that ends the walk.
+fn decide_page(page: &Page, decide: &mut impl FnMut(Candidate) -> Decision) -> Vec<Decision> {
+    let mut decisions = Vec::with_capacity(page.entries.len());
+    let mut from_here = page.from_here;
+    for entry in &page.entries {
+        if entry.stream_id().is_some_and(|id| page.reserved.contains(&id)) {
+            decisions.push(Verdict::PASS.into());
+            continue;
+        }
+        let decision = decide(Candidate { entry, claims: &page.claims, from_here });
+        from_here = from_here.saturating_sub(1);
+        let is_last = matches!(decision.verdict, Verdict::End);
+        decisions.push(decision);
+        if is_last {
+            break;
+        }
+    }
+    decisions
+}

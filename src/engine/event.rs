@@ -1,0 +1,141 @@
+//! All that an operation tells its front end. The report is a fold over these same events.
+
+use std::path::PathBuf;
+
+use crate::model::{Body, Error, Name, Result, Skip, StreamId, Warning};
+use crate::store::Extent;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Action {
+    Moved,
+    Deduplicated,
+    Purged,
+    Restored,
+    Acked,
+    Claimed,
+    Deleted,
+    GivenBack,
+    Redelivered,
+    DeadLettered,
+    Expired,
+    Removed,
+    Skipped,
+}
+
+/// One kind of thing that a run did.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Flow {
+    pub from: Name,
+    pub group: Option<Name>,
+    pub action: Action,
+    pub to: Option<Name>,
+}
+
+/// What became of one entry.
+#[derive(Clone, Debug)]
+pub(crate) struct Record {
+    pub outcome: Action,
+    pub id: String,
+    pub new_id: Option<StreamId>,
+    pub message_id: Option<String>,
+    pub trace_id: Option<String>,
+    pub kind: Option<String>,
+    pub destination: Option<Name>,
+    pub skip: Option<Skip>,
+}
+
+/// What a run is waiting for. Times are milliseconds.
+#[derive(Clone, Debug)]
+pub(crate) enum Wait {
+    Consumers { unfinished: u64 },
+    Canary { sent: u64, left: i64 },
+}
+
+/// Why a run stopped to protect a queue.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Halt {
+    /// The groups of the destination finished nothing for `watched` milliseconds.
+    NothingConsumed {
+        key: Name,
+        unfinished: u64,
+        watched: i64,
+    },
+    /// The same, for a queue without groups, where producers that keep up hide its consumers.
+    NotShrinking {
+        key: Name,
+        unfinished: u64,
+        watched: i64,
+    },
+    Canary {
+        sent: u64,
+        count: u64,
+        key: Name,
+        failure: CanaryFailure,
+    },
+}
+
+/// What became of some of a canary's messages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CanaryFailure {
+    CameBack,
+    MayHaveComeBack,
+    Trimmed,
+    InFlight,
+    Unread,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Event {
+    /// The DLQ that the run works on holds this much.
+    Opened(Extent),
+    /// This many entries will be looked at.
+    Expected(u64),
+    /// This many more entries have been looked at.
+    Examined(u64),
+    /// `None` says that the run goes on.
+    Waiting(Option<Wait>),
+    /// These groups read a destination.
+    Readers(Name, Vec<Name>),
+    Done(Flow, u64),
+    /// `id` is given where the skip is of one entry that exists.
+    Skipped {
+        skip: Skip,
+        count: u64,
+        id: Option<String>,
+    },
+    Record(Box<Record>),
+    /// This many entries of another run's reservation were moved on, or would be.
+    Resumed(u64),
+    /// This many entries count as moved, though the reply that would prove it was lost.
+    Unconfirmed(u64),
+    /// One entry before and after its edits.
+    Edited(Body, Body),
+    /// What happens to the fields of a guessed layout.
+    Changes(String),
+    Archived(PathBuf),
+    CanaryPassed,
+    ReachedMax,
+    Halted(Halt),
+    Remaining(u64),
+    Cancelled,
+    Warning(Warning),
+    Failed(Error),
+}
+
+/// Follows an operation as it goes.
+pub(crate) trait Sink {
+    /// An error stops the run after the batch in flight.
+    fn send(&mut self, event: &Event) -> Result<()>;
+
+    /// Whether it should get a [`Record`] of every entry, which takes time to make.
+    fn wants_records(&self) -> bool {
+        false
+    }
+}
+
+/// This sink follows nothing.
+impl Sink for () {
+    fn send(&mut self, _: &Event) -> Result<()> {
+        Ok(())
+    }
+}

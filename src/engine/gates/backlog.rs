@@ -1,0 +1,190 @@
+//! Feeds a destination no faster than its consumers finish messages.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use super::Gate;
+use crate::engine::{Decision, Event, Halt, Run, Step, Target, Wait};
+use crate::model::{Entry, Name, Result, StreamId, Warning};
+use crate::store::stream::{self, GroupInfo, StreamInfo};
+use crate::store::{LagQuestion, Put, Reader, Stream, container, query, true_lags};
+use crate::time;
+
+/// Trimming takes the oldest entries, finished or not. So on a retry stream that is trimmed, the
+/// oldest pending entry may fall at most this many limits behind the end.
+const SPAN: u64 = 8;
+const LONGEST_POLL: Duration = Duration::from_millis(500);
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) enum MaxBacklog {
+    /// There is a limit only where the destination's framework asks for one.
+    #[default]
+    ByFramework,
+    Unlimited,
+    Limit(u64),
+}
+
+struct Load {
+    unfinished: u64,
+    room: u64,
+    /// Each group's cursor. One that moves shows consumption even while producers keep up.
+    cursors: Vec<StreamId>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Account {
+    /// How many more messages may go without looking again.
+    room: u64,
+    sent: u64,
+}
+
+pub(crate) struct Backlog {
+    setting: MaxBacklog,
+    watch: Duration,
+    accounts: HashMap<Name, Account>,
+}
+
+impl Gate for Backlog {
+    fn admit(&mut self, run: &mut Run, first: &Step, wanted: usize) -> Result<usize> {
+        let Some(target) = &first.to else { return Ok(wanted) };
+        let key = &target.destination.key;
+        let mut account = self.accounts.get(key).copied().unwrap_or_default();
+        let total = account.sent + wanted as u64;
+        let limit = match (self.setting, target.places.retry_backlog) {
+            (MaxBacklog::Limit(limit), _) | (MaxBacklog::ByFramework, Some(limit)) => limit,
+            (MaxBacklog::ByFramework, None) => {
+                if let (Some(stream), Put::Append(_)) = (&target.stream, &target.destination.put)
+                    && may_be_trimmed(&stream.info, total)
+                {
+                    run.warn(Warning::MayBeTrimmed { key: key.clone(), length: stream.info.length });
+                }
+                return Ok(wanted);
+            }
+            (MaxBacklog::Unlimited, _) => return Ok(wanted),
+        };
+        if run.is_dry() {
+            if total > limit {
+                run.warn(Warning::WillWait { key: key.clone(), limit });
+            }
+            return Ok(wanted);
+        }
+        if account.room == 0 {
+            account.room = self.wait_for_room(run, target, limit)?;
+            self.accounts.insert(key.clone(), account);
+        }
+        Ok(wanted.min(usize::try_from(account.room).unwrap_or(usize::MAX)))
+    }
+
+    fn passed(&mut self, _: &Entry, decision: &Decision, _: Option<StreamId>) {
+        if let Some(to) = decision.step().and_then(Step::destination) {
+            let account = self.accounts.entry(to.key.clone()).or_default();
+            account.room = account.room.saturating_sub(1);
+            account.sent += 1;
+        }
+    }
+}
+
+impl Backlog {
+    /// The run halts if the consumers finish nothing for as long as `watch`.
+    pub(crate) fn new(setting: MaxBacklog, watch: Duration) -> Self {
+        Self { setting, watch, accounts: HashMap::new() }
+    }
+
+    fn wait_for_room(&self, run: &mut Run, target: &Target, limit: u64) -> Result<u64> {
+        let mut load = measure(run.reader, target, limit)?;
+        let (mut progressed, mut pause) = (Instant::now(), Duration::from_millis(5));
+        while load.room == 0 && !run.reader.is_cancelled() {
+            let unfinished = load.unfinished;
+            let Some(left) = self.watch.checked_sub(progressed.elapsed()) else {
+                let (key, watched) = (target.destination.key.clone(), time::millis(self.watch));
+                run.emit(Event::Halted(if has_cursors(target) {
+                    Halt::NothingConsumed { key, unfinished, watched }
+                } else {
+                    Halt::NotShrinking { key, unfinished, watched }
+                }));
+                break;
+            };
+            run.emit(Event::Waiting(Some(Wait::Consumers { unfinished })));
+            run.reader.sleep(pause.min(left));
+            pause = (pause * 2).min(LONGEST_POLL);
+            let previous = std::mem::replace(&mut load, measure(run.reader, target, limit)?);
+            if load.unfinished < previous.unfinished || load.cursors != previous.cursors {
+                progressed = Instant::now();
+            }
+        }
+        run.emit(Event::Waiting(None));
+        Ok(load.room)
+    }
+}
+
+fn has_cursors(target: &Target) -> bool {
+    container(target.destination.kind()).traits().has_groups
+}
+
+/// Whether the stream has been trimmed before, to fewer entries than are about to be added.
+fn may_be_trimmed(info: &StreamInfo, adding: u64) -> bool {
+    let has_lost_entries = info.entries_added > Some(info.length);
+    let deletions_explain_it = info.max_deleted != Some(StreamId::MIN) && info.max_deleted >= info.first;
+    has_lost_entries && !deletions_explain_it && adding > info.length
+}
+
+fn measure(reader: &Reader, target: &Target, limit: u64) -> Result<Load> {
+    let key = &target.destination.key;
+    let load =
+        |unfinished: u64, cursors| Load { unfinished, room: limit.saturating_sub(unfinished), cursors };
+    if !has_cursors(target) {
+        return Ok(load(reader.ask(query::length(key, target.destination.kind()))?, Vec::new()));
+    }
+    let Some(mut stream) = Stream::read(reader, key)? else { return Ok(load(0, Vec::new())) };
+    if let Put::Group(only) = &target.destination.put {
+        stream.groups.retain(|group| group.name == *only);
+    }
+    let unfinished = furthest_behind(reader, &stream, &stream.groups, limit)?.unwrap_or(stream.info.length);
+    let mut load = load(unfinished, stream.groups.iter().map(|group| group.cursor).collect());
+
+    let span_limit = limit.saturating_mul(SPAN);
+    if target.places.retry_backlog.is_some() && load.room > 0 && stream.info.length + load.room > span_limit {
+        let first = stream.info.first.unwrap_or_default().previous();
+        for group in stream.groups.iter().filter(|group| group.pending > 0) {
+            let Some(oldest) = reader.ask(stream::pending(key, &group.name, first, StreamId::MAX, 1))?.pop()
+            else {
+                continue;
+            };
+            let from_oldest =
+                GroupInfo { cursor: oldest.id.previous(), lag: None, pending: 0, ..group.clone() };
+            let span = furthest_behind(reader, &stream, &[from_oldest], span_limit)?.unwrap_or(0);
+            load.room = load.room.min(span_limit.saturating_sub(span));
+        }
+    }
+    Ok(load)
+}
+
+/// The most entries that any of the groups has not finished, counted up to `cap`.
+fn furthest_behind(reader: &Reader, stream: &Stream, groups: &[GroupInfo], cap: u64) -> Result<Option<u64>> {
+    let questions: Vec<_> = groups.iter().map(|group| LagQuestion { stream, group, cap }).collect();
+    let mut most = None;
+    for (lag, group) in true_lags(reader, &questions).into_iter().zip(groups) {
+        most = most.max(Some(lag?.count + group.pending));
+    }
+    Ok(most)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_stream_that_was_trimmed_to_less_than_the_run_adds_is_at_risk() {
+        let first = Some(StreamId { ms: 50, seq: 0 });
+        let trimmed = StreamInfo {
+            length: 10,
+            first,
+            entries_added: Some(60),
+            max_deleted: Some(StreamId::MIN),
+            ..StreamInfo::default()
+        };
+        assert!(may_be_trimmed(&trimmed, 11));
+        assert!(!may_be_trimmed(&trimmed, 10));
+        assert!(!may_be_trimmed(&StreamInfo { max_deleted: first, ..trimmed }, 11));
+    }
+}

@@ -1,0 +1,73 @@
+//! Publishes one of each set of identical messages, and drops the rest.
+
+use std::collections::HashSet;
+
+use super::Gate;
+use crate::engine::{Action, Decision, Page, Run, Step, Verdict};
+use crate::model::{DeadLetter, Entry, Result, Skip, StreamId, Warning};
+use crate::select::Distinct;
+
+#[derive(Default)]
+pub(crate) struct Dedupe {
+    published: Distinct,
+}
+
+fn identity(decision: &Decision) -> Option<u128> {
+    decision.letter.as_ref().and_then(DeadLetter::identity)
+}
+
+impl Dedupe {
+    fn mark_duplicates(&self, decisions: &mut [Decision]) {
+        let mut in_page = HashSet::new();
+        for decision in decisions {
+            if let Some(identity) = identity(decision)
+                && let Verdict::Write(step) = &mut decision.verdict
+                && (self.published.contains(identity) || !in_page.insert(identity))
+            {
+                *step = Step::new(Action::Deduplicated, step.take.clone());
+            }
+        }
+    }
+}
+
+impl Gate for Dedupe {
+    fn screen(&mut self, _: &mut Run, _: &Page, decisions: &mut Vec<Decision>) -> Result<()> {
+        self.mark_duplicates(decisions);
+        Ok(())
+    }
+
+    fn veto(&self, decision: &Decision) -> Option<Skip> {
+        let is_dropped = decision.step()?.action == Action::Deduplicated;
+        (is_dropped && !self.published.contains(identity(decision)?)).then_some(Skip::Duplicate)
+    }
+
+    fn passed(&mut self, _: &Entry, decision: &Decision, _: Option<StreamId>) {
+        if let Some(identity) = identity(decision) {
+            self.published.repeats(identity);
+        }
+    }
+
+    fn finish(&mut self, run: &mut Run) -> Result<()> {
+        if self.published.overflowed {
+            run.warn(Warning::DedupeOverflowed);
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::gates::limit::tests::moving;
+
+    #[test]
+    fn a_duplicate_is_dropped_only_once_its_first_copy_is_published() {
+        let (mut gate, mut page) = (Dedupe::default(), [moving("a"), moving("b"), moving("a")]);
+        gate.mark_duplicates(&mut page);
+        let actions = page.each_ref().map(|decision| decision.step().unwrap().action);
+        assert_eq!(actions, [Action::Moved, Action::Moved, Action::Deduplicated]);
+        assert_eq!(gate.veto(&page[2]), Some(Skip::Duplicate));
+        gate.passed(&Entry::gone(StreamId::MIN), &page[0], None);
+        assert_eq!(gate.veto(&page[2]), None);
+    }
+}

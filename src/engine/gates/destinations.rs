@@ -1,0 +1,148 @@
+//! Checks each destination before anything is sent to it. Metadata is untrusted.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::Gate;
+use crate::engine::{Decision, Event, Page, Run, Target, Verdict};
+use crate::framework::{self, Dlq, Queue, Route};
+use crate::model::{ContainerKind, Error, Fault, KeyType, Name, Result, Skip};
+use crate::store::{Destination, Put, Stream, container, query};
+
+/// Forged names are without number, so the verdicts on them are not all kept.
+const REMEMBERED: usize = 10_000;
+const LONGEST_KEY: usize = 1_000;
+
+/// What the operator allowed.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Rules {
+    pub to: Option<Name>,
+    pub to_group: Option<Name>,
+    pub fan_out: bool,
+    pub create: bool,
+}
+
+pub(crate) struct Destinations<'a> {
+    dlq: &'a Dlq,
+    rules: &'a Rules,
+    /// The messages are given a header, which not every queue can carry.
+    pub adds_header: bool,
+    verdicts: HashMap<Route, Result<Arc<Target>, Skip>>,
+}
+
+impl Gate for Destinations<'_> {
+    fn screen(&mut self, run: &mut Run, _: &Page, decisions: &mut Vec<Decision>) -> Result<()> {
+        for Decision { verdict, letter, route, .. } in decisions {
+            let (Some(route), Some(letter)) = (route, letter) else { continue };
+            let body = if let Verdict::Write(step) = verdict { step.body.as_ref() } else { None };
+            let kind = body.map_or(self.dlq.extent.kind, |body| body.kind());
+            let mut target = self.resolve(run, route, kind)?;
+            if let (Ok(to), Some(body)) = (&target, body) {
+                target = framework::of(letter).vet(&to.destination, letter, body).and(target);
+            }
+            match (target, verdict) {
+                (Ok(target), Verdict::Write(step)) => step.to = Some(target),
+                (Ok(_), _) => {}
+                (Err(skip), verdict) => *verdict = Verdict::Skip(skip),
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Destinations<'a> {
+    /// Refuses a named destination that no entry could ever go to.
+    pub(crate) fn new(run: &Run, dlq: &'a Dlq, rules: &'a Rules) -> Result<Self> {
+        if let Some(to) = &rules.to {
+            if *to == dlq.key {
+                return Err(Error::DestinationIsDlq);
+            }
+            if run.policy.dead_letters.contains_key(to) {
+                return Err(Error::DestinationIsConsumeOnly(to.clone()));
+            }
+            match run.reader.ask(query::key_type(to))? {
+                KeyType::Missing => {}
+                KeyType::Queue(kind) if kind == dlq.extent.kind || !dlq.exists => {}
+                found => {
+                    return Err(Error::DestinationType { key: to.clone(), found, wanted: dlq.extent.kind });
+                }
+            }
+        }
+        Ok(Self { dlq, rules, adds_header: false, verdicts: HashMap::new() })
+    }
+
+    /// `kind` is the kind of queue that the message is made for.
+    fn resolve(
+        &mut self,
+        run: &mut Run,
+        route: &Route,
+        kind: ContainerKind,
+    ) -> Result<Result<Arc<Target>, Skip>> {
+        if let Some(verdict) = self.verdicts.get(route) {
+            return Ok(verdict.clone());
+        }
+        if self.verdicts.len() >= REMEMBERED {
+            self.verdicts.retain(|_, verdict| verdict.is_ok());
+        }
+        let verdict = self.examine(run, route, kind)?.map(Arc::new);
+        if let Ok(Target { stream: Some(stream), .. }) = verdict.as_deref() {
+            let groups =
+                self.rules.to_group.clone().map_or_else(|| stream.group_names(), |group| vec![group]);
+            run.emit(Event::Readers(route.key.clone(), groups));
+        }
+        self.verdicts.insert(route.clone(), verdict.clone());
+        Ok(verdict)
+    }
+
+    fn examine(&self, run: &Run, route: &Route, kind: ContainerKind) -> Result<Result<Target, Skip>> {
+        let (key, traits) = (&route.key, container(kind).traits());
+        if key.as_bytes().len() > LONGEST_KEY && !route.is_trusted {
+            return Ok(Err(Skip::DestinationTooLong));
+        }
+        if *key == self.dlq.key || run.policy.dead_letters.contains_key(key) {
+            return Ok(Err(Skip::DeadLetterDestination(key.clone())));
+        }
+        let exists = match run.reader.ask(query::key_type(key)) {
+            Err(error) if error.fault() == Fault::Denied && !route.is_trusted => {
+                return Ok(Err(Skip::Denied(Box::new(error.into()))));
+            }
+            Err(error) => return Err(error.into()),
+            Ok(KeyType::Missing) => false,
+            Ok(KeyType::Queue(found)) if found == kind => true,
+            Ok(found) => {
+                let error = Error::DestinationType { key: key.clone(), found, wanted: kind };
+                return if route.is_trusted { Err(error) } else { Ok(Err(Skip::WrongType(error.into()))) };
+            }
+        };
+        let stream = if exists && traits.has_groups { Stream::read(run.reader, key)? } else { None };
+        let groups = stream.as_ref().map(Stream::group_names).unwrap_or_default();
+        let places = framework::places(&Queue { groups: &groups, ..Queue::new(key, kind) });
+        if route.needs_retry_group && places.retry_backlog.is_none() {
+            return Ok(Err(Skip::NoRetryGroup(key.clone())));
+        }
+        // The queue that the DLQ's key names may be missing only because it is empty.
+        let may_be_empty =
+            traits.vanishes_when_empty && framework::queue_of(&self.dlq.key).as_ref() == Some(key);
+        if !(exists || may_be_empty || self.rules.create) {
+            return Ok(Err(Skip::MissingDestination(key.clone())));
+        }
+        let put = match (&self.rules.to_group, &stream) {
+            (Some(group), Some(stream)) => match stream.group(group) {
+                Ok(_) => Put::Group(group.clone()),
+                Err(error) => return Ok(Err(Skip::NoGroup(error.into()))),
+            },
+            _ if groups.len() > 1 && !self.rules.fan_out => {
+                return Ok(Err(Skip::FanOut { key: key.clone(), groups }));
+            }
+            _ => Put::Append(kind),
+        };
+        if self.adds_header
+            && let Some(why) = places.drops_headers
+        {
+            return Err(Error::NoHeaders { key: key.clone(), why });
+        }
+        let create = !exists || traits.vanishes_when_empty;
+        let destination = Destination { key: key.clone(), put, create, wake_list: places.wake_list.clone() };
+        Ok(Ok(Target { destination, stream, places }))
+    }
+}

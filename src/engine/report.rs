@@ -1,0 +1,140 @@
+//! What became of every entry that a run selected: a fold over its events, in bounded memory.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+
+use super::{Action, Event, Flow, Halt, Record};
+use crate::limits::SHOWN_IDS;
+use crate::model::{Body, Error, Name, Skip, Warning};
+use crate::store::Extent;
+
+const FIRST_MOVES: usize = 5;
+/// Skips and warnings quote what publishers wrote, so their number must be bounded.
+const MESSAGES: usize = 50;
+
+#[derive(Clone, Debug)]
+pub(crate) struct SkipTally {
+    /// `None` stands for all further reasons with this code.
+    pub skip: Option<Skip>,
+    pub code: &'static str,
+    pub count: u64,
+    pub ids: Vec<String>,
+}
+
+/// Each field is fed by the [`Event`] of like name.
+#[derive(Debug, Default)]
+pub(crate) struct Report {
+    pub dry_run: bool,
+    pub extent: Option<Extent>,
+    pub flows: BTreeMap<Flow, u64>,
+    pub readers: HashMap<Name, Vec<Name>>,
+    pub skips: Vec<SkipTally>,
+    pub first_moves: Vec<Record>,
+    pub resumed: u64,
+    pub unconfirmed: u64,
+    pub remaining: Option<u64>,
+    pub reached_max: bool,
+    pub halted: Option<Halt>,
+    pub canary_passed: bool,
+    pub edited: Option<(Body, Body)>,
+    pub changes: Vec<String>,
+    pub archives: Vec<PathBuf>,
+    pub cancelled: bool,
+    pub warnings: Vec<Warning>,
+    pub errors: Vec<Error>,
+}
+
+fn add_once<T: PartialEq>(list: &mut Vec<T>, item: T) {
+    if list.len() < MESSAGES && !list.contains(&item) {
+        list.push(item);
+    }
+}
+
+impl Report {
+    pub(super) fn fold(&mut self, event: Event) {
+        match event {
+            Event::Expected(_) | Event::Examined(_) | Event::Waiting(_) => {}
+            Event::Done(_, 0) | Event::Skipped { count: 0, .. } => {}
+            Event::Opened(extent) => self.extent = Some(extent),
+            Event::Readers(key, groups) => drop(self.readers.insert(key, groups)),
+            Event::Done(flow, count) => *self.flows.entry(flow).or_default() += count,
+            Event::Skipped { skip, count, id } => {
+                let tally = self.tally(skip);
+                tally.count += count;
+                if tally.ids.len() < SHOWN_IDS {
+                    tally.ids.extend(id);
+                }
+            }
+            Event::Record(record) => {
+                if self.wants_move() && record.skip.is_none() {
+                    self.first_moves.push(*record);
+                }
+            }
+            Event::Resumed(count) => self.resumed += count,
+            Event::Unconfirmed(count) => self.unconfirmed += count,
+            Event::Edited(before, after) => drop(self.edited.get_or_insert((before, after))),
+            Event::Changes(changes) => add_once(&mut self.changes, changes),
+            Event::Archived(path) => self.archives.push(path),
+            Event::CanaryPassed => self.canary_passed = true,
+            Event::ReachedMax => self.reached_max = true,
+            Event::Halted(halt) => self.halted = Some(halt),
+            Event::Remaining(count) => self.remaining = Some(count),
+            Event::Cancelled => self.cancelled = true,
+            Event::Warning(warning) => add_once(&mut self.warnings, warning),
+            Event::Failed(error) => add_once(&mut self.errors, error),
+        }
+    }
+
+    /// Whether the warning is one that the report would keep, and has not seen.
+    pub(super) fn is_news(&self, warning: &Warning) -> bool {
+        self.warnings.len() < MESSAGES && !self.warnings.contains(warning)
+    }
+
+    pub(super) fn wants_move(&self) -> bool {
+        self.first_moves.len() < FIRST_MOVES
+    }
+
+    fn tally(&mut self, skip: Skip) -> &mut SkipTally {
+        let code = skip.code();
+        let same = self.skips.iter().position(|tally| tally.skip.as_ref() == Some(&skip));
+        let rest = || self.skips.iter().position(|tally| tally.skip.is_none() && tally.code == code);
+        let at = same.or_else(rest).unwrap_or(self.skips.len());
+        if at == self.skips.len() {
+            self.skips.push(SkipTally {
+                skip: (at < MESSAGES).then_some(skip),
+                code,
+                count: 0,
+                ids: Vec::new(),
+            });
+        }
+        &mut self.skips[at]
+    }
+
+    pub(crate) fn count(&self, wanted: impl Fn(&Flow) -> bool) -> u64 {
+        self.flows.iter().filter(|(flow, _)| wanted(flow)).map(|(_, count)| count).sum()
+    }
+
+    /// Duplicates that were only acked do not count.
+    pub(crate) fn moved(&self) -> u64 {
+        self.count(|flow| flow.action != Action::Deduplicated)
+    }
+
+    pub(crate) fn skipped(&self) -> u64 {
+        self.skips.iter().map(|skip| skip.count).sum()
+    }
+
+    pub(crate) fn selected(&self) -> u64 {
+        self.count(|_| true) + self.skipped()
+    }
+
+    /// How many entries went to each destination.
+    pub(crate) fn targets(&self) -> BTreeMap<&Name, u64> {
+        let mut targets = BTreeMap::new();
+        for (flow, count) in &self.flows {
+            if let Some(to) = &flow.to {
+                *targets.entry(to).or_default() += count;
+            }
+        }
+        targets
+    }
+}

@@ -1,0 +1,189 @@
+//! One run of an operation: its server, its policy, and where its events go.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::{Event, Report, Sink};
+use crate::archive::{ArchiveWriter, Place};
+use crate::framework::{Dlq, Reading};
+use crate::model::{Error, Fault, Name, Result, StreamId, Warning};
+use crate::policy::Policy;
+use crate::store::{self, Extent, Outcome, Reader, Settled, Settlement, Write, Writer, query, stream};
+
+pub(crate) struct Run<'a> {
+    pub reader: &'a Reader,
+    pub policy: &'a Policy,
+    pub(super) writer: Option<&'a Writer>,
+    /// What the DLQ held when the plan was agreed to. The run ends there.
+    agreed: Option<Extent>,
+    sink: &'a mut dyn Sink,
+    /// The sink's first failure, which stops the run after the batch in flight.
+    pub(super) sink_error: Option<Error>,
+    pub(super) archive: Option<ArchiveWriter>,
+    /// In a dry run, the entries that are in each stream only because a reservation was not finished.
+    reserved: HashMap<Name, BTreeSet<StreamId>>,
+    report: Report,
+}
+
+impl<'a> Run<'a> {
+    pub(crate) fn dry(reader: &'a Reader, policy: &'a Policy, sink: &'a mut dyn Sink) -> Self {
+        Self {
+            reader,
+            policy,
+            writer: None,
+            agreed: None,
+            sink,
+            sink_error: None,
+            archive: None,
+            reserved: HashMap::new(),
+            report: Report::default(),
+        }
+    }
+
+    pub(crate) fn live(
+        writer: &'a Writer,
+        policy: &'a Policy,
+        agreed: Option<Extent>,
+        sink: &'a mut dyn Sink,
+    ) -> Self {
+        Self { writer: Some(writer), agreed, ..Self::dry(writer.reader(), policy, sink) }
+    }
+
+    /// Does the work, and reports what it did even if it failed half-way.
+    pub(crate) fn perform(mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> Report {
+        self.attempt(work);
+        self.archive_to(None);
+        if self.reader.is_cancelled() {
+            self.emit(Event::Cancelled);
+        }
+        Report { dry_run: self.is_dry(), ..self.report }
+    }
+
+    /// Does a part of the work whose failure need not stop the rest.
+    pub(crate) fn attempt(&mut self, part: impl FnOnce(&mut Self) -> Result<()>) {
+        if let Err(error) = part(self) {
+            self.emit(Event::Failed(error));
+        }
+    }
+
+    pub(crate) fn is_dry(&self) -> bool {
+        self.writer.is_none()
+    }
+
+    /// What has happened so far.
+    pub(crate) fn report(&self) -> &Report {
+        &self.report
+    }
+
+    pub(crate) fn emit(&mut self, event: Event) {
+        if matches!(&event, Event::Warning(warning) if !self.report.is_news(warning)) {
+            return;
+        }
+        if let Err(error) = self.sink.send(&event) {
+            self.sink_error.get_or_insert(error);
+        }
+        self.report.fold(event);
+    }
+
+    pub(crate) fn warn(&mut self, warning: Warning) {
+        self.emit(Event::Warning(warning));
+    }
+
+    pub(super) fn sink_wants_records(&self) -> bool {
+        self.sink.wants_records()
+    }
+
+    /// From now on, saves each entry there before it leaves its queue.
+    pub(crate) fn archive_to(&mut self, place: Option<Place>) {
+        let finished = std::mem::replace(&mut self.archive, place.map(ArchiveWriter::new));
+        if let Some(path) = finished.as_ref().and_then(ArchiveWriter::path) {
+            self.emit(Event::Archived(path.into()));
+        }
+    }
+
+    /// Opens the DLQ that the operation works on.
+    pub(crate) fn open_dlq(&mut self, key: &Name, reading: &Reading) -> Result<Dlq> {
+        self.resume(key)?;
+        let mut dlq = Dlq::open(self.reader, key, &self.policy.reading(key, reading))?;
+        if let Some(warning) = dlq.missing_warning() {
+            self.warn(warning);
+        }
+        if let Some(agreed) = self.agreed {
+            dlq.extent.length = dlq.extent.length.min(agreed.length);
+            dlq.extent.end = dlq.extent.end.min(agreed.end);
+        }
+        self.emit(Event::Opened(dlq.extent));
+        self.emit(Event::Expected(dlq.extent.length));
+        Ok(dlq)
+    }
+
+    /// Reports what that DLQ holds now, or would hold.
+    pub(crate) fn count_remaining(&mut self, dlq: &Dlq) {
+        if self.is_dry() {
+            let gone = self.report.count(|_| true) + self.reserved(&dlq.key, StreamId::MIN).len() as u64;
+            self.emit(Event::Remaining(dlq.extent.length.saturating_sub(gone)));
+        } else if let Ok(length) = self.reader.ask(query::length(&dlq.key, dlq.extent.kind)) {
+            self.emit(Event::Remaining(length));
+        }
+    }
+
+    /// Makes a write that is about no entries. A dry run leaves it out.
+    pub(crate) fn commit(&self, write: &Write) -> store::Result<()> {
+        match self.writer.map(|writer| writer.commit(write)).transpose()? {
+            Some(Outcome::Done { then: Some(error), .. }) => Err(error),
+            _ => Ok(()),
+        }
+    }
+
+    /// Ends the reservation that is open on `key`, and says how it ended.
+    pub(crate) fn settle(&self, key: &Name, settlement: Settlement) -> store::Result<Option<Settled>> {
+        self.commit(&Write::Settle(key, settlement))?;
+        Ok(self.writer.and_then(|writer| writer.take_settled().pop()))
+    }
+
+    /// Finishes the reservation that an earlier run left open on `key`, if there is one.
+    pub(crate) fn resume(&mut self, key: &Name) -> Result<()> {
+        let open = match self.reader.ask(query::reservation(key)) {
+            // Every script looks again before it takes anything.
+            Err(error) if error.fault() == Fault::Denied => {
+                self.warn(Warning::unchecked(format!("{key} for an open reservation"), error));
+                None
+            }
+            open => open?,
+        };
+        let Some(open) = open else { return Ok(()) };
+        if self.is_dry() {
+            self.reserved.insert(key.clone(), self.still_queued(key)?);
+            self.emit(Event::Resumed(open.count));
+            self.warn(Warning::PlanBesideReservation { from: key.clone(), to: open.to, count: open.count });
+        } else if let Some(settled) = self.settle(key, Settlement::Finish)? {
+            self.note_settled(settled);
+        }
+        Ok(())
+    }
+
+    /// The entries of the open reservation that are still in the stream `key`.
+    fn still_queued(&self, key: &Name) -> Result<BTreeSet<StreamId>> {
+        let ids = self.reader.ask(query::reserved_entries(key))?;
+        let mut queued = BTreeSet::new();
+        for (&id, exists) in
+            ids.iter().zip(self.reader.ask_all(ids.iter().map(|&id| stream::exists(key, id))))
+        {
+            if exists? {
+                queued.insert(id);
+            }
+        }
+        Ok(queued)
+    }
+
+    /// The entries of `key`, from `first` on, that a real run would have moved in `resume`.
+    pub(super) fn reserved(&self, key: &Name, first: StreamId) -> BTreeSet<StreamId> {
+        self.reserved.get(key).into_iter().flat_map(|ids| ids.range(first..)).copied().collect()
+    }
+
+    pub(super) fn note_settled(&mut self, Settled { count, to, given_back, .. }: Settled) {
+        match given_back {
+            None => self.emit(Event::Resumed(count)),
+            Some(why) => self.warn(Warning::ReservationGivenBack { to, count, why: why.into() }),
+        }
+    }
+}

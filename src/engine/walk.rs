@@ -1,0 +1,177 @@
+//! The ways of reading the entries that a run decides on.
+
+use std::collections::BTreeSet;
+
+use super::page::Presence;
+use super::{Candidate, Run, Verdict, drain};
+use crate::framework::Dlq;
+use crate::model::{ContainerKind, Entry, Error, Name, Result, StreamId, Warning};
+use crate::store::stream::Pending;
+use crate::store::{Claims, PendingWalk, Scanner, Source, Span, Stream, query};
+
+/// How often in a row a page may shift, with nothing taken by anyone, before the run gives up.
+const SHIFTS: u32 = 500;
+/// A shorter page is of large entries or ends the queue, so reading ahead would only cost memory.
+const READ_AHEAD_FROM: usize = 100;
+
+pub(crate) struct Page {
+    pub source: Source,
+    pub entries: Vec<Entry>,
+    pub claims: Claims,
+    /// In a dry run, the entries that a real run would have moved by finishing a reservation.
+    pub(super) reserved: BTreeSet<StreamId>,
+    /// See [`Candidate::from_here`]. This is the figure for the first entry.
+    pub(super) from_here: u64,
+}
+
+impl Page {
+    pub(crate) fn new(source: Source, entries: Vec<Entry>, claims: Claims) -> Self {
+        Self { source, entries, claims, reserved: BTreeSet::new(), from_here: 0 }
+    }
+}
+
+/// A walk that leaves out the optional methods moves on with each page, so no gate may cut its pages short.
+pub(crate) trait Walk {
+    /// The result is `None` at the end.
+    fn read(&mut self, run: &mut Run) -> Result<Option<Page>>;
+
+    /// The page after `page`, if it can be read before `page` is written.
+    fn read_ahead(&mut self, _run: &Run, _page: &Page) -> Result<Option<Page>> {
+        Ok(None)
+    }
+
+    /// Brings a page from `read_ahead` up to date, once the page before it is finished.
+    fn catch_up(&mut self, _page: &mut Page) {}
+
+    /// Moves past the leading entries of the latest page.
+    fn pass(&mut self, _examined: &[Entry], _presence: &[Presence]) {}
+
+    /// Stays in place, because the source changed under the page after we took `taken` of its entries.
+    fn reread(&mut self, _run: &Run, _taken: u64) -> Result<()> {
+        Ok(())
+    }
+
+    fn warning(&self) -> Option<Warning> {
+        None
+    }
+}
+
+/// A function that gives the next page is a walk.
+impl<F: FnMut(&mut Run) -> Result<Option<Page>>> Walk for F {
+    fn read(&mut self, run: &mut Run) -> Result<Option<Page>> {
+        self(run)
+    }
+}
+
+/// Walks a DLQ, oldest first.
+pub(crate) struct Scan {
+    source: Source,
+    scanner: Scanner,
+    has_groups: bool,
+    counts: bool,
+    /// The entries that were passed and are still in the queue.
+    left_behind: u64,
+    shifts: u32,
+    /// The queue's length when the latest series of shifts began.
+    length_at_shift: u64,
+}
+
+impl Scan {
+    pub(crate) fn new(dlq: &Dlq, span: Span) -> Self {
+        Self {
+            source: dlq.source(),
+            scanner: dlq.scanner(span),
+            has_groups: dlq.has_groups(),
+            counts: false,
+            left_behind: 0,
+            shifts: 0,
+            length_at_shift: u64::MAX,
+        }
+    }
+
+    /// Fills in [`Candidate::from_here`]. Other runs may be at work, so the length is read anew for each page.
+    pub(crate) fn counting(self) -> Self {
+        Self { counts: true, ..self }
+    }
+
+    fn length(&self, run: &Run) -> Result<u64> {
+        Ok(run.reader.ask(query::length(&self.source.key, self.source.kind))?)
+    }
+
+    fn page(&self, run: &Run, entries: Vec<Entry>) -> Result<Option<Page>> {
+        let Some(first) = entries.first() else { return Ok(None) };
+        let reserved = run.reserved(&self.source.key, first.stream_id().unwrap_or(StreamId::MAX));
+        let mut page = Page { reserved, ..Page::new(self.source.clone(), entries, Claims::default()) };
+        if self.has_groups {
+            page.claims = Claims::read(run.reader, &self.source.key, &page.entries)?;
+        }
+        if self.counts {
+            page.from_here = self.length(run)?.saturating_sub(self.left_behind + page.reserved.len() as u64);
+        }
+        Ok(Some(page))
+    }
+}
+
+impl Walk for Scan {
+    fn read(&mut self, run: &mut Run) -> Result<Option<Page>> {
+        let entries = self.scanner.peek(run.reader)?;
+        self.page(run, entries)
+    }
+
+    fn read_ahead(&mut self, run: &Run, page: &Page) -> Result<Option<Page>> {
+        if self.counts || page.entries.len() < READ_AHEAD_FROM {
+            return Ok(None);
+        }
+        let entries = self.scanner.peek_past(run.reader, &page.entries)?;
+        self.page(run, entries)
+    }
+
+    fn catch_up(&mut self, page: &mut Page) {
+        self.scanner.catch_up(&mut page.entries);
+    }
+
+    fn pass(&mut self, examined: &[Entry], presence: &[Presence]) {
+        self.scanner.pass(examined, |at| presence[at] == Presence::Taken);
+        self.left_behind += presence.iter().filter(|&&entry| entry == Presence::Stays).count() as u64;
+        self.length_at_shift = u64::MAX;
+    }
+
+    fn reread(&mut self, run: &Run, taken: u64) -> Result<()> {
+        self.scanner.reread(taken);
+        let length = self.length(run)?;
+        if taken == 0 && length >= self.length_at_shift {
+            self.shifts += 1;
+        } else {
+            (self.shifts, self.length_at_shift) = (0, length);
+        }
+        if self.shifts >= SHIFTS {
+            return Err(Error::KeepsShifting(self.source.key.clone()));
+        }
+        Ok(())
+    }
+
+    fn warning(&self) -> Option<Warning> {
+        self.scanner.warning()
+    }
+}
+
+/// Carries out `decide` for each pending entry of the group that is `wanted`.
+pub(crate) fn drain_pending(
+    run: &mut Run,
+    stream: &Stream,
+    group: &Name,
+    wanted: impl Fn(&Pending) -> bool,
+    decide: impl Fn(&Pending, &Entry) -> Verdict + Send,
+) -> Result<()> {
+    let mut pending = PendingWalk::new(stream, group);
+    let mut walk = |run: &mut Run| {
+        let source = Source::new(&stream.key, ContainerKind::Stream);
+        Ok(pending
+            .next_page(run.reader, &wanted)?
+            .map(|(entries, claims)| Page::new(source, entries, claims)))
+    };
+    drain(run, &mut walk, move |Candidate { entry, claims, .. }| match claims.on(entry).next() {
+        Some((_, Some(row))) => decide(row, entry).into(),
+        _ => Verdict::PASS.into(),
+    })
+}

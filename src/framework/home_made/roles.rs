@@ -1,0 +1,180 @@
+//! Guesses what the names in a home-made dead letter mean.
+
+use crate::words::closest;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    Source,
+    MessageId,
+    Error,
+    Attempts,
+    FailedAt,
+    Payload,
+    Handler,
+    Reason,
+    Exception,
+    Type,
+    TraceId,
+}
+
+const PAYLOAD_NAMES: &[&str] = &["payload", "data", "message", "event", "payloadjson"];
+
+/// Each role's name for users, and the names that play it, likeliest first. Names are compared
+/// in lower case, without `_`, `-` or a leading `dlq`.
+const ROLES: [(Role, &str, &[&str]); 11] = [
+    (Role::Source, "source", &["originalstream", "sourcestream", "stream", "channel", "originaltopic"]),
+    (
+        Role::MessageId,
+        "message_id",
+        &[
+            "originalid",
+            "originalmessageid",
+            "sourceid",
+            "streamid",
+            "originalstreamid",
+            "originalmsgid",
+            "sourcemessageid",
+        ],
+    ),
+    (
+        Role::Error,
+        "error",
+        &["error", "reason", "errormessage", "errortext", "errorreason", "finalerror", "failuremessage"],
+    ),
+    (Role::Attempts, "attempts", &["retrycount", "attempt", "attempts", "retries", "deliveries"]),
+    (Role::FailedAt, "failed_at", &["failedat", "timestamp", "dlqat"]),
+    (Role::Payload, "payload", PAYLOAD_NAMES),
+    (Role::Handler, "handler", &["group", "originalgroup"]),
+    // Only beside a name that already plays the error.
+    (Role::Reason, "reason", &["reason"]),
+    (Role::Exception, "exception", &[]),
+    (Role::Type, "type", &[]),
+    (Role::TraceId, "trace_id", &[]),
+];
+
+/// The names that the user gave to roles.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Mapping(Vec<(Role, String)>);
+
+impl Mapping {
+    pub(crate) fn parse(role: &str, name: &str) -> Result<Self, String> {
+        let known = || ROLES.iter().map(|(_, name, _)| *name);
+        let Some((role, ..)) = ROLES.iter().find(|(_, known, _)| *known == role.replace('-', "_")) else {
+            let guess =
+                closest(role, known()).map(|guess| format!("did you mean {guess}? ")).unwrap_or_default();
+            return Err(format!(
+                "no role is called {role}; {guess}the roles are {}",
+                known().collect::<Vec<_>>().join(", ")
+            ));
+        };
+        if name.is_empty() {
+            return Err("the field's name is empty; write it like error=last_error".into());
+        }
+        Ok(Self(vec![(*role, name.to_owned())]))
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Each as `role=name`.
+    pub(crate) fn words(&self) -> impl Iterator<Item = String> {
+        self.0.iter().map(|(role, name)| format!("{}={name}", ROLES[*role as usize].1))
+    }
+
+    fn name_of(&self, role: Role) -> Option<&str> {
+        self.0.iter().rfind(|(mapped, _)| *mapped == role).map(|(_, name)| name.as_str())
+    }
+}
+
+/// Later mappings win.
+impl FromIterator<Self> for Mapping {
+    fn from_iter<I: IntoIterator<Item = Self>>(mappings: I) -> Self {
+        Self(mappings.into_iter().flat_map(|mapping| mapping.0).collect())
+    }
+}
+
+/// What a name is taken for.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Meaning {
+    pub role: Option<Role>,
+    /// No application would use this name for its own data, so a redrive removes it.
+    pub unmistakable: bool,
+    /// The user gave the role, so it is no guess.
+    pub mapped: bool,
+}
+
+impl Meaning {
+    pub(super) fn is_metadata(self) -> bool {
+        match self.role {
+            Some(Role::Payload | Role::Type | Role::TraceId) => false,
+            Some(_) => true,
+            None => self.unmistakable,
+        }
+    }
+
+    /// Neither metadata nor the wrapped message.
+    pub(super) fn is_beside_payload(self) -> bool {
+        !self.is_metadata() && self.role != Some(Role::Payload)
+    }
+}
+
+fn plain(name: &[u8]) -> Vec<u8> {
+    name.iter().filter(|byte| !b"_-".contains(byte)).map(u8::to_ascii_lowercase).collect()
+}
+
+/// Whether a field of this name usually wraps the whole message.
+pub(in crate::framework) fn is_payload_name(name: &[u8]) -> bool {
+    let plain = plain(name);
+    PAYLOAD_NAMES.iter().any(|known| known.as_bytes() == plain)
+}
+
+fn plays(plain: &[u8], candidate: &str) -> bool {
+    plain == candidate.as_bytes() || plain.strip_prefix(b"dlq") == Some(candidate.as_bytes())
+}
+
+/// A meaning for each name. Duplicates of a name share theirs.
+pub(super) fn read(names: &[&[u8]], mapping: &Mapping) -> Vec<Meaning> {
+    let plains: Vec<_> = names.iter().map(|name| plain(name)).collect();
+    let listed =
+        |plain: &[u8]| ROLES.iter().flat_map(|(_, _, names)| *names).any(|name| name.as_bytes() == plain);
+    let mut meanings: Vec<_> = plains
+        .iter()
+        .map(|plain| {
+            let unmistakable = plain.starts_with(b"dlq")
+                || matches!(&plain[..], b"failedat" | b"sourcestream")
+                || (plain.starts_with(b"original") && listed(plain));
+            Meaning { unmistakable, ..Meaning::default() }
+        })
+        .collect();
+    // Mapped roles go first, so that no guess takes a name that the user has spoken for.
+    for mapped in [true, false] {
+        for (role, _, candidates) in
+            ROLES.iter().filter(|(role, ..)| mapping.name_of(*role).is_some() == mapped)
+        {
+            let free = || (0..names.len()).filter(|&at| meanings[at].role.is_none());
+            let chosen = match mapping.name_of(*role) {
+                Some(name) => free()
+                    .find(|&at| names[at] == name.as_bytes())
+                    .or_else(|| free().find(|&at| plains[at] == plain(name.as_bytes()))),
+                // A name that can only be metadata outranks one that may be the application's.
+                None => free()
+                    .filter_map(|at| {
+                        Some((
+                            !meanings[at].unmistakable,
+                            candidates.iter().position(|name| plays(&plains[at], name))?,
+                            at,
+                        ))
+                    })
+                    .min()
+                    .map(|(.., at)| at),
+            };
+            for at in (0..names.len()).filter(|&at| chosen.is_some_and(|chosen| names[at] == names[chosen])) {
+                meanings[at].role = Some(*role);
+                meanings[at].mapped = mapped;
+                meanings[at].unmistakable &= *role != Role::Payload;
+            }
+        }
+    }
+    meanings
+}

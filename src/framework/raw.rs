@@ -1,0 +1,32 @@
+//! No interpretation at all: the entry is its own payload, and goes back as it is.
+
+use super::{Context, Detail, Edits, Framework, Replay, Route, queue_of};
+use crate::model::{Body, DeadLetter, Payload, Skip};
+
+pub(super) struct Raw;
+
+pub(super) fn letter(body: &Body) -> DeadLetter {
+    let payload = match body {
+        Body::Fields(fields) => Payload::Fields(fields.clone()),
+        Body::Element(bytes) => Payload::Bytes(bytes.clone()),
+    };
+    DeadLetter { format: Raw.name(), payload, ..DeadLetter::default() }
+}
+
+impl Framework for Raw {
+    fn name(&self) -> &'static str {
+        "raw"
+    }
+
+    fn decode(&self, body: &Body, _: &Context, _: Detail) -> Option<DeadLetter> {
+        Some(letter(body))
+    }
+
+    fn route(&self, _: &Body, _: &DeadLetter, context: &Context) -> Result<Route, Skip> {
+        queue_of(&context.key).map(Route::trusted).ok_or(Skip::NoDestination)
+    }
+
+    fn replay(&self, body: &Body, _: &DeadLetter, _: &Context, edits: &Edits) -> Result<Replay, Skip> {
+        edits.verbatim(body.clone())
+    }
+}

@@ -1,0 +1,134 @@
+//! Why an operation, or a part of one, could not be done.
+
+use std::path::PathBuf;
+
+use super::{ContainerKind, Fault, KeyType, Name, StoreError};
+use crate::words::{counted, listed};
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Error {
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error("{cause}. Up to {} may have moved, each in full or not at all", counted(*.count, "more entry"))]
+    InDoubt { cause: Box<StoreError>, count: u64 },
+    #[error("{cause}. The reservation was aborted, and {} given back", counted(*.count, "entry"))]
+    ReservationAborted { cause: Box<StoreError>, count: u64 },
+    #[error("the output was closed, so the run stopped rather than go on unrecorded")]
+    OutputClosed,
+
+    /// `variable` is the environment variable that held the URL, if one did.
+    #[error(
+        "{why}; write it like redis://user:password@host:6379/0, rediss://… or unix:///path, with special characters in the password percent-encoded"
+    )]
+    Url { variable: Option<&'static str>, why: String },
+    #[error("TLS does not apply to a Unix socket; drop the TLS flags or give a rediss:// URL")]
+    TlsOnSocket,
+    #[error("the timeout is zero")]
+    ZeroTimeout,
+    #[error("a Sentinel's address is not valid")]
+    SentinelAddress,
+    #[error("can't read the password file {}: {why}", path.display())]
+    PasswordFile { path: PathBuf, why: String },
+
+    #[error("the DLQ {0} does not exist")]
+    MissingDlq(Name),
+    #[error("the stream {0} does not exist")]
+    MissingStream(Name),
+    #[error("the stream {stream} has no consumer group {group}; it has {}", listed(.known))]
+    MissingGroup { stream: Name, group: Name, known: Vec<Name> },
+    #[error("the stream {0} has no consumer groups")]
+    NoGroups(Name),
+    #[error("{0} has the wrong type: it is not a stream")]
+    NotAStream(Name),
+    #[error("{key} has the wrong type: it is a {found}, not {wanted}")]
+    WrongType { key: Name, found: KeyType, wanted: &'static str },
+    #[error("nothing to audit")]
+    NothingToAudit,
+    #[error("{pattern} matches no {wanted}")]
+    NoMatch { pattern: Name, wanted: &'static str },
+    #[error(
+        "{0} keeps changing at its head faster than it can be read; pause whatever pushes or pops there, and run again"
+    )]
+    KeepsShifting(Name),
+
+    #[error("the destination is the DLQ itself")]
+    DestinationIsDlq,
+    #[error("the destination is the stream itself")]
+    DestinationIsStream(Name),
+    #[error(
+        "the destination is {0}, which the policy file declares as a dead-letter queue, for consuming only"
+    )]
+    DestinationIsConsumeOnly(Name),
+    #[error("the destination {key} has the wrong type: it is a {found}, not a {wanted}")]
+    DestinationType { key: Name, found: KeyType, wanted: ContainerKind },
+    #[error(
+        "{key} has the wrong type: it is a {found}, and entries of a stream can only be set aside in a stream; choose another key"
+    )]
+    QuarantineType { key: Name, found: KeyType },
+    #[error("{key} is a {kind}")]
+    GroupNeedsStream { key: Name, kind: ContainerKind },
+    #[error("{key}: {why}")]
+    NoHeaders { key: Name, why: &'static str },
+    #[error("whether the consumers of the list {0} finish a message")]
+    CanaryBlindToList(Name),
+    #[error(
+        "whether messages on {0} are finished, since it has no consumer group and so nobody is consuming through one"
+    )]
+    CanaryBlindToStream(Name),
+
+    #[error("can't read the policy file {}: {why}", path.display())]
+    PolicyUnreadable { path: PathBuf, why: String },
+    #[error("can't read the policy file {}: it is not UTF-8; save it again as UTF-8", .0.display())]
+    PolicyEncoding(PathBuf),
+    #[error("{}:{line}: {problem}", path.display())]
+    Policy { path: PathBuf, line: usize, problem: String },
+    #[error("{key} is not enforced")]
+    NotEnforced { key: Name, causes: Vec<Self> },
+    #[error("the policy has settings for a group that does not exist: {0}")]
+    UnknownPolicyGroup(Box<Self>),
+    #[error(
+        "group {group} of {stream} can't be redelivered to, since other readers would get the messages too; give it a retry_to stream in the policy file"
+    )]
+    SharedStream { stream: Name, group: Name },
+    #[error(
+        "retry_to names {0}, which has no consumer group, so nothing would read it; create one with XGROUP CREATE … 0 MKSTREAM"
+    )]
+    RetryStreamUnread(Name),
+    #[error(
+        "retry_to names {0}, which has several consumer groups that would all get the messages; give the group a stream of its own"
+    )]
+    RetryStreamShared(Name),
+
+    #[error("{} exists already, and an archive is never overwritten", .0.display())]
+    ArchiveExists(PathBuf),
+    #[error("can't create an archive at {}: {why}", path.display())]
+    ArchiveNotCreated { path: PathBuf, why: String },
+    #[error("can't write the archive {}: {why}; nothing was removed that it lacks", path.display())]
+    ArchiveNotWritten { path: PathBuf, why: String },
+    #[error("can't open the archive {}: {why}; check the path", path.display())]
+    ArchiveNotOpened { path: PathBuf, why: String },
+    #[error("{} is not a regular file; save the archive to a file, and name that", .0.display())]
+    ArchiveNotAFile(PathBuf),
+    #[error("{}: {why}. Nothing was restored", path.display())]
+    ArchiveRefused { path: PathBuf, why: String },
+    #[error("the archive changed while it was read; run again")]
+    ArchiveChanged,
+    #[error("the archive holds both stream entries and list elements, which can't share one key")]
+    ArchiveMixed,
+    #[error("{key} has the wrong type: it is a {found}, and these entries came from a {wanted}")]
+    RestoreType { key: Name, found: KeyType, wanted: ContainerKind },
+}
+
+impl Error {
+    /// Whether the error lies in what was asked for, so that running again would not help.
+    pub(crate) fn is_in_the_request(&self) -> bool {
+        match self {
+            Self::Store(error) => error.fault() == Fault::WrongType,
+            Self::NotEnforced { causes, .. } => causes.iter().all(Self::is_in_the_request),
+            Self::InDoubt { .. } => false,
+            _ => true,
+        }
+    }
+}

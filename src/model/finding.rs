@@ -1,0 +1,204 @@
+//! What an audit finds, and what mends it.
+
+use std::fmt;
+
+use super::{Error, Name, RedisCommand, StreamId};
+use crate::limits::SHOWN_IDS;
+
+/// How bad a finding is, from least to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// Worth knowing; it never fails an audit.
+    Info,
+    /// Needs attention.
+    Warning,
+    /// Messages are lost, stuck for good, or piling up.
+    Critical,
+}
+
+/// `INFO`, `WARNING` or `CRITICAL`.
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Info => "INFO",
+            Self::Warning => "WARNING",
+            Self::Critical => "CRITICAL",
+        })
+    }
+}
+
+/// A kind of finding, by the name that scripts know it by. Each check declares its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Kind(pub &'static str);
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.0)
+    }
+}
+
+/// How many ids there are, and the first few.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Ids {
+    pub total: u64,
+    pub shown: Vec<StreamId>,
+}
+
+impl Ids {
+    pub(crate) fn add(&mut self, id: StreamId) {
+        self.total += 1;
+        if self.shown.len() < SHOWN_IDS {
+            self.shown.push(id);
+        }
+    }
+
+    pub(crate) fn words(&self) -> impl Iterator<Item = String> {
+        self.shown.iter().map(ToString::to_string)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Details {
+    #[default]
+    None,
+    Ids(Ids),
+    /// Named figures, some of which may be unknown.
+    Figures(Vec<(&'static str, Option<u64>)>),
+}
+
+impl Details {
+    pub(crate) fn figure(name: &'static str, value: u64) -> Self {
+        Self::Figures(vec![(name, Some(value))])
+    }
+}
+
+/// The operation of redlq's own that deals with a finding, on the finding's key and group.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Fix {
+    Triage,
+    /// Nothing mends it but the operator, who can have the policy in force shown.
+    ShowPolicy,
+    Enforce,
+    AckOrphans,
+    QuarantinePoison,
+    DeleteConsumers,
+    FinishMove,
+    GiveBackBorrowed,
+    /// `idle` is set where the entries must be taken sooner than the stale threshold allows.
+    Rescue {
+        owners: Vec<Name>,
+        how: Rescue,
+        idle: Option<i64>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Rescue {
+    Requeue,
+    ClaimTo(Name),
+}
+
+/// What to do about a finding. Neither command can harm a healthy entry or a live consumer.
+#[derive(Clone, Debug)]
+pub struct Remedy {
+    pub(crate) command: String,
+    pub(crate) explanation: String,
+    pub(crate) fix: Option<Fix>,
+    /// The front end fills this in with the quoted words of the line that runs `fix`.
+    pub(crate) shell: Option<Vec<String>>,
+}
+
+impl Remedy {
+    pub(crate) fn new(command: RedisCommand, explanation: impl Into<String>) -> Self {
+        Self { command: command.to_string(), explanation: explanation.into(), fix: None, shell: None }
+    }
+
+    pub(crate) fn by(self, fix: Fix) -> Self {
+        Self { fix: Some(fix), ..self }
+    }
+
+    /// One Redis command, as `redis-cli` reads it. Where no write is safe, it only reads.
+    pub fn command(&self) -> &str {
+        &self.command
+    }
+
+    /// What the commands do, or what to do by hand.
+    pub fn explanation(&self) -> &str {
+        &self.explanation
+    }
+
+    /// A `redlq` command line that does the whole job, if there is one.
+    pub fn shell(&self) -> Option<String> {
+        Some(self.shell.as_ref()?.join(" "))
+    }
+}
+
+/// One thing that is wrong.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub(crate) stream: Option<Name>,
+    pub(crate) group: Option<Name>,
+    pub(crate) consumer: Option<Name>,
+    pub(crate) kind: Kind,
+    pub(crate) severity: Severity,
+    pub(crate) message: String,
+    /// An error that the front end words, and adds to the message.
+    pub(crate) cause: Option<Error>,
+    pub(crate) details: Details,
+    pub(crate) remedy: Option<Remedy>,
+}
+
+impl Finding {
+    pub(crate) fn new(kind: Kind, severity: Severity, message: String) -> Self {
+        Self {
+            stream: None,
+            group: None,
+            consumer: None,
+            kind,
+            severity,
+            message,
+            cause: None,
+            details: Details::None,
+            remedy: None,
+        }
+    }
+
+    pub(crate) fn with(self, details: Details, remedy: Remedy) -> Self {
+        Self { details, remedy: Some(remedy), ..self }
+    }
+
+    pub(crate) fn on(self, key: &Name) -> Self {
+        Self { stream: Some(key.clone()), ..self }
+    }
+
+    /// Its kind, as `redlq audit` names it: `orphaned-pel-entry`, `group-lag` and so on.
+    pub fn kind(&self) -> &'static str {
+        self.kind.0
+    }
+
+    /// How bad it is.
+    pub fn severity(&self) -> Severity {
+        self.severity
+    }
+
+    /// A sentence for people. Its wording may change.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The stream or DLQ that it is about, unless it is about the server.
+    pub fn stream(&self) -> Option<&[u8]> {
+        self.stream.as_ref().map(Name::as_bytes)
+    }
+
+    /// The consumer group that it is about, if any.
+    pub fn group(&self) -> Option<&[u8]> {
+        self.group.as_ref().map(Name::as_bytes)
+    }
+
+    /// Every warning and critical finding has one.
+    pub fn remedy(&self) -> Option<&Remedy> {
+        self.remedy.as_ref()
+    }
+}

@@ -1,0 +1,118 @@
+//! What the operator should know, though the operation goes on.
+
+use std::path::PathBuf;
+
+use super::{Error, Kind, Name, StoreError};
+use crate::limits;
+use crate::words::{counted, number};
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Warning {
+    /// A problem that stops one thing and not the rest.
+    #[error(transparent)]
+    Problem(Error),
+    /// Something that only a framework knows of. Its text names no option.
+    #[error("{0}")]
+    Framework(String),
+    /// A caveat about the bypass marker.
+    #[error("{0}")]
+    Bypass(&'static str),
+    #[error("could not check {what}: {why}")]
+    Unchecked { what: String, why: Box<StoreError> },
+    #[error("{0} does not exist, so it counts as empty")]
+    MissingDlq(Name),
+    #[error("{0} does not exist")]
+    MissingKey(Name),
+    #[error(
+        "another client changed {0} while it was read, so some entries may have been counted twice or passed over; run again to be sure"
+    )]
+    LostPlace(Name),
+    #[error("interrupted, so this covers only what was read so far, and is incomplete")]
+    Interrupted,
+
+    #[error("failed on {}, which it therefore did not select; the first failure: {first}", counted(*.count, "entry"))]
+    ConditionFailed { count: u64, first: String },
+    #[error("failed on {}, grouped under null; the first failure: {first}", counted(*.count, "entry"))]
+    GroupingFailed { count: u64, first: String },
+    #[error("left out {} with no known time", counted(*.0, "entry"))]
+    Undated(u64),
+    #[error("no selected entry has that id")]
+    UnknownId,
+    #[error("there are more than the limit of {} distinct causes, which leaves {} ungrouped", number(limits::CAUSES as u64), counted(*.0, "entry"))]
+    TooManyCauses(u64),
+    #[error("duplicates are counted exactly only among the first {} distinct messages; there may be more", number(limits::DISTINCT_MESSAGES as u64))]
+    DuplicatesUncounted,
+    #[error("{key} holds {}, taken by {by}'s own redrive", counted(*.count, "more dead letter"))]
+    Borrowed { key: Name, count: u64, by: &'static str },
+
+    #[error("an open reservation holds {} on the way from {from} to {to}", counted(*.count, "entry"))]
+    OpenReservation { from: Name, to: Name, count: u64 },
+    #[error("an open reservation holds {} on the way from {from} to {to}; a real run settles that first, so this plan may be off by as many", counted(*.count, "entry"))]
+    PlanBesideReservation { from: Name, to: Name, count: u64 },
+    #[error("another run's reservation of {} for {to} was given back: {why}", counted(*.count, "entry"))]
+    ReservationGivenBack { to: Name, count: u64, why: Box<StoreError> },
+    #[error("if the entries were already published, the move will be finished instead")]
+    AbortMayFinish,
+    #[error("the entries had already been published, so the move was finished instead")]
+    AbortFinished,
+    #[error("a reply was lost in mid-run; nothing was lost or doubled, but the counts may be off by a batch")]
+    CountsInDoubt,
+    #[error(
+        "a reply was lost in mid-run; the entries that had left by then are counted as moved, though another run may have taken them"
+    )]
+    Unconfirmed,
+
+    #[error(
+        "makes entries pending again without publishing anything: only a consumer that reclaims (XAUTOCLAIM or XCLAIM) will see them"
+    )]
+    OnlyReclaimers,
+    #[error("remembers {} messages; duplicates of later ones were published", number(limits::DISTINCT_MESSAGES as u64))]
+    DedupeOverflowed,
+    #[error("the run will wait whenever {key} holds {} unfinished messages, so its consumers must be running", number(*.limit))]
+    WillWait { key: Name, limit: u64 },
+    #[error("{key} has been trimmed before and holds {}, fewer than this run adds; the next trim could destroy them unread", counted(*.length, "entry"))]
+    MayBeTrimmed { key: Name, length: u64 },
+    #[error(
+        "claimed entries are not delivered anew: {0} gets them only if it reads its own pending entries (XREADGROUP with id 0)"
+    )]
+    ClaimIsSilent(Name),
+    #[error("the group has so many consumers that listing them, once, blocks the server for a moment")]
+    ListingBlocks,
+    #[error("the stream {0} does not exist, so there is nothing to enforce on it")]
+    NothingToEnforce(Name),
+    #[error(
+        "{0} holds entries with no known time, to which its ttl can't apply; name the field with fields = {{ failed_at = \"…\" }}"
+    )]
+    TtlUndated(Name),
+
+    #[error(
+        "line {0}, the last, was cut off, so only the rest is restored; if a crash cut it, that entry never left its queue"
+    )]
+    ArchiveCutOff(u64),
+    #[error("{} is empty; if that is a surprise, look for another copy", .0.display())]
+    ArchiveEmpty(PathBuf),
+    #[error("an interrupted run had already restored {} of this archive to {key}; this one goes on from there", counted(*.count, "entry"))]
+    RestoreResumed { key: Name, count: u64 },
+    #[error("{} had never left the DLQ, and so needed no restoring", counted(*.0, "archived entry"))]
+    NeverLeft(u64),
+
+    #[error("{kind} could not be checked: {why}")]
+    CheckFailed { kind: Kind, why: Box<Error> },
+    #[error(
+        "this server is a replica, where idle times and delivery counts drift, so stale-pending-entry, poison-candidate, dead-consumer-candidate, abandoned-group, leaked-consumers and overdue policy limits were not judged; audit the primary for those"
+    )]
+    Replica,
+    #[error("group {group} of {stream} has {} released by XNACK, with no idle time to judge staleness by", counted(*.count, "pending entry"))]
+    Released { stream: Name, group: Name, count: u64 },
+    #[error(
+        "group {group} of {stream} has more consumers than the {} that are listed, so dead-consumer-candidate and abandoned-group could not be checked",
+        number(limits::LISTED_CONSUMERS)
+    )]
+    TooManyConsumers { stream: Name, group: Name },
+}
+
+impl Warning {
+    pub(crate) fn unchecked(what: impl Into<String>, why: StoreError) -> Self {
+        Self::Unchecked { what: what.into(), why: why.into() }
+    }
+}

@@ -1,0 +1,66 @@
+use super::{Check, Details, Finding, Fix, Judge, Kind, PolicySnapshot, RedisCommand, Remedy, Severity};
+use crate::engine::{Action, Report};
+use crate::model::{Error, Name, Warning};
+use crate::words::number;
+
+pub(in crate::ops::audit) const KIND: Kind = Kind("policy-violation");
+pub(super) const CHECK: Check = Check { kinds: &[KIND], judge: Judge::Policy(check) };
+
+fn check(&PolicySnapshot { key, pass, replica }: &PolicySnapshot) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for error in &pass.errors {
+        if error.is_in_the_request() {
+            findings.push(misconfigured(key, error, Severity::Critical));
+        }
+    }
+    if !replica {
+        findings.extend(overdue(key, pass));
+    }
+    // The queue is still enforced, and the group may be one that is yet to be deployed.
+    for warning in &pass.warnings {
+        if let Warning::Problem(error @ Error::UnknownPolicyGroup(_)) = warning {
+            findings.push(misconfigured(key, error, Severity::Warning));
+        }
+    }
+    findings
+}
+
+fn look_at(key: &Name) -> RedisCommand {
+    RedisCommand::new("TYPE").arg(key)
+}
+
+/// A part of the policy that `enforce` can't apply.
+fn misconfigured(key: &Name, error: &Error, severity: Severity) -> Finding {
+    let remedy = Remedy::new(look_at(key), "Correct the policy file or the key.");
+    let finding =
+        Finding::new(KIND, severity, String::new()).on(key).with(Details::None, remedy.by(Fix::ShowPolicy));
+    Finding { cause: Some(error.clone()), ..finding }
+}
+
+fn overdue(key: &Name, pass: &Report) -> Option<Finding> {
+    let total = pass.moved();
+    if total == 0 {
+        return None;
+    }
+    let actions = [
+        (Action::Redelivered, "redeliver"),
+        (Action::DeadLettered, "dead-letter"),
+        (Action::Expired, "expire"),
+        (Action::Removed, "remove"),
+    ];
+    let due = actions
+        .into_iter()
+        .map(|(action, verb)| (pass.count(|flow| flow.action == action), verb))
+        .filter(|(count, _)| *count > 0);
+    let due: Vec<_> = due.map(|(count, verb)| format!("{} to {verb}", number(count))).collect();
+    let message = format!(
+        "Entries are past due by the policy, so enforce seems not to be running: {}.",
+        due.join(", ")
+    );
+    let remedy = Remedy::new(
+        look_at(key),
+        "Apply the policy now, and check the cron job or service that should do so.",
+    );
+    let remedy = remedy.by(Fix::Enforce);
+    Some(Finding::new(KIND, Severity::Warning, message).on(key).with(Details::figure("total", total), remedy))
+}

@@ -1,0 +1,27 @@
+use super::{Check, Details, Finding, Fix, Judge, Kind, MoveSnapshot, RedisCommand, Remedy, Severity};
+use crate::store::{Helper, helper_key};
+use crate::time;
+use crate::words::counted;
+
+pub(in crate::ops::audit) const KIND: Kind = Kind("stranded-reservation");
+pub(super) const CHECK: Check = Check { kinds: &[KIND], judge: Judge::Move(check) };
+
+fn check(&MoveSnapshot { key, open, age, stale_after }: &MoveSnapshot) -> Option<Finding> {
+    if age < stale_after {
+        return None;
+    }
+    let message = format!(
+        "A move of {} to {} was interrupted {} ago.",
+        counted(open.count, "entry"),
+        open.to,
+        time::rough(age)
+    );
+    let command =
+        RedisCommand::new("HMGET").arg(helper_key(key, Helper::Reservation)).args(["to", "count", "at"]);
+    let remedy = Remedy::new(command, "Nothing is lost.").by(Fix::FinishMove);
+    Some(
+        Finding::new(KIND, Severity::Warning, message)
+            .on(key)
+            .with(Details::figure("total", open.count), remedy),
+    )
+}

@@ -1,0 +1,128 @@
+//! Reads the snapshots. Each step is pipelined across all groups, so that a thousand streams cost
+//! few more round trips than one.
+
+use std::rc::Rc;
+
+use super::Audit;
+use super::checks::ABANDONED;
+use super::snapshot::{GroupSnapshot, Pel};
+use crate::limits::LISTED_CONSUMERS;
+use crate::model::{Fault, StreamId, Warning};
+use crate::policy::Thresholds;
+use crate::store::stream::{self, ENTRY_OVERHEAD, GroupInfo};
+use crate::store::{Lag, LagQuestion, Stream, true_lags};
+
+impl Audit<'_> {
+    pub(super) fn gather(&mut self, streams: &[Stream]) -> Vec<GroupSnapshot> {
+        let mut groups = Vec::new();
+        for stream in streams {
+            let stream = Rc::new(stream.clone());
+            let chosen: Vec<_> = self
+                .options
+                .groups
+                .iter()
+                .filter(|(key, _)| *key == stream.key)
+                .map(|(_, group)| group)
+                .collect();
+            for error in chosen.iter().filter_map(|name| stream.group(name).err()) {
+                self.report.fail(error);
+            }
+            let wanted =
+                stream.groups.iter().filter(|group| chosen.is_empty() || chosen.contains(&&group.name));
+            groups.extend(wanted.map(|group| self.blank(&stream, group)));
+        }
+        self.read_consumers(&mut groups);
+        self.read_lags(&mut groups);
+        self.read_oldest_unread(&mut groups);
+        self.read_pels(&mut groups);
+        for GroupSnapshot { stream, group, pel, .. } in groups.iter().filter(|group| group.pel.released > 0) {
+            self.report.warn(Warning::Released {
+                stream: stream.key.clone(),
+                group: group.name.clone(),
+                count: pel.released,
+            });
+        }
+        groups
+    }
+
+    fn blank(&self, stream: &Rc<Stream>, group: &GroupInfo) -> GroupSnapshot {
+        let settings = self.policy.group(&stream.key, &group.name);
+        GroupSnapshot {
+            stream: Rc::clone(stream),
+            group: group.clone(),
+            thresholds: Thresholds::new(&self.options.thresholds, settings),
+            now: self.now,
+            replica: self.reader.is_replica(),
+            can_requeue: stream.groups.len() == 1
+                || settings.is_some_and(|settings| settings.retry_to.is_some()),
+            consumers: (group.consumers == 0).then(Vec::new),
+            lag: Ok(Lag::default()),
+            oldest_unread: None,
+            pel: Pel::default(),
+        }
+    }
+
+    fn read_consumers(&mut self, groups: &mut [GroupSnapshot]) {
+        let (listable, crowded): (Vec<_>, Vec<_>) = groups
+            .iter_mut()
+            .filter(|group| group.consumers.is_none())
+            .partition(|group| group.group.consumers <= LISTED_CONSUMERS);
+        for GroupSnapshot { stream, group, .. } in crowded {
+            self.report
+                .warn(Warning::TooManyConsumers { stream: stream.key.clone(), group: group.name.clone() });
+        }
+        let query = |GroupSnapshot { stream, group, .. }: &GroupSnapshot| {
+            stream::consumers(&stream.key, &group.name).weighing(group.consumers as usize * ENTRY_OVERHEAD)
+        };
+        let answers = self.reader.ask_all(listable.iter().map(|group| query(group)));
+        for (group, consumers) in listable.into_iter().zip(answers) {
+            group.consumers = consumers.map_err(|error| self.report.fail(error)).ok();
+        }
+    }
+
+    fn read_lags(&mut self, groups: &mut [GroupSnapshot]) {
+        let questions: Vec<_> = groups
+            .iter()
+            .map(|GroupSnapshot { stream, group, thresholds, .. }| LagQuestion {
+                stream,
+                group,
+                cap: thresholds.lag.critical.max(thresholds.lag.warn),
+            })
+            .collect();
+        let lags = true_lags(self.reader, &questions);
+        for (group, lag) in groups.iter_mut().zip(lags) {
+            if let Err(error) = &lag
+                && error.fault() != Fault::Denied
+            {
+                self.report.fail(error.clone());
+            }
+            group.lag = lag;
+        }
+    }
+
+    fn read_oldest_unread(&mut self, groups: &mut [GroupSnapshot]) {
+        let unattended = |group: &&mut GroupSnapshot| {
+            let silent = group
+                .judged_consumers()
+                .is_some_and(|consumers| consumers.iter().all(|consumer| group.is_silent(consumer)));
+            silent && group.stream.info.last > Some(group.group.cursor)
+        };
+        let (from_first, inside): (Vec<_>, Vec<_>) = groups
+            .iter_mut()
+            .filter(unattended)
+            .partition(|group| group.stream.info.first > Some(group.group.cursor));
+        for group in from_first {
+            group.oldest_unread = group.stream.info.first;
+        }
+        let query = |GroupSnapshot { stream, group, .. }: &GroupSnapshot| {
+            stream::ids(&stream.key, group.cursor, StreamId::MAX, 1).weighing(stream.info.entry_weight)
+        };
+        let answers = self.reader.ask_all(inside.iter().map(|group| query(group)));
+        for (group, ids) in inside.into_iter().zip(answers) {
+            match ids {
+                Ok(mut ids) => group.oldest_unread = ids.pop(),
+                Err(error) => self.report.unchecked(ABANDONED, error),
+            }
+        }
+    }
+}

@@ -1,0 +1,124 @@
+use super::snapshot::GroupSnapshot;
+use crate::model::{Error, Fault, Finding, Kind, Name, StoreError, Warning};
+use crate::store::Lag;
+use crate::store::stream::ConsumerInfo;
+
+/// How long a group's pending entries have been idle, in milliseconds.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct AgeStats {
+    pub count: u64,
+    pub min: i64,
+    pub max: i64,
+    sum: i128,
+    /// One for each of `BUCKETS`.
+    pub buckets: [u64; 6],
+}
+
+impl AgeStats {
+    /// Each bucket's name, and the idle time at which it ends.
+    pub(crate) const BUCKETS: [(&str, i64); 6] = [
+        ("<1s", 1_000),
+        ("1s-10s", 10_000),
+        ("10s-1m", 60_000),
+        ("1m-10m", 600_000),
+        ("10m-1h", 3_600_000),
+        (">1h", i64::MAX),
+    ];
+
+    pub(super) fn add(&mut self, idle: i64) {
+        self.min = if self.count == 0 { idle } else { self.min.min(idle) };
+        self.max = self.max.max(idle);
+        self.count += 1;
+        self.sum += i128::from(idle);
+        self.buckets[Self::BUCKETS.iter().position(|&(_, end)| idle < end).unwrap_or(5)] += 1;
+    }
+
+    pub(crate) fn mean(&self) -> f64 {
+        self.sum as f64 / self.count.max(1) as f64
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct GroupReport {
+    pub stream: Name,
+    pub group: Name,
+    pub pending: u64,
+    pub lag: Option<Lag>,
+    pub consumer_count: u64,
+    /// Empty if there are too many to list.
+    pub consumers: Vec<ConsumerInfo>,
+    pub ages: AgeStats,
+    pub findings: Vec<Finding>,
+}
+
+impl GroupReport {
+    pub(super) fn new(snapshot: GroupSnapshot, findings: Vec<Finding>) -> Self {
+        Self {
+            stream: snapshot.stream.key.clone(),
+            pending: snapshot.group.pending,
+            consumer_count: snapshot.group.consumers,
+            group: snapshot.group.name,
+            lag: snapshot.lag.ok(),
+            consumers: snapshot.consumers.unwrap_or_default(),
+            ages: snapshot.pel.ages,
+            findings,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct DlqReport {
+    pub key: Name,
+    /// The dead letters that count: unfinished ones, and new enough.
+    pub depth: u64,
+}
+
+/// What an audit found, and what it could not check.
+#[derive(Debug, Default)]
+pub(crate) struct Report {
+    pub groups: Vec<GroupReport>,
+    pub dlqs: Vec<DlqReport>,
+    /// Those that belong to no group.
+    pub findings: Vec<Finding>,
+    pub errors: Vec<Error>,
+    pub warnings: Vec<Warning>,
+    /// Some warning is about a check that did not run.
+    pub incomplete: bool,
+}
+
+impl Report {
+    pub(crate) fn each_list(&mut self) -> impl Iterator<Item = &mut Vec<Finding>> {
+        self.groups.iter_mut().map(|group| &mut group.findings).chain([&mut self.findings])
+    }
+
+    /// A server that is down fails every stream in the same way, which is reported once.
+    pub(super) fn fail(&mut self, error: impl Into<Error>) {
+        let error = error.into();
+        if !self.errors.contains(&error) {
+            self.errors.push(error);
+        }
+    }
+
+    /// Warns that something was left unchecked.
+    pub(super) fn warn(&mut self, warning: Warning) {
+        self.incomplete = true;
+        self.remark(warning);
+    }
+
+    /// A warning that leaves no gap in the audit.
+    pub(super) fn remark(&mut self, warning: Warning) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    /// A check that the user may not run is a warning, given once. Any other failure is an error.
+    pub(super) fn unchecked(&mut self, kind: Kind, why: StoreError) {
+        let is_same = |warning: &Warning| matches!(warning, Warning::CheckFailed { kind: failed, .. } if *failed == kind);
+        if !matches!(why.fault(), Fault::Denied | Fault::Other) {
+            self.fail(why);
+        } else if !self.warnings.iter().any(is_same) {
+            self.warn(Warning::CheckFailed { kind, why: Box::new(why.into()) });
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! What the audit read about each subject. The checks see nothing else.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::AgeStats;
+use crate::engine;
+use crate::framework::Dlq;
+use crate::limits::LISTED_CONSUMERS;
+use crate::model::{Ids, Name, StoreError, StreamId};
+use crate::policy::Thresholds;
+use crate::store::query::OpenReservation;
+use crate::store::stream::{ConsumerInfo, GroupInfo, Pending};
+use crate::store::{Lag, Stream};
+
+pub(super) struct DlqSnapshot<'a> {
+    pub dlq: &'a Dlq,
+    pub depth: u64,
+    /// Counting stopped before the end.
+    pub capped: bool,
+    pub since: Option<i64>,
+    pub thresholds: Thresholds,
+}
+
+/// One of redlq's own moves across slots.
+pub(super) struct MoveSnapshot<'a> {
+    pub key: &'a Name,
+    pub open: &'a OpenReservation,
+    pub age: i64,
+    pub stale_after: i64,
+}
+
+pub(super) struct ServerSnapshot {
+    /// It is set if a full server could evict a queue.
+    pub eviction_policy: Option<String>,
+}
+
+pub(super) struct PolicySnapshot<'a> {
+    pub key: &'a Name,
+    /// A dry run of `enforce` on that key.
+    pub pass: &'a engine::Report,
+    pub replica: bool,
+}
+
+/// What one consumer holds, leaving out healthy entries.
+#[derive(Debug, Default)]
+pub(super) struct Holding {
+    pub poison: u64,
+    pub stale: u64,
+    /// Entries that `repair stale` could take from it, were it dead.
+    pub movable: Ids,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Pel {
+    pub ages: AgeStats,
+    pub orphans: Ids,
+    pub poison: Ids,
+    pub stale: Ids,
+    /// Entries released by `XNACK`, whose idle time the server has forgotten.
+    pub released: u64,
+    pub holdings: BTreeMap<Name, Holding>,
+}
+
+pub(super) struct GroupSnapshot {
+    pub stream: Rc<Stream>,
+    pub group: GroupInfo,
+    pub thresholds: Thresholds,
+    pub now: i64,
+    /// Idle times and delivery counts mean nothing on a replica.
+    pub replica: bool,
+    /// Whether an entry that is published again reaches this group alone.
+    pub can_requeue: bool,
+    /// `None` if they could not be listed.
+    pub consumers: Option<Vec<ConsumerInfo>>,
+    pub lag: Result<Lag, StoreError>,
+    /// Read only for a group with no consumer that was seen lately.
+    pub oldest_unread: Option<StreamId>,
+    pub pel: Pel,
+}
+
+impl GroupSnapshot {
+    /// The thresholds for taking a dead consumer's entries, which may be dead before they are stale.
+    pub(super) fn rescue_thresholds(&self) -> Thresholds {
+        let mut thresholds = self.thresholds;
+        thresholds.stale_after = thresholds.stale_after.min(thresholds.dead_after);
+        thresholds
+    }
+
+    /// The consumers, where their idle times can be trusted.
+    pub(super) fn judged_consumers(&self) -> Option<&[ConsumerInfo]> {
+        if self.replica { None } else { self.consumers.as_deref() }
+    }
+
+    pub(super) fn is_silent(&self, consumer: &ConsumerInfo) -> bool {
+        consumer.idle >= self.thresholds.dead_after
+    }
+
+    /// Counts a pending entry that no longer exists.
+    pub(super) fn fold_orphan(&mut self, row: Pending) {
+        self.pel.add_age(&row);
+        self.pel.orphans.add(row.id);
+        self.pel.holding(row.owner);
+    }
+
+    /// Counts an entry once: as poison, else as stale. `carried` is the attempts of its earlier redeliveries.
+    pub(super) fn fold(&mut self, row: Pending, carried: i64) {
+        self.pel.add_age(&row);
+        if self.replica {
+            return;
+        }
+        if self.thresholds.is_poison(&row) {
+            self.pel.poison.add(row.id);
+            if let Some(holding) = self.pel.holding(row.owner) {
+                holding.poison += 1;
+            }
+        } else if self.rescue_thresholds().is_stale(&row, carried) {
+            let is_stale = self.thresholds.is_stale(&row, carried);
+            if is_stale {
+                self.pel.stale.add(row.id);
+            }
+            if let Some(holding) = self.pel.holding(row.owner) {
+                holding.movable.add(row.id);
+                holding.stale += u64::from(is_stale);
+            }
+        }
+    }
+}
+
+impl Pel {
+    fn add_age(&mut self, row: &Pending) {
+        match row.idle {
+            Some(idle) => self.ages.add(idle),
+            None => self.released += 1,
+        }
+    }
+
+    /// Starts to track the owner if need be. The result is `None` once too many are tracked.
+    fn holding(&mut self, owner: Name) -> Option<&mut Holding> {
+        if self.holdings.len() as u64 >= LISTED_CONSUMERS {
+            return None;
+        }
+        Some(self.holdings.entry(owner).or_default())
+    }
+}

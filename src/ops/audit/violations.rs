@@ -1,0 +1,37 @@
+//! Finds what is past due by asking what a dry run of `enforce` would have done a while ago.
+
+use super::Audit;
+use super::checks::{self, POLICY_VIOLATION, Subject};
+use super::scope::Scope;
+use super::snapshot::PolicySnapshot;
+use crate::engine::Run;
+use crate::model::{Name, Result, Warning};
+use crate::ops::enforce::{self, Clock};
+
+impl Audit<'_> {
+    pub(super) fn check_policy(&mut self, scope: &Scope) {
+        let policy = self.policy;
+        if policy.path.is_none() || !self.options.wants(POLICY_VIOLATION) {
+            return;
+        }
+        let clock = Clock::read(self.reader);
+        for key in policy.queues.keys().filter(|key| scope.keys.contains(key)) {
+            self.check_pass(key, clock, enforce::enforce_queue);
+        }
+        for key in policy.dead_letters.keys().filter(|key| scope.dlqs.contains(key)) {
+            self.check_pass(key, clock, enforce::retain);
+        }
+    }
+
+    fn check_pass(&mut self, key: &Name, clock: Clock, part: fn(&mut Run, &Name, Clock) -> Result<()>) {
+        let clock = clock.with_grace(self.thresholds(key).stale_after);
+        let pass = Run::dry(self.reader, self.policy, &mut ()).perform(|run| part(run, key, clock));
+        let snapshot = PolicySnapshot { key, pass: &pass, replica: self.reader.is_replica() };
+        self.report.findings.extend(checks::judge(Subject::Policy(&snapshot)));
+        for error in pass.errors {
+            if !error.is_in_the_request() {
+                self.report.warn(Warning::CheckFailed { kind: POLICY_VIOLATION, why: error.into() });
+            }
+        }
+    }
+}

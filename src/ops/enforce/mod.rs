@@ -1,0 +1,128 @@
+//! `enforce`: one pass over the policy file, on the engine that redrive uses.
+
+mod delivery;
+mod expiry;
+mod retention;
+
+pub(super) use retention::retain;
+
+use super::Operation;
+use super::quarantine::dead_letter_stream;
+use crate::engine::Run;
+use crate::model::{Error, Name, Result, Warning};
+use crate::policy::{Policy, QueuePolicy};
+use crate::store::{Reader, Stream};
+
+/// The policy says all that there is to say, so this has no options.
+pub(crate) struct Enforce;
+
+/// The moment that a pass judges by.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Clock {
+    /// The server's time, in epoch milliseconds.
+    now: i64,
+    /// Only what was due this long ago counts. The audit allows that much for `enforce` to come round.
+    grace: i64,
+}
+
+impl Clock {
+    pub(crate) fn read(reader: &Reader) -> Self {
+        Self { now: reader.now(), grace: 0 }
+    }
+
+    pub(crate) fn with_grace(self, grace: i64) -> Self {
+        Self { grace, ..self }
+    }
+
+    /// What was born before this moment has outlived `ttl`.
+    fn cutoff(self, ttl: i64) -> i64 {
+        self.now.saturating_sub(self.grace).saturating_sub(ttl)
+    }
+
+    fn is_past(self, born: i64, ttl: i64) -> bool {
+        born < self.cutoff(ttl)
+    }
+
+    /// An entry that nobody holds, after `XNACK`, has waited long enough for anything.
+    fn has_idled(self, idle: Option<i64>, wanted: i64) -> bool {
+        idle.is_none_or(|idle| idle - self.grace >= wanted)
+    }
+}
+
+impl Operation for Enforce {
+    /// A queue that fails does not stop the others. Retention comes last, to count this pass's arrivals.
+    fn carry_out(&self, run: &mut Run) -> Result<()> {
+        let (policy, clock) = (run.policy, Clock::read(run.reader));
+        for key in policy.queues.keys() {
+            run.attempt(|run| enforce_queue(run, key, clock));
+        }
+        for key in policy.dead_letters.keys() {
+            run.attempt(|run| retain(run, key, clock));
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn enforce_queue(run: &mut Run, key: &Name, clock: Clock) -> Result<()> {
+    let Some(queue) = run.policy.queues.get(key) else { return Ok(()) };
+    if run.reader.is_cancelled() {
+        return Ok(());
+    }
+    let not_enforced = |causes| Error::NotEnforced { key: key.clone(), causes };
+    if !queue.broken.is_empty() {
+        return Err(not_enforced(queue.broken.clone()));
+    }
+    for target in queue.dead_letter_targets() {
+        dead_letter_stream(run.reader, target).map_err(|cause| not_enforced(vec![cause]))?;
+    }
+    let mut streams = Vec::new();
+    for key in [key].into_iter().chain(queue.retry_streams()) {
+        run.resume(key)?;
+        streams.extend(Stream::read(run.reader, key)?);
+    }
+    if let Some(stream) = streams.first()
+        && stream.key == *key
+    {
+        for problem in unknown_groups(stream, queue) {
+            run.warn(Warning::Problem(problem));
+        }
+    } else {
+        run.warn(Warning::NothingToEnforce(key.clone()));
+    }
+    for stream in &streams {
+        expiry::expire(run, queue, stream, clock)?;
+    }
+    for stream in &streams {
+        for group in &stream.groups {
+            run.attempt(|run| delivery::deliver(run, stream, &group.name, clock));
+        }
+    }
+    Ok(())
+}
+
+/// A misspelt group would silently fall back on its queue's settings.
+pub(super) fn unknown_groups(stream: &Stream, queue: &QueuePolicy) -> Vec<Error> {
+    let missing = queue.groups.keys().filter_map(|group| stream.group(group).err());
+    missing.map(|error| Error::UnknownPolicyGroup(error.into())).collect()
+}
+
+/// The stream that a group's entries are redelivered on. Only that group may be reading it.
+pub(crate) fn redelivery_stream(
+    reader: &Reader,
+    policy: &Policy,
+    stream: &Stream,
+    group: &Name,
+) -> Result<Name> {
+    let key = &stream.key;
+    let Some(retry) = policy.retry_to(key, group) else {
+        if stream.groups.len() > 1 || policy.dead_letters.contains_key(key) {
+            return Err(Error::SharedStream { stream: key.clone(), group: group.clone() });
+        }
+        return Ok(key.clone());
+    };
+    match Stream::read(reader, retry)?.map_or(0, |stream| stream.groups.len()) {
+        1 => Ok(retry.clone()),
+        0 => Err(Error::RetryStreamUnread(retry.clone())),
+        _ => Err(Error::RetryStreamShared(retry.clone())),
+    }
+}

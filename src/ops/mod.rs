@@ -1,0 +1,44 @@
+//! What redlq can do, for any front end.
+//!
+//! An operation takes its options, a cancel handle and a sink for its events, and gives a report
+//! of typed values. It prints nothing, asks nothing, and knows no flag.
+
+pub(crate) mod audit;
+pub(crate) mod enforce;
+pub(crate) mod purge;
+mod quarantine;
+pub(crate) mod redrive;
+pub(crate) mod repair;
+pub(crate) mod restore;
+pub(crate) mod status;
+pub(crate) mod triage;
+
+use crate::cancel::Cancel;
+use crate::engine::{Report, Run, Sink};
+use crate::model::Result;
+use crate::policy::Policy;
+use crate::store::{Extent, Reader, Writer};
+
+/// What a front end brings to every operation.
+pub(crate) struct Client<'a> {
+    pub policy: &'a Policy,
+    pub cancel: &'a Cancel,
+    pub sink: &'a mut dyn Sink,
+}
+
+/// The options of an operation that writes.
+pub(crate) trait Operation {
+    fn carry_out(&self, run: &mut Run) -> Result<()>;
+
+    /// Reports what `execute` would do. It is given no means to write.
+    fn plan(&self, reader: &Reader, client: Client) -> Report {
+        reader.obey(client.cancel);
+        Run::dry(reader, client.policy, client.sink).perform(|run| self.carry_out(run))
+    }
+
+    /// `agreed` is the extent of a plan that the user accepted. What arrived later is left alone.
+    fn execute(&self, writer: &Writer, agreed: Option<Extent>, client: Client) -> Report {
+        writer.reader().obey(client.cancel);
+        Run::live(writer, client.policy, agreed, client.sink).perform(|run| self.carry_out(run))
+    }
+}

@@ -1,0 +1,38 @@
+//! `purge`: deletes dead letters, each only after the archive holds it.
+
+use super::Operation;
+use crate::archive::Place;
+use crate::engine::{Action, Decision, Run, Scan, Step, Verdict, drain};
+use crate::framework::{Detail, Reading};
+use crate::model::{Name, Result};
+use crate::select::{Selection, Selector};
+use crate::store::Take;
+
+pub(crate) struct Purge {
+    pub dlq: Name,
+    pub reading: Reading,
+    pub selection: Selection,
+    pub take_unread: bool,
+    pub archive: Option<Place>,
+}
+
+impl Operation for Purge {
+    fn carry_out(&self, run: &mut Run) -> Result<()> {
+        let dlq = run.open_dlq(&self.dlq, &self.reading)?;
+        run.archive_to(self.archive.clone());
+        let mut selector = Selector::new(&self.selection);
+        let outcome = drain(run, &mut Scan::new(&dlq, self.selection.span()), |candidate| {
+            let letter = match selector.select(&dlq, candidate.entry, Detail::Summary) {
+                Ok(letter) => letter,
+                Err(miss) => return Verdict::Pass(miss).into(),
+            };
+            let verdict = match candidate.unread() {
+                Some(skip) if !self.take_unread => Verdict::Skip(skip),
+                _ => Verdict::Write(Step::new(Action::Purged, Take::WHOLE)),
+            };
+            Decision { letter: Some(letter), ..verdict.into() }
+        });
+        run.count_remaining(&dlq);
+        outcome
+    }
+}

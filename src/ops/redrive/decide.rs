@@ -1,0 +1,130 @@
+//! The decision about one dead letter. It asks the server nothing.
+
+use super::Redrive;
+use crate::engine::{Action, Candidate, Decision, Event, Step, Verdict};
+use crate::framework::{self, Detail, Dlq, Route, record};
+use crate::model::{Body, DeadLetter, Skip, StreamId};
+use crate::policy::Policy;
+use crate::select::Selector;
+use crate::store::Take;
+
+pub(super) struct Decider<'a> {
+    options: &'a Redrive,
+    policy: &'a Policy,
+    dlq: &'a Dlq,
+    selector: Selector<'a>,
+}
+
+impl<'a> Decider<'a> {
+    pub(super) fn new(options: &'a Redrive, policy: &'a Policy, dlq: &'a Dlq) -> Self {
+        Self { options, policy, dlq, selector: Selector::new(&options.selection) }
+    }
+
+    pub(super) fn decide(&mut self, candidate: Candidate) -> Decision {
+        let body = &candidate.entry.body;
+        let letter = match self.selector.select(self.dlq, candidate.entry, Detail::Summary) {
+            Ok(letter) => letter,
+            Err(miss) => return Verdict::Pass(miss).into(),
+        };
+        match self.may_leave(candidate, &letter).and_then(|()| self.route(body, &letter)) {
+            Ok(route) => {
+                let mut notes = Vec::new();
+                let verdict = self.step(body, &letter, &mut notes).into();
+                Decision { verdict, letter: Some(letter), route: Some(route), notes }
+            }
+            Err(skip) => Decision { letter: Some(letter), ..Verdict::Skip(skip).into() },
+        }
+    }
+
+    fn may_leave(&self, candidate: Candidate, letter: &DeadLetter) -> Result<(), Skip> {
+        if let Some(problem) = &letter.problem {
+            return Err(Skip::Undecodable(problem.clone()));
+        }
+        if letter.poison && !self.options.include_poison {
+            return Err(Skip::Poison);
+        }
+        match candidate.unread() {
+            Some(skip) if !self.options.take_unread => Err(skip),
+            _ => Ok(()),
+        }
+    }
+
+    fn route(&self, body: &Body, letter: &DeadLetter) -> Result<Route, Skip> {
+        let (rules, framework) = (&self.options.rules, framework::of(letter));
+        if let Some(to) = &rules.to {
+            return Ok(Route::trusted(to.clone()));
+        }
+        if rules.to_group.is_some()
+            && let Some(stream) = framework.original_stream(letter)
+        {
+            return Ok(Route::untrusted(stream));
+        }
+        let route = framework.route(body, letter, &self.dlq.context)?;
+        if rules.to_group.is_none()
+            && let Some(group) = record::group_of(body, letter)
+            && let Some(retry_stream) = self.policy.retry_to(&route.key, &group)
+        {
+            return Ok(Route::untrusted(retry_stream));
+        }
+        Ok(route)
+    }
+
+    fn step(&self, body: &Body, letter: &DeadLetter, notes: &mut Vec<Event>) -> Result<Step, Skip> {
+        let step = Step::new(Action::Moved, Take::WHOLE);
+        if self.options.rules.to_group.is_some() {
+            let id = letter.message_id.as_deref().and_then(|id| StreamId::parse(id.as_bytes()));
+            return Ok(Step { original: Some(id.ok_or(Skip::NoOriginalId)?), ..step });
+        }
+        let edits = &self.options.edits;
+        let replay = framework::replay(body, letter, &self.dlq.context, edits)?;
+        notes.extend(replay.warnings.into_iter().map(Event::Warning));
+        notes.extend(replay.changes.map(Event::Changes));
+        if edits.rewrites() || !edits.strip.is_empty() {
+            notes.push(Event::Edited(body.clone(), replay.body.clone()));
+        }
+        Ok(Step { body: Some(replay.body), ..step })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::framework::Context;
+    use crate::model::{ContainerKind, Entry};
+    use crate::store::{Claims, Extent};
+
+    fn decide(options: &Redrive, key: &str, element: &str) -> Decision {
+        let context = Context { key: key.into(), ..Context::default() };
+        let dlq = Dlq {
+            key: key.into(),
+            exists: true,
+            extent: Extent::empty(ContainerKind::List),
+            stream: None,
+            context,
+        };
+        let (entry, claims) = (&Entry::loose(Body::Element(element.into())), &Claims::default());
+        Decider::new(options, &Policy::default(), &dlq).decide(Candidate { entry, claims, from_here: 0 })
+    }
+
+    #[test]
+    fn an_entry_goes_where_the_key_says_with_its_tries_reset() {
+        let decision = decide(&Redrive::default(), "mail:dlq", r#"{"to":"a","attempts":3}"#);
+        assert_eq!(decision.route, Some(Route::trusted("mail".into())));
+        assert_eq!(decision.step().unwrap().body, Some(Body::Element(r#"{"to":"a","attempts":0}"#.into())));
+    }
+
+    #[test]
+    fn an_entry_with_nowhere_to_go_is_skipped_unless_a_destination_is_named() {
+        let mut options = Redrive::default();
+        assert!(matches!(decide(&options, "parked", "{}").verdict, Verdict::Skip(Skip::NoDestination)));
+        options.rules.to = Some("mail".into());
+        assert_eq!(decide(&options, "parked", "{}").route, Some(Route::trusted("mail".into())));
+    }
+
+    #[test]
+    fn an_entry_that_is_not_selected_is_passed_over() {
+        let mut options = Redrive::default();
+        options.selection.reasons.push("expired".into());
+        assert!(matches!(decide(&options, "mail:dlq", "{}").verdict, Verdict::Pass(_)));
+    }
+}

@@ -1,0 +1,89 @@
+//! `redrive`: sends dead letters back for a clean run.
+
+mod decide;
+
+use std::time::Duration;
+
+use super::Operation;
+use crate::archive::Place;
+use crate::engine::gates::{
+    Backlog, Canary, Dedupe, Destinations, Gate, Ledger, Limit, MaxBacklog, Originals, Rate, Rules,
+};
+use crate::engine::{Counting, Drain, Run, Scan};
+use crate::framework::{Dlq, Edits, Reading};
+use crate::model::{Error, Name, Result, Warning};
+use crate::select::Selection;
+use decide::Decider;
+
+#[derive(Default)]
+pub(crate) struct Redrive {
+    pub dlq: Name,
+    pub reading: Reading,
+    pub selection: Selection,
+    pub max: Option<u64>,
+    pub rules: Rules,
+    pub edits: Edits,
+    pub include_poison: bool,
+    pub take_unread: bool,
+    pub max_backlog: MaxBacklog,
+    pub watch: Duration,
+    pub rate: Option<f64>,
+    pub canary: Option<u64>,
+    pub dedupe: bool,
+    pub max_redrives: Option<u64>,
+    pub archive: Option<Place>,
+}
+
+impl Operation for Redrive {
+    fn carry_out(&self, run: &mut Run) -> Result<()> {
+        let dlq = run.open_dlq(&self.dlq, &self.reading)?;
+        let mut drain = Drain::new();
+        drain.gates = self.gates(run, &dlq)?;
+        if self.max.or(self.canary).or(self.max_redrives).is_none() && !self.dedupe {
+            drain.counting = Counting::Roughly;
+        }
+        if self.rules.to_group.is_some() && dlq.exists {
+            if dlq.stream.is_none() {
+                return Err(Error::GroupNeedsStream { key: dlq.key.clone(), kind: dlq.extent.kind });
+            }
+            run.warn(Warning::OnlyReclaimers);
+        }
+        run.archive_to(self.archive.clone());
+        let mut decider = Decider::new(self, run.policy, &dlq);
+        let outcome = drain
+            .run(run, &mut Scan::new(&dlq, self.selection.span()), |candidate| decider.decide(candidate));
+        run.count_remaining(&dlq);
+        outcome
+    }
+}
+
+impl Redrive {
+    /// The gates that can skip an entry come before those that count entries.
+    fn gates<'a>(&'a self, run: &Run, dlq: &'a Dlq) -> Result<Vec<Box<dyn Gate + 'a>>> {
+        let mut destinations = Destinations::new(run, dlq, &self.rules)?;
+        destinations.adds_header = self.edits.bypass;
+        let mut gates: Vec<Box<dyn Gate>> = vec![Box::new(destinations)];
+        if let Some(group) = &self.rules.to_group {
+            gates.push(Box::new(Originals(group)));
+        }
+        if self.dedupe {
+            gates.push(Box::new(Dedupe::default()));
+        }
+        if let Some(limit) = self.max_redrives {
+            gates.push(Box::new(Ledger::new(limit, run.reader.now())));
+        }
+        if let Some(max) = self.max {
+            gates.push(Box::new(Limit(max)));
+        }
+        if let Some(size) = self.canary {
+            gates.push(Box::new(Canary::new(dlq, size, self.watch)));
+        }
+        gates.push(Box::new(Backlog::new(self.max_backlog, self.watch)));
+        if let Some(per_second) = self.rate
+            && !run.is_dry()
+        {
+            gates.push(Box::new(Rate::new(per_second)));
+        }
+        Ok(gates)
+    }
+}

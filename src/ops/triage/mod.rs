@@ -1,0 +1,215 @@
+//! `triage`: what is in a DLQ, and why. Read-only.
+
+mod histogram;
+mod summary;
+
+use std::collections::VecDeque;
+use std::ops::ControlFlow;
+use std::sync::mpsc;
+
+pub(crate) use histogram::Histogram;
+pub(crate) use summary::{Cause, Summary};
+
+use super::Client;
+use crate::engine::Event;
+use crate::framework::{Detail, Dlq, FRAMEWORKS, Reading};
+use crate::jq::Jq;
+use crate::model::{DeadLetter, Entry, Error, Name, Result, Warning};
+use crate::select::{CauseId, Causes, Document, Selection, Selector, Unjudged};
+use crate::store::{self, Lag, LagQuestion, Reader, Scanner, query, true_lags};
+
+/// How far the lag of a DLQ's own group is counted.
+const LAG_CAP: u64 = 100_000;
+
+pub(crate) struct Triage {
+    pub dlqs: Vec<Name>,
+    pub reading: Reading,
+    pub selection: Selection,
+    pub group_by: Option<Jq>,
+    /// How many of the newest entries to keep for the report.
+    pub limit: usize,
+}
+
+pub(crate) struct GroupProgress {
+    pub name: Name,
+    pub unread: Option<Lag>,
+    pub pending: u64,
+}
+
+pub(crate) struct Surveyed {
+    pub dlq: Dlq,
+    pub groups: Vec<GroupProgress>,
+    newest: VecDeque<Kept>,
+}
+
+/// An entry kept for the report. It is decoded again when shown, so that only one is held decoded.
+struct Kept {
+    entry: Entry,
+    failed_at: Option<i64>,
+}
+
+#[derive(Default)]
+pub(crate) struct Report {
+    pub dlqs: Vec<Surveyed>,
+    pub total: u64,
+    pub summary: Summary,
+    limit: usize,
+    pub warnings: Vec<Warning>,
+    pub errors: Vec<Error>,
+}
+
+impl Report {
+    /// The newest selected entries of all the DLQs, newest first.
+    pub(crate) fn newest(&self) -> impl Iterator<Item = (&Name, &Entry, DeadLetter, CauseId)> {
+        let mut queues: Vec<_> = self
+            .dlqs
+            .iter()
+            .map(|surveyed| (&surveyed.dlq, surveyed.newest.iter().rev().peekable()))
+            .collect();
+        let mut causes = Causes::default();
+        let next = move || {
+            let heads = queues.iter_mut().filter_map(|queue| Some((queue.1.peek()?.failed_at, queue)));
+            let (_, (dlq, entries)) = heads.max_by_key(|(failed_at, _)| *failed_at)?;
+            let entry = &entries.next()?.entry;
+            let letter = dlq.decode(entry, Detail::Full);
+            let cause = causes.of(&letter);
+            Some((&dlq.key, entry, letter, cause))
+        };
+        std::iter::from_fn(next).take(self.limit)
+    }
+}
+
+/// Receives every selected entry, oldest first, and may end the scan.
+pub(crate) type Listener<'a> = &'a mut dyn FnMut(&Document) -> ControlFlow<()>;
+
+impl Triage {
+    /// With a `listener`, entries are streamed to it instead of being summed up.
+    pub(crate) fn read(&self, reader: &mut Reader, client: Client, mut listener: Option<Listener>) -> Report {
+        reader.obey(client.cancel);
+        let mut report = Report { limit: self.limit, ..Report::default() };
+        let (mut selector, mut unjudged) = (Selector::new(&self.selection), Unjudged::default());
+        let detail =
+            if listener.is_some() || self.group_by.is_some() { Detail::Full } else { Detail::Summary };
+        for key in &self.dlqs {
+            let reading = client.policy.reading(key, &self.reading);
+            let mut surveyed = match survey(reader, key, &reading, &mut report.warnings) {
+                Ok(surveyed) => surveyed,
+                Err(error) => {
+                    report.errors.push(error);
+                    continue;
+                }
+            };
+            report.total += surveyed.dlq.extent.length;
+            // Progress is a courtesy, so a sink that fails does not stop a scan.
+            let _ = client.sink.send(&Event::Expected(report.total));
+            let Surveyed { dlq, newest, .. } = &mut surveyed;
+            let mut scanner = dlq.scanner(self.selection.span());
+            let scanned = read_ahead(reader, &mut scanner, |page| {
+                let _ = client.sink.send(&Event::Examined(page.len() as u64));
+                for entry in page {
+                    let letter = match selector.select(dlq, &entry, detail) {
+                        Ok(letter) => letter,
+                        Err(miss) => {
+                            unjudged.note(&miss);
+                            continue;
+                        }
+                    };
+                    let cause = selector.causes.of(&letter);
+                    let document = || Document::new(key, &entry, &letter, cause);
+                    if let Some(listener) = &mut listener {
+                        report.summary.matched += 1;
+                        listener(&document())?;
+                        continue;
+                    }
+                    let group = self.group_by.as_ref().map(|program| program.single(&document().to_json()));
+                    report.summary.add(key, &letter, cause, group);
+                    newest.push_back(Kept { entry, failed_at: letter.failed_at });
+                    if newest.len() > self.limit {
+                        newest.pop_front();
+                    }
+                }
+                ControlFlow::Continue(())
+            });
+            report.warnings.extend(scanner.warning());
+            report.dlqs.push(surveyed);
+            match scanned {
+                Ok(ControlFlow::Continue(())) => {}
+                Ok(ControlFlow::Break(())) => break,
+                Err(error) => report.errors.push(error.into()),
+            }
+        }
+        report.warnings.extend(unjudged.warnings());
+        report.warnings.extend(report.summary.warnings());
+        if report.summary.matched == 0 && report.total > 0 && !self.selection.ids.is_empty() {
+            report.warnings.push(Warning::UnknownId);
+        }
+        if reader.is_cancelled() {
+            report.warnings.push(Warning::Interrupted);
+        }
+        report
+    }
+}
+
+fn survey(reader: &Reader, key: &Name, reading: &Reading, warnings: &mut Vec<Warning>) -> Result<Surveyed> {
+    let dlq = Dlq::open(reader, key, reading)?;
+    warnings.extend(dlq.missing_warning());
+    match reader.ask(query::reservation(key)) {
+        Ok(None) => {}
+        Ok(Some(open)) => {
+            warnings.push(Warning::OpenReservation { from: key.clone(), to: open.to, count: open.count })
+        }
+        Err(error) => warnings.push(Warning::unchecked(format!("{key} for an open reservation"), error)),
+    }
+    if dlq.stream.is_none() {
+        for framework in FRAMEWORKS {
+            match framework.borrowed(reader, key, 0) {
+                Ok(Some(held)) if held.count > 0 => {
+                    warnings.push(Warning::Borrowed { key: held.key, count: held.count, by: held.by })
+                }
+                Ok(_) => {}
+                Err(error) => warnings.push(Warning::unchecked(
+                    format!("{key} for entries stranded by its framework's own redrive"),
+                    error,
+                )),
+            }
+        }
+    }
+    let mut groups = Vec::new();
+    if let Some(stream) = &dlq.stream {
+        let questions: Vec<_> =
+            stream.groups.iter().map(|group| LagQuestion { stream, group, cap: LAG_CAP }).collect();
+        let progress = stream.groups.iter().zip(true_lags(reader, &questions));
+        groups.extend(progress.map(|(group, lag)| GroupProgress {
+            name: group.name.clone(),
+            unread: lag.ok(),
+            pending: group.pending,
+        }));
+    }
+    Ok(Surveyed { dlq, groups, newest: VecDeque::new() })
+}
+
+/// Visits each page on this thread, while another reads the next page.
+fn read_ahead(
+    reader: &mut Reader,
+    scanner: &mut Scanner,
+    mut visit: impl FnMut(Vec<Entry>) -> ControlFlow<()>,
+) -> store::Result<ControlFlow<()>> {
+    let (sender, pages) = mpsc::sync_channel(1);
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            while !reader.is_cancelled() {
+                let page = scanner.next_page(reader);
+                let last = !page.as_ref().is_ok_and(|page| !page.is_empty());
+                if sender.send(page).is_err() || last {
+                    break;
+                }
+            }
+        });
+        for page in pages {
+            if visit(page?).is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    })
+}

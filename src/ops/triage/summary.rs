@@ -1,0 +1,132 @@
+//! Dead letters folded into causes.
+
+use std::collections::HashMap;
+
+use super::Histogram;
+use crate::model::{DeadLetter, Name, Warning};
+use crate::select::{CauseId, Causes, Distinct};
+use crate::words::clipped;
+use crate::{json, limits};
+
+/// How much of each name and error a cause keeps.
+const KEPT_CHARS: usize = 200;
+
+/// A cause, described by the first entry that had it.
+#[derive(Debug)]
+pub(crate) struct Cause {
+    pub id: CauseId,
+    pub count: u64,
+    /// How many of them a plain redrive would leave: poison, or undecodable.
+    pub stuck: u64,
+    pub dlq: Name,
+    /// The value that the grouping program gave, as strict JSON.
+    pub key: Option<String>,
+    pub source: Option<String>,
+    pub handler: Option<String>,
+    pub kind: Option<String>,
+    pub reason: Option<String>,
+    pub exception: Option<String>,
+    pub error: Option<String>,
+    pub problem: Option<String>,
+    pub times: Option<Box<Histogram>>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Summary {
+    pub matched: u64,
+    /// Entries that repeat an earlier one's source, handler, message id and payload.
+    pub duplicates: u64,
+    /// Entries whose cause came after the limit on distinct causes.
+    pub ungrouped: u64,
+    distinct: Distinct,
+    causes: HashMap<CauseId, Cause>,
+    group_failures: u64,
+    first_failure: Option<String>,
+}
+
+impl Summary {
+    /// `group` is the result of the grouping program, which then stands in for the cause.
+    pub(super) fn add(
+        &mut self,
+        dlq: &Name,
+        letter: &DeadLetter,
+        cause: CauseId,
+        group: Option<Result<Vec<u8>, String>>,
+    ) {
+        self.matched += 1;
+        self.duplicates +=
+            u64::from(letter.identity().is_some_and(|identity| self.distinct.repeats(identity)));
+        let key = group.map(|group| {
+            group.map(|value| json::strict(&value)).unwrap_or_else(|why| {
+                self.group_failures += 1;
+                self.first_failure.get_or_insert(why);
+                "null".into()
+            })
+        });
+        let id = key.as_ref().map_or(cause, |key| CauseId::of_bytes(key.as_bytes()));
+        if self.causes.len() >= limits::CAUSES && !self.causes.contains_key(&id) {
+            self.ungrouped += 1;
+            return;
+        }
+        let cause = self.causes.entry(id).or_insert_with(|| Cause::new(id, dlq, letter, key));
+        cause.count += 1;
+        cause.stuck += u64::from(letter.poison || letter.problem.is_some());
+        if let Some(at) = letter.failed_at {
+            cause.times.get_or_insert_with(|| Histogram::starting_at(at).into()).add(at);
+        }
+    }
+
+    /// Largest first.
+    pub(crate) fn causes(&self) -> Vec<&Cause> {
+        let mut causes: Vec<_> = self.causes.values().collect();
+        causes.sort_by_key(|cause| (std::cmp::Reverse(cause.count), cause.id));
+        causes
+    }
+
+    pub(super) fn warnings(&self) -> Vec<Warning> {
+        let mut warnings = Vec::new();
+        if let Some(first) = self.first_failure.clone() {
+            warnings.push(Warning::GroupingFailed { count: self.group_failures, first });
+        }
+        if self.ungrouped > 0 {
+            warnings.push(Warning::TooManyCauses(self.ungrouped));
+        }
+        if self.distinct.overflowed {
+            warnings.push(Warning::DuplicatesUncounted);
+        }
+        warnings
+    }
+}
+
+impl Cause {
+    fn new(id: CauseId, dlq: &Name, letter: &DeadLetter, key: Option<String>) -> Self {
+        // One entry does not describe a group of the user's own making.
+        let described = key.is_none();
+        let keep = |text: &Option<String>| match text {
+            Some(text) if described => Some(clipped(Causes::summary(text), KEPT_CHARS)),
+            _ => None,
+        };
+        let short = |key: String| {
+            if key.len() > 4 * KEPT_CHARS {
+                json::strict(&json::quote(clipped(&key, KEPT_CHARS)))
+            } else {
+                key
+            }
+        };
+        Self {
+            id,
+            count: 0,
+            stuck: 0,
+            dlq: dlq.clone(),
+            source: keep(&letter.source),
+            handler: keep(&letter.handler),
+            kind: keep(&letter.kind),
+            reason: keep(&letter.reason),
+            exception: keep(&letter.exception),
+            error: keep(&letter.error),
+            problem: keep(&letter.problem),
+            key: key.map(short),
+            times: None,
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! An audit's report with everything put into words, which is also what the library hands out.
+
+use super::wording::Worded;
+use super::{CommandLine, Ending, FAILED};
+use crate::model::{Finding, Fix, Rescue, Severity};
+use crate::ops::audit::{DlqReport, GroupReport, Report};
+use crate::policy::Overrides;
+use crate::time;
+
+/// What an audit found, and what it could not check.
+#[derive(Debug, Default)]
+pub struct AuditReport {
+    pub(crate) groups: Vec<GroupReport>,
+    pub(crate) dlqs: Vec<DlqReport>,
+    /// Those that belong to no group.
+    pub(crate) findings: Vec<Finding>,
+    pub(crate) ending: Ending,
+    /// Some warning is about a check that did not run.
+    pub(crate) incomplete: bool,
+    pub(crate) passes_warnings: bool,
+    pub(crate) signal: Option<u8>,
+}
+
+impl AuditReport {
+    /// `context` is the flags that reach the same server, and `given` the thresholds that were asked for.
+    pub(crate) fn new(mut report: Report, context: &CommandLine, given: &Overrides) -> Self {
+        for finding in report.each_list().flatten() {
+            word(finding, context, given);
+        }
+        let Report { groups, dlqs, findings, errors, warnings, incomplete } = report;
+        Self {
+            groups,
+            dlqs,
+            findings,
+            ending: Ending::new(&errors, &warnings),
+            incomplete,
+            ..Self::default()
+        }
+    }
+
+    /// Every finding: those of each group, then the rest.
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.groups.iter().flat_map(|group| &group.findings).chain(&self.findings)
+    }
+
+    /// What could not be audited at all, such as a missing stream. The rest still was.
+    pub fn errors(&self) -> &[String] {
+        &self.ending.errors
+    }
+
+    /// Single checks that could not run, and other things to know.
+    pub fn warnings(&self) -> &[String] {
+        &self.ending.warnings
+    }
+
+    /// As `redlq audit` exits: 0 clean or info only, 1 a warning, 2 a critical finding, 3 an error.
+    pub fn exit_code(&self) -> u8 {
+        match (self.signal, self.findings().map(Finding::severity).max()) {
+            (Some(signal), _) => 128 + signal,
+            _ if !self.errors().is_empty() => FAILED,
+            (_, Some(Severity::Critical)) => 2,
+            (_, worst) => u8::from(worst.is_some_and(|worst| self.fails_on(worst))),
+        }
+    }
+
+    /// The report as `redlq audit --json` prints it.
+    pub fn to_json(&self) -> String {
+        super::json::audit::render(self)
+    }
+
+    pub(crate) fn fails_on(&self, severity: Severity) -> bool {
+        severity >= if self.passes_warnings { Severity::Critical } else { Severity::Warning }
+    }
+}
+
+/// Completes the finding's message and its remedy, with a line that runs under the audit's own thresholds.
+fn word(finding: &mut Finding, context: &CommandLine, given: &Overrides) {
+    if let Some(cause) = finding.cause.take() {
+        finding.message += &(cause.worded() + ".");
+    }
+    let Some(remedy) = &mut finding.remedy else { return };
+    let Some(fix) = &remedy.fix else { return };
+    let none = CommandLine::default;
+    let poison = none().flags("--poison-threshold", given.poison.map(|count| count.to_string()));
+    let stale_after =
+        |idle: Option<i64>| none().flags("--stale-after", idle.or(given.stale_after).map(time::exact));
+    let mut names: Vec<_> = finding.stream.iter().chain(&finding.group).collect();
+    let (command, flags) = match fix {
+        Fix::ShowPolicy => {
+            remedy.explanation += " `redlq status` shows what is in force.";
+            return;
+        }
+        Fix::Triage => ("triage", none()),
+        Fix::Enforce => {
+            names.clear();
+            ("enforce", none())
+        }
+        Fix::AckOrphans => ("repair orphans", none()),
+        Fix::QuarantinePoison => ("repair poison", poison),
+        Fix::DeleteConsumers => {
+            ("repair consumers", none().flags("--dead-consumer-after", given.dead_after.map(time::exact)))
+        }
+        Fix::FinishMove => {
+            remedy.explanation += " Finish the move, or add --abort to give the entries back.";
+            ("repair reservations", stale_after(None))
+        }
+        Fix::GiveBackBorrowed => ("repair reservations", stale_after(None)),
+        Fix::Rescue { owners, how, idle } => {
+            let flags = none().flags("--consumer", owners);
+            let flags = match how {
+                Rescue::Requeue => flags.arg("--requeue"),
+                Rescue::ClaimTo(heir) => flags.flag("--claim-to", heir),
+            };
+            ("repair stale", flags.then(&stale_after(*idle)).then(&poison))
+        }
+    };
+    remedy.shell =
+        CommandLine::new(&format!("redlq {command}")).with(&names, &flags.then(context)).shell_words();
+}

@@ -1,0 +1,118 @@
+//! Why a run skips an entry, waits or stops.
+
+use super::Worded;
+use crate::engine::{CanaryFailure, Halt, SkipTally, Wait};
+use crate::model::{NextStep, Skip};
+use crate::time;
+use crate::words::{counted, number};
+
+impl Worded for Skip {
+    fn worded(&self) -> String {
+        let next = match self {
+            Self::Denied(error) | Self::WrongType(error) => return error.worded(),
+            Self::TransformFailed(_) => return format!("--transform {self}"),
+            Self::NotAnObject => return format!("--transform or --unwrap {self}"),
+            Self::Framework { next: NextStep::StripHeaders, .. } => "drop each of its headers with --strip",
+            Self::Framework { next: NextStep::LeaveHeaders, .. } => "run without --bypass and --strip",
+            Self::Framework { next: NextStep::WaitOrLowerStaleAfter, .. } => "wait, or lower --stale-after",
+            Self::Undecodable(_) => "`redlq purge` can archive it",
+            Self::Poison => "--include-poison re-publishes its original bytes",
+            Self::Unread(_) => "--take-unread takes it anyway",
+            Self::NoDestination | Self::DestinationTooLong => "name the destination with --to",
+            Self::Ambiguous { .. } => "choose with --to",
+            Self::DeadLetterDestination(_) => "choose another with --to",
+            Self::MissingDestination(_) => {
+                "check the name, then allow it with --create, or choose another with --to"
+            }
+            Self::NoRetryGroup(_) => "if the handler was renamed, name its retry stream with --to",
+            Self::FanOut { .. } => "allow that with --fan-out",
+            Self::NoGroup(_) => "check --to-group",
+            Self::NoOriginalId
+            | Self::OriginalElsewhere { .. }
+            | Self::OriginalGone(_)
+            | Self::OriginalUnfinished(_) => "run without --to-group to re-publish it",
+            Self::OtherGroup(owner) => &format!("run again with --to-group {owner}"),
+            Self::MaxRedrives(_) => "raise or drop --max-redrives",
+            Self::NothingToUnwrap(_) => "check --unwrap",
+            Self::NotEditable(_) => "run without --transform and --unwrap for such entries",
+            Self::Empty => "--keep-dead-letter keeps them",
+            _ => return self.to_string(),
+        };
+        format!("{self}; {next}")
+    }
+}
+
+impl Worded for SkipTally {
+    fn worded(&self) -> String {
+        match &self.skip {
+            Some(skip) => skip.worded(),
+            None => format!("other reasons of the kind {}; -o jsonl lists each", self.code),
+        }
+    }
+}
+
+impl Worded for Wait {
+    fn worded(&self) -> String {
+        match *self {
+            Self::Consumers { unfinished } => {
+                format!("waiting for consumers ({} to finish)", number(unfinished))
+            }
+            Self::Canary { sent, left } => format!(
+                "watching the canary of {}: {} left",
+                counted(sent, "message"),
+                time::rough(left.max(1_000))
+            ),
+        }
+    }
+}
+
+impl Worded for Halt {
+    fn worded(&self) -> String {
+        let (key, unfinished, stall) = match self {
+            Self::Canary { sent, count, key, failure } => {
+                return format!(
+                    "the canary of {} failed: {count} {}",
+                    counted(*sent, "message"),
+                    canary(*failure, &key.to_string())
+                );
+            }
+            Self::NothingConsumed { key, unfinished, watched } => {
+                (key, unfinished, format!("nothing was consumed for {}", time::exact(*watched)))
+            }
+            Self::NotShrinking { key, unfinished, watched } => {
+                let watched = time::exact(*watched);
+                (
+                    key,
+                    unfinished,
+                    format!(
+                        "has not shrunk for {watched}, so its consumers are stopped or no faster than its producers"
+                    ),
+                )
+            }
+        };
+        let held = counted(*unfinished, "unfinished message");
+        format!(
+            "{key} holds {held}, and {stall}; start or fix its consumers and run again, or change --max-backlog or --watch"
+        )
+    }
+}
+
+fn canary(failure: CanaryFailure, key: &str) -> String {
+    match failure {
+        CanaryFailure::CameBack => {
+            format!("came back to {key}, so the consumer is still broken; fix it, then run again")
+        }
+        CanaryFailure::MayHaveComeBack => format!(
+            "may have come back to {key}: they carry no id, and a new dead letter there is like one of them; look with `redlq triage`, and if it is another message, go on with --max"
+        ),
+        CanaryFailure::Trimmed => format!(
+            "trimmed from {key} before a consumer read them; raise its length limit, or speed up the consumers"
+        ),
+        CanaryFailure::InFlight => format!(
+            "still pending or being retried on {key}; fix the consumer, or give it longer with --watch"
+        ),
+        CanaryFailure::Unread => format!(
+            "still unread on {key}, so nobody is consuming, or not fast enough; start the consumers, or raise --watch"
+        ),
+    }
+}

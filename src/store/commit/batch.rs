@@ -1,0 +1,241 @@
+//! What a write is asked to do, what came of it, and the plan that tells a script.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use super::script::{Lua, Table};
+use crate::limits;
+use crate::model::{Body, ContainerKind, Entry, Locator, Name, StoreError, StreamId};
+use crate::store::{Result, container};
+
+/// What it means to take an item from its source. Each container's Lua has the conditions.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Take {
+    /// Delete it, but leave the queue at least `floor` long.
+    Whole { floor: u64 },
+    /// Delete it, if it is unfinished and no consumer was handed it within the guard's idle time.
+    Expired,
+    /// Ack it in this group, if it passes its guard.
+    Pending(Name),
+    /// Ack it in this group, if its entry is gone.
+    Orphan(Name),
+    /// Hand it to `consumer` without counting a delivery, if it is still idle for `min_idle`.
+    Claim { group: Name, consumer: Name, min_idle: i64 },
+    /// Delete the consumer, if it holds nothing and is still idle for `min_idle`, where that is set.
+    Consumer { group: Name, min_idle: Option<i64> },
+    /// It comes from the archive with this identity, so no queue gives it up.
+    Archived(String),
+}
+
+impl Take {
+    pub(crate) const WHOLE: Self = Self::Whole { floor: 0 };
+
+    pub(crate) fn group(&self) -> Option<&Name> {
+        match self {
+            Self::Pending(group)
+            | Self::Orphan(group)
+            | Self::Claim { group, .. }
+            | Self::Consumer { group, .. } => Some(group),
+            Self::Whole { .. } | Self::Expired | Self::Archived(_) => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Source {
+    pub key: Name,
+    pub kind: ContainerKind,
+    /// A list that holds one element for each of this queue's, and on which workers wait.
+    pub wake_list: Option<Name>,
+}
+
+impl Source {
+    pub(crate) fn new(key: &Name, kind: ContainerKind) -> Self {
+        Self { key: key.clone(), kind, wake_list: None }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Put {
+    /// Append the item's body to a queue of this kind.
+    Append(ContainerKind),
+    /// Make the original entry pending again for this group.
+    Group(Name),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Destination {
+    pub key: Name,
+    pub put: Put,
+    /// The key may be missing.
+    pub create: bool,
+    /// See [`Source::wake_list`].
+    pub wake_list: Option<Name>,
+}
+
+impl Destination {
+    /// A queue that is created if need be.
+    pub(crate) fn new(key: &Name, kind: ContainerKind) -> Self {
+        Self { key: key.clone(), put: Put::Append(kind), create: true, wake_list: None }
+    }
+
+    pub(crate) fn kind(&self) -> ContainerKind {
+        match self.put {
+            Put::Append(kind) => kind,
+            Put::Group(_) => ContainerKind::Stream,
+        }
+    }
+
+    pub(super) fn plan(&self) -> Table<'_> {
+        let mut plan = match &self.put {
+            Put::Append(kind) => vec![("put", Lua::word(kind.as_str()))],
+            Put::Group(group) => vec![("put", Lua::word("group")), ("to_group", Lua::name(group))],
+        };
+        if self.create {
+            plan.push(("create", Lua::True));
+        }
+        plan
+    }
+}
+
+/// What must still hold of a pending entry at the moment of the write.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Guard {
+    pub min_idle: i64,
+    pub min_deliveries: i64,
+}
+
+/// A message's new score in the ledger, written with its move.
+#[derive(Clone, Debug)]
+pub(crate) struct Mark {
+    pub member: String,
+    pub score: u64,
+}
+
+impl Mark {
+    pub(crate) const KEPT: Duration = Duration::from_secs(30 * 86_400);
+    /// A score is the time of the last redrive in milliseconds, times this, plus the count.
+    pub(crate) const COUNTS: u64 = 1_000;
+}
+
+pub(crate) struct Item<'a> {
+    /// Where the entry is at this moment.
+    pub locator: Locator,
+    pub entry: &'a Entry,
+    pub body: Option<&'a Body>,
+    /// The entry to make pending, for `Put::Group`.
+    pub original: Option<StreamId>,
+    pub guard: Guard,
+    pub mark: Option<&'a Mark>,
+}
+
+/// Items of one source for one destination, or for none. They must be in ascending order.
+pub(crate) struct Batch<'a> {
+    pub source: &'a Source,
+    pub take: &'a Take,
+    pub to: Option<&'a Destination>,
+    pub items: Vec<Item<'a>>,
+}
+
+/// What became of one item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fate {
+    /// It carries its new id, where that is known.
+    Taken(Option<StreamId>),
+    /// It was no longer there when the write was sent again after a lost reply.
+    Unconfirmed,
+    /// Someone else dealt with it first, or it no longer passes its guard.
+    NotTaken,
+}
+
+/// A body as a script takes it. A stream entry that `XADD` or `unpack` would fail on is refused
+/// here, since in the script that would happen after other entries had been written.
+pub(super) fn body_value(body: &Body) -> Result<Lua<'_>> {
+    match body {
+        Body::Element(bytes) => Ok(Lua::Bytes(bytes)),
+        Body::Fields(fields) if (1..=limits::FIELDS + 16).contains(&fields.len()) => Ok(Lua::List(
+            fields.iter().flat_map(|(name, value)| [Lua::Bytes(name), Lua::Bytes(value)]).collect(),
+        )),
+        Body::Fields(fields) => Err(StoreError::TooManyFields(fields.len())),
+    }
+}
+
+impl Item<'_> {
+    fn plan(&self, take: &Take) -> Result<Lua<'_>> {
+        let mut item = match &self.locator {
+            Locator::Index(index) => {
+                vec![("index", Lua::count(*index)), ("was", body_value(&self.entry.body)?)]
+            }
+            _ => vec![("id", Lua::Text(self.entry.id()))],
+        };
+        if matches!(take, Take::Expired | Take::Pending(_)) {
+            item.push(("idle", Lua::Number(self.guard.min_idle)));
+            item.push(("deliveries", Lua::Number(self.guard.min_deliveries)));
+        }
+        if let Some(body) = self.body {
+            item.push(("body", body_value(body)?));
+        }
+        if let Some(id) = self.original {
+            item.push(("claim", Lua::Text(id.to_string())));
+        }
+        if let Some(mark) = self.mark {
+            item.push(("mark", Lua::Bytes(mark.member.as_bytes())));
+            item.push(("score", Lua::Text(mark.score.to_string())));
+        }
+        Ok(Lua::Table(item))
+    }
+}
+
+impl Batch<'_> {
+    pub(super) fn mark(&self) -> Option<&Mark> {
+        self.items.first()?.mark
+    }
+
+    /// The plan of a move, as MessagePack. A reservation stores it, so its names are stored data.
+    pub(super) fn plan(&self, token: &str) -> Result<Vec<u8>> {
+        let (take, floor) = match self.take {
+            Take::Whole { floor } => (container(self.source.kind).traits().take, *floor),
+            Take::Expired => ("expired", 0),
+            Take::Orphan(_) => ("orphan", 0),
+            _ => ("pending", 0),
+        };
+        let items = self.items.iter().map(|item| item.plan(self.take)).collect::<Result<_>>()?;
+        let mut plan = vec![
+            ("take", Lua::word(take)),
+            ("floor", Lua::count(floor)),
+            ("token", Lua::Bytes(token.as_bytes())),
+            ("items", Lua::List(items)),
+        ];
+        if let Some(group) = self.take.group() {
+            plan.push(("group", Lua::name(group)));
+        }
+        if self.source.wake_list.is_some() {
+            plan.push(("source_notify", Lua::True));
+        }
+        if let Some(to) = self.to {
+            plan.extend(to.plan());
+        }
+        if let Some(mark) = self.mark() {
+            let kept = Mark::KEPT.as_millis() as u64;
+            let forget_below = mark.score.saturating_sub(kept * Mark::COUNTS);
+            plan.push(("forget_below", Lua::Text(forget_below.to_string())));
+            plan.push(("ledger_ttl", Lua::Text(kept.to_string())));
+        }
+        Ok(Lua::Table(plan).packed())
+    }
+}
+
+/// The entries that a reservation with this plan leaves in their source until it is closed.
+pub(in crate::store) fn left_in_source(mut plan: &[u8]) -> Option<BTreeSet<StreamId>> {
+    let plan = rmpv::decode::read_value(&mut plan).ok()?;
+    if plan["take"].as_str() != Some("entry") {
+        return None;
+    }
+    plan["items"].as_array()?.iter().map(|item| StreamId::parse(item["id"].as_slice()?)).collect()
+}
+
+/// Spreads the new ids over the items that `taken` flags with a `1`.
+pub(super) fn fates(taken: &[u8], ids: Vec<StreamId>, not_taken: Fate) -> Vec<Fate> {
+    let mut ids = ids.into_iter();
+    taken.iter().map(|&flag| if flag == b'1' { Fate::Taken(ids.next()) } else { not_taken }).collect()
+}

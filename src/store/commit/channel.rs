@@ -1,0 +1,166 @@
+//! What every kind of write is built from: running a script, and waiting for replicas.
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashSet;
+
+use redis::{Cmd, Value, cmd};
+
+use super::script::{Answer, Invocation, Keys};
+use super::{Batch, Destination, Settled};
+use crate::model::{Fault, Name, StoreError};
+use crate::store::connection::slots::slot;
+use crate::store::connection::{Call, Resend, Route};
+use crate::store::{Reader, Result, query, reply};
+use crate::time;
+
+/// How often one batch is sent again after a lost reply.
+pub(super) const RESENDS: u32 = 5;
+
+pub(super) struct Channel {
+    pub reader: Reader,
+    replicas: Option<u32>,
+    /// The server keeps slots apart. Some that do so look like a single server.
+    pub slotted: Cell<bool>,
+    /// The server can't be asked about permissions from a script, as on Redis 6.2.
+    probes: Cell<bool>,
+    /// The keys whose server was seen to have enough replicas.
+    replicated: RefCell<HashSet<Name>>,
+    /// Something was written since the replicas were last waited for.
+    unreplicated: Cell<bool>,
+    /// The destinations that passed `open_fence.lua`.
+    pub fenced: RefCell<HashSet<Destination>>,
+    pub settled: RefCell<Vec<Settled>>,
+}
+
+impl Channel {
+    pub(super) fn new(reader: Reader, replicas: Option<u32>) -> Self {
+        reader.router.borrow_mut().wait_out_failovers();
+        let slotted = reader.router.borrow().hello.cluster.into();
+        Self {
+            reader,
+            replicas,
+            slotted,
+            probes: false.into(),
+            replicated: RefCell::default(),
+            unreplicated: false.into(),
+            fenced: RefCell::default(),
+            settled: RefCell::default(),
+        }
+    }
+
+    /// Whether `error` is the first sign that the server keeps slots apart, which is then noted.
+    pub(super) fn reveals_slots(&self, error: &StoreError) -> bool {
+        error.fault() == Fault::CrossSlot && !self.slotted.replace(true)
+    }
+
+    /// Whether one script can hold both keys.
+    pub(super) fn together(&self, a: &Name, b: &Name) -> bool {
+        !self.slotted.get() || slot(a) == slot(b)
+    }
+
+    /// Adds a queue's wake list to a script's keys, if it has one that the script can reach.
+    pub(super) fn add_wake_list(
+        &self,
+        keys: &mut Keys,
+        role: &'static str,
+        queue: &Name,
+        list: Option<&Name>,
+    ) {
+        if let Some(list) = list
+            && self.together(queue, list)
+        {
+            keys.push((role, list.clone()));
+        }
+    }
+
+    /// Updates the wake lists that no script could reach. They only wake workers, so a failure is let go.
+    pub(super) fn wake_across_slots(&self, batch: &Batch, count: usize) {
+        if count == 0 {
+            return;
+        }
+        if let Some(list) = &batch.source.wake_list
+            && !self.together(&batch.source.key, list)
+        {
+            let _ = self.send(list, cmd("LTRIM").arg(list.as_bytes()).arg(count).arg(-1), Resend::Never);
+        }
+        if let Some(Destination { key, wake_list: Some(list), .. }) = batch.to
+            && !self.together(key, list)
+        {
+            let _ = self.send(list, cmd("RPUSH").arg(list.as_bytes()).arg(vec!["1"; count]), Resend::Never);
+        }
+    }
+
+    pub(super) fn send(&self, key: &Name, command: &mut Cmd, resend: Resend) -> Result<Value> {
+        self.call(&Call { route: Route::Key(key.clone()), command: command.take() }, resend)
+    }
+
+    fn call(&self, call: &Call, resend: Resend) -> Result<Value> {
+        self.unreplicated.set(true);
+        self.reader.router.borrow_mut().call(call, resend)
+    }
+
+    /// Runs a script. Its refusals come back as errors, and mean that it wrote nothing.
+    pub(super) fn run(&self, invocation: &Invocation, resend: Resend) -> Result<Answer> {
+        let eval = |probe, resend| {
+            let reply = match self.call(&invocation.by_hash(probe), resend) {
+                Err(StoreError::NoScript) => self.call(&invocation.by_source(probe), resend),
+                reply => reply,
+            };
+            let answer = Answer::parse(reply?)?;
+            tracing::debug!("step {}: {}", invocation.script.name, answer.status);
+            answer.unless_refused(invocation)
+        };
+        if !(invocation.script.declares_writes && self.probes.get()) {
+            let answer = eval(None, resend)?;
+            if answer.status != "probe" {
+                return Ok(answer);
+            }
+            self.probes.set(true);
+        }
+        eval(Some("now"), Resend::Safe)?;
+        eval(Some("done"), resend)
+    }
+
+    /// Refuses to start on a server that has too few replicas to ever confirm a write.
+    pub(super) fn require_replicas(&self, key: &Name) -> Result<()> {
+        if self.replicas.is_none() || self.replicated.borrow().contains(key) {
+            return Ok(());
+        }
+        // `WAIT` goes to the server that answered last, so this read chooses it.
+        self.reader.ask(query::key_type(key))?;
+        self.count_replicas()?;
+        self.replicated.borrow_mut().insert(key.clone());
+        Ok(())
+    }
+
+    /// Waits until the latest write has reached the replicas that were asked for.
+    pub(super) fn wait_for_replicas(&self) -> Result<()> {
+        if self.unreplicated.replace(false) { self.count_replicas() } else { Ok(()) }
+    }
+
+    /// Says that the latest write may be lost in a failover without harm.
+    pub(super) fn need_not_wait(&self) {
+        self.unreplicated.set(false);
+    }
+
+    fn count_replicas(&self) -> Result<()> {
+        let Some(wanted @ 1..) = self.replicas else { return Ok(()) };
+        let mut router = self.reader.router.borrow_mut();
+        // The server must give up before the socket does.
+        let patience = (time::millis(router.endpoint.timeout) * 4 / 5).max(1);
+        let reply = router.follow_up(cmd("WAIT").arg(wanted).arg(patience).take())?;
+        let confirmed = reply::count(reply).unwrap_or(0);
+        tracing::debug!("step wait: {confirmed} of {wanted} replicas answered");
+        if confirmed < wanted.into() {
+            return Err(StoreError::TooFewReplicas { confirmed, wanted });
+        }
+        Ok(())
+    }
+}
+
+/// Names one batch. It also marks a list's elements for removal, so no element may ever equal it.
+pub(super) fn new_token() -> Result<String> {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).map_err(|error| StoreError::NoRandomness(error.to_string()))?;
+    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
+}

@@ -1,0 +1,18 @@
+-- Moves items whose source and destination share a slot, or removes them, in one atomic step.
+--
+-- Keys: those of items.lua.
+-- Answers: done, taken flags, new ids | shifted | reserved | refused, ...
+
+local plan = cmsgpack.unpack(ARGV[2])
+need_to_take(plan)
+if plan.put then puts[plan.put].need(plan) end
+local refusal, items, flags = unless_takeable(plan)
+if refusal then return refusal end
+refusal = plan.put and unless_accepting(plan, items)
+if refusal then return refusal end
+local remove, count = takes[plan.take].removal(plan, items), ledger_update(plan, items)
+
+local ids = plan.put and puts[plan.put].write(plan, items) or {}
+remove()
+count()
+return {'done', flags, ids}

@@ -1,0 +1,106 @@
+//! The one door for writes. Every write checks its condition again on the server, in the same step.
+
+mod batch;
+mod channel;
+mod consumers;
+mod crossing;
+mod moves;
+mod restore;
+mod script;
+
+pub(super) use batch::left_in_source;
+pub(crate) use batch::{Batch, Destination, Fate, Guard, Item, Mark, Put, Source, Take};
+pub(crate) use crossing::{Settled, Settlement};
+
+use super::{Reader, Result};
+use crate::model::{Name, StoreError};
+use channel::Channel;
+
+pub(crate) enum Write<'a> {
+    Batch(&'a Batch<'a>),
+    /// Ends the reservation that is open on this key, if there is one.
+    Settle(&'a Name, Settlement),
+    /// Forgets the progress of a finished restore, so that its archive can be restored again.
+    EndRestore {
+        key: &'a Name,
+        archive: &'a str,
+    },
+}
+
+pub(crate) enum Outcome {
+    /// There is one fate for each item. `then` is a failure that came after they were settled.
+    Done { fates: Vec<Fate>, then: Option<StoreError> },
+    /// Nothing was written, because the source changed. Read it again.
+    Shifted,
+    /// The reply to a write that can't be sent again was lost. All items left, or none did.
+    Unknown(StoreError),
+}
+
+pub(crate) struct Writer(Channel);
+
+impl Writer {
+    /// With `replicas`, no write starts without that many, and each waits for them.
+    pub(crate) fn new(reader: Reader, replicas: Option<u32>) -> Self {
+        Self(Channel::new(reader, replicas))
+    }
+
+    pub(crate) fn reader(&self) -> &Reader {
+        &self.0.reader
+    }
+
+    /// The reservations of earlier runs that were settled since this was last asked.
+    pub(crate) fn take_settled(&self) -> Vec<Settled> {
+        self.0.settled.take()
+    }
+
+    /// On `Err`, nothing was changed unless [`StoreError::may_have_written`] says so.
+    pub(crate) fn commit(&self, write: &Write) -> Result<Outcome> {
+        let channel = &self.0;
+        for key in write.keys() {
+            channel.require_replicas(key)?;
+        }
+        let outcome = match write {
+            Write::Batch(batch) => match batch.take {
+                Take::Claim { group, consumer, min_idle } => {
+                    consumers::claim(channel, batch, group, consumer, *min_idle)
+                }
+                Take::Consumer { group, min_idle } => consumers::delete(channel, batch, group, *min_idle),
+                Take::Archived(archive) => restore::append(channel, batch, archive),
+                _ => moves::carry(channel, batch),
+            },
+            Write::Settle(source, settlement) => crossing::settle_open(channel, source, *settlement),
+            Write::EndRestore { key, archive } => restore::end(channel, key, archive),
+        }?;
+        let Outcome::Done { fates, then } = outcome else { return Ok(outcome) };
+        let then = then.or_else(|| channel.wait_for_replicas().err());
+        if let Write::Batch(batch) = write {
+            let taken = fates.iter().filter(|&&fate| fate != Fate::NotTaken).count();
+            tracing::debug!("{taken} of {} entries were taken", fates.len());
+            channel.wake_across_slots(batch, taken);
+        }
+        Ok(Outcome::Done { fates, then })
+    }
+}
+
+impl Write<'_> {
+    /// The queues that the write changes.
+    fn keys(&self) -> Vec<&Name> {
+        match self {
+            Self::Batch(batch) => {
+                let mut keys = Vec::new();
+                if !matches!(batch.take, Take::Archived(_)) {
+                    keys.push(&batch.source.key);
+                }
+                keys.extend(batch.to.map(|to| &to.key));
+                keys
+            }
+            Self::Settle(key, _) | Self::EndRestore { key, .. } => vec![key],
+        }
+    }
+}
+
+impl Outcome {
+    fn done(fates: Vec<Fate>) -> Self {
+        Self::Done { fates, then: None }
+    }
+}

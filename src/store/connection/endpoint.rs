@@ -1,0 +1,265 @@
+//! Which server to talk to and as whom, from a URL, flags and the environment.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use percent_encoding::percent_decode_str;
+use regex::Regex;
+use url::{Host, Url};
+
+use crate::model::{Error, Result};
+
+const DEFAULT_PORT: u16 = 6379;
+const SENTINEL_PORT: u16 = 26379;
+const URL_VARIABLES: [&str; 3] = ["REDLQ_URL", "BROKER_URL", "REDIS_URL"];
+const PASSWORD_VARIABLES: [&str; 2] = ["REDLQ_PASSWORD", "REDISCLI_AUTH"];
+
+/// How to reach a server. The environment is not read.
+#[derive(Clone, Default)]
+pub struct ConnectOptions {
+    pub(crate) url: Option<String>,
+    pub(crate) host: Option<String>,
+    pub(crate) port: Option<u16>,
+    pub(crate) db: Option<u32>,
+    pub(crate) user: Option<String>,
+    pub(crate) password: Option<String>,
+    pub(crate) password_file: Option<PathBuf>,
+    pub(crate) tls: Option<TlsOptions>,
+    pub(crate) sentinels: Vec<String>,
+    pub(crate) master: Option<String>,
+    pub(crate) sentinel_password: Option<String>,
+    pub(crate) timeout: Option<Duration>,
+}
+
+impl ConnectOptions {
+    /// A `redis://`, `rediss://`, `valkey://` or `unix://` URL, with its user, password and database.
+    pub fn new(url: impl Into<String>) -> Self {
+        Self { url: Some(url.into()), ..Self::default() }
+    }
+
+    /// Bounds every connect and reply. The default is five seconds.
+    #[must_use]
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout: Some(timeout), ..self }
+    }
+}
+
+impl fmt::Debug for ConnectOptions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ConnectOptions")
+            .field("url", &self.url.as_deref().map(redact))
+            .finish_non_exhaustive()
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct TlsOptions {
+    pub cacert: Option<PathBuf>,
+    pub cert: Option<PathBuf>,
+    pub key: Option<PathBuf>,
+    pub insecure: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Address {
+    Tcp(String, u16),
+    Unix(PathBuf),
+}
+
+impl Address {
+    /// Reads `HOST:PORT`, where the host may be an IPv6 address, in brackets or not.
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        let (host, port) = text.rsplit_once(':')?;
+        Some(Self::Tcp(host.trim_matches(['[', ']']).to_owned(), port.parse().ok()?))
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Tcp(host, port) if host.contains(':') => write!(f, "[{host}]:{port}"),
+            Self::Tcp(host, port) => write!(f, "{host}:{port}"),
+            Self::Unix(path) => write!(f, "{}", path.display()),
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Login {
+    pub user: Option<String>,
+    pub password: Option<String>,
+    pub db: u32,
+}
+
+#[derive(Clone)]
+pub(crate) struct Sentinels {
+    pub addresses: Vec<Address>,
+    pub master: String,
+    pub login: Login,
+}
+
+/// Everything needed to connect. It holds passwords, so it is not `Debug`.
+#[derive(Clone)]
+pub(crate) struct Endpoint {
+    pub(crate) address: Address,
+    pub(crate) sentinels: Option<Sentinels>,
+    pub(crate) login: Login,
+    pub(crate) tls: Option<TlsOptions>,
+    pub(crate) timeout: Duration,
+    pub(crate) password_file: Option<PathBuf>,
+    /// The variable that chose the server.
+    variable: Option<&'static str>,
+}
+
+impl Endpoint {
+    pub(crate) fn resolve(options: &ConnectOptions, env: impl Fn(&str) -> Option<String>) -> Result<Self> {
+        let env = |name: &str| env(name).filter(|value| !value.is_empty());
+        let named_by_flags =
+            options.host.is_some() || options.port.is_some() || !options.sentinels.is_empty();
+        let mut from_env = None;
+        if !named_by_flags {
+            from_env = URL_VARIABLES.into_iter().find_map(|name| {
+                env(name).filter(|url| name != "BROKER_URL" || has_redis_scheme(url)).map(|url| (name, url))
+            });
+        }
+        let mut endpoint = match (&options.url, &from_env) {
+            (Some(url), _) => Self::from_url(url).map_err(|why| Error::Url { variable: None, why })?,
+            (None, Some((name, url))) => {
+                let variable = Some(*name);
+                Self { variable, ..Self::from_url(url).map_err(|why| Error::Url { variable, why })? }
+            }
+            (None, None) => Self::at(Address::Tcp("127.0.0.1".into(), DEFAULT_PORT)),
+        };
+        endpoint.apply(options)?;
+        if endpoint.login.password.is_none() {
+            // A remedy names its server by a URL with no password. Pasted into the same shell, it
+            // may use the password of a variable that names that very server and user.
+            let lender = from_env.and_then(|(_, url)| Self::from_url(&url).ok()).filter(|other| {
+                other.address == endpoint.address
+                    && other.login.user == endpoint.login.user
+                    && (other.tls.is_none() || endpoint.tls.is_some())
+            });
+            let lent = lender.and_then(|other| other.login.password);
+            endpoint.login.password = lent.or_else(|| PASSWORD_VARIABLES.into_iter().find_map(env));
+        }
+        if let Some(sentinels) = &mut endpoint.sentinels {
+            sentinels.login.password =
+                options.sentinel_password.clone().or_else(|| env("REDLQ_SENTINEL_PASSWORD"));
+        }
+        Ok(endpoint)
+    }
+
+    fn at(address: Address) -> Self {
+        let timeout = Duration::from_secs(5);
+        Self {
+            address,
+            sentinels: None,
+            login: Login::default(),
+            tls: None,
+            timeout,
+            password_file: None,
+            variable: None,
+        }
+    }
+
+    /// Errors never quote the URL: where it is malformed, its password can't be told from the rest.
+    fn from_url(text: &str) -> Result<Self, String> {
+        if !has_redis_scheme(text) {
+            return Err("not a Redis URL".into());
+        }
+        // The `url` crate refuses credentials before an empty host, as in unix://user@/path.
+        let url = Url::parse(&text.replacen("@/", "@localhost/", 1)).map_err(|error| error.to_string())?;
+        let decode = |part: &str| {
+            Some(percent_decode_str(part).decode_utf8_lossy().into_owned()).filter(|part| !part.is_empty())
+        };
+        let query =
+            |name: &str| url.query_pairs().find(|(key, _)| key == name).map(|(_, value)| value.into_owned());
+        let (address, db) = if url.scheme().ends_with("unix") {
+            let path = decode(url.path()).ok_or("the socket's path is missing")?;
+            (Address::Unix(path.into()), query("db"))
+        } else {
+            let host = match url.host() {
+                Some(Host::Ipv6(address)) => address.to_string(),
+                Some(host) => host.to_string(),
+                None => "127.0.0.1".into(),
+            };
+            let db = decode(url.path().trim_matches('/')).or_else(|| query("db"));
+            (Address::Tcp(host, url.port().unwrap_or(DEFAULT_PORT)), db)
+        };
+        let login = Login {
+            user: decode(url.username()).or_else(|| query("user")),
+            password: url.password().and_then(decode).or_else(|| query("password")).or_else(|| query("pass")),
+            db: db.map_or(Ok(0), |db| db.parse()).map_err(|_| "the database is not a number")?,
+        };
+        let tls = matches!(url.scheme(), "rediss" | "valkeys").then(TlsOptions::default);
+        Ok(Self { login, tls, ..Self::at(address) })
+    }
+
+    fn apply(&mut self, options: &ConnectOptions) -> Result<()> {
+        if let Address::Tcp(host, port) = &mut self.address {
+            *host = options.host.clone().unwrap_or_else(|| host.clone());
+            *port = options.port.unwrap_or(*port);
+        }
+        self.login.db = options.db.unwrap_or(self.login.db);
+        self.login.user = options.user.clone().or(self.login.user.take());
+        let from_file = options.password_file.as_deref().map(read_password).transpose()?;
+        self.login.password = options.password.clone().or(from_file).or(self.login.password.take());
+        self.password_file = options.password_file.clone();
+        self.tls = options.tls.clone().or(self.tls.take());
+        if self.tls.is_some() && matches!(self.address, Address::Unix(_)) {
+            return Err(Error::TlsOnSocket);
+        }
+        self.timeout = options.timeout.unwrap_or(self.timeout);
+        if self.timeout < Duration::from_millis(1) {
+            return Err(Error::ZeroTimeout);
+        }
+        if let Some(master) = &options.master {
+            let mut addresses = Vec::new();
+            for text in options.sentinels.iter().flat_map(|list| list.split(',')) {
+                if text.contains(':') {
+                    addresses.push(Address::parse(text).ok_or(Error::SentinelAddress)?);
+                } else {
+                    addresses.push(Address::Tcp(text.to_owned(), SENTINEL_PORT));
+                }
+            }
+            self.sentinels = Some(Sentinels { addresses, master: master.clone(), login: Login::default() });
+        }
+        Ok(())
+    }
+
+    /// The server and database, for the first line of text output.
+    pub(crate) fn describe(&self) -> String {
+        let server = match &self.sentinels {
+            Some(sentinels) => format!("{} (through Sentinel)", sentinels.master),
+            None => self.address.to_string(),
+        };
+        let chosen = self.variable.map(|name| format!(" (from {name})")).unwrap_or_default();
+        format!("{server}, db {}{chosen}", self.login.db)
+    }
+}
+
+fn has_redis_scheme(url: &str) -> bool {
+    let schemes = ["redis", "rediss", "valkey", "valkeys", "unix", "redis+unix", "valkey+unix"];
+    url.split_once("://")
+        .is_some_and(|(scheme, _)| schemes.iter().any(|known| scheme.eq_ignore_ascii_case(known)))
+}
+
+fn read_password(path: &Path) -> Result<String> {
+    let text = std::fs::read_to_string(path)
+        .map_err(|error| Error::PasswordFile { path: path.to_owned(), why: error.to_string() })?;
+    Ok(text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).to_owned())
+}
+
+/// The text with the credentials of any URL in it hidden. A URL typed in the wrong place would
+/// otherwise come back in an error.
+pub(crate) fn redact(text: &str) -> String {
+    static SECRET: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(://[^\s:@]*:)\S*(@)|([?&]pass(?:word)?=)[^\s&']*").expect("a fixed pattern")
+    });
+    if !text.contains("://") {
+        return text.to_owned();
+    }
+    SECRET.replace_all(text, "${1}${3}***${2}").into_owned()
+}

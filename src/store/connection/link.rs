@@ -1,0 +1,225 @@
+//! One connection to one server. It never retries: only its caller knows what is safe to repeat.
+
+use std::path::Path;
+use std::sync::mpsc;
+use std::time::Duration;
+
+use redis::io::tcp::TcpSettings;
+use redis::{
+    Client, ClientTlsConfig, Connection, ConnectionAddr, IntoConnectionInfo, RedisConnectionInfo, RedisError,
+    TlsCertificates, Value,
+};
+
+use super::endpoint::{Address, Login, TlsOptions};
+use super::refusal::classify;
+use crate::model::{Fault, Handshake, PemFile, StoreError, TlsFailure};
+use crate::store::Result;
+use crate::store::reply::Record;
+use crate::time;
+
+/// What a server says of itself in `HELLO`, which every user may send.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::store) struct Hello {
+    pub cluster: bool,
+    pub sentinel: bool,
+    pub replica: bool,
+}
+
+/// Who is at the other end, for explaining failures.
+#[derive(Clone)]
+pub(super) struct Peer {
+    pub address: Address,
+    pub tls: Option<TlsOptions>,
+    pub timeout: Duration,
+}
+
+pub(super) struct Link {
+    connection: Connection,
+    peer: Peer,
+    pub hello: Hello,
+    handshake: Handshake,
+}
+
+impl Link {
+    pub(super) fn open(peer: Peer, login: &Login) -> Result<Self> {
+        tracing::debug!("connecting to {}", peer.address);
+        let handshake = if peer.tls.is_some() { Handshake::SilentOverTls } else { Handshake::SilentInPlain };
+        let mut link = Self { connection: peer.connect()?, peer, hello: Hello::default(), handshake };
+        match link.greet(login) {
+            Ok(()) => Ok(link),
+            Err(error) if error.fault() == Fault::Dropped => Err(StoreError::WhileGreeting(error.into())),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn greet(&mut self, login: &Login) -> Result<()> {
+        let mut greeting = redis::pipe();
+        let logs_in = login.password.is_some() || login.user.is_some();
+        if logs_in {
+            greeting.cmd("AUTH").arg(&login.user).arg(login.password.as_deref().unwrap_or(""));
+        }
+        greeting.cmd("HELLO").arg(2);
+        if login.db != 0 {
+            greeting.cmd("SELECT").arg(login.db);
+        }
+        self.send(&greeting.get_packed_pipeline())?;
+        if logs_in && let Value::ServerError(error) = self.receive()? {
+            return Err(self.peer.explain_login(&error, login));
+        }
+        match self.receive()? {
+            Value::ServerError(error) if matches!(error.code(), "NOAUTH" | "DENIED") => {
+                return Err(classify(&error, "the connection"));
+            }
+            // Some proxies lack HELLO. They pass for a single primary.
+            reply => {
+                let record = Record::from(reply);
+                let says = |key: &str, word: &str| record.bytes(key) == Some(word.as_bytes());
+                self.hello = Hello {
+                    cluster: says("mode", "cluster"),
+                    sentinel: says("mode", "sentinel"),
+                    replica: says("role", "replica") || says("role", "slave"),
+                };
+            }
+        }
+        if login.db != 0
+            && let Value::ServerError(error) = self.receive()?
+        {
+            let said = error.details().unwrap_or_default().to_owned();
+            return Err(StoreError::Database { db: login.db, said });
+        }
+        Ok(())
+    }
+
+    pub(super) fn send(&mut self, packed: &[u8]) -> Result<()> {
+        self.connection.send_packed_command(packed).map_err(|error| self.peer.explain(&error, self.handshake))
+    }
+
+    /// The next reply. An error reply is a value; `Err` means that the link is no longer usable.
+    pub(super) fn receive(&mut self) -> Result<Value> {
+        let reply =
+            self.connection.recv_response().map_err(|error| self.peer.explain(&error, self.handshake))?;
+        self.handshake = Handshake::Answered;
+        Ok(reply)
+    }
+
+    pub(super) fn call(&mut self, command: &redis::Cmd) -> Result<Value> {
+        self.send(&command.get_packed_command())?;
+        self.receive()
+    }
+}
+
+impl Peer {
+    fn connect(&self) -> Result<Connection> {
+        let client = self.client()?;
+        let timeout = self.timeout;
+        // Looking up a host name has no timeout of its own.
+        let (done, connected) = mpsc::channel();
+        std::thread::spawn(move || done.send(client.get_connection_with_timeout(timeout)).is_ok());
+        let unreachable = |why: &dyn std::fmt::Display| StoreError::Unreachable {
+            address: self.address.to_string(),
+            why: why.to_string(),
+        };
+        let connection = connected
+            .recv_timeout(timeout)
+            .map_err(|_| {
+                unreachable(&format_args!("timed out after {}", time::exact(time::millis(timeout))))
+            })?
+            .map_err(|error| unreachable(&error))?;
+        connection
+            .set_read_timeout(Some(timeout))
+            .and_then(|()| connection.set_write_timeout(Some(timeout)))
+            .map_err(|error| unreachable(&error))?;
+        Ok(connection)
+    }
+
+    fn client(&self) -> Result<Client> {
+        let address = match (self.address.clone(), &self.tls) {
+            (Address::Unix(path), _) => ConnectionAddr::Unix(path),
+            (Address::Tcp(host, port), None) => ConnectionAddr::Tcp(host, port),
+            (Address::Tcp(host, port), Some(tls)) => {
+                ConnectionAddr::TcpTls { host, port, insecure: tls.insecure, tls_params: None }
+            }
+        };
+        let unusable = |error: RedisError| StoreError::TlsSettings(error.to_string());
+        let info = address
+            .into_connection_info()
+            .map_err(unusable)?
+            .set_tcp_settings(TcpSettings::default().set_nodelay(true))
+            .set_redis_settings(RedisConnectionInfo::default().set_skip_set_lib_name());
+        let Some(tls) = &self.tls else { return Client::open(info).map_err(unusable) };
+        // Fails only if a provider is installed already, which serves as well.
+        #[allow(
+            deprecated,
+            reason = "ring lacks post-quantum key exchange, but builds with only a C compiler"
+        )]
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        let client_tls = match (&tls.cert, &tls.key) {
+            (Some(cert), Some(key)) => Some(ClientTlsConfig {
+                client_cert: read_pem(cert, PemFile::Certificate)?,
+                client_key: read_pem(key, PemFile::Key)?,
+            }),
+            _ => None,
+        };
+        let root_cert = tls.cacert.as_deref().map(|path| read_pem(path, PemFile::Authority)).transpose()?;
+        Client::build_with_tls(info, TlsCertificates { client_tls, root_cert }).map_err(unusable)
+    }
+
+    /// The server's own words are left out, since one that lacks AUTH quotes the password back.
+    fn explain_login(&self, error: &redis::ServerError, login: &Login) -> StoreError {
+        let address = self.address.to_string();
+        let said = error.details().unwrap_or_default();
+        if error.code() == "DENIED" || said.contains("max number of clients") {
+            classify(error, "the connection")
+        } else if said.contains("without any password configured") {
+            StoreError::NoPasswordSet(address)
+        } else {
+            StoreError::LoginFailed { address, user: login.user.as_deref().unwrap_or("default").to_owned() }
+        }
+    }
+
+    fn explain(&self, error: &RedisError, handshake: Handshake) -> StoreError {
+        let (address, why) = (self.address.to_string(), error.to_string());
+        if self.tls.is_some()
+            && let Some(failure) = tls_failure(&why)
+        {
+            StoreError::Tls { address, failure }
+        } else if error.is_timeout() {
+            StoreError::Timeout { address, waited: time::millis(self.timeout), handshake }
+        } else if error.is_io_error() || handshake == Handshake::Answered {
+            StoreError::Dropped { address, why, handshake }
+        } else {
+            StoreError::NotRedis { address, handshake }
+        }
+    }
+}
+
+/// The `redis` crate hands a TLS error on only as text, so this is the one place that reads it.
+fn tls_failure(said: &str) -> Option<TlsFailure> {
+    let mentions = |words: &[&str]| words.iter().any(|word| said.contains(word));
+    if mentions(&["UnknownIssuer", "BadSignature"]) {
+        Some(TlsFailure::UnknownIssuer)
+    } else if mentions(&["not valid for name", "NotValidForName"]) {
+        Some(TlsFailure::WrongName(said.to_owned()))
+    } else if mentions(&["CertificateRequired"]) {
+        Some(TlsFailure::CertificateRequired)
+    } else if mentions(&["received fatal alert"]) {
+        Some(TlsFailure::Refused(said.to_owned()))
+    } else if mentions(&["invalid peer certificate"]) {
+        Some(TlsFailure::BadCertificate(said.to_owned()))
+    } else if mentions(&["corrupt message"]) {
+        Some(TlsFailure::NotTls)
+    } else {
+        None
+    }
+}
+
+fn read_pem(path: &Path, file: PemFile) -> Result<Vec<u8>> {
+    let problem = |why: &dyn std::fmt::Display| StoreError::TlsFile {
+        file,
+        path: path.to_owned(),
+        why: why.to_string(),
+    };
+    let bytes = std::fs::read(path).map_err(|error| problem(&error))?;
+    memchr::memmem::find(&bytes, b"-----BEGIN").ok_or_else(|| problem(&"it is not a PEM file"))?;
+    Ok(bytes)
+}

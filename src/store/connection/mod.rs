@@ -1,0 +1,13 @@
+//! Reaches the right server: addresses and logins, one link to each node, and routing between them.
+
+mod endpoint;
+mod link;
+mod refusal;
+mod router;
+mod sentinel;
+pub(super) mod slots;
+
+pub use endpoint::ConnectOptions;
+pub(crate) use endpoint::{Address, Endpoint, TlsOptions, redact};
+pub(super) use router::{Call, Resend, Route, Router};
+pub(crate) use slots::{Helper, helper_key};

@@ -1,0 +1,34 @@
+//! Turns the server's error replies into typed errors. No other code reads their text.
+
+use crate::model::StoreError;
+
+/// `subject` names the command and its key.
+pub(super) fn classify(reply: &redis::ServerError, subject: &str) -> StoreError {
+    let details = reply.details().unwrap_or_default();
+    // A script's error ends with its hash and line, which help nobody on call.
+    let said = details.split(" script: ").next().unwrap_or(details).trim_end_matches('.').to_owned();
+    let subject = subject.to_owned();
+    // Redis 6.2 wraps the error of a command inside a script in one of its own.
+    let in_script = |word: &str| details.contains("user_script") && details.contains(word);
+    let wrapped = ["NOPERM", "NOAUTH", "WRONGTYPE", "READONLY", "OOM"];
+    let mut code = wrapped.into_iter().find(|code| in_script(&format!("{code} "))).unwrap_or(reply.code());
+    if ["can't run", "can't access", "ACL failure"].into_iter().any(in_script) {
+        code = "NOPERM";
+    }
+    match code {
+        "NOPERM" if said.contains("'eval") => StoreError::ScriptsDenied { subject, said },
+        "NOPERM" => StoreError::Denied { subject, said },
+        "NOAUTH" => StoreError::PasswordRequired,
+        "WRONGTYPE" => StoreError::WrongType { subject, said },
+        "READONLY" => StoreError::Replica,
+        "OOM" => StoreError::Full,
+        "NOGROUP" => StoreError::NoSuchGroup(said),
+        "NOSCRIPT" => StoreError::NoScript,
+        "CROSSSLOT" => StoreError::CrossSlot(subject),
+        "TRYAGAIN" | "CLUSTERDOWN" | "LOADING" | "MASTERDOWN" | "BUSY" | "MOVED" | "ASK" => {
+            StoreError::NotReady(format!("{code} {said}"))
+        }
+        _ if said.starts_with("no such key") => StoreError::NoSuchKey(subject),
+        _ => StoreError::Refused { subject, said: format!("{code} {said}") },
+    }
+}

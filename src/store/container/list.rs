@@ -1,0 +1,203 @@
+//! Lists. Elements have no ids, may be identical, and shift whenever another client changes the list.
+
+use redis::cmd;
+
+use super::{Container, Cursor, Extent, Span, Traits};
+use crate::model::{Body, ContainerKind, Entry, Fault, Locator, Name, RedisCommand};
+use crate::store::connection::Resend;
+use crate::store::query::{self, Query};
+use crate::store::{Batch, Reader, Result, reply};
+
+/// How far past its old index an element is looked for, after others pushed to the head.
+const SHIFT_SEARCH: u64 = 10_000;
+/// How often the place is sought for one page. A list can shift again in every round trip.
+const SEARCHES: usize = 4;
+
+pub(super) struct List;
+
+impl Container for List {
+    fn traits(&self) -> Traits {
+        Traits {
+            records_arrival: false,
+            vanishes_when_empty: true,
+            has_groups: false,
+            length_command: "LLEN",
+            take: "element",
+            // Sent again, the script would take the identical elements that come next.
+            resend: Resend::Never,
+            lua: include_str!("list.lua"),
+        }
+    }
+
+    fn extent(&self, reader: &Reader, key: &Name) -> Result<Extent> {
+        let length = reader.ask(query::length(key, ContainerKind::List))?;
+        Ok(Extent { length, ..Extent::empty(ContainerKind::List) })
+    }
+
+    fn cursor(&self, key: &Name, extent: Extent, span: Span) -> Box<dyn Cursor> {
+        let newest = |count: u64| (extent.length.saturating_sub(count), count.min(extent.length));
+        let (index, left) = match span {
+            Span::All | Span::Ids(_) => (0, extent.length),
+            Span::Oldest(count) => (0, count),
+            Span::Recent { count, .. } => newest(count),
+            Span::After(earlier) => newest(extent.length.saturating_sub(earlier.length)),
+        };
+        Box::new(Bookmark { key: key.clone(), index, left, anchor: None, length: 0, estimated: false })
+    }
+
+    fn peek_command(&self, key: &Name) -> RedisCommand {
+        RedisCommand::new("LRANGE").arg(key).args(["-10", "-1"])
+    }
+
+    fn still_holds(&self, reader: &Reader, batch: &Batch) -> Result<bool> {
+        let mut places = Vec::new();
+        for item in &batch.items {
+            if let (Locator::Index(index), Body::Element(bytes)) = (&item.locator, &item.entry.body) {
+                places.push((*index, bytes));
+            }
+        }
+        let (Some(&(first, _)), Some(&(last, _))) = (places.first(), places.last()) else { return Ok(true) };
+        let window = reader.ask(elements(&batch.source.key, first, last - first + 1))?;
+        Ok(places.iter().all(|&(index, bytes)| window.get((index - first) as usize) == Some(bytes)))
+    }
+}
+
+/// Up to `count` elements, from index `first`. `count` must not be 0.
+fn elements(key: &Name, first: u64, count: u64) -> Query<Vec<Vec<u8>>> {
+    Query::on(key, cmd("LRANGE").arg(key.as_bytes()).arg(first).arg(first + count - 1), |value| {
+        reply::each(value, reply::bytes)
+    })
+}
+
+/// The indexes of an element among the first `within` of a list.
+fn positions(key: &Name, element: &[u8], within: u64) -> Query<Vec<u64>> {
+    let mut command = cmd("LPOS");
+    command.arg(key.as_bytes()).arg(element).arg("COUNT").arg(1_000).arg("MAXLEN").arg(within);
+    Query::on(key, &mut command, |value| reply::each(value, reply::count))
+}
+
+/// A place in a list. It notices a shift by the element before it, and also by the list's length,
+/// since an identical element can pass for that one.
+#[derive(Clone)]
+struct Bookmark {
+    key: Name,
+    index: u64,
+    /// How many elements are still to be read.
+    left: u64,
+    /// The element just before `index`.
+    anchor: Option<Vec<u8>>,
+    /// The length last seen, less what we removed since.
+    length: u64,
+    /// The place was lost and had to be estimated.
+    estimated: bool,
+}
+
+impl Cursor for Bookmark {
+    fn read(&mut self, reader: &Reader, count: usize) -> Result<Vec<Entry>> {
+        let (mut anchor, mut searches) = (Anchor::MayRepeat, 0);
+        loop {
+            let (page, removed) = self.look(reader, count, anchor)?;
+            let is_sure = removed == 0 || self.index == 0 || anchor == Anchor::Unique;
+            match page {
+                Some(page) if is_sure || searches > SEARCHES => return Ok(page),
+                _ if searches < SEARCHES => anchor = self.relocate(reader, removed)?,
+                _ => self.go_back(removed),
+            }
+            searches += 1;
+        }
+    }
+
+    fn read_past(&mut self, reader: &Reader, count: usize, page: &[Entry]) -> Result<Vec<Entry>> {
+        let mut scout = self.clone();
+        scout.pass(page, &|_| false);
+        let (Some(next), 0) = scout.look(reader, count, Anchor::MayRepeat)? else { return Ok(Vec::new()) };
+        self.length = scout.length;
+        Ok(next)
+    }
+
+    fn catch_up(&self, page: &mut [Entry]) {
+        for (entry, index) in page.iter_mut().zip(self.index..) {
+            entry.locator = Locator::Index(index);
+        }
+    }
+
+    fn pass(&mut self, examined: &[Entry], removed: &dyn Fn(usize) -> bool) {
+        let kept = || examined.iter().enumerate().filter(|(at, _)| !removed(*at));
+        let count = kept().count() as u64;
+        self.forget(examined.len() as u64 - count);
+        self.index += count;
+        self.left = self.left.saturating_sub(count);
+        if let Some((_, Entry { body: Body::Element(last), .. })) = kept().next_back() {
+            self.anchor = Some(last.clone());
+        }
+    }
+
+    fn forget(&mut self, count: u64) {
+        self.left = self.left.saturating_sub(count);
+        self.length = self.length.saturating_sub(count);
+    }
+
+    fn lost_place(&self) -> bool {
+        self.estimated
+    }
+}
+
+/// Whether the list is known to hold the anchor only once.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Anchor {
+    Unique,
+    MayRepeat,
+}
+
+impl Bookmark {
+    /// The elements after the anchor, unless it has moved; and by how many the list has shrunk.
+    /// A unique anchor is followed if it has moved by less than a page.
+    fn look(&mut self, reader: &Reader, count: usize, anchor: Anchor) -> Result<(Option<Vec<Entry>>, u64)> {
+        if self.left == 0 {
+            return Ok((Some(Vec::new()), 0));
+        }
+        let wanted = (count as u64).min(self.left);
+        let slack = if anchor == Anchor::Unique && self.anchor.is_some() { count as u64 } else { 0 };
+        let first = self.index.saturating_sub(u64::from(self.anchor.is_some()) + slack);
+        let elements = reader.ask(elements(&self.key, first, self.index - first + wanted + slack))?;
+        // Read second, so that it shows every removal that came before the elements.
+        let length = reader.ask(query::length(&self.key, ContainerKind::List))?;
+        let removed = std::mem::replace(&mut self.length, length).saturating_sub(length);
+        let mut elements = (first..).zip(elements);
+        if let Some(anchor) = &self.anchor {
+            let mut near = elements.by_ref().take((self.index - first + slack) as usize);
+            let Some((at, _)) = near.find(|(_, element)| element == anchor) else {
+                return Ok((None, removed));
+            };
+            self.index = at + 1;
+        }
+        let entry = |(index, bytes)| Entry { locator: Locator::Index(index), body: Body::Element(bytes) };
+        Ok((Some(elements.take(wanted as usize).map(entry).collect()), removed))
+    }
+
+    /// Finds the place again, after others took `removed` elements. In doubt it goes back, since
+    /// reading an element twice is better than missing one.
+    fn relocate(&mut self, reader: &Reader, removed: u64) -> Result<Anchor> {
+        let search = |anchor| reader.ask(positions(&self.key, anchor, self.index + SHIFT_SEARCH));
+        let found = match self.anchor.as_deref().map(search).transpose() {
+            Err(error) if error.fault() == Fault::Denied => None,
+            found => found?,
+        };
+        match found.as_deref() {
+            Some(&[at]) if removed == 0 || at < self.index => {
+                self.index = at + 1;
+                return Ok(Anchor::Unique);
+            }
+            Some([]) => self.go_back(self.index),
+            _ => self.go_back(removed),
+        }
+        Ok(Anchor::MayRepeat)
+    }
+
+    /// Gives up on the anchor.
+    fn go_back(&mut self, count: u64) {
+        let back = count.min(self.index);
+        (self.index, self.left) = (self.index - back, self.left + back);
+        (self.anchor, self.estimated) = (None, true);
+    }
+}
