@@ -3,10 +3,12 @@
 mod campaign;
 mod hostile_text;
 mod interruptions;
+mod late_guards;
 mod limits;
 mod lost_replies;
 mod races;
 mod refused_writes;
+mod replaced_entries;
 mod reservations;
 mod restores;
 mod stale_pages;
