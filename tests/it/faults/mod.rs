@@ -8,6 +8,7 @@ mod limits;
 mod lost_replies;
 mod races;
 mod refused_writes;
+mod repeated_restores;
 mod replaced_entries;
 mod reservations;
 mod restores;
