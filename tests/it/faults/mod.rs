@@ -12,5 +12,6 @@ mod repeated_restores;
 mod replaced_entries;
 mod reservations;
 mod restores;
+mod signals;
 mod stale_pages;
 mod stale_scans;
