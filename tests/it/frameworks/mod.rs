@@ -6,4 +6,5 @@ mod eggai;
 mod encodings;
 mod home_made;
 mod live;
+mod lookalikes;
 mod watermill;
