@@ -17,3 +17,4 @@ mod selection;
 mod status;
 mod triage;
 mod verbose;
+mod whole_reports;

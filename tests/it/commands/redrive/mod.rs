@@ -6,3 +6,5 @@ mod consume_only;
 mod guards;
 mod reports;
 mod rewriting;
+mod shared_canary;
+mod to_group;
