@@ -1,5 +1,6 @@
 //! Nothing is lost or doubled when runs are killed, connections drop, rivals write or input is hostile.
 
+mod busy_lists;
 mod campaign;
 mod hostile_text;
 mod interruptions;
@@ -12,6 +13,8 @@ mod repeated_restores;
 mod replaced_entries;
 mod reservations;
 mod restores;
+mod runaway_programs;
+mod script_cost;
 mod signals;
 mod stale_pages;
 mod stale_scans;

@@ -1,4 +1,5 @@
 //! The long fault campaigns, which `make test-faults` runs.
 
 mod enforce;
+mod huge_inputs;
 mod moves;
