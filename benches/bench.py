@@ -79,7 +79,10 @@ def report(name: str, row: Row, result: Result) -> list[str]:
 
     def show(label: str, figure: str, target: str = "", met: bool = True) -> None:
         # With large payloads only the peak of memory has a target.
-        if target and (not row.payload or label == "peak memory"):
+        applies = not row.payload or label == "peak memory"
+        if row.holds_its_input:
+            applies = label in ("ratio", "time at a tenth")
+        if target and applies:
             figure = f"{figure:<30}{'ok' if met else 'MISSED':<7}{target}"
             missed.extend([] if met else [f"{name}: {label}"])
         print(f"  {label:<20}{figure}", flush=True)

@@ -1,5 +1,6 @@
 """The rows of the benchmark: what is loaded, what redlq and its baseline do, and the right result."""
 
+import csv
 import statistics
 import struct
 import time
@@ -18,6 +19,9 @@ BABEL_DLQ = "orders.dlq"
 BABEL_QUEUE = "orders"
 SDK_SHARE = 20  # BabelQueue's own redrive is timed on a twentieth of the messages
 LINK_DELAY = 0.005
+HEAD_BYTES = 20 * MIB
+EXPIRING = 340
+ENTRIES_FOR_EACH_ID = 1000
 
 
 def uuid(kind: int, n: int) -> bytes:
@@ -173,6 +177,82 @@ class Job:
         expect("each group's pending count and lag", groups, [(3, 7)] * self.size)
         return run
 
+    def redrive_behind(self, head: bytes) -> Run:
+        first = encode("XADD", EGGAI_RETRY, "1-0", "__data__", head)
+        self.server.reset(chain([first], self.eggai_stream(self.size)))
+        run = self.redrive(EGGAI_DLQ, self.size)
+        self.expect_holds(EGGAI_RETRY, chain([head], (eggai(n, False) for n in range(self.size))))
+        return run
+
+    def redrive_behind_a_huge_entry(self) -> Run:
+        return self.redrive_behind(b"x" * HEAD_BYTES)
+
+    def redrive_behind_a_small_entry(self) -> Run:
+        return self.redrive_behind(b"x")
+
+    def policy(self, text: str) -> str:
+        path = self.server.folder / "redlq.toml"
+        path.write_text(text)
+        return str(path)
+
+    def expire_among_groups(self) -> Run:
+        entries = (encode("XADD", "orders", f"{n + 1}-0", "n", n) for n in range(EXPIRING))
+        groups = (encode("XGROUP", "CREATE", "orders", f"g{n}", 0) for n in range(self.size))
+        self.server.reset(chain(entries, groups))
+        policy = self.policy("[dead_letters.old]\n[queues.orders]\nttl = '1d'\nexpiry = 'old'\n")
+        run = self.redlq("enforce", "--config", policy, "--yes")
+        expect("expired", (run.json()["expired"], self.server.call("XLEN", "old")), (EXPIRING, EXPIRING))
+        return run
+
+    def under_long_policy(self, *args: str) -> Run:
+        names = [f"q{n}" for n in range(self.size)]
+        self.load_once(encode("XGROUP", "CREATE", name, "g", 0, "MKSTREAM") for name in names)
+        tables = (
+            f"[dead_letters.{name}-dlq]\n[queues.{name}]\ndead_letter = '{name}-dlq'\n" for name in names
+        )
+        return self.redlq(*args, "--config", self.policy("".join(tables)))
+
+    def status_of_policy(self) -> Run:
+        run = self.under_long_policy("status")
+        expect("the count of rows", len(run.json()["queues"]), 2 * self.size)
+        return run
+
+    def audit_of_policy(self) -> Run:
+        run = self.under_long_policy("audit")
+        expect("the count of groups", len(run.json()["groups"]), self.size)
+        return run
+
+    def enforce_of_policy(self) -> Run:
+        run = self.under_long_policy("enforce", "--yes")
+        expect("what was done", (run.json()["actions"], run.json()["warnings"]), ([], []))
+        return run
+
+    def csv_of_long_error(self) -> Run:
+        error = "no route, " * (self.size // 10)
+        self.load_once([encode("XADD", "orders:dlq", "1-0", "payload", "{}", "dlq_error", error)])
+        run = self.server.watched(
+            [self.binary, "triage", "orders:dlq", "-o", "csv", "--url", self.server.url]
+        )
+        csv.field_size_limit(2 * self.size + 100)
+        rows = csv.DictReader(run.stdout.decode().splitlines())
+        expect("the error", [row["error"].strip() for row in rows], [error.strip()])
+        return run
+
+    def triage_by_ids(self) -> Run:
+        self.load_once(self.eggai_stream(self.size))
+        ids = [entry_id(n) for n in range(0, self.size, ENTRIES_FOR_EACH_ID)]
+        run = self.redlq("triage", EGGAI_DLQ, *(f"--id={one}" for one in ids))
+        expect("matched", run.json()["matched"], len(ids))
+        return run
+
+    def triage_list_by_ids(self) -> Run:
+        self.load_once(self.babel_list(self.size))
+        wanted = str(max(1, self.size // ENTRIES_FOR_EACH_ID))
+        ids = [entry["id"] for entry in self.redlq("triage", BABEL_DLQ, "--limit", wanted).json()["entries"]]
+        run = self.redlq("triage", BABEL_DLQ, *(f"--id={one}" for one in ids))
+        expect("matched", run.json()["matched"], int(wanted))
+        return run
+
     def round_trip(self) -> Run:
         def ping(connection: Connection) -> float:
             started = time.perf_counter()
@@ -200,6 +280,8 @@ class Row:
     aim: float | None = None
     payload: int = 0
     cluster: bool = False
+    # The work must read something large in one piece, so only its time has a target.
+    holds_its_input: bool = False
 
 
 AUDIT = Row("audit of one PEL", 1_000_000, Job.audit, "redis-cli XPENDING", Job.xpending, 1, 0.4)
@@ -212,6 +294,16 @@ FILTERED = Row(
     "redrive of half a list", 200_000, Job.redrive_every_other, "unfiltered", Job.redrive_list, 3, 1.5
 )
 MATCH = Row("audit --match over a 5 ms link", 1000, Job.audit_match, "round trip", Job.round_trip, 100, 20)
+HEAD = Row(
+    "redrive to a stream whose first entry is 20 MiB",
+    20_000,
+    Job.redrive_behind_a_huge_entry,
+    "a small first entry",
+    Job.redrive_behind_a_small_entry,
+    1.5,
+    1,
+    holds_its_input=True,
+)
 
 
 def large(row: Row) -> Row:
@@ -234,4 +326,14 @@ ROWS = {
     "large-list": large(LIST),
     "slots-stream": cross_slot(STREAM),
     "slots-list": cross_slot(LIST),
+    "huge-head": HEAD,
+    "groups": Row(f"expiry of {EXPIRING} entries, by the stream's groups", 1000, Job.expire_among_groups),
+    "policy-status": Row("status of a policy's queues", 10_000, Job.status_of_policy, holds_its_input=True),
+    "policy-audit": Row("audit of a policy's queues", 10_000, Job.audit_of_policy, holds_its_input=True),
+    "policy-enforce": Row(
+        "enforce of a policy's queues", 10_000, Job.enforce_of_policy, holds_its_input=True
+    ),
+    "csv": Row("CSV of one error, by its bytes", 10_000_000, Job.csv_of_long_error, holds_its_input=True),
+    "ids-stream": Row("triage of a stream, with an --id to 1,000 entries", 200_000, Job.triage_by_ids),
+    "ids-list": Row("triage of a list, with an --id to 1,000 elements", 200_000, Job.triage_list_by_ids),
 }
