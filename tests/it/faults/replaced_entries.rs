@@ -2,7 +2,7 @@
 
 use crate::support::{
     Container, Output, Rig, Server, Site, assert_each_once, contents, failed, fill, flat,
-    numbers_archived, numbers_in,
+    numbers_archived, numbers_in, set_policy,
 };
 
 const COUNT: usize = 100;
@@ -49,6 +49,32 @@ fn purge_deletes_nothing_unarchived_from_a_dlq_that_was_made_anew_with_the_same_
         || stage(&rig.site),
         || replace(&rig.site),
         |(), output| assert_accounted_for(&rig.site, numbers_archived(&archive), &output),
+    );
+}
+
+#[test]
+fn expiry_deletes_nothing_uncopied_from_a_queue_that_was_made_anew_with_the_same_ids() {
+    let rig = Rig::single();
+    let server = &rig.site;
+    set_policy(
+        server,
+        "[dead_letters.old]\n[queues.orders]\nttl = '1d'\nexpiry = 'old'\n",
+    );
+    let make = |numbers| {
+        server.create_group("orders", "workers");
+        fill(server, Container::Stream, "orders", numbers);
+    };
+    rig.meddle_before_each_script(
+        "enforce --yes --json",
+        || make(0..COUNT),
+        || {
+            server.cmd("RENAME orders aside");
+            make(COUNT..2 * COUNT);
+        },
+        |(), output| {
+            let everywhere = ["orders", "aside", "old"].map(|key| numbers_in(server, key));
+            assert_each_once(&everywhere.concat(), 0..2 * COUNT, output);
+        },
     );
 }
 
