@@ -57,7 +57,7 @@ pub use home_made::{DLQ, QUEUE, failed, flat, poisoned, revived, timeouts, water
 pub use job::{APART, DEAD_LETTERS, EVERY_KIND, FEW, Job, Kind, TOGETHER};
 pub use json::{assert_has, cause_counts, column, exactly, items, string};
 pub use letters::{Babel, Eggai, Envelope, babel_frame};
-pub use meddling::{Distant, assert_each_once, fill, numbers_archived, numbers_in};
+pub use meddling::{Distant, assert_each_once, fill, number_of, numbers_archived, numbers_in};
 pub use peers::Peer;
 pub use policy::{BACK_OFF, enforce, field, field_values, governed, length, set_policy, tally};
 pub use port::Port;

@@ -109,6 +109,11 @@ pub struct Call {
 }
 
 impl Call {
+    /// Whether `filter` selects the command.
+    pub fn is(&self, filter: Filter) -> bool {
+        filter(&self.words)
+    }
+
     /// Whether any word of the command holds `text`.
     pub fn mentions(&self, text: &str) -> bool {
         self.words.iter().any(|word| memchr::memmem::find(word, text.as_bytes()).is_some())

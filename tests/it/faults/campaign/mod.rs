@@ -2,4 +2,5 @@
 
 mod enforce;
 mod huge_inputs;
+mod interference;
 mod moves;
