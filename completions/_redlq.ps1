@@ -53,7 +53,7 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
             [CompletionResult]::new('redrive', 'redrive', [CompletionResultType]::ParameterValue, 'Send dead letters back for a clean run, oldest first, each exactly once')
             [CompletionResult]::new('repair', 'repair', [CompletionResultType]::ParameterValue, 'Carry out an audit''s remedy, re-checking each entry as it is written')
             [CompletionResult]::new('purge', 'purge', [CompletionResultType]::ParameterValue, 'Delete dead letters, saving them to an archive file first')
-            [CompletionResult]::new('restore', 'restore', [CompletionResultType]::ParameterValue, 'Put the entries of an archive file back into their DLQ')
+            [CompletionResult]::new('restore', 'restore', [CompletionResultType]::ParameterValue, 'Put the entries of an archive file back, unless their DLQ already holds them')
             [CompletionResult]::new('enforce', 'enforce', [CompletionResultType]::ParameterValue, 'Apply the policy file: redelivery, dead-lettering, expiry and retention')
             [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print a shell completion script')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
@@ -283,7 +283,7 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('orphans', 'orphans', [CompletionResultType]::ParameterValue, 'Ack pending entries that were trimmed or deleted')
-            [CompletionResult]::new('poison', 'poison', [CompletionResultType]::ParameterValue, 'Set entries that were delivered too often aside in a DLQ, and ack them')
+            [CompletionResult]::new('poison', 'poison', [CompletionResultType]::ParameterValue, 'Set entries aside in a DLQ that were delivered too often, or never reclaimed after --to-group')
             [CompletionResult]::new('stale', 'stale', [CompletionResultType]::ParameterValue, 'Hand stale pending entries to another consumer, or publish them again')
             [CompletionResult]::new('consumers', 'consumers', [CompletionResultType]::ParameterValue, 'Delete idle consumers that hold nothing')
             [CompletionResult]::new('reservations', 'reservations', [CompletionResultType]::ParameterValue, 'Finish, or give back, an interrupted move')
@@ -483,7 +483,7 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
         }
         'redlq;repair;help' {
             [CompletionResult]::new('orphans', 'orphans', [CompletionResultType]::ParameterValue, 'Ack pending entries that were trimmed or deleted')
-            [CompletionResult]::new('poison', 'poison', [CompletionResultType]::ParameterValue, 'Set entries that were delivered too often aside in a DLQ, and ack them')
+            [CompletionResult]::new('poison', 'poison', [CompletionResultType]::ParameterValue, 'Set entries aside in a DLQ that were delivered too often, or never reclaimed after --to-group')
             [CompletionResult]::new('stale', 'stale', [CompletionResultType]::ParameterValue, 'Hand stale pending entries to another consumer, or publish them again')
             [CompletionResult]::new('consumers', 'consumers', [CompletionResultType]::ParameterValue, 'Delete idle consumers that hold nothing')
             [CompletionResult]::new('reservations', 'reservations', [CompletionResultType]::ParameterValue, 'Finish, or give back, an interrupted move')
@@ -580,6 +580,7 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
             [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'The longest wait for a connect or a reply')
             [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to colour the output; auto honours $NO_COLOR')
+            [CompletionResult]::new('--again', '--again', [CompletionResultType]::ParameterName, 'Append every entry, even those that the DLQ already holds')
             [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show the plan and write nothing')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'The same as -o json')
             [CompletionResult]::new('--tls', '--tls', [CompletionResultType]::ParameterName, 'Use TLS, trusting the system''s roots')
@@ -659,7 +660,7 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
             [CompletionResult]::new('redrive', 'redrive', [CompletionResultType]::ParameterValue, 'Send dead letters back for a clean run, oldest first, each exactly once')
             [CompletionResult]::new('repair', 'repair', [CompletionResultType]::ParameterValue, 'Carry out an audit''s remedy, re-checking each entry as it is written')
             [CompletionResult]::new('purge', 'purge', [CompletionResultType]::ParameterValue, 'Delete dead letters, saving them to an archive file first')
-            [CompletionResult]::new('restore', 'restore', [CompletionResultType]::ParameterValue, 'Put the entries of an archive file back into their DLQ')
+            [CompletionResult]::new('restore', 'restore', [CompletionResultType]::ParameterValue, 'Put the entries of an archive file back, unless their DLQ already holds them')
             [CompletionResult]::new('enforce', 'enforce', [CompletionResultType]::ParameterValue, 'Apply the policy file: redelivery, dead-lettering, expiry and retention')
             [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print a shell completion script')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
@@ -679,7 +680,7 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
         }
         'redlq;help;repair' {
             [CompletionResult]::new('orphans', 'orphans', [CompletionResultType]::ParameterValue, 'Ack pending entries that were trimmed or deleted')
-            [CompletionResult]::new('poison', 'poison', [CompletionResultType]::ParameterValue, 'Set entries that were delivered too often aside in a DLQ, and ack them')
+            [CompletionResult]::new('poison', 'poison', [CompletionResultType]::ParameterValue, 'Set entries aside in a DLQ that were delivered too often, or never reclaimed after --to-group')
             [CompletionResult]::new('stale', 'stale', [CompletionResultType]::ParameterValue, 'Hand stale pending entries to another consumer, or publish them again')
             [CompletionResult]::new('consumers', 'consumers', [CompletionResultType]::ParameterValue, 'Delete idle consumers that hold nothing')
             [CompletionResult]::new('reservations', 'reservations', [CompletionResultType]::ParameterValue, 'Finish, or give back, an interrupted move')

@@ -1852,7 +1852,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__restore)
-            opts="-o -y -v -h --to --dry-run --wait-replicas --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
+            opts="-o -y -v -h --to --again --dry-run --wait-replicas --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

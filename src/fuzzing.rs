@@ -71,7 +71,7 @@ pub fn envelope(data: &[u8]) {
 
 /// An archive that passes its check can be read to its end.
 pub fn archive(data: &[u8]) {
-    if let Ok(contents) = archive::check(data) {
+    if let Ok(contents) = archive::check(data, &crate::cancel::Cancel::default()) {
         assert!(archive::entries(data, &contents).all(|entry| entry.is_ok()));
     }
 }

@@ -11,6 +11,10 @@ pub(crate) const DEPTH: usize = 200;
 pub(crate) const DECOMPRESSED_BYTES: usize = 16 << 20;
 /// The most JSON values that one jq program is given. Each costs dozens of bytes in memory.
 pub(crate) const JQ_VALUES: usize = 500_000;
+/// The longest line of an archive. It has room for the largest string that Redis stores.
+pub(crate) const ARCHIVE_LINE_BYTES: u64 = 768 << 20;
+/// The most entries that a restore compares, at 16 bytes each.
+pub(crate) const COMPARED_ENTRIES: u64 = 2_000_000;
 /// The most distinct causes that triage tells apart.
 pub(crate) const CAUSES: usize = 10_000;
 /// The most distinct messages remembered for counting or dropping duplicates, or by a canary.

@@ -10,7 +10,7 @@ pub(crate) use read::{Archive, Archived};
 pub(crate) use read::{check, entries};
 pub(crate) use write::{ArchiveWriter, Place};
 
-use crate::model::{Body, digest};
+use crate::model::Body;
 
 const VERSION: u64 = 1;
 
@@ -42,9 +42,5 @@ struct Line {
 }
 
 fn checksum(body: &Body) -> String {
-    let hasher = match body {
-        Body::Element(bytes) => digest(&[bytes], &[]),
-        Body::Fields(fields) => digest(&[], fields),
-    };
-    format!("{:016x}", hasher.digest())
+    format!("{:016x}", body.digest().digest())
 }

@@ -1,6 +1,6 @@
 use std::collections::{BTreeMap, HashSet, VecDeque};
 use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -8,7 +8,9 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{Line, VERSION, checksum};
-use crate::model::{Body, ContainerKind, Error, Name, StreamId};
+use crate::cancel::Cancel;
+use crate::limits::ARCHIVE_LINE_BYTES;
+use crate::model::{Body, ContainerKind, Error, Name};
 
 /// How far back a `not_removed` note may reach: well past any batch.
 const LONGEST_BATCH: usize = 10_000;
@@ -20,8 +22,8 @@ pub(crate) struct Archive {
 }
 
 impl Archive {
-    pub(crate) fn read(path: &Path) -> Result<Self, Error> {
-        let contents = check(open(path)?)
+    pub(crate) fn read(path: &Path, cancel: &Cancel) -> Result<Self, Error> {
+        let contents = check(open(path)?, cancel)
             .map_err(|why| Error::ArchiveRefused { path: path.to_owned(), why: why.to_string() })?;
         Ok(Self { path: path.to_owned(), contents })
     }
@@ -44,9 +46,9 @@ fn open(path: &Path) -> Result<BufReader<File>, Error> {
 
 /// An entry read back.
 pub(crate) struct Archived {
-    number: u64,
+    /// It starts from 1 again where another archive was joined on.
+    pub number: u64,
     pub key: Name,
-    pub id: Option<StreamId>,
     pub body: Body,
 }
 
@@ -103,8 +105,8 @@ fn parse(text: &[u8]) -> Result<Item> {
         (None, Some(key)) => decode(&key)?,
         _ => bail!("it names no key"),
     };
-    let id = line.id.and_then(|id| StreamId::parse(id.as_bytes()));
-    Ok(Item::Entry(Archived { number: line.n.context("it has no number")?, key: key.into(), id, body }))
+
+    Ok(Item::Entry(Archived { number: line.n.context("it has no number")?, key: key.into(), body }))
 }
 
 /// Blank lines, CRLF and a byte order mark are what editors add, and are passed over.
@@ -114,7 +116,13 @@ fn items(mut input: impl BufRead) -> impl Iterator<Item = Result<Item>> {
         loop {
             let mut bytes = Vec::new();
             number += 1;
-            match input.read_until(b'\n', &mut bytes) {
+            match input.by_ref().take(ARCHIVE_LINE_BYTES).read_until(b'\n', &mut bytes) {
+                Ok(length) if length as u64 == ARCHIVE_LINE_BYTES => {
+                    let limit = ARCHIVE_LINE_BYTES >> 20;
+                    return Some(Err(anyhow!(
+                        "line {number} is longer than the limit of {limit} MiB; check that this is an archive"
+                    )));
+                }
                 Ok(0) => return None,
                 Ok(_) => {}
                 Err(error) => {
@@ -149,12 +157,13 @@ fn items(mut input: impl BufRead) -> impl Iterator<Item = Result<Item>> {
 }
 
 /// Reads the whole archive, and fails on the first damaged line.
-pub(crate) fn check(input: impl BufRead) -> Result<Contents> {
+pub(crate) fn check(input: impl BufRead, cancel: &Cancel) -> Result<Contents> {
     let mut contents = Contents::default();
     let mut hasher = Xxh3::new();
     // A note follows its batch. Numbers alone would mislead, since they repeat in joined archives.
     let mut recent = VecDeque::new();
     for item in items(input) {
+        ensure!(!cancel.is_requested(), "the check was interrupted");
         match item? {
             Item::Entry(Archived { number, key, body, .. }) => {
                 if recent.back().is_some_and(|&(last, _)| last >= number) {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::{Line, VERSION, checksum};
+use crate::limits::ARCHIVE_LINE_BYTES;
 use crate::model::{Body, Entry, Error, Name, Result};
 use crate::time;
 
@@ -91,7 +92,11 @@ impl ArchiveWriter {
         let written = (|| -> io::Result<u64> {
             let mut out = BufWriter::with_capacity(1 << 16, file);
             for line in lines {
-                serde_json::to_writer(&mut out, &line)?;
+                let text = serde_json::to_vec(&line)?;
+                if text.len() as u64 + 1 >= ARCHIVE_LINE_BYTES {
+                    return Err(io::Error::other("an entry is too large for a restore to read back"));
+                }
+                out.write_all(&text)?;
                 out.write_all(b"\n")?;
             }
             out.flush()?;

@@ -36,6 +36,9 @@ impl Safety {
     }
 }
 
+/// What is said after a run that stopped early, unless its flags make that untrue.
+pub(super) const RERUN_IS_SAFE: &str = "Running again is safe, and does the rest";
+
 /// One writing command.
 pub(super) struct Writing<'a> {
     pub session: &'a Session,
@@ -51,6 +54,8 @@ pub(super) struct Writing<'a> {
     pub repeats: bool,
     /// What else the person who is asked should know.
     pub caveat: Option<String>,
+    /// What running again would do.
+    pub rerun: &'static str,
 }
 
 /// A report, and the flags for any command that it suggests.
@@ -78,13 +83,16 @@ impl Finished {
         Self { report, ending: session.failure(error), context: CommandLine::default(), started: false }
     }
 
-    pub(super) fn text(&self, session: &Session) -> String {
+    pub(super) fn text(&self, Writing { session, rerun, .. }: &Writing) -> String {
         let report = &self.report;
         if !self.started || (!report.errors.is_empty() && report.selected() == 0 && report.resumed == 0) {
             return String::new();
         }
         let mut page = session.terminal.page();
         text::transfer::render(&mut page, report, &self.context);
+        if report.cancelled {
+            text::transfer::interrupted(&mut page, rerun);
+        }
         if report.dry_run {
             page.text(0, "This was a dry run: nothing was written.");
         }
@@ -152,7 +160,7 @@ impl Writing<'_> {
         let done = counted(report.count(|_| true), "entry");
         let mut finished = Finished::new(report, &context, session);
         if was_under_way && let Some(error) = finished.ending.errors.first_mut() {
-            *error += &format!(". Known to have moved: {done}. Running again is safe");
+            *error += &format!(". Known to have moved: {done}. {}", self.rerun);
         }
         Ok(finished)
     }
@@ -207,7 +215,7 @@ impl Writing<'_> {
     /// Prints the result for `key`, and returns the exit code.
     pub(super) fn print(&self, finished: &Finished, key: Option<&Name>) -> u8 {
         let result = match self.format {
-            Format::Text => finished.text(self.session),
+            Format::Text => finished.text(self),
             format => machine_readable(format, &finished.report, key, &finished.ending),
         };
         self.session.terminal.finish(&result, &finished.ending)

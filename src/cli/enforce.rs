@@ -3,7 +3,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use super::consent::{Finished, Safety, Writing};
+use super::consent::{Finished, RERUN_IS_SAFE, Safety, Writing};
 use super::flags::{self, Format, Output, TextOrJson};
 use super::session::Session;
 use crate::engine::Report;
@@ -66,10 +66,11 @@ impl Enforce {
             bounded: false,
             repeats: self.every.is_some(),
             caveat: None,
+            rerun: RERUN_IS_SAFE,
         };
         let mut started = Instant::now();
         let mut last = writing.perform_under(&policy, &enforce::Enforce);
-        let code = self.print(session, &last);
+        let code = self.print(&writing, &last);
         // A first pass that can't even connect is a mistake to report, not an outage to sit out.
         let (Some(every), true) = (self.every, last.started) else { return code };
 
@@ -98,22 +99,22 @@ impl Enforce {
             if is_news(&pass, &last) {
                 if self.output.format() == Format::Text {
                     session.terminal.print(&format!("\n{}", time::local(time::now())));
-                    session.terminal.print(if pass.text(session).is_empty() { "\n" } else { "" });
+                    session.terminal.print(if pass.text(&writing).is_empty() { "\n" } else { "" });
                 }
-                self.print(session, &pass);
+                self.print(&writing, &pass);
             }
             last = pass;
         }
     }
 
-    fn print(&self, session: &Session, finished: &Finished) -> u8 {
+    fn print(&self, writing: &Writing, finished: &Finished) -> u8 {
         let Finished { report, ending, .. } = finished;
         let result = match (self.output.format(), self.every) {
             (Format::Json, None) => json::document(&json::transfer::pass(report, ending)),
             (Format::Json, Some(_)) => json::line(&json::transfer::pass(report, ending)),
-            _ => finished.text(session),
+            _ => finished.text(writing),
         };
-        session.terminal.finish(&result, ending)
+        writing.session.terminal.finish(&result, ending)
     }
 }
 

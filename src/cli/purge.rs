@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::Args;
 
-use super::consent::{Safety, Writing};
+use super::consent::{RERUN_IS_SAFE, Safety, Writing};
 use super::flags::{self, Output, WithRecords};
 use super::selection::Select;
 use super::session::Session;
@@ -100,6 +100,7 @@ impl Purge {
             dlq: Some(&self.dlq),
             bounded: false,
             repeats: false,
+            rerun: RERUN_IS_SAFE,
             caveat: Some(
                 if self.archive.no_archive {
                     "With --no-archive, this can't be undone."

@@ -3,7 +3,7 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::{Args, value_parser};
 
-use super::consent::{Safety, Writing};
+use super::consent::{RERUN_IS_SAFE, Safety, Writing};
 use super::flags::{self, Output, WithRecords};
 use super::purge::ArchiveFlags;
 use super::selection::Select;
@@ -179,6 +179,13 @@ impl Redrive {
             dlq: Some(&self.dlq),
             bounded: self.max.is_some() || self.select.names_ids(),
             repeats: false,
+            rerun: if self.dedupe {
+                "Running again does the rest, but may publish a duplicate of a message that this run sent"
+            } else if self.max.is_some() {
+                "Running again is safe, but counts towards --max afresh"
+            } else {
+                RERUN_IS_SAFE
+            },
             caveat: self.canary.map(|size| {
                 format!(
                     "The first {size} go ahead as a canary, watched for {}.",

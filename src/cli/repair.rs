@@ -1,6 +1,6 @@
 use clap::{ArgGroup, Args, Subcommand};
 
-use super::consent::{Safety, Writing};
+use super::consent::{RERUN_IS_SAFE, Safety, Writing};
 use super::flags::{self, EntryThresholds, Output, WithRecords};
 use super::session::Session;
 use crate::model::Name;
@@ -54,7 +54,7 @@ enum What {
         #[command(flatten)]
         common: Common,
     },
-    /// Set entries that were delivered too often aside in a DLQ, and ack them
+    /// Set entries aside in a DLQ that were delivered too often, or never reclaimed after --to-group
     #[command(
         after_help = "Examples:\n  redlq repair poison orders billing\n  redlq repair poison orders billing --poison-threshold 10 --to shop:dlq"
     )]
@@ -125,6 +125,7 @@ impl Common {
             bounded: false,
             repeats: false,
             caveat: None,
+            rerun: RERUN_IS_SAFE,
         }
     }
 }

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::consent::{Safety, Writing};
+use super::consent::{RERUN_IS_SAFE, Safety, Writing};
 use super::flags::{self, Output, TextOrJson};
 use super::session::Session;
 use crate::archive::Archive;
@@ -17,7 +17,7 @@ Examples:
   redlq restore old.jsonl
   redlq restore old.jsonl --to orders:review --yes";
 
-/// Put the entries of an archive file back into their DLQ
+/// Put the entries of an archive file back, unless their DLQ already holds them
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Restore {
@@ -26,6 +26,9 @@ pub(super) struct Restore {
     /// Append to this key instead of the one that the entries came from
     #[arg(long, value_name = "KEY", value_parser = flags::name())]
     to: Option<Name>,
+    /// Append every entry, even those that the DLQ already holds
+    #[arg(long)]
+    again: bool,
     #[command(flatten)]
     safety: Safety,
     #[command(flatten)]
@@ -34,7 +37,7 @@ pub(super) struct Restore {
 
 impl Restore {
     pub(super) fn run(&self, session: &Session) -> u8 {
-        let archive = Archive::read(&self.file).map_err(anyhow::Error::from);
+        let archive = Archive::read(&self.file, &session.signals.cancel).map_err(anyhow::Error::from);
         let contents = archive.as_ref().ok().map(|archive| &archive.contents);
         let keys: Vec<_> = match &self.to {
             Some(to) => vec![to.clone()],
@@ -51,10 +54,18 @@ impl Restore {
             dlq: if let [only] = &keys[..] { Some(only) } else { None },
             bounded: false,
             repeats: false,
+            rerun: if self.again {
+                "With --again, another run would append those entries a second time"
+            } else {
+                RERUN_IS_SAFE
+            },
             caveat: None,
         };
-        let finished =
-            writing.perform(archive.map(|archive| restore::Restore { archive, to: self.to.clone() }));
+        let finished = writing.perform(archive.map(|archive| restore::Restore {
+            archive,
+            to: self.to.clone(),
+            again: self.again,
+        }));
         writing.print(&finished, keys.first())
     }
 }

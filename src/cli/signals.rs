@@ -21,15 +21,24 @@ impl Signals {
         let signals = Self { cancel: Cancel::default(), number: Arc::default() };
         for signal in [SIGINT, SIGTERM] {
             let _ = flag::register_conditional_default(signal, signals.cancel.flag());
-            let _ = flag::register_usize(signal, Arc::clone(&signals.number), signal as usize);
-            let _ = flag::register(signal, signals.cancel.flag());
+            signals.cancel_on(signal);
         }
-        // With a handler, a file that hits its size limit is an error to report instead of a kill.
         #[cfg(unix)]
-        let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
-        #[cfg(unix)]
-        take_signals_aside();
+        {
+            use signal_hook::consts::{SIGHUP, SIGXFSZ};
+            // A terminal that closes sends more than one hangup, so a second one does not kill.
+            if !is_ignored(SIGHUP) {
+                signals.cancel_on(SIGHUP);
+            }
+            // With a handler, a file that hits its size limit is an error to report instead of a kill.
+            let _ = flag::register(SIGXFSZ, Arc::default());
+        }
         signals
+    }
+
+    fn cancel_on(&self, signal: i32) {
+        let _ = flag::register_usize(signal, Arc::clone(&self.number), signal as usize);
+        let _ = flag::register(signal, self.cancel.flag());
     }
 
     pub(super) fn received(&self) -> Option<u8> {
@@ -37,17 +46,15 @@ impl Signals {
     }
 }
 
-/// A signal fails a read that has a timeout, and the `redis` crate then throws that reply away. So
-/// an idle thread takes the signals, and this one and its later threads block them.
+/// Whether the run was started with the signal ignored, as by `nohup`. Only Linux says so without
+/// unsafe code. Elsewhere it shows in that `nohup` takes the terminal away.
 #[cfg(unix)]
-fn take_signals_aside() {
-    use nix::sys::signal::{SigSet, Signal};
-    let idle = std::thread::Builder::new().spawn(|| {
-        loop {
-            std::thread::park();
-        }
-    });
-    if idle.is_ok() {
-        let _ = SigSet::from_iter([Signal::SIGINT, Signal::SIGTERM]).thread_block();
+fn is_ignored(signal: i32) -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask =
+        status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    match mask {
+        Some(mask) => mask & (1 << (signal - 1)) != 0,
+        None => !std::io::IsTerminal::is_terminal(&std::io::stderr()),
     }
 }

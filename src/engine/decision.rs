@@ -6,7 +6,7 @@ use super::{Action, Event};
 use crate::framework::{Places, Route};
 use crate::model::{Body, DeadLetter, Entry, Skip, StreamId};
 use crate::select::Miss;
-use crate::store::{Claims, Destination, Guard, Mark, Stream, Take};
+use crate::store::{Claims, Destination, Guard, Mark, Standing, Stream, Take};
 
 /// An entry, with all that a decision about it may depend on.
 #[derive(Clone, Copy)]
@@ -14,15 +14,22 @@ pub(crate) struct Candidate<'a> {
     pub entry: &'a Entry,
     /// Which of its stream's groups have not finished it.
     pub claims: &'a Claims,
+    /// Where those groups must stand with it for it to be taken.
+    pub standing: Standing,
     /// How many entries the queue holds from this one on, if the walk counts them.
     pub from_here: u64,
 }
 
 impl Candidate<'_> {
-    /// The reason to leave an entry that one of its stream's own groups has not finished.
-    pub(crate) fn unread(&self) -> Option<Skip> {
-        let (group, _) = self.claims.on(self.entry).next()?;
-        Some(Skip::Unread(group.clone()))
+    /// The reason to leave an entry to its stream's own groups, if there is one.
+    pub(crate) fn claimed(&self) -> Option<Skip> {
+        match self.standing {
+            Standing::Any => None,
+            Standing::Finished => {
+                self.claims.on(self.entry).next().map(|(group, _)| Skip::Unread(group.clone()))
+            }
+            Standing::Unread => self.claims.handed_to(self.entry).cloned().map(Skip::HandedOut),
+        }
     }
 }
 
@@ -86,6 +93,14 @@ pub(crate) enum Verdict {
 
 impl Verdict {
     pub(crate) const PASS: Self = Self::Pass(Miss::NoMatch);
+
+    /// The limit that a jq program passed on this entry, which ends the run.
+    pub(super) fn runaway(&self) -> Option<&'static str> {
+        match self {
+            Self::Pass(Miss::Runaway(limit)) | Self::Skip(Skip::Runaway(limit)) => Some(limit),
+            _ => None,
+        }
+    }
 }
 
 impl From<Result<Step, Skip>> for Verdict {

@@ -5,7 +5,8 @@ use std::thread;
 use super::gates::{Gate, Proceed};
 use super::page::{PageEnd, PageWriter, Presence};
 use super::{Candidate, Decision, Page, Run, Verdict, Walk};
-use crate::model::Result;
+use crate::cancel::Cancel;
+use crate::model::{Error, Result};
 use crate::select::Unjudged;
 
 /// What a run does when a lost reply leaves it unsure of how many entries it has moved.
@@ -63,7 +64,7 @@ impl Drain<'_> {
         walk: &mut dyn Walk,
         decide: &mut (impl FnMut(Candidate) -> Decision + Send),
     ) -> Result<()> {
-        let mut ahead = None;
+        let (mut ahead, cancel) = (None, &run.reader.cancel());
         while self.may_proceed(run)? {
             let (page, mut decisions) = match ahead.take() {
                 Some((mut page, decisions)) => {
@@ -72,10 +73,13 @@ impl Drain<'_> {
                 }
                 None => {
                     let Some(page) = walk.read(run)? else { break };
-                    let decisions = decide_page(&page, decide);
+                    let decisions = decide_page(&page, cancel, decide);
                     (page, decisions)
                 }
             };
+            if let Some(limit) = decisions.last().and_then(|last| last.verdict.runaway()) {
+                return Err(Error::Runaway(limit));
+            }
             for gate in &mut self.gates {
                 gate.screen(run, &page, &mut decisions)?;
             }
@@ -88,7 +92,7 @@ impl Drain<'_> {
             let mut writer = PageWriter::new(&page, &decisions, &mut self.gates, self.counting);
             let (end, next_decisions) = thread::scope(|scope| {
                 let deciding = next.as_ref().and_then(|next| {
-                    thread::Builder::new().spawn_scoped(scope, || decide_page(next, decide)).ok()
+                    thread::Builder::new().spawn_scoped(scope, || decide_page(next, cancel, decide)).ok()
                 });
                 (writer.write(run), deciding.and_then(|thread| thread.join().ok()))
             });
@@ -126,17 +130,25 @@ impl Drain<'_> {
 }
 
 /// Decides on the entries in order, up to the first that ends the walk.
-fn decide_page(page: &Page, decide: &mut impl FnMut(Candidate) -> Decision) -> Vec<Decision> {
+fn decide_page(
+    page: &Page,
+    cancel: &Cancel,
+    decide: &mut impl FnMut(Candidate) -> Decision,
+) -> Vec<Decision> {
     let mut decisions = Vec::with_capacity(page.entries.len());
     let mut from_here = page.from_here;
     for entry in &page.entries {
+        if cancel.is_requested() {
+            break;
+        }
         if entry.stream_id().is_some_and(|id| page.reserved.contains(&id)) {
             decisions.push(Verdict::PASS.into());
             continue;
         }
-        let decision = decide(Candidate { entry, claims: &page.claims, from_here });
+        let decision =
+            decide(Candidate { entry, claims: &page.claims, standing: page.source.standing, from_here });
         from_here = from_here.saturating_sub(1);
-        let is_last = matches!(decision.verdict, Verdict::End);
+        let is_last = matches!(decision.verdict, Verdict::End) || decision.verdict.runaway().is_some();
         decisions.push(decision);
         if is_last {
             break;

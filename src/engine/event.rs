@@ -114,6 +114,8 @@ pub(crate) enum Event {
     Changes(String),
     Archived(PathBuf),
     CanaryPassed,
+    /// A restore passed over this many entries, because the DLQ held them already.
+    AlreadyHeld(u64),
     ReachedMax,
     Halted(Halt),
     Remaining(u64),

@@ -8,6 +8,8 @@ use crate::store::{Batch, Fate, Item, Outcome, Write, container};
 /// A batch of this size blocks the server for a few milliseconds.
 const BATCH_ENTRIES: usize = 250;
 const BATCH_BYTES: usize = 512 << 10;
+/// A script looks at each entry once for each group of its stream. This bounds those looks.
+const BATCH_LOOKS: usize = 5_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum PageEnd {
@@ -121,10 +123,11 @@ impl<'a, 'g> PageWriter<'a, 'g> {
     }
 
     fn batch_length(&self, steps: &[Placed]) -> usize {
+        let most = (BATCH_LOOKS / self.page.claims.group_count().max(1)).clamp(1, BATCH_ENTRIES);
         let mut bytes = 0;
         for (count, &(at, step)) in steps.iter().enumerate() {
             bytes += self.page.entries[at].body.size() + step.body.as_ref().map_or(0, Body::size);
-            if count == BATCH_ENTRIES || (count > 0 && bytes > BATCH_BYTES) {
+            if count == most || (count > 0 && bytes > BATCH_BYTES) {
                 return count;
             }
         }
@@ -134,11 +137,11 @@ impl<'a, 'g> PageWriter<'a, 'g> {
     fn batch<'s>(&'s self, steps: &[Placed<'s>]) -> Batch<'s> {
         let (mut items, mut seen, mut taken) = (Vec::with_capacity(steps.len()), 0, 0);
         for &(at, step) in steps {
-            taken += self.presence[seen..at].iter().filter(|&&entry| entry == Presence::Taken).count() as u64;
+            taken += self.presence[seen..at].iter().filter(|&&entry| entry != Presence::Stays).count() as u64;
             seen = at;
             let entry = &self.page.entries[at];
             let locator = match &entry.locator {
-                // An index drops by one for each entry before it that we have taken.
+                // An index drops by one for each entry before it that has left.
                 Locator::Index(index) => Locator::Index(index - taken),
                 other => other.clone(),
             };

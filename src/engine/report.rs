@@ -1,6 +1,6 @@
 //! What became of every entry that a run selected: a fold over its events, in bounded memory.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 
 use super::{Action, Event, Flow, Halt, Record};
@@ -11,6 +11,8 @@ use crate::store::Extent;
 const FIRST_MOVES: usize = 5;
 /// Skips and warnings quote what publishers wrote, so their number must be bounded.
 const MESSAGES: usize = 50;
+/// How many further errors, or warnings, are told apart so that they can be counted.
+const COUNTED_MESSAGES: usize = 100_000;
 
 #[derive(Clone, Debug)]
 pub(crate) struct SkipTally {
@@ -42,11 +44,21 @@ pub(crate) struct Report {
     pub cancelled: bool,
     pub warnings: Vec<Warning>,
     pub errors: Vec<Error>,
+    pub already_held: u64,
+    /// The hashes of the warnings, errors and changes that there was no room for.
+    pub more_warnings: HashSet<u64>,
+    pub more_errors: HashSet<u64>,
+    pub more_changes: HashSet<u64>,
 }
 
-fn add_once<T: PartialEq>(list: &mut Vec<T>, item: T) {
-    if list.len() < MESSAGES && !list.contains(&item) {
+fn add_once<T: PartialEq + ToString>(list: &mut Vec<T>, more: &mut HashSet<u64>, item: T) {
+    if list.contains(&item) {
+        return;
+    }
+    if list.len() < MESSAGES {
         list.push(item);
+    } else if more.len() < COUNTED_MESSAGES {
+        more.insert(xxhash_rust::xxh3::xxh3_64(item.to_string().as_bytes()));
     }
 }
 
@@ -73,15 +85,19 @@ impl Report {
             Event::Resumed(count) => self.resumed += count,
             Event::Unconfirmed(count) => self.unconfirmed += count,
             Event::Edited(before, after) => drop(self.edited.get_or_insert((before, after))),
-            Event::Changes(changes) => add_once(&mut self.changes, changes),
+            Event::Changes(changes) => add_once(&mut self.changes, &mut self.more_changes, changes),
             Event::Archived(path) => self.archives.push(path),
             Event::CanaryPassed => self.canary_passed = true,
+            Event::AlreadyHeld(count) => self.already_held += count,
             Event::ReachedMax => self.reached_max = true,
-            Event::Halted(halt) => self.halted = Some(halt),
+            Event::Halted(halt) => {
+                self.canary_passed &= !matches!(halt, Halt::Canary { .. });
+                self.halted = Some(halt);
+            }
             Event::Remaining(count) => self.remaining = Some(count),
             Event::Cancelled => self.cancelled = true,
-            Event::Warning(warning) => add_once(&mut self.warnings, warning),
-            Event::Failed(error) => add_once(&mut self.errors, error),
+            Event::Warning(warning) => add_once(&mut self.warnings, &mut self.more_warnings, warning),
+            Event::Failed(error) => add_once(&mut self.errors, &mut self.more_errors, error),
         }
     }
 

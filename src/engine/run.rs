@@ -52,6 +52,9 @@ impl<'a> Run<'a> {
     pub(crate) fn perform(mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> Report {
         self.attempt(work);
         self.archive_to(None);
+        if let Some(count @ 1..) = self.writer.map(Writer::take_contested) {
+            self.warn(Warning::Contested(count));
+        }
         if self.reader.is_cancelled() {
             self.emit(Event::Cancelled);
         }
@@ -75,10 +78,8 @@ impl<'a> Run<'a> {
     }
 
     pub(crate) fn emit(&mut self, event: Event) {
-        if matches!(&event, Event::Warning(warning) if !self.report.is_news(warning)) {
-            return;
-        }
-        if let Err(error) = self.sink.send(&event) {
+        let is_news = !matches!(&event, Event::Warning(warning) if !self.report.is_news(warning));
+        if is_news && let Err(error) = self.sink.send(&event) {
             self.sink_error.get_or_insert(error);
         }
         self.report.fold(event);

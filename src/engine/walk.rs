@@ -7,7 +7,7 @@ use super::{Candidate, Run, Verdict, drain};
 use crate::framework::Dlq;
 use crate::model::{ContainerKind, Entry, Error, Name, Result, StreamId, Warning};
 use crate::store::stream::Pending;
-use crate::store::{Claims, PendingWalk, Scanner, Source, Span, Stream, query};
+use crate::store::{Claims, PendingWalk, Scanner, Source, Span, Standing, Stream, container, query};
 
 /// How often in a row a page may shift, with nothing taken by anyone, before the run gives up.
 const SHIFTS: u32 = 500;
@@ -89,6 +89,13 @@ impl Scan {
         }
     }
 
+    /// Also takes the entries that the DLQ's own groups have not finished.
+    pub(crate) fn take_unread(&mut self) {
+        if self.source.standing == Standing::Finished {
+            self.source.standing = Standing::Any;
+        }
+    }
+
     /// Fills in [`Candidate::from_here`]. Other runs may be at work, so the length is read anew for each page.
     pub(crate) fn counting(self) -> Self {
         Self { counts: true, ..self }
@@ -131,13 +138,15 @@ impl Walk for Scan {
     }
 
     fn pass(&mut self, examined: &[Entry], presence: &[Presence]) {
-        self.scanner.pass(examined, |at| presence[at] == Presence::Taken);
+        self.scanner.pass(examined, |at| presence[at] != Presence::Stays);
         self.left_behind += presence.iter().filter(|&&entry| entry == Presence::Stays).count() as u64;
         self.length_at_shift = u64::MAX;
     }
 
     fn reread(&mut self, run: &Run, taken: u64) -> Result<()> {
         self.scanner.reread(taken);
+        // The change may be a group that was created since the run began.
+        self.has_groups = container(self.source.kind).traits().has_groups;
         let length = self.length(run)?;
         if taken == 0 && length >= self.length_at_shift {
             self.shifts += 1;

@@ -1,8 +1,8 @@
 //! A dead-letter queue, as found at the start of an operation.
 
-use super::{Detail, FRAMEWORKS, Mapping, Queue, places};
+use super::{Detail, FRAMEWORKS, Mapping};
 use crate::model::{ContainerKind, DeadLetter, Entry, Error, Fault, KeyType, Name, Result, Warning};
-use crate::store::{self, Extent, Reader, Scanner, Source, Span, Stream, query};
+use crate::store::{self, Extent, Reader, Scanner, Source, Span, Standing, Stream, query};
 
 /// How to read a DLQ's entries.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +24,8 @@ pub(crate) struct Context {
     pub owner: Option<(String, String)>,
     /// The DLQ's key names a queue that does not exist, so it is taken to serve several.
     pub is_shared: bool,
+    /// See [`Source::wake_list`].
+    pub wake_list: Option<Name>,
 }
 
 #[derive(Clone, Debug)]
@@ -107,7 +109,7 @@ impl Dlq {
     }
 
     pub(crate) fn source(&self) -> Source {
-        let wake_list = places(&Queue::new(&self.key, self.extent.kind)).wake_list;
-        Source { wake_list, ..Source::new(&self.key, self.extent.kind) }
+        let wake_list = self.context.wake_list.clone();
+        Source { wake_list, standing: Standing::Finished, ..Source::new(&self.key, self.extent.kind) }
     }
 }

@@ -1,7 +1,7 @@
 //! What the operator asked to change on the way, beyond what every redrive changes.
 
 use super::{BYPASS, Replay};
-use crate::jq::Jq;
+use crate::jq::{Failure, Jq};
 use crate::json::{self, Edit, Object, Value};
 use crate::model::{Body, Field, Skip, Warning};
 
@@ -61,7 +61,10 @@ impl Edits {
 
     pub(super) fn transformed(&self, payload: Vec<u8>) -> Result<Vec<u8>, Skip> {
         let Some(program) = &self.transform else { return Ok(payload) };
-        program.single(&payload).map_err(Skip::TransformFailed)
+        program.single(&payload).map_err(|failure| match failure {
+            Failure::Failed(why) => Skip::TransformFailed(why),
+            Failure::Runaway(limit) => Skip::Runaway(limit),
+        })
     }
 
     /// A stored payload after `change`. JSON stays JSON, and plain text stays plain text.

@@ -11,7 +11,7 @@ mod route;
 pub(crate) use dlq::{Context, Dlq, Reading};
 pub(crate) use edits::{Edits, Metadata};
 pub(crate) use home_made::Mapping;
-pub(crate) use places::{Borrowed, InFlight, Places, Queue, places};
+pub(crate) use places::{Borrowed, InFlight, Places, Queue, places, survey};
 pub(crate) use route::{Route, likely_dlqs, queue_of};
 
 use crate::model::{Body, DeadLetter, Entry, Finding, Kind, Name, Skip, Warning};
@@ -106,6 +106,17 @@ pub(crate) trait Framework: Sync {
 
     /// Adds the keys where the work of `queue` waits, if the queue may be this framework's.
     fn places(&self, _queue: &Queue, _places: &mut Places) {}
+
+    /// Adds what only the server can tell of a queue that `letter`, one of this framework's, is sent to.
+    fn survey(
+        &self,
+        _reader: &Reader,
+        _queue: &Queue,
+        _letter: &DeadLetter,
+        _places: &mut Places,
+    ) -> store::Result<()> {
+        Ok(())
+    }
 
     /// The dead letters that the framework's own retry took from `dlq` and has not settled.
     /// Those that it took before `stale_from` count as abandoned.

@@ -1,8 +1,8 @@
 //! The keys around a queue where its work waits.
 
 use super::FRAMEWORKS;
-use crate::model::{ContainerKind, Name, Skip};
-use crate::store::Stream;
+use crate::model::{ContainerKind, DeadLetter, Name, Skip};
+use crate::store::{self, Reader, Stream};
 
 /// What is known of a queue whose places are asked for.
 #[derive(Clone, Copy)]
@@ -62,6 +62,13 @@ pub(crate) struct Borrowed {
     pub by: &'static str,
     /// Why they must stay where they are for now. Otherwise `key` is a list that can be given back.
     pub hold: Option<Skip>,
+}
+
+/// The same as [`places`], with what the framework of `letter` finds out by looking at the server.
+pub(crate) fn survey(reader: &Reader, queue: &Queue, letter: &DeadLetter) -> store::Result<Places> {
+    let mut places = places(queue);
+    super::of(letter).survey(reader, queue, letter, &mut places)?;
+    Ok(places)
 }
 
 /// What all the frameworks know of the queue.

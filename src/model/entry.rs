@@ -1,8 +1,8 @@
 use std::fmt;
 
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use super::{Name, StreamId};
+use super::{Name, StreamId, digest};
 
 /// The kind of key that holds a queue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -67,6 +67,14 @@ impl Body {
         match self {
             Self::Fields(fields) => fields.iter().map(|(name, value)| name.len() + value.len()).sum(),
             Self::Element(bytes) => bytes.len(),
+        }
+    }
+
+    /// A hash of the exact bytes. Archives store it, so it must never change.
+    pub(crate) fn digest(&self) -> Xxh3 {
+        match self {
+            Self::Fields(fields) => digest(&[], fields),
+            Self::Element(bytes) => digest(&[bytes], &[]),
         }
     }
 

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use super::{ContainerKind, Fault, KeyType, Name, StoreError};
-use crate::words::{counted, listed};
+use crate::limits;
+use crate::words::{clipped, counted, listed, number};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -36,7 +37,7 @@ pub(crate) enum Error {
     MissingDlq(Name),
     #[error("the stream {0} does not exist")]
     MissingStream(Name),
-    #[error("the stream {stream} has no consumer group {group}; it has {}", listed(.known))]
+    #[error("the stream {stream} has no consumer group {group}; it has {}", clipped(&listed(.known), 300))]
     MissingGroup { stream: Name, group: Name, known: Vec<Name> },
     #[error("the stream {0} has no consumer groups")]
     NoGroups(Name),
@@ -113,6 +114,12 @@ pub(crate) enum Error {
     ArchiveNotAFile(PathBuf),
     #[error("{}: {why}. Nothing was restored", path.display())]
     ArchiveRefused { path: PathBuf, why: String },
+    #[error("{0} and the archive each hold more than the limit of {limit} entries, so what is missing can't be told", limit = number(limits::COMPARED_ENTRIES))]
+    TooManyToCompare(Name),
+    #[error(
+        "the jq program passed the limit of {0} on one entry, so the run stopped; check it for endless recursion or a huge range"
+    )]
+    Runaway(&'static str),
     #[error("the archive changed while it was read; run again")]
     ArchiveChanged,
     #[error("the archive holds both stream entries and list elements, which can't share one key")]

@@ -82,6 +82,7 @@ pub(crate) enum Fix {
     Enforce,
     AckOrphans,
     QuarantinePoison,
+    QuarantineUnclaimed,
     DeleteConsumers,
     FinishMove,
     GiveBackBorrowed,

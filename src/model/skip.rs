@@ -23,6 +23,8 @@ pub(crate) enum Skip {
     Poison,
     #[error("the DLQ's own consumer group {0} has not finished it")]
     Unread(Name),
+    #[error("the DLQ's own consumer group {0} has been handed it, and may be retrying it now")]
+    HandedOut(Name),
     #[error(
         "it is past the limits of {dlq}, but group {group} has not finished it; drop_unread = true removes it anyway"
     )]
@@ -68,6 +70,9 @@ pub(crate) enum Skip {
     NothingToUnwrap(String),
     #[error("failed on it: {0}")]
     TransformFailed(String),
+    /// The engine stops at this, rather than go on to the next entry.
+    #[error("the jq program passed the limit of {0}")]
+    Runaway(&'static str),
     #[error("must give a JSON object for this entry, and did not")]
     NotAnObject,
     #[error("{0}")]
@@ -97,6 +102,7 @@ impl Skip {
             Self::Undecodable(_) => "undecodable",
             Self::Poison => "poison",
             Self::Unread(_) | Self::Spared { .. } => "unread",
+            Self::HandedOut(_) => "in-flight",
             Self::NoDestination | Self::DestinationTooLong => "no-destination",
             Self::Ambiguous { .. } => "ambiguous",
             Self::DeadLetterDestination(_) => "dead-letter-destination",
@@ -116,7 +122,7 @@ impl Skip {
             Self::NothingToUnwrap(_) => "unwrap",
             Self::TransformFailed(_) | Self::NotAnObject | Self::NotEditable(_) => "transform",
             Self::Empty => "empty",
-            Self::PastLimit(_) => "limit",
+            Self::PastLimit(_) | Self::Runaway(_) => "limit",
             Self::NoDeadLetter { .. } => "no-dead-letter",
             Self::NoExpiry(_) => "no-expiry",
         }

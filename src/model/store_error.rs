@@ -137,13 +137,23 @@ pub(crate) enum StoreError {
     DestinationType { to: Name, found: String },
     #[error("the destination {0} no longer exists")]
     DestinationGone(Name),
+    #[error(
+        "the destination {to} has lost its consumer group {group} since the run began, so the messages might never be read; check the group, then run again"
+    )]
+    ReaderGone { to: Name, group: String },
+    #[error(
+        "the destination {0} has gained a consumer group since the run began, and all its groups would get the messages"
+    )]
+    ReaderAdded(Name),
     #[error("the destination {0} has run out of stream ids")]
     OutOfIds(Name),
     #[error("entry {id} of {to} was just deleted or handed to a consumer; run again")]
     OriginalTaken { to: Name, id: String },
     #[error("an entry of {0} fields can't be written")]
     TooManyFields(usize),
-    #[error("another run is restoring this archive; let it finish")]
+    #[error(
+        "another run has begun to restore into this DLQ, or this run's helper key was removed; let any such run finish first"
+    )]
     RestoreUnderWay,
     #[error("the system gave no random bytes: {0}")]
     NoRandomness(String),

@@ -91,10 +91,10 @@ pub(crate) enum Warning {
     ArchiveCutOff(u64),
     #[error("{} is empty; if that is a surprise, look for another copy", .0.display())]
     ArchiveEmpty(PathBuf),
-    #[error("an interrupted run had already restored {} of this archive to {key}; this one goes on from there", counted(*.count, "entry"))]
-    RestoreResumed { key: Name, count: u64 },
-    #[error("{} had never left the DLQ, and so needed no restoring", counted(*.0, "archived entry"))]
-    NeverLeft(u64),
+    #[error("passed over {} that the DLQ already holds", counted(*.0, "archived entry"))]
+    AlreadyHeld(u64),
+    #[error("another client took {} from the DLQ during a move across slots; each was re-driven too, so it may be handled twice", counted(*.0, "entry"))]
+    Contested(u64),
 
     #[error("{kind} could not be checked: {why}")]
     CheckFailed { kind: Kind, why: Box<Error> },

@@ -21,14 +21,18 @@ impl Operation for Purge {
         let dlq = run.open_dlq(&self.dlq, &self.reading)?;
         run.archive_to(self.archive.clone());
         let mut selector = Selector::new(&self.selection);
-        let outcome = drain(run, &mut Scan::new(&dlq, self.selection.span()), |candidate| {
+        let mut scan = Scan::new(&dlq, self.selection.span());
+        if self.take_unread {
+            scan.take_unread();
+        }
+        let outcome = drain(run, &mut scan, |candidate| {
             let letter = match selector.select(&dlq, candidate.entry, Detail::Summary) {
                 Ok(letter) => letter,
                 Err(miss) => return Verdict::Pass(miss).into(),
             };
-            let verdict = match candidate.unread() {
-                Some(skip) if !self.take_unread => Verdict::Skip(skip),
-                _ => Verdict::Write(Step::new(Action::Purged, Take::WHOLE)),
+            let verdict = match candidate.claimed() {
+                Some(skip) => Verdict::Skip(skip),
+                None => Verdict::Write(Step::new(Action::Purged, Take::WHOLE)),
             };
             Decision { letter: Some(letter), ..verdict.into() }
         });

@@ -8,7 +8,7 @@ use crate::framework::record::{self, History, Quarantine};
 use crate::model::{Body, ContainerKind, Entry, Error, KeyType, Name, Result, Skip};
 use crate::policy::Policy;
 use crate::store::stream::Pending;
-use crate::store::{Destination, Guard, Reader, Take, query};
+use crate::store::{Destination, Guard, Reader, Readers, Take, query};
 
 /// A stream that records go to. It is created if need be.
 pub(super) fn dead_letter_stream(reader: &Reader, key: &Name) -> Result<Arc<Target>> {
@@ -20,8 +20,12 @@ pub(super) fn dead_letter_stream(reader: &Reader, key: &Name) -> Result<Arc<Targ
     }
 }
 
-pub(super) fn existing_stream(key: &Name) -> Arc<Target> {
-    Target::plain(Destination { create: false, ..Destination::new(key, ContainerKind::Stream) })
+pub(super) fn existing_stream(key: &Name, readers: Readers) -> Arc<Target> {
+    Target::plain(Destination {
+        create: false,
+        readers: Some(readers),
+        ..Destination::new(key, ContainerKind::Stream)
+    })
 }
 
 /// The entry's history, with the deliveries of this round added.

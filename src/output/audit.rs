@@ -27,7 +27,7 @@ impl AuditReport {
         for finding in report.each_list().flatten() {
             word(finding, context, given);
         }
-        let Report { groups, dlqs, findings, errors, warnings, incomplete } = report;
+        let Report { groups, dlqs, findings, errors, warnings, incomplete, .. } = report;
         Self {
             groups,
             dlqs,
@@ -97,6 +97,10 @@ fn word(finding: &mut Finding, context: &CommandLine, given: &Overrides) {
         }
         Fix::AckOrphans => ("repair orphans", none()),
         Fix::QuarantinePoison => ("repair poison", poison),
+        Fix::QuarantineUnclaimed => {
+            remedy.explanation += " Only a consumer that reclaims sees what redrive --to-group sends.";
+            ("repair poison", stale_after(None).then(&poison))
+        }
         Fix::DeleteConsumers => {
             ("repair consumers", none().flags("--dead-consumer-after", given.dead_after.map(time::exact)))
         }

@@ -1,6 +1,6 @@
 //! Dead letters as CSV rows that a spreadsheet shows as text and never runs.
 
-use serde_json::value::RawValue;
+use super::json::harmless;
 
 use crate::select::Document;
 use crate::words::printable;
@@ -35,13 +35,16 @@ fn cell(text: &str) -> String {
 }
 
 fn record<'a>(cells: impl IntoIterator<Item = &'a str>) -> String {
+    let cells: Vec<_> = cells.into_iter().map(cell).collect();
+    // The writer searches the rest of a cell each time that its buffer fills, which would be quadratic.
+    let room = 64 + 2 * cells.iter().map(String::len).sum::<usize>();
     // Every cell is quoted, or a spreadsheet that splits at `;` would find formulas inside them.
     let mut writer = csv::WriterBuilder::new()
         .quote_style(csv::QuoteStyle::NonNumeric)
-        .buffer_capacity(512)
+        .buffer_capacity(room)
         .from_writer(Vec::new());
     // Writing to memory can't fail.
-    let _ = writer.write_record(cells.into_iter().map(cell));
+    let _ = writer.write_record(cells);
     String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default()
 }
 
@@ -56,8 +59,8 @@ pub(crate) fn row(entry: &Document) -> String {
         entry.attempts.map(|count| count.to_string()),
         entry.raw.as_ref().map(|raw| BASE64_STANDARD.encode(raw)),
     );
-    let [headers, metadata, payload] =
-        [&entry.headers, &entry.metadata, &entry.payload].map(|json| json.as_deref().map(RawValue::get));
+    let [headers, metadata, payload] = [&entry.headers, &entry.metadata, &entry.payload]
+        .map(|json| json.as_deref().map(|json| harmless(json.get().to_owned())));
     let cells: [Option<&str>; COLUMNS.len()] = [
         Some(&dlq),
         Some(&entry.id),
@@ -74,9 +77,9 @@ pub(crate) fn row(entry: &Document) -> String {
         attempts.as_deref(),
         entry.failed_at.as_deref(),
         Some(&poison),
-        headers,
-        metadata,
-        payload,
+        headers.as_deref(),
+        metadata.as_deref(),
+        payload.as_deref(),
         raw.as_deref(),
         entry.problem.as_deref(),
     ];

@@ -3,6 +3,7 @@
 use super::wording::Worded;
 use crate::engine::Report;
 use crate::model::{Error, Warning};
+use crate::words::counted;
 
 /// The command could not do its job. This is never 1 or 2, which a gate would read as a finding.
 pub(crate) const FAILED: u8 = 3;
@@ -30,6 +31,14 @@ impl Ending {
     /// For an operation that writes.
     pub(crate) fn of_run(report: &Report) -> Self {
         let mut ending = Self::new(&report.errors, &report.warnings);
+        for (list, more, noun) in [
+            (&mut ending.errors, &report.more_errors, "more error"),
+            (&mut ending.warnings, &report.more_warnings, "more warning"),
+        ] {
+            if !more.is_empty() {
+                list.push(format!("and {}, not shown", counted(more.len() as u64, noun)));
+            }
+        }
         if report.errors.is_empty() && report.halted.is_some() {
             ending.exit_code = 2;
         } else if report.errors.is_empty() && report.skipped() > 0 && !report.reached_max {

@@ -157,8 +157,11 @@ pub(super) fn masked(line: &str) -> String {
         let is_unit = || {
             out.ends_with(MASK) && gap == " " && matches!(word, "ms" | "s" | "B" | "KB" | "kB" | "MB" | "GB")
         };
-        match fixed_prefix(word) {
-            Some(_) if is_code(&words, at) => out.extend([gap, word]),
+        let prefix = match fixed_prefix(word) {
+            Some(_) if is_code(&words, at) => None,
+            prefix => prefix,
+        };
+        match prefix {
             // `1.5`, `1,000`, `10.0.0.1:6379` and `12:30:00` are each one value.
             Some("") if out.ends_with(MASK) && matches!(gap, "." | "," | ":" | "-" | "/" | " " | "]:") => {}
             Some(prefix) => {

@@ -15,7 +15,7 @@ pub(crate) use distinct::Distinct;
 pub(crate) use document::Document;
 
 use crate::framework::{Detail, Dlq};
-use crate::jq::Jq;
+use crate::jq::{Failure, Jq};
 use crate::model::{DeadLetter, Entry, Warning};
 use crate::store::Span;
 
@@ -68,6 +68,8 @@ pub(crate) enum Miss {
     /// The selection asks for a time, and the entry has none.
     Undated,
     ProgramFailed(String),
+    /// A program passed this limit, which ends the operation.
+    Runaway(&'static str),
 }
 
 /// Counts the entries that a selection could not judge.
@@ -81,7 +83,7 @@ pub(crate) struct Unjudged {
 impl Unjudged {
     pub(crate) fn note(&mut self, miss: &Miss) {
         match miss {
-            Miss::NoMatch => {}
+            Miss::NoMatch | Miss::Runaway(_) => {}
             Miss::Undated => self.undated += 1,
             Miss::ProgramFailed(why) => {
                 self.failures += 1;
@@ -173,7 +175,8 @@ impl<'a> Selector<'a> {
             match program.test(&input) {
                 Ok(true) => return Ok(()),
                 Ok(false) => {}
-                Err(why) => miss = Miss::ProgramFailed(why),
+                Err(Failure::Failed(why)) => miss = Miss::ProgramFailed(why),
+                Err(Failure::Runaway(limit)) => return Err(Miss::Runaway(limit)),
             }
         }
         Err(miss)

@@ -69,12 +69,9 @@ pub(crate) fn ledger_scores(dlq: &Name, members: &[String]) -> Query<Vec<Option<
     })
 }
 
-/// How many entries of an archive an interrupted restore has put into `key`.
-pub(crate) fn restored(key: &Name, archive: &str) -> Query<u64> {
-    let progress = helper_key(key, Helper::Restore);
-    Query::on(&progress, cmd("HGET").arg(progress.as_bytes()).arg(archive), |value| {
-        Some(reply::count(value).unwrap_or(0))
-    })
+/// Roughly how many bytes a key takes up. The number of samples bounds the server's work.
+pub(super) fn footprint(key: &Name) -> Query<u64> {
+    Query::on(key, cmd("MEMORY").arg("USAGE").arg(key.as_bytes()).arg("SAMPLES").arg(20_000), reply::count)
 }
 
 /// A move across slots that has taken entries from a key and is not finished.

@@ -9,7 +9,7 @@ use super::Result;
 use super::connection::{Endpoint, Resend, Router, slots};
 use super::query::{self, Query};
 use crate::cancel::Cancel;
-use crate::model::{Name, StoreError};
+use crate::model::{KeyType, Name, StoreError};
 use crate::time;
 
 /// Bounds on one pipeline, which keep the server's reply buffer small.
@@ -37,6 +37,10 @@ impl Reader {
     /// From now on, long reads and waits end early once `cancel` is requested.
     pub(crate) fn obey(&self, cancel: &Cancel) {
         self.router.borrow_mut().cancel = cancel.clone();
+    }
+
+    pub(crate) fn cancel(&self) -> Cancel {
+        self.router.borrow().cancel.clone()
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {
@@ -90,8 +94,8 @@ impl Reader {
         self.ask(query::clock()).unwrap_or_else(|_| time::now())
     }
 
-    /// Every key that matches a Redis glob, on every shard. That includes a list which is missing
-    /// only because all of its elements are in a reservation.
+    /// Every key that matches a Redis glob and may hold a queue, on every shard. That includes a list
+    /// which is missing only because all of its elements are in a reservation.
     pub(crate) fn matching(&self, pattern: &Name) -> Result<BTreeSet<Name>> {
         let mut keys = BTreeSet::new();
         let nodes = self.router.borrow_mut().primaries()?;
@@ -103,7 +107,14 @@ impl Reader {
             let mut cursor = "0".to_owned();
             loop {
                 let (next, found) = self.ask(query::scan(node.clone(), &cursor, pattern))?;
-                keys.extend(found.into_iter().map(|key| slots::reserved_from(&key).unwrap_or(key)));
+                let types = self.ask_all(found.iter().map(query::key_type));
+                for (key, found) in found.into_iter().zip(types) {
+                    if let Some(source) = slots::reserved_from(&key) {
+                        keys.insert(source);
+                    } else if !matches!(found, Ok(KeyType::Other(_) | KeyType::Missing)) {
+                        keys.insert(key);
+                    }
+                }
                 cursor = next;
                 if cursor == "0" || self.is_cancelled() {
                     break;

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::Gate;
 use crate::engine::{Decision, Event, Page, Run, Target, Verdict};
 use crate::framework::{self, Dlq, Queue, Route};
-use crate::model::{ContainerKind, Error, Fault, KeyType, Name, Result, Skip};
-use crate::store::{Destination, Put, Stream, container, query};
+use crate::model::{ContainerKind, DeadLetter, Error, Fault, KeyType, Name, Result, Skip};
+use crate::store::{Destination, Put, Readers, Stream, container, query};
 
 /// Forged names are without number, so the verdicts on them are not all kept.
 const REMEMBERED: usize = 10_000;
@@ -36,7 +36,7 @@ impl Gate for Destinations<'_> {
             let (Some(route), Some(letter)) = (route, letter) else { continue };
             let body = if let Verdict::Write(step) = verdict { step.body.as_ref() } else { None };
             let kind = body.map_or(self.dlq.extent.kind, |body| body.kind());
-            let mut target = self.resolve(run, route, kind)?;
+            let mut target = self.resolve(run, route, letter, kind)?;
             if let (Ok(to), Some(body)) = (&target, body) {
                 target = framework::of(letter).vet(&to.destination, letter, body).and(target);
             }
@@ -76,6 +76,7 @@ impl<'a> Destinations<'a> {
         &mut self,
         run: &mut Run,
         route: &Route,
+        letter: &DeadLetter,
         kind: ContainerKind,
     ) -> Result<Result<Arc<Target>, Skip>> {
         if let Some(verdict) = self.verdicts.get(route) {
@@ -84,7 +85,7 @@ impl<'a> Destinations<'a> {
         if self.verdicts.len() >= REMEMBERED {
             self.verdicts.retain(|_, verdict| verdict.is_ok());
         }
-        let verdict = self.examine(run, route, kind)?.map(Arc::new);
+        let verdict = self.examine(run, route, letter, kind)?.map(Arc::new);
         if let Ok(Target { stream: Some(stream), .. }) = verdict.as_deref() {
             let groups =
                 self.rules.to_group.clone().map_or_else(|| stream.group_names(), |group| vec![group]);
@@ -94,7 +95,13 @@ impl<'a> Destinations<'a> {
         Ok(verdict)
     }
 
-    fn examine(&self, run: &Run, route: &Route, kind: ContainerKind) -> Result<Result<Target, Skip>> {
+    fn examine(
+        &self,
+        run: &Run,
+        route: &Route,
+        letter: &DeadLetter,
+        kind: ContainerKind,
+    ) -> Result<Result<Target, Skip>> {
         let (key, traits) = (&route.key, container(kind).traits());
         if key.as_bytes().len() > LONGEST_KEY && !route.is_trusted {
             return Ok(Err(Skip::DestinationTooLong));
@@ -116,7 +123,8 @@ impl<'a> Destinations<'a> {
         };
         let stream = if exists && traits.has_groups { Stream::read(run.reader, key)? } else { None };
         let groups = stream.as_ref().map(Stream::group_names).unwrap_or_default();
-        let places = framework::places(&Queue { groups: &groups, ..Queue::new(key, kind) });
+        let places =
+            framework::survey(run.reader, &Queue { groups: &groups, ..Queue::new(key, kind) }, letter)?;
         if route.needs_retry_group && places.retry_backlog.is_none() {
             return Ok(Err(Skip::NoRetryGroup(key.clone())));
         }
@@ -142,7 +150,9 @@ impl<'a> Destinations<'a> {
             return Err(Error::NoHeaders { key: key.clone(), why });
         }
         let create = !exists || traits.vanishes_when_empty;
-        let destination = Destination { key: key.clone(), put, create, wake_list: places.wake_list.clone() };
+        let readers = traits.has_groups.then_some(Readers { groups, fan_out: self.rules.fan_out });
+        let destination =
+            Destination { key: key.clone(), put, readers, create, wake_list: places.wake_list.clone() };
         Ok(Ok(Target { destination, stream, places }))
     }
 }

@@ -13,7 +13,7 @@ pub(super) fn sends(decision: &Decision) -> bool {
 }
 
 /// Cuts the decisions off after the one that sends the last message that there is `room` for.
-pub(super) fn cut(decisions: &mut Vec<Decision>, mut room: u64) {
+fn cut(decisions: &mut Vec<Decision>, mut room: u64) {
     let fits = |decision: &&Decision| {
         let had_room = room > 0;
         room = room.saturating_sub(sends(decision).into());

@@ -1,28 +1,54 @@
 //! Lets a dead letter's original entry become pending again, if that takes it from nobody.
 
+use std::collections::HashSet;
+
 use super::Gate;
 use crate::engine::{Decision, Page, Run, Step, Target, Verdict};
+use crate::limits::DISTINCT_MESSAGES;
 use crate::model::{DeadLetter, Entry, KeyType, Name, Result, Skip, StreamId};
 use crate::store::{Claims, Reader, query, stream};
 
-/// It holds the group that gets the entries.
-pub(crate) struct Originals<'a>(pub &'a Name);
+pub(crate) struct Originals<'a> {
+    group: &'a Name,
+    /// The originals that a dry run would have made pending. In a real run the server knows them.
+    foreseen: HashSet<(Name, StreamId)>,
+}
 
 impl Gate for Originals<'_> {
     fn screen(&mut self, run: &mut Run, _: &Page, decisions: &mut Vec<Decision>) -> Result<()> {
+        let mut in_page = HashSet::new();
         for Decision { verdict, letter, .. } in decisions {
-            if let (Verdict::Write(Step { to: Some(to), original: Some(id), .. }), Some(letter)) =
+            let (Verdict::Write(Step { to: Some(to), original: Some(id), .. }), Some(letter)) =
                 (&verdict, letter)
-                && let Some(skip) = self.obstacle(run.reader, letter, to, *id)?
-            {
+            else {
+                continue;
+            };
+            let original = (to.destination.key.clone(), *id);
+            if let Some(skip) = self.obstacle(run.reader, letter, to, *id)? {
                 *verdict = Verdict::Skip(skip);
+            } else if (run.is_dry() && self.foreseen.contains(&original)) || !in_page.insert(original) {
+                *verdict = Verdict::Skip(Skip::OriginalUnfinished(self.group.clone()));
             }
         }
         Ok(())
     }
+
+    fn passed(&mut self, _: &Entry, decision: &Decision, new_id: Option<StreamId>) {
+        if let Some(Step { to: Some(to), original: Some(id), .. }) = decision.step()
+            && new_id.is_none()
+            && self.foreseen.len() < DISTINCT_MESSAGES
+        {
+            self.foreseen.insert((to.destination.key.clone(), *id));
+        }
+    }
 }
 
-impl Originals<'_> {
+impl<'a> Originals<'a> {
+    pub(crate) fn new(group: &'a Name) -> Self {
+        Self { group, foreseen: HashSet::new() }
+    }
+
+    /// Why the original `id` can't be made pending, if it can't.
     fn obstacle(
         &self,
         reader: &Reader,
@@ -30,7 +56,7 @@ impl Originals<'_> {
         to: &Target,
         id: StreamId,
     ) -> Result<Option<Skip>> {
-        let (key, group) = (&to.destination.key, self.0);
+        let (key, group) = (&to.destination.key, self.group);
         let is_owner =
             |name: &Name| letter.handler.as_deref() == Some(&*String::from_utf8_lossy(name.as_bytes()));
         let mut groups = to.stream.iter().flat_map(|stream| &stream.groups);

@@ -2,24 +2,42 @@
 
 use crate::framework::{Borrowed, Checked, InFlight, Places};
 use crate::model::{ContainerKind, Details, Fault, Finding, Fix, Kind, Name, NextStep, RedisCommand, Remedy, Severity, Skip, Warning};
-use crate::store::{Reader, Result, query};
+use crate::store::{Reader, Result, list, query};
 use crate::words::counted;
 
 pub(super) const STRANDED: Kind = Kind("stranded-reservation");
 
-/// Whether a list is in the Laravel layout: `{prefix}queues:{name}`, with a `:notify` list.
-pub(super) fn is_laravel(key: &Name) -> bool {
-    memchr::memmem::find(key.as_bytes(), b"queues:").is_some()
+/// The `:notify` list beside a list in the Laravel layout, if there is one. It holds only ones.
+pub(super) fn notify_list(reader: &Reader, list: &Name) -> Result<Option<Name>> {
+    let key = list.with_suffix(":notify");
+    match reader.ask(list::elements(&key, 0, 4)) {
+        Ok(head) if !head.is_empty() && head.iter().all(|element| element == b"1") => Ok(Some(key)),
+        Err(error) if !matches!(error.fault(), Fault::WrongType | Fault::Denied) => Err(error),
+        _ => Ok(None),
+    }
+}
+
+/// Whether the key is that of the queue `name`, or of its DLQ, under the Laravel layout's default
+/// prefix. In its own layout the SDK adds no prefix to the name that an entry gives.
+pub(super) fn has_default_prefix(key: &Name, name: Option<&str>) -> bool {
+    let queue = key.without_suffix(".dlq").unwrap_or_else(|| key.clone());
+    name.is_some_and(|name| queue.without_suffix(format!("queues:{name}")).is_some())
+}
+
+/// An empty queue has no `:notify` list, so its DLQ's counts too.
+pub(super) fn survey(reader: &Reader, list: &Name, name: Option<&str>, places: &mut Places) -> Result<()> {
+    if has_default_prefix(list, name) || notify_list(reader, list)?.is_some() || notify_list(reader, &list.with_suffix(".dlq"))?.is_some() {
+        places.wake_list = Some(list.with_suffix(":notify"));
+        places.drops_headers = Some("in the Laravel layout, the frame that would carry the header is lost");
+    }
+    Ok(())
 }
 
 pub(super) fn places(list: &Name, places: &mut Places) {
     places.in_flight.push(InFlight::List(list.with_suffix(":processing")));
     places.in_flight.push(InFlight::SortedSet(list.with_suffix(":reserved")));
     places.in_flight.push(InFlight::SortedSet(list.with_suffix(":delayed")));
-    if is_laravel(list) {
-        places.wake_list = Some(list.with_suffix(":notify"));
-        places.drops_headers = Some("in the Laravel layout, the frame that would carry the header is lost");
-    }
+    
 }
 
 /// Messages that a worker has taken off a list and not settled.
@@ -35,16 +53,23 @@ struct Reserved {
 }
 
 impl Reserved {
+    /// The Laravel layout reserves in a sorted set, and the SDK's own in a list.
     fn read(reader: &Reader, queue: &Name, at: i64) -> Result<Self> {
-        let in_sorted_set = is_laravel(queue);
-        let key = queue.with_suffix(if in_sorted_set { ":reserved" } else { ":processing" });
-        let deadlines = if in_sorted_set { key.clone() } else { key.with_suffix(":deadlines") };
-        let dated = || query::scored_up_to(&deadlines, f64::INFINITY);
-        let held = match reader.ask(if in_sorted_set { dated() } else { query::length(&key, ContainerKind::List) }) {
+        let count = |query| match reader.ask(query) {
             // The key is some other application's.
-            Err(error) if error.fault() == Fault::WrongType => 0,
-            held => held?,
+            Err(error) if error.fault() == Fault::WrongType => Ok(0),
+            count => count,
         };
+        let mut key = queue.with_suffix(":reserved");
+        let mut deadlines = key.clone();
+        let mut held = count(query::scored_up_to(&key, f64::INFINITY))?;
+        let in_sorted_set = held > 0;
+        if !in_sorted_set {
+            key = queue.with_suffix(":processing");
+            deadlines = key.with_suffix(":deadlines");
+            held = count(query::length(&key, ContainerKind::List))?;
+        }
+        let dated = || query::scored_up_to(&deadlines, f64::INFINITY);
         let mut reserved = Self { key, in_sorted_set, held, overdue: 0, undated: 0 };
         if held > 0 {
             reserved.overdue = reader.ask(query::scored_up_to(&deadlines, at as f64 / 1e3))?.min(held);

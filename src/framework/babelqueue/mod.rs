@@ -9,7 +9,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use super::{Borrowed, Checked, Context, Detail, Dlq, Edits, Framework, Metadata, Places, Queue, Replay, Route, unreadable};
 use crate::json::{self, Edit, Object, Value};
 use crate::model::{Body, ContainerKind, DeadLetter, Kind, Name, NextStep, Payload, Skip, Warning};
-use crate::store::{self, Destination, Reader};
+use crate::store::{self, Destination, Reader, list};
 use crate::{limits, payload};
 
 const BLOCK: &str = "dead_letter";
@@ -21,9 +21,9 @@ fn is_framed(body: &Body) -> bool {
     matches!(body, Body::Element(bytes) if Object::parse(bytes).is_some_and(|object| object.has(FRAME)))
 }
 
-/// A queue's name without the Laravel prefix.
-fn logical(name: &[u8]) -> &[u8] {
-    memchr::memmem::find(name, b"queues:").map_or(name, |at| &name[at + "queues:".len()..])
+/// Whether `key` is the queue `name`, under a key prefix or not.
+fn is_named(key: &Name, name: &str) -> bool {
+    key.without_suffix(name).is_some_and(|prefix| prefix.is_empty() || prefix.as_bytes().ends_with(b":") || name.contains(':'))
 }
 
 /// An element taken apart: its frame if it has one, and the bytes of its envelope.
@@ -116,7 +116,21 @@ impl Framework for BabelQueue {
         "babelqueue"
     }
 
-    fn places(&self, queue: &Queue, places: &mut Places) {
+    fn open(&self, reader: &Reader, dlq: &mut Dlq) -> store::Result<()> {
+    if dlq.exists && dlq.extent.kind == ContainerKind::List && let Some(notify) = layout::notify_list(reader, &dlq.key)? {
+        let head = reader.ask(list::elements(&dlq.key, 0, 1))?.pop().map(Body::Element);
+        if head.is_some_and(|head| self.decode(&head, &dlq.context, Detail::Summary).is_some()) {
+            dlq.context.wake_list = Some(notify);
+        }
+    }
+    Ok(())
+}
+
+fn survey(&self, reader: &Reader, queue: &Queue, letter: &DeadLetter, places: &mut Places) -> store::Result<()> {
+    layout::survey(reader, queue.key, letter.source.as_deref(), places)
+}
+
+fn places(&self, queue: &Queue, places: &mut Places) {
         if queue.kind == ContainerKind::List {
             layout::places(queue.key, places);
         }
@@ -185,14 +199,15 @@ impl Framework for BabelQueue {
 
     fn route(&self, _: &Body, letter: &DeadLetter, context: &Context) -> Result<Route, Skip> {
         match (context.key.without_suffix(".dlq"), &letter.source) {
-            (Some(queue), Some(source)) if logical(queue.as_bytes()) != logical(source.as_bytes()) => {
+            (Some(queue), Some(source)) if !is_named(&queue, source) => {
                 Err(Skip::Ambiguous { by_key: queue, by_entry: source.clone() })
             }
             (Some(queue), _) => Ok(Route::trusted(queue)),
             (None, Some(source)) => {
-                let key = context.key.as_bytes();
-                let prefix = super::lossy(&key[..key.len() - logical(key).len()]);
-                Ok(Route::untrusted(prefix + &super::lossy(logical(source.as_bytes()))))
+                // In the Laravel layout, the queue has the same prefix as its DLQ.
+let key = super::lossy(context.key.as_bytes());
+let prefix = match key.rfind(':') { Some(colon) if context.wake_list.is_some() => &key[..=colon], _ => "", };
+Ok(Route::untrusted(format!("{prefix}{}", source.trim_start_matches(prefix))))
             }
             (None, None) => Err(Skip::NoDestination),
         }
@@ -224,7 +239,7 @@ impl Framework for BabelQueue {
             warnings.push(Warning::Bypass("no handler ever ran for some entries (unknown_urn or expired), so the marker skips side effects that never fired"));
         }
         let element = if parts.misread() {
-            if layout::is_laravel(&context.key) {
+            if context.wake_list.is_some() || layout::has_default_prefix(&context.key, letter.source.as_deref()) {
                 let why = "it is a frame that its Laravel consumer could not read, and its headers can't travel in that layout";
                 return Err(Skip::framework("frame", why, NextStep::None));
             }

@@ -53,7 +53,7 @@ impl<'a> Layout<'a> {
         let flat = Self::new(names, values, context);
         // A message's own JSON may well have a `timestamp` or a `channel`: it takes more to make it a dead letter.
         let tells_of_failure = |layout: &Self| {
-            layout.meanings.iter().any(|meaning| meaning.unmistakable || meaning.role == Some(Role::Error))
+            layout.tells_of_failure()
                 || (!context.mapping.is_empty()
                     && layout.meanings.iter().any(|meaning| meaning.is_metadata()))
         };
@@ -65,7 +65,11 @@ impl<'a> Layout<'a> {
         Some(inner.filter(tells_of_failure).unwrap_or(flat))
     }
 
-    fn position(&self, role: Role) -> Option<usize> {
+    fn tells_of_failure(&self) -> bool {
+    self.meanings.iter().any(|meaning| meaning.unmistakable || meaning.role == Some(Role::Error))
+}
+
+fn position(&self, role: Role) -> Option<usize> {
         self.meanings.iter().rposition(|meaning| meaning.role == Some(role))
     }
 
@@ -126,10 +130,12 @@ impl<'a> Layout<'a> {
     fn changes(&self, edits: &Edits) -> Vec<Change> {
         let is_integer =
             |at: usize| str::from_utf8(&self.content(at)).is_ok_and(|text| text.parse::<i64>().is_ok());
-        let change = |(at, meaning): (usize, &Meaning)| match edits.metadata {
+        // Without a sign that the entry was wrapped by a dead-letter handler, `deliveries` may count parcels.
+let counts_tries = |at: usize| self.tells_of_failure() || self.meanings[at].mapped || roles::plainly_counts_tries(&self.names[at]);
+let change = |(at, meaning): (usize, &Meaning)| match edits.metadata {
             _ if edits.strips(&self.names[at]) => Change::Removed,
             Metadata::Remove if meaning.unmistakable => Change::Removed,
-            Metadata::Remove | Metadata::Keep if meaning.role == Some(Role::Attempts) && is_integer(at) => {
+            Metadata::Remove | Metadata::Keep if meaning.role == Some(Role::Attempts) && is_integer(at) && counts_tries(at) => {
                 Change::Reset
             }
             _ => Change::Kept,

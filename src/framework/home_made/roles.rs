@@ -129,6 +129,10 @@ pub(in crate::framework) fn is_payload_name(name: &[u8]) -> bool {
     PAYLOAD_NAMES.iter().any(|known| known.as_bytes() == plain)
 }
 
+pub(super) fn plainly_counts_tries(name: &[u8]) -> bool {
+    matches!(&plain(name)[..], b"retrycount" | b"retries" | b"attempts" | b"attempt")
+}
+
 fn plays(plain: &[u8], candidate: &str) -> bool {
     plain == candidate.as_bytes() || plain.strip_prefix(b"dlq") == Some(candidate.as_bytes())
 }

@@ -59,7 +59,7 @@ impl Audit<'_> {
         let since = self.options.dlq_since;
         if dlq.has_groups() {
             let after = since.map_or(StreamId::MIN, StreamId::last_before);
-            let (mut walk, mut depth) = (Unfinished::between(&dlq.key, after, dlq.extent.end), 0);
+            let (mut walk, mut depth) = (Unfinished::after(&dlq.key, after, dlq.extent), 0);
             while depth < cap
                 && let Some((page, _)) = walk.next_page(self.reader)?
             {
@@ -82,7 +82,7 @@ impl Audit<'_> {
         if !self.options.wants(STRANDED) {
             return;
         }
-        let streams = scope.streams.iter().map(|stream| &stream.key).filter(|key| !scope.dlqs.contains(key));
+        let streams = scope.streams.iter().map(|stream| &stream.key).filter(|key| !scope.has_dlq(key));
         let keys: Vec<_> = streams.chain(&scope.dlqs).collect();
         for (key, open) in
             keys.iter().zip(self.reader.ask_all(keys.iter().map(|key| query::reservation(key))))

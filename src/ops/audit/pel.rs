@@ -104,7 +104,7 @@ impl Audit<'_> {
         }
         let doubtful: Vec<_> =
             rows.iter().filter(|row| group.rescue_thresholds().is_stale(row, 0)).map(|row| row.id).collect();
-        for ids in doubtful.chunks(PageSize::for_weight(group.stream.info.entry_weight).entries()) {
+        for ids in doubtful.chunks(PageSize::for_weight(group.stream.info.entry_weight)) {
             for (&id, entry) in ids
                 .iter()
                 .zip(self.reader.ask_all(ids.iter().map(|&id| stream::entry_at(&group.stream.key, id))))

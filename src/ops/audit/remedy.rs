@@ -3,11 +3,15 @@
 use super::snapshot::GroupSnapshot;
 use crate::limits::SHOWN_IDS;
 use crate::model::{Fix, Name, RedisCommand, Remedy, Rescue};
+use crate::store::stream::OWN_CONSUMER;
 
 /// Takes the entries of dead `owners`, if there is anywhere safe to put them.
 pub(super) fn rescue(group: &GroupSnapshot, owners: &[&Name]) -> Option<Remedy> {
     let idle = group.rescue_thresholds().stale_after;
-    let live = group.judged_consumers()?.iter().filter(|consumer| !group.is_silent(consumer));
+    let live = group
+        .judged_consumers()?
+        .iter()
+        .filter(|consumer| !group.is_silent(consumer) && consumer.name.as_bytes() != OWN_CONSUMER);
     let heir = live.min_by_key(|consumer| consumer.idle).map(|consumer| &consumer.name);
     let holdings = owners.iter().filter_map(|owner| group.pel.holdings.get(*owner));
     let ids = holdings.flat_map(|holding| holding.movable.words());

@@ -84,6 +84,8 @@ pub(crate) struct Report {
     pub warnings: Vec<Warning>,
     /// Some warning is about a check that did not run.
     pub incomplete: bool,
+    /// The text of each error and warning so far.
+    said: std::collections::HashSet<String>,
 }
 
 impl Report {
@@ -94,7 +96,7 @@ impl Report {
     /// A server that is down fails every stream in the same way, which is reported once.
     pub(super) fn fail(&mut self, error: impl Into<Error>) {
         let error = error.into();
-        if !self.errors.contains(&error) {
+        if self.said.insert(error.to_string()) {
             self.errors.push(error);
         }
     }
@@ -107,7 +109,7 @@ impl Report {
 
     /// A warning that leaves no gap in the audit.
     pub(super) fn remark(&mut self, warning: Warning) {
-        if !self.warnings.contains(&warning) {
+        if self.said.insert(warning.to_string()) {
             self.warnings.push(warning);
         }
     }

@@ -15,6 +15,7 @@ const CONSUMERS_SEARCHED: usize = 20;
 pub(super) struct Scope {
     pub streams: Vec<Stream>,
     pub dlqs: Vec<Name>,
+    known_dlqs: HashSet<Name>,
     /// Every key that was taken up, also those that could not be read.
     pub keys: HashSet<Name>,
 }
@@ -27,8 +28,12 @@ enum Need {
 }
 
 impl Scope {
+    pub(super) fn has_dlq(&self, key: &Name) -> bool {
+        self.known_dlqs.contains(key)
+    }
+
     fn add_dlq(&mut self, key: &Name) {
-        if !self.dlqs.contains(key) {
+        if self.known_dlqs.insert(key.clone()) {
             self.dlqs.push(key.clone());
         }
     }
@@ -85,7 +90,8 @@ impl Audit<'_> {
 
     fn add_matches(&mut self, pattern: &Name, scope: &mut Scope) -> crate::store::Result<()> {
         let keys = self.reader.matching(pattern)?;
-        let (mut streams, mut any) = (Vec::new(), false);
+        let mut streams = Vec::new();
+        let mut any = scope.streams.iter().any(|stream| keys.contains(&stream.key));
         for (key, found) in keys.iter().zip(self.reader.ask_all(keys.iter().map(query::key_type))) {
             match found {
                 Ok(KeyType::Queue(_) | KeyType::Missing)
@@ -95,7 +101,6 @@ impl Audit<'_> {
                     any = true;
                 }
                 Ok(KeyType::Queue(ContainerKind::Stream)) => {
-                    any |= scope.streams.iter().any(|stream| stream.key == *key);
                     streams.push(key.clone());
                 }
                 Ok(_) => {}
@@ -127,7 +132,7 @@ impl Audit<'_> {
             retries.extend(places.retry_streams);
             dlqs.extend(places.dlqs);
         }
-        let is_new = |key: &&Name| !scope.keys.contains(key) && !scope.dlqs.contains(key);
+        let is_new = |key: &&Name| !scope.keys.contains(key) && !scope.has_dlq(key);
         let keys: Vec<_> = retries.iter().chain(&dlqs).filter(is_new).cloned().collect();
         let mut retry_streams = Vec::new();
         for (key, stream) in keys.iter().zip(Stream::read_all(self.reader, &keys)) {

@@ -57,6 +57,8 @@ pub(super) struct Pel {
     pub orphans: Ids,
     pub poison: Ids,
     pub stale: Ids,
+    /// Stale entries that a redrive made pending, and that nobody has reclaimed.
+    pub unclaimed: Ids,
     /// Entries released by `XNACK`, whose idle time the server has forgotten.
     pub released: u64,
     pub holdings: BTreeMap<Name, Holding>,
@@ -109,7 +111,11 @@ impl GroupSnapshot {
         if self.replica {
             return;
         }
-        if self.thresholds.is_poison(&row) {
+        if row.awaits_reclaim() {
+            if self.thresholds.is_stale(&row, carried) {
+                self.pel.unclaimed.add(row.id);
+            }
+        } else if self.thresholds.is_poison(&row) {
             self.pel.poison.add(row.id);
             if let Some(holding) = self.pel.holding(row.owner) {
                 holding.poison += 1;

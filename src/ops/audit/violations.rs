@@ -18,7 +18,7 @@ impl Audit<'_> {
         for key in policy.queues.keys().filter(|key| scope.keys.contains(key)) {
             self.check_pass(key, clock, enforce::enforce_queue);
         }
-        for key in policy.dead_letters.keys().filter(|key| scope.dlqs.contains(key)) {
+        for key in policy.dead_letters.keys().filter(|key| scope.has_dlq(key)) {
             self.check_pass(key, clock, enforce::retain);
         }
     }

@@ -3,7 +3,7 @@
 use super::{Clock, redelivery_stream};
 use crate::engine::{Run, Verdict, drain_pending};
 use crate::model::{Entry, Name, Result, Skip};
-use crate::ops::quarantine::{Subscription, dead_letter_stream, existing_stream, history};
+use crate::ops::quarantine::{Subscription, dead_letter_stream, history};
 use crate::store::stream::Pending;
 use crate::store::{Guard, Stream};
 
@@ -18,7 +18,7 @@ pub(super) fn deliver(run: &mut Run, stream: &Stream, group: &Name, clock: Clock
         settings.dead_letter.as_ref().map(|dlq| dead_letter_stream(run.reader, dlq)).transpose()?;
     // Dead-lettering goes on even where redelivery is impossible.
     let retry = delivery.redeliver.then(|| redelivery_stream(run.reader, policy, stream, group)).transpose();
-    let retry_stream = retry.as_ref().ok().and_then(Option::as_ref).map(existing_stream);
+    let retry_stream = retry.clone().ok().flatten();
     let subscription = Subscription::new(key, group, policy);
 
     let decide = |row: &Pending, entry: &Entry| {

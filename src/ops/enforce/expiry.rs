@@ -7,7 +7,7 @@ use crate::framework::record::{History, Quarantine};
 use crate::model::{ContainerKind, Name, Result, Skip, StreamId};
 use crate::ops::quarantine::dead_letter_stream;
 use crate::policy::QueuePolicy;
-use crate::store::{Guard, Source, Stream, Take, Unfinished};
+use crate::store::{Extent, Guard, Source, Stream, Take, Unfinished};
 
 pub(super) fn expire(run: &mut Run, queue: &QueuePolicy, stream: &Stream, clock: Clock) -> Result<()> {
     let (key, policy) = (&stream.key, run.policy);
@@ -42,7 +42,8 @@ pub(super) fn expire(run: &mut Run, queue: &QueuePolicy, stream: &Stream, clock:
     let redelivers =
         retried.is_some() || groups.any(|group| group.delivery.redeliver && group.retry_to.is_none());
     let newest = if redelivers { StreamId::MAX } else { StreamId::last_before(clock.cutoff(ttl)) };
-    let mut unfinished = Unfinished::between(key, StreamId::MIN, newest.min(stream.info.last_generated));
+    let extent = Extent { end: newest.min(stream.info.last_generated), ..stream.info.extent() };
+    let mut unfinished = Unfinished::after(key, StreamId::MIN, extent);
     let mut walk = |run: &mut Run| {
         let source = Source::new(key, ContainerKind::Stream);
         Ok(unfinished.next_page(run.reader)?.map(|(entries, claims)| Page::new(source, entries, claims)))

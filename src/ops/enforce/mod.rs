@@ -6,12 +6,14 @@ mod retention;
 
 pub(super) use retention::retain;
 
+use std::sync::Arc;
+
 use super::Operation;
-use super::quarantine::dead_letter_stream;
-use crate::engine::Run;
+use super::quarantine::{dead_letter_stream, existing_stream};
+use crate::engine::{Run, Target};
 use crate::model::{Error, Name, Result, Warning};
 use crate::policy::{Policy, QueuePolicy};
-use crate::store::{Reader, Stream};
+use crate::store::{Reader, Readers, Stream};
 
 /// The policy says all that there is to say, so this has no options.
 pub(crate) struct Enforce;
@@ -112,16 +114,17 @@ pub(crate) fn redelivery_stream(
     policy: &Policy,
     stream: &Stream,
     group: &Name,
-) -> Result<Name> {
+) -> Result<Arc<Target>> {
     let key = &stream.key;
     let Some(retry) = policy.retry_to(key, group) else {
         if stream.groups.len() > 1 || policy.dead_letters.contains_key(key) {
             return Err(Error::SharedStream { stream: key.clone(), group: group.clone() });
         }
-        return Ok(key.clone());
+        return Ok(existing_stream(key, Readers { groups: vec![group.clone()], fan_out: false }));
     };
-    match Stream::read(reader, retry)?.map_or(0, |stream| stream.groups.len()) {
-        1 => Ok(retry.clone()),
+    let groups = Stream::read(reader, retry)?.map(|stream| stream.group_names()).unwrap_or_default();
+    match groups.len() {
+        1 => Ok(existing_stream(retry, Readers { groups, fan_out: false })),
         0 => Err(Error::RetryStreamUnread(retry.clone())),
         _ => Err(Error::RetryStreamShared(retry.clone())),
     }

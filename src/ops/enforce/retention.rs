@@ -65,9 +65,11 @@ impl Retention<'_> {
         let skipped = run.report().skipped();
         loop {
             let mut drain = Drain::new();
-            drain.run(run, &mut Scan::new(self.dlq, Span::All).counting(), |candidate| {
-                self.decide(candidate)
-            })?;
+            let mut scan = Scan::new(self.dlq, Span::All).counting();
+            if self.limits.drop_unread {
+                scan.take_unread();
+            }
+            drain.run(run, &mut scan, |candidate| self.decide(candidate))?;
             if !drain.overtaken || run.report().skipped() > skipped {
                 return Ok(());
             }
@@ -78,8 +80,9 @@ impl Retention<'_> {
         Skip::Spared { dlq: self.dlq.key.clone(), group: group.clone() }
     }
 
-    fn decide(&self, Candidate { entry, claims, from_here }: Candidate) -> Decision {
-        let DlqPolicy { ttl, max_len, drop_unread, .. } = *self.limits;
+    fn decide(&self, candidate: Candidate) -> Decision {
+        let Candidate { entry, from_here, .. } = candidate;
+        let DlqPolicy { ttl, max_len, .. } = *self.limits;
         let arrived = self.dlq.arrival(entry);
         let is_old = ttl.zip(arrived).is_some_and(|(ttl, arrived)| self.clock.is_past(arrived, ttl));
         let is_surplus = max_len
@@ -91,10 +94,10 @@ impl Retention<'_> {
             let notes = vec![Event::Warning(Warning::TtlUndated(self.dlq.key.clone()))];
             return Decision { notes, ..Verdict::PASS.into() };
         }
-        if let Some((group, _)) = claims.on(entry).next()
-            && !drop_unread
-        {
-            return Verdict::Skip(self.spared(group)).into();
+        match candidate.claimed() {
+            Some(Skip::Unread(group)) => return Verdict::Skip(self.spared(&group)).into(),
+            Some(skip) => return Verdict::Skip(skip).into(),
+            None => {}
         }
         let floor = if is_old { 0 } else { max_len.unwrap_or(0) };
         Verdict::Write(Step::new(Action::Removed, Take::Whole { floor })).into()

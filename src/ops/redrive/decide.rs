@@ -43,10 +43,7 @@ impl<'a> Decider<'a> {
         if letter.poison && !self.options.include_poison {
             return Err(Skip::Poison);
         }
-        match candidate.unread() {
-            Some(skip) if !self.options.take_unread => Err(skip),
-            _ => Ok(()),
-        }
+        candidate.claimed().map_or(Ok(()), Err)
     }
 
     fn route(&self, body: &Body, letter: &DeadLetter) -> Result<Route, Skip> {
@@ -91,7 +88,7 @@ mod tests {
     use super::*;
     use crate::framework::Context;
     use crate::model::{ContainerKind, Entry};
-    use crate::store::{Claims, Extent};
+    use crate::store::{Claims, Extent, Standing};
 
     fn decide(options: &Redrive, key: &str, element: &str) -> Decision {
         let context = Context { key: key.into(), ..Context::default() };
@@ -103,7 +100,12 @@ mod tests {
             context,
         };
         let (entry, claims) = (&Entry::loose(Body::Element(element.into())), &Claims::default());
-        Decider::new(options, &Policy::default(), &dlq).decide(Candidate { entry, claims, from_here: 0 })
+        Decider::new(options, &Policy::default(), &dlq).decide(Candidate {
+            entry,
+            claims,
+            standing: Standing::Any,
+            from_here: 0,
+        })
     }
 
     #[test]

@@ -50,8 +50,11 @@ impl Operation for Redrive {
         }
         run.archive_to(self.archive.clone());
         let mut decider = Decider::new(self, run.policy, &dlq);
-        let outcome = drain
-            .run(run, &mut Scan::new(&dlq, self.selection.span()), |candidate| decider.decide(candidate));
+        let mut scan = Scan::new(&dlq, self.selection.span());
+        if self.take_unread {
+            scan.take_unread();
+        }
+        let outcome = drain.run(run, &mut scan, |candidate| decider.decide(candidate));
         run.count_remaining(&dlq);
         outcome
     }
@@ -64,7 +67,7 @@ impl Redrive {
         destinations.adds_header = self.edits.bypass;
         let mut gates: Vec<Box<dyn Gate>> = vec![Box::new(destinations)];
         if let Some(group) = &self.rules.to_group {
-            gates.push(Box::new(Originals(group)));
+            gates.push(Box::new(Originals::new(group)));
         }
         if self.dedupe {
             gates.push(Box::new(Dedupe::default()));

@@ -12,7 +12,7 @@ use crate::limits::LISTED_CONSUMERS;
 use crate::model::{Body, ContainerKind, Entry, Error, Locator, Name, Result, Skip, Warning};
 use crate::policy::{GroupPolicy, Overrides, Thresholds};
 use crate::store::stream::{self, Pending};
-use crate::store::{Claims, Guard, Source, Stream, Take};
+use crate::store::{Claims, Guard, Readers, Source, Stream, Take};
 
 #[derive(Clone, Debug)]
 pub(crate) enum StaleRemedy {
@@ -96,19 +96,22 @@ impl Group<'_> {
             return Err(Error::DestinationIsStream(to));
         }
         let (to, now) = (dead_letter_stream(run.reader, &to)?, run.reader.now());
-        let guard = Guard { min_idle: 0, min_deliveries: self.thresholds.poison.saturating_add(1) };
-        drain_pending(
-            run,
-            &self.stream,
-            self.name,
-            |row| self.thresholds.is_poison(row),
-            |row, entry| {
-                if entry.is_gone() {
-                    return Verdict::PASS;
-                }
-                self.subscription.quarantine(row, entry, &to, guard, now).into()
-            },
-        )
+        let thresholds = &self.thresholds;
+        let wanted = |row: &Pending| {
+            thresholds.is_poison(row) || (row.awaits_reclaim() && thresholds.is_stale(row, 0))
+        };
+        drain_pending(run, &self.stream, self.name, wanted, |row, entry| {
+            if entry.is_gone() {
+                return Verdict::PASS;
+            }
+            // A consumer that reclaims the entry resets its idle time.
+            let guard = if row.awaits_reclaim() {
+                Guard { min_idle: thresholds.stale_from(row, 0), min_deliveries: 0 }
+            } else {
+                Guard { min_idle: 0, min_deliveries: thresholds.poison.saturating_add(1) }
+            };
+            self.subscription.quarantine(row, entry, &to, guard, now).into()
+        })
     }
 
     /// Carries out `decide` for each stale entry of these owners, or of any owner if none is named.
@@ -150,9 +153,10 @@ impl Group<'_> {
             _ => self.stream.clone(),
         };
         run.emit(Event::Readers(target.key.clone(), target.group_names()));
-        let to = existing_stream(&target.key);
+        let fan_out = matches!(remedy, StaleRemedy::RequeueToAll);
+        let to = existing_stream(&target.key, Readers { groups: target.group_names(), fan_out });
         self.each_stale(run, owners, |row, entry, guard| {
-            if target.groups.len() > 1 && !matches!(remedy, StaleRemedy::RequeueToAll) {
+            if target.groups.len() > 1 && !fan_out {
                 Verdict::Skip(Skip::FanOut { key: target.key.clone(), groups: target.group_names() })
             } else if self.policy.is_some() {
                 self.subscription.redeliver(row, entry, &to, guard).into()

@@ -13,9 +13,9 @@ pub(crate) use summary::{Cause, Summary};
 use super::Client;
 use crate::engine::Event;
 use crate::framework::{Detail, Dlq, FRAMEWORKS, Reading};
-use crate::jq::Jq;
+use crate::jq::{Failure, Jq};
 use crate::model::{DeadLetter, Entry, Error, Name, Result, Warning};
-use crate::select::{CauseId, Causes, Document, Selection, Selector, Unjudged};
+use crate::select::{CauseId, Causes, Document, Miss, Selection, Selector, Unjudged};
 use crate::store::{self, Lag, LagQuestion, Reader, Scanner, query, true_lags};
 
 /// How far the lag of a DLQ's own group is counted.
@@ -107,8 +107,12 @@ impl Triage {
             let scanned = read_ahead(reader, &mut scanner, |page| {
                 let _ = client.sink.send(&Event::Examined(page.len() as u64));
                 for entry in page {
+                    if client.cancel.is_requested() {
+                        return ControlFlow::Break(None);
+                    }
                     let letter = match selector.select(dlq, &entry, detail) {
                         Ok(letter) => letter,
+                        Err(Miss::Runaway(limit)) => return ControlFlow::Break(Some(Error::Runaway(limit))),
                         Err(miss) => {
                             unjudged.note(&miss);
                             continue;
@@ -118,10 +122,18 @@ impl Triage {
                     let document = || Document::new(key, &entry, &letter, cause);
                     if let Some(listener) = &mut listener {
                         report.summary.matched += 1;
-                        listener(&document())?;
+                        listener(&document()).map_break(|()| None)?;
                         continue;
                     }
-                    let group = self.group_by.as_ref().map(|program| program.single(&document().to_json()));
+                    let group =
+                        match self.group_by.as_ref().map(|program| program.single(&document().to_json())) {
+                            Some(Err(Failure::Runaway(limit))) => {
+                                return ControlFlow::Break(Some(Error::Runaway(limit)));
+                            }
+                            Some(Err(Failure::Failed(why))) => Some(Err(why)),
+                            Some(Ok(value)) => Some(Ok(value)),
+                            None => None,
+                        };
                     report.summary.add(key, &letter, cause, group);
                     newest.push_back(Kept { entry, failed_at: letter.failed_at });
                     if newest.len() > self.limit {
@@ -134,7 +146,10 @@ impl Triage {
             report.dlqs.push(surveyed);
             match scanned {
                 Ok(ControlFlow::Continue(())) => {}
-                Ok(ControlFlow::Break(())) => break,
+                Ok(ControlFlow::Break(error)) => {
+                    report.errors.extend(error);
+                    break;
+                }
                 Err(error) => report.errors.push(error.into()),
             }
         }
@@ -189,11 +204,11 @@ fn survey(reader: &Reader, key: &Name, reading: &Reading, warnings: &mut Vec<War
 }
 
 /// Visits each page on this thread, while another reads the next page.
-fn read_ahead(
+fn read_ahead<B>(
     reader: &mut Reader,
     scanner: &mut Scanner,
-    mut visit: impl FnMut(Vec<Entry>) -> ControlFlow<()>,
-) -> store::Result<ControlFlow<()>> {
+    mut visit: impl FnMut(Vec<Entry>) -> ControlFlow<B>,
+) -> store::Result<ControlFlow<B>> {
     let (sender, pages) = mpsc::sync_channel(1);
     std::thread::scope(|scope| {
         scope.spawn(move || {
@@ -206,8 +221,8 @@ fn read_ahead(
             }
         });
         for page in pages {
-            if visit(page?).is_break() {
-                return Ok(ControlFlow::Break(()));
+            if let ControlFlow::Break(why) = visit(page?) {
+                return Ok(ControlFlow::Break(why));
             }
         }
         Ok(ControlFlow::Continue(()))

@@ -13,8 +13,7 @@ use super::Ending;
 use crate::words::is_control;
 
 /// JSON escapes only the C0 controls, but terminals obey others too.
-fn harmless(json: serde_json::Result<String>) -> String {
-    let mut json = json.unwrap_or_default();
+pub(super) fn harmless(mut json: String) -> String {
     let is_raw_control = |c: char| c > '~' && is_control(c);
     if json.bytes().any(|byte| byte > b'~') && json.contains(is_raw_control) {
         json = json.chars().fold(String::new(), |mut out, c| {
@@ -23,15 +22,15 @@ fn harmless(json: serde_json::Result<String>) -> String {
             out
         });
     }
-    json + "\n"
+    json
 }
 
 pub(crate) fn document(value: &impl Serialize) -> String {
-    harmless(serde_json::to_string_pretty(value))
+    harmless(serde_json::to_string_pretty(value).unwrap_or_default()) + "\n"
 }
 
 pub(crate) fn line(value: &impl Serialize) -> String {
-    harmless(serde_json::to_string(value))
+    harmless(serde_json::to_string(value).unwrap_or_default()) + "\n"
 }
 
 /// The last line of JSON Lines output, if the run failed.

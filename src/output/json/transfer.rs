@@ -62,6 +62,7 @@ pub(crate) fn render(report: &Report, key: Option<&Name>, ending: &Ending) -> St
         "unconfirmed": report.unconfirmed,
         "targets": report.targets().into_iter().map(target).collect::<Value>(),
         "skips": report.skips.iter().map(skip).collect::<Value>(),
+        "already_held": report.already_held,
         "changes": report.changes,
         "archive": report.archives.first().map(|path| path.to_string_lossy()),
         "stopped": report.halted.as_ref().map(Worded::worded),

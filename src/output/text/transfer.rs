@@ -9,6 +9,7 @@ use crate::output::wording::Worded;
 use crate::words::{clipped, counted, number};
 
 const FLOWS_SHOWN: usize = 200;
+const CHANGES_SHOWN: usize = 5;
 const IDS_SHOWN: usize = 3;
 
 /// What an action is called once done, and in a plan.
@@ -87,8 +88,11 @@ pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
         entry::stored(page, "before", before);
         entry::stored(page, "after", after);
     }
-    for changes in report.changes.iter().take(5) {
+    for changes in report.changes.iter().take(CHANGES_SHOWN) {
         page.labelled(0, "fields: ", changes, 6);
+    }
+    if let more @ 1.. = (report.changes.len() + report.more_changes.len()).saturating_sub(CHANGES_SHOWN) {
+        page.text(0, format!("… and {}", counted(more as u64, "more layout")));
     }
 
     page.blank();
@@ -131,14 +135,11 @@ pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
     if let Some(why) = &report.halted {
         page.headed(0, "Stopped: ", Style::new().red().bold(), why.worded());
     }
-    if report.cancelled {
-        page.headed(
-            0,
-            "Interrupted. ",
-            Style::new().yellow().bold(),
-            "Running again is safe, and does the rest.",
-        );
-    }
+}
+
+/// `rerun` says what running again would do.
+pub(crate) fn interrupted(page: &mut Page, rerun: &str) {
+    page.headed(0, "Interrupted. ", Style::new().yellow().bold(), format!("{rerun}."));
 }
 
 fn totals(page: &mut Page, report: &Report) {

@@ -50,6 +50,9 @@ impl Worded for Error {
             Self::ArchiveExists(_) => "give --archive a new name",
             Self::ArchiveNotCreated { .. } => "choose another place with --archive",
             Self::ArchiveNotWritten { .. } => "free some disk space, or choose another place with --archive",
+            Self::TooManyToCompare(_) => {
+                "restore into an empty key with --to, or append everything with --again"
+            }
             Self::ArchiveMixed => "run without --to",
             Self::RestoreType { .. } => "choose another key with --to",
             _ => return self.to_string(),
@@ -78,6 +81,7 @@ impl Worded for Warning {
             Self::MayBeTrimmed { .. } => return format!("{self}, which --max-backlog prevents"),
             Self::MissingDlq(_) => "if that is a surprise, check its name and --db",
             Self::MissingKey(_) => "if it is not an empty list, check its name and --db",
+            Self::AlreadyHeld(_) => "--again appends them regardless",
             Self::UnknownId => "--id takes the id that triage shows, and --message-id the message's own",
             Self::TooManyCauses(_) => "narrow the selection, or use --group-by",
             Self::Borrowed { .. } => {

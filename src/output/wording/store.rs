@@ -52,6 +52,7 @@ impl Worded for StoreError {
             Self::TooFewReplicas { .. } => "bring them back, or lower --wait-replicas",
             Self::DestinationType { .. } => "check its name, or choose another with --to",
             Self::DestinationGone(_) => "create it, or add --create",
+            Self::ReaderAdded(_) => "redrive and repair allow that with --fan-out",
             Self::OutOfIds(_) => "choose another with --to",
             Self::LeftReserved { .. } => "the next run, or `redlq repair reservations`, finishes it",
             _ => "",

@@ -23,8 +23,8 @@ pub(crate) enum Take {
     Claim { group: Name, consumer: Name, min_idle: i64 },
     /// Delete the consumer, if it holds nothing and is still idle for `min_idle`, where that is set.
     Consumer { group: Name, min_idle: Option<i64> },
-    /// It comes from the archive with this identity, so no queue gives it up.
-    Archived(String),
+    /// It comes from an archive, so no queue gives it up. `owner` is the token of that restore.
+    Archived { owner: String },
 }
 
 impl Take {
@@ -36,13 +36,24 @@ impl Take {
             | Self::Orphan(group)
             | Self::Claim { group, .. }
             | Self::Consumer { group, .. } => Some(group),
-            Self::Whole { .. } | Self::Expired | Self::Archived(_) => None,
+            Self::Whole { .. } | Self::Expired | Self::Archived { .. } => None,
         }
     }
 }
 
+/// Where a stream's own groups must stand with an entry for it to be taken whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Standing {
+    Any,
+    /// Every group has read and acked it.
+    Finished,
+    /// No group has been handed it.
+    Unread,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Source {
+    pub standing: Standing,
     pub key: Name,
     pub kind: ContainerKind,
     /// A list that holds one element for each of this queue's, and on which workers wait.
@@ -51,7 +62,7 @@ pub(crate) struct Source {
 
 impl Source {
     pub(crate) fn new(key: &Name, kind: ContainerKind) -> Self {
-        Self { key: key.clone(), kind, wake_list: None }
+        Self { key: key.clone(), kind, standing: Standing::Any, wake_list: None }
     }
 }
 
@@ -63,10 +74,20 @@ pub(crate) enum Put {
     Group(Name),
 }
 
+/// What must hold of a destination's consumer groups at the moment of each write.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Readers {
+    /// These must still exist.
+    pub groups: Vec<Name>,
+    /// There may be more than one.
+    pub fan_out: bool,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Destination {
     pub key: Name,
     pub put: Put,
+    pub readers: Option<Readers>,
     /// The key may be missing.
     pub create: bool,
     /// See [`Source::wake_list`].
@@ -76,7 +97,7 @@ pub(crate) struct Destination {
 impl Destination {
     /// A queue that is created if need be.
     pub(crate) fn new(key: &Name, kind: ContainerKind) -> Self {
-        Self { key: key.clone(), put: Put::Append(kind), create: true, wake_list: None }
+        Self { key: key.clone(), put: Put::Append(kind), readers: None, create: true, wake_list: None }
     }
 
     pub(crate) fn kind(&self) -> ContainerKind {
@@ -91,6 +112,12 @@ impl Destination {
             Put::Append(kind) => vec![("put", Lua::word(kind.as_str()))],
             Put::Group(group) => vec![("put", Lua::word("group")), ("to_group", Lua::name(group))],
         };
+        if let Some(readers) = &self.readers {
+            plan.push(("readers", Lua::List(readers.groups.iter().map(Lua::name).collect())));
+            if !readers.fan_out {
+                plan.push(("one_reader", Lua::True));
+            }
+        }
         if self.create {
             plan.push(("create", Lua::True));
         }
@@ -166,7 +193,11 @@ impl Item<'_> {
             Locator::Index(index) => {
                 vec![("index", Lua::count(*index)), ("was", body_value(&self.entry.body)?)]
             }
-            _ => vec![("id", Lua::Text(self.entry.id()))],
+            _ => {
+                let fields = self.entry.body.fields().iter();
+                let sum = Lua::sum_of(fields.flat_map(|(name, value)| [&name[..], value]));
+                vec![("id", Lua::Text(self.entry.id())), ("sum", sum)]
+            }
         };
         if matches!(take, Take::Expired | Take::Pending(_)) {
             item.push(("idle", Lua::Number(self.guard.min_idle)));
@@ -208,6 +239,11 @@ impl Batch<'_> {
         ];
         if let Some(group) = self.take.group() {
             plan.push(("group", Lua::name(group)));
+        }
+        match self.source.standing {
+            Standing::Any => {}
+            Standing::Finished => plan.push(("standing", Lua::word("finished"))),
+            Standing::Unread => plan.push(("standing", Lua::word("unread"))),
         }
         if self.source.wake_list.is_some() {
             plan.push(("source_notify", Lua::True));

@@ -30,6 +30,7 @@ pub(super) struct Channel {
     /// The destinations that passed `open_fence.lua`.
     pub fenced: RefCell<HashSet<Destination>>,
     pub settled: RefCell<Vec<Settled>>,
+    pub contested: Cell<u64>,
 }
 
 impl Channel {
@@ -45,6 +46,7 @@ impl Channel {
             unreplicated: false.into(),
             fenced: RefCell::default(),
             settled: RefCell::default(),
+            contested: Cell::default(),
         }
     }
 
@@ -159,7 +161,7 @@ impl Channel {
 }
 
 /// Names one batch. It also marks a list's elements for removal, so no element may ever equal it.
-pub(super) fn new_token() -> Result<String> {
+pub(crate) fn new_token() -> Result<String> {
     let mut bytes = [0; 16];
     getrandom::fill(&mut bytes).map_err(|error| StoreError::NoRandomness(error.to_string()))?;
     Ok(format!("{:032x}", u128::from_le_bytes(bytes)))

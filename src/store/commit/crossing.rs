@@ -198,7 +198,8 @@ fn drive(
         match answer.status.as_str() {
             "published" => {
                 channel.wait_for_replicas()?;
-                close(channel, open, Settlement::Finish)?;
+                let contested = reply::count(close(channel, open, Settlement::Finish)?.next()).unwrap_or(0);
+                channel.contested.update(|count| count + contested);
                 return Ok((reply::each(answer.next(), reply::id).unwrap_or_default(), None));
             }
             "aborted" => {

@@ -9,7 +9,8 @@ mod restore;
 mod script;
 
 pub(super) use batch::left_in_source;
-pub(crate) use batch::{Batch, Destination, Fate, Guard, Item, Mark, Put, Source, Take};
+pub(crate) use batch::{Batch, Destination, Fate, Guard, Item, Mark, Put, Readers, Source, Standing, Take};
+pub(crate) use channel::new_token;
 pub(crate) use crossing::{Settled, Settlement};
 
 use super::{Reader, Result};
@@ -20,7 +21,11 @@ pub(crate) enum Write<'a> {
     Batch(&'a Batch<'a>),
     /// Ends the reservation that is open on this key, if there is one.
     Settle(&'a Name, Settlement),
-    /// Forgets the progress of a finished restore, so that its archive can be restored again.
+    /// From now on only the restore with this token may write to the key.
+    BeginRestore {
+        key: &'a Name,
+        owner: &'a str,
+    },
     EndRestore {
         key: &'a Name,
         archive: &'a str,
@@ -53,6 +58,11 @@ impl Writer {
         self.0.settled.take()
     }
 
+    /// How many entries another client took from their queue while a reservation held them too.
+    pub(crate) fn take_contested(&self) -> u64 {
+        self.0.contested.take()
+    }
+
     /// On `Err`, nothing was changed unless [`StoreError::may_have_written`] says so.
     pub(crate) fn commit(&self, write: &Write) -> Result<Outcome> {
         let channel = &self.0;
@@ -65,10 +75,11 @@ impl Writer {
                     consumers::claim(channel, batch, group, consumer, *min_idle)
                 }
                 Take::Consumer { group, min_idle } => consumers::delete(channel, batch, group, *min_idle),
-                Take::Archived(archive) => restore::append(channel, batch, archive),
+                Take::Archived { owner } => restore::append(channel, batch, owner),
                 _ => moves::carry(channel, batch),
             },
             Write::Settle(source, settlement) => crossing::settle_open(channel, source, *settlement),
+            Write::BeginRestore { key, owner } => restore::begin(channel, key, owner),
             Write::EndRestore { key, archive } => restore::end(channel, key, archive),
         }?;
         let Outcome::Done { fates, then } = outcome else { return Ok(outcome) };
@@ -88,13 +99,13 @@ impl Write<'_> {
         match self {
             Self::Batch(batch) => {
                 let mut keys = Vec::new();
-                if !matches!(batch.take, Take::Archived(_)) {
+                if !matches!(batch.take, Take::Archived { .. }) {
                     keys.push(&batch.source.key);
                 }
                 keys.extend(batch.to.map(|to| &to.key));
                 keys
             }
-            Self::Settle(key, _) | Self::EndRestore { key, .. } => vec![key],
+            Self::Settle(key, _) | Self::BeginRestore { key, .. } | Self::EndRestore { key, .. } => vec![key],
         }
     }
 }

@@ -1,6 +1,4 @@
-//! Appends an archive's entries, and records how far it has got, so that none is added twice.
-
-use std::time::Duration;
+//! Appends an archive's entries. One run at a time owns a DLQ's restore, and the latest to begin wins.
 
 use redis::cmd;
 
@@ -9,17 +7,25 @@ use super::script::{self, Invocation, Lua};
 use super::{Batch, Fate, Item, Outcome, batch};
 use crate::limits;
 use crate::model::{Fault, Locator, Name, StoreError};
+use crate::store::Result;
 use crate::store::connection::{Helper, Resend, helper_key};
-use crate::store::{Result, query};
 
-/// How long an interrupted restore can be resumed.
-const KEPT: Duration = Duration::from_secs(30 * 86_400);
+/// The helper key has no expiry, so that a `volatile-*` policy never evicts it.
+pub(super) fn begin(channel: &Channel, key: &Name, owner: &str) -> Result<Outcome> {
+    let progress = helper_key(key, Helper::Restore);
+    channel.send(
+        &progress,
+        cmd("HSET").arg(progress.as_bytes()).arg(&["owner", owner, "reach", "0"]),
+        Resend::Safe,
+    )?;
+    Ok(Outcome::done(Vec::new()))
+}
 
 fn position(item: &Item) -> u64 {
     if let Locator::Archived(position) = item.locator { position } else { 0 }
 }
 
-pub(super) fn append(channel: &Channel, batch: &Batch, archive: &str) -> Result<Outcome> {
+pub(super) fn append(channel: &Channel, batch: &Batch, owner: &str) -> Result<Outcome> {
     let (Some(to), Some(first), Some(last)) = (batch.to, batch.items.first(), batch.items.last()) else {
         return Ok(Outcome::done(Vec::new()));
     };
@@ -27,7 +33,7 @@ pub(super) fn append(channel: &Channel, batch: &Batch, archive: &str) -> Result<
     for Item { entry, .. } in &batch.items {
         let fields = entry.body.fields();
         if fields.len() > limits::FIELDS {
-            // No script can write so many fields. Killed right after this, a restore repeats the entry.
+            // No script can write so many fields. A later restore finds the entry by its content.
             channel.send(&to.key, cmd("XADD").arg(to.key.as_bytes()).arg("*").arg(fields), Resend::Never)?;
         } else {
             items.push(Lua::Table(vec![("body", batch::body_value(&entry.body)?)]));
@@ -36,12 +42,10 @@ pub(super) fn append(channel: &Channel, batch: &Batch, archive: &str) -> Result<
     let mut plan = to.plan();
     plan.push(("items", Lua::List(items)));
     let plan = Lua::Table(plan).packed();
-    let reach = position(last) + 1;
     let call = vec![
-        ("archive", Lua::Bytes(archive.as_bytes())),
+        ("owner", Lua::Bytes(owner.as_bytes())),
         ("from", Lua::count(position(first))),
-        ("reach", Lua::count(reach)),
-        ("ttl", Lua::Text(KEPT.as_millis().to_string())),
+        ("reach", Lua::count(position(last).saturating_add(1))),
     ];
     let mut resends = 0;
     let answer = loop {
@@ -54,17 +58,19 @@ pub(super) fn append(channel: &Channel, batch: &Batch, archive: &str) -> Result<
             answer => break answer?,
         }
     };
-    // Only after a lost reply can progress that is already there be our own.
-    if answer.status != "done"
-        && (resends == 0 || channel.reader.ask(query::restored(&to.key, archive))? != reach)
-    {
+    if answer.status != "done" {
         return Err(StoreError::RestoreUnderWay);
     }
     Ok(Outcome::done(vec![Fate::Taken(None); batch.items.len()]))
 }
 
+/// Release 0.1 kept its progress under the archive's identity, which is forgotten too.
 pub(super) fn end(channel: &Channel, key: &Name, archive: &str) -> Result<Outcome> {
     let progress = helper_key(key, Helper::Restore);
-    channel.send(&progress, cmd("HDEL").arg(progress.as_bytes()).arg(archive), Resend::Safe)?;
+    channel.send(
+        &progress,
+        cmd("HDEL").arg(progress.as_bytes()).arg(&["owner", "reach", archive]),
+        Resend::Safe,
+    )?;
     Ok(Outcome::done(Vec::new()))
 }

@@ -26,9 +26,13 @@ impl Script {
 
     fn plain(name: &'static str, main: &str) -> Self {
         let source = [include_str!("lua/prelude.lua"), main].concat();
-        let hash = redis::Script::new(&source).get_hash().to_owned();
+        let hash = sha1(source.as_bytes());
         Self { name, source, hash, declares_writes: false }
     }
+}
+
+fn sha1(bytes: &[u8]) -> String {
+    sha1_smol::Sha1::from(bytes).hexdigest()
 }
 
 macro_rules! scripts {
@@ -76,6 +80,11 @@ impl<'a> Lua<'a> {
 
     pub(super) fn count(count: u64) -> Self {
         Self::Number(count.try_into().unwrap_or(i64::MAX))
+    }
+
+    /// What `sum_of` gives in a script for these strings.
+    pub(super) fn sum_of(strings: impl Iterator<Item = &'a [u8]>) -> Self {
+        Self::Text(sha1(&Self::List(strings.map(Self::Bytes).collect()).packed()))
     }
 
     pub(super) fn packed(&self) -> Vec<u8> {
@@ -172,6 +181,8 @@ impl Answer {
         Err(match cause.as_str() {
             "type" => StoreError::DestinationType { to, found: detail },
             "missing" => StoreError::DestinationGone(to),
+            "reader gone" => StoreError::ReaderGone { to, group: detail },
+            "reader added" => StoreError::ReaderAdded(to),
             "ids" => StoreError::OutOfIds(to),
             "claim" => StoreError::OriginalTaken { to, id: detail },
             _ => StoreError::WriteDenied(cause),

@@ -1,18 +1,16 @@
 //! One connection to one server. It never retries: only its caller knows what is safe to repeat.
 
-use std::path::Path;
+use std::io::Write;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use redis::io::tcp::TcpSettings;
-use redis::{
-    Client, ClientTlsConfig, Connection, ConnectionAddr, IntoConnectionInfo, RedisConnectionInfo, RedisError,
-    TlsCertificates, Value,
-};
+use redis::{Parser, RedisError, Value};
 
 use super::endpoint::{Address, Login, TlsOptions};
 use super::refusal::classify;
-use crate::model::{Fault, Handshake, PemFile, StoreError, TlsFailure};
+use super::socket::{self, Socket};
+use super::tls;
+use crate::model::{Fault, Handshake, StoreError, TlsFailure};
 use crate::store::Result;
 use crate::store::reply::Record;
 use crate::time;
@@ -34,7 +32,8 @@ pub(super) struct Peer {
 }
 
 pub(super) struct Link {
-    connection: Connection,
+    socket: Box<dyn Socket>,
+    parser: Parser,
     peer: Peer,
     pub hello: Hello,
     handshake: Handshake,
@@ -44,7 +43,8 @@ impl Link {
     pub(super) fn open(peer: Peer, login: &Login) -> Result<Self> {
         tracing::debug!("connecting to {}", peer.address);
         let handshake = if peer.tls.is_some() { Handshake::SilentOverTls } else { Handshake::SilentInPlain };
-        let mut link = Self { connection: peer.connect()?, peer, hello: Hello::default(), handshake };
+        let mut link =
+            Self { socket: peer.connect()?, parser: Parser::new(), peer, hello: Hello::default(), handshake };
         match link.greet(login) {
             Ok(()) => Ok(link),
             Err(error) if error.fault() == Fault::Dropped => Err(StoreError::WhileGreeting(error.into())),
@@ -91,13 +91,16 @@ impl Link {
     }
 
     pub(super) fn send(&mut self, packed: &[u8]) -> Result<()> {
-        self.connection.send_packed_command(packed).map_err(|error| self.peer.explain(&error, self.handshake))
+        let sent = self.socket.write_all(packed).and_then(|()| self.socket.flush());
+        sent.map_err(|error| self.peer.explain(&error.into(), self.handshake))
     }
 
     /// The next reply. An error reply is a value; `Err` means that the link is no longer usable.
     pub(super) fn receive(&mut self) -> Result<Value> {
-        let reply =
-            self.connection.recv_response().map_err(|error| self.peer.explain(&error, self.handshake))?;
+        let reply = self
+            .parser
+            .parse_value(&mut self.socket)
+            .map_err(|error| self.peer.explain(&error, self.handshake))?;
         self.handshake = Handshake::Answered;
         Ok(reply)
     }
@@ -109,59 +112,18 @@ impl Link {
 }
 
 impl Peer {
-    fn connect(&self) -> Result<Connection> {
-        let client = self.client()?;
-        let timeout = self.timeout;
+    fn connect(&self) -> Result<Box<dyn Socket>> {
+        let tls = self.tls.as_ref().map(tls::config).transpose()?;
+        let (address, timeout) = (self.address.clone(), self.timeout);
         // Looking up a host name has no timeout of its own.
         let (done, connected) = mpsc::channel();
-        std::thread::spawn(move || done.send(client.get_connection_with_timeout(timeout)).is_ok());
-        let unreachable = |why: &dyn std::fmt::Display| StoreError::Unreachable {
-            address: self.address.to_string(),
-            why: why.to_string(),
+        std::thread::spawn(move || done.send(socket::open(&address, tls, timeout)).is_ok());
+        let why = match connected.recv_timeout(timeout) {
+            Ok(Ok(socket)) => return Ok(socket),
+            Ok(Err(error)) => error.to_string(),
+            Err(_) => format!("timed out after {}", time::exact(time::millis(timeout))),
         };
-        let connection = connected
-            .recv_timeout(timeout)
-            .map_err(|_| {
-                unreachable(&format_args!("timed out after {}", time::exact(time::millis(timeout))))
-            })?
-            .map_err(|error| unreachable(&error))?;
-        connection
-            .set_read_timeout(Some(timeout))
-            .and_then(|()| connection.set_write_timeout(Some(timeout)))
-            .map_err(|error| unreachable(&error))?;
-        Ok(connection)
-    }
-
-    fn client(&self) -> Result<Client> {
-        let address = match (self.address.clone(), &self.tls) {
-            (Address::Unix(path), _) => ConnectionAddr::Unix(path),
-            (Address::Tcp(host, port), None) => ConnectionAddr::Tcp(host, port),
-            (Address::Tcp(host, port), Some(tls)) => {
-                ConnectionAddr::TcpTls { host, port, insecure: tls.insecure, tls_params: None }
-            }
-        };
-        let unusable = |error: RedisError| StoreError::TlsSettings(error.to_string());
-        let info = address
-            .into_connection_info()
-            .map_err(unusable)?
-            .set_tcp_settings(TcpSettings::default().set_nodelay(true))
-            .set_redis_settings(RedisConnectionInfo::default().set_skip_set_lib_name());
-        let Some(tls) = &self.tls else { return Client::open(info).map_err(unusable) };
-        // Fails only if a provider is installed already, which serves as well.
-        #[allow(
-            deprecated,
-            reason = "ring lacks post-quantum key exchange, but builds with only a C compiler"
-        )]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let client_tls = match (&tls.cert, &tls.key) {
-            (Some(cert), Some(key)) => Some(ClientTlsConfig {
-                client_cert: read_pem(cert, PemFile::Certificate)?,
-                client_key: read_pem(key, PemFile::Key)?,
-            }),
-            _ => None,
-        };
-        let root_cert = tls.cacert.as_deref().map(|path| read_pem(path, PemFile::Authority)).transpose()?;
-        Client::build_with_tls(info, TlsCertificates { client_tls, root_cert }).map_err(unusable)
+        Err(StoreError::Unreachable { address: self.address.to_string(), why })
     }
 
     /// The server's own words are left out, since one that lacks AUTH quotes the password back.
@@ -211,15 +173,4 @@ fn tls_failure(said: &str) -> Option<TlsFailure> {
     } else {
         None
     }
-}
-
-fn read_pem(path: &Path, file: PemFile) -> Result<Vec<u8>> {
-    let problem = |why: &dyn std::fmt::Display| StoreError::TlsFile {
-        file,
-        path: path.to_owned(),
-        why: why.to_string(),
-    };
-    let bytes = std::fs::read(path).map_err(|error| problem(&error))?;
-    memchr::memmem::find(&bytes, b"-----BEGIN").ok_or_else(|| problem(&"it is not a PEM file"))?;
-    Ok(bytes)
 }

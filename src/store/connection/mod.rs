@@ -6,6 +6,8 @@ mod refusal;
 mod router;
 mod sentinel;
 pub(super) mod slots;
+mod socket;
+mod tls;
 
 pub use endpoint::ConnectOptions;
 pub(crate) use endpoint::{Address, Endpoint, TlsOptions, redact};

@@ -1,9 +1,20 @@
--- Lists. An item is an element that still has its bytes at its index.
+-- Lists. An item is an element that still has its bytes, at its index or as far from it as the whole
+-- list has shifted.
+
+-- How far the head may have grown between a read and its script.
+local LONGEST_SHIFT = 10000
 
 local function is_list_or_missing(key)
   local found = type_of(key)
   return found == 'list' or found == 'none'
 end
+
+-- A wake list holds nothing but ones. Any other list of that name is the application's.
+local function is_wake_list(key)
+  return type_of(key) == 'list' and redis.call('LRANGE', key, 0, 0)[1] == '1'
+end
+
+local function may_wake(key) return key and (type_of(key) == 'none' or is_wake_list(key)) end
 
 -- Wakes one worker for each of `count` new elements.
 local function wake(key, count)
@@ -20,22 +31,46 @@ function takes.element.need()
   need('LREM', K.source, 'x', 'x')
 end
 
--- Identical elements can't be told apart and indexes shift, so all items are taken, or none.
-function takes.element.select(plan)
-  local items = plan.items
-  local first = items[1].index
-  if redis.call('LLEN', K.source) - #items < plan.floor then return end
-  local window = redis.call('LRANGE', K.source, first, items[#items].index)
+-- A user who may not search finds nothing.
+local function positions(item, within)
+  local found = redis.pcall('LPOS', K.source, item.was, 'COUNT', 1000, 'MAXLEN', within)
+  return found.err and {} or found
+end
+
+-- Returns the items that are still in the list if it has shifted by `shift`, with their new indexes,
+-- and their flags. Those that the shift puts before the head were popped.
+local function shifted_by(items, shift)
+  local first = math.max(items[1].index + shift, 0)
+  local window = redis.call('LRANGE', K.source, first, items[#items].index + shift)
+  local present = {}
   for _, item in ipairs(items) do
-    if window[item.index - first + 1] ~= item.was then return end
+    if item.index + shift >= 0 then
+      if window[item.index + shift - first + 1] ~= item.was then return end
+      present[#present + 1] = item
+    end
   end
-  return items, string.rep('1', #items)
+  local popped = #items - #present
+  if popped > 0 and positions(items[1], items[#items].index + LONGEST_SHIFT)[1] then return end
+  for _, item in ipairs(present) do item.index = item.index + shift end
+  return present, string.rep('0', popped) .. string.rep('1', #present)
+end
+
+-- Identical elements can't be told apart, so the items are taken only if all keep their distances.
+function takes.element.select(plan)
+  if redis.call('LLEN', K.source) - #plan.items < plan.floor then return end
+  local items, flags = shifted_by(plan.items, 0)
+  if items then return items, flags end
+  local last, shift = plan.items[#plan.items], nil
+  for _, index in ipairs(positions(last, last.index + LONGEST_SHIFT)) do
+    if not shift or math.abs(index - last.index) < math.abs(shift) then shift = index - last.index end
+  end
+  if shift then return shifted_by(plan.items, shift) end
 end
 
 function takes.element.removal(plan, items)
   local first, last = items[1].index, items[#items].index
   local length = redis.call('LLEN', K.source)
-  local has_wake_list = K.source_wake and type_of(K.source_wake) == 'list'
+  local has_wake_list = K.source_wake and is_wake_list(K.source_wake)
   return function()
     if last + 1 == #items then
       redis.call('LTRIM', K.source, #items, -1)
@@ -52,7 +87,7 @@ end
 function takes.element.can_give_back() return is_list_or_missing(K.source) end
 
 function takes.element.give_back(plan)
-  local has_wake_list = plan.source_notify and K.source_wake and is_list_or_missing(K.source_wake)
+  local has_wake_list = plan.source_notify and may_wake(K.source_wake)
   local reversed = {}
   for i, item in ipairs(plan.items) do reversed[#plan.items + 1 - i] = item.was end
   redis.call('LPUSH', K.source, unpack(reversed))
@@ -67,7 +102,7 @@ function puts.list.need()
 end
 
 function puts.list.write(_, items)
-  local has_wake_list = K.to_wake and is_list_or_missing(K.to_wake)
+  local has_wake_list = may_wake(K.to_wake)
   redis.call('RPUSH', K.to, unpack(column(items, 'body')))
   if has_wake_list then wake(K.to_wake, #items) end
   return {}

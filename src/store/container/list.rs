@@ -42,7 +42,15 @@ impl Container for List {
             Span::Recent { count, .. } => newest(count),
             Span::After(earlier) => newest(extent.length.saturating_sub(earlier.length)),
         };
-        Box::new(Bookmark { key: key.clone(), index, left, anchor: None, length: 0, estimated: false })
+        Box::new(Bookmark {
+            key: key.clone(),
+            index,
+            left,
+            rereads: left,
+            anchor: None,
+            length: 0,
+            estimated: false,
+        })
     }
 
     fn peek_command(&self, key: &Name) -> RedisCommand {
@@ -63,7 +71,7 @@ impl Container for List {
 }
 
 /// Up to `count` elements, from index `first`. `count` must not be 0.
-fn elements(key: &Name, first: u64, count: u64) -> Query<Vec<Vec<u8>>> {
+pub(crate) fn elements(key: &Name, first: u64, count: u64) -> Query<Vec<Vec<u8>>> {
     Query::on(key, cmd("LRANGE").arg(key.as_bytes()).arg(first).arg(first + count - 1), |value| {
         reply::each(value, reply::bytes)
     })
@@ -84,6 +92,8 @@ struct Bookmark {
     index: u64,
     /// How many elements are still to be read.
     left: u64,
+    /// How many more elements may be read a second time. This ends the scan of a list that keeps turning over.
+    rereads: u64,
     /// The element just before `index`.
     anchor: Option<Vec<u8>>,
     /// The length last seen, less what we removed since.
@@ -197,7 +207,9 @@ impl Bookmark {
     /// Gives up on the anchor.
     fn go_back(&mut self, count: u64) {
         let back = count.min(self.index);
-        (self.index, self.left) = (self.index - back, self.left + back);
+        let again = back.min(self.rereads);
+        self.rereads -= again;
+        (self.index, self.left) = (self.index - back, self.left + again);
         (self.anchor, self.estimated) = (None, true);
     }
 }

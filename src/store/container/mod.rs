@@ -3,13 +3,15 @@
 //! Each is a type in a file of its own, which says how to page through it, whether a script that
 //! takes from it may be sent twice, and which Lua takes from it and puts into it.
 
-pub(super) mod list;
+pub(crate) mod list;
+mod page_size;
 mod pending;
 mod scanner;
 pub(crate) mod stream;
 
+pub(crate) use page_size::PageSize;
 pub(crate) use pending::PendingWalk;
-pub(crate) use scanner::{PageSize, Scanner};
+pub(crate) use scanner::Scanner;
 
 use super::Result;
 use super::commit::Batch;
@@ -78,7 +80,7 @@ pub(crate) trait Cursor: Send {
     /// Brings a page from `read_past` up to date, once the page before it has been passed.
     fn catch_up(&self, _page: &mut [Entry]) {}
 
-    /// Moves past `examined`. `removed` says, by position, which of them we took from the queue.
+    /// Moves past `examined`. `removed` says, by position, which of them have left the queue.
     fn pass(&mut self, examined: &[Entry], removed: &dyn Fn(usize) -> bool);
 
     /// Stays in place, after we took `count` entries at or after this place.

@@ -10,9 +10,11 @@ function takes.pending.need(plan) need('XACK', K.source, plan.group, 'x') end
 function takes.pending.select(plan)
   -- Giving an entry back needs its owner and its count, so the reservation must store them.
   plan.annotated = true
+  local is_as_read = comparison(plan.items)
   return select_each(plan, stream_length, function(item)
     local row = pending_row(K.source, plan.group, item.id)
-    if not row then return false end
+    -- An entry that was trimmed since it was read can still be moved, but not one with other bytes.
+    if not row or is_as_read(item) == false then return false end
     item.owner, item.delivered = row[2], row[4]
     return (row[3] < 0 or row[3] >= item.idle) and (row[4] < 0 or row[4] >= item.deliveries)
   end)

@@ -22,7 +22,14 @@ pub(crate) struct PendingWalk {
 impl PendingWalk {
     pub(crate) fn new(stream: &Stream, group: &Name) -> Self {
         let (key, group, until) = (stream.key.clone(), group.clone(), stream.info.last_generated);
-        Self { key, group, after: StreamId::MIN, until, waiting: VecDeque::new(), size: PageSize::default() }
+        Self {
+            key,
+            group,
+            after: StreamId::MIN,
+            until,
+            waiting: VecDeque::new(),
+            size: PageSize::new(&stream.key, stream.info.length),
+        }
     }
 
     /// The entries of the next rows that are `wanted`, and those rows. An orphan is `Entry::gone`.
@@ -40,7 +47,7 @@ impl PendingWalk {
         if self.waiting.is_empty() || reader.is_cancelled() {
             return Ok(None);
         }
-        let rows: Vec<_> = self.waiting.drain(..self.waiting.len().min(self.size.entries())).collect();
+        let rows: Vec<_> = self.waiting.drain(..self.waiting.len().min(self.size.entries(reader))).collect();
         let found = reader.ask_all(rows.iter().map(|row| stream::entry_at(&self.key, row.id)));
         let mut entries = Vec::new();
         for (row, entry) in rows.iter().zip(found) {

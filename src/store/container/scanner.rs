@@ -1,44 +1,8 @@
 //! Pages through any container, oldest first, in bounded memory.
 
-use super::stream::ENTRY_OVERHEAD;
-use super::{Cursor, Extent, Span, container};
+use super::{Cursor, Extent, PageSize, Span, container};
 use crate::model::{Entry, Name, Warning};
 use crate::store::{Reader, Result};
-
-const PAGE_BYTES: usize = 1 << 20;
-const PAGE_ENTRIES: usize = 500;
-
-/// Entry sizes are unknown until read, so pages start small and follow what comes back.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct PageSize(usize);
-
-impl Default for PageSize {
-    fn default() -> Self {
-        Self(4)
-    }
-}
-
-impl PageSize {
-    /// For entries whose size in a reply is known beforehand.
-    pub(crate) fn for_weight(entry_weight: usize) -> Self {
-        Self((PAGE_BYTES / entry_weight.max(1)).clamp(1, PAGE_ENTRIES))
-    }
-
-    pub(crate) fn entries(self) -> usize {
-        self.0
-    }
-
-    pub(crate) fn adapt<'a>(&mut self, page: impl IntoIterator<Item = &'a Entry>) {
-        let (mut count, mut bytes) = (0, 0_usize);
-        for entry in page {
-            count += 1;
-            bytes += entry.body.size();
-        }
-        if let Some(mean) = bytes.checked_div(count) {
-            self.0 = Self::for_weight(mean + ENTRY_OVERHEAD).0.min(self.0 * 4);
-        }
-    }
-}
 
 pub(crate) struct Scanner {
     key: Name,
@@ -49,13 +13,13 @@ pub(crate) struct Scanner {
 impl Scanner {
     pub(crate) fn new(key: &Name, extent: Extent, span: Span) -> Self {
         let cursor = container(extent.kind).cursor(key, extent, span);
-        Self { key: key.clone(), cursor, size: PageSize::default() }
+        Self { key: key.clone(), cursor, size: PageSize::new(key, extent.length) }
     }
 
     /// The next page, after which the scan moves on. Empty at the end.
     pub(crate) fn next_page(&mut self, reader: &Reader) -> Result<Vec<Entry>> {
         let page = self.peek(reader)?;
-        self.cursor.pass(&page, &|_| false);
+        self.pass(&page, |_| false);
         Ok(page)
     }
 
@@ -95,25 +59,26 @@ impl Scanner {
 
     /// The page at the current position. Empty at the end.
     pub(crate) fn peek(&mut self, reader: &Reader) -> Result<Vec<Entry>> {
-        let page = self.cursor.read(reader, self.size.entries())?;
+        let page = self.cursor.read(reader, self.size.entries(reader))?;
         self.size.adapt(&page);
         Ok(page)
     }
 
     /// See [`Cursor::read_past`].
     pub(crate) fn peek_past(&mut self, reader: &Reader, page: &[Entry]) -> Result<Vec<Entry>> {
-        self.cursor.read_past(reader, self.size.entries(), page)
+        self.cursor.read_past(reader, self.size.entries(reader), page)
     }
 
     /// Makes a page from `peek_past` the latest, once all of the one before it has been passed.
     pub(crate) fn catch_up(&mut self, page: &mut [Entry]) {
         self.cursor.catch_up(page);
-        self.size.adapt(&*page);
+        self.size.adapt(page);
     }
 
     /// See [`Cursor::pass`].
     pub(crate) fn pass(&mut self, examined: &[Entry], removed: impl Fn(usize) -> bool) {
         self.cursor.pass(examined, &removed);
+        self.size.pass(examined);
     }
 
     /// Stays in place, so that the page is read again, after we took `removed` of its entries.

@@ -13,6 +13,8 @@ use crate::store::{Reader, Result};
 pub(crate) const ENTRY_OVERHEAD: usize = 256;
 /// The page size at which a PEL reads fastest.
 pub(crate) const PENDING_PAGE: usize = 1_000;
+/// The consumer under which `pending.lua` parks entries. Nothing runs under that name.
+pub(crate) const OWN_CONSUMER: &[u8] = b"redlq";
 /// How many field names of a stream's last entry are kept.
 const FIELD_NAMES: usize = 16;
 
@@ -144,6 +146,13 @@ pub(crate) struct Pending {
     /// `None` for an entry released by `XNACK`, which nobody holds.
     pub idle: Option<i64>,
     pub deliveries: i64,
+}
+
+impl Pending {
+    /// Whether a redrive to one group made it pending, and no consumer has had it since.
+    pub(crate) fn awaits_reclaim(&self) -> bool {
+        self.deliveries == 0 && self.owner.as_bytes() == OWN_CONSUMER
+    }
 }
 
 fn entry(value: Value) -> Option<Entry> {

@@ -50,7 +50,7 @@ pub(crate) fn true_lags(reader: &Reader, questions: &[LagQuestion]) -> Vec<Resul
     }
     while !counting.is_empty() {
         let step = counting.split_off(counting.len().saturating_sub(GROUPS_AT_ONCE));
-        let page_size = |at: usize| PageSize::for_weight(questions[at].stream.info.entry_weight).entries();
+        let page_size = |at: usize| PageSize::for_weight(questions[at].stream.info.entry_weight);
         let pages = reader.ask_all(step.iter().map(|&(at, after)| {
             let Stream { key, info, .. } = questions[at].stream;
             let expected = page_size(at).min(questions[at].group.lag.unwrap_or(info.length) as usize);

@@ -7,7 +7,7 @@ pub(crate) use lag::{Lag, LagQuestion, true_lags};
 pub(crate) use unfinished::{Claims, Unfinished};
 
 use super::stream::{self, GroupInfo, StreamInfo};
-use super::{Reader, Result};
+use super::{PageSize, Reader, Result, query};
 use crate::model::{Error, Fault, Name};
 
 /// `XINFO STREAM` returns two whole entries of unknown size.
@@ -34,6 +34,17 @@ impl Stream {
                 (Err(error), _) | (_, Err(error)) => Err(error),
             });
         }
+        let mut long: Vec<_> = streams
+            .iter_mut()
+            .flatten()
+            .flatten()
+            .filter(|stream| stream.info.length > PageSize::CAREFUL as u64)
+            .collect();
+        let footprints = reader.ask_all(long.iter().map(|stream| query::footprint(&stream.key)));
+        for (stream, footprint) in long.iter_mut().zip(footprints) {
+            let info = &mut stream.info;
+            info.entry_weight = PageSize::safe_weight(info.entry_weight, info.length, footprint.ok());
+        }
         streams
     }
 
@@ -54,7 +65,7 @@ impl Stream {
         self.groups.iter().find(|group| group.name == *name).ok_or_else(|| Error::MissingGroup {
             stream: self.key.clone(),
             group: name.clone(),
-            known: self.groups.iter().take(10).map(|group| group.name.clone()).collect(),
+            known: self.group_names(),
         })
     }
 }

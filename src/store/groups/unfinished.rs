@@ -4,7 +4,10 @@ use std::collections::{BTreeSet, HashMap};
 
 use crate::model::{Entry, Fault, Name, StreamId};
 use crate::store::stream::{self, GroupInfo, PENDING_PAGE, Pending};
-use crate::store::{PageSize, Reader, Result};
+use crate::store::{Extent, PageSize, Reader, Result};
+
+/// The most pending rows that the groups of one page may have between them.
+const ROWS: usize = 50_000;
 
 fn groups(reader: &Reader, key: &Name) -> Result<Vec<GroupInfo>> {
     match reader.ask(stream::groups(key)) {
@@ -35,22 +38,36 @@ impl Claims {
     pub(crate) fn read(reader: &Reader, key: &Name, page: &[Entry]) -> Result<Self> {
         let ids: Vec<_> = page.iter().filter_map(Entry::stream_id).collect();
         let (Some(first), Some(&last)) = (ids.first(), ids.last()) else { return Ok(Self::default()) };
-        let mut claims = Vec::new();
+        let (mut claims, mut cursors) = (Vec::new(), Vec::new());
         for group in groups(reader, key)? {
-            let mut held = HashMap::new();
-            let mut after = (group.pending > 0).then(|| first.previous());
-            while let Some(from) = after {
-                let rows = reader.ask(stream::pending(key, &group.name, from, last, PENDING_PAGE))?;
-                after = rows.get(PENDING_PAGE - 1).map(|last| last.id);
-                held.extend(
-                    rows.into_iter()
-                        .filter(|row| ids.binary_search(&row.id).is_ok())
-                        .map(|row| (row.id, row)),
-                );
+            if group.pending > 0 {
+                cursors.push((claims.len(), first.previous()));
             }
-            claims.push(GroupClaims { name: group.name, cursor: group.cursor, held });
+            claims.push(GroupClaims { name: group.name, cursor: group.cursor, held: HashMap::new() });
+        }
+        while !cursors.is_empty() {
+            let round = cursors.split_off(cursors.len().saturating_sub(ROWS / PENDING_PAGE));
+            let answers = reader.ask_all(
+                round
+                    .iter()
+                    .map(|&(at, after)| stream::pending(key, &claims[at].name, after, last, PENDING_PAGE)),
+            );
+            for ((at, _), rows) in round.into_iter().zip(answers) {
+                let rows = match rows {
+                    // The group was destroyed a moment ago, so it holds nothing.
+                    Err(error) if error.fault() == Fault::NoSuchGroup => continue,
+                    rows => rows?,
+                };
+                cursors.extend(rows.get(PENDING_PAGE - 1).map(|last| (at, last.id)));
+                let wanted = rows.into_iter().filter(|row| ids.binary_search(&row.id).is_ok());
+                claims[at].held.extend(wanted.map(|row| (row.id, row)));
+            }
         }
         Ok(Self(claims))
+    }
+
+    pub(crate) fn group_count(&self) -> usize {
+        self.0.len()
     }
 
     /// The groups that have not finished the entry, each with its pending row if it was delivered.
@@ -60,6 +77,15 @@ impl Claims {
             let row = group.held.get(&id?);
             (row.is_some() || id? > group.cursor).then_some((&group.name, row))
         })
+    }
+
+    /// A group that has been handed the entry, whether or not it has finished it.
+    pub(crate) fn handed_to(&self, entry: &Entry) -> Option<&Name> {
+        let id = entry.stream_id()?;
+        self.0
+            .iter()
+            .find(|group| id <= group.cursor || group.held.contains_key(&id))
+            .map(|group| &group.name)
     }
 
     pub(crate) fn is_unfinished(&self, entry: &Entry) -> bool {
@@ -77,8 +103,9 @@ pub(crate) struct Unfinished {
 }
 
 impl Unfinished {
-    pub(crate) fn between(key: &Name, after: StreamId, until: StreamId) -> Self {
-        Self { key: key.clone(), after, until, size: PageSize::default() }
+    /// `extent` is what the stream held, and the walk ends at its last id.
+    pub(crate) fn after(key: &Name, after: StreamId, extent: Extent) -> Self {
+        Self { key: key.clone(), after, until: extent.end, size: PageSize::new(key, extent.length) }
     }
 
     /// A page may be empty before the end, which is `None`.
@@ -90,10 +117,11 @@ impl Unfinished {
         let Some(read_by_all) = groups.iter().map(|group| group.cursor.min(self.until)).min() else {
             return Ok(None);
         };
+        let count = self.size.entries(reader).min(ROWS / groups.len()).max(1);
         let mut page = if self.after < read_by_all {
-            self.pending_page(reader, &groups, read_by_all)?
+            self.pending_page(reader, &groups, read_by_all, count)?
         } else {
-            let page = reader.ask(stream::entries(&self.key, self.after, self.until, self.size.entries()))?;
+            let page = reader.ask(stream::entries(&self.key, self.after, self.until, count))?;
             self.after = page.last().and_then(Entry::stream_id).unwrap_or(self.until);
             page
         };
@@ -104,8 +132,13 @@ impl Unfinished {
     }
 
     /// The next entries that are pending in any group, up to `limit`.
-    fn pending_page(&mut self, reader: &Reader, groups: &[GroupInfo], limit: StreamId) -> Result<Vec<Entry>> {
-        let count = self.size.entries();
+    fn pending_page(
+        &mut self,
+        reader: &Reader,
+        groups: &[GroupInfo],
+        limit: StreamId,
+        count: usize,
+    ) -> Result<Vec<Entry>> {
         let mut ids = BTreeSet::new();
         for rows in reader.ask_all(
             groups.iter().map(|group| stream::pending(&self.key, &group.name, self.after, limit, count)),

@@ -1,4 +1,4 @@
-//! Watches the first few messages, and lets the rest go only on evidence that those were finished.
+//! Watches the first few messages to each destination, and lets the rest go only on evidence that those were finished.
 //!
 //! An ack alone proves nothing, since consumers ack when they retry or dead-letter too. So each
 //! message is also looked for, under whatever new id, wherever a failure would have put it.
@@ -10,8 +10,8 @@ mod watched;
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use super::{Gate, Proceed, limit};
-use crate::engine::{CanaryFailure, Decision, Event, Halt, Page, Run, Target, Wait};
+use super::{Gate, Proceed};
+use crate::engine::{CanaryFailure, Decision, Event, Halt, Page, Run, Step, Target, Wait};
 use crate::framework::{self, Dlq, Places, Queue};
 use crate::model::{DeadLetter, Entry, Error, KeyType, Name, Result, StreamId};
 use crate::store::{Extent, Reader, container, query};
@@ -31,8 +31,11 @@ pub(crate) struct Canary<'a> {
     dlq: &'a Dlq,
     size: u64,
     watch: Duration,
-    /// The watch is over, so the gate does nothing more.
-    is_over: bool,
+    /// How many messages have gone ahead to each destination. Once that is `size` and they have been
+    /// watched, the destination has passed.
+    sent: HashMap<Name, u64>,
+    /// The next message must wait until those that went ahead have been watched.
+    is_due: bool,
     probes: Probes,
     destinations: HashMap<Name, Watched>,
     returns: Returns,
@@ -47,46 +50,77 @@ fn extent(reader: &Reader, key: &Name) -> Result<Option<Extent>> {
 
 impl Gate for Canary<'_> {
     fn before_page(&mut self, run: &mut Run) -> Result<Proceed> {
-        if self.probes.count() >= self.size {
+        if self.is_due {
             self.finish(run)?;
         }
         Ok(if run.report().halted.is_some() { Proceed::No } else { Proceed::Yes })
     }
 
     fn screen(&mut self, run: &mut Run, _: &Page, decisions: &mut Vec<Decision>) -> Result<()> {
-        if self.is_over {
-            return Ok(());
-        }
-        limit::cut(decisions, self.size - self.probes.count());
-        for decision in decisions {
-            if let (Some(target), Some(letter)) =
-                (decision.step().and_then(|step| step.to.as_ref()), &decision.letter)
-            {
-                self.prepare(run, target, letter)?;
+        let mut counts = HashMap::new();
+        for (at, decision) in decisions.iter().enumerate() {
+            let (Some(Step { to: Some(target), .. }), Some(letter)) = (decision.step(), &decision.letter)
+            else {
+                continue;
+            };
+            let key = &target.destination.key;
+            if self.has_passed(key) {
+                continue;
             }
+            let count = counts.entry(key).or_insert_with(|| self.sent.get(key).copied().unwrap_or(0));
+            if *count == self.size {
+                self.is_due = true;
+                decisions.truncate(at);
+                break;
+            }
+            *count += 1;
+            self.prepare(run, target, letter)?;
         }
         Ok(())
     }
 
     fn passed(&mut self, entry: &Entry, decision: &Decision, new_id: Option<StreamId>) {
-        if self.is_over {
-            return;
-        }
         self.returns.took(&self.dlq.key, entry);
         if let (Some(step), Some(letter)) = (decision.step(), &decision.letter)
             && let Some(to) = step.destination()
+            && let Some(watched) = self.destinations.get_mut(&to.key)
         {
+            watched.new_ids.extend(new_id);
             self.probes.add(letter, step.body.as_ref(), new_id);
-            if let Some(watched) = self.destinations.get_mut(&to.key) {
-                watched.new_ids.extend(new_id);
-            }
+            *self.sent.entry(to.key.clone()).or_default() += 1;
         }
     }
 
+    /// Watches what has gone ahead, and starts afresh for the destinations that have yet to pass.
     fn finish(&mut self, run: &mut Run) -> Result<()> {
+        let outcome = self.judge(run);
+        *self = Self { sent: std::mem::take(&mut self.sent), ..Self::new(self.dlq, self.size, self.watch) };
+        outcome
+    }
+}
+
+impl<'a> Canary<'a> {
+    pub(crate) fn new(dlq: &'a Dlq, size: u64, watch: Duration) -> Self {
+        let (probes, returns) = (Probes::new(&dlq.context), Returns::default());
+        Self {
+            dlq,
+            size,
+            watch,
+            sent: HashMap::new(),
+            is_due: false,
+            probes,
+            destinations: HashMap::new(),
+            returns,
+        }
+    }
+
+    fn has_passed(&self, key: &Name) -> bool {
+        self.sent.get(key) == Some(&self.size) && !self.destinations.contains_key(key)
+    }
+
+    fn judge(&self, run: &mut Run) -> Result<()> {
         let sent = self.probes.count();
-        let was_over = std::mem::replace(&mut self.is_over, true);
-        if was_over || sent == 0 || run.is_dry() || run.report().halted.is_some() {
+        if sent == 0 || run.is_dry() || run.report().halted.is_some() {
             return Ok(());
         }
         match self.watch(run)? {
@@ -98,22 +132,6 @@ impl Gate for Canary<'_> {
         }
         Ok(())
     }
-}
-
-impl<'a> Canary<'a> {
-    pub(crate) fn new(dlq: &'a Dlq, size: u64, watch: Duration) -> Self {
-        let probes = Probes::new(&dlq.context);
-        Self {
-            dlq,
-            size,
-            watch,
-            is_over: false,
-            probes,
-            destinations: HashMap::new(),
-            returns: Returns::default(),
-        }
-    }
-
     /// Notes how things stand around a destination, or refuses one whose consumers can't be seen.
     fn prepare(&mut self, run: &Run, target: &Target, letter: &DeadLetter) -> Result<()> {
         let (reader, key, kind) = (run.reader, &target.destination.key, target.destination.kind());
@@ -128,7 +146,7 @@ impl<'a> Canary<'a> {
         } else if own.in_flight.is_empty() {
             return Err(Error::CanaryBlindToList(key.clone()));
         }
-        if run.is_dry() || self.destinations.contains_key(key) {
+        if self.destinations.contains_key(key) {
             return Ok(());
         }
         let mut streams = target.places.retry_streams.clone();
@@ -138,6 +156,11 @@ impl<'a> Canary<'a> {
             streams.extend(policy.retry_to.clone());
             dlqs.extend(policy.dead_letter.clone());
         }
+        self.destinations
+            .insert(key.clone(), Watched::new(reader, &target.destination, streams, own.in_flight));
+        if run.is_dry() {
+            return Ok(());
+        }
         self.returns.watch(reader, &self.dlq.key, extent(reader, &self.dlq.key)?)?;
         // These names are guesses, and a narrow ACL may not cover them.
         for dlq in dlqs {
@@ -145,8 +168,6 @@ impl<'a> Canary<'a> {
                 self.returns.watch(reader, &dlq, extent)?;
             }
         }
-        self.destinations
-            .insert(key.clone(), Watched::new(reader, &target.destination, streams, own.in_flight));
         Ok(())
     }
 

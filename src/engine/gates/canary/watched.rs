@@ -110,8 +110,8 @@ impl Watched {
         }
         if unread + in_flight == 0 {
             for (stream, after) in &self.streams {
-                let end = Extent::read(reader, stream, ContainerKind::Stream)?.end;
-                let mut later = Unfinished::between(stream, *after, end);
+                let extent = Extent::read(reader, stream, ContainerKind::Stream)?;
+                let mut later = Unfinished::after(stream, *after, extent);
                 while let Some((page, _)) = later.next_page(reader)? {
                     in_flight += probes.count_among(&page);
                 }

@@ -1,5 +1,5 @@
 use super::{Check, Details, Finding, Fix, GroupSnapshot, Judge, Kind, Remedy, Severity, pending_of, rescue};
-use crate::store::stream::ConsumerInfo;
+use crate::store::stream::{ConsumerInfo, OWN_CONSUMER};
 use crate::time;
 use crate::words::counted;
 
@@ -8,7 +8,9 @@ pub(super) const CHECK: Check = Check { kinds: &[KIND], judge: Judge::Consumer(c
 
 /// Judged by `idle`. The server's `inactive` would call a live consumer on a quiet stream dead.
 fn check(group: &GroupSnapshot, consumer: &ConsumerInfo) -> Option<Finding> {
-    if consumer.pending == 0 || !group.is_silent(consumer) {
+    let is_ours =
+        consumer.name.as_bytes() == OWN_CONSUMER && !group.pel.holdings.contains_key(&consumer.name);
+    if is_ours || consumer.pending == 0 || !group.is_silent(consumer) {
         return None;
     }
     let name = &consumer.name;

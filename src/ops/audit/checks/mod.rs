@@ -15,6 +15,7 @@ mod stale;
 mod stranded_reservation;
 #[cfg(test)]
 mod tests;
+mod unclaimed;
 mod unread_lost;
 
 pub(super) use abandoned_group::KIND as ABANDONED;
@@ -38,6 +39,7 @@ const CHECKS: &[Check] = &[
     group_lag::CHECK,
     abandoned_group::CHECK,
     stale::CHECK,
+    unclaimed::CHECK,
     leaked_consumers::CHECK,
     dead_consumer::CHECK,
     dead_letters::CHECK,

@@ -3,7 +3,7 @@ use crate::limits::SHOWN_IDS;
 use crate::time;
 use crate::words::counted;
 
-const KIND: Kind = Kind("stale-pending-entry");
+pub(super) const KIND: Kind = Kind("stale-pending-entry");
 pub(super) const CHECK: Check = Check { kinds: &[KIND], judge: Judge::Group(check) };
 
 /// Taking an entry from a live owner would have it handled twice, so the remedy takes entries only from owners that are gone.

@@ -2,8 +2,9 @@
 -- The caller has seen that token in the fence, as published or (call.give_back) as aborted.
 --
 -- Keys: reservation, sequence, and those for taking. Call: token, give_back, next_token.
--- Answers: closed | kept (the source can't take the items back, so the reservation stays open
---          under next_token, and can still be finished)
+-- Answers: closed, how many items another client took while they were reserved
+--          | kept (the source can't take the items back, so the reservation stays open under
+--          next_token, and can still be finished)
 
 local fields = redis.call('HGETALL', K.reservation)
 local open = record(fields)
@@ -23,8 +24,12 @@ local function uncount()
   end
 end
 
+local contested = 0
 if not call.give_back then
-  if take.stays_reserved then take.removal(plan, items)() end
+  if take.stays_reserved then
+    items, contested = take.still_reserved(plan)
+    if #items > 0 then take.removal(plan, items)() end
+  end
 elseif take.can_give_back(plan) then
   even_when_full(K.reservation)
   take.give_back(plan)
@@ -37,4 +42,4 @@ else
   return {'kept'}
 end
 for i = 1, #fields, 2 do redis.call('HDEL', K.reservation, fields[i]) end
-return {'closed'}
+return {'closed', contested}

@@ -12,7 +12,9 @@ refusal = plan.put and unless_accepting(plan, items)
 if refusal then return refusal end
 local remove, count = takes[plan.take].removal(plan, items), ledger_update(plan, items)
 
-local ids = plan.put and puts[plan.put].write(plan, items) or {}
+local ids = {}
+if plan.put then ids, refusal = puts[plan.put].write(plan, items) end
+if refusal then return refusal end
 remove()
 count()
 return {'done', flags, ids}

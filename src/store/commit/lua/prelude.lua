@@ -46,6 +46,9 @@ local function record(flat)
   return fields
 end
 
+-- The checksum by which a plan knows a list of strings.
+local function sum_of(strings) return redis.sha1hex(cmsgpack.pack(strings)) end
+
 local function column(items, name)
   local values = {}
   for i, item in ipairs(items) do values[i] = item[name] end
@@ -62,6 +65,7 @@ local function even_when_full(hash) redis.call('HDEL', hash, '') end
 --                               for each item of the plan, or nothing if the source has shifted
 --   removal(plan, items)        makes every read that it needs, and returns the function that writes
 --   stays_reserved              the items stay in the source until a move across slots is closed
+--   still_reserved(plan)        then returns those that are still there, and how many another client took
 --   can_give_back(plan), give_back(plan)    undo the taking, when a move across slots is aborted
 local takes = {}
 
@@ -69,7 +73,7 @@ local takes = {}
 --   type                        what the destination must be, if it exists
 --   need(plan)                  declares its writes
 --   refusal(plan, items)        returns a status unless the existing destination will take every item
---   write(plan, items)          returns the new ids, where there are any
+--   write(plan, items)          returns the new ids, where there are any; or nil and a status, with nothing added
 local puts = {}
 
 -- A `select` that judges each item alone, and leaves the queue at least plan.floor long.

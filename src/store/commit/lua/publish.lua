@@ -27,7 +27,9 @@ elseif call.abort then
 else
   refusal = unless_accepting(plan, plan.items)
   if refusal then return refusal end
-  ids, state = puts[plan.put].write(plan, plan.items), 'published'
+  ids, refusal = puts[plan.put].write(plan, plan.items)
+  if refusal then return refusal end
+  state = 'published'
 end
 
 -- Always writes, or a WAIT after it would pass without waiting for the messages.

@@ -1,15 +1,26 @@
 //! jq programs that select, group and rewrite dead letters.
 
+mod budget;
+
 use std::fmt;
 use std::sync::Arc;
 
 use jaq_core::data::JustLut;
 use jaq_core::load::{self, Arena, File, Loader};
-use jaq_core::{Compiler, Ctx, Filter, ValT, Vars, native};
+use jaq_core::{Compiler, Ctx, Exn, Filter, ValT, Vars, native};
 use jaq_json::Val;
 
 use crate::words::clipped;
 use crate::{json, limits, payload};
+
+/// Why a program gave no answer for one entry.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Failure {
+    /// Another entry may well do.
+    Failed(String),
+    /// It passed this limit, and must not be run again.
+    Runaway(&'static str),
+}
 
 /// A compiled program.
 #[derive(Clone)]
@@ -30,17 +41,25 @@ impl Jq {
             return Err("the jq program is empty; is a shell variable unset?".into());
         }
         let definitions = jaq_core::defs().chain(jaq_std::defs()).chain(jaq_json::defs());
+        let definitions =
+            definitions.chain(load::parse(budget::DEFINITIONS, |parser| parser.defs()).unwrap_or_default());
+        let spend = native::run::<JustLut<Val>>(("_spend", native::v(0), |_| {
+            Box::new(std::iter::once(if budget::spend() { Ok(Val::Null) } else { Err(Exn::halt(1)) }))
+        }));
         // The environment holds passwords, which must reach neither output nor messages.
         let functions = jaq_core::funs()
             .chain(jaq_std::funs())
             .chain(jaq_json::funs())
             .filter(|function: &native::Fun<JustLut<Val>>| !matches!(function.0, "env" | "fromjson"))
-            .chain([native::run::<JustLut<Val>>(("fromjson", native::v(0), |call| {
-                native::bome(from_json(&call.1))
-            }))]);
-        let arena = Arena::default();
+            .chain([
+                spend,
+                native::run::<JustLut<Val>>(("fromjson", native::v(0), |call| {
+                    native::bome(from_json(&call.1))
+                })),
+            ]);
+        let (arena, code) = (Arena::default(), budget::with_ticks(source));
         let modules = Loader::new(definitions)
-            .load(&arena, File { code: source, path: () })
+            .load(&arena, File { code: &code, path: () })
             .map_err(|errors| invalid(errors.first().and_then(|(_, error)| syntax_error(error))))?;
         let filter = Compiler::default().with_funs(functions).compile(modules).map_err(|errors| {
             let first = errors.first().and_then(|(_, undefined)| undefined.first());
@@ -50,30 +69,32 @@ impl Jq {
     }
 
     /// Whether any result is neither `false` nor `null`, as with jq's `select`.
-    pub(crate) fn test(&self, input: &[u8]) -> Result<bool, String> {
+    pub(crate) fn test(&self, input: &[u8]) -> Result<bool, Failure> {
         Ok(!self.run(input, 1, ValT::as_bool)?.is_empty())
     }
 
     /// The program's result as JSON. It is an error unless there is exactly one.
-    pub(crate) fn single(&self, input: &[u8]) -> Result<Vec<u8>, String> {
+    pub(crate) fn single(&self, input: &[u8]) -> Result<Vec<u8>, Failure> {
         let value = match &self.run(input, 2, |_| true)?[..] {
             [value] => value.to_string().into_bytes(),
-            [] => return Err("it gave no value".into()),
-            _ => return Err("it gave more than one value".into()),
+            [] => return Err(Failure::Failed("it gave no value".into())),
+            _ => return Err(Failure::Failed("it gave more than one value".into())),
         };
         // jaq has values that JSON lacks: byte strings, and keys that are not strings.
-        json::shape(&value).map(|_| value).ok_or_else(|| "its result is not JSON".into())
+        json::shape(&value).map(|_| value).ok_or_else(|| Failure::Failed("its result is not JSON".into()))
     }
 
     /// The first `results` of those that are `wanted`.
-    fn run(&self, input: &[u8], results: usize, wanted: fn(&Val) -> bool) -> Result<Vec<Val>, String> {
-        let input = parse(input).map_err(|why| format!("its input {why}"))?;
+    fn run(&self, input: &[u8], results: usize, wanted: fn(&Val) -> bool) -> Result<Vec<Val>, Failure> {
+        let input = parse(input).map_err(|why| Failure::Failed(format!("its input {why}")))?;
+        budget::renew();
         let context = Ctx::<JustLut<Val>>::new(&self.filter.lut, Vars::new([]));
         let outputs = self.filter.id.run((context, input));
         let outputs = outputs.filter(|output| output.as_ref().map_or(true, wanted)).take(results);
-        outputs.collect::<Result<_, _>>().map_err(|exception| match exception.get_err() {
-            Ok(error) => clipped(&error.to_string(), 120),
-            Err(_) => "it halted".into(),
+        outputs.collect::<Result<_, _>>().map_err(|exception| match (budget::passed(), exception.get_err()) {
+            (Some(limit), _) => Failure::Runaway(limit),
+            (None, Ok(error)) => Failure::Failed(clipped(&error.to_string(), 120)),
+            (None, Err(_)) => Failure::Failed("it halted".into()),
         })
     }
 }
@@ -123,12 +144,26 @@ mod tests {
     use super::*;
 
     #[test]
+    fn ticks_change_no_result_and_stop_endless_recursion() {
+        let run = |program: &str| Jq::compile(program).unwrap().single(br#"{"def":{"a":1}}"#);
+        assert_eq!(
+            run(r#"def f(g): g; f(.def.a) |= 2 | {def: .def, b: "def x: y"}"#).unwrap(),
+            br#"{"def":{"a":2},"b":"def x: y"}"#
+        );
+        assert_eq!(
+            run("[limit(2; repeat(1)), range(2), (0 | until(. > 2; . + 1))]").unwrap(),
+            b"[1,1,0,1,3]"
+        );
+        assert_eq!(run(r#"try "\(def f: 1 + f; f)" catch 0"#), Err(Failure::Runaway("1 MiB of recursion")));
+    }
+
+    #[test]
     fn a_document_inside_a_string_is_held_to_the_limits() {
         let run = |program: &str, text: &str| Jq::compile(program).unwrap().single(&json::quote(text));
         assert_eq!(run("fromjson.a", r#"{"a":1.10}"#).unwrap(), b"1.10");
         assert_eq!(run("tonumber", "007").unwrap(), b"7");
         let deep = "[".repeat(100_000) + &"]".repeat(100_000);
-        assert!(run("fromjson", &deep).unwrap_err().contains("nested deeper"));
+        assert!(matches!(run("fromjson", &deep), Err(Failure::Failed(why)) if why.contains("nested deeper")));
         assert!(run("tonumber", &deep[..100_000]).is_err());
     }
 }

@@ -1,0 +1,89 @@
+//! What a DLQ holds, by content, so that a restore adds only the rest.
+
+use crate::archive::Archive;
+use crate::limits::COMPARED_ENTRIES;
+use crate::model::{Body, Error, Name, Result};
+use crate::store::{Destination, Extent, Reader, Scanner, Span};
+
+/// How often a list is counted again because another client moved it under the count.
+const RECOUNTS: usize = 5;
+
+/// One hash for each entry, sorted. Its lowest bit is set once an archived entry has matched it.
+#[derive(Default)]
+pub(super) struct Held(Vec<u128>);
+
+fn hash(body: &Body) -> u128 {
+    body.digest().digest128() & !1
+}
+
+impl Held {
+    pub(super) fn count(reader: &Reader, to: &Destination, archive: &Archive) -> Result<Self> {
+        let key: &Name = &to.key;
+        for _ in 0..RECOUNTS {
+            let extent = Extent::read(reader, key, to.kind())?;
+            // Of a DLQ that is too large, only the entries that the archive has too are remembered.
+            let wanted =
+                if extent.length > COMPARED_ENTRIES { Some(short_hashes(archive, key)?) } else { None };
+            let mut hashes = Vec::with_capacity(extent.length.min(COMPARED_ENTRIES) as usize);
+            let mut scanner = Scanner::new(key, extent, Span::All);
+            let mut overflowed = false;
+            scanner.each(reader, |entry| {
+                let hash = hash(&entry.body);
+                if wanted.as_ref().is_none_or(|wanted| wanted.binary_search(&(hash as u64)).is_ok()) {
+                    overflowed |= hashes.len() as u64 == COMPARED_ENTRIES;
+                    if !overflowed {
+                        hashes.push(hash);
+                    }
+                }
+            })?;
+            if overflowed {
+                return Err(Error::TooManyToCompare(key.clone()));
+            }
+            if scanner.warning().is_none() {
+                hashes.sort_unstable();
+                return Ok(Self(hashes));
+            }
+        }
+        Err(Error::KeepsShifting(key.clone()))
+    }
+
+    /// Whether the DLQ holds an entry with these bytes that no earlier archived entry has matched.
+    pub(super) fn matches(&mut self, body: &Body) -> bool {
+        let hash = hash(body);
+        // Marking the last of the equal hashes keeps the order.
+        let end = self.0.partition_point(|&held| held <= hash);
+        let is_held = end > 0 && self.0[end - 1] == hash;
+        if is_held {
+            self.0[end - 1] |= 1;
+        }
+        is_held
+    }
+}
+
+fn short_hashes(archive: &Archive, key: &Name) -> Result<Vec<u64>> {
+    if archive.contents.count > COMPARED_ENTRIES {
+        return Err(Error::TooManyToCompare(key.clone()));
+    }
+    let mut hashes = Vec::new();
+    for entry in archive.entries()? {
+        hashes.push(hash(&entry?.body) as u64);
+    }
+    hashes.sort_unstable();
+    Ok(hashes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_held_twin_matches_one_archived_entry() {
+        let [a, b, c] = ["a", "b", "c"].map(|text| Body::Element(text.into()));
+        let mut held = Held(vec![hash(&a), hash(&b), hash(&a)]);
+        held.0.sort_unstable();
+        assert_eq!(
+            [&a, &c, &a, &a, &b, &b].map(|body| held.matches(body)),
+            [true, false, true, false, true, false]
+        );
+    }
+}

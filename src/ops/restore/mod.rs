@@ -1,0 +1,142 @@
+//! `restore`: appends the entries of an archive that their DLQ does not hold.
+
+mod held;
+
+use std::iter::Peekable;
+use std::sync::Arc;
+
+use super::Operation;
+use crate::archive::{Archive, Archived};
+use crate::engine::{Action, Event, Page, Run, Step, Target, Verdict, drain};
+use crate::framework::{self, Context, Detail, Queue};
+use crate::limits;
+use crate::model::{ContainerKind, Entry, Error, KeyType, Locator, Name, Result, StoreError, Warning};
+use crate::store::{Claims, Destination, Source, Take, Write, new_token, query};
+use held::Held;
+
+const PAGE_ENTRIES: usize = 250;
+const PAGE_BYTES: usize = 512 << 10;
+
+pub(crate) struct Restore {
+    pub archive: Archive,
+    pub to: Option<Name>,
+    /// Append every entry, whatever the DLQ holds.
+    pub again: bool,
+}
+
+impl Operation for Restore {
+    fn carry_out(&self, run: &mut Run) -> Result<()> {
+        let contents = &self.archive.contents;
+        if let Some(line) = contents.cut_off_line {
+            run.warn(Warning::ArchiveCutOff(line));
+        } else if contents.keys.is_empty() {
+            run.warn(Warning::ArchiveEmpty(self.archive.path.clone()));
+        }
+        for (key, &kind) in &contents.keys {
+            if self.to.is_some() && contents.keys.values().any(|&other| other != kind) {
+                return Err(Error::ArchiveMixed);
+            }
+            check_type(run, self.to.as_ref().unwrap_or(key), kind)?;
+        }
+        run.emit(Event::Expected(contents.count));
+
+        let mut entries = self.archive.entries()?.peekable();
+        while let Some(first) = entries.peek()
+            && !run.reader.is_cancelled()
+        {
+            let first = first.as_ref().map_err(Error::clone)?;
+            let (from, to) = (first.key.clone(), self.target(run, first)?);
+            let (key, owner) = (&to.destination.key, &new_token()?);
+            run.commit(&Write::BeginRestore { key, owner })?;
+            let outcome = self.append(run, &mut Part { entries: &mut entries, from, last: None }, &to, owner);
+            // Ending also keeps a batch that timed out from being written later.
+            if outcome != Err(StoreError::RestoreUnderWay.into()) {
+                let ended = run.commit(&Write::EndRestore { key, archive: &contents.identity });
+                outcome.clone().and(ended.map_err(Error::from))?;
+            }
+            outcome?;
+        }
+        if let count @ 1.. = run.report().already_held {
+            run.warn(Warning::AlreadyHeld(count));
+        }
+        Ok(())
+    }
+}
+
+impl Restore {
+    fn target(&self, run: &Run, first: &Archived) -> Result<Arc<Target>> {
+        let (key, kind) = (self.to.as_ref().unwrap_or(&first.key), first.body.kind());
+        let context = Context { key: first.key.clone(), ..Context::default() };
+        let letter = framework::decode(&Entry::loose(first.body.clone()), &context, Detail::Summary);
+        let wake_list = framework::survey(run.reader, &Queue::new(key, kind), &letter)?.wake_list;
+        Ok(Target::plain(Destination { wake_list, ..Destination::new(key, kind) }))
+    }
+
+    fn append(
+        &self,
+        run: &mut Run,
+        part: &mut Part<impl Iterator<Item = Result<Archived>>>,
+        to: &Arc<Target>,
+        owner: &str,
+    ) -> Result<()> {
+        let mut held = if self.again {
+            Held::default()
+        } else {
+            Held::count(run.reader, &to.destination, &self.archive)?
+        };
+        let source = Source::new(&part.from, to.destination.kind());
+        let mut walk = |run: &mut Run| {
+            let (mut missing, archived) = (Vec::new(), part.next_page());
+            let count = archived.len();
+            for Archived { number, body, .. } in archived {
+                if !held.matches(&body) {
+                    missing.push(Entry { locator: Locator::Archived(number), body });
+                }
+            }
+            let passed_over = (count - missing.len()) as u64;
+            run.emit(Event::AlreadyHeld(passed_over));
+            run.emit(Event::Examined(passed_over));
+            Ok((count > 0).then(|| Page::new(source.clone(), missing, Claims::default())))
+        };
+        drain(run, &mut walk, |_| {
+            let step = Step::new(Action::Restored, Take::Archived { owner: owner.to_owned() });
+            Verdict::Write(Step { to: Some(Arc::clone(to)), ..step }).into()
+        })
+    }
+}
+
+fn check_type(run: &Run, key: &Name, kind: ContainerKind) -> Result<()> {
+    match run.reader.ask(query::key_type(key))? {
+        KeyType::Missing => Ok(()),
+        KeyType::Queue(found) if found == kind => Ok(()),
+        found => Err(Error::RestoreType { key: key.clone(), found, wanted: kind }),
+    }
+}
+
+/// The entries that one run archived. A file of joined archives is restored part by part, as if
+/// each were a file of its own, so that an entry which two of them share is added once.
+struct Part<'a, I: Iterator> {
+    entries: &'a mut Peekable<I>,
+    from: Name,
+    /// The number of the latest entry.
+    last: Option<u64>,
+}
+
+impl<I: Iterator<Item = Result<Archived>>> Part<'_, I> {
+    /// An entry with very many fields gets a page of its own.
+    fn next_page(&mut self) -> Vec<Archived> {
+        let goes_alone = |entry: &Archived| entry.body.fields().len() > limits::FIELDS;
+        let (mut page, mut bytes) = (Vec::new(), 0);
+        while page.len() < PAGE_ENTRIES && bytes < PAGE_BYTES && !page.last().is_some_and(goes_alone) {
+            let fits = |entry: &Archived| {
+                entry.key == self.from
+                    && Some(entry.number) > self.last
+                    && (page.is_empty() || !goes_alone(entry))
+            };
+            let Some(Ok(entry)) = self.entries.next_if(|entry| entry.as_ref().is_ok_and(fits)) else { break };
+            (self.last, bytes) = (Some(entry.number), bytes + entry.body.size());
+            page.push(entry);
+        }
+        page
+    }
+}

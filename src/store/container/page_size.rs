@@ -1,0 +1,91 @@
+//! How many entries to ask for at once, so that a reply stays small whatever their sizes.
+//!
+//! Sizes are unknown until read. So pages start small and follow what comes back, and the memory
+//! that the key takes up shows whether larger entries lie ahead.
+
+use super::stream::ENTRY_OVERHEAD;
+use crate::model::{Entry, Name};
+use crate::store::{Reader, query};
+
+const PAGE_BYTES: usize = 1 << 20;
+const PAGE_ENTRIES: usize = 500;
+/// If no more bytes than this are unaccounted for, even one page that holds them all does no harm.
+const HARMLESS_BYTES: u64 = 32 << 20;
+
+#[derive(Clone, Debug)]
+pub(crate) struct PageSize {
+    key: Name,
+    /// How many entries of the key are still unread.
+    ahead: u64,
+    bytes_read: u64,
+    /// What an entry of the latest page cost in its reply.
+    weight: usize,
+    most: usize,
+    /// It is asked for once, when pages first grow large. It holds `None` if the server would not say.
+    footprint: Option<Option<u64>>,
+}
+
+impl PageSize {
+    /// The largest page while there may be large entries anywhere ahead.
+    pub(crate) const CAREFUL: usize = 32;
+
+    pub(crate) fn new(key: &Name, length: u64) -> Self {
+        Self { key: key.clone(), ahead: length, bytes_read: 0, weight: 0, most: 4, footprint: None }
+    }
+
+    /// The size of a page of entries that each cost `weight` bytes in a reply.
+    pub(crate) fn for_weight(weight: usize) -> usize {
+        (PAGE_BYTES / weight.max(1)).clamp(1, PAGE_ENTRIES)
+    }
+
+    /// The weight to plan by, if `count` entries that seem to weigh `weight` take up `bytes` in all.
+    pub(in crate::store) fn safe_weight(weight: usize, count: u64, bytes: Option<u64>) -> usize {
+        let Some(bytes) = bytes else { return weight.max(PAGE_BYTES / (2 * Self::CAREFUL)) };
+        // The server adds a little to each entry, and its allocator rounds up.
+        let stored = (weight.saturating_sub(ENTRY_OVERHEAD) as u64 + 48) * 4 / 3;
+        if bytes.saturating_sub(count.saturating_mul(stored)) <= HARMLESS_BYTES {
+            return weight;
+        }
+        weight.max((bytes / count.max(1)) as usize).max(PAGE_BYTES / Self::CAREFUL)
+    }
+
+    pub(crate) fn entries(&mut self, reader: &Reader) -> usize {
+        let entries = Self::for_weight(self.weight).min(self.most);
+        if entries <= Self::CAREFUL || self.ahead <= Self::CAREFUL as u64 {
+            return entries;
+        }
+        let footprint = self.footprint.get_or_insert_with(|| reader.ask(query::footprint(&self.key)).ok());
+        let unread = footprint.map(|bytes| bytes.saturating_sub(self.bytes_read));
+        entries.min(Self::for_weight(Self::safe_weight(self.weight, self.ahead, unread)))
+    }
+
+    /// Learns from a page that was read.
+    pub(crate) fn adapt(&mut self, page: &[Entry]) {
+        let bytes: usize = page.iter().map(|entry| entry.body.size()).sum();
+        if let Some(mean) = bytes.checked_div(page.len()) {
+            self.weight = mean + ENTRY_OVERHEAD;
+            self.most = Self::for_weight(self.weight).min(self.most * 4);
+        }
+    }
+
+    /// Notes that these entries no longer lie ahead.
+    pub(crate) fn pass(&mut self, entries: &[Entry]) {
+        self.ahead = self.ahead.saturating_sub(entries.len() as u64);
+        self.bytes_read += entries.iter().map(|entry| entry.body.size() as u64).sum::<u64>();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pages_shrink_only_where_the_footprint_is_unexplained() {
+        let page =
+            |count, bytes| PageSize::for_weight(PageSize::safe_weight(300 + ENTRY_OVERHEAD, count, bytes));
+        assert_eq!(page(1_000_000, Some(340 << 20)), 500);
+        assert_eq!(page(1_000_000, Some(940 << 20)), 32);
+        assert_eq!(page(600, Some(600 << 20)), 1);
+        assert_eq!(page(600, None), 64);
+    }
+}
