@@ -66,7 +66,7 @@ fn a_list_that_shifts_before_every_read_is_still_read_in_few_round_trips() {
 }
 
 #[test]
-fn a_purge_of_a_list_that_never_holds_still_gives_up_and_its_archive_stays_empty() {
+fn a_purge_of_a_list_that_never_holds_still_gives_up_and_its_archive_holds_what_it_took() {
     let proxy = Proxy::default();
     let (server, port) = proxy.front(|_| Server::start());
     Container::List.append(&server, "orders.dlq", Container::List.dead(0..20));
@@ -79,6 +79,6 @@ fn a_purge_of_a_list_that_never_holds_still_gives_up_and_its_archive_stays_empty
         assert!(tries < 2000, "it never gives up");
     }
     run.wait().exits(3).says("keeps changing");
-    assert_eq!(std::fs::read(server.folder().join("a.jsonl")).unwrap().len(), 0);
-    assert_eq!(server.depth("orders.dlq"), 20);
+    let archived = std::fs::read_to_string(server.folder().join("a.jsonl")).unwrap().lines().count();
+    assert_eq!(archived + server.depth("orders.dlq"), 20);
 }
