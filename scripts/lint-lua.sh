@@ -4,11 +4,11 @@ set -euo pipefail
 cd "$(dirname "$0")/../src"
 
 lua=store/commit/lua
-shared=("$lua/prelude.lua" store/container/{stream,list,pending}.lua "$lua/items.lua")
-for script in "$lua"/*.lua; do
+shared=("$lua/prelude.lua" store/container/{stream,list,sorted_set,pending}.lua "$lua"/{items,effects}.lua)
+for script in "$lua"/*.lua framework/*/*.lua; do
     [[ " ${shared[*]} " == *" $script "* ]] && continue
     # No script uses every shared function, so unused ones (211) are expected.
     cat "${shared[@]}" "$script" |
         luacheck - --filename "$script" --quiet --std lua51 --ignore 211 \
-            --read-globals redis cmsgpack cjson KEYS ARGV
+            --read-globals redis cmsgpack KEYS ARGV
 done

@@ -3,6 +3,7 @@
 use crate::framework::{self, Context, Detail, Edits};
 use crate::json::{self, Edit, Object};
 use crate::model::{Body, Entry, Locator, StreamId};
+use crate::payload::{php, pickle, protobuf};
 use crate::select::{Causes, Document};
 use crate::{archive, limits};
 
@@ -35,6 +36,7 @@ pub fn envelope(data: &[u8]) {
         fields(&[("__data__", &framework::eggai::envelope::encode(&[], data).unwrap_or_default())]),
         fields(&[("_watermill_message_uuid", b"1"), ("metadata", data), ("payload", data)]),
         fields(&[("data", data)]),
+        fields(&[("message", data)]),
         fields(&[("__data__", data), ("redlq.v", b"1"), ("redlq.source", b"q")]),
     ];
     let context = Context { key: "q.shop-h-1.dlq".into(), ..Context::default() };
@@ -69,6 +71,28 @@ pub fn envelope(data: &[u8]) {
     }
 }
 
+/// Pickles and PHP are refused or shown as JSON, and an edit of PHP or protobuf changes nothing else.
+pub fn payloads(data: &[u8]) {
+    let is_json = |shown: Option<Vec<u8>>| shown.is_none_or(|shown| json::shape(&shown).is_some());
+    assert!(is_json(pickle::to_json(data)));
+    if let Some(document) = php::Document::parse(data) {
+        let root = php::Document::ROOT;
+        assert!(is_json(document.to_json(root)));
+        if let Some(same) = document.without(root, |_| false) {
+            assert_eq!(
+                php::Document::parse(&same).map(|same| same.to_json(root)),
+                Some(document.to_json(root))
+            );
+        }
+        if let Some(cut) = document.without(root, |name| name.len() % 2 == 1) {
+            assert!(php::Document::parse(&cut).is_some());
+        }
+    }
+    if let Some(fields) = protobuf::fields(data) {
+        assert_eq!(fields.iter().flat_map(|field| field.whole).copied().collect::<Vec<_>>(), data);
+    }
+}
+
 /// An archive that passes its check can be read to its end.
 pub fn archive(data: &[u8]) {
     if let Ok(contents) = archive::check(data, &crate::cancel::Cancel::default()) {
@@ -81,8 +105,12 @@ mod tests {
     /// `tests/seeds` starts each fuzzer off, and keeps every input that once broke a promise.
     #[test]
     fn the_seeds_keep_every_promise() {
-        let targets =
-            [("json", super::json as fn(&[u8])), ("envelope", super::envelope), ("archive", super::archive)];
+        let targets = [
+            ("json", super::json as fn(&[u8])),
+            ("envelope", super::envelope),
+            ("archive", super::archive),
+            ("payloads", super::payloads),
+        ];
         for (name, target) in targets {
             let folder = format!("{}/tests/seeds/{name}", env!("CARGO_MANIFEST_DIR"));
             let seeds: Vec<_> = std::fs::read_dir(folder)

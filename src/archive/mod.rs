@@ -1,8 +1,10 @@
 //! Archive files: JSON Lines that hold entries byte for byte. `docs/compatibility.md` has the format.
 
+mod job;
 mod read;
 mod write;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use read::{Archive, Archived};
@@ -12,7 +14,9 @@ pub(crate) use write::{ArchiveWriter, Place};
 
 use crate::model::Body;
 
+/// Streams and lists are written in the first version, so that earlier releases can restore them.
 const VERSION: u64 = 1;
+const VERSION_WITH_JOBS: u64 = 2;
 
 /// One line: an entry, or a note that earlier entries did not leave their queue after all.
 /// Bytes are base64.
@@ -33,12 +37,22 @@ struct Line {
     fields: Option<Vec<(String, String)>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     value_b64: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    job: Option<job::StoredJob>,
     /// A checksum of the entry's bytes: damaged base64 often still decodes.
     #[serde(skip_serializing_if = "Option::is_none")]
     xxh3: Option<String>,
     /// The numbers of entries that were archived and then not removed.
     #[serde(skip_serializing_if = "Option::is_none")]
     not_removed: Option<Vec<u64>>,
+}
+
+fn encode(bytes: &[u8]) -> String {
+    BASE64_STANDARD.encode(bytes)
+}
+
+fn decode(text: &str) -> anyhow::Result<Vec<u8>> {
+    BASE64_STANDARD.decode(text).map_err(|_| anyhow::anyhow!("its base64 is damaged"))
 }
 
 fn checksum(body: &Body) -> String {

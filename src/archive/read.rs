@@ -4,10 +4,10 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use base64::prelude::{BASE64_STANDARD, Engine};
+
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Line, VERSION, checksum};
+use super::{Line, VERSION, VERSION_WITH_JOBS, checksum, decode};
 use crate::cancel::Cancel;
 use crate::limits::ARCHIVE_LINE_BYTES;
 use crate::model::{Body, ContainerKind, Error, Name};
@@ -86,17 +86,17 @@ fn parse(text: &[u8]) -> Result<Item> {
         let fault = if error.is_data() { "a key is missing or has the wrong type" } else { "not valid JSON" };
         anyhow!("it is not a line of a redlq archive ({fault}, at column {})", error.column())
     })?;
-    ensure!(line.v <= VERSION, LaterVersion(line.v));
-    ensure!(line.v == VERSION, "its version is 0");
+    ensure!(line.v <= VERSION_WITH_JOBS, LaterVersion(line.v));
+    ensure!(line.v >= VERSION, "its version is 0");
     if let Some(numbers) = line.not_removed {
         return Ok(Item::NotRemoved(numbers));
     }
-    let decode = |text: &str| BASE64_STANDARD.decode(text).map_err(|_| anyhow!("its base64 is damaged"));
-    let body = match (line.fields, line.value_b64) {
-        (Some(fields), None) if !fields.is_empty() => Body::Fields(
+    let body = match (line.fields, line.value_b64, line.job) {
+        (None, None, Some(job)) => Body::Job(job.into_job()?.into()),
+        (Some(fields), None, None) if !fields.is_empty() => Body::Fields(
             fields.iter().map(|(name, value)| Ok((decode(name)?, decode(value)?))).collect::<Result<_>>()?,
         ),
-        (None, Some(value)) => Body::Element(decode(&value)?),
+        (None, Some(value), None) => Body::Element(decode(&value)?),
         _ => bail!("it holds no entry"),
     };
     ensure!(line.xxh3.is_none_or(|sum| sum == checksum(&body)), "its bytes do not match its checksum");
@@ -177,7 +177,7 @@ pub(crate) fn check(input: impl BufRead, cancel: &Cancel) -> Result<Contents> {
                 let container = *contents.keys.entry(key.clone()).or_insert(body.kind());
                 ensure!(
                     container == body.kind(),
-                    "it holds both stream entries and list elements for {key}; split it in two"
+                    "it holds entries of different types of key for {key}; split it in two"
                 );
             }
             Item::NotRemoved(numbers) => {

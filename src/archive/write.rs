@@ -3,9 +3,8 @@ use std::io::{self, BufWriter, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-
-use super::{Line, VERSION, checksum};
+use super::job::StoredJob;
+use super::{Line, VERSION, VERSION_WITH_JOBS, checksum, encode};
 use crate::limits::ARCHIVE_LINE_BYTES;
 use crate::model::{Body, Entry, Error, Name, Result};
 use crate::time;
@@ -113,7 +112,6 @@ impl ArchiveWriter {
 }
 
 fn line(key: &Name, entry: &Entry, number: u64) -> Line {
-    let encode = |bytes: &[u8]| BASE64_STANDARD.encode(bytes);
     let text = str::from_utf8(key.as_bytes()).ok();
     let mut line = Line {
         v: VERSION,
@@ -129,6 +127,7 @@ fn line(key: &Name, entry: &Entry, number: u64) -> Line {
             line.fields = Some(fields.iter().map(|(name, value)| (encode(name), encode(value))).collect())
         }
         Body::Element(bytes) => line.value_b64 = Some(encode(bytes)),
+        Body::Job(job) => (line.v, line.job) = (VERSION_WITH_JOBS, Some(StoredJob::new(job))),
     }
     line
 }

@@ -49,7 +49,7 @@ impl ArchiveFlags {
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Purge {
-    /// A stream or list
+    /// A stream, a list, or a job framework's dead set
     #[arg(value_parser = flags::name())]
     dlq: Name,
     /// Delete every entry; without it, a selection is required

@@ -56,7 +56,7 @@ fn path(text: &str) -> Result<String, &'static str> {
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Redrive {
-    /// A stream or list
+    /// A stream, a list, or a job framework's dead set
     #[arg(value_parser = flags::name())]
     dlq: Name,
     /// Move at most this many
@@ -78,7 +78,7 @@ pub(super) struct Redrive {
     #[arg(long)]
     fail_if_empty: bool,
 
-    /// Publish here instead of where each entry came from
+    /// Publish here instead of where each entry came from; for Sidekiq and Resque, a queue's name
     #[arg(long, value_name = "KEY", value_parser = flags::name(), help_heading = "Destination")]
     to: Option<Name>,
     /// Allow a stream with several consumer groups, all of which get the message
@@ -107,6 +107,9 @@ pub(super) struct Redrive {
     /// Rewrite the payload with a jq program; archives the originals
     #[arg(long, value_name = "JQ", value_parser = Jq::compile, help_heading = "Edits")]
     transform: Option<Jq>,
+    /// Give each RQ job this many retries, since RQ does not record its first budget [default: none]
+    #[arg(long, value_name = "N", help_heading = "Edits")]
+    retries: Option<u32>,
 
     /// At most this many messages a second, evenly spread
     #[arg(long, value_name = "N", value_parser = rate, help_heading = "Safety")]
@@ -138,6 +141,7 @@ impl Redrive {
             strip: self.strip.clone(),
             unwrap: self.unwrap.as_ref().map(|path| path.split('.').map(str::to_owned).collect()),
             transform: self.transform.clone(),
+            retries: self.retries,
         };
         Ok(redrive::Redrive {
             dlq: self.dlq.clone(),

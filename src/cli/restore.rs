@@ -11,7 +11,7 @@ use crate::ops::restore;
 use crate::words::counted;
 
 const EXAMPLES: &str = "\
-Exit: 0 done, 3 error.
+Exit: 0 done, 1 some jobs were skipped, 3 error.
 
 Examples:
   redlq restore old.jsonl

@@ -33,7 +33,7 @@ impl Formats for TriageFormats {
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Triage {
-    /// Streams or lists [default: $QUEUE.dlq]
+    /// Streams, lists, or job frameworks' dead sets [default: $QUEUE.dlq]
     #[arg(value_name = "DLQ", value_parser = flags::name())]
     dlqs: Vec<Name>,
     /// How many of the newest entries to show [default: 10]; jsonl and csv give all, oldest first, unless this is set

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::{Action, Event};
 use crate::framework::{Places, Route};
-use crate::model::{Body, DeadLetter, Entry, Skip, StreamId};
+use crate::model::{Body, DeadLetter, Entry, Error, Skip, StreamId};
 use crate::select::Miss;
-use crate::store::{Claims, Destination, Guard, Mark, Standing, Stream, Take};
+use crate::store::{Claims, Destination, Effect, Guard, Mark, Standing, Stream, Take};
 
 /// An entry, with all that a decision about it may depend on.
 #[derive(Clone, Copy)]
@@ -55,6 +55,8 @@ pub(crate) struct Step {
     pub take: Take,
     pub to: Option<Arc<Target>>,
     pub body: Option<Body>,
+    /// The writes to a job's own keys. Where there are any, the body is only for showing.
+    pub effects: Vec<Effect>,
     /// The entry to make pending again, in place of publishing a body.
     pub original: Option<StreamId>,
     pub guard: Guard,
@@ -64,7 +66,16 @@ pub(crate) struct Step {
 impl Step {
     /// Takes the entry and puts it nowhere.
     pub(crate) fn new(action: Action, take: Take) -> Self {
-        Self { action, take, to: None, body: None, original: None, guard: Guard::default(), mark: None }
+        Self {
+            action,
+            take,
+            to: None,
+            body: None,
+            effects: Vec::new(),
+            original: None,
+            guard: Guard::default(),
+            mark: None,
+        }
     }
 
     pub(crate) fn publishing(self, body: Body, to: &Arc<Target>) -> Self {
@@ -94,10 +105,11 @@ pub(crate) enum Verdict {
 impl Verdict {
     pub(crate) const PASS: Self = Self::Pass(Miss::NoMatch);
 
-    /// The limit that a jq program passed on this entry, which ends the run.
-    pub(super) fn runaway(&self) -> Option<&'static str> {
+    /// The error with which this entry ends the run, if it does.
+    pub(super) fn fatal(&self) -> Option<Error> {
         match self {
-            Self::Pass(Miss::Runaway(limit)) | Self::Skip(Skip::Runaway(limit)) => Some(limit),
+            Self::Pass(Miss::Runaway(limit)) => Some(Error::Runaway(limit)),
+            Self::Skip(Skip::Fatal(error)) => Some((**error).clone()),
             _ => None,
         }
     }

@@ -6,7 +6,7 @@ use super::gates::{Gate, Proceed};
 use super::page::{PageEnd, PageWriter, Presence};
 use super::{Candidate, Decision, Page, Run, Verdict, Walk};
 use crate::cancel::Cancel;
-use crate::model::{Error, Result};
+use crate::model::Result;
 use crate::select::Unjudged;
 
 /// What a run does when a lost reply leaves it unsure of how many entries it has moved.
@@ -77,8 +77,8 @@ impl Drain<'_> {
                     (page, decisions)
                 }
             };
-            if let Some(limit) = decisions.last().and_then(|last| last.verdict.runaway()) {
-                return Err(Error::Runaway(limit));
+            if let Some(error) = decisions.last().and_then(|last| last.verdict.fatal()) {
+                return Err(error);
             }
             for gate in &mut self.gates {
                 gate.screen(run, &page, &mut decisions)?;
@@ -148,7 +148,7 @@ fn decide_page(
         let decision =
             decide(Candidate { entry, claims: &page.claims, standing: page.source.standing, from_here });
         from_here = from_here.saturating_sub(1);
-        let is_last = matches!(decision.verdict, Verdict::End) || decision.verdict.runaway().is_some();
+        let is_last = matches!(decision.verdict, Verdict::End) || decision.verdict.fatal().is_some();
         decisions.push(decision);
         if is_last {
             break;

@@ -79,6 +79,7 @@ pub(crate) enum Halt {
 pub(crate) enum CanaryFailure {
     CameBack,
     MayHaveComeBack,
+    Retrying,
     Trimmed,
     InFlight,
     Unread,

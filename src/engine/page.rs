@@ -10,6 +10,8 @@ const BATCH_ENTRIES: usize = 250;
 const BATCH_BYTES: usize = 512 << 10;
 /// A script looks at each entry once for each group of its stream. This bounds those looks.
 const BATCH_LOOKS: usize = 5_000;
+/// A job has several keys to compare and write, which costs about as much as this many looks.
+const LOOKS_AT_A_JOB: usize = 50;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum PageEnd {
@@ -123,7 +125,12 @@ impl<'a, 'g> PageWriter<'a, 'g> {
     }
 
     fn batch_length(&self, steps: &[Placed]) -> usize {
-        let most = (BATCH_LOOKS / self.page.claims.group_count().max(1)).clamp(1, BATCH_ENTRIES);
+        let looks = if steps[0].1.effects.is_empty() {
+            self.page.claims.group_count().max(1)
+        } else {
+            LOOKS_AT_A_JOB
+        };
+        let most = (BATCH_LOOKS / looks).clamp(1, BATCH_ENTRIES);
         let mut bytes = 0;
         for (count, &(at, step)) in steps.iter().enumerate() {
             bytes += self.page.entries[at].body.size() + step.body.as_ref().map_or(0, Body::size);
@@ -145,7 +152,7 @@ impl<'a, 'g> PageWriter<'a, 'g> {
                 Locator::Index(index) => Locator::Index(index - taken),
                 other => other.clone(),
             };
-            let Step { body, original, guard, mark, .. } = step;
+            let Step { body, original, guard, mark, effects, .. } = step;
             items.push(Item {
                 locator,
                 entry,
@@ -153,6 +160,7 @@ impl<'a, 'g> PageWriter<'a, 'g> {
                 original: *original,
                 guard: *guard,
                 mark: mark.as_ref(),
+                effects,
             });
         }
         let first = steps[0].1;
@@ -165,8 +173,9 @@ impl<'a, 'g> PageWriter<'a, 'g> {
         run: &mut Run,
         steps: &[Placed],
     ) -> Result<Option<(Vec<Fate>, Option<StoreError>)>> {
-        let Some(writer) = run.writer else { return Ok(Some((vec![Fate::Taken(None); steps.len()], None))) };
         let batch = self.batch(steps);
+        batch.check(run.reader)?;
+        let Some(writer) = run.writer else { return Ok(Some((vec![Fate::Taken(None); steps.len()], None))) };
         let entries = batch.items.iter().map(|item| item.entry);
         let archived =
             run.archive.as_mut().map(|archive| archive.append(&batch.source.key, entries)).transpose()?;

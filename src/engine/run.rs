@@ -109,8 +109,7 @@ impl<'a> Run<'a> {
             self.warn(warning);
         }
         if let Some(agreed) = self.agreed {
-            dlq.extent.length = dlq.extent.length.min(agreed.length);
-            dlq.extent.end = dlq.extent.end.min(agreed.end);
+            dlq.extent = dlq.extent.within(agreed);
         }
         self.emit(Event::Opened(dlq.extent));
         self.emit(Event::Expected(dlq.extent.length));
@@ -123,7 +122,7 @@ impl<'a> Run<'a> {
             let gone = self.report.count(|_| true) + self.reserved(&dlq.key, StreamId::MIN).len() as u64;
             self.emit(Event::Remaining(dlq.extent.length.saturating_sub(gone)));
         } else if let Ok(length) = self.reader.ask(query::length(&dlq.key, dlq.extent.kind)) {
-            self.emit(Event::Remaining(length));
+            self.emit(Event::Remaining(length.saturating_sub(dlq.handled)));
         }
     }
 

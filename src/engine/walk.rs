@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::page::Presence;
 use super::{Candidate, Run, Verdict, drain};
 use crate::framework::Dlq;
-use crate::model::{ContainerKind, Entry, Error, Name, Result, StreamId, Warning};
+use crate::model::{ContainerKind, Entry, Error, Name, Purpose, Result, StreamId, Warning};
 use crate::store::stream::Pending;
 use crate::store::{Claims, PendingWalk, Scanner, Source, Span, Standing, Stream, container, query};
 
@@ -77,13 +77,13 @@ pub(crate) struct Scan {
 }
 
 impl Scan {
-    pub(crate) fn new(dlq: &Dlq, span: Span) -> Self {
+    pub(crate) fn new(dlq: &Dlq, span: Span, purpose: Purpose) -> Self {
         Self {
             source: dlq.source(),
-            scanner: dlq.scanner(span),
+            scanner: dlq.scanner(span, purpose),
             has_groups: dlq.has_groups(),
             counts: false,
-            left_behind: 0,
+            left_behind: dlq.handled,
             shifts: 0,
             length_at_shift: u64::MAX,
         }

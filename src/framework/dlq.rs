@@ -1,8 +1,10 @@
 //! A dead-letter queue, as found at the start of an operation.
 
-use super::{Detail, FRAMEWORKS, Mapping};
-use crate::model::{ContainerKind, DeadLetter, Entry, Error, Fault, KeyType, Name, Result, Warning};
-use crate::store::{self, Extent, Reader, Scanner, Source, Span, Standing, Stream, query};
+use super::{Detail, FRAMEWORKS, Jobs, Mapping, job_frameworks};
+use crate::model::{
+    ContainerKind, DeadLetter, Entry, Error, Fault, KeyType, Name, Purpose, Result, Skip, Warning,
+};
+use crate::store::{self, Effect, Extent, Reader, Scanner, Source, Span, Standing, Stream, query};
 
 /// How to read a DLQ's entries.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +21,8 @@ pub(crate) struct Context {
     pub key: Name,
     /// See [`Reading::format`].
     pub forced: Option<&'static str>,
+    /// The job framework that the whole DLQ belongs to.
+    pub claimed: Option<&'static str>,
     pub mapping: Mapping,
     /// The source and the handler that the DLQ belongs to, where the keys around it say so.
     pub owner: Option<(String, String)>,
@@ -28,8 +32,24 @@ pub(crate) struct Context {
     pub wake_list: Option<Name>,
 }
 
+impl Context {
+    /// The one format that every entry must be in, if there is one.
+    pub(super) fn format(&self) -> Option<&'static str> {
+        self.forced.or(self.claimed)
+    }
+
+    pub(crate) fn jobs(&self) -> Option<&'static dyn Jobs> {
+        let name = self.claimed?;
+        job_frameworks().find(|jobs| jobs.name() == name)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Dlq {
+    /// Where a stream's own groups stand with its dead letters.
+    pub standing: Standing,
+    /// Where only unread entries are dead, this many come before them. The extent leaves those out.
+    pub handled: u64,
     pub key: Name,
     pub exists: bool,
     pub extent: Extent,
@@ -42,6 +62,14 @@ impl Dlq {
     /// A missing key is an empty DLQ, since Redis deletes a list with its last element.
     pub(crate) fn open(reader: &Reader, key: &Name, reading: &Reading) -> Result<Self> {
         let mut dlq = Self::locate(reader, key, Stream::read(reader, key), reading)?;
+        for jobs in job_frameworks() {
+            if dlq.exists && dlq.context.claimed.is_none() && jobs.claims(reader, &dlq)? {
+                dlq.context.claimed = Some(jobs.name());
+            }
+        }
+        if dlq.extent.kind == ContainerKind::SortedSet && dlq.context.claimed.is_none() {
+            return Err(Error::UnknownSortedSet(key.clone()));
+        }
         for framework in FRAMEWORKS {
             framework.open(reader, &mut dlq)?;
         }
@@ -66,7 +94,11 @@ impl Dlq {
                 KeyType::Queue(kind) => (Some(Extent::read(reader, key, kind)?), None),
                 KeyType::Missing => (None, None),
                 found => {
-                    return Err(Error::WrongType { key: key.clone(), found, wanted: "a stream or a list" });
+                    return Err(Error::WrongType {
+                        key: key.clone(),
+                        found,
+                        wanted: "a stream, a list or a dead set",
+                    });
                 }
             },
         };
@@ -75,6 +107,8 @@ impl Dlq {
         }
         Ok(Self {
             key: key.clone(),
+            standing: Standing::Finished,
+            handled: 0,
             exists: extent.is_some(),
             extent: extent.unwrap_or(Extent::empty(ContainerKind::List)),
             stream,
@@ -95,8 +129,24 @@ impl Dlq {
         self.stream.as_ref().is_some_and(|stream| !stream.groups.is_empty())
     }
 
-    pub(crate) fn scanner(&self, span: Span) -> Scanner {
-        Scanner::new(&self.key, self.extent, span)
+    pub(crate) fn scanner(&self, mut span: Span, purpose: Purpose) -> Scanner {
+        if self.standing == Standing::Unread
+            && let Some(end) =
+                self.stream.iter().flat_map(|stream| &stream.groups).map(|group| group.cursor).max()
+        {
+            span = Span::After(Extent { end, ..self.extent });
+        }
+        let scanner = Scanner::new(&self.key, self.extent, span);
+        match self.context.jobs() {
+            Some(jobs) => scanner.with_parts(jobs.layout(&self.key, purpose)),
+            None => scanner,
+        }
+    }
+
+    /// The writes that delete a job's other keys along with the entry, unless it must stay.
+    pub(crate) fn removal(&self, entry: &Entry) -> Result<Vec<Effect>, Skip> {
+        let (Some(jobs), Some(job)) = (self.context.jobs(), entry.body.job()) else { return Ok(Vec::new()) };
+        Ok([Effect::deleting(job), jobs.removal(&self.key, job)?].concat())
     }
 
     pub(crate) fn decode(&self, entry: &Entry, detail: Detail) -> DeadLetter {
@@ -110,6 +160,6 @@ impl Dlq {
 
     pub(crate) fn source(&self) -> Source {
         let wake_list = self.context.wake_list.clone();
-        Source { wake_list, standing: Standing::Finished, ..Source::new(&self.key, self.extent.kind) }
+        Source { wake_list, standing: self.standing, ..Source::new(&self.key, self.extent.kind) }
     }
 }

@@ -3,7 +3,7 @@
 use super::{BYPASS, Replay};
 use crate::jq::{Failure, Jq};
 use crate::json::{self, Edit, Object, Value};
-use crate::model::{Body, Field, Skip, Warning};
+use crate::model::{Body, Error, Field, Skip, Warning};
 
 /// What becomes of a format's dead-letter keys.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,6 +24,8 @@ pub(crate) struct Edits {
     /// The keys that lead to a wrapped message.
     pub unwrap: Option<Vec<String>>,
     pub transform: Option<Jq>,
+    /// How many retries a job gets, where its framework does not record that.
+    pub retries: Option<u32>,
 }
 
 const BYPASS_UNREAD: &str = "only BabelQueue's SDK acts on the marker by itself; other handlers must read bq-replay-bypass, or side effects fire again";
@@ -63,7 +65,7 @@ impl Edits {
         let Some(program) = &self.transform else { return Ok(payload) };
         program.single(&payload).map_err(|failure| match failure {
             Failure::Failed(why) => Skip::TransformFailed(why),
-            Failure::Runaway(limit) => Skip::Runaway(limit),
+            Failure::Runaway(limit) => Skip::Fatal(Error::Runaway(limit).into()),
         })
     }
 

@@ -3,19 +3,22 @@
 //! Each is one file or folder that holds all that is known of it, and one line in `FRAMEWORKS`.
 //! One DLQ may mix them, so each entry is decoded by the first framework that knows it.
 
+mod active_job;
 mod dlq;
 mod edits;
+mod jobs;
 mod places;
 mod route;
 
 pub(crate) use dlq::{Context, Dlq, Reading};
 pub(crate) use edits::{Edits, Metadata};
 pub(crate) use home_made::Mapping;
+pub(crate) use jobs::{Haunt, Jobs, Naming, Stage, Storage};
 pub(crate) use places::{Borrowed, InFlight, Places, Queue, places, survey};
 pub(crate) use route::{Route, likely_dlqs, queue_of};
 
 use crate::model::{Body, DeadLetter, Entry, Finding, Kind, Name, Skip, Warning};
-use crate::store::{self, Destination, Reader};
+use crate::store::{self, Destination, Effect, Reader};
 use crate::{limits, time};
 
 macro_rules! frameworks {
@@ -31,6 +34,14 @@ frameworks! {
     pub(crate) eggai::Eggai,
     watermill::Watermill,
     babelqueue::BabelQueue,
+    bullmq::BullMq,
+    bull::Bull,
+    sidekiq::Sidekiq,
+    resque::Resque,
+    rq::Rq,
+    dramatiq::Dramatiq,
+    asynq::Asynq,
+    symfony::Symfony,
     // This one takes whatever is left, so `raw` is used only when it is asked for.
     home_made::HomeMade,
     raw::Raw,
@@ -53,11 +64,13 @@ pub(crate) struct Replay {
     pub warnings: Vec<Warning>,
     /// What a guessed layout loses, resets and keeps, for the plan.
     pub changes: Option<String>,
+    /// The writes that put a job back. Where there are any, the body is only for showing.
+    pub effects: Vec<Effect>,
 }
 
 impl From<Body> for Replay {
     fn from(body: Body) -> Self {
-        Self { body, warnings: Vec::new(), changes: None }
+        Self { body, warnings: Vec::new(), changes: None, effects: Vec::new() }
     }
 }
 
@@ -73,6 +86,11 @@ pub(crate) struct Checked {
 pub(crate) trait Framework: Sync {
     /// The name by which users and scripts know it.
     fn name(&self) -> &'static str;
+
+    /// A job framework returns itself.
+    fn jobs(&self) -> Option<&'static dyn Jobs> {
+        None
+    }
 
     /// Adds what the keys around a DLQ say about it to its context.
     fn open(&self, _reader: &Reader, _dlq: &mut Dlq) -> store::Result<()> {
@@ -144,6 +162,10 @@ pub(crate) fn names() -> impl Iterator<Item = &'static str> {
     FRAMEWORKS.iter().map(|framework| framework.name())
 }
 
+pub(crate) fn job_frameworks() -> impl Iterator<Item = &'static dyn Jobs> {
+    FRAMEWORKS.iter().filter_map(|framework| framework.jobs())
+}
+
 /// The framework that decoded this letter.
 pub(crate) fn of(letter: &DeadLetter) -> &'static dyn Framework {
     FRAMEWORKS.iter().copied().find(|framework| framework.name() == letter.format).unwrap_or(&raw::Raw)
@@ -171,13 +193,18 @@ fn decode_body(body: &Body, context: &Context, detail: Detail) -> DeadLetter {
         return DeadLetter { format: raw::Raw.name(), problem: Some(problem), ..DeadLetter::default() };
     }
     for framework in FRAMEWORKS {
-        if context.forced.is_none_or(|name| name == framework.name())
-            && let Some(letter) = decode_as(*framework, body, context, detail)
+        if context.format().is_none_or(|name| name == framework.name())
+            && let Some(mut letter) = decode_as(*framework, body, context, detail)
         {
+            // Jobs of different types often have the same arguments, and the ledger must tell them apart.
+            if framework.jobs().is_some() {
+                letter.beside_payload.extend(letter.kind.clone().map(|kind| ("type".into(), kind.into())));
+            }
             return letter;
         }
     }
-    let problem = format!("not in the {} format that was asked for", context.forced.unwrap_or_default());
+    let problem =
+        format!("not in the {} format that the DLQ is read in", context.format().unwrap_or_default());
     DeadLetter { problem: Some(problem), ..raw::letter(body) }
 }
 

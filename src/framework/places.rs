@@ -37,6 +37,8 @@ pub(crate) struct Places {
     pub retry_streams: Vec<Name>,
     /// Where its failures end up.
     pub dlqs: Vec<Name>,
+    /// Keys beside the queue that hold a part of its backlog.
+    pub also_waiting: Vec<(Name, ContainerKind)>,
     /// Where a message is while a worker holds it, or while it waits for its next try.
     pub in_flight: Vec<InFlight>,
     /// A list that holds one element for each of the queue's, and on which workers wait.

@@ -9,6 +9,7 @@ pub(super) fn letter(body: &Body) -> DeadLetter {
     let payload = match body {
         Body::Fields(fields) => Payload::Fields(fields.clone()),
         Body::Element(bytes) => Payload::Bytes(bytes.clone()),
+Body::Job(job) => Payload::Bytes(job.member.clone()),
     };
     DeadLetter { format: Raw.name(), payload, ..DeadLetter::default() }
 }

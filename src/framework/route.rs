@@ -11,15 +11,21 @@ pub(crate) struct Route {
     pub is_trusted: bool,
     /// It must be a retry stream that has its handler's group.
     pub needs_retry_group: bool,
+    /// It is a job framework's list, which is missing whenever it is empty.
+    pub is_job_queue: bool,
 }
 
 impl Route {
     pub(crate) fn trusted(key: Name) -> Self {
-        Self { key, is_trusted: true, needs_retry_group: false }
+        Self { key, is_trusted: true, needs_retry_group: false, is_job_queue: false }
+    }
+
+    pub(super) fn job_queue(key: Name) -> Self {
+        Self { is_job_queue: true, ..Self::trusted(key) }
     }
 
     pub(crate) fn untrusted(key: impl AsRef<[u8]>) -> Self {
-        Self { key: key.as_ref().into(), is_trusted: false, needs_retry_group: false }
+        Self { key: key.as_ref().into(), is_trusted: false, needs_retry_group: false, is_job_queue: false }
     }
 }
 

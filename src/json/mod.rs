@@ -13,7 +13,7 @@ mod string;
 mod tests;
 
 pub(crate) use edit::Edit;
-pub(crate) use object::{Member, Object, Value, object_of};
+pub(crate) use object::{Member, Object, Value, array_of, object_of};
 pub(crate) use scan::shape;
 pub(crate) use strict::{indented, strict};
 pub(crate) use string::quote;

@@ -34,6 +34,20 @@ impl<'a> Value<'a> {
         str::from_utf8(&self.content()).ok()?.parse().ok()
     }
 
+    /// The elements of an array. Any other value has none.
+    pub(crate) fn elements(self) -> Vec<Self> {
+        let (text, mut elements) = (self.0, Vec::new());
+        let mut at = skip_space(text, 0);
+        let mut separator = b'[';
+        while text.get(at) == Some(&separator) && elements.len() < MAX_MEMBERS {
+            let start = skip_space(text, at + 1);
+            let Some(end) = value_end(text, start, &mut Shape::default()) else { break };
+            elements.push(Self(&text[start..end]));
+            (at, separator) = (skip_space(text, end), b',');
+        }
+        elements
+    }
+
     pub(crate) fn object(self) -> Option<Object<'a>> {
         Object::parse(self.0)
     }
@@ -114,6 +128,11 @@ impl<'a> Object<'a> {
     pub(crate) fn to_pairs(&self) -> Vec<(String, Vec<u8>)> {
         self.members.iter().map(Member::to_pair).collect()
     }
+}
+
+/// An array of values that are JSON already.
+pub(crate) fn array_of(elements: &[&[u8]]) -> Vec<u8> {
+    [b"[", &elements.join(&b',')[..], b"]"].concat()
 }
 
 /// An object of these keys, with values that are JSON already.

@@ -2,13 +2,14 @@ use std::fmt;
 
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use super::{Name, StreamId, digest};
+use super::{Job, Name, StreamId, digest};
 
 /// The kind of key that holds a queue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum ContainerKind {
     Stream,
     List,
+    SortedSet,
 }
 
 impl ContainerKind {
@@ -17,6 +18,7 @@ impl ContainerKind {
         match self {
             Self::Stream => "stream",
             Self::List => "list",
+            Self::SortedSet => "zset",
         }
     }
 }
@@ -53,6 +55,7 @@ pub(crate) type Field = (Vec<u8>, Vec<u8>);
 pub(crate) enum Body {
     Fields(Vec<Field>),
     Element(Vec<u8>),
+    Job(Box<Job>),
 }
 
 impl Body {
@@ -60,6 +63,7 @@ impl Body {
         match self {
             Self::Fields(_) => ContainerKind::Stream,
             Self::Element(_) => ContainerKind::List,
+            Self::Job(_) => ContainerKind::SortedSet,
         }
     }
 
@@ -67,6 +71,7 @@ impl Body {
         match self {
             Self::Fields(fields) => fields.iter().map(|(name, value)| name.len() + value.len()).sum(),
             Self::Element(bytes) => bytes.len(),
+            Self::Job(job) => job.strings().into_iter().map(<[u8]>::len).sum(),
         }
     }
 
@@ -75,14 +80,19 @@ impl Body {
         match self {
             Self::Fields(fields) => digest(&[], fields),
             Self::Element(bytes) => digest(&[bytes], &[]),
+            Self::Job(job) => digest(&job.strings(), &[]),
         }
     }
 
-    /// The fields of a stream entry; none for a list element.
+    pub(crate) fn job(&self) -> Option<&Job> {
+        if let Self::Job(job) = self { Some(job) } else { None }
+    }
+
+    /// The fields of a stream entry. Other bodies have none.
     pub(crate) fn fields(&self) -> &[Field] {
         match self {
             Self::Fields(fields) => fields,
-            Self::Element(_) => &[],
+            Self::Element(_) | Self::Job(_) => &[],
         }
     }
 
@@ -97,7 +107,7 @@ impl Body {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Locator {
     Id(StreamId),
-    /// An index in a list. It is only a hint, because other clients shift a list.
+    /// An index in a list or a sorted set. It is only a hint, because other clients shift those.
     Index(u64),
     /// The name of a consumer, which a repair treats as an entry of its group.
     Name(Name),
@@ -138,10 +148,15 @@ impl Entry {
         matches!(&self.body, Body::Fields(fields) if fields.is_empty())
     }
 
-    /// What users call the entry: its stream id, or a short hash of a list element's bytes.
+    /// What users call the entry: its stream id, its job's id, or else a short hash of its bytes.
     pub(crate) fn id(&self) -> String {
+        let hash = |bytes| format!("{:012x}", xxh3_64(bytes) >> 16);
         match (&self.body, &self.locator) {
-            (Body::Element(bytes), _) => format!("{:012x}", xxh3_64(bytes) >> 16),
+            (Body::Element(bytes), _) => hash(bytes),
+            (Body::Job(job), _) => match str::from_utf8(&job.member) {
+                Ok(id) if (1..=200).contains(&id.len()) && !id.starts_with('{') => id.to_owned(),
+                _ => hash(&job.member),
+            },
             (Body::Fields(_), Locator::Id(id)) => id.to_string(),
             (Body::Fields(_), Locator::Index(index) | Locator::Archived(index)) => index.to_string(),
             (Body::Fields(_), Locator::Name(name)) => name.to_string(),

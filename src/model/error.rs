@@ -8,6 +8,19 @@ use crate::words::{clipped, counted, listed, number};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// An option of a redrive that a job framework may be unable to honour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum JobOption {
+    To,
+    ToGroup,
+    Bypass,
+    KeepMetadata,
+    Strip,
+    Unwrap,
+    Transform,
+    Retries,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Error {
     #[error(transparent)]
@@ -45,6 +58,14 @@ pub(crate) enum Error {
     NotAStream(Name),
     #[error("{key} has the wrong type: it is a {found}, not {wanted}")]
     WrongType { key: Name, found: KeyType, wanted: &'static str },
+    #[error(
+        "{0} has the wrong type: it is a zset, and not the dead set of any job framework that redlq knows"
+    )]
+    UnknownSortedSet(Name),
+    #[error("can't be honoured for {what}")]
+    NotHonoured { option: JobOption, what: String },
+    #[error("a job's keys are named after its dead set, so it can only be restored to {0}")]
+    JobsStayWithTheirSet(Name),
     #[error("nothing to audit")]
     NothingToAudit,
     #[error("{pattern} matches no {wanted}")]
@@ -122,7 +143,7 @@ pub(crate) enum Error {
     Runaway(&'static str),
     #[error("the archive changed while it was read; run again")]
     ArchiveChanged,
-    #[error("the archive holds both stream entries and list elements, which can't share one key")]
+    #[error("the archive holds entries of different types of key, which can't share one key")]
     ArchiveMixed,
     #[error("{key} has the wrong type: it is a {found}, and these entries came from a {wanted}")]
     RestoreType { key: Name, found: KeyType, wanted: ContainerKind },

@@ -20,6 +20,7 @@ pub(crate) struct DeadLetter {
     pub reason: Option<String>,
     pub error: Option<String>,
     pub exception: Option<String>,
+    pub stack: Option<String>,
     pub source: Option<String>,
     pub handler: Option<String>,
     pub kind: Option<String>,
@@ -47,6 +48,8 @@ pub(crate) struct DeadLetter {
     pub raw: Option<Vec<u8>>,
     /// Why the entry can't be decoded, and so is never re-driven.
     pub problem: Option<String>,
+    /// That problem is that a job's id has outlived its data.
+    pub is_missing: bool,
     /// What is wrong with a poison message that lies in the DLQ as it was, with no wrapper to say
     /// so. It is shown as a problem, but its bytes can still be re-driven.
     pub flaw: Option<&'static str>,

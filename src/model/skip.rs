@@ -7,6 +7,7 @@ use crate::words::{clipped, counted, listed};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum NextStep {
     None,
+    NameDestination,
     StripHeaders,
     LeaveHeaders,
     WaitOrLowerStaleAfter,
@@ -71,8 +72,12 @@ pub(crate) enum Skip {
     #[error("failed on it: {0}")]
     TransformFailed(String),
     /// The engine stops at this, rather than go on to the next entry.
-    #[error("the jq program passed the limit of {0}")]
-    Runaway(&'static str),
+    #[error(transparent)]
+    Fatal(Box<Error>),
+    #[error("its id is in the dead set, but its data is missing")]
+    MissingJob,
+    #[error("a job with its id exists, perhaps because it was re-driven, and a restore never overwrites one")]
+    JobExists,
     #[error("must give a JSON object for this entry, and did not")]
     NotAnObject,
     #[error("{0}")]
@@ -122,7 +127,9 @@ impl Skip {
             Self::NothingToUnwrap(_) => "unwrap",
             Self::TransformFailed(_) | Self::NotAnObject | Self::NotEditable(_) => "transform",
             Self::Empty => "empty",
-            Self::PastLimit(_) | Self::Runaway(_) => "limit",
+            Self::PastLimit(_) | Self::Fatal(_) => "limit",
+            Self::MissingJob => "missing-job",
+            Self::JobExists => "job-exists",
             Self::NoDeadLetter { .. } => "no-dead-letter",
             Self::NoExpiry(_) => "no-expiry",
         }

@@ -122,6 +122,10 @@ pub(crate) enum StoreError {
     NoScript,
     #[error("the keys of {0} are in different cluster slots; give them one hash tag")]
     CrossSlot(String),
+    #[error(
+        "{0} and {1} are in different cluster slots, so no script can move a job between them; give the framework's keys one hash tag"
+    )]
+    JobAcrossSlots(Name, Name),
     #[error("the server is not ready ({0}); try again when it is")]
     NotReady(String),
     #[error("the server refused {subject}: {said}; settle that on the server, then run again")]

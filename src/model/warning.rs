@@ -91,6 +91,14 @@ pub(crate) enum Warning {
     ArchiveCutOff(u64),
     #[error("{} is empty; if that is a surprise, look for another copy", .0.display())]
     ArchiveEmpty(PathBuf),
+    #[error("{0} does not record a job's first budget, so each job gets one try")]
+    OneTry(&'static str),
+    #[error(
+        "some jobs were due to expire since they were archived; their keys are kept for one more day, though their framework may drop them from the dead set sooner"
+    )]
+    RestoredExpired,
+    #[error("the canary's jobs were taken from their queue, and not seen to fail for {}; that is all that can be said, since {framework} leaves no trace of a job that is running or has succeeded", crate::time::exact(*.watched))]
+    SuccessUnseen { framework: &'static str, watched: i64 },
     #[error("passed over {} that the DLQ already holds", counted(*.0, "archived entry"))]
     AlreadyHeld(u64),
     #[error("another client took {} from the DLQ during a move across slots; each was re-driven too, so it may be handled twice", counted(*.0, "entry"))]

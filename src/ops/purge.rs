@@ -4,7 +4,7 @@ use super::Operation;
 use crate::archive::Place;
 use crate::engine::{Action, Decision, Run, Scan, Step, Verdict, drain};
 use crate::framework::{Detail, Reading};
-use crate::model::{Name, Result};
+use crate::model::{Name, Purpose, Result};
 use crate::select::{Selection, Selector};
 use crate::store::Take;
 
@@ -21,7 +21,7 @@ impl Operation for Purge {
         let dlq = run.open_dlq(&self.dlq, &self.reading)?;
         run.archive_to(self.archive.clone());
         let mut selector = Selector::new(&self.selection);
-        let mut scan = Scan::new(&dlq, self.selection.span());
+        let mut scan = Scan::new(&dlq, self.selection.span(), Purpose::Archive);
         if self.take_unread {
             scan.take_unread();
         }
@@ -30,10 +30,10 @@ impl Operation for Purge {
                 Ok(letter) => letter,
                 Err(miss) => return Verdict::Pass(miss).into(),
             };
-            let verdict = match candidate.claimed() {
-                Some(skip) => Verdict::Skip(skip),
-                None => Verdict::Write(Step::new(Action::Purged, Take::WHOLE)),
-            };
+            let effects = candidate.claimed().map_or_else(|| dlq.removal(candidate.entry), Err);
+            let verdict = Verdict::from(
+                effects.map(|effects| Step { effects, ..Step::new(Action::Purged, Take::WHOLE) }),
+            );
             Decision { letter: Some(letter), ..verdict.into() }
         });
         run.count_remaining(&dlq);

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::quarantine::dead_letter_stream;
 use super::{Client, enforce};
 use crate::framework::{self, Detail, Dlq, Queue, Reading};
-use crate::model::{ContainerKind, Error, KeyType, Name, Result, Warning};
+use crate::model::{ContainerKind, Error, KeyType, Name, Purpose, Result, Warning};
 use crate::policy::{Policy, QueuePolicy, Settings};
 use crate::store::stream::GroupInfo;
 use crate::store::{Lag, LagQuestion, Reader, Span, Stream, query, true_lags};
@@ -137,9 +137,23 @@ impl Row {
     fn fill(&mut self, reader: &Reader, policy: &Policy) -> Result<()> {
         let queue = Dlq::open(reader, &self.key, &policy.reading(&self.key, &Reading::default()))?;
         self.depth = Some(queue.extent.length);
-        let page = queue.scanner(Span::Oldest(1)).next_page(reader)?;
+        if queue.context.claimed.is_some() {
+            self.role = Role::DeadLetter;
+        }
+        let page = queue.scanner(Span::Oldest(1), Purpose::Show).next_page(reader)?;
         self.oldest = page.first().map(|entry| (entry.id(), queue.decode(entry, Detail::Summary).failed_at));
         Ok(())
+    }
+}
+
+fn holds_a_queue(reader: &Reader, key: &Name, found: &KeyType) -> bool {
+    match *found {
+        KeyType::Queue(kind @ ContainerKind::SortedSet) => {
+            framework::job_frameworks().any(|jobs| jobs.may_own(&Queue::new(key, kind)))
+                && !matches!(Dlq::open(reader, key, &Reading::default()), Err(Error::UnknownSortedSet(_)))
+        }
+        KeyType::Queue(_) => true,
+        KeyType::Missing | KeyType::Other(_) => false,
     }
 }
 
@@ -150,7 +164,7 @@ fn wrong_type(reader: &Reader, row: &Row, policy: &Policy) -> Vec<Error> {
     let mut problems = Vec::new();
     let needs_stream = queue.is_some() || row.role == Role::Retry;
     if matches!(row.found, KeyType::Other(_))
-        || (needs_stream && row.found == KeyType::Queue(ContainerKind::List))
+        || (needs_stream && matches!(row.found, KeyType::Queue(kind) if kind != ContainerKind::Stream))
     {
         let wanted = if needs_stream { "a stream" } else { "a stream or a list" };
         problems.push(Error::WrongType { key: key.clone(), found: row.found.clone(), wanted });
@@ -173,7 +187,7 @@ impl Report {
         let types = reader.ask_all(keys.iter().map(query::key_type));
         for (key, found) in keys.into_iter().zip(types) {
             match found {
-                Ok(found) if chosen == Chosen::ByName || matches!(found, KeyType::Queue(_)) => {
+                Ok(found) if chosen == Chosen::ByName || holds_a_queue(reader, &key, &found) => {
                     let mut row = Row::new(key, found, policy);
                     self.warnings.extend(row.problems.iter().cloned().map(Warning::Problem));
                     let wrong = wrong_type(reader, &row, policy);

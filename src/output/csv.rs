@@ -5,7 +5,7 @@ use super::json::harmless;
 use crate::select::Document;
 use crate::words::printable;
 
-const COLUMNS: [&str; 20] = [
+const COLUMNS: [&str; 21] = [
     "dlq",
     "id",
     "format",
@@ -26,6 +26,7 @@ const COLUMNS: [&str; 20] = [
     "payload",
     "raw_b64",
     "problem",
+    "stack",
 ];
 
 fn cell(text: &str) -> String {
@@ -82,6 +83,7 @@ pub(crate) fn row(entry: &Document) -> String {
         payload.as_deref(),
         raw.as_deref(),
         entry.problem.as_deref(),
+        entry.stack,
     ];
     record(cells.map(Option::unwrap_or_default))
 }

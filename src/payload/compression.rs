@@ -1,7 +1,8 @@
 use std::borrow::Cow;
 use std::io::Read;
 
-use flate2::read::MultiGzDecoder;
+use flate2::Compression;
+use flate2::read::{MultiGzDecoder, ZlibDecoder, ZlibEncoder};
 use ruzstd::decoding::StreamingDecoder;
 
 use crate::limits::DECOMPRESSED_BYTES;
@@ -22,6 +23,18 @@ pub(super) fn expand(bytes: &[u8]) -> Result<Cow<'_, [u8]>, String> {
         }
         _ => Ok(Cow::Borrowed(bytes)),
     }
+}
+
+/// The content of zlib data. The result is `None` if it is not that, or expands past the limit.
+pub(crate) fn inflate(bytes: &[u8]) -> Option<Vec<u8>> {
+    read_capped(ZlibDecoder::new(bytes), "zlib").ok().map(Cow::into_owned)
+}
+
+pub(crate) fn deflate(bytes: &[u8]) -> Vec<u8> {
+    let mut deflated = Vec::new();
+    // Reading from memory can't fail.
+    let _ = ZlibEncoder::new(bytes, Compression::default()).read_to_end(&mut deflated);
+    deflated
 }
 
 fn damaged(codec: &str, error: &dyn std::error::Error) -> String {

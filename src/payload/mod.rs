@@ -1,7 +1,15 @@
-//! Turns stored payloads into JSON for showing and filtering. Re-driving never comes through here.
+//! Turns stored payloads into JSON for showing and filtering. Nothing in a payload is ever executed.
 
 mod compression;
+mod graph;
 pub(crate) mod msgpack;
+pub(crate) mod php;
+pub(crate) mod pickle;
+pub(crate) mod protobuf;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use compression::{deflate, inflate};
 
 use std::borrow::Cow;
 

@@ -32,6 +32,7 @@ pub(crate) struct Document<'a> {
     pub reason: Option<&'a str>,
     pub error: Option<&'a str>,
     pub exception: Option<&'a str>,
+    pub stack: Option<&'a str>,
     pub source: Option<&'a str>,
     pub handler: Option<&'a str>,
     #[serde(rename = "type")]
@@ -61,6 +62,7 @@ impl<'a> Document<'a> {
             reason: letter.reason.as_deref(),
             error: letter.error.as_deref(),
             exception: letter.exception.as_deref(),
+            stack: letter.stack.as_deref(),
             source: letter.source.as_deref(),
             handler: letter.handler.as_deref(),
             kind: letter.kind.as_deref(),

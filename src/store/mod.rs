@@ -12,12 +12,14 @@ mod reader;
 mod reply;
 
 pub(crate) use commit::{
-    Batch, Destination, Fate, Guard, Item, Mark, Outcome, Put, Readers, Settled, Settlement, Source,
-    Standing, Take, Write, Writer, new_token,
+    Batch, Destination, Effect, Fate, Guard, Item, Mark, Outcome, Put, Readers, Settled, Settlement, Source,
+    Standing, Take, Verb, Write, Writer, new_token,
 };
 pub use connection::ConnectOptions;
 pub(crate) use connection::{Address, Endpoint, Helper, TlsOptions, helper_key, redact};
-pub(crate) use container::{Extent, PageSize, PendingWalk, Scanner, Span, container, list, stream};
+pub(crate) use container::{
+    Extent, PageSize, PendingWalk, Scanner, Span, container, list, parts, sorted_set, stream,
+};
 pub(crate) use groups::{Claims, Lag, LagQuestion, Stream, Unfinished, true_lags};
 pub(crate) use reader::Reader;
 

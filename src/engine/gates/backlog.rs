@@ -133,7 +133,11 @@ fn measure(reader: &Reader, target: &Target, limit: u64) -> Result<Load> {
     let load =
         |unfinished: u64, cursors| Load { unfinished, room: limit.saturating_sub(unfinished), cursors };
     if !has_cursors(target) {
-        return Ok(load(reader.ask(query::length(key, target.destination.kind()))?, Vec::new()));
+        let mut waiting = reader.ask(query::length(key, target.destination.kind()))?;
+        for (key, kind) in &target.places.also_waiting {
+            waiting += reader.ask(query::length(key, *kind))?;
+        }
+        return Ok(load(waiting, Vec::new()));
     }
     let Some(mut stream) = Stream::read(reader, key)? else { return Ok(load(0, Vec::new())) };
     if let Put::Group(only) = &target.destination.put {

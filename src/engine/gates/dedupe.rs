@@ -6,6 +6,7 @@ use super::Gate;
 use crate::engine::{Action, Decision, Page, Run, Step, Verdict};
 use crate::model::{DeadLetter, Entry, Result, Skip, StreamId, Warning};
 use crate::select::Distinct;
+use crate::store::Effect;
 
 #[derive(Default)]
 pub(crate) struct Dedupe {
@@ -17,22 +18,23 @@ fn identity(decision: &Decision) -> Option<u128> {
 }
 
 impl Dedupe {
-    fn mark_duplicates(&self, decisions: &mut [Decision]) {
+    fn mark_duplicates(&self, entries: &[Entry], decisions: &mut [Decision]) {
         let mut in_page = HashSet::new();
-        for decision in decisions {
+        for (entry, decision) in entries.iter().zip(decisions) {
             if let Some(identity) = identity(decision)
                 && let Verdict::Write(step) = &mut decision.verdict
                 && (self.published.contains(identity) || !in_page.insert(identity))
             {
-                *step = Step::new(Action::Deduplicated, step.take.clone());
+                let effects = entry.body.job().map(Effect::deleting).unwrap_or_default();
+                *step = Step { effects, ..Step::new(Action::Deduplicated, step.take.clone()) };
             }
         }
     }
 }
 
 impl Gate for Dedupe {
-    fn screen(&mut self, _: &mut Run, _: &Page, decisions: &mut Vec<Decision>) -> Result<()> {
-        self.mark_duplicates(decisions);
+    fn screen(&mut self, _: &mut Run, page: &Page, decisions: &mut Vec<Decision>) -> Result<()> {
+        self.mark_duplicates(&page.entries, decisions);
         Ok(())
     }
 
@@ -63,7 +65,7 @@ mod tests {
     #[test]
     fn a_duplicate_is_dropped_only_once_its_first_copy_is_published() {
         let (mut gate, mut page) = (Dedupe::default(), [moving("a"), moving("b"), moving("a")]);
-        gate.mark_duplicates(&mut page);
+        gate.mark_duplicates(&vec![Entry::gone(StreamId::MIN); 3], &mut page);
         let actions = page.each_ref().map(|decision| decision.step().unwrap().action);
         assert_eq!(actions, [Action::Moved, Action::Moved, Action::Deduplicated]);
         assert_eq!(gate.veto(&page[2]), Some(Skip::Duplicate));

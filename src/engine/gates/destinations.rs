@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Gate;
 use crate::engine::{Decision, Event, Page, Run, Target, Verdict};
-use crate::framework::{self, Dlq, Queue, Route};
+use crate::framework::{self, Dlq, Naming, Queue, Route};
 use crate::model::{ContainerKind, DeadLetter, Error, Fault, KeyType, Name, Result, Skip};
 use crate::store::{Destination, Put, Readers, Stream, container, query};
 
@@ -35,7 +35,11 @@ impl Gate for Destinations<'_> {
         for Decision { verdict, letter, route, .. } in decisions {
             let (Some(route), Some(letter)) = (route, letter) else { continue };
             let body = if let Verdict::Write(step) = verdict { step.body.as_ref() } else { None };
-            let kind = body.map_or(self.dlq.extent.kind, |body| body.kind());
+            let kind = if route.is_job_queue {
+                ContainerKind::List
+            } else {
+                body.map_or(self.dlq.extent.kind, |body| body.kind())
+            };
             let mut target = self.resolve(run, route, letter, kind)?;
             if let (Ok(to), Some(body)) = (&target, body) {
                 target = framework::of(letter).vet(&to.destination, letter, body).and(target);
@@ -53,7 +57,9 @@ impl Gate for Destinations<'_> {
 impl<'a> Destinations<'a> {
     /// Refuses a named destination that no entry could ever go to.
     pub(crate) fn new(run: &Run, dlq: &'a Dlq, rules: &'a Rules) -> Result<Self> {
-        if let Some(to) = &rules.to {
+        if let Some(to) = &rules.to
+            && dlq.context.jobs().is_none_or(|jobs| jobs.naming() == Naming::Key)
+        {
             if *to == dlq.key {
                 return Err(Error::DestinationIsDlq);
             }
@@ -131,7 +137,7 @@ impl<'a> Destinations<'a> {
         // The queue that the DLQ's key names may be missing only because it is empty.
         let may_be_empty =
             traits.vanishes_when_empty && framework::queue_of(&self.dlq.key).as_ref() == Some(key);
-        if !(exists || may_be_empty || self.rules.create) {
+        if !(exists || may_be_empty || route.is_job_queue || self.rules.create) {
             return Ok(Err(Skip::MissingDestination(key.clone())));
         }
         let put = match (&self.rules.to_group, &stream) {
@@ -142,6 +148,7 @@ impl<'a> Destinations<'a> {
             _ if groups.len() > 1 && !self.rules.fan_out => {
                 return Ok(Err(Skip::FanOut { key: key.clone(), groups }));
             }
+            _ if route.is_job_queue => Put::Effects,
             _ => Put::Append(kind),
         };
         if self.adds_header

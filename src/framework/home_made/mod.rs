@@ -48,6 +48,7 @@ impl<'a> Layout<'a> {
         let fields = match body {
             Body::Element(bytes) => return Self::of_document(bytes, None, context),
             Body::Fields(fields) => fields,
+Body::Job(_) => return None,
         };
         let (names, values) = fields.iter().map(|(name, value)| (Cow::from(name), &value[..])).unzip();
         let flat = Self::new(names, values, context);
@@ -225,8 +226,8 @@ fn unwrap(body: &Body, layout: &Layout, edits: &Edits) -> Result<Body, Skip> {
         lifted = edit.apply();
     }
     match body {
-        Body::Element(_) => Ok(Body::Element(Value(&lifted).content().into_owned())),
         Body::Fields(_) => as_fields(&lifted).map(Body::Fields),
+_ => Ok(Body::Element(Value(&lifted).content().into_owned())),
     }
 }
 
@@ -253,7 +254,7 @@ fn transform(body: Body, old: &Layout, edits: &Edits) -> Result<Body, Skip> {
     };
     let text = match &body {
         Body::Element(bytes) => bytes,
-        Body::Fields(fields) => &fields[holder.unwrap_or(0)].1,
+        other => &other.fields()[holder.unwrap_or(0)].1,
     };
     let object = must_be_object(text)?;
     let mut edit = Edit::of(&object);

@@ -6,7 +6,7 @@ use super::report::DlqReport;
 use super::scope::Scope;
 use super::snapshot::{DlqSnapshot, MoveSnapshot};
 use crate::framework::{Dlq, FRAMEWORKS, Reading};
-use crate::model::{Name, Result, StreamId};
+use crate::model::{ContainerKind, Name, Purpose, Result, StreamId};
 use crate::store::{self, Span, Stream, Unfinished, query};
 
 /// Where a depth must be counted entry by entry, counting stops here or at the critical level.
@@ -16,7 +16,14 @@ impl Audit<'_> {
     pub(super) fn check_dlqs(&mut self, keys: &[Name]) {
         let asked = Reading { must_exist: self.options.must_exist, ..Reading::default() };
         for (key, stream) in keys.iter().zip(Stream::read_all(self.reader, keys)) {
-            let dlq = Dlq::locate(self.reader, key, stream, &self.policy.reading(key, &asked));
+            let reading = self.policy.reading(key, &asked);
+            let dlq = match Dlq::locate(self.reader, key, stream, &reading) {
+                // Only its framework can say that a sorted set is a DLQ.
+                Ok(dlq) if dlq.extent.kind == ContainerKind::SortedSet => {
+                    Dlq::open(self.reader, key, &reading)
+                }
+                dlq => dlq,
+            };
             if let Err(error) = dlq.and_then(|dlq| self.check_dlq(&dlq)) {
                 self.report.fail(error);
             }
@@ -68,7 +75,7 @@ impl Audit<'_> {
             return Ok(depth);
         }
         let Some(since) = since else { return Ok(dlq.extent.length) };
-        let mut scanner = dlq.scanner(Span::Recent { since, count: dlq.extent.length });
+        let mut scanner = dlq.scanner(Span::Recent { since, count: dlq.extent.length }, Purpose::Show);
         // An entry with no known time counts, since it may be new.
         let depth =
             scanner.count(self.reader, cap, |entry| dlq.arrival(entry).is_none_or(|at| at >= since))?;

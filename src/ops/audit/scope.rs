@@ -94,6 +94,8 @@ impl Audit<'_> {
         let mut any = scope.streams.iter().any(|stream| keys.contains(&stream.key));
         for (key, found) in keys.iter().zip(self.reader.ask_all(keys.iter().map(query::key_type))) {
             match found {
+                Ok(KeyType::Queue(ContainerKind::SortedSet))
+                    if !self.policy.dead_letters.contains_key(key) => {}
                 Ok(KeyType::Queue(_) | KeyType::Missing)
                     if framework::queue_of(key).is_some() || self.policy.dead_letters.contains_key(key) =>
                 {

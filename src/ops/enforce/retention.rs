@@ -4,7 +4,7 @@ use super::Clock;
 use crate::archive::Place;
 use crate::engine::{Action, Candidate, Decision, Drain, Event, Flow, Run, Scan, Step, Verdict};
 use crate::framework::{Dlq, Reading};
-use crate::model::{Entry, Error, Name, Result, Skip, Warning};
+use crate::model::{Entry, Error, Name, Purpose, Result, Skip, Warning};
 use crate::policy::DlqPolicy;
 use crate::store::{Reader, Span, Take};
 
@@ -55,7 +55,9 @@ pub(in crate::ops) fn retain(run: &mut Run, key: &Name, clock: Clock) -> Result<
 fn latecomers(reader: &Reader, dlq: &Dlq, max_len: u64, clock: Clock) -> Result<u64> {
     let excess = if clock.grace > 0 { dlq.extent.length.saturating_sub(max_len) } else { 0 };
     let is_late = |entry: &Entry| !dlq.arrival(entry).is_some_and(|arrived| clock.is_past(arrived, 0));
-    Ok(dlq.scanner(Span::Recent { since: clock.cutoff(0), count: excess }).count(reader, excess, is_late)?)
+    Ok(dlq
+        .scanner(Span::Recent { since: clock.cutoff(0), count: excess }, Purpose::Show)
+        .count(reader, excess, is_late)?)
 }
 
 impl Retention<'_> {
@@ -65,7 +67,7 @@ impl Retention<'_> {
         let skipped = run.report().skipped();
         loop {
             let mut drain = Drain::new();
-            let mut scan = Scan::new(self.dlq, Span::All).counting();
+            let mut scan = Scan::new(self.dlq, Span::All, Purpose::Archive).counting();
             if self.limits.drop_unread {
                 scan.take_unread();
             }
@@ -100,6 +102,7 @@ impl Retention<'_> {
             None => {}
         }
         let floor = if is_old { 0 } else { max_len.unwrap_or(0) };
-        Verdict::Write(Step::new(Action::Removed, Take::Whole { floor })).into()
+        let step = Step::new(Action::Removed, Take::Whole { floor });
+        Verdict::from(self.dlq.removal(entry).map(|effects| Step { effects, ..step })).into()
     }
 }

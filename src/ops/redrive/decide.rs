@@ -2,7 +2,7 @@
 
 use super::Redrive;
 use crate::engine::{Action, Candidate, Decision, Event, Step, Verdict};
-use crate::framework::{self, Detail, Dlq, Route, record};
+use crate::framework::{self, Detail, Dlq, Edits, Naming, Route, record};
 use crate::model::{Body, DeadLetter, Skip, StreamId};
 use crate::policy::Policy;
 use crate::select::Selector;
@@ -26,17 +26,28 @@ impl<'a> Decider<'a> {
             Ok(letter) => letter,
             Err(miss) => return Verdict::Pass(miss).into(),
         };
-        match self.may_leave(candidate, &letter).and_then(|()| self.route(body, &letter)) {
+        // Sent to a queue by its name, a job is treated as if it had come from there.
+        let renamed = self.queue_name().map(|name| DeadLetter { source: Some(name), ..letter.clone() });
+        let sent = renamed.as_ref().unwrap_or(&letter);
+        match self.may_leave(candidate, sent).and_then(|()| self.route(body, sent)) {
             Ok(route) => {
                 let mut notes = Vec::new();
-                let verdict = self.step(body, &letter, &mut notes).into();
+                let verdict = self.step(body, sent, &mut notes).into();
                 Decision { verdict, letter: Some(letter), route: Some(route), notes }
             }
             Err(skip) => Decision { letter: Some(letter), ..Verdict::Skip(skip).into() },
         }
     }
 
+    fn queue_name(&self) -> Option<String> {
+        let to = self.options.rules.to.as_ref()?;
+        (self.dlq.context.jobs()?.naming() == Naming::Queue).then(|| to.to_string())
+    }
+
     fn may_leave(&self, candidate: Candidate, letter: &DeadLetter) -> Result<(), Skip> {
+        if letter.is_missing {
+            return Err(Skip::MissingJob);
+        }
         if let Some(problem) = &letter.problem {
             return Err(Skip::Undecodable(problem.clone()));
         }
@@ -48,7 +59,9 @@ impl<'a> Decider<'a> {
 
     fn route(&self, body: &Body, letter: &DeadLetter) -> Result<Route, Skip> {
         let (rules, framework) = (&self.options.rules, framework::of(letter));
-        if let Some(to) = &rules.to {
+        if let Some(to) = &rules.to
+            && self.queue_name().is_none()
+        {
             return Ok(Route::trusted(to.clone()));
         }
         if rules.to_group.is_some()
@@ -77,9 +90,12 @@ impl<'a> Decider<'a> {
         notes.extend(replay.warnings.into_iter().map(Event::Warning));
         notes.extend(replay.changes.map(Event::Changes));
         if edits.rewrites() || !edits.strip.is_empty() {
-            notes.push(Event::Edited(body.clone(), replay.body.clone()));
+            // A job is spread over keys, so it is shown as it would go back without the edits.
+            let unedited = || framework::replay(body, letter, &self.dlq.context, &Edits::default());
+            let before = if replay.effects.is_empty() { body.clone() } else { unedited()?.body };
+            notes.push(Event::Edited(before, replay.body.clone()));
         }
-        Ok(Step { body: Some(replay.body), ..step })
+        Ok(Step { body: Some(replay.body), effects: replay.effects, ..step })
     }
 }
 
@@ -96,6 +112,8 @@ mod tests {
             key: key.into(),
             exists: true,
             extent: Extent::empty(ContainerKind::List),
+            standing: Standing::Finished,
+            handled: 0,
             stream: None,
             context,
         };

@@ -11,7 +11,7 @@ use crate::engine::gates::{
 };
 use crate::engine::{Counting, Drain, Run, Scan};
 use crate::framework::{Dlq, Edits, Reading};
-use crate::model::{Error, Name, Result, Warning};
+use crate::model::{Error, JobOption, Name, Purpose, Result, Warning};
 use crate::select::Selection;
 use decide::Decider;
 
@@ -37,6 +37,7 @@ pub(crate) struct Redrive {
 impl Operation for Redrive {
     fn carry_out(&self, run: &mut Run) -> Result<()> {
         let dlq = run.open_dlq(&self.dlq, &self.reading)?;
+        self.refuse_what_cannot_be_honoured(&dlq)?;
         let mut drain = Drain::new();
         drain.gates = self.gates(run, &dlq)?;
         if self.max.or(self.canary).or(self.max_redrives).is_none() && !self.dedupe {
@@ -50,7 +51,9 @@ impl Operation for Redrive {
         }
         run.archive_to(self.archive.clone());
         let mut decider = Decider::new(self, run.policy, &dlq);
-        let mut scan = Scan::new(&dlq, self.selection.span());
+        // Dropping a duplicate deletes a job, which takes the same keys as archiving it.
+        let purpose = if self.archive.is_some() || self.dedupe { Purpose::Archive } else { Purpose::Redrive };
+        let mut scan = Scan::new(&dlq, self.selection.span(), purpose);
         if self.take_unread {
             scan.take_unread();
         }
@@ -61,6 +64,21 @@ impl Operation for Redrive {
 }
 
 impl Redrive {
+    fn refuse_what_cannot_be_honoured(&self, dlq: &Dlq) -> Result<()> {
+        let Rules { to, to_group, .. } = &self.rules;
+        let (option, what) = match dlq.context.jobs() {
+            Some(jobs) => (
+                jobs.refuses(&self.edits, to.as_ref(), to_group.as_ref()),
+                format!("the jobs of {}", jobs.title()),
+            ),
+            None => (
+                (dlq.exists && self.edits.retries.is_some()).then_some(JobOption::Retries),
+                "messages that are not a framework's jobs".into(),
+            ),
+        };
+        option.map_or(Ok(()), |option| Err(Error::NotHonoured { option, what }))
+    }
+
     /// The gates that can skip an entry come before those that count entries.
     fn gates<'a>(&'a self, run: &Run, dlq: &'a Dlq) -> Result<Vec<Box<dyn Gate + 'a>>> {
         let mut destinations = Destinations::new(run, dlq, &self.rules)?;

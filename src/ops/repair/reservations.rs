@@ -2,7 +2,7 @@
 
 use crate::engine::{Action, Event, Flow, Run, Scan, Step, Target, Verdict, drain};
 use crate::framework::{Borrowed, Dlq, FRAMEWORKS, Reading};
-use crate::model::{ContainerKind, Error, Name, Result, Warning};
+use crate::model::{ContainerKind, Error, Name, Purpose, Result, Warning};
 use crate::ops::Operation;
 use crate::store::{Destination, Settled, Settlement, Span, Take, query};
 
@@ -71,7 +71,7 @@ impl Reservations {
         }
         let held = Dlq::open(run.reader, &borrowed.key, &Reading::default())?;
         let to = Target::plain(Destination::new(&self.key, ContainerKind::List));
-        drain(run, &mut Scan::new(&held, Span::All), |candidate| {
+        drain(run, &mut Scan::new(&held, Span::All, Purpose::Redrive), |candidate| {
             let step = Step::new(Action::GivenBack, Take::WHOLE);
             Verdict::Write(step.publishing(candidate.entry.body.clone(), &to)).into()
         })

@@ -1,5 +1,7 @@
 //! What a DLQ holds, by content, so that a restore adds only the rest.
 
+use xxhash_rust::xxh3::xxh3_128;
+
 use crate::archive::Archive;
 use crate::limits::COMPARED_ENTRIES;
 use crate::model::{Body, Error, Name, Result};
@@ -12,8 +14,9 @@ const RECOUNTS: usize = 5;
 #[derive(Default)]
 pub(super) struct Held(Vec<u128>);
 
+/// A sorted set holds a member once, whatever has become of its job.
 fn hash(body: &Body) -> u128 {
-    body.digest().digest128() & !1
+    body.job().map_or_else(|| body.digest().digest128(), |job| xxh3_128(&job.member)) & !1
 }
 
 impl Held {

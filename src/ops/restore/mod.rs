@@ -1,6 +1,7 @@
 //! `restore`: appends the entries of an archive that their DLQ does not hold.
 
 mod held;
+mod jobs;
 
 use std::iter::Peekable;
 use std::sync::Arc;
@@ -9,9 +10,9 @@ use super::Operation;
 use crate::archive::{Archive, Archived};
 use crate::engine::{Action, Event, Page, Run, Step, Target, Verdict, drain};
 use crate::framework::{self, Context, Detail, Queue};
-use crate::limits;
 use crate::model::{ContainerKind, Entry, Error, KeyType, Locator, Name, Result, StoreError, Warning};
-use crate::store::{Claims, Destination, Source, Take, Write, new_token, query};
+use crate::store::{Claims, Destination, Effect, Source, Take, Write, new_token, query};
+use crate::{limits, time};
 use held::Held;
 
 const PAGE_ENTRIES: usize = 250;
@@ -35,6 +36,9 @@ impl Operation for Restore {
         for (key, &kind) in &contents.keys {
             if self.to.is_some() && contents.keys.values().any(|&other| other != kind) {
                 return Err(Error::ArchiveMixed);
+            }
+            if kind == ContainerKind::SortedSet && self.to.as_ref().is_some_and(|to| to != key) {
+                return Err(Error::JobsStayWithTheirSet(key.clone()));
             }
             check_type(run, self.to.as_ref().unwrap_or(key), kind)?;
         }
@@ -79,7 +83,7 @@ impl Restore {
         to: &Arc<Target>,
         owner: &str,
     ) -> Result<()> {
-        let mut held = if self.again {
+        let mut held = if self.again && to.destination.kind() != ContainerKind::SortedSet {
             Held::default()
         } else {
             Held::count(run.reader, &to.destination, &self.archive)?
@@ -95,12 +99,15 @@ impl Restore {
             }
             let passed_over = (count - missing.len()) as u64;
             run.emit(Event::AlreadyHeld(passed_over));
-            run.emit(Event::Examined(passed_over));
+            jobs::keep_restorable(run, &mut missing, time::now())?;
+            run.emit(Event::Examined((count - missing.len()) as u64));
             Ok((count > 0).then(|| Page::new(source.clone(), missing, Claims::default())))
         };
-        drain(run, &mut walk, |_| {
+        drain(run, &mut walk, |candidate| {
+            let effects =
+                candidate.entry.body.job().map(|job| Effect::restoring(job, time::now())).unwrap_or_default();
             let step = Step::new(Action::Restored, Take::Archived { owner: owner.to_owned() });
-            Verdict::Write(Step { to: Some(Arc::clone(to)), ..step }).into()
+            Verdict::Write(Step { to: Some(Arc::clone(to)), effects, ..step }).into()
         })
     }
 }

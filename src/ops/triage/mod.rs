@@ -14,7 +14,7 @@ use super::Client;
 use crate::engine::Event;
 use crate::framework::{Detail, Dlq, FRAMEWORKS, Reading};
 use crate::jq::{Failure, Jq};
-use crate::model::{DeadLetter, Entry, Error, Name, Result, Warning};
+use crate::model::{DeadLetter, Entry, Error, Name, Purpose, Result, Warning};
 use crate::select::{CauseId, Causes, Document, Miss, Selection, Selector, Unjudged};
 use crate::store::{self, Lag, LagQuestion, Reader, Scanner, query, true_lags};
 
@@ -103,7 +103,7 @@ impl Triage {
             // Progress is a courtesy, so a sink that fails does not stop a scan.
             let _ = client.sink.send(&Event::Expected(report.total));
             let Surveyed { dlq, newest, .. } = &mut surveyed;
-            let mut scanner = dlq.scanner(self.selection.span());
+            let mut scanner = dlq.scanner(self.selection.span(), Purpose::Show);
             let scanned = read_ahead(reader, &mut scanner, |page| {
                 let _ = client.sink.send(&Event::Examined(page.len() as u64));
                 for entry in page {

@@ -87,6 +87,7 @@ pub(super) fn full(page: &mut Page, entry: &Document, failed_at: Option<i64>) {
         ("exception", entry.exception),
         ("error", entry.error),
         ("problem", entry.problem.as_deref()),
+        ("stack", entry.stack),
     ] {
         for (at, line) in value.into_iter().flat_map(str::lines).enumerate() {
             field(page, if at == 0 { label } else { "" }, line.replace('\t', "    "), usize::MAX);
@@ -117,6 +118,7 @@ pub(super) fn stored(page: &mut Page, label: &str, body: &Body) {
     };
     let text = match body {
         Body::Element(bytes) => readable(bytes),
+        Body::Job(job) => readable(&job.member),
         Body::Fields(fields) => fields
             .iter()
             .map(|(name, value)| format!("{}={}", readable(name), clipped(&readable(value), 1_000)))

@@ -1,5 +1,5 @@
 use super::{Worded, with_cause};
-use crate::model::{Error, Warning};
+use crate::model::{Error, JobOption, Warning};
 
 impl Worded for Error {
     fn worded(&self) -> String {
@@ -32,6 +32,8 @@ impl Worded for Error {
             Self::CanaryBlindToStream(_) => {
                 return format!("--canary can't see {self}; use --max, and check the consumers yourself");
             }
+            Self::NotHonoured { option, .. } => return format!("{} {self}; run without it", flag(*option)),
+            Self::UnknownSortedSet(_) => "check its name and --db, or name its framework with --format",
             Self::ZeroTimeout => "give one like --timeout 5s",
             Self::PasswordFile { .. } => "check --password-file",
             Self::MissingDlq(_) => {
@@ -53,11 +55,24 @@ impl Worded for Error {
             Self::TooManyToCompare(_) => {
                 "restore into an empty key with --to, or append everything with --again"
             }
-            Self::ArchiveMixed => "run without --to",
+            Self::ArchiveMixed | Self::JobsStayWithTheirSet(_) => "run without --to",
             Self::RestoreType { .. } => "choose another key with --to",
             _ => return self.to_string(),
         };
         format!("{self}; {next}")
+    }
+}
+
+fn flag(option: JobOption) -> &'static str {
+    match option {
+        JobOption::To => "--to",
+        JobOption::ToGroup => "--to-group",
+        JobOption::Bypass => "--bypass",
+        JobOption::KeepMetadata => "--keep-dead-letter",
+        JobOption::Strip => "--strip",
+        JobOption::Unwrap => "--unwrap",
+        JobOption::Transform => "--transform",
+        JobOption::Retries => "--retries",
     }
 }
 
@@ -82,6 +97,7 @@ impl Worded for Warning {
             Self::MissingDlq(_) => "if that is a surprise, check its name and --db",
             Self::MissingKey(_) => "if it is not an empty list, check its name and --db",
             Self::AlreadyHeld(_) => "--again appends them regardless",
+            Self::OneTry(_) => "--retries N gives it N more",
             Self::UnknownId => "--id takes the id that triage shows, and --message-id the message's own",
             Self::TooManyCauses(_) => "narrow the selection, or use --group-by",
             Self::Borrowed { .. } => {

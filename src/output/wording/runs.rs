@@ -15,7 +15,8 @@ impl Worded for Skip {
             Self::Framework { next: NextStep::StripHeaders, .. } => "drop each of its headers with --strip",
             Self::Framework { next: NextStep::LeaveHeaders, .. } => "run without --bypass and --strip",
             Self::Framework { next: NextStep::WaitOrLowerStaleAfter, .. } => "wait, or lower --stale-after",
-            Self::Undecodable(_) => "`redlq purge` can archive it",
+            Self::Framework { next: NextStep::NameDestination, .. } => "name that with --to",
+            Self::Undecodable(_) | Self::MissingJob => "`redlq purge` can archive it",
             Self::Poison => "--include-poison re-publishes its original bytes",
             Self::Unread(_) => "--take-unread takes it anyway",
             Self::NoDestination | Self::DestinationTooLong => "name the destination with --to",
@@ -105,6 +106,9 @@ fn canary(failure: CanaryFailure, key: &str) -> String {
         CanaryFailure::MayHaveComeBack => format!(
             "may have come back to {key}: they carry no id, and a new dead letter there is like one of them; look with `redlq triage`, and if it is another message, go on with --max"
         ),
+        CanaryFailure::Retrying => {
+            format!("failed again, and now wait in {key} for another try; fix the worker, then run again")
+        }
         CanaryFailure::Trimmed => format!(
             "trimmed from {key} before a consumer read them; raise its length limit, or speed up the consumers"
         ),

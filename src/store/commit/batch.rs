@@ -3,10 +3,13 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use super::script::{Lua, Table};
+use super::Effect;
+use super::effect::expectation;
+use super::script::{Keys, Lua, Table};
 use crate::limits;
-use crate::model::{Body, ContainerKind, Entry, Locator, Name, StoreError, StreamId};
-use crate::store::{Result, container};
+use crate::model::{Body, ContainerKind, Entry, Job, Locator, Name, StoreError, StreamId};
+use crate::store::connection::slots::slot;
+use crate::store::{Reader, Result, container};
 
 /// What it means to take an item from its source. Each container's Lua has the conditions.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,6 +75,8 @@ pub(crate) enum Put {
     Append(ContainerKind),
     /// Make the original entry pending again for this group.
     Group(Name),
+    /// The item's effects put its job on a list.
+    Effects,
 }
 
 /// What must hold of a destination's consumer groups at the moment of each write.
@@ -104,12 +109,14 @@ impl Destination {
         match self.put {
             Put::Append(kind) => kind,
             Put::Group(_) => ContainerKind::Stream,
+            Put::Effects => ContainerKind::List,
         }
     }
 
     pub(super) fn plan(&self) -> Table<'_> {
         let mut plan = match &self.put {
             Put::Append(kind) => vec![("put", Lua::word(kind.as_str()))],
+            Put::Effects => vec![("put", Lua::word("effects"))],
             Put::Group(group) => vec![("put", Lua::word("group")), ("to_group", Lua::name(group))],
         };
         if let Some(readers) = &self.readers {
@@ -154,6 +161,7 @@ pub(crate) struct Item<'a> {
     pub original: Option<StreamId>,
     pub guard: Guard,
     pub mark: Option<&'a Mark>,
+    pub effects: &'a [Effect],
 }
 
 /// Items of one source for one destination, or for none. They must be in ascending order.
@@ -177,9 +185,10 @@ pub(crate) enum Fate {
 
 /// A body as a script takes it. A stream entry that `XADD` or `unpack` would fail on is refused
 /// here, since in the script that would happen after other entries had been written.
-pub(super) fn body_value(body: &Body) -> Result<Lua<'_>> {
+fn body_value(body: &Body) -> Result<Lua<'_>> {
     match body {
         Body::Element(bytes) => Ok(Lua::Bytes(bytes)),
+        Body::Job(job) => Ok(Lua::Bytes(&job.member)),
         Body::Fields(fields) if (1..=limits::FIELDS + 16).contains(&fields.len()) => Ok(Lua::List(
             fields.iter().flat_map(|(name, value)| [Lua::Bytes(name), Lua::Bytes(value)]).collect(),
         )),
@@ -187,10 +196,29 @@ pub(super) fn body_value(body: &Body) -> Result<Lua<'_>> {
     }
 }
 
+fn member<'a>(job: &'a Job, parts: impl Iterator<Item = Lua<'a>>) -> Table<'a> {
+    vec![
+        ("member", Lua::Bytes(&job.member)),
+        ("at", Lua::Bytes(job.score.as_bytes())),
+        ("parts", Lua::List(parts.collect())),
+    ]
+}
+
 impl Item<'_> {
+    /// The item as `restore.lua` takes it. It expects every part of a job to be missing.
+    pub(super) fn restoring(&self) -> Result<Lua<'_>> {
+        let Some(job) = self.entry.body.job() else {
+            return Ok(Lua::Table(vec![("body", body_value(&self.entry.body)?)]));
+        };
+        let mut item = member(job, job.parts.iter().map(|part| expectation(part, &[])));
+        item.push(("effects", Lua::List(self.effects.iter().map(Effect::plan).collect())));
+        Ok(Lua::Table(item))
+    }
+
     fn plan(&self, take: &Take) -> Result<Lua<'_>> {
-        let mut item = match &self.locator {
-            Locator::Index(index) => {
+        let mut item = match (&self.locator, self.entry.body.job()) {
+            (_, Some(job)) => member(job, job.parts.iter().map(|part| expectation(part, &part.rows))),
+            (Locator::Index(index), None) => {
                 vec![("index", Lua::count(*index)), ("was", body_value(&self.entry.body)?)]
             }
             _ => {
@@ -203,7 +231,9 @@ impl Item<'_> {
             item.push(("idle", Lua::Number(self.guard.min_idle)));
             item.push(("deliveries", Lua::Number(self.guard.min_deliveries)));
         }
-        if let Some(body) = self.body {
+        if !self.effects.is_empty() {
+            item.push(("effects", Lua::List(self.effects.iter().map(Effect::plan).collect())));
+        } else if let Some(body) = self.body {
             item.push(("body", body_value(body)?));
         }
         if let Some(id) = self.original {
@@ -220,6 +250,47 @@ impl Item<'_> {
 impl Batch<'_> {
     pub(super) fn mark(&self) -> Option<&Mark> {
         self.items.first()?.mark
+    }
+
+    /// The keys that the items have of their own.
+    pub(super) fn item_keys(&self) -> Keys {
+        let mut keys = BTreeSet::new();
+        for item in &self.items {
+            keys.extend(item.entry.body.job().iter().flat_map(|job| &job.parts).map(|part| &part.key));
+            keys.extend(item.effects.iter().flat_map(Effect::keys));
+        }
+        keys.into_iter().map(|key| ("", key.clone())).collect()
+    }
+
+    /// The Lua of the framework that chooses the items' effects, if one does.
+    pub(super) fn lua(&self) -> Option<&'static str> {
+        self.items.iter().flat_map(|item| item.effects).find_map(|effect| match effect {
+            Effect::Chosen { lua, .. } => Some(*lua),
+            Effect::Plain { .. } => None,
+        })
+    }
+
+    /// A reservation can carry neither a job's keys, nor an entry that its own worker may read meanwhile.
+    pub(super) fn require_one_slot(&self) -> Result<()> {
+        let to = self.to.map(|to| &to.key);
+        let home = if matches!(self.take, Take::Archived { .. }) {
+            to.unwrap_or(&self.source.key)
+        } else {
+            &self.source.key
+        };
+        let mut keys: Vec<_> = self.item_keys().into_iter().map(|(_, key)| key).collect();
+        if self.source.standing == Standing::Unread {
+            keys.extend(to.cloned());
+        }
+        match keys.into_iter().find(|key| slot(key) != slot(home)) {
+            Some(key) => Err(StoreError::JobAcrossSlots(home.clone(), key)),
+            None => Ok(()),
+        }
+    }
+
+    /// Refuses what no write could do on this server, so that a dry run refuses it too.
+    pub(crate) fn check(&self, reader: &Reader) -> Result<()> {
+        if reader.router.borrow().hello.cluster { self.require_one_slot() } else { Ok(()) }
     }
 
     /// The plan of a move, as MessagePack. A reservation stores it, so its names are stored data.

@@ -4,6 +4,7 @@ mod batch;
 mod channel;
 mod consumers;
 mod crossing;
+mod effect;
 mod moves;
 mod restore;
 mod script;
@@ -12,6 +13,7 @@ pub(super) use batch::left_in_source;
 pub(crate) use batch::{Batch, Destination, Fate, Guard, Item, Mark, Put, Readers, Source, Standing, Take};
 pub(crate) use channel::new_token;
 pub(crate) use crossing::{Settled, Settlement};
+pub(crate) use effect::{Effect, Verb};
 
 use super::{Reader, Result};
 use crate::model::{Name, StoreError};

@@ -1,7 +1,7 @@
 //! Takes a batch from its source and puts it in its destination, exactly once.
 
 use super::channel::{Channel, RESENDS, new_token};
-use super::script::{self, Answer, Invocation};
+use super::script::{self, Answer, Invocation, Script};
 use super::{Batch, Fate, Outcome, Settlement, batch, crossing};
 use crate::model::{Fault, StoreError};
 use crate::store::connection::{Helper, Resend, helper_key};
@@ -76,6 +76,9 @@ fn start(channel: &Channel, batch: &Batch, plan: &[u8]) -> Result<Answer> {
     if batch.mark().is_some() {
         keys.push(("ledger", helper_key(source, Helper::Ledger)));
     }
+    if channel.slotted.get() {
+        batch.require_one_slot()?;
+    }
     if let Some(to) = batch.to {
         if crosses(channel, batch) {
             return crossing::reserve(channel, batch.source, keys, to, plan);
@@ -83,5 +86,10 @@ fn start(channel: &Channel, batch: &Batch, plan: &[u8]) -> Result<Answer> {
         keys.push(("to", to.key.clone()));
         channel.add_wake_list(&mut keys, "to_wake", &to.key, to.wake_list.as_ref());
     }
-    channel.run(&Invocation { script: &script::MOVE, keys, call: Vec::new(), plan }, Resend::Never)
+    keys.extend(batch.item_keys());
+    let own = batch.lua().map(Script::choosing);
+    channel.run(
+        &Invocation { script: own.as_ref().unwrap_or(&script::MOVE), keys, call: Vec::new(), plan },
+        Resend::Never,
+    )
 }

@@ -7,8 +7,8 @@ use super::script::{self, Invocation, Lua};
 use super::{Batch, Fate, Item, Outcome, batch};
 use crate::limits;
 use crate::model::{Fault, Locator, Name, StoreError};
-use crate::store::Result;
 use crate::store::connection::{Helper, Resend, helper_key};
+use crate::store::{Result, reply};
 
 /// The helper key has no expiry, so that a `volatile-*` policy never evicts it.
 pub(super) fn begin(channel: &Channel, key: &Name, owner: &str) -> Result<Outcome> {
@@ -30,17 +30,18 @@ pub(super) fn append(channel: &Channel, batch: &Batch, owner: &str) -> Result<Ou
         return Ok(Outcome::done(Vec::new()));
     };
     let mut items = Vec::new();
-    for Item { entry, .. } in &batch.items {
+    for item @ Item { entry, .. } in &batch.items {
         let fields = entry.body.fields();
         if fields.len() > limits::FIELDS {
             // No script can write so many fields. A later restore finds the entry by its content.
             channel.send(&to.key, cmd("XADD").arg(to.key.as_bytes()).arg("*").arg(fields), Resend::Never)?;
         } else {
-            items.push(Lua::Table(vec![("body", batch::body_value(&entry.body)?)]));
+            items.push(item.restoring()?);
         }
     }
     let mut plan = to.plan();
-    plan.push(("items", Lua::List(items)));
+    let is_scripted = !items.is_empty();
+    plan.extend([("items", Lua::List(items)), ("floor", Lua::Number(0))]);
     let plan = Lua::Table(plan).packed();
     let call = vec![
         ("owner", Lua::Bytes(owner.as_bytes())),
@@ -48,9 +49,10 @@ pub(super) fn append(channel: &Channel, batch: &Batch, owner: &str) -> Result<Ou
         ("reach", Lua::count(position(last).saturating_add(1))),
     ];
     let mut resends = 0;
-    let answer = loop {
+    let mut answer = loop {
         let mut keys = vec![("to", to.key.clone()), ("progress", helper_key(&to.key, Helper::Restore))];
         channel.add_wake_list(&mut keys, "to_wake", &to.key, to.wake_list.as_ref());
+        keys.extend(batch.item_keys());
         let invocation = Invocation { script: &script::RESTORE, keys, call: call.clone(), plan: &plan };
         match channel.run(&invocation, Resend::Never) {
             Err(error) if channel.reveals_slots(&error) => {}
@@ -61,7 +63,12 @@ pub(super) fn append(channel: &Channel, batch: &Batch, owner: &str) -> Result<Ou
     if answer.status != "done" {
         return Err(StoreError::RestoreUnderWay);
     }
-    Ok(Outcome::done(vec![Fate::Taken(None); batch.items.len()]))
+    let flags = if is_scripted {
+        reply::bytes(answer.next()).unwrap_or_default()
+    } else {
+        vec![b'1'; batch.items.len()]
+    };
+    Ok(Outcome::done(batch::fates(&flags, Vec::new(), Fate::NotTaken)))
 }
 
 /// Release 0.1 kept its progress under the archive's identity, which is forgotten too.

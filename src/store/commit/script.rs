@@ -20,8 +20,14 @@ pub(super) struct Script {
 impl Script {
     /// A script that takes from containers or puts into them.
     fn moving(name: &'static str, main: &str) -> Self {
-        let main = [&container::lua(), include_str!("lua/items.lua"), main].concat();
+        let main = [&container::lua(), include_str!("lua/items.lua"), include_str!("lua/effects.lua"), main]
+            .concat();
         Self { declares_writes: true, ..Self::plain(name, &main) }
+    }
+
+    /// The script of a move, with a framework's own Lua for choosing effects.
+    pub(super) fn choosing(lua: &str) -> Self {
+        Self::moving("move", &[lua, include_str!("lua/move.lua")].concat())
     }
 
     fn plain(name: &'static str, main: &str) -> Self {
@@ -66,7 +72,7 @@ pub(super) enum Lua<'a> {
 
 pub(super) type Table<'a> = Vec<(&'static str, Lua<'a>)>;
 
-/// A script's keys, each with the role by which the script knows it.
+/// A script's keys, each with the role by which the script knows it. The role is empty for a key that the plan names.
 pub(super) type Keys = Vec<(&'static str, Name)>;
 
 impl<'a> Lua<'a> {
@@ -83,8 +89,8 @@ impl<'a> Lua<'a> {
     }
 
     /// What `sum_of` gives in a script for these strings.
-    pub(super) fn sum_of(strings: impl Iterator<Item = &'a [u8]>) -> Self {
-        Self::Text(sha1(&Self::List(strings.map(Self::Bytes).collect()).packed()))
+    pub(super) fn sum_of<'s>(strings: impl Iterator<Item = &'s [u8]>) -> Self {
+        Self::Text(sha1(&Lua::List(strings.map(Lua::Bytes).collect()).packed()))
     }
 
     pub(super) fn packed(&self) -> Vec<u8> {
@@ -122,7 +128,7 @@ impl<'a> Lua<'a> {
 
 /// One run of a script. All keys must share a slot; the first decides the server.
 pub(super) struct Invocation<'a> {
-    pub script: &'static Script,
+    pub script: &'a Script,
     pub keys: Keys,
     pub call: Table<'a>,
     pub plan: &'a [u8],
@@ -143,7 +149,9 @@ impl Invocation<'_> {
         let mut roles = Table::new();
         for ((role, key), index) in self.keys.iter().zip(1..) {
             command.arg(key.as_bytes());
-            roles.push((role, Lua::Number(index)));
+            if !role.is_empty() {
+                roles.push((role, Lua::Number(index)));
+            }
         }
         let mut call = self.call.clone();
         call.push(("keys", Lua::Table(roles)));
@@ -178,6 +186,7 @@ impl Answer {
         let to = invocation.keys.iter().find(|(role, _)| *role == "to");
         let to = to.map(|(_, key)| key.clone()).unwrap_or_default();
         let [cause, detail] = [self.next(), self.next()].map(|value| reply::text(value).unwrap_or_default());
+        let to = reply::name(self.next()).unwrap_or(to);
         Err(match cause.as_str() {
             "type" => StoreError::DestinationType { to, found: detail },
             "missing" => StoreError::DestinationGone(to),

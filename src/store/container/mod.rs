@@ -5,8 +5,10 @@
 
 pub(crate) mod list;
 mod page_size;
+pub(crate) mod parts;
 mod pending;
 mod scanner;
+pub(crate) mod sorted_set;
 pub(crate) mod stream;
 
 pub(crate) use page_size::PageSize;
@@ -19,12 +21,14 @@ use super::connection::Resend;
 use super::reader::Reader;
 use crate::model::{ContainerKind, Entry, Name, RedisCommand, StreamId};
 
-pub(super) const KINDS: [ContainerKind; 2] = [ContainerKind::Stream, ContainerKind::List];
+pub(super) const KINDS: [ContainerKind; 3] =
+    [ContainerKind::Stream, ContainerKind::List, ContainerKind::SortedSet];
 
 pub(crate) fn container(kind: ContainerKind) -> &'static dyn Container {
     match kind {
         ContainerKind::Stream => &stream::Stream,
         ContainerKind::List => &list::List,
+        ContainerKind::SortedSet => &sorted_set::SortedSet,
     }
 }
 
@@ -99,11 +103,23 @@ pub(crate) struct Extent {
     pub length: u64,
     /// The last id of a stream.
     pub end: StreamId,
+    /// The highest score of a sorted set.
+    pub top: f64,
 }
 
 impl Extent {
     pub(crate) fn empty(kind: ContainerKind) -> Self {
-        Self { kind, length: 0, end: StreamId::MIN }
+        Self { kind, length: 0, end: StreamId::MIN, top: f64::NEG_INFINITY }
+    }
+
+    /// The part of this extent that was there at an `earlier` moment too.
+    pub(crate) fn within(self, earlier: Self) -> Self {
+        Self {
+            kind: self.kind,
+            length: self.length.min(earlier.length),
+            end: self.end.min(earlier.end),
+            top: self.top.min(earlier.top),
+        }
     }
 
     pub(crate) fn read(reader: &Reader, key: &Name, kind: ContainerKind) -> Result<Self> {

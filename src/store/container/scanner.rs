@@ -1,10 +1,17 @@
 //! Pages through any container, oldest first, in bounded memory.
 
+use super::parts::Parts;
 use super::{Cursor, Extent, PageSize, Span, container};
-use crate::model::{Entry, Name, Warning};
+use crate::model::{Body, Entry, Name, Warning};
 use crate::store::{Reader, Result};
 
+/// The sizes of jobs are unknown until their parts are read, so that is done for so many at a time,
+/// and a page ends once it holds so many bytes.
+const JOBS_AT_ONCE: usize = 64;
+const JOB_BYTES: usize = 4 << 20;
+
 pub(crate) struct Scanner {
+    parts: Option<Parts>,
     key: Name,
     cursor: Box<dyn Cursor>,
     size: PageSize,
@@ -13,7 +20,31 @@ pub(crate) struct Scanner {
 impl Scanner {
     pub(crate) fn new(key: &Name, extent: Extent, span: Span) -> Self {
         let cursor = container(extent.kind).cursor(key, extent, span);
-        Self { key: key.clone(), cursor, size: PageSize::new(key, extent.length) }
+        Self { key: key.clone(), cursor, size: PageSize::new(key, extent.length), parts: None }
+    }
+
+    /// Reads each member of a sorted set together with the other keys of its job.
+    pub(crate) fn with_parts(self, parts: Parts) -> Self {
+        Self { parts: Some(parts), ..self }
+    }
+
+    fn read_parts(&self, reader: &Reader, page: &mut Vec<Entry>) -> Result<()> {
+        let Some(parts) = &self.parts else { return Ok(()) };
+        let (mut read, mut bytes) = (0, 0);
+        while read < page.len() && bytes < JOB_BYTES {
+            let end = page.len().min(read + JOBS_AT_ONCE);
+            let mut jobs = Vec::new();
+            for entry in &mut page[read..end] {
+                if let Body::Job(job) = &mut entry.body {
+                    jobs.push(&mut **job);
+                }
+            }
+            parts.read(reader, &mut jobs)?;
+            bytes += page[read..end].iter().map(|entry| entry.body.size()).sum::<usize>();
+            read = end;
+        }
+        page.truncate(read);
+        Ok(())
     }
 
     /// The next page, after which the scan moves on. Empty at the end.
@@ -59,7 +90,8 @@ impl Scanner {
 
     /// The page at the current position. Empty at the end.
     pub(crate) fn peek(&mut self, reader: &Reader) -> Result<Vec<Entry>> {
-        let page = self.cursor.read(reader, self.size.entries(reader))?;
+        let mut page = self.cursor.read(reader, self.size.entries(reader))?;
+        self.read_parts(reader, &mut page)?;
         self.size.adapt(&page);
         Ok(page)
     }

@@ -103,7 +103,7 @@ pub(crate) struct StreamInfo {
 
 impl StreamInfo {
     pub(crate) fn extent(&self) -> Extent {
-        Extent { kind: ContainerKind::Stream, length: self.length, end: self.last_generated }
+        Extent { length: self.length, end: self.last_generated, ..Extent::empty(ContainerKind::Stream) }
     }
 
     /// Whether the stream held an id that it once had, where that can be told without asking.

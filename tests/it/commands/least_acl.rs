@@ -40,7 +40,15 @@ const ROWS: [(&str, &[&str]); 10] = [
         ],
     ),
     ("purge", &["purge STREAM_DLQ --all --take-unread --no-archive", "purge orders.dlq --all --no-archive"]),
-    ("restore", &["restore stream.jsonl", "restore list.jsonl", "restore stream.jsonl --again", "restore list.jsonl --again"]),
+    (
+        "restore",
+        &[
+            "restore stream.jsonl",
+            "restore list.jsonl",
+            "restore stream.jsonl --again",
+            "restore list.jsonl --again",
+        ],
+    ),
     ("enforce", &["enforce --config policy.toml"]),
 ];
 

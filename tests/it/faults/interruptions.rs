@@ -58,10 +58,10 @@ fn a_late_run_does_not_disturb_a_newer_reservation_with_the_same_sequence() {
             late.finish().exits(0);
             newer.finish().exits(0);
             // The late run may take a list's twins of what it had read, wherever they stand now.
-if kind == Kind::Redrive(Container::Stream) {
-job.assert_rounds_done(&rig.site, 2, step);
-}
-job.assert_each_arrived(&rig.site, 2, step);
+            if kind == Kind::Redrive(Container::Stream) {
+                job.assert_rounds_done(&rig.site, 2, step);
+            }
+            job.assert_each_arrived(&rig.site, 2, step);
         });
     }
 }

@@ -150,12 +150,12 @@ impl Job {
         let in_order = (0..rounds).flat_map(|_| self.numbers()).eq(self.arrivals(site));
         // A run that has read past reserved pending entries does not go back when they are returned.
         assert!(in_order || self.kind == Kind::Poison, "out of order: {self}, {when}");
-}
+    }
 
-/// Every message arrived once a round, in any order, and nothing is left or reserved.
-#[track_caller]
-pub fn assert_each_arrived(&self, site: &dyn Site, rounds: usize, when: &str) {
-assert_eq!(self.lost_and_doubled(site, rounds), (0, 0), "lost and doubled: {self}, {when}");
+    /// Every message arrived once a round, in any order, and nothing is left or reserved.
+    #[track_caller]
+    pub fn assert_each_arrived(&self, site: &dyn Site, rounds: usize, when: &str) {
+        assert_eq!(self.lost_and_doubled(site, rounds), (0, 0), "lost and doubled: {self}, {when}");
         assert_eq!(self.left(site), 0, "left in the source: {self}, {when}");
         assert_eq!(site.helper_keys("reservation"), [""; 0], "still reserved: {self}, {when}");
     }

@@ -1,0 +1,117 @@
+//! What BullMQ and Bull share: the keys `PREFIX:QUEUE:failed` and `PREFIX:QUEUE:ID`, and a job's hash.
+
+use crate::framework::jobs::{self, Stage};
+use crate::framework::{Detail, Edits, Queue, lossy};
+use crate::json::{self, Object, Value};
+use crate::model::{ContainerKind, DeadLetter, Job, Name, Part, Payload, Purpose, Shape, Skip};
+use crate::store::{self, Effect, Reader, Verb, parts};
+
+/// Whether the key is named like a dead set of either.
+pub(crate) fn may_be_dead_set(queue: &Queue) -> bool {
+    queue.kind == ContainerKind::SortedSet && queue.key.without_suffix(":failed").is_some()
+}
+
+/// A key beside the dead set. Both the prefix and the ids may hold colons, so nothing else is split.
+pub(crate) fn key(dlq: &Name, name: impl AsRef<[u8]>) -> Name {
+    dlq.without_suffix("failed").unwrap_or_default().with_suffix(name)
+}
+
+/// Whether the queue's `meta` says that it is BullMQ's, and whether it has BullMQ's stream of events.
+pub(crate) fn signs_of_bullmq(reader: &Reader, dlq: &Name) -> store::Result<[bool; 2]> {
+    let setting = match reader.ask(parts::rows(&key(dlq, "meta"), Shape::Field, b"opts.maxLenEvents")) {
+        Err(error) if error.fault() == crate::model::Fault::WrongType => Vec::new(),
+        rows => rows?,
+    };
+    let events = reader.ask(parts::rows(&key(dlq, "events"), Shape::Presence, b""))?;
+    Ok([!setting.is_empty(), !events.is_empty()])
+}
+
+pub(crate) fn parts(dlq: &Name, job: &Job) -> Vec<Part> {
+    let hash = key(dlq, &job.member);
+    let mut parts = vec![
+        Part::new("lock", hash.with_suffix(":lock"), Shape::Presence, Purpose::Redrive),
+        Part::new("logs", hash.with_suffix(":logs"), Shape::List, Purpose::Archive),
+        Part::new("hash", hash, Shape::Hash, Purpose::Show),
+    ];
+    if let Some(id) = job.field("deid") {
+        parts.push(Part::new("deduplication", key(dlq, "de:").with_suffix(id), Shape::Lock, Purpose::Archive));
+    }
+    parts
+}
+
+pub(crate) fn decode(dlq: &Name, job: &Job, detail: Detail) -> DeadLetter {
+    let queue = dlq.without_suffix(":failed").unwrap_or_default();
+    let source = queue.as_bytes().rsplit(|&byte| byte == b':').next().map(lossy);
+    let failed_at = Some(job.score() as i64);
+    if job.field("name").is_none() && job.field("data").is_none() {
+        let letter = if job.has("hash") { jobs::invalid("job") } else { jobs::missing(job) };
+        return DeadLetter { source, failed_at, ..letter };
+    }
+    let error = job.text("failedReason");
+    // Death by stalling adds no stack, so the last one may belong to an earlier error.
+    let stacks = job.field("stacktrace").map(|stacks| Value(stacks).elements()).unwrap_or_default();
+    let stack = stacks.last().and_then(|stack| stack.text()).filter(|stack| error.as_ref().is_some_and(|error| stack.contains(error)));
+    let exception = stack.as_deref().and_then(|stack| stack.split_once(": ")).map(|(name, _)| name.to_owned());
+    let mut letter = DeadLetter {
+        exception: exception.filter(|name| !name.contains('\n')),
+        error,
+        source,
+        kind: job.text("name"),
+        message_id: Some(lossy(&job.member)),
+        trace_id: trace_id(job),
+        attempts: job.number("atm").or_else(|| job.number("attemptsMade")),
+        failed_at,
+        payload: job.field("data").map_or(Payload::None, |data| Payload::Bytes(data.to_vec())),
+        ..DeadLetter::default()
+    };
+    if detail == Detail::Full {
+        letter.stack = stack;
+        letter.metadata = jobs::metadata(job, &["data", "failedReason", "stacktrace"]);
+    }
+    letter
+}
+
+fn options(job: &Job) -> Option<Object<'_>> {
+    Object::parse(job.field("opts")?)
+}
+
+fn trace_id(job: &Job) -> Option<String> {
+    let carrier = options(job)?.get("tm")?.bytes()?;
+    Some(Object::parse(&carrier)?.text("traceparent")?.split('-').nth(1)?.to_owned())
+}
+
+/// Workers take from the right.
+pub(crate) fn push_command(job: &Job) -> Vec<u8> {
+    let is_lifo = options(job).and_then(|options| options.get("lifo")).is_some_and(|lifo| lifo.0 == b"true");
+    if is_lifo { "RPUSH" } else { "LPUSH" }.into()
+}
+
+pub(crate) fn require_unlocked(job: &Job) -> Result<(), Skip> {
+    if job.has("lock") {
+        return Err(jobs::held_back("locked", "a worker holds its lock; run again once that has run out"));
+    }
+    Ok(())
+}
+
+/// The job's data as it goes back, and the writes that clear its failure and these `counters`.
+pub(crate) fn renewal(dlq: &Name, job: &Job, counters: &[&str], edits: &Edits) -> Result<(Vec<u8>, Vec<Effect>), Skip> {
+    let (hash, mut data) = (key(dlq, &job.member), job.field("data").unwrap_or(b"{}").to_vec());
+    let mut effects = vec![Effect::new(Verb::HDel, &hash, ["finishedOn", "processedOn", "failedReason"].iter().chain(counters))];
+    if edits.transform.is_some() {
+        json::shape(&data).ok_or_else(|| jobs::not_json("this job's data"))?;
+        data = edits.transformed(data)?;
+        effects.push(Effect::new(Verb::HSet, &hash, [&b"data"[..], &data]));
+    }
+    Ok((data, effects))
+}
+
+/// A redrive deletes both times. Success may delete the whole hash.
+pub(crate) fn stage(job: &Job) -> Stage {
+    if !job.has("hash") || job.field("finishedOn").is_some() {
+        Stage::Finished
+    } else if job.field("processedOn").is_some() {
+        Stage::Running
+    } else {
+        Stage::Waiting
+    }
+}

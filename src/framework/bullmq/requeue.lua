@@ -1,0 +1,59 @@
+-- Chooses the writes with which BullMQ would retry a job, or announce its removal, as its queue stands now.
+
+local queue
+
+-- All the jobs of a batch are of one queue, so it is read once.
+local function read_queue(keys)
+  local meta = record(redis.call('HGETALL', keys.meta))
+  queue = {
+    major = tonumber((meta.version or ''):match(':(%d+)')) or 0,
+    is_paused = meta.paused ~= nil,
+    concurrency = tonumber(meta.concurrency),
+    most_events = tonumber(meta['opts.maxLenEvents']) or 10000,
+  }
+end
+
+local function event(keys, name, id)
+  return {'XADD', keys.events, 'MAXLEN', '~', queue.most_events, '*', 'event', name, 'jobId', id, 'prev', 'failed',
+    courtesy = true}
+end
+
+-- Before BullMQ 6, resuming renames `paused` over `wait`. Every version resumes what is in `paused`.
+local function enqueue(keys, args, commands)
+  local priority = tonumber(args.priority)
+  if queue.major >= 6 and priority > 0 then
+    queue.counter = (queue.counter or tonumber(redis.call('GET', keys.pc) or 0)) + 1
+    local score = string.format('%.0f', priority * 2 ^ 32 + queue.counter % 2 ^ 32)
+    table.insert(commands, {'ZADD', keys.prioritized, score, args.id})
+    table.insert(commands, {'INCR', keys.pc})
+  else
+    table.insert(commands, {args.push, queue.is_paused and queue.major < 6 and keys.paused or keys.wait, args.id})
+  end
+  local is_full = queue.concurrency and redis.call('LLEN', keys.active) >= queue.concurrency
+  if (queue.major >= 5 or args.has_marker) and not queue.is_paused and not is_full then
+    table.insert(commands, {'ZADD', keys.marker, 0, 0})
+  end
+end
+
+-- A parent that had written the child off waits for it again.
+local function rejoin_parent(keys, args, commands)
+  if not keys.parent or type_of(keys.parent) == 'none' then return end
+  if redis.call('ZSCORE', keys.unsuccessful, args.hash) then
+    table.insert(commands, {'ZREM', keys.unsuccessful, args.hash})
+  elseif redis.call('HGET', keys.failed, args.hash) then
+    table.insert(commands, {'HDEL', keys.failed, args.hash})
+  else
+    return
+  end
+  table.insert(commands, {'SADD', keys.dependencies, args.hash})
+end
+
+choose = function(keys, args)
+  if not queue then read_queue(keys) end
+  if args.removed then return {event(keys, 'removed', args.id)} end
+  local commands = {}
+  enqueue(keys, args, commands)
+  rejoin_parent(keys, args, commands)
+  table.insert(commands, event(keys, 'waiting', args.id))
+  return commands
+end

@@ -1,0 +1,148 @@
+//! Dramatiq. The sorted set `NS:QUEUE.XQ` holds ids, scored by the time of death, and the hash
+//! `NS:QUEUE.XQ.msgs` holds their bodies.
+
+use super::jobs::{self, Haunt, Jobs, Stage, Storage};
+use super::rq::python_arguments;
+use super::{Context, Detail, Edits, Framework, Queue, Replay, Route, lossy, unreadable};
+use crate::json::{self, Edit, Object, Value};
+use crate::model::{Body, ContainerKind, DeadLetter, Job, Name, Part, Payload, Purpose, Shape, Skip, Warning};
+use crate::payload::pickle;
+use crate::store::{Effect, Verb};
+use crate::time;
+
+const FAILURE_OPTIONS: [&str; 4] = ["retries", "traceback", "requeue_timestamp", "eta"];
+
+pub(super) struct Dramatiq;
+
+fn queue_key(dlq: &Name) -> Name {
+    dlq.without_suffix(".XQ").unwrap_or_default()
+}
+
+/// A queue's name holds no colon.
+fn queue_name(dlq: &Name) -> Option<String> {
+    queue_key(dlq).as_bytes().rsplit(|&byte| byte == b':').next().map(lossy)
+}
+
+fn as_json(body: &[u8]) -> Vec<u8> {
+    pickle::to_json(body).unwrap_or_else(|| body.to_vec())
+}
+
+/// The message, and its options.
+fn parse(json: &[u8]) -> Option<(Object<'_>, Object<'_>)> {
+    let message = Object::parse(json).filter(|message| message.has("actor_name"))?;
+    let options = message.get("options")?.object()?;
+    Some((message, options))
+}
+
+fn arguments(message: &Object) -> Vec<u8> {
+    json::object_of(["args", "kwargs"].map(|name| (name, message.get(name).map_or(&b"null"[..], |value| value.0))))
+}
+
+impl Framework for Dramatiq {
+    fn name(&self) -> &'static str {
+        "dramatiq"
+    }
+
+    fn jobs(&self) -> Option<&'static dyn Jobs> {
+        Some(&Self)
+    }
+
+    fn decode(&self, body: &Body, context: &Context, detail: Detail) -> Option<DeadLetter> {
+        let job = body.job()?;
+        let (source, failed_at) = (queue_name(&context.key), Some(job.score() as i64));
+        let Some(stored) = job.value("body") else { return Some(DeadLetter { source, failed_at, ..jobs::missing(job) }) };
+        let json = as_json(stored);
+        let Some((message, options)) = parse(&json) else {
+            return Some(DeadLetter { source, failed_at, raw: Some(stored.to_vec()), ..jobs::invalid("Dramatiq message") });
+        };
+        let mut letter = DeadLetter {
+            source,
+            kind: message.text("actor_name"),
+            message_id: message.text("message_id"),
+            attempts: options.get("retries").and_then(Value::integer).map(|retries| retries.saturating_add(1)),
+            failed_at,
+            payload: Payload::Bytes(arguments(&message)),
+            ..DeadLetter::default()
+        };
+        if let Some(text) = options.text("traceback") {
+            jobs::read_traceback(&mut letter, &text);
+        }
+        if detail == Detail::Full {
+            letter.metadata = options.to_pairs();
+            letter.metadata.retain(|(name, _)| name != "traceback");
+        }
+        Some(letter)
+    }
+
+    fn route(&self, _: &Body, _: &DeadLetter, context: &Context) -> Result<Route, Skip> {
+        Ok(Route::job_queue(queue_key(&context.key)))
+    }
+
+    fn replay(&self, body: &Body, letter: &DeadLetter, context: &Context, edits: &Edits) -> Result<Replay, Skip> {
+        let (dlq, job) = (&context.key, body.job().ok_or_else(unreadable)?);
+        let stored = job.value("body").ok_or_else(unreadable)?;
+        let json = as_json(stored);
+        let (message, options) = parse(&json).ok_or_else(unreadable)?;
+        // A worker acks the id and the queue in the body. With any others, the message would run twice.
+        if options.text("redis_message_id") != Some(lossy(&job.member)) || message.text("queue_name") != letter.source {
+            return Err(jobs::held_back("id-mismatch", "its body names another id or queue than the one it is stored under, so it would never be acked"));
+        }
+        let mut warnings = Vec::new();
+        let renewed = if json == stored {
+            renewed(&message, &options, edits)?
+        } else if edits.transform.is_some() {
+            return Err(jobs::not_json("a pickled message"));
+        } else {
+            warnings.push(Warning::Framework("pickled messages go back unchanged, so one that has used its retries gets one more try".into()));
+            stored.to_vec()
+        };
+        let queue = queue_key(dlq);
+        let effects = vec![
+            Effect::new(Verb::HSet, &queue.with_suffix(".msgs"), [&job.member, &renewed]),
+            Effect::new(Verb::RPush, &queue, [&job.member]),
+            Effect::new(Verb::HDel, &dlq.with_suffix(".msgs"), [&job.member]),
+        ];
+        Ok(Replay { warnings, ..jobs::requeued(renewed, effects) })
+    }
+}
+
+fn renewed(message: &Object, options: &Object, edits: &Edits) -> Result<Vec<u8>, Skip> {
+    let mut fresh = Edit::of(options);
+    fresh.remove(|option| FAILURE_OPTIONS.iter().any(|name| option.is(name)));
+    let mut edit = Edit::of(message);
+    edit.replace("options", &fresh.apply());
+    // An actor's age limit is usually in its code, unseen. An old message would die again unrun.
+    edit.replace("message_timestamp", time::now().to_string().as_bytes());
+    if edits.transform.is_some() {
+        let payload = edits.transformed(arguments(message))?;
+        let (args, kwargs) = python_arguments(&payload)?;
+        edit.set("args", args);
+        edit.set("kwargs", kwargs);
+    }
+    Ok(edit.apply())
+}
+
+impl Jobs for Dramatiq {
+    fn title(&self) -> &'static str {
+        "Dramatiq"
+    }
+
+    fn may_own(&self, queue: &Queue) -> bool {
+        queue.kind == ContainerKind::SortedSet && queue.key.without_suffix(".XQ").is_some()
+    }
+
+    fn parts(&self, dlq: &Name, _: &Job) -> Vec<Part> {
+        vec![Part::new("body", dlq.with_suffix(".msgs"), Shape::Field, Purpose::Show)]
+    }
+
+    /// A body stays in its queue's hash until it is acked, so a message is done once it is in none of the three.
+    fn haunts(&self, _: &Name, queue: &Name) -> Vec<Haunt> {
+        let hash = |suffix, stage| Haunt { key: queue.with_suffix(suffix), storage: Storage::HashValues, stage };
+        vec![hash(".msgs", Stage::Running), hash(".DQ.msgs", Stage::Running), hash(".XQ.msgs", Stage::Dead)]
+    }
+
+    /// Each retry gets a new `redis_message_id`, but keeps its `message_id`.
+    fn mark(&self, value: &[u8]) -> Option<Vec<u8>> {
+        parse(&as_json(value))?.0.text("message_id").map(Vec::from)
+    }
+}

@@ -1,0 +1,132 @@
+//! The writes to a job's own keys that go with its move.
+//!
+//! They are a closed set, so that `effects.lua` can check every type and permission before the first write.
+
+use super::script::Lua;
+use crate::model::{Job, Name, Part, Shape};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verb {
+    LPush,
+    RPush,
+    SAdd,
+    HSet,
+    HDel,
+    XAdd,
+    Set,
+    Del,
+    PExpire,
+    Persist,
+}
+
+impl Verb {
+    fn as_str(self) -> &'static str {
+        match self {
+            Self::LPush => "LPUSH",
+            Self::RPush => "RPUSH",
+            Self::SAdd => "SADD",
+            Self::HSet => "HSET",
+            Self::HDel => "HDEL",
+            Self::XAdd => "XADD",
+            Self::Set => "SET",
+            Self::Del => "DEL",
+            Self::PExpire => "PEXPIRE",
+            Self::Persist => "PERSIST",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Effect {
+    Plain {
+        verb: Verb,
+        key: Name,
+        args: Vec<Vec<u8>>,
+    },
+    /// Writes that a framework chooses on the server. Its `lua` sets `choose`, which `effects.lua` describes.
+    Chosen {
+        lua: &'static str,
+        keys: Vec<(&'static str, Name)>,
+        args: Vec<(&'static str, Vec<u8>)>,
+    },
+}
+
+impl Effect {
+    pub(crate) fn new<A: AsRef<[u8]>>(verb: Verb, key: &Name, args: impl IntoIterator<Item = A>) -> Self {
+        Self::Plain {
+            verb,
+            key: key.clone(),
+            args: args.into_iter().map(|arg| arg.as_ref().to_vec()).collect(),
+        }
+    }
+
+    /// A command that takes nothing but its key.
+    pub(crate) fn on(verb: Verb, key: &Name) -> Self {
+        Self::Plain { verb, key: key.clone(), args: Vec::new() }
+    }
+
+    /// The writes that delete a job's belongings.
+    pub(crate) fn deleting(job: &Job) -> Vec<Self> {
+        let delete = |part: &Part| match part.shape {
+            Shape::Field => Self::new(Verb::HDel, &part.key, [&job.member]),
+            _ => Self::on(Verb::Del, &part.key),
+        };
+        job.belongings().map(delete).collect()
+    }
+
+    /// The writes that bring them back, at the time `now`.
+    pub(crate) fn restoring(job: &Job, now: i64) -> Vec<Self> {
+        let mut effects = Vec::new();
+        for Part { key, shape, rows, expires_at, .. } in job.belongings() {
+            for row in rows {
+                effects.push(match shape {
+                    Shape::Hash => Self::new(Verb::HSet, key, row),
+                    Shape::Field => Self::new(Verb::HSet, key, [&job.member].into_iter().chain(row)),
+                    Shape::List => Self::new(Verb::RPush, key, row),
+                    Shape::Set => Self::new(Verb::SAdd, key, row),
+                    Shape::Stream => Self::new(Verb::XAdd, key, row),
+                    Shape::Lock | Shape::Presence => Self::new(Verb::Set, key, row),
+                });
+            }
+            if let Some(at) = expires_at {
+                effects.push(Self::new(Verb::PExpire, key, [(at - now).max(1).to_string()]));
+            }
+        }
+        effects
+    }
+
+    pub(super) fn keys(&self) -> Vec<&Name> {
+        match self {
+            Self::Plain { key, .. } => vec![key],
+            Self::Chosen { keys, .. } => keys.iter().map(|(_, key)| key).collect(),
+        }
+    }
+
+    pub(super) fn plan(&self) -> Lua<'_> {
+        match self {
+            Self::Plain { verb, key, args } => {
+                let args = args.iter().map(|arg| Lua::Bytes(arg));
+                Lua::List([Lua::word(verb.as_str()), Lua::name(key)].into_iter().chain(args).collect())
+            }
+            Self::Chosen { keys, args, .. } => Lua::Table(vec![
+                ("keys", Lua::Table(keys.iter().map(|(role, key)| (*role, Lua::name(key))).collect())),
+                ("args", Lua::Table(args.iter().map(|(name, value)| (*name, Lua::Bytes(value))).collect())),
+            ]),
+        }
+    }
+}
+
+/// What a script must find of a part: these rows, in the form that `sorted_set.lua` sums.
+pub(super) fn expectation<'a>(part: &'a Part, rows: &'a [Vec<Vec<u8>>]) -> Lua<'a> {
+    let column = |at: usize| rows.iter().map(move |row| row.get(at).map_or(&[][..], Vec::as_slice));
+    let mut plan = vec![("key", Lua::name(&part.key)), ("shape", Lua::word(part.shape.as_str()))];
+    if let Shape::Hash | Shape::Set = part.shape {
+        let count = rows.len().to_string();
+        let values = column(usize::from(part.shape == Shape::Hash));
+        plan.push(("sum", Lua::sum_of([count.as_bytes()].into_iter().chain(values.map(|value| &value[..])))));
+        plan.push(("names", Lua::List(column(0).map(Lua::Bytes).collect())));
+    } else {
+        plan.push(("sum", Lua::sum_of(column(0))));
+    }
+    Lua::Table(plan)
+}

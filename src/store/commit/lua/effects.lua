@@ -1,0 +1,75 @@
+-- The writes to an item's own keys. item.effects lists commands, each with its key in second place.
+--
+-- An effect with `keys` and `args` instead is chosen here, by a framework's own Lua, which comes after
+-- this file and sets choose(keys, args). That may read, and returns a list of commands.
+
+local choose = nil
+
+-- For each command: the type that its key must have, if any, and arguments that make it fail or do
+-- nothing. One without them fails only on a key of another type.
+local EFFECTS = {
+  LPUSH = {type = 'list'}, RPUSH = {type = 'list'}, SADD = {type = 'set'}, INCR = {type = 'string'},
+  SET = {type = 'string', harmless = {'x', 'x'}},
+  HSET = {type = 'hash', harmless = {'x', 'x', 'x'}}, HDEL = {type = 'hash', harmless = {''}},
+  ZADD = {type = 'zset', harmless = {'x', 'x'}}, ZREM = {type = 'zset', harmless = {''}},
+  XADD = {type = 'stream', harmless = {'x', 'x', 'x'}},
+  PEXPIRE = {harmless = {'x'}}, PERSIST = {}, DEL = {},
+}
+
+-- `decoy` is a key that Redis 6.2 can be asked about a command's permission on.
+local function need_effect(command, decoy)
+  local effect, found = EFFECTS[command], type_of(decoy)
+  if effect.harmless then
+    need(command, decoy, unpack(effect.harmless))
+  elseif not effect.type then
+    if type_of(K.reservation) == 'none' then need(command, K.reservation) end
+  elseif redis.acl_check_cmd or (found ~= 'none' and found ~= effect.type) then
+    need(command, decoy, command ~= 'INCR' and 'x' or nil)
+  end
+end
+
+-- Turns each item's effects into item.commands, and declares those.
+local function need_effects(plan, decoy)
+  local declared = {}
+  for _, item in ipairs(plan.items) do
+    item.commands = {}
+    for _, effect in ipairs(item.effects or {}) do
+      for _, command in ipairs(effect.keys and choose(effect.keys, effect.args) or {effect}) do
+        item.commands[#item.commands + 1] = command
+        if EFFECTS[command[1]] and not declared[command[1]] then need_effect(command[1], decoy) end
+        declared[command[1]] = true
+      end
+    end
+  end
+end
+
+-- Returns a status unless each key is missing, or of the type that its command needs.
+local function unless_effects_fit(items)
+  local found = {}
+  for _, item in ipairs(items) do
+    for _, command in ipairs(item.commands) do
+      local effect, key = EFFECTS[command[1]], command[2]
+      if effect and effect.type then
+        found[key] = found[key] or type_of(key)
+        if found[key] == 'none' then found[key] = effect.type end
+        if found[key] ~= effect.type then return {'refused', 'type', found[key], key} end
+      end
+    end
+  end
+end
+
+-- A command that only tells listeners is marked `courtesy`, and its failure must not undo a move.
+local function apply_effects(items)
+  for _, item in ipairs(items) do
+    for _, command in ipairs(item.commands) do
+      if command.courtesy then redis.pcall(unpack(command)) else redis.call(unpack(command)) end
+    end
+  end
+end
+
+-- A job reaches its queue through its effects alone.
+puts.effects = {type = 'list'}
+
+function puts.effects.need() end
+
+function puts.effects.write() return {} end

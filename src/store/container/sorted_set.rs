@@ -1,0 +1,162 @@
+//! Sorted sets, which job frameworks keep their dead jobs in. Members are ordered by score and then
+//! by their bytes, so those two mark a place whatever other clients add or remove.
+
+use std::collections::HashSet;
+
+use redis::cmd;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{Container, Cursor, Extent, Span, Traits};
+use crate::limits::DISTINCT_MESSAGES;
+use crate::model::{Body, ContainerKind, Entry, Job, Locator, Name, RedisCommand};
+use crate::store::connection::Resend;
+use crate::store::query::{self, Query};
+use crate::store::{Reader, Result, reply};
+
+pub(super) struct SortedSet;
+
+impl Container for SortedSet {
+    fn traits(&self) -> Traits {
+        Traits {
+            // What a score means is up to the framework.
+            records_arrival: false,
+            vanishes_when_empty: true,
+            has_groups: false,
+            length_command: "ZCARD",
+            take: "member",
+            // A member that the first script took is gone, or has another score if it died again.
+            resend: Resend::Safe,
+            lua: include_str!("sorted_set.lua"),
+        }
+    }
+
+    fn extent(&self, reader: &Reader, key: &Name) -> Result<Extent> {
+        let length = reader.ask(query::length(key, ContainerKind::SortedSet))?;
+        let top = reader.ask(members(key, -1, -1))?.pop().map_or(f64::NEG_INFINITY, |job| job.score());
+        Ok(Extent { length, top, ..Extent::empty(ContainerKind::SortedSet) })
+    }
+
+    fn cursor(&self, key: &Name, extent: Extent, span: Span) -> Box<dyn Cursor> {
+        // The top score ends a scan. The count is for the jobs of others that arrive below it.
+        let (rank, left) = match span {
+            Span::All | Span::Ids(_) | Span::After(_) => (0, extent.length.saturating_mul(2)),
+            Span::Oldest(count) => (0, count),
+            Span::Recent { count, .. } => (extent.length.saturating_sub(count), count),
+        };
+        Box::new(Place {
+            key: key.clone(),
+            top: extent.top,
+            rank,
+            left,
+            last: None,
+            taken: HashSet::new(),
+            gave_up: false,
+        })
+    }
+
+    fn peek_command(&self, key: &Name) -> RedisCommand {
+        RedisCommand::new("ZRANGE").arg(key).args(["-10", "-1", "WITHSCORES"])
+    }
+}
+
+fn members(key: &Name, first: i64, last: i64) -> Query<Vec<Job>> {
+    Query::on(key, cmd("ZRANGE").arg(key.as_bytes()).arg(first).arg(last).arg("WITHSCORES"), |value| {
+        let (mut flat, mut jobs) = (reply::array(value)?.into_iter(), Vec::new());
+        while let (Some(member), Some(score)) = (flat.next(), flat.next()) {
+            jobs.push(Job { member: reply::bytes(member)?, score: reply::text(score)?, parts: Vec::new() });
+        }
+        Some(jobs)
+    })
+}
+
+pub(crate) fn holds(key: &Name, member: &[u8]) -> Query<bool> {
+    Query::on(key, cmd("ZSCORE").arg(key.as_bytes()).arg(member), |value| Some(reply::bytes(value).is_some()))
+}
+
+/// How many reads one page may take, while other clients shift the ranks or jobs die again.
+const SEARCHES: usize = 10_000;
+
+struct Place {
+    key: Name,
+    top: f64,
+    /// Where the next member is expected. Reading by rank stays quick among any number of tied scores.
+    rank: u64,
+    left: u64,
+    /// The score and the bytes of the latest member that was passed.
+    last: Option<(f64, Vec<u8>)>,
+    /// Hashes of the members that have left. One that dies again may land below the top score.
+    taken: HashSet<u64>,
+    gave_up: bool,
+}
+
+impl Place {
+    fn is_ahead(&self, job: &Job) -> bool {
+        self.last.as_ref().is_none_or(|(score, member)| (job.score(), &job.member) > (*score, member))
+    }
+}
+
+impl Cursor for Place {
+    fn read(&mut self, reader: &Reader, count: usize) -> Result<Vec<Entry>> {
+        let (count, mut step) = (self.left.min(count as u64), count as u64);
+        for _ in 0..SEARCHES {
+            if count == 0 {
+                return Ok(Vec::new());
+            }
+            // The member before the place proves that none was missed.
+            let is_anchored = self.last.is_some() && self.rank > 0;
+            let first = self.rank - u64::from(is_anchored);
+            let jobs = reader.ask(members(&self.key, first as i64, (self.rank + count - 1) as i64))?;
+            if is_anchored && jobs.first().is_none_or(|job| self.is_ahead(job)) {
+                self.rank = self.rank.saturating_sub(step);
+                step = step.saturating_mul(2);
+                continue;
+            }
+            let end = first + jobs.len() as u64;
+            let mut is_over = end < self.rank + count;
+            let mut page = Vec::new();
+            for (rank, job) in (first..).zip(jobs) {
+                is_over |= job.score() > self.top;
+                if job.score() > self.top || !self.is_ahead(&job) {
+                    continue;
+                }
+                if !self.taken.contains(&xxh3_64(&job.member)) {
+                    page.push(Entry { locator: Locator::Index(rank), body: Body::Job(job.into()) });
+                } else if page.is_empty() {
+                    self.last = Some((job.score(), job.member));
+                }
+            }
+            if is_over || !page.is_empty() {
+                return Ok(page);
+            }
+            self.rank = end;
+        }
+        self.gave_up = true;
+        Ok(Vec::new())
+    }
+
+    fn read_past(&mut self, _: &Reader, _: usize, _: &[Entry]) -> Result<Vec<Entry>> {
+        Ok(Vec::new())
+    }
+
+    fn pass(&mut self, examined: &[Entry], removed: &dyn Fn(usize) -> bool) {
+        let mut gone = 0;
+        for (at, entry) in examined.iter().enumerate() {
+            let (Locator::Index(rank), Some(job)) = (&entry.locator, entry.body.job()) else { continue };
+            if removed(at) {
+                gone += 1;
+                if self.taken.len() < DISTINCT_MESSAGES {
+                    self.taken.insert(xxh3_64(&job.member));
+                }
+            }
+            self.rank = rank + 1 - gone;
+        }
+        if let Some(job) = examined.last().and_then(|entry| entry.body.job()) {
+            self.last = Some((job.score(), job.member.clone()));
+        }
+        self.left = self.left.saturating_sub(examined.len() as u64);
+    }
+
+    fn lost_place(&self) -> bool {
+        self.gave_up
+    }
+}
