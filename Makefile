@@ -8,11 +8,12 @@ FUZZ_SECONDS ?= 300
 
 # conda-forge packages, as NAME-VERSION.
 SERVERS := redis-server-6.2 redis-server-7.0 redis-server-7.4 redis-server-8.8 valkey-server-9
-FUZZ_TARGETS := json envelope archive
+FUZZ_TARGETS := json envelope archive payloads
 BUILD := $(or $(CARGO_TARGET_DIR),target)
 LINTERS := target/python/lint/bin
+NODE_MODULES := $(CURDIR)/target/node/node_modules
 
-.PHONY: build install demo test test-faults test-servers sdks lint generate bench fuzz test-tools
+.PHONY: build install demo test test-faults test-servers sdks workers lint generate bench fuzz test-tools
 .PHONY: $(SERVERS:%=test-%)
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
@@ -43,7 +44,7 @@ demo:
 	$(CARGO) build --locked
 	@scripts/demo.sh $(BUILD)/debug/redlq
 
-test: test-tools
+test: test-tools workers
 	$(CARGO) test --locked -- --skip campaign::
 
 # The long campaigns of kills, dropped connections and failovers.
@@ -52,10 +53,10 @@ test-faults: test-tools
 
 test-servers: $(SERVERS:%=test-%)
 
-# One server alone is, for instance, `make test-redis-server-6.2`.
+# One server alone is, for instance, `make test-redis-server-6.2`. The live workers run only in `make test`.
 $(SERVERS:%=test-%): test-%: target/servers/%/installed test-tools
 	REDLQ_TEST_SERVER="$(CURDIR)/$(<D)/bin/$(firstword $(subst -, ,$*))-server" \
-		$(CARGO) test --locked --test it -- --quiet --skip campaign::
+		$(CARGO) test --locked --test it -- --quiet --skip campaign:: --skip live::
 
 target/servers/%/installed:
 	@scripts/require.sh micromamba
@@ -69,8 +70,21 @@ test-tools: sdks
 
 sdks: target/python/current/installed target/python/legacy/installed
 
+# The real workers of the job frameworks.
+workers: target/node/installed target/python/workers/installed target/python/old-rq/installed
+	@scripts/require.sh sidekiq symfony
+
+target/node/installed: tests/peers/package.json tests/peers/package-lock.json
+	@scripts/require.sh node
+	@echo "Installing BullMQ, Bull and ESLint from npm, into $(@D)."
+	mkdir -p $(@D)
+	cp $^ $(@D)
+	cd $(@D) && npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error
+	@touch $@
+
 define virtualenv
 @PYTHON="$(PYTHON)" scripts/require.sh python
+@echo "Installing the packages in $< from PyPI, into $(@D)."
 $(PYTHON) -m venv --clear $(@D)
 $(@D)/bin/pip install --quiet --disable-pip-version-check --requirement $<
 @touch $@
@@ -82,7 +96,8 @@ target/python/%/installed: tests/peers/requirements-%.txt
 target/python/lint/installed: scripts/requirements-lint.txt
 	$(virtualenv)
 
-lint: target/python/lint/installed
+lint: target/python/lint/installed target/node/installed
+	@scripts/require.sh rubocop phpcs
 	$(CARGO) fmt --check
 	$(CARGO) clippy --locked --all-targets -- -D warnings
 	$(CARGO) fmt --check --manifest-path fuzz/Cargo.toml
@@ -93,6 +108,9 @@ lint: target/python/lint/installed
 	@scripts/require.sh luacheck shellcheck
 	scripts/lint-lua.sh
 	shellcheck .ci/run scripts/*.sh
+	cd tests/peers && NODE_PATH="$(NODE_MODULES)" "$(NODE_MODULES)/.bin/eslint" --max-warnings 0
+	cd tests/peers && rubocop --cache false
+	cd tests/peers && phpcs
 
 # Rewrites man/ and completions/ from the clap definitions.
 generate:

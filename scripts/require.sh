@@ -3,6 +3,7 @@
 # manager, or, where that has none, named along with how to get it.
 #
 #   scripts/require.sh server promtool python luacheck shellcheck time micromamba cargo-fuzz
+#   scripts/require.sh node sidekiq symfony rubocop phpcs
 set -euo pipefail
 
 have() { command -v "$1" >/dev/null; }
@@ -25,7 +26,7 @@ apt_install() (
         as_root chmod +x "$policy"
     fi
     as_root apt-get update -qq
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends "$1"
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends "$@"
     if [ -d /run/systemd/system ] && systemctl --quiet is-enabled "$1" 2>/dev/null; then
         as_root systemctl disable "$1"
     fi
@@ -47,6 +48,24 @@ install_package() {
     fi
     echo "$what is missing: installing the system package '$package'. No service is started." >&2
     "${command[@]}" "$package" >&2
+}
+
+# debian_packages WHAT PACKAGE..., for what other systems package under other names or not at all
+debian_packages() {
+    local what=$1
+    shift
+    have apt-get || fail "$what is missing. Install what Debian calls $*, and try again."
+    echo "$what is missing: installing the system packages $*. No service is started." >&2
+    apt_install "$@" >&2
+}
+
+have_symfony() {
+    local component
+    php --ri redis >/dev/null 2>&1 || return
+    for component in Messenger Messenger/Bridge/Redis EventDispatcher DependencyInjection ErrorHandler \
+        Serializer PropertyAccess PropertyInfo; do
+        php -r "exit(stream_resolve_include_path('Symfony/Component/$component/autoload.php') ? 0 : 1);" || return
+    done
 }
 
 for tool in "$@"; do
@@ -79,6 +98,26 @@ for tool in "$@"; do
         ;;
     cargo-fuzz)
         have cargo-fuzz || cargo install --locked cargo-fuzz
+        ;;
+    node)
+        have npm || install_package "Node.js with npm" npm npm npm node
+        node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' ||
+            fail "the BullMQ workers need Node.js 20 or later. Put one on PATH and try again."
+        ;;
+    sidekiq)
+        ruby -e 'gem "sidekiq"; gem "activejob"' 2>/dev/null ||
+            debian_packages "Sidekiq with ActiveJob" ruby ruby-sidekiq ruby-activejob
+        ;;
+    symfony)
+        have_symfony || debian_packages "Symfony Messenger" php-cli php-redis \
+            php-symfony-{messenger,redis-messenger,event-dispatcher,dependency-injection,error-handler} \
+            php-symfony-{serializer,property-access,property-info}
+        ;;
+    rubocop)
+        have rubocop || debian_packages RuboCop rubocop
+        ;;
+    phpcs)
+        have phpcs || debian_packages PHP_CodeSniffer php-codesniffer php-xml
         ;;
     *) fail "unknown tool '$tool'" ;;
     esac

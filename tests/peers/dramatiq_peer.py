@@ -1,0 +1,28 @@
+"""Drives the real Dramatiq on the queue "orders". README.md has the commands; Dramatiq has no retry."""
+
+import sys
+import time
+
+import dramatiq
+from dramatiq.brokers.redis import RedisBroker
+from dramatiq.middleware import Retries
+from python_peer import announce, charge, options, report
+
+if options.command == "retry":
+    sys.exit("Dramatiq has no retry of its own.")
+
+broker = RedisBroker(url=options.url, middleware=[Retries()])
+# The default broker would connect to port 6379.
+dramatiq.set_broker(broker)
+actor = dramatiq.actor(charge, queue_name="orders", max_retries=2, min_backoff=10, max_backoff=20)
+for n in range(options.count):
+    actor.send(n=n)
+
+worker = dramatiq.Worker(broker, worker_timeout=20, worker_threads=2)
+worker.start()
+must_stay = announce()
+# A message stays in one of these hashes until it is acked or dead.
+while must_stay() or broker.client.exists("dramatiq:orders.msgs", "dramatiq:orders.DQ.msgs"):
+    time.sleep(0.01)
+worker.stop()
+report()

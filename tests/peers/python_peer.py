@@ -1,0 +1,46 @@
+"""What the RQ and Dramatiq peers share: the command line, the handler and the end of input."""
+
+import argparse
+import json
+import logging
+import sys
+import threading
+from collections import Counter
+from urllib.parse import urlsplit
+
+parser = argparse.ArgumentParser()
+parser.add_argument("url")
+parser.add_argument("command", choices=["fail", "work", "retry"])
+parser.add_argument("count", type=int, nargs="?", default=0)
+parser.add_argument("--failing", action="store_true")
+parser.add_argument("--until-eof", action="store_true")
+parser.add_argument("--job", type=json.loads, default={})
+parser.add_argument("--json", action="store_true")
+options = parser.parse_args()
+
+# Without a port the client would fall back to 6379, where a real server may be.
+if urlsplit(options.url).port is None:
+    parser.error("The URL needs a port.")
+
+logging.disable(logging.CRITICAL)
+handled = []
+
+
+def charge(n):
+    handled.append(n)
+    if options.command == "fail" or options.failing:
+        raise ConnectionError(f"gateway timeout for order {n}")
+
+
+def announce():
+    """Says that the worker is ready, and returns a function that tells whether it must stay."""
+    if not options.until_eof:
+        return lambda: False
+    reader = threading.Thread(target=sys.stdin.read, daemon=True)
+    reader.start()
+    print("READY", file=sys.stderr, flush=True)
+    return reader.is_alive
+
+
+def report():
+    print(json.dumps({"runs": Counter(handled)}))

@@ -1,0 +1,117 @@
+# frozen_string_literal: true
+
+# Drives the real Sidekiq on the queue "orders". README.md has the shared commands. It adds:
+#   --active-job    enqueue through ActiveJob, whose retry_on counts tries of its own
+#   --keep-backoff  leave a job that has failed to wait for its retry, as in production
+require 'json'
+require 'logger'
+require 'optparse'
+require 'uri'
+
+OPTIONS = {}.tap do |options|
+  parser = OptionParser.new
+  %w[--failing --until-eof --active-job --keep-backoff].each { |flag| parser.on(flag) }
+  parser.parse!(into: options)
+end
+URL, COMMAND, COUNT = ARGV
+# Without a port the client would fall back to 6379, where a real server may be.
+abort 'The URL needs a port.' unless URI(URL).port
+ENV['REDIS_URL'] = URL
+
+require 'sidekiq'
+require 'sidekiq/api'
+require 'sidekiq/launcher'
+
+SIX = Sidekiq::VERSION.to_i < 7
+HANDLED = Queue.new
+BACKOFF_SETS = OPTIONS[:'keep-backoff'] ? [] : %w[retry schedule]
+
+class GatewayTimeout < StandardError; end
+
+def charge(order)
+  HANDLED << order['n']
+  raise GatewayTimeout, "gateway timeout for order #{order['n']}" if COMMAND == 'fail' || OPTIONS[:failing]
+end
+
+if OPTIONS[:'active-job']
+  require 'active_job'
+  ActiveJob::Base.queue_adapter = :sidekiq
+  ActiveJob::Base.logger = Logger.new(nil)
+  ActiveJob::QueueAdapters::SidekiqAdapter::JobWrapper.sidekiq_options(retry: 2, backtrace: 3)
+
+  # ActiveJob tries it twice, and then Sidekiq twice more.
+  class ChargeJob < ActiveJob::Base
+    queue_as :orders
+    retry_on GatewayTimeout, attempts: 2, wait: 3600
+
+    def self.perform_async(order) = perform_later(order)
+    def perform(order) = charge(order)
+  end
+else
+  # Sidekiq tries it three times.
+  class ChargeJob
+    include Sidekiq::Worker
+    sidekiq_options queue: 'orders', retry: 2, backtrace: 3
+
+    def perform(order) = charge(order)
+  end
+end
+
+def new_server
+  return Sidekiq::Launcher.new(Sidekiq.options.merge!(queues: ['orders'], concurrency: 1)) if SIX
+
+  Sidekiq.configure_embed do |config|
+    config.logger = Logger.new($stderr, level: :error)
+    config.queues = ['orders']
+    config.concurrency = 1
+  end
+end
+
+def redis(*command) = Sidekiq.redis { |connection| connection.call(*command) }
+def unfinished? = redis('EXISTS', 'queue:orders', *BACKOFF_SETS).positive?
+
+# Sidekiq waits 15 seconds or more before a retry, so each waiting job is enqueued at once instead.
+def skip_backoff
+  BACKOFF_SETS.each { |name| Sidekiq::JobSet.new(name).to_a.each(&:add_to_queue) }
+  sleep 0.02
+end
+
+# A fetch blocks for two seconds, which every run would otherwise have to sit out.
+def stop(server)
+  server.quiet
+  redis('CLIENT', 'LIST').scan(/^id=(\d+) .* cmd=brpop/) { |(id)| redis('CLIENT', 'UNBLOCK', id) }
+  server.stop
+end
+
+def wait_for_eof
+  warn 'READY'
+  reader = Thread.new { $stdin.read }
+  skip_backoff while reader.alive?
+end
+
+# A running job is in no key, so only a server that has stopped shows whether anything is left.
+def work(until_eof: false)
+  server = new_server
+  server.run
+  wait_for_eof if until_eof
+  skip_backoff
+  skip_backoff while unfinished?
+  stop(server)
+  work if unfinished?
+end
+
+if SIX
+  Redis.silence_deprecations = true if Redis.respond_to?(:silence_deprecations=)
+  Redis.sadd_returns_boolean = false if Redis.respond_to?(:sadd_returns_boolean=)
+  Sidekiq.logger = Logger.new($stderr, level: :error)
+  Sidekiq.redis = { url: URL, size: 10 }
+end
+
+case COMMAND
+when 'fail', 'work'
+  COUNT.to_i.times { |n| ChargeJob.perform_async({ 'n' => n }) }
+  work(until_eof: OPTIONS[:'until-eof'])
+when 'retry' then Sidekiq::DeadSet.new.sort_by(&:score).each(&:retry)
+else abort "Unknown command: #{COMMAND}"
+end
+puts JSON.generate(runs: Array.new(HANDLED.size) { HANDLED.pop }.tally)
