@@ -5,6 +5,7 @@ mod captures;
 mod eggai;
 mod encodings;
 mod home_made;
+mod jobs;
 mod live;
 mod lookalikes;
 mod watermill;

@@ -1,0 +1,25 @@
+//! The dead jobs of BullMQ, Bull, Sidekiq, Resque, RQ, Dramatiq, asynq and Symfony Messenger.
+//!
+//! Most tests end in their framework's name, so `cargo test ::sidekiq` runs all of Sidekiq's.
+
+/// Runs a function as one test for each framework, or for each that is named.
+macro_rules! each_framework {
+    ($test:ident) => {
+        each_framework!($test: bullmq, bull, sidekiq, resque, rq, dramatiq, asynq, symfony);
+    };
+    ($test:ident: $($name:ident),+) => {
+        mod $test {
+            use crate::frameworks::jobs::support::Framework;
+            $(
+                #[test]
+                fn $name() {
+                    super::$test(Framework::named(stringify!($name)));
+                }
+            )+
+        }
+    };
+}
+
+mod captures;
+mod recipes;
+mod support;
