@@ -1,4 +1,5 @@
 // Drives the real Bull on the queue "orders". README.md has the shared commands. It adds:
+//   send N         enqueue N jobs, numbered from --first, and run none
 //   pause, resume  pause or resume the queue
 //   --job JSON     more options for each new job, such as {"lifo": true}
 'use strict';
@@ -23,4 +24,11 @@ async function retry() {
   for (const job of await deadJobs(queue.client, queue)) await job.retry();
 }
 
-run({ fail, work, retry, pause: () => queue.pause(), resume: () => queue.resume() }).catch(die);
+run({
+  fail,
+  work,
+  retry,
+  send: () => queue.addBulk(newJobs()),
+  pause: () => queue.pause(),
+  resume: () => queue.resume(),
+}).catch(die);

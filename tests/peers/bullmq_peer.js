@@ -1,4 +1,5 @@
 // Drives the real BullMQ on the queue "orders". README.md has the shared commands. It adds:
+//   send N         enqueue N jobs, numbered from --first, and run none
 //   pause, resume  pause or resume the queue
 //   --major 5|6    the version to load, which must be given
 //   --job JSON     more options for each new job, such as {"lifo": true}
@@ -36,4 +37,11 @@ async function retry() {
   }
 }
 
-run({ fail, work, retry, pause: () => queue.pause(), resume: () => queue.resume() }).catch(die);
+run({
+  fail,
+  work,
+  retry,
+  send: () => queue.addBulk(newJobs()),
+  pause: () => queue.pause(),
+  resume: () => queue.resume(),
+}).catch(die);

@@ -15,6 +15,7 @@ const { values: options, positionals: [url, command, count] } = parseArgs({
     failing: { type: 'boolean' },
     'until-eof': { type: 'boolean' },
     job: { type: 'string', default: '{}' },
+    first: { type: 'string', default: '0' },
     major: { type: 'string' },
     flow: { type: 'boolean' },
   },
@@ -34,7 +35,8 @@ async function handle({ data }) {
 
 function newJobs() {
   const opts = { attempts: 3, ...JSON.parse(options.job) };
-  return Array.from({ length: Number(count) }, (_, n) => ({ name: 'charge', data: { n }, opts }));
+  const job = (_, index) => ({ name: 'charge', data: { n: Number(options.first) + index }, opts });
+  return Array.from({ length: Number(count) }, job);
 }
 
 // Jobs that die in one millisecond are ordered by id, so the order comes from the set itself.

@@ -16,7 +16,7 @@ fn triage_shows_what_the_record_says(framework: Framework) {
     let server = Server::start();
     for capture in captures(framework) {
         capture.load(&server);
-        let before = server.dump();
+        let before = Keyspace::read(&server);
         let entries = listed(&server, &capture.target());
         let [entry] = &entries[..] else {
             panic!("not one entry: {entries:?}");
@@ -50,7 +50,7 @@ fn triage_shows_what_the_record_says(framework: Framework) {
                 .run()
                 .exits(0);
         }
-        assert!(server.dump() == before, "triage wrote something");
+        before.assert_unchanged(&server, "triage wrote something");
     }
 }
 
@@ -135,7 +135,7 @@ fn redrive_follows_the_recipe_or_says_why_not(framework: Framework) {
             ""
         };
         let line = format!("redrive {} {to}", capture.target());
-        let before = server.dump();
+        let before = Keyspace::read(&server);
 
         if let Some(reason) = reason_to_stay(&capture) {
             for flags in ["--dry-run", ""] {
@@ -144,13 +144,13 @@ fn redrive_follows_the_recipe_or_says_why_not(framework: Framework) {
                     reason,
                 );
             }
-            assert!(server.dump() == before, "a skip wrote something");
+            before.assert_unchanged(&server, "a skip wrote something");
             continue;
         }
 
         let expected = recipes::after_redrive(&server, &capture);
         moves(&server, &format!("{line} --dry-run"), 1, 0);
-        assert!(server.dump() == before, "a dry run wrote something");
+        before.assert_unchanged(&server, "a dry run wrote something");
         assert_has(&moves(&server, &line, 1, 0).json(), json!({"remaining": 0}));
 
         let mut found = Keyspace::read(&server).unfolded();

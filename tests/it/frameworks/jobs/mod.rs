@@ -21,5 +21,6 @@ macro_rules! each_framework {
 }
 
 mod captures;
+mod live;
 mod recipes;
 mod support;

@@ -71,6 +71,11 @@ impl Keyspace {
         self.cells.retain(|at, _| at.0 != key);
     }
 
+    pub fn only_keys_with(mut self, text: &str) -> Self {
+        self.cells.retain(|at, _| at.0.contains(text));
+        self
+    }
+
     /// Without the parts that are named in `names`, in any key and at any depth.
     pub fn without(mut self, names: &str) -> Self {
         for name in names.split_whitespace() {
@@ -108,6 +113,13 @@ impl Keyspace {
         for (name, member) in members {
             self.set_unfolded(key, &format!("{part}.{name}"), member.get());
         }
+    }
+
+    /// Asserts that the server still holds this. Dumps can't show that, because merely reading a
+    /// large hash can change the order in which `DUMP` gives its fields.
+    #[track_caller]
+    pub fn assert_unchanged(&self, client: &Client, context: &str) {
+        Self::read(client).assert_is(self, context);
     }
 
     /// Asserts that it equals `expected`, which must have been read earlier.

@@ -2,6 +2,8 @@
 
 mod capture;
 mod keyspace;
+mod queue;
+mod records;
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -9,6 +11,8 @@ use serde_json::Value;
 
 pub use capture::{Capture, capture, captures};
 pub use keyspace::{ANY, EXPIRY, ID, Keyspace, NOW_MS, NOW_NS, NOW_SECONDS, NOW_TEXT, printable};
+pub use queue::Queue;
+pub use records::{number_field, symfony_entry, text_field};
 
 use crate::support::{items, string};
 

@@ -1,0 +1,26 @@
+//! The commands against the frameworks' real workers.
+
+/// Runs a function as one test for each worker.
+macro_rules! each_worker {
+    ($test:ident) => {
+        each_worker!(
+            $test: bullmq_6, bullmq_5, bull, sidekiq, sidekiq_active_job, rq_3, rq_1, dramatiq,
+            symfony, symfony_json
+        );
+    };
+    ($test:ident: $($name:ident),+) => {
+        mod $test {
+            use crate::frameworks::jobs::live::worker::Worker;
+            $(
+                #[test]
+                fn $name() {
+                    super::$test(&Worker::named(stringify!($name)));
+                }
+            )+
+        }
+    };
+}
+
+mod incidents;
+mod own_retry;
+mod worker;
