@@ -20,7 +20,13 @@ macro_rules! each_framework {
     };
 }
 
+mod campaign;
 mod captures;
+mod flags;
+mod keys;
 mod live;
+mod races;
 mod recipes;
+mod retention;
 mod support;
+mod traps;

@@ -1,0 +1,129 @@
+//! Each job moves once, whatever ties in the dead set and whatever happens to it meanwhile.
+
+use super::support::{Framework, Queue, now_ms};
+use crate::support::{Rig, Server, moves, wait_until};
+
+fn sorted(mut numbers: Vec<usize>) -> Vec<usize> {
+    numbers.sort_unstable();
+    numbers
+}
+
+each_framework!(
+    pages_of_tied_scores_are_each_read_once:
+    bullmq, bull, sidekiq, rq, dramatiq, asynq
+);
+fn pages_of_tied_scores_are_each_read_once(framework: Framework) {
+    let server = Server::start();
+    let (queue, at) = (Queue::new(&server, framework), now_ms() - 60_000);
+    queue.add_dead(0..2500, |_| at);
+    assert_eq!(sorted(queue.listed("")), Vec::from_iter(0..2500));
+
+    // Half of each page leaves and half stays, so an offset into the tie would drift.
+    queue.moves(
+        &format!("--where '.payload | {} % 2 == 0'", queue.number_path()),
+        1250,
+        0,
+    );
+    assert_eq!(
+        sorted(queue.waiting()),
+        Vec::from_iter((0..2500).step_by(2))
+    );
+    moves(
+        &server,
+        &format!("purge {} --all --archive odd.jsonl", queue.dlq()),
+        1250,
+        0,
+    );
+    moves(&server, "restore odd.jsonl", 1250, 0);
+    queue.moves("", 1250, 0);
+    assert_eq!(sorted(queue.waiting()), Vec::from_iter(0..2500));
+}
+
+/// Asserts that a redrive of `count` jobs ends, having sent each once, while every one dies again.
+#[track_caller]
+fn assert_moved_once(queue: &Queue<'_>, count: usize) {
+    let mut run = queue
+        .server
+        .redlq(&queue.line("--rate 1000 --yes --json"))
+        .spawn();
+    let mut taken = Vec::new();
+    wait_until("the redrive to end", || {
+        let ended = !run.is_running();
+        let jobs = queue.take();
+        taken.extend(&jobs);
+        assert!(taken.len() <= count, "a job that died again was sent again");
+        queue.add_dead(jobs, |_| now_ms());
+        ended
+    });
+    assert_eq!(run.wait().exits(0).json()["moved"], count);
+    assert_eq!(
+        (sorted(taken), queue.dead()),
+        (Vec::from_iter(0..count), count)
+    );
+}
+
+each_framework!(jobs_that_die_again_during_the_run_are_moved_once);
+fn jobs_that_die_again_during_the_run_are_moved_once(framework: Framework) {
+    let server = Server::start();
+    assert_moved_once(&Queue::new(&server, framework).with_dead(1100), 1100);
+}
+
+// RQ scores a job by its expiry, so a new death can land below the top score.
+each_framework!(the_same_holds_beside_a_job_that_is_kept_longer: rq);
+fn the_same_holds_beside_a_job_that_is_kept_longer(framework: Framework) {
+    let server = Server::start();
+    let queue = Queue::new(&server, framework).with_dead(1100);
+    server.cmds("ZINCRBY rq:failed:orders 31536000 job-0; HSET rq:job:job-0 failure_ttl 63072000");
+    assert_moved_once(&queue, 1100);
+}
+
+/// Calls `change` on job 1 of three just before each script that could be the one to move it.
+fn assert_rechecked(framework: Framework, change: impl Fn(&Queue<'_>)) {
+    let rig = Rig::single();
+    for step in 0.. {
+        rig.site.cmds("FLUSHALL; SCRIPT FLUSH");
+        let queue = Queue::new(&rig.site, framework).with_dead(3);
+        let mut run = rig.start(&queue.line("--yes --json"));
+        for _ in 0..step {
+            run.advance();
+        }
+        if run.is_over() || queue.dead() < 3 {
+            run.finish().exits(0);
+            return assert!(step > 0, "the jobs moved without a script");
+        }
+        change(&queue);
+        let output = run.finish();
+        assert!([0, 1].contains(&output.code), "{output}");
+        assert_eq!(queue.waiting(), [0, 2], "changed before script {step}");
+    }
+}
+
+each_framework!(a_job_that_another_client_takes_first_is_not_sent);
+fn a_job_that_another_client_takes_first_is_not_sent(framework: Framework) {
+    assert_rechecked(framework, |queue| {
+        let (server, dlq) = (queue.server, queue.dlq());
+        server.cmds(&match framework {
+            Framework::Resque => format!("LSET {dlq} 1 ''; LREM {dlq} 1 ''"),
+            Framework::Symfony => format!("XDEL {dlq} {}", server.stream(&dlq)[1].id),
+            _ => format!("ZREMRANGEBYRANK {dlq} 1 1"),
+        });
+    });
+}
+
+each_framework!(
+    a_job_that_becomes_unsafe_after_it_was_read_is_not_sent:
+    bullmq, bull, rq, dramatiq, asynq
+);
+fn a_job_that_becomes_unsafe_after_it_was_read_is_not_sent(framework: Framework) {
+    let changes: &[_] = match framework {
+        Framework::BullMq | Framework::Bull => {
+            &["SET bull:orders:job-1:lock token", "DEL bull:orders:job-1"]
+        }
+        Framework::Rq => &["HSET rq:job:job-1 status queued", "DEL rq:job:job-1"],
+        Framework::Dramatiq => &["HDEL dramatiq:orders.XQ.msgs job-1"],
+        _ => &["DEL asynq:{orders}:t:job-1"],
+    };
+    for change in changes {
+        assert_rechecked(framework, |queue| queue.server.cmds(change));
+    }
+}
