@@ -21,12 +21,22 @@ fn main() -> ExitCode {
         }
     };
 
-    let options = args.fold(AuditOptions::new(), AuditOptions::stream).stale_after(Duration::from_secs(120));
+    let options = args
+        .fold(AuditOptions::new(), AuditOptions::stream)
+        .stale_after(Duration::from_secs(120));
     let report = redlq::audit(&connection, &options);
     for finding in report.findings() {
-        println!("{} {}: {}", finding.severity(), finding.kind(), finding.message());
+        println!(
+            "{} {}: {}",
+            finding.severity(),
+            finding.kind(),
+            finding.message()
+        );
         if let Some(remedy) = finding.remedy() {
-            println!("  {}", remedy.shell().as_deref().unwrap_or(remedy.command()));
+            println!(
+                "  {}",
+                remedy.shell().as_deref().unwrap_or(remedy.command())
+            );
         }
     }
     for problem in report.errors().iter().chain(report.warnings()) {

@@ -22,7 +22,9 @@ impl Cancel {
     pub(crate) fn sleep(&self, duration: Duration) {
         let started = Instant::now();
         while !self.is_requested() {
-            let Some(left) = duration.checked_sub(started.elapsed()) else { return };
+            let Some(left) = duration.checked_sub(started.elapsed()) else {
+                return;
+            };
             std::thread::sleep(left.min(Duration::from_millis(20)));
         }
     }

@@ -9,48 +9,94 @@ use crate::{archive, limits};
 
 /// The span editor keeps a document valid, and touches only the members that it is told to.
 pub fn json(data: &[u8]) {
-    let Some(shape) = json::shape(data) else { return assert!(Object::parse(data).is_none()) };
+    let Some(shape) = json::shape(data) else {
+        return assert!(Object::parse(data).is_none());
+    };
     let strict = json::strict(data);
-    assert!(shape.depth > limits::DEPTH || serde_json::from_str::<serde::de::IgnoredAny>(&strict).is_ok());
-    let Some(object) = Object::parse(data) else { return };
+    assert!(
+        shape.depth > limits::DEPTH
+            || serde_json::from_str::<serde::de::IgnoredAny>(&strict).is_ok()
+    );
+    let Some(object) = Object::parse(data) else {
+        return;
+    };
     let mut edit = Edit::of(&object);
     assert_eq!(edit.apply(), data);
     edit.remove(|member| member.key.len() % 2 == 1);
     edit.append(b"new", b"1");
 
     let edited = edit.apply();
-    let kept = object.members.iter().filter(|member| member.key.len() % 2 == 0).map(json::Member::to_pair);
+    let kept = object
+        .members
+        .iter()
+        .filter(|member| member.key.len() % 2 == 0)
+        .map(json::Member::to_pair);
     let expected: Vec<_> = kept.chain([("new".into(), "1".into())]).collect();
-    assert_eq!(Object::parse(&edited).map(|object| object.to_pairs()), Some(expected));
-    assert_eq!(json::Value(&edit.apply_in_string(&json::quote(data))).bytes().as_deref(), Some(&edited[..]));
+    assert_eq!(
+        Object::parse(&edited).map(|object| object.to_pairs()),
+        Some(expected)
+    );
+    assert_eq!(
+        json::Value(&edit.apply_in_string(&json::quote(data)))
+            .bytes()
+            .as_deref(),
+        Some(&edited[..])
+    );
 }
 
 /// Every format decodes, shows and replays any bytes, and what it shows is strict JSON.
 pub fn envelope(data: &[u8]) {
     let fields = |pairs: &[(&str, &[u8])]| {
-        Body::Fields(pairs.iter().map(|&(name, value)| (name.into(), value.into())).collect())
+        Body::Fields(
+            pairs
+                .iter()
+                .map(|&(name, value)| (name.into(), value.into()))
+                .collect(),
+        )
     };
     let bodies = [
         Body::Element(data.into()),
         fields(&[("__data__", data)]),
-        fields(&[("__data__", &framework::eggai::envelope::encode(&[], data).unwrap_or_default())]),
-        fields(&[("_watermill_message_uuid", b"1"), ("metadata", data), ("payload", data)]),
+        fields(&[(
+            "__data__",
+            &framework::eggai::envelope::encode(&[], data).unwrap_or_default(),
+        )]),
+        fields(&[
+            ("_watermill_message_uuid", b"1"),
+            ("metadata", data),
+            ("payload", data),
+        ]),
         fields(&[("data", data)]),
         fields(&[("message", data)]),
-        fields(&[("__data__", data), ("redlq.v", b"1"), ("redlq.source", b"q")]),
+        fields(&[
+            ("__data__", data),
+            ("redlq.v", b"1"),
+            ("redlq.source", b"q"),
+        ]),
     ];
-    let context = Context { key: "q.shop-h-1.dlq".into(), ..Context::default() };
+    let context = Context {
+        key: "q.shop-h-1.dlq".into(),
+        ..Context::default()
+    };
     for body in bodies {
-        let entry = Entry { locator: Locator::Id(StreamId { ms: 1, seq: 0 }), body };
+        let entry = Entry {
+            locator: Locator::Id(StreamId { ms: 1, seq: 0 }),
+            body,
+        };
         let letter = framework::decode(&entry, &context, Detail::Full);
-        let shown = Document::new(&context.key, &entry, &letter, Causes::default().of(&letter)).to_json();
+        let shown =
+            Document::new(&context.key, &entry, &letter, Causes::default().of(&letter)).to_json();
         assert!(serde_json::from_slice::<serde::de::IgnoredAny>(&shown).is_ok());
         let _ = framework::of(&letter).route(&entry.body, &letter, &context);
         let _ = framework::replay(
             &entry.body,
             &letter,
             &context,
-            &Edits { bypass: true, strip: vec!["a".into()], ..Edits::default() },
+            &Edits {
+                bypass: true,
+                strip: vec!["a".into()],
+                ..Edits::default()
+            },
         );
         if let (Ok(replay), "eggai" | "babelqueue", false) = (
             framework::replay(&entry.body, &letter, &context, &Edits::default()),
@@ -58,11 +104,18 @@ pub fn envelope(data: &[u8]) {
             letter.poison,
         ) {
             let again = framework::decode(
-                &Entry { body: replay.body, ..entry },
-                &Context { forced: Some(letter.format), ..context.clone() },
+                &Entry {
+                    body: replay.body,
+                    ..entry
+                },
+                &Context {
+                    forced: Some(letter.format),
+                    ..context.clone()
+                },
                 Detail::Summary,
             );
-            let tokens = |letter: &crate::model::DeadLetter| crate::payload::view(&letter.payload).json;
+            let tokens =
+                |letter: &crate::model::DeadLetter| crate::payload::view(&letter.payload).json;
             assert!(
                 letter.problem.is_some() || again.poison || tokens(&again) == tokens(&letter),
                 "a plain redrive changed the payload"
@@ -89,7 +142,14 @@ pub fn payloads(data: &[u8]) {
         }
     }
     if let Some(fields) = protobuf::fields(data) {
-        assert_eq!(fields.iter().flat_map(|field| field.whole).copied().collect::<Vec<_>>(), data);
+        assert_eq!(
+            fields
+                .iter()
+                .flat_map(|field| field.whole)
+                .copied()
+                .collect::<Vec<_>>(),
+            data
+        );
     }
 }
 

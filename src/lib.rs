@@ -58,7 +58,9 @@ pub struct Connection(store::Reader);
 
 impl fmt::Debug for Connection {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Connection").field(&self.0.endpoint().describe()).finish()
+        f.debug_tuple("Connection")
+            .field(&self.0.endpoint().describe())
+            .finish()
     }
 }
 
@@ -76,8 +78,11 @@ impl std::error::Error for Error {}
 
 /// Connects and logs in. Cluster mode is detected.
 pub fn connect(options: &ConnectOptions) -> Result<Connection, Error> {
-    let endpoint = store::Endpoint::resolve(options, |_| None).map_err(|error| Error(error.worded()))?;
-    store::Reader::connect(&endpoint).map(Connection).map_err(|error| Error(error.worded()))
+    let endpoint =
+        store::Endpoint::resolve(options, |_| None).map_err(|error| Error(error.worded()))?;
+    store::Reader::connect(&endpoint)
+        .map(Connection)
+        .map_err(|error| Error(error.worded()))
 }
 
 /// Audits what `options` name. What can't be audited is in [`AuditReport::errors`], and does not
@@ -85,9 +90,17 @@ pub fn connect(options: &ConnectOptions) -> Result<Connection, Error> {
 pub fn audit(connection: &Connection, options: &AuditOptions) -> AuditReport {
     let (reader, policy) = (&connection.0, &policy::Policy::default());
     reader.start_afresh();
-    let client = ops::Client { policy, cancel: &cancel::Cancel::default(), sink: &mut () };
+    let client = ops::Client {
+        policy,
+        cancel: &cancel::Cancel::default(),
+        sink: &mut (),
+    };
     let report = ops::audit::audit(reader, options, client);
-    AuditReport::new(report, &CommandLine::reaching(policy, &reader.endpoint()), &options.thresholds)
+    AuditReport::new(
+        report,
+        &CommandLine::reaching(policy, &reader.endpoint()),
+        &options.thresholds,
+    )
 }
 
 /// The `redlq` binary. Not part of the stable API.

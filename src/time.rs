@@ -8,8 +8,12 @@ use chrono::{DateTime, Local, NaiveDate, NaiveDateTime, SecondsFormat, TimeZone,
 const LONGEST: Duration = Duration::from_secs(1_000 * 365 * 86_400);
 /// The end of the year 9999, past which RFC 3339 has no spelling.
 const LATEST: i64 = 253_402_300_799_999;
-const NAIVE_FORMATS: [&str; 4] =
-    ["%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M"];
+const NAIVE_FORMATS: [&str; 4] = [
+    "%Y-%m-%d %H:%M:%S%.f",
+    "%Y-%m-%dT%H:%M:%S%.f",
+    "%Y-%m-%d %H:%M",
+    "%Y-%m-%dT%H:%M",
+];
 
 pub(crate) fn now() -> i64 {
     Utc::now().timestamp_millis()
@@ -40,13 +44,18 @@ pub(crate) fn parse_time(text: &str) -> Result<i64, String> {
     if let Ok(time) = DateTime::parse_from_rfc3339(text) {
         return Ok(time.timestamp_millis());
     }
-    let midnight = || NaiveDate::parse_from_str(text, "%Y-%m-%d").ok()?.and_hms_opt(0, 0, 0);
+    let midnight = || {
+        NaiveDate::parse_from_str(text, "%Y-%m-%d")
+            .ok()?
+            .and_hms_opt(0, 0, 0)
+    };
     let local = parse_naive(text).or_else(midnight).ok_or(
         "not a time; write it like 2h (ago), 2026-12-25, '2026-12-25 14:00' or 2026-12-25T14:00:00Z",
     )?;
     let time = Local.from_local_datetime(&local).single();
     time.map(|time| time.timestamp_millis()).ok_or_else(|| {
-        "the clocks changed at that local time; give its offset, like 2026-10-25T02:30:00+02:00".into()
+        "the clocks changed at that local time; give its offset, like 2026-10-25T02:30:00+02:00"
+            .into()
     })
 }
 
@@ -72,7 +81,9 @@ pub(crate) fn parse_timestamp(text: &str) -> Option<i64> {
 }
 
 fn parse_naive(text: &str) -> Option<NaiveDateTime> {
-    NAIVE_FORMATS.iter().find_map(|format| NaiveDateTime::parse_from_str(text, format).ok())
+    NAIVE_FORMATS
+        .iter()
+        .find_map(|format| NaiveDateTime::parse_from_str(text, format).ok())
 }
 
 /// The time, unless it is too wild to be one.
@@ -90,7 +101,10 @@ pub(crate) fn rfc3339(ms: i64) -> String {
 
 /// Local time with its zone, for people.
 pub(crate) fn local(ms: i64) -> String {
-    utc(ms).with_timezone(&Local).format("%Y-%m-%d %H:%M:%S %:z").to_string()
+    utc(ms)
+        .with_timezone(&Local)
+        .format("%Y-%m-%d %H:%M:%S %:z")
+        .to_string()
 }
 
 /// A UTC time that is safe in a file name.
@@ -100,8 +114,15 @@ pub(crate) fn file_stamp(ms: i64) -> String {
 
 /// A duration that `parse_duration` reads back exactly, to the millisecond.
 pub(crate) fn exact(ms: i64) -> String {
-    let units = [(86_400_000, "d"), (3_600_000, "h"), (60_000, "m"), (1_000, "s")];
-    let fits = units.into_iter().find(|(size, _)| ms != 0 && ms % size == 0);
+    let units = [
+        (86_400_000, "d"),
+        (3_600_000, "h"),
+        (60_000, "m"),
+        (1_000, "s"),
+    ];
+    let fits = units
+        .into_iter()
+        .find(|(size, _)| ms != 0 && ms % size == 0);
     let (size, unit) = fits.unwrap_or((1, "ms"));
     format!("{}{unit}", ms / size)
 }

@@ -29,7 +29,11 @@ pub(crate) fn listed(names: &[impl ToString]) -> String {
     if names.is_empty() {
         return "none".into();
     }
-    names.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
+    names
+        .iter()
+        .map(ToString::to_string)
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 /// At most `limit` characters of `text`, with an ellipsis where it was cut.
@@ -42,7 +46,8 @@ pub(crate) fn clipped(text: &str, limit: usize) -> String {
 
 /// Whether a terminal would obey the character, or reorder text for it, instead of showing it.
 pub(crate) fn is_control(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    c.is_control()
+        || matches!(c, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// The text on one line, with control characters spelled out.
@@ -61,17 +66,24 @@ pub(crate) fn printable(text: &str) -> String {
 
 /// Whether the word needs no quotes, in a shell or in `redis-cli`.
 pub(crate) fn is_bare(word: &[u8]) -> bool {
-    !word.is_empty() && word.iter().all(|b| b.is_ascii_alphanumeric() || b"-+_.:/@,=".contains(b))
+    !word.is_empty()
+        && word
+            .iter()
+            .all(|b| b.is_ascii_alphanumeric() || b"-+_.:/@,=".contains(b))
 }
 
 /// The word as text, unless it is binary or holds a control character.
 pub(crate) fn plain_text(word: &[u8]) -> Option<&str> {
-    str::from_utf8(word).ok().filter(|text| !text.chars().any(is_control))
+    str::from_utf8(word)
+        .ok()
+        .filter(|text| !text.chars().any(is_control))
 }
 
 /// The closest of `known` to a mistyped word, if any is close.
 pub(crate) fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let scored = known.into_iter().map(|candidate| (strsim::jaro_winkler(word, candidate), candidate));
+    let scored = known
+        .into_iter()
+        .map(|candidate| (strsim::jaro_winkler(word, candidate), candidate));
     let best = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
     (best.0 > 0.75).then_some(best.1)
 }

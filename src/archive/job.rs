@@ -28,7 +28,11 @@ impl StoredJob {
         let store = |part: &Part| StoredPart {
             key_b64: encode(part.key.as_bytes()),
             shape: part.shape.as_str().into(),
-            rows: part.rows.iter().map(|row| row.iter().map(|cell| encode(cell)).collect()).collect(),
+            rows: part
+                .rows
+                .iter()
+                .map(|row| row.iter().map(|cell| encode(cell)).collect())
+                .collect(),
             expires_at: part.expires_at,
         };
         Self {
@@ -40,7 +44,10 @@ impl StoredJob {
 
     /// A script can't be undone, so whatever Redis would refuse half-way is refused here.
     pub(super) fn into_job(self) -> Result<Job> {
-        ensure!(self.score.parse::<f64>().is_ok_and(|score| !score.is_nan()), "its score is not a number");
+        ensure!(
+            self.score.parse::<f64>().is_ok_and(|score| !score.is_nan()),
+            "its score is not a number"
+        );
         let mut parts = Vec::new();
         for stored in self.parts {
             let shape = Shape::ALL
@@ -49,13 +56,22 @@ impl StoredJob {
                 .context("one of its keys has an unknown shape")?;
             let mut part = Part::new("", decode(&stored.key_b64)?.into(), shape, Purpose::Archive);
             for row in &stored.rows {
-                part.rows.push(row.iter().map(|cell| decode(cell)).collect::<Result<_>>()?);
+                part.rows
+                    .push(row.iter().map(|cell| decode(cell)).collect::<Result<_>>()?);
             }
             part.expires_at = stored.expires_at.and_then(time::plausible);
-            ensure!(fits(shape, &part.rows), "the rows of {} do not fit its shape", part.key);
+            ensure!(
+                fits(shape, &part.rows),
+                "the rows of {} do not fit its shape",
+                part.key
+            );
             parts.push(part);
         }
-        Ok(Job { member: decode(&self.member_b64)?, score: self.score, parts })
+        Ok(Job {
+            member: decode(&self.member_b64)?,
+            score: self.score,
+            parts,
+        })
     }
 }
 
@@ -65,7 +81,10 @@ fn fits(shape: Shape, rows: &[Row]) -> bool {
         Shape::Hash => row.len() == 2,
         Shape::Field | Shape::List | Shape::Set | Shape::Lock => row.len() == 1,
         Shape::Stream => {
-            let id = row.first().and_then(|id| StreamId::parse(id)).unwrap_or_default();
+            let id = row
+                .first()
+                .and_then(|id| StreamId::parse(id))
+                .unwrap_or_default();
             row.len() % 2 == 1
                 && (3..=2 * limits::FIELDS).contains(&row.len())
                 && id > std::mem::replace(&mut last, id)

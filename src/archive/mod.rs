@@ -52,7 +52,9 @@ fn encode(bytes: &[u8]) -> String {
 }
 
 fn decode(text: &str) -> anyhow::Result<Vec<u8>> {
-    BASE64_STANDARD.decode(text).map_err(|_| anyhow::anyhow!("its base64 is damaged"))
+    BASE64_STANDARD
+        .decode(text)
+        .map_err(|_| anyhow::anyhow!("its base64 is damaged"))
 }
 
 fn checksum(body: &Body) -> String {

@@ -23,20 +23,28 @@ pub(crate) struct Archive {
 
 impl Archive {
     pub(crate) fn read(path: &Path, cancel: &Cancel) -> Result<Self, Error> {
-        let contents = check(open(path)?, cancel)
-            .map_err(|why| Error::ArchiveRefused { path: path.to_owned(), why: why.to_string() })?;
-        Ok(Self { path: path.to_owned(), contents })
+        let contents = check(open(path)?, cancel).map_err(|why| Error::ArchiveRefused {
+            path: path.to_owned(),
+            why: why.to_string(),
+        })?;
+        Ok(Self {
+            path: path.to_owned(),
+            contents,
+        })
     }
 
     /// Reads the file again, for the entries that left their queue.
     pub(crate) fn entries(&self) -> Result<impl Iterator<Item = Result<Archived, Error>>, Error> {
-        Ok(entries(open(&self.path)?, &self.contents).map(|entry| entry.map_err(|_| Error::ArchiveChanged)))
+        Ok(entries(open(&self.path)?, &self.contents)
+            .map(|entry| entry.map_err(|_| Error::ArchiveChanged)))
     }
 }
 
 fn open(path: &Path) -> Result<BufReader<File>, Error> {
-    let file = File::open(path)
-        .map_err(|error| Error::ArchiveNotOpened { path: path.to_owned(), why: error.to_string() })?;
+    let file = File::open(path).map_err(|error| Error::ArchiveNotOpened {
+        path: path.to_owned(),
+        why: error.to_string(),
+    })?;
     // It is read twice, which a pipe would not survive.
     if !file.metadata().is_ok_and(|found| found.is_file()) {
         return Err(Error::ArchiveNotAFile(path.to_owned()));
@@ -83,8 +91,15 @@ impl std::fmt::Display for LaterVersion {
 
 fn parse(text: &[u8]) -> Result<Item> {
     let line: Line = serde_json::from_slice(text).map_err(|error| {
-        let fault = if error.is_data() { "a key is missing or has the wrong type" } else { "not valid JSON" };
-        anyhow!("it is not a line of a redlq archive ({fault}, at column {})", error.column())
+        let fault = if error.is_data() {
+            "a key is missing or has the wrong type"
+        } else {
+            "not valid JSON"
+        };
+        anyhow!(
+            "it is not a line of a redlq archive ({fault}, at column {})",
+            error.column()
+        )
     })?;
     ensure!(line.v <= VERSION_WITH_JOBS, LaterVersion(line.v));
     ensure!(line.v >= VERSION, "its version is 0");
@@ -94,19 +109,29 @@ fn parse(text: &[u8]) -> Result<Item> {
     let body = match (line.fields, line.value_b64, line.job) {
         (None, None, Some(job)) => Body::Job(job.into_job()?.into()),
         (Some(fields), None, None) if !fields.is_empty() => Body::Fields(
-            fields.iter().map(|(name, value)| Ok((decode(name)?, decode(value)?))).collect::<Result<_>>()?,
+            fields
+                .iter()
+                .map(|(name, value)| Ok((decode(name)?, decode(value)?)))
+                .collect::<Result<_>>()?,
         ),
         (None, Some(value), None) => Body::Element(decode(&value)?),
         _ => bail!("it holds no entry"),
     };
-    ensure!(line.xxh3.is_none_or(|sum| sum == checksum(&body)), "its bytes do not match its checksum");
+    ensure!(
+        line.xxh3.is_none_or(|sum| sum == checksum(&body)),
+        "its bytes do not match its checksum"
+    );
     let key = match (line.key, line.key_b64) {
         (Some(key), None) if !key.is_empty() => key.into_bytes(),
         (None, Some(key)) => decode(&key)?,
         _ => bail!("it names no key"),
     };
 
-    Ok(Item::Entry(Archived { number: line.n.context("it has no number")?, key: key.into(), body }))
+    Ok(Item::Entry(Archived {
+        number: line.n.context("it has no number")?,
+        key: key.into(),
+        body,
+    }))
 }
 
 /// Blank lines, CRLF and a byte order mark are what editors add, and are passed over.
@@ -116,7 +141,11 @@ fn items(mut input: impl BufRead) -> impl Iterator<Item = Result<Item>> {
         loop {
             let mut bytes = Vec::new();
             number += 1;
-            match input.by_ref().take(ARCHIVE_LINE_BYTES).read_until(b'\n', &mut bytes) {
+            match input
+                .by_ref()
+                .take(ARCHIVE_LINE_BYTES)
+                .read_until(b'\n', &mut bytes)
+            {
                 Ok(length) if length as u64 == ARCHIVE_LINE_BYTES => {
                     let limit = ARCHIVE_LINE_BYTES >> 20;
                     return Some(Err(anyhow!(
@@ -126,10 +155,15 @@ fn items(mut input: impl BufRead) -> impl Iterator<Item = Result<Item>> {
                 Ok(0) => return None,
                 Ok(_) => {}
                 Err(error) => {
-                    return Some(Err(anyhow!("line {number} can't be read: {error}; use another copy")));
+                    return Some(Err(anyhow!(
+                        "line {number} can't be read: {error}; use another copy"
+                    )));
                 }
             }
-            let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii();
+            let text = bytes
+                .strip_prefix("\u{feff}".as_bytes())
+                .unwrap_or(&bytes)
+                .trim_ascii();
             if text.is_empty() {
                 continue;
             }
@@ -137,8 +171,8 @@ fn items(mut input: impl BufRead) -> impl Iterator<Item = Result<Item>> {
             let cut_off = |input: &mut dyn BufRead| {
                 let start = text.split(|&byte| byte == 0).next().unwrap_or_default();
                 let ours = start.starts_with(b"{\"v\":") || b"{\"v\":".starts_with(start);
-                let unfinished =
-                    serde_json::from_slice::<serde::de::IgnoredAny>(start).is_err_and(|error| error.is_eof());
+                let unfinished = serde_json::from_slice::<serde::de::IgnoredAny>(start)
+                    .is_err_and(|error| error.is_eof());
                 ours && unfinished
                     && std::io::Read::bytes(input)
                         .all(|byte| byte.is_ok_and(|byte| byte.is_ascii_whitespace()))
@@ -165,7 +199,9 @@ pub(crate) fn check(input: impl BufRead, cancel: &Cancel) -> Result<Contents> {
     for item in items(input) {
         ensure!(!cancel.is_requested(), "the check was interrupted");
         match item? {
-            Item::Entry(Archived { number, key, body, .. }) => {
+            Item::Entry(Archived {
+                number, key, body, ..
+            }) => {
                 if recent.back().is_some_and(|&(last, _)| last >= number) {
                     recent.clear();
                 }
@@ -193,11 +229,16 @@ pub(crate) fn check(input: impl BufRead, cancel: &Cancel) -> Result<Contents> {
 }
 
 /// The entries that left their queue, in order, from an archive that `check` has read.
-pub(crate) fn entries(input: impl BufRead, contents: &Contents) -> impl Iterator<Item = Result<Archived>> {
+pub(crate) fn entries(
+    input: impl BufRead,
+    contents: &Contents,
+) -> impl Iterator<Item = Result<Archived>> {
     let all = items(input).filter_map(|item| match item {
         Ok(Item::Entry(entry)) => Some(Ok(entry)),
         Ok(_) => None,
         Err(error) => Some(Err(error)),
     });
-    all.enumerate().filter(|(place, _)| !contents.not_removed.contains(place)).map(|(_, entry)| entry)
+    all.enumerate()
+        .filter(|(place, _)| !contents.not_removed.contains(place))
+        .map(|(_, entry)| entry)
 }

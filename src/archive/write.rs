@@ -21,7 +21,9 @@ impl Place {
     /// Refuses, before anything is asked or written, a file that would be overwritten.
     pub(crate) fn check(&self) -> Result<()> {
         match self {
-            Self::File(path) if path.symlink_metadata().is_ok() => Err(Error::ArchiveExists(path.clone())),
+            Self::File(path) if path.symlink_metadata().is_ok() => {
+                Err(Error::ArchiveExists(path.clone()))
+            }
             _ => Ok(()),
         }
     }
@@ -40,7 +42,13 @@ pub(crate) struct ArchiveWriter {
 
 impl ArchiveWriter {
     pub(crate) fn new(place: Place) -> Self {
-        Self { place, open: None, entries: 0, durable: 0, before_batch: 0 }
+        Self {
+            place,
+            open: None,
+            entries: 0,
+            durable: 0,
+            before_batch: 0,
+        }
     }
 
     pub(crate) fn path(&self) -> Option<&Path> {
@@ -63,7 +71,11 @@ impl ArchiveWriter {
         }
         let numbers = self.entries + 1..self.entries + 1 + entries.len() as u64;
         self.before_batch = self.durable;
-        self.write(entries.zip(numbers.clone()).map(|(entry, number)| line(key, entry, number)))?;
+        self.write(
+            entries
+                .zip(numbers.clone())
+                .map(|(entry, number)| line(key, entry, number)),
+        )?;
         self.entries = numbers.end - 1;
         Ok(numbers)
     }
@@ -73,13 +85,24 @@ impl ArchiveWriter {
         if numbers.is_empty() {
             return Ok(());
         }
-        self.write([Line { v: VERSION, not_removed: Some(numbers), ..Line::default() }].into_iter())
+        self.write(
+            [Line {
+                v: VERSION,
+                not_removed: Some(numbers),
+                ..Line::default()
+            }]
+            .into_iter(),
+        )
     }
 
     /// Like `retract`, for all of the latest batch. It is cut off the file, since a list that keeps
     /// shifting would otherwise fill the disk with tries.
     pub(crate) fn withdraw(&mut self, numbers: Range<u64>) -> Result<()> {
-        if self.open.as_ref().is_none_or(|(_, file)| file.set_len(self.before_batch).is_err()) {
+        if self
+            .open
+            .as_ref()
+            .is_none_or(|(_, file)| file.set_len(self.before_batch).is_err())
+        {
             return self.retract(numbers.collect());
         }
         (self.entries, self.durable) = (numbers.start - 1, self.before_batch);
@@ -87,13 +110,17 @@ impl ArchiveWriter {
     }
 
     fn write(&mut self, lines: impl Iterator<Item = Line>) -> Result<()> {
-        let Some((path, file)) = &self.open else { return Ok(()) };
+        let Some((path, file)) = &self.open else {
+            return Ok(());
+        };
         let written = (|| -> io::Result<u64> {
             let mut out = BufWriter::with_capacity(1 << 16, file);
             for line in lines {
                 let text = serde_json::to_vec(&line)?;
                 if text.len() as u64 + 1 >= ARCHIVE_LINE_BYTES {
-                    return Err(io::Error::other("an entry is too large for a restore to read back"));
+                    return Err(io::Error::other(
+                        "an entry is too large for a restore to read back",
+                    ));
                 }
                 out.write_all(&text)?;
                 out.write_all(b"\n")?;
@@ -105,7 +132,10 @@ impl ArchiveWriter {
         self.durable = written.map_err(|error| {
             // These entries will not be removed, so the file should not list them.
             let _ = file.set_len(self.durable);
-            Error::ArchiveNotWritten { path: path.clone(), why: error.to_string() }
+            Error::ArchiveNotWritten {
+                path: path.clone(),
+                why: error.to_string(),
+            }
         })?;
         Ok(())
     }
@@ -124,7 +154,12 @@ fn line(key: &Name, entry: &Entry, number: u64) -> Line {
     };
     match &entry.body {
         Body::Fields(fields) => {
-            line.fields = Some(fields.iter().map(|(name, value)| (encode(name), encode(value))).collect())
+            line.fields = Some(
+                fields
+                    .iter()
+                    .map(|(name, value)| (encode(name), encode(value)))
+                    .collect(),
+            )
         }
         Body::Element(bytes) => line.value_b64 = Some(encode(bytes)),
         Body::Job(job) => (line.v, line.job) = (VERSION_WITH_JOBS, Some(StoredJob::new(job))),
@@ -142,7 +177,11 @@ fn create(place: &Place, key: &Name) -> io::Result<(PathBuf, File)> {
         Place::Folder(folder) => {
             std::fs::create_dir_all(folder)?;
             let safe = |&byte: &u8| {
-                if byte.is_ascii_alphanumeric() || byte == b'.' { char::from(byte) } else { '_' }
+                if byte.is_ascii_alphanumeric() || byte == b'.' {
+                    char::from(byte)
+                } else {
+                    '_'
+                }
             };
             let stem = format!(
                 "redlq-{}-{}",

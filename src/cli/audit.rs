@@ -100,7 +100,10 @@ impl Audit {
             let split = |stream: &Name| {
                 Some((
                     stream.clone(),
-                    Name::from(pair.as_bytes().strip_prefix(stream.with_suffix(":").as_bytes())?),
+                    Name::from(
+                        pair.as_bytes()
+                            .strip_prefix(stream.with_suffix(":").as_bytes())?,
+                    ),
                 ))
             };
             let found = streams
@@ -160,9 +163,15 @@ impl Audit {
         session.quiet = self.quiet;
         let format = self.output.format();
         let (mut report, mut result) = self.audit(session).unwrap_or_else(|error| {
-            let report = AuditReport { ending: session.failure(&error), ..AuditReport::default() };
+            let report = AuditReport {
+                ending: session.failure(&error),
+                ..AuditReport::default()
+            };
             let result = if self.outfile.is_some() && format == Format::Text {
-                format!("error: {}\n", crate::words::printable(&report.errors().concat()))
+                format!(
+                    "error: {}\n",
+                    crate::words::printable(&report.errors().concat())
+                )
             } else {
                 machine_readable(format, &report)
             };
@@ -195,7 +204,13 @@ fn machine_readable(format: Format, report: &AuditReport) -> String {
 }
 
 pub(super) fn failure(format: Format, ending: Ending) -> String {
-    machine_readable(format, &AuditReport { ending, ..AuditReport::default() })
+    machine_readable(
+        format,
+        &AuditReport {
+            ending,
+            ..AuditReport::default()
+        },
+    )
 }
 
 /// A reader sees the old file or the new one, never a part.
@@ -208,9 +223,13 @@ pub(super) fn write_atomically(path: &Path, content: &str) -> std::io::Result<()
     // node_exporter usually runs as another user. The umask still applies.
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let path = path.canonicalize().unwrap_or_else(|_| Path::new(".").join(path));
+    let path = path
+        .canonicalize()
+        .unwrap_or_else(|_| Path::new(".").join(path));
     let mut file = builder.tempfile_in(path.parent().unwrap_or(Path::new(".")))?;
     file.write_all(content.as_bytes())?;
     file.as_file().sync_all()?;
-    file.persist(path).map(drop).map_err(|failure| failure.error)
+    file.persist(path)
+        .map(drop)
+        .map_err(|failure| failure.error)
 }

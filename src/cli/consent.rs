@@ -69,7 +69,11 @@ pub(super) struct Finished {
 
 impl Finished {
     pub(super) fn new(report: Report, context: &CommandLine, session: &Session) -> Self {
-        let signal = if report.cancelled { session.signals.received() } else { None };
+        let signal = if report.cancelled {
+            session.signals.received()
+        } else {
+            None
+        };
         Self {
             ending: Ending::of_run(&report).after(signal),
             report,
@@ -79,13 +83,23 @@ impl Finished {
     }
 
     pub(super) fn failed(error: &anyhow::Error, session: &Session, safety: &Safety) -> Self {
-        let report = Report { dry_run: safety.dry_run, ..Report::default() };
-        Self { report, ending: session.failure(error), context: CommandLine::default(), started: false }
+        let report = Report {
+            dry_run: safety.dry_run,
+            ..Report::default()
+        };
+        Self {
+            report,
+            ending: session.failure(error),
+            context: CommandLine::default(),
+            started: false,
+        }
     }
 
     pub(super) fn text(&self, Writing { session, rerun, .. }: &Writing) -> String {
         let report = &self.report;
-        if !self.started || (!report.errors.is_empty() && report.selected() == 0 && report.resumed == 0) {
+        if !self.started
+            || (!report.errors.is_empty() && report.selected() == 0 && report.resumed == 0)
+        {
             return String::new();
         }
         let mut page = session.terminal.page();
@@ -110,7 +124,9 @@ impl Writing<'_> {
     }
 
     pub(super) fn perform_under(&self, policy: &Policy, operation: &dyn Operation) -> Finished {
-        let finished = self.connect().and_then(|reader| self.run(reader, policy, operation));
+        let finished = self
+            .connect()
+            .and_then(|reader| self.run(reader, policy, operation));
         finished.unwrap_or_else(|error| Finished::failed(&error, self.session, self.safety))
     }
 
@@ -144,19 +160,30 @@ impl Writing<'_> {
         if self.asks() {
             let plan = plan(Format::Text);
             if plan.cancelled || (plan.flows.is_empty() && plan.resumed == 0 && !self.repeats) {
-                return Ok(Finished::new(Report { dry_run: plan.cancelled, ..plan }, &context, session));
+                return Ok(Finished::new(
+                    Report {
+                        dry_run: plan.cancelled,
+                        ..plan
+                    },
+                    &context,
+                    session,
+                ));
             }
             self.ask(&plan, &context)?;
             agreed = plan.extent;
         }
         let writer = self.safety.writer(reader);
-        let mut report =
-            operation.execute(&writer, agreed, session.client(policy, &mut progress(self.format)));
+        let mut report = operation.execute(
+            &writer,
+            agreed,
+            session.client(policy, &mut progress(self.format)),
+        );
         if self.asks() {
             // The question showed these already.
             (report.first_moves, report.edited) = (Vec::new(), None);
         }
-        let was_under_way = report.moved() > 0 || !report.errors.iter().all(Error::is_in_the_request);
+        let was_under_way =
+            report.moved() > 0 || !report.errors.iter().all(Error::is_in_the_request);
         let done = counted(report.count(|_| true), "entry");
         let mut finished = Finished::new(report, &context, session);
         if was_under_way && let Some(error) = finished.ending.errors.first_mut() {
@@ -168,9 +195,14 @@ impl Writing<'_> {
     /// Says where, and on how much, before anything is written, without scanning the DLQ.
     fn announce(&self, reader: &Reader) {
         let mut page = self.session.page(reader);
-        let depth = self.dlq.and_then(|key| Dlq::open(reader, key, &Reading::default()).ok());
+        let depth = self
+            .dlq
+            .and_then(|key| Dlq::open(reader, key, &Reading::default()).ok());
         let depth = depth.map(|dlq| format!(" It holds {}.", counted(dlq.extent.length, "entry")));
-        page.text(0, format!("Plan: {}.{}", self.intent, depth.unwrap_or_default()));
+        page.text(
+            0,
+            format!("Plan: {}.{}", self.intent, depth.unwrap_or_default()),
+        );
         if let Some(caveat) = &self.caveat {
             page.text(0, caveat);
         }
@@ -198,7 +230,8 @@ impl Writing<'_> {
         std::thread::spawn(move || sender.send(std::io::stdin().lines().next()).is_ok());
         let answer = loop {
             match answers.recv_timeout(Duration::from_millis(20)) {
-                Err(mpsc::RecvTimeoutError::Timeout) if !self.session.signals.cancel.is_requested() => {}
+                Err(mpsc::RecvTimeoutError::Timeout)
+                    if !self.session.signals.cancel.is_requested() => {}
                 answer => break answer.ok().flatten().and_then(Result::ok),
             }
         };
@@ -206,7 +239,8 @@ impl Writing<'_> {
             terminal.tell("\n");
         }
         ensure!(
-            answer.is_some_and(|answer| matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")),
+            answer
+                .is_some_and(|answer| matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")),
             "not confirmed, so nothing was written; answer y to go ahead"
         );
         Ok(())
@@ -222,7 +256,12 @@ impl Writing<'_> {
     }
 }
 
-fn machine_readable(format: Format, report: &Report, key: Option<&Name>, ending: &Ending) -> String {
+fn machine_readable(
+    format: Format,
+    report: &Report,
+    key: Option<&Name>,
+    ending: &Ending,
+) -> String {
     match format {
         Format::Json => json::transfer::render(report, key, ending),
         Format::Jsonl => json::error_line(ending),

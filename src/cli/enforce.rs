@@ -50,9 +50,13 @@ impl Enforce {
     pub(super) fn run(&self, session: &Session) -> u8 {
         let policy = match policy(session) {
             Ok(policy) => policy,
-            Err(error) => return session.fail(&error, |ending| failure(self.output.format(), ending)),
+            Err(error) => {
+                return session.fail(&error, |ending| failure(self.output.format(), ending));
+            }
         };
-        let every = self.every.map(|every| format!(", every {}", time::exact(time::millis(every))));
+        let every = self
+            .every
+            .map(|every| format!(", every {}", time::exact(time::millis(every))));
         let writing = Writing {
             session,
             safety: &self.safety,
@@ -72,11 +76,16 @@ impl Enforce {
         let mut last = writing.perform_under(&policy, &enforce::Enforce);
         let code = self.print(&writing, &last);
         // A first pass that can't even connect is a mistake to report, not an outage to sit out.
-        let (Some(every), true) = (self.every, last.started) else { return code };
+        let (Some(every), true) = (self.every, last.started) else {
+            return code;
+        };
 
         let mut writer = None;
         loop {
-            session.signals.cancel.sleep(every.saturating_sub(started.elapsed()));
+            session
+                .signals
+                .cancel
+                .sleep(every.saturating_sub(started.elapsed()));
             if let Some(signal) = session.signals.received() {
                 return 128 + signal;
             }
@@ -84,7 +93,11 @@ impl Enforce {
             let connect = || session.connect().map(|reader| self.safety.writer(reader));
             let pass = match writer.take().map_or_else(connect, Ok) {
                 Ok(connected) => {
-                    let report = enforce::Enforce.execute(&connected, None, session.client(&policy, &mut ()));
+                    let report = enforce::Enforce.execute(
+                        &connected,
+                        None,
+                        session.client(&policy, &mut ()),
+                    );
                     // After a failure the connection is made anew, which also forgets servers that were given up on.
                     if report.errors.is_empty() {
                         writer = Some(connected);
@@ -98,8 +111,14 @@ impl Enforce {
             };
             if is_news(&pass, &last) {
                 if self.output.format() == Format::Text {
-                    session.terminal.print(&format!("\n{}", time::local(time::now())));
-                    session.terminal.print(if pass.text(&writing).is_empty() { "\n" } else { "" });
+                    session
+                        .terminal
+                        .print(&format!("\n{}", time::local(time::now())));
+                    session.terminal.print(if pass.text(&writing).is_empty() {
+                        "\n"
+                    } else {
+                        ""
+                    });
                 }
                 self.print(&writing, &pass);
             }

@@ -5,7 +5,9 @@ use std::marker::PhantomData;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::{NonEmptyStringValueParser, OsStringValueParser, PossibleValuesParser, TypedValueParser};
+use clap::builder::{
+    NonEmptyStringValueParser, OsStringValueParser, PossibleValuesParser, TypedValueParser,
+};
 use clap::{Args, ColorChoice, ValueEnum};
 
 use crate::model::Name;
@@ -18,7 +20,10 @@ const EMPTY: &str = "it is empty; is a shell variable unset?";
 pub(super) fn name() -> impl TypedValueParser<Value = Name> {
     OsStringValueParser::new().try_map(|text: OsString| match text.to_string_lossy() {
         text if text.is_empty() => Err(EMPTY),
-        text if redact(&text) != text || text.starts_with("redis://") || text.starts_with("rediss://") => {
+        text if redact(&text) != text
+            || text.starts_with("redis://")
+            || text.starts_with("rediss://") =>
+        {
             Err("that is a URL, not a name; give it with --url")
         }
         _ => Ok(Name::from(text.into_encoded_bytes())),
@@ -26,7 +31,11 @@ pub(super) fn name() -> impl TypedValueParser<Value = Name> {
 }
 
 pub(super) fn text(text: &str) -> Result<String, &'static str> {
-    if text.is_empty() { Err(EMPTY) } else { Ok(text.to_owned()) }
+    if text.is_empty() {
+        Err(EMPTY)
+    } else {
+        Ok(text.to_owned())
+    }
 }
 
 pub(super) fn millis(text: &str) -> Result<i64, String> {
@@ -40,8 +49,13 @@ pub(super) fn positive_duration(text: &str) -> Result<Duration, String> {
 }
 
 fn seconds(text: &str) -> Result<i64, &'static str> {
-    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    duration.map(time::millis).ok_or("not a number of seconds; write it like 60 or 0.5")
+    let duration = text
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration
+        .map(time::millis)
+        .ok_or("not a number of seconds; write it like 60 or 0.5")
 }
 
 #[derive(Args)]
@@ -90,7 +104,13 @@ pub(super) struct Globals {
     #[arg(long, global = true, value_name = "NAME", requires = "sentinel", value_parser = text)]
     master: Option<String>,
     /// Sentinel's own password [default: $REDLQ_SENTINEL_PASSWORD]
-    #[arg(long, global = true, value_name = "PASSWORD", requires = "sentinel", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        global = true,
+        value_name = "PASSWORD",
+        requires = "sentinel",
+        allow_hyphen_values = true
+    )]
     sentinel_password: Option<String>,
     /// The longest wait for a connect or a reply
     #[arg(long, global = true, value_name = "DURATION", default_value = "5s", value_parser = positive_duration)]
@@ -100,7 +120,13 @@ pub(super) struct Globals {
     #[arg(long, global = true, value_name = "FILE", help_heading = "General")]
     pub config: Option<PathBuf>,
     /// When to colour the output; auto honours $NO_COLOR
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", help_heading = "General")]
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        help_heading = "General"
+    )]
     pub color: ColorChoice,
     /// Write without asking
     #[arg(short, long, global = true, help_heading = "General")]
@@ -111,7 +137,11 @@ pub(super) struct Globals {
 }
 
 fn host(value: &str) -> Result<String, &'static str> {
-    if value.contains(['/', '@']) { Err("that is not a host; give a URL with --url") } else { text(value) }
+    if value.contains(['/', '@']) {
+        Err("that is not a host; give a URL with --url")
+    } else {
+        text(value)
+    }
 }
 
 impl Globals {
@@ -157,7 +187,13 @@ pub(super) trait Formats: Send + Sync + 'static {
 #[derive(Args)]
 pub(super) struct Output<F: Formats> {
     /// How to print the result
-    #[arg(short, long, value_name = "FORMAT", default_value = "text", help_heading = "Output")]
+    #[arg(
+        short,
+        long,
+        value_name = "FORMAT",
+        default_value = "text",
+        help_heading = "Output"
+    )]
     #[arg(value_parser = PossibleValuesParser::new(F::NAMES.iter().copied()).try_map(|name| Format::from_str(&name, false)))]
     output: Format,
     /// The same as -o json
@@ -209,7 +245,9 @@ impl EntryThresholds {
     pub(super) fn overrides(&self) -> crate::policy::Overrides {
         crate::policy::Overrides {
             stale_after: self.stale_after.or(self.stale_after_seconds),
-            dead_after: self.dead_consumer_after.or(self.dead_consumer_after_seconds),
+            dead_after: self
+                .dead_consumer_after
+                .or(self.dead_consumer_after_seconds),
             poison: self.poison_threshold,
             ..<_>::default()
         }

@@ -11,7 +11,11 @@ use super::{Cli, completions};
 
 fn man_pages(command: &clap::Command, files: &mut BTreeMap<PathBuf, String>) {
     // The generator's own synopsis lists every flag, and none of their values.
-    let usage = command.clone().render_usage().to_string().replace("Usage: ", "");
+    let usage = command
+        .clone()
+        .render_usage()
+        .to_string()
+        .replace("Usage: ", "");
     let man = clap_mangen::Man::new(command.clone().override_usage(usage)).source("redlq");
     let mut page = Vec::new();
     man.render(&mut page).unwrap();
@@ -57,7 +61,8 @@ fn the_generated_files_are_current() {
             "{path:?} is stale; run `make generate`"
         );
     }
-    let committed = ["completions", "man"].map(|folder| fs::read_dir(root.join(folder)).unwrap().count());
+    let committed =
+        ["completions", "man"].map(|folder| fs::read_dir(root.join(folder)).unwrap().count());
     assert_eq!(
         committed.iter().sum::<usize>(),
         files.len(),

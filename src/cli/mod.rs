@@ -88,7 +88,9 @@ pub(crate) fn main() -> ExitCode {
         Command::Purge(command) => command.run(&session),
         Command::Restore(command) => command.run(&session),
         Command::Enforce(command) => command.run(&session),
-        Command::Completions { shell } => session.terminal.finish(&completions(shell), &Ending::default()),
+        Command::Completions { shell } => session
+            .terminal
+            .finish(&completions(shell), &Ending::default()),
     };
     code.into()
 }

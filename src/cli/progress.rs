@@ -33,7 +33,11 @@ impl<'a> Progress<'a> {
         } else {
             ProgressBar::no_length()
         };
-        Self { terminal, bar: bar.with_style(style("{spinner} {human_pos} entries {wide_msg}")), records }
+        Self {
+            terminal,
+            bar: bar.with_style(style("{spinner} {human_pos} entries {wide_msg}")),
+            records,
+        }
     }
 }
 
@@ -47,7 +51,8 @@ impl Sink for Progress<'_> {
     fn send(&mut self, event: &Event) -> Result<()> {
         match event {
             Event::Expected(entries) => {
-                self.bar.set_style(style("{bar:20} {human_pos}/{human_len} {wide_msg}"));
+                self.bar
+                    .set_style(style("{bar:20} {human_pos}/{human_len} {wide_msg}"));
                 self.bar.set_length(*entries);
                 if !self.bar.is_hidden() {
                     self.bar.enable_steady_tick(Duration::from_millis(200));
@@ -59,7 +64,9 @@ impl Sink for Progress<'_> {
             }
             Event::Waiting(wait) => {
                 self.terminal.flush();
-                self.bar.set_message(printable(&wait.as_ref().map(Worded::worded).unwrap_or_default()));
+                self.bar.set_message(printable(
+                    &wait.as_ref().map(Worded::worded).unwrap_or_default(),
+                ));
             }
             Event::Warning(warning) => self.bar.suspend(|| self.terminal.warn(&warning.worded())),
             Event::Record(record)

@@ -32,7 +32,9 @@ pub(super) struct ArchiveFlags {
 impl ArchiveFlags {
     /// The file that was asked for, if any.
     pub(super) fn named(&self) -> Result<Option<Place>> {
-        let Some(path) = &self.archive else { return Ok(None) };
+        let Some(path) = &self.archive else {
+            return Ok(None);
+        };
         let place = Place::File(path.clone());
         place.check()?;
         Ok(Some(place))
@@ -94,7 +96,11 @@ impl Purge {
             format: self.output.format(),
             intent: format!(
                 "purge {} of {}",
-                if self.all { "all" } else { "the selected entries" },
+                if self.all {
+                    "all"
+                } else {
+                    "the selected entries"
+                },
                 self.dlq
             ),
             dlq: Some(&self.dlq),

@@ -136,10 +136,17 @@ pub(super) struct Redrive {
 impl Redrive {
     fn options(&self) -> Result<redrive::Redrive> {
         let edits = Edits {
-            metadata: if self.keep_dead_letter { Metadata::Keep } else { Metadata::Remove },
+            metadata: if self.keep_dead_letter {
+                Metadata::Keep
+            } else {
+                Metadata::Remove
+            },
             bypass: self.bypass,
             strip: self.strip.clone(),
-            unwrap: self.unwrap.as_ref().map(|path| path.split('.').map(str::to_owned).collect()),
+            unwrap: self
+                .unwrap
+                .as_ref()
+                .map(|path| path.split('.').map(str::to_owned).collect()),
             transform: self.transform.clone(),
             retries: self.retries,
         };
@@ -173,8 +180,15 @@ impl Redrive {
 
     pub(super) fn run(&self, session: &Session) -> u8 {
         let options = self.options();
-        let how_many = self.max.map(|max| format!("up to {} of ", counted(max, "entry"))).unwrap_or_default();
-        let to = self.to.as_ref().map(|to| format!(" to {to}")).unwrap_or_default();
+        let how_many = self
+            .max
+            .map(|max| format!("up to {} of ", counted(max, "entry")))
+            .unwrap_or_default();
+        let to = self
+            .to
+            .as_ref()
+            .map(|to| format!(" to {to}"))
+            .unwrap_or_default();
         let writing = Writing {
             session,
             safety: &self.safety,

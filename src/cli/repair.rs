@@ -91,7 +91,9 @@ enum What {
         common: Common,
     },
     /// Delete idle consumers that hold nothing
-    #[command(after_help = "Examples:\n  redlq repair consumers orders billing --dead-consumer-after 1h")]
+    #[command(
+        after_help = "Examples:\n  redlq repair consumers orders billing --dead-consumer-after 1h"
+    )]
     Consumers {
         #[command(flatten)]
         subject: Subject,
@@ -133,38 +135,79 @@ impl Common {
 impl Repair {
     pub(super) fn run(self, session: &Session) -> u8 {
         let (subject, common, work, problem) = match self.what {
-            What::Orphans { subject, common } => (subject, common, "ack the orphans", Problem::Orphans),
-            What::Poison { subject, to, common } => {
-                (subject, common, "set aside the poison entries", Problem::Poison { to })
+            What::Orphans { subject, common } => {
+                (subject, common, "ack the orphans", Problem::Orphans)
             }
-            What::Consumers { subject, common } => {
-                (subject, common, "delete the idle, empty consumers", Problem::Consumers)
-            }
-            What::Stale { subject, consumer, claim_to, fan_out, common, .. } => {
+            What::Poison {
+                subject,
+                to,
+                common,
+            } => (
+                subject,
+                common,
+                "set aside the poison entries",
+                Problem::Poison { to },
+            ),
+            What::Consumers { subject, common } => (
+                subject,
+                common,
+                "delete the idle, empty consumers",
+                Problem::Consumers,
+            ),
+            What::Stale {
+                subject,
+                consumer,
+                claim_to,
+                fan_out,
+                common,
+                ..
+            } => {
                 let remedy = match claim_to {
                     Some(consumer) => StaleRemedy::ClaimTo(consumer),
                     None if fan_out => StaleRemedy::RequeueToAll,
                     None => StaleRemedy::Requeue,
                 };
-                (subject, common, "rescue the stale entries", Problem::Stale { owners: consumer, remedy })
+                (
+                    subject,
+                    common,
+                    "rescue the stale entries",
+                    Problem::Stale {
+                        owners: consumer,
+                        remedy,
+                    },
+                )
             }
             What::Reservations { key, abort, common } => {
                 let writing = common.writing(
                     session,
-                    format!("{} any interrupted move from {key}", if abort { "abort" } else { "finish" }),
+                    format!(
+                        "{} any interrupted move from {key}",
+                        if abort { "abort" } else { "finish" }
+                    ),
                 );
                 let stale_after = Thresholds::new(&common.thresholds.overrides(), None).stale_after;
-                let settlement = if abort { Settlement::Abort } else { Settlement::Finish };
-                let finished =
-                    writing.perform(Ok(repair::Reservations { key: key.clone(), settlement, stale_after }));
+                let settlement = if abort {
+                    Settlement::Abort
+                } else {
+                    Settlement::Finish
+                };
+                let finished = writing.perform(Ok(repair::Reservations {
+                    key: key.clone(),
+                    settlement,
+                    stale_after,
+                }));
                 return writing.print(&finished, Some(&key));
             }
         };
         let Subject { stream, group } = subject;
         let writing = common.writing(session, format!("{work} of {stream} / {group}"));
         let thresholds = common.thresholds.overrides();
-        let finished =
-            writing.perform(Ok(repair::Repair { stream: stream.clone(), group, problem, thresholds }));
+        let finished = writing.perform(Ok(repair::Repair {
+            stream: stream.clone(),
+            group,
+            problem,
+            thresholds,
+        }));
         writing.print(&finished, Some(&stream))
     }
 }

@@ -37,21 +37,33 @@ pub(super) struct Restore {
 
 impl Restore {
     pub(super) fn run(&self, session: &Session) -> u8 {
-        let archive = Archive::read(&self.file, &session.signals.cancel).map_err(anyhow::Error::from);
+        let archive =
+            Archive::read(&self.file, &session.signals.cancel).map_err(anyhow::Error::from);
         let contents = archive.as_ref().ok().map(|archive| &archive.contents);
         let keys: Vec<_> = match &self.to {
             Some(to) => vec![to.clone()],
-            None => contents.iter().flat_map(|contents| contents.keys.keys().cloned()).collect(),
+            None => contents
+                .iter()
+                .flat_map(|contents| contents.keys.keys().cloned())
+                .collect(),
         };
         let names: Vec<_> = keys.iter().map(ToString::to_string).collect();
-        let to = if keys.is_empty() { String::new() } else { format!(" to {}", names.join(", ")) };
+        let to = if keys.is_empty() {
+            String::new()
+        } else {
+            format!(" to {}", names.join(", "))
+        };
         let count = counted(contents.map_or(0, |contents| contents.count), "entry");
         let writing = Writing {
             session,
             safety: &self.safety,
             format: self.output.format(),
             intent: format!("restore {count} from {}{to}", self.file.display()),
-            dlq: if let [only] = &keys[..] { Some(only) } else { None },
+            dlq: if let [only] = &keys[..] {
+                Some(only)
+            } else {
+                None
+            },
             bounded: false,
             repeats: false,
             rerun: if self.again {

@@ -15,7 +15,9 @@ use crate::select::{CauseId, Selection};
 use crate::time;
 
 fn glob(pattern: &str) -> Result<GlobMatcher, String> {
-    let glob = GlobBuilder::new(&text(pattern)?).backslash_escape(true).build();
+    let glob = GlobBuilder::new(&text(pattern)?)
+        .backslash_escape(true)
+        .build();
     glob.map(|glob| glob.compile_matcher())
         .map_err(|error| format!("not a glob: {}; an example is 'shop.*'", error.kind()))
 }
@@ -23,22 +25,33 @@ fn glob(pattern: &str) -> Result<GlobMatcher, String> {
 fn regex(pattern: &str) -> Result<Regex, String> {
     Regex::new(&text(pattern)?).map_err(|error| {
         let error = error.to_string();
-        let why = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
-        format!("not a valid regex: {why}; put a backslash before brackets that are meant literally")
+        let why = error
+            .lines()
+            .last()
+            .unwrap_or_default()
+            .trim_start_matches("error: ");
+        format!(
+            "not a valid regex: {why}; put a backslash before brackets that are meant literally"
+        )
     })
 }
 
 fn cause(text: &str) -> Result<CauseId, String> {
-    text.parse().map_err(|why| format!("{why}; copy one from `redlq triage`"))
+    text.parse()
+        .map_err(|why| format!("{why}; copy one from `redlq triage`"))
 }
 
 fn mapping(pair: &str) -> Result<Mapping, String> {
-    let (role, name) = pair.split_once('=').ok_or("write it as ROLE=NAME, like error=last_error")?;
+    let (role, name) = pair
+        .split_once('=')
+        .ok_or("write it as ROLE=NAME, like error=last_error")?;
     Mapping::parse(role, name)
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Selection (different flags must all match; repeats of one are alternatives)")]
+#[command(
+    next_help_heading = "Selection (different flags must all match; repeats of one are alternatives)"
+)]
 pub(super) struct Select {
     /// The entry's id, as triage shows it
     #[arg(long, value_parser = text)]
@@ -91,7 +104,10 @@ impl Select {
     }
 
     pub(super) fn selection(&self) -> Result<Selection> {
-        let (since, until) = (self.since.iter().min().copied(), self.until.iter().max().copied());
+        let (since, until) = (
+            self.since.iter().min().copied(),
+            self.until.iter().max().copied(),
+        );
         ensure!(
             since.zip(until).is_none_or(|(since, until)| since <= until),
             "--since is later than --until, so nothing could be selected; swap them"
@@ -113,7 +129,11 @@ impl Select {
 
     pub(super) fn reading(&self) -> Reading {
         let format = framework::names().find(|name| Some(*name) == self.format.as_deref());
-        Reading { format, mapping: self.field.iter().cloned().collect(), must_exist: self.must_exist }
+        Reading {
+            format,
+            mapping: self.field.iter().cloned().collect(),
+            must_exist: self.must_exist,
+        }
     }
 
     /// The flags that read a DLQ this same way, on which its causes depend.

@@ -38,7 +38,12 @@ impl Session {
                 .with_timer(tracing_subscriber::fmt::time::uptime())
                 .init();
         }
-        Self { terminal: Terminal::new(globals.color), globals, signals: Signals::watch(), quiet: false }
+        Self {
+            terminal: Terminal::new(globals.color),
+            globals,
+            signals: Signals::watch(),
+            quiet: false,
+        }
     }
 
     pub(super) fn says_yes(&self) -> bool {
@@ -46,7 +51,11 @@ impl Session {
     }
 
     pub(super) fn policy(&self) -> Result<Policy> {
-        let from_env = || std::env::var_os("REDLQ_CONFIG").filter(|path| !path.is_empty()).map(PathBuf::from);
+        let from_env = || {
+            std::env::var_os("REDLQ_CONFIG")
+                .filter(|path| !path.is_empty())
+                .map(PathBuf::from)
+        };
         if let Some(path) = self.globals.config.clone().or_else(from_env) {
             return Ok(Policy::load(&path)?);
         }
@@ -64,24 +73,36 @@ impl Session {
     }
 
     pub(super) fn connect(&self) -> Result<Reader> {
-        let endpoint = Endpoint::resolve(&self.globals.connect_options(), |name| std::env::var(name).ok())?;
+        let endpoint = Endpoint::resolve(&self.globals.connect_options(), |name| {
+            std::env::var(name).ok()
+        })?;
         Ok(Reader::connect(&endpoint).map_err(Error::from)?)
     }
 
     pub(super) fn client<'a>(&'a self, policy: &'a Policy, sink: &'a mut dyn Sink) -> Client<'a> {
-        Client { policy, cancel: &self.signals.cancel, sink }
+        Client {
+            policy,
+            cancel: &self.signals.cancel,
+            sink,
+        }
     }
 
     /// A page that opens with the server and database.
     pub(super) fn page(&self, reader: &Reader) -> Page {
         let mut page = self.terminal.page();
-        page.styled(0, Style::new().dimmed(), format!("Server {}", reader.endpoint().describe()));
+        page.styled(
+            0,
+            Style::new().dimmed(),
+            format!("Server {}", reader.endpoint().describe()),
+        );
         page
     }
 
     /// The ending of a command that failed before it had a report.
     pub(super) fn failure(&self, error: &anyhow::Error) -> Ending {
-        let message = error.downcast_ref::<Error>().map_or_else(|| format!("{error:#}"), Worded::worded);
+        let message = error
+            .downcast_ref::<Error>()
+            .map_or_else(|| format!("{error:#}"), Worded::worded);
         Ending::failed(redact(&message)).after(self.signals.received())
     }
 

@@ -18,7 +18,10 @@ impl Signals {
     /// The first signal asks to stop after the batch in flight; a second ends the process at once.
     /// Where a handler can't be set, the signal simply kills, which is safe too.
     pub(super) fn watch() -> Self {
-        let signals = Self { cancel: Cancel::default(), number: Arc::default() };
+        let signals = Self {
+            cancel: Cancel::default(),
+            number: Arc::default(),
+        };
         for signal in [SIGINT, SIGTERM] {
             let _ = flag::register_conditional_default(signal, signals.cancel.flag());
             signals.cancel_on(signal);
@@ -42,7 +45,9 @@ impl Signals {
     }
 
     pub(super) fn received(&self) -> Option<u8> {
-        u8::try_from(self.number.load(Ordering::SeqCst)).ok().filter(|&number| number != 0)
+        u8::try_from(self.number.load(Ordering::SeqCst))
+            .ok()
+            .filter(|&number| number != 0)
     }
 }
 
@@ -51,8 +56,9 @@ impl Signals {
 #[cfg(unix)]
 fn is_ignored(signal: i32) -> bool {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let mask =
-        status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    let mask = status
+        .lines()
+        .find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
     match mask {
         Some(mask) => mask & (1 << (signal - 1)) != 0,
         None => !std::io::IsTerminal::is_terminal(&std::io::stderr()),

@@ -37,9 +37,13 @@ impl Status {
             "nothing to show; name a key, or give --match '*' or a policy file that declares queues (--config)"
         );
         let reader = session.connect()?;
-        let status = status::Status { keys: self.keys.clone(), patterns: self.patterns.clone() };
+        let status = status::Status {
+            keys: self.keys.clone(),
+            patterns: self.patterns.clone(),
+        };
         let report = status.read(&reader, session.client(&policy, &mut ()));
-        let ending = Ending::new(&report.errors, &report.warnings).after(session.signals.received());
+        let ending =
+            Ending::new(&report.errors, &report.warnings).after(session.signals.received());
         let result = match self.output.format() {
             Format::Json => json::status::render(&report, &ending),
             _ => {
@@ -52,11 +56,16 @@ impl Status {
     }
 
     pub(super) fn run(&self, session: &Session) -> u8 {
-        self.status(session)
-            .unwrap_or_else(|error| session.fail(&error, |ending| failure(self.output.format(), ending)))
+        self.status(session).unwrap_or_else(|error| {
+            session.fail(&error, |ending| failure(self.output.format(), ending))
+        })
     }
 }
 
 pub(super) fn failure(format: Format, ending: &Ending) -> String {
-    if format == Format::Json { json::status::render(&Report::default(), ending) } else { String::new() }
+    if format == Format::Json {
+        json::status::render(&Report::default(), ending)
+    } else {
+        String::new()
+    }
 }

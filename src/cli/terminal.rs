@@ -58,7 +58,11 @@ impl Terminal {
         } else {
             self.color
         };
-        if choice == anstream::ColorChoice::Never { plain(page) } else { page.finish() }
+        if choice == anstream::ColorChoice::Never {
+            plain(page)
+        } else {
+            page.finish()
+        }
     }
 
     /// Says whether stdout still takes output.
@@ -71,7 +75,11 @@ impl Terminal {
     }
 
     fn keep(&self, written: io::Result<()>) -> bool {
-        self.broken.set(self.broken.get().or(written.err().map(|error| error.kind())));
+        self.broken.set(
+            self.broken
+                .get()
+                .or(written.err().map(|error| error.kind())),
+        );
         self.broken.get().is_none()
     }
 
@@ -105,13 +113,20 @@ impl Terminal {
         for warning in &ending.warnings {
             self.warn(warning);
         }
-        let unwritten = self.broken.get().filter(|&kind| kind != io::ErrorKind::BrokenPipe);
-        let unwritten =
-            unwritten.map(|kind| format!("can't write the result: {kind}; check where the output goes"));
+        let unwritten = self
+            .broken
+            .get()
+            .filter(|&kind| kind != io::ErrorKind::BrokenPipe);
+        let unwritten = unwritten
+            .map(|kind| format!("can't write the result: {kind}; check where the output goes"));
         for error in ending.errors.iter().chain(&unwritten) {
             self.notice("error", Style::new().red().bold(), error);
         }
-        if unwritten.is_some() { FAILED } else { ending.exit_code }
+        if unwritten.is_some() {
+            FAILED
+        } else {
+            ending.exit_code
+        }
     }
 }
 

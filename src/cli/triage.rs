@@ -58,8 +58,9 @@ impl Triage {
         }
         if dlqs.is_empty() {
             let queue = std::env::var_os("QUEUE").filter(|queue| !queue.is_empty());
-            let queue = queue
-                .context("no DLQ is named; give its key, like `redlq triage orders.dlq`, or set QUEUE")?;
+            let queue = queue.context(
+                "no DLQ is named; give its key, like `redlq triage orders.dlq`, or set QUEUE",
+            )?;
             dlqs.push(Name::from(queue.into_encoded_bytes()).with_suffix(".dlq"));
         }
         let summarises = matches!(self.output.format(), Format::Text | Format::Json);
@@ -79,28 +80,40 @@ impl Triage {
     }
 
     fn triage(&self, session: &Session) -> Result<u8> {
-        let (options, format, terminal) = (self.options()?, self.output.format(), &session.terminal);
+        let (options, format, terminal) =
+            (self.options()?, self.output.format(), &session.terminal);
         let policy = session.policy()?;
         let mut reader = session.connect()?;
         let mut left = self.limit.unwrap_or(usize::MAX);
         let mut stream = |entry: &Document| {
             let printed = left > 0
-                && terminal.print(&if format == Format::Csv { csv::row(entry) } else { json::line(entry) });
+                && terminal.print(&if format == Format::Csv {
+                    csv::row(entry)
+                } else {
+                    json::line(entry)
+                });
             left = left.saturating_sub(1);
-            if printed { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if printed {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
         };
         if format == Format::Csv {
             terminal.print(&csv::header());
         }
-        let listener =
-            matches!(format, Format::Jsonl | Format::Csv).then_some(&mut stream as triage::Listener);
+        let listener = matches!(format, Format::Jsonl | Format::Csv)
+            .then_some(&mut stream as triage::Listener);
         let report = options.read(&mut reader, session.client(&policy, &mut ()), listener);
-        let ending = Ending::new(&report.errors, &report.warnings).after(session.signals.received());
+        let ending =
+            Ending::new(&report.errors, &report.warnings).after(session.signals.received());
         let result = match format {
             Format::Text => {
                 let mut page = session.page(&reader);
-                let context =
-                    self.select.layout_flags().then(&CommandLine::reaching(&policy, &reader.endpoint()));
+                let context = self
+                    .select
+                    .layout_flags()
+                    .then(&CommandLine::reaching(&policy, &reader.endpoint()));
                 text::triage::render(&mut page, &report, &options, &context);
                 terminal.for_stdout(page)
             }
@@ -110,8 +123,9 @@ impl Triage {
     }
 
     pub(super) fn run(&self, session: &Session) -> u8 {
-        self.triage(session)
-            .unwrap_or_else(|error| session.fail(&error, |ending| failure(self.output.format(), ending)))
+        self.triage(session).unwrap_or_else(|error| {
+            session.fail(&error, |ending| failure(self.output.format(), ending))
+        })
     }
 }
 

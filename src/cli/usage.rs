@@ -28,18 +28,34 @@ fn value_of<'a>(args: &'a [String], long: &str, short: Option<&str>) -> Option<&
 }
 
 pub(super) fn report(error: &clap::Error, args: &[OsString]) -> u8 {
-    if matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) {
+    if matches!(
+        error.kind(),
+        ErrorKind::DisplayHelp | ErrorKind::DisplayVersion
+    ) {
         let _ = error.print();
         return 0;
     }
-    let args: Vec<_> = args.iter().skip(1).map(|arg| arg.to_string_lossy().into_owned()).collect();
+    let args: Vec<_> = args
+        .iter()
+        .skip(1)
+        .map(|arg| arg.to_string_lossy().into_owned())
+        .collect();
     let terminal = Terminal::new(ColorChoice::Auto);
     let text = redact(&error.render().to_string());
-    terminal.tell(&text.lines().map(|line| printable(line) + "\n").collect::<String>());
+    terminal.tell(
+        &text
+            .lines()
+            .map(|line| printable(line) + "\n")
+            .collect::<String>(),
+    );
 
-    let asked = value_of(&args, "--output", Some("-o")).and_then(|name| Format::from_str(name, false).ok());
-    let format =
-        asked.unwrap_or(if args.iter().any(|arg| arg == "--json") { Format::Json } else { Format::Text });
+    let asked =
+        value_of(&args, "--output", Some("-o")).and_then(|name| Format::from_str(name, false).ok());
+    let format = asked.unwrap_or(if args.iter().any(|arg| arg == "--json") {
+        Format::Json
+    } else {
+        Format::Text
+    });
     let cause = text
         .split("\n\n")
         .next()
@@ -49,15 +65,23 @@ pub(super) fn report(error: &clap::Error, args: &[OsString]) -> u8 {
         .collect::<Vec<_>>()
         .join(" ");
     let ending = Ending::failed(format!("{cause}; see --help"));
-    let commands = ["audit", "triage", "status", "enforce", "redrive", "repair", "purge", "restore"];
-    let result = match args.iter().find(|arg| commands.contains(&arg.as_str())).map(String::as_str) {
+    let commands = [
+        "audit", "triage", "status", "enforce", "redrive", "repair", "purge", "restore",
+    ];
+    let result = match args
+        .iter()
+        .find(|arg| commands.contains(&arg.as_str()))
+        .map(String::as_str)
+    {
         Some("audit") => {
             let result = audit::failure(format, ending);
             // Left alone, the file would go on saying that all is well.
             match value_of(&args, "--outfile", None)
                 .filter(|path| !path.starts_with('-') && format != Format::Text)
             {
-                Some(path) if audit::write_atomically(Path::new(path), &result).is_ok() => String::new(),
+                Some(path) if audit::write_atomically(Path::new(path), &result).is_ok() => {
+                    String::new()
+                }
                 _ => result,
             }
         }
@@ -66,5 +90,11 @@ pub(super) fn report(error: &clap::Error, args: &[OsString]) -> u8 {
         Some("enforce") => enforce::failure(format, &ending),
         _ => consent::failure(format, &ending),
     };
-    terminal.finish(&result, &Ending { exit_code: FAILED, ..Ending::default() })
+    terminal.finish(
+        &result,
+        &Ending {
+            exit_code: FAILED,
+            ..Ending::default()
+        },
+    )
 }

@@ -25,10 +25,16 @@ impl Candidate<'_> {
     pub(crate) fn claimed(&self) -> Option<Skip> {
         match self.standing {
             Standing::Any => None,
-            Standing::Finished => {
-                self.claims.on(self.entry).next().map(|(group, _)| Skip::Unread(group.clone()))
-            }
-            Standing::Unread => self.claims.handed_to(self.entry).cloned().map(Skip::HandedOut),
+            Standing::Finished => self
+                .claims
+                .on(self.entry)
+                .next()
+                .map(|(group, _)| Skip::Unread(group.clone())),
+            Standing::Unread => self
+                .claims
+                .handed_to(self.entry)
+                .cloned()
+                .map(Skip::HandedOut),
         }
     }
 }
@@ -44,7 +50,11 @@ pub(crate) struct Target {
 impl Target {
     /// A destination that no gate needs to know more about.
     pub(crate) fn plain(destination: Destination) -> Arc<Self> {
-        Arc::new(Self { destination, stream: None, places: Places::default() })
+        Arc::new(Self {
+            destination,
+            stream: None,
+            places: Places::default(),
+        })
     }
 }
 
@@ -79,7 +89,11 @@ impl Step {
     }
 
     pub(crate) fn publishing(self, body: Body, to: &Arc<Target>) -> Self {
-        Self { to: Some(Arc::clone(to)), body: Some(body), ..self }
+        Self {
+            to: Some(Arc::clone(to)),
+            body: Some(body),
+            ..self
+        }
     }
 
     pub(crate) fn destination(&self) -> Option<&Destination> {
@@ -88,7 +102,9 @@ impl Step {
 
     /// Whether both steps can be in one batch.
     pub(super) fn goes_with(&self, other: &Self) -> bool {
-        self.action == other.action && self.take == other.take && self.destination() == other.destination()
+        self.action == other.action
+            && self.take == other.take
+            && self.destination() == other.destination()
     }
 }
 
@@ -133,12 +149,21 @@ pub(crate) struct Decision {
 
 impl Decision {
     pub(crate) fn step(&self) -> Option<&Step> {
-        if let Verdict::Write(step) = &self.verdict { Some(step) } else { None }
+        if let Verdict::Write(step) = &self.verdict {
+            Some(step)
+        } else {
+            None
+        }
     }
 }
 
 impl From<Verdict> for Decision {
     fn from(verdict: Verdict) -> Self {
-        Self { verdict, letter: None, route: None, notes: Vec::new() }
+        Self {
+            verdict,
+            letter: None,
+            route: None,
+            notes: Vec::new(),
+        }
     }
 }

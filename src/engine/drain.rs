@@ -38,7 +38,12 @@ pub(crate) fn drain(
 
 impl Drain<'_> {
     pub(crate) fn new() -> Self {
-        Self { gates: Vec::new(), counting: Counting::Exact, overtaken: false, unjudged: Unjudged::default() }
+        Self {
+            gates: Vec::new(),
+            counting: Counting::Exact,
+            overtaken: false,
+            unjudged: Unjudged::default(),
+        }
     }
 
     /// `decide` must be pure: it runs ahead on another thread, and its decision may be thrown away.
@@ -52,7 +57,11 @@ impl Drain<'_> {
         for gate in &mut self.gates {
             outcome = outcome.and_then(|()| gate.finish(run));
         }
-        for warning in walk.warning().into_iter().chain(std::mem::take(&mut self.unjudged).warnings()) {
+        for warning in walk
+            .warning()
+            .into_iter()
+            .chain(std::mem::take(&mut self.unjudged).warnings())
+        {
             run.warn(warning);
         }
         outcome
@@ -83,22 +92,39 @@ impl Drain<'_> {
             for gate in &mut self.gates {
                 gate.screen(run, &page, &mut decisions)?;
             }
-            let is_last = decisions.last().is_some_and(|last| matches!(last.verdict, Verdict::End));
+            let is_last = decisions
+                .last()
+                .is_some_and(|last| matches!(last.verdict, Verdict::End));
             let goes_on = !is_last && decisions.len() == page.entries.len();
-            let next = if goes_on { walk.read_ahead(run, &page)? } else { None };
+            let next = if goes_on {
+                walk.read_ahead(run, &page)?
+            } else {
+                None
+            };
 
             // While the server writes this page, another thread decides on the next. The scripts
             // check every entry again, so it does not matter that those are stale by their turn.
             let mut writer = PageWriter::new(&page, &decisions, &mut self.gates, self.counting);
             let (end, next_decisions) = thread::scope(|scope| {
                 let deciding = next.as_ref().and_then(|next| {
-                    thread::Builder::new().spawn_scoped(scope, || decide_page(next, cancel, decide)).ok()
+                    thread::Builder::new()
+                        .spawn_scoped(scope, || decide_page(next, cancel, decide))
+                        .ok()
                 });
-                (writer.write(run), deciding.and_then(|thread| thread.join().ok()))
+                (
+                    writer.write(run),
+                    deciding.and_then(|thread| thread.join().ok()),
+                )
             });
             let (end, presence) = (end?, writer.presence);
             if end == PageEnd::Shifted {
-                walk.reread(run, presence.iter().filter(|&&entry| entry == Presence::Taken).count() as u64)?;
+                walk.reread(
+                    run,
+                    presence
+                        .iter()
+                        .filter(|&&entry| entry == Presence::Taken)
+                        .count() as u64,
+                )?;
                 continue;
             }
             for decision in &decisions {
@@ -141,14 +167,22 @@ fn decide_page(
         if cancel.is_requested() {
             break;
         }
-        if entry.stream_id().is_some_and(|id| page.reserved.contains(&id)) {
+        if entry
+            .stream_id()
+            .is_some_and(|id| page.reserved.contains(&id))
+        {
             decisions.push(Verdict::PASS.into());
             continue;
         }
-        let decision =
-            decide(Candidate { entry, claims: &page.claims, standing: page.source.standing, from_here });
+        let decision = decide(Candidate {
+            entry,
+            claims: &page.claims,
+            standing: page.source.standing,
+            from_here,
+        });
         from_here = from_here.saturating_sub(1);
-        let is_last = matches!(decision.verdict, Verdict::End) || decision.verdict.fatal().is_some();
+        let is_last =
+            matches!(decision.verdict, Verdict::End) || decision.verdict.fatal().is_some();
         decisions.push(decision);
         if is_last {
             break;

@@ -48,7 +48,13 @@ impl<'a, 'g> PageWriter<'a, 'g> {
         gates: &'a mut [Box<dyn Gate + 'g>],
         counting: Counting,
     ) -> Self {
-        Self { page, decisions, gates, counting, presence: vec![Presence::Stays; decisions.len()] }
+        Self {
+            page,
+            decisions,
+            gates,
+            counting,
+            presence: vec![Presence::Stays; decisions.len()],
+        }
     }
 
     /// Each destination gets its entries in order.
@@ -61,10 +67,12 @@ impl<'a, 'g> PageWriter<'a, 'g> {
                     skips.push((at, skip.clone()));
                     continue;
                 }
-                Verdict::Write(step) => match lanes.iter_mut().find(|lane| lane[0].1.goes_with(step)) {
-                    Some(lane) => lane.push((at, step)),
-                    None => lanes.push(vec![(at, step)]),
-                },
+                Verdict::Write(step) => {
+                    match lanes.iter_mut().find(|lane| lane[0].1.goes_with(step)) {
+                        Some(lane) => lane.push((at, step)),
+                        None => lanes.push(vec![(at, step)]),
+                    }
+                }
                 Verdict::Pass(_) | Verdict::End => {}
             }
             for note in &decision.notes {
@@ -79,7 +87,11 @@ impl<'a, 'g> PageWriter<'a, 'g> {
         for lane in lanes {
             let mut steps = Vec::with_capacity(lane.len());
             for (at, step) in lane {
-                match self.gates.iter().find_map(|gate| gate.veto(&self.decisions[at])) {
+                match self
+                    .gates
+                    .iter()
+                    .find_map(|gate| gate.veto(&self.decisions[at]))
+                {
                     Some(skip) => skips.push((at, skip)),
                     None => steps.push((at, step)),
                 }
@@ -114,7 +126,9 @@ impl<'a, 'g> PageWriter<'a, 'g> {
                 return Ok(PageEnd::Stopped);
             }
             let (batch, rest) = steps.split_at(admitted);
-            let Some((fates, then)) = self.write_batch(run, batch)? else { return Ok(PageEnd::Shifted) };
+            let Some((fates, then)) = self.write_batch(run, batch)? else {
+                return Ok(PageEnd::Shifted);
+            };
             self.account(run, batch, &fates);
             if let Some(error) = run.sink_error.take().or(then.map(Error::from)) {
                 return Err(error);
@@ -144,7 +158,10 @@ impl<'a, 'g> PageWriter<'a, 'g> {
     fn batch<'s>(&'s self, steps: &[Placed<'s>]) -> Batch<'s> {
         let (mut items, mut seen, mut taken) = (Vec::with_capacity(steps.len()), 0, 0);
         for &(at, step) in steps {
-            taken += self.presence[seen..at].iter().filter(|&&entry| entry != Presence::Stays).count() as u64;
+            taken += self.presence[seen..at]
+                .iter()
+                .filter(|&&entry| entry != Presence::Stays)
+                .count() as u64;
             seen = at;
             let entry = &self.page.entries[at];
             let locator = match &entry.locator {
@@ -152,7 +169,14 @@ impl<'a, 'g> PageWriter<'a, 'g> {
                 Locator::Index(index) => Locator::Index(index - taken),
                 other => other.clone(),
             };
-            let Step { body, original, guard, mark, effects, .. } = step;
+            let Step {
+                body,
+                original,
+                guard,
+                mark,
+                effects,
+                ..
+            } = step;
             items.push(Item {
                 locator,
                 entry,
@@ -164,7 +188,12 @@ impl<'a, 'g> PageWriter<'a, 'g> {
             });
         }
         let first = steps[0].1;
-        Batch { source: &self.page.source, take: &first.take, to: first.destination(), items }
+        Batch {
+            source: &self.page.source,
+            take: &first.take,
+            to: first.destination(),
+            items,
+        }
     }
 
     /// Archives and writes one batch. The result is `None` if the page must be read again.
@@ -175,10 +204,15 @@ impl<'a, 'g> PageWriter<'a, 'g> {
     ) -> Result<Option<(Vec<Fate>, Option<StoreError>)>> {
         let batch = self.batch(steps);
         batch.check(run.reader)?;
-        let Some(writer) = run.writer else { return Ok(Some((vec![Fate::Taken(None); steps.len()], None))) };
+        let Some(writer) = run.writer else {
+            return Ok(Some((vec![Fate::Taken(None); steps.len()], None)));
+        };
         let entries = batch.items.iter().map(|item| item.entry);
-        let archived =
-            run.archive.as_mut().map(|archive| archive.append(&batch.source.key, entries)).transpose()?;
+        let archived = run
+            .archive
+            .as_mut()
+            .map(|archive| archive.append(&batch.source.key, entries))
+            .transpose()?;
 
         let outcome = writer.commit(&Write::Batch(&batch));
         for settled in writer.take_settled() {
@@ -187,7 +221,9 @@ impl<'a, 'g> PageWriter<'a, 'g> {
         if let (Some(archive), Some(numbers)) = (&mut run.archive, archived) {
             match &outcome {
                 Ok(Outcome::Done { fates, .. }) => {
-                    let stayed = numbers.zip(fates).filter(|(_, fate)| **fate == Fate::NotTaken);
+                    let stayed = numbers
+                        .zip(fates)
+                        .filter(|(_, fate)| **fate == Fate::NotTaken);
                     archive.retract(stayed.map(|(number, _)| number).collect())?;
                 }
                 Ok(Outcome::Shifted) => archive.withdraw(numbers)?,
@@ -198,15 +234,18 @@ impl<'a, 'g> PageWriter<'a, 'g> {
         match outcome {
             Ok(Outcome::Done { fates, then }) => Ok(Some((fates, then))),
             Ok(Outcome::Shifted) => Ok(None),
-            Ok(Outcome::Unknown(_)) if self.counting == Counting::Roughly && run.archive.is_none() => {
+            Ok(Outcome::Unknown(_))
+                if self.counting == Counting::Roughly && run.archive.is_none() =>
+            {
                 run.warn(Warning::CountsInDoubt);
                 let stayed = container(batch.source.kind).still_holds(run.reader, &batch)?;
                 Ok((!stayed).then(|| (vec![Fate::Unconfirmed; steps.len()], None)))
             }
             Err(error) if !error.may_have_written() => Err(error.into()),
-            Ok(Outcome::Unknown(cause)) | Err(cause) => {
-                Err(Error::InDoubt { cause: cause.into(), count: steps.len() as u64 })
-            }
+            Ok(Outcome::Unknown(cause)) | Err(cause) => Err(Error::InDoubt {
+                cause: cause.into(),
+                count: steps.len() as u64,
+            }),
         }
     }
 
@@ -220,7 +259,10 @@ impl<'a, 'g> PageWriter<'a, 'g> {
             action: first.action,
             to: to.clone(),
         };
-        run.emit(Event::Done(flow, fates.len() as u64 - count(Fate::NotTaken)));
+        run.emit(Event::Done(
+            flow,
+            fates.len() as u64 - count(Fate::NotTaken),
+        ));
         if let unconfirmed @ 1.. = count(Fate::Unconfirmed) {
             run.emit(Event::Unconfirmed(unconfirmed));
             run.warn(Warning::Unconfirmed);
@@ -241,7 +283,11 @@ impl<'a, 'g> PageWriter<'a, 'g> {
                 gate.passed(&self.page.entries[at], &self.decisions[at], new_id);
             }
             if run.sink_wants_records() || run.report().wants_move() {
-                let record = Record { new_id, destination: to.clone(), ..self.record(at, step.action) };
+                let record = Record {
+                    new_id,
+                    destination: to.clone(),
+                    ..self.record(at, step.action)
+                };
                 run.emit(Event::Record(record.into()));
             }
         }
@@ -250,10 +296,17 @@ impl<'a, 'g> PageWriter<'a, 'g> {
 
     fn report_skip(&self, run: &mut Run, at: usize, skip: Skip) {
         if run.sink_wants_records() {
-            let record = Record { skip: Some(skip.clone()), ..self.record(at, Action::Skipped) };
+            let record = Record {
+                skip: Some(skip.clone()),
+                ..self.record(at, Action::Skipped)
+            };
             run.emit(Event::Record(record.into()));
         }
-        run.emit(Event::Skipped { skip, count: 1, id: Some(self.page.entries[at].id()) });
+        run.emit(Event::Skipped {
+            skip,
+            count: 1,
+            id: Some(self.page.entries[at].id()),
+        });
     }
 
     fn record(&self, at: usize, outcome: Action) -> Record {

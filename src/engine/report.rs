@@ -96,7 +96,9 @@ impl Report {
             }
             Event::Remaining(count) => self.remaining = Some(count),
             Event::Cancelled => self.cancelled = true,
-            Event::Warning(warning) => add_once(&mut self.warnings, &mut self.more_warnings, warning),
+            Event::Warning(warning) => {
+                add_once(&mut self.warnings, &mut self.more_warnings, warning)
+            }
             Event::Failed(error) => add_once(&mut self.errors, &mut self.more_errors, error),
         }
     }
@@ -112,8 +114,15 @@ impl Report {
 
     fn tally(&mut self, skip: Skip) -> &mut SkipTally {
         let code = skip.code();
-        let same = self.skips.iter().position(|tally| tally.skip.as_ref() == Some(&skip));
-        let rest = || self.skips.iter().position(|tally| tally.skip.is_none() && tally.code == code);
+        let same = self
+            .skips
+            .iter()
+            .position(|tally| tally.skip.as_ref() == Some(&skip));
+        let rest = || {
+            self.skips
+                .iter()
+                .position(|tally| tally.skip.is_none() && tally.code == code)
+        };
         let at = same.or_else(rest).unwrap_or(self.skips.len());
         if at == self.skips.len() {
             self.skips.push(SkipTally {
@@ -127,7 +136,11 @@ impl Report {
     }
 
     pub(crate) fn count(&self, wanted: impl Fn(&Flow) -> bool) -> u64 {
-        self.flows.iter().filter(|(flow, _)| wanted(flow)).map(|(_, count)| count).sum()
+        self.flows
+            .iter()
+            .filter(|(flow, _)| wanted(flow))
+            .map(|(_, count)| count)
+            .sum()
     }
 
     /// Duplicates that were only acked do not count.

@@ -7,7 +7,9 @@ use crate::archive::{ArchiveWriter, Place};
 use crate::framework::{Dlq, Reading};
 use crate::model::{Error, Fault, Name, Result, StreamId, Warning};
 use crate::policy::Policy;
-use crate::store::{self, Extent, Outcome, Reader, Settled, Settlement, Write, Writer, query, stream};
+use crate::store::{
+    self, Extent, Outcome, Reader, Settled, Settlement, Write, Writer, query, stream,
+};
 
 pub(crate) struct Run<'a> {
     pub reader: &'a Reader,
@@ -45,7 +47,11 @@ impl<'a> Run<'a> {
         agreed: Option<Extent>,
         sink: &'a mut dyn Sink,
     ) -> Self {
-        Self { writer: Some(writer), agreed, ..Self::dry(writer.reader(), policy, sink) }
+        Self {
+            writer: Some(writer),
+            agreed,
+            ..Self::dry(writer.reader(), policy, sink)
+        }
     }
 
     /// Does the work, and reports what it did even if it failed half-way.
@@ -58,7 +64,10 @@ impl<'a> Run<'a> {
         if self.reader.is_cancelled() {
             self.emit(Event::Cancelled);
         }
-        Report { dry_run: self.is_dry(), ..self.report }
+        Report {
+            dry_run: self.is_dry(),
+            ..self.report
+        }
     }
 
     /// Does a part of the work whose failure need not stop the rest.
@@ -119,7 +128,8 @@ impl<'a> Run<'a> {
     /// Reports what that DLQ holds now, or would hold.
     pub(crate) fn count_remaining(&mut self, dlq: &Dlq) {
         if self.is_dry() {
-            let gone = self.report.count(|_| true) + self.reserved(&dlq.key, StreamId::MIN).len() as u64;
+            let gone =
+                self.report.count(|_| true) + self.reserved(&dlq.key, StreamId::MIN).len() as u64;
             self.emit(Event::Remaining(dlq.extent.length.saturating_sub(gone)));
         } else if let Ok(length) = self.reader.ask(query::length(&dlq.key, dlq.extent.kind)) {
             self.emit(Event::Remaining(length.saturating_sub(dlq.handled)));
@@ -129,13 +139,19 @@ impl<'a> Run<'a> {
     /// Makes a write that is about no entries. A dry run leaves it out.
     pub(crate) fn commit(&self, write: &Write) -> store::Result<()> {
         match self.writer.map(|writer| writer.commit(write)).transpose()? {
-            Some(Outcome::Done { then: Some(error), .. }) => Err(error),
+            Some(Outcome::Done {
+                then: Some(error), ..
+            }) => Err(error),
             _ => Ok(()),
         }
     }
 
     /// Ends the reservation that is open on `key`, and says how it ended.
-    pub(crate) fn settle(&self, key: &Name, settlement: Settlement) -> store::Result<Option<Settled>> {
+    pub(crate) fn settle(
+        &self,
+        key: &Name,
+        settlement: Settlement,
+    ) -> store::Result<Option<Settled>> {
         self.commit(&Write::Settle(key, settlement))?;
         Ok(self.writer.and_then(|writer| writer.take_settled().pop()))
     }
@@ -145,7 +161,10 @@ impl<'a> Run<'a> {
         let open = match self.reader.ask(query::reservation(key)) {
             // Every script looks again before it takes anything.
             Err(error) if error.fault() == Fault::Denied => {
-                self.warn(Warning::unchecked(format!("{key} for an open reservation"), error));
+                self.warn(Warning::unchecked(
+                    format!("{key} for an open reservation"),
+                    error,
+                ));
                 None
             }
             open => open?,
@@ -154,7 +173,11 @@ impl<'a> Run<'a> {
         if self.is_dry() {
             self.reserved.insert(key.clone(), self.still_queued(key)?);
             self.emit(Event::Resumed(open.count));
-            self.warn(Warning::PlanBesideReservation { from: key.clone(), to: open.to, count: open.count });
+            self.warn(Warning::PlanBesideReservation {
+                from: key.clone(),
+                to: open.to,
+                count: open.count,
+            });
         } else if let Some(settled) = self.settle(key, Settlement::Finish)? {
             self.note_settled(settled);
         }
@@ -165,9 +188,10 @@ impl<'a> Run<'a> {
     fn still_queued(&self, key: &Name) -> Result<BTreeSet<StreamId>> {
         let ids = self.reader.ask(query::reserved_entries(key))?;
         let mut queued = BTreeSet::new();
-        for (&id, exists) in
-            ids.iter().zip(self.reader.ask_all(ids.iter().map(|&id| stream::exists(key, id))))
-        {
+        for (&id, exists) in ids.iter().zip(
+            self.reader
+                .ask_all(ids.iter().map(|&id| stream::exists(key, id))),
+        ) {
             if exists? {
                 queued.insert(id);
             }
@@ -177,13 +201,30 @@ impl<'a> Run<'a> {
 
     /// The entries of `key`, from `first` on, that a real run would have moved in `resume`.
     pub(super) fn reserved(&self, key: &Name, first: StreamId) -> BTreeSet<StreamId> {
-        self.reserved.get(key).into_iter().flat_map(|ids| ids.range(first..)).copied().collect()
+        self.reserved
+            .get(key)
+            .into_iter()
+            .flat_map(|ids| ids.range(first..))
+            .copied()
+            .collect()
     }
 
-    pub(super) fn note_settled(&mut self, Settled { count, to, given_back, .. }: Settled) {
+    pub(super) fn note_settled(
+        &mut self,
+        Settled {
+            count,
+            to,
+            given_back,
+            ..
+        }: Settled,
+    ) {
         match given_back {
             None => self.emit(Event::Resumed(count)),
-            Some(why) => self.warn(Warning::ReservationGivenBack { to, count, why: why.into() }),
+            Some(why) => self.warn(Warning::ReservationGivenBack {
+                to,
+                count,
+                why: why.into(),
+            }),
         }
     }
 }

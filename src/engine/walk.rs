@@ -7,7 +7,9 @@ use super::{Candidate, Run, Verdict, drain};
 use crate::framework::Dlq;
 use crate::model::{ContainerKind, Entry, Error, Name, Purpose, Result, StreamId, Warning};
 use crate::store::stream::Pending;
-use crate::store::{Claims, PendingWalk, Scanner, Source, Span, Standing, Stream, container, query};
+use crate::store::{
+    Claims, PendingWalk, Scanner, Source, Span, Standing, Stream, container, query,
+};
 
 /// How often in a row a page may shift, with nothing taken by anyone, before the run gives up.
 const SHIFTS: u32 = 500;
@@ -26,7 +28,13 @@ pub(crate) struct Page {
 
 impl Page {
     pub(crate) fn new(source: Source, entries: Vec<Entry>, claims: Claims) -> Self {
-        Self { source, entries, claims, reserved: BTreeSet::new(), from_here: 0 }
+        Self {
+            source,
+            entries,
+            claims,
+            reserved: BTreeSet::new(),
+            from_here: 0,
+        }
     }
 }
 
@@ -98,22 +106,34 @@ impl Scan {
 
     /// Fills in [`Candidate::from_here`]. Other runs may be at work, so the length is read anew for each page.
     pub(crate) fn counting(self) -> Self {
-        Self { counts: true, ..self }
+        Self {
+            counts: true,
+            ..self
+        }
     }
 
     fn length(&self, run: &Run) -> Result<u64> {
-        Ok(run.reader.ask(query::length(&self.source.key, self.source.kind))?)
+        Ok(run
+            .reader
+            .ask(query::length(&self.source.key, self.source.kind))?)
     }
 
     fn page(&self, run: &Run, entries: Vec<Entry>) -> Result<Option<Page>> {
-        let Some(first) = entries.first() else { return Ok(None) };
+        let Some(first) = entries.first() else {
+            return Ok(None);
+        };
         let reserved = run.reserved(&self.source.key, first.stream_id().unwrap_or(StreamId::MAX));
-        let mut page = Page { reserved, ..Page::new(self.source.clone(), entries, Claims::default()) };
+        let mut page = Page {
+            reserved,
+            ..Page::new(self.source.clone(), entries, Claims::default())
+        };
         if self.has_groups {
             page.claims = Claims::read(run.reader, &self.source.key, &page.entries)?;
         }
         if self.counts {
-            page.from_here = self.length(run)?.saturating_sub(self.left_behind + page.reserved.len() as u64);
+            page.from_here = self
+                .length(run)?
+                .saturating_sub(self.left_behind + page.reserved.len() as u64);
         }
         Ok(Some(page))
     }
@@ -138,8 +158,12 @@ impl Walk for Scan {
     }
 
     fn pass(&mut self, examined: &[Entry], presence: &[Presence]) {
-        self.scanner.pass(examined, |at| presence[at] != Presence::Stays);
-        self.left_behind += presence.iter().filter(|&&entry| entry == Presence::Stays).count() as u64;
+        self.scanner
+            .pass(examined, |at| presence[at] != Presence::Stays);
+        self.left_behind += presence
+            .iter()
+            .filter(|&&entry| entry == Presence::Stays)
+            .count() as u64;
         self.length_at_shift = u64::MAX;
     }
 
@@ -179,8 +203,12 @@ pub(crate) fn drain_pending(
             .next_page(run.reader, &wanted)?
             .map(|(entries, claims)| Page::new(source, entries, claims)))
     };
-    drain(run, &mut walk, move |Candidate { entry, claims, .. }| match claims.on(entry).next() {
-        Some((_, Some(row))) => decide(row, entry).into(),
-        _ => Verdict::PASS.into(),
-    })
+    drain(
+        run,
+        &mut walk,
+        move |Candidate { entry, claims, .. }| match claims.on(entry).next() {
+            Some((_, Some(row))) => decide(row, entry).into(),
+            _ => Verdict::PASS.into(),
+        },
+    )
 }

@@ -6,8 +6,11 @@ use crate::model::Skip;
 
 /// The wrapped job, if `job` is ActiveJob's wrapper.
 pub(super) fn wrapped<'a>(job: &Object<'a>) -> Option<Object<'a>> {
-    let [only] = job.get("args")?.elements()[..] else { return None };
-    only.object().filter(|inner| inner.has("job_class") && inner.has("arguments"))
+    let [only] = job.get("args")?.elements()[..] else {
+        return None;
+    };
+    only.object()
+        .filter(|inner| inner.has("job_class") && inner.has("arguments"))
 }
 
 /// The arguments that the application gave.
@@ -19,9 +22,13 @@ pub(super) fn arguments<'a>(job: &Object<'a>) -> Option<Value<'a>> {
 pub(super) fn renewed_args(job: &Object, edits: &Edits) -> Result<Vec<u8>, Skip> {
     let arguments = edits.transformed(arguments(job).ok_or_else(super::unreadable)?.0.to_vec())?;
     if !arguments.starts_with(b"[") {
-        return Err(Skip::TransformFailed("a job's arguments must stay an array".into()));
+        return Err(Skip::TransformFailed(
+            "a job's arguments must stay an array".into(),
+        ));
     }
-    let Some(inner) = wrapped(job) else { return Ok(arguments) };
+    let Some(inner) = wrapped(job) else {
+        return Ok(arguments);
+    };
     let mut edit = Edit::of(&inner);
     edit.replace("arguments", &arguments);
     edit.replace("executions", b"0");
@@ -31,6 +38,10 @@ pub(super) fn renewed_args(job: &Object, edits: &Edits) -> Result<Vec<u8>, Skip>
 
 /// A backtrace, which Ruby gives as an array of lines.
 pub(super) fn stack(lines: Value) -> Option<String> {
-    let lines: Vec<_> = lines.elements().into_iter().filter_map(Value::text).collect();
+    let lines: Vec<_> = lines
+        .elements()
+        .into_iter()
+        .filter_map(Value::text)
+        .collect();
     (!lines.is_empty()).then(|| lines.join("\n"))
 }

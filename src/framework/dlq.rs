@@ -126,13 +126,19 @@ impl Dlq {
     }
 
     pub(crate) fn has_groups(&self) -> bool {
-        self.stream.as_ref().is_some_and(|stream| !stream.groups.is_empty())
+        self.stream
+            .as_ref()
+            .is_some_and(|stream| !stream.groups.is_empty())
     }
 
     pub(crate) fn scanner(&self, mut span: Span, purpose: Purpose) -> Scanner {
         if self.standing == Standing::Unread
-            && let Some(end) =
-                self.stream.iter().flat_map(|stream| &stream.groups).map(|group| group.cursor).max()
+            && let Some(end) = self
+                .stream
+                .iter()
+                .flat_map(|stream| &stream.groups)
+                .map(|group| group.cursor)
+                .max()
         {
             span = Span::After(Extent { end, ..self.extent });
         }
@@ -145,7 +151,9 @@ impl Dlq {
 
     /// The writes that delete a job's other keys along with the entry, unless it must stay.
     pub(crate) fn removal(&self, entry: &Entry) -> Result<Vec<Effect>, Skip> {
-        let (Some(jobs), Some(job)) = (self.context.jobs(), entry.body.job()) else { return Ok(Vec::new()) };
+        let (Some(jobs), Some(job)) = (self.context.jobs(), entry.body.job()) else {
+            return Ok(Vec::new());
+        };
         Ok([Effect::deleting(job), jobs.removal(&self.key, job)?].concat())
     }
 
@@ -155,11 +163,17 @@ impl Dlq {
 
     /// When the entry reached the DLQ. Where the container does not record that, it is the time of failure.
     pub(crate) fn arrival(&self, entry: &Entry) -> Option<i64> {
-        entry.arrived().or_else(|| self.decode(entry, Detail::Summary).failed_at)
+        entry
+            .arrived()
+            .or_else(|| self.decode(entry, Detail::Summary).failed_at)
     }
 
     pub(crate) fn source(&self) -> Source {
         let wake_list = self.context.wake_list.clone();
-        Source { wake_list, standing: self.standing, ..Source::new(&self.key, self.extent.kind) }
+        Source {
+            wake_list,
+            standing: self.standing,
+            ..Source::new(&self.key, self.extent.kind)
+        }
     }
 }

@@ -32,7 +32,9 @@ const BYPASS_UNREAD: &str = "only BabelQueue's SDK acts on the marker by itself;
 
 impl Edits {
     pub(super) fn strips(&self, name: &[u8]) -> bool {
-        self.strip.iter().any(|stripped| stripped.as_bytes() == name)
+        self.strip
+            .iter()
+            .any(|stripped| stripped.as_bytes() == name)
     }
 
     pub(crate) fn rewrites(&self) -> bool {
@@ -51,18 +53,26 @@ impl Edits {
 
     /// The value at the path to unwrap. A string that holds JSON is stepped into.
     pub(super) fn unwrapped(&self, document: &[u8]) -> Result<Vec<u8>, Skip> {
-        let Some(path) = &self.unwrap else { return Ok(document.to_vec()) };
+        let Some(path) = &self.unwrap else {
+            return Ok(document.to_vec());
+        };
         let step = |value: Vec<u8>, key: &String| {
             let inner = Object::parse(&value)?.get(key)?;
             let content = inner.content();
-            Some(if Object::parse(&content).is_some() { content.into_owned() } else { inner.0.to_vec() })
+            Some(if Object::parse(&content).is_some() {
+                content.into_owned()
+            } else {
+                inner.0.to_vec()
+            })
         };
         let found = path.iter().try_fold(document.to_vec(), step);
         found.ok_or_else(|| Skip::NothingToUnwrap(path.join(".")))
     }
 
     pub(super) fn transformed(&self, payload: Vec<u8>) -> Result<Vec<u8>, Skip> {
-        let Some(program) = &self.transform else { return Ok(payload) };
+        let Some(program) = &self.transform else {
+            return Ok(payload);
+        };
         program.single(&payload).map_err(|failure| match failure {
             Failure::Failed(why) => Skip::TransformFailed(why),
             Failure::Runaway(limit) => Skip::Fatal(Error::Runaway(limit).into()),
@@ -84,8 +94,10 @@ impl Edits {
     /// A JSON object of headers, stripped and marked as asked. `None` if it is not an object.
     pub(super) fn json_headers(&self, headers: Option<Value>) -> Option<Vec<u8>> {
         // PHP writes an empty map as `[]`.
-        let headers =
-            headers.filter(|value| !matches!(value.0, b"null" | b"[]")).unwrap_or(Value(b"{}")).object()?;
+        let headers = headers
+            .filter(|value| !matches!(value.0, b"null" | b"[]"))
+            .unwrap_or(Value(b"{}"))
+            .object()?;
         let mut edit = Edit::of(&headers);
         edit.remove(|header| self.strips(&header.key));
         if self.bypass && (self.strips(BYPASS.as_bytes()) || headers.text(BYPASS).is_none()) {
@@ -97,10 +109,16 @@ impl Edits {
     /// A poison message goes out as its exact original bytes, or not at all.
     pub(super) fn verbatim(&self, body: Body) -> Result<Replay, Skip> {
         if self.rewrites() {
-            return Err(Skip::NotEditable("it can only be re-published as its exact bytes"));
+            return Err(Skip::NotEditable(
+                "it can only be re-published as its exact bytes",
+            ));
         }
-        let warning = Warning::Bypass("entries that are re-published as their exact bytes get no marker");
-        Ok(Replay { warnings: Vec::from_iter(self.bypass.then_some(warning)), ..body.into() })
+        let warning =
+            Warning::Bypass("entries that are re-published as their exact bytes get no marker");
+        Ok(Replay {
+            warnings: Vec::from_iter(self.bypass.then_some(warning)),
+            ..body.into()
+        })
     }
 }
 
@@ -118,9 +136,18 @@ pub(super) fn mark_bypass(pairs: &mut Vec<Field>) {
 
 /// The fields, with a new value for the last one of this name: the one that was decoded.
 pub(super) fn with_field(fields: &[Field], name: &str, mut value: Vec<u8>) -> Vec<Field> {
-    let last = fields.iter().rposition(|(field, _)| field == name.as_bytes());
+    let last = fields
+        .iter()
+        .rposition(|(field, _)| field == name.as_bytes());
     let field = |(at, (name, old)): (usize, &Field)| {
-        (name.clone(), if Some(at) == last { std::mem::take(&mut value) } else { old.clone() })
+        (
+            name.clone(),
+            if Some(at) == last {
+                std::mem::take(&mut value)
+            } else {
+                old.clone()
+            },
+        )
     };
     fields.iter().enumerate().map(field).collect()
 }

@@ -95,7 +95,10 @@ pub(crate) trait Jobs: Framework {
 impl dyn Jobs {
     pub(crate) fn layout(&'static self, dlq: &Name, purpose: Purpose) -> Parts {
         let dlq = dlq.clone();
-        Parts { layout: Box::new(move |job| self.parts(&dlq, job)), purpose }
+        Parts {
+            layout: Box::new(move |job| self.parts(&dlq, job)),
+            purpose,
+        }
     }
 
     /// Whether the DLQ is this framework's, by its key and a sample of its entries.
@@ -103,7 +106,9 @@ impl dyn Jobs {
         let queue = dlq
             .stream
             .as_ref()
-            .map_or(Queue::new(&dlq.key, dlq.extent.kind), |stream| Queue::of_stream(stream, &[]));
+            .map_or(Queue::new(&dlq.key, dlq.extent.kind), |stream| {
+                Queue::of_stream(stream, &[])
+            });
         match dlq.context.forced {
             _ if !self.may_own(&queue) => return Ok(false),
             Some(name) => return Ok(name == self.name()),
@@ -112,12 +117,24 @@ impl dyn Jobs {
         let mut trial = dlq.clone();
         trial.context.claimed = Some(self.name());
         let mut sample = Vec::new();
-        for span in [Span::Oldest(SAMPLE), Span::Recent { since: 0, count: SAMPLE }] {
+        for span in [
+            Span::Oldest(SAMPLE),
+            Span::Recent {
+                since: 0,
+                count: SAMPLE,
+            },
+        ] {
             let (mut scanner, mut seen) = (trial.scanner(span, Purpose::Show), 0);
             while sample.is_empty() && seen < SAMPLE {
                 let page = scanner.next_page(reader)?;
-                seen += if page.is_empty() { SAMPLE } else { page.len() as u64 };
-                let letters = page.iter().map(|entry| trial.decode(entry, super::Detail::Summary));
+                seen += if page.is_empty() {
+                    SAMPLE
+                } else {
+                    page.len() as u64
+                };
+                let letters = page
+                    .iter()
+                    .map(|entry| trial.decode(entry, super::Detail::Summary));
                 sample.extend(letters.filter(|letter| letter.problem.is_none()));
             }
         }
@@ -132,21 +149,33 @@ impl dyn Jobs {
         to_group: Option<&Name>,
     ) -> Option<JobOption> {
         let given = [
-            (JobOption::To, to.is_some() && self.naming() == Naming::Nothing),
+            (
+                JobOption::To,
+                to.is_some() && self.naming() == Naming::Nothing,
+            ),
             (JobOption::ToGroup, to_group.is_some()),
             (JobOption::Bypass, edits.bypass),
             (JobOption::KeepMetadata, edits.metadata == Metadata::Keep),
             (JobOption::Strip, !edits.strip.is_empty()),
             (JobOption::Unwrap, edits.unwrap.is_some()),
-            (JobOption::Retries, edits.retries.is_some() && !self.takes_retries()),
+            (
+                JobOption::Retries,
+                edits.retries.is_some() && !self.takes_retries(),
+            ),
         ];
-        given.into_iter().find(|(_, is_refused)| *is_refused).map(|(option, _)| option)
+        given
+            .into_iter()
+            .find(|(_, is_refused)| *is_refused)
+            .map(|(option, _)| option)
     }
 }
 
 /// A job that goes back through these writes. `shown` is what the plan shows of it.
 pub(super) fn requeued(shown: Vec<u8>, effects: Vec<Effect>) -> Replay {
-    Replay { effects, ..Body::Element(shown).into() }
+    Replay {
+        effects,
+        ..Body::Element(shown).into()
+    }
 }
 
 pub(super) fn held_back(code: &'static str, why: impl Into<String>) -> Skip {
@@ -156,8 +185,11 @@ pub(super) fn held_back(code: &'static str, why: impl Into<String>) -> Skip {
 /// Ends a run that was asked to rewrite a payload which is not JSON.
 pub(super) fn not_json(what: &str) -> Skip {
     Skip::Fatal(
-        Error::NotHonoured { option: JobOption::Transform, what: format!("{what}, which is not JSON") }
-            .into(),
+        Error::NotHonoured {
+            option: JobOption::Transform,
+            what: format!("{what}, which is not JSON"),
+        }
+        .into(),
     )
 }
 
@@ -173,7 +205,10 @@ pub(super) fn missing(job: &Job) -> DeadLetter {
 }
 
 pub(super) fn invalid(what: &str) -> DeadLetter {
-    DeadLetter { problem: Some(format!("it is not a valid {what}")), ..DeadLetter::default() }
+    DeadLetter {
+        problem: Some(format!("it is not a valid {what}")),
+        ..DeadLetter::default()
+    }
 }
 
 /// The fields of the job's hash, but for those that are shown elsewhere or are binary.

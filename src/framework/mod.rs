@@ -70,7 +70,12 @@ pub(crate) struct Replay {
 
 impl From<Body> for Replay {
     fn from(body: Body) -> Self {
-        Self { body, warnings: Vec::new(), changes: None, effects: Vec::new() }
+        Self {
+            body,
+            warnings: Vec::new(),
+            changes: None,
+            effects: Vec::new(),
+        }
     }
 }
 
@@ -138,7 +143,12 @@ pub(crate) trait Framework: Sync {
 
     /// The dead letters that the framework's own retry took from `dlq` and has not settled.
     /// Those that it took before `stale_from` count as abandoned.
-    fn borrowed(&self, _reader: &Reader, _dlq: &Name, _stale_from: i64) -> store::Result<Option<Borrowed>> {
+    fn borrowed(
+        &self,
+        _reader: &Reader,
+        _dlq: &Name,
+        _stale_from: i64,
+    ) -> store::Result<Option<Borrowed>> {
         Ok(None)
     }
 
@@ -168,7 +178,11 @@ pub(crate) fn job_frameworks() -> impl Iterator<Item = &'static dyn Jobs> {
 
 /// The framework that decoded this letter.
 pub(crate) fn of(letter: &DeadLetter) -> &'static dyn Framework {
-    FRAMEWORKS.iter().copied().find(|framework| framework.name() == letter.format).unwrap_or(&raw::Raw)
+    FRAMEWORKS
+        .iter()
+        .copied()
+        .find(|framework| framework.name() == letter.format)
+        .unwrap_or(&raw::Raw)
 }
 
 fn decode_as(
@@ -177,7 +191,12 @@ fn decode_as(
     context: &Context,
     detail: Detail,
 ) -> Option<DeadLetter> {
-    framework.decode(body, context, detail).map(|letter| DeadLetter { format: framework.name(), ..letter })
+    framework
+        .decode(body, context, detail)
+        .map(|letter| DeadLetter {
+            format: framework.name(),
+            ..letter
+        })
 }
 
 /// This never fails: an entry that can't be decoded comes back with its `problem`.
@@ -190,7 +209,11 @@ pub(crate) fn decode(entry: &Entry, context: &Context, detail: Detail) -> DeadLe
 
 fn decode_body(body: &Body, context: &Context, detail: Detail) -> DeadLetter {
     if let Some(problem) = past_limits(body) {
-        return DeadLetter { format: raw::Raw.name(), problem: Some(problem), ..DeadLetter::default() };
+        return DeadLetter {
+            format: raw::Raw.name(),
+            problem: Some(problem),
+            ..DeadLetter::default()
+        };
     }
     for framework in FRAMEWORKS {
         if context.format().is_none_or(|name| name == framework.name())
@@ -198,14 +221,21 @@ fn decode_body(body: &Body, context: &Context, detail: Detail) -> DeadLetter {
         {
             // Jobs of different types often have the same arguments, and the ledger must tell them apart.
             if framework.jobs().is_some() {
-                letter.beside_payload.extend(letter.kind.clone().map(|kind| ("type".into(), kind.into())));
+                letter
+                    .beside_payload
+                    .extend(letter.kind.clone().map(|kind| ("type".into(), kind.into())));
             }
             return letter;
         }
     }
-    let problem =
-        format!("not in the {} format that the DLQ is read in", context.format().unwrap_or_default());
-    DeadLetter { problem: Some(problem), ..raw::letter(body) }
+    let problem = format!(
+        "not in the {} format that the DLQ is read in",
+        context.format().unwrap_or_default()
+    );
+    DeadLetter {
+        problem: Some(problem),
+        ..raw::letter(body)
+    }
 }
 
 /// Why the entry is too large to decode or re-publish, if it is.
@@ -213,7 +243,10 @@ fn past_limits(body: &Body) -> Option<String> {
     if body.fields().len() > limits::FIELDS {
         Some(format!("more fields than the limit of {}", limits::FIELDS))
     } else if body.size() > limits::ENTRY_BYTES {
-        Some(format!("larger than the limit of {} MiB", limits::ENTRY_BYTES >> 20))
+        Some(format!(
+            "larger than the limit of {} MiB",
+            limits::ENTRY_BYTES >> 20
+        ))
     } else {
         None
     }
@@ -241,7 +274,10 @@ pub(crate) fn replay(
             return Err(Skip::Empty);
         }
     }
-    Ok(Replay { body: publishable(replay.body)?, ..replay })
+    Ok(Replay {
+        body: publishable(replay.body)?,
+        ..replay
+    })
 }
 
 /// For a `replay` whose entry no longer parses as it did in `decode`, which pure functions rule out.

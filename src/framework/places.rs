@@ -18,7 +18,13 @@ pub(crate) struct Queue<'a> {
 
 impl<'a> Queue<'a> {
     pub(crate) fn new(key: &'a Name, kind: ContainerKind) -> Self {
-        Self { key, kind, groups: &[], consumers: &[], field_names: &[] }
+        Self {
+            key,
+            kind,
+            groups: &[],
+            consumers: &[],
+            field_names: &[],
+        }
     }
 
     pub(crate) fn of_stream(stream: &'a Stream, groups: &'a [Name]) -> Self {

@@ -2,7 +2,15 @@
 
 use crate::model::Name;
 
-const DLQ_SUFFIXES: [&str; 7] = [":dlq", ".dlq", "-dlq", "_dlq", ":dead", ":dead_letter", ":dead-letter"];
+const DLQ_SUFFIXES: [&str; 7] = [
+    ":dlq",
+    ".dlq",
+    "-dlq",
+    "_dlq",
+    ":dead",
+    ":dead_letter",
+    ":dead-letter",
+];
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Route {
@@ -17,15 +25,28 @@ pub(crate) struct Route {
 
 impl Route {
     pub(crate) fn trusted(key: Name) -> Self {
-        Self { key, is_trusted: true, needs_retry_group: false, is_job_queue: false }
+        Self {
+            key,
+            is_trusted: true,
+            needs_retry_group: false,
+            is_job_queue: false,
+        }
     }
 
     pub(super) fn job_queue(key: Name) -> Self {
-        Self { is_job_queue: true, ..Self::trusted(key) }
+        Self {
+            is_job_queue: true,
+            ..Self::trusted(key)
+        }
     }
 
     pub(crate) fn untrusted(key: impl AsRef<[u8]>) -> Self {
-        Self { key: key.as_ref().into(), is_trusted: false, needs_retry_group: false, is_job_queue: false }
+        Self {
+            key: key.as_ref().into(),
+            is_trusted: false,
+            needs_retry_group: false,
+            is_job_queue: false,
+        }
     }
 }
 
@@ -40,7 +61,14 @@ pub(crate) fn queue_of(dlq: &Name) -> Option<Name> {
 
 /// The keys that the failures of `queue` would go to, judging by its name alone.
 pub(crate) fn likely_dlqs(queue: &Name) -> Vec<Name> {
-    let mut dlqs: Vec<_> = DLQ_SUFFIXES.iter().map(|suffix| queue.with_suffix(suffix)).collect();
-    dlqs.extend(queue.without_suffix(".retry").map(|stem| stem.with_suffix(".dlq")));
+    let mut dlqs: Vec<_> = DLQ_SUFFIXES
+        .iter()
+        .map(|suffix| queue.with_suffix(suffix))
+        .collect();
+    dlqs.extend(
+        queue
+            .without_suffix(".retry")
+            .map(|stem| stem.with_suffix(".dlq")),
+    );
     dlqs
 }

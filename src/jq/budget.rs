@@ -58,7 +58,10 @@ fn stack_position() -> usize {
 
 /// Gives the program that runs next on this thread a whole budget.
 pub(super) fn renew() {
-    SPENT.set(Spent { stack_start: stack_position(), ..Spent::default() });
+    SPENT.set(Spent {
+        stack_start: stack_position(),
+        ..Spent::default()
+    });
 }
 
 /// The limit that the latest program passed, if it did.
@@ -93,7 +96,10 @@ pub(super) fn with_ticks(source: &str) -> String {
     find_definitions(&Lexer::new(source).lex().unwrap_or_default(), &mut colons);
     let mut program = source.to_owned();
     for colon in colons.into_iter().rev() {
-        program.insert_str(colon.as_ptr().addr() - source.as_ptr().addr() + colon.len(), " _tick | ");
+        program.insert_str(
+            colon.as_ptr().addr() - source.as_ptr().addr() + colon.len(),
+            " _tick | ",
+        );
     }
     program
 }

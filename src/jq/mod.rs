@@ -40,17 +40,25 @@ impl Jq {
         if source.trim().is_empty() {
             return Err("the jq program is empty; is a shell variable unset?".into());
         }
-        let definitions = jaq_core::defs().chain(jaq_std::defs()).chain(jaq_json::defs());
-        let definitions =
-            definitions.chain(load::parse(budget::DEFINITIONS, |parser| parser.defs()).unwrap_or_default());
+        let definitions = jaq_core::defs()
+            .chain(jaq_std::defs())
+            .chain(jaq_json::defs());
+        let definitions = definitions
+            .chain(load::parse(budget::DEFINITIONS, |parser| parser.defs()).unwrap_or_default());
         let spend = native::run::<JustLut<Val>>(("_spend", native::v(0), |_| {
-            Box::new(std::iter::once(if budget::spend() { Ok(Val::Null) } else { Err(Exn::halt(1)) }))
+            Box::new(std::iter::once(if budget::spend() {
+                Ok(Val::Null)
+            } else {
+                Err(Exn::halt(1))
+            }))
         }));
         // The environment holds passwords, which must reach neither output nor messages.
         let functions = jaq_core::funs()
             .chain(jaq_std::funs())
             .chain(jaq_json::funs())
-            .filter(|function: &native::Fun<JustLut<Val>>| !matches!(function.0, "env" | "fromjson"))
+            .filter(|function: &native::Fun<JustLut<Val>>| {
+                !matches!(function.0, "env" | "fromjson")
+            })
             .chain([
                 spend,
                 native::run::<JustLut<Val>>(("fromjson", native::v(0), |call| {
@@ -59,13 +67,25 @@ impl Jq {
             ]);
         let (arena, code) = (Arena::default(), budget::with_ticks(source));
         let modules = Loader::new(definitions)
-            .load(&arena, File { code: &code, path: () })
+            .load(
+                &arena,
+                File {
+                    code: &code,
+                    path: (),
+                },
+            )
             .map_err(|errors| invalid(errors.first().and_then(|(_, error)| syntax_error(error))))?;
-        let filter = Compiler::default().with_funs(functions).compile(modules).map_err(|errors| {
-            let first = errors.first().and_then(|(_, undefined)| undefined.first());
-            invalid(first.map(|(name, what)| format!("no {} is called {name}", what.as_str())))
-        })?;
-        Ok(Self { source: source.to_owned(), filter: Arc::new(filter) })
+        let filter = Compiler::default()
+            .with_funs(functions)
+            .compile(modules)
+            .map_err(|errors| {
+                let first = errors.first().and_then(|(_, undefined)| undefined.first());
+                invalid(first.map(|(name, what)| format!("no {} is called {name}", what.as_str())))
+            })?;
+        Ok(Self {
+            source: source.to_owned(),
+            filter: Arc::new(filter),
+        })
     }
 
     /// Whether any result is neither `false` nor `null`, as with jq's `select`.
@@ -81,20 +101,31 @@ impl Jq {
             _ => return Err(Failure::Failed("it gave more than one value".into())),
         };
         // jaq has values that JSON lacks: byte strings, and keys that are not strings.
-        json::shape(&value).map(|_| value).ok_or_else(|| Failure::Failed("its result is not JSON".into()))
+        json::shape(&value)
+            .map(|_| value)
+            .ok_or_else(|| Failure::Failed("its result is not JSON".into()))
     }
 
     /// The first `results` of those that are `wanted`.
-    fn run(&self, input: &[u8], results: usize, wanted: fn(&Val) -> bool) -> Result<Vec<Val>, Failure> {
+    fn run(
+        &self,
+        input: &[u8],
+        results: usize,
+        wanted: fn(&Val) -> bool,
+    ) -> Result<Vec<Val>, Failure> {
         let input = parse(input).map_err(|why| Failure::Failed(format!("its input {why}")))?;
         budget::renew();
         let context = Ctx::<JustLut<Val>>::new(&self.filter.lut, Vars::new([]));
         let outputs = self.filter.id.run((context, input));
-        let outputs = outputs.filter(|output| output.as_ref().map_or(true, wanted)).take(results);
-        outputs.collect::<Result<_, _>>().map_err(|exception| match (budget::passed(), exception.get_err()) {
-            (Some(limit), _) => Failure::Runaway(limit),
-            (None, Ok(error)) => Failure::Failed(clipped(&error.to_string(), 120)),
-            (None, Err(_)) => Failure::Failed("it halted".into()),
+        let outputs = outputs
+            .filter(|output| output.as_ref().map_or(true, wanted))
+            .take(results);
+        outputs.collect::<Result<_, _>>().map_err(|exception| {
+            match (budget::passed(), exception.get_err()) {
+                (Some(limit), _) => Failure::Runaway(limit),
+                (None, Ok(error)) => Failure::Failed(clipped(&error.to_string(), 120)),
+                (None, Err(_)) => Failure::Failed("it halted".into()),
+            }
         })
     }
 }
@@ -129,8 +160,12 @@ fn invalid(detail: Option<String>) -> String {
 
 fn syntax_error(error: &load::Error<&str>) -> Option<String> {
     let (expected, found) = match error {
-        load::Error::Lex(errors) => errors.first().map(|(expected, found)| (expected.as_str(), *found))?,
-        load::Error::Parse(errors) => errors.first().map(|(expected, found)| (expected.as_str(), *found))?,
+        load::Error::Lex(errors) => errors
+            .first()
+            .map(|(expected, found)| (expected.as_str(), *found))?,
+        load::Error::Parse(errors) => errors
+            .first()
+            .map(|(expected, found)| (expected.as_str(), *found))?,
         load::Error::Io(_) => return Some("modules can't be imported".into()),
     };
     Some(match found {
@@ -154,16 +189,22 @@ mod tests {
             run("[limit(2; repeat(1)), range(2), (0 | until(. > 2; . + 1))]").unwrap(),
             b"[1,1,0,1,3]"
         );
-        assert_eq!(run(r#"try "\(def f: 1 + f; f)" catch 0"#), Err(Failure::Runaway("1 MiB of recursion")));
+        assert_eq!(
+            run(r#"try "\(def f: 1 + f; f)" catch 0"#),
+            Err(Failure::Runaway("1 MiB of recursion"))
+        );
     }
 
     #[test]
     fn a_document_inside_a_string_is_held_to_the_limits() {
-        let run = |program: &str, text: &str| Jq::compile(program).unwrap().single(&json::quote(text));
+        let run =
+            |program: &str, text: &str| Jq::compile(program).unwrap().single(&json::quote(text));
         assert_eq!(run("fromjson.a", r#"{"a":1.10}"#).unwrap(), b"1.10");
         assert_eq!(run("tonumber", "007").unwrap(), b"7");
         let deep = "[".repeat(100_000) + &"]".repeat(100_000);
-        assert!(matches!(run("fromjson", &deep), Err(Failure::Failed(why)) if why.contains("nested deeper")));
+        assert!(
+            matches!(run("fromjson", &deep), Err(Failure::Failed(why)) if why.contains("nested deeper"))
+        );
         assert!(run("tonumber", &deep[..100_000]).is_err());
     }
 }

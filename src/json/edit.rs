@@ -23,7 +23,11 @@ pub(crate) struct Edit<'o, 'a> {
 
 impl<'o, 'a> Edit<'o, 'a> {
     pub(crate) fn of(object: &'o Object<'a>) -> Self {
-        Self { object, changes: vec![Change::Keep; object.members.len()], appended: Vec::new() }
+        Self {
+            object,
+            changes: vec![Change::Keep; object.members.len()],
+            appended: Vec::new(),
+        }
     }
 
     pub(crate) fn remove(&mut self, unwanted: impl Fn(&Member) -> bool) {
@@ -78,14 +82,19 @@ impl<'o, 'a> Edit<'o, 'a> {
                 // A member goes with the comma before it; leading members with the one after.
                 Change::Remove if any_kept => splices.push((members[at - 1].span.end..end, b"")),
                 Change::Remove => {
-                    splices.push((start..members.get(at + 1).map_or(end, |next| next.span.start), b""));
+                    splices.push((
+                        start..members.get(at + 1).map_or(end, |next| next.span.start),
+                        b"",
+                    ));
                 }
                 Change::Replace(value) => splices.push((end - member.value.0.len()..end, value)),
                 Change::Keep => {}
             }
             any_kept |= !matches!(change, Change::Remove);
         }
-        let end = members.last().map_or(self.object.inside, |last| last.span.end);
+        let end = members
+            .last()
+            .map_or(self.object.inside, |last| last.span.end);
         for (at, member) in self.appended.iter().enumerate() {
             if any_kept || at > 0 {
                 splices.push((end..end, b","));

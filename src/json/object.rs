@@ -41,7 +41,9 @@ impl<'a> Value<'a> {
         let mut separator = b'[';
         while text.get(at) == Some(&separator) && elements.len() < MAX_MEMBERS {
             let start = skip_space(text, at + 1);
-            let Some(end) = value_end(text, start, &mut Shape::default()) else { break };
+            let Some(end) = value_end(text, start, &mut Shape::default()) else {
+                break;
+            };
             elements.push(Self(&text[start..end]));
             (at, separator) = (skip_space(text, end), b',');
         }
@@ -104,16 +106,29 @@ impl<'a> Object<'a> {
             let start = after_colon(text, key_end)?;
             let end = value_end(text, start, &mut shape)?;
             let key = unescape(&text[at + 1..key_end - 1]);
-            members.push(Member { key, value: Value(&text[start..end]), span: at..end });
+            members.push(Member {
+                key,
+                value: Value(&text[start..end]),
+                span: at..end,
+            });
             at = skip_space(text, end);
         }
         let whole = skip_space(text, at + 1) == text.len();
-        whole.then_some(Self { text, members, depth: shape.depth + 1, inside: open + 1 })
+        whole.then_some(Self {
+            text,
+            members,
+            depth: shape.depth + 1,
+            inside: open + 1,
+        })
     }
 
     /// The last member with this key, which is the one that most parsers keep.
     pub(crate) fn get(&self, key: &str) -> Option<Value<'a>> {
-        self.members.iter().rev().find(|member| member.is(key)).map(|member| member.value)
+        self.members
+            .iter()
+            .rev()
+            .find(|member| member.is(key))
+            .map(|member| member.value)
     }
 
     pub(crate) fn has(&self, key: &str) -> bool {

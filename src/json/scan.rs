@@ -44,13 +44,19 @@ pub(super) fn string_end(text: &[u8], start: usize) -> Option<usize> {
 pub(super) fn scalar_end(text: &[u8], start: usize) -> Option<usize> {
     let rest = text.get(start..)?;
     let digits = |from: usize| {
-        let count = rest.iter().skip(from).take_while(|b| b.is_ascii_digit()).count();
+        let count = rest
+            .iter()
+            .skip(from)
+            .take_while(|b| b.is_ascii_digit())
+            .count();
         (count > 0).then_some(from + count)
     };
     let sign = usize::from(rest.first() == Some(&b'-'));
     let Some(mut end) = digits(sign) else {
         let literals = ["true", "false", "null", "NaN", "Infinity", "-Infinity"];
-        let literal = literals.iter().find(|word| rest.starts_with(word.as_bytes()))?;
+        let literal = literals
+            .iter()
+            .find(|word| rest.starts_with(word.as_bytes()))?;
         return Some(start + literal.len());
     };
     if rest[sign] == b'0' && end > sign + 1 {
@@ -95,7 +101,9 @@ pub(super) fn value_end(text: &[u8], start: usize, shape: &mut Shape) -> Option<
             _ => scalar_end(text, at)?,
         };
         loop {
-            let Some(&closer) = closers.last() else { return Some(at) };
+            let Some(&closer) = closers.last() else {
+                return Some(at);
+            };
             at = skip_space(text, at);
             match *text.get(at)? {
                 b',' => break,

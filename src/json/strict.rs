@@ -38,7 +38,10 @@ pub(crate) fn indented(strict: &str) -> String {
     let mut depth = 0usize;
     let mut previous: &[u8] = b"";
     for token in tokens(strict.as_bytes()) {
-        let (opened, closes) = (matches!(previous, b"{" | b"["), matches!(token, b"}" | b"]"));
+        let (opened, closes) = (
+            matches!(previous, b"{" | b"["),
+            matches!(token, b"}" | b"]"),
+        );
         depth = (depth + usize::from(opened)).saturating_sub(usize::from(closes));
         if opened != closes || previous == b"," {
             out.push('\n');

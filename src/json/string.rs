@@ -28,7 +28,11 @@ fn push_escape(text: &[u8], out: &mut Vec<u8>) -> usize {
     };
     match char::from_u32(code) {
         Some(c) => out.extend(c.encode_utf8(&mut [0; 4]).as_bytes()),
-        None => out.extend([0xed, 0x80 | (code >> 6 & 0x3f) as u8, 0x80 | (code & 0x3f) as u8]),
+        None => out.extend([
+            0xed,
+            0x80 | (code >> 6 & 0x3f) as u8,
+            0x80 | (code & 0x3f) as u8,
+        ]),
     }
     length
 }

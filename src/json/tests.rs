@@ -35,8 +35,15 @@ struct Written {
 }
 
 fn members() -> impl Strategy<Value = Vec<Written>> {
-    let member = (select(&KEYS[..]), select(&VALUES[..]), select(&["", " ", "\n\t"][..]));
-    proptest::collection::vec(member.prop_map(|(key, value, space)| Written { key, value, space }), 0..7)
+    let member = (
+        select(&KEYS[..]),
+        select(&VALUES[..]),
+        select(&["", " ", "\n\t"][..]),
+    );
+    proptest::collection::vec(
+        member.prop_map(|(key, value, space)| Written { key, value, space }),
+        0..7,
+    )
 }
 
 fn spelled(member: &Written) -> String {
@@ -44,7 +51,11 @@ fn spelled(member: &Written) -> String {
 }
 
 fn document(members: &[Written], comma: &str) -> Vec<u8> {
-    format!(" {{{}}}\n", members.iter().map(spelled).collect::<Vec<_>>().join(comma)).into_bytes()
+    format!(
+        " {{{}}}\n",
+        members.iter().map(spelled).collect::<Vec<_>>().join(comma)
+    )
+    .into_bytes()
 }
 
 /// The text as a JSON string in the style of PHP, which escapes slashes and all but ASCII.
@@ -54,7 +65,11 @@ fn php_string(text: &[u8]) -> Vec<u8> {
         Ok(c @ ' '..='~') => c.to_string(),
         _ => format!("\\u{unit:04x}"),
     };
-    let inside: String = str::from_utf8(text).unwrap().encode_utf16().map(escape).collect();
+    let inside: String = str::from_utf8(text)
+        .unwrap()
+        .encode_utf16()
+        .map(escape)
+        .collect();
     format!("\"{inside}\"").into_bytes()
 }
 

@@ -69,7 +69,10 @@ impl Body {
 
     pub(crate) fn size(&self) -> usize {
         match self {
-            Self::Fields(fields) => fields.iter().map(|(name, value)| name.len() + value.len()).sum(),
+            Self::Fields(fields) => fields
+                .iter()
+                .map(|(name, value)| name.len() + value.len())
+                .sum(),
             Self::Element(bytes) => bytes.len(),
             Self::Job(job) => job.strings().into_iter().map(<[u8]>::len).sum(),
         }
@@ -85,7 +88,11 @@ impl Body {
     }
 
     pub(crate) fn job(&self) -> Option<&Job> {
-        if let Self::Job(job) = self { Some(job) } else { None }
+        if let Self::Job(job) = self {
+            Some(job)
+        } else {
+            None
+        }
     }
 
     /// The fields of a stream entry. Other bodies have none.
@@ -98,7 +105,11 @@ impl Body {
 
     /// The last field of this name, which is the one that clients reading into a map see.
     pub(crate) fn field(&self, name: &str) -> Option<&[u8]> {
-        let found = self.fields().iter().rev().find(|(field, _)| field == name.as_bytes());
+        let found = self
+            .fields()
+            .iter()
+            .rev()
+            .find(|(field, _)| field == name.as_bytes());
         found.map(|(_, value)| value.as_slice())
     }
 }
@@ -136,12 +147,18 @@ impl Entry {
 
     /// A message that is looked at for its bytes alone.
     pub(crate) fn loose(body: Body) -> Self {
-        Self { locator: Locator::Index(0), body }
+        Self {
+            locator: Locator::Index(0),
+            body,
+        }
     }
 
     /// Stands for a stream entry that no longer exists. A real one has at least one field.
     pub(crate) fn gone(id: StreamId) -> Self {
-        Self { locator: Locator::Id(id), body: Body::Fields(Vec::new()) }
+        Self {
+            locator: Locator::Id(id),
+            body: Body::Fields(Vec::new()),
+        }
     }
 
     pub(crate) fn is_gone(&self) -> bool {
@@ -158,7 +175,9 @@ impl Entry {
                 _ => hash(&job.member),
             },
             (Body::Fields(_), Locator::Id(id)) => id.to_string(),
-            (Body::Fields(_), Locator::Index(index) | Locator::Archived(index)) => index.to_string(),
+            (Body::Fields(_), Locator::Index(index) | Locator::Archived(index)) => {
+                index.to_string()
+            }
             (Body::Fields(_), Locator::Name(name)) => name.to_string(),
         }
     }

@@ -36,7 +36,10 @@ pub(crate) enum Error {
     #[error(
         "{why}; write it like redis://user:password@host:6379/0, rediss://… or unix:///path, with special characters in the password percent-encoded"
     )]
-    Url { variable: Option<&'static str>, why: String },
+    Url {
+        variable: Option<&'static str>,
+        why: String,
+    },
     #[error("TLS does not apply to a Unix socket; drop the TLS flags or give a rediss:// URL")]
     TlsOnSocket,
     #[error("the timeout is zero")]
@@ -51,13 +54,21 @@ pub(crate) enum Error {
     #[error("the stream {0} does not exist")]
     MissingStream(Name),
     #[error("the stream {stream} has no consumer group {group}; it has {}", clipped(&listed(.known), 300))]
-    MissingGroup { stream: Name, group: Name, known: Vec<Name> },
+    MissingGroup {
+        stream: Name,
+        group: Name,
+        known: Vec<Name>,
+    },
     #[error("the stream {0} has no consumer groups")]
     NoGroups(Name),
     #[error("{0} has the wrong type: it is not a stream")]
     NotAStream(Name),
     #[error("{key} has the wrong type: it is a {found}, not {wanted}")]
-    WrongType { key: Name, found: KeyType, wanted: &'static str },
+    WrongType {
+        key: Name,
+        found: KeyType,
+        wanted: &'static str,
+    },
     #[error(
         "{0} has the wrong type: it is a zset, and not the dead set of any job framework that redlq knows"
     )]
@@ -84,7 +95,11 @@ pub(crate) enum Error {
     )]
     DestinationIsConsumeOnly(Name),
     #[error("the destination {key} has the wrong type: it is a {found}, not a {wanted}")]
-    DestinationType { key: Name, found: KeyType, wanted: ContainerKind },
+    DestinationType {
+        key: Name,
+        found: KeyType,
+        wanted: ContainerKind,
+    },
     #[error(
         "{key} has the wrong type: it is a {found}, and entries of a stream can only be set aside in a stream; choose another key"
     )]
@@ -105,7 +120,11 @@ pub(crate) enum Error {
     #[error("can't read the policy file {}: it is not UTF-8; save it again as UTF-8", .0.display())]
     PolicyEncoding(PathBuf),
     #[error("{}:{line}: {problem}", path.display())]
-    Policy { path: PathBuf, line: usize, problem: String },
+    Policy {
+        path: PathBuf,
+        line: usize,
+        problem: String,
+    },
     #[error("{key} is not enforced")]
     NotEnforced { key: Name, causes: Vec<Self> },
     #[error("the policy has settings for a group that does not exist: {0}")]
@@ -146,7 +165,11 @@ pub(crate) enum Error {
     #[error("the archive holds entries of different types of key, which can't share one key")]
     ArchiveMixed,
     #[error("{key} has the wrong type: it is a {found}, and these entries came from a {wanted}")]
-    RestoreType { key: Name, found: KeyType, wanted: ContainerKind },
+    RestoreType {
+        key: Name,
+        found: KeyType,
+        wanted: ContainerKind,
+    },
 }
 
 impl Error {

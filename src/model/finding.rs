@@ -112,11 +112,19 @@ pub struct Remedy {
 
 impl Remedy {
     pub(crate) fn new(command: RedisCommand, explanation: impl Into<String>) -> Self {
-        Self { command: command.to_string(), explanation: explanation.into(), fix: None, shell: None }
+        Self {
+            command: command.to_string(),
+            explanation: explanation.into(),
+            fix: None,
+            shell: None,
+        }
     }
 
     pub(crate) fn by(self, fix: Fix) -> Self {
-        Self { fix: Some(fix), ..self }
+        Self {
+            fix: Some(fix),
+            ..self
+        }
     }
 
     /// One Redis command, as `redis-cli` reads it. Where no write is safe, it only reads.
@@ -166,11 +174,18 @@ impl Finding {
     }
 
     pub(crate) fn with(self, details: Details, remedy: Remedy) -> Self {
-        Self { details, remedy: Some(remedy), ..self }
+        Self {
+            details,
+            remedy: Some(remedy),
+            ..self
+        }
     }
 
     pub(crate) fn on(self, key: &Name) -> Self {
-        Self { stream: Some(key.clone()), ..self }
+        Self {
+            stream: Some(key.clone()),
+            ..self
+        }
     }
 
     /// Its kind, as `redlq audit` names it: `orphaned-pel-entry`, `group-lag` and so on.

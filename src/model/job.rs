@@ -20,8 +20,15 @@ pub(crate) enum Shape {
 }
 
 impl Shape {
-    pub(crate) const ALL: [Self; 7] =
-        [Self::Hash, Self::Field, Self::List, Self::Set, Self::Stream, Self::Lock, Self::Presence];
+    pub(crate) const ALL: [Self; 7] = [
+        Self::Hash,
+        Self::Field,
+        Self::List,
+        Self::Set,
+        Self::Stream,
+        Self::Lock,
+        Self::Presence,
+    ];
 
     /// Archives store this name.
     pub(crate) fn as_str(self) -> &'static str {
@@ -65,7 +72,14 @@ pub(crate) struct Part {
 
 impl Part {
     pub(crate) fn new(role: &'static str, key: Name, shape: Shape, needed_for: Purpose) -> Self {
-        Self { role, key, shape, needed_for, rows: Vec::new(), expires_at: None }
+        Self {
+            role,
+            key,
+            shape,
+            needed_for,
+            rows: Vec::new(),
+            expires_at: None,
+        }
     }
 }
 
@@ -83,7 +97,10 @@ impl Job {
     }
 
     pub(crate) fn rows(&self, role: &str) -> &[Row] {
-        self.parts.iter().find(|part| part.role == role).map_or(&[], |part| &part.rows)
+        self.parts
+            .iter()
+            .find(|part| part.role == role)
+            .map_or(&[], |part| &part.rows)
     }
 
     pub(crate) fn has(&self, role: &str) -> bool {
@@ -113,11 +130,13 @@ impl Job {
 
     /// The parts that are deleted with the job, and restored with it.
     pub(crate) fn belongings(&self) -> impl Iterator<Item = &Part> {
-        self.parts.iter().filter(|part| match (part.shape, part.rows.first()) {
-            (Shape::Presence, _) | (_, None) => false,
-            (Shape::Lock, Some(holder)) => holder.first() == Some(&self.member),
-            _ => true,
-        })
+        self.parts
+            .iter()
+            .filter(|part| match (part.shape, part.rows.first()) {
+                (Shape::Presence, _) | (_, None) => false,
+                (Shape::Lock, Some(holder)) => holder.first() == Some(&self.member),
+                _ => true,
+            })
     }
 
     /// Every string that an archive holds of the job, in order.

@@ -61,7 +61,15 @@ impl DeadLetter {
     pub(crate) fn identity(&self) -> Option<u128> {
         let id = self.message_id.as_deref().filter(|id| !id.is_empty())?;
         let mut hasher = Xxh3::new();
-        (&self.source, &self.handler, id, &self.beside_id, &self.payload, &self.raw).hash(&mut hasher);
+        (
+            &self.source,
+            &self.handler,
+            id,
+            &self.beside_id,
+            &self.payload,
+            &self.raw,
+        )
+            .hash(&mut hasher);
         Some(hasher.digest128())
     }
 
@@ -71,9 +79,10 @@ impl DeadLetter {
         let [source, handler] =
             [&self.source, &self.handler].map(|name| name.as_deref().unwrap_or("").as_bytes());
         let hasher = match &self.payload {
-            Payload::None => {
-                digest(&[source, handler, self.raw.as_deref().unwrap_or(&[])], &self.beside_payload)
-            }
+            Payload::None => digest(
+                &[source, handler, self.raw.as_deref().unwrap_or(&[])],
+                &self.beside_payload,
+            ),
             Payload::Bytes(bytes) => digest(&[source, handler, bytes], &self.beside_payload),
             Payload::Fields(fields) => digest(&[source, handler], fields),
         };

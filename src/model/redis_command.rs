@@ -38,7 +38,9 @@ impl fmt::Display for RedisCommand {
                     f.write_char('"')?;
                     for &byte in word {
                         match byte {
-                            b' '..=b'~' if !b"\"\\$`!".contains(&byte) => f.write_char(byte.into())?,
+                            b' '..=b'~' if !b"\"\\$`!".contains(&byte) => {
+                                f.write_char(byte.into())?
+                            }
                             _ => write!(f, "\\x{byte:02x}")?,
                         }
                     }

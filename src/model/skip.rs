@@ -17,7 +17,11 @@ pub(crate) enum NextStep {
 pub(crate) enum Skip {
     /// A reason that only one framework has. `why` names no option.
     #[error("{why}")]
-    Framework { code: &'static str, why: String, next: NextStep },
+    Framework {
+        code: &'static str,
+        why: String,
+        next: NextStep,
+    },
     #[error("it can't be re-driven: {0}")]
     Undecodable(String),
     #[error("it is poison, which its consumer could not parse")]
@@ -76,7 +80,9 @@ pub(crate) enum Skip {
     Fatal(Box<Error>),
     #[error("its id is in the dead set, but its data is missing")]
     MissingJob,
-    #[error("a job with its id exists, perhaps because it was re-driven, and a restore never overwrites one")]
+    #[error(
+        "a job with its id exists, perhaps because it was re-driven, and a restore never overwrites one"
+    )]
     JobExists,
     #[error("must give a JSON object for this entry, and did not")]
     NotAnObject,
@@ -91,13 +97,19 @@ pub(crate) enum Skip {
         "it has used its attempts in group {group} of {stream}, which has no dead_letter to move it to; set one in the policy file"
     )]
     NoDeadLetter { stream: Name, group: Name },
-    #[error("it is past the ttl of {0}, which has no expiry to move it to; set one in the policy file")]
+    #[error(
+        "it is past the ttl of {0}, which has no expiry to move it to; set one in the policy file"
+    )]
     NoExpiry(Name),
 }
 
 impl Skip {
     pub(crate) fn framework(code: &'static str, why: impl Into<String>, next: NextStep) -> Self {
-        Self::Framework { code, why: why.into(), next }
+        Self::Framework {
+            code,
+            why: why.into(),
+            next,
+        }
     }
 
     /// The short name by which scripts know it. These names are a promise.

@@ -50,7 +50,9 @@ pub(crate) enum PemFile {
 pub(crate) enum TlsFailure {
     #[error("its certificate is signed by an unknown CA")]
     UnknownIssuer,
-    #[error("its certificate is for another host name ({0}); connect by a name that the certificate lists")]
+    #[error(
+        "its certificate is for another host name ({0}); connect by a name that the certificate lists"
+    )]
     WrongName(String),
     #[error("it requires a client certificate")]
     CertificateRequired,
@@ -67,22 +69,42 @@ pub(crate) enum StoreError {
     #[error("can't connect to {address}: {why}")]
     Unreachable { address: String, why: String },
     #[error("timeout: {address} did not answer within {}", time::exact(*.waited))]
-    Timeout { address: String, waited: i64, handshake: Handshake },
+    Timeout {
+        address: String,
+        waited: i64,
+        handshake: Handshake,
+    },
     #[error("the connection to {address} was lost ({why}); check the server and the network")]
-    Dropped { address: String, why: String, handshake: Handshake },
+    Dropped {
+        address: String,
+        why: String,
+        handshake: Handshake,
+    },
     #[error("{address} does not answer like Redis; check the port")]
-    NotRedis { address: String, handshake: Handshake },
+    NotRedis {
+        address: String,
+        handshake: Handshake,
+    },
     #[error("TLS to {address} failed: {failure}")]
-    Tls { address: String, failure: TlsFailure },
+    Tls {
+        address: String,
+        failure: TlsFailure,
+    },
     #[error("the TLS settings are unusable: {0}")]
     TlsSettings(String),
     #[error("can't use {}: {why}", path.display())]
-    TlsFile { file: PemFile, path: PathBuf, why: String },
+    TlsFile {
+        file: PemFile,
+        path: PathBuf,
+        why: String,
+    },
     #[error("the server requires a password")]
     PasswordRequired,
     #[error("a password was given, but {0} has none")]
     NoPasswordSet(String),
-    #[error("authentication failed at {address}: wrong password, or user {user} is unknown or disabled")]
+    #[error(
+        "authentication failed at {address}: wrong password, or user {user} is unknown or disabled"
+    )]
     LoginFailed { address: String, user: String },
     #[error("can't select database {db}: {said}")]
     Database { db: u32, said: String },
@@ -177,18 +199,29 @@ pub(crate) enum StoreError {
     #[error("{cause}, and {from} can no longer take the entries back")]
     CannotGiveBack { cause: Box<Self>, from: Name },
     #[error("{cause}. A reservation beside {from} safely holds {} bound for {to}", counted(*.count, "entry"))]
-    LeftReserved { cause: Box<Self>, from: Name, to: Name, count: u64 },
+    LeftReserved {
+        cause: Box<Self>,
+        from: Name,
+        to: Name,
+        count: u64,
+    },
 }
 
 impl StoreError {
     pub(crate) fn fault(&self) -> Fault {
         match self {
-            Self::Unreachable { .. } | Self::NoSentinel(_) | Self::WhileGreeting(_) => Fault::Unreachable,
+            Self::Unreachable { .. } | Self::NoSentinel(_) | Self::WhileGreeting(_) => {
+                Fault::Unreachable
+            }
             Self::Dropped { .. } | Self::AfterLostReply(_) => Fault::Dropped,
             Self::Timeout { .. } => Fault::Timeout,
             Self::NotReady(_) | Self::StillReplica(_) => Fault::NotReady,
-            Self::PasswordRequired | Self::NoPasswordSet(_) | Self::LoginFailed { .. } => Fault::Login,
-            Self::Denied { .. } | Self::ScriptsDenied { .. } | Self::WriteDenied(_) => Fault::Denied,
+            Self::PasswordRequired | Self::NoPasswordSet(_) | Self::LoginFailed { .. } => {
+                Fault::Login
+            }
+            Self::Denied { .. } | Self::ScriptsDenied { .. } | Self::WriteDenied(_) => {
+                Fault::Denied
+            }
             Self::WrongType { .. } | Self::DestinationType { .. } => Fault::WrongType,
             Self::NoSuchKey(_) | Self::DestinationGone(_) => Fault::NoSuchKey,
             Self::NoSuchGroup(_) => Fault::NoSuchGroup,
@@ -204,7 +237,10 @@ impl StoreError {
 
     /// Whether entries may have left their source even though the write failed.
     pub(crate) fn may_have_written(&self) -> bool {
-        matches!(self.fault(), Fault::Dropped | Fault::Timeout | Fault::Unfinished)
+        matches!(
+            self.fault(),
+            Fault::Dropped | Fault::Timeout | Fault::Unfinished
+        )
     }
 
     /// The error that this one adds to, if it is such an addition.

@@ -12,23 +12,36 @@ pub(crate) struct StreamId {
 impl StreamId {
     /// Below every entry: Redis refuses `0-0` as an id.
     pub(crate) const MIN: Self = Self { ms: 0, seq: 0 };
-    pub(crate) const MAX: Self = Self { ms: u64::MAX, seq: u64::MAX };
+    pub(crate) const MAX: Self = Self {
+        ms: u64::MAX,
+        seq: u64::MAX,
+    };
 
     pub(crate) fn parse(text: &[u8]) -> Option<Self> {
         let dash = memchr::memchr(b'-', text)?;
-        Some(Self { ms: decimal(&text[..dash])?, seq: decimal(&text[dash + 1..])? })
+        Some(Self {
+            ms: decimal(&text[..dash])?,
+            seq: decimal(&text[dash + 1..])?,
+        })
     }
 
     /// The last id that is older than `time`.
     pub(crate) fn last_before(time: i64) -> Self {
-        Self { ms: u64::try_from(time).unwrap_or(0), seq: 0 }.previous()
+        Self {
+            ms: u64::try_from(time).unwrap_or(0),
+            seq: 0,
+        }
+        .previous()
     }
 
     /// The id just below, or `MIN`.
     pub(crate) fn previous(self) -> Self {
         match (self.ms, self.seq) {
             (0, 0) => self,
-            (ms, 0) => Self { ms: ms - 1, seq: u64::MAX },
+            (ms, 0) => Self {
+                ms: ms - 1,
+                seq: u64::MAX,
+            },
             (ms, seq) => Self { ms, seq: seq - 1 },
         }
     }
@@ -44,7 +57,8 @@ fn decimal(digits: &[u8]) -> Option<u64> {
         return None;
     }
     digits.iter().try_fold(0u64, |sum, &digit| {
-        sum.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?.into())
+        sum.checked_mul(10)?
+            .checked_add(char::from(digit).to_digit(10)?.into())
     })
 }
 

@@ -43,19 +43,29 @@ pub(crate) enum Warning {
     #[error("duplicates are counted exactly only among the first {} distinct messages; there may be more", number(limits::DISTINCT_MESSAGES as u64))]
     DuplicatesUncounted,
     #[error("{key} holds {}, taken by {by}'s own redrive", counted(*.count, "more dead letter"))]
-    Borrowed { key: Name, count: u64, by: &'static str },
+    Borrowed {
+        key: Name,
+        count: u64,
+        by: &'static str,
+    },
 
     #[error("an open reservation holds {} on the way from {from} to {to}", counted(*.count, "entry"))]
     OpenReservation { from: Name, to: Name, count: u64 },
     #[error("an open reservation holds {} on the way from {from} to {to}; a real run settles that first, so this plan may be off by as many", counted(*.count, "entry"))]
     PlanBesideReservation { from: Name, to: Name, count: u64 },
     #[error("another run's reservation of {} for {to} was given back: {why}", counted(*.count, "entry"))]
-    ReservationGivenBack { to: Name, count: u64, why: Box<StoreError> },
+    ReservationGivenBack {
+        to: Name,
+        count: u64,
+        why: Box<StoreError>,
+    },
     #[error("if the entries were already published, the move will be finished instead")]
     AbortMayFinish,
     #[error("the entries had already been published, so the move was finished instead")]
     AbortFinished,
-    #[error("a reply was lost in mid-run; nothing was lost or doubled, but the counts may be off by a batch")]
+    #[error(
+        "a reply was lost in mid-run; nothing was lost or doubled, but the counts may be off by a batch"
+    )]
     CountsInDoubt,
     #[error(
         "a reply was lost in mid-run; the entries that had left by then are counted as moved, though another run may have taken them"
@@ -76,7 +86,9 @@ pub(crate) enum Warning {
         "claimed entries are not delivered anew: {0} gets them only if it reads its own pending entries (XREADGROUP with id 0)"
     )]
     ClaimIsSilent(Name),
-    #[error("the group has so many consumers that listing them, once, blocks the server for a moment")]
+    #[error(
+        "the group has so many consumers that listing them, once, blocks the server for a moment"
+    )]
     ListingBlocks,
     #[error("the stream {0} does not exist, so there is nothing to enforce on it")]
     NothingToEnforce(Name),
@@ -98,7 +110,10 @@ pub(crate) enum Warning {
     )]
     RestoredExpired,
     #[error("the canary's jobs were taken from their queue, and not seen to fail for {}; that is all that can be said, since {framework} leaves no trace of a job that is running or has succeeded", crate::time::exact(*.watched))]
-    SuccessUnseen { framework: &'static str, watched: i64 },
+    SuccessUnseen {
+        framework: &'static str,
+        watched: i64,
+    },
     #[error("passed over {} that the DLQ already holds", counted(*.0, "archived entry"))]
     AlreadyHeld(u64),
     #[error("another client took {} from the DLQ during a move across slots; each was re-driven too, so it may be handled twice", counted(*.0, "entry"))]
@@ -111,7 +126,11 @@ pub(crate) enum Warning {
     )]
     Replica,
     #[error("group {group} of {stream} has {} released by XNACK, with no idle time to judge staleness by", counted(*.count, "pending entry"))]
-    Released { stream: Name, group: Name, count: u64 },
+    Released {
+        stream: Name,
+        group: Name,
+        count: u64,
+    },
     #[error(
         "group {group} of {stream} has more consumers than the {} that are listed, so dead-consumer-candidate and abandoned-group could not be checked",
         number(limits::LISTED_CONSUMERS)
@@ -121,6 +140,9 @@ pub(crate) enum Warning {
 
 impl Warning {
     pub(crate) fn unchecked(what: impl Into<String>, why: StoreError) -> Self {
-        Self::Unchecked { what: what.into(), why: why.into() }
+        Self::Unchecked {
+            what: what.into(),
+            why: why.into(),
+        }
     }
 }

@@ -30,11 +30,17 @@ impl Operation for Purge {
                 Ok(letter) => letter,
                 Err(miss) => return Verdict::Pass(miss).into(),
             };
-            let effects = candidate.claimed().map_or_else(|| dlq.removal(candidate.entry), Err);
-            let verdict = Verdict::from(
-                effects.map(|effects| Step { effects, ..Step::new(Action::Purged, Take::WHOLE) }),
-            );
-            Decision { letter: Some(letter), ..verdict.into() }
+            let effects = candidate
+                .claimed()
+                .map_or_else(|| dlq.removal(candidate.entry), Err);
+            let verdict = Verdict::from(effects.map(|effects| Step {
+                effects,
+                ..Step::new(Action::Purged, Take::WHOLE)
+            }));
+            Decision {
+                letter: Some(letter),
+                ..verdict.into()
+            }
         });
         run.count_remaining(&dlq);
         outcome

@@ -16,7 +16,10 @@ pub(super) fn dead_letter_stream(reader: &Reader, key: &Name) -> Result<Arc<Targ
         KeyType::Missing | KeyType::Queue(ContainerKind::Stream) => {
             Ok(Target::plain(Destination::new(key, ContainerKind::Stream)))
         }
-        found => Err(Error::QuarantineType { key: key.clone(), found }),
+        found => Err(Error::QuarantineType {
+            key: key.clone(),
+            found,
+        }),
     }
 }
 
@@ -31,7 +34,10 @@ pub(super) fn existing_stream(key: &Name, readers: Readers) -> Arc<Target> {
 /// The entry's history, with the deliveries of this round added.
 pub(super) fn history(row: &Pending, entry: &Entry) -> History {
     let earlier = History::of(row.id, &entry.body);
-    History { attempts: earlier.attempts.saturating_add(row.deliveries), ..earlier }
+    History {
+        attempts: earlier.attempts.saturating_add(row.deliveries),
+        ..earlier
+    }
 }
 
 /// One group of one stream.
@@ -43,7 +49,10 @@ pub(super) struct Subscription<'a> {
 
 impl<'a> Subscription<'a> {
     pub(super) fn new(key: &'a Name, group: &'a Name, policy: &'a Policy) -> Self {
-        Self { group, origin: policy.retried_by(key).unwrap_or((key, group)) }
+        Self {
+            group,
+            origin: policy.retried_by(key).unwrap_or((key, group)),
+        }
     }
 
     pub(super) fn quarantine(
@@ -60,7 +69,12 @@ impl<'a> Subscription<'a> {
             reason: "max_deliveries",
             at: now,
         };
-        self.send(Action::DeadLettered, why.record(&entry.body, history(row, entry)), to, guard)
+        self.send(
+            Action::DeadLettered,
+            why.record(&entry.body, history(row, entry)),
+            to,
+            guard,
+        )
     }
 
     /// Publishes the entry again, with its attempts carried along.
@@ -71,7 +85,12 @@ impl<'a> Subscription<'a> {
         to: &Arc<Target>,
         guard: Guard,
     ) -> Result<Step, Skip> {
-        self.send(Action::Redelivered, record::redelivery(&entry.body, history(row, entry)), to, guard)
+        self.send(
+            Action::Redelivered,
+            record::redelivery(&entry.body, history(row, entry)),
+            to,
+            guard,
+        )
     }
 
     pub(super) fn send(
@@ -82,6 +101,9 @@ impl<'a> Subscription<'a> {
         guard: Guard,
     ) -> Result<Step, Skip> {
         let step = Step::new(action, Take::Pending(self.group.clone()));
-        Ok(Step { guard, ..step.publishing(publishable(body)?, to) })
+        Ok(Step {
+            guard,
+            ..step.publishing(publishable(body)?, to)
+        })
     }
 }

@@ -65,7 +65,10 @@ enum Chosen {
 impl Status {
     pub(crate) fn read(&self, reader: &Reader, Client { policy, cancel, .. }: Client) -> Report {
         reader.obey(cancel);
-        let mut report = Report { now: reader.now(), ..Report::default() };
+        let mut report = Report {
+            now: reader.now(),
+            ..Report::default()
+        };
         let mut named = self.keys.clone();
         if self.keys.is_empty() && self.patterns.is_empty() {
             for (key, queue) in &policy.queues {
@@ -91,9 +94,10 @@ impl Status {
                         Chosen::ByPattern,
                     );
                     if !report.rows.iter().any(|row| matches.contains(&row.key)) {
-                        report
-                            .errors
-                            .push(Error::NoMatch { pattern: pattern.clone(), wanted: "stream or list" });
+                        report.errors.push(Error::NoMatch {
+                            pattern: pattern.clone(),
+                            wanted: "stream or list",
+                        });
                     }
                 }
                 Err(error) => report.errors.push(error.into()),
@@ -112,8 +116,11 @@ impl Status {
 
 impl Row {
     fn new(key: Name, found: KeyType, policy: &Policy) -> Self {
-        let (queue, dlq, retried) =
-            (policy.queues.get(&key), policy.dead_letters.get(&key), policy.retried_by(&key));
+        let (queue, dlq, retried) = (
+            policy.queues.get(&key),
+            policy.dead_letters.get(&key),
+            policy.retried_by(&key),
+        );
         let role = if dlq.is_some() || (queue.is_none() && framework::queue_of(&key).is_some()) {
             Role::DeadLetter
         } else if retried.is_some() {
@@ -123,25 +130,44 @@ impl Row {
         };
         let inherited = retried.and_then(|(queue, group)| policy.group(queue, group));
         let in_force = queue.map(|queue| &queue.defaults).or(inherited);
-        let mut settings = in_force.map(|group| group.settings.clone()).unwrap_or_default();
+        let mut settings = in_force
+            .map(|group| group.settings.clone())
+            .unwrap_or_default();
         let mut problems = queue.map(|queue| queue.broken.clone()).unwrap_or_default();
         if let Some(dlq) = dlq {
             settings = settings.overlaid(&dlq.settings);
             problems.extend(dlq.broken.clone());
         }
         let depth = (found == KeyType::Missing).then_some(0);
-        Self { depth, key, found, role, oldest: None, groups: Vec::new(), settings, problems }
+        Self {
+            depth,
+            key,
+            found,
+            role,
+            oldest: None,
+            groups: Vec::new(),
+            settings,
+            problems,
+        }
     }
 
     /// Reads the depth and the oldest entry of a queue that has no groups.
     fn fill(&mut self, reader: &Reader, policy: &Policy) -> Result<()> {
-        let queue = Dlq::open(reader, &self.key, &policy.reading(&self.key, &Reading::default()))?;
+        let queue = Dlq::open(
+            reader,
+            &self.key,
+            &policy.reading(&self.key, &Reading::default()),
+        )?;
         self.depth = Some(queue.extent.length);
         if queue.context.claimed.is_some() {
             self.role = Role::DeadLetter;
         }
-        let page = queue.scanner(Span::Oldest(1), Purpose::Show).next_page(reader)?;
-        self.oldest = page.first().map(|entry| (entry.id(), queue.decode(entry, Detail::Summary).failed_at));
+        let page = queue
+            .scanner(Span::Oldest(1), Purpose::Show)
+            .next_page(reader)?;
+        self.oldest = page
+            .first()
+            .map(|entry| (entry.id(), queue.decode(entry, Detail::Summary).failed_at));
         Ok(())
     }
 }
@@ -150,7 +176,10 @@ fn holds_a_queue(reader: &Reader, key: &Name, found: &KeyType) -> bool {
     match *found {
         KeyType::Queue(kind @ ContainerKind::SortedSet) => {
             framework::job_frameworks().any(|jobs| jobs.may_own(&Queue::new(key, kind)))
-                && !matches!(Dlq::open(reader, key, &Reading::default()), Err(Error::UnknownSortedSet(_)))
+                && !matches!(
+                    Dlq::open(reader, key, &Reading::default()),
+                    Err(Error::UnknownSortedSet(_))
+                )
         }
         KeyType::Queue(_) => true,
         KeyType::Missing | KeyType::Other(_) => false,
@@ -164,10 +193,19 @@ fn wrong_type(reader: &Reader, row: &Row, policy: &Policy) -> Vec<Error> {
     let mut problems = Vec::new();
     let needs_stream = queue.is_some() || row.role == Role::Retry;
     if matches!(row.found, KeyType::Other(_))
-        || (needs_stream && matches!(row.found, KeyType::Queue(kind) if kind != ContainerKind::Stream))
+        || (needs_stream
+            && matches!(row.found, KeyType::Queue(kind) if kind != ContainerKind::Stream))
     {
-        let wanted = if needs_stream { "a stream" } else { "a stream or a list" };
-        problems.push(Error::WrongType { key: key.clone(), found: row.found.clone(), wanted });
+        let wanted = if needs_stream {
+            "a stream"
+        } else {
+            "a stream or a list"
+        };
+        problems.push(Error::WrongType {
+            key: key.clone(),
+            found: row.found.clone(),
+            wanted,
+        });
     }
     let targets = queue.into_iter().flat_map(QueuePolicy::dead_letter_targets);
     problems.extend(targets.filter_map(|target| dead_letter_stream(reader, target).err()));
@@ -189,7 +227,8 @@ impl Report {
             match found {
                 Ok(found) if chosen == Chosen::ByName || holds_a_queue(reader, &key, &found) => {
                     let mut row = Row::new(key, found, policy);
-                    self.warnings.extend(row.problems.iter().cloned().map(Warning::Problem));
+                    self.warnings
+                        .extend(row.problems.iter().cloned().map(Warning::Problem));
                     let wrong = wrong_type(reader, &row, policy);
                     self.errors.extend(wrong.clone());
                     row.problems.extend(wrong);
@@ -202,7 +241,10 @@ impl Report {
     }
 
     fn fill_streams(&mut self, reader: &Reader, policy: &Policy) {
-        let rows = self.rows.iter().filter(|row| row.found == KeyType::Queue(ContainerKind::Stream));
+        let rows = self
+            .rows
+            .iter()
+            .filter(|row| row.found == KeyType::Queue(ContainerKind::Stream));
         let keys: Vec<_> = rows.map(|row| row.key.clone()).collect();
         let mut streams = Vec::new();
         for stream in Stream::read_all(reader, &keys) {
@@ -214,35 +256,61 @@ impl Report {
         let questions: Vec<_> = streams
             .iter()
             .flat_map(|stream| {
-                stream.groups.iter().map(move |group| LagQuestion { stream, group, cap: LAG_CAP })
+                stream.groups.iter().map(move |group| LagQuestion {
+                    stream,
+                    group,
+                    cap: LAG_CAP,
+                })
             })
             .collect();
         let mut lags = true_lags(reader, &questions).into_iter();
-        let mut rows: HashMap<_, _> = self.rows.iter_mut().map(|row| (row.key.clone(), row)).collect();
+        let mut rows: HashMap<_, _> = self
+            .rows
+            .iter_mut()
+            .map(|row| (row.key.clone(), row))
+            .collect();
         for stream in &streams {
-            let Some(row) = rows.get_mut(&stream.key) else { continue };
+            let Some(row) = rows.get_mut(&stream.key) else {
+                continue;
+            };
             row.depth = Some(stream.info.length);
-            row.oldest = stream.info.first.map(|id| (id.to_string(), time::plausible(id.time())));
+            row.oldest = stream
+                .info
+                .first
+                .map(|id| (id.to_string(), time::plausible(id.time())));
             let mut problems = policy
                 .queues
                 .get(&stream.key)
                 .map(|queue| enforce::unknown_groups(stream, queue))
                 .unwrap_or_default();
-            if framework::places(&Queue::of_stream(stream, &stream.group_names())).retry_backlog.is_some() {
+            if framework::places(&Queue::of_stream(stream, &stream.group_names()))
+                .retry_backlog
+                .is_some()
+            {
                 row.role = Role::Retry;
             }
             for (info, lag) in stream.groups.iter().zip(lags.by_ref()) {
                 let in_force = policy.group(&stream.key, &info.name);
                 if in_force.is_some_and(|group| group.delivery.redeliver) {
-                    problems.extend(enforce::redelivery_stream(reader, policy, stream, &info.name).err());
+                    problems.extend(
+                        enforce::redelivery_stream(reader, policy, stream, &info.name).err(),
+                    );
                 }
                 if let Err(error) = &lag {
-                    self.warnings.push(Warning::unchecked("the lag", error.clone()));
+                    self.warnings
+                        .push(Warning::unchecked("the lag", error.clone()));
                 }
-                let settings = in_force.map(|group| group.settings.clone()).unwrap_or_default();
-                row.groups.push(GroupRow { info: info.clone(), lag: lag.ok(), settings });
+                let settings = in_force
+                    .map(|group| group.settings.clone())
+                    .unwrap_or_default();
+                row.groups.push(GroupRow {
+                    info: info.clone(),
+                    lag: lag.ok(),
+                    settings,
+                });
             }
-            self.warnings.extend(problems.iter().cloned().map(Warning::Problem));
+            self.warnings
+                .extend(problems.iter().cloned().map(Warning::Problem));
             row.problems.extend(problems);
         }
     }

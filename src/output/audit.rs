@@ -27,7 +27,15 @@ impl AuditReport {
         for finding in report.each_list().flatten() {
             word(finding, context, given);
         }
-        let Report { groups, dlqs, findings, errors, warnings, incomplete, .. } = report;
+        let Report {
+            groups,
+            dlqs,
+            findings,
+            errors,
+            warnings,
+            incomplete,
+            ..
+        } = report;
         Self {
             groups,
             dlqs,
@@ -40,7 +48,10 @@ impl AuditReport {
 
     /// Every finding: those of each group, then the rest.
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
-        self.groups.iter().flat_map(|group| &group.findings).chain(&self.findings)
+        self.groups
+            .iter()
+            .flat_map(|group| &group.findings)
+            .chain(&self.findings)
     }
 
     /// What could not be audited at all, such as a missing stream. The rest still was.
@@ -69,7 +80,12 @@ impl AuditReport {
     }
 
     pub(crate) fn fails_on(&self, severity: Severity) -> bool {
-        severity >= if self.passes_warnings { Severity::Critical } else { Severity::Warning }
+        severity
+            >= if self.passes_warnings {
+                Severity::Critical
+            } else {
+                Severity::Warning
+            }
     }
 }
 
@@ -78,12 +94,18 @@ fn word(finding: &mut Finding, context: &CommandLine, given: &Overrides) {
     if let Some(cause) = finding.cause.take() {
         finding.message += &(cause.worded() + ".");
     }
-    let Some(remedy) = &mut finding.remedy else { return };
+    let Some(remedy) = &mut finding.remedy else {
+        return;
+    };
     let Some(fix) = &remedy.fix else { return };
     let none = CommandLine::default;
-    let poison = none().flags("--poison-threshold", given.poison.map(|count| count.to_string()));
-    let stale_after =
-        |idle: Option<i64>| none().flags("--stale-after", idle.or(given.stale_after).map(time::exact));
+    let poison = none().flags(
+        "--poison-threshold",
+        given.poison.map(|count| count.to_string()),
+    );
+    let stale_after = |idle: Option<i64>| {
+        none().flags("--stale-after", idle.or(given.stale_after).map(time::exact))
+    };
     let mut names: Vec<_> = finding.stream.iter().chain(&finding.group).collect();
     let (command, flags) = match fix {
         Fix::ShowPolicy => {
@@ -98,12 +120,14 @@ fn word(finding: &mut Finding, context: &CommandLine, given: &Overrides) {
         Fix::AckOrphans => ("repair orphans", none()),
         Fix::QuarantinePoison => ("repair poison", poison),
         Fix::QuarantineUnclaimed => {
-            remedy.explanation += " Only a consumer that reclaims sees what redrive --to-group sends.";
+            remedy.explanation +=
+                " Only a consumer that reclaims sees what redrive --to-group sends.";
             ("repair poison", stale_after(None).then(&poison))
         }
-        Fix::DeleteConsumers => {
-            ("repair consumers", none().flags("--dead-consumer-after", given.dead_after.map(time::exact)))
-        }
+        Fix::DeleteConsumers => (
+            "repair consumers",
+            none().flags("--dead-consumer-after", given.dead_after.map(time::exact)),
+        ),
         Fix::FinishMove => {
             remedy.explanation += " Finish the move, or add --abort to give the entries back.";
             ("repair reservations", stale_after(None))
@@ -115,9 +139,13 @@ fn word(finding: &mut Finding, context: &CommandLine, given: &Overrides) {
                 Rescue::Requeue => flags.arg("--requeue"),
                 Rescue::ClaimTo(heir) => flags.flag("--claim-to", heir),
             };
-            ("repair stale", flags.then(&stale_after(*idle)).then(&poison))
+            (
+                "repair stale",
+                flags.then(&stale_after(*idle)).then(&poison),
+            )
         }
     };
-    remedy.shell =
-        CommandLine::new(&format!("redlq {command}")).with(&names, &flags.then(context)).shell_words();
+    remedy.shell = CommandLine::new(&format!("redlq {command}"))
+        .with(&names, &flags.then(context))
+        .shell_words();
 }

@@ -8,7 +8,11 @@ use crate::store::{Address, Endpoint};
 use crate::time;
 use crate::words::{is_bare, plain_text};
 
-const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'.')
+    .remove(b'-')
+    .remove(b'_');
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CommandLine(Vec<Vec<u8>>);
@@ -25,17 +29,29 @@ impl CommandLine {
         let db = (endpoint.login.db != 0).then(|| endpoint.login.db.to_string());
         let line = match (&endpoint.sentinels, &endpoint.address) {
             (Some(sentinels), _) => line
-                .flags("--sentinel", sentinels.addresses.iter().map(Address::to_string))
+                .flags(
+                    "--sentinel",
+                    sentinels.addresses.iter().map(Address::to_string),
+                )
                 .flag("--master", &sentinels.master)
                 .args(endpoint.tls.is_some().then_some("--tls"))
                 .flags("--db", db),
             (None, Address::Unix(path)) => {
-                let path = utf8_percent_encode(&path.to_string_lossy(), ESCAPED_IN_PATH).to_string();
-                line.flag("--url", format!("unix://{path}")).flags("--db", db)
+                let path =
+                    utf8_percent_encode(&path.to_string_lossy(), ESCAPED_IN_PATH).to_string();
+                line.flag("--url", format!("unix://{path}"))
+                    .flags("--db", db)
             }
             (None, address) => {
-                let scheme = if endpoint.tls.is_some() { "rediss" } else { "redis" };
-                line.flag("--url", format!("{scheme}://{address}/{}", endpoint.login.db))
+                let scheme = if endpoint.tls.is_some() {
+                    "rediss"
+                } else {
+                    "redis"
+                };
+                line.flag(
+                    "--url",
+                    format!("{scheme}://{address}/{}", endpoint.login.db),
+                )
             }
         };
         let tls = endpoint.tls.clone().unwrap_or_default();
@@ -60,7 +76,10 @@ impl CommandLine {
             .flags("--error", selection.errors.iter().map(ToString::to_string))
             .flags("--since", selection.since.map(time::rfc3339))
             .flags("--until", selection.until.map(time::rfc3339))
-            .flags("--where", selection.programs.iter().map(|program| &program.source))
+            .flags(
+                "--where",
+                selection.programs.iter().map(|program| &program.source),
+            )
     }
 
     pub(crate) fn arg(mut self, word: impl AsRef<[u8]>) -> Self {
@@ -80,8 +99,14 @@ impl CommandLine {
     }
 
     /// Adds the flag once for each value.
-    pub(crate) fn flags<W: AsRef<[u8]>>(self, flag: &str, values: impl IntoIterator<Item = W>) -> Self {
-        values.into_iter().fold(self, |line, value| line.flag(flag, value))
+    pub(crate) fn flags<W: AsRef<[u8]>>(
+        self,
+        flag: &str,
+        values: impl IntoIterator<Item = W>,
+    ) -> Self {
+        values
+            .into_iter()
+            .fold(self, |line, value| line.flag(flag, value))
     }
 
     fn path(self, flag: &str, path: Option<&std::path::Path>) -> Self {
@@ -122,7 +147,10 @@ fn quoted(word: &[u8]) -> Option<String> {
                     format!("\\{byte:03o}")
                 }
             };
-            Some(format!("\"$(printf '{}')\"", word.iter().map(escape).collect::<String>()))
+            Some(format!(
+                "\"$(printf '{}')\"",
+                word.iter().map(escape).collect::<String>()
+            ))
         }
     }
 }

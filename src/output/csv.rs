@@ -31,7 +31,9 @@ const COLUMNS: [&str; 21] = [
 
 fn cell(text: &str) -> String {
     let text = printable(text);
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    let is_formula = text
+        .trim_start()
+        .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     if is_formula { format!("'{text}") } else { text }
 }
 
@@ -55,7 +57,11 @@ pub(crate) fn header() -> String {
 
 pub(crate) fn row(entry: &Document) -> String {
     use base64::prelude::{BASE64_STANDARD, Engine};
-    let (dlq, cause, poison) = (entry.dlq.to_string(), entry.cause.to_string(), entry.poison.to_string());
+    let (dlq, cause, poison) = (
+        entry.dlq.to_string(),
+        entry.cause.to_string(),
+        entry.poison.to_string(),
+    );
     let (attempts, raw) = (
         entry.attempts.map(|count| count.to_string()),
         entry.raw.as_ref().map(|raw| BASE64_STANDARD.encode(raw)),

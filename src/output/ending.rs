@@ -25,7 +25,11 @@ impl Ending {
     }
 
     pub(crate) fn failed(message: String) -> Self {
-        Self { errors: vec![message], warnings: Vec::new(), exit_code: FAILED }
+        Self {
+            errors: vec![message],
+            warnings: Vec::new(),
+            exit_code: FAILED,
+        }
     }
 
     /// For an operation that writes.
@@ -36,7 +40,10 @@ impl Ending {
             (&mut ending.warnings, &report.more_warnings, "more warning"),
         ] {
             if !more.is_empty() {
-                list.push(format!("and {}, not shown", counted(more.len() as u64, noun)));
+                list.push(format!(
+                    "and {}, not shown",
+                    counted(more.len() as u64, noun)
+                ));
             }
         }
         if report.errors.is_empty() && report.halted.is_some() {
@@ -49,6 +56,9 @@ impl Ending {
 
     /// A signal decides the exit code, whatever else happened.
     pub(crate) fn after(self, signal: Option<u8>) -> Self {
-        Self { exit_code: signal.map_or(self.exit_code, |signal| 128 + signal), ..self }
+        Self {
+            exit_code: signal.map_or(self.exit_code, |signal| 128 + signal),
+            ..self
+        }
     }
 }

@@ -8,7 +8,10 @@ use ruzstd::decoding::StreamingDecoder;
 use crate::limits::DECOMPRESSED_BYTES;
 
 pub(super) fn too_large() -> String {
-    format!("expands past the limit of {} MiB when decompressed", DECOMPRESSED_BYTES >> 20)
+    format!(
+        "expands past the limit of {} MiB when decompressed",
+        DECOMPRESSED_BYTES >> 20
+    )
 }
 
 /// The bytes, decompressed if they are gzip or zstd.
@@ -27,7 +30,9 @@ pub(super) fn expand(bytes: &[u8]) -> Result<Cow<'_, [u8]>, String> {
 
 /// The content of zlib data. The result is `None` if it is not that, or expands past the limit.
 pub(crate) fn inflate(bytes: &[u8]) -> Option<Vec<u8>> {
-    read_capped(ZlibDecoder::new(bytes), "zlib").ok().map(Cow::into_owned)
+    read_capped(ZlibDecoder::new(bytes), "zlib")
+        .ok()
+        .map(Cow::into_owned)
 }
 
 pub(crate) fn deflate(bytes: &[u8]) -> Vec<u8> {
@@ -43,7 +48,9 @@ fn damaged(codec: &str, error: &dyn std::error::Error) -> String {
 
 fn read_capped(decoder: impl Read, codec: &str) -> Result<Cow<'static, [u8]>, String> {
     let mut expanded = Vec::new();
-    let read = decoder.take(DECOMPRESSED_BYTES as u64 + 1).read_to_end(&mut expanded);
+    let read = decoder
+        .take(DECOMPRESSED_BYTES as u64 + 1)
+        .read_to_end(&mut expanded);
     match read {
         Ok(length) if length > DECOMPRESSED_BYTES => Err(too_large()),
         Ok(_) => Ok(Cow::Owned(expanded)),

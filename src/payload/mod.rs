@@ -43,8 +43,16 @@ fn view_bytes(stored: &[u8]) -> View {
     let decoded = compression::expand(stored).and_then(|bytes| to_json(&bytes));
     let binary = (!is_text(stored)).then(|| stored.to_vec());
     match decoded {
-        Ok(json) => View { json, binary, problem: None },
-        Err(problem) => View { json: None, binary, problem: Some(problem) },
+        Ok(json) => View {
+            json,
+            binary,
+            problem: None,
+        },
+        Err(problem) => View {
+            json: None,
+            binary,
+            problem: Some(problem),
+        },
     }
 }
 
@@ -56,7 +64,11 @@ fn view_fields(fields: &[Field]) -> View {
         if is_text(value) {
             return (name, json::quote(value));
         }
-        let part = if whole.problem.is_none() { view_bytes(value) } else { View::default() };
+        let part = if whole.problem.is_none() {
+            view_bytes(value)
+        } else {
+            View::default()
+        };
         whole.binary.get_or_insert_with(|| value.clone());
         whole.problem = whole.problem.take().or(part.problem);
         let decoded = part.json.unwrap_or_else(|| "null".into());
@@ -67,7 +79,10 @@ fn view_fields(fields: &[Field]) -> View {
         (name, decoded.into_bytes())
     });
     let object = json::object_of(members);
-    View { json: Some(json::strict(&object)), ..whole }
+    View {
+        json: Some(json::strict(&object)),
+        ..whole
+    }
 }
 
 fn is_text(bytes: &[u8]) -> bool {

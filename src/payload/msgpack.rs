@@ -61,7 +61,9 @@ fn scalar_json(input: &mut &[u8]) -> Result<Vec<u8>, Failure> {
         ValueRef::F32(value) => number(value.into(), format!("{value:?}")),
         ValueRef::F64(value) => number(value, format!("{value:?}")),
         ValueRef::String(text) => json::quote(text.as_bytes()),
-        ValueRef::Binary(bytes) | ValueRef::Ext(_, bytes) => json::quote(BASE64_STANDARD.encode(bytes)),
+        ValueRef::Binary(bytes) | ValueRef::Ext(_, bytes) => {
+            json::quote(BASE64_STANDARD.encode(bytes))
+        }
         ValueRef::Nil | ValueRef::Array(_) | ValueRef::Map(_) => "null".into(),
     })
 }

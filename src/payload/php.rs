@@ -37,7 +37,10 @@ impl<'a> Document<'a> {
 
     /// The result is `None` for anything but one value that is within the limits.
     pub(crate) fn parse(text: &'a [u8]) -> Option<Self> {
-        let mut document = Self { text, ..Self::default() };
+        let mut document = Self {
+            text,
+            ..Self::default()
+        };
         document.value(0)?;
         (document.at == text.len()).then_some(document)
     }
@@ -45,7 +48,10 @@ impl<'a> Document<'a> {
     /// A private or protected member is found by its bare name.
     pub(crate) fn member(&self, of: Id, name: &str) -> Option<Id> {
         let members = &self.layouts.get(&of)?.members;
-        members.iter().find(|(found, ..)| *found == name.as_bytes()).map(|&(_, value, _)| value)
+        members
+            .iter()
+            .find(|(found, ..)| *found == name.as_bytes())
+            .map(|&(_, value, _)| value)
     }
 
     pub(crate) fn class(&self, of: Id) -> Option<&'a [u8]> {
@@ -70,13 +76,22 @@ impl<'a> Document<'a> {
             .map(|(.., span)| span.clone())
             .collect();
         let is_cut = |at: usize| {
-            cuts.get(cuts.partition_point(|cut| cut.end <= at)).is_some_and(|cut| cut.contains(&at))
+            cuts.get(cuts.partition_point(|cut| cut.end <= at))
+                .is_some_and(|cut| cut.contains(&at))
         };
-        let gone: Vec<_> =
-            (1..=self.numbered.len()).filter(|number| is_cut(self.numbered[number - 1].0)).collect();
+        let gone: Vec<_> = (1..=self.numbered.len())
+            .filter(|number| is_cut(self.numbered[number - 1].0))
+            .collect();
 
-        let mut splices = vec![(layout.count.clone(), (layout.members.len() - cuts.len()).to_string())];
-        for (digits, number) in self.references.iter().filter(|(digits, _)| !is_cut(digits.start)) {
+        let mut splices = vec![(
+            layout.count.clone(),
+            (layout.members.len() - cuts.len()).to_string(),
+        )];
+        for (digits, number) in self
+            .references
+            .iter()
+            .filter(|(digits, _)| !is_cut(digits.start))
+        {
             let gone_before = gone.binary_search(number).err()?;
             splices.push((digits.clone(), (number - gone_before).to_string()));
         }
@@ -142,7 +157,9 @@ impl<'a> Document<'a> {
             b"d:" => Node::float(self.until(b';')?.parse().ok()?),
             b"s:" | b"E:" => Node::Text(self.counted("\"", "\";")?.into()),
             b"a:" => self.members(id, None, depth)?,
-            b"O:" => self.counted("\"", "\":").and_then(|class| self.members(id, Some(class), depth))?,
+            b"O:" => self
+                .counted("\"", "\":")
+                .and_then(|class| self.members(id, Some(class), depth))?,
             b"C:" => {
                 self.has_custom_object = true;
                 self.counted("\"", "\":")?;
@@ -159,7 +176,14 @@ impl<'a> Document<'a> {
         if depth >= limits::DEPTH {
             return None;
         }
-        let (mut layout, mut pairs) = (Layout { class, count, members: Vec::new() }, Vec::new());
+        let (mut layout, mut pairs) = (
+            Layout {
+                class,
+                count,
+                members: Vec::new(),
+            },
+            Vec::new(),
+        );
         let mut is_list = class.is_none();
         for index in 0..length {
             let start = self.at;
@@ -174,7 +198,10 @@ impl<'a> Document<'a> {
             {
                 name = &name[nul + 1..];
             }
-            let (key, value) = (self.graph.add(Node::Text(name.into()))?, self.value(depth + 1)?);
+            let (key, value) = (
+                self.graph.add(Node::Text(name.into()))?,
+                self.value(depth + 1)?,
+            );
             pairs.push((key, value));
             layout.members.push((name, value, start..self.at));
         }

@@ -21,7 +21,10 @@ pub(crate) fn to_json(input: &[u8]) -> Option<Vec<u8>> {
     if input.first() != Some(&PROTO) {
         return None;
     }
-    let mut machine = Machine { input, ..Machine::default() };
+    let mut machine = Machine {
+        input,
+        ..Machine::default()
+    };
     loop {
         match machine.take(1)?[0] {
             b'.' => return machine.graph.to_json(machine.stack.pop()?),
@@ -37,7 +40,11 @@ impl<'a> Machine<'a> {
 
     /// A little-endian number of this many bytes.
     fn number(&mut self, bytes: usize) -> Option<usize> {
-        let number = self.take(bytes)?.iter().rev().fold(0_u64, |sum, &byte| sum << 8 | u64::from(byte));
+        let number = self
+            .take(bytes)?
+            .iter()
+            .rev()
+            .fold(0_u64, |sum, &byte| sum << 8 | u64::from(byte));
         number.try_into().ok()
     }
 
@@ -48,7 +55,8 @@ impl<'a> Machine<'a> {
     }
 
     fn line(&mut self) -> Option<&'a [u8]> {
-        self.take(memchr::memchr(b'\n', self.input)? + 1)?.strip_suffix(b"\n")
+        self.take(memchr::memchr(b'\n', self.input)? + 1)?
+            .strip_suffix(b"\n")
     }
 
     fn pop(&mut self, count: usize) -> Option<Vec<Id>> {
@@ -61,7 +69,11 @@ impl<'a> Machine<'a> {
     }
 
     fn text(&self, id: Id) -> Option<&[u8]> {
-        if let Node::Text(text) = &self.graph.0[id] { Some(text) } else { None }
+        if let Node::Text(text) = &self.graph.0[id] {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     fn named(&mut self, name: &str, value: Id) -> Option<(Id, Id)> {
@@ -81,7 +93,9 @@ impl<'a> Machine<'a> {
 
     /// Adds keys and values, in turn, to the dictionary or object on top of the stack.
     fn insert(&mut self, flat: &[Id]) -> Option<()> {
-        let Node::Map(members) = &mut self.graph.0[*self.stack.last()?] else { return None };
+        let Node::Map(members) = &mut self.graph.0[*self.stack.last()?] else {
+            return None;
+        };
         members.extend(flat.chunks_exact(2).map(|pair| (pair[0], pair[1])));
         Some(())
     }
@@ -164,8 +178,9 @@ impl<'a> Machine<'a> {
             // REDUCE, NEWOBJ and NEWOBJ_EX
             b'R' | 0x81 | 0x92 => {
                 let mut members = Vec::new();
-                for (name, part) in
-                    ["class", "args", "kwargs"].into_iter().zip(self.pop(2 + usize::from(opcode == 0x92))?)
+                for (name, part) in ["class", "args", "kwargs"]
+                    .into_iter()
+                    .zip(self.pop(2 + usize::from(opcode == 0x92))?)
                 {
                     members.push(self.named(name, part)?);
                 }
@@ -178,7 +193,11 @@ impl<'a> Machine<'a> {
 
 /// A little-endian number in two's complement. One of over 128 bits is shown as its bytes.
 fn integer(bytes: &[u8]) -> Node {
-    let sign = if bytes.last().is_some_and(|&byte| byte >= 0x80) { 0xff } else { 0 };
+    let sign = if bytes.last().is_some_and(|&byte| byte >= 0x80) {
+        0xff
+    } else {
+        0
+    };
     let mut wide = [sign; 16];
     match wide.get_mut(..bytes.len()) {
         Some(low) => low.copy_from_slice(bytes),

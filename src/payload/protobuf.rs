@@ -43,7 +43,12 @@ pub(crate) fn fields(mut input: &[u8]) -> Option<Vec<Field<'_>>> {
             _ => return None,
         };
         let bytes = input.split_off(..length)?;
-        fields.push(Field { number: tag >> 3, integer, bytes, whole: &start[..start.len() - input.len()] });
+        fields.push(Field {
+            number: tag >> 3,
+            integer,
+            bytes,
+            whole: &start[..start.len() - input.len()],
+        });
     }
     input.is_empty().then_some(fields)
 }

@@ -23,8 +23,14 @@ fn a_pickled_object_is_shown_by_its_class_and_arguments() {
 fn a_pickle_that_is_too_deep_or_expands_without_end_is_refused() {
     let deep = [&b"\x80\x04N"[..], &[0x85; 100_000], b"."].concat();
     let doubling = [&b"\x80\x04N"[..], &b"q\x00h\x00\x86".repeat(100), b"."].concat();
-    assert_eq!([pickle::to_json(&deep), pickle::to_json(&doubling)], [None, None]);
-    assert_eq!(text(pickle::to_json(b"\x80\x04]\x94h\x00a.")).as_deref(), Some("[null]"));
+    assert_eq!(
+        [pickle::to_json(&deep), pickle::to_json(&doubling)],
+        [None, None]
+    );
+    assert_eq!(
+        text(pickle::to_json(b"\x80\x04]\x94h\x00a.")).as_deref(),
+        Some("[null]")
+    );
 }
 
 #[test]
@@ -34,16 +40,27 @@ fn cutting_a_php_member_renumbers_the_references_after_it() {
         text(document.to_json(Document::ROOT)).as_deref(),
         Some(r#"{"x":{"n":1},"y":{},"z":[{},{}]}"#)
     );
-    let without = |unwanted: &str| text(document.without(Document::ROOT, |name| name == unwanted.as_bytes()));
-    assert_eq!(without("x").as_deref(), Some(r#"a:2:{s:1:"y";O:1:"B":0:{}s:1:"z";a:2:{i:0;r:2;i:1;R:2;}}"#));
+    let without =
+        |unwanted: &str| text(document.without(Document::ROOT, |name| name == unwanted.as_bytes()));
+    assert_eq!(
+        without("x").as_deref(),
+        Some(r#"a:2:{s:1:"y";O:1:"B":0:{}s:1:"z";a:2:{i:0;r:2;i:1;R:2;}}"#)
+    );
     assert_eq!(without("y"), None);
 }
 
 #[test]
 fn php_that_is_too_deep_is_refused() {
     assert!(
-        Document::parse(&[b"a:1:{i:0;".repeat(100_000), b"N;".into(), b"}".repeat(100_000)].concat())
-            .is_none()
+        Document::parse(
+            &[
+                b"a:1:{i:0;".repeat(100_000),
+                b"N;".into(),
+                b"}".repeat(100_000)
+            ]
+            .concat()
+        )
+        .is_none()
     );
 }
 

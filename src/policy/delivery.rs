@@ -30,6 +30,7 @@ impl Delivery {
         }
         // The cast saturates, and turns the NaN of 0 × ∞ into 0.
         let delay = (self.delay as f64 * self.multiplier.powf((attempts.max(1) - 1) as f64)) as i64;
-        self.redeliver.then(|| self.ack_timeout().saturating_add(delay.min(self.max_delay)))
+        self.redeliver
+            .then(|| self.ack_timeout().saturating_add(delay.min(self.max_delay)))
     }
 }

@@ -74,11 +74,16 @@ impl QueuePolicy {
     /// Every key that its entries may be dead-lettered or expired into.
     pub(crate) fn dead_letter_targets(&self) -> BTreeSet<&Name> {
         let groups = self.groups.values().chain([&self.defaults]);
-        groups.filter_map(|group| group.dead_letter.as_ref()).chain(&self.expiry).collect()
+        groups
+            .filter_map(|group| group.dead_letter.as_ref())
+            .chain(&self.expiry)
+            .collect()
     }
 
     pub(crate) fn retry_streams(&self) -> impl Iterator<Item = &Name> {
-        self.groups.values().filter_map(|group| group.retry_to.as_ref())
+        self.groups
+            .values()
+            .filter_map(|group| group.retry_to.as_ref())
     }
 }
 
@@ -94,12 +99,16 @@ impl Policy {
 
     /// The policy of a queue, or of the queue that a retry stream serves.
     pub(crate) fn queue(&self, key: &Name) -> Option<&QueuePolicy> {
-        self.queues.get(self.retried_by(key).map_or(key, |(queue, _)| queue))
+        self.queues
+            .get(self.retried_by(key).map_or(key, |(queue, _)| queue))
     }
 
     /// What is in force for a group of a queue or of a retry stream.
     pub(crate) fn group(&self, key: &Name, group: &Name) -> Option<&GroupPolicy> {
-        Some(self.queue(key)?.group(self.retried_by(key).map_or(group, |(_, served)| served)))
+        Some(
+            self.queue(key)?
+                .group(self.retried_by(key).map_or(group, |(_, served)| served)),
+        )
     }
 
     pub(crate) fn retry_to(&self, key: &Name, group: &Name) -> Option<&Name> {
@@ -107,7 +116,11 @@ impl Policy {
     }
 
     fn feeders_of(&self, dlq: &Name) -> impl Iterator<Item = &QueuePolicy> {
-        self.feeders.get(dlq).into_iter().flatten().filter_map(|queue| self.queues.get(queue))
+        self.feeders
+            .get(dlq)
+            .into_iter()
+            .flatten()
+            .filter_map(|queue| self.queues.get(queue))
     }
 
     /// How to read a DLQ. What was `asked` wins over the DLQ's `fields`, and those over its queues'.
@@ -115,12 +128,19 @@ impl Policy {
         let mut mappings: Vec<_> = self.feeders_of(dlq).map(|queue| &queue.fields).collect();
         mappings.extend(self.dead_letters.get(dlq).map(|dlq| &dlq.fields));
         mappings.push(&asked.mapping);
-        Reading { mapping: mappings.into_iter().cloned().collect(), ..*asked }
+        Reading {
+            mapping: mappings.into_iter().cloned().collect(),
+            ..*asked
+        }
     }
 
     /// The thresholds for a key as a whole. A DLQ's own win over those of a queue that feeds it.
     pub(crate) fn thresholds(&self, key: &Name, asked: &Overrides) -> Thresholds {
-        let own = self.dead_letters.get(key).map(|dlq| dlq.thresholds).unwrap_or_default();
+        let own = self
+            .dead_letters
+            .get(key)
+            .map(|dlq| dlq.thresholds)
+            .unwrap_or_default();
         let queue = self.queues.get(key).or_else(|| self.feeders_of(key).next());
         Thresholds::new(&asked.or(&own), queue.map(|queue| &queue.defaults))
     }

@@ -61,12 +61,32 @@ const CONSUMED: u8 = PLAN | QUEUE | GROUP;
 /// Each setting's spelling, type, and the tables that it may stand in.
 pub(super) const SCHEMA: [(Key, &str, Type, u8); 26] = [
     (Key::Plan, "plan", Type::Name, QUEUE | DLQ),
-    (Key::MaxDeliveryAttempts, "max_delivery_attempts", Type::Count(1), CONSUMED),
+    (
+        Key::MaxDeliveryAttempts,
+        "max_delivery_attempts",
+        Type::Count(1),
+        CONSUMED,
+    ),
     (Key::AckTimeout, "ack_timeout", Type::Duration, CONSUMED),
     (Key::Redeliver, "redeliver", Type::Switch, CONSUMED),
-    (Key::RedeliveryDelay, "redelivery_delay", Type::Duration, CONSUMED),
-    (Key::RedeliveryDelayMultiplier, "redelivery_delay_multiplier", Type::Multiplier, CONSUMED),
-    (Key::MaxRedeliveryDelay, "max_redelivery_delay", Type::Duration, CONSUMED),
+    (
+        Key::RedeliveryDelay,
+        "redelivery_delay",
+        Type::Duration,
+        CONSUMED,
+    ),
+    (
+        Key::RedeliveryDelayMultiplier,
+        "redelivery_delay_multiplier",
+        Type::Multiplier,
+        CONSUMED,
+    ),
+    (
+        Key::MaxRedeliveryDelay,
+        "max_redelivery_delay",
+        Type::Duration,
+        CONSUMED,
+    ),
     (Key::RetryTo, "retry_to", Type::Name, GROUP),
     (Key::DeadLetter, "dead_letter", Type::Name, CONSUMED),
     (Key::Ttl, "ttl", Type::Duration, PLAN | QUEUE | DLQ),
@@ -75,26 +95,61 @@ pub(super) const SCHEMA: [(Key, &str, Type, u8); 26] = [
     (Key::Archive, "archive", Type::Folder, PLAN | DLQ),
     (Key::DropUnread, "drop_unread", Type::Switch, PLAN | DLQ),
     (Key::Fields, "fields", Type::Fields, PLAN | QUEUE | DLQ),
-    (Key::StaleAfter, "stale_after", Type::Duration, CONSUMED | DLQ),
-    (Key::StaleAfter, "stale_after_seconds", Type::Seconds, CONSUMED | DLQ),
-    (Key::DeadConsumerAfter, "dead_consumer_after", Type::Duration, CONSUMED),
-    (Key::DeadConsumerAfter, "dead_consumer_after_seconds", Type::Seconds, CONSUMED),
-    (Key::PoisonThreshold, "poison_threshold", Type::Count(0), CONSUMED),
+    (
+        Key::StaleAfter,
+        "stale_after",
+        Type::Duration,
+        CONSUMED | DLQ,
+    ),
+    (
+        Key::StaleAfter,
+        "stale_after_seconds",
+        Type::Seconds,
+        CONSUMED | DLQ,
+    ),
+    (
+        Key::DeadConsumerAfter,
+        "dead_consumer_after",
+        Type::Duration,
+        CONSUMED,
+    ),
+    (
+        Key::DeadConsumerAfter,
+        "dead_consumer_after_seconds",
+        Type::Seconds,
+        CONSUMED,
+    ),
+    (
+        Key::PoisonThreshold,
+        "poison_threshold",
+        Type::Count(0),
+        CONSUMED,
+    ),
     (Key::LagWarn, "lag_warn", Type::Count(0), CONSUMED),
     (Key::LagCritical, "lag_critical", Type::Count(0), CONSUMED),
     (Key::PelWarn, "pel_warn", Type::Count(0), CONSUMED),
     (Key::PelCritical, "pel_critical", Type::Count(0), CONSUMED),
     (Key::DlqWarn, "dlq_warn", Type::Count(0), PLAN | QUEUE | DLQ),
-    (Key::DlqCritical, "dlq_critical", Type::Count(0), PLAN | QUEUE | DLQ),
+    (
+        Key::DlqCritical,
+        "dlq_critical",
+        Type::Count(0),
+        PLAN | QUEUE | DLQ,
+    ),
 ];
 
 impl Key {
     pub(super) fn as_str(self) -> &'static str {
-        SCHEMA.iter().find(|(key, ..)| *key == self).map_or("", |(_, name, ..)| name)
+        SCHEMA
+            .iter()
+            .find(|(key, ..)| *key == self)
+            .map_or("", |(_, name, ..)| name)
     }
 
     pub(super) fn applies_to(self, table: u8) -> bool {
-        SCHEMA.iter().any(|(key, _, _, tables)| *key == self && tables & table != 0)
+        SCHEMA
+            .iter()
+            .any(|(key, _, _, tables)| *key == self && tables & table != 0)
     }
 }
 
@@ -148,10 +203,15 @@ impl Settings {
 
     /// These settings with the defaults that a reader of `status` should see.
     fn with_defaults(mut self) -> Self {
-        for (key, value) in
-            [(Key::AckTimeout, Value::Millis(DEFAULT_ACK_TIMEOUT)), (Key::Redeliver, Value::Switch(false))]
-        {
-            self.0.entry(key).or_insert_with(|| Setting { value, from: "default".into(), line: 0 });
+        for (key, value) in [
+            (Key::AckTimeout, Value::Millis(DEFAULT_ACK_TIMEOUT)),
+            (Key::Redeliver, Value::Switch(false)),
+        ] {
+            self.0.entry(key).or_insert_with(|| Setting {
+                value,
+                from: "default".into(),
+                line: 0,
+            });
         }
         self
     }
@@ -161,15 +221,27 @@ impl Settings {
     }
 
     fn millis(&self, key: Key) -> Option<i64> {
-        if let Value::Millis(ms) = self.get(key)? { Some(*ms) } else { None }
+        if let Value::Millis(ms) = self.get(key)? {
+            Some(*ms)
+        } else {
+            None
+        }
     }
 
     fn count(&self, key: Key) -> Option<u64> {
-        if let Value::Count(count) = self.get(key)? { Some(*count) } else { None }
+        if let Value::Count(count) = self.get(key)? {
+            Some(*count)
+        } else {
+            None
+        }
     }
 
     pub(super) fn name(&self, key: Key) -> Option<&Name> {
-        if let Value::Name(name) = self.get(key)? { Some(name) } else { None }
+        if let Value::Name(name) = self.get(key)? {
+            Some(name)
+        } else {
+            None
+        }
     }
 
     fn is_on(&self, key: Key) -> bool {
@@ -218,7 +290,11 @@ impl Settings {
         }
     }
 
-    pub(super) fn into_queue(self, groups: BTreeMap<Name, GroupPolicy>, broken: Vec<Error>) -> QueuePolicy {
+    pub(super) fn into_queue(
+        self,
+        groups: BTreeMap<Name, GroupPolicy>,
+        broken: Vec<Error>,
+    ) -> QueuePolicy {
         QueuePolicy {
             ttl: self.millis(Key::Ttl),
             expiry: self.name(Key::Expiry).cloned(),

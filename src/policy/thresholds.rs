@@ -19,8 +19,9 @@ pub(crate) struct Overrides {
 impl Overrides {
     /// These thresholds, with their gaps filled from `other`.
     pub(super) fn or(&self, other: &Self) -> Self {
-        let levels =
-            |own: [Option<u64>; 2], other: [Option<u64>; 2]| [own[0].or(other[0]), own[1].or(other[1])];
+        let levels = |own: [Option<u64>; 2], other: [Option<u64>; 2]| {
+            [own[0].or(other[0]), own[1].or(other[1])]
+        };
         Self {
             stale_after: self.stale_after.or(other.stale_after),
             dead_after: self.dead_after.or(other.dead_after),
@@ -40,7 +41,10 @@ pub(crate) struct Levels {
 
 impl Levels {
     fn new([warn, critical]: [Option<u64>; 2], default_warn: u64, default_critical: u64) -> Self {
-        Self { warn: warn.unwrap_or(default_warn), critical: critical.unwrap_or(default_critical) }
+        Self {
+            warn: warn.unwrap_or(default_warn),
+            critical: critical.unwrap_or(default_critical),
+        }
     }
 
     pub(crate) fn severity(self, value: u64) -> Option<Severity> {
@@ -71,16 +75,22 @@ impl Thresholds {
         let given = group.map_or(*asked, |group| asked.or(&group.thresholds));
         let delivery = group.map(|group| group.delivery);
         // An entry that still has attempts left by the policy is not poison.
-        let attempts = delivery.and_then(|delivery| delivery.max_attempts).unwrap_or(0);
+        let attempts = delivery
+            .and_then(|delivery| delivery.max_attempts)
+            .unwrap_or(0);
         Self {
             stale_after: given.stale_after.unwrap_or(60_000),
             dead_after: given.dead_after.unwrap_or(300_000),
-            poison: given.poison.map_or(attempts.max(5), |count| count.try_into().unwrap_or(i64::MAX)),
+            poison: given.poison.map_or(attempts.max(5), |count| {
+                count.try_into().unwrap_or(i64::MAX)
+            }),
             lag: Levels::new(given.lag, 1_000, 10_000),
             pel: Levels::new(given.pel, 1_000, 10_000),
             dlq: Levels::new(given.dlq, 1, 1_000),
             backoff: delivery.filter(|delivery| delivery.redeliver),
-            ack_timeout: delivery.and_then(|delivery| delivery.stated_timeout).unwrap_or(0),
+            ack_timeout: delivery
+                .and_then(|delivery| delivery.stated_timeout)
+                .unwrap_or(0),
         }
     }
 
@@ -91,11 +101,16 @@ impl Thresholds {
     /// The idle time from which the entry is stale. `carried` counts the attempts of earlier
     /// redeliveries. `enforce` is given the stale threshold to act once a back-off has ended.
     pub(crate) fn stale_from(&self, row: &Pending, carried: i64) -> i64 {
-        let due = self.backoff.and_then(|backoff| backoff.due_after(carried.saturating_add(row.deliveries)));
-        due.map_or(self.stale_after.max(self.ack_timeout), |due| due.saturating_add(self.stale_after))
+        let due = self
+            .backoff
+            .and_then(|backoff| backoff.due_after(carried.saturating_add(row.deliveries)));
+        due.map_or(self.stale_after.max(self.ack_timeout), |due| {
+            due.saturating_add(self.stale_after)
+        })
     }
 
     pub(crate) fn is_stale(&self, row: &Pending, carried: i64) -> bool {
-        row.idle.is_some_and(|idle| idle >= self.stale_from(row, carried))
+        row.idle
+            .is_some_and(|idle| idle >= self.stale_from(row, carried))
     }
 }

@@ -57,11 +57,17 @@ impl Causes {
     pub(crate) fn of(&mut self, letter: &DeadLetter) -> CauseId {
         self.scratch.clear();
         for part in [&letter.source, &letter.handler, &letter.kind] {
-            self.scratch.extend(part.as_deref().unwrap_or("").as_bytes());
+            self.scratch
+                .extend(part.as_deref().unwrap_or("").as_bytes());
             self.scratch.push(0xff);
         }
         // A problem stands in for the error, so that what can't be decoded is a cause of its own.
-        for part in [&letter.reason, &letter.exception, &letter.error, &letter.problem] {
+        for part in [
+            &letter.reason,
+            &letter.exception,
+            &letter.error,
+            &letter.problem,
+        ] {
             let hash = part.as_deref().map_or(0, |text| self.hash_masked(text));
             self.scratch.extend(hash.to_le_bytes());
         }

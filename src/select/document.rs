@@ -14,13 +14,19 @@ fn embedded(strict: String) -> Option<Box<RawValue>> {
 }
 
 fn object(pairs: &[(String, Vec<u8>)]) -> Option<Box<RawValue>> {
-    let shallow = |value: &[u8]| json::shape(value).is_some_and(|shape| shape.depth <= limits::DEPTH);
-    let members = pairs.iter().map(|(name, value)| (name, if shallow(value) { &value[..] } else { b"null" }));
+    let shallow =
+        |value: &[u8]| json::shape(value).is_some_and(|shape| shape.depth <= limits::DEPTH);
+    let members = pairs
+        .iter()
+        .map(|(name, value)| (name, if shallow(value) { &value[..] } else { b"null" }));
     embedded(json::strict(&json::object_of(members)))
 }
 
 fn base64<S: Serializer>(bytes: &Option<Vec<u8>>, serializer: S) -> Result<S::Ok, S::Error> {
-    bytes.as_ref().map(|bytes| BASE64_STANDARD.encode(bytes)).serialize(serializer)
+    bytes
+        .as_ref()
+        .map(|bytes| BASE64_STANDARD.encode(bytes))
+        .serialize(serializer)
 }
 
 #[derive(Serialize)]
@@ -52,7 +58,12 @@ pub(crate) struct Document<'a> {
 }
 
 impl<'a> Document<'a> {
-    pub(crate) fn new(dlq: &'a Name, entry: &Entry, letter: &'a DeadLetter, cause: CauseId) -> Self {
+    pub(crate) fn new(
+        dlq: &'a Name,
+        entry: &Entry,
+        letter: &'a DeadLetter,
+        cause: CauseId,
+    ) -> Self {
         let view = payload::view(&letter.payload);
         Self {
             dlq,
@@ -75,7 +86,11 @@ impl<'a> Document<'a> {
             metadata: object(&letter.metadata),
             payload: view.json.and_then(embedded),
             raw: letter.raw.clone().or(view.binary),
-            problem: letter.problem.clone().or(view.problem).or(letter.flaw.map(str::to_owned)),
+            problem: letter
+                .problem
+                .clone()
+                .or(view.problem)
+                .or(letter.flaw.map(str::to_owned)),
         }
     }
 

@@ -24,7 +24,8 @@ static VARYING: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// A possible id whose alphabet has `-` and `_`, which would otherwise cut it into short words.
-static TOKEN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?-u)[\w-]{20,}").expect("a fixed pattern"));
+static TOKEN: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?-u)[\w-]{20,}").expect("a fixed pattern"));
 
 /// A number right after one of these words names the error instead of describing this instance.
 const CODE_WORDS: [&str; 16] = [
@@ -76,10 +77,20 @@ pub(super) fn telling_line(error: &str) -> &str {
     // Python puts it right after the frames of the last traceback, Java in the last "Caused by".
     let python = || {
         let (_, last) = error.rsplit_once("Traceback (most recent call last):")?;
-        last.lines().skip(1).find(|line| !line.is_empty() && !line.starts_with(char::is_whitespace))
+        last.lines()
+            .skip(1)
+            .find(|line| !line.is_empty() && !line.starts_with(char::is_whitespace))
     };
-    let java = || lines().filter_map(|line| line.trim_start().strip_prefix("Caused by: ")).next_back();
-    let line = python().or_else(java).or_else(|| lines().next()).unwrap_or("").trim();
+    let java = || {
+        lines()
+            .filter_map(|line| line.trim_start().strip_prefix("Caused by: "))
+            .next_back()
+    };
+    let line = python()
+        .or_else(java)
+        .or_else(|| lines().next())
+        .unwrap_or("")
+        .trim();
     &line[..line.floor_char_boundary(LONGEST_LINE)]
 }
 
@@ -88,10 +99,15 @@ fn words(text: &str) -> Vec<(&str, &str)> {
     let mut rest = text;
     let mut words = Vec::new();
     while !rest.is_empty() {
-        let (gap, after) =
-            rest.split_at(rest.find(|c: char| c.is_ascii_alphanumeric()).unwrap_or(rest.len()));
-        let (word, after) =
-            after.split_at(after.find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(after.len()));
+        let (gap, after) = rest.split_at(
+            rest.find(|c: char| c.is_ascii_alphanumeric())
+                .unwrap_or(rest.len()),
+        );
+        let (word, after) = after.split_at(
+            after
+                .find(|c: char| !c.is_ascii_alphanumeric())
+                .unwrap_or(after.len()),
+        );
         words.push((gap, word));
         rest = after;
     }
@@ -99,10 +115,13 @@ fn words(text: &str) -> Vec<(&str, &str)> {
 }
 
 fn is_code(words: &[(&str, &str)], at: usize) -> bool {
-    let among = |known: &[&str], word: &str| known.iter().any(|known| word.eq_ignore_ascii_case(known));
+    let among =
+        |known: &[&str], word: &str| known.iter().any(|known| word.eq_ignore_ascii_case(known));
     let before = |back: usize| at.checked_sub(back).map_or("", |at| words[at].1);
-    let ((gap, word), (next_gap, next)) = (words[at], words.get(at + 1).copied().unwrap_or_default());
-    let part_of_more = matches!(next_gap, "." | ":" | "-") && next.starts_with(|c: char| c.is_ascii_digit());
+    let ((gap, word), (next_gap, next)) =
+        (words[at], words.get(at + 1).copied().unwrap_or_default());
+    let part_of_more =
+        matches!(next_gap, "." | ":" | "-") && next.starts_with(|c: char| c.is_ascii_digit());
     if word.len() > 5 || part_of_more || gap.contains(['/', MASK]) {
         return false;
     }
@@ -115,14 +134,19 @@ fn is_code(words: &[(&str, &str)], at: usize) -> bool {
         "returned" | "responded" | "response" => is_status && (phrase || !next.ends_with('s')),
         "with" => is_status && among(&CODE_WORDS, before(2)),
         "sqlstate" => true,
-        previous => (is_number && among(&CODE_WORDS, previous)) || (is_status && (after_version || phrase)),
+        previous => {
+            (is_number && among(&CODE_WORDS, previous)) || (is_status && (after_version || phrase))
+        }
     }
 }
 
 /// Whether more than one character in `share` is a capital, and the case changes as often.
 fn is_random(word: &str, share: usize) -> bool {
     let capitals = || word.bytes().map(|byte| byte.is_ascii_uppercase());
-    let changes = capitals().zip(capitals().skip(1)).filter(|(one, next)| one != next).count();
+    let changes = capitals()
+        .zip(capitals().skip(1))
+        .filter(|(one, next)| one != next)
+        .count();
     changes.min(capitals().filter(|&capital| capital).count()) * share > word.len()
 }
 
@@ -132,7 +156,8 @@ fn fixed_prefix(word: &str) -> Option<&str> {
     let Some(first_digit) = word.find(|c: char| c.is_ascii_digit()) else {
         // A long id may happen to have no digit; words are not that random.
         let random = word.len() >= 12 && is_random(word, 3);
-        return ((is_hex && word.len() >= 6 && word != "facade" && word != "decade") || random).then_some("");
+        return ((is_hex && word.len() >= 6 && word != "facade" && word != "decade") || random)
+            .then_some("");
     };
     let (letters, rest) = word.split_at(first_digit);
     let counts_up = rest.bytes().all(|byte| byte.is_ascii_digit()) && !(is_hex && word.len() >= 4);
@@ -149,13 +174,19 @@ pub(super) fn masked(line: &str) -> String {
     let line = TOKEN.replace_all(&line, |found: &Captures| {
         let token = &found[0];
         let is_id = is_random(token, 4) && token.contains(|c: char| c.is_ascii_digit());
-        if is_id { "0000000".to_owned() } else { token.to_owned() }
+        if is_id {
+            "0000000".to_owned()
+        } else {
+            token.to_owned()
+        }
     });
     let words = words(&line);
     let mut out = String::with_capacity(line.len());
     for (at, &(gap, word)) in words.iter().enumerate() {
         let is_unit = || {
-            out.ends_with(MASK) && gap == " " && matches!(word, "ms" | "s" | "B" | "KB" | "kB" | "MB" | "GB")
+            out.ends_with(MASK)
+                && gap == " "
+                && matches!(word, "ms" | "s" | "B" | "KB" | "kB" | "MB" | "GB")
         };
         let prefix = match fixed_prefix(word) {
             Some(_) if is_code(&words, at) => None,
@@ -163,16 +194,25 @@ pub(super) fn masked(line: &str) -> String {
         };
         match prefix {
             // `1.5`, `1,000`, `10.0.0.1:6379` and `12:30:00` are each one value.
-            Some("") if out.ends_with(MASK) && matches!(gap, "." | "," | ":" | "-" | "/" | " " | "]:") => {}
+            Some("")
+                if out.ends_with(MASK)
+                    && matches!(gap, "." | "," | ":" | "-" | "/" | " " | "]:") => {}
             Some(prefix) => {
-                let gap =
-                    if gap.ends_with(" -") || gap.ends_with("=-") { &gap[..gap.len() - 1] } else { gap };
+                let gap = if gap.ends_with(" -") || gap.ends_with("=-") {
+                    &gap[..gap.len() - 1]
+                } else {
+                    gap
+                };
                 out.extend([gap, prefix]);
                 out.push(MASK);
             }
             None if is_unit() => {}
             // `1 row` and `2 rows` are one.
-            None if out.ends_with(MASK) && gap == " " && word.len() > 3 && !word.ends_with("ss") => {
+            None if out.ends_with(MASK)
+                && gap == " "
+                && word.len() > 3
+                && !word.ends_with("ss") =>
+            {
                 out.extend([gap, word.strip_suffix('s').unwrap_or(word)]);
             }
             None => out.extend([gap, word]),
@@ -192,13 +232,31 @@ mod tests {
             ("order 404 not found", "order 7 not found"),
             ("timeout after 30s", "timeout after 1.25s"),
             ("balance is -4", "balance is 12.5"),
-            ("connect 10.0.0.1:5432 refused", "connect 192.168.4.20:6432 refused"),
-            ("connect [fe80::1]:80 refused", "connect [2001:db8::ff00:42:8329]:8080 refused"),
+            (
+                "connect 10.0.0.1:5432 refused",
+                "connect 192.168.4.20:6432 refused",
+            ),
+            (
+                "connect [fe80::1]:80 refused",
+                "connect [2001:db8::ff00:42:8329]:8080 refused",
+            ),
             ("no user ann@example.com", "no user bo.b+1@mail.example.org"),
-            ("id b175ad1b-21e0-4206-85b6-7d26c48f7cb9 bad", "id deadbeef-aaaa-bbbb-cccc-ddddeeeeffff bad"),
-            ("charge ch_3MqLiJ2eZvKYlo2C failed", "charge ch_Ab9xQ77zzTop1KKa failed"),
-            ("at 2026-12-25T05:14:28.135+00:00 stale", "at 2027-01-02 06:00:00Z stale"),
-            ("expired Fri, 25 Dec 2026 05:14:28 GMT", "expired Sat, 02 Jan 2027 15:00:01 GMT"),
+            (
+                "id b175ad1b-21e0-4206-85b6-7d26c48f7cb9 bad",
+                "id deadbeef-aaaa-bbbb-cccc-ddddeeeeffff bad",
+            ),
+            (
+                "charge ch_3MqLiJ2eZvKYlo2C failed",
+                "charge ch_Ab9xQ77zzTop1KKa failed",
+            ),
+            (
+                "at 2026-12-25T05:14:28.135+00:00 stale",
+                "at 2027-01-02 06:00:00Z stale",
+            ),
+            (
+                "expired Fri, 25 Dec 2026 05:14:28 GMT",
+                "expired Sat, 02 Jan 2027 15:00:01 GMT",
+            ),
             ("object at 0x7f3a2c", "object at 0xdeadbeef"),
             ("sha 123456 differs", "sha abc12f differs"),
             ("user42 is locked", "user7 is locked"),

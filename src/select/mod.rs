@@ -57,7 +57,11 @@ impl Selection {
 
     /// As little of a DLQ as can hold what is selected.
     pub(crate) fn span(&self) -> Span<'_> {
-        if self.ids.is_empty() { Span::All } else { Span::Ids(&self.ids) }
+        if self.ids.is_empty() {
+            Span::All
+        } else {
+            Span::Ids(&self.ids)
+        }
     }
 }
 
@@ -95,7 +99,10 @@ impl Unjudged {
     pub(crate) fn warnings(self) -> Vec<Warning> {
         let mut warnings = Vec::new();
         if let Some(first) = self.first_failure {
-            warnings.push(Warning::ConditionFailed { count: self.failures, first });
+            warnings.push(Warning::ConditionFailed {
+                count: self.failures,
+                first,
+            });
         }
         if self.undated > 0 {
             warnings.push(Warning::Undated(self.undated));
@@ -117,16 +124,31 @@ fn any<T>(wanted: &[T], matches: impl FnMut(&T) -> bool) -> bool {
 
 impl<'a> Selector<'a> {
     pub(crate) fn new(selection: &'a Selection) -> Self {
-        Self { selection, ids: selection.ids.iter().map(String::as_str).collect(), causes: Causes::default() }
+        Self {
+            selection,
+            ids: selection.ids.iter().map(String::as_str).collect(),
+            causes: Causes::default(),
+        }
     }
 
     /// The entry, decoded in at least this `detail`, if it is selected.
-    pub(crate) fn select(&mut self, dlq: &Dlq, entry: &Entry, detail: Detail) -> Result<DeadLetter, Miss> {
+    pub(crate) fn select(
+        &mut self,
+        dlq: &Dlq,
+        entry: &Entry,
+        detail: Detail,
+    ) -> Result<DeadLetter, Miss> {
         if !self.ids.is_empty() && !self.ids.contains(entry.id().as_str()) {
             return Err(Miss::NoMatch);
         }
-        let letter =
-            dlq.decode(entry, if self.selection.programs.is_empty() { detail } else { Detail::Full });
+        let letter = dlq.decode(
+            entry,
+            if self.selection.programs.is_empty() {
+                detail
+            } else {
+                Detail::Full
+            },
+        );
         if !self.matches(&letter) {
             return Err(Miss::NoMatch);
         }
@@ -137,10 +159,13 @@ impl<'a> Selector<'a> {
 
     fn matches(&mut self, letter: &DeadLetter) -> bool {
         let wanted = self.selection;
-        let equal =
-            |wanted: &[String], found: &Option<String>| any(wanted, |value| Some(value) == found.as_ref());
+        let equal = |wanted: &[String], found: &Option<String>| {
+            any(wanted, |value| Some(value) == found.as_ref())
+        };
         let like = |wanted: &[GlobMatcher], found: &Option<String>| {
-            any(wanted, |glob| found.as_ref().is_some_and(|found| glob.is_match(found)))
+            any(wanted, |glob| {
+                found.as_ref().is_some_and(|found| glob.is_match(found))
+            })
         };
         equal(&wanted.message_ids, &letter.message_id)
             && equal(&wanted.reasons, &letter.reason)
@@ -148,7 +173,10 @@ impl<'a> Selector<'a> {
             && like(&wanted.handlers, &letter.handler)
             && like(&wanted.kinds, &letter.kind)
             && any(&wanted.errors, |pattern| {
-                letter.error.as_ref().is_some_and(|error| pattern.is_match(error))
+                letter
+                    .error
+                    .as_ref()
+                    .is_some_and(|error| pattern.is_match(error))
             })
             && (wanted.causes.is_empty() || wanted.causes.contains(&self.causes.of(letter)))
     }
@@ -165,7 +193,12 @@ impl<'a> Selector<'a> {
         Ok(())
     }
 
-    fn check_programs(&mut self, dlq: &Dlq, entry: &Entry, letter: &DeadLetter) -> Result<(), Miss> {
+    fn check_programs(
+        &mut self,
+        dlq: &Dlq,
+        entry: &Entry,
+        letter: &DeadLetter,
+    ) -> Result<(), Miss> {
         if self.selection.programs.is_empty() {
             return Ok(());
         }

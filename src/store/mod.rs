@@ -12,8 +12,8 @@ mod reader;
 mod reply;
 
 pub(crate) use commit::{
-    Batch, Destination, Effect, Fate, Guard, Item, Mark, Outcome, Put, Readers, Settled, Settlement, Source,
-    Standing, Take, Verb, Write, Writer, new_token,
+    Batch, Destination, Effect, Fate, Guard, Item, Mark, Outcome, Put, Readers, Settled,
+    Settlement, Source, Standing, Take, Verb, Write, Writer, new_token,
 };
 pub use connection::ConnectOptions;
 pub(crate) use connection::{Address, Endpoint, Helper, TlsOptions, helper_key, redact};

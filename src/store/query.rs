@@ -19,7 +19,14 @@ pub(crate) struct Query<T> {
 
 impl<T> Query<T> {
     pub(super) fn routed(route: Route, command: &mut Cmd, parse: fn(Value) -> Option<T>) -> Self {
-        Self { call: Call { route, command: command.take() }, parse, weight: 0 }
+        Self {
+            call: Call {
+                route,
+                command: command.take(),
+            },
+            parse,
+            weight: 0,
+        }
     }
 
     pub(super) fn on(key: &Name, command: &mut Cmd, parse: fn(Value) -> Option<T>) -> Self {
@@ -27,51 +34,92 @@ impl<T> Query<T> {
     }
 
     pub(crate) fn weighing(self, bytes: usize) -> Self {
-        Self { weight: bytes, ..self }
+        Self {
+            weight: bytes,
+            ..self
+        }
     }
 }
 
 pub(crate) fn key_type(key: &Name) -> Query<KeyType> {
     Query::on(key, cmd("TYPE").arg(key.as_bytes()), |value| {
         let name = reply::text(value)?;
-        Some(match container::KINDS.into_iter().find(|kind| kind.as_str() == name) {
-            Some(kind) => KeyType::Queue(kind),
-            None if name == "none" => KeyType::Missing,
-            None => KeyType::Other(name),
-        })
+        Some(
+            match container::KINDS
+                .into_iter()
+                .find(|kind| kind.as_str() == name)
+            {
+                Some(kind) => KeyType::Queue(kind),
+                None if name == "none" => KeyType::Missing,
+                None => KeyType::Other(name),
+            },
+        )
     })
 }
 
 pub(crate) fn length(key: &Name, kind: ContainerKind) -> Query<u64> {
-    Query::on(key, cmd(container(kind).traits().length_command).arg(key.as_bytes()), reply::count)
+    Query::on(
+        key,
+        cmd(container(kind).traits().length_command).arg(key.as_bytes()),
+        reply::count,
+    )
 }
 
 /// Up to `count` members of a sorted set, from rank `first`. `count` must not be 0.
 pub(crate) fn members(key: &Name, first: u64, count: u64) -> Query<Vec<Vec<u8>>> {
-    Query::on(key, cmd("ZRANGE").arg(key.as_bytes()).arg(first).arg(first + count - 1), |value| {
-        reply::each(value, reply::bytes)
-    })
+    Query::on(
+        key,
+        cmd("ZRANGE")
+            .arg(key.as_bytes())
+            .arg(first)
+            .arg(first + count - 1),
+        |value| reply::each(value, reply::bytes),
+    )
 }
 
 /// How many members of a sorted set score at most `limit`.
 pub(crate) fn scored_up_to(key: &Name, limit: f64) -> Query<u64> {
-    let limit = if limit.is_infinite() { "+inf".to_owned() } else { limit.to_string() };
-    Query::on(key, cmd("ZCOUNT").arg(key.as_bytes()).arg("-inf").arg(limit), reply::count)
+    let limit = if limit.is_infinite() {
+        "+inf".to_owned()
+    } else {
+        limit.to_string()
+    };
+    Query::on(
+        key,
+        cmd("ZCOUNT").arg(key.as_bytes()).arg("-inf").arg(limit),
+        reply::count,
+    )
 }
 
 /// The ledger's score for each of these members.
 pub(crate) fn ledger_scores(dlq: &Name, members: &[String]) -> Query<Vec<Option<u64>>> {
     let ledger = helper_key(dlq, Helper::Ledger);
-    Query::on(&ledger, cmd("ZMSCORE").arg(ledger.as_bytes()).arg(members), |value| {
-        reply::each(value, |score| {
-            Some(reply::text(score).and_then(|text| text.parse::<f64>().ok()).map(|score| score as u64))
-        })
-    })
+    Query::on(
+        &ledger,
+        cmd("ZMSCORE").arg(ledger.as_bytes()).arg(members),
+        |value| {
+            reply::each(value, |score| {
+                Some(
+                    reply::text(score)
+                        .and_then(|text| text.parse::<f64>().ok())
+                        .map(|score| score as u64),
+                )
+            })
+        },
+    )
 }
 
 /// Roughly how many bytes a key takes up. The number of samples bounds the server's work.
 pub(super) fn footprint(key: &Name) -> Query<u64> {
-    Query::on(key, cmd("MEMORY").arg("USAGE").arg(key.as_bytes()).arg("SAMPLES").arg(20_000), reply::count)
+    Query::on(
+        key,
+        cmd("MEMORY")
+            .arg("USAGE")
+            .arg(key.as_bytes())
+            .arg("SAMPLES")
+            .arg(20_000),
+        reply::count,
+    )
 }
 
 /// A move across slots that has taken entries from a key and is not finished.
@@ -85,33 +133,47 @@ pub(crate) struct OpenReservation {
 
 pub(crate) fn reservation(source: &Name) -> Query<Option<OpenReservation>> {
     let key = helper_key(source, Helper::Reservation);
-    Query::on(&key, cmd("HMGET").arg(key.as_bytes()).arg(&["count", "at", "to"]), |value| {
-        let [count, at, to] = reply::tuple(value)?;
-        let open = || {
-            Some(OpenReservation {
-                count: reply::count(count)?,
-                at: reply::integer(at)?,
-                to: reply::name(to)?,
-            })
-        };
-        Some(open())
-    })
+    Query::on(
+        &key,
+        cmd("HMGET").arg(key.as_bytes()).arg(&["count", "at", "to"]),
+        |value| {
+            let [count, at, to] = reply::tuple(value)?;
+            let open = || {
+                Some(OpenReservation {
+                    count: reply::count(count)?,
+                    at: reply::integer(at)?,
+                    to: reply::name(to)?,
+                })
+            };
+            Some(open())
+        },
+    )
 }
 
 /// The entries that the open reservation holds, though they are still in their stream.
 pub(crate) fn reserved_entries(source: &Name) -> Query<BTreeSet<StreamId>> {
     let key = helper_key(source, Helper::Reservation);
-    Query::on(&key, cmd("HMGET").arg(key.as_bytes()).arg("plan"), |value| {
-        let [plan] = reply::tuple(value)?;
-        Some(reply::bytes(plan).and_then(|plan| commit::left_in_source(&plan)).unwrap_or_default())
-    })
+    Query::on(
+        &key,
+        cmd("HMGET").arg(key.as_bytes()).arg("plan"),
+        |value| {
+            let [plan] = reply::tuple(value)?;
+            Some(
+                reply::bytes(plan)
+                    .and_then(|plan| commit::left_in_source(&plan))
+                    .unwrap_or_default(),
+            )
+        },
+    )
 }
 
 /// The server's clock in epoch milliseconds.
 pub(crate) fn clock() -> Query<i64> {
     Query::routed(Route::Any, &mut cmd("TIME"), |value| {
         let [seconds, micros] = reply::tuple(value)?;
-        reply::integer(seconds)?.checked_mul(1_000)?.checked_add(reply::integer(micros)? / 1_000)
+        reply::integer(seconds)?
+            .checked_mul(1_000)?
+            .checked_add(reply::integer(micros)? / 1_000)
     })
 }
 
@@ -130,7 +192,12 @@ pub(super) fn eviction_policy(node: Route) -> Query<Option<String>> {
 pub(super) fn scan(node: Route, cursor: &str, pattern: &Name) -> Query<(String, Vec<Name>)> {
     Query::routed(
         node,
-        cmd("SCAN").arg(cursor).arg("MATCH").arg(pattern.as_bytes()).arg("COUNT").arg(2_000),
+        cmd("SCAN")
+            .arg(cursor)
+            .arg("MATCH")
+            .arg(pattern.as_bytes())
+            .arg("COUNT")
+            .arg(2_000),
         |value| {
             let [cursor, keys] = reply::tuple(value)?;
             Some((reply::text(cursor)?, reply::each(keys, reply::name)?))

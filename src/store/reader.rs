@@ -26,7 +26,9 @@ fn parsed<T>(query: &Query<T>, reply: Result<Value>) -> Result<T> {
 
 impl Reader {
     pub(crate) fn connect(endpoint: &Endpoint) -> Result<Self> {
-        Ok(Self { router: Router::connect(endpoint.clone())?.into() })
+        Ok(Self {
+            router: Router::connect(endpoint.clone())?.into(),
+        })
     }
 
     /// Gives servers that were given up on another chance.
@@ -62,7 +64,10 @@ impl Reader {
     }
 
     pub(crate) fn ask<T>(&self, query: Query<T>) -> Result<T> {
-        parsed(&query, self.router.borrow_mut().call(&query.call, Resend::Safe))
+        parsed(
+            &query,
+            self.router.borrow_mut().call(&query.call, Resend::Safe),
+        )
     }
 
     /// Answers the queries, in order, in as few round trips as their weight allows.
@@ -82,7 +87,9 @@ impl Reader {
             let mut delivered = Vec::with_capacity(round.len());
             self.router
                 .borrow_mut()
-                .exchange(&calls, Resend::Safe, |at, reply| delivered.push((at, parsed(&round[at], reply))));
+                .exchange(&calls, Resend::Safe, |at, reply| {
+                    delivered.push((at, parsed(&round[at], reply)))
+                });
             delivered.sort_by_key(|(at, _)| *at);
             answers.extend(delivered.into_iter().map(|(_, answer)| answer));
         }
@@ -103,7 +110,10 @@ impl Reader {
         if self.router.borrow().hello.cluster && !pattern.as_bytes().ends_with(b"*") {
             patterns.push(slots::reservations_matching(pattern));
         }
-        for (node, pattern) in nodes.iter().flat_map(|node| patterns.iter().map(move |glob| (node, glob))) {
+        for (node, pattern) in nodes
+            .iter()
+            .flat_map(|node| patterns.iter().map(move |glob| (node, glob)))
+        {
             let mut cursor = "0".to_owned();
             loop {
                 let (next, found) = self.ask(query::scan(node.clone(), &cursor, pattern))?;

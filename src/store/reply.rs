@@ -67,8 +67,12 @@ impl From<Value> for Record {
 
 impl Record {
     fn position(&self, key: &str) -> Option<usize> {
-        let named = |pair: &[Value]| matches!(&pair[0], Value::BulkString(name) if name == key.as_bytes());
-        self.0.chunks_exact(2).position(named).map(|pair| 2 * pair + 1)
+        let named =
+            |pair: &[Value]| matches!(&pair[0], Value::BulkString(name) if name == key.as_bytes());
+        self.0
+            .chunks_exact(2)
+            .position(named)
+            .map(|pair| 2 * pair + 1)
     }
 
     pub(super) fn bytes(&self, key: &str) -> Option<&[u8]> {
@@ -80,6 +84,8 @@ impl Record {
 
     /// The value, or nil if the server does not report it.
     pub(super) fn take(&mut self, key: &str) -> Value {
-        self.position(key).map(|at| std::mem::take(&mut self.0[at])).unwrap_or_default()
+        self.position(key)
+            .map(|at| std::mem::take(&mut self.0[at]))
+            .unwrap_or_default()
     }
 }

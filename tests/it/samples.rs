@@ -4,19 +4,25 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use crate::support::{
-    Container, DLQ, Fields, QUEUE, Server, assert_has, assert_same, fields, listed, moves, one_node_cluster,
-    words, write,
+    Container, DLQ, Fields, QUEUE, Server, assert_has, assert_same, fields, listed, moves,
+    one_node_cluster, words, write,
 };
 
 fn sample(name: &str) -> String {
-    std::fs::read_to_string(format!("{}/tests/samples/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    std::fs::read_to_string(format!(
+        "{}/tests/samples/{name}",
+        env!("CARGO_MANIFEST_DIR")
+    ))
+    .unwrap()
 }
 
 /// Puts the sample's keys on the server, and returns their names.
 fn load(server: &Server, name: &str) -> Vec<String> {
     let bytes = |value: &Value| match value.as_str() {
         Some(text) => text.as_bytes().to_vec(),
-        None => BASE64_STANDARD.decode(value["b64"].as_str().unwrap()).unwrap(),
+        None => BASE64_STANDARD
+            .decode(value["b64"].as_str().unwrap())
+            .unwrap(),
     };
     let load_key = |stored: &Value| {
         let key = stored["key"].as_str().unwrap();
@@ -31,7 +37,11 @@ fn load(server: &Server, name: &str) -> Vec<String> {
         }
         key.to_owned()
     };
-    serde_json::from_str::<Vec<Value>>(&sample(name)).unwrap().iter().map(load_key).collect()
+    serde_json::from_str::<Vec<Value>>(&sample(name))
+        .unwrap()
+        .iter()
+        .map(load_key)
+        .collect()
 }
 
 /// A server with the sample file in its working folder.
@@ -45,7 +55,9 @@ fn beside(name: &str) -> Server {
 fn the_archive_restores_whole_and_goes_on_from_its_recorded_progress() {
     for (progress, moved) in [(None, 6), (Some("restore-progress.json"), 3)] {
         let server = beside("archive.jsonl");
-        progress.into_iter().for_each(|name| drop(load(&server, name)));
+        progress
+            .into_iter()
+            .for_each(|name| drop(load(&server, name)));
         moves(&server, "restore archive.jsonl", moved, 0);
 
         let binary = fields(&[(&b"a"[..], &b"1"[..]), (b"\xff\x00", b"\x80"), (b"a", b"")]);
@@ -53,8 +65,14 @@ fn the_archive_restores_whole_and_goes_on_from_its_recorded_progress() {
             &server.stream_fields(DLQ),
             &[fields(&[("sku", "A-1"), ("dlq_error", "timeout")]), binary],
         );
-        assert_eq!(server.list("mail.dlq"), [&br#"{"to":"ann","p":1.10}"#[..], b"\x00\xff", b""]);
-        assert_eq!(server.send::<Vec<String>>(words("LRANGE").arg(b"\xff.dlq").arg(0).arg(-1)), ["odd key"]);
+        assert_eq!(
+            server.list("mail.dlq"),
+            [&br#"{"to":"ann","p":1.10}"#[..], b"\x00\xff", b""]
+        );
+        assert_eq!(
+            server.send::<Vec<String>>(words("LRANGE").arg(b"\xff.dlq").arg(0).arg(-1)),
+            ["odd key"]
+        );
         assert_eq!(server.keys().len(), 3);
     }
 }
@@ -68,8 +86,20 @@ fn dead_letter_records_are_explained_and_go_back_as_they_came() {
     let server = Server::start();
     load(&server, "records.json");
     for (dlq, reason, id, attempts, at) in [
-        (DLQ, "max_deliveries", "1798180153680-0", 3, "2026-12-25T07:29:13.702Z"),
-        ("orders:expired", "expired", "1700000000000-0", 0, "2026-12-25T07:29:13.797Z"),
+        (
+            DLQ,
+            "max_deliveries",
+            "1798180153680-0",
+            3,
+            "2026-12-25T07:29:13.702Z",
+        ),
+        (
+            "orders:expired",
+            "expired",
+            "1700000000000-0",
+            0,
+            "2026-12-25T07:29:13.797Z",
+        ),
     ] {
         let expected = json!({
             "format": "redlq", "source": QUEUE, "handler": "billing", "reason": reason, "message_id": id,
@@ -87,21 +117,29 @@ fn a_redelivery_keeps_its_first_id_and_its_count_of_attempts() {
     load(&server, "records.json");
     let retry = "orders:billing:retry";
     let id = &server.read_group(retry, "billing", "worker", 1)[0].id;
-    server.cmd(&format!("XCLAIM {retry} billing worker 0 {id} IDLE 3600000 JUSTID"));
+    server.cmd(&format!(
+        "XCLAIM {retry} billing worker 0 {id} IDLE 3600000 JUSTID"
+    ));
     // The sample's entries grow old, and must not expire instead.
     let policy = sample("redlq.toml").replace("ttl = ", "# ttl = ");
-    server.redlq("enforce --yes").file("redlq.toml", policy).run().exits(0);
+    server
+        .redlq("enforce --yes")
+        .file("redlq.toml", policy)
+        .run()
+        .exits(0);
 
-    let expected = json!({"message_id": "1798180153680-1", "attempts": 3, "reason": "max_deliveries"});
+    let expected =
+        json!({"message_id": "1798180153680-1", "attempts": 3, "reason": "max_deliveries"});
     assert_has(&listed(&server, DLQ)[1], expected);
 }
 
 #[test]
 fn an_open_reservation_is_finished_with_each_message_sent_once() {
     let server = one_node_cluster("");
-    for (name, container) in
-        [("reservation-unpublished.json", Container::List), ("reservation-published.json", Container::Stream)]
-    {
+    for (name, container) in [
+        ("reservation-unpublished.json", Container::List),
+        ("reservation-published.json", Container::Stream),
+    ] {
         server.cmd("FLUSHALL");
         let keys = load(&server, name);
         assert_has(
@@ -110,12 +148,23 @@ fn an_open_reservation_is_finished_with_each_message_sent_once() {
         );
         container.add(&server, DLQ, [json!({"sku": "A-3"})]);
         moves(&server, "redrive orders:dlq", 1, 0);
-        container.assert_holds(&server, QUEUE, ["A-1", "A-2", "A-3"].map(|sku| json!({"sku": sku})));
+        container.assert_holds(
+            &server,
+            QUEUE,
+            ["A-1", "A-2", "A-3"].map(|sku| json!({"sku": sku})),
+        );
 
         let key = |role| keys.iter().find(|key| key.contains(role)).unwrap();
         assert!(!server.keys().contains(key("reservation")));
-        assert_eq!(server.query::<u64>(&format!("HGET {} last", key("sequence"))), 2);
-        assert!(server.query::<String>(&format!("HGET {} from:{DLQ}", key("fence"))).starts_with("2 "));
+        assert_eq!(
+            server.query::<u64>(&format!("HGET {} last", key("sequence"))),
+            2
+        );
+        assert!(
+            server
+                .query::<String>(&format!("HGET {} from:{DLQ}", key("fence")))
+                .starts_with("2 ")
+        );
     }
 }
 
@@ -142,10 +191,19 @@ fn every_setting_of_the_policy_file_is_in_force() {
     let server = beside("redlq.toml");
     load(&server, "records.json");
     let status = server.redlq("status --json").run().exits(0).json();
-    let queue = |key| status["queues"].as_array().unwrap().iter().find(|queue| queue["key"] == key).unwrap();
+    let queue = |key| {
+        status["queues"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|queue| queue["key"] == key)
+            .unwrap()
+    };
     let values = |settings: &Value| -> Value {
         let settings = settings.as_object().unwrap().iter();
-        settings.map(|(name, setting)| (name.clone(), setting["value"].clone())).collect()
+        settings
+            .map(|(name, setting)| (name.clone(), setting["value"].clone()))
+            .collect()
     };
     let billing = json!({
         "plan": "standard", "max_delivery_attempts": 3, "ack_timeout": "2m", "redeliver": true,
@@ -155,7 +213,10 @@ fn every_setting_of_the_policy_file_is_in_force() {
         "lag_warn": 500, "lag_critical": 5000, "pel_warn": 200, "pel_critical": 2000,
     });
     assert_has(&values(&queue(QUEUE)["groups"][0]["settings"]), billing);
-    assert_has(&values(&queue(QUEUE)["settings"]), json!({"max_delivery_attempts": 5}));
+    assert_has(
+        &values(&queue(QUEUE)["settings"]),
+        json!({"max_delivery_attempts": 5}),
+    );
     let dlq = values(&queue(DLQ)["settings"]);
     assert!(dlq["archive"].as_str().unwrap().ends_with("archives"));
     let retention = json!({

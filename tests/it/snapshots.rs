@@ -6,7 +6,9 @@
 use insta::assert_snapshot;
 use regex::Regex;
 
-use crate::support::{BACK_OFF, Babel, Eggai, HOUR, Server, TROUBLE, ago, governed, listed, staged};
+use crate::support::{
+    BACK_OFF, Babel, Eggai, HOUR, Server, TROUBLE, ago, governed, listed, staged,
+};
 
 /// Runs `redlq LINE` into a pipe, which is given 80 columns, and returns all that it said.
 #[track_caller]
@@ -26,7 +28,10 @@ fn steady(server: &Server, text: &str) -> String {
         .replace(&server.address(), "127.0.0.1:[port]")
         .replace(&server.folder().display().to_string(), "[folder]");
     // Ages are staged in whole hours, to which a slow machine may add minutes.
-    Regex::new(r"\b(\d+h) \d+m\b").unwrap().replace_all(&text, "$1").into_owned()
+    Regex::new(r"\b(\d+h) \d+m\b")
+        .unwrap()
+        .replace_all(&text, "$1")
+        .into_owned()
 }
 
 /// A BabelQueue DLQ with two causes, whose letters failed an hour apart, and one element that is junk.
@@ -34,9 +39,16 @@ fn two_causes_and_junk() -> Server {
     let server = Server::start();
     let letter = |order: usize| {
         let failed_at_ms = 1_700_000_000_000 + 3_600_000 * order as i64;
-        let letter = Babel { failed_at_ms, ..Babel::new(order) };
+        let letter = Babel {
+            failed_at_ms,
+            ..Babel::new(order)
+        };
         match order {
-            2 => Babel { error: "card declined".into(), exception: "CardError".into(), ..letter },
+            2 => Babel {
+                error: "card declined".into(),
+                exception: "CardError".into(),
+                ..letter
+            },
             _ => letter,
         }
     };
@@ -50,7 +62,11 @@ fn eggai_letters() -> Server {
     let server = Server::start();
     Eggai::new(0).create_streams(&server);
     for order in 0..2 {
-        server.xadd(Eggai::DLQ, &format!("1700000008135-{order}"), &Eggai::new(order).dead());
+        server.xadd(
+            Eggai::DLQ,
+            &format!("1700000008135-{order}"),
+            &Eggai::new(order).dead(),
+        );
     }
     server
 }
@@ -58,7 +74,8 @@ fn eggai_letters() -> Server {
 #[test]
 fn status() {
     let (older, newer) = (ago(HOUR * 72), ago(HOUR * 5));
-    let state = format!("XADD s {older}-0 n 1; XADD s {newer}-0 n 2; G; READ 1; XADD dead {newer}-0 n 3");
+    let state =
+        format!("XADD s {older}-0 n 1; XADD s {newer}-0 n 2; G; READ 1; XADD dead {newer}-0 n 3");
     let server = governed(BACK_OFF, &state);
     assert_snapshot!("status", transcript(&server, "status"));
     assert_snapshot!("status_of_one_queue", transcript(&server, "status s"));
@@ -73,39 +90,60 @@ fn audit_clean() {
 #[test]
 fn audit_troubled() {
     // What can be said of a dead consumer changed in Redis 7.2, so that finding is left out.
-    assert_snapshot!(transcript(&staged(TROUBLE), "audit s --skip dead-consumer-candidate"));
+    assert_snapshot!(transcript(
+        &staged(TROUBLE),
+        "audit s --skip dead-consumer-candidate"
+    ));
 }
 
 #[test]
 fn triage_summary() {
-    assert_snapshot!(transcript(&two_causes_and_junk(), "triage orders.dlq --limit 2"));
+    assert_snapshot!(transcript(
+        &two_causes_and_junk(),
+        "triage orders.dlq --limit 2"
+    ));
 }
 
 #[test]
 fn triage_of_one_stream_entry() {
-    assert_snapshot!(transcript(&eggai_letters(), &format!("triage {} --id 1700000008135-1", Eggai::DLQ)));
+    assert_snapshot!(transcript(
+        &eggai_letters(),
+        &format!("triage {} --id 1700000008135-1", Eggai::DLQ)
+    ));
 }
 
 #[test]
 fn triage_of_one_list_element() {
     let server = two_causes_and_junk();
-    let line = format!("triage orders.dlq --id {}", listed(&server, Babel::DLQ)[2]["id"]);
+    let line = format!(
+        "triage orders.dlq --id {}",
+        listed(&server, Babel::DLQ)[2]["id"]
+    );
     assert_snapshot!(transcript(&server, &line));
 }
 
 #[test]
 fn redrive_dry_run_with_a_skip() {
-    assert_snapshot!(transcript(&two_causes_and_junk(), "redrive orders.dlq --dry-run"));
+    assert_snapshot!(transcript(
+        &two_causes_and_junk(),
+        "redrive orders.dlq --dry-run"
+    ));
 }
 
 #[test]
 fn redrive_of_a_list() {
-    assert_snapshot!(transcript(&two_causes_and_junk(), "redrive orders.dlq --yes"));
+    assert_snapshot!(transcript(
+        &two_causes_and_junk(),
+        "redrive orders.dlq --yes"
+    ));
 }
 
 #[test]
 fn redrive_of_a_stream() {
-    assert_snapshot!(transcript(&eggai_letters(), &format!("redrive {} --yes", Eggai::DLQ)));
+    assert_snapshot!(transcript(
+        &eggai_letters(),
+        &format!("redrive {} --yes", Eggai::DLQ)
+    ));
 }
 
 #[test]
@@ -113,7 +151,10 @@ fn purge_and_restore() {
     let server = two_causes_and_junk();
     assert_snapshot!(
         "purge",
-        transcript(&server, "purge orders.dlq --error timeout --archive a.jsonl --yes")
+        transcript(
+            &server,
+            "purge orders.dlq --error timeout --archive a.jsonl --yes"
+        )
     );
     assert_snapshot!("restore", transcript(&server, "restore a.jsonl --yes"));
 }
@@ -121,7 +162,10 @@ fn purge_and_restore() {
 #[test]
 fn repair() {
     let server = staged(TROUBLE);
-    assert_snapshot!("repair_dry_run", transcript(&server, "repair poison s g --dry-run"));
+    assert_snapshot!(
+        "repair_dry_run",
+        transcript(&server, "repair poison s g --dry-run")
+    );
     assert_snapshot!("repair", transcript(&server, "repair orphans s g --yes"));
 }
 

@@ -46,7 +46,9 @@ pub(crate) struct Backlog {
 
 impl Gate for Backlog {
     fn admit(&mut self, run: &mut Run, first: &Step, wanted: usize) -> Result<usize> {
-        let Some(target) = &first.to else { return Ok(wanted) };
+        let Some(target) = &first.to else {
+            return Ok(wanted);
+        };
         let key = &target.destination.key;
         let mut account = self.accounts.get(key).copied().unwrap_or_default();
         let total = account.sent + wanted as u64;
@@ -56,7 +58,10 @@ impl Gate for Backlog {
                 if let (Some(stream), Put::Append(_)) = (&target.stream, &target.destination.put)
                     && may_be_trimmed(&stream.info, total)
                 {
-                    run.warn(Warning::MayBeTrimmed { key: key.clone(), length: stream.info.length });
+                    run.warn(Warning::MayBeTrimmed {
+                        key: key.clone(),
+                        length: stream.info.length,
+                    });
                 }
                 return Ok(wanted);
             }
@@ -64,7 +69,10 @@ impl Gate for Backlog {
         };
         if run.is_dry() {
             if total > limit {
-                run.warn(Warning::WillWait { key: key.clone(), limit });
+                run.warn(Warning::WillWait {
+                    key: key.clone(),
+                    limit,
+                });
             }
             return Ok(wanted);
         }
@@ -87,7 +95,11 @@ impl Gate for Backlog {
 impl Backlog {
     /// The run halts if the consumers finish nothing for as long as `watch`.
     pub(crate) fn new(setting: MaxBacklog, watch: Duration) -> Self {
-        Self { setting, watch, accounts: HashMap::new() }
+        Self {
+            setting,
+            watch,
+            accounts: HashMap::new(),
+        }
     }
 
     fn wait_for_room(&self, run: &mut Run, target: &Target, limit: u64) -> Result<u64> {
@@ -98,9 +110,17 @@ impl Backlog {
             let Some(left) = self.watch.checked_sub(progressed.elapsed()) else {
                 let (key, watched) = (target.destination.key.clone(), time::millis(self.watch));
                 run.emit(Event::Halted(if has_cursors(target) {
-                    Halt::NothingConsumed { key, unfinished, watched }
+                    Halt::NothingConsumed {
+                        key,
+                        unfinished,
+                        watched,
+                    }
                 } else {
-                    Halt::NotShrinking { key, unfinished, watched }
+                    Halt::NotShrinking {
+                        key,
+                        unfinished,
+                        watched,
+                    }
                 }));
                 break;
             };
@@ -124,14 +144,18 @@ fn has_cursors(target: &Target) -> bool {
 /// Whether the stream has been trimmed before, to fewer entries than are about to be added.
 fn may_be_trimmed(info: &StreamInfo, adding: u64) -> bool {
     let has_lost_entries = info.entries_added > Some(info.length);
-    let deletions_explain_it = info.max_deleted != Some(StreamId::MIN) && info.max_deleted >= info.first;
+    let deletions_explain_it =
+        info.max_deleted != Some(StreamId::MIN) && info.max_deleted >= info.first;
     has_lost_entries && !deletions_explain_it && adding > info.length
 }
 
 fn measure(reader: &Reader, target: &Target, limit: u64) -> Result<Load> {
     let key = &target.destination.key;
-    let load =
-        |unfinished: u64, cursors| Load { unfinished, room: limit.saturating_sub(unfinished), cursors };
+    let load = |unfinished: u64, cursors| Load {
+        unfinished,
+        room: limit.saturating_sub(unfinished),
+        cursors,
+    };
     if !has_cursors(target) {
         let mut waiting = reader.ask(query::length(key, target.destination.kind()))?;
         for (key, kind) in &target.places.also_waiting {
@@ -139,23 +163,38 @@ fn measure(reader: &Reader, target: &Target, limit: u64) -> Result<Load> {
         }
         return Ok(load(waiting, Vec::new()));
     }
-    let Some(mut stream) = Stream::read(reader, key)? else { return Ok(load(0, Vec::new())) };
+    let Some(mut stream) = Stream::read(reader, key)? else {
+        return Ok(load(0, Vec::new()));
+    };
     if let Put::Group(only) = &target.destination.put {
         stream.groups.retain(|group| group.name == *only);
     }
-    let unfinished = furthest_behind(reader, &stream, &stream.groups, limit)?.unwrap_or(stream.info.length);
-    let mut load = load(unfinished, stream.groups.iter().map(|group| group.cursor).collect());
+    let unfinished =
+        furthest_behind(reader, &stream, &stream.groups, limit)?.unwrap_or(stream.info.length);
+    let mut load = load(
+        unfinished,
+        stream.groups.iter().map(|group| group.cursor).collect(),
+    );
 
     let span_limit = limit.saturating_mul(SPAN);
-    if target.places.retry_backlog.is_some() && load.room > 0 && stream.info.length + load.room > span_limit {
+    if target.places.retry_backlog.is_some()
+        && load.room > 0
+        && stream.info.length + load.room > span_limit
+    {
         let first = stream.info.first.unwrap_or_default().previous();
         for group in stream.groups.iter().filter(|group| group.pending > 0) {
-            let Some(oldest) = reader.ask(stream::pending(key, &group.name, first, StreamId::MAX, 1))?.pop()
+            let Some(oldest) = reader
+                .ask(stream::pending(key, &group.name, first, StreamId::MAX, 1))?
+                .pop()
             else {
                 continue;
             };
-            let from_oldest =
-                GroupInfo { cursor: oldest.id.previous(), lag: None, pending: 0, ..group.clone() };
+            let from_oldest = GroupInfo {
+                cursor: oldest.id.previous(),
+                lag: None,
+                pending: 0,
+                ..group.clone()
+            };
             let span = furthest_behind(reader, &stream, &[from_oldest], span_limit)?.unwrap_or(0);
             load.room = load.room.min(span_limit.saturating_sub(span));
         }
@@ -164,8 +203,16 @@ fn measure(reader: &Reader, target: &Target, limit: u64) -> Result<Load> {
 }
 
 /// The most entries that any of the groups has not finished, counted up to `cap`.
-fn furthest_behind(reader: &Reader, stream: &Stream, groups: &[GroupInfo], cap: u64) -> Result<Option<u64>> {
-    let questions: Vec<_> = groups.iter().map(|group| LagQuestion { stream, group, cap }).collect();
+fn furthest_behind(
+    reader: &Reader,
+    stream: &Stream,
+    groups: &[GroupInfo],
+    cap: u64,
+) -> Result<Option<u64>> {
+    let questions: Vec<_> = groups
+        .iter()
+        .map(|group| LagQuestion { stream, group, cap })
+        .collect();
     let mut most = None;
     for (lag, group) in true_lags(reader, &questions).into_iter().zip(groups) {
         most = most.max(Some(lag?.count + group.pending));
@@ -189,6 +236,12 @@ mod tests {
         };
         assert!(may_be_trimmed(&trimmed, 11));
         assert!(!may_be_trimmed(&trimmed, 10));
-        assert!(!may_be_trimmed(&StreamInfo { max_deleted: first, ..trimmed }, 11));
+        assert!(!may_be_trimmed(
+            &StreamInfo {
+                max_deleted: first,
+                ..trimmed
+            },
+            11
+        ));
     }
 }

@@ -26,7 +26,10 @@ impl Dedupe {
                 && (self.published.contains(identity) || !in_page.insert(identity))
             {
                 let effects = entry.body.job().map(Effect::deleting).unwrap_or_default();
-                *step = Step { effects, ..Step::new(Action::Deduplicated, step.take.clone()) };
+                *step = Step {
+                    effects,
+                    ..Step::new(Action::Deduplicated, step.take.clone())
+                };
             }
         }
     }
@@ -66,8 +69,13 @@ mod tests {
     fn a_duplicate_is_dropped_only_once_its_first_copy_is_published() {
         let (mut gate, mut page) = (Dedupe::default(), [moving("a"), moving("b"), moving("a")]);
         gate.mark_duplicates(&vec![Entry::gone(StreamId::MIN); 3], &mut page);
-        let actions = page.each_ref().map(|decision| decision.step().unwrap().action);
-        assert_eq!(actions, [Action::Moved, Action::Moved, Action::Deduplicated]);
+        let actions = page
+            .each_ref()
+            .map(|decision| decision.step().unwrap().action);
+        assert_eq!(
+            actions,
+            [Action::Moved, Action::Moved, Action::Deduplicated]
+        );
         assert_eq!(gate.veto(&page[2]), Some(Skip::Duplicate));
         gate.passed(&Entry::gone(StreamId::MIN), &page[0], None);
         assert_eq!(gate.veto(&page[2]), None);

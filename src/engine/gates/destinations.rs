@@ -32,9 +32,21 @@ pub(crate) struct Destinations<'a> {
 
 impl Gate for Destinations<'_> {
     fn screen(&mut self, run: &mut Run, _: &Page, decisions: &mut Vec<Decision>) -> Result<()> {
-        for Decision { verdict, letter, route, .. } in decisions {
-            let (Some(route), Some(letter)) = (route, letter) else { continue };
-            let body = if let Verdict::Write(step) = verdict { step.body.as_ref() } else { None };
+        for Decision {
+            verdict,
+            letter,
+            route,
+            ..
+        } in decisions
+        {
+            let (Some(route), Some(letter)) = (route, letter) else {
+                continue;
+            };
+            let body = if let Verdict::Write(step) = verdict {
+                step.body.as_ref()
+            } else {
+                None
+            };
             let kind = if route.is_job_queue {
                 ContainerKind::List
             } else {
@@ -42,7 +54,9 @@ impl Gate for Destinations<'_> {
             };
             let mut target = self.resolve(run, route, letter, kind)?;
             if let (Ok(to), Some(body)) = (&target, body) {
-                target = framework::of(letter).vet(&to.destination, letter, body).and(target);
+                target = framework::of(letter)
+                    .vet(&to.destination, letter, body)
+                    .and(target);
             }
             match (target, verdict) {
                 (Ok(target), Verdict::Write(step)) => step.to = Some(target),
@@ -58,7 +72,10 @@ impl<'a> Destinations<'a> {
     /// Refuses a named destination that no entry could ever go to.
     pub(crate) fn new(run: &Run, dlq: &'a Dlq, rules: &'a Rules) -> Result<Self> {
         if let Some(to) = &rules.to
-            && dlq.context.jobs().is_none_or(|jobs| jobs.naming() == Naming::Key)
+            && dlq
+                .context
+                .jobs()
+                .is_none_or(|jobs| jobs.naming() == Naming::Key)
         {
             if *to == dlq.key {
                 return Err(Error::DestinationIsDlq);
@@ -70,11 +87,20 @@ impl<'a> Destinations<'a> {
                 KeyType::Missing => {}
                 KeyType::Queue(kind) if kind == dlq.extent.kind || !dlq.exists => {}
                 found => {
-                    return Err(Error::DestinationType { key: to.clone(), found, wanted: dlq.extent.kind });
+                    return Err(Error::DestinationType {
+                        key: to.clone(),
+                        found,
+                        wanted: dlq.extent.kind,
+                    });
                 }
             }
         }
-        Ok(Self { dlq, rules, adds_header: false, verdicts: HashMap::new() })
+        Ok(Self {
+            dlq,
+            rules,
+            adds_header: false,
+            verdicts: HashMap::new(),
+        })
     }
 
     /// `kind` is the kind of queue that the message is made for.
@@ -92,9 +118,16 @@ impl<'a> Destinations<'a> {
             self.verdicts.retain(|_, verdict| verdict.is_ok());
         }
         let verdict = self.examine(run, route, letter, kind)?.map(Arc::new);
-        if let Ok(Target { stream: Some(stream), .. }) = verdict.as_deref() {
-            let groups =
-                self.rules.to_group.clone().map_or_else(|| stream.group_names(), |group| vec![group]);
+        if let Ok(Target {
+            stream: Some(stream),
+            ..
+        }) = verdict.as_deref()
+        {
+            let groups = self
+                .rules
+                .to_group
+                .clone()
+                .map_or_else(|| stream.group_names(), |group| vec![group]);
             run.emit(Event::Readers(route.key.clone(), groups));
         }
         self.verdicts.insert(route.clone(), verdict.clone());
@@ -123,14 +156,32 @@ impl<'a> Destinations<'a> {
             Ok(KeyType::Missing) => false,
             Ok(KeyType::Queue(found)) if found == kind => true,
             Ok(found) => {
-                let error = Error::DestinationType { key: key.clone(), found, wanted: kind };
-                return if route.is_trusted { Err(error) } else { Ok(Err(Skip::WrongType(error.into()))) };
+                let error = Error::DestinationType {
+                    key: key.clone(),
+                    found,
+                    wanted: kind,
+                };
+                return if route.is_trusted {
+                    Err(error)
+                } else {
+                    Ok(Err(Skip::WrongType(error.into())))
+                };
             }
         };
-        let stream = if exists && traits.has_groups { Stream::read(run.reader, key)? } else { None };
+        let stream = if exists && traits.has_groups {
+            Stream::read(run.reader, key)?
+        } else {
+            None
+        };
         let groups = stream.as_ref().map(Stream::group_names).unwrap_or_default();
-        let places =
-            framework::survey(run.reader, &Queue { groups: &groups, ..Queue::new(key, kind) }, letter)?;
+        let places = framework::survey(
+            run.reader,
+            &Queue {
+                groups: &groups,
+                ..Queue::new(key, kind)
+            },
+            letter,
+        )?;
         if route.needs_retry_group && places.retry_backlog.is_none() {
             return Ok(Err(Skip::NoRetryGroup(key.clone())));
         }
@@ -146,7 +197,10 @@ impl<'a> Destinations<'a> {
                 Err(error) => return Ok(Err(Skip::NoGroup(error.into()))),
             },
             _ if groups.len() > 1 && !self.rules.fan_out => {
-                return Ok(Err(Skip::FanOut { key: key.clone(), groups }));
+                return Ok(Err(Skip::FanOut {
+                    key: key.clone(),
+                    groups,
+                }));
             }
             _ if route.is_job_queue => Put::Effects,
             _ => Put::Append(kind),
@@ -154,12 +208,27 @@ impl<'a> Destinations<'a> {
         if self.adds_header
             && let Some(why) = places.drops_headers
         {
-            return Err(Error::NoHeaders { key: key.clone(), why });
+            return Err(Error::NoHeaders {
+                key: key.clone(),
+                why,
+            });
         }
         let create = !exists || traits.vanishes_when_empty;
-        let readers = traits.has_groups.then_some(Readers { groups, fan_out: self.rules.fan_out });
-        let destination =
-            Destination { key: key.clone(), put, readers, create, wake_list: places.wake_list.clone() };
-        Ok(Ok(Target { destination, stream, places }))
+        let readers = traits.has_groups.then_some(Readers {
+            groups,
+            fan_out: self.rules.fan_out,
+        });
+        let destination = Destination {
+            key: key.clone(),
+            put,
+            readers,
+            create,
+            wake_list: places.wake_list.clone(),
+        };
+        Ok(Ok(Target {
+            destination,
+            stream,
+            places,
+        }))
     }
 }

@@ -14,12 +14,16 @@ pub(crate) struct Ledger {
 
 impl Ledger {
     pub(crate) fn new(limit: u64, now: i64) -> Self {
-        Self { limit, stamp: now.unsigned_abs() }
+        Self {
+            limit,
+            stamp: now.unsigned_abs(),
+        }
     }
 
     /// The score that a message gets with this redrive, unless it has had its share.
     fn next_score(&self, score: Option<u64>) -> Result<u64, Skip> {
-        let (at, count) = score.map_or((0, 0), |score| (score / Mark::COUNTS, score % Mark::COUNTS));
+        let (at, count) =
+            score.map_or((0, 0), |score| (score / Mark::COUNTS, score % Mark::COUNTS));
         let before = if at == self.stamp {
             count.saturating_sub(1)
         } else if self.stamp.saturating_sub(at) > time::millis(Mark::KEPT).unsigned_abs() {
@@ -37,7 +41,10 @@ impl Ledger {
 impl Gate for Ledger {
     fn screen(&mut self, run: &mut Run, page: &Page, decisions: &mut Vec<Decision>) -> Result<()> {
         let (mut verdicts, mut members) = (Vec::new(), Vec::new());
-        for Decision { verdict, letter, .. } in decisions {
+        for Decision {
+            verdict, letter, ..
+        } in decisions
+        {
             if let (Verdict::Write(_), Some(letter)) = (&verdict, letter) {
                 members.push(format!("{:032x}", letter.fingerprint()));
                 verdicts.push(verdict);
@@ -46,7 +53,9 @@ impl Gate for Ledger {
         if members.is_empty() {
             return Ok(());
         }
-        let scores = run.reader.ask(query::ledger_scores(&page.source.key, &members))?;
+        let scores = run
+            .reader
+            .ask(query::ledger_scores(&page.source.key, &members))?;
         for ((verdict, member), score) in verdicts.into_iter().zip(members).zip(scores) {
             match (self.next_score(score), verdict) {
                 (Ok(score), Verdict::Write(step)) => step.mark = Some(Mark { member, score }),
@@ -67,7 +76,10 @@ mod tests {
         let day = 86_400_000;
         let first = Ledger::new(1, 100 * day).next_score(None).unwrap();
         assert_eq!(Ledger::new(1, 100 * day).next_score(Some(first)), Ok(first));
-        assert_eq!(Ledger::new(1, 101 * day).next_score(Some(first)), Err(Skip::MaxRedrives(1)));
+        assert_eq!(
+            Ledger::new(1, 101 * day).next_score(Some(first)),
+            Err(Skip::MaxRedrives(1))
+        );
         assert!(Ledger::new(1, 131 * day).next_score(Some(first)).is_ok());
     }
 }

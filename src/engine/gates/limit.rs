@@ -52,14 +52,25 @@ pub(super) mod tests {
     pub(in crate::engine::gates) fn moving(id: &str) -> Decision {
         let to = Target::plain(Destination::new(&"q".into(), ContainerKind::List));
         let step = Step::new(Action::Moved, Take::WHOLE).publishing(Body::Element(id.into()), &to);
-        let letter = DeadLetter { message_id: Some(id.into()), ..DeadLetter::default() };
-        Decision { letter: Some(letter), ..Verdict::Write(step).into() }
+        let letter = DeadLetter {
+            message_id: Some(id.into()),
+            ..DeadLetter::default()
+        };
+        Decision {
+            letter: Some(letter),
+            ..Verdict::Write(step).into()
+        }
     }
 
     #[test]
     fn only_moves_use_up_the_room() {
-        let mut decisions =
-            vec![Verdict::PASS.into(), moving("a"), Verdict::PASS.into(), moving("b"), Verdict::PASS.into()];
+        let mut decisions = vec![
+            Verdict::PASS.into(),
+            moving("a"),
+            Verdict::PASS.into(),
+            moving("b"),
+            Verdict::PASS.into(),
+        ];
         cut(&mut decisions, 2);
         assert_eq!(decisions.len(), 4);
     }

@@ -35,7 +35,12 @@ pub(crate) trait Gate {
     }
 
     /// Changes the page's decisions, or cuts some off their end, which leaves those for the next page.
-    fn screen(&mut self, _run: &mut Run, _page: &Page, _decisions: &mut Vec<Decision>) -> Result<()> {
+    fn screen(
+        &mut self,
+        _run: &mut Run,
+        _page: &Page,
+        _decisions: &mut Vec<Decision>,
+    ) -> Result<()> {
         Ok(())
     }
 

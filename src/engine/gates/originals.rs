@@ -17,16 +17,27 @@ pub(crate) struct Originals<'a> {
 impl Gate for Originals<'_> {
     fn screen(&mut self, run: &mut Run, _: &Page, decisions: &mut Vec<Decision>) -> Result<()> {
         let mut in_page = HashSet::new();
-        for Decision { verdict, letter, .. } in decisions {
-            let (Verdict::Write(Step { to: Some(to), original: Some(id), .. }), Some(letter)) =
-                (&verdict, letter)
+        for Decision {
+            verdict, letter, ..
+        } in decisions
+        {
+            let (
+                Verdict::Write(Step {
+                    to: Some(to),
+                    original: Some(id),
+                    ..
+                }),
+                Some(letter),
+            ) = (&verdict, letter)
             else {
                 continue;
             };
             let original = (to.destination.key.clone(), *id);
             if let Some(skip) = self.obstacle(run.reader, letter, to, *id)? {
                 *verdict = Verdict::Skip(skip);
-            } else if (run.is_dry() && self.foreseen.contains(&original)) || !in_page.insert(original) {
+            } else if (run.is_dry() && self.foreseen.contains(&original))
+                || !in_page.insert(original)
+            {
                 *verdict = Verdict::Skip(Skip::OriginalUnfinished(self.group.clone()));
             }
         }
@@ -34,7 +45,11 @@ impl Gate for Originals<'_> {
     }
 
     fn passed(&mut self, _: &Entry, decision: &Decision, new_id: Option<StreamId>) {
-        if let Some(Step { to: Some(to), original: Some(id), .. }) = decision.step()
+        if let Some(Step {
+            to: Some(to),
+            original: Some(id),
+            ..
+        }) = decision.step()
             && new_id.is_none()
             && self.foreseen.len() < DISTINCT_MESSAGES
         {
@@ -45,7 +60,10 @@ impl Gate for Originals<'_> {
 
 impl<'a> Originals<'a> {
     pub(crate) fn new(group: &'a Name) -> Self {
-        Self { group, foreseen: HashSet::new() }
+        Self {
+            group,
+            foreseen: HashSet::new(),
+        }
     }
 
     /// Why the original `id` can't be made pending, if it can't.
@@ -57,8 +75,9 @@ impl<'a> Originals<'a> {
         id: StreamId,
     ) -> Result<Option<Skip>> {
         let (key, group) = (&to.destination.key, self.group);
-        let is_owner =
-            |name: &Name| letter.handler.as_deref() == Some(&*String::from_utf8_lossy(name.as_bytes()));
+        let is_owner = |name: &Name| {
+            letter.handler.as_deref() == Some(&*String::from_utf8_lossy(name.as_bytes()))
+        };
         let mut groups = to.stream.iter().flat_map(|stream| &stream.groups);
         if !is_owner(group)
             && let Some(owner) = groups.find(|group| is_owner(&group.name))
@@ -68,16 +87,22 @@ impl<'a> Originals<'a> {
         // Ids are unique only within a stream. A source that is gone may have been renamed to this one.
         if let Some(original) = letter.source.as_deref().map(Name::from)
             && original != *key
-            && reader.ask(query::key_type(&original)).is_ok_and(|found| found != KeyType::Missing)
+            && reader
+                .ask(query::key_type(&original))
+                .is_ok_and(|found| found != KeyType::Missing)
         {
-            return Ok(Some(Skip::OriginalElsewhere { original, to: key.clone() }));
+            return Ok(Some(Skip::OriginalElsewhere {
+                original,
+                to: key.clone(),
+            }));
         }
         if !reader.ask(stream::exists(key, id))? {
             return Ok(Some(Skip::OriginalGone(key.clone())));
         }
         let original = [Entry::gone(id)];
-        let is_unfinished =
-            Claims::read(reader, key, &original)?.on(&original[0]).any(|(holder, _)| holder == group);
+        let is_unfinished = Claims::read(reader, key, &original)?
+            .on(&original[0])
+            .any(|(holder, _)| holder == group);
         Ok(is_unfinished.then(|| Skip::OriginalUnfinished(group.clone())))
     }
 }

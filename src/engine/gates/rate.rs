@@ -17,7 +17,10 @@ pub(crate) struct Rate {
 
 impl Rate {
     pub(crate) fn new(per_second: f64) -> Self {
-        Self { per_second, next: Instant::now() }
+        Self {
+            per_second,
+            next: Instant::now(),
+        }
     }
 
     /// How long to wait from `now`, and how many may go then.
@@ -58,6 +61,9 @@ mod tests {
         let start = rate.next;
         rate.passed(&Entry::gone(StreamId::MIN), &moving("a"), None);
         assert_eq!(rate.turn(start), (Duration::from_millis(10), 2));
-        assert_eq!(rate.turn(start + Duration::from_secs(9)), (Duration::ZERO, 2));
+        assert_eq!(
+            rate.turn(start + Duration::from_secs(9)),
+            (Duration::ZERO, 2)
+        );
     }
 }

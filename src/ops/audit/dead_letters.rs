@@ -14,7 +14,10 @@ const COUNTED: u64 = 100_000;
 
 impl Audit<'_> {
     pub(super) fn check_dlqs(&mut self, keys: &[Name]) {
-        let asked = Reading { must_exist: self.options.must_exist, ..Reading::default() };
+        let asked = Reading {
+            must_exist: self.options.must_exist,
+            ..Reading::default()
+        };
         for (key, stream) in keys.iter().zip(Stream::read_all(self.reader, keys)) {
             let reading = self.policy.reading(key, &asked);
             let dlq = match Dlq::locate(self.reader, key, stream, &reading) {
@@ -41,12 +44,27 @@ impl Audit<'_> {
         let cap = COUNTED.max(thresholds.dlq.critical);
         let depth = self.depth(dlq, cap)?;
         let capped = depth >= cap && depth < dlq.extent.length;
-        let snapshot = DlqSnapshot { dlq, depth, capped, since: self.options.dlq_since, thresholds };
-        self.report.findings.extend(checks::judge(Subject::Dlq(&snapshot)));
-        self.report.dlqs.push(DlqReport { key: dlq.key.clone(), depth });
+        let snapshot = DlqSnapshot {
+            dlq,
+            depth,
+            capped,
+            since: self.options.dlq_since,
+            thresholds,
+        };
+        self.report
+            .findings
+            .extend(checks::judge(Subject::Dlq(&snapshot)));
+        self.report.dlqs.push(DlqReport {
+            key: dlq.key.clone(),
+            depth,
+        });
 
         for framework in FRAMEWORKS {
-            let Some(&kind) = framework.kinds().iter().find(|&&kind| self.options.wants(kind)) else {
+            let Some(&kind) = framework
+                .kinds()
+                .iter()
+                .find(|&&kind| self.options.wants(kind))
+            else {
                 continue;
             };
             match framework.check(self.reader, dlq, self.now - thresholds.stale_after) {
@@ -74,11 +92,20 @@ impl Audit<'_> {
             }
             return Ok(depth);
         }
-        let Some(since) = since else { return Ok(dlq.extent.length) };
-        let mut scanner = dlq.scanner(Span::Recent { since, count: dlq.extent.length }, Purpose::Show);
+        let Some(since) = since else {
+            return Ok(dlq.extent.length);
+        };
+        let mut scanner = dlq.scanner(
+            Span::Recent {
+                since,
+                count: dlq.extent.length,
+            },
+            Purpose::Show,
+        );
         // An entry with no known time counts, since it may be new.
-        let depth =
-            scanner.count(self.reader, cap, |entry| dlq.arrival(entry).is_none_or(|at| at >= since))?;
+        let depth = scanner.count(self.reader, cap, |entry| {
+            dlq.arrival(entry).is_none_or(|at| at >= since)
+        })?;
         if let Some(warning) = scanner.warning() {
             self.report.warn(warning);
         }
@@ -89,17 +116,32 @@ impl Audit<'_> {
         if !self.options.wants(STRANDED) {
             return;
         }
-        let streams = scope.streams.iter().map(|stream| &stream.key).filter(|key| !scope.has_dlq(key));
+        let streams = scope
+            .streams
+            .iter()
+            .map(|stream| &stream.key)
+            .filter(|key| !scope.has_dlq(key));
         let keys: Vec<_> = streams.chain(&scope.dlqs).collect();
-        for (key, open) in
-            keys.iter().zip(self.reader.ask_all(keys.iter().map(|key| query::reservation(key))))
-        {
+        for (key, open) in keys.iter().zip(
+            self.reader
+                .ask_all(keys.iter().map(|key| query::reservation(key))),
+        ) {
             match open {
                 Ok(None) => {}
                 Ok(Some(open)) => {
-                    let (age, stale_after) = ((self.now - open.at).max(0), self.thresholds(key).stale_after);
-                    let snapshot = MoveSnapshot { key, open: &open, age, stale_after };
-                    self.report.findings.extend(checks::judge(Subject::Move(&snapshot)));
+                    let (age, stale_after) = (
+                        (self.now - open.at).max(0),
+                        self.thresholds(key).stale_after,
+                    );
+                    let snapshot = MoveSnapshot {
+                        key,
+                        open: &open,
+                        age,
+                        stale_after,
+                    };
+                    self.report
+                        .findings
+                        .extend(checks::judge(Subject::Move(&snapshot)));
                 }
                 Err(error) => self.report.unchecked(STRANDED, error),
             }

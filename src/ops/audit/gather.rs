@@ -27,15 +27,20 @@ impl Audit<'_> {
             for error in chosen.iter().filter_map(|name| stream.group(name).err()) {
                 self.report.fail(error);
             }
-            let wanted =
-                stream.groups.iter().filter(|group| chosen.is_empty() || chosen.contains(&&group.name));
+            let wanted = stream
+                .groups
+                .iter()
+                .filter(|group| chosen.is_empty() || chosen.contains(&&group.name));
             groups.extend(wanted.map(|group| self.blank(&stream, group)));
         }
         self.read_consumers(&mut groups);
         self.read_lags(&mut groups);
         self.read_oldest_unread(&mut groups);
         self.read_pels(&mut groups);
-        for GroupSnapshot { stream, group, pel, .. } in groups.iter().filter(|group| group.pel.released > 0) {
+        for GroupSnapshot {
+            stream, group, pel, ..
+        } in groups.iter().filter(|group| group.pel.released > 0)
+        {
             self.report.warn(Warning::Released {
                 stream: stream.key.clone(),
                 group: group.name.clone(),
@@ -68,13 +73,18 @@ impl Audit<'_> {
             .filter(|group| group.consumers.is_none())
             .partition(|group| group.group.consumers <= LISTED_CONSUMERS);
         for GroupSnapshot { stream, group, .. } in crowded {
-            self.report
-                .warn(Warning::TooManyConsumers { stream: stream.key.clone(), group: group.name.clone() });
+            self.report.warn(Warning::TooManyConsumers {
+                stream: stream.key.clone(),
+                group: group.name.clone(),
+            });
         }
         let query = |GroupSnapshot { stream, group, .. }: &GroupSnapshot| {
-            stream::consumers(&stream.key, &group.name).weighing(group.consumers as usize * ENTRY_OVERHEAD)
+            stream::consumers(&stream.key, &group.name)
+                .weighing(group.consumers as usize * ENTRY_OVERHEAD)
         };
-        let answers = self.reader.ask_all(listable.iter().map(|group| query(group)));
+        let answers = self
+            .reader
+            .ask_all(listable.iter().map(|group| query(group)));
         for (group, consumers) in listable.into_iter().zip(answers) {
             group.consumers = consumers.map_err(|error| self.report.fail(error)).ok();
         }
@@ -83,11 +93,18 @@ impl Audit<'_> {
     fn read_lags(&mut self, groups: &mut [GroupSnapshot]) {
         let questions: Vec<_> = groups
             .iter()
-            .map(|GroupSnapshot { stream, group, thresholds, .. }| LagQuestion {
-                stream,
-                group,
-                cap: thresholds.lag.critical.max(thresholds.lag.warn),
-            })
+            .map(
+                |GroupSnapshot {
+                     stream,
+                     group,
+                     thresholds,
+                     ..
+                 }| LagQuestion {
+                    stream,
+                    group,
+                    cap: thresholds.lag.critical.max(thresholds.lag.warn),
+                },
+            )
             .collect();
         let lags = true_lags(self.reader, &questions);
         for (group, lag) in groups.iter_mut().zip(lags) {
@@ -102,9 +119,9 @@ impl Audit<'_> {
 
     fn read_oldest_unread(&mut self, groups: &mut [GroupSnapshot]) {
         let unattended = |group: &&mut GroupSnapshot| {
-            let silent = group
-                .judged_consumers()
-                .is_some_and(|consumers| consumers.iter().all(|consumer| group.is_silent(consumer)));
+            let silent = group.judged_consumers().is_some_and(|consumers| {
+                consumers.iter().all(|consumer| group.is_silent(consumer))
+            });
             silent && group.stream.info.last > Some(group.group.cursor)
         };
         let (from_first, inside): (Vec<_>, Vec<_>) = groups
@@ -115,7 +132,8 @@ impl Audit<'_> {
             group.oldest_unread = group.stream.info.first;
         }
         let query = |GroupSnapshot { stream, group, .. }: &GroupSnapshot| {
-            stream::ids(&stream.key, group.cursor, StreamId::MAX, 1).weighing(stream.info.entry_weight)
+            stream::ids(&stream.key, group.cursor, StreamId::MAX, 1)
+                .weighing(stream.info.entry_weight)
         };
         let answers = self.reader.ask_all(inside.iter().map(|group| query(group)));
         for (group, ids) in inside.into_iter().zip(answers) {

@@ -144,7 +144,13 @@ pub(crate) fn audit(
     Client { policy, cancel, .. }: Client,
 ) -> Report {
     reader.obey(cancel);
-    let mut audit = Audit { reader, options, policy, now: reader.now(), report: Report::default() };
+    let mut audit = Audit {
+        reader,
+        options,
+        policy,
+        now: reader.now(),
+        report: Report::default(),
+    };
     if reader.is_replica() {
         audit.report.warn(Warning::Replica);
     }
@@ -165,7 +171,11 @@ pub(crate) fn audit(
     if options.wants(EVICTION_RISK) {
         match reader.eviction_policy() {
             Ok(eviction_policy) => {
-                report.findings.extend(checks::judge(Subject::Server(&ServerSnapshot { eviction_policy })))
+                report
+                    .findings
+                    .extend(checks::judge(Subject::Server(&ServerSnapshot {
+                        eviction_policy,
+                    })))
             }
             Err(error) => report.unchecked(EVICTION_RISK, error),
         }

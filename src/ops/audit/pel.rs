@@ -36,12 +36,20 @@ impl Audit<'_> {
             // Ids past the snapshot of the stream are left out: it can't vouch for them.
             let answers = self.reader.ask_all(step.iter().map(|&(at, after)| {
                 let GroupSnapshot { stream, group, .. } = &groups[at];
-                stream::pending(&stream.key, &group.name, after, stream.info.last_generated, PENDING_PAGE)
-                    .weighing(expected_rows(&groups[at]) * ENTRY_OVERHEAD)
+                stream::pending(
+                    &stream.key,
+                    &group.name,
+                    after,
+                    stream.info.last_generated,
+                    PENDING_PAGE,
+                )
+                .weighing(expected_rows(&groups[at]) * ENTRY_OVERHEAD)
             }));
             let mut pages = Vec::new();
             for ((at, _), rows) in step.into_iter().zip(answers) {
-                let Ok(rows) = rows.map_err(|error| self.report.fail(error)) else { continue };
+                let Ok(rows) = rows.map_err(|error| self.report.fail(error)) else {
+                    continue;
+                };
                 cursors.extend(rows.get(PENDING_PAGE - 1).map(|last| (at, last.id)));
                 pages.push((at, rows));
             }
@@ -69,9 +77,17 @@ impl Audit<'_> {
     }
 
     /// The pending ids that were deleted from the middle of their stream.
-    fn find_holes(&mut self, groups: &[GroupSnapshot], pages: &[Page]) -> HashSet<(usize, StreamId)> {
-        let rows = pages.iter().flat_map(|(at, rows)| rows.iter().map(move |row| (*at, row.id)));
-        let unsure: Vec<_> = rows.filter(|&(at, id)| groups[at].stream.info.has(id).is_none()).collect();
+    fn find_holes(
+        &mut self,
+        groups: &[GroupSnapshot],
+        pages: &[Page],
+    ) -> HashSet<(usize, StreamId)> {
+        let rows = pages
+            .iter()
+            .flat_map(|(at, rows)| rows.iter().map(move |row| (*at, row.id)));
+        let unsure: Vec<_> = rows
+            .filter(|&(at, id)| groups[at].stream.info.has(id).is_none())
+            .collect();
         let probes = unsure.iter().map(|&(at, id)| {
             stream::exists(&groups[at].stream.key, id).weighing(groups[at].stream.info.entry_weight)
         });
@@ -79,36 +95,56 @@ impl Audit<'_> {
         for (suspect, exists) in unsure.iter().zip(self.reader.ask_all(probes)) {
             match exists {
                 Ok(exists) => suspects.extend((!exists).then_some(*suspect)),
-                Err(error) if error.fault() == Fault::Denied => self.report.unchecked(ORPHANED, error),
+                Err(error) if error.fault() == Fault::Denied => {
+                    self.report.unchecked(ORPHANED, error)
+                }
                 Err(error) => self.report.fail(error),
             }
         }
         // A live consumer that acked and deleted in the meantime looks the same, but is no longer pending.
         let rechecks = suspects.iter().map(|&(at, id)| {
-            stream::pending(&groups[at].stream.key, &groups[at].group.name, id.previous(), id, 1)
+            stream::pending(
+                &groups[at].stream.key,
+                &groups[at].group.name,
+                id.previous(),
+                id,
+                1,
+            )
         });
         let still_pending = self.reader.ask_all(rechecks);
-        let confirmed = suspects.into_iter().zip(still_pending).filter_map(|(suspect, rows)| {
-            rows.map_err(|error| self.report.fail(error))
-                .is_ok_and(|rows| !rows.is_empty())
-                .then_some(suspect)
-        });
+        let confirmed = suspects
+            .into_iter()
+            .zip(still_pending)
+            .filter_map(|(suspect, rows)| {
+                rows.map_err(|error| self.report.fail(error))
+                    .is_ok_and(|rows| !rows.is_empty())
+                    .then_some(suspect)
+            });
         confirmed.collect()
     }
 
     /// The attempts that redelivered entries carry, which lengthen their back-off.
-    fn carried_attempts(&self, group: &GroupSnapshot, rows: &[Pending]) -> Result<HashMap<StreamId, i64>> {
+    fn carried_attempts(
+        &self,
+        group: &GroupSnapshot,
+        rows: &[Pending],
+    ) -> Result<HashMap<StreamId, i64>> {
         let mut carried = HashMap::new();
         if group.thresholds.backoff.is_none() {
             return Ok(carried);
         }
-        let doubtful: Vec<_> =
-            rows.iter().filter(|row| group.rescue_thresholds().is_stale(row, 0)).map(|row| row.id).collect();
+        let doubtful: Vec<_> = rows
+            .iter()
+            .filter(|row| group.rescue_thresholds().is_stale(row, 0))
+            .map(|row| row.id)
+            .collect();
         for ids in doubtful.chunks(PageSize::for_weight(group.stream.info.entry_weight)) {
-            for (&id, entry) in ids
-                .iter()
-                .zip(self.reader.ask_all(ids.iter().map(|&id| stream::entry_at(&group.stream.key, id))))
-            {
+            for (&id, entry) in ids.iter().zip(
+                self.reader.ask_all(
+                    ids.iter()
+                        .map(|&id| stream::entry_at(&group.stream.key, id)),
+                ),
+            ) {
                 carried.extend(entry?.map(|entry| (id, History::of(id, &entry.body).attempts)));
             }
         }

@@ -12,8 +12,12 @@ pub(super) fn rescue(group: &GroupSnapshot, owners: &[&Name]) -> Option<Remedy> 
         .judged_consumers()?
         .iter()
         .filter(|consumer| !group.is_silent(consumer) && consumer.name.as_bytes() != OWN_CONSUMER);
-    let heir = live.min_by_key(|consumer| consumer.idle).map(|consumer| &consumer.name);
-    let holdings = owners.iter().filter_map(|owner| group.pel.holdings.get(*owner));
+    let heir = live
+        .min_by_key(|consumer| consumer.idle)
+        .map(|consumer| &consumer.name);
+    let holdings = owners
+        .iter()
+        .filter_map(|owner| group.pel.holdings.get(*owner));
     let ids = holdings.flat_map(|holding| holding.movable.words());
     let command = match heir {
         Some(heir) => RedisCommand::new("XCLAIM")
@@ -24,12 +28,17 @@ pub(super) fn rescue(group: &GroupSnapshot, owners: &[&Name]) -> Option<Remedy> 
         None => pending_of(group, owners.first().copied()),
     };
     let (how, action) = if group.can_requeue {
-        (Rescue::Requeue, "publish its entries again and ack the old ones".to_owned())
+        (
+            Rescue::Requeue,
+            "publish its entries again and ack the old ones".to_owned(),
+        )
     } else {
         let heir = heir?;
         (
             Rescue::ClaimTo(heir.clone()),
-            format!("hand its entries to {heir}, which must read its own pending entries to see them"),
+            format!(
+                "hand its entries to {heir}, which must read its own pending entries to see them"
+            ),
         )
     };
     let owners = owners.iter().copied().cloned().collect();

@@ -26,11 +26,18 @@ impl AgeStats {
     ];
 
     pub(super) fn add(&mut self, idle: i64) {
-        self.min = if self.count == 0 { idle } else { self.min.min(idle) };
+        self.min = if self.count == 0 {
+            idle
+        } else {
+            self.min.min(idle)
+        };
         self.max = self.max.max(idle);
         self.count += 1;
         self.sum += i128::from(idle);
-        self.buckets[Self::BUCKETS.iter().position(|&(_, end)| idle < end).unwrap_or(5)] += 1;
+        self.buckets[Self::BUCKETS
+            .iter()
+            .position(|&(_, end)| idle < end)
+            .unwrap_or(5)] += 1;
     }
 
     pub(crate) fn mean(&self) -> f64 {
@@ -90,7 +97,10 @@ pub(crate) struct Report {
 
 impl Report {
     pub(crate) fn each_list(&mut self) -> impl Iterator<Item = &mut Vec<Finding>> {
-        self.groups.iter_mut().map(|group| &mut group.findings).chain([&mut self.findings])
+        self.groups
+            .iter_mut()
+            .map(|group| &mut group.findings)
+            .chain([&mut self.findings])
     }
 
     /// A server that is down fails every stream in the same way, which is reported once.
@@ -120,7 +130,10 @@ impl Report {
         if !matches!(why.fault(), Fault::Denied | Fault::Other) {
             self.fail(why);
         } else if !self.warnings.iter().any(is_same) {
-            self.warn(Warning::CheckFailed { kind, why: Box::new(why.into()) });
+            self.warn(Warning::CheckFailed {
+                kind,
+                why: Box::new(why.into()),
+            });
         }
     }
 }

@@ -48,7 +48,10 @@ impl Audit<'_> {
             return scope;
         }
         let (named, dlqs): (Vec<_>, Vec<_>) = if options.names_nothing() {
-            (policy.queues.keys().cloned().collect(), policy.dead_letters.keys().collect())
+            (
+                policy.queues.keys().cloned().collect(),
+                policy.dead_letters.keys().collect(),
+            )
         } else {
             (options.streams.clone(), options.dlqs.iter().collect())
         };
@@ -61,18 +64,26 @@ impl Audit<'_> {
                 self.report.fail(error);
             }
         }
-        let declared =
-            scope.streams.iter().filter(|stream| !options.groups.iter().any(|(key, _)| *key == stream.key));
+        let declared = scope
+            .streams
+            .iter()
+            .filter(|stream| !options.groups.iter().any(|(key, _)| *key == stream.key));
         let retries = declared
             .filter_map(|stream| policy.queues.get(&stream.key))
             .flat_map(|queue| queue.retry_streams());
-        let retries = self.read_streams(retries.cloned().collect(), Need::Optional, &mut scope.keys);
+        let retries =
+            self.read_streams(retries.cloned().collect(), Need::Optional, &mut scope.keys);
         scope.streams.extend(retries);
         scope
     }
 
     /// Reads the keys that are not in `seen`.
-    fn read_streams(&mut self, mut keys: Vec<Name>, need: Need, seen: &mut HashSet<Name>) -> Vec<Stream> {
+    fn read_streams(
+        &mut self,
+        mut keys: Vec<Name>,
+        need: Need,
+        seen: &mut HashSet<Name>,
+    ) -> Vec<Stream> {
         keys.retain(|key| seen.insert(key.clone()));
         let mut streams = Vec::new();
         for (key, stream) in keys.iter().zip(Stream::read_all(self.reader, &keys)) {
@@ -91,13 +102,20 @@ impl Audit<'_> {
     fn add_matches(&mut self, pattern: &Name, scope: &mut Scope) -> crate::store::Result<()> {
         let keys = self.reader.matching(pattern)?;
         let mut streams = Vec::new();
-        let mut any = scope.streams.iter().any(|stream| keys.contains(&stream.key));
-        for (key, found) in keys.iter().zip(self.reader.ask_all(keys.iter().map(query::key_type))) {
+        let mut any = scope
+            .streams
+            .iter()
+            .any(|stream| keys.contains(&stream.key));
+        for (key, found) in keys
+            .iter()
+            .zip(self.reader.ask_all(keys.iter().map(query::key_type)))
+        {
             match found {
                 Ok(KeyType::Queue(ContainerKind::SortedSet))
                     if !self.policy.dead_letters.contains_key(key) => {}
                 Ok(KeyType::Queue(_) | KeyType::Missing)
-                    if framework::queue_of(key).is_some() || self.policy.dead_letters.contains_key(key) =>
+                    if framework::queue_of(key).is_some()
+                        || self.policy.dead_letters.contains_key(key) =>
                 {
                     scope.add_dlq(key);
                     any = true;
@@ -112,14 +130,21 @@ impl Audit<'_> {
         let streams = self.read_streams(streams, Need::Optional, &mut scope.keys);
         if !any && streams.is_empty() {
             let wanted = "stream with consumer groups and no DLQ";
-            self.report.fail(Error::NoMatch { pattern: pattern.clone(), wanted });
+            self.report.fail(Error::NoMatch {
+                pattern: pattern.clone(),
+                wanted,
+            });
         }
         scope.streams.extend(streams);
         Ok(())
     }
 
     /// Adds the DLQs that the groups' frameworks keep to the scope, and returns their retry streams.
-    pub(super) fn follow_frameworks(&mut self, groups: &[GroupSnapshot], scope: &mut Scope) -> Vec<Stream> {
+    pub(super) fn follow_frameworks(
+        &mut self,
+        groups: &[GroupSnapshot],
+        scope: &mut Scope,
+    ) -> Vec<Stream> {
         let (mut retries, mut dlqs) = (BTreeSet::new(), BTreeSet::new());
         for group in groups {
             let consumers: Vec<_> = group
@@ -130,20 +155,28 @@ impl Audit<'_> {
                 .map(|consumer| consumer.name.clone())
                 .collect();
             let queue = Queue::of_stream(&group.stream, std::slice::from_ref(&group.group.name));
-            let places = framework::places(&Queue { consumers: &consumers, ..queue });
+            let places = framework::places(&Queue {
+                consumers: &consumers,
+                ..queue
+            });
             retries.extend(places.retry_streams);
             dlqs.extend(places.dlqs);
         }
         let is_new = |key: &&Name| !scope.keys.contains(key) && !scope.has_dlq(key);
-        let keys: Vec<_> = retries.iter().chain(&dlqs).filter(is_new).cloned().collect();
+        let keys: Vec<_> = retries
+            .iter()
+            .chain(&dlqs)
+            .filter(is_new)
+            .cloned()
+            .collect();
         let mut retry_streams = Vec::new();
         for (key, stream) in keys.iter().zip(Stream::read_all(self.reader, &keys)) {
             match stream {
                 Ok(Some(_)) if dlqs.contains(key) => scope.add_dlq(key),
                 Ok(Some(stream)) => retry_streams.push(stream),
-                Err(error) if error.fault() == Fault::Denied => {
-                    self.report.warn(Warning::unchecked("the handlers' retry streams and DLQs", error))
-                }
+                Err(error) if error.fault() == Fault::Denied => self.report.warn(
+                    Warning::unchecked("the handlers' retry streams and DLQs", error),
+                ),
                 Err(error) if error.fault() != Fault::WrongType => self.report.fail(error),
                 Ok(None) | Err(_) => {}
             }

@@ -91,7 +91,11 @@ impl GroupSnapshot {
 
     /// The consumers, where their idle times can be trusted.
     pub(super) fn judged_consumers(&self) -> Option<&[ConsumerInfo]> {
-        if self.replica { None } else { self.consumers.as_deref() }
+        if self.replica {
+            None
+        } else {
+            self.consumers.as_deref()
+        }
     }
 
     pub(super) fn is_silent(&self, consumer: &ConsumerInfo) -> bool {

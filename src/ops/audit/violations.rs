@@ -23,14 +23,28 @@ impl Audit<'_> {
         }
     }
 
-    fn check_pass(&mut self, key: &Name, clock: Clock, part: fn(&mut Run, &Name, Clock) -> Result<()>) {
+    fn check_pass(
+        &mut self,
+        key: &Name,
+        clock: Clock,
+        part: fn(&mut Run, &Name, Clock) -> Result<()>,
+    ) {
         let clock = clock.with_grace(self.thresholds(key).stale_after);
         let pass = Run::dry(self.reader, self.policy, &mut ()).perform(|run| part(run, key, clock));
-        let snapshot = PolicySnapshot { key, pass: &pass, replica: self.reader.is_replica() };
-        self.report.findings.extend(checks::judge(Subject::Policy(&snapshot)));
+        let snapshot = PolicySnapshot {
+            key,
+            pass: &pass,
+            replica: self.reader.is_replica(),
+        };
+        self.report
+            .findings
+            .extend(checks::judge(Subject::Policy(&snapshot)));
         for error in pass.errors {
             if !error.is_in_the_request() {
-                self.report.warn(Warning::CheckFailed { kind: POLICY_VIOLATION, why: error.into() });
+                self.report.warn(Warning::CheckFailed {
+                    kind: POLICY_VIOLATION,
+                    why: error.into(),
+                });
             }
         }
     }

@@ -9,10 +9,19 @@ use crate::ops::quarantine::dead_letter_stream;
 use crate::policy::QueuePolicy;
 use crate::store::{Extent, Guard, Source, Stream, Take, Unfinished};
 
-pub(super) fn expire(run: &mut Run, queue: &QueuePolicy, stream: &Stream, clock: Clock) -> Result<()> {
+pub(super) fn expire(
+    run: &mut Run,
+    queue: &QueuePolicy,
+    stream: &Stream,
+    clock: Clock,
+) -> Result<()> {
     let (key, policy) = (&stream.key, run.policy);
     let Some(ttl) = queue.ttl else { return Ok(()) };
-    let to = queue.expiry.as_ref().map(|expiry| dead_letter_stream(run.reader, expiry)).transpose()?;
+    let to = queue
+        .expiry
+        .as_ref()
+        .map(|expiry| dead_letter_stream(run.reader, expiry))
+        .transpose()?;
     let delivery = |group: &Name| policy.group(key, group).unwrap_or(&queue.defaults).delivery;
     let retried = policy.retried_by(key);
 
@@ -20,33 +29,72 @@ pub(super) fn expire(run: &mut Run, queue: &QueuePolicy, stream: &Stream, clock:
         let history = History::of(entry.stream_id().unwrap_or_default(), &entry.body);
         let holders: Vec<_> = claims.on(entry).collect();
         // The script knows one idle time for all groups, so it is the longest that applies.
-        let timeouts = holders.iter().map(|(group, _)| delivery(group).ack_timeout());
-        let guard = Guard { min_idle: timeouts.max().unwrap_or(0), min_deliveries: 0 };
+        let timeouts = holders
+            .iter()
+            .map(|(group, _)| delivery(group).ack_timeout());
+        let guard = Guard {
+            min_idle: timeouts.max().unwrap_or(0),
+            min_deliveries: 0,
+        };
         let rows = || holders.iter().filter_map(|(_, row)| *row);
-        if !clock.is_past(history.born, ttl) || rows().any(|row| !clock.has_idled(row.idle, guard.min_idle)) {
+        if !clock.is_past(history.born, ttl)
+            || rows().any(|row| !clock.has_idled(row.idle, guard.min_idle))
+        {
             return Verdict::PASS;
         }
-        let Some(to) = &to else { return Verdict::Skip(Skip::NoExpiry(key.clone())) };
-        let only_group = if let [(group, _)] = holders[..] { Some(group) } else { None };
-        let (source, group) = retried.map_or((key, only_group), |(queue, group)| (queue, Some(group)));
-        let attempts = history.attempts.saturating_add(rows().map(|row| row.deliveries).max().unwrap_or(0));
-        let record = Quarantine { source, group, reason: "expired", at: clock.now }
-            .record(&entry.body, History { attempts, ..history });
+        let Some(to) = &to else {
+            return Verdict::Skip(Skip::NoExpiry(key.clone()));
+        };
+        let only_group = if let [(group, _)] = holders[..] {
+            Some(group)
+        } else {
+            None
+        };
+        let (source, group) =
+            retried.map_or((key, only_group), |(queue, group)| (queue, Some(group)));
+        let attempts = history
+            .attempts
+            .saturating_add(rows().map(|row| row.deliveries).max().unwrap_or(0));
+        let record = Quarantine {
+            source,
+            group,
+            reason: "expired",
+            at: clock.now,
+        }
+        .record(
+            &entry.body,
+            History {
+                attempts,
+                ..history
+            },
+        );
         publishable(record)
-            .map(|body| Step { guard, ..Step::new(Action::Expired, Take::Expired).publishing(body, to) })
+            .map(|body| Step {
+                guard,
+                ..Step::new(Action::Expired, Take::Expired).publishing(body, to)
+            })
             .into()
     };
 
     // A redelivery is older than its id says, so where there are any, every entry must be read.
     let mut groups = stream.groups.iter().map(|group| queue.group(&group.name));
-    let redelivers =
-        retried.is_some() || groups.any(|group| group.delivery.redeliver && group.retry_to.is_none());
-    let newest = if redelivers { StreamId::MAX } else { StreamId::last_before(clock.cutoff(ttl)) };
-    let extent = Extent { end: newest.min(stream.info.last_generated), ..stream.info.extent() };
+    let redelivers = retried.is_some()
+        || groups.any(|group| group.delivery.redeliver && group.retry_to.is_none());
+    let newest = if redelivers {
+        StreamId::MAX
+    } else {
+        StreamId::last_before(clock.cutoff(ttl))
+    };
+    let extent = Extent {
+        end: newest.min(stream.info.last_generated),
+        ..stream.info.extent()
+    };
     let mut unfinished = Unfinished::after(key, StreamId::MIN, extent);
     let mut walk = |run: &mut Run| {
         let source = Source::new(key, ContainerKind::Stream);
-        Ok(unfinished.next_page(run.reader)?.map(|(entries, claims)| Page::new(source, entries, claims)))
+        Ok(unfinished
+            .next_page(run.reader)?
+            .map(|(entries, claims)| Page::new(source, entries, claims)))
     };
     drain(run, &mut walk, |candidate| decide(candidate).into())
 }

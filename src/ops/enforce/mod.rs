@@ -29,7 +29,10 @@ pub(crate) struct Clock {
 
 impl Clock {
     pub(crate) fn read(reader: &Reader) -> Self {
-        Self { now: reader.now(), grace: 0 }
+        Self {
+            now: reader.now(),
+            grace: 0,
+        }
     }
 
     pub(crate) fn with_grace(self, grace: i64) -> Self {
@@ -66,11 +69,16 @@ impl Operation for Enforce {
 }
 
 pub(super) fn enforce_queue(run: &mut Run, key: &Name, clock: Clock) -> Result<()> {
-    let Some(queue) = run.policy.queues.get(key) else { return Ok(()) };
+    let Some(queue) = run.policy.queues.get(key) else {
+        return Ok(());
+    };
     if run.reader.is_cancelled() {
         return Ok(());
     }
-    let not_enforced = |causes| Error::NotEnforced { key: key.clone(), causes };
+    let not_enforced = |causes| Error::NotEnforced {
+        key: key.clone(),
+        causes,
+    };
     if !queue.broken.is_empty() {
         return Err(not_enforced(queue.broken.clone()));
     }
@@ -104,8 +112,13 @@ pub(super) fn enforce_queue(run: &mut Run, key: &Name, clock: Clock) -> Result<(
 
 /// A misspelt group would silently fall back on its queue's settings.
 pub(super) fn unknown_groups(stream: &Stream, queue: &QueuePolicy) -> Vec<Error> {
-    let missing = queue.groups.keys().filter_map(|group| stream.group(group).err());
-    missing.map(|error| Error::UnknownPolicyGroup(error.into())).collect()
+    let missing = queue
+        .groups
+        .keys()
+        .filter_map(|group| stream.group(group).err());
+    missing
+        .map(|error| Error::UnknownPolicyGroup(error.into()))
+        .collect()
 }
 
 /// The stream that a group's entries are redelivered on. Only that group may be reading it.
@@ -118,13 +131,30 @@ pub(crate) fn redelivery_stream(
     let key = &stream.key;
     let Some(retry) = policy.retry_to(key, group) else {
         if stream.groups.len() > 1 || policy.dead_letters.contains_key(key) {
-            return Err(Error::SharedStream { stream: key.clone(), group: group.clone() });
+            return Err(Error::SharedStream {
+                stream: key.clone(),
+                group: group.clone(),
+            });
         }
-        return Ok(existing_stream(key, Readers { groups: vec![group.clone()], fan_out: false }));
+        return Ok(existing_stream(
+            key,
+            Readers {
+                groups: vec![group.clone()],
+                fan_out: false,
+            },
+        ));
     };
-    let groups = Stream::read(reader, retry)?.map(|stream| stream.group_names()).unwrap_or_default();
+    let groups = Stream::read(reader, retry)?
+        .map(|stream| stream.group_names())
+        .unwrap_or_default();
     match groups.len() {
-        1 => Ok(existing_stream(retry, Readers { groups, fan_out: false })),
+        1 => Ok(existing_stream(
+            retry,
+            Readers {
+                groups,
+                fan_out: false,
+            },
+        )),
         0 => Err(Error::RetryStreamUnread(retry.clone())),
         _ => Err(Error::RetryStreamShared(retry.clone())),
     }

@@ -19,12 +19,17 @@ struct Retention<'a> {
 }
 
 pub(in crate::ops) fn retain(run: &mut Run, key: &Name, clock: Clock) -> Result<()> {
-    let Some(limits) = run.policy.dead_letters.get(key) else { return Ok(()) };
+    let Some(limits) = run.policy.dead_letters.get(key) else {
+        return Ok(());
+    };
     if run.reader.is_cancelled() {
         return Ok(());
     }
     if !limits.broken.is_empty() {
-        return Err(Error::NotEnforced { key: key.clone(), causes: limits.broken.clone() });
+        return Err(Error::NotEnforced {
+            key: key.clone(),
+            causes: limits.broken.clone(),
+        });
     }
     let reading = run.policy.reading(key, &Reading::default());
     if limits.ttl.is_none() && limits.max_len.is_none() {
@@ -32,31 +37,70 @@ pub(in crate::ops) fn retain(run: &mut Run, key: &Name, clock: Clock) -> Result<
     }
     run.resume(key)?;
     let dlq = Dlq::open(run.reader, key, &reading)?;
-    let arrivals = if run.is_dry() { run.report().count(|flow| flow.to.as_ref() == Some(key)) } else { 0 };
-    let latecomers = limits.max_len.map_or(Ok(0), |max_len| latecomers(run.reader, &dlq, max_len, clock))?;
-    let retention = Retention { dlq: &dlq, limits, clock, arrivals, latecomers };
+    let arrivals = if run.is_dry() {
+        run.report().count(|flow| flow.to.as_ref() == Some(key))
+    } else {
+        0
+    };
+    let latecomers = limits.max_len.map_or(Ok(0), |max_len| {
+        latecomers(run.reader, &dlq, max_len, clock)
+    })?;
+    let retention = Retention {
+        dlq: &dlq,
+        limits,
+        clock,
+        arrivals,
+        latecomers,
+    };
 
     run.archive_to(limits.archive.clone().map(Place::Folder));
     let outcome = retention.walk(run);
     run.archive_to(None);
     // A dry run can't read arrivals that it did not make, so those over the limit are counted.
-    let count = limits.max_len.map_or(0, |max_len| arrivals.saturating_sub(max_len));
-    run.emit(match dlq.stream.as_ref().and_then(|stream| stream.groups.first()) {
-        Some(group) if !limits.drop_unread => {
-            Event::Skipped { skip: retention.spared(&group.name), count, id: None }
-        }
-        _ => Event::Done(Flow { from: key.clone(), group: None, action: Action::Removed, to: None }, count),
-    });
+    let count = limits
+        .max_len
+        .map_or(0, |max_len| arrivals.saturating_sub(max_len));
+    run.emit(
+        match dlq.stream.as_ref().and_then(|stream| stream.groups.first()) {
+            Some(group) if !limits.drop_unread => Event::Skipped {
+                skip: retention.spared(&group.name),
+                count,
+                id: None,
+            },
+            _ => Event::Done(
+                Flow {
+                    from: key.clone(),
+                    group: None,
+                    action: Action::Removed,
+                    to: None,
+                },
+                count,
+            ),
+        },
+    );
     outcome
 }
 
 /// How much of the excess over `max_len` came within the grace, or may have. A full DLQ is over its
 /// limit from each new dead letter until the next pass.
 fn latecomers(reader: &Reader, dlq: &Dlq, max_len: u64, clock: Clock) -> Result<u64> {
-    let excess = if clock.grace > 0 { dlq.extent.length.saturating_sub(max_len) } else { 0 };
-    let is_late = |entry: &Entry| !dlq.arrival(entry).is_some_and(|arrived| clock.is_past(arrived, 0));
+    let excess = if clock.grace > 0 {
+        dlq.extent.length.saturating_sub(max_len)
+    } else {
+        0
+    };
+    let is_late = |entry: &Entry| {
+        !dlq.arrival(entry)
+            .is_some_and(|arrived| clock.is_past(arrived, 0))
+    };
     Ok(dlq
-        .scanner(Span::Recent { since: clock.cutoff(0), count: excess }, Purpose::Show)
+        .scanner(
+            Span::Recent {
+                since: clock.cutoff(0),
+                count: excess,
+            },
+            Purpose::Show,
+        )
         .count(reader, excess, is_late)?)
 }
 
@@ -79,22 +123,33 @@ impl Retention<'_> {
     }
 
     fn spared(&self, group: &Name) -> Skip {
-        Skip::Spared { dlq: self.dlq.key.clone(), group: group.clone() }
+        Skip::Spared {
+            dlq: self.dlq.key.clone(),
+            group: group.clone(),
+        }
     }
 
     fn decide(&self, candidate: Candidate) -> Decision {
-        let Candidate { entry, from_here, .. } = candidate;
+        let Candidate {
+            entry, from_here, ..
+        } = candidate;
         let DlqPolicy { ttl, max_len, .. } = *self.limits;
         let arrived = self.dlq.arrival(entry);
-        let is_old = ttl.zip(arrived).is_some_and(|(ttl, arrived)| self.clock.is_past(arrived, ttl));
-        let is_surplus = max_len
-            .is_some_and(|max_len| (from_here + self.arrivals).saturating_sub(self.latecomers) > max_len);
+        let is_old = ttl
+            .zip(arrived)
+            .is_some_and(|(ttl, arrived)| self.clock.is_past(arrived, ttl));
+        let is_surplus = max_len.is_some_and(|max_len| {
+            (from_here + self.arrivals).saturating_sub(self.latecomers) > max_len
+        });
         if !is_old && !is_surplus {
             if arrived.is_some() || ttl.is_none() {
                 return Verdict::End.into();
             }
             let notes = vec![Event::Warning(Warning::TtlUndated(self.dlq.key.clone()))];
-            return Decision { notes, ..Verdict::PASS.into() };
+            return Decision {
+                notes,
+                ..Verdict::PASS.into()
+            };
         }
         match candidate.claimed() {
             Some(Skip::Unread(group)) => return Verdict::Skip(self.spared(&group)).into(),
@@ -103,6 +158,11 @@ impl Retention<'_> {
         }
         let floor = if is_old { 0 } else { max_len.unwrap_or(0) };
         let step = Step::new(Action::Removed, Take::Whole { floor });
-        Verdict::from(self.dlq.removal(entry).map(|effects| Step { effects, ..step })).into()
+        Verdict::from(
+            self.dlq
+                .removal(entry)
+                .map(|effects| Step { effects, ..step }),
+        )
+        .into()
     }
 }

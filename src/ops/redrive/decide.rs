@@ -17,25 +17,47 @@ pub(super) struct Decider<'a> {
 
 impl<'a> Decider<'a> {
     pub(super) fn new(options: &'a Redrive, policy: &'a Policy, dlq: &'a Dlq) -> Self {
-        Self { options, policy, dlq, selector: Selector::new(&options.selection) }
+        Self {
+            options,
+            policy,
+            dlq,
+            selector: Selector::new(&options.selection),
+        }
     }
 
     pub(super) fn decide(&mut self, candidate: Candidate) -> Decision {
         let body = &candidate.entry.body;
-        let letter = match self.selector.select(self.dlq, candidate.entry, Detail::Summary) {
+        let letter = match self
+            .selector
+            .select(self.dlq, candidate.entry, Detail::Summary)
+        {
             Ok(letter) => letter,
             Err(miss) => return Verdict::Pass(miss).into(),
         };
         // Sent to a queue by its name, a job is treated as if it had come from there.
-        let renamed = self.queue_name().map(|name| DeadLetter { source: Some(name), ..letter.clone() });
+        let renamed = self.queue_name().map(|name| DeadLetter {
+            source: Some(name),
+            ..letter.clone()
+        });
         let sent = renamed.as_ref().unwrap_or(&letter);
-        match self.may_leave(candidate, sent).and_then(|()| self.route(body, sent)) {
+        match self
+            .may_leave(candidate, sent)
+            .and_then(|()| self.route(body, sent))
+        {
             Ok(route) => {
                 let mut notes = Vec::new();
                 let verdict = self.step(body, sent, &mut notes).into();
-                Decision { verdict, letter: Some(letter), route: Some(route), notes }
+                Decision {
+                    verdict,
+                    letter: Some(letter),
+                    route: Some(route),
+                    notes,
+                }
             }
-            Err(skip) => Decision { letter: Some(letter), ..Verdict::Skip(skip).into() },
+            Err(skip) => Decision {
+                letter: Some(letter),
+                ..Verdict::Skip(skip).into()
+            },
         }
     }
 
@@ -82,8 +104,14 @@ impl<'a> Decider<'a> {
     fn step(&self, body: &Body, letter: &DeadLetter, notes: &mut Vec<Event>) -> Result<Step, Skip> {
         let step = Step::new(Action::Moved, Take::WHOLE);
         if self.options.rules.to_group.is_some() {
-            let id = letter.message_id.as_deref().and_then(|id| StreamId::parse(id.as_bytes()));
-            return Ok(Step { original: Some(id.ok_or(Skip::NoOriginalId)?), ..step });
+            let id = letter
+                .message_id
+                .as_deref()
+                .and_then(|id| StreamId::parse(id.as_bytes()));
+            return Ok(Step {
+                original: Some(id.ok_or(Skip::NoOriginalId)?),
+                ..step
+            });
         }
         let edits = &self.options.edits;
         let replay = framework::replay(body, letter, &self.dlq.context, edits)?;
@@ -92,10 +120,18 @@ impl<'a> Decider<'a> {
         if edits.rewrites() || !edits.strip.is_empty() {
             // A job is spread over keys, so it is shown as it would go back without the edits.
             let unedited = || framework::replay(body, letter, &self.dlq.context, &Edits::default());
-            let before = if replay.effects.is_empty() { body.clone() } else { unedited()?.body };
+            let before = if replay.effects.is_empty() {
+                body.clone()
+            } else {
+                unedited()?.body
+            };
             notes.push(Event::Edited(before, replay.body.clone()));
         }
-        Ok(Step { body: Some(replay.body), effects: replay.effects, ..step })
+        Ok(Step {
+            body: Some(replay.body),
+            effects: replay.effects,
+            ..step
+        })
     }
 }
 
@@ -107,7 +143,10 @@ mod tests {
     use crate::store::{Claims, Extent, Standing};
 
     fn decide(options: &Redrive, key: &str, element: &str) -> Decision {
-        let context = Context { key: key.into(), ..Context::default() };
+        let context = Context {
+            key: key.into(),
+            ..Context::default()
+        };
         let dlq = Dlq {
             key: key.into(),
             exists: true,
@@ -117,7 +156,10 @@ mod tests {
             stream: None,
             context,
         };
-        let (entry, claims) = (&Entry::loose(Body::Element(element.into())), &Claims::default());
+        let (entry, claims) = (
+            &Entry::loose(Body::Element(element.into())),
+            &Claims::default(),
+        );
         Decider::new(options, &Policy::default(), &dlq).decide(Candidate {
             entry,
             claims,
@@ -128,23 +170,39 @@ mod tests {
 
     #[test]
     fn an_entry_goes_where_the_key_says_with_its_tries_reset() {
-        let decision = decide(&Redrive::default(), "mail:dlq", r#"{"to":"a","attempts":3}"#);
+        let decision = decide(
+            &Redrive::default(),
+            "mail:dlq",
+            r#"{"to":"a","attempts":3}"#,
+        );
         assert_eq!(decision.route, Some(Route::trusted("mail".into())));
-        assert_eq!(decision.step().unwrap().body, Some(Body::Element(r#"{"to":"a","attempts":0}"#.into())));
+        assert_eq!(
+            decision.step().unwrap().body,
+            Some(Body::Element(r#"{"to":"a","attempts":0}"#.into()))
+        );
     }
 
     #[test]
     fn an_entry_with_nowhere_to_go_is_skipped_unless_a_destination_is_named() {
         let mut options = Redrive::default();
-        assert!(matches!(decide(&options, "parked", "{}").verdict, Verdict::Skip(Skip::NoDestination)));
+        assert!(matches!(
+            decide(&options, "parked", "{}").verdict,
+            Verdict::Skip(Skip::NoDestination)
+        ));
         options.rules.to = Some("mail".into());
-        assert_eq!(decide(&options, "parked", "{}").route, Some(Route::trusted("mail".into())));
+        assert_eq!(
+            decide(&options, "parked", "{}").route,
+            Some(Route::trusted("mail".into()))
+        );
     }
 
     #[test]
     fn an_entry_that_is_not_selected_is_passed_over() {
         let mut options = Redrive::default();
         options.selection.reasons.push("expired".into());
-        assert!(matches!(decide(&options, "mail:dlq", "{}").verdict, Verdict::Pass(_)));
+        assert!(matches!(
+            decide(&options, "mail:dlq", "{}").verdict,
+            Verdict::Pass(_)
+        ));
     }
 }

@@ -45,14 +45,21 @@ impl Operation for Redrive {
         }
         if self.rules.to_group.is_some() && dlq.exists {
             if dlq.stream.is_none() {
-                return Err(Error::GroupNeedsStream { key: dlq.key.clone(), kind: dlq.extent.kind });
+                return Err(Error::GroupNeedsStream {
+                    key: dlq.key.clone(),
+                    kind: dlq.extent.kind,
+                });
             }
             run.warn(Warning::OnlyReclaimers);
         }
         run.archive_to(self.archive.clone());
         let mut decider = Decider::new(self, run.policy, &dlq);
         // Dropping a duplicate deletes a job, which takes the same keys as archiving it.
-        let purpose = if self.archive.is_some() || self.dedupe { Purpose::Archive } else { Purpose::Redrive };
+        let purpose = if self.archive.is_some() || self.dedupe {
+            Purpose::Archive
+        } else {
+            Purpose::Redrive
+        };
         let mut scan = Scan::new(&dlq, self.selection.span(), purpose);
         if self.take_unread {
             scan.take_unread();

@@ -25,8 +25,13 @@ pub(crate) enum StaleRemedy {
 #[derive(Clone, Debug)]
 pub(crate) enum Problem {
     Orphans,
-    Poison { to: Option<Name> },
-    Stale { owners: Vec<Name>, remedy: StaleRemedy },
+    Poison {
+        to: Option<Name>,
+    },
+    Stale {
+        owners: Vec<Name>,
+        remedy: StaleRemedy,
+    },
     Consumers,
 }
 
@@ -64,9 +69,10 @@ impl Operation for Repair {
         let outcome = match &self.problem {
             Problem::Orphans => group.ack_orphans(run),
             Problem::Poison { to } => group.quarantine_poison(run, to.as_ref()),
-            Problem::Stale { owners, remedy: StaleRemedy::ClaimTo(consumer) } => {
-                group.claim_stale(run, owners, consumer)
-            }
+            Problem::Stale {
+                owners,
+                remedy: StaleRemedy::ClaimTo(consumer),
+            } => group.claim_stale(run, owners, consumer),
             Problem::Stale { owners, remedy } => group.requeue_stale(run, owners, remedy),
             Problem::Consumers => group.delete_consumers(run),
         };
@@ -106,11 +112,19 @@ impl Group<'_> {
             }
             // A consumer that reclaims the entry resets its idle time.
             let guard = if row.awaits_reclaim() {
-                Guard { min_idle: thresholds.stale_from(row, 0), min_deliveries: 0 }
+                Guard {
+                    min_idle: thresholds.stale_from(row, 0),
+                    min_deliveries: 0,
+                }
             } else {
-                Guard { min_idle: 0, min_deliveries: thresholds.poison.saturating_add(1) }
+                Guard {
+                    min_idle: 0,
+                    min_deliveries: thresholds.poison.saturating_add(1),
+                }
             };
-            self.subscription.quarantine(row, entry, &to, guard, now).into()
+            self.subscription
+                .quarantine(row, entry, &to, guard, now)
+                .into()
         })
     }
 
@@ -133,7 +147,14 @@ impl Group<'_> {
             if entry.is_gone() || !thresholds.is_stale(row, carried) {
                 return Verdict::PASS;
             }
-            decide(row, entry, Guard { min_idle: thresholds.stale_from(row, carried), min_deliveries: 0 })
+            decide(
+                row,
+                entry,
+                Guard {
+                    min_idle: thresholds.stale_from(row, carried),
+                    min_deliveries: 0,
+                },
+            )
         })
     }
 
@@ -144,7 +165,9 @@ impl Group<'_> {
             consumer: consumer.clone(),
             min_idle: self.thresholds.stale_after,
         };
-        self.each_stale(run, owners, |_, _, _| Verdict::Write(Step::new(Action::Claimed, take.clone())))
+        self.each_stale(run, owners, |_, _, _| {
+            Verdict::Write(Step::new(Action::Claimed, take.clone()))
+        })
     }
 
     fn requeue_stale(&self, run: &mut Run, owners: &[Name], remedy: &StaleRemedy) -> Result<()> {
@@ -154,14 +177,25 @@ impl Group<'_> {
         };
         run.emit(Event::Readers(target.key.clone(), target.group_names()));
         let fan_out = matches!(remedy, StaleRemedy::RequeueToAll);
-        let to = existing_stream(&target.key, Readers { groups: target.group_names(), fan_out });
+        let to = existing_stream(
+            &target.key,
+            Readers {
+                groups: target.group_names(),
+                fan_out,
+            },
+        );
         self.each_stale(run, owners, |row, entry, guard| {
             if target.groups.len() > 1 && !fan_out {
-                Verdict::Skip(Skip::FanOut { key: target.key.clone(), groups: target.group_names() })
+                Verdict::Skip(Skip::FanOut {
+                    key: target.key.clone(),
+                    groups: target.group_names(),
+                })
             } else if self.policy.is_some() {
                 self.subscription.redeliver(row, entry, &to, guard).into()
             } else {
-                self.subscription.send(Action::Redelivered, entry.body.clone(), &to, guard).into()
+                self.subscription
+                    .send(Action::Redelivered, entry.body.clone(), &to, guard)
+                    .into()
             }
         })
     }
@@ -175,11 +209,21 @@ impl Group<'_> {
         let mut leaked = Vec::new();
         for consumer in run.reader.ask(stream::consumers(key, self.name))? {
             if consumer.pending == 0 && consumer.idle >= idle {
-                leaked.push(Entry { locator: Locator::Name(consumer.name), body: Body::Fields(Vec::new()) });
+                leaked.push(Entry {
+                    locator: Locator::Name(consumer.name),
+                    body: Body::Fields(Vec::new()),
+                });
             }
         }
-        let mut page = Some(Page::new(Source::new(key, ContainerKind::Stream), leaked, Claims::default()));
-        let take = Take::Consumer { group: self.name.clone(), min_idle: is_listable.then_some(idle) };
+        let mut page = Some(Page::new(
+            Source::new(key, ContainerKind::Stream),
+            leaked,
+            Claims::default(),
+        ));
+        let take = Take::Consumer {
+            group: self.name.clone(),
+            min_idle: is_listable.then_some(idle),
+        };
         drain(run, &mut |_: &mut Run| Ok(page.take()), |_| {
             Verdict::Write(Step::new(Action::Deleted, take.clone())).into()
         })

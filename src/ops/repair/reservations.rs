@@ -28,11 +28,21 @@ impl Operation for Reservations {
 
 impl Reservations {
     fn done(&self, action: Action, to: &Name, count: u64) -> Event {
-        Event::Done(Flow { from: self.key.clone(), group: None, action, to: Some(to.clone()) }, count)
+        Event::Done(
+            Flow {
+                from: self.key.clone(),
+                group: None,
+                action,
+                to: Some(to.clone()),
+            },
+            count,
+        )
     }
 
     fn settle(&self, run: &mut Run) -> Result<()> {
-        let Some(open) = run.reader.ask(query::reservation(&self.key))? else { return Ok(()) };
+        let Some(open) = run.reader.ask(query::reservation(&self.key))? else {
+            return Ok(());
+        };
         let aborts = self.settlement == Settlement::Abort;
         if run.is_dry() && aborts {
             run.warn(Warning::AbortMayFinish);
@@ -42,16 +52,28 @@ impl Reservations {
         }
         match run.settle(&self.key, self.settlement)? {
             None => {}
-            Some(Settled { given_back: None, to, count, .. }) => {
+            Some(Settled {
+                given_back: None,
+                to,
+                count,
+                ..
+            }) => {
                 if aborts {
                     run.warn(Warning::AbortFinished);
                 }
                 run.emit(self.done(Action::Moved, &to, count));
             }
-            Some(Settled { given_back: Some(cause), count, .. }) => {
+            Some(Settled {
+                given_back: Some(cause),
+                count,
+                ..
+            }) => {
                 run.emit(self.done(Action::GivenBack, &self.key, count));
                 if !aborts {
-                    return Err(Error::ReservationAborted { cause: cause.into(), count });
+                    return Err(Error::ReservationAborted {
+                        cause: cause.into(),
+                        count,
+                    });
                 }
             }
         }
@@ -65,15 +87,23 @@ impl Reservations {
         }
         if let Some(skip) = borrowed.hold {
             for index in 0..borrowed.count {
-                run.emit(Event::Skipped { skip: skip.clone(), count: 1, id: Some(index.to_string()) });
+                run.emit(Event::Skipped {
+                    skip: skip.clone(),
+                    count: 1,
+                    id: Some(index.to_string()),
+                });
             }
             return Ok(());
         }
         let held = Dlq::open(run.reader, &borrowed.key, &Reading::default())?;
         let to = Target::plain(Destination::new(&self.key, ContainerKind::List));
-        drain(run, &mut Scan::new(&held, Span::All, Purpose::Redrive), |candidate| {
-            let step = Step::new(Action::GivenBack, Take::WHOLE);
-            Verdict::Write(step.publishing(candidate.entry.body.clone(), &to)).into()
-        })
+        drain(
+            run,
+            &mut Scan::new(&held, Span::All, Purpose::Redrive),
+            |candidate| {
+                let step = Step::new(Action::GivenBack, Take::WHOLE);
+                Verdict::Write(step.publishing(candidate.entry.body.clone(), &to)).into()
+            },
+        )
     }
 }

@@ -16,7 +16,9 @@ pub(super) struct Held(Vec<u128>);
 
 /// A sorted set holds a member once, whatever has become of its job.
 fn hash(body: &Body) -> u128 {
-    body.job().map_or_else(|| body.digest().digest128(), |job| xxh3_128(&job.member)) & !1
+    body.job()
+        .map_or_else(|| body.digest().digest128(), |job| xxh3_128(&job.member))
+        & !1
 }
 
 impl Held {
@@ -25,14 +27,20 @@ impl Held {
         for _ in 0..RECOUNTS {
             let extent = Extent::read(reader, key, to.kind())?;
             // Of a DLQ that is too large, only the entries that the archive has too are remembered.
-            let wanted =
-                if extent.length > COMPARED_ENTRIES { Some(short_hashes(archive, key)?) } else { None };
+            let wanted = if extent.length > COMPARED_ENTRIES {
+                Some(short_hashes(archive, key)?)
+            } else {
+                None
+            };
             let mut hashes = Vec::with_capacity(extent.length.min(COMPARED_ENTRIES) as usize);
             let mut scanner = Scanner::new(key, extent, Span::All);
             let mut overflowed = false;
             scanner.each(reader, |entry| {
                 let hash = hash(&entry.body);
-                if wanted.as_ref().is_none_or(|wanted| wanted.binary_search(&(hash as u64)).is_ok()) {
+                if wanted
+                    .as_ref()
+                    .is_none_or(|wanted| wanted.binary_search(&(hash as u64)).is_ok())
+                {
                     overflowed |= hashes.len() as u64 == COMPARED_ENTRIES;
                     if !overflowed {
                         hashes.push(hash);

@@ -12,7 +12,11 @@ pub(super) fn keep_restorable(run: &mut Run, entries: &mut Vec<Entry>, now: i64)
     let mut questions = Vec::new();
     for job in entries.iter().filter_map(|entry| entry.body.job()) {
         for part in &job.parts {
-            let shape = if part.shape == Shape::Field { Shape::Field } else { Shape::Presence };
+            let shape = if part.shape == Shape::Field {
+                Shape::Field
+            } else {
+                Shape::Presence
+            };
             questions.push(parts::rows(&part.key, shape, &job.member));
         }
     }
@@ -40,7 +44,11 @@ pub(super) fn keep_restorable(run: &mut Run, entries: &mut Vec<Entry>, now: i64)
         if is_free {
             entries.push(entry);
         } else {
-            run.emit(Event::Skipped { skip: Skip::JobExists, count: 1, id: Some(entry.id()) });
+            run.emit(Event::Skipped {
+                skip: Skip::JobExists,
+                count: 1,
+                id: Some(entry.id()),
+            });
         }
     }
     Ok(())

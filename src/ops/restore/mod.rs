@@ -10,7 +10,9 @@ use super::Operation;
 use crate::archive::{Archive, Archived};
 use crate::engine::{Action, Event, Page, Run, Step, Target, Verdict, drain};
 use crate::framework::{self, Context, Detail, Queue};
-use crate::model::{ContainerKind, Entry, Error, KeyType, Locator, Name, Result, StoreError, Warning};
+use crate::model::{
+    ContainerKind, Entry, Error, KeyType, Locator, Name, Result, StoreError, Warning,
+};
 use crate::store::{Claims, Destination, Effect, Source, Take, Write, new_token, query};
 use crate::{limits, time};
 use held::Held;
@@ -52,10 +54,22 @@ impl Operation for Restore {
             let (from, to) = (first.key.clone(), self.target(run, first)?);
             let (key, owner) = (&to.destination.key, &new_token()?);
             run.commit(&Write::BeginRestore { key, owner })?;
-            let outcome = self.append(run, &mut Part { entries: &mut entries, from, last: None }, &to, owner);
+            let outcome = self.append(
+                run,
+                &mut Part {
+                    entries: &mut entries,
+                    from,
+                    last: None,
+                },
+                &to,
+                owner,
+            );
             // Ending also keeps a batch that timed out from being written later.
             if outcome != Err(StoreError::RestoreUnderWay.into()) {
-                let ended = run.commit(&Write::EndRestore { key, archive: &contents.identity });
+                let ended = run.commit(&Write::EndRestore {
+                    key,
+                    archive: &contents.identity,
+                });
                 outcome.clone().and(ended.map_err(Error::from))?;
             }
             outcome?;
@@ -70,10 +84,17 @@ impl Operation for Restore {
 impl Restore {
     fn target(&self, run: &Run, first: &Archived) -> Result<Arc<Target>> {
         let (key, kind) = (self.to.as_ref().unwrap_or(&first.key), first.body.kind());
-        let context = Context { key: first.key.clone(), ..Context::default() };
-        let letter = framework::decode(&Entry::loose(first.body.clone()), &context, Detail::Summary);
+        let context = Context {
+            key: first.key.clone(),
+            ..Context::default()
+        };
+        let letter =
+            framework::decode(&Entry::loose(first.body.clone()), &context, Detail::Summary);
         let wake_list = framework::survey(run.reader, &Queue::new(key, kind), &letter)?.wake_list;
-        Ok(Target::plain(Destination { wake_list, ..Destination::new(key, kind) }))
+        Ok(Target::plain(Destination {
+            wake_list,
+            ..Destination::new(key, kind)
+        }))
     }
 
     fn append(
@@ -94,7 +115,10 @@ impl Restore {
             let count = archived.len();
             for Archived { number, body, .. } in archived {
                 if !held.matches(&body) {
-                    missing.push(Entry { locator: Locator::Archived(number), body });
+                    missing.push(Entry {
+                        locator: Locator::Archived(number),
+                        body,
+                    });
                 }
             }
             let passed_over = (count - missing.len()) as u64;
@@ -104,10 +128,24 @@ impl Restore {
             Ok((count > 0).then(|| Page::new(source.clone(), missing, Claims::default())))
         };
         drain(run, &mut walk, |candidate| {
-            let effects =
-                candidate.entry.body.job().map(|job| Effect::restoring(job, time::now())).unwrap_or_default();
-            let step = Step::new(Action::Restored, Take::Archived { owner: owner.to_owned() });
-            Verdict::Write(Step { to: Some(Arc::clone(to)), effects, ..step }).into()
+            let effects = candidate
+                .entry
+                .body
+                .job()
+                .map(|job| Effect::restoring(job, time::now()))
+                .unwrap_or_default();
+            let step = Step::new(
+                Action::Restored,
+                Take::Archived {
+                    owner: owner.to_owned(),
+                },
+            );
+            Verdict::Write(Step {
+                to: Some(Arc::clone(to)),
+                effects,
+                ..step
+            })
+            .into()
         })
     }
 }
@@ -116,7 +154,11 @@ fn check_type(run: &Run, key: &Name, kind: ContainerKind) -> Result<()> {
     match run.reader.ask(query::key_type(key))? {
         KeyType::Missing => Ok(()),
         KeyType::Queue(found) if found == kind => Ok(()),
-        found => Err(Error::RestoreType { key: key.clone(), found, wanted: kind }),
+        found => Err(Error::RestoreType {
+            key: key.clone(),
+            found,
+            wanted: kind,
+        }),
     }
 }
 
@@ -134,13 +176,19 @@ impl<I: Iterator<Item = Result<Archived>>> Part<'_, I> {
     fn next_page(&mut self) -> Vec<Archived> {
         let goes_alone = |entry: &Archived| entry.body.fields().len() > limits::FIELDS;
         let (mut page, mut bytes) = (Vec::new(), 0);
-        while page.len() < PAGE_ENTRIES && bytes < PAGE_BYTES && !page.last().is_some_and(goes_alone) {
+        while page.len() < PAGE_ENTRIES
+            && bytes < PAGE_BYTES
+            && !page.last().is_some_and(goes_alone)
+        {
             let fits = |entry: &Archived| {
                 entry.key == self.from
                     && Some(entry.number) > self.last
                     && (page.is_empty() || !goes_alone(entry))
             };
-            let Some(Ok(entry)) = self.entries.next_if(|entry| entry.as_ref().is_ok_and(fits)) else { break };
+            let Some(Ok(entry)) = self.entries.next_if(|entry| entry.as_ref().is_ok_and(fits))
+            else {
+                break;
+            };
             (self.last, bytes) = (Some(entry.number), bytes + entry.body.size());
             page.push(entry);
         }

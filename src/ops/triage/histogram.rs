@@ -15,13 +15,23 @@ pub(crate) struct Histogram {
 impl Histogram {
     /// Times must not be negative.
     pub(super) fn starting_at(time: i64) -> Self {
-        Self { first: time, last: time, shift: 0, counts: [0; BUCKETS] }
+        Self {
+            first: time,
+            last: time,
+            shift: 0,
+            counts: [0; BUCKETS],
+        }
     }
 
     /// Each bucket's start and count.
     pub(crate) fn buckets(&self) -> impl Iterator<Item = (i64, u32)> {
         let buckets = (self.first >> self.shift)..=(self.last >> self.shift);
-        buckets.map(|bucket| ((bucket << self.shift).max(self.first), self.counts[bucket as usize % BUCKETS]))
+        buckets.map(|bucket| {
+            (
+                (bucket << self.shift).max(self.first),
+                self.counts[bucket as usize % BUCKETS],
+            )
+        })
     }
 
     pub(super) fn add(&mut self, time: i64) {
@@ -54,7 +64,14 @@ mod tests {
         for time in [5_000_000, 5_000_001, 9_000_000, 1_000, 9_000_000] {
             histogram.add(time);
         }
-        let counts: Vec<_> = histogram.buckets().map(|(_, count)| count).filter(|&count| count > 0).collect();
-        assert_eq!((counts, histogram.first, histogram.last), (vec![1, 2, 2], 1_000, 9_000_000));
+        let counts: Vec<_> = histogram
+            .buckets()
+            .map(|(_, count)| count)
+            .filter(|&count| count > 0)
+            .collect();
+        assert_eq!(
+            (counts, histogram.first, histogram.last),
+            (vec![1, 2, 2], 1_000, 9_000_000)
+        );
     }
 }

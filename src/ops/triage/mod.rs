@@ -68,7 +68,9 @@ impl Report {
             .collect();
         let mut causes = Causes::default();
         let next = move || {
-            let heads = queues.iter_mut().filter_map(|queue| Some((queue.1.peek()?.failed_at, queue)));
+            let heads = queues
+                .iter_mut()
+                .filter_map(|queue| Some((queue.1.peek()?.failed_at, queue)));
             let (_, (dlq, entries)) = heads.max_by_key(|(failed_at, _)| *failed_at)?;
             let entry = &entries.next()?.entry;
             let letter = dlq.decode(entry, Detail::Full);
@@ -84,12 +86,23 @@ pub(crate) type Listener<'a> = &'a mut dyn FnMut(&Document) -> ControlFlow<()>;
 
 impl Triage {
     /// With a `listener`, entries are streamed to it instead of being summed up.
-    pub(crate) fn read(&self, reader: &mut Reader, client: Client, mut listener: Option<Listener>) -> Report {
+    pub(crate) fn read(
+        &self,
+        reader: &mut Reader,
+        client: Client,
+        mut listener: Option<Listener>,
+    ) -> Report {
         reader.obey(client.cancel);
-        let mut report = Report { limit: self.limit, ..Report::default() };
+        let mut report = Report {
+            limit: self.limit,
+            ..Report::default()
+        };
         let (mut selector, mut unjudged) = (Selector::new(&self.selection), Unjudged::default());
-        let detail =
-            if listener.is_some() || self.group_by.is_some() { Detail::Full } else { Detail::Summary };
+        let detail = if listener.is_some() || self.group_by.is_some() {
+            Detail::Full
+        } else {
+            Detail::Summary
+        };
         for key in &self.dlqs {
             let reading = client.policy.reading(key, &self.reading);
             let mut surveyed = match survey(reader, key, &reading, &mut report.warnings) {
@@ -112,7 +125,9 @@ impl Triage {
                     }
                     let letter = match selector.select(dlq, &entry, detail) {
                         Ok(letter) => letter,
-                        Err(Miss::Runaway(limit)) => return ControlFlow::Break(Some(Error::Runaway(limit))),
+                        Err(Miss::Runaway(limit)) => {
+                            return ControlFlow::Break(Some(Error::Runaway(limit)));
+                        }
                         Err(miss) => {
                             unjudged.note(&miss);
                             continue;
@@ -125,17 +140,23 @@ impl Triage {
                         listener(&document()).map_break(|()| None)?;
                         continue;
                     }
-                    let group =
-                        match self.group_by.as_ref().map(|program| program.single(&document().to_json())) {
-                            Some(Err(Failure::Runaway(limit))) => {
-                                return ControlFlow::Break(Some(Error::Runaway(limit)));
-                            }
-                            Some(Err(Failure::Failed(why))) => Some(Err(why)),
-                            Some(Ok(value)) => Some(Ok(value)),
-                            None => None,
-                        };
+                    let group = match self
+                        .group_by
+                        .as_ref()
+                        .map(|program| program.single(&document().to_json()))
+                    {
+                        Some(Err(Failure::Runaway(limit))) => {
+                            return ControlFlow::Break(Some(Error::Runaway(limit)));
+                        }
+                        Some(Err(Failure::Failed(why))) => Some(Err(why)),
+                        Some(Ok(value)) => Some(Ok(value)),
+                        None => None,
+                    };
                     report.summary.add(key, &letter, cause, group);
-                    newest.push_back(Kept { entry, failed_at: letter.failed_at });
+                    newest.push_back(Kept {
+                        entry,
+                        failed_at: letter.failed_at,
+                    });
                     if newest.len() > self.limit {
                         newest.pop_front();
                     }
@@ -165,22 +186,34 @@ impl Triage {
     }
 }
 
-fn survey(reader: &Reader, key: &Name, reading: &Reading, warnings: &mut Vec<Warning>) -> Result<Surveyed> {
+fn survey(
+    reader: &Reader,
+    key: &Name,
+    reading: &Reading,
+    warnings: &mut Vec<Warning>,
+) -> Result<Surveyed> {
     let dlq = Dlq::open(reader, key, reading)?;
     warnings.extend(dlq.missing_warning());
     match reader.ask(query::reservation(key)) {
         Ok(None) => {}
-        Ok(Some(open)) => {
-            warnings.push(Warning::OpenReservation { from: key.clone(), to: open.to, count: open.count })
-        }
-        Err(error) => warnings.push(Warning::unchecked(format!("{key} for an open reservation"), error)),
+        Ok(Some(open)) => warnings.push(Warning::OpenReservation {
+            from: key.clone(),
+            to: open.to,
+            count: open.count,
+        }),
+        Err(error) => warnings.push(Warning::unchecked(
+            format!("{key} for an open reservation"),
+            error,
+        )),
     }
     if dlq.stream.is_none() {
         for framework in FRAMEWORKS {
             match framework.borrowed(reader, key, 0) {
-                Ok(Some(held)) if held.count > 0 => {
-                    warnings.push(Warning::Borrowed { key: held.key, count: held.count, by: held.by })
-                }
+                Ok(Some(held)) if held.count > 0 => warnings.push(Warning::Borrowed {
+                    key: held.key,
+                    count: held.count,
+                    by: held.by,
+                }),
                 Ok(_) => {}
                 Err(error) => warnings.push(Warning::unchecked(
                     format!("{key} for entries stranded by its framework's own redrive"),
@@ -191,8 +224,15 @@ fn survey(reader: &Reader, key: &Name, reading: &Reading, warnings: &mut Vec<War
     }
     let mut groups = Vec::new();
     if let Some(stream) = &dlq.stream {
-        let questions: Vec<_> =
-            stream.groups.iter().map(|group| LagQuestion { stream, group, cap: LAG_CAP }).collect();
+        let questions: Vec<_> = stream
+            .groups
+            .iter()
+            .map(|group| LagQuestion {
+                stream,
+                group,
+                cap: LAG_CAP,
+            })
+            .collect();
         let progress = stream.groups.iter().zip(true_lags(reader, &questions));
         groups.extend(progress.map(|(group, lag)| GroupProgress {
             name: group.name.clone(),
@@ -200,7 +240,11 @@ fn survey(reader: &Reader, key: &Name, reading: &Reading, warnings: &mut Vec<War
             pending: group.pending,
         }));
     }
-    Ok(Surveyed { dlq, groups, newest: VecDeque::new() })
+    Ok(Surveyed {
+        dlq,
+        groups,
+        newest: VecDeque::new(),
+    })
 }
 
 /// Visits each page on this thread, while another reads the next page.

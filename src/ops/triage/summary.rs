@@ -54,25 +54,38 @@ impl Summary {
         group: Option<Result<Vec<u8>, String>>,
     ) {
         self.matched += 1;
-        self.duplicates +=
-            u64::from(letter.identity().is_some_and(|identity| self.distinct.repeats(identity)));
+        self.duplicates += u64::from(
+            letter
+                .identity()
+                .is_some_and(|identity| self.distinct.repeats(identity)),
+        );
         let key = group.map(|group| {
-            group.map(|value| json::strict(&value)).unwrap_or_else(|why| {
-                self.group_failures += 1;
-                self.first_failure.get_or_insert(why);
-                "null".into()
-            })
+            group
+                .map(|value| json::strict(&value))
+                .unwrap_or_else(|why| {
+                    self.group_failures += 1;
+                    self.first_failure.get_or_insert(why);
+                    "null".into()
+                })
         });
-        let id = key.as_ref().map_or(cause, |key| CauseId::of_bytes(key.as_bytes()));
+        let id = key
+            .as_ref()
+            .map_or(cause, |key| CauseId::of_bytes(key.as_bytes()));
         if self.causes.len() >= limits::CAUSES && !self.causes.contains_key(&id) {
             self.ungrouped += 1;
             return;
         }
-        let cause = self.causes.entry(id).or_insert_with(|| Cause::new(id, dlq, letter, key));
+        let cause = self
+            .causes
+            .entry(id)
+            .or_insert_with(|| Cause::new(id, dlq, letter, key));
         cause.count += 1;
         cause.stuck += u64::from(letter.poison || letter.problem.is_some());
         if let Some(at) = letter.failed_at {
-            cause.times.get_or_insert_with(|| Histogram::starting_at(at).into()).add(at);
+            cause
+                .times
+                .get_or_insert_with(|| Histogram::starting_at(at).into())
+                .add(at);
         }
     }
 
@@ -86,7 +99,10 @@ impl Summary {
     pub(super) fn warnings(&self) -> Vec<Warning> {
         let mut warnings = Vec::new();
         if let Some(first) = self.first_failure.clone() {
-            warnings.push(Warning::GroupingFailed { count: self.group_failures, first });
+            warnings.push(Warning::GroupingFailed {
+                count: self.group_failures,
+                first,
+            });
         }
         if self.ungrouped > 0 {
             warnings.push(Warning::TooManyCauses(self.ungrouped));

@@ -17,8 +17,11 @@ pub(super) fn harmless(mut json: String) -> String {
     let is_raw_control = |c: char| c > '~' && is_control(c);
     if json.bytes().any(|byte| byte > b'~') && json.contains(is_raw_control) {
         json = json.chars().fold(String::new(), |mut out, c| {
-            let _ =
-                if is_raw_control(c) { write!(out, "\\u{:04x}", u32::from(c)) } else { out.write_char(c) };
+            let _ = if is_raw_control(c) {
+                write!(out, "\\u{:04x}", u32::from(c))
+            } else {
+                out.write_char(c)
+            };
             out
         });
     }
@@ -34,7 +37,11 @@ pub(crate) fn line(value: &impl Serialize) -> String {
 }
 
 /// The last line of JSON Lines output, if the run failed.
-pub(crate) fn error_line(Ending { errors, warnings, .. }: &Ending) -> String {
+pub(crate) fn error_line(
+    Ending {
+        errors, warnings, ..
+    }: &Ending,
+) -> String {
     if errors.is_empty() {
         String::new()
     } else {

@@ -52,6 +52,11 @@ fn settings(settings: &Settings) -> Value {
     };
     settings
         .iter()
-        .map(|(key, setting)| (key, json!({"value": value(&setting.value), "from": setting.from})))
+        .map(|(key, setting)| {
+            (
+                key,
+                json!({"value": value(&setting.value), "from": setting.from}),
+            )
+        })
         .collect()
 }

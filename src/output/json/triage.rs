@@ -61,7 +61,11 @@ pub(crate) fn render(report: &Report, ending: &Ending) -> String {
         duplicates: summary.duplicates,
         ungrouped: summary.ungrouped,
         dlqs: report.dlqs.iter().map(dlq).collect(),
-        causes: summary.causes().into_iter().map(|each| cause(each, summary.matched)).collect(),
+        causes: summary
+            .causes()
+            .into_iter()
+            .map(|each| cause(each, summary.matched))
+            .collect(),
         entries: Entries(report),
         errors: &ending.errors,
         warnings: &ending.warnings,
@@ -78,7 +82,10 @@ fn cause(cause: &Cause, matched: u64) -> CauseView<'_> {
         id: cause.id,
         count: cause.count,
         share: cause.count as f64 / matched as f64,
-        key: cause.key.as_deref().and_then(|key| serde_json::from_str(key).ok()),
+        key: cause
+            .key
+            .as_deref()
+            .and_then(|key| serde_json::from_str(key).ok()),
         source: &cause.source,
         handler: &cause.handler,
         kind: &cause.kind,

@@ -22,9 +22,17 @@ fn style(severity: Severity) -> Style {
 }
 
 pub(crate) fn render(page: &mut Page, report: &AuditReport) {
-    for group in report.groups.iter().filter(|group| !group.findings.is_empty()) {
+    for group in report
+        .groups
+        .iter()
+        .filter(|group| !group.findings.is_empty())
+    {
         page.blank();
-        page.styled(0, Style::new().bold(), format!("{} / {}", group.stream, group.group));
+        page.styled(
+            0,
+            Style::new().bold(),
+            format!("{} / {}", group.stream, group.group),
+        );
         page.styled(2, Style::new().dimmed(), figures(group));
         findings(page, &group.findings);
     }
@@ -33,12 +41,19 @@ pub(crate) fn render(page: &mut Page, report: &AuditReport) {
         page.styled(
             0,
             Style::new().bold(),
-            same_key[0].stream.as_ref().map_or_else(|| "The server".into(), ToString::to_string),
+            same_key[0]
+                .stream
+                .as_ref()
+                .map_or_else(|| "The server".into(), ToString::to_string),
         );
         findings(page, same_key);
     }
 
-    let healthy: Vec<_> = report.groups.iter().filter(|group| group.findings.is_empty()).collect();
+    let healthy: Vec<_> = report
+        .groups
+        .iter()
+        .filter(|group| group.findings.is_empty())
+        .collect();
     if !healthy.is_empty() {
         page.blank();
     }
@@ -47,7 +62,12 @@ pub(crate) fn render(page: &mut Page, report: &AuditReport) {
         page.headed(0, "ok  ", ok, counted(healthy.len() as u64, "group"));
     } else {
         for group in healthy {
-            page.headed(0, "ok  ", ok, format!("{} / {}: {}", group.stream, group.group, figures(group)));
+            page.headed(
+                0,
+                "ok  ",
+                ok,
+                format!("{} / {}: {}", group.stream, group.group, figures(group)),
+            );
         }
     }
     page.blank();
@@ -74,13 +94,24 @@ fn findings(page: &mut Page, findings: &[Finding]) {
             finding(page, each);
         }
         if let more @ 1.. = same_kind.len().saturating_sub(SAME_KIND_SHOWN) {
-            page.text(2, format!("… and {more} more of the kind {}; --json lists all", same_kind[0].kind()));
+            page.text(
+                2,
+                format!(
+                    "… and {more} more of the kind {}; --json lists all",
+                    same_kind[0].kind()
+                ),
+            );
         }
     }
 }
 
 fn finding(page: &mut Page, finding: &Finding) {
-    page.headed(2, &format!("{} ", finding.severity), style(finding.severity), finding.kind());
+    page.headed(
+        2,
+        &format!("{} ", finding.severity),
+        style(finding.severity),
+        finding.kind(),
+    );
     page.text(4, &finding.message);
     if let Details::Ids(ids) = &finding.details {
         let more = ids
@@ -91,11 +122,17 @@ fn finding(page: &mut Page, finding: &Finding) {
         page.labelled(
             4,
             "ids  ",
-            ids.words().take(IDS_SHOWN).chain(more).collect::<Vec<_>>().join(" "),
+            ids.words()
+                .take(IDS_SHOWN)
+                .chain(more)
+                .collect::<Vec<_>>()
+                .join(" "),
             usize::MAX,
         );
     }
-    let Some(remedy) = &finding.remedy else { return };
+    let Some(remedy) = &finding.remedy else {
+        return;
+    };
     page.labelled(4, "fix  ", &remedy.explanation, usize::MAX);
     if let Some(shell) = &remedy.shell {
         page.command(6, shell);
@@ -107,15 +144,40 @@ fn finding(page: &mut Page, finding: &Finding) {
 }
 
 fn verdict(report: &AuditReport) -> String {
-    let count = |severity| report.findings().filter(|finding| finding.severity == severity).count() as u64;
+    let count = |severity| {
+        report
+            .findings()
+            .filter(|finding| finding.severity == severity)
+            .count() as u64
+    };
     let tallies = [
-        (report.errors().len() as u64, counted(report.errors().len() as u64, "error")),
-        (count(Severity::Critical), format!("{} critical", number(count(Severity::Critical)))),
-        (count(Severity::Warning), counted(count(Severity::Warning), "warning")),
-        (count(Severity::Info), format!("{} info", number(count(Severity::Info)))),
+        (
+            report.errors().len() as u64,
+            counted(report.errors().len() as u64, "error"),
+        ),
+        (
+            count(Severity::Critical),
+            format!("{} critical", number(count(Severity::Critical))),
+        ),
+        (
+            count(Severity::Warning),
+            counted(count(Severity::Warning), "warning"),
+        ),
+        (
+            count(Severity::Info),
+            format!("{} info", number(count(Severity::Info))),
+        ),
     ];
-    let found: Vec<_> = tallies.into_iter().filter(|(count, _)| *count > 0).map(|(_, words)| words).collect();
-    let found = if found.is_empty() { "Nothing wrong".into() } else { found.join(", ") };
+    let found: Vec<_> = tallies
+        .into_iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(_, words)| words)
+        .collect();
+    let found = if found.is_empty() {
+        "Nothing wrong".into()
+    } else {
+        found.join(", ")
+    };
     let audited = [(report.groups.len(), "group"), (report.dlqs.len(), "DLQ")];
     let audited: Vec<_> = audited
         .iter()
@@ -127,6 +189,10 @@ fn verdict(report: &AuditReport) -> String {
     } else {
         format!(" in {}", audited.join(" and "))
     };
-    let unchecked = if report.incomplete { " Not everything could be checked." } else { "" };
+    let unchecked = if report.incomplete {
+        " Not everything could be checked."
+    } else {
+        ""
+    };
     format!("{found}{scope}.{unchecked}")
 }

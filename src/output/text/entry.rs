@@ -33,16 +33,28 @@ fn hex_dump(page: &mut Page, bytes: &[u8], rows: usize) {
         let hex: Vec<_> = chunk.iter().map(|byte| format!("{byte:02x}")).collect();
         let ascii: String = chunk
             .iter()
-            .map(|&byte| if matches!(byte, b' '..=b'~') { char::from(byte) } else { '.' })
+            .map(|&byte| {
+                if matches!(byte, b' '..=b'~') {
+                    char::from(byte)
+                } else {
+                    '.'
+                }
+            })
             .collect();
-        page.text(4, format!("{:06x}  {:47}  {ascii}", row * HEX_ROW, hex.join(" ")));
+        page.text(
+            4,
+            format!("{:06x}  {:47}  {ascii}", row * HEX_ROW, hex.join(" ")),
+        );
     }
 }
 
 fn heading(page: &mut Page, entry: &Document, failed_at: Option<i64>) {
     let facts = [
         failed_at.map(time::local),
-        entry.attempts.and_then(|count| count.try_into().ok()).map(|count| counted(count, "attempt")),
+        entry
+            .attempts
+            .and_then(|count| count.try_into().ok())
+            .map(|count| counted(count, "attempt")),
         entry.poison.then(|| "poison".into()),
     ];
     page.headed(
@@ -60,7 +72,12 @@ pub(super) fn brief(page: &mut Page, entry: &Document, failed_at: Option<i64>, d
         field(page, "dlq", dlq.to_string(), 1);
     }
     let why = failure(entry.exception, entry.error).or(entry.reason.map(str::to_owned));
-    field(page, "cause", format!("{}  {}", entry.cause, why.unwrap_or_default()).trim_end(), 2);
+    field(
+        page,
+        "cause",
+        format!("{}  {}", entry.cause, why.unwrap_or_default()).trim_end(),
+        2,
+    );
     if let Some(problem) = &entry.problem {
         field(page, "problem", problem, 2);
     }
@@ -90,14 +107,23 @@ pub(super) fn full(page: &mut Page, entry: &Document, failed_at: Option<i64>) {
         ("stack", entry.stack),
     ] {
         for (at, line) in value.into_iter().flat_map(str::lines).enumerate() {
-            field(page, if at == 0 { label } else { "" }, line.replace('\t', "    "), usize::MAX);
+            field(
+                page,
+                if at == 0 { label } else { "" },
+                line.replace('\t', "    "),
+                usize::MAX,
+            );
         }
     }
-    for (label, document) in
-        [("headers", &entry.headers), ("metadata", &entry.metadata), ("payload", &entry.payload)]
-    {
-        if let Some(document) =
-            document.as_deref().map(RawValue::get).filter(|document| *document != "{}" || label == "payload")
+    for (label, document) in [
+        ("headers", &entry.headers),
+        ("metadata", &entry.metadata),
+        ("payload", &entry.payload),
+    ] {
+        if let Some(document) = document
+            .as_deref()
+            .map(RawValue::get)
+            .filter(|document| *document != "{}" || label == "payload")
         {
             page.styled(2, Style::new().dimmed(), label);
             for line in json::indented(document).lines() {
@@ -113,7 +139,9 @@ pub(super) fn full(page: &mut Page, entry: &Document, failed_at: Option<i64>) {
 /// Stored bytes, for comparing an entry before and after its edits.
 pub(super) fn stored(page: &mut Page, label: &str, body: &Body) {
     let readable = |bytes: &[u8]| {
-        let known = FRAMEWORKS.iter().find_map(|framework| framework.readable(bytes));
+        let known = FRAMEWORKS
+            .iter()
+            .find_map(|framework| framework.readable(bytes));
         known.unwrap_or_else(|| Name::from(&bytes[..bytes.len().min(4_000)]).to_string())
     };
     let text = match body {

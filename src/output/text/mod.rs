@@ -13,5 +13,8 @@ use crate::store::Lag;
 use crate::words::number;
 
 fn lag(lag: Option<Lag>) -> String {
-    lag.map_or_else(|| "unknown".into(), |lag| number(lag.count) + if lag.capped { "+" } else { "" })
+    lag.map_or_else(
+        || "unknown".into(),
+        |lag| number(lag.count) + if lag.capped { "+" } else { "" },
+    )
 }

@@ -27,7 +27,10 @@ pub(crate) fn wrap(text: &str, width: usize) -> Vec<&str> {
                     .next()
                     .is_some_and(|word| word.len() < 4 * width && word.width() <= width)
             };
-            let (end, next) = space.take().filter(fits_a_line).map_or((at, at), |space| (space, space + 1));
+            let (end, next) = space
+                .take()
+                .filter(fits_a_line)
+                .map_or((at, at), |space| (space, space + 1));
             lines.push(&text[start..end]);
             (start, used) = (next, text[next..at + grapheme.len()].width());
         }
@@ -43,7 +46,10 @@ pub(crate) struct Page {
 
 impl Page {
     pub(crate) fn new(width: usize) -> Self {
-        Self { out: String::new(), width }
+        Self {
+            out: String::new(),
+            width,
+        }
     }
 
     pub(crate) fn finish(self) -> String {
@@ -63,13 +69,32 @@ impl Page {
     }
 
     /// A heading, with the text that follows it hanging under itself.
-    pub(super) fn headed(&mut self, indent: usize, head: &str, style: Style, text: impl AsRef<str>) {
+    pub(super) fn headed(
+        &mut self,
+        indent: usize,
+        head: &str,
+        style: Style,
+        text: impl AsRef<str>,
+    ) {
         self.hanging(indent, head, style, Style::new(), text.as_ref(), usize::MAX);
     }
 
     /// A dim label and its text, cut off after `most` lines.
-    pub(super) fn labelled(&mut self, indent: usize, label: &str, text: impl AsRef<str>, most: usize) {
-        self.hanging(indent, label, Style::new().dimmed(), Style::new(), text.as_ref(), most);
+    pub(super) fn labelled(
+        &mut self,
+        indent: usize,
+        label: &str,
+        text: impl AsRef<str>,
+        most: usize,
+    ) {
+        self.hanging(
+            indent,
+            label,
+            Style::new().dimmed(),
+            Style::new(),
+            text.as_ref(),
+            most,
+        );
     }
 
     fn hanging(
@@ -87,9 +112,19 @@ impl Page {
         let lines = wrap(&text, room);
         for (at, line) in lines.iter().take(most).enumerate() {
             let cut = at + 1 == most && lines.len() > most;
-            let line = if cut { format!("{}…", wrap(line, room - 1)[0]) } else { (*line).to_owned() };
+            let line = if cut {
+                format!("{}…", wrap(line, room - 1)[0])
+            } else {
+                (*line).to_owned()
+            };
             let _ = match at {
-                0 => writeln!(self.out, "{:indent$}{}{}", "", head.style(head_style), line.style(style)),
+                0 => writeln!(
+                    self.out,
+                    "{:indent$}{}{}",
+                    "",
+                    head.style(head_style),
+                    line.style(style)
+                ),
                 _ => writeln!(self.out, "{:hang$}{}", "", line.style(style)),
             };
         }
@@ -99,10 +134,9 @@ impl Page {
     pub(super) fn command(&mut self, indent: usize, words: &[String]) {
         let mut units: Vec<String> = Vec::new();
         for word in words {
-            match units
-                .last_mut()
-                .filter(|flag| flag.starts_with("--") && !flag.contains([' ', '=']) && !word.starts_with('-'))
-            {
+            match units.last_mut().filter(|flag| {
+                flag.starts_with("--") && !flag.contains([' ', '=']) && !word.starts_with('-')
+            }) {
                 Some(flag) => drop(write!(flag, " {word}")),
                 None => units.push(word.clone()),
             }
@@ -135,9 +169,15 @@ impl Page {
             .force_no_tty()
             .set_content_arrangement(ContentArrangement::Dynamic);
         table.set_width(self.width.try_into().unwrap_or(u16::MAX));
-        table.set_header(headings.iter().map(|heading| heading.trim_start_matches('>').dimmed().to_string()));
-        table
-            .add_rows(rows.into_iter().map(|row| row.iter().map(|cell| printable(cell)).collect::<Vec<_>>()));
+        table.set_header(
+            headings
+                .iter()
+                .map(|heading| heading.trim_start_matches('>').dimmed().to_string()),
+        );
+        table.add_rows(
+            rows.into_iter()
+                .map(|row| row.iter().map(|cell| printable(cell)).collect::<Vec<_>>()),
+        );
         for (at, (column, heading)) in table.column_iter_mut().zip(headings).enumerate() {
             column.set_padding((if at == 0 { 0 } else { 2 }, 0));
             if heading.starts_with('>') {

@@ -14,11 +14,20 @@ pub(crate) fn render(page: &mut Page, report: &Report) {
     }
     page.blank();
     page.table(
-        &["KEY / GROUP", "KIND", ">DEPTH", ">OLDEST", ">LAG", ">PENDING"],
+        &[
+            "KEY / GROUP",
+            "KIND",
+            ">DEPTH",
+            ">OLDEST",
+            ">LAG",
+            ">PENDING",
+        ],
         report.rows.iter().flat_map(|row| lines(row, report.now)),
     );
-    for row in
-        report.rows.iter().filter(|row| row.settings.iter().next().is_some() || !row.problems.is_empty())
+    for row in report
+        .rows
+        .iter()
+        .filter(|row| row.settings.iter().next().is_some() || !row.problems.is_empty())
     {
         page.blank();
         page.styled(0, Style::new().bold(), row.key.to_string());
@@ -26,11 +35,12 @@ pub(crate) fn render(page: &mut Page, report: &Report) {
             page.headed(2, "problem: ", Style::new().red().bold(), problem.worded());
         }
         settings(page, 2, &row.settings, &Settings::default());
-        for group in row
-            .groups
-            .iter()
-            .filter(|group| group.settings.iter().any(|(key, own)| differs(&row.settings, key, &own.from)))
-        {
+        for group in row.groups.iter().filter(|group| {
+            group
+                .settings
+                .iter()
+                .any(|(key, own)| differs(&row.settings, key, &own.from))
+        }) {
             page.text(2, format!("group {}", group.info.name));
             settings(page, 4, &group.settings, &row.settings);
         }
@@ -46,10 +56,20 @@ fn lines(row: &Row, now: i64) -> Vec<Vec<String>> {
         (_, Role::Retry) => "retry".into(),
         (found, Role::Queue) => found.to_string(),
     };
-    let oldest = row.oldest.as_ref().and_then(|(_, at)| *at).map_or("-".into(), |at| time::rough(now - at));
+    let oldest = row
+        .oldest
+        .as_ref()
+        .and_then(|(_, at)| *at)
+        .map_or("-".into(), |at| time::rough(now - at));
     let blank = String::new;
-    let head =
-        vec![row.key.to_string(), kind, row.depth.map_or("-".into(), number), oldest, blank(), blank()];
+    let head = vec![
+        row.key.to_string(),
+        kind,
+        row.depth.map_or("-".into(), number),
+        oldest,
+        blank(),
+        blank(),
+    ];
     let groups = row.groups.iter().map(|group| {
         vec![
             format!("└ {}", group.info.name),
@@ -64,13 +84,21 @@ fn lines(row: &Row, now: i64) -> Vec<Vec<String>> {
 }
 
 fn differs(inherited: &Settings, name: &str, from: &str) -> bool {
-    !inherited.iter().any(|(other, setting)| other == name && setting.from == from)
+    !inherited
+        .iter()
+        .any(|(other, setting)| other == name && setting.from == from)
 }
 
 fn settings(page: &mut Page, indent: usize, settings: &Settings, inherited: &Settings) {
-    let widest = settings.iter().map(|(_, setting)| setting.value.to_string().chars().count()).max();
+    let widest = settings
+        .iter()
+        .map(|(_, setting)| setting.value.to_string().chars().count())
+        .max();
     let column = widest.unwrap_or(0).clamp(14, 24);
-    for (name, setting) in settings.iter().filter(|(name, own)| differs(inherited, name, &own.from)) {
+    for (name, setting) in settings
+        .iter()
+        .filter(|(name, own)| differs(inherited, name, &own.from))
+    {
         let width = 31 - indent;
         page.labelled(
             indent,

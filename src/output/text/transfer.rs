@@ -36,8 +36,25 @@ fn verb(report: &Report, action: Action) -> String {
     format!("{} ", if report.dry_run { planned } else { done })
 }
 
-fn flow(page: &mut Page, report: &Report, Flow { from, group, action, to }: &Flow, count: u64) {
-    let mut text = counted(count, if *action == Action::Deleted { "consumer" } else { "entry" });
+fn flow(
+    page: &mut Page,
+    report: &Report,
+    Flow {
+        from,
+        group,
+        action,
+        to,
+    }: &Flow,
+    count: u64,
+) {
+    let mut text = counted(
+        count,
+        if *action == Action::Deleted {
+            "consumer"
+        } else {
+            "entry"
+        },
+    );
     if *action != Action::Restored {
         text += &format!(" from {from}");
     }
@@ -56,27 +73,50 @@ fn flow(page: &mut Page, report: &Report, Flow { from, group, action, to }: &Flo
 
 /// The destination heads its moves, which leaves a line room for a whole trace id to search by.
 fn first_moves(page: &mut Page, report: &Report) {
-    let moves: Vec<_> = report.first_moves.iter().filter(|record| record.outcome == Action::Moved).collect();
+    let moves: Vec<_> = report
+        .first_moves
+        .iter()
+        .filter(|record| record.outcome == Action::Moved)
+        .collect();
     let cell = |text: &Option<String>| text.as_deref().map_or("-".into(), |text| clipped(text, 40));
     for same_way in moves.chunk_by(|a, b| a.destination == b.destination) {
         page.blank();
-        page.text(0, format!("To {}:", same_way[0].destination.clone().unwrap_or_default()));
+        page.text(
+            0,
+            format!(
+                "To {}:",
+                same_way[0].destination.clone().unwrap_or_default()
+            ),
+        );
         // Home-made layouts have neither a type nor a trace.
-        if same_way.iter().all(|record| record.kind.is_none() && record.trace_id.is_none()) {
+        if same_way
+            .iter()
+            .all(|record| record.kind.is_none() && record.trace_id.is_none())
+        {
             page.table(
                 &["ID", "MESSAGE ID"],
-                same_way.iter().map(|record| vec![record.id.clone(), cell(&record.message_id)]),
+                same_way
+                    .iter()
+                    .map(|record| vec![record.id.clone(), cell(&record.message_id)]),
             );
         } else {
             page.table(
                 &["TYPE", "TRACE ID"],
-                same_way.iter().map(|record| vec![cell(&record.kind), cell(&record.trace_id)]),
+                same_way
+                    .iter()
+                    .map(|record| vec![cell(&record.kind), cell(&record.trace_id)]),
             );
         }
     }
-    let more = report.count(|flow| flow.action == Action::Moved).saturating_sub(moves.len() as u64);
+    let more = report
+        .count(|flow| flow.action == Action::Moved)
+        .saturating_sub(moves.len() as u64);
     if more > 0 && !moves.is_empty() {
-        page.styled(0, Style::new().dimmed(), format!("… and {} more (-o jsonl lists each)", number(more)));
+        page.styled(
+            0,
+            Style::new().dimmed(),
+            format!("… and {} more (-o jsonl lists each)", number(more)),
+        );
     }
 }
 
@@ -91,18 +131,27 @@ pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
     for changes in report.changes.iter().take(CHANGES_SHOWN) {
         page.labelled(0, "fields: ", changes, 6);
     }
-    if let more @ 1.. = (report.changes.len() + report.more_changes.len()).saturating_sub(CHANGES_SHOWN) {
+    if let more @ 1.. =
+        (report.changes.len() + report.more_changes.len()).saturating_sub(CHANGES_SHOWN)
+    {
         page.text(0, format!("… and {}", counted(more as u64, "more layout")));
     }
 
     page.blank();
     if report.resumed > 0 {
-        let verb = if report.dry_run { "Would finish " } else { "Finished " };
+        let verb = if report.dry_run {
+            "Would finish "
+        } else {
+            "Finished "
+        };
         page.headed(
             0,
             verb,
             Style::new().green().bold(),
-            format!("another run's open move of {}", counted(report.resumed, "entry")),
+            format!(
+                "another run's open move of {}",
+                counted(report.resumed, "entry")
+            ),
         );
     }
     if report.canary_passed {
@@ -112,7 +161,10 @@ pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
         flow(page, report, each, count);
     }
     if let more @ 1.. = report.flows.len().saturating_sub(FLOWS_SHOWN) {
-        page.text(0, format!("… and {more} more destinations; --json lists all"));
+        page.text(
+            0,
+            format!("… and {more} more destinations; --json lists all"),
+        );
     }
     let mut skips: Vec<_> = report.skips.iter().collect();
     skips.sort_by_key(|skip| std::cmp::Reverse(skip.count));
@@ -123,13 +175,26 @@ pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
             Style::new().yellow().bold(),
             format!("{}: {}", number(skip.count), skip.worded()),
         );
-        let more = if skip.count > IDS_SHOWN as u64 { " …" } else { "" };
-        page.labelled(2, "ids ", format!("{}{more}", skip.ids[..skip.ids.len().min(IDS_SHOWN)].join(" ")), 2);
+        let more = if skip.count > IDS_SHOWN as u64 {
+            " …"
+        } else {
+            ""
+        };
+        page.labelled(
+            2,
+            "ids ",
+            format!(
+                "{}{more}",
+                skip.ids[..skip.ids.len().min(IDS_SHOWN)].join(" ")
+            ),
+            2,
+        );
     }
     totals(page, report);
     for archive in &report.archives {
         page.text(0, "The originals are archived. To put them back:");
-        let line = CommandLine::new("redlq restore").with(&[archive.as_os_str().as_encoded_bytes()], context);
+        let line = CommandLine::new("redlq restore")
+            .with(&[archive.as_os_str().as_encoded_bytes()], context);
         page.command(2, &line.shell_words().unwrap_or_default());
     }
     if let Some(why) = &report.halted {
@@ -139,7 +204,12 @@ pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
 
 /// `rerun` says what running again would do.
 pub(crate) fn interrupted(page: &mut Page, rerun: &str) {
-    page.headed(0, "Interrupted. ", Style::new().yellow().bold(), format!("{rerun}."));
+    page.headed(
+        0,
+        "Interrupted. ",
+        Style::new().yellow().bold(),
+        format!("{rerun}."),
+    );
 }
 
 fn totals(page: &mut Page, report: &Report) {
@@ -161,7 +231,11 @@ fn totals(page: &mut Page, report: &Report) {
             format!(
                 "{} {} in the DLQ.",
                 counted(remaining, "entry"),
-                if report.dry_run { "would be left" } else { "left" }
+                if report.dry_run {
+                    "would be left"
+                } else {
+                    "left"
+                }
             ),
         );
     }

@@ -44,16 +44,29 @@ pub(crate) fn render(page: &mut Page, report: &Report, options: &Triage, context
             );
             page.blank();
         }
-        entry::brief(page, &document, letter.failed_at, (report.dlqs.len() > 1).then_some(key));
+        entry::brief(
+            page,
+            &document,
+            letter.failed_at,
+            (report.dlqs.len() > 1).then_some(key),
+        );
     }
 }
 
 fn dlq(page: &mut Page, Surveyed { dlq, groups, .. }: &Surveyed) {
-    let container = if dlq.exists { format!(" in a {}", dlq.extent.kind) } else { String::new() };
+    let container = if dlq.exists {
+        format!(" in a {}", dlq.extent.kind)
+    } else {
+        String::new()
+    };
     page.styled(
         0,
         Style::new().bold(),
-        format!("{}: {}{container}", dlq.key, counted(dlq.extent.length, "dead letter")),
+        format!(
+            "{}: {}{container}",
+            dlq.key,
+            counted(dlq.extent.length, "dead letter")
+        ),
     );
     for group in groups {
         page.text(
@@ -72,21 +85,40 @@ fn causes(page: &mut Page, report: &Report, options: &Triage, context: &CommandL
     let summary = &report.summary;
     let causes = summary.causes();
     let times = || causes.iter().filter_map(|cause| cause.times.as_deref());
-    let span = times().map(|times| times.first).min().zip(times().map(|times| times.last).max());
+    let span = times()
+        .map(|times| times.first)
+        .min()
+        .zip(times().map(|times| times.last).max());
     let facts = [
         (summary.matched < report.total).then(|| format!("{} selected", number(summary.matched))),
-        Some(counted(causes.len() as u64, if options.group_by.is_some() { "group" } else { "cause" })),
+        Some(counted(
+            causes.len() as u64,
+            if options.group_by.is_some() {
+                "group"
+            } else {
+                "cause"
+            },
+        )),
         (summary.duplicates > 0).then(|| counted(summary.duplicates, "duplicate")),
         span.filter(|(first, last)| first < last)
             .map(|(first, last)| format!("over {}", time::rough(last - first))),
     ];
-    page.text(0, facts.into_iter().flatten().collect::<Vec<_>>().join(", "));
+    page.text(
+        0,
+        facts.into_iter().flatten().collect::<Vec<_>>().join(", "),
+    );
 
     let shown = CAUSES_SHOWN.max(options.limit);
-    let digits = causes.first().map_or(0, |largest| number(largest.count).len());
+    let digits = causes
+        .first()
+        .map_or(0, |largest| number(largest.count).len());
     for cause in causes.iter().take(shown) {
-        let bars =
-            cause.times.as_deref().zip(span).map(|(times, span)| bars(times, span)).unwrap_or_default();
+        let bars = cause
+            .times
+            .as_deref()
+            .zip(span)
+            .map(|(times, span)| bars(times, span))
+            .unwrap_or_default();
         let share = match cause.count as f64 * 100.0 / summary.matched as f64 {
             ..1.0 => "<1%".into(),
             share if share > 99.0 && cause.count < summary.matched => ">99%".into(),
@@ -96,7 +128,11 @@ fn causes(page: &mut Page, report: &Report, options: &Triage, context: &CommandL
         page.headed(
             0,
             // A group's id is not a cause, and --cause would not select it.
-            &if cause.key.is_some() { String::new() } else { format!("{}  ", cause.id) },
+            &if cause.key.is_some() {
+                String::new()
+            } else {
+                format!("{}  ", cause.id)
+            },
             Style::new().yellow().bold(),
             format!("{:>digits$}  {share:>4}  {bars}", number(cause.count)).trim_end(),
         );
@@ -105,7 +141,13 @@ fn causes(page: &mut Page, report: &Report, options: &Triage, context: &CommandL
     if let Some(rest) = causes.get(shown..).filter(|rest| !rest.is_empty()) {
         let entries = counted(rest.iter().map(|cause| cause.count).sum(), "entry");
         page.blank();
-        page.text(0, format!("… and {} more, with {entries}; --json lists all", number(rest.len() as u64)));
+        page.text(
+            0,
+            format!(
+                "… and {} more, with {entries}; --json lists all",
+                number(rest.len() as u64)
+            ),
+        );
     }
     if options.group_by.is_none()
         && let Some(largest) = causes.iter().find(|cause| cause.stuck < cause.count)
@@ -132,18 +174,32 @@ fn causes(page: &mut Page, report: &Report, options: &Triage, context: &CommandL
 
 fn describe(page: &mut Page, cause: &Cause) {
     let failure = entry::failure(cause.exception.as_deref(), cause.error.as_deref());
-    let headline =
-        cause.key.as_ref().or(cause.problem.as_ref()).or(failure.as_ref()).or(cause.reason.as_ref());
-    page.labelled(2, "", headline.map_or("no error was recorded", String::as_str), 3);
-    let reason = cause.reason.as_ref().filter(|&reason| Some(reason) != headline);
+    let headline = cause
+        .key
+        .as_ref()
+        .or(cause.problem.as_ref())
+        .or(failure.as_ref())
+        .or(cause.reason.as_ref());
+    page.labelled(
+        2,
+        "",
+        headline.map_or("no error was recorded", String::as_str),
+        3,
+    );
+    let reason = cause
+        .reason
+        .as_ref()
+        .filter(|&reason| Some(reason) != headline);
     let origin = [
         ("source", cause.source.as_ref()),
         ("handler", cause.handler.as_ref()),
         ("type", cause.kind.as_ref()),
         ("reason", reason),
     ];
-    let origin: Vec<_> =
-        origin.into_iter().filter_map(|(label, value)| Some(format!("{label} {}", value?))).collect();
+    let origin: Vec<_> = origin
+        .into_iter()
+        .filter_map(|(label, value)| Some(format!("{label} {}", value?)))
+        .collect();
     if !origin.is_empty() {
         page.styled(2, Style::new().dimmed(), origin.join(", "));
     }
@@ -151,7 +207,11 @@ fn describe(page: &mut Page, cause: &Cause) {
         page.styled(
             2,
             Style::new().dimmed(),
-            format!("first {}, last {}", time::local(times.first), time::local(times.last)),
+            format!(
+                "first {}, last {}",
+                time::local(times.first),
+                time::local(times.last)
+            ),
         );
     }
 }
@@ -163,15 +223,18 @@ fn bars(times: &Histogram, (first, last): (i64, i64)) -> String {
     }
     let mut columns = [0u64; COLUMNS];
     for (start, count) in times.buckets() {
-        columns[((start - first) * COLUMNS as i64 / (last - first + 1)) as usize] += u64::from(count);
+        columns[((start - first) * COLUMNS as i64 / (last - first + 1)) as usize] +=
+            u64::from(count);
     }
     let tallest = columns.into_iter().max().unwrap_or(0).max(1);
     columns
-        .map(
-            |count| {
-                if count == 0 { '·' } else { BARS[((count * BARS.len() as u64 - 1) / tallest) as usize] }
-            },
-        )
+        .map(|count| {
+            if count == 0 {
+                '·'
+            } else {
+                BARS[((count * BARS.len() as u64 - 1) / tallest) as usize]
+            }
+        })
         .into_iter()
         .collect()
 }

@@ -12,28 +12,42 @@ impl Worded for Error {
                 let causes: Vec<_> = causes.iter().map(Self::worded).collect();
                 return format!("{self}: {}", causes.join("; "));
             }
-            Self::Url { variable, .. } => return format!("{}: {self}", variable.unwrap_or("--url")),
-            Self::SentinelAddress => return "--sentinel is not an address; write it as HOST:PORT".into(),
+            Self::Url { variable, .. } => {
+                return format!("{}: {self}", variable.unwrap_or("--url"));
+            }
+            Self::SentinelAddress => {
+                return "--sentinel is not an address; write it as HOST:PORT".into();
+            }
             Self::NoMatch { .. } => return format!("--match {self}; check the pattern and --db"),
             Self::DestinationIsDlq => {
                 return "--to names the DLQ itself; give the queue that the messages should go back to"
                     .into();
             }
             Self::DestinationIsStream(key) => {
-                return format!("--to names the stream itself; give a dead-letter queue, like {key}:dlq");
+                return format!(
+                    "--to names the stream itself; give a dead-letter queue, like {key}:dlq"
+                );
             }
             Self::GroupNeedsStream { .. } => {
                 return format!("--to-group needs a stream, and {self}; run without it");
             }
-            Self::NoHeaders { .. } => return format!("--bypass can't be used with {self}; run without it"),
+            Self::NoHeaders { .. } => {
+                return format!("--bypass can't be used with {self}; run without it");
+            }
             Self::CanaryBlindToList(_) => {
                 return format!("--canary can't see {self}; use --max, and check them yourself");
             }
             Self::CanaryBlindToStream(_) => {
-                return format!("--canary can't see {self}; use --max, and check the consumers yourself");
+                return format!(
+                    "--canary can't see {self}; use --max, and check the consumers yourself"
+                );
             }
-            Self::NotHonoured { option, .. } => return format!("{} {self}; run without it", flag(*option)),
-            Self::UnknownSortedSet(_) => "check its name and --db, or name its framework with --format",
+            Self::NotHonoured { option, .. } => {
+                return format!("{} {self}; run without it", flag(*option));
+            }
+            Self::UnknownSortedSet(_) => {
+                "check its name and --db, or name its framework with --format"
+            }
             Self::ZeroTimeout => "give one like --timeout 5s",
             Self::PasswordFile { .. } => "check --password-file",
             Self::MissingDlq(_) => {
@@ -45,13 +59,17 @@ impl Worded for Error {
             Self::NoGroups(_) => "check its name, or audit it as a DLQ with --dlq",
             Self::NotAStream(_) => "check its name, or if it is a DLQ, give it with --dlq",
             Self::WrongType { .. } => "check its name and --db",
-            Self::NothingToAudit => "name a stream, or give --match, --dlq or a policy file (--config)",
+            Self::NothingToAudit => {
+                "name a stream, or give --match, --dlq or a policy file (--config)"
+            }
             Self::DestinationIsConsumeOnly(_) => "choose another with --to",
             Self::DestinationType { .. } => "check its name, or choose another with --to",
             Self::PolicyUnreadable { .. } => "check --config or REDLQ_CONFIG",
             Self::ArchiveExists(_) => "give --archive a new name",
             Self::ArchiveNotCreated { .. } => "choose another place with --archive",
-            Self::ArchiveNotWritten { .. } => "free some disk space, or choose another place with --archive",
+            Self::ArchiveNotWritten { .. } => {
+                "free some disk space, or choose another place with --archive"
+            }
             Self::TooManyToCompare(_) => {
                 "restore into an empty key with --to, or append everything with --again"
             }
@@ -88,7 +106,9 @@ impl Worded for Warning {
             Self::ConditionFailed { .. } => return format!("--where {self}"),
             Self::GroupingFailed { .. } => return format!("--group-by {self}"),
             Self::Undated(_) => {
-                return format!("--since and --until {self}; name the field with --field failed_at=NAME");
+                return format!(
+                    "--since and --until {self}; name the field with --field failed_at=NAME"
+                );
             }
             Self::OnlyReclaimers => return format!("--to-group {self}"),
             Self::DedupeOverflowed => return format!("--dedupe {self}"),
@@ -98,7 +118,9 @@ impl Worded for Warning {
             Self::MissingKey(_) => "if it is not an empty list, check its name and --db",
             Self::AlreadyHeld(_) => "--again appends them regardless",
             Self::OneTry(_) => "--retries N gives it N more",
-            Self::UnknownId => "--id takes the id that triage shows, and --message-id the message's own",
+            Self::UnknownId => {
+                "--id takes the id that triage shows, and --message-id the message's own"
+            }
             Self::TooManyCauses(_) => "narrow the selection, or use --group-by",
             Self::Borrowed { .. } => {
                 "if that is not running, give them back with `redlq repair reservations`"
@@ -106,7 +128,9 @@ impl Worded for Warning {
             Self::OpenReservation { .. } => {
                 "if no redrive is running, finish it with `redlq repair reservations`"
             }
-            Self::PlanBesideReservation { .. } => "for an exact one, run `redlq repair reservations` first",
+            Self::PlanBesideReservation { .. } => {
+                "for an exact one, run `redlq repair reservations` first"
+            }
             _ => return self.to_string(),
         };
         format!("{self}; {next}")

@@ -13,5 +13,7 @@ pub(crate) trait Worded {
 
 /// The text of `outer`, with the next step of the `cause` that it quotes.
 fn with_cause(outer: &impl Display, cause: &(impl Worded + Display)) -> String {
-    outer.to_string().replacen(&cause.to_string(), &cause.worded(), 1)
+    outer
+        .to_string()
+        .replacen(&cause.to_string(), &cause.worded(), 1)
 }

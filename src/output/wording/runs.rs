@@ -12,10 +12,22 @@ impl Worded for Skip {
             Self::Denied(error) | Self::WrongType(error) => return error.worded(),
             Self::TransformFailed(_) => return format!("--transform {self}"),
             Self::NotAnObject => return format!("--transform or --unwrap {self}"),
-            Self::Framework { next: NextStep::StripHeaders, .. } => "drop each of its headers with --strip",
-            Self::Framework { next: NextStep::LeaveHeaders, .. } => "run without --bypass and --strip",
-            Self::Framework { next: NextStep::WaitOrLowerStaleAfter, .. } => "wait, or lower --stale-after",
-            Self::Framework { next: NextStep::NameDestination, .. } => "name that with --to",
+            Self::Framework {
+                next: NextStep::StripHeaders,
+                ..
+            } => "drop each of its headers with --strip",
+            Self::Framework {
+                next: NextStep::LeaveHeaders,
+                ..
+            } => "run without --bypass and --strip",
+            Self::Framework {
+                next: NextStep::WaitOrLowerStaleAfter,
+                ..
+            } => "wait, or lower --stale-after",
+            Self::Framework {
+                next: NextStep::NameDestination,
+                ..
+            } => "name that with --to",
             Self::Undecodable(_) | Self::MissingJob => "`redlq purge` can archive it",
             Self::Poison => "--include-poison re-publishes its original bytes",
             Self::Unread(_) => "--take-unread takes it anyway",
@@ -47,7 +59,10 @@ impl Worded for SkipTally {
     fn worded(&self) -> String {
         match &self.skip {
             Some(skip) => skip.worded(),
-            None => format!("other reasons of the kind {}; -o jsonl lists each", self.code),
+            None => format!(
+                "other reasons of the kind {}; -o jsonl lists each",
+                self.code
+            ),
         }
     }
 }
@@ -70,17 +85,32 @@ impl Worded for Wait {
 impl Worded for Halt {
     fn worded(&self) -> String {
         let (key, unfinished, stall) = match self {
-            Self::Canary { sent, count, key, failure } => {
+            Self::Canary {
+                sent,
+                count,
+                key,
+                failure,
+            } => {
                 return format!(
                     "the canary of {} failed: {count} {}",
                     counted(*sent, "message"),
                     canary(*failure, &key.to_string())
                 );
             }
-            Self::NothingConsumed { key, unfinished, watched } => {
-                (key, unfinished, format!("nothing was consumed for {}", time::exact(*watched)))
-            }
-            Self::NotShrinking { key, unfinished, watched } => {
+            Self::NothingConsumed {
+                key,
+                unfinished,
+                watched,
+            } => (
+                key,
+                unfinished,
+                format!("nothing was consumed for {}", time::exact(*watched)),
+            ),
+            Self::NotShrinking {
+                key,
+                unfinished,
+                watched,
+            } => {
                 let watched = time::exact(*watched);
                 (
                     key,
@@ -107,7 +137,9 @@ fn canary(failure: CanaryFailure, key: &str) -> String {
             "may have come back to {key}: they carry no id, and a new dead letter there is like one of them; look with `redlq triage`, and if it is another message, go on with --max"
         ),
         CanaryFailure::Retrying => {
-            format!("failed again, and now wait in {key} for another try; fix the worker, then run again")
+            format!(
+                "failed again, and now wait in {key} for another try; fix the worker, then run again"
+            )
         }
         CanaryFailure::Trimmed => format!(
             "trimmed from {key} before a consumer read them; raise its length limit, or speed up the consumers"

@@ -8,7 +8,11 @@ impl Worded for StoreError {
                 "check that the server is running, and the address in --url, --host or --port"
             }
             Self::Timeout { handshake, .. } => {
-                let hint = if *handshake == Handshake::SilentOverTls { tls_hint(*handshake) } else { "" };
+                let hint = if *handshake == Handshake::SilentOverTls {
+                    tls_hint(*handshake)
+                } else {
+                    ""
+                };
                 &format!("check its load and the network, or raise --timeout{hint}")
             }
             Self::Dropped { handshake, .. } | Self::NotRedis { handshake, .. } => {
@@ -19,7 +23,9 @@ impl Worded for StoreError {
                 TlsFailure::WrongName(_) => return self.to_string(),
                 TlsFailure::CertificateRequired => "give one with --cert and --key",
                 TlsFailure::Refused(_) => "check --cert and --key",
-                TlsFailure::BadCertificate(_) => "renew the server's certificate, or check --cacert",
+                TlsFailure::BadCertificate(_) => {
+                    "renew the server's certificate, or check --cacert"
+                }
                 TlsFailure::NotTls => "drop --tls, or use redis:// instead of rediss://",
             },
             Self::TlsSettings(_) => "check that --cacert, --cert and --key name PEM files",
@@ -29,7 +35,9 @@ impl Worded for StoreError {
                 PemFile::Key => "check --key",
             },
             Self::PasswordRequired => "give it with --password-file, REDLQ_PASSWORD or the URL",
-            Self::NoPasswordSet(_) => "leave it out (REDLQ_PASSWORD and REDISCLI_AUTH too), or add --user",
+            Self::NoPasswordSet(_) => {
+                "leave it out (REDLQ_PASSWORD and REDISCLI_AUTH too), or add --user"
+            }
             Self::LoginFailed { .. } => "check the password and --user",
             Self::Database { .. } => "check --db or the URL",
             Self::IsSentinel(address) => &format!("use --sentinel {address} --master NAME"),
@@ -37,7 +45,10 @@ impl Worded for StoreError {
             Self::SentinelLogin(_) => "check --sentinel-password",
             Self::UnknownMaster { .. } => "check --master against SENTINEL MASTERS",
             Self::NoSentinel(cause) => {
-                return format!("no Sentinel given by --sentinel answered: {}", cause.worded());
+                return format!(
+                    "no Sentinel given by --sentinel answered: {}",
+                    cause.worded()
+                );
             }
             Self::Denied { .. } | Self::ScriptsDenied { .. } => {
                 "grant that with ACL SETUSER, or choose another user with --user"
@@ -54,11 +65,19 @@ impl Worded for StoreError {
             Self::DestinationGone(_) => "create it, or add --create",
             Self::ReaderAdded(_) => "redrive and repair allow that with --fan-out",
             Self::OutOfIds(_) => "choose another with --to",
-            Self::LeftReserved { .. } => "the next run, or `redlq repair reservations`, finishes it",
+            Self::LeftReserved { .. } => {
+                "the next run, or `redlq repair reservations`, finishes it"
+            }
             _ => "",
         };
-        let cause = self.cause().map_or_else(|| self.to_string(), |cause| with_cause(self, cause));
-        if next.is_empty() { cause } else { format!("{cause}; {next}") }
+        let cause = self
+            .cause()
+            .map_or_else(|| self.to_string(), |cause| with_cause(self, cause));
+        if next.is_empty() {
+            cause
+        } else {
+            format!("{cause}; {next}")
+        }
     }
 }
 

@@ -23,7 +23,11 @@ pub(crate) enum Take {
     /// Ack it in this group, if its entry is gone.
     Orphan(Name),
     /// Hand it to `consumer` without counting a delivery, if it is still idle for `min_idle`.
-    Claim { group: Name, consumer: Name, min_idle: i64 },
+    Claim {
+        group: Name,
+        consumer: Name,
+        min_idle: i64,
+    },
     /// Delete the consumer, if it holds nothing and is still idle for `min_idle`, where that is set.
     Consumer { group: Name, min_idle: Option<i64> },
     /// It comes from an archive, so no queue gives it up. `owner` is the token of that restore.
@@ -65,7 +69,12 @@ pub(crate) struct Source {
 
 impl Source {
     pub(crate) fn new(key: &Name, kind: ContainerKind) -> Self {
-        Self { key: key.clone(), kind, standing: Standing::Any, wake_list: None }
+        Self {
+            key: key.clone(),
+            kind,
+            standing: Standing::Any,
+            wake_list: None,
+        }
     }
 }
 
@@ -102,7 +111,13 @@ pub(crate) struct Destination {
 impl Destination {
     /// A queue that is created if need be.
     pub(crate) fn new(key: &Name, kind: ContainerKind) -> Self {
-        Self { key: key.clone(), put: Put::Append(kind), readers: None, create: true, wake_list: None }
+        Self {
+            key: key.clone(),
+            put: Put::Append(kind),
+            readers: None,
+            create: true,
+            wake_list: None,
+        }
     }
 
     pub(crate) fn kind(&self) -> ContainerKind {
@@ -120,7 +135,10 @@ impl Destination {
             Put::Group(group) => vec![("put", Lua::word("group")), ("to_group", Lua::name(group))],
         };
         if let Some(readers) = &self.readers {
-            plan.push(("readers", Lua::List(readers.groups.iter().map(Lua::name).collect())));
+            plan.push((
+                "readers",
+                Lua::List(readers.groups.iter().map(Lua::name).collect()),
+            ));
             if !readers.fan_out {
                 plan.push(("one_reader", Lua::True));
             }
@@ -190,7 +208,10 @@ fn body_value(body: &Body) -> Result<Lua<'_>> {
         Body::Element(bytes) => Ok(Lua::Bytes(bytes)),
         Body::Job(job) => Ok(Lua::Bytes(&job.member)),
         Body::Fields(fields) if (1..=limits::FIELDS + 16).contains(&fields.len()) => Ok(Lua::List(
-            fields.iter().flat_map(|(name, value)| [Lua::Bytes(name), Lua::Bytes(value)]).collect(),
+            fields
+                .iter()
+                .flat_map(|(name, value)| [Lua::Bytes(name), Lua::Bytes(value)])
+                .collect(),
         )),
         Body::Fields(fields) => Err(StoreError::TooManyFields(fields.len())),
     }
@@ -211,15 +232,24 @@ impl Item<'_> {
             return Ok(Lua::Table(vec![("body", body_value(&self.entry.body)?)]));
         };
         let mut item = member(job, job.parts.iter().map(|part| expectation(part, &[])));
-        item.push(("effects", Lua::List(self.effects.iter().map(Effect::plan).collect())));
+        item.push((
+            "effects",
+            Lua::List(self.effects.iter().map(Effect::plan).collect()),
+        ));
         Ok(Lua::Table(item))
     }
 
     fn plan(&self, take: &Take) -> Result<Lua<'_>> {
         let mut item = match (&self.locator, self.entry.body.job()) {
-            (_, Some(job)) => member(job, job.parts.iter().map(|part| expectation(part, &part.rows))),
+            (_, Some(job)) => member(
+                job,
+                job.parts.iter().map(|part| expectation(part, &part.rows)),
+            ),
             (Locator::Index(index), None) => {
-                vec![("index", Lua::count(*index)), ("was", body_value(&self.entry.body)?)]
+                vec![
+                    ("index", Lua::count(*index)),
+                    ("was", body_value(&self.entry.body)?),
+                ]
             }
             _ => {
                 let fields = self.entry.body.fields().iter();
@@ -232,7 +262,10 @@ impl Item<'_> {
             item.push(("deliveries", Lua::Number(self.guard.min_deliveries)));
         }
         if !self.effects.is_empty() {
-            item.push(("effects", Lua::List(self.effects.iter().map(Effect::plan).collect())));
+            item.push((
+                "effects",
+                Lua::List(self.effects.iter().map(Effect::plan).collect()),
+            ));
         } else if let Some(body) = self.body {
             item.push(("body", body_value(body)?));
         }
@@ -256,7 +289,14 @@ impl Batch<'_> {
     pub(super) fn item_keys(&self) -> Keys {
         let mut keys = BTreeSet::new();
         for item in &self.items {
-            keys.extend(item.entry.body.job().iter().flat_map(|job| &job.parts).map(|part| &part.key));
+            keys.extend(
+                item.entry
+                    .body
+                    .job()
+                    .iter()
+                    .flat_map(|job| &job.parts)
+                    .map(|part| &part.key),
+            );
             keys.extend(item.effects.iter().flat_map(Effect::keys));
         }
         keys.into_iter().map(|key| ("", key.clone())).collect()
@@ -264,10 +304,13 @@ impl Batch<'_> {
 
     /// The Lua of the framework that chooses the items' effects, if one does.
     pub(super) fn lua(&self) -> Option<&'static str> {
-        self.items.iter().flat_map(|item| item.effects).find_map(|effect| match effect {
-            Effect::Chosen { lua, .. } => Some(*lua),
-            Effect::Plain { .. } => None,
-        })
+        self.items
+            .iter()
+            .flat_map(|item| item.effects)
+            .find_map(|effect| match effect {
+                Effect::Chosen { lua, .. } => Some(*lua),
+                Effect::Plain { .. } => None,
+            })
     }
 
     /// A reservation can carry neither a job's keys, nor an entry that its own worker may read meanwhile.
@@ -290,7 +333,11 @@ impl Batch<'_> {
 
     /// Refuses what no write could do on this server, so that a dry run refuses it too.
     pub(crate) fn check(&self, reader: &Reader) -> Result<()> {
-        if reader.router.borrow().hello.cluster { self.require_one_slot() } else { Ok(()) }
+        if reader.router.borrow().hello.cluster {
+            self.require_one_slot()
+        } else {
+            Ok(())
+        }
     }
 
     /// The plan of a move, as MessagePack. A reservation stores it, so its names are stored data.
@@ -301,7 +348,11 @@ impl Batch<'_> {
             Take::Orphan(_) => ("orphan", 0),
             _ => ("pending", 0),
         };
-        let items = self.items.iter().map(|item| item.plan(self.take)).collect::<Result<_>>()?;
+        let items = self
+            .items
+            .iter()
+            .map(|item| item.plan(self.take))
+            .collect::<Result<_>>()?;
         let mut plan = vec![
             ("take", Lua::word(take)),
             ("floor", Lua::count(floor)),
@@ -338,11 +389,24 @@ pub(in crate::store) fn left_in_source(mut plan: &[u8]) -> Option<BTreeSet<Strea
     if plan["take"].as_str() != Some("entry") {
         return None;
     }
-    plan["items"].as_array()?.iter().map(|item| StreamId::parse(item["id"].as_slice()?)).collect()
+    plan["items"]
+        .as_array()?
+        .iter()
+        .map(|item| StreamId::parse(item["id"].as_slice()?))
+        .collect()
 }
 
 /// Spreads the new ids over the items that `taken` flags with a `1`.
 pub(super) fn fates(taken: &[u8], ids: Vec<StreamId>, not_taken: Fate) -> Vec<Fate> {
     let mut ids = ids.into_iter();
-    taken.iter().map(|&flag| if flag == b'1' { Fate::Taken(ids.next()) } else { not_taken }).collect()
+    taken
+        .iter()
+        .map(|&flag| {
+            if flag == b'1' {
+                Fate::Taken(ids.next())
+            } else {
+                not_taken
+            }
+        })
+        .collect()
 }

@@ -83,17 +83,35 @@ impl Channel {
         if let Some(list) = &batch.source.wake_list
             && !self.together(&batch.source.key, list)
         {
-            let _ = self.send(list, cmd("LTRIM").arg(list.as_bytes()).arg(count).arg(-1), Resend::Never);
+            let _ = self.send(
+                list,
+                cmd("LTRIM").arg(list.as_bytes()).arg(count).arg(-1),
+                Resend::Never,
+            );
         }
-        if let Some(Destination { key, wake_list: Some(list), .. }) = batch.to
+        if let Some(Destination {
+            key,
+            wake_list: Some(list),
+            ..
+        }) = batch.to
             && !self.together(key, list)
         {
-            let _ = self.send(list, cmd("RPUSH").arg(list.as_bytes()).arg(vec!["1"; count]), Resend::Never);
+            let _ = self.send(
+                list,
+                cmd("RPUSH").arg(list.as_bytes()).arg(vec!["1"; count]),
+                Resend::Never,
+            );
         }
     }
 
     pub(super) fn send(&self, key: &Name, command: &mut Cmd, resend: Resend) -> Result<Value> {
-        self.call(&Call { route: Route::Key(key.clone()), command: command.take() }, resend)
+        self.call(
+            &Call {
+                route: Route::Key(key.clone()),
+                command: command.take(),
+            },
+            resend,
+        )
     }
 
     fn call(&self, call: &Call, resend: Resend) -> Result<Value> {
@@ -137,7 +155,11 @@ impl Channel {
 
     /// Waits until the latest write has reached the replicas that were asked for.
     pub(super) fn wait_for_replicas(&self) -> Result<()> {
-        if self.unreplicated.replace(false) { self.count_replicas() } else { Ok(()) }
+        if self.unreplicated.replace(false) {
+            self.count_replicas()
+        } else {
+            Ok(())
+        }
     }
 
     /// Says that the latest write may be lost in a failover without harm.
@@ -146,7 +168,9 @@ impl Channel {
     }
 
     fn count_replicas(&self) -> Result<()> {
-        let Some(wanted @ 1..) = self.replicas else { return Ok(()) };
+        let Some(wanted @ 1..) = self.replicas else {
+            return Ok(());
+        };
         let mut router = self.reader.router.borrow_mut();
         // The server must give up before the socket does.
         let patience = (time::millis(router.endpoint.timeout) * 4 / 5).max(1);

@@ -20,10 +20,20 @@ pub(super) fn claim(
     let key = &batch.source.key;
     let ids: Vec<_> = batch.items.iter().map(|item| item.entry.id()).collect();
     let mut command = cmd("XCLAIM");
-    command.arg(key.as_bytes()).arg(group.as_bytes()).arg(consumer.as_bytes()).arg(min_idle);
+    command
+        .arg(key.as_bytes())
+        .arg(group.as_bytes())
+        .arg(consumer.as_bytes())
+        .arg(min_idle);
     let reply = channel.send(key, command.arg(&ids).arg("JUSTID"), Resend::Never)?;
     let claimed = reply::each(reply, reply::text).ok_or(StoreError::UnexpectedReply("XCLAIM"))?;
-    let fate = |id| if claimed.contains(id) { Fate::Taken(None) } else { Fate::NotTaken };
+    let fate = |id| {
+        if claimed.contains(id) {
+            Fate::Taken(None)
+        } else {
+            Fate::NotTaken
+        }
+    };
     Ok(Outcome::done(ids.iter().map(fate).collect()))
 }
 
@@ -39,12 +49,24 @@ pub(super) fn delete(
             consumers.push(Lua::name(name));
         }
     }
-    let mut call = vec![("group", Lua::name(group)), ("consumers", Lua::List(consumers))];
+    let mut call = vec![
+        ("group", Lua::name(group)),
+        ("consumers", Lua::List(consumers)),
+    ];
     if let Some(idle) = min_idle {
         call.push(("idle", Lua::Number(idle)));
     }
     let keys = vec![("source", batch.source.key.clone())];
-    let invocation = Invocation { script: &script::DELETE_CONSUMERS, keys, call, plan: &[] };
+    let invocation = Invocation {
+        script: &script::DELETE_CONSUMERS,
+        keys,
+        call,
+        plan: &[],
+    };
     let flags = reply::bytes(channel.run(&invocation, Resend::Safe)?.next()).unwrap_or_default();
-    Ok(Outcome::done(batch::fates(&flags, Vec::new(), Fate::NotTaken)))
+    Ok(Outcome::done(batch::fates(
+        &flags,
+        Vec::new(),
+        Fate::NotTaken,
+    )))
 }

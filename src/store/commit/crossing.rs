@@ -77,7 +77,11 @@ impl Reservation {
 
     /// Fills in the plan that `reserve.lua` stored as it was sent, and so did not send back.
     pub(super) fn or_plan(self, sent: Vec<u8>) -> Self {
-        if self.plan.is_empty() { Self { plan: sent, ..self } } else { self }
+        if self.plan.is_empty() {
+            Self { plan: sent, ..self }
+        } else {
+            self
+        }
     }
 
     fn left_open(&self, cause: StoreError) -> StoreError {
@@ -85,7 +89,12 @@ impl Reservation {
             return cause;
         }
         let (from, to) = (self.source.clone(), self.to.clone());
-        StoreError::LeftReserved { cause: cause.into(), from, to, count: self.count }
+        StoreError::LeftReserved {
+            cause: cause.into(),
+            from,
+            to,
+            count: self.count,
+        }
     }
 }
 
@@ -100,7 +109,11 @@ fn beside_destination(to: &Name) -> Keys {
     vec![("to", to.clone()), ("fence", helper_key(to, Helper::Fence))]
 }
 
-pub(super) fn settle_open(channel: &Channel, source: &Name, settlement: Settlement) -> Result<Outcome> {
+pub(super) fn settle_open(
+    channel: &Channel,
+    source: &Name,
+    settlement: Settlement,
+) -> Result<Outcome> {
     if let Some(open) = adopt(channel, source)? {
         let settled = settle(channel, open, settlement)?;
         channel.settled.borrow_mut().push(settled);
@@ -118,8 +131,15 @@ pub(super) fn reserve(
 ) -> Result<Answer> {
     if !channel.fenced.borrow().contains(to) {
         let (keys, plan) = (beside_destination(&to.key), &Lua::Table(to.plan()).packed());
-        channel
-            .run(&Invocation { script: &script::OPEN_FENCE, keys, call: Vec::new(), plan }, Resend::Safe)?;
+        channel.run(
+            &Invocation {
+                script: &script::OPEN_FENCE,
+                keys,
+                call: Vec::new(),
+                plan,
+            },
+            Resend::Safe,
+        )?;
         channel.fenced.borrow_mut().insert(to.clone());
     }
     keys.push(("sequence", helper_key(&source.key, Helper::Sequence)));
@@ -128,22 +148,36 @@ pub(super) fn reserve(
         ("to", Lua::name(&to.key)),
         ("to_notify", Lua::Number(to.wake_list.is_some().into())),
     ];
-    for (field, list) in [("source_wake", &source.wake_list), ("to_wake", &to.wake_list)] {
+    for (field, list) in [
+        ("source_wake", &source.wake_list),
+        ("to_wake", &to.wake_list),
+    ] {
         if let Some(list) = list {
             fields.push((field, Lua::name(list)));
         }
     }
     let call = vec![("fields", Lua::Table(fields))];
-    channel.run(&Invocation { script: &script::RESERVE, keys, call, plan }, Resend::Never)
+    channel.run(
+        &Invocation {
+            script: &script::RESERVE,
+            keys,
+            call,
+            plan,
+        },
+        Resend::Never,
+    )
 }
 
 /// The reservation that a script has just written, once it is as durable as was asked for.
 pub(super) fn opened(channel: &Channel, source: &Name, fields: Value) -> Result<Reservation> {
     // Only a server that keeps slots apart has reservations, whatever it looks like.
     channel.slotted.set(true);
-    let open = Reservation::parse(source, fields)
-        .ok_or_else(|| StoreError::UnreadableReservation(helper_key(source, Helper::Reservation)))?;
-    channel.wait_for_replicas().map_err(|error| open.left_open(error))?;
+    let open = Reservation::parse(source, fields).ok_or_else(|| {
+        StoreError::UnreadableReservation(helper_key(source, Helper::Reservation))
+    })?;
+    channel
+        .wait_for_replicas()
+        .map_err(|error| open.left_open(error))?;
     Ok(open)
 }
 
@@ -158,12 +192,21 @@ pub(super) fn adopt(channel: &Channel, source: &Name) -> Result<Option<Reservati
 
 fn run_adopt(channel: &Channel, source: &Name, call: Table) -> Result<Answer> {
     channel.run(
-        &Invocation { script: &script::ADOPT, keys: beside_source(source), call, plan: &[] },
+        &Invocation {
+            script: &script::ADOPT,
+            keys: beside_source(source),
+            call,
+            plan: &[],
+        },
         Resend::Safe,
     )
 }
 
-pub(super) fn finish_own(channel: &Channel, mut ours: Reservation, not_taken: Fate) -> Result<Outcome> {
+pub(super) fn finish_own(
+    channel: &Channel,
+    mut ours: Reservation,
+    not_taken: Fate,
+) -> Result<Outcome> {
     let taken = std::mem::take(&mut ours.taken);
     let settled = settle(channel, ours, Settlement::Finish)?;
     match settled.given_back {
@@ -172,12 +215,22 @@ pub(super) fn finish_own(channel: &Channel, mut ours: Reservation, not_taken: Fa
     }
 }
 
-pub(super) fn settle(channel: &Channel, mut open: Reservation, settlement: Settlement) -> Result<Settled> {
-    let (ids, given_back) = drive(channel, &mut open, settlement).map_err(|error| open.left_open(error))?;
+pub(super) fn settle(
+    channel: &Channel,
+    mut open: Reservation,
+    settlement: Settlement,
+) -> Result<Settled> {
+    let (ids, given_back) =
+        drive(channel, &mut open, settlement).map_err(|error| open.left_open(error))?;
     // If closing were lost in a failover, the fence would let it be repeated. The next
     // reservation waits for the replicas, and so covers it before the fence moves on.
     channel.need_not_wait();
-    Ok(Settled { count: open.count, to: open.to, given_back, ids })
+    Ok(Settled {
+        count: open.count,
+        to: open.to,
+        given_back,
+        ids,
+    })
 }
 
 /// Steps 2 and 3. Returns the new ids where they are known, and why the entries went back if they did.
@@ -198,9 +251,13 @@ fn drive(
         match answer.status.as_str() {
             "published" => {
                 channel.wait_for_replicas()?;
-                let contested = reply::count(close(channel, open, Settlement::Finish)?.next()).unwrap_or(0);
+                let contested =
+                    reply::count(close(channel, open, Settlement::Finish)?.next()).unwrap_or(0);
                 channel.contested.update(|count| count + contested);
-                return Ok((reply::each(answer.next(), reply::id).unwrap_or_default(), None));
+                return Ok((
+                    reply::each(answer.next(), reply::id).unwrap_or_default(),
+                    None,
+                ));
             }
             "aborted" => {
                 channel.wait_for_replicas()?;
@@ -213,8 +270,12 @@ fn drive(
                 return Ok((Vec::new(), Some(cause)));
             }
             _ => {
-                let fence = reply::count(answer.next()).ok_or(StoreError::UnexpectedReply("a script"))?;
-                let call = vec![("token", Lua::Bytes(open.token.as_bytes())), ("above", Lua::count(fence))];
+                let fence =
+                    reply::count(answer.next()).ok_or(StoreError::UnexpectedReply("a script"))?;
+                let call = vec![
+                    ("token", Lua::Bytes(open.token.as_bytes())),
+                    ("above", Lua::count(fence)),
+                ];
                 let mut answer = run_adopt(channel, &open.source, call)?;
                 match answer.status.as_str() {
                     "opened" => *open = opened(channel, &open.source, answer.next())?,
@@ -238,7 +299,15 @@ fn publish(channel: &Channel, open: &Reservation, settlement: Settlement) -> Res
     if settlement == Settlement::Abort {
         call.push(("abort", Lua::True));
     }
-    channel.run(&Invocation { script: &script::PUBLISH, keys, call, plan: &open.plan }, Resend::Safe)
+    channel.run(
+        &Invocation {
+            script: &script::PUBLISH,
+            keys,
+            call,
+            plan: &open.plan,
+        },
+        Resend::Safe,
+    )
 }
 
 fn close(channel: &Channel, open: &Reservation, settlement: Settlement) -> Result<Answer> {
@@ -246,17 +315,38 @@ fn close(channel: &Channel, open: &Reservation, settlement: Settlement) -> Resul
     keys.extend(beside_source(&open.source));
     let mut call = vec![("token", Lua::Bytes(open.token.as_bytes()))];
     if settlement == Settlement::Abort {
-        channel.add_wake_list(&mut keys, "source_wake", &open.source, Some(&open.source_wake));
+        channel.add_wake_list(
+            &mut keys,
+            "source_wake",
+            &open.source,
+            Some(&open.source_wake),
+        );
         keys.push(("ledger", helper_key(&open.source, Helper::Ledger)));
-        call.extend([("give_back", Lua::True), ("next_token", Lua::Text(new_token()?))]);
+        call.extend([
+            ("give_back", Lua::True),
+            ("next_token", Lua::Text(new_token()?)),
+        ]);
     }
-    channel.run(&Invocation { script: &script::CLOSE, keys, call, plan: &[] }, Resend::Safe)
+    channel.run(
+        &Invocation {
+            script: &script::CLOSE,
+            keys,
+            call,
+            plan: &[],
+        },
+        Resend::Safe,
+    )
 }
 
 /// Whether the destination answered and said no, as opposed to being out of reach.
 fn refuses_for_good(error: &StoreError) -> bool {
     matches!(
         error.fault(),
-        Fault::WrongType | Fault::NoSuchKey | Fault::NoSuchGroup | Fault::Denied | Fault::Full | Fault::Other
+        Fault::WrongType
+            | Fault::NoSuchKey
+            | Fault::NoSuchGroup
+            | Fault::Denied
+            | Fault::Full
+            | Fault::Other
     )
 }

@@ -52,7 +52,11 @@ pub(crate) enum Effect {
 }
 
 impl Effect {
-    pub(crate) fn new<A: AsRef<[u8]>>(verb: Verb, key: &Name, args: impl IntoIterator<Item = A>) -> Self {
+    pub(crate) fn new<A: AsRef<[u8]>>(
+        verb: Verb,
+        key: &Name,
+        args: impl IntoIterator<Item = A>,
+    ) -> Self {
         Self::Plain {
             verb,
             key: key.clone(),
@@ -62,7 +66,11 @@ impl Effect {
 
     /// A command that takes nothing but its key.
     pub(crate) fn on(verb: Verb, key: &Name) -> Self {
-        Self::Plain { verb, key: key.clone(), args: Vec::new() }
+        Self::Plain {
+            verb,
+            key: key.clone(),
+            args: Vec::new(),
+        }
     }
 
     /// The writes that delete a job's belongings.
@@ -77,11 +85,20 @@ impl Effect {
     /// The writes that bring them back, at the time `now`.
     pub(crate) fn restoring(job: &Job, now: i64) -> Vec<Self> {
         let mut effects = Vec::new();
-        for Part { key, shape, rows, expires_at, .. } in job.belongings() {
+        for Part {
+            key,
+            shape,
+            rows,
+            expires_at,
+            ..
+        } in job.belongings()
+        {
             for row in rows {
                 effects.push(match shape {
                     Shape::Hash => Self::new(Verb::HSet, key, row),
-                    Shape::Field => Self::new(Verb::HSet, key, [&job.member].into_iter().chain(row)),
+                    Shape::Field => {
+                        Self::new(Verb::HSet, key, [&job.member].into_iter().chain(row))
+                    }
                     Shape::List => Self::new(Verb::RPush, key, row),
                     Shape::Set => Self::new(Verb::SAdd, key, row),
                     Shape::Stream => Self::new(Verb::XAdd, key, row),
@@ -89,7 +106,11 @@ impl Effect {
                 });
             }
             if let Some(at) = expires_at {
-                effects.push(Self::new(Verb::PExpire, key, [(at - now).max(1).to_string()]));
+                effects.push(Self::new(
+                    Verb::PExpire,
+                    key,
+                    [(at - now).max(1).to_string()],
+                ));
             }
         }
         effects
@@ -106,11 +127,30 @@ impl Effect {
         match self {
             Self::Plain { verb, key, args } => {
                 let args = args.iter().map(|arg| Lua::Bytes(arg));
-                Lua::List([Lua::word(verb.as_str()), Lua::name(key)].into_iter().chain(args).collect())
+                Lua::List(
+                    [Lua::word(verb.as_str()), Lua::name(key)]
+                        .into_iter()
+                        .chain(args)
+                        .collect(),
+                )
             }
             Self::Chosen { keys, args, .. } => Lua::Table(vec![
-                ("keys", Lua::Table(keys.iter().map(|(role, key)| (*role, Lua::name(key))).collect())),
-                ("args", Lua::Table(args.iter().map(|(name, value)| (*name, Lua::Bytes(value))).collect())),
+                (
+                    "keys",
+                    Lua::Table(
+                        keys.iter()
+                            .map(|(role, key)| (*role, Lua::name(key)))
+                            .collect(),
+                    ),
+                ),
+                (
+                    "args",
+                    Lua::Table(
+                        args.iter()
+                            .map(|(name, value)| (*name, Lua::Bytes(value)))
+                            .collect(),
+                    ),
+                ),
             ]),
         }
     }
@@ -118,12 +158,25 @@ impl Effect {
 
 /// What a script must find of a part: these rows, in the form that `sorted_set.lua` sums.
 pub(super) fn expectation<'a>(part: &'a Part, rows: &'a [Vec<Vec<u8>>]) -> Lua<'a> {
-    let column = |at: usize| rows.iter().map(move |row| row.get(at).map_or(&[][..], Vec::as_slice));
-    let mut plan = vec![("key", Lua::name(&part.key)), ("shape", Lua::word(part.shape.as_str()))];
+    let column = |at: usize| {
+        rows.iter()
+            .map(move |row| row.get(at).map_or(&[][..], Vec::as_slice))
+    };
+    let mut plan = vec![
+        ("key", Lua::name(&part.key)),
+        ("shape", Lua::word(part.shape.as_str())),
+    ];
     if let Shape::Hash | Shape::Set = part.shape {
         let count = rows.len().to_string();
         let values = column(usize::from(part.shape == Shape::Hash));
-        plan.push(("sum", Lua::sum_of([count.as_bytes()].into_iter().chain(values.map(|value| &value[..])))));
+        plan.push((
+            "sum",
+            Lua::sum_of(
+                [count.as_bytes()]
+                    .into_iter()
+                    .chain(values.map(|value| &value[..])),
+            ),
+        ));
         plan.push(("names", Lua::List(column(0).map(Lua::Bytes).collect())));
     } else {
         plan.push(("sum", Lua::sum_of(column(0))));

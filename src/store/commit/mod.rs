@@ -10,7 +10,9 @@ mod restore;
 mod script;
 
 pub(super) use batch::left_in_source;
-pub(crate) use batch::{Batch, Destination, Fate, Guard, Item, Mark, Put, Readers, Source, Standing, Take};
+pub(crate) use batch::{
+    Batch, Destination, Fate, Guard, Item, Mark, Put, Readers, Source, Standing, Take,
+};
 pub(crate) use channel::new_token;
 pub(crate) use crossing::{Settled, Settlement};
 pub(crate) use effect::{Effect, Verb};
@@ -36,7 +38,10 @@ pub(crate) enum Write<'a> {
 
 pub(crate) enum Outcome {
     /// There is one fate for each item. `then` is a failure that came after they were settled.
-    Done { fates: Vec<Fate>, then: Option<StoreError> },
+    Done {
+        fates: Vec<Fate>,
+        then: Option<StoreError>,
+    },
     /// Nothing was written, because the source changed. Read it again.
     Shifted,
     /// The reply to a write that can't be sent again was lost. All items left, or none did.
@@ -73,18 +78,26 @@ impl Writer {
         }
         let outcome = match write {
             Write::Batch(batch) => match batch.take {
-                Take::Claim { group, consumer, min_idle } => {
-                    consumers::claim(channel, batch, group, consumer, *min_idle)
+                Take::Claim {
+                    group,
+                    consumer,
+                    min_idle,
+                } => consumers::claim(channel, batch, group, consumer, *min_idle),
+                Take::Consumer { group, min_idle } => {
+                    consumers::delete(channel, batch, group, *min_idle)
                 }
-                Take::Consumer { group, min_idle } => consumers::delete(channel, batch, group, *min_idle),
                 Take::Archived { owner } => restore::append(channel, batch, owner),
                 _ => moves::carry(channel, batch),
             },
-            Write::Settle(source, settlement) => crossing::settle_open(channel, source, *settlement),
+            Write::Settle(source, settlement) => {
+                crossing::settle_open(channel, source, *settlement)
+            }
             Write::BeginRestore { key, owner } => restore::begin(channel, key, owner),
             Write::EndRestore { key, archive } => restore::end(channel, key, archive),
         }?;
-        let Outcome::Done { fates, then } = outcome else { return Ok(outcome) };
+        let Outcome::Done { fates, then } = outcome else {
+            return Ok(outcome);
+        };
         let then = then.or_else(|| channel.wait_for_replicas().err());
         if let Write::Batch(batch) = write {
             let taken = fates.iter().filter(|&&fate| fate != Fate::NotTaken).count();
@@ -107,7 +120,9 @@ impl Write<'_> {
                 keys.extend(batch.to.map(|to| &to.key));
                 keys
             }
-            Self::Settle(key, _) | Self::BeginRestore { key, .. } | Self::EndRestore { key, .. } => vec![key],
+            Self::Settle(key, _)
+            | Self::BeginRestore { key, .. }
+            | Self::EndRestore { key, .. } => vec![key],
         }
     }
 }

@@ -19,9 +19,18 @@ pub(super) fn carry(channel: &Channel, batch: &Batch) -> Result<Outcome> {
         let plan = batch.plan(&token)?;
         tokens.push(token);
         let reply_was_lost = resends > 0;
-        let not_taken = if reply_was_lost { Fate::Unconfirmed } else { Fate::NotTaken };
-        let unsure =
-            |error: StoreError| if reply_was_lost { StoreError::AfterLostReply(error.into()) } else { error };
+        let not_taken = if reply_was_lost {
+            Fate::Unconfirmed
+        } else {
+            Fate::NotTaken
+        };
+        let unsure = |error: StoreError| {
+            if reply_was_lost {
+                StoreError::AfterLostReply(error.into())
+            } else {
+                error
+            }
+        };
         let open = match start(channel, batch, &plan) {
             Ok(mut answer) => match answer.status.as_str() {
                 "done" => {
@@ -65,14 +74,24 @@ pub(super) fn carry(channel: &Channel, batch: &Batch) -> Result<Outcome> {
 }
 
 fn crosses(channel: &Channel, batch: &Batch) -> bool {
-    batch.to.is_some_and(|to| !channel.together(&batch.source.key, &to.key))
+    batch
+        .to
+        .is_some_and(|to| !channel.together(&batch.source.key, &to.key))
 }
 
 /// Runs the whole move, or across slots its first step.
 fn start(channel: &Channel, batch: &Batch, plan: &[u8]) -> Result<Answer> {
     let source = &batch.source.key;
-    let mut keys = vec![("source", source.clone()), ("reservation", helper_key(source, Helper::Reservation))];
-    channel.add_wake_list(&mut keys, "source_wake", source, batch.source.wake_list.as_ref());
+    let mut keys = vec![
+        ("source", source.clone()),
+        ("reservation", helper_key(source, Helper::Reservation)),
+    ];
+    channel.add_wake_list(
+        &mut keys,
+        "source_wake",
+        source,
+        batch.source.wake_list.as_ref(),
+    );
     if batch.mark().is_some() {
         keys.push(("ledger", helper_key(source, Helper::Ledger)));
     }
@@ -89,7 +108,12 @@ fn start(channel: &Channel, batch: &Batch, plan: &[u8]) -> Result<Answer> {
     keys.extend(batch.item_keys());
     let own = batch.lua().map(Script::choosing);
     channel.run(
-        &Invocation { script: own.as_ref().unwrap_or(&script::MOVE), keys, call: Vec::new(), plan },
+        &Invocation {
+            script: own.as_ref().unwrap_or(&script::MOVE),
+            keys,
+            call: Vec::new(),
+            plan,
+        },
         Resend::Never,
     )
 }

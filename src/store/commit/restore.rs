@@ -15,18 +15,25 @@ pub(super) fn begin(channel: &Channel, key: &Name, owner: &str) -> Result<Outcom
     let progress = helper_key(key, Helper::Restore);
     channel.send(
         &progress,
-        cmd("HSET").arg(progress.as_bytes()).arg(&["owner", owner, "reach", "0"]),
+        cmd("HSET")
+            .arg(progress.as_bytes())
+            .arg(&["owner", owner, "reach", "0"]),
         Resend::Safe,
     )?;
     Ok(Outcome::done(Vec::new()))
 }
 
 fn position(item: &Item) -> u64 {
-    if let Locator::Archived(position) = item.locator { position } else { 0 }
+    if let Locator::Archived(position) = item.locator {
+        position
+    } else {
+        0
+    }
 }
 
 pub(super) fn append(channel: &Channel, batch: &Batch, owner: &str) -> Result<Outcome> {
-    let (Some(to), Some(first), Some(last)) = (batch.to, batch.items.first(), batch.items.last()) else {
+    let (Some(to), Some(first), Some(last)) = (batch.to, batch.items.first(), batch.items.last())
+    else {
         return Ok(Outcome::done(Vec::new()));
     };
     let mut items = Vec::new();
@@ -34,7 +41,11 @@ pub(super) fn append(channel: &Channel, batch: &Batch, owner: &str) -> Result<Ou
         let fields = entry.body.fields();
         if fields.len() > limits::FIELDS {
             // No script can write so many fields. A later restore finds the entry by its content.
-            channel.send(&to.key, cmd("XADD").arg(to.key.as_bytes()).arg("*").arg(fields), Resend::Never)?;
+            channel.send(
+                &to.key,
+                cmd("XADD").arg(to.key.as_bytes()).arg("*").arg(fields),
+                Resend::Never,
+            )?;
         } else {
             items.push(item.restoring()?);
         }
@@ -50,10 +61,18 @@ pub(super) fn append(channel: &Channel, batch: &Batch, owner: &str) -> Result<Ou
     ];
     let mut resends = 0;
     let mut answer = loop {
-        let mut keys = vec![("to", to.key.clone()), ("progress", helper_key(&to.key, Helper::Restore))];
+        let mut keys = vec![
+            ("to", to.key.clone()),
+            ("progress", helper_key(&to.key, Helper::Restore)),
+        ];
         channel.add_wake_list(&mut keys, "to_wake", &to.key, to.wake_list.as_ref());
         keys.extend(batch.item_keys());
-        let invocation = Invocation { script: &script::RESTORE, keys, call: call.clone(), plan: &plan };
+        let invocation = Invocation {
+            script: &script::RESTORE,
+            keys,
+            call: call.clone(),
+            plan: &plan,
+        };
         match channel.run(&invocation, Resend::Never) {
             Err(error) if channel.reveals_slots(&error) => {}
             Err(error) if error.fault() == Fault::Dropped && resends < RESENDS => resends += 1,
@@ -68,7 +87,11 @@ pub(super) fn append(channel: &Channel, batch: &Batch, owner: &str) -> Result<Ou
     } else {
         vec![b'1'; batch.items.len()]
     };
-    Ok(Outcome::done(batch::fates(&flags, Vec::new(), Fate::NotTaken)))
+    Ok(Outcome::done(batch::fates(
+        &flags,
+        Vec::new(),
+        Fate::NotTaken,
+    )))
 }
 
 /// Release 0.1 kept its progress under the archive's identity, which is forgotten too.
@@ -76,7 +99,9 @@ pub(super) fn end(channel: &Channel, key: &Name, archive: &str) -> Result<Outcom
     let progress = helper_key(key, Helper::Restore);
     channel.send(
         &progress,
-        cmd("HDEL").arg(progress.as_bytes()).arg(&["owner", "reach", archive]),
+        cmd("HDEL")
+            .arg(progress.as_bytes())
+            .arg(&["owner", "reach", archive]),
         Resend::Safe,
     )?;
     Ok(Outcome::done(Vec::new()))

@@ -20,9 +20,17 @@ pub(super) struct Script {
 impl Script {
     /// A script that takes from containers or puts into them.
     fn moving(name: &'static str, main: &str) -> Self {
-        let main = [&container::lua(), include_str!("lua/items.lua"), include_str!("lua/effects.lua"), main]
-            .concat();
-        Self { declares_writes: true, ..Self::plain(name, &main) }
+        let main = [
+            &container::lua(),
+            include_str!("lua/items.lua"),
+            include_str!("lua/effects.lua"),
+            main,
+        ]
+        .concat();
+        Self {
+            declares_writes: true,
+            ..Self::plain(name, &main)
+        }
     }
 
     /// The script of a move, with a framework's own Lua for choosing effects.
@@ -33,7 +41,12 @@ impl Script {
     fn plain(name: &'static str, main: &str) -> Self {
         let source = [include_str!("lua/prelude.lua"), main].concat();
         let hash = sha1(source.as_bytes());
-        Self { name, source, hash, declares_writes: false }
+        Self {
+            name,
+            source,
+            hash,
+            declares_writes: false,
+        }
     }
 }
 
@@ -157,7 +170,13 @@ impl Invocation<'_> {
         call.push(("keys", Lua::Table(roles)));
         call.extend(probe.map(|stage| ("probe", Lua::word(stage))));
         command.arg(Lua::Table(call).packed()).arg(self.plan);
-        Call { route: self.keys.first().map_or(Route::Any, |(_, key)| Route::Key(key.clone())), command }
+        Call {
+            route: self
+                .keys
+                .first()
+                .map_or(Route::Any, |(_, key)| Route::Key(key.clone())),
+            command,
+        }
     }
 }
 
@@ -170,7 +189,10 @@ pub(super) struct Answer {
 impl Answer {
     pub(super) fn parse(value: Value) -> Result<Self> {
         let mut rest = reply::array(value).unwrap_or_default().into_iter();
-        let status = rest.next().and_then(reply::text).ok_or(StoreError::UnexpectedReply("a script"))?;
+        let status = rest
+            .next()
+            .and_then(reply::text)
+            .ok_or(StoreError::UnexpectedReply("a script"))?;
         Ok(Self { status, rest })
     }
 
@@ -185,7 +207,8 @@ impl Answer {
         }
         let to = invocation.keys.iter().find(|(role, _)| *role == "to");
         let to = to.map(|(_, key)| key.clone()).unwrap_or_default();
-        let [cause, detail] = [self.next(), self.next()].map(|value| reply::text(value).unwrap_or_default());
+        let [cause, detail] =
+            [self.next(), self.next()].map(|value| reply::text(value).unwrap_or_default());
         let to = reply::name(self.next()).unwrap_or(to);
         Err(match cause.as_str() {
             "type" => StoreError::DestinationType { to, found: detail },

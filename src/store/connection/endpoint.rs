@@ -36,13 +36,19 @@ pub struct ConnectOptions {
 impl ConnectOptions {
     /// A `redis://`, `rediss://`, `valkey://` or `unix://` URL, with its user, password and database.
     pub fn new(url: impl Into<String>) -> Self {
-        Self { url: Some(url.into()), ..Self::default() }
+        Self {
+            url: Some(url.into()),
+            ..Self::default()
+        }
     }
 
     /// Bounds every connect and reply. The default is five seconds.
     #[must_use]
     pub fn timeout(self, timeout: Duration) -> Self {
-        Self { timeout: Some(timeout), ..self }
+        Self {
+            timeout: Some(timeout),
+            ..self
+        }
     }
 }
 
@@ -72,7 +78,10 @@ impl Address {
     /// Reads `HOST:PORT`, where the host may be an IPv6 address, in brackets or not.
     pub(crate) fn parse(text: &str) -> Option<Self> {
         let (host, port) = text.rsplit_once(':')?;
-        Some(Self::Tcp(host.trim_matches(['[', ']']).to_owned(), port.parse().ok()?))
+        Some(Self::Tcp(
+            host.trim_matches(['[', ']']).to_owned(),
+            port.parse().ok()?,
+        ))
     }
 }
 
@@ -114,21 +123,32 @@ pub(crate) struct Endpoint {
 }
 
 impl Endpoint {
-    pub(crate) fn resolve(options: &ConnectOptions, env: impl Fn(&str) -> Option<String>) -> Result<Self> {
+    pub(crate) fn resolve(
+        options: &ConnectOptions,
+        env: impl Fn(&str) -> Option<String>,
+    ) -> Result<Self> {
         let env = |name: &str| env(name).filter(|value| !value.is_empty());
         let named_by_flags =
             options.host.is_some() || options.port.is_some() || !options.sentinels.is_empty();
         let mut from_env = None;
         if !named_by_flags {
             from_env = URL_VARIABLES.into_iter().find_map(|name| {
-                env(name).filter(|url| name != "BROKER_URL" || has_redis_scheme(url)).map(|url| (name, url))
+                env(name)
+                    .filter(|url| name != "BROKER_URL" || has_redis_scheme(url))
+                    .map(|url| (name, url))
             });
         }
         let mut endpoint = match (&options.url, &from_env) {
-            (Some(url), _) => Self::from_url(url).map_err(|why| Error::Url { variable: None, why })?,
+            (Some(url), _) => Self::from_url(url).map_err(|why| Error::Url {
+                variable: None,
+                why,
+            })?,
             (None, Some((name, url))) => {
                 let variable = Some(*name);
-                Self { variable, ..Self::from_url(url).map_err(|why| Error::Url { variable, why })? }
+                Self {
+                    variable,
+                    ..Self::from_url(url).map_err(|why| Error::Url { variable, why })?
+                }
             }
             (None, None) => Self::at(Address::Tcp("127.0.0.1".into(), DEFAULT_PORT)),
         };
@@ -136,17 +156,21 @@ impl Endpoint {
         if endpoint.login.password.is_none() {
             // A remedy names its server by a URL with no password. Pasted into the same shell, it
             // may use the password of a variable that names that very server and user.
-            let lender = from_env.and_then(|(_, url)| Self::from_url(&url).ok()).filter(|other| {
-                other.address == endpoint.address
-                    && other.login.user == endpoint.login.user
-                    && (other.tls.is_none() || endpoint.tls.is_some())
-            });
+            let lender = from_env
+                .and_then(|(_, url)| Self::from_url(&url).ok())
+                .filter(|other| {
+                    other.address == endpoint.address
+                        && other.login.user == endpoint.login.user
+                        && (other.tls.is_none() || endpoint.tls.is_some())
+                });
             let lent = lender.and_then(|other| other.login.password);
             endpoint.login.password = lent.or_else(|| PASSWORD_VARIABLES.into_iter().find_map(env));
         }
         if let Some(sentinels) = &mut endpoint.sentinels {
-            sentinels.login.password =
-                options.sentinel_password.clone().or_else(|| env("REDLQ_SENTINEL_PASSWORD"));
+            sentinels.login.password = options
+                .sentinel_password
+                .clone()
+                .or_else(|| env("REDLQ_SENTINEL_PASSWORD"));
         }
         Ok(endpoint)
     }
@@ -170,12 +194,17 @@ impl Endpoint {
             return Err("not a Redis URL".into());
         }
         // The `url` crate refuses credentials before an empty host, as in unix://user@/path.
-        let url = Url::parse(&text.replacen("@/", "@localhost/", 1)).map_err(|error| error.to_string())?;
+        let url = Url::parse(&text.replacen("@/", "@localhost/", 1))
+            .map_err(|error| error.to_string())?;
         let decode = |part: &str| {
-            Some(percent_decode_str(part).decode_utf8_lossy().into_owned()).filter(|part| !part.is_empty())
+            Some(percent_decode_str(part).decode_utf8_lossy().into_owned())
+                .filter(|part| !part.is_empty())
         };
-        let query =
-            |name: &str| url.query_pairs().find(|(key, _)| key == name).map(|(_, value)| value.into_owned());
+        let query = |name: &str| {
+            url.query_pairs()
+                .find(|(key, _)| key == name)
+                .map(|(_, value)| value.into_owned())
+        };
         let (address, db) = if url.scheme().ends_with("unix") {
             let path = decode(url.path()).ok_or("the socket's path is missing")?;
             (Address::Unix(path.into()), query("db"))
@@ -190,11 +219,21 @@ impl Endpoint {
         };
         let login = Login {
             user: decode(url.username()).or_else(|| query("user")),
-            password: url.password().and_then(decode).or_else(|| query("password")).or_else(|| query("pass")),
-            db: db.map_or(Ok(0), |db| db.parse()).map_err(|_| "the database is not a number")?,
+            password: url
+                .password()
+                .and_then(decode)
+                .or_else(|| query("password"))
+                .or_else(|| query("pass")),
+            db: db
+                .map_or(Ok(0), |db| db.parse())
+                .map_err(|_| "the database is not a number")?,
         };
         let tls = matches!(url.scheme(), "rediss" | "valkeys").then(TlsOptions::default);
-        Ok(Self { login, tls, ..Self::at(address) })
+        Ok(Self {
+            login,
+            tls,
+            ..Self::at(address)
+        })
     }
 
     fn apply(&mut self, options: &ConnectOptions) -> Result<()> {
@@ -204,8 +243,16 @@ impl Endpoint {
         }
         self.login.db = options.db.unwrap_or(self.login.db);
         self.login.user = options.user.clone().or(self.login.user.take());
-        let from_file = options.password_file.as_deref().map(read_password).transpose()?;
-        self.login.password = options.password.clone().or(from_file).or(self.login.password.take());
+        let from_file = options
+            .password_file
+            .as_deref()
+            .map(read_password)
+            .transpose()?;
+        self.login.password = options
+            .password
+            .clone()
+            .or(from_file)
+            .or(self.login.password.take());
         self.password_file = options.password_file.clone();
         self.tls = options.tls.clone().or(self.tls.take());
         if self.tls.is_some() && matches!(self.address, Address::Unix(_)) {
@@ -224,7 +271,11 @@ impl Endpoint {
                     addresses.push(Address::Tcp(text.to_owned(), SENTINEL_PORT));
                 }
             }
-            self.sentinels = Some(Sentinels { addresses, master: master.clone(), login: Login::default() });
+            self.sentinels = Some(Sentinels {
+                addresses,
+                master: master.clone(),
+                login: Login::default(),
+            });
         }
         Ok(())
     }
@@ -235,21 +286,40 @@ impl Endpoint {
             Some(sentinels) => format!("{} (through Sentinel)", sentinels.master),
             None => self.address.to_string(),
         };
-        let chosen = self.variable.map(|name| format!(" (from {name})")).unwrap_or_default();
+        let chosen = self
+            .variable
+            .map(|name| format!(" (from {name})"))
+            .unwrap_or_default();
         format!("{server}, db {}{chosen}", self.login.db)
     }
 }
 
 fn has_redis_scheme(url: &str) -> bool {
-    let schemes = ["redis", "rediss", "valkey", "valkeys", "unix", "redis+unix", "valkey+unix"];
-    url.split_once("://")
-        .is_some_and(|(scheme, _)| schemes.iter().any(|known| scheme.eq_ignore_ascii_case(known)))
+    let schemes = [
+        "redis",
+        "rediss",
+        "valkey",
+        "valkeys",
+        "unix",
+        "redis+unix",
+        "valkey+unix",
+    ];
+    url.split_once("://").is_some_and(|(scheme, _)| {
+        schemes
+            .iter()
+            .any(|known| scheme.eq_ignore_ascii_case(known))
+    })
 }
 
 fn read_password(path: &Path) -> Result<String> {
-    let text = std::fs::read_to_string(path)
-        .map_err(|error| Error::PasswordFile { path: path.to_owned(), why: error.to_string() })?;
-    Ok(text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).to_owned())
+    let text = std::fs::read_to_string(path).map_err(|error| Error::PasswordFile {
+        path: path.to_owned(),
+        why: error.to_string(),
+    })?;
+    Ok(text
+        .trim_start_matches('\u{feff}')
+        .trim_end_matches(['\r', '\n'])
+        .to_owned())
 }
 
 /// The text with the credentials of any URL in it hidden. A URL typed in the wrong place would

@@ -42,12 +42,23 @@ pub(super) struct Link {
 impl Link {
     pub(super) fn open(peer: Peer, login: &Login) -> Result<Self> {
         tracing::debug!("connecting to {}", peer.address);
-        let handshake = if peer.tls.is_some() { Handshake::SilentOverTls } else { Handshake::SilentInPlain };
-        let mut link =
-            Self { socket: peer.connect()?, parser: Parser::new(), peer, hello: Hello::default(), handshake };
+        let handshake = if peer.tls.is_some() {
+            Handshake::SilentOverTls
+        } else {
+            Handshake::SilentInPlain
+        };
+        let mut link = Self {
+            socket: peer.connect()?,
+            parser: Parser::new(),
+            peer,
+            hello: Hello::default(),
+            handshake,
+        };
         match link.greet(login) {
             Ok(()) => Ok(link),
-            Err(error) if error.fault() == Fault::Dropped => Err(StoreError::WhileGreeting(error.into())),
+            Err(error) if error.fault() == Fault::Dropped => {
+                Err(StoreError::WhileGreeting(error.into()))
+            }
             Err(error) => Err(error),
         }
     }
@@ -56,7 +67,10 @@ impl Link {
         let mut greeting = redis::pipe();
         let logs_in = login.password.is_some() || login.user.is_some();
         if logs_in {
-            greeting.cmd("AUTH").arg(&login.user).arg(login.password.as_deref().unwrap_or(""));
+            greeting
+                .cmd("AUTH")
+                .arg(&login.user)
+                .arg(login.password.as_deref().unwrap_or(""));
         }
         greeting.cmd("HELLO").arg(2);
         if login.db != 0 {
@@ -91,7 +105,10 @@ impl Link {
     }
 
     pub(super) fn send(&mut self, packed: &[u8]) -> Result<()> {
-        let sent = self.socket.write_all(packed).and_then(|()| self.socket.flush());
+        let sent = self
+            .socket
+            .write_all(packed)
+            .and_then(|()| self.socket.flush());
         sent.map_err(|error| self.peer.explain(&error.into(), self.handshake))
     }
 
@@ -123,7 +140,10 @@ impl Peer {
             Ok(Err(error)) => error.to_string(),
             Err(_) => format!("timed out after {}", time::exact(time::millis(timeout))),
         };
-        Err(StoreError::Unreachable { address: self.address.to_string(), why })
+        Err(StoreError::Unreachable {
+            address: self.address.to_string(),
+            why,
+        })
     }
 
     /// The server's own words are left out, since one that lacks AUTH quotes the password back.
@@ -135,7 +155,10 @@ impl Peer {
         } else if said.contains("without any password configured") {
             StoreError::NoPasswordSet(address)
         } else {
-            StoreError::LoginFailed { address, user: login.user.as_deref().unwrap_or("default").to_owned() }
+            StoreError::LoginFailed {
+                address,
+                user: login.user.as_deref().unwrap_or("default").to_owned(),
+            }
         }
     }
 
@@ -146,9 +169,17 @@ impl Peer {
         {
             StoreError::Tls { address, failure }
         } else if error.is_timeout() {
-            StoreError::Timeout { address, waited: time::millis(self.timeout), handshake }
+            StoreError::Timeout {
+                address,
+                waited: time::millis(self.timeout),
+                handshake,
+            }
         } else if error.is_io_error() || handshake == Handshake::Answered {
-            StoreError::Dropped { address, why, handshake }
+            StoreError::Dropped {
+                address,
+                why,
+                handshake,
+            }
         } else {
             StoreError::NotRedis { address, handshake }
         }

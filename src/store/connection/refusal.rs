@@ -6,13 +6,24 @@ use crate::model::StoreError;
 pub(super) fn classify(reply: &redis::ServerError, subject: &str) -> StoreError {
     let details = reply.details().unwrap_or_default();
     // A script's error ends with its hash and line, which help nobody on call.
-    let said = details.split(" script: ").next().unwrap_or(details).trim_end_matches('.').to_owned();
+    let said = details
+        .split(" script: ")
+        .next()
+        .unwrap_or(details)
+        .trim_end_matches('.')
+        .to_owned();
     let subject = subject.to_owned();
     // Redis 6.2 wraps the error of a command inside a script in one of its own.
     let in_script = |word: &str| details.contains("user_script") && details.contains(word);
     let wrapped = ["NOPERM", "NOAUTH", "WRONGTYPE", "READONLY", "OOM"];
-    let mut code = wrapped.into_iter().find(|code| in_script(&format!("{code} "))).unwrap_or(reply.code());
-    if ["can't run", "can't access", "ACL failure"].into_iter().any(in_script) {
+    let mut code = wrapped
+        .into_iter()
+        .find(|code| in_script(&format!("{code} ")))
+        .unwrap_or(reply.code());
+    if ["can't run", "can't access", "ACL failure"]
+        .into_iter()
+        .any(in_script)
+    {
         code = "NOPERM";
     }
     match code {
@@ -29,6 +40,9 @@ pub(super) fn classify(reply: &redis::ServerError, subject: &str) -> StoreError 
             StoreError::NotReady(format!("{code} {said}"))
         }
         _ if said.starts_with("no such key") => StoreError::NoSuchKey(subject),
-        _ => StoreError::Refused { subject, said: format!("{code} {said}") },
+        _ => StoreError::Refused {
+            subject,
+            said: format!("{code} {said}"),
+        },
     }
 }

@@ -145,10 +145,20 @@ impl Router {
             why: "after its last reply".into(),
             handshake: Handshake::Answered,
         };
-        match self.links.get_mut(&self.last).ok_or_else(gone)?.call(&command) {
-            Ok(Value::ServerError(error)) => {
-                Err(classify(&error, &Call { route: Route::Any, command }.subject()))
-            }
+        match self
+            .links
+            .get_mut(&self.last)
+            .ok_or_else(gone)?
+            .call(&command)
+        {
+            Ok(Value::ServerError(error)) => Err(classify(
+                &error,
+                &Call {
+                    route: Route::Any,
+                    command,
+                }
+                .subject(),
+            )),
             Ok(value) => Ok(value),
             Err(error) => {
                 self.links.remove(&self.last);
@@ -164,7 +174,9 @@ impl Router {
         resend: Resend,
         mut deliver: impl FnMut(usize, Result<Value>),
     ) {
-        let mut waiting: Vec<Attempt> = (0..calls.len()).map(|call| Attempt { call, ask: None }).collect();
+        let mut waiting: Vec<Attempt> = (0..calls.len())
+            .map(|call| Attempt { call, ask: None })
+            .collect();
         let started = Instant::now();
         for round in 0u32.. {
             let mut retries = Vec::new();
@@ -178,15 +190,18 @@ impl Router {
             if round >= 2 && (started.elapsed() >= self.patience || self.cancel.is_requested()) {
                 for (attempt, error) in retries {
                     if error.fault() == Fault::Unreachable {
-                        self.given_up
-                            .insert(self.node_for(&calls[attempt.call].route).clone(), error.clone());
+                        self.given_up.insert(
+                            self.node_for(&calls[attempt.call].route).clone(),
+                            error.clone(),
+                        );
                     }
                     deliver(attempt.call, Err(error));
                 }
                 return;
             }
             if round >= 2 {
-                self.cancel.sleep(LONGEST_PAUSE.min(Duration::from_millis(5) * round));
+                self.cancel
+                    .sleep(LONGEST_PAUSE.min(Duration::from_millis(5) * round));
             }
             if retries.iter().any(|(attempt, _)| attempt.ask.is_none()) {
                 self.rediscover();
@@ -208,7 +223,10 @@ impl Router {
     fn by_node(&self, calls: &[&Call], attempts: Vec<Attempt>) -> Vec<(Address, Vec<Attempt>)> {
         let mut groups: Vec<(Address, Vec<Attempt>)> = Vec::new();
         for attempt in attempts {
-            let node = attempt.ask.as_ref().unwrap_or_else(|| self.node_for(&calls[attempt.call].route));
+            let node = attempt
+                .ask
+                .as_ref()
+                .unwrap_or_else(|| self.node_for(&calls[attempt.call].route));
             match groups.iter().position(|(address, _)| address == node) {
                 Some(group) => groups[group].1.push(attempt),
                 None => groups.push((node.clone(), vec![attempt])),
@@ -227,24 +245,36 @@ impl Router {
         deliver: &mut impl FnMut(usize, Result<Value>),
     ) -> Vec<Retry> {
         if let Some(first) = attempts.first() {
-            let more =
-                if attempts.len() > 1 { format!(", and {} more", attempts.len() - 1) } else { String::new() };
-            tracing::debug!("asking {node}: {}{more}", printable(&calls[first.call].subject()));
+            let more = if attempts.len() > 1 {
+                format!(", and {} more", attempts.len() - 1)
+            } else {
+                String::new()
+            };
+            tracing::debug!(
+                "asking {node}: {}{more}",
+                printable(&calls[first.call].subject())
+            );
         }
         let mut packed = Vec::new();
         for attempt in &attempts {
             if attempt.ask.is_some() {
                 redis::cmd("ASKING").write_packed_command(&mut packed);
             }
-            calls[attempt.call].command.write_packed_command(&mut packed);
+            calls[attempt.call]
+                .command
+                .write_packed_command(&mut packed);
         }
         let mut broken = self.link(node).and_then(|link| link.send(&packed)).err();
         let mut retries = Vec::new();
         for attempt in attempts {
             let reply = match (&broken, self.links.get_mut(node)) {
-                (None, Some(link)) if attempt.ask.is_some() => link.receive().and_then(|_| link.receive()),
+                (None, Some(link)) if attempt.ask.is_some() => {
+                    link.receive().and_then(|_| link.receive())
+                }
                 (None, Some(link)) => link.receive(),
-                _ => Err(broken.clone().unwrap_or(StoreError::UnexpectedReply("a command"))),
+                _ => Err(broken
+                    .clone()
+                    .unwrap_or(StoreError::UnexpectedReply("a command"))),
             };
             let (ask, error) = match reply {
                 Ok(Value::ServerError(error)) => {
@@ -265,7 +295,13 @@ impl Router {
                 _ => false,
             };
             if again {
-                retries.push((Attempt { call: attempt.call, ask }, error));
+                retries.push((
+                    Attempt {
+                        call: attempt.call,
+                        ask,
+                    },
+                    error,
+                ));
             } else {
                 deliver(attempt.call, Err(error));
             }
@@ -340,9 +376,16 @@ impl Router {
             }
         } else if self.hello.cluster {
             // The node that answered last is the one that redirected, and so knows best.
-            let mut candidates = [vec![self.last.clone(), self.home.clone()], self.nodes.clone()].concat();
+            let mut candidates = [
+                vec![self.last.clone(), self.home.clone()],
+                self.nodes.clone(),
+            ]
+            .concat();
             candidates.sort_by_key(|node| !self.links.contains_key(node));
-            if let Some(node) = candidates.into_iter().find(|node| self.read_slot_map(node).is_ok()) {
+            if let Some(node) = candidates
+                .into_iter()
+                .find(|node| self.read_slot_map(node).is_ok())
+            {
                 self.home = node;
             }
         }
@@ -355,9 +398,14 @@ impl Router {
             map => reply::each(map, |range| {
                 let [first, last, primary] = reply::tuple(range)?;
                 let [host, port] = reply::tuple(primary)?;
-                let address =
-                    Address::Tcp(reply::text(host).unwrap_or_default(), reply::count(port)?.try_into().ok()?);
-                Some((reply::count(first)? as usize..=reply::count(last)? as usize, beside(address, node)))
+                let address = Address::Tcp(
+                    reply::text(host).unwrap_or_default(),
+                    reply::count(port)?.try_into().ok()?,
+                );
+                Some((
+                    reply::count(first)? as usize..=reply::count(last)? as usize,
+                    beside(address, node),
+                ))
             }),
         };
         let ranges = ranges.ok_or(StoreError::UnexpectedReply("CLUSTER SLOTS"))?;

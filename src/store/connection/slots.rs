@@ -80,7 +80,9 @@ pub(in crate::store) fn reservations_matching(pattern: &Name) -> Name {
 pub(in crate::store) fn reserved_from(key: &Name) -> Option<Name> {
     let length = key.as_bytes().len().checked_sub(RESERVATION_GLOB.len())?;
     let (source, suffix) = key.as_bytes().split_at(length);
-    suffix.starts_with(RESERVATION_GLOB.trim_end_matches('?').as_bytes()).then(|| source.into())
+    suffix
+        .starts_with(RESERVATION_GLOB.trim_end_matches('?').as_bytes())
+        .then(|| source.into())
 }
 
 #[cfg(test)]

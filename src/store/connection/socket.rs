@@ -52,9 +52,12 @@ pub(super) fn open(
     match address {
         Address::Tcp(host, port) => {
             let stream = Uninterrupted(tcp(host, *port, timeout)?);
-            let Some(config) = tls else { return Ok(Box::new(stream)) };
+            let Some(config) = tls else {
+                return Ok(Box::new(stream));
+            };
             let name = ServerName::try_from(host.clone()).map_err(io::Error::other)?;
-            let session = ClientConnection::new(Arc::new(config), name).map_err(io::Error::other)?;
+            let session =
+                ClientConnection::new(Arc::new(config), name).map_err(io::Error::other)?;
             Ok(Box::new(StreamOwned::new(session, stream)))
         }
         #[cfg(unix)]

@@ -18,7 +18,10 @@ fn unusable(why: impl ToString) -> StoreError {
 }
 
 pub(super) fn config(tls: &TlsOptions) -> Result<ClientConfig> {
-    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds with only a C compiler")]
+    #[allow(
+        deprecated,
+        reason = "ring lacks post-quantum key exchange, but builds with only a C compiler"
+    )]
     let provider = Arc::new(crypto::ring::default_provider());
     let algorithms = provider.signature_verification_algorithms;
     let builder = ClientConfig::builder_with_provider(provider)
@@ -33,24 +36,35 @@ pub(super) fn config(tls: &TlsOptions) -> Result<ClientConfig> {
         roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
     }
     let builder = if tls.insecure {
-        builder.dangerous().with_custom_certificate_verifier(Arc::new(AnyCertificate(algorithms)))
+        builder
+            .dangerous()
+            .with_custom_certificate_verifier(Arc::new(AnyCertificate(algorithms)))
     } else {
         builder.with_root_certificates(roots)
     };
-    let (Some(cert), Some(key)) = (&tls.cert, &tls.key) else { return Ok(builder.with_no_client_auth()) };
+    let (Some(cert), Some(key)) = (&tls.cert, &tls.key) else {
+        return Ok(builder.with_no_client_auth());
+    };
     let chain = certificates(cert, PemFile::Certificate)?;
     let key = PrivateKeyDer::from_pem_slice(&read_pem(key, PemFile::Key)?).map_err(unusable)?;
     builder.with_client_auth_cert(chain, key).map_err(unusable)
 }
 
 fn certificates(path: &Path, file: PemFile) -> Result<Vec<CertificateDer<'static>>> {
-    CertificateDer::pem_slice_iter(&read_pem(path, file)?).collect::<Result<_, _>>().map_err(unusable)
+    CertificateDer::pem_slice_iter(&read_pem(path, file)?)
+        .collect::<Result<_, _>>()
+        .map_err(unusable)
 }
 
 fn read_pem(path: &Path, file: PemFile) -> Result<Vec<u8>> {
-    let problem = |why: String| StoreError::TlsFile { file, path: path.to_owned(), why };
+    let problem = |why: String| StoreError::TlsFile {
+        file,
+        path: path.to_owned(),
+        why,
+    };
     let bytes = std::fs::read(path).map_err(|error| problem(error.to_string()))?;
-    memchr::memmem::find(&bytes, b"-----BEGIN").ok_or_else(|| problem("it is not a PEM file".into()))?;
+    memchr::memmem::find(&bytes, b"-----BEGIN")
+        .ok_or_else(|| problem("it is not a PEM file".into()))?;
     Ok(bytes)
 }
 

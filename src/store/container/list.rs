@@ -31,11 +31,19 @@ impl Container for List {
 
     fn extent(&self, reader: &Reader, key: &Name) -> Result<Extent> {
         let length = reader.ask(query::length(key, ContainerKind::List))?;
-        Ok(Extent { length, ..Extent::empty(ContainerKind::List) })
+        Ok(Extent {
+            length,
+            ..Extent::empty(ContainerKind::List)
+        })
     }
 
     fn cursor(&self, key: &Name, extent: Extent, span: Span) -> Box<dyn Cursor> {
-        let newest = |count: u64| (extent.length.saturating_sub(count), count.min(extent.length));
+        let newest = |count: u64| {
+            (
+                extent.length.saturating_sub(count),
+                count.min(extent.length),
+            )
+        };
         let (index, left) = match span {
             Span::All | Span::Ids(_) => (0, extent.length),
             Span::Oldest(count) => (0, count),
@@ -60,27 +68,43 @@ impl Container for List {
     fn still_holds(&self, reader: &Reader, batch: &Batch) -> Result<bool> {
         let mut places = Vec::new();
         for item in &batch.items {
-            if let (Locator::Index(index), Body::Element(bytes)) = (&item.locator, &item.entry.body) {
+            if let (Locator::Index(index), Body::Element(bytes)) = (&item.locator, &item.entry.body)
+            {
                 places.push((*index, bytes));
             }
         }
-        let (Some(&(first, _)), Some(&(last, _))) = (places.first(), places.last()) else { return Ok(true) };
+        let (Some(&(first, _)), Some(&(last, _))) = (places.first(), places.last()) else {
+            return Ok(true);
+        };
         let window = reader.ask(elements(&batch.source.key, first, last - first + 1))?;
-        Ok(places.iter().all(|&(index, bytes)| window.get((index - first) as usize) == Some(bytes)))
+        Ok(places
+            .iter()
+            .all(|&(index, bytes)| window.get((index - first) as usize) == Some(bytes)))
     }
 }
 
 /// Up to `count` elements, from index `first`. `count` must not be 0.
 pub(crate) fn elements(key: &Name, first: u64, count: u64) -> Query<Vec<Vec<u8>>> {
-    Query::on(key, cmd("LRANGE").arg(key.as_bytes()).arg(first).arg(first + count - 1), |value| {
-        reply::each(value, reply::bytes)
-    })
+    Query::on(
+        key,
+        cmd("LRANGE")
+            .arg(key.as_bytes())
+            .arg(first)
+            .arg(first + count - 1),
+        |value| reply::each(value, reply::bytes),
+    )
 }
 
 /// The indexes of an element among the first `within` of a list.
 fn positions(key: &Name, element: &[u8], within: u64) -> Query<Vec<u64>> {
     let mut command = cmd("LPOS");
-    command.arg(key.as_bytes()).arg(element).arg("COUNT").arg(1_000).arg("MAXLEN").arg(within);
+    command
+        .arg(key.as_bytes())
+        .arg(element)
+        .arg("COUNT")
+        .arg(1_000)
+        .arg("MAXLEN")
+        .arg(within);
     Query::on(key, &mut command, |value| reply::each(value, reply::count))
 }
 
@@ -120,7 +144,9 @@ impl Cursor for Bookmark {
     fn read_past(&mut self, reader: &Reader, count: usize, page: &[Entry]) -> Result<Vec<Entry>> {
         let mut scout = self.clone();
         scout.pass(page, &|_| false);
-        let (Some(next), 0) = scout.look(reader, count, Anchor::MayRepeat)? else { return Ok(Vec::new()) };
+        let (Some(next), 0) = scout.look(reader, count, Anchor::MayRepeat)? else {
+            return Ok(Vec::new());
+        };
         self.length = scout.length;
         Ok(next)
     }
@@ -137,7 +163,14 @@ impl Cursor for Bookmark {
         self.forget(examined.len() as u64 - count);
         self.index += count;
         self.left = self.left.saturating_sub(count);
-        if let Some((_, Entry { body: Body::Element(last), .. })) = kept().next_back() {
+        if let Some((
+            _,
+            Entry {
+                body: Body::Element(last),
+                ..
+            },
+        )) = kept().next_back()
+        {
             self.anchor = Some(last.clone());
         }
     }
@@ -162,27 +195,50 @@ enum Anchor {
 impl Bookmark {
     /// The elements after the anchor, unless it has moved; and by how many the list has shrunk.
     /// A unique anchor is followed if it has moved by less than a page.
-    fn look(&mut self, reader: &Reader, count: usize, anchor: Anchor) -> Result<(Option<Vec<Entry>>, u64)> {
+    fn look(
+        &mut self,
+        reader: &Reader,
+        count: usize,
+        anchor: Anchor,
+    ) -> Result<(Option<Vec<Entry>>, u64)> {
         if self.left == 0 {
             return Ok((Some(Vec::new()), 0));
         }
         let wanted = (count as u64).min(self.left);
-        let slack = if anchor == Anchor::Unique && self.anchor.is_some() { count as u64 } else { 0 };
-        let first = self.index.saturating_sub(u64::from(self.anchor.is_some()) + slack);
-        let elements = reader.ask(elements(&self.key, first, self.index - first + wanted + slack))?;
+        let slack = if anchor == Anchor::Unique && self.anchor.is_some() {
+            count as u64
+        } else {
+            0
+        };
+        let first = self
+            .index
+            .saturating_sub(u64::from(self.anchor.is_some()) + slack);
+        let elements = reader.ask(elements(
+            &self.key,
+            first,
+            self.index - first + wanted + slack,
+        ))?;
         // Read second, so that it shows every removal that came before the elements.
         let length = reader.ask(query::length(&self.key, ContainerKind::List))?;
         let removed = std::mem::replace(&mut self.length, length).saturating_sub(length);
         let mut elements = (first..).zip(elements);
         if let Some(anchor) = &self.anchor {
-            let mut near = elements.by_ref().take((self.index - first + slack) as usize);
+            let mut near = elements
+                .by_ref()
+                .take((self.index - first + slack) as usize);
             let Some((at, _)) = near.find(|(_, element)| element == anchor) else {
                 return Ok((None, removed));
             };
             self.index = at + 1;
         }
-        let entry = |(index, bytes)| Entry { locator: Locator::Index(index), body: Body::Element(bytes) };
-        Ok((Some(elements.take(wanted as usize).map(entry).collect()), removed))
+        let entry = |(index, bytes)| Entry {
+            locator: Locator::Index(index),
+            body: Body::Element(bytes),
+        };
+        Ok((
+            Some(elements.take(wanted as usize).map(entry).collect()),
+            removed,
+        ))
     }
 
     /// Finds the place again, after others took `removed` elements. In doubt it goes back, since

@@ -21,8 +21,11 @@ use super::connection::Resend;
 use super::reader::Reader;
 use crate::model::{ContainerKind, Entry, Name, RedisCommand, StreamId};
 
-pub(super) const KINDS: [ContainerKind; 3] =
-    [ContainerKind::Stream, ContainerKind::List, ContainerKind::SortedSet];
+pub(super) const KINDS: [ContainerKind; 3] = [
+    ContainerKind::Stream,
+    ContainerKind::List,
+    ContainerKind::SortedSet,
+];
 
 pub(crate) fn container(kind: ContainerKind) -> &'static dyn Container {
     match kind {
@@ -34,7 +37,10 @@ pub(crate) fn container(kind: ContainerKind) -> &'static dyn Container {
 
 /// The Lua of every container. Each part fills in `takes` and `puts`, which `prelude.lua` describes.
 pub(super) fn lua() -> String {
-    let mut source: String = KINDS.into_iter().map(|kind| container(kind).traits().lua).collect();
+    let mut source: String = KINDS
+        .into_iter()
+        .map(|kind| container(kind).traits().lua)
+        .collect();
     source.push_str(pending::LUA);
     source
 }
@@ -109,7 +115,12 @@ pub(crate) struct Extent {
 
 impl Extent {
     pub(crate) fn empty(kind: ContainerKind) -> Self {
-        Self { kind, length: 0, end: StreamId::MIN, top: f64::NEG_INFINITY }
+        Self {
+            kind,
+            length: 0,
+            end: StreamId::MIN,
+            top: f64::NEG_INFINITY,
+        }
     }
 
     /// The part of this extent that was there at an `earlier` moment too.

@@ -30,7 +30,14 @@ impl PageSize {
     pub(crate) const CAREFUL: usize = 32;
 
     pub(crate) fn new(key: &Name, length: u64) -> Self {
-        Self { key: key.clone(), ahead: length, bytes_read: 0, weight: 0, most: 4, footprint: None }
+        Self {
+            key: key.clone(),
+            ahead: length,
+            bytes_read: 0,
+            weight: 0,
+            most: 4,
+            footprint: None,
+        }
     }
 
     /// The size of a page of entries that each cost `weight` bytes in a reply.
@@ -40,13 +47,17 @@ impl PageSize {
 
     /// The weight to plan by, if `count` entries that seem to weigh `weight` take up `bytes` in all.
     pub(in crate::store) fn safe_weight(weight: usize, count: u64, bytes: Option<u64>) -> usize {
-        let Some(bytes) = bytes else { return weight.max(PAGE_BYTES / (2 * Self::CAREFUL)) };
+        let Some(bytes) = bytes else {
+            return weight.max(PAGE_BYTES / (2 * Self::CAREFUL));
+        };
         // The server adds a little to each entry, and its allocator rounds up.
         let stored = (weight.saturating_sub(ENTRY_OVERHEAD) as u64 + 48) * 4 / 3;
         if bytes.saturating_sub(count.saturating_mul(stored)) <= HARMLESS_BYTES {
             return weight;
         }
-        weight.max((bytes / count.max(1)) as usize).max(PAGE_BYTES / Self::CAREFUL)
+        weight
+            .max((bytes / count.max(1)) as usize)
+            .max(PAGE_BYTES / Self::CAREFUL)
     }
 
     pub(crate) fn entries(&mut self, reader: &Reader) -> usize {
@@ -54,9 +65,15 @@ impl PageSize {
         if entries <= Self::CAREFUL || self.ahead <= Self::CAREFUL as u64 {
             return entries;
         }
-        let footprint = self.footprint.get_or_insert_with(|| reader.ask(query::footprint(&self.key)).ok());
+        let footprint = self
+            .footprint
+            .get_or_insert_with(|| reader.ask(query::footprint(&self.key)).ok());
         let unread = footprint.map(|bytes| bytes.saturating_sub(self.bytes_read));
-        entries.min(Self::for_weight(Self::safe_weight(self.weight, self.ahead, unread)))
+        entries.min(Self::for_weight(Self::safe_weight(
+            self.weight,
+            self.ahead,
+            unread,
+        )))
     }
 
     /// Learns from a page that was read.
@@ -71,7 +88,10 @@ impl PageSize {
     /// Notes that these entries no longer lie ahead.
     pub(crate) fn pass(&mut self, entries: &[Entry]) {
         self.ahead = self.ahead.saturating_sub(entries.len() as u64);
-        self.bytes_read += entries.iter().map(|entry| entry.body.size() as u64).sum::<u64>();
+        self.bytes_read += entries
+            .iter()
+            .map(|entry| entry.body.size() as u64)
+            .sum::<u64>();
     }
 }
 
@@ -81,8 +101,9 @@ mod tests {
 
     #[test]
     fn pages_shrink_only_where_the_footprint_is_unexplained() {
-        let page =
-            |count, bytes| PageSize::for_weight(PageSize::safe_weight(300 + ENTRY_OVERHEAD, count, bytes));
+        let page = |count, bytes| {
+            PageSize::for_weight(PageSize::safe_weight(300 + ENTRY_OVERHEAD, count, bytes))
+        };
         assert_eq!(page(1_000_000, Some(340 << 20)), 500);
         assert_eq!(page(1_000_000, Some(940 << 20)), 32);
         assert_eq!(page(600, Some(600 << 20)), 1);

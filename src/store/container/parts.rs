@@ -31,8 +31,11 @@ impl Parts {
                     }
                 }
             }
-            let answers = reader
-                .ask_all(wanted.iter().map(|(at, part)| rows(&part.key, part.shape, &jobs[*at].member)));
+            let answers = reader.ask_all(
+                wanted
+                    .iter()
+                    .map(|(at, part)| rows(&part.key, part.shape, &jobs[*at].member)),
+            );
             for ((at, part), rows) in wanted.into_iter().zip(answers) {
                 let rows = match rows {
                     Err(error) if error.fault() == Fault::WrongType => Vec::new(),
@@ -44,10 +47,14 @@ impl Parts {
         if self.purpose == Purpose::Archive {
             let parts = jobs.iter_mut().flat_map(|job| &mut job.parts);
             let parts: Vec<_> = parts
-                .filter(|part| !part.rows.is_empty() && !matches!(part.shape, Shape::Field | Shape::Presence))
+                .filter(|part| {
+                    !part.rows.is_empty() && !matches!(part.shape, Shape::Field | Shape::Presence)
+                })
                 .collect();
-            let (lives, now) =
-                (reader.ask_all(parts.iter().map(|part| time_to_live(&part.key))), time::now());
+            let (lives, now) = (
+                reader.ask_all(parts.iter().map(|part| time_to_live(&part.key))),
+                time::now(),
+            );
             for (part, life) in parts.into_iter().zip(lives) {
                 part.expires_at = life?.map(|life| now.saturating_add(life));
             }
@@ -90,19 +97,31 @@ pub(crate) fn rows(key: &Name, shape: Shape, member: &[u8]) -> Query<Vec<Row>> {
         Shape::Stream => Query::on(key, on_key("XRANGE").arg("-").arg("+"), entries),
         Shape::Lock => Query::on(key, &mut on_key("GET"), single),
         Shape::Presence => Query::on(key, &mut on_key("TYPE"), |value| {
-            Some(Vec::from_iter((reply::text(value)? != "none").then(Row::new)))
+            Some(Vec::from_iter(
+                (reply::text(value)? != "none").then(Row::new),
+            ))
         }),
     }
 }
 
 fn time_to_live(key: &Name) -> Query<Option<i64>> {
-    Query::on(key, cmd("PTTL").arg(key.as_bytes()), |value| Some(reply::integer(value).filter(|&ms| ms >= 0)))
+    Query::on(key, cmd("PTTL").arg(key.as_bytes()), |value| {
+        Some(reply::integer(value).filter(|&ms| ms >= 0))
+    })
 }
 
 /// One step through a hash: the next cursor, and some of its fields with their values.
 pub(crate) fn scan_hash(key: &Name, cursor: &str) -> Query<(String, Vec<Row>)> {
-    Query::on(key, cmd("HSCAN").arg(key.as_bytes()).arg(cursor).arg("COUNT").arg(100), |value| {
-        let [cursor, flat] = reply::tuple(value)?;
-        Some((reply::text(cursor)?, pairs(flat)?))
-    })
+    Query::on(
+        key,
+        cmd("HSCAN")
+            .arg(key.as_bytes())
+            .arg(cursor)
+            .arg("COUNT")
+            .arg(100),
+        |value| {
+            let [cursor, flat] = reply::tuple(value)?;
+            Some((reply::text(cursor)?, pairs(flat)?))
+        },
+    )
 }

@@ -21,7 +21,11 @@ pub(crate) struct PendingWalk {
 
 impl PendingWalk {
     pub(crate) fn new(stream: &Stream, group: &Name) -> Self {
-        let (key, group, until) = (stream.key.clone(), group.clone(), stream.info.last_generated);
+        let (key, group, until) = (
+            stream.key.clone(),
+            group.clone(),
+            stream.info.last_generated,
+        );
         Self {
             key,
             group,
@@ -39,15 +43,25 @@ impl PendingWalk {
         wanted: impl Fn(&Pending) -> bool,
     ) -> Result<Option<(Vec<Entry>, Claims)>> {
         while self.waiting.is_empty() && self.after < self.until && !reader.is_cancelled() {
-            let rows =
-                reader.ask(stream::pending(&self.key, &self.group, self.after, self.until, PENDING_PAGE))?;
-            self.after = rows.get(PENDING_PAGE - 1).map_or(self.until, |last| last.id);
+            let rows = reader.ask(stream::pending(
+                &self.key,
+                &self.group,
+                self.after,
+                self.until,
+                PENDING_PAGE,
+            ))?;
+            self.after = rows
+                .get(PENDING_PAGE - 1)
+                .map_or(self.until, |last| last.id);
             self.waiting.extend(rows.into_iter().filter(&wanted));
         }
         if self.waiting.is_empty() || reader.is_cancelled() {
             return Ok(None);
         }
-        let rows: Vec<_> = self.waiting.drain(..self.waiting.len().min(self.size.entries(reader))).collect();
+        let rows: Vec<_> = self
+            .waiting
+            .drain(..self.waiting.len().min(self.size.entries(reader)))
+            .collect();
         let found = reader.ask_all(rows.iter().map(|row| stream::entry_at(&self.key, row.id)));
         let mut entries = Vec::new();
         for (row, entry) in rows.iter().zip(found) {

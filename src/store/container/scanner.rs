@@ -20,16 +20,26 @@ pub(crate) struct Scanner {
 impl Scanner {
     pub(crate) fn new(key: &Name, extent: Extent, span: Span) -> Self {
         let cursor = container(extent.kind).cursor(key, extent, span);
-        Self { key: key.clone(), cursor, size: PageSize::new(key, extent.length), parts: None }
+        Self {
+            key: key.clone(),
+            cursor,
+            size: PageSize::new(key, extent.length),
+            parts: None,
+        }
     }
 
     /// Reads each member of a sorted set together with the other keys of its job.
     pub(crate) fn with_parts(self, parts: Parts) -> Self {
-        Self { parts: Some(parts), ..self }
+        Self {
+            parts: Some(parts),
+            ..self
+        }
     }
 
     fn read_parts(&self, reader: &Reader, page: &mut Vec<Entry>) -> Result<()> {
-        let Some(parts) = &self.parts else { return Ok(()) };
+        let Some(parts) = &self.parts else {
+            return Ok(());
+        };
         let (mut read, mut bytes) = (0, 0);
         while read < page.len() && bytes < JOB_BYTES {
             let end = page.len().min(read + JOBS_AT_ONCE);
@@ -40,7 +50,10 @@ impl Scanner {
                 }
             }
             parts.read(reader, &mut jobs)?;
-            bytes += page[read..end].iter().map(|entry| entry.body.size()).sum::<usize>();
+            bytes += page[read..end]
+                .iter()
+                .map(|entry| entry.body.size())
+                .sum::<usize>();
             read = end;
         }
         page.truncate(read);
@@ -98,7 +111,8 @@ impl Scanner {
 
     /// See [`Cursor::read_past`].
     pub(crate) fn peek_past(&mut self, reader: &Reader, page: &[Entry]) -> Result<Vec<Entry>> {
-        self.cursor.read_past(reader, self.size.entries(reader), page)
+        self.cursor
+            .read_past(reader, self.size.entries(reader), page)
     }
 
     /// Makes a page from `peek_past` the latest, once all of the one before it has been passed.
@@ -119,6 +133,8 @@ impl Scanner {
     }
 
     pub(crate) fn warning(&self) -> Option<Warning> {
-        self.cursor.lost_place().then(|| Warning::LostPlace(self.key.clone()))
+        self.cursor
+            .lost_place()
+            .then(|| Warning::LostPlace(self.key.clone()))
     }
 }

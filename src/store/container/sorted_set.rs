@@ -32,8 +32,15 @@ impl Container for SortedSet {
 
     fn extent(&self, reader: &Reader, key: &Name) -> Result<Extent> {
         let length = reader.ask(query::length(key, ContainerKind::SortedSet))?;
-        let top = reader.ask(members(key, -1, -1))?.pop().map_or(f64::NEG_INFINITY, |job| job.score());
-        Ok(Extent { length, top, ..Extent::empty(ContainerKind::SortedSet) })
+        let top = reader
+            .ask(members(key, -1, -1))?
+            .pop()
+            .map_or(f64::NEG_INFINITY, |job| job.score());
+        Ok(Extent {
+            length,
+            top,
+            ..Extent::empty(ContainerKind::SortedSet)
+        })
     }
 
     fn cursor(&self, key: &Name, extent: Extent, span: Span) -> Box<dyn Cursor> {
@@ -55,22 +62,40 @@ impl Container for SortedSet {
     }
 
     fn peek_command(&self, key: &Name) -> RedisCommand {
-        RedisCommand::new("ZRANGE").arg(key).args(["-10", "-1", "WITHSCORES"])
+        RedisCommand::new("ZRANGE")
+            .arg(key)
+            .args(["-10", "-1", "WITHSCORES"])
     }
 }
 
 fn members(key: &Name, first: i64, last: i64) -> Query<Vec<Job>> {
-    Query::on(key, cmd("ZRANGE").arg(key.as_bytes()).arg(first).arg(last).arg("WITHSCORES"), |value| {
-        let (mut flat, mut jobs) = (reply::array(value)?.into_iter(), Vec::new());
-        while let (Some(member), Some(score)) = (flat.next(), flat.next()) {
-            jobs.push(Job { member: reply::bytes(member)?, score: reply::text(score)?, parts: Vec::new() });
-        }
-        Some(jobs)
-    })
+    Query::on(
+        key,
+        cmd("ZRANGE")
+            .arg(key.as_bytes())
+            .arg(first)
+            .arg(last)
+            .arg("WITHSCORES"),
+        |value| {
+            let (mut flat, mut jobs) = (reply::array(value)?.into_iter(), Vec::new());
+            while let (Some(member), Some(score)) = (flat.next(), flat.next()) {
+                jobs.push(Job {
+                    member: reply::bytes(member)?,
+                    score: reply::text(score)?,
+                    parts: Vec::new(),
+                });
+            }
+            Some(jobs)
+        },
+    )
 }
 
 pub(crate) fn holds(key: &Name, member: &[u8]) -> Query<bool> {
-    Query::on(key, cmd("ZSCORE").arg(key.as_bytes()).arg(member), |value| Some(reply::bytes(value).is_some()))
+    Query::on(
+        key,
+        cmd("ZSCORE").arg(key.as_bytes()).arg(member),
+        |value| Some(reply::bytes(value).is_some()),
+    )
 }
 
 /// How many reads one page may take, while other clients shift the ranks or jobs die again.
@@ -91,7 +116,9 @@ struct Place {
 
 impl Place {
     fn is_ahead(&self, job: &Job) -> bool {
-        self.last.as_ref().is_none_or(|(score, member)| (job.score(), &job.member) > (*score, member))
+        self.last
+            .as_ref()
+            .is_none_or(|(score, member)| (job.score(), &job.member) > (*score, member))
     }
 }
 
@@ -105,7 +132,11 @@ impl Cursor for Place {
             // The member before the place proves that none was missed.
             let is_anchored = self.last.is_some() && self.rank > 0;
             let first = self.rank - u64::from(is_anchored);
-            let jobs = reader.ask(members(&self.key, first as i64, (self.rank + count - 1) as i64))?;
+            let jobs = reader.ask(members(
+                &self.key,
+                first as i64,
+                (self.rank + count - 1) as i64,
+            ))?;
             if is_anchored && jobs.first().is_none_or(|job| self.is_ahead(job)) {
                 self.rank = self.rank.saturating_sub(step);
                 step = step.saturating_mul(2);
@@ -120,7 +151,10 @@ impl Cursor for Place {
                     continue;
                 }
                 if !self.taken.contains(&xxh3_64(&job.member)) {
-                    page.push(Entry { locator: Locator::Index(rank), body: Body::Job(job.into()) });
+                    page.push(Entry {
+                        locator: Locator::Index(rank),
+                        body: Body::Job(job.into()),
+                    });
                 } else if page.is_empty() {
                     self.last = Some((job.score(), job.member));
                 }
@@ -141,7 +175,9 @@ impl Cursor for Place {
     fn pass(&mut self, examined: &[Entry], removed: &dyn Fn(usize) -> bool) {
         let mut gone = 0;
         for (at, entry) in examined.iter().enumerate() {
-            let (Locator::Index(rank), Some(job)) = (&entry.locator, entry.body.job()) else { continue };
+            let (Locator::Index(rank), Some(job)) = (&entry.locator, entry.body.job()) else {
+                continue;
+            };
             if removed(at) {
                 gone += 1;
                 if self.taken.len() < DISTINCT_MESSAGES {

@@ -37,7 +37,9 @@ impl Container for Stream {
     fn extent(&self, reader: &Reader, key: &Name) -> Result<Extent> {
         match reader.ask(info(key)) {
             Ok(info) => Ok(info.extent()),
-            Err(error) if error.fault() == Fault::NoSuchKey => Ok(Extent::empty(ContainerKind::Stream)),
+            Err(error) if error.fault() == Fault::NoSuchKey => {
+                Ok(Extent::empty(ContainerKind::Stream))
+            }
             Err(error) => Err(error),
         }
     }
@@ -47,16 +49,25 @@ impl Container for Stream {
             Span::All | Span::Oldest(_) => (StreamId::MIN, extent.end),
             Span::Ids(ids) => {
                 let ids = || ids.iter().filter_map(|id| StreamId::parse(id.as_bytes()));
-                (ids().min().unwrap_or_default().previous(), ids().max().unwrap_or_default().min(extent.end))
+                (
+                    ids().min().unwrap_or_default().previous(),
+                    ids().max().unwrap_or_default().min(extent.end),
+                )
             }
             Span::Recent { since, .. } => (StreamId::last_before(since), extent.end),
             Span::After(earlier) => (earlier.end, extent.end),
         };
-        Box::new(IdRange { key: key.clone(), after, until })
+        Box::new(IdRange {
+            key: key.clone(),
+            after,
+            until,
+        })
     }
 
     fn peek_command(&self, key: &Name) -> RedisCommand {
-        RedisCommand::new("XREVRANGE").arg(key).args(["+", "-", "COUNT", "10"])
+        RedisCommand::new("XREVRANGE")
+            .arg(key)
+            .args(["+", "-", "COUNT", "10"])
     }
 }
 
@@ -81,7 +92,10 @@ impl Cursor for IdRange {
     }
 
     fn pass(&mut self, examined: &[Entry], _: &dyn Fn(usize) -> bool) {
-        self.after = examined.last().and_then(Entry::stream_id).unwrap_or(self.after);
+        self.after = examined
+            .last()
+            .and_then(Entry::stream_id)
+            .unwrap_or(self.after);
     }
 }
 
@@ -103,14 +117,21 @@ pub(crate) struct StreamInfo {
 
 impl StreamInfo {
     pub(crate) fn extent(&self) -> Extent {
-        Extent { length: self.length, end: self.last_generated, ..Extent::empty(ContainerKind::Stream) }
+        Extent {
+            length: self.length,
+            end: self.last_generated,
+            ..Extent::empty(ContainerKind::Stream)
+        }
     }
 
     /// Whether the stream held an id that it once had, where that can be told without asking.
     /// `XDEL` leaves holes, up to the highest id deleted; Redis 6.2 does not report that id.
     pub(crate) fn has(&self, id: StreamId) -> Option<bool> {
         match self.first {
-            Some(first) if id >= first => self.max_deleted.filter(|&deleted| id > deleted).map(|_| true),
+            Some(first) if id >= first => self
+                .max_deleted
+                .filter(|&deleted| id > deleted)
+                .map(|_| true),
             _ => Some(false),
         }
     }
@@ -163,63 +184,88 @@ fn entry(value: Value) -> Option<Entry> {
     while let (Some(name), Some(value)) = (flat.next(), flat.next()) {
         fields.push((reply::bytes(name)?, reply::bytes(value)?));
     }
-    Some(Entry { locator: Locator::Id(reply::id(id)?), body: Body::Fields(fields) })
+    Some(Entry {
+        locator: Locator::Id(reply::id(id)?),
+        body: Body::Fields(fields),
+    })
 }
 
 pub(crate) fn info(key: &Name) -> Query<StreamInfo> {
-    Query::on(key, cmd("XINFO").arg("STREAM").arg(key.as_bytes()), |value| {
-        let mut record = Record::from(value);
-        let (first, last) = (entry(record.take("first-entry")), entry(record.take("last-entry")));
-        let largest = first.iter().chain(&last).map(|entry| entry.body.size()).max();
-        Some(StreamInfo {
-            length: reply::count(record.take("length"))?,
-            first: first.and_then(|entry| entry.stream_id()),
-            last: last.as_ref().and_then(Entry::stream_id),
-            last_generated: reply::id(record.take("last-generated-id"))?,
-            entries_added: reply::count(record.take("entries-added")),
-            max_deleted: reply::id(record.take("max-deleted-entry-id")),
-            entry_weight: largest.unwrap_or(0) + ENTRY_OVERHEAD,
-            field_names: last
+    Query::on(
+        key,
+        cmd("XINFO").arg("STREAM").arg(key.as_bytes()),
+        |value| {
+            let mut record = Record::from(value);
+            let (first, last) = (
+                entry(record.take("first-entry")),
+                entry(record.take("last-entry")),
+            );
+            let largest = first
                 .iter()
-                .flat_map(|entry| entry.body.fields())
-                .take(FIELD_NAMES)
-                .map(|(name, _)| name.clone().into())
-                .collect(),
-        })
-    })
+                .chain(&last)
+                .map(|entry| entry.body.size())
+                .max();
+            Some(StreamInfo {
+                length: reply::count(record.take("length"))?,
+                first: first.and_then(|entry| entry.stream_id()),
+                last: last.as_ref().and_then(Entry::stream_id),
+                last_generated: reply::id(record.take("last-generated-id"))?,
+                entries_added: reply::count(record.take("entries-added")),
+                max_deleted: reply::id(record.take("max-deleted-entry-id")),
+                entry_weight: largest.unwrap_or(0) + ENTRY_OVERHEAD,
+                field_names: last
+                    .iter()
+                    .flat_map(|entry| entry.body.fields())
+                    .take(FIELD_NAMES)
+                    .map(|(name, _)| name.clone().into())
+                    .collect(),
+            })
+        },
+    )
 }
 
 pub(crate) fn groups(key: &Name) -> Query<Vec<GroupInfo>> {
-    Query::on(key, cmd("XINFO").arg("GROUPS").arg(key.as_bytes()), |value| {
-        reply::each(value, |group| {
-            let mut record = Record::from(group);
-            Some(GroupInfo {
-                name: reply::name(record.take("name"))?,
-                consumers: reply::count(record.take("consumers"))?,
-                pending: reply::count(record.take("pending"))?,
-                cursor: reply::id(record.take("last-delivered-id"))?,
-                entries_read: reply::count(record.take("entries-read")),
-                lag: reply::count(record.take("lag")),
+    Query::on(
+        key,
+        cmd("XINFO").arg("GROUPS").arg(key.as_bytes()),
+        |value| {
+            reply::each(value, |group| {
+                let mut record = Record::from(group);
+                Some(GroupInfo {
+                    name: reply::name(record.take("name"))?,
+                    consumers: reply::count(record.take("consumers"))?,
+                    pending: reply::count(record.take("pending"))?,
+                    cursor: reply::id(record.take("last-delivered-id"))?,
+                    entries_read: reply::count(record.take("entries-read")),
+                    lag: reply::count(record.take("lag")),
+                })
             })
-        })
-    })
+        },
+    )
 }
 
 /// Every consumer, in one reply: check `GroupInfo::consumers` first.
 pub(crate) fn consumers(key: &Name, group: &Name) -> Query<Vec<ConsumerInfo>> {
-    Query::on(key, cmd("XINFO").arg("CONSUMERS").arg(key.as_bytes()).arg(group.as_bytes()), |value| {
-        reply::each(value, |consumer| {
-            let mut record = Record::from(consumer);
-            let inactive = reply::integer(record.take("inactive"));
-            Some(ConsumerInfo {
-                name: reply::name(record.take("name"))?,
-                pending: reply::count(record.take("pending"))?,
-                idle: reply::integer(record.take("idle"))?.max(0),
-                inactive: inactive.filter(|&ms| ms >= 0),
-                polls_count: inactive.is_some(),
+    Query::on(
+        key,
+        cmd("XINFO")
+            .arg("CONSUMERS")
+            .arg(key.as_bytes())
+            .arg(group.as_bytes()),
+        |value| {
+            reply::each(value, |consumer| {
+                let mut record = Record::from(consumer);
+                let inactive = reply::integer(record.take("inactive"));
+                Some(ConsumerInfo {
+                    name: reply::name(record.take("name"))?,
+                    pending: reply::count(record.take("pending"))?,
+                    idle: reply::integer(record.take("idle"))?.max(0),
+                    inactive: inactive.filter(|&ms| ms >= 0),
+                    polls_count: inactive.is_some(),
+                })
             })
-        })
-    })
+        },
+    )
 }
 
 /// An exclusive lower bound. Redis refuses one at the very last id, which no entry can follow.
@@ -228,7 +274,12 @@ fn past(after: StreamId) -> String {
 }
 
 fn upper(after: StreamId, until: StreamId) -> String {
-    if after == StreamId::MAX { StreamId::MIN } else { until }.to_string()
+    if after == StreamId::MAX {
+        StreamId::MIN
+    } else {
+        until
+    }
+    .to_string()
 }
 
 /// Up to `count` pending entries with ids in `(after, until]`. The `IDLE` filter is never used:
@@ -241,7 +292,12 @@ pub(crate) fn pending(
     count: usize,
 ) -> Query<Vec<Pending>> {
     let mut command = cmd("XPENDING");
-    command.arg(key.as_bytes()).arg(group.as_bytes()).arg(past(after)).arg(upper(after, until)).arg(count);
+    command
+        .arg(key.as_bytes())
+        .arg(group.as_bytes())
+        .arg(past(after))
+        .arg(upper(after, until))
+        .arg(count);
     let query = Query::on(key, &mut command, |value| {
         reply::each(value, |row| {
             let [id, owner, idle, deliveries] = reply::tuple(row)?;
@@ -265,27 +321,48 @@ fn range<T>(
 ) -> Query<T> {
     Query::on(
         key,
-        cmd("XRANGE").arg(key.as_bytes()).arg(past(after)).arg(upper(after, until)).arg("COUNT").arg(count),
+        cmd("XRANGE")
+            .arg(key.as_bytes())
+            .arg(past(after))
+            .arg(upper(after, until))
+            .arg("COUNT")
+            .arg(count),
         parse,
     )
 }
 
 /// Up to `count` entries with ids in `(after, until]`.
-pub(crate) fn entries(key: &Name, after: StreamId, until: StreamId, count: usize) -> Query<Vec<Entry>> {
+pub(crate) fn entries(
+    key: &Name,
+    after: StreamId,
+    until: StreamId,
+    count: usize,
+) -> Query<Vec<Entry>> {
     range(key, after, until, count, |value| reply::each(value, entry))
 }
 
 /// Like `entries`, keeping only the ids.
-pub(crate) fn ids(key: &Name, after: StreamId, until: StreamId, count: usize) -> Query<Vec<StreamId>> {
+pub(crate) fn ids(
+    key: &Name,
+    after: StreamId,
+    until: StreamId,
+    count: usize,
+) -> Query<Vec<StreamId>> {
     range(key, after, until, count, |value| {
-        reply::each(value, |entry| reply::tuple(entry).and_then(|[id]| reply::id(id)))
+        reply::each(value, |entry| {
+            reply::tuple(entry).and_then(|[id]| reply::id(id))
+        })
     })
 }
 
 pub(crate) fn entry_at(key: &Name, id: StreamId) -> Query<Option<Entry>> {
-    range(key, id.previous(), id, 1, |value| Some(reply::each(value, entry)?.pop()))
+    range(key, id.previous(), id, 1, |value| {
+        Some(reply::each(value, entry)?.pop())
+    })
 }
 
 pub(crate) fn exists(key: &Name, id: StreamId) -> Query<bool> {
-    range(key, id.previous(), id, 1, |value| Some(!reply::array(value)?.is_empty()))
+    range(key, id.previous(), id, 1, |value| {
+        Some(!reply::array(value)?.is_empty())
+    })
 }

@@ -43,7 +43,10 @@ pub(crate) fn true_lags(reader: &Reader, questions: &[LagQuestion]) -> Vec<Resul
     let mut counting: Vec<(usize, StreamId)> = Vec::new();
     for (at, question) in questions.iter().enumerate() {
         let known = question.without_counting();
-        lags.push(Ok(Lag { count: known.unwrap_or(0), capped: false }));
+        lags.push(Ok(Lag {
+            count: known.unwrap_or(0),
+            capped: false,
+        }));
         if known.is_none() {
             counting.push((at, question.group.cursor));
         }
@@ -53,8 +56,10 @@ pub(crate) fn true_lags(reader: &Reader, questions: &[LagQuestion]) -> Vec<Resul
         let page_size = |at: usize| PageSize::for_weight(questions[at].stream.info.entry_weight);
         let pages = reader.ask_all(step.iter().map(|&(at, after)| {
             let Stream { key, info, .. } = questions[at].stream;
-            let expected = page_size(at).min(questions[at].group.lag.unwrap_or(info.length) as usize);
-            stream::ids(key, after, info.last_generated, page_size(at)).weighing(expected * info.entry_weight)
+            let expected =
+                page_size(at).min(questions[at].group.lag.unwrap_or(info.length) as usize);
+            stream::ids(key, after, info.last_generated, page_size(at))
+                .weighing(expected * info.entry_weight)
         }));
         for ((at, _), page) in step.into_iter().zip(pages) {
             let (Ok(lag), Ok(ids)) = (&mut lags[at], &page) else {
@@ -63,12 +68,15 @@ pub(crate) fn true_lags(reader: &Reader, questions: &[LagQuestion]) -> Vec<Resul
             };
             lag.count += ids.len() as u64;
             let cap = questions[at].cap;
-            let more = ids
-                .last()
-                .filter(|&&last| ids.len() == page_size(at) && Some(last) < questions[at].stream.info.last);
+            let more = ids.last().filter(|&&last| {
+                ids.len() == page_size(at) && Some(last) < questions[at].stream.info.last
+            });
             match more {
                 Some(_) if lag.count >= cap || reader.is_cancelled() => {
-                    *lag = Lag { count: lag.count.min(cap), capped: true }
+                    *lag = Lag {
+                        count: lag.count.min(cap),
+                        capped: true,
+                    }
                 }
                 Some(&last) => counting.push((at, last)),
                 None => {}

@@ -24,12 +24,19 @@ pub(crate) struct Stream {
 impl Stream {
     /// The answer is `None` for a key that does not exist.
     pub(crate) fn read_all(reader: &Reader, keys: &[Name]) -> Vec<Result<Option<Self>>> {
-        let infos = reader.ask_all(keys.iter().map(|key| stream::info(key).weighing(INFO_WEIGHT)));
+        let infos = reader.ask_all(
+            keys.iter()
+                .map(|key| stream::info(key).weighing(INFO_WEIGHT)),
+        );
         let groups = reader.ask_all(keys.iter().map(stream::groups));
         let mut streams = Vec::new();
         for ((key, info), groups) in keys.iter().zip(infos).zip(groups) {
             streams.push(match (info, groups) {
-                (Ok(info), Ok(groups)) => Ok(Some(Self { key: key.clone(), info, groups })),
+                (Ok(info), Ok(groups)) => Ok(Some(Self {
+                    key: key.clone(),
+                    info,
+                    groups,
+                })),
                 (Err(error), _) | (_, Err(error)) if error.fault() == Fault::NoSuchKey => Ok(None),
                 (Err(error), _) | (_, Err(error)) => Err(error),
             });
@@ -43,13 +50,16 @@ impl Stream {
         let footprints = reader.ask_all(long.iter().map(|stream| query::footprint(&stream.key)));
         for (stream, footprint) in long.iter_mut().zip(footprints) {
             let info = &mut stream.info;
-            info.entry_weight = PageSize::safe_weight(info.entry_weight, info.length, footprint.ok());
+            info.entry_weight =
+                PageSize::safe_weight(info.entry_weight, info.length, footprint.ok());
         }
         streams
     }
 
     pub(crate) fn read(reader: &Reader, key: &Name) -> Result<Option<Self>> {
-        Self::read_all(reader, std::slice::from_ref(key)).pop().unwrap_or(Ok(None))
+        Self::read_all(reader, std::slice::from_ref(key))
+            .pop()
+            .unwrap_or(Ok(None))
     }
 
     /// Like `read`, for a stream that must exist.
@@ -62,10 +72,13 @@ impl Stream {
     }
 
     pub(crate) fn group(&self, name: &Name) -> Result<&GroupInfo, Error> {
-        self.groups.iter().find(|group| group.name == *name).ok_or_else(|| Error::MissingGroup {
-            stream: self.key.clone(),
-            group: name.clone(),
-            known: self.group_names(),
-        })
+        self.groups
+            .iter()
+            .find(|group| group.name == *name)
+            .ok_or_else(|| Error::MissingGroup {
+                stream: self.key.clone(),
+                group: name.clone(),
+                known: self.group_names(),
+            })
     }
 }

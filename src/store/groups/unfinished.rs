@@ -31,27 +31,35 @@ impl Claims {
     /// For a page that consists of these pending entries of one group.
     pub(crate) fn pending_in(group: &Name, rows: Vec<Pending>) -> Self {
         let held = rows.into_iter().map(|row| (row.id, row)).collect();
-        Self(vec![GroupClaims { name: group.clone(), cursor: StreamId::MAX, held }])
+        Self(vec![GroupClaims {
+            name: group.clone(),
+            cursor: StreamId::MAX,
+            held,
+        }])
     }
 
     /// Cursors are read before the PELs, so that an entry delivered in between is seen in one or both.
     pub(crate) fn read(reader: &Reader, key: &Name, page: &[Entry]) -> Result<Self> {
         let ids: Vec<_> = page.iter().filter_map(Entry::stream_id).collect();
-        let (Some(first), Some(&last)) = (ids.first(), ids.last()) else { return Ok(Self::default()) };
+        let (Some(first), Some(&last)) = (ids.first(), ids.last()) else {
+            return Ok(Self::default());
+        };
         let (mut claims, mut cursors) = (Vec::new(), Vec::new());
         for group in groups(reader, key)? {
             if group.pending > 0 {
                 cursors.push((claims.len(), first.previous()));
             }
-            claims.push(GroupClaims { name: group.name, cursor: group.cursor, held: HashMap::new() });
+            claims.push(GroupClaims {
+                name: group.name,
+                cursor: group.cursor,
+                held: HashMap::new(),
+            });
         }
         while !cursors.is_empty() {
             let round = cursors.split_off(cursors.len().saturating_sub(ROWS / PENDING_PAGE));
-            let answers = reader.ask_all(
-                round
-                    .iter()
-                    .map(|&(at, after)| stream::pending(key, &claims[at].name, after, last, PENDING_PAGE)),
-            );
+            let answers = reader.ask_all(round.iter().map(|&(at, after)| {
+                stream::pending(key, &claims[at].name, after, last, PENDING_PAGE)
+            }));
             for ((at, _), rows) in round.into_iter().zip(answers) {
                 let rows = match rows {
                     // The group was destroyed a moment ago, so it holds nothing.
@@ -59,7 +67,9 @@ impl Claims {
                     rows => rows?,
                 };
                 cursors.extend(rows.get(PENDING_PAGE - 1).map(|last| (at, last.id)));
-                let wanted = rows.into_iter().filter(|row| ids.binary_search(&row.id).is_ok());
+                let wanted = rows
+                    .into_iter()
+                    .filter(|row| ids.binary_search(&row.id).is_ok());
                 claims[at].held.extend(wanted.map(|row| (row.id, row)));
             }
         }
@@ -105,7 +115,12 @@ pub(crate) struct Unfinished {
 impl Unfinished {
     /// `extent` is what the stream held, and the walk ends at its last id.
     pub(crate) fn after(key: &Name, after: StreamId, extent: Extent) -> Self {
-        Self { key: key.clone(), after, until: extent.end, size: PageSize::new(key, extent.length) }
+        Self {
+            key: key.clone(),
+            after,
+            until: extent.end,
+            size: PageSize::new(key, extent.length),
+        }
     }
 
     /// A page may be empty before the end, which is `None`.
@@ -114,7 +129,11 @@ impl Unfinished {
             return Ok(None);
         }
         let groups = groups(reader, &self.key)?;
-        let Some(read_by_all) = groups.iter().map(|group| group.cursor.min(self.until)).min() else {
+        let Some(read_by_all) = groups
+            .iter()
+            .map(|group| group.cursor.min(self.until))
+            .min()
+        else {
             return Ok(None);
         };
         let count = self.size.entries(reader).min(ROWS / groups.len()).max(1);
@@ -141,7 +160,9 @@ impl Unfinished {
     ) -> Result<Vec<Entry>> {
         let mut ids = BTreeSet::new();
         for rows in reader.ask_all(
-            groups.iter().map(|group| stream::pending(&self.key, &group.name, self.after, limit, count)),
+            groups
+                .iter()
+                .map(|group| stream::pending(&self.key, &group.name, self.after, limit, count)),
         ) {
             ids.extend(rows?.into_iter().map(|row| row.id));
         }

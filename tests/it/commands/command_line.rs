@@ -5,8 +5,17 @@ use std::process::Stdio;
 
 use crate::support::{Babel, Server, redlq};
 
-const COMMANDS: [&str; 9] =
-    ["status", "audit", "triage", "redrive", "repair", "purge", "restore", "enforce", "completions"];
+const COMMANDS: [&str; 9] = [
+    "status",
+    "audit",
+    "triage",
+    "redrive",
+    "repair",
+    "purge",
+    "restore",
+    "enforce",
+    "completions",
+];
 
 #[test]
 fn a_usage_error_exits_3_names_the_culprit_and_writes_nothing() {
@@ -35,7 +44,10 @@ fn a_usage_error_exits_3_names_the_culprit_and_writes_nothing() {
         ("redrive orders.dlq --yes --reason ''", "empty"),
         ("redrive orders.dlq --yes --to ''", "empty"),
         ("redrive orders.dlq --max ''", "--max"),
-        ("redrive orders.dlq --yes --max-backlog lots", "--max-backlog"),
+        (
+            "redrive orders.dlq --yes --max-backlog lots",
+            "--max-backlog",
+        ),
         ("redrive orders.dlq --yes --max-backlog 0", "--max-backlog"),
         ("completions tcsh", "tcsh"),
     ] {
@@ -46,9 +58,16 @@ fn a_usage_error_exits_3_names_the_culprit_and_writes_nothing() {
 
 #[test]
 fn a_usage_error_is_json_when_json_was_asked_for() {
-    for line in ["audit s --nope --json", "triage d -o json --nope", "redrive d --output=json --nope"] {
+    for line in [
+        "audit s --nope --json",
+        "triage d -o json --nope",
+        "redrive d --output=json --nope",
+    ] {
         let report = redlq(line).run().exits(3).json();
-        assert!(report["errors"][0].as_str().unwrap().contains("--nope"), "{report}");
+        assert!(
+            report["errors"][0].as_str().unwrap().contains("--nope"),
+            "{report}"
+        );
     }
 }
 
@@ -63,11 +82,23 @@ fn help_fits_the_terminal_ends_with_examples_and_shows_no_password() {
             .wait()
             .exits(0)
             .never_says("hunter2");
-        let (_, examples) = help.stdout.rsplit_once("Examples:").unwrap_or_else(|| panic!("{help}"));
-        assert!(examples.contains(&format!("redlq {command}")) && !examples.contains("Options:"), "{help}");
-        assert_eq!(help.stdout.lines().find(|line| line.chars().count() > 80), None);
+        let (_, examples) = help
+            .stdout
+            .rsplit_once("Examples:")
+            .unwrap_or_else(|| panic!("{help}"));
+        assert!(
+            examples.contains(&format!("redlq {command}")) && !examples.contains("Options:"),
+            "{help}"
+        );
+        assert_eq!(
+            help.stdout.lines().find(|line| line.chars().count() > 80),
+            None
+        );
     }
-    redlq("--version").run().exits(0).prints(env!("CARGO_PKG_VERSION"));
+    redlq("--version")
+        .run()
+        .exits(0)
+        .prints(env!("CARGO_PKG_VERSION"));
 }
 
 #[test]
@@ -76,11 +107,21 @@ fn the_committed_completions_and_man_pages_cover_every_command() {
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(file);
         std::fs::read_to_string(path).unwrap_or_else(|error| panic!("{file}: {error}"))
     };
-    for (shell, file) in
-        [("bash", "redlq.bash"), ("zsh", "_redlq"), ("fish", "redlq.fish"), ("powershell", "_redlq.ps1")]
-    {
-        let printed = redlq("completions").arg(shell).run().exits(0).prints("keep-dead-letter");
-        assert!(printed.stdout == read(&format!("completions/{file}")), "{file} is stale");
+    for (shell, file) in [
+        ("bash", "redlq.bash"),
+        ("zsh", "_redlq"),
+        ("fish", "redlq.fish"),
+        ("powershell", "_redlq.ps1"),
+    ] {
+        let printed = redlq("completions")
+            .arg(shell)
+            .run()
+            .exits(0)
+            .prints("keep-dead-letter");
+        assert!(
+            printed.stdout == read(&format!("completions/{file}")),
+            "{file} is stale"
+        );
     }
     for command in COMMANDS {
         assert!(read("man/redlq.1").contains(command));
@@ -92,13 +133,19 @@ fn the_committed_completions_and_man_pages_cover_every_command() {
 fn bash_completes_a_flag() {
     let script = "source <(redlq completions bash); COMP_WORDS=(redlq redrive --keep); COMP_CWORD=2
         _redlq redlq --keep redrive; echo ${COMPREPLY[@]}";
-    Server::start().shell("bash -c \"$0\"").arg(script).run().exits(0).prints("--keep-dead-letter");
+    Server::start()
+        .shell("bash -c \"$0\"")
+        .arg(script)
+        .run()
+        .exits(0)
+        .prints("--keep-dead-letter");
 }
 
 #[test]
 fn colour_is_for_terminals_unless_a_flag_or_no_color_says_otherwise() {
     let server = Server::start();
-    server.cmds("XADD s 1-0 f v; XGROUP CREATE s g 0; XREADGROUP GROUP g c STREAMS s >; XDEL s 1-0");
+    server
+        .cmds("XADD s 1-0 f v; XGROUP CREATE s g 0; XREADGROUP GROUP g c STREAMS s >; XDEL s 1-0");
     let audit = |flags| server.redlq(&format!("audit s {flags}"));
     let colour = regex::Regex::new("\x1b\\[[0-9;]*m").unwrap();
     for (output, coloured) in [
@@ -118,10 +165,25 @@ fn a_closed_pipe_ends_a_reading_command_quietly() {
     let server = Server::start();
     Babel::stage(&server, 300);
     server.create_group("s", "g");
-    for line in ["triage orders.dlq", "triage orders.dlq -o jsonl", "audit s --json", "completions zsh"] {
+    for line in [
+        "triage orders.dlq",
+        "triage orders.dlq -o jsonl",
+        "audit s --json",
+        "completions zsh",
+    ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let into_pipe = |command: &mut std::process::Command| _ = command.stdout(Stdio::from(writer));
-        assert_eq!(server.redlq(line).spawn_with(into_pipe).wait().exits(0).stderr, "", "{line}");
+        let into_pipe =
+            |command: &mut std::process::Command| _ = command.stdout(Stdio::from(writer));
+        assert_eq!(
+            server
+                .redlq(line)
+                .spawn_with(into_pipe)
+                .wait()
+                .exits(0)
+                .stderr,
+            "",
+            "{line}"
+        );
     }
 }

@@ -14,10 +14,17 @@ fn asked(server: &Server) -> Terminal {
 fn without_a_terminal_only_yes_max_or_id_is_consent() {
     let container = Container::Stream;
     let server = container.stage_letters(4);
-    let redrive = |flags: &str| server.redlq(&format!("redrive {} {flags}", Eggai::DLQ)).run();
+    let redrive = |flags: &str| {
+        server
+            .redlq(&format!("redrive {} {flags}", Eggai::DLQ))
+            .run()
+    };
     redrive("").exits(3).complains("--yes");
     redrive("--reason max_retries").exits(3).complains("--yes");
-    server.shell(&format!("echo y | redlq redrive {}", Eggai::DLQ)).run().exits(3);
+    server
+        .shell(&format!("echo y | redlq redrive {}", Eggai::DLQ))
+        .run()
+        .exits(3);
     redrive("--dry-run").exits(0).prints(Eggai::RETRY);
     container.assert_letters(&server, container.dead(0..4), vec![]);
 
@@ -72,17 +79,26 @@ fn progress_shows_on_a_terminal_and_nowhere_else() {
 
 #[test]
 fn a_signal_lets_the_batch_finish_prints_the_result_and_exits_128_plus_its_number() {
-    for (container, signal, code) in
-        [(Container::Stream, Signal::INT, 130), (Container::List, Signal::TERM, 143)]
-    {
+    for (container, signal, code) in [
+        (Container::Stream, Signal::INT, 130),
+        (Container::List, Signal::TERM, 143),
+    ] {
         let server = container.stage_letters(3000);
         // The backlog keeps the run from ending before the signal comes, however fast it is.
-        let run =
-            server.redlq("redrive --yes --json --max-backlog 2999 --watch 2m").arg(container.dlq()).spawn();
-        wait_until("the first batch", || server.depth(container.destination()) > 0);
+        let run = server
+            .redlq("redrive --yes --json --max-backlog 2999 --watch 2m")
+            .arg(container.dlq())
+            .spawn();
+        wait_until("the first batch", || {
+            server.depth(container.destination()) > 0
+        });
         let report = run.stop(signal).exits(code).json();
         let moved = server.depth(container.destination());
         assert_has(&report, json!({"moved": moved, "remaining": 3000 - moved}));
-        container.assert_letters(&server, container.dead(moved..3000), container.redriven(0..moved));
+        container.assert_letters(
+            &server,
+            container.dead(moved..3000),
+            container.redriven(0..moved),
+        );
     }
 }

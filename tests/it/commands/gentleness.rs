@@ -22,23 +22,45 @@ fn incident() -> Server {
 #[test]
 fn audit_triage_and_dry_run_need_only_to_read_and_change_nothing() {
     let server = incident();
-    let (reader, admin) = (server.user("reader", "~* +@read"), server.user("admin", "~* +@all"));
+    let (reader, admin) = (
+        server.user("reader", "~* +@read"),
+        server.user("admin", "~* +@all"),
+    );
     // DUMP holds delivery counts, delivery times, and when each consumer was last seen.
     let before = (server.dump(), server.info("rdb_changes_since_last_save"));
     for url in [&reader, &admin] {
-        let run =
-            |line: &str, exit| server.redlq(line).args(["--json", "--url", url]).run().exits(exit).json();
+        let run = |line: &str, exit| {
+            server
+                .redlq(line)
+                .args(["--json", "--url", url])
+                .run()
+                .exits(exit)
+                .json()
+        };
         let findings = run("audit s", 2)["groups"][0]["findings"].to_string();
-        for kind in ["orphaned-pel-entry", "poison-candidate", "stale-pending-entry"] {
+        for kind in [
+            "orphaned-pel-entry",
+            "poison-candidate",
+            "stale-pending-entry",
+        ] {
             assert!(findings.contains(kind), "{findings}");
         }
         for dlq in [Eggai::DLQ, Babel::DLQ] {
             assert_has(&run(&format!("triage {dlq}"), 0), json!({"total": 30}));
-            assert_has(&run(&format!("redrive {dlq} --dry-run --take-unread"), 0), json!({"moved": 30}));
+            assert_has(
+                &run(&format!("redrive {dlq} --dry-run --take-unread"), 0),
+                json!({"moved": 30}),
+            );
         }
     }
-    assert_eq!((server.dump(), server.info("rdb_changes_since_last_save")), before);
-    assert_eq!((server.info("cmdstat_eval"), server.info("cmdstat_evalsha")), (None, None));
+    assert_eq!(
+        (server.dump(), server.info("rdb_changes_since_last_save")),
+        before
+    );
+    assert_eq!(
+        (server.info("cmdstat_eval"), server.info("cmdstat_evalsha")),
+        (None, None)
+    );
 }
 
 /// The most entries that any one logged XRANGE, XPENDING or LRANGE could have returned.
@@ -48,16 +70,20 @@ fn largest_read(server: &Server) -> i64 {
         let words: Vec<_> = words.iter().map(|word| text(word).to_uppercase()).collect();
         let number = |word: &str| word.parse::<i64>().unwrap();
         match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-            ["XRANGE" | "XREVRANGE", _, _, _, "COUNT", count] | ["XPENDING", _, _, _, _, count, ..] => {
-                number(count)
-            }
+            ["XRANGE" | "XREVRANGE", _, _, _, "COUNT", count]
+            | ["XPENDING", _, _, _, _, count, ..] => number(count),
             ["XRANGE" | "XREVRANGE", _, first, last] if first != last => i64::MAX,
             ["LRANGE", _, first, last] if (number(first) < 0) != (number(last) < 0) => i64::MAX,
             ["LRANGE", _, first, last] => number(last) - number(first) + 1,
             _ => 0,
         }
     };
-    server.query::<Vec<Vec<Value>>>("SLOWLOG GET 1000000").into_iter().map(size).max().unwrap()
+    server
+        .query::<Vec<Vec<Value>>>("SLOWLOG GET 1000000")
+        .into_iter()
+        .map(size)
+        .max()
+        .unwrap()
 }
 
 #[test]
@@ -79,6 +105,9 @@ fn every_read_is_paged() {
         server.cmd("SLOWLOG RESET");
         server.redlq(command).arg(key).run().exits(exit);
         let largest = largest_read(&server);
-        assert!((1..=MANY as i64 / 2).contains(&largest), "{command} {key} read {largest} at once");
+        assert!(
+            (1..=MANY as i64 / 2).contains(&largest),
+            "{command} {key} read {largest} at once"
+        );
     }
 }

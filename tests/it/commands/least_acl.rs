@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{AUDIT_DOCS, Babel, Eggai, Server, TROUBLE, one_node_cluster, play, replicated_pair};
+use crate::support::{
+    AUDIT_DOCS, Babel, Eggai, Server, TROUBLE, one_node_cluster, play, replicated_pair,
+};
 
 const ACROSS_SLOTS: &str = "any write across slots";
 const POLICY: &str = "
@@ -23,12 +25,30 @@ expiry = 's:dlq'
 
 /// Each row of the table, with the command lines that it must allow.
 const ROWS: [(&str, &[&str]); 10] = [
-    ("audit STREAM", &["audit s --skip eviction-risk,stranded-reservation"]),
-    ("audit", &["audit --match * --dlq-since 2020-01-01", "audit --config policy.toml"]),
-    ("status", &["status --match *", "status --config policy.toml"]),
+    (
+        "audit STREAM",
+        &["audit s --skip eviction-risk,stranded-reservation"],
+    ),
+    (
+        "audit",
+        &[
+            "audit --match * --dlq-since 2020-01-01",
+            "audit --config policy.toml",
+        ],
+    ),
+    (
+        "status",
+        &["status --match *", "status --config policy.toml"],
+    ),
     ("triage", &["triage STREAM_DLQ orders.dlq"]),
     ("redrive of a stream", &["redrive STREAM_DLQ --take-unread"]),
-    ("redrive of a list", &["redrive orders.dlq", "redrive orders.dlq --where .payload.order_id==1"]),
+    (
+        "redrive of a list",
+        &[
+            "redrive orders.dlq",
+            "redrive orders.dlq --where .payload.order_id==1",
+        ],
+    ),
     (
         "repair",
         &[
@@ -39,7 +59,13 @@ const ROWS: [(&str, &[&str]); 10] = [
             "repair consumers s g",
         ],
     ),
-    ("purge", &["purge STREAM_DLQ --all --take-unread --no-archive", "purge orders.dlq --all --no-archive"]),
+    (
+        "purge",
+        &[
+            "purge STREAM_DLQ --all --take-unread --no-archive",
+            "purge orders.dlq --all --no-archive",
+        ],
+    ),
     (
         "restore",
         &[
@@ -55,9 +81,15 @@ const ROWS: [(&str, &[&str]); 10] = [
 fn rules_of(row: &str) -> Vec<&'static str> {
     let (_, section) = AUDIT_DOCS.split_once("## The least ACL").unwrap();
     let cells = |line: &'static str| line.strip_prefix("| ")?.split_once(" | ");
-    let found = section.lines().filter_map(cells).find(|(name, _)| name.replace('`', "") == row);
+    let found = section
+        .lines()
+        .filter_map(cells)
+        .find(|(name, _)| name.replace('`', "") == row);
     let (_, rules) = found.unwrap_or_else(|| panic!("docs/audit.md has no row for {row}"));
-    rules.split([' ', '`']).filter(|word| word.starts_with('+')).collect()
+    rules
+        .split([' ', '`'])
+        .filter(|word| word.starts_with('+'))
+        .collect()
 }
 
 fn stage(server: &Server) {
@@ -77,7 +109,9 @@ fn stage(server: &Server) {
 fn prepared(server: Server) -> Server {
     stage(&server);
     for (dlq, file) in [(Eggai::DLQ, "stream.jsonl"), (Babel::DLQ, "list.jsonl")] {
-        let purge = server.redlq(&format!("purge {dlq} --all --take-unread --archive {file} --yes"));
+        let purge = server.redlq(&format!(
+            "purge {dlq} --all --take-unread --archive {file} --yes"
+        ));
         purge.file("policy.toml", POLICY).run().exits(0);
     }
     server
@@ -86,12 +120,24 @@ fn prepared(server: Server) -> Server {
 /// What a user with these rules is told, and leaves behind.
 fn outcome(server: &Server, line: &str, rules: &[&str]) -> Value {
     stage(server);
-    let url = server.user("least", &format!("~s* ~eggai.* ~orders* {}", rules.join(" ")));
+    let url = server.user(
+        "least",
+        &format!("~s* ~eggai.* ~orders* {}", rules.join(" ")),
+    );
     let line = line.replace("STREAM_DLQ", Eggai::DLQ);
-    let output = server.redlq(&format!("{line} --yes --json --url {url}")).run();
+    let output = server
+        .redlq(&format!("{line} --yes --json --url {url}"))
+        .run();
     let report = output.json();
-    let depths =
-        ["s", "s:dlq", Eggai::DLQ, Eggai::RETRY, Babel::DLQ, Babel::QUEUE].map(|key| server.depth(key));
+    let depths = [
+        "s",
+        "s:dlq",
+        Eggai::DLQ,
+        Eggai::RETRY,
+        Babel::DLQ,
+        Babel::QUEUE,
+    ]
+    .map(|key| server.depth(key));
     json!([output.code, report["errors"], report["warnings"], depths])
 }
 
@@ -109,11 +155,21 @@ fn each_row_is_enough_and_has_nothing_to_spare() {
     let mut spare = Vec::new();
     for (row, lines) in ROWS {
         let rules = rules_of(row);
-        let expected: Vec<_> = lines.iter().map(|line| assert_enough(&server, line, &rules)).collect();
+        let expected: Vec<_> = lines
+            .iter()
+            .map(|line| assert_enough(&server, line, &rules))
+            .collect();
         // LPOS is sent only when another client shifts a list in mid-run.
         for rule in rules.iter().filter(|rule| **rule != "+lpos") {
-            let rest: Vec<_> = rules.iter().copied().filter(|other| other != rule).collect();
-            if lines.iter().zip(&expected).all(|(line, expected)| outcome(&server, line, &rest) == *expected)
+            let rest: Vec<_> = rules
+                .iter()
+                .copied()
+                .filter(|other| other != rule)
+                .collect();
+            if lines
+                .iter()
+                .zip(&expected)
+                .all(|(line, expected)| outcome(&server, line, &rest) == *expected)
             {
                 spare.push(format!("{row}: {rule}"));
             }
@@ -126,13 +182,23 @@ fn each_row_is_enough_and_has_nothing_to_spare() {
 fn a_flag_needs_only_what_the_docs_add() {
     let (server, _replica) = replicated_pair();
     for (flag, line) in [
-        ("--max-redrives", "redrive STREAM_DLQ --take-unread --max-redrives 2"),
-        ("--wait-replicas", "redrive STREAM_DLQ --take-unread --wait-replicas 1 --timeout 1m"),
+        (
+            "--max-redrives",
+            "redrive STREAM_DLQ --take-unread --max-redrives 2",
+        ),
+        (
+            "--wait-replicas",
+            "redrive STREAM_DLQ --take-unread --wait-replicas 1 --timeout 1m",
+        ),
         ("--to-group", "redrive shipments:dlq --to-group g"),
     ] {
         let without = rules_of("redrive of a stream");
         let expected = assert_enough(&server, line, &[without.clone(), rules_of(flag)].concat());
-        assert_ne!(outcome(&server, line, &without), expected, "{flag} needs no more");
+        assert_ne!(
+            outcome(&server, line, &without),
+            expected,
+            "{flag} needs no more"
+        );
     }
 }
 
@@ -144,6 +210,8 @@ fn in_a_cluster_the_rows_need_only_what_the_docs_add() {
         if rules.contains(&"+eval") {
             rules.extend(rules_of(ACROSS_SLOTS));
         }
-        lines.iter().for_each(|line| drop(assert_enough(&server, line, &rules)));
+        lines
+            .iter()
+            .for_each(|line| drop(assert_enough(&server, line, &rules)));
     }
 }

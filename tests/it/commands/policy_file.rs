@@ -10,7 +10,10 @@ fn a_bad_file_is_refused_with_its_name_line_and_a_suggestion_before_any_write() 
     let before = server.dump();
     // The last line of each is the bad one.
     for (lines, suggestion) in [
-        ("[queues.q]\nmax_delivery_atempts = 3", "max_delivery_attempts"),
+        (
+            "[queues.q]\nmax_delivery_atempts = 3",
+            "max_delivery_attempts",
+        ),
         ("[plans.p]\nack_timout = '2m'", "ack_timeout"),
         ("[dead_letters.d]\nmaxlen = 3", "max_len"),
         ("[queues.q.groups.g]\nretryto = 'r'", "retry_to"),
@@ -23,7 +26,10 @@ fn a_bad_file_is_refused_with_its_name_line_and_a_suggestion_before_any_write() 
         ("[queues.q]\nredelivery_delay_multiplier = 0.5", "1"),
         ("[plans.unused]\nredelivery_delay_multiplier = nan", "1"),
         ("[queues.q]\nmax_delivery_attempts = 0", "1"),
-        ("[queues.q]\nmax_delivery_attempts = -1", "max_delivery_attempts"),
+        (
+            "[queues.q]\nmax_delivery_attempts = -1",
+            "max_delivery_attempts",
+        ),
         ("[queues.q]\nredeliver = 'yes'", "true"),
         ("[queues.q]\nredeliver = true", "ack_timeout"),
         ("[queues.q]\ndead_letter = 'q'", "itself"),
@@ -40,8 +46,13 @@ fn a_bad_file_is_refused_with_its_name_line_and_a_suggestion_before_any_write() 
         let line = policy.lines().count();
         let place = regex::Regex::new(&format!(r"bad\.toml(:|,? line ){line}\b")).unwrap();
         for command in ["enforce --yes", "status", "audit"] {
-            let run = server.redlq(&format!("{command} --config bad.toml --json")).file("bad.toml", &policy);
-            let error = run.run().exits(3).json()["errors"][0].as_str().unwrap().to_owned();
+            let run = server
+                .redlq(&format!("{command} --config bad.toml --json"))
+                .file("bad.toml", &policy);
+            let error = run.run().exits(3).json()["errors"][0]
+                .as_str()
+                .unwrap()
+                .to_owned();
             let advice = place.splitn(&error, 2).nth(1);
             assert!(
                 advice.is_some_and(|advice| advice.contains(suggestion)),
@@ -55,7 +66,11 @@ fn a_bad_file_is_refused_with_its_name_line_and_a_suggestion_before_any_write() 
 #[test]
 fn a_queue_may_not_dead_letter_into_itself_through_its_plan() {
     let policy = "[plans.p]\ndead_letter = 'q'\n[dead_letters.q]\n[queues.q]\nplan = 'p'";
-    governed(policy, "").redlq("enforce --yes").run().exits(3).complains("redlq.toml");
+    governed(policy, "")
+        .redlq("enforce --yes")
+        .run()
+        .exits(3)
+        .complains("redlq.toml");
 }
 
 #[test]
@@ -69,36 +84,67 @@ fn the_flag_outranks_the_variable_which_outranks_the_working_folder() {
     let server = governed("[queues.implicit]", "");
     let status = |flags: &str| {
         let run = server.redlq(&format!("status --json {flags}"));
-        run.file("variable.toml", "[queues.variable]").file("flag.toml", "[queues.flag]")
+        run.file("variable.toml", "[queues.variable]")
+            .file("flag.toml", "[queues.flag]")
     };
     for (run, key) in [
         (status(""), "implicit"),
         (status("").env("REDLQ_CONFIG", "variable.toml"), "variable"),
-        (status("--config flag.toml").env("REDLQ_CONFIG", "variable.toml"), "flag"),
+        (
+            status("--config flag.toml").env("REDLQ_CONFIG", "variable.toml"),
+            "flag",
+        ),
     ] {
         let output = run.run();
         assert_eq!(output.json()["queues"][0]["key"], key, "{output}");
-        assert_eq!(output.stderr.contains("redlq.toml"), key == "implicit", "{output}");
+        assert_eq!(
+            output.stderr.contains("redlq.toml"),
+            key == "implicit",
+            "{output}"
+        );
     }
 }
 
 #[test]
 fn every_command_that_uses_an_implicit_file_names_it_on_stderr() {
     let server = governed(BACK_OFF, "G");
-    for line in ["status", "audit", "enforce --yes", "repair poison s g --yes", "redrive dead --yes"] {
+    for line in [
+        "status",
+        "audit",
+        "enforce --yes",
+        "repair poison s g --yes",
+        "redrive dead --yes",
+    ] {
         server.redlq(line).run().exits(0).complains("redlq.toml");
     }
     let quiet = server.redlq("audit --quiet").run().exits(0);
-    assert_eq!([quiet.stdout, quiet.stderr], ["", ""], "cron would send mail");
+    assert_eq!(
+        [quiet.stdout, quiet.stderr],
+        ["", ""],
+        "cron would send mail"
+    );
 }
 
 #[test]
 fn a_missing_or_empty_file_is_an_error_that_says_what_to_do() {
     let server = staged("G");
-    server.redlq("enforce --yes").run().exits(3).complains("--config");
+    server
+        .redlq("enforce --yes")
+        .run()
+        .exits(3)
+        .complains("--config");
     server.redlq("status").run().exits(3).complains("--match");
-    server.redlq("audit s --config gone.toml").run().exits(3).complains("gone.toml");
-    server.redlq("audit s").env("REDLQ_CONFIG", "gone.toml").run().exits(3).complains("gone.toml");
+    server
+        .redlq("audit s --config gone.toml")
+        .run()
+        .exits(3)
+        .complains("gone.toml");
+    server
+        .redlq("audit s")
+        .env("REDLQ_CONFIG", "gone.toml")
+        .run()
+        .exits(3)
+        .complains("gone.toml");
     set_policy(&server, "# Nothing yet.\n");
     server.redlq("audit").run().exits(3);
 }
@@ -111,7 +157,10 @@ fn a_broken_queue_is_left_alone_while_the_others_are_enforced() {
         ("ttl = '1m'\nexpiry = 'undeclared'", "undeclared"),
         ("dead_letter = 'text'\n[dead_letters.text]", "string"),
     ] {
-        set_policy(&server, &format!("{BACK_OFF}[queues.broken]\nmax_delivery_attempts = 1\n{lines}"));
+        set_policy(
+            &server,
+            &format!("{BACK_OFF}[queues.broken]\nmax_delivery_attempts = 1\n{lines}"),
+        );
         play(&server, &format!("FLUSHALL; SET text x; {DUE}"));
         play_on(&server, "broken", "g", DUE);
 
@@ -126,5 +175,9 @@ fn a_broken_queue_is_left_alone_while_the_others_are_enforced() {
 #[test]
 fn an_unknown_plan_is_never_taken_for_no_plan() {
     let server = governed("[plans.standard]\n[queues.s]\nplan = 'standrad'", "G");
-    server.redlq("enforce --yes").run().exits(3).says("standrad");
+    server
+        .redlq("enforce --yes")
+        .run()
+        .exits(3)
+        .says("standrad");
 }

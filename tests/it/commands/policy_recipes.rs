@@ -12,6 +12,14 @@ fn every_command_line_works_with_the_example_file() {
     let lines = command_lines(POLICY_DOCS);
     assert!(lines.len() >= 5, "{lines:?}");
     for line in lines {
-        assert_eq!(server.shell(&line.replace("/etc/", "")).run().exits(0).stderr, "", "{line}");
+        assert_eq!(
+            server
+                .shell(&line.replace("/etc/", ""))
+                .run()
+                .exits(0)
+                .stderr,
+            "",
+            "{line}"
+        );
     }
 }

@@ -9,13 +9,23 @@ fn assert_refused(cases: impl IntoIterator<Item = (String, &'static str)>) {
     let server = Container::Stream.stage(timeouts(3));
     let before = server.dump();
     for (line, culprit) in cases {
-        assert_ne!(write(&server, &line).exits(3).says(culprit).json()["errors"], json!([]), "{line}");
-        assert!(server.dump() == before && files(&server).is_empty(), "{line} wrote something");
+        assert_ne!(
+            write(&server, &line).exits(3).says(culprit).json()["errors"],
+            json!([]),
+            "{line}"
+        );
+        assert!(
+            server.dump() == before && files(&server).is_empty(),
+            "{line} wrote something"
+        );
     }
 }
 
 fn with(command: &str, cases: &[(&str, &'static str)]) -> Vec<(String, &'static str)> {
-    cases.iter().map(|(flags, culprit)| (format!("{command} orders:dlq {flags}"), *culprit)).collect()
+    cases
+        .iter()
+        .map(|(flags, culprit)| (format!("{command} orders:dlq {flags}"), *culprit))
+        .collect()
 }
 
 #[test]
@@ -45,7 +55,11 @@ fn a_bad_selection_in_any_command() {
         ("--error x --field error=", "--field"),
         ("--error x --format kafka", "kafka"),
     ];
-    assert_refused(["triage", "redrive", "purge"].into_iter().flat_map(|command| with(command, &cases)));
+    assert_refused(
+        ["triage", "redrive", "purge"]
+            .into_iter()
+            .flat_map(|command| with(command, &cases)),
+    );
 }
 
 #[test]
@@ -83,5 +97,11 @@ fn bad_flags_of_purge_and_triage() {
         ("--all --error timeout", "--all"),
         ("--all --archive a --no-archive", "--no-archive"),
     ];
-    assert_refused([with("purge", &purge), with("triage", &[("--group-by '.a['", "--group-by")])].concat());
+    assert_refused(
+        [
+            with("purge", &purge),
+            with("triage", &[("--group-by '.a['", "--group-by")]),
+        ]
+        .concat(),
+    );
 }

@@ -6,12 +6,21 @@ use crate::support::{
     Eggai, Fields, Server, TROUBLE, audit, fields, holdings, one_node_cluster, play, staged,
 };
 
-const REPAIRS: [&str; 5] =
-    ["orphans s g", "poison s g", "stale s g --requeue", "stale s g --claim-to live", "consumers s g"];
+const REPAIRS: [&str; 5] = [
+    "orphans s g",
+    "poison s g",
+    "stale s g --requeue",
+    "stale s g --claim-to live",
+    "consumers s g",
+];
 
 #[track_caller]
 fn repair(server: &Server, line: &str, code: i32) -> Value {
-    server.redlq(&format!("repair {line} --yes --json")).run().exits(code).json()
+    server
+        .redlq(&format!("repair {line} --yes --json"))
+        .run()
+        .exits(code)
+        .json()
 }
 
 #[test]
@@ -38,11 +47,22 @@ fn a_dry_run_needs_only_to_read_and_a_real_one_needs_consent() {
     let reader = server.user("reader", "~* +@read");
     let before = server.dump();
     for line in REPAIRS {
-        let plan =
-            server.redlq(&format!("repair {line} --dry-run --json --url {reader}")).run().exits(0).json();
+        let plan = server
+            .redlq(&format!("repair {line} --dry-run --json --url {reader}"))
+            .run()
+            .exits(0)
+            .json();
         assert_eq!(plan["dry_run"], true);
-        assert_eq!(plan["moved"], if line.starts_with("consumers") { 2 } else { 1 }, "{line}");
-        server.redlq(&format!("repair {line}")).run().exits(3).complains("--yes");
+        assert_eq!(
+            plan["moved"],
+            if line.starts_with("consumers") { 2 } else { 1 },
+            "{line}"
+        );
+        server
+            .redlq(&format!("repair {line}"))
+            .run()
+            .exits(3)
+            .complains("--yes");
         repair(&server, &format!("{line} --url {reader}"), 3);
     }
     assert_eq!(server.dump(), before);
@@ -79,9 +99,15 @@ fn pending_lists_longer_than_a_page_are_repaired_whole() {
     let server = staged("ADD 5000; G; READ 5000; XTRIM s MAXLEN 2500; XDEL s 4000-0; LATER");
     assert_eq!(repair(&server, "orphans s g", 0)["moved"], 2501);
     assert_eq!(repair(&server, "stale s g --requeue", 0)["moved"], 2499);
-    let requeued: Vec<_> =
-        server.read_group("s", "g", "c", 9999).iter().map(|e| e.fields[0].clone()).collect();
-    let expected: Vec<_> = (2501..=5000).filter(|n| *n != 4000).map(|n| ("n", n.to_string())).collect();
+    let requeued: Vec<_> = server
+        .read_group("s", "g", "c", 9999)
+        .iter()
+        .map(|e| e.fields[0].clone())
+        .collect();
+    let expected: Vec<_> = (2501..=5000)
+        .filter(|n| *n != 4000)
+        .map(|n| ("n", n.to_string()))
+        .collect();
     assert_eq!(requeued, fields(&expected));
 }
 
@@ -104,7 +130,10 @@ fn a_quarantined_entry_shows_in_triage_and_re_drives_byte_for_byte() {
             server.cmd("FLUSHALL");
             server.xadd("s", "1-0", &original);
             play(server, "G; READ 1; TRIES 1-0 7; LATER");
-            assert_eq!(repair(server, "poison s g", 0)["targets"][0]["key"], "s:dlq");
+            assert_eq!(
+                repair(server, "poison s g", 0)["targets"][0]["key"],
+                "s:dlq"
+            );
             assert_eq!(server.depth("s"), 1, "other groups may own the entry too");
             assert_eq!(server.pending("s", "g"), []);
             assert_eq!(server.stream("s:dlq")[0].fields[..original.len()], original);
@@ -112,12 +141,17 @@ fn a_quarantined_entry_shows_in_triage_and_re_drives_byte_for_byte() {
             let triaged = server.redlq("triage s:dlq --json").run().exits(0).json();
             let entry = &triaged["entries"][0];
             assert_eq!(
-                json!(["format", "source", "handler", "reason", "attempts"].map(|name| &entry[name])),
+                json!(
+                    ["format", "source", "handler", "reason", "attempts"].map(|name| &entry[name])
+                ),
                 json!(["redlq", "s", "g", "max_deliveries", 7])
             );
 
             server.redlq("redrive s:dlq --yes").run().exits(0);
-            assert_eq!(server.read_group("s", "g", "c", 9).remove(0).fields, original);
+            assert_eq!(
+                server.read_group("s", "g", "c", 9).remove(0).fields,
+                original
+            );
             assert_eq!(server.depth("s:dlq"), 0);
         }
     }
@@ -125,10 +159,15 @@ fn a_quarantined_entry_shows_in_triage_and_re_drives_byte_for_byte() {
 
 #[test]
 fn poison_goes_where_to_says_and_other_groups_keep_the_entry() {
-    let server = staged(&format!("{TROUBLE}; XGROUP CREATE s other 0; XREADGROUP GROUP other o STREAMS s >"));
+    let server = staged(&format!(
+        "{TROUBLE}; XGROUP CREATE s other 0; XREADGROUP GROUP other o STREAMS s >"
+    ));
     repair(&server, "poison s g --to parked", 0);
     assert_eq!(server.keys(), ["parked", "s"]);
-    assert_eq!(holdings(&server, "s", "other"), ["2-0 o 1", "3-0 o 1", "4-0 o 1"]);
+    assert_eq!(
+        holdings(&server, "s", "other"),
+        ["2-0 o 1", "3-0 o 1", "4-0 o 1"]
+    );
 }
 
 #[test]
@@ -136,11 +175,20 @@ fn requeue_follows_the_fan_out_rule() {
     let server = staged(&format!("{TROUBLE}; XGROUP CREATE s other $"));
     let before = server.dump();
     let refused = repair(&server, "stale s g --requeue", 1);
-    assert!(refused["skips"][0]["reason"].as_str().unwrap().contains("--fan-out"), "{refused}");
+    assert!(
+        refused["skips"][0]["reason"]
+            .as_str()
+            .unwrap()
+            .contains("--fan-out"),
+        "{refused}"
+    );
     assert_eq!(server.dump(), before);
 
     repair(&server, "stale s g --requeue --fan-out", 0);
-    assert_eq!(server.read_group("s", "other", "o", 9)[0].get("n"), Some(&b"3"[..]));
+    assert_eq!(
+        server.read_group("s", "other", "o", 9)[0].get("n"),
+        Some(&b"3"[..])
+    );
 }
 
 #[test]
@@ -160,7 +208,10 @@ fn bad_requests_exit_3_and_change_nothing() {
         ("stale s g --claim-to ''", "empty"),
     ] {
         let failed = repair(&server, line, 3);
-        assert!(failed["errors"].to_string().contains(cause), "{line}: {failed}");
+        assert!(
+            failed["errors"].to_string().contains(cause),
+            "{line}: {failed}"
+        );
     }
     assert_eq!(server.dump(), before);
 }

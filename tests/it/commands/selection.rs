@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::support::{
-    Babel, Container, DLQ, Eggai, Server, assert_has, assert_same, column, contents, failed, flat, listed,
-    moves, poisoned, summary, timeouts, watermill,
+    Babel, Container, DLQ, Eggai, Server, assert_has, assert_same, column, contents, failed, flat,
+    listed, moves, poisoned, summary, timeouts, watermill,
 };
 
 const DAY_MS: i64 = 86_400_000;
@@ -14,17 +14,40 @@ const NOON_MS: i64 = 1_699_963_200_000;
 /// Five letters, a day apart.
 fn stage_list(server: &Server) {
     let letters = [
-        ("orders", "urn:order:created", "failed", "HTTP 500 from /pay"),
+        (
+            "orders",
+            "urn:order:created",
+            "failed",
+            "HTTP 500 from /pay",
+        ),
         ("orders", "urn:order:paid", "failed", "HTTP 429 from /pay"),
         ("mail", "urn:mail:send", "unknown_urn", "no handler"),
-        ("orders.eu/north", "urn:order:created", "expired", "too late"),
+        (
+            "orders.eu/north",
+            "urn:order:created",
+            "expired",
+            "too late",
+        ),
         ("mail", "urn:mail:send", "failed", "HTTP 500 from /smtp"),
     ];
-    let dead = letters.iter().enumerate().map(|(n, &(queue, job, reason, error))| {
-        let (queue, job, reason, error) = (queue.into(), job.into(), reason.into(), error.into());
-        let (message_id, failed_at_ms) = (format!("m-{n}"), NOON_MS + DAY_MS * n as i64);
-        Babel { queue, job, reason, error, message_id, failed_at_ms, ..Babel::new(n) }.dead()
-    });
+    let dead = letters
+        .iter()
+        .enumerate()
+        .map(|(n, &(queue, job, reason, error))| {
+            let (queue, job, reason, error) =
+                (queue.into(), job.into(), reason.into(), error.into());
+            let (message_id, failed_at_ms) = (format!("m-{n}"), NOON_MS + DAY_MS * n as i64);
+            Babel {
+                queue,
+                job,
+                reason,
+                error,
+                message_id,
+                failed_at_ms,
+                ..Babel::new(n)
+            }
+            .dead()
+        });
     server.rpush_all("dead", dead);
 }
 
@@ -33,21 +56,40 @@ fn stage_stream(server: &Server) {
     let old = json!({"data": {"n": 1}, "error": "disk full", "group": "billing-eu", "failed_at": NOON_MS});
     server.xadd("dead", "1-0", &Eggai::new(0).dead());
     server.xadd("dead", "2-0", &flat(&old));
-    server.xadd("dead", "2-1", &watermill("w-2", &poisoned("orders", "billing-us", "Disk slow"), b"text"));
-    server.xadd("dead", "*", &flat(&json!({"data": {"n": 3}, "error": "disk full", "stream": "mail"})));
+    server.xadd(
+        "dead",
+        "2-1",
+        &watermill(
+            "w-2",
+            &poisoned("orders", "billing-us", "Disk slow"),
+            b"text",
+        ),
+    );
+    server.xadd(
+        "dead",
+        "*",
+        &flat(&json!({"data": {"n": 3}, "error": "disk full", "stream": "mail"})),
+    );
 }
 
 fn check(stage: fn(&Server), cases: &[(&str, &[usize])]) {
     let server = Server::start();
     for (flags, chosen) in cases {
-        for command in ["redrive dead --to elsewhere --create", "purge dead --no-archive"] {
+        for command in [
+            "redrive dead --to elsewhere --create",
+            "purge dead --no-archive",
+        ] {
             server.cmd("FLUSHALL");
             stage(&server);
             let mut rest = contents(&server, "dead");
             if command.starts_with("redrive") {
                 let all = listed(&server, "dead");
                 let expected = column(chosen.iter().map(|&index| &all[index]), "id");
-                assert_eq!(column(&listed(&server, &format!("dead {flags}")), "id"), expected, "{flags}");
+                assert_eq!(
+                    column(&listed(&server, &format!("dead {flags}")), "id"),
+                    expected,
+                    "{flags}"
+                );
             }
             moves(&server, &format!("{command} {flags}"), chosen.len(), 0);
             for &index in chosen.iter().rev() {
@@ -74,10 +116,19 @@ fn on_a_list() {
             ("--reason failed --source mail", &[4]),
             ("--since 2023-11-17", &[3, 4]),
             ("--until '2023-11-15 12:01'", &[0, 1]),
-            ("--since 2023-11-15T14:00:00+03:00 --older-than 2023-11-17", &[1, 2]),
+            (
+                "--since 2023-11-15T14:00:00+03:00 --older-than 2023-11-17",
+                &[1, 2],
+            ),
             ("--where '.payload.order_id % 2 == 1'", &[1, 3]),
-            (r#"--where '.payload.order_id == 0' --where '.metadata.reason == "expired"'"#, &[0, 3]),
-            (r#"--where '.error | test("smtp|late")' --type 'urn:mail:*'"#, &[4]),
+            (
+                r#"--where '.payload.order_id == 0' --where '.metadata.reason == "expired"'"#,
+                &[0, 3],
+            ),
+            (
+                r#"--where '.error | test("smtp|late")' --type 'urn:mail:*'"#,
+                &[4],
+            ),
         ],
     );
 }
@@ -110,8 +161,13 @@ fn a_time_without_a_zone_is_local() {
     let server = Server::start();
     stage_list(&server);
     for (zone, matched) in [("UTC0", 4), ("JST-9", 5)] {
-        let triage = server.redlq("triage dead --since '2023-11-14 14:00' --json").env("TZ", zone);
-        assert_has(&triage.run().exits(0).json(), json!({"total": 5, "matched": matched}));
+        let triage = server
+            .redlq("triage dead --since '2023-11-14 14:00' --json")
+            .env("TZ", zone);
+        assert_has(
+            &triage.run().exits(0).json(),
+            json!({"total": 5, "matched": matched}),
+        );
     }
 }
 
@@ -125,12 +181,30 @@ fn an_element_with_no_time_is_neither_old_nor_new() {
 
 #[test]
 fn a_where_that_fails_selects_nothing_and_is_counted() {
-    let payloads = [json!({"n": 5}), json!("text"), json!("more text"), json!([1])];
+    let payloads = [
+        json!({"n": 5}),
+        json!("text"),
+        json!("more text"),
+        json!([1]),
+    ];
     for command in ["triage", "redrive --yes", "purge --yes --no-archive"] {
-        let server = Container::Stream.stage(payloads.iter().map(|payload| json!({"payload": payload})));
+        let server =
+            Container::Stream.stage(payloads.iter().map(|payload| json!({"payload": payload})));
         let line = format!("{command} {DLQ} --where '.payload.n != 4' --json");
-        let report = server.redlq(&line).run().exits(0).complains("--where").json();
-        assert_eq!(report[if command == "triage" { "matched" } else { "moved" }], 1);
+        let report = server
+            .redlq(&line)
+            .run()
+            .exits(0)
+            .complains("--where")
+            .json();
+        assert_eq!(
+            report[if command == "triage" {
+                "matched"
+            } else {
+                "moved"
+            }],
+            1
+        );
         let warnings = report["warnings"].as_array().unwrap();
         let counts = |warning: &Value| warning.as_str().unwrap().split(' ').any(|word| word == "3");
         assert!(warnings.iter().any(counts), "{report}");
@@ -141,7 +215,13 @@ fn a_where_that_fails_selects_nothing_and_is_counted() {
 fn jq_keeps_big_numbers_apart_and_cannot_read_the_environment() {
     let ids = [393_087_288_629_462_191_u64, 393_087_288_629_462_192];
     let server = Container::Stream.stage(ids.map(|id| json!({"payload": {"id": id}})));
-    assert_eq!(summary(&server, "orders:dlq --where '.payload.id == 393087288629462192'")["matched"], 1);
+    assert_eq!(
+        summary(
+            &server,
+            "orders:dlq --where '.payload.id == 393087288629462192'"
+        )["matched"],
+        1
+    );
     for program in ["env.SECRET", "$ENV.SECRET"] {
         let triage = server.redlq("triage orders:dlq --group-by").arg(program);
         triage.env("SECRET", "hunter2").run().never_says("hunter2");
@@ -152,6 +232,11 @@ fn jq_keeps_big_numbers_apart_and_cannot_read_the_environment() {
 fn the_id_of_a_list_element_selects_it_and_its_twins() {
     let server = Container::List.stage([1, 2, 1].map(|n| failed(n, "boom")));
     let id = listed(&server, DLQ)[0]["id"].clone();
-    moves(&server, &format!("purge {DLQ} --id {id} --no-archive"), 2, 0);
+    moves(
+        &server,
+        &format!("purge {DLQ} --id {id} --no-archive"),
+        2,
+        0,
+    );
     Container::List.assert_holds(&server, DLQ, [failed(2, "boom")]);
 }

@@ -11,12 +11,23 @@ fn verbose_names_each_node_and_step_but_no_password_or_payload() {
     let (from, to) = (cluster.owner("mail:dlq"), cluster.owner("mail"));
     assert_ne!(from.port(), to.port());
     from.rpush_all("mail:dlq", [r#"{"card":"4111"}"#]);
-    let output = cluster.redlq("redrive mail:dlq --yes -v --user oncall --password hunter2").run().exits(0);
+    let output = cluster
+        .redlq("redrive mail:dlq --yes -v --user oncall --password hunter2")
+        .run()
+        .exits(0);
     for step in ["reserve", "publish", "close"] {
-        assert!(output.stderr.contains(&format!("step {step}")), "{}", output.stderr);
+        assert!(
+            output.stderr.contains(&format!("step {step}")),
+            "{}",
+            output.stderr
+        );
     }
     for node in [from, to] {
-        assert!(output.stderr.contains(&format!("asking {}", node.address())));
+        assert!(
+            output
+                .stderr
+                .contains(&format!("asking {}", node.address()))
+        );
     }
     assert!(!output.stderr.contains("hunter2") && !output.stderr.contains("4111"));
     assert!(!output.stdout.contains("asking"));

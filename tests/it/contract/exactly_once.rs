@@ -5,7 +5,10 @@ use serde_json::json;
 use crate::support::{Container, Eggai, Running, Server, Signal, assert_has, redrive, wait_until};
 
 fn start(server: &Server, container: Container) -> Running {
-    server.redlq("redrive --yes --json --max-backlog none").arg(container.dlq()).spawn()
+    server
+        .redlq("redrive --yes --json --max-backlog none")
+        .arg(container.dlq())
+        .spawn()
 }
 
 /// Starts `at_once` redrives and kills them a random moment after the first has moved something,
@@ -16,19 +19,36 @@ pub fn survives_kills(container: Container, kills: usize, at_once: usize, seed: 
     let (mut added, mut killed) = (0, 0);
     while killed < kills {
         let fresh = 3000 - server.depth(container.dlq());
-        container.append(&server, container.dlq(), container.dead(added..added + fresh));
+        container.append(
+            &server,
+            container.dlq(),
+            container.dead(added..added + fresh),
+        );
         added += fresh;
         let runs: Vec<_> = (0..at_once).map(|_| start(&server, container)).collect();
         wait_until("a move", || server.depth(container.dlq()) < 3000);
         std::thread::sleep(std::time::Duration::from_micros(random.u64(..20_000)));
-        let died = runs.into_iter().map(|run| run.stop(Signal::KILL)).filter(|run| run.code == -9).count();
-        killed += if server.depth(container.dlq()) > 0 { died } else { 0 };
-        assert!(added < 10_000 * kills, "the runs end before they can be killed");
+        let died = runs
+            .into_iter()
+            .map(|run| run.stop(Signal::KILL))
+            .filter(|run| run.code == -9)
+            .count();
+        killed += if server.depth(container.dlq()) > 0 {
+            died
+        } else {
+            0
+        };
+        assert!(
+            added < 10_000 * kills,
+            "the runs end before they can be killed"
+        );
     }
     start(&server, container).wait().exits(0);
 
-    let (mut arrived, mut expected) =
-        (container.read(&server, container.destination()), container.redriven(0..added));
+    let (mut arrived, mut expected) = (
+        container.read(&server, container.destination()),
+        container.redriven(0..added),
+    );
     if at_once > 1 {
         arrived.sort();
         expected.sort();
@@ -51,9 +71,14 @@ fn two_redrives_at_once_share_the_work() {
         // Both runs read the same first batch, and their writes are then let go together.
         server.cmd("CLIENT PAUSE 100000 WRITE");
         let runs = [(); 2].map(|()| {
-            server.redlq("redrive --yes --json --max-backlog none --timeout 2m").arg(container.dlq()).spawn()
+            server
+                .redlq("redrive --yes --json --max-backlog none --timeout 2m")
+                .arg(container.dlq())
+                .spawn()
         });
-        wait_until("both to write", || server.info("blocked_clients").unwrap() == "2");
+        wait_until("both to write", || {
+            server.info("blocked_clients").unwrap() == "2"
+        });
         server.cmd("CLIENT UNPAUSE");
         let moved = runs.map(|run| run.wait().exits(0).json()["moved"].as_u64().unwrap());
         assert_eq!(moved[0] + moved[1], 5000);
@@ -65,7 +90,13 @@ fn two_redrives_at_once_share_the_work() {
 #[track_caller]
 fn assert_refused(server: &Server, container: Container, flags: &str, word: &str) {
     let before = server.dump();
-    assert_has(&redrive(server, container.dlq(), flags).exits(3).says(word).json(), json!({"moved": 0}));
+    assert_has(
+        &redrive(server, container.dlq(), flags)
+            .exits(3)
+            .says(word)
+            .json(),
+        json!({"moved": 0}),
+    );
     assert!(server.dump() == before, "{flags} wrote something");
 }
 
@@ -73,7 +104,10 @@ fn assert_refused(server: &Server, container: Container, flags: &str, word: &str
 fn a_destination_of_the_wrong_type_leaves_the_dlq_as_it_was() {
     for container in Container::ALL {
         let server = container.stage_letters(3);
-        server.cmds(&format!("SET {} text; HSET table a b", container.destination()));
+        server.cmds(&format!(
+            "SET {} text; HSET table a b",
+            container.destination()
+        ));
         assert_refused(&server, container, "", "string");
         assert_refused(&server, container, "--dry-run", "string");
         assert_refused(&server, container, "--to table --create", "hash");
@@ -88,13 +122,21 @@ fn a_denied_command_leaves_the_dlq_as_it_was() {
             server.create_group(Eggai::DLQ, "sink");
             server.read_group(Eggai::DLQ, "sink", "c", 3);
         }
-        let mut rules: Vec<_> =
-            container.denials().iter().map(|denied| format!("~* +@all {denied}")).collect();
+        let mut rules: Vec<_> = container
+            .denials()
+            .iter()
+            .map(|denied| format!("~* +@all {denied}"))
+            .collect();
         rules.extend(["~* +@read", "~* +@all -@scripting", "~*.dlq +@all"].map(String::from));
         for rules in rules {
             println!("{rules}");
             let url = server.user("limited", &rules);
-            assert_refused(&server, container, &format!("--take-unread --url {url}"), "ACL");
+            assert_refused(
+                &server,
+                container,
+                &format!("--take-unread --url {url}"),
+                "ACL",
+            );
         }
     }
 }

@@ -3,16 +3,25 @@
 use serde_json::json;
 
 use crate::support::{
-    Container, DLQ, QUEUE, Server, archived, assert_has, assert_same, failed, moves, revived, summary,
-    timeouts, wait_until, write,
+    Container, DLQ, QUEUE, Server, archived, assert_has, assert_same, failed, moves, revived,
+    summary, timeouts, wait_until, write,
 };
 
 #[test]
 fn dedupe_spares_messages_that_only_look_alike() {
-    let letter =
-        |id: &str, n: u8, group: &str| json!({"payload": n, "original_id": id, "original_group": group});
-    let distinct = [letter("a", 1, "g"), letter("a", 2, "g"), letter("b", 1, "g"), letter("a", 1, "h")];
-    let nameless = [letter("", 1, "g"), letter("", 1, "g"), json!({"payload": 1}), json!({"payload": 1})];
+    let letter = |id: &str, n: u8, group: &str| json!({"payload": n, "original_id": id, "original_group": group});
+    let distinct = [
+        letter("a", 1, "g"),
+        letter("a", 2, "g"),
+        letter("b", 1, "g"),
+        letter("a", 1, "h"),
+    ];
+    let nameless = [
+        letter("", 1, "g"),
+        letter("", 1, "g"),
+        json!({"payload": 1}),
+        json!({"payload": 1}),
+    ];
     for container in Container::ALL {
         let server = container.stage([&distinct[..], &nameless, &distinct].concat());
         let report = moves(&server, "redrive orders:dlq --dedupe", 8, 0).json();
@@ -27,10 +36,18 @@ fn an_applications_own_fields_do_not_make_different_messages_one() {
     let labelled = |order| json!({"event": "created", "order": order, "dlq_error": "boom"});
     for container in Container::ALL {
         let server = container.stage(["paid", "shipped", "paid"].map(event));
-        assert_eq!(moves(&server, "redrive orders:dlq --dedupe", 2, 0).json()["deduplicated"], 1);
+        assert_eq!(
+            moves(&server, "redrive orders:dlq --dedupe", 2, 0).json()["deduplicated"],
+            1
+        );
         for (order, moved) in [(1, 1), (2, 1), (1, 0)] {
             container.add(&server, DLQ, [labelled(order)]);
-            moves(&server, "redrive orders:dlq --max-redrives 1", moved, 1 - moved);
+            moves(
+                &server,
+                "redrive orders:dlq --max-redrives 1",
+                moved,
+                1 - moved,
+            );
         }
     }
 }
@@ -58,17 +75,30 @@ fn max_redrives_stops_a_message_that_keeps_coming_back() {
         moves(&server, "redrive orders:dlq", 1, 0);
         for round in 1..=2 {
             fail_again(round);
-            moves(&server, "redrive orders:dlq --max-redrives 2 --dry-run", 1, 0);
+            moves(
+                &server,
+                "redrive orders:dlq --max-redrives 2 --dry-run",
+                1,
+                0,
+            );
             moves(&server, "redrive orders:dlq --max-redrives 2", 1, 0);
         }
         fail_again(3);
         container.add(&server, DLQ, [failed(2, "new")]);
-        moves(&server, "redrive orders:dlq --max-redrives 2 --dry-run", 1, 1);
+        moves(
+            &server,
+            "redrive orders:dlq --max-redrives 2 --dry-run",
+            1,
+            1,
+        );
         moves(&server, "redrive orders:dlq --max-redrives 2", 1, 1).prints("--max-redrives");
         moves(&server, "redrive orders:dlq --max-redrives 3", 1, 0);
 
-        let ledgers: Vec<_> =
-            server.keys().into_iter().filter(|key| key.starts_with("orders:dlq:")).collect();
+        let ledgers: Vec<_> = server
+            .keys()
+            .into_iter()
+            .filter(|key| key.starts_with("orders:dlq:"))
+            .collect();
         assert_eq!(ledgers.len(), 1);
         let days = server.query::<f64>(&format!("TTL {}", ledgers[0])) / 86_400.0;
         assert_eq!(days.round(), 30.0);
@@ -77,10 +107,20 @@ fn max_redrives_stops_a_message_that_keeps_coming_back() {
 
 #[test]
 fn archive_saves_each_original_that_leaves() {
-    let letters = [failed(0, "boom"), failed(1, "other"), failed(2, "boom"), failed(0, "boom")];
+    let letters = [
+        failed(0, "boom"),
+        failed(1, "other"),
+        failed(2, "boom"),
+        failed(0, "boom"),
+    ];
     for container in Container::ALL {
         let server = container.stage(letters.clone());
-        moves(&server, "redrive orders:dlq --error boom --dedupe --archive saved.jsonl", 2, 0);
+        moves(
+            &server,
+            "redrive orders:dlq --error boom --dedupe --archive saved.jsonl",
+            2,
+            0,
+        );
         let gone = container.entries([0, 2, 3].map(|index| letters[index].clone()));
         assert_same(&archived(&server, "saved.jsonl"), &gone);
     }
@@ -91,11 +131,17 @@ fn archive_saves_each_original_that_leaves() {
 fn messages_that_fail_again_during_the_run_are_moved_once() {
     for container in Container::ALL {
         let server = container.stage(timeouts(300));
-        let mut run = server.redlq("redrive orders:dlq --rate 500 --yes --json").spawn();
+        let mut run = server
+            .redlq("redrive orders:dlq --rate 500 --yes --json")
+            .spawn();
         let mut returned = 0;
         wait_until("the redrive to end", || {
             let (ended, moved) = (!run.is_running(), server.depth(QUEUE));
-            container.add(&server, DLQ, (returned..moved).map(|n| failed(n, "timeout")));
+            container.add(
+                &server,
+                DLQ,
+                (returned..moved).map(|n| failed(n, "timeout")),
+            );
             returned = moved;
             ended
         });
@@ -127,7 +173,9 @@ fn it_is_refused_where_nothing_can_be_seen() {
         container.add(&server, QUEUE, [revived(9)]);
         container.add(&server, DLQ, [failed(0, "boom")]);
         let before = server.dump();
-        write(&server, "redrive orders:dlq --canary 1 --watch 200ms").exits(3).says("--canary");
+        write(&server, "redrive orders:dlq --canary 1 --watch 200ms")
+            .exits(3)
+            .says("--canary");
         assert_eq!(server.dump(), before);
     }
 }

@@ -22,7 +22,11 @@ fn everything_moves_oldest_first_and_no_helper_key_is_left() {
 fn max_counts_moved_entries_only() {
     for container in Container::ALL {
         let server = container.stage_letters(0);
-        container.append(&server, container.dlq(), [container.junk(3), container.dead(0..10)].concat());
+        container.append(
+            &server,
+            container.dlq(),
+            [container.junk(3), container.dead(0..10)].concat(),
+        );
         assert_has(
             &redrive(&server, container.dlq(), "--max 0").exits(0).json(),
             json!({"moved": 0, "remaining": 13}),
@@ -45,8 +49,11 @@ fn max_counts_moved_entries_only() {
 fn what_cannot_be_decoded_stays_in_place_and_stops_no_other() {
     for container in Container::ALL {
         let server = container.stage_letters(0);
-        let mixed =
-            container.junk(300).into_iter().zip(container.dead(0..300)).flat_map(|(junk, dead)| [junk, dead]);
+        let mixed = container
+            .junk(300)
+            .into_iter()
+            .zip(container.dead(0..300))
+            .flat_map(|(junk, dead)| [junk, dead]);
         container.append(&server, container.dlq(), mixed.collect());
         let report = redrive(&server, container.dlq(), "").exits(1).json();
         assert_has(
@@ -55,7 +62,12 @@ fn what_cannot_be_decoded_stays_in_place_and_stops_no_other() {
         );
         assert!(report["skips"][0]["ids"][0].is_string(), "{report}");
         container.assert_letters(&server, container.junk(300), container.redriven(0..300));
-        server.redlq("redrive --yes").arg(container.dlq()).run().exits(1).prints("nothing was changed");
+        server
+            .redlq("redrive --yes")
+            .arg(container.dlq())
+            .run()
+            .exits(1)
+            .prints("nothing was changed");
     }
 }
 
@@ -63,10 +75,23 @@ fn what_cannot_be_decoded_stays_in_place_and_stops_no_other() {
 fn id_moves_the_entries_that_triage_calls_so() {
     for container in Container::ALL {
         let server = container.stage_letters(5);
-        let listed = server.redlq("triage -o jsonl").arg(container.dlq()).run().exits(0).jsonl();
-        redrive(&server, container.dlq(), &format!("--id {} --id {}", listed[3]["id"], listed[1]["id"]))
-            .exits(0);
-        container.assert_letters(&server, container.dead([0, 2, 4]), container.redriven([1, 3]));
+        let listed = server
+            .redlq("triage -o jsonl")
+            .arg(container.dlq())
+            .run()
+            .exits(0)
+            .jsonl();
+        redrive(
+            &server,
+            container.dlq(),
+            &format!("--id {} --id {}", listed[3]["id"], listed[1]["id"]),
+        )
+        .exits(0);
+        container.assert_letters(
+            &server,
+            container.dead([0, 2, 4]),
+            container.redriven([1, 3]),
+        );
     }
 }
 
@@ -75,7 +100,12 @@ fn to_wins_but_must_exist_unless_created_and_is_never_the_dlq() {
     for container in Container::ALL {
         let server = container.stage_letters(2);
         assert_skipped(&server, container.dlq(), "--to sandbox", "--create");
-        redrive(&server, container.dlq(), &format!("--to {}", container.dlq())).exits(3);
+        redrive(
+            &server,
+            container.dlq(),
+            &format!("--to {}", container.dlq()),
+        )
+        .exits(3);
         redrive(&server, container.dlq(), "--to sandbox --create --max 1").exits(0);
         redrive(&server, container.dlq(), "--to sandbox").exits(0);
         assert_eq!(container.read(&server, "sandbox"), container.redriven(0..2));
@@ -88,7 +118,9 @@ fn a_dry_run_reports_what_the_real_run_then_does() {
     for container in Container::ALL {
         let server = container.stage_letters(5);
         container.append(&server, container.dlq(), container.junk(2));
-        let planned = redrive(&server, container.dlq(), "--dry-run").exits(1).json();
+        let planned = redrive(&server, container.dlq(), "--dry-run")
+            .exits(1)
+            .json();
         assert_has(&planned, json!({"dry_run": true, "moved": 5, "skipped": 2}));
         let done = redrive(&server, container.dlq(), "").exits(1).json();
         for key in ["moved", "skipped", "targets", "skips"] {
@@ -105,7 +137,9 @@ fn fail_if_empty_exits_4_when_nothing_is_selected() {
         redrive(&server, container.dlq(), "--reason other --fail-if-empty").exits(4);
         redrive(&server, container.dlq(), "--fail-if-empty").exits(0);
         assert_has(
-            &redrive(&server, container.dlq(), "--fail-if-empty").exits(4).json(),
+            &redrive(&server, container.dlq(), "--fail-if-empty")
+                .exits(4)
+                .json(),
             json!({"moved": 0}),
         );
     }
@@ -113,12 +147,20 @@ fn fail_if_empty_exits_4_when_nothing_is_selected() {
 
 #[test]
 fn a_shell_loop_drains_the_dlq_and_ends_even_with_junk_at_its_head() {
-    for (container, junk) in
-        Container::ALL.into_iter().flat_map(|container| [(container, 0), (container, 150)])
+    for (container, junk) in Container::ALL
+        .into_iter()
+        .flat_map(|container| [(container, 0), (container, 150)])
     {
         let server = container.stage_letters(0);
-        container.append(&server, container.dlq(), [container.junk(junk), container.dead(0..350)].concat());
-        let script = format!("while redlq redrive {} --max 100 --fail-if-empty; do :; done", container.dlq());
+        container.append(
+            &server,
+            container.dlq(),
+            [container.junk(junk), container.dead(0..350)].concat(),
+        );
+        let script = format!(
+            "while redlq redrive {} --max 100 --fail-if-empty; do :; done",
+            container.dlq()
+        );
         server.shell(&script).run().exits(0);
         container.assert_letters(&server, container.junk(junk), container.redriven(0..350));
     }
@@ -128,7 +170,9 @@ fn a_shell_loop_drains_the_dlq_and_ends_even_with_junk_at_its_head() {
 fn max_backlog_stops_with_exit_2_when_nothing_is_consumed() {
     for container in Container::ALL {
         let server = container.stage_letters(30);
-        let report = redrive(&server, container.dlq(), "--max-backlog 10 --watch 300ms").exits(2).json();
+        let report = redrive(&server, container.dlq(), "--max-backlog 10 --watch 300ms")
+            .exits(2)
+            .json();
         assert_has(&report, json!({"moved": 10, "remaining": 20}));
         let cause = container.words_for_a_stall();
         assert!(report["stopped"].to_string().contains(cause), "{report}");
@@ -140,16 +184,23 @@ fn max_backlog_stops_with_exit_2_when_nothing_is_consumed() {
 fn max_backlog_keeps_pace_with_a_consumer_and_leaves_later_arrivals() {
     for container in Container::ALL {
         let server = container.stage_letters(30);
-        let run = server.redlq("redrive --yes --max-backlog 10 --watch 2m").arg(container.dlq()).spawn();
+        let run = server
+            .redlq("redrive --yes --max-backlog 10 --watch 2m")
+            .arg(container.dlq())
+            .spawn();
         for round in 0..3 {
-            let backlog = || server.depth(container.destination()) - container.still_held(round * 10);
+            let backlog =
+                || server.depth(container.destination()) - container.still_held(round * 10);
             wait_until("ten more", || backlog() >= 10);
             container.append(&server, container.dlq(), container.dead([100 + round]));
             assert_eq!(backlog(), 10);
             container.consume(&server, 10);
         }
         run.wait().exits(0);
-        assert_eq!(container.read(&server, container.dlq()), container.dead(100..103));
+        assert_eq!(
+            container.read(&server, container.dlq()),
+            container.dead(100..103)
+        );
     }
 }
 
@@ -158,8 +209,16 @@ fn with_nobody_to_ask_a_small_redrive_does_not_scan_the_whole_dlq() {
     for container in Container::ALL {
         let server = container.stage_letters(6000);
         server.cmd("CONFIG RESETSTAT");
-        server.redlq("redrive --max 1").arg(container.dlq()).run().exits(0);
-        let sent: usize = server.info("total_net_output_bytes").unwrap().parse().unwrap();
+        server
+            .redlq("redrive --max 1")
+            .arg(container.dlq())
+            .run()
+            .exits(0);
+        let sent: usize = server
+            .info("total_net_output_bytes")
+            .unwrap()
+            .parse()
+            .unwrap();
         assert!(sent < 6000 * 400 / 2, "{sent} bytes were read");
     }
 }

@@ -20,7 +20,13 @@ fn a_transform_that_fails_or_yields_other_than_one_value_leaves_the_entry() {
                      elif .n == 3 then repeat(.) elif .n == 4 then (., error("late")) else .n = 50 end"#;
     for container in Container::ALL {
         let server = container.stage(timeouts(6));
-        moves(&server, &format!("redrive {DLQ} --transform '{program}'"), 1, 5).prints("--transform");
+        moves(
+            &server,
+            &format!("redrive {DLQ} --transform '{program}'"),
+            1,
+            5,
+        )
+        .prints("--transform");
         container.assert_holds(&server, QUEUE, [json!({"payload": {"n": 50}})]);
         container.assert_holds(&server, DLQ, timeouts(5));
     }

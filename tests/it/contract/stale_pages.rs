@@ -5,16 +5,29 @@ use crate::support::{BACKLOG, Container, consume_all, wait_until};
 #[test]
 fn entries_deleted_after_they_were_read_are_not_published_and_no_other_is_missed() {
     let gone = [400, 401, 700];
-    for (container, shifts_head) in
-        Container::ALL.into_iter().flat_map(|container| [(container, false), (container, true)])
+    for (container, shifts_head) in Container::ALL
+        .into_iter()
+        .flat_map(|container| [(container, false), (container, true)])
     {
         let (server, mut junk) = (container.stage_letters(0), container.junk(3));
-        container.append(&server, container.dlq(), [junk.clone(), container.dead(0..1500)].concat());
-        let line = format!("redrive --yes --max-backlog {BACKLOG} --watch 2m {}", container.dlq());
+        container.append(
+            &server,
+            container.dlq(),
+            [junk.clone(), container.dead(0..1500)].concat(),
+        );
+        let line = format!(
+            "redrive --yes --max-backlog {BACKLOG} --watch 2m {}",
+            container.dlq()
+        );
         let run = server.redlq(&line).spawn();
-        wait_until("the backlog to fill", || server.depth(container.destination()) == BACKLOG);
+        wait_until("the backlog to fill", || {
+            server.depth(container.destination()) == BACKLOG
+        });
 
-        container.dead(gone).iter().for_each(|entry| container.delete(&server, entry));
+        container
+            .dead(gone)
+            .iter()
+            .for_each(|entry| container.delete(&server, entry));
         if shifts_head {
             container.delete(&server, &junk.remove(0));
         }
@@ -24,6 +37,9 @@ fn entries_deleted_after_they_were_read_are_not_published_and_no_other_is_missed
             arrived == container.redriven((0..1500).filter(|order| !gone.contains(order))),
             "{container:?}"
         );
-        assert!(container.read(&server, container.dlq()) == junk, "{container:?}");
+        assert!(
+            container.read(&server, container.dlq()) == junk,
+            "{container:?}"
+        );
     }
 }

@@ -26,7 +26,10 @@ fn triage_of_a_capped_list_with_a_live_producer_reads_at_most_twice_its_length()
             let line = format!("triage {DLQ} -o jsonl {PATIENT}");
             let output = distant.run(&line, |_, run| {
                 let rows = run.stdout().lines().count();
-                assert!(rows <= 2 * COUNT, "{rows} rows so far, at {each_trip} by {command}");
+                assert!(
+                    rows <= 2 * COUNT,
+                    "{rows} rows so far, at {each_trip} by {command}"
+                );
                 assert!(made < COUNT + 500 * each_trip, "it chases the list");
                 push(server, command, made..made + each_trip);
                 server.cmd(&format!("LTRIM {DLQ} {kept}"));
@@ -54,7 +57,10 @@ fn assert_progress(mut meddle: impl FnMut(&Server, &mut Vec<usize>) -> usize) {
 
     let moved = numbers_in(server, QUEUE);
     let originals = moved.iter().filter(|number| **number < COUNT).count();
-    assert!(originals >= COUNT / 2, "{originals} of {COUNT} moved in {output}");
+    assert!(
+        originals >= COUNT / 2,
+        "{originals} of {COUNT} moved in {output}"
+    );
     assert_eq!(output.json()["moved"], moved.len());
     let everywhere = [moved, popped, numbers_in(server, DLQ)];
     assert_each_once(&everywhere.concat(), 0..COUNT + made, &output);
@@ -75,7 +81,11 @@ fn redrive_makes_progress_beside_a_push_to_the_head_in_every_round_trip() {
 #[test]
 fn redrive_makes_progress_beside_a_pop_from_the_head_in_every_round_trip() {
     assert_progress(|server, popped| {
-        if server.try_cmd("LMOVE orders:dlq popped LEFT RIGHT").unwrap() != redis::Value::Nil {
+        if server
+            .try_cmd("LMOVE orders:dlq popped LEFT RIGHT")
+            .unwrap()
+            != redis::Value::Nil
+        {
             popped.extend(numbers_in(server, "popped"));
             server.cmd("DEL popped");
         }

@@ -54,7 +54,9 @@ fn a_late_run_does_not_disturb_a_newer_reservation_with_the_same_sequence() {
             rig.run(&job.line()).exits(0);
             assert_eq!(rig.site.lose("sequence"), 1);
             job.add(&rig.site, 1);
-            let newer = rig.hold_once(&job.line(), |site| !site.helper_keys("reservation").is_empty());
+            let newer = rig.hold_once(&job.line(), |site| {
+                !site.helper_keys("reservation").is_empty()
+            });
             late.finish().exits(0);
             newer.finish().exits(0);
             // The late run may take a list's twins of what it had read, wherever they stand now.
@@ -103,10 +105,15 @@ fn a_signal_lets_the_reservation_in_flight_close() {
     for kind in DEAD_LETTERS {
         let job = Job::new(kind, rig.queue, 50 * FEW);
         job.stage(&rig.site);
-        let mut run = rig.hold_once(&job.line(), |site| !site.helper_keys("reservation").is_empty());
+        let mut run = rig.hold_once(&job.line(), |site| {
+            !site.helper_keys("reservation").is_empty()
+        });
         run.signal(Signal::TERM);
         let moved = job.reported(&run.finish().exits(143));
-        assert_eq!((job.delivered(&rig.site), job.left(&rig.site)), (moved, job.count - moved));
+        assert_eq!(
+            (job.delivered(&rig.site), job.left(&rig.site)),
+            (moved, job.count - moved)
+        );
         assert_eq!(rig.site.helper_keys("reservation"), [""; 0]);
     }
 }

@@ -1,8 +1,8 @@
 //! Groups and replicas are checked at the moment of each write, not only when a run begins.
 
 use crate::support::{
-    Container, DLQ, Eggai, QUEUE, Rig, Site, assert_each_once, fill, numbers_archived, numbers_in, staged,
-    write,
+    Container, DLQ, Eggai, QUEUE, Rig, Site, assert_each_once, fill, numbers_archived, numbers_in,
+    staged, write,
 };
 
 const COUNT: usize = 100;
@@ -87,7 +87,11 @@ fn nothing_more_goes_to_a_retry_stream_whose_group_was_destroyed() {
         &format!("redrive {} --yes --json", Eggai::DLQ),
         || drop(Eggai::stage(server, COUNT)),
         || {
-            server.cmd(&format!("XGROUP DESTROY {} {}", Eggai::RETRY, Eggai::RETRY_GROUP));
+            server.cmd(&format!(
+                "XGROUP DESTROY {} {}",
+                Eggai::RETRY,
+                Eggai::RETRY_GROUP
+            ));
             server.depth(Eggai::RETRY)
         },
         |published, output| {
@@ -103,12 +107,18 @@ fn nothing_more_goes_to_a_retry_stream_whose_group_was_destroyed() {
 fn assert_nothing_is_written_without_a_replica(repair: &str) {
     let server = staged("ADD 3; G; LEAK 2; READ 3; LATER; XGROUP CREATECONSUMER s g heir");
     let before = server.dump();
-    let output = write(&server, &format!("repair {repair} --wait-replicas 1 --timeout 1s"));
+    let output = write(
+        &server,
+        &format!("repair {repair} --wait-replicas 1 --timeout 1s"),
+    );
     assert!(server.dump() == before, "something was written by {output}");
     assert_eq!(output.exits(3).says("replica").json()["moved"], 0);
 
     // Without the flag there is work to do, so it was the flag that held the run back.
-    assert_ne!(write(&server, &format!("repair {repair}")).exits(0).json()["moved"], 0);
+    assert_ne!(
+        write(&server, &format!("repair {repair}")).exits(0).json()["moved"],
+        0
+    );
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use crate::support::{
-    Container, DLQ, Rig, Server, Signal, assert_each_once, failed, fill, moves, numbers_archived, numbers_in,
-    write,
+    Container, DLQ, Rig, Server, Signal, assert_each_once, failed, fill, moves, numbers_archived,
+    numbers_in, write,
 };
 
 const RESTORE: &str = "restore a.jsonl --yes --json";
@@ -80,7 +80,11 @@ fn two_restores_at_once_and_a_rerun_add_each_entry_once() {
             }
         }
         let mut moved = 0;
-        for output in runs.map(|run| run.finish()).into_iter().chain([rig.run(RESTORE).exits(0)]) {
+        for output in runs
+            .map(|run| run.finish())
+            .into_iter()
+            .chain([rig.run(RESTORE).exits(0)])
+        {
             assert!([0, 3].contains(&output.code), "{output}");
             moved += output.json()["moved"].as_u64().unwrap();
         }
@@ -112,7 +116,10 @@ fn after_a_broken_purge(container: Container) -> Rig<Server> {
         if gone > 0 && numbers_archived(&rig.site.folder().join("a.jsonl")).len() > gone {
             break;
         }
-        assert!(!run.is_over(), "no batch was archived before it was deleted");
+        assert!(
+            !run.is_over(),
+            "no batch was archived before it was deleted"
+        );
         run.advance();
     }
     run.kill();
@@ -142,7 +149,12 @@ fn a_restore_that_filled_the_memory_of_an_evicting_server_goes_on_without_doubli
     for container in Container::ALL {
         let padded = |n| json!({"payload": {"n": n}, "dlq_error": "x".repeat(4000)});
         let server = container.stage((0..COUNT).map(padded));
-        moves(&server, "purge orders:dlq --all --archive a.jsonl", COUNT, 0);
+        moves(
+            &server,
+            "purge orders:dlq --all --archive a.jsonl",
+            COUNT,
+            0,
+        );
         let used: usize = server.info("used_memory").unwrap().parse().unwrap();
         server.cmd("CONFIG SET maxmemory-policy volatile-lru");
         server.cmd(&format!("CONFIG SET maxmemory {}", used + (3 << 20)));

@@ -1,8 +1,8 @@
 //! A stream entry is taken only if it is still there, with the bytes that were read.
 
 use crate::support::{
-    Container, Output, Rig, Server, Site, assert_each_once, contents, failed, fill, flat, numbers_archived,
-    numbers_in, set_policy,
+    Container, Output, Rig, Server, Site, assert_each_once, contents, failed, fill, flat,
+    numbers_archived, numbers_in, set_policy,
 };
 
 const COUNT: usize = 100;
@@ -56,7 +56,10 @@ fn purge_deletes_nothing_unarchived_from_a_dlq_that_was_made_anew_with_the_same_
 fn expiry_deletes_nothing_uncopied_from_a_queue_that_was_made_anew_with_the_same_ids() {
     let rig = Rig::single();
     let server = &rig.site;
-    set_policy(server, "[dead_letters.old]\n[queues.orders]\nttl = '1d'\nexpiry = 'old'\n");
+    set_policy(
+        server,
+        "[dead_letters.old]\n[queues.orders]\nttl = '1d'\nexpiry = 'old'\n",
+    );
     let make = |numbers| {
         server.create_group("orders", "workers");
         fill(server, Container::Stream, "orders", numbers);
@@ -80,12 +83,17 @@ fn a_reservation_that_is_closed_later_spares_new_entries_with_the_same_ids() {
     let rig = Rig::cluster();
     stage(&rig.site);
     let is_published = |site: &_| Site::depth_of(site, "orders") > 0;
-    rig.hold_once("redrive orders:dlq --yes", is_published).kill();
+    rig.hold_once("redrive orders:dlq --yes", is_published)
+        .kill();
     assert_eq!(rig.site.helper_keys("reservation").len(), 1);
     replace(&rig.site);
 
     let output = rig.run("repair reservations orders:dlq --stale-after-seconds 0 --yes");
-    assert_each_once(&numbers_in(rig.site.owner(DLQ), DLQ), COUNT..2 * COUNT, &output);
+    assert_each_once(
+        &numbers_in(rig.site.owner(DLQ), DLQ),
+        COUNT..2 * COUNT,
+        &output,
+    );
     assert_eq!(rig.site.helper_keys("reservation"), [""; 0], "{output}");
 }
 

@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use crate::support::{
-    APART, Cluster, Container, DEAD_LETTERS, EVERY_KIND, FEW, Job, Kind, Rig, Run, Server, Site, wait_for,
+    APART, Cluster, Container, DEAD_LETTERS, EVERY_KIND, FEW, Job, Kind, Rig, Run, Server, Site,
+    wait_for,
 };
 
 fn reserved(site: &Cluster) -> bool {
@@ -19,13 +20,20 @@ fn reserving<'a>(rig: &'a Rig<Cluster>, job: &Job) -> Run<'a> {
 }
 
 fn repair(job: &Job, flags: &str) -> String {
-    format!("repair reservations {} --stale-after-seconds 0 --json {flags}", job.source)
+    format!(
+        "repair reservations {} --stale-after-seconds 0 --json {flags}",
+        job.source
+    )
 }
 
 fn stranded(report: &Value) -> Option<Value> {
     let groups = report["groups"].as_array().unwrap().iter();
-    let mut findings = groups.chain([report]).flat_map(|part| part["findings"].as_array().unwrap());
-    findings.find(|finding| finding["kind"] == "stranded-reservation").cloned()
+    let mut findings = groups
+        .chain([report])
+        .flat_map(|part| part["findings"].as_array().unwrap());
+    findings
+        .find(|finding| finding["kind"] == "stranded-reservation")
+        .cloned()
 }
 
 fn contents(site: &Cluster, job: &Job) -> String {
@@ -52,14 +60,23 @@ fn audit_reports_a_reservation_once_it_is_stale_and_its_remedy_finishes_it() {
         let job = Job::new(kind, APART, 3);
         reserving(&rig, &job).kill();
         let audit = |stale: &str| {
-            stranded(&rig.site.redlq(&format!("audit {scope} --stale-after {stale} --json")).run().json())
+            stranded(
+                &rig.site
+                    .redlq(&format!("audit {scope} --stale-after {stale} --json"))
+                    .run()
+                    .json(),
+            )
         };
         assert_eq!(audit("1h"), None, "{job}: a move under way is no finding");
 
         let finding = wait_for(&format!("a finding for {job} by {scope}"), || audit("1ms"));
         assert_eq!(finding["severity"], "WARNING");
         assert_eq!(finding["details"]["total"], 3);
-        let remedy = finding["remedy"]["shell"].as_str().unwrap().strip_prefix("redlq ").unwrap();
+        let remedy = finding["remedy"]["shell"]
+            .as_str()
+            .unwrap()
+            .strip_prefix("redlq ")
+            .unwrap();
         rig.run(&format!("{remedy} --yes")).exits(0);
         job.assert_done(&rig.site, "after the remedy");
         assert_eq!(audit("1ms"), None);
@@ -76,11 +93,24 @@ fn triage_reports_a_reservation_and_looking_changes_nothing() {
         let writes = || rig.site.nodes.iter().map(changes).collect::<Vec<_>>();
         let before = writes();
 
-        rig.run("triage orders.dlq").exits(0).says("repair reservations");
+        rig.run("triage orders.dlq")
+            .exits(0)
+            .says("repair reservations");
         let report = rig.run("triage orders.dlq --json").exits(0).json();
-        assert!(report["warnings"].to_string().contains("reserv"), "{report}");
-        assert_eq!(job.reported(&rig.run(&repair(&job, "--dry-run")).exits(0)), 3);
-        assert_eq!(rig.run("redrive orders.dlq --dry-run --json").exits(0).json()["resumed"], 3);
+        assert!(
+            report["warnings"].to_string().contains("reserv"),
+            "{report}"
+        );
+        assert_eq!(
+            job.reported(&rig.run(&repair(&job, "--dry-run")).exits(0)),
+            3
+        );
+        assert_eq!(
+            rig.run("redrive orders.dlq --dry-run --json")
+                .exits(0)
+                .json()["resumed"],
+            3
+        );
         rig.run(&repair(&job, "--abort --dry-run")).exits(0);
         rig.run(&repair(&job, "")).exits(3).says("--yes");
         assert_eq!(writes(), before, "{job}");
@@ -98,7 +128,10 @@ fn a_dry_run_counts_reserved_entries_once_as_the_real_run_does() {
         "purge orders.dlq --all --no-archive",
         "enforce --config retention.toml",
     ];
-    for (kind, line) in DEAD_LETTERS.into_iter().flat_map(|kind| lines.map(|line| (kind, line))) {
+    for (kind, line) in DEAD_LETTERS
+        .into_iter()
+        .flat_map(|kind| lines.map(|line| (kind, line)))
+    {
         let job = Job::new(kind, APART, FEW);
         reserving(&rig, &job).kill();
         let [predicted, done] = ["--dry-run", "--yes"].map(|consent| {
@@ -115,9 +148,16 @@ fn a_dry_run_says_what_it_assumes_of_a_reservation_and_knows_what_was_trimmed() 
     let rig = Rig::cluster();
     let job = Job::new(Kind::Redrive(Container::Stream), APART, FEW);
     reserving(&rig, &job).kill();
-    rig.site.owner(&job.source).cmd("XTRIM orders.dlq MAXLEN 20");
-    rig.run(&repair(&job, "--abort --dry-run")).exits(0).says("already published");
-    let plan = rig.run("redrive orders.dlq --max 3 --dry-run --json").exits(0).says("may be off");
+    rig.site
+        .owner(&job.source)
+        .cmd("XTRIM orders.dlq MAXLEN 20");
+    rig.run(&repair(&job, "--abort --dry-run"))
+        .exits(0)
+        .says("already published");
+    let plan = rig
+        .run("redrive orders.dlq --max 3 --dry-run --json")
+        .exits(0)
+        .says("may be off");
     assert_eq!(plan.json()["remaining"], 17);
 }
 
@@ -132,7 +172,10 @@ fn abort_gives_the_entries_back_and_the_run_that_held_them_cannot_publish_them()
         late.advance();
 
         rig.run(&repair(&job, "--abort --yes")).exits(0);
-        assert!(contents(&rig.site, &job) == before, "{job} has other bytes or another order");
+        assert!(
+            contents(&rig.site, &job) == before,
+            "{job} has other bytes or another order"
+        );
         assert!(!reserved(&rig.site));
         late.execute();
         late.kill();
@@ -149,7 +192,8 @@ fn abort_does_not_give_back_what_was_already_published() {
     for kind in EVERY_KIND {
         let job = Job::new(kind, APART, 3);
         job.stage(&rig.site);
-        rig.hold_once(&job.line(), |site| job.delivered(site) > 0).kill();
+        rig.hold_once(&job.line(), |site| job.delivered(site) > 0)
+            .kill();
         assert!(reserved(&rig.site));
         rig.run(&repair(&job, "--abort --yes")).exits(0);
         job.assert_done(&rig.site, "after a late abort");
@@ -163,7 +207,10 @@ fn an_aborted_quarantine_leaves_its_entries_pending() {
     reserving(&rig, &job).kill();
     rig.run(&repair(&job, "--abort --yes")).exits(0);
     let pending = rig.site.owner("orders").pending("orders", "workers");
-    let held: Vec<_> = pending.iter().map(|entry| (entry.consumer.as_str(), entry.deliveries)).collect();
+    let held: Vec<_> = pending
+        .iter()
+        .map(|entry| (entry.consumer.as_str(), entry.deliveries))
+        .collect();
     assert_eq!(held, [("worker", 9); 3]);
     assert_eq!(job.delivered(&rig.site), 0);
 }
@@ -172,7 +219,9 @@ fn an_aborted_quarantine_leaves_its_entries_pending() {
 fn purge_does_not_take_reserved_entries() {
     let rig = Rig::cluster();
     let purge = "purge orders.dlq --all --no-archive --yes --json";
-    for (kind, purge_starts_first) in DEAD_LETTERS.into_iter().flat_map(|kind| [(kind, false), (kind, true)])
+    for (kind, purge_starts_first) in DEAD_LETTERS
+        .into_iter()
+        .flat_map(|kind| [(kind, false), (kind, true)])
     {
         let job = Job::new(kind, APART, 3);
         job.stage(&rig.site);
@@ -193,9 +242,11 @@ fn a_run_with_another_destination_first_finishes_the_reservation_where_it_was_go
         for elsewhere in ["elsewhere", "{orders.dlq}:elsewhere"] {
             let job = Job::new(kind, APART, 3);
             job.stage(&rig.site);
-            rig.hold_once(&job.line(), |site| job.delivered(site) > 0).kill();
+            rig.hold_once(&job.line(), |site| job.delivered(site) > 0)
+                .kill();
             job.add(&rig.site, 1);
-            rig.run(&format!("{} --to {elsewhere} --create", job.line())).exits(0);
+            rig.run(&format!("{} --to {elsewhere} --create", job.line()))
+                .exits(0);
             job.assert_done(&rig.site, elsewhere);
             assert_eq!(rig.site.depth_of(elsewhere), 3, "{job}");
         }
@@ -205,7 +256,10 @@ fn a_run_with_another_destination_first_finishes_the_reservation_where_it_was_go
 #[test]
 fn a_destination_that_turns_the_wrong_type_gives_its_entries_back() {
     let rig = Rig::cluster();
-    for (kind, by_a_later_run) in DEAD_LETTERS.into_iter().flat_map(|kind| [(kind, false), (kind, true)]) {
+    for (kind, by_a_later_run) in DEAD_LETTERS
+        .into_iter()
+        .flat_map(|kind| [(kind, false), (kind, true)])
+    {
         let job = Job::new(kind, APART, FEW);
         job.stage(&rig.site);
         let before = contents(&rig.site, &job);
@@ -218,9 +272,15 @@ fn a_destination_that_turns_the_wrong_type_gives_its_entries_back() {
             run.finish()
         };
         assert_eq!(job.reported(&output.exits(3).says("string")), 0);
-        assert!(contents(&rig.site, &job) == before, "{job} has other bytes or another order");
+        assert!(
+            contents(&rig.site, &job) == before,
+            "{job} has other bytes or another order"
+        );
         assert!(!reserved(&rig.site));
-        assert_eq!(rig.site.owner("orders").query::<String>("GET orders"), "taken");
+        assert_eq!(
+            rig.site.owner("orders").query::<String>("GET orders"),
+            "taken"
+        );
     }
 }
 
@@ -232,14 +292,28 @@ fn a_destination_stream_that_is_deleted_in_mid_move_is_not_made_anew() {
     rig.site.owner("orders").cmd("DEL orders");
     let output = run.finish();
     assert!([1, 3].contains(&output.code), "{output}");
-    assert_eq!((job.delivered(&rig.site), job.left(&rig.site), reserved(&rig.site)), (0, FEW, false));
+    assert_eq!(
+        (
+            job.delivered(&rig.site),
+            job.left(&rig.site),
+            reserved(&rig.site)
+        ),
+        (0, FEW, false)
+    );
 }
 
 #[test]
 fn a_shard_that_runs_out_of_memory_at_any_step_loses_nothing() {
     let rig = Rig::cluster();
-    let limit = |key: &str, bytes: u8| rig.site.owner(key).cmd(&format!("CONFIG SET maxmemory {bytes}"));
-    for (kind, full) in DEAD_LETTERS.into_iter().flat_map(|kind| [(kind, "orders"), (kind, "orders.dlq")]) {
+    let limit = |key: &str, bytes: u8| {
+        rig.site
+            .owner(key)
+            .cmd(&format!("CONFIG SET maxmemory {bytes}"))
+    };
+    for (kind, full) in DEAD_LETTERS
+        .into_iter()
+        .flat_map(|kind| [(kind, "orders"), (kind, "orders.dlq")])
+    {
         let job = Job::new(kind, APART, FEW);
         rig.at_every_step(&job, &job.line(), |run, step| {
             limit(full, 1);
@@ -257,18 +331,23 @@ fn a_shard_that_runs_out_of_memory_at_any_step_loses_nothing() {
 #[test]
 fn a_fresh_run_settles_a_reservation_on_a_server_that_hides_its_slots() {
     let rig = Rig::disguised();
-    let depths = || ["", ":notify"].map(|suffix| rig.site.depth(&format!("queues:orders.dlq{suffix}")));
+    let depths =
+        || ["", ":notify"].map(|suffix| rig.site.depth(&format!("queues:orders.dlq{suffix}")));
     let job = Job::new(Kind::Redrive(Container::List), "queues:orders", 3);
     for flag in ["--abort", ""] {
         job.stage(&rig.site);
         rig.site.rpush_all("queues:orders.dlq:notify", ["1"; 3]);
-        rig.run("purge queues:orders.dlq --all --archive saved.jsonl --yes").exits(0);
+        rig.run("purge queues:orders.dlq --all --archive saved.jsonl --yes")
+            .exits(0);
         assert_eq!(depths(), [0, 0]);
         rig.run("restore saved.jsonl --yes").exits(0);
         assert_eq!(depths(), [3, 3]);
         std::fs::remove_file(rig.site.folder().join("saved.jsonl")).unwrap();
 
-        rig.hold_once(&job.line(), |site| !site.helper_keys("reservation").is_empty()).kill();
+        rig.hold_once(&job.line(), |site| {
+            !site.helper_keys("reservation").is_empty()
+        })
+        .kill();
         rig.run(&repair(&job, &format!("{flag} --yes"))).exits(0);
         assert_eq!(job.left(&rig.site), if flag.is_empty() { 0 } else { 3 });
         rig.run(&job.line()).exits(0);

@@ -10,7 +10,8 @@ fn purged() -> (Rig<Server>, Job) {
     let rig = Rig::single();
     let job = Job::new(Kind::Redrive(Container::List), "orders", PURGED);
     job.stage(&rig.site);
-    rig.run("purge orders.dlq --all --archive a.jsonl --yes").exits(0);
+    rig.run("purge orders.dlq --all --archive a.jsonl --yes")
+        .exits(0);
     (rig, job)
 }
 

@@ -4,13 +4,18 @@ use crate::support::{Container, Redlq, Server, Signal, timeouts, wait_until};
 
 /// The caps only keep a program that meets no limit of redlq's from taking the machine with it.
 fn capped(server: &Server, line: &str) -> Redlq {
-    server.shell(&format!("ulimit -c 0; ulimit -v 4194304; ulimit -t 30; exec redlq {line}"))
+    server.shell(&format!(
+        "ulimit -c 0; ulimit -v 4194304; ulimit -t 30; exec redlq {line}"
+    ))
 }
 
 fn assert_meets_a_limit(line: &str) {
     let server = Container::Stream.stage(timeouts(3));
     let before = server.dump();
-    let report = capped(&server, &format!("{line} --json")).run().exits(3).json();
+    let report = capped(&server, &format!("{line} --json"))
+        .run()
+        .exits(3)
+        .json();
     assert!(report["errors"].to_string().contains("limit"), "{report}");
     assert!(server.dump() == before, "{line} wrote something");
 }
@@ -37,10 +42,15 @@ fn a_program_that_fills_the_memory_meets_a_limit() {
 
 #[test]
 fn one_signal_stops_a_program_that_never_ends() {
-    for (program, signal, code) in [("repeat(false)", Signal::TERM, 143), ("def f: f; f", Signal::INT, 130)] {
+    for (program, signal, code) in [
+        ("repeat(false)", Signal::TERM, 143),
+        ("def f: f; f", Signal::INT, 130),
+    ] {
         let server = Container::Stream.stage(timeouts(3));
         let mut run = capped(&server, &format!("triage orders:dlq --where '{program}'")).spawn();
-        wait_until("the entries to be read", || server.info("cmdstat_xrange").is_some() || !run.is_running());
+        wait_until("the entries to be read", || {
+            server.info("cmdstat_xrange").is_some() || !run.is_running()
+        });
         let output = run.stop(signal);
         // On a busy machine the limit can be reached before the signal is sent.
         if output.code == 3 {

@@ -5,8 +5,8 @@ use std::os::unix::process::CommandExt;
 use serde_json::json;
 
 use crate::support::{
-    Container, DLQ, Distant, Output, Running, Signal, assert_each_once, assert_has, fill, numbers_archived,
-    numbers_in, scripts, wait_until,
+    Container, DLQ, Distant, Output, Running, Signal, assert_each_once, assert_has, fill,
+    numbers_archived, numbers_in, scripts, wait_until,
 };
 
 const COUNT: usize = 1500;
@@ -23,10 +23,13 @@ fn settle(run: &mut Running, states: &str) {
         if !run.is_running() {
             return true;
         }
-        std::fs::read_dir(&threads).unwrap().flatten().all(|thread| {
-            let status = std::fs::read_to_string(thread.path().join("status"));
-            status.unwrap_or_default().lines().all(is_settled)
-        })
+        std::fs::read_dir(&threads)
+            .unwrap()
+            .flatten()
+            .all(|thread| {
+                let status = std::fs::read_to_string(thread.path().join("status"));
+                status.unwrap_or_default().lines().all(is_settled)
+            })
     });
 }
 
@@ -37,9 +40,12 @@ fn purge(disturb: impl FnOnce(&mut Running)) -> Output {
     let tap = proxy.intercept(scripts);
     let line = "purge orders:dlq --all --archive a.jsonl --timeout 10m --yes --json";
     // The kernel discards Ctrl-Z in an orphaned process group, which that of the tests may be.
-    let mut run = server.redlq(line).env("REDLQ_URL", url).spawn_with(|command| {
-        command.process_group(0);
-    });
+    let mut run = server
+        .redlq(line)
+        .env("REDLQ_URL", url)
+        .spawn_with(|command| {
+            command.process_group(0);
+        });
     let mut disturb = Some(disturb);
     while let Some(call) = tap.next(|| !run.is_running()) {
         call.execute();
@@ -53,7 +59,11 @@ fn purge(disturb: impl FnOnce(&mut Running)) -> Output {
     assert!(output.code >= 0, "a signal killed {output}");
     let archived = numbers_archived(&server.folder().join("a.jsonl"));
     assert_eq!(output.json()["moved"], archived.len(), "{output}");
-    assert_each_once(&[archived, numbers_in(server, DLQ)].concat(), 0..COUNT, &output);
+    assert_each_once(
+        &[archived, numbers_in(server, DLQ)].concat(),
+        0..COUNT,
+        &output,
+    );
     output
 }
 

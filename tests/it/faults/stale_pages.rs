@@ -8,17 +8,28 @@ use crate::support::{BACKLOG, Container, Proxy, Server, Signal, consume_all, scr
 fn a_shift_among_identical_elements_hides_no_message() {
     let (container, twin) = (Container::List, Container::List.junk(1).remove(0));
     let server = container.stage_letters(0);
-    let alternating = container.dead(0..1000).into_iter().flat_map(|letter| [letter, twin.clone()]);
+    let alternating = container
+        .dead(0..1000)
+        .into_iter()
+        .flat_map(|letter| [letter, twin.clone()]);
     container.append(&server, container.dlq(), alternating.collect());
-    let line =
-        format!("redrive --yes --reason failed --max-backlog {BACKLOG} --watch 2m {}", container.dlq());
+    let line = format!(
+        "redrive --yes --reason failed --max-backlog {BACKLOG} --watch 2m {}",
+        container.dlq()
+    );
     let run = server.redlq(&line).spawn();
-    wait_until("the backlog to fill", || server.depth(container.destination()) == BACKLOG);
+    wait_until("the backlog to fill", || {
+        server.depth(container.destination()) == BACKLOG
+    });
 
     server.cmd("LPOP orders.dlq 100");
     let (arrived, output) = consume_all(&server, container, run);
     output.exits(0).complains("another client changed");
-    assert!(arrived == container.redriven(0..1000), "{} arrived", arrived.len());
+    assert!(
+        arrived == container.redriven(0..1000),
+        "{} arrived",
+        arrived.len()
+    );
     assert!(container.read(&server, container.dlq()) == vec![twin; 900]);
 }
 
@@ -46,8 +57,11 @@ fn a_list_that_shifts_before_every_read_is_still_read_in_few_round_trips() {
         server.cmd("FLUSHALL");
         container.append(&server, container.dlq(), container.dead(0..1000));
         let reads = proxy.intercept(|words| words[0] == b"LRANGE" && words[2] != b"0");
-        let mut run =
-            server.redlq(&format!("triage orders.dlq --json --url redis://127.0.0.1:{port}")).spawn();
+        let mut run = server
+            .redlq(&format!(
+                "triage orders.dlq --json --url redis://127.0.0.1:{port}"
+            ))
+            .spawn();
         let mut count = 0;
         while let Some(_held) = reads.next(|| !run.is_running()) {
             count += 1;
@@ -56,7 +70,13 @@ fn a_list_that_shifts_before_every_read_is_still_read_in_few_round_trips() {
             server.send::<()>(cmd("LPUSH").arg(container.dlq()).arg(pushed));
         }
         let report = run.wait().exits(0).json();
-        assert_eq!(report["warnings"].to_string().contains("another client changed"), !is_exact, "{shift}");
+        assert_eq!(
+            report["warnings"]
+                .to_string()
+                .contains("another client changed"),
+            !is_exact,
+            "{shift}"
+        );
         assert_eq!(
             report["causes"][0]["count"] == 1000 && report["causes"][1].is_null(),
             is_exact,
@@ -71,7 +91,8 @@ fn a_purge_of_a_list_that_never_holds_still_gives_up_and_its_archive_holds_what_
     let (server, port) = proxy.front(|_| Server::start());
     Container::List.append(&server, "orders.dlq", Container::List.dead(0..20));
     let writes = proxy.intercept(scripts);
-    let line = format!("purge orders.dlq --all --archive a.jsonl --yes --url redis://127.0.0.1:{port}");
+    let line =
+        format!("purge orders.dlq --all --archive a.jsonl --yes --url redis://127.0.0.1:{port}");
     let (mut run, mut tries) = (server.redlq(&line).spawn(), 0);
     while let Some(_held) = writes.next(|| !run.is_running()) {
         server.cmd("LMOVE orders.dlq orders.dlq RIGHT LEFT");
@@ -79,6 +100,9 @@ fn a_purge_of_a_list_that_never_holds_still_gives_up_and_its_archive_holds_what_
         assert!(tries < 2000, "it never gives up");
     }
     run.wait().exits(3).says("keeps changing");
-    let archived = std::fs::read_to_string(server.folder().join("a.jsonl")).unwrap().lines().count();
+    let archived = std::fs::read_to_string(server.folder().join("a.jsonl"))
+        .unwrap()
+        .lines()
+        .count();
     assert_eq!(archived + server.depth("orders.dlq"), 20);
 }

@@ -2,10 +2,16 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Babel, Container, Server, assert_skipped, babel_frame, capture, redrive, text};
+use crate::support::{
+    Babel, Container, Server, assert_skipped, babel_frame, capture, redrive, text,
+};
 
 fn ready(server: &Server, key: &str) -> Vec<String> {
-    server.list(key).iter().map(|element| text(element)).collect()
+    server
+        .list(key)
+        .iter()
+        .map(|element| text(element))
+        .collect()
 }
 
 #[test]
@@ -13,7 +19,10 @@ fn a_message_joins_the_back_of_its_queue() {
     let server = Container::List.stage_letters(1);
     server.cmd("RPUSH orders waiting");
     redrive(&server, Babel::DLQ, "").exits(0);
-    assert_eq!(server.list(Babel::QUEUE), [b"waiting".to_vec(), Babel::new(0).redriven()]);
+    assert_eq!(
+        server.list(Babel::QUEUE),
+        [b"waiting".to_vec(), Babel::new(0).redriven()]
+    );
 }
 
 #[test]
@@ -31,10 +40,18 @@ fn identical_elements_are_each_moved_once() {
 #[test]
 fn bypass_frames_an_envelope_or_joins_the_headers_of_its_frame() {
     let server = Container::List.stage_letters(1);
-    let framed =
-        [json!({"traceparent": "00-t"}), json!({"bq-replay-bypass": "yes"}), json!({"bq-replay-bypass": ""})];
-    server.rpush_all(Babel::DLQ, framed.map(|headers| babel_frame(headers, &Babel::new(0).dead())));
-    redrive(&server, Babel::DLQ, "--bypass").exits(0).complains("frame");
+    let framed = [
+        json!({"traceparent": "00-t"}),
+        json!({"bq-replay-bypass": "yes"}),
+        json!({"bq-replay-bypass": ""}),
+    ];
+    server.rpush_all(
+        Babel::DLQ,
+        framed.map(|headers| babel_frame(headers, &Babel::new(0).dead())),
+    );
+    redrive(&server, Babel::DLQ, "--bypass")
+        .exits(0)
+        .complains("frame");
     let expected = [
         json!({"bq-replay-bypass": "1"}),
         json!({"traceparent": "00-t", "bq-replay-bypass": "1"}),
@@ -47,12 +64,15 @@ fn bypass_frames_an_envelope_or_joins_the_headers_of_its_frame() {
 
 #[test]
 fn the_plan_warns_of_a_bypass_where_no_handler_ran_and_of_dropped_headers() {
-    for (case, flags, word) in
-        [("unknown-urn", "--bypass", "handler"), ("frame-with-outer-dead-letter", "", "header")]
-    {
+    for (case, flags, word) in [
+        ("unknown-urn", "--bypass", "handler"),
+        ("frame-with-outer-dead-letter", "", "header"),
+    ] {
         let server = Server::start();
         capture(case).load(&server);
-        let report = redrive(&server, Babel::DLQ, &format!("--dry-run {flags}")).exits(0).json();
+        let report = redrive(&server, Babel::DLQ, &format!("--dry-run {flags}"))
+            .exits(0)
+            .json();
         assert!(report["warnings"].to_string().contains(word), "{report}");
     }
 }
@@ -72,7 +92,10 @@ fn urn_is_an_alias_and_base64_poison_comes_back_as_its_bytes() {
     let poison = br#"{"raw":"AP8=","raw_encoding":"base64","dead_letter":{"reason":"poison","original_queue":"orders"}}"#;
     server.rpush_all(Babel::DLQ, [aliased(Babel::new(0).dead()), poison.to_vec()]);
     redrive(&server, Babel::DLQ, "--include-poison").exits(0);
-    assert_eq!(server.list(Babel::QUEUE), [aliased(Babel::new(0).redriven()), vec![0, 255]]);
+    assert_eq!(
+        server.list(Babel::QUEUE),
+        [aliased(Babel::new(0).redriven()), vec![0, 255]]
+    );
 }
 
 #[test]
@@ -82,19 +105,35 @@ fn a_dlq_of_another_name_goes_by_original_queue_which_must_exist() {
     assert_skipped(&server, "graveyard", "", "--create");
     redrive(&server, "graveyard", "--create --max 1").exits(0);
     redrive(&server, "graveyard", "").exits(0);
-    assert_eq!(server.list(Babel::QUEUE), [0, 1].map(|n| Babel::new(n).redriven()));
+    assert_eq!(
+        server.list(Babel::QUEUE),
+        [0, 1].map(|n| Babel::new(n).redriven())
+    );
 
-    server.rpush_all("graveyard", [Babel { queue: "graveyard".into(), ..Babel::new(2) }.dead()]);
+    server.rpush_all(
+        "graveyard",
+        [Babel {
+            queue: "graveyard".into(),
+            ..Babel::new(2)
+        }
+        .dead()],
+    );
     assert_skipped(&server, "graveyard", "--create", "--to");
 }
 
 #[test]
 fn the_laravel_layout_keeps_both_notify_lists_in_step() {
     let server = Server::start();
-    server.rpush_all("app_queues:orders.dlq", (0..5).map(|n| Babel::new(n).dead()));
+    server.rpush_all(
+        "app_queues:orders.dlq",
+        (0..5).map(|n| Babel::new(n).dead()),
+    );
     server.rpush_all("app_queues:orders.dlq:notify", ["1"; 5]);
     redrive(&server, "app_queues:orders.dlq", "--max 3").exits(0);
-    assert_eq!(server.list("app_queues:orders"), [0, 1, 2].map(|n| Babel::new(n).redriven()));
+    assert_eq!(
+        server.list("app_queues:orders"),
+        [0, 1, 2].map(|n| Babel::new(n).redriven())
+    );
     assert_eq!(ready(&server, "app_queues:orders:notify"), ["1"; 3]);
     assert_eq!(ready(&server, "app_queues:orders.dlq:notify"), ["1"; 2]);
 }
@@ -104,10 +143,18 @@ fn the_laravel_layout_is_never_given_a_frame() {
     let server = Server::start();
     server.rpush_all("queues:orders.dlq", [Babel::new(0).dead()]);
     let before = server.dump();
-    assert_ne!(redrive(&server, "queues:orders.dlq", "--bypass").says("laravel").code, 0);
+    assert_ne!(
+        redrive(&server, "queues:orders.dlq", "--bypass")
+            .says("laravel")
+            .code,
+        0
+    );
     assert_eq!(server.dump(), before);
 
     server.cmd("FLUSHALL");
-    server.rpush_all("queues:orders.dlq", [capture("frame-with-outer-dead-letter").element]);
+    server.rpush_all(
+        "queues:orders.dlq",
+        [capture("frame-with-outer-dead-letter").element],
+    );
     assert_skipped(&server, "queues:orders.dlq", "", "frame");
 }

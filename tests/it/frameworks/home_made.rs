@@ -3,13 +3,16 @@
 use serde_json::{Value, json};
 
 use crate::support::{
-    Container, DLQ, QUEUE, Server, assert_has, assert_same, exactly, fields, flat, listed, moves, write,
+    Container, DLQ, QUEUE, Server, assert_has, assert_same, exactly, fields, flat, listed, moves,
+    write,
 };
 
 const AT: &str = "2023-11-14T22:13:20";
 
 fn failed_at(entry: &Value) -> &str {
-    &entry["failed_at"].as_str().unwrap_or_else(|| panic!("no time in {entry}"))[..AT.len()]
+    &entry["failed_at"]
+        .as_str()
+        .unwrap_or_else(|| panic!("no time in {entry}"))[..AT.len()]
 }
 
 #[test]
@@ -40,10 +43,9 @@ fn metadata_beside_the_original_fields() {
 fn a_message_wrapped_in_one_field_is_forwarded_wrapped() {
     for container in Container::ALL {
         let wrapped = r#"{"sku": "A-1", "qty": 2}"#;
-        let server =
-            container.stage([json!({"payload": wrapped, "dlq_reason": "boom", "source_stream": QUEUE})]);
-        let expected =
-            json!({"payload": exactly(json!({"sku": "A-1", "qty": 2})), "error": "boom", "source": QUEUE});
+        let server = container
+            .stage([json!({"payload": wrapped, "dlq_reason": "boom", "source_stream": QUEUE})]);
+        let expected = json!({"payload": exactly(json!({"sku": "A-1", "qty": 2})), "error": "boom", "source": QUEUE});
         assert_has(&listed(&server, DLQ)[0], expected);
 
         moves(&server, "redrive orders:dlq", 1, 0);
@@ -73,7 +75,11 @@ fn everything_in_one_json_field() {
 #[test]
 fn a_verbatim_copy_goes_back_as_it_is() {
     let server = Container::Stream.stage([]);
-    let copy = fields(&[(&b"sku"[..], &b"A-1"[..]), (b"\xff\x00", b"\x80"), (b"sku", b"")]);
+    let copy = fields(&[
+        (&b"sku"[..], &b"A-1"[..]),
+        (b"\xff\x00", b"\x80"),
+        (b"sku", b""),
+    ]);
     server.xadd(DLQ, "1700000000000-0", &copy);
     let entry = &listed(&server, DLQ)[0];
     assert_has(entry, json!({"error": null, "poison": false}));
@@ -81,7 +87,11 @@ fn a_verbatim_copy_goes_back_as_it_is() {
     moves(&server, "redrive orders:dlq", 1, 0);
     assert_same(&server.stream_fields(QUEUE), &[copy]);
 
-    let elements = [&br#"{ "sku" : "A-1", "p": 1.10 }"#[..], b"plain text", b"[1, 2]"];
+    let elements = [
+        &br#"{ "sku" : "A-1", "p": 1.10 }"#[..],
+        b"plain text",
+        b"[1, 2]",
+    ];
     server.rpush_all("mail:dlq", elements);
     moves(&server, "redrive mail:dlq", 3, 0);
     assert_eq!(server.list("mail"), elements);
@@ -90,13 +100,41 @@ fn a_verbatim_copy_goes_back_as_it_is() {
 #[test]
 fn every_known_name_fills_its_role_however_it_is_spelled() {
     let roles = [
-        ("source", json!("s"), "original_stream source_stream stream channel original_topic originalStream"),
-        ("message_id", json!("m"), "original_id original_message_id source_id stream_id original_stream_id"),
-        ("message_id", json!("m"), "original_msg_id source_message_id Original-ID _dlq_original_id"),
-        ("error", json!("e"), "error reason error_message error_text error_reason final_error"),
-        ("error", json!("e"), "failure_message ERROR dlqError dlq-reason errorMessage"),
-        ("attempts", json!(7), "retry_count attempt attempts retries deliveries dlq_RetryCount"),
-        ("payload", json!({"a": 1}), "payload data message event payload_json"),
+        (
+            "source",
+            json!("s"),
+            "original_stream source_stream stream channel original_topic originalStream",
+        ),
+        (
+            "message_id",
+            json!("m"),
+            "original_id original_message_id source_id stream_id original_stream_id",
+        ),
+        (
+            "message_id",
+            json!("m"),
+            "original_msg_id source_message_id Original-ID _dlq_original_id",
+        ),
+        (
+            "error",
+            json!("e"),
+            "error reason error_message error_text error_reason final_error",
+        ),
+        (
+            "error",
+            json!("e"),
+            "failure_message ERROR dlqError dlq-reason errorMessage",
+        ),
+        (
+            "attempts",
+            json!(7),
+            "retry_count attempt attempts retries deliveries dlq_RetryCount",
+        ),
+        (
+            "payload",
+            json!({"a": 1}),
+            "payload data message event payload_json",
+        ),
         ("handler", json!("h"), "group original_group"),
     ];
     let cases: Vec<_> = roles
@@ -104,7 +142,11 @@ fn every_known_name_fills_its_role_however_it_is_spelled() {
         .flat_map(|(role, value, names)| names.split(' ').map(move |name| (*role, value, name)))
         .collect();
     for container in Container::ALL {
-        let server = container.stage(cases.iter().map(|(_, value, name)| json!({*name: value, "dlq_at": 1})));
+        let server = container.stage(
+            cases
+                .iter()
+                .map(|(_, value, name)| json!({*name: value, "dlq_at": 1})),
+        );
         let entries = listed(&server, DLQ);
         assert_eq!(entries.len(), cases.len());
         for (entry, (role, value, name)) in entries.iter().zip(&cases) {
@@ -126,11 +168,19 @@ fn a_time_is_iso_text_or_epoch_seconds_or_milliseconds() {
     ];
     for container in Container::ALL {
         let entries = listed(&container.stage(times.clone()), DLQ);
-        assert_eq!(entries.iter().map(failed_at).collect::<Vec<_>>(), [AT; 7], "{container:?}");
+        assert_eq!(
+            entries.iter().map(failed_at).collect::<Vec<_>>(),
+            [AT; 7],
+            "{container:?}"
+        );
     }
     let server = Server::start();
     server.cmd("XADD d 1700000000000-0 failed_at yesterday error boom");
-    assert_eq!(failed_at(&listed(&server, "d")[0]), AT, "the id stands in for a time that is none");
+    assert_eq!(
+        failed_at(&listed(&server, "d")[0]),
+        AT,
+        "the id stands in for a time that is none"
+    );
 }
 
 #[test]
@@ -140,7 +190,13 @@ fn names_that_may_be_the_applications_own_are_kept() {
         "original_price": "9", "attempts": "many",
     });
     let mut dead = own.clone();
-    for name in ["dlq_note", "DLQ-Host", "failed_at", "original_msg_id", "originalGroup"] {
+    for name in [
+        "dlq_note",
+        "DLQ-Host",
+        "failed_at",
+        "original_msg_id",
+        "originalGroup",
+    ] {
         dead[name] = json!("1");
     }
     for container in Container::ALL {
@@ -152,8 +208,8 @@ fn names_that_may_be_the_applications_own_are_kept() {
 
 #[test]
 fn the_plan_lists_what_is_removed_reset_and_kept() {
-    let server =
-        Container::Stream.stage([json!({"sku": 1, "dlq_host": "a", "retries": 3, "error_text": "e"})]);
+    let server = Container::Stream
+        .stage([json!({"sku": 1, "dlq_host": "a", "retries": 3, "error_text": "e"})]);
     let plan = server.redlq("redrive orders:dlq --dry-run").run().exits(0);
     plan.says("dlq_host").says("retries").says("error_text");
 }
@@ -163,7 +219,11 @@ fn keep_dead_letter_keeps_the_metadata_and_resets_the_budget() {
     for container in Container::ALL {
         let server = container.stage([json!({"sku": 1, "dlq_error": "boom", "attempts": 3})]);
         moves(&server, "redrive orders:dlq --keep-dead-letter", 1, 0);
-        container.assert_holds(&server, QUEUE, [json!({"sku": 1, "dlq_error": "boom", "attempts": 0})]);
+        container.assert_holds(
+            &server,
+            QUEUE,
+            [json!({"sku": 1, "dlq_error": "boom", "attempts": 0})],
+        );
     }
 }
 
@@ -171,7 +231,17 @@ fn keep_dead_letter_keeps_the_metadata_and_resets_the_budget() {
 fn each_dlq_suffix_names_the_destination() {
     let server = Server::start();
     server.create_group(QUEUE, "workers");
-    let suffixes = [":dlq", ".dlq", "-dlq", "_dlq", ":dead", ":dead_letter", ":dead-letter", ":DLQ", ":Dead"];
+    let suffixes = [
+        ":dlq",
+        ".dlq",
+        "-dlq",
+        "_dlq",
+        ":dead",
+        ":dead_letter",
+        ":dead-letter",
+        ":DLQ",
+        ":Dead",
+    ];
     for suffix in suffixes {
         server.cmd(&format!("XADD orders{suffix} * sku A error boom"));
         moves(&server, &format!("redrive orders{suffix}"), 1, 0);
@@ -186,9 +256,19 @@ fn the_source_field_routes_a_shared_dlq_and_is_not_trusted() {
         let from = |source: Value| json!({"sku": 1, "original_stream": source});
         container.add(&server, "mail", [json!({"sku": 0})]);
         server.cmd("SET counter 1");
-        let stay =
-            [json!("nowhere"), json!("failures"), json!("counter"), json!(""), json!(["mail"])].map(from);
-        container.add(&server, "failures", stay.iter().cloned().chain([from(json!("mail"))]));
+        let stay = [
+            json!("nowhere"),
+            json!("failures"),
+            json!("counter"),
+            json!(""),
+            json!(["mail"]),
+        ]
+        .map(from);
+        container.add(
+            &server,
+            "failures",
+            stay.iter().cloned().chain([from(json!("mail"))]),
+        );
 
         moves(&server, "redrive failures", 1, 5);
         container.assert_holds(&server, "mail", [json!({"sku": 0}), json!({"sku": 1})]);
@@ -201,7 +281,11 @@ fn the_source_field_routes_a_shared_dlq_and_is_not_trusted() {
 fn a_stream_whose_key_names_no_queue_is_a_shared_dlq() {
     let server = Server::start();
     server.create_group("mail", "workers");
-    Container::Stream.add(&server, "app:dlq", [json!({"sku": 1, "original_stream": "mail"})]);
+    Container::Stream.add(
+        &server,
+        "app:dlq",
+        [json!({"sku": 1, "original_stream": "mail"})],
+    );
     moves(&server, "redrive app:dlq", 1, 0);
     Container::Stream.assert_holds(&server, "mail", [json!({"sku": 1})]);
 }
@@ -238,7 +322,12 @@ fn field_maps_names_of_ones_own() {
         assert_has(entry, expected);
         assert_eq!(failed_at(entry), AT);
 
-        moves(&server, &format!("redrive failures {map} --error kaputt"), 1, 0);
+        moves(
+            &server,
+            &format!("redrive failures {map} --error kaputt"),
+            1,
+            0,
+        );
         assert_has(
             &listed(&server, &format!("mail {map}"))[1],
             json!({"attempts": 0, "payload": exactly(json!({"a": 1}))}),
@@ -251,10 +340,22 @@ fn bypass_adds_a_field_on_a_stream_and_is_refused_on_a_list() {
     let dead = json!({"sku": 1, "dlq_error": "boom"});
     let server = Container::Stream.stage([dead.clone()]);
     let report = moves(&server, "redrive orders:dlq --bypass", 1, 0).json();
-    assert_ne!(report["warnings"], json!([]), "no SDK reads the marker here");
-    assert_same(&server.stream_fields(QUEUE), &[flat(&json!({"sku": 1, "bq-replay-bypass": 1}))]);
+    assert_ne!(
+        report["warnings"],
+        json!([]),
+        "no SDK reads the marker here"
+    );
+    assert_same(
+        &server.stream_fields(QUEUE),
+        &[flat(&json!({"sku": 1, "bq-replay-bypass": 1}))],
+    );
 
     let server = Container::List.stage([dead.clone()]);
-    assert_ne!(write(&server, "redrive orders:dlq --bypass").says("--bypass").code, 0);
+    assert_ne!(
+        write(&server, "redrive orders:dlq --bypass")
+            .says("--bypass")
+            .code,
+        0
+    );
     Container::List.assert_holds(&server, DLQ, [dead]);
 }

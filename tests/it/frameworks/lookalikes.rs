@@ -27,7 +27,10 @@ fn redrive_of_a_home_made_list_with_queues_in_its_name_touches_no_notify_list() 
 #[test]
 fn purge_and_restore_of_such_a_list_touch_no_notify_list() {
     let server = beside_a_list_of_people_to_notify();
-    for line in ["purge myqueues:mail:dlq --all --archive a.jsonl", "restore a.jsonl"] {
+    for line in [
+        "purge myqueues:mail:dlq --all --archive a.jsonl",
+        "restore a.jsonl",
+    ] {
         moves(&server, line, 3, 0);
         assert_eq!(server.list(NOTIFY), ADDRESSES, "after {line}");
     }
@@ -39,7 +42,10 @@ fn the_laravel_layout_is_known_under_another_key_prefix() {
     server.rpush_all("jobs:orders.dlq", (0..5).map(|n| Babel::new(n).dead()));
     server.rpush_all("jobs:orders.dlq:notify", ["1"; 5]);
     moves(&server, "redrive jobs:orders.dlq --max 3", 3, 0);
-    assert_eq!(server.list("jobs:orders"), [0, 1, 2].map(|n| Babel::new(n).redriven()));
+    assert_eq!(
+        server.list("jobs:orders"),
+        [0, 1, 2].map(|n| Babel::new(n).redriven())
+    );
     assert_eq!(server.list("jobs:orders:notify"), [b"1"; 3]);
     assert_eq!(server.list("jobs:orders.dlq:notify"), [b"1"; 2]);
 }

@@ -5,7 +5,11 @@ use super::{Container, Fields, Output, Running, Server, wait_until};
 pub const BACKLOG: usize = 200;
 
 /// Consumes until `run` ends, and returns all that arrived with the output of the run.
-pub fn consume_all(server: &Server, container: Container, mut run: Running) -> (Vec<Fields>, Output) {
+pub fn consume_all(
+    server: &Server,
+    container: Container,
+    mut run: Running,
+) -> (Vec<Fields>, Output) {
     let mut arrived = Vec::new();
     wait_until("the run to end", || {
         let ended = !run.is_running();

@@ -29,10 +29,16 @@ impl Capture {
 
 /// Every capture of `eggai` or of `babelqueue`.
 pub fn captures(sdk: &str) -> Vec<Capture> {
-    let bytes = |value: &Value| BASE64_STANDARD.decode(value.as_str().unwrap_or_default()).unwrap();
+    let bytes = |value: &Value| {
+        BASE64_STANDARD
+            .decode(value.as_str().unwrap_or_default())
+            .unwrap()
+    };
     let fields = |pairs: &Value| {
         let pairs = pairs.as_array().into_iter().flatten();
-        pairs.map(|pair| (bytes(&pair[0]), bytes(&pair[1]))).collect()
+        pairs
+            .map(|pair| (bytes(&pair[0]), bytes(&pair[1])))
+            .collect()
     };
     let parse = |line| {
         let row: Value = serde_json::from_str(line).unwrap();
@@ -47,11 +53,16 @@ pub fn captures(sdk: &str) -> Vec<Capture> {
         }
     };
     let file = repository().join(format!("tests/captures/{sdk}.jsonl"));
-    std::fs::read_to_string(file).unwrap().lines().map(parse).collect()
+    std::fs::read_to_string(file)
+        .unwrap()
+        .lines()
+        .map(parse)
+        .collect()
 }
 
 /// One capture by its `case`, such as `v0.8.0/garbage` or `failed-framed`.
 pub fn capture(case: &str) -> Capture {
     let mut all = captures("eggai").into_iter().chain(captures("babelqueue"));
-    all.find(|capture| capture.case == case).unwrap_or_else(|| panic!("no capture {case}"))
+    all.find(|capture| capture.case == case)
+        .unwrap_or_else(|| panic!("no capture {case}"))
 }

@@ -25,7 +25,11 @@ impl Authority {
         let issuer = CertifiedIssuer::self_signed(params, KeyPair::generate().unwrap()).unwrap();
         let folder = TempDir::new().unwrap();
         let cacert = save(&folder, "ca.pem", &issuer.pem());
-        Self { issuer, folder, cacert }
+        Self {
+            issuer,
+            folder,
+            cacert,
+        }
     }
 
     /// A certificate for one host name or address, good for a server and for a client.

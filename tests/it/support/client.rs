@@ -11,7 +11,10 @@ pub type Fields = Vec<(Vec<u8>, Vec<u8>)>;
 
 /// `fields(&[("name", "value")])`, from text or bytes.
 pub fn fields(pairs: &[(impl AsRef<[u8]>, impl AsRef<[u8]>)]) -> Fields {
-    pairs.iter().map(|(name, value)| (name.as_ref().to_vec(), value.as_ref().to_vec())).collect()
+    pairs
+        .iter()
+        .map(|(name, value)| (name.as_ref().to_vec(), value.as_ref().to_vec()))
+        .collect()
 }
 
 /// A command from a line. Add binary arguments with `.arg(bytes)`.
@@ -30,7 +33,10 @@ pub struct StreamEntry {
 impl StreamEntry {
     /// The first field of that name.
     pub fn get(&self, name: &str) -> Option<&[u8]> {
-        self.fields.iter().find(|field| field.0 == name.as_bytes()).map(|field| &field.1[..])
+        self.fields
+            .iter()
+            .find(|field| field.0 == name.as_bytes())
+            .map(|field| &field.1[..])
     }
 }
 
@@ -51,7 +57,10 @@ pub struct Client {
 
 impl Client {
     pub fn new(url: &str) -> Self {
-        Self { url: url.to_owned(), connection: Mutex::new(None) }
+        Self {
+            url: url.to_owned(),
+            connection: Mutex::new(None),
+        }
     }
 
     /// A second connection to the same server, for another thread or database.
@@ -107,7 +116,12 @@ impl Client {
     /// Several commands, parted by `;`, which none of them may hold.
     #[track_caller]
     pub fn cmds(&self, lines: &str) {
-        self.pipeline(lines.split(';').filter(|line| !line.trim().is_empty()).map(words));
+        self.pipeline(
+            lines
+                .split(';')
+                .filter(|line| !line.trim().is_empty())
+                .map(words),
+        );
     }
 
     /// Sends any number of commands, a thousand to a round trip.
@@ -120,7 +134,10 @@ impl Client {
             for command in commands.by_ref().take(1000) {
                 pipe.add_command(command);
             }
-            replies.extend(self.connected(|connection| pipe.query::<Vec<Value>>(connection)).unwrap());
+            replies.extend(
+                self.connected(|connection| pipe.query::<Vec<Value>>(connection))
+                    .unwrap(),
+            );
         }
         replies
     }
@@ -142,23 +159,46 @@ impl Client {
     #[track_caller]
     pub fn rpush_all(&self, key: &str, elements: impl IntoIterator<Item: AsRef<[u8]>>) {
         self.pipeline(
-            elements.into_iter().map(|element| words("RPUSH").arg(key).arg(element.as_ref()).clone()),
+            elements
+                .into_iter()
+                .map(|element| words("RPUSH").arg(key).arg(element.as_ref()).clone()),
         );
     }
 
     /// Makes `group`, and the stream if need be, with its cursor at the start.
     #[track_caller]
     pub fn create_group(&self, key: &str, group: &str) {
-        self.send::<()>(words("XGROUP CREATE").arg(key).arg(group).arg("0").arg("MKSTREAM"));
+        self.send::<()>(
+            words("XGROUP CREATE")
+                .arg(key)
+                .arg(group)
+                .arg("0")
+                .arg("MKSTREAM"),
+        );
     }
 
     /// Has `consumer` read up to `count` new entries, which stay pending.
     #[track_caller]
-    pub fn read_group(&self, key: &str, group: &str, consumer: &str, count: usize) -> Vec<StreamEntry> {
+    pub fn read_group(
+        &self,
+        key: &str,
+        group: &str,
+        consumer: &str,
+        count: usize,
+    ) -> Vec<StreamEntry> {
         let mut read = words("XREADGROUP GROUP");
-        read.arg(group).arg(consumer).arg("COUNT").arg(count).arg("STREAMS").arg(key).arg(">");
+        read.arg(group)
+            .arg(consumer)
+            .arg("COUNT")
+            .arg(count)
+            .arg("STREAMS")
+            .arg(key)
+            .arg(">");
         let streams: Vec<Value> = self.send(&read);
-        streams.into_iter().flat_map(|stream| entries(items(stream).remove(1))).collect()
+        streams
+            .into_iter()
+            .flat_map(|stream| entries(items(stream).remove(1)))
+            .collect()
     }
 
     /// The whole stream; empty if there is none.
@@ -170,7 +210,10 @@ impl Client {
     /// The whole stream without its ids.
     #[track_caller]
     pub fn stream_fields(&self, key: &str) -> Vec<Fields> {
-        self.stream(key).into_iter().map(|entry| entry.fields).collect()
+        self.stream(key)
+            .into_iter()
+            .map(|entry| entry.fields)
+            .collect()
     }
 
     /// The whole list; empty if there is none.
@@ -192,17 +235,35 @@ impl Client {
     /// A group's whole PEL.
     #[track_caller]
     pub fn pending(&self, key: &str, group: &str) -> Vec<Pending> {
-        let rows = items(self.send(words("XPENDING").arg(key).arg(group).arg("-").arg("+").arg(i32::MAX)));
+        let rows = items(
+            self.send(
+                words("XPENDING")
+                    .arg(key)
+                    .arg(group)
+                    .arg("-")
+                    .arg("+")
+                    .arg(i32::MAX),
+            ),
+        );
         let pending = |row| {
             let (id, consumer, idle_ms, deliveries) = redis::from_redis_value(row).unwrap();
-            Pending { id, consumer, idle_ms, deliveries }
+            Pending {
+                id,
+                consumer,
+                idle_ms,
+                deliveries,
+            }
         };
         rows.into_iter().map(pending).collect()
     }
 
     /// Every key, sorted.
     pub fn keys(&self) -> Vec<String> {
-        let mut keys: Vec<_> = self.query::<Vec<Vec<u8>>>("KEYS *").iter().map(|key| text(key)).collect();
+        let mut keys: Vec<_> = self
+            .query::<Vec<Vec<u8>>>("KEYS *")
+            .iter()
+            .map(|key| text(key))
+            .collect();
         keys.sort();
         keys
     }
@@ -211,13 +272,16 @@ impl Client {
     /// times. Equal dumps mean that nothing was changed.
     pub fn dump(&self) -> BTreeMap<String, Vec<u8>> {
         let keys = self.query::<Vec<Vec<u8>>>("KEYS *");
-        keys.iter().map(|key| (text(key), self.send(words("DUMP").arg(key)))).collect()
+        keys.iter()
+            .map(|key| (text(key), self.send(words("DUMP").arg(key))))
+            .collect()
     }
 
     /// One line of `INFO everything`, such as `role` or `cmdstat_xadd`.
     pub fn info(&self, name: &str) -> Option<String> {
         let info: String = self.query("INFO everything");
-        info.lines().find_map(|line| Some(line.strip_prefix(name)?.strip_prefix(':')?.to_owned()))
+        info.lines()
+            .find_map(|line| Some(line.strip_prefix(name)?.strip_prefix(':')?.to_owned()))
     }
 
     /// Major and minor version. Valkey reports 7.2, which is how its streams mostly behave.
@@ -235,7 +299,10 @@ fn items(reply: Value) -> Vec<Value> {
 fn entries(reply: Value) -> Vec<StreamEntry> {
     let entry = |row| {
         let (id, flat): (String, Vec<Vec<u8>>) = redis::from_redis_value(row).unwrap();
-        let fields = flat.chunks(2).map(|pair| (pair[0].clone(), pair[1].clone())).collect();
+        let fields = flat
+            .chunks(2)
+            .map(|pair| (pair[0].clone(), pair[1].clone()))
+            .collect();
         StreamEntry { id, fields }
     };
     items(reply).into_iter().map(entry).collect()

@@ -30,8 +30,9 @@ impl Cluster {
 
     /// Every node announces a port of `proxy` as its own. Returns the first of those too.
     pub fn behind(proxy: &Proxy, shards: usize) -> (Self, u16) {
-        let (nodes, ports): (Vec<_>, Vec<_>) =
-            (0..shards).map(|_| proxy.front(|port| node(&format!("--cluster-announce-port {port}")))).unzip();
+        let (nodes, ports): (Vec<_>, Vec<_>) = (0..shards)
+            .map(|_| proxy.front(|port| node(&format!("--cluster-announce-port {port}"))))
+            .unzip();
         (Self::form(nodes, Vec::new()), ports[0])
     }
 
@@ -50,7 +51,9 @@ impl Cluster {
         }
         for (replica, primary) in nodes[shards..].iter().zip(&nodes) {
             let follow = format!("CLUSTER REPLICATE {}", id(primary));
-            wait_until("a replica to meet its primary", || replica.try_cmd(&follow).is_ok());
+            wait_until("a replica to meet its primary", || {
+                replica.try_cmd(&follow).is_ok()
+            });
         }
         for (replica, primary) in nodes[shards..].iter().zip(&nodes) {
             wait_until_replicated(primary, replica);
@@ -84,17 +87,28 @@ impl Cluster {
     /// nodes are impatient only meanwhile, so that a loaded machine causes no failover of its own.
     pub fn fail_over(&mut self, primary: usize) {
         self.nodes[primary].kill();
-        let heir = format!("{} {}@", id(self.replica_of(primary)), self.replica_of(primary).address());
-        let survivors = || self.nodes.iter().filter(|node| node.try_cmd("PING").is_ok());
+        let heir = format!(
+            "{} {}@",
+            id(self.replica_of(primary)),
+            self.replica_of(primary).address()
+        );
+        let survivors = || {
+            self.nodes
+                .iter()
+                .filter(|node| node.try_cmd("PING").is_ok())
+        };
         let be_patient_for = |milliseconds: u32| {
-            survivors()
-                .for_each(|node| drop(node.cmd(&format!("CONFIG SET cluster-node-timeout {milliseconds}"))));
+            survivors().for_each(|node| {
+                drop(node.cmd(&format!("CONFIG SET cluster-node-timeout {milliseconds}")))
+            });
         };
         be_patient_for(2_000);
         wait_until("the replica's election", || {
             survivors().all(|node| {
                 let view: String = node.query("CLUSTER NODES");
-                view.lines().any(|line| line.starts_with(&heir) && line.contains("master")) && is_up(node)
+                view.lines()
+                    .any(|line| line.starts_with(&heir) && line.contains("master"))
+                    && is_up(node)
             })
         });
         be_patient_for(15_000);
@@ -107,11 +121,19 @@ impl Cluster {
     /// Marks the slot of `key` as on its way to the next shard. There must be no replicas.
     pub fn begin_migration(&self, key: &str) -> Migration<'_> {
         let shard = self.shard(key);
-        let (from, to) = (&self.nodes[shard], &self.nodes[(shard + 1) % self.nodes.len()]);
+        let (from, to) = (
+            &self.nodes[shard],
+            &self.nodes[(shard + 1) % self.nodes.len()],
+        );
         let slot = self.slot(key);
         to.cmd(&format!("CLUSTER SETSLOT {slot} IMPORTING {}", id(from)));
         from.cmd(&format!("CLUSTER SETSLOT {slot} MIGRATING {}", id(to)));
-        Migration { cluster: self, from, to, slot }
+        Migration {
+            cluster: self,
+            from,
+            to,
+            slot,
+        }
     }
 }
 
@@ -126,7 +148,8 @@ pub struct Migration<'a> {
 impl Migration<'_> {
     /// The keys of the slot that have not gone yet.
     pub fn keys_left(&self) -> Vec<String> {
-        self.from.query(&format!("CLUSTER GETKEYSINSLOT {} 100", self.slot))
+        self.from
+            .query(&format!("CLUSTER GETKEYSINSLOT {} 100", self.slot))
     }
 
     pub fn carry(&self, key: &str) {
@@ -172,13 +195,20 @@ fn id(node: &Server) -> String {
 }
 
 fn is_up(node: &Server) -> bool {
-    node.query::<String>("CLUSTER INFO").contains("cluster_state:ok")
+    node.query::<String>("CLUSTER INFO")
+        .contains("cluster_state:ok")
 }
 
 /// A cluster of one node, where keys in different slots can't share a script.
 pub fn one_node_cluster(args: &str) -> Server {
-    let server = Server::with(&format!("--cluster-enabled yes --cluster-announce-ip 127.0.0.1 {args}"));
+    let server = Server::with(&format!(
+        "--cluster-enabled yes --cluster-announce-ip 127.0.0.1 {args}"
+    ));
     server.send::<()>(words("CLUSTER ADDSLOTS").arg((0..16384).collect::<Vec<_>>()));
-    wait_until("the cluster to form", || server.query::<String>("CLUSTER INFO").contains("cluster_state:ok"));
+    wait_until("the cluster to form", || {
+        server
+            .query::<String>("CLUSTER INFO")
+            .contains("cluster_state:ok")
+    });
     server
 }

@@ -7,13 +7,21 @@ use super::{Output, Server, assert_has, column, items, wait_until};
 /// Every entry that `triage LINE` selects, oldest first.
 #[track_caller]
 pub fn listed(server: &Server, line: &str) -> Vec<Value> {
-    server.redlq(&format!("triage {line} -o jsonl")).run().exits(0).jsonl()
+    server
+        .redlq(&format!("triage {line} -o jsonl"))
+        .run()
+        .exits(0)
+        .jsonl()
 }
 
 /// The report of `triage LINE`.
 #[track_caller]
 pub fn summary(server: &Server, line: &str) -> Value {
-    server.redlq(&format!("triage {line} --json")).run().exits(0).json()
+    server
+        .redlq(&format!("triage {line} --json"))
+        .run()
+        .exits(0)
+        .json()
 }
 
 /// Runs a writing command with consent given, and JSON for its report.
@@ -33,7 +41,10 @@ pub fn moves(server: &Server, line: &str, moved: usize, skipped: usize) -> Outpu
 /// `redlq redrive DLQ FLAGS --yes --json`
 #[track_caller]
 pub fn redrive(server: &Server, dlq: &str, flags: &str) -> Output {
-    server.redlq(&format!("redrive --yes --json {flags}")).arg(dlq).run()
+    server
+        .redlq(&format!("redrive --yes --json {flags}"))
+        .arg(dlq)
+        .run()
 }
 
 /// Asserts that a redrive skips everything, for a reason that holds `word`, and writes nothing.
@@ -42,7 +53,9 @@ pub fn assert_skipped(server: &Server, dlq: &str, flags: &str, word: &str) {
     let before = server.dump();
     let report = redrive(server, dlq, flags).exits(1).json();
     assert_has(&report, json!({"moved": 0, "skipped": server.depth(dlq)}));
-    let reasons = column(items(&report["skips"]), "reason").to_string().to_lowercase();
+    let reasons = column(items(&report["skips"]), "reason")
+        .to_string()
+        .to_lowercase();
     assert!(reasons.contains(word), "no {word:?} in {reasons}");
     assert!(server.dump() == before, "a skip wrote something: {report}");
 }
@@ -52,9 +65,11 @@ pub fn peak_memory(server: &Server, line: &str) -> usize {
     let mut run = server.redlq(line).spawn();
     let mut peak = 0;
     wait_until(line, || {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", run.pid())).unwrap_or_default();
-        let kibibytes =
-            status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next());
+        let status =
+            std::fs::read_to_string(format!("/proc/{}/status", run.pid())).unwrap_or_default();
+        let kibibytes = status
+            .lines()
+            .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next());
         peak = kibibytes.map_or(peak, |number| number.parse::<usize>().unwrap() / 1024);
         !run.is_running()
     });
@@ -66,5 +81,11 @@ pub fn peak_memory(server: &Server, line: &str) -> usize {
 /// As [`listed`], for one DLQ and as one JSON array.
 #[track_caller]
 pub fn entries(server: &Server, dlq: &str) -> Value {
-    server.redlq("triage -o jsonl").arg(dlq).run().exits(0).jsonl().into()
+    server
+        .redlq("triage -o jsonl")
+        .arg(dlq)
+        .run()
+        .exits(0)
+        .jsonl()
+        .into()
 }

@@ -21,6 +21,9 @@ pub fn connects(command: Redlq) {
 pub fn fails(command: Redlq, cause: &str) -> Output {
     let output = command.run().exits(3);
     let errors = output.json()["errors"].to_string().to_lowercase();
-    assert!(regex::Regex::new(cause).unwrap().is_match(&errors), "no {cause:?} in {output}");
+    assert!(
+        regex::Regex::new(cause).unwrap().is_match(&errors),
+        "no {cause:?} in {output}"
+    );
     output
 }

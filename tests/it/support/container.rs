@@ -86,7 +86,12 @@ impl Container {
 
     /// Asserts that `key` holds these records and no others, byte for byte and in order.
     #[track_caller]
-    pub fn assert_holds(self, server: &Server, key: &str, records: impl IntoIterator<Item = Value>) {
+    pub fn assert_holds(
+        self,
+        server: &Server,
+        key: &str,
+        records: impl IntoIterator<Item = Value>,
+    ) {
         assert_same(&contents(server, key), &self.entries(records));
     }
 }
@@ -137,8 +142,18 @@ impl Container {
     /// A dead letter whose payload is the JSON text `data`.
     pub fn dead_with(self, order: usize, data: &str) -> Fields {
         match self {
-            Self::Stream => Eggai { data: data.into(), ..Eggai::new(order) }.dead(),
-            Self::List => element(Babel { data: data.into(), ..Babel::new(order) }.dead()),
+            Self::Stream => Eggai {
+                data: data.into(),
+                ..Eggai::new(order)
+            }
+            .dead(),
+            Self::List => element(
+                Babel {
+                    data: data.into(),
+                    ..Babel::new(order)
+                }
+                .dead(),
+            ),
         }
     }
 
@@ -165,10 +180,14 @@ impl Container {
     /// Every entry in `tests/captures/` that the real SDK wrote to such a container.
     pub fn captured(self) -> Vec<Fields> {
         match self {
-            Self::Stream => captures("eggai").into_iter().map(|capture| capture.fields).collect(),
-            Self::List => {
-                captures("babelqueue").into_iter().map(|capture| element(capture.element)).collect()
-            }
+            Self::Stream => captures("eggai")
+                .into_iter()
+                .map(|capture| capture.fields)
+                .collect(),
+            Self::List => captures("babelqueue")
+                .into_iter()
+                .map(|capture| element(capture.element))
+                .collect(),
         }
     }
 
@@ -192,7 +211,11 @@ impl Container {
         match self {
             Self::Stream => {
                 let read = server.read_group(Eggai::RETRY, Eggai::RETRY_GROUP, "c", count);
-                let ack = |id: &str| cmd("XACK").arg(&[Eggai::RETRY, Eggai::RETRY_GROUP, id]).take();
+                let ack = |id: &str| {
+                    cmd("XACK")
+                        .arg(&[Eggai::RETRY, Eggai::RETRY_GROUP, id])
+                        .take()
+                };
                 server.pipeline(read.iter().map(|entry| ack(&entry.id)));
                 read.into_iter().map(|entry| entry.fields).collect()
             }
@@ -208,8 +231,11 @@ impl Container {
     pub fn delete(self, server: &Server, entry: &Fields) {
         let deleted: u64 = match self {
             Self::Stream => {
-                let found =
-                    server.stream(self.dlq()).into_iter().find(|found| found.fields == *entry).unwrap();
+                let found = server
+                    .stream(self.dlq())
+                    .into_iter()
+                    .find(|found| found.fields == *entry)
+                    .unwrap();
                 server.send(cmd("XDEL").arg(self.dlq()).arg(found.id))
             }
             Self::List => server.send(cmd("LREM").arg(self.dlq()).arg(1).arg(&entry[0].1)),
@@ -223,7 +249,10 @@ impl Container {
         for (key, expected) in [(self.dlq(), dlq), (self.destination(), destination)] {
             let actual = self.read(server, key);
             assert_eq!(actual.len(), expected.len(), "the length of {key}");
-            let differs = actual.iter().zip(&expected).position(|(actual, expected)| actual != expected);
+            let differs = actual
+                .iter()
+                .zip(&expected)
+                .position(|(actual, expected)| actual != expected);
             assert_eq!(differs, None, "the first wrong entry of {key}");
         }
     }
@@ -246,11 +275,18 @@ pub fn contents(server: &Server, key: &str) -> Vec<Fields> {
 #[track_caller]
 pub fn assert_same(found: &[Fields], expected: &[Fields]) {
     let show = |entry: &Fields| {
-        let pairs = entry.iter().map(|(name, value)| format!("{}={} ", name.escape_ascii(), text(value)));
+        let pairs = entry
+            .iter()
+            .map(|(name, value)| format!("{}={} ", name.escape_ascii(), text(value)));
         pairs.collect::<String>()
     };
     for (index, (found, expected)) in found.iter().zip(expected).enumerate() {
-        assert!(found == expected, "entry {index} is\n{:.600}\nnot\n{:.600}", show(found), show(expected));
+        assert!(
+            found == expected,
+            "entry {index} is\n{:.600}\nnot\n{:.600}",
+            show(found),
+            show(expected)
+        );
     }
     assert_eq!(found.len(), expected.len(), "the number of entries");
 }

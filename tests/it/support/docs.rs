@@ -5,6 +5,8 @@ pub const POLICY_DOCS: &str = include_str!("../../../docs/policy.md");
 
 /// Each line of a page that runs redlq, from a prompt or from cron.
 pub fn command_lines(page: &str) -> Vec<&str> {
-    let lines = page.lines().map(|line| line.trim_start_matches(|c| "*/0123456789 ".contains(c)));
+    let lines = page
+        .lines()
+        .map(|line| line.trim_start_matches(|c| "*/0123456789 ".contains(c)));
     lines.filter(|line| line.starts_with("redlq ")).collect()
 }

@@ -13,7 +13,10 @@ pub fn msgpack(value: &Value) -> Vec<u8> {
             Value::String(string) => string.as_str().into(),
             Value::Array(items) => rmpv::Value::Array(items.iter().map(convert).collect()),
             Value::Object(members) => rmpv::Value::Map(
-                members.iter().map(|(name, member)| (name.as_str().into(), convert(member))).collect(),
+                members
+                    .iter()
+                    .map(|(name, member)| (name.as_str().into(), convert(member)))
+                    .collect(),
             ),
         }
     }

@@ -8,7 +8,9 @@ use super::{DLQ, Fields, Server, assert_same, contents, write};
 /// The names in the working folder, sorted.
 pub fn files(server: &Server) -> Vec<String> {
     let listing = std::fs::read_dir(server.folder()).unwrap();
-    let mut names: Vec<_> = listing.map(|file| file.unwrap().file_name().into_string().unwrap()).collect();
+    let mut names: Vec<_> = listing
+        .map(|file| file.unwrap().file_name().into_string().unwrap())
+        .collect();
     names.sort();
     names
 }
@@ -38,7 +40,12 @@ pub fn assert_nothing_lost(server: &Server, before: &[Fields], archive: &str) {
     assert_same(&left, rest);
     if !gone.is_empty() {
         let saved = archived(server, archive);
-        assert!(saved.len() >= gone.len(), "{} deleted, but {} archived", gone.len(), saved.len());
+        assert!(
+            saved.len() >= gone.len(),
+            "{} deleted, but {} archived",
+            gone.len(),
+            saved.len()
+        );
         assert_same(&saved, &before[..saved.len()]);
     }
 }

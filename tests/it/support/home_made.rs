@@ -9,9 +9,15 @@ pub const DLQ: &str = "orders:dlq";
 
 /// A stream entry with a field for each member. Values that are not strings are written as JSON.
 pub fn flat(record: &Value) -> Fields {
-    let value = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let value = |value: &Value| {
+        value
+            .as_str()
+            .map_or_else(|| value.to_string(), str::to_owned)
+    };
     let members = record.as_object().unwrap().iter();
-    members.map(|(name, member)| (name.clone().into_bytes(), value(member).into_bytes())).collect()
+    members
+        .map(|(name, member)| (name.clone().into_bytes(), value(member).into_bytes()))
+        .collect()
 }
 
 /// A home-made dead letter for order `n`.
@@ -30,7 +36,10 @@ pub fn revived(n: usize) -> Value {
 }
 
 pub fn watermill(uuid: &str, metadata: &[(&str, &str)], payload: &[u8]) -> Fields {
-    let map: Map<_, _> = metadata.iter().map(|(name, value)| ((*name).to_owned(), json!(value))).collect();
+    let map: Map<_, _> = metadata
+        .iter()
+        .map(|(name, value)| ((*name).to_owned(), json!(value)))
+        .collect();
     fields(&[
         ("_watermill_message_uuid", uuid.as_bytes()),
         ("metadata", &msgpack(&Value::Object(map))),

@@ -26,7 +26,8 @@ impl fmt::Display for Kind {
 
 /// A redrive from each container.
 pub const DEAD_LETTERS: [Kind; Container::ALL.len()] = redrives_and(&[]);
-pub const EVERY_KIND: [Kind; Container::ALL.len() + 2] = redrives_and(&[Kind::Poison, Kind::Expiry]);
+pub const EVERY_KIND: [Kind; Container::ALL.len() + 2] =
+    redrives_and(&[Kind::Poison, Kind::Expiry]);
 
 /// A redrive from each container, followed by `others`.
 const fn redrives_and<const N: usize>(others: &[Kind]) -> [Kind; N] {
@@ -58,9 +59,18 @@ pub struct Job {
 impl Job {
     pub fn new(kind: Kind, queue: &str, count: usize) -> Self {
         let (queue, dlq) = (queue.to_owned(), format!("{queue}.dlq"));
-        let (source, destination) =
-            if DEAD_LETTERS.contains(&kind) { (dlq, queue.clone()) } else { (queue.clone(), dlq) };
-        Self { kind, source, destination, count, queue }
+        let (source, destination) = if DEAD_LETTERS.contains(&kind) {
+            (dlq, queue.clone())
+        } else {
+            (queue.clone(), dlq)
+        };
+        Self {
+            kind,
+            source,
+            destination,
+            count,
+            queue,
+        }
     }
 
     /// Empties the site, and puts the messages in the source.
@@ -80,11 +90,17 @@ impl Job {
     pub fn add(&self, site: &dyn Site, round: usize) {
         let (source, server) = (&self.source, site.owner(&self.source));
         if !self.is_on_streams() {
-            return server.rpush_all(source, self.numbers().map(|number| self.letter(number).dead()));
+            return server.rpush_all(
+                source,
+                self.numbers().map(|number| self.letter(number).dead()),
+            );
         }
         let id = |number: usize| format!("{}-{number}", round + 1);
         let entry = |number: usize| fields(&[("number", number.to_string())]);
-        server.pipeline(self.numbers().map(|n| words("XADD").arg(source).arg(id(n)).arg(entry(n)).clone()));
+        server.pipeline(
+            self.numbers()
+                .map(|n| words("XADD").arg(source).arg(id(n)).arg(entry(n)).clone()),
+        );
         if self.kind == Kind::Poison {
             server.read_group(source, "workers", "worker", self.count);
             let mut claim = words("XCLAIM");
@@ -96,25 +112,39 @@ impl Job {
         }
         if self.kind == Kind::Expiry {
             let to = &self.destination;
-            let policy = format!("[dead_letters.{to:?}]\n[queues.{source:?}]\nttl = '1d'\nexpiry = {to:?}\n");
+            let policy = format!(
+                "[dead_letters.{to:?}]\n[queues.{source:?}]\nttl = '1d'\nexpiry = {to:?}\n"
+            );
             std::fs::write(site.nodes()[0].folder().join("policy.toml"), policy).unwrap();
         }
     }
 
     /// The command that moves them all. Run it in the first node's folder.
     pub fn line(&self) -> String {
-        let Self { source, destination, .. } = self;
+        let Self {
+            source,
+            destination,
+            ..
+        } = self;
         match self.kind {
             Kind::Redrive(_) => format!("redrive '{source}' --yes --json"),
-            Kind::Poison => format!("repair poison '{source}' workers --to '{destination}' --yes --json"),
+            Kind::Poison => {
+                format!("repair poison '{source}' workers --to '{destination}' --yes --json")
+            }
             Kind::Expiry => "enforce --config policy.toml --yes --json".to_owned(),
         }
     }
 
     /// How many messages a run says that it moved.
     pub fn reported(&self, output: &Output) -> usize {
-        let key = if self.kind == Kind::Expiry { "expired" } else { "moved" };
-        output.json()[key].as_u64().unwrap_or_else(|| panic!("no count in {output}")) as usize
+        let key = if self.kind == Kind::Expiry {
+            "expired"
+        } else {
+            "moved"
+        };
+        output.json()[key]
+            .as_u64()
+            .unwrap_or_else(|| panic!("no count in {output}")) as usize
     }
 
     pub fn delivered(&self, site: &dyn Site) -> usize {
@@ -124,7 +154,10 @@ impl Job {
     /// How many messages the source still offers.
     pub fn left(&self, site: &dyn Site) -> usize {
         match self.kind {
-            Kind::Poison => site.owner(&self.source).pending(&self.source, "workers").len(),
+            Kind::Poison => site
+                .owner(&self.source)
+                .pending(&self.source, "workers")
+                .len(),
             _ => site.depth_of(&self.source),
         }
     }
@@ -132,9 +165,16 @@ impl Job {
     /// How many messages the destination lacks, and how many it has too often, after `rounds`.
     pub fn lost_and_doubled(&self, site: &dyn Site, rounds: usize) -> (usize, usize) {
         let mut owed = BTreeMap::<usize, isize>::new();
-        self.numbers().for_each(|number| *owed.entry(number).or_default() += rounds as isize);
-        self.arrivals(site).into_iter().for_each(|number| *owed.entry(number).or_default() -= 1);
-        let sum = |sign: isize| owed.values().map(|balance| (sign * balance).max(0) as usize).sum();
+        self.numbers()
+            .for_each(|number| *owed.entry(number).or_default() += rounds as isize);
+        self.arrivals(site)
+            .into_iter()
+            .for_each(|number| *owed.entry(number).or_default() -= 1);
+        let sum = |sign: isize| {
+            owed.values()
+                .map(|balance| (sign * balance).max(0) as usize)
+                .sum()
+        };
         (sum(1), sum(-1))
     }
 
@@ -147,17 +187,30 @@ impl Job {
     #[track_caller]
     pub fn assert_rounds_done(&self, site: &dyn Site, rounds: usize, when: &str) {
         self.assert_each_arrived(site, rounds, when);
-        let in_order = (0..rounds).flat_map(|_| self.numbers()).eq(self.arrivals(site));
+        let in_order = (0..rounds)
+            .flat_map(|_| self.numbers())
+            .eq(self.arrivals(site));
         // A run that has read past reserved pending entries does not go back when they are returned.
-        assert!(in_order || self.kind == Kind::Poison, "out of order: {self}, {when}");
+        assert!(
+            in_order || self.kind == Kind::Poison,
+            "out of order: {self}, {when}"
+        );
     }
 
     /// Every message arrived once a round, in any order, and nothing is left or reserved.
     #[track_caller]
     pub fn assert_each_arrived(&self, site: &dyn Site, rounds: usize, when: &str) {
-        assert_eq!(self.lost_and_doubled(site, rounds), (0, 0), "lost and doubled: {self}, {when}");
+        assert_eq!(
+            self.lost_and_doubled(site, rounds),
+            (0, 0),
+            "lost and doubled: {self}, {when}"
+        );
         assert_eq!(self.left(site), 0, "left in the source: {self}, {when}");
-        assert_eq!(site.helper_keys("reservation"), [""; 0], "still reserved: {self}, {when}");
+        assert_eq!(
+            site.helper_keys("reservation"),
+            [""; 0],
+            "still reserved: {self}, {when}"
+        );
     }
 
     fn is_on_streams(&self) -> bool {
@@ -169,25 +222,40 @@ impl Job {
 
     fn numbers(&self) -> impl Iterator<Item = usize> + use<> {
         // A run of twins is longer than a batch, so a script that runs twice finds the same bytes.
-        let twins = if self.is_on_streams() { 1 } else { self.count * 9 / 10 };
+        let twins = if self.is_on_streams() {
+            1
+        } else {
+            self.count * 9 / 10
+        };
         (0..self.count).map(move |index| index.saturating_sub(twins.max(1) - 1))
     }
 
     fn letter(&self, number: usize) -> Babel {
         // In the Laravel layout, an entry names its queue without the prefix.
-        Babel { queue: self.queue.trim_start_matches("queues:").into(), ..Babel::new(number) }
+        Babel {
+            queue: self.queue.trim_start_matches("queues:").into(),
+            ..Babel::new(number)
+        }
     }
 
     fn arrivals(&self, site: &dyn Site) -> Vec<usize> {
         let server = site.owner(&self.destination);
         if self.is_on_streams() {
             let entries = server.stream(&self.destination);
-            return entries.iter().map(|entry| text(entry.get("number").unwrap()).parse().unwrap()).collect();
+            return entries
+                .iter()
+                .map(|entry| text(entry.get("number").unwrap()).parse().unwrap())
+                .collect();
         }
         let distinct = 0..=self.numbers().last().unwrap();
-        let known: BTreeMap<_, _> = distinct.map(|number| (self.letter(number).redriven(), number)).collect();
-        let number =
-            |bytes: &Vec<u8>| *known.get(bytes).unwrap_or_else(|| panic!("damaged: {}", text(bytes)));
+        let known: BTreeMap<_, _> = distinct
+            .map(|number| (self.letter(number).redriven(), number))
+            .collect();
+        let number = |bytes: &Vec<u8>| {
+            *known
+                .get(bytes)
+                .unwrap_or_else(|| panic!("damaged: {}", text(bytes)))
+        };
         server.list(&self.destination).iter().map(number).collect()
     }
 }

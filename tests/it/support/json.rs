@@ -19,11 +19,12 @@ pub fn assert_has(actual: &Value, expected: Value) {
             return actual == whole;
         }
         match (actual, expected) {
-            (Value::Object(actual), Value::Object(expected)) if !expected.is_empty() => {
-                expected.iter().all(|(key, value)| actual.get(key).is_some_and(|found| has(found, value)))
-            }
+            (Value::Object(actual), Value::Object(expected)) if !expected.is_empty() => expected
+                .iter()
+                .all(|(key, value)| actual.get(key).is_some_and(|found| has(found, value))),
             (Value::Array(actual), Value::Array(expected)) => {
-                actual.len() == expected.len() && actual.iter().zip(expected).all(|(a, e)| has(a, e))
+                actual.len() == expected.len()
+                    && actual.iter().zip(expected).all(|(a, e)| has(a, e))
             }
             _ => actual == expected,
         }
@@ -43,19 +44,26 @@ pub fn cause_counts(report: &Value) -> Value {
 
 #[track_caller]
 pub fn items(value: &Value) -> &[Value] {
-    value.as_array().unwrap_or_else(|| panic!("not an array: {value}"))
+    value
+        .as_array()
+        .unwrap_or_else(|| panic!("not an array: {value}"))
 }
 
 #[track_caller]
 pub fn string(value: &Value) -> &str {
-    value.as_str().unwrap_or_else(|| panic!("not a string: {value}"))
+    value
+        .as_str()
+        .unwrap_or_else(|| panic!("not a string: {value}"))
 }
 
 #[test]
 fn a_nested_object_may_have_more_members_unless_it_is_expected_exactly() {
     let report = json!({"payload": {"a": 1, "b": 2}, "more": true});
     assert_has(&report, json!({"payload": {"a": 1}}));
-    assert_has(&report, json!({"payload": exactly(json!({"a": 1, "b": 2}))}));
+    assert_has(
+        &report,
+        json!({"payload": exactly(json!({"a": 1, "b": 2}))}),
+    );
     let too_few = || assert_has(&report, json!({"payload": exactly(json!({"a": 1}))}));
     assert!(std::panic::catch_unwind(too_few).is_err());
 }

@@ -38,8 +38,13 @@ impl Envelope {
             text(rest.split_off(..length).unwrap())
         }
         let rest = &mut &bytes[18..];
-        let headers = (0..length(rest)).map(|_| (string(rest), string(rest))).collect();
-        let envelope = Self { headers, body: rest.to_vec() };
+        let headers = (0..length(rest))
+            .map(|_| (string(rest), string(rest)))
+            .collect();
+        let envelope = Self {
+            headers,
+            body: rest.to_vec(),
+        };
         assert_eq!(envelope.encode(), bytes, "a malformed envelope");
         envelope
     }
@@ -114,7 +119,9 @@ impl Eggai {
     /// As it lies in a DLQ once its retries are spent.
     pub fn dead(&self) -> Fields {
         let (message, id, provenance) = (self.message(), self.id(), self.provenance("max_retries"));
-        self.envelope(format!(r#"{{{message},"_retry_count":"0",{id},{provenance}}}"#))
+        self.envelope(format!(
+            r#"{{{message},"_retry_count":"0",{id},{provenance}}}"#
+        ))
     }
 
     /// As eggai before 0.5 left it, without provenance.
@@ -125,8 +132,14 @@ impl Eggai {
 
     /// The wrapper around a `__data__` that the SDK could not read.
     pub fn poison(&self, raw: &[u8]) -> Fields {
-        let (id, raw, provenance) = (self.id(), BASE64_STANDARD.encode(raw), self.provenance("poison"));
-        self.envelope(format!(r#"{{{id},"_dlq_raw_b64":"{raw}",{provenance},"_retry_count":"0"}}"#))
+        let (id, raw, provenance) = (
+            self.id(),
+            BASE64_STANDARD.encode(raw),
+            self.provenance("poison"),
+        );
+        self.envelope(format!(
+            r#"{{{id},"_dlq_raw_b64":"{raw}",{provenance},"_retry_count":"0"}}"#
+        ))
     }
 
     /// What a plain re-drive puts on the retry stream.
@@ -155,7 +168,11 @@ impl Eggai {
     }
 
     fn envelope(&self, body: String) -> Fields {
-        Envelope { headers: self.headers.clone(), body: body.into_bytes() }.fields()
+        Envelope {
+            headers: self.headers.clone(),
+            body: body.into_bytes(),
+        }
+        .fields()
     }
 }
 
@@ -227,14 +244,18 @@ impl Babel {
             "schema_version": 1,
             "created_at": 1_700_000_000_000_i64,
         });
-        format!(r#"{{"job":{job},"trace_id":{trace_id},"data":{data},"meta":{meta},"attempts":{tail}}}"#)
-            .into_bytes()
+        format!(
+            r#"{{"job":{job},"trace_id":{trace_id},"data":{data},"meta":{meta},"attempts":{tail}}}"#
+        )
+        .into_bytes()
     }
 }
 
 /// A BabelQueue envelope in the frame that carries `headers`, a JSON object.
 pub fn babel_frame(headers: Value, envelope: &[u8]) -> Vec<u8> {
-    json!({"__bq_frame": 1, "headers": headers, "body": text(envelope)}).to_string().into_bytes()
+    json!({"__bq_frame": 1, "headers": headers, "body": text(envelope)})
+        .to_string()
+        .into_bytes()
 }
 
 fn uuid(kind: u32, order: usize) -> String {

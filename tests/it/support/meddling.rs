@@ -26,7 +26,11 @@ pub fn fill(server: &Server, container: Container, key: &str, numbers: Range<usi
 pub fn number_of(entry: &Fields) -> usize {
     let (name, value) = &entry[0];
     let document: Value = serde_json::from_slice(value).unwrap();
-    let payload = if name.is_empty() { &document["payload"] } else { &document };
+    let payload = if name.is_empty() {
+        &document["payload"]
+    } else {
+        &document
+    };
     payload["n"].as_u64().unwrap() as usize
 }
 
@@ -64,9 +68,15 @@ pub fn assert_each_once(found: &[usize], expected: Range<usize>, context: impl s
     for number in found {
         *copies.entry(*number).or_default() += 1;
     }
-    let lost = expected.clone().filter(|number| !copies.contains_key(number)).count();
+    let lost = expected
+        .clone()
+        .filter(|number| !copies.contains_key(number))
+        .count();
     let surplus = found.len() + lost - expected.len();
-    assert!(lost == 0 && surplus == 0, "{lost} lost and {surplus} too many: {context}");
+    assert!(
+        lost == 0 && surplus == 0,
+        "{lost} lost and {surplus} too many: {context}"
+    );
 }
 
 impl<S: Site> Rig<S> {

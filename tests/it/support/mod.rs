@@ -88,7 +88,9 @@ pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
         }
         let waited = started.elapsed();
         assert!(waited < PATIENCE, "gave up waiting for: {what}");
-        std::thread::sleep((waited / 10).clamp(Duration::from_millis(1), Duration::from_millis(50)));
+        std::thread::sleep(
+            (waited / 10).clamp(Duration::from_millis(1), Duration::from_millis(50)),
+        );
     }
 }
 

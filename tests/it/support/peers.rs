@@ -57,8 +57,16 @@ fn install_sdks() {
     INSTALLED.call_once(|| {
         let lock = File::create(concat!(env!("CARGO_TARGET_TMPDIR"), "/sdks.lock")).unwrap();
         lock.lock().unwrap();
-        let made = Command::new("make").arg("sdks").current_dir(repository()).output().unwrap();
-        assert!(made.status.success(), "`make sdks` failed: {}", super::text(&made.stderr));
+        let made = Command::new("make")
+            .arg("sdks")
+            .current_dir(repository())
+            .output()
+            .unwrap();
+        assert!(
+            made.status.success(),
+            "`make sdks` failed: {}",
+            super::text(&made.stderr)
+        );
     });
 }
 
@@ -80,8 +88,17 @@ impl Consumer {
     #[track_caller]
     fn wait_for_lines(&mut self, marker: &str, count: usize) {
         wait_until(&format!("{count} × {marker} from the consumer"), || {
-            assert!(self.0.is_running(), "the consumer ended: {}", self.0.stderr());
-            self.0.stderr().lines().filter(|line| *line == marker).count() >= count
+            assert!(
+                self.0.is_running(),
+                "the consumer ended: {}",
+                self.0.stderr()
+            );
+            self.0
+                .stderr()
+                .lines()
+                .filter(|line| *line == marker)
+                .count()
+                >= count
         });
     }
 }

@@ -33,14 +33,35 @@ pub fn set_policy(server: &Server, policy: &str) {
 /// Runs `enforce` after a dry run, which must change nothing and predict it. Returns its report.
 #[track_caller]
 pub fn enforce(server: &Server, code: i32) -> Value {
-    let state = || (server.dump(), std::fs::read_dir(server.folder()).unwrap().count());
+    let state = || {
+        (
+            server.dump(),
+            std::fs::read_dir(server.folder()).unwrap().count(),
+        )
+    };
     let before = state();
-    let planned = server.redlq("enforce --dry-run --json").run().exits(code).json();
+    let planned = server
+        .redlq("enforce --dry-run --json")
+        .run()
+        .exits(code)
+        .json();
     assert!(state() == before, "the dry run changed something");
 
-    let done = server.redlq("enforce --yes --json").run().exits(code).json();
+    let done = server
+        .redlq("enforce --yes --json")
+        .run()
+        .exits(code)
+        .json();
     assert_eq!([&planned["dry_run"], &done["dry_run"]], [true, false]);
-    for part in ["redelivered", "dead_lettered", "expired", "removed", "skipped", "actions", "skips"] {
+    for part in [
+        "redelivered",
+        "dead_lettered",
+        "expired",
+        "removed",
+        "skipped",
+        "actions",
+        "skips",
+    ] {
         assert_eq!(planned[part], done[part], "the dry run mispredicted {part}");
     }
     done
@@ -48,20 +69,37 @@ pub fn enforce(server: &Server, code: i32) -> Value {
 
 /// What `enforce` did, such as `redelivered 2, skipped 1`. Empty if it did nothing.
 pub fn tally(report: &Value) -> String {
-    let counts = ["redelivered", "dead_lettered", "expired", "removed", "skipped"].into_iter();
-    let done = counts.filter(|name| report[name] != 0).map(|name| format!("{name} {}", report[name]));
+    let counts = [
+        "redelivered",
+        "dead_lettered",
+        "expired",
+        "removed",
+        "skipped",
+    ]
+    .into_iter();
+    let done = counts
+        .filter(|name| report[name] != 0)
+        .map(|name| format!("{name} {}", report[name]));
     done.collect::<Vec<_>>().join(", ")
 }
 
 #[track_caller]
 pub fn field(entry: &StreamEntry, name: &str) -> String {
-    text(entry.get(name).unwrap_or_else(|| panic!("no {name} in {entry:?}")))
+    text(
+        entry
+            .get(name)
+            .unwrap_or_else(|| panic!("no {name} in {entry:?}")),
+    )
 }
 
 /// One field of every entry of a stream.
 #[track_caller]
 pub fn field_values(server: &Server, key: &str, name: &str) -> Vec<String> {
-    server.stream(key).iter().map(|entry| field(entry, name)).collect()
+    server
+        .stream(key)
+        .iter()
+        .map(|entry| field(entry, name))
+        .collect()
 }
 
 /// In one command, for a stream that a running `enforce` may create at any moment.

@@ -25,10 +25,14 @@ impl Port {
         let start = std::process::id().wrapping_mul(97) % COUNT;
         (0..COUNT)
             .find_map(|_| {
-                let number = (FIRST + (start + NEXT.fetch_add(1, Ordering::Relaxed)) % COUNT) as u16;
+                let number =
+                    (FIRST + (start + NEXT.fetch_add(1, Ordering::Relaxed)) % COUNT) as u16;
                 let lock = File::create(locks.join(number.to_string())).unwrap();
                 (lock.try_lock().is_ok() && is_free(number) && is_free(number + BUS_OFFSET))
-                    .then_some(Self { number, _lock: lock })
+                    .then_some(Self {
+                        number,
+                        _lock: lock,
+                    })
             })
             .expect("no free loopback port")
     }

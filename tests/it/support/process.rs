@@ -33,8 +33,16 @@ impl Running {
         redirect(command);
         let args: Vec<_> = command.get_args().collect();
         let line = format!("{} {args:?}", command.get_program().display());
-        let child = command.spawn().unwrap_or_else(|error| panic!("cannot start {line}: {error}"));
-        Self { child, line, stdout, stderr, folder: None }
+        let child = command
+            .spawn()
+            .unwrap_or_else(|error| panic!("cannot start {line}: {error}"));
+        Self {
+            child,
+            line,
+            stdout,
+            stderr,
+            folder: None,
+        }
     }
 
     /// Keeps its working folder in place for as long as it runs.
@@ -72,7 +80,9 @@ impl Running {
     #[track_caller]
     pub fn wait(mut self) -> Output {
         drop(self.child.stdin.take());
-        let status = wait_for(&format!("the end of {}", self.line), || self.child.try_wait().unwrap());
+        let status = wait_for(&format!("the end of {}", self.line), || {
+            self.child.try_wait().unwrap()
+        });
         let output = Output {
             code: status.code().unwrap_or_else(|| -status.signal().unwrap()),
             stdout: self.stdout(),
@@ -117,14 +127,20 @@ impl Output {
     /// Asserts that stdout holds `words`, whatever their case and wherever lines wrap.
     #[track_caller]
     pub fn prints(self, words: &str) -> Self {
-        assert!(holds(&self.stdout, words), "no {words:?} in the stdout of {self}");
+        assert!(
+            holds(&self.stdout, words),
+            "no {words:?} in the stdout of {self}"
+        );
         self
     }
 
     /// As [`Output::prints`], for stderr.
     #[track_caller]
     pub fn complains(self, words: &str) -> Self {
-        assert!(holds(&self.stderr, words), "no {words:?} in the stderr of {self}");
+        assert!(
+            holds(&self.stderr, words),
+            "no {words:?} in the stderr of {self}"
+        );
         self
     }
 
@@ -154,19 +170,33 @@ impl Output {
     /// Stdout as JSON Lines.
     #[track_caller]
     pub fn jsonl(&self) -> Vec<Value> {
-        let parse = |line| serde_json::from_str(line).unwrap_or_else(|error| panic!("{error} in {self}"));
+        let parse =
+            |line| serde_json::from_str(line).unwrap_or_else(|error| panic!("{error} in {self}"));
         self.stdout.lines().map(parse).collect()
     }
 }
 
 pub(super) fn holds(output: &str, words: &str) -> bool {
-    let flat = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+    let flat = |text: &str| {
+        text.split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
+            .to_lowercase()
+    };
     flat(output).contains(&flat(words))
 }
 
 impl fmt::Display for Output {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { code, stdout, stderr, line } = self;
-        write!(f, "{line}\nexit {code}\n--- stdout\n{stdout:.6000}\n--- stderr\n{stderr:.6000}")
+        let Self {
+            code,
+            stdout,
+            stderr,
+            line,
+        } = self;
+        write!(
+            f,
+            "{line}\nexit {code}\n--- stdout\n{stdout:.6000}\n--- stderr\n{stderr:.6000}"
+        )
     }
 }

@@ -116,7 +116,9 @@ impl Call {
 
     /// Whether any word of the command holds `text`.
     pub fn mentions(&self, text: &str) -> bool {
-        self.words.iter().any(|word| memchr::memmem::find(word, text.as_bytes()).is_some())
+        self.words
+            .iter()
+            .any(|word| memchr::memmem::find(word, text.as_bytes()).is_some())
     }
 
     /// Has the server run the command, if it has not yet, and keeps holding the reply.
@@ -151,9 +153,10 @@ fn relay(client: &TcpStream, upstream: u16, shared: &Shared) -> io::Result<()> {
         };
         let (orders, ordered) = mpsc::channel();
         match shared.tap.lock().unwrap().as_ref() {
-            Some((filter, tap)) if filter(&request.words) => {
-                drop(tap.send(Call { words: request.words, orders }))
-            }
+            Some((filter, tap)) if filter(&request.words) => drop(tap.send(Call {
+                words: request.words,
+                orders,
+            })),
             _ => drop(orders),
         }
         let mut held = None;

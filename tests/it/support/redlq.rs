@@ -37,7 +37,10 @@ impl Redlq {
             .env("TZ", "UTC")
             .env("LANG", "C.UTF-8")
             // Without a URL redlq would fall back to port 6379, where a real server may be.
-            .env("REDLQ_URL", format!("unix://{}/no-server", folder.path().display()))
+            .env(
+                "REDLQ_URL",
+                format!("unix://{}/no-server", folder.path().display()),
+            )
             .current_dir(folder.path())
             .stdin(Stdio::null());
         Self { command, folder }

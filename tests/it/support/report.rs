@@ -20,10 +20,20 @@ pub struct Report {
 impl Report {
     #[track_caller]
     pub fn of(output: &Output) -> Self {
-        let report = Self { json: output.json(), code: output.code };
+        let report = Self {
+            json: output.json(),
+            code: output.code,
+        };
         assert_eq!(report.json["exit_code"], output.code, "{output}");
-        assert_eq!(items(&report.json["errors"]).is_empty(), output.code != 3, "{output}");
-        for finding in report.findings().filter(|finding| finding["severity"] != "INFO") {
+        assert_eq!(
+            items(&report.json["errors"]).is_empty(),
+            output.code != 3,
+            "{output}"
+        );
+        for finding in report
+            .findings()
+            .filter(|finding| finding["severity"] != "INFO")
+        {
             for part in ["command", "explanation"] {
                 let text = finding["remedy"][part].as_str().unwrap_or_default();
                 assert!(!text.is_empty(), "no remedy.{part} in {finding:#}");
@@ -49,8 +59,12 @@ impl Report {
 
     /// The kind of each warning and critical finding, sorted.
     pub fn alarms(&self) -> Vec<&str> {
-        let alarms = self.findings().filter(|finding| finding["severity"] != "INFO");
-        let mut kinds: Vec<_> = alarms.map(|finding| finding["kind"].as_str().unwrap()).collect();
+        let alarms = self
+            .findings()
+            .filter(|finding| finding["severity"] != "INFO");
+        let mut kinds: Vec<_> = alarms
+            .map(|finding| finding["kind"].as_str().unwrap())
+            .collect();
         kinds.sort_unstable();
         kinds
     }
@@ -58,11 +72,15 @@ impl Report {
     /// Those of every group, then those of none.
     pub fn findings(&self) -> impl Iterator<Item = &Value> {
         let groups = items(&self.json["groups"]).iter();
-        groups.chain([&self.json]).flat_map(|owner| items(&owner["findings"]))
+        groups
+            .chain([&self.json])
+            .flat_map(|owner| items(&owner["findings"]))
     }
 
     pub fn all(&self, kind: &str) -> Vec<&Value> {
-        self.findings().filter(|finding| finding["kind"] == kind).collect()
+        self.findings()
+            .filter(|finding| finding["kind"] == kind)
+            .collect()
     }
 
     /// The one finding of this kind.
@@ -76,13 +94,17 @@ impl Report {
     /// The one group.
     #[track_caller]
     pub fn group(&self) -> &Value {
-        assert!(items(&self.json["groups"]).len() == 1, "expected one group in {self}");
+        assert!(
+            items(&self.json["groups"]).len() == 1,
+            "expected one group in {self}"
+        );
         &self.json["groups"][0]
     }
 
     /// Each audited group as `stream/group`, sorted.
     pub fn audited(&self) -> Vec<String> {
-        let name = |group: &Value| format!("{}/{}", string(&group["stream"]), string(&group["group"]));
+        let name =
+            |group: &Value| format!("{}/{}", string(&group["stream"]), string(&group["group"]));
         let mut names: Vec<_> = items(&self.json["groups"]).iter().map(name).collect();
         names.sort();
         names
@@ -90,7 +112,10 @@ impl Report {
 
     /// Whether `errors` or `warnings`, as `list` says, holds `word` in any case.
     pub fn lists(&self, list: &str, word: &str) -> bool {
-        self.json[list].to_string().to_lowercase().contains(&word.to_lowercase())
+        self.json[list]
+            .to_string()
+            .to_lowercase()
+            .contains(&word.to_lowercase())
     }
 }
 

@@ -3,8 +3,8 @@
 //! Only one run is ever let go at once, so the next script to arrive is always that run's.
 
 use super::{
-    APART, Call, Cluster, Job, Output, Proxy, Running, Server, Signal, Site, TOGETHER, Tap, disguised,
-    scripts, wait_until,
+    APART, Call, Cluster, Job, Output, Proxy, Running, Server, Signal, Site, TOGETHER, Tap,
+    disguised, scripts, wait_until,
 };
 
 pub struct Rig<S> {
@@ -43,15 +43,24 @@ impl Rig<Cluster> {
 impl<S: Site> Rig<S> {
     fn new(site: S, queue: &'static str, proxy: Proxy, port: u16) -> Self {
         let url = format!("redis://127.0.0.1:{port}");
-        Self { site, queue, url, tap: proxy.intercept(scripts), _proxy: proxy }
+        Self {
+            site,
+            queue,
+            url,
+            tap: proxy.intercept(scripts),
+            _proxy: proxy,
+        }
     }
 
     /// Starts `redlq LINE`, and holds its first script before the server sees it.
     pub fn start(&self, line: &str) -> Run<'_> {
         // A held run must not give up by itself.
         let command = self.site.nodes()[0].redlq(&format!("{line} --timeout 10m"));
-        let mut run =
-            Run { process: command.env("REDLQ_URL", &self.url).spawn(), held: None, tap: &self.tap };
+        let mut run = Run {
+            process: command.env("REDLQ_URL", &self.url).spawn(),
+            held: None,
+            tap: &self.tap,
+        };
         run.advance();
         run
     }
@@ -73,7 +82,10 @@ impl<S: Site> Rig<S> {
             let mut run = self.start(line);
             (0..step).for_each(|_| run.advance());
             if run.is_over() {
-                assert!(step >= 2, "{job} took {step} scripts, too few for two batches");
+                assert!(
+                    step >= 2,
+                    "{job} took {step} scripts, too few for two batches"
+                );
                 return;
             }
             disturb(run, &format!("step {step}"));
@@ -129,10 +141,14 @@ impl Run<'_> {
         self.process.signal(signal);
         let threads = format!("/proc/{}/task", self.process.pid());
         wait_until("the signal to be handled", || {
-            std::fs::read_dir(&threads).unwrap().flatten().all(|thread| {
-                let status = std::fs::read_to_string(thread.path().join("status")).unwrap_or_default();
-                !status.contains("State:\tR") && !status.lines().any(is_pending_signal)
-            })
+            std::fs::read_dir(&threads)
+                .unwrap()
+                .flatten()
+                .all(|thread| {
+                    let status =
+                        std::fs::read_to_string(thread.path().join("status")).unwrap_or_default();
+                    !status.contains("State:\tR") && !status.lines().any(is_pending_signal)
+                })
         });
     }
 
@@ -153,5 +169,7 @@ impl Run<'_> {
 }
 
 fn is_pending_signal(status_line: &str) -> bool {
-    status_line.strip_prefix("ShdPnd:").is_some_and(|mask| !mask.trim().trim_matches('0').is_empty())
+    status_line
+        .strip_prefix("ShdPnd:")
+        .is_some_and(|mask| !mask.trim().trim_matches('0').is_empty())
 }

@@ -43,7 +43,10 @@ pub fn race(rig: &Rig<impl Site>, job: &Job, lines: &[String], seed: u64) {
 
 /// Three runs of the job, and two attempts to abort whatever they have reserved.
 pub fn rivals(job: &Job) -> [String; 5] {
-    let abort = format!("repair reservations '{}' --abort --stale-after-seconds 0 --yes", job.source);
+    let abort = format!(
+        "repair reservations '{}' --abort --stale-after-seconds 0 --yes",
+        job.source
+    );
     [abort.clone(), job.line(), abort, job.line(), job.line()]
 }
 
@@ -54,7 +57,10 @@ pub fn outlast(run: &mut Run<'_>, migration: Migration<'_>) -> Vec<String> {
     while !run.is_over() && refusals.len() < 3 {
         let reply = text(&run.execute());
         refusals.extend(
-            ["ASK", "TRYAGAIN"].map(String::from).into_iter().find(|code| reply[1..].starts_with(code)),
+            ["ASK", "TRYAGAIN"]
+                .map(String::from)
+                .into_iter()
+                .find(|code| reply[1..].starts_with(code)),
         );
         run.advance();
     }

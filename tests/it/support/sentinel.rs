@@ -22,15 +22,20 @@ impl Watched {
                 .iter()
                 .any(|replica| replica["master-link-status"] == "ok")
         });
-        Self { primary, replica, sentinel }
+        Self {
+            primary,
+            replica,
+            sentinel,
+        }
     }
 
     /// SIGKILLs the primary. The sentinel is impatient only from now, so that a loaded machine
     /// causes no failover of its own.
     pub fn kill_primary(&mut self) {
         self.primary.kill();
-        self.sentinel
-            .cmd(&format!("SENTINEL SET {MASTER} down-after-milliseconds 1000 failover-timeout 5000"));
+        self.sentinel.cmd(&format!(
+            "SENTINEL SET {MASTER} down-after-milliseconds 1000 failover-timeout 5000"
+        ));
     }
 
     pub fn wait_for_promotion(&self) {

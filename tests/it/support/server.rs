@@ -15,7 +15,9 @@ pub fn server_program() -> &'static Path {
     static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
         let on_path = |name| {
             let path = std::env::var_os("PATH")?;
-            std::env::split_paths(&path).map(|folder| folder.join(name)).find(|file| file.is_file())
+            std::env::split_paths(&path)
+                .map(|folder| folder.join(name))
+                .find(|file| file.is_file())
         };
         let found = std::env::var_os("REDLQ_TEST_SERVER")
             .map(PathBuf::from)
@@ -140,7 +142,9 @@ impl Server {
 
     /// Creates an ACL user with `rules`, and returns the URL that logs in as that user.
     pub fn user(&self, name: &str, rules: &str) -> String {
-        self.cmd(&format!("ACL SETUSER {name} reset on >{name}-secret {rules}"));
+        self.cmd(&format!(
+            "ACL SETUSER {name} reset on >{name}-secret {rules}"
+        ));
         format!("redis://{name}:{name}-secret@{}", self.address())
     }
 

@@ -8,7 +8,9 @@ pub trait Site {
     /// The index of the running primary that serves `key`.
     fn shard(&self, key: &str) -> usize {
         let serves = |node: &Server| node.try_send::<String>(words("TYPE").arg(key)).is_ok();
-        wait_for(&format!("a node that serves {key}"), || self.nodes().iter().position(serves))
+        wait_for(&format!("a node that serves {key}"), || {
+            self.nodes().iter().position(serves)
+        })
     }
 
     fn owner(&self, key: &str) -> &Server {
@@ -21,14 +23,20 @@ pub trait Site {
 
     /// Every key on the nodes that are running.
     fn all_keys(&self) -> Vec<String> {
-        let keys = |node: &Server| node.try_send::<Vec<String>>(&words("KEYS *")).unwrap_or_default();
+        let keys = |node: &Server| {
+            node.try_send::<Vec<String>>(&words("KEYS *"))
+                .unwrap_or_default()
+        };
         self.nodes().iter().flat_map(keys).collect()
     }
 
     /// redlq's own keys of one role: `reservation`, `sequence` or `fence`.
     fn helper_keys(&self, role: &str) -> Vec<String> {
         let mark = format!(":redlq:{role}:");
-        self.all_keys().into_iter().filter(|key| key.contains(&mark)).collect()
+        self.all_keys()
+            .into_iter()
+            .filter(|key| key.contains(&mark))
+            .collect()
     }
 
     /// Deletes the helper keys of one role, as an eviction or a careless operator would.
@@ -38,7 +46,11 @@ pub trait Site {
     }
 
     fn flush(&self) {
-        for node in self.nodes().iter().filter(|node| node.info("role").as_deref() == Some("master")) {
+        for node in self
+            .nodes()
+            .iter()
+            .filter(|node| node.info("role").as_deref() == Some("master"))
+        {
             node.cmd("FLUSHALL");
         }
     }

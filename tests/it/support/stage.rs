@@ -57,7 +57,9 @@ pub fn play_on(client: &Client, stream: &str, group: &str, script: &str) {
             ["ADD", count] => many(count, |n| format!("XADD s {n}-0 n {n}")),
             ["G"] => client.create_group(stream, group),
             ["READ", count] => one(&format!("XREADGROUP GROUP g c COUNT {count} STREAMS s >")),
-            ["READ", count, name] => one(&format!("XREADGROUP GROUP g {name} COUNT {count} STREAMS s >")),
+            ["READ", count, name] => one(&format!(
+                "XREADGROUP GROUP g {name} COUNT {count} STREAMS s >"
+            )),
             ["TRIES", id, count] => one(&format!("XCLAIM s g c 0 {id} RETRYCOUNT {count} JUSTID")),
             ["LEAK", count] => many(count, |n| format!("XGROUP CREATECONSUMER s g leaked-{n}")),
             ["LATER"] => let_pass(client, stream, HOUR),
@@ -73,13 +75,22 @@ pub fn play_on(client: &Client, stream: &str, group: &str, script: &str) {
 pub fn let_pass(client: &Client, stream: &str, time: Duration) {
     fn timestamps(reply: &Value, found: &mut HashSet<i64>) {
         match reply {
-            Value::Int(number @ 1_000_000_000_000..10_000_000_000_000) => drop(found.insert(*number)),
+            Value::Int(number @ 1_000_000_000_000..10_000_000_000_000) => {
+                drop(found.insert(*number))
+            }
             Value::Array(items) => items.iter().for_each(|item| timestamps(item, found)),
             _ => {}
         }
     }
     let mut times = HashSet::new();
-    timestamps(&client.send(words("XINFO STREAM").arg(stream).arg(&["FULL", "COUNT", "0"])), &mut times);
+    timestamps(
+        &client.send(
+            words("XINFO STREAM")
+                .arg(stream)
+                .arg(&["FULL", "COUNT", "0"]),
+        ),
+        &mut times,
+    );
 
     let entries = client.stream(stream);
     let mut dump: Vec<u8> = client.send(words("DUMP").arg(stream));
@@ -92,13 +103,19 @@ pub fn let_pass(client: &Client, stream: &str, time: Duration) {
     }
     dump.extend(crc64(&dump).to_le_bytes());
     client.send::<()>(words("RESTORE").arg(stream).arg(0).arg(dump).arg("REPLACE"));
-    assert_eq!(client.stream(stream), entries, "an entry was mistaken for a timestamp");
+    assert_eq!(
+        client.stream(stream),
+        entries,
+        "an entry was mistaken for a timestamp"
+    );
 }
 
 /// The checksum that ends a DUMP (CRC-64/Jones).
 fn crc64(bytes: &[u8]) -> u64 {
     bytes.iter().fold(0, |crc, byte| {
-        (0..8).fold(crc ^ u64::from(*byte), |crc, _| (crc >> 1) ^ ((crc & 1) * 0x95AC_9329_AC4B_C9B5))
+        (0..8).fold(crc ^ u64::from(*byte), |crc, _| {
+            (crc >> 1) ^ ((crc & 1) * 0x95AC_9329_AC4B_C9B5)
+        })
     })
 }
 
@@ -110,15 +127,19 @@ pub fn ago(age: Duration) -> u128 {
 /// Each pending entry as `id owner deliveries`.
 pub fn holdings(client: &Client, stream: &str, group: &str) -> Vec<String> {
     let rows = client.pending(stream, group).into_iter();
-    rows.map(|row| format!("{} {} {}", row.id, row.consumer, row.deliveries)).collect()
+    rows.map(|row| format!("{} {} {}", row.id, row.consumer, row.deliveries))
+        .collect()
 }
 
 #[test]
 fn letting_time_pass_changes_nothing_but_idle_times() {
     let server = staged("ADD 2; G; READ 2; TRIES 2-0 4; LATER; LATER");
     assert_eq!(holdings(&server, "s", "g"), ["1-0 c 1", "2-0 c 4"]);
-    let consumers: Vec<std::collections::HashMap<String, Value>> = server.query("XINFO CONSUMERS s g");
-    let Value::Int(consumer) = consumers[0]["idle"] else { panic!("{consumers:?}") };
+    let consumers: Vec<std::collections::HashMap<String, Value>> =
+        server.query("XINFO CONSUMERS s g");
+    let Value::Int(consumer) = consumers[0]["idle"] else {
+        panic!("{consumers:?}")
+    };
     for idle_ms in [consumer, server.pending("s", "g")[0].idle_ms] {
         assert_eq!(idle_ms / 3_600_000, 2);
     }

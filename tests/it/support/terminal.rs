@@ -29,7 +29,12 @@ impl Terminal {
         let name = ptsname(&master, Vec::new()).unwrap();
         let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
         let slave = rustix::fs::open(name, flags, Mode::empty()).unwrap();
-        let size = Winsize { ws_row: 50, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 };
+        let size = Winsize {
+            ws_row: 50,
+            ws_col: 80,
+            ws_xpixel: 0,
+            ws_ypixel: 0,
+        };
         tcsetwinsize(&slave, size).unwrap();
         let process = redlq.spawn_with(move |command| {
             let end = || slave.try_clone().unwrap();
@@ -45,7 +50,12 @@ impl Terminal {
                 sink.lock().unwrap().extend_from_slice(&chunk[..length]);
             }
         });
-        Self { process, keyboard, screen, reader }
+        Self {
+            process,
+            keyboard,
+            screen,
+            reader,
+        }
     }
 
     /// All that has been written so far, escape sequences included.
@@ -56,7 +66,12 @@ impl Terminal {
     /// Waits for `words` to be shown, and fails if the program ends without them.
     #[track_caller]
     pub fn expect(&self, words: &str) {
-        let shown = || holds(&anstream::adapter::strip_str(&self.screen()).to_string(), words);
+        let shown = || {
+            holds(
+                &anstream::adapter::strip_str(&self.screen()).to_string(),
+                words,
+            )
+        };
         wait_until(words, || self.reader.is_finished() || shown());
         assert!(shown(), "no {words:?} on the screen:\n{}", self.screen());
     }

@@ -3,15 +3,19 @@
 use serde_json::Value;
 
 use crate::support::{
-    Authority, Cluster, EVERY_KIND, Eggai, FEW, Job, Kind, Proxy, Server, Site, disguised, sentinel_of,
-    through,
+    Authority, Cluster, EVERY_KIND, Eggai, FEW, Job, Kind, Proxy, Server, Site, disguised,
+    sentinel_of, through,
 };
 
 /// `flags` alone must find the server: the environment names none.
 fn suite(site: &dyn Site, flags: &str) {
     let home = &site.nodes()[0];
     let nowhere = format!("unix://{}/no-server", home.folder().display());
-    let redlq = |line: &str| home.redlq(&format!("{line} {flags}")).env("REDLQ_URL", &nowhere).run();
+    let redlq = |line: &str| {
+        home.redlq(&format!("{line} {flags}"))
+            .env("REDLQ_URL", &nowhere)
+            .run()
+    };
 
     let jobs = EVERY_KIND.map(|kind| Job::new(kind, &format!("shop.{kind}"), FEW));
     jobs.iter().for_each(|job| job.stage_beside_others(site));
@@ -21,9 +25,17 @@ fn suite(site: &dyn Site, flags: &str) {
 
     let audit = redlq("audit --match shop.* --json").exits(2).json();
     assert_eq!(findings(&audit, "dead-letters").len(), 2, "{audit}");
-    assert_eq!(findings(&audit, "poison-candidate")[0]["details"]["total"], FEW - 1);
-    let remedy = findings(&audit, "orphaned-pel-entry")[0]["remedy"]["shell"].as_str().unwrap();
-    home.shell(&format!("{remedy} --yes")).env("REDLQ_URL", &nowhere).run().exits(0);
+    assert_eq!(
+        findings(&audit, "poison-candidate")[0]["details"]["total"],
+        FEW - 1
+    );
+    let remedy = findings(&audit, "orphaned-pel-entry")[0]["remedy"]["shell"]
+        .as_str()
+        .unwrap();
+    home.shell(&format!("{remedy} --yes"))
+        .env("REDLQ_URL", &nowhere)
+        .run()
+        .exits(0);
     assert_eq!(jobs[2].left(site), FEW - 1);
 
     for job in &jobs {
@@ -34,20 +46,31 @@ fn suite(site: &dyn Site, flags: &str) {
         }
         if job.kind != Kind::Expiry {
             let (dlq, archive) = (&job.source, format!("{:?}.jsonl", job.kind));
-            assert_eq!(redlq(&format!("triage {dlq} --json")).exits(0).json()["total"], FEW);
+            assert_eq!(
+                redlq(&format!("triage {dlq} --json")).exits(0).json()["total"],
+                FEW
+            );
             redlq(&format!("purge {dlq} --all --archive {archive} --yes")).exits(0);
             assert_eq!(job.left(site), 0);
             redlq(&format!("restore {archive} --yes")).exits(0);
-            assert_eq!(job.reported(&redlq(&format!("redrive {dlq} --dry-run --json")).exits(0)), FEW);
+            assert_eq!(
+                job.reported(&redlq(&format!("redrive {dlq} --dry-run --json")).exits(0)),
+                FEW
+            );
         }
         assert_eq!(job.reported(&redlq(&job.line()).exits(0)), FEW);
         job.assert_done(site, "undisturbed");
     }
 
-    site.owner(Eggai::RETRY).create_group(Eggai::RETRY, Eggai::RETRY_GROUP);
-    site.owner(Eggai::DLQ).xadd(Eggai::DLQ, "*", &Eggai::new(7).dead());
+    site.owner(Eggai::RETRY)
+        .create_group(Eggai::RETRY, Eggai::RETRY_GROUP);
+    site.owner(Eggai::DLQ)
+        .xadd(Eggai::DLQ, "*", &Eggai::new(7).dead());
     redlq(&format!("redrive {} --max 1", Eggai::DLQ)).exits(0);
-    assert_eq!(site.owner(Eggai::RETRY).stream_fields(Eggai::RETRY), [Eggai::new(7).redriven()]);
+    assert_eq!(
+        site.owner(Eggai::RETRY).stream_fields(Eggai::RETRY),
+        [Eggai::new(7).redriven()]
+    );
 }
 
 fn findings<'a>(report: &'a Value, kind: &str) -> Vec<&'a Value> {
@@ -64,14 +87,21 @@ fn at(server: &Server) -> String {
 fn every_command_works_on_a_single_server_which_needs_no_helper_keys() {
     let server = Server::start();
     suite(&server, &at(&server));
-    assert!(["reservation", "sequence", "fence"].iter().all(|role| server.helper_keys(role).is_empty()));
+    assert!(
+        ["reservation", "sequence", "fence"]
+            .iter()
+            .all(|role| server.helper_keys(role).is_empty())
+    );
 }
 
 #[test]
 fn every_command_works_over_mutual_tls() {
     let authority = Authority::new("authority");
     let server = Server::with(&authority.server_args("127.0.0.1"));
-    suite(&server, &format!("{} {}", at(&server), authority.client_flags()));
+    suite(
+        &server,
+        &format!("{} {}", at(&server), authority.client_flags()),
+    );
 }
 
 #[test]
@@ -86,21 +116,30 @@ fn every_command_works_through_sentinel_over_mutual_tls() {
     let tls = authority.server_args("127.0.0.1");
     let primary = Server::with(&tls);
     let sentinel = sentinel_of(&primary, &tls);
-    suite(&primary, &format!("{} {}", through(&sentinel), authority.client_flags()));
+    suite(
+        &primary,
+        &format!("{} {}", through(&sentinel), authority.client_flags()),
+    );
 }
 
 #[test]
 fn every_command_works_on_three_shards() {
     let cluster = Cluster::start(3);
     suite(&cluster, &at(&cluster.nodes[1]));
-    assert!(cluster.nodes.iter().all(|node| !node.keys().is_empty()), "a shard took no part");
+    assert!(
+        cluster.nodes.iter().all(|node| !node.keys().is_empty()),
+        "a shard took no part"
+    );
 }
 
 #[test]
 fn every_command_works_on_a_cluster_over_mutual_tls() {
     let authority = Authority::new("authority");
     let cluster = Cluster::with(2, &authority.server_args("127.0.0.1"));
-    suite(&cluster, &format!("{} {}", at(&cluster.nodes[0]), authority.client_flags()));
+    suite(
+        &cluster,
+        &format!("{} {}", at(&cluster.nodes[0]), authority.client_flags()),
+    );
 }
 
 #[test]

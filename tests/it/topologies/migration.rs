@@ -16,7 +16,10 @@ fn migrate_at_every_step(queue: &str, key_of: fn(&Job) -> &str) {
         });
     }
     for code in ["ASK", "TRYAGAIN"] {
-        assert!(refusals.iter().any(|refusal| refusal == code), "no {code} in {refusals:?}");
+        assert!(
+            refusals.iter().any(|refusal| refusal == code),
+            "no {code} in {refusals:?}"
+        );
     }
 }
 
@@ -42,9 +45,16 @@ fn a_stream_is_read_where_it_has_gone_while_its_slot_migrates() {
     let migration = cluster.begin_migration("orders");
     migration.carry("orders");
     for scope in ["orders", "--match o*"] {
-        let report = cluster.redlq(&format!("audit {scope} --json")).run().exits(2).json();
+        let report = cluster
+            .redlq(&format!("audit {scope} --json"))
+            .run()
+            .exits(2)
+            .json();
         assert_eq!(report["groups"].as_array().unwrap().len(), 1, "{report}");
         assert_eq!(report["groups"][0]["pending_total"], 5);
     }
-    assert_eq!(cluster.redlq("triage orders --json").run().exits(0).json()["total"], 5);
+    assert_eq!(
+        cluster.redlq("triage orders --json").run().exits(0).json()["total"],
+        5
+    );
 }

@@ -1,7 +1,8 @@
 //! A server that takes the connection but not the write is named with exit 3.
 
 use crate::support::{
-    APART, DEAD_LETTERS, EVERY_KIND, Job, PROBE, Server, connects, fails, replicated_pair, wait_until,
+    APART, DEAD_LETTERS, EVERY_KIND, Job, PROBE, Server, connects, fails, replicated_pair,
+    wait_until,
 };
 
 #[test]
@@ -10,7 +11,9 @@ fn a_write_sent_to_a_replica_is_named() {
     for kind in DEAD_LETTERS {
         let job = Job::new(kind, APART, 3);
         job.stage(&primary);
-        wait_until("the replica to catch up", || primary.query::<usize>("WAIT 1 100") == 1);
+        wait_until("the replica to catch up", || {
+            primary.query::<usize>("WAIT 1 100") == 1
+        });
         connects(replica.redlq(PROBE));
         fails(replica.redlq(&job.line()), "replica");
         assert_eq!(job.left(&primary), 3);

@@ -12,7 +12,9 @@ fn waiting(job: &Job, timeout: &str) -> String {
 /// Lets the replica catch up, and then parts it from its primary.
 fn cut_off(nodes: &mut [Server], primary: usize, replica: usize) {
     wait_until_replicated(&nodes[primary], &nodes[replica]);
-    wait_until("the replica to catch up", || nodes[primary].query::<usize>("WAIT 1 100") == 1);
+    wait_until("the replica to catch up", || {
+        nodes[primary].query::<usize>("WAIT 1 100") == 1
+    });
     nodes[replica].signal(Signal::STOP);
     nodes[primary].cmd("CLIENT KILL TYPE replica");
 }
@@ -23,7 +25,10 @@ fn the_replica_has_every_move_when_the_run_ends() {
     for kind in DEAD_LETTERS {
         let job = Job::new(kind, APART, FEW);
         job.stage(&primary);
-        assert_eq!(job.reported(&primary.redlq(&waiting(&job, "1m")).run().exits(0)), FEW);
+        assert_eq!(
+            job.reported(&primary.redlq(&waiting(&job, "1m")).run().exits(0)),
+            FEW
+        );
         job.assert_done(&replica, "on the replica");
     }
 }
@@ -34,7 +39,11 @@ fn too_few_replicas_stop_the_run_before_the_dlq_is_drained() {
     for kind in DEAD_LETTERS {
         let job = Job::new(kind, APART, 50 * FEW);
         job.stage(&server);
-        server.redlq(&waiting(&job, "1s")).run().exits(3).says("replica");
+        server
+            .redlq(&waiting(&job, "1s"))
+            .run()
+            .exits(3)
+            .says("replica");
         assert!(job.left(&server) > 0);
         server.redlq(&job.line()).run().exits(0);
         job.assert_done(&server, "without the flag");
@@ -49,15 +58,23 @@ fn fail_over_after_two_tries(job: &Job, doomed: &str) {
     let (replica, survivor) = (primary + 2, 1 - primary);
     cut_off(&mut cluster.nodes, primary, replica);
     for _ in 0..2 {
-        cluster.redlq(&waiting(job, "1s")).run().exits(3).says("replica");
+        cluster
+            .redlq(&waiting(job, "1s"))
+            .run()
+            .exits(3)
+            .says("replica");
     }
 
     cluster.nodes[primary].kill();
     cluster.nodes[replica].signal(Signal::CONT);
     cluster.nodes[replica].cmd("CLUSTER FAILOVER TAKEOVER");
     wait_until("news of the failover", || {
-        let redirect = cluster.nodes[survivor].try_cmd(&format!("TYPE {doomed}")).unwrap_err();
-        redirect.to_string().contains(&cluster.nodes[replica].address())
+        let redirect = cluster.nodes[survivor]
+            .try_cmd(&format!("TYPE {doomed}"))
+            .unwrap_err();
+        redirect
+            .to_string()
+            .contains(&cluster.nodes[replica].address())
     });
     assert_eq!(cluster.shard(doomed), replica);
     cluster.nodes[survivor].redlq(&job.line()).run().exits(0);

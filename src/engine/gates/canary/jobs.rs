@@ -34,19 +34,29 @@ impl Witness for JobWitness<'_> {
     fn prepare(&mut self, run: &Run, ahead: &[&Decision]) -> Result<()> {
         let mut marks = HashSet::new();
         for decision in ahead {
-            let Some(to) = decision.step().and_then(Step::destination) else { continue };
+            let Some(to) = decision.step().and_then(Step::destination) else {
+                continue;
+            };
             for haunt in self.framework.haunts(&self.dlq.key, &to.key) {
                 if !self.haunts.contains(&haunt) {
                     self.haunts.push(haunt);
                 }
             }
-            marks.extend(self.mark_of(decision).filter(|mark| !self.twins.contains_key(mark)));
+            marks.extend(
+                self.mark_of(decision)
+                    .filter(|mark| !self.twins.contains_key(mark)),
+            );
         }
         if run.is_dry() || marks.is_empty() {
             return Ok(());
         }
-        self.twins.extend(marks.iter().map(|mark| (mark.clone(), 0)));
-        for haunt in self.haunts.iter().filter(|haunt| haunt.stage == Stage::Dead) {
+        self.twins
+            .extend(marks.iter().map(|mark| (mark.clone(), 0)));
+        for haunt in self
+            .haunts
+            .iter()
+            .filter(|haunt| haunt.stage == Stage::Dead)
+        {
             let found = self.search(run.reader, haunt, &marks)?;
             self.twins.extend(found);
         }
@@ -65,9 +75,17 @@ impl Witness for JobWitness<'_> {
     fn follow(&mut self, entry: &Entry, decision: &Decision, _: Option<StreamId>) {
         if !self.haunts.is_empty() {
             self.marks.extend(self.mark_of(decision));
-        } else if let (Some(job), Some(to)) = (entry.body.job(), decision.step().and_then(Step::destination))
-        {
-            self.recorded.push((Job { parts: Vec::new(), ..job.clone() }, to.key.clone()));
+        } else if let (Some(job), Some(to)) = (
+            entry.body.job(),
+            decision.step().and_then(Step::destination),
+        ) {
+            self.recorded.push((
+                Job {
+                    parts: Vec::new(),
+                    ..job.clone()
+                },
+                to.key.clone(),
+            ));
         }
     }
 
@@ -85,9 +103,15 @@ impl Witness for JobWitness<'_> {
     }
 
     fn caveat(&self, watched: i64) -> Option<Warning> {
-        let sees_running =
-            self.haunts.is_empty() || self.haunts.iter().any(|haunt| haunt.stage == Stage::Running);
-        (!sees_running).then(|| Warning::SuccessUnseen { framework: self.framework.title(), watched })
+        let sees_running = self.haunts.is_empty()
+            || self
+                .haunts
+                .iter()
+                .any(|haunt| haunt.stage == Stage::Running);
+        (!sees_running).then(|| Warning::SuccessUnseen {
+            framework: self.framework.title(),
+            watched,
+        })
     }
 }
 
@@ -104,7 +128,8 @@ impl<'a> JobWitness<'a> {
     }
 
     fn mark_of(&self, decision: &Decision) -> Option<Mark> {
-        self.framework.mark(stored_value(decision.step()?.body.as_ref()?)?)
+        self.framework
+            .mark(stored_value(decision.step()?.body.as_ref()?)?)
     }
 
     /// The worst stage that any job is at, if that is `least` or worse.
@@ -113,8 +138,11 @@ impl<'a> JobWitness<'a> {
         // The haunts are listed in the order in which a job passes through them, so that none slips by.
         for haunt in self.haunts.iter().filter(|haunt| haunt.stage >= least) {
             for (mark, count) in self.search(reader, haunt, &self.marks)? {
-                let twins =
-                    if haunt.stage == Stage::Dead { self.twins.get(&mark).copied().unwrap_or(0) } else { 0 };
+                let twins = if haunt.stage == Stage::Dead {
+                    self.twins.get(&mark).copied().unwrap_or(0)
+                } else {
+                    0
+                };
                 if count > twins {
                     *found.entry((haunt.stage, &haunt.key)).or_default() += count - twins;
                 }
@@ -127,15 +155,23 @@ impl<'a> JobWitness<'a> {
                 .read(reader, &mut Vec::from_iter(&mut jobs))?;
         }
         // The dead set is read last, so that a job which has just died is not taken for finished.
-        let dead = reader.ask_all(jobs.iter().map(|job| sorted_set::holds(&self.dlq.key, &job.member)));
+        let dead = reader.ask_all(
+            jobs.iter()
+                .map(|job| sorted_set::holds(&self.dlq.key, &job.member)),
+        );
         for ((job, (_, queue)), is_dead) in jobs.iter().zip(&self.recorded).zip(dead) {
-            let place =
-                if is_dead? { (Stage::Dead, &self.dlq.key) } else { (self.framework.stage(job), queue) };
+            let place = if is_dead? {
+                (Stage::Dead, &self.dlq.key)
+            } else {
+                (self.framework.stage(job), queue)
+            };
             if place.0 >= least {
                 *found.entry(place).or_default() += 1;
             }
         }
-        let Some(((stage, key), count)) = found.pop_last() else { return Ok(None) };
+        let Some(((stage, key), count)) = found.pop_last() else {
+            return Ok(None);
+        };
         let failure = match stage {
             Stage::Dead => CanaryFailure::CameBack,
             Stage::Retrying => CanaryFailure::Retrying,
@@ -166,8 +202,11 @@ impl<'a> JobWitness<'a> {
                 scanner.each(reader, |entry| visit(stored_value(&entry.body)))?;
             }
             Storage::UnfinishedEntries => {
-                let mut walk =
-                    Unfinished::after(key, StreamId::MIN, Extent::read(reader, key, ContainerKind::Stream)?);
+                let mut walk = Unfinished::after(
+                    key,
+                    StreamId::MIN,
+                    Extent::read(reader, key, ContainerKind::Stream)?,
+                );
                 while let Some((page, _)) = walk.next_page(reader)? {
                     for entry in &page {
                         visit(stored_value(&entry.body));

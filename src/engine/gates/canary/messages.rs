@@ -24,7 +24,13 @@ pub(super) struct MessageWitness<'a> {
 impl Witness for MessageWitness<'_> {
     fn prepare(&mut self, run: &Run, ahead: &[&Decision]) -> Result<()> {
         for decision in ahead {
-            if let (Some(Step { to: Some(target), .. }), Some(letter)) = (decision.step(), &decision.letter) {
+            if let (
+                Some(Step {
+                    to: Some(target), ..
+                }),
+                Some(letter),
+            ) = (decision.step(), &decision.letter)
+            {
                 self.prepare_destination(run, target, letter)?;
             }
         }
@@ -36,9 +42,14 @@ impl Witness for MessageWitness<'_> {
     }
 
     fn follow(&mut self, _: &Entry, decision: &Decision, new_id: Option<StreamId>) {
-        let (Some(step), Some(letter)) = (decision.step(), &decision.letter) else { return };
+        let (Some(step), Some(letter)) = (decision.step(), &decision.letter) else {
+            return;
+        };
         self.probes.add(letter, step.body.as_ref(), new_id);
-        if let Some(watched) = step.destination().and_then(|to| self.destinations.get_mut(&to.key)) {
+        if let Some(watched) = step
+            .destination()
+            .and_then(|to| self.destinations.get_mut(&to.key))
+        {
             watched.new_ids.extend(new_id);
         }
     }
@@ -57,7 +68,10 @@ impl Witness for MessageWitness<'_> {
             for watched in self.destinations.values() {
                 trouble = trouble.or(watched.unfinished(reader, &self.probes)?);
             }
-            trouble = self.returns.find(reader, &self.probes, Look::Ends)?.or(trouble);
+            trouble = self
+                .returns
+                .find(reader, &self.probes, Look::Ends)?
+                .or(trouble);
             if trouble.is_some() {
                 return Ok(trouble);
             }
@@ -76,9 +90,21 @@ impl<'a> MessageWitness<'a> {
         }
     }
 
-    fn prepare_destination(&mut self, run: &Run, target: &Target, letter: &DeadLetter) -> Result<()> {
-        let (reader, key, kind) = (run.reader, &target.destination.key, target.destination.kind());
-        let groups = target.stream.as_ref().map_or(&[][..], |stream| &stream.groups);
+    fn prepare_destination(
+        &mut self,
+        run: &Run,
+        target: &Target,
+        letter: &DeadLetter,
+    ) -> Result<()> {
+        let (reader, key, kind) = (
+            run.reader,
+            &target.destination.key,
+            target.destination.kind(),
+        );
+        let groups = target
+            .stream
+            .as_ref()
+            .map_or(&[][..], |stream| &stream.groups);
         // Without groups, only the message's own framework can say where its workers keep it.
         let mut own = Places::default();
         framework::of(letter).places(&Queue::new(key, kind), &mut own);
@@ -95,19 +121,25 @@ impl<'a> MessageWitness<'a> {
         let mut streams = target.places.retry_streams.clone();
         let mut dlqs = [framework::likely_dlqs(key), target.places.dlqs.clone()].concat();
         dlqs.extend(run.policy.queue(key).and_then(|queue| queue.expiry.clone()));
-        for policy in groups.iter().filter_map(|group| run.policy.group(key, &group.name)) {
+        for policy in groups
+            .iter()
+            .filter_map(|group| run.policy.group(key, &group.name))
+        {
             streams.extend(policy.retry_to.clone());
             dlqs.extend(policy.dead_letter.clone());
         }
-        self.returns.watch(reader, &self.dlq.key, extent(reader, &self.dlq.key)?)?;
+        self.returns
+            .watch(reader, &self.dlq.key, extent(reader, &self.dlq.key)?)?;
         // These names are guesses, and a narrow ACL may not cover them.
         for dlq in dlqs {
             if let Ok(extent) = extent(reader, &dlq) {
                 self.returns.watch(reader, &dlq, extent)?;
             }
         }
-        self.destinations
-            .insert(key.clone(), Watched::new(reader, &target.destination, streams, own.in_flight));
+        self.destinations.insert(
+            key.clone(),
+            Watched::new(reader, &target.destination, streams, own.in_flight),
+        );
         Ok(())
     }
 }

@@ -75,14 +75,22 @@ impl Gate for Canary<'_> {
         if self.is_due {
             self.finish(run)?;
         }
-        Ok(if run.report().halted.is_some() { Proceed::No } else { Proceed::Yes })
+        Ok(if run.report().halted.is_some() {
+            Proceed::No
+        } else {
+            Proceed::Yes
+        })
     }
 
     fn screen(&mut self, run: &mut Run, _: &Page, decisions: &mut Vec<Decision>) -> Result<()> {
         let (mut counts, mut ahead, mut end) = (HashMap::new(), Vec::new(), decisions.len());
         for (at, decision) in decisions.iter().enumerate() {
-            let Some(key) = self.unproven(decision) else { continue };
-            let count = counts.entry(key).or_insert_with(|| self.sent.get(key).copied().unwrap_or(0));
+            let Some(key) = self.unproven(decision) else {
+                continue;
+            };
+            let count = counts
+                .entry(key)
+                .or_insert_with(|| self.sent.get(key).copied().unwrap_or(0));
             if *count == self.size {
                 (self.is_due, end) = (true, at);
                 break;
@@ -112,9 +120,12 @@ impl Gate for Canary<'_> {
         let sent = self.unwatched;
         if sent > 0 && !run.is_dry() && run.report().halted.is_none() {
             match self.watch(run)? {
-                Some((failure, count, key)) => {
-                    run.emit(Event::Halted(Halt::Canary { sent, count, key, failure }))
-                }
+                Some((failure, count, key)) => run.emit(Event::Halted(Halt::Canary {
+                    sent,
+                    count,
+                    key,
+                    failure,
+                })),
                 None if run.reader.is_cancelled() => {}
                 None => {
                     run.emit(Event::CanaryPassed);
@@ -124,7 +135,10 @@ impl Gate for Canary<'_> {
                 }
             }
         }
-        *self = Self { sent: std::mem::take(&mut self.sent), ..Self::new(self.dlq, self.size, self.watch) };
+        *self = Self {
+            sent: std::mem::take(&mut self.sent),
+            ..Self::new(self.dlq, self.size, self.watch)
+        };
         Ok(())
     }
 }
@@ -157,8 +171,13 @@ impl<'a> Canary<'a> {
         let (reader, started) = (run.reader, Instant::now());
         let (mut trouble, mut pause) = (None, POLL);
         while trouble.is_none() && !reader.is_cancelled() {
-            let Some(left) = self.watch.checked_sub(started.elapsed()) else { break };
-            run.emit(Event::Waiting(Some(Wait::Canary { sent: self.unwatched, left: time::millis(left) })));
+            let Some(left) = self.watch.checked_sub(started.elapsed()) else {
+                break;
+            };
+            run.emit(Event::Waiting(Some(Wait::Canary {
+                sent: self.unwatched,
+                left: time::millis(left),
+            })));
             reader.sleep(pause.min(left));
             let look = Instant::now();
             trouble = self.witness.failed(reader)?;

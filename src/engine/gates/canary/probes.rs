@@ -24,15 +24,27 @@ fn members(payload: &Payload) -> Vec<Words> {
             .expect("a fixed pattern")
     });
     let view = payload::view(payload);
-    let text = view.json.map(String::into_bytes).or(view.binary).unwrap_or_default();
-    let has_value = |member: &&[u8]| member.iter().rfind(|byte| !b" \\\"'".contains(byte)) != Some(&b':');
+    let text = view
+        .json
+        .map(String::into_bytes)
+        .or(view.binary)
+        .unwrap_or_default();
+    let has_value =
+        |member: &&[u8]| member.iter().rfind(|byte| !b" \\\"'".contains(byte)) != Some(&b':');
     let words_of = |member: &[u8]| {
-        let words = WORD.captures_iter(member).filter_map(|found| Some(found.get(1)?.as_bytes()));
+        let words = WORD
+            .captures_iter(member)
+            .filter_map(|found| Some(found.get(1)?.as_bytes()));
         let words: Vec<_> = words.filter(|word| word != b"b").collect();
         let pairs = words.windows(2).map(|pair| pair.join(&b' '));
-        pairs.chain(words.iter().map(|word| word.to_vec())).collect::<Words>()
+        pairs
+            .chain(words.iter().map(|word| word.to_vec()))
+            .collect::<Words>()
     };
-    let members = text.split(|byte| b",&{}[]".contains(byte)).filter(has_value).map(words_of);
+    let members = text
+        .split(|byte| b",&{}[]".contains(byte))
+        .filter(has_value)
+        .map(words_of);
     members.filter(|words| !words.is_empty()).collect()
 }
 
@@ -66,18 +78,29 @@ impl Probe {
     ) -> Likeness {
         let id = letter.message_id.as_ref();
         let is_named = |new_id: &String| {
-            id == Some(new_id) || entry.body.fields().iter().any(|(_, value)| value == new_id.as_bytes())
+            id == Some(new_id)
+                || entry
+                    .body
+                    .fields()
+                    .iter()
+                    .any(|(_, value)| value == new_id.as_bytes())
         };
-        if id.is_some_and(|id| self.ids.contains(id)) || self.new_id.as_ref().is_some_and(is_named) {
+        if id.is_some_and(|id| self.ids.contains(id)) || self.new_id.as_ref().is_some_and(is_named)
+        {
             return Likeness::Same;
         }
-        let Some(members) = &self.members else { return Likeness::Other };
+        let Some(members) = &self.members else {
+            return Likeness::Other;
+        };
         let names_another =
             self.new_id.is_some() && id.is_some_and(|id| StreamId::parse(id.as_bytes()).is_some());
         let agrees = |member: &Words| member.is_subset(words);
         if members.iter().all(agrees) {
             Likeness::Same
-        } else if !self.carries_id && !names_another && members.iter().chain(&self.beside).any(agrees) {
+        } else if !self.carries_id
+            && !names_another
+            && members.iter().chain(&self.beside).any(agrees)
+        {
             Likeness::Perhaps
         } else {
             Likeness::Other
@@ -96,16 +119,33 @@ pub(super) struct Probes {
 
 impl Probes {
     pub(super) fn new(dlq: &Context) -> Self {
-        Self { context: Context { forced: None, owner: None, ..dlq.clone() }, sent: Vec::new() }
+        Self {
+            context: Context {
+                forced: None,
+                owner: None,
+                ..dlq.clone()
+            },
+            sent: Vec::new(),
+        }
     }
 
     /// `letter` was sent as `body`.
-    pub(super) fn add(&mut self, letter: &DeadLetter, body: Option<&Body>, new_id: Option<StreamId>) {
+    pub(super) fn add(
+        &mut self,
+        letter: &DeadLetter,
+        body: Option<&Body>,
+        new_id: Option<StreamId>,
+    ) {
         let sent = body.map(|body| self.decode(&Entry::loose(body.clone())));
         let sent = sent.as_ref().unwrap_or(letter);
         let carries_id = sent.message_id.is_some();
         self.sent.push(Probe {
-            ids: letter.message_id.iter().chain(&sent.message_id).cloned().collect(),
+            ids: letter
+                .message_id
+                .iter()
+                .chain(&sent.message_id)
+                .cloned()
+                .collect(),
             carries_id,
             new_id: new_id.map(|id| id.to_string()),
             members: (!carries_id || sent.is_guessed).then(|| members(&sent.payload)),
@@ -123,9 +163,18 @@ impl Probes {
 
     pub(super) fn likeness(&self, entry: &Entry) -> Likeness {
         let letter = self.decode(entry);
-        let words =
-            LazyCell::new(|| members(&letter.payload).into_iter().chain(beside(&letter)).flatten().collect());
-        self.sent.iter().map(|probe| probe.likeness(entry, &letter, &words)).max().unwrap_or(Likeness::Other)
+        let words = LazyCell::new(|| {
+            members(&letter.payload)
+                .into_iter()
+                .chain(beside(&letter))
+                .flatten()
+                .collect()
+        });
+        self.sent
+            .iter()
+            .map(|probe| probe.likeness(entry, &letter, &words))
+            .max()
+            .unwrap_or(Likeness::Other)
     }
 
     /// Among ordinary traffic, where partial likeness is the rule.
@@ -150,9 +199,15 @@ mod tests {
     fn a_message_without_an_id_is_known_by_its_content() {
         let entry = |json: &str| Entry::loose(Body::Element(json.into()));
         let mut probes = Probes::new(&Context::default());
-        probes.add(&DeadLetter::default(), Some(&entry(r#"{"order":7,"user":"ann"}"#).body), None);
+        probes.add(
+            &DeadLetter::default(),
+            Some(&entry(r#"{"order":7,"user":"ann"}"#).body),
+            None,
+        );
         assert!(
-            probes.likeness(&entry(r#"{"error":"x","payload":{"user":"ann","order":7}}"#)) == Likeness::Same
+            probes.likeness(&entry(
+                r#"{"error":"x","payload":{"user":"ann","order":7}}"#
+            )) == Likeness::Same
         );
         assert!(probes.likeness(&entry(r#"{"order":8,"user":"ann"}"#)) == Likeness::Perhaps);
         assert!(probes.likeness(&entry(r#"{"order":8,"user":"bob"}"#)) == Likeness::Other);

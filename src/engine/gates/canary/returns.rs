@@ -22,7 +22,11 @@ struct Before {
 }
 
 fn hash(entry: &Entry) -> Option<u64> {
-    if let Body::Element(bytes) = &entry.body { Some(xxh3_64(bytes)) } else { None }
+    if let Body::Element(bytes) = &entry.body {
+        Some(xxh3_64(bytes))
+    } else {
+        None
+    }
 }
 
 impl Before {
@@ -44,7 +48,12 @@ impl Before {
     }
 
     /// How many of the scanned entries were not there before and are probes, and how many may be.
-    fn returns(&self, reader: &Reader, probes: &Probes, mut scanner: Scanner) -> Result<(u64, u64)> {
+    fn returns(
+        &self,
+        reader: &Reader,
+        probes: &Probes,
+        mut scanner: Scanner,
+    ) -> Result<(u64, u64)> {
         let (mut same, mut perhaps, mut unseen) = (0, 0, HashMap::new());
         scanner.each(reader, |entry| {
             let count = match probes.likeness(entry) {
@@ -76,15 +85,27 @@ pub(super) struct Returns(HashMap<Name, Before>);
 
 impl Returns {
     /// Watches `key` for whatever arrives after `extent`, unless it is watched already.
-    pub(super) fn watch(&mut self, reader: &Reader, key: &Name, extent: Option<Extent>) -> Result<()> {
+    pub(super) fn watch(
+        &mut self,
+        reader: &Reader,
+        key: &Name,
+        extent: Option<Extent>,
+    ) -> Result<()> {
         if !self.0.contains_key(key) {
-            self.0.insert(key.clone(), Before::read(reader, key, extent)?);
+            self.0
+                .insert(key.clone(), Before::read(reader, key, extent)?);
         }
         Ok(())
     }
 
     pub(super) fn took(&mut self, key: &Name, entry: &Entry) {
-        let Some(Before { extent: Some(extent), elements }) = self.0.get_mut(key) else { return };
+        let Some(Before {
+            extent: Some(extent),
+            elements,
+        }) = self.0.get_mut(key)
+        else {
+            return;
+        };
         extent.length = extent.length.saturating_sub(1);
         if let Some(held) = hash(entry).and_then(|hash| elements.get_mut(&hash)) {
             *held = held.saturating_sub(1);
@@ -92,9 +113,16 @@ impl Returns {
     }
 
     /// Says where some of the probes came back to, if any did.
-    pub(super) fn find(&self, reader: &Reader, probes: &Probes, look: Look) -> Result<Option<Trouble>> {
+    pub(super) fn find(
+        &self,
+        reader: &Reader,
+        probes: &Probes,
+        look: Look,
+    ) -> Result<Option<Trouble>> {
         for (key, before) in &self.0 {
-            let Some(now) = extent(reader, key)? else { continue };
+            let Some(now) = extent(reader, key)? else {
+                continue;
+            };
             let then = before.extent.unwrap_or(Extent::empty(now.kind));
             let among = |span| before.returns(reader, probes, Scanner::new(key, now, span));
             let (back, perhaps) = match look {

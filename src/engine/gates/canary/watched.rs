@@ -34,7 +34,12 @@ impl Watched {
                 streams.push((key, extent.end));
             }
         }
-        Self { destination: destination.clone(), new_ids: BTreeSet::new(), streams, in_flight }
+        Self {
+            destination: destination.clone(),
+            new_ids: BTreeSet::new(),
+            streams,
+            in_flight,
+        }
     }
 
     fn trouble(&self, failure: CanaryFailure, count: u64) -> Option<Trouble> {
@@ -51,9 +56,13 @@ impl Watched {
             return Ok(None);
         };
         let is_lost = |&&id: &&StreamId| {
-            info.first.is_none_or(|first| id < first) && groups.iter().any(|group| group.cursor < id)
+            info.first.is_none_or(|first| id < first)
+                && groups.iter().any(|group| group.cursor < id)
         };
-        Ok(self.trouble(CanaryFailure::Trimmed, self.new_ids.iter().filter(is_lost).count() as u64))
+        Ok(self.trouble(
+            CanaryFailure::Trimmed,
+            self.new_ids.iter().filter(is_lost).count() as u64,
+        ))
     }
 
     pub(super) fn unfinished(&self, reader: &Reader, probes: &Probes) -> Result<Option<Trouble>> {
@@ -62,13 +71,18 @@ impl Watched {
         } else {
             self.count_in_places(reader, probes)?
         };
-        Ok(self.trouble(CanaryFailure::InFlight, in_flight).or(self.trouble(CanaryFailure::Unread, unread)))
+        Ok(self
+            .trouble(CanaryFailure::InFlight, in_flight)
+            .or(self.trouble(CanaryFailure::Unread, unread)))
     }
 
     /// How many of the messages are unread, and how many are in flight.
     fn count_in_places(&self, reader: &Reader, probes: &Probes) -> Result<(u64, u64)> {
         let count_in = |key: &Name, kind| {
-            probes.count_in(reader, Scanner::new(key, Extent::read(reader, key, kind)?, Span::All))
+            probes.count_in(
+                reader,
+                Scanner::new(key, Extent::read(reader, key, kind)?, Span::All),
+            )
         };
         let unread = count_in(&self.destination.key, self.destination.kind())?;
         let mut in_flight = 0;
@@ -81,8 +95,10 @@ impl Watched {
                         if members.is_empty() {
                             break;
                         }
-                        let entries: Vec<_> =
-                            members.into_iter().map(|bytes| Entry::loose(Body::Element(bytes))).collect();
+                        let entries: Vec<_> = members
+                            .into_iter()
+                            .map(|bytes| Entry::loose(Body::Element(bytes)))
+                            .collect();
                         in_flight += probes.count_among(&entries);
                     }
                 }
@@ -100,11 +116,15 @@ impl Watched {
         // The ids come first, since they also cover an entry that was trimmed before anyone finished it.
         let sent: Vec<_> = self.new_ids.iter().copied().map(Entry::gone).collect();
         let claims = Claims::read(reader, key, &sent)?;
-        let counts = |group: &Name| !matches!(&self.destination.put, Put::Group(only) if only != group);
+        let counts =
+            |group: &Name| !matches!(&self.destination.put, Put::Group(only) if only != group);
         let (mut unread, mut in_flight) = (0, 0);
         for entry in &sent {
-            let rows: Vec<_> =
-                claims.on(entry).filter(|(group, _)| counts(group)).map(|(_, row)| row).collect();
+            let rows: Vec<_> = claims
+                .on(entry)
+                .filter(|(group, _)| counts(group))
+                .map(|(_, row)| row)
+                .collect();
             unread += u64::from(rows.iter().any(Option::is_none));
             in_flight += u64::from(rows.iter().any(Option::is_some));
         }

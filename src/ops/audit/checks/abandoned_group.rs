@@ -2,7 +2,10 @@ use super::{Check, Details, Finding, GroupSnapshot, Judge, Kind, Remedy, Severit
 use crate::time;
 
 pub(in crate::ops::audit) const KIND: Kind = Kind("abandoned-group");
-pub(super) const CHECK: Check = Check { kinds: &[KIND], judge: Judge::Group(check) };
+pub(super) const CHECK: Check = Check {
+    kinds: &[KIND],
+    judge: Judge::Group(check),
+};
 
 fn check(group: &GroupSnapshot) -> Option<Finding> {
     let waited = group.now.saturating_sub(group.oldest_unread?.time());

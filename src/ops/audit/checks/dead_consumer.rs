@@ -1,15 +1,20 @@
-use super::{Check, Details, Finding, Fix, GroupSnapshot, Judge, Kind, Remedy, Severity, pending_of, rescue};
+use super::{
+    Check, Details, Finding, Fix, GroupSnapshot, Judge, Kind, Remedy, Severity, pending_of, rescue,
+};
 use crate::store::stream::{ConsumerInfo, OWN_CONSUMER};
 use crate::time;
 use crate::words::counted;
 
 const KIND: Kind = Kind("dead-consumer-candidate");
-pub(super) const CHECK: Check = Check { kinds: &[KIND], judge: Judge::Consumer(check) };
+pub(super) const CHECK: Check = Check {
+    kinds: &[KIND],
+    judge: Judge::Consumer(check),
+};
 
 /// Judged by `idle`. The server's `inactive` would call a live consumer on a quiet stream dead.
 fn check(group: &GroupSnapshot, consumer: &ConsumerInfo) -> Option<Finding> {
-    let is_ours =
-        consumer.name.as_bytes() == OWN_CONSUMER && !group.pel.holdings.contains_key(&consumer.name);
+    let is_ours = consumer.name.as_bytes() == OWN_CONSUMER
+        && !group.pel.holdings.contains_key(&consumer.name);
     if is_ours || consumer.pending == 0 || !group.is_silent(consumer) {
         return None;
     }
@@ -25,8 +30,9 @@ fn check(group: &GroupSnapshot, consumer: &ConsumerInfo) -> Option<Finding> {
         Some(_) => Some(look("What it holds no longer exists; ack that.").by(Fix::AckOrphans)),
         None => None,
     };
-    let remedy = remedy
-        .unwrap_or_else(|| look("No write is safe yet: start a consumer for this group, then audit again."));
+    let remedy = remedy.unwrap_or_else(|| {
+        look("No write is safe yet: start a consumer for this group, then audit again.")
+    });
     let caveat = if consumer.polls_count {
         "One that is blocked with BLOCK 0 looks the same."
     } else {

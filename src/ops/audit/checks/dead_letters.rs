@@ -4,20 +4,43 @@ use crate::time;
 use crate::words::counted;
 
 const KIND: Kind = Kind("dead-letters");
-pub(super) const CHECK: Check = Check { kinds: &[KIND], judge: Judge::Dlq(check) };
+pub(super) const CHECK: Check = Check {
+    kinds: &[KIND],
+    judge: Judge::Dlq(check),
+};
 
-fn check(&DlqSnapshot { dlq, depth, capped, since, thresholds }: &DlqSnapshot) -> Option<Finding> {
+fn check(
+    &DlqSnapshot {
+        dlq,
+        depth,
+        capped,
+        since,
+        thresholds,
+    }: &DlqSnapshot,
+) -> Option<Finding> {
     let severity = thresholds.dlq.severity(depth)?;
     let message = format!(
         "{}{}{}{}.",
         if capped { "At least " } else { "" },
         counted(depth, "dead letter"),
-        since.map(|since| format!(" since {}", time::local(since))).unwrap_or_default(),
-        if dlq.has_groups() { " that its own consumers have not finished" } else { "" },
+        since
+            .map(|since| format!(" since {}", time::local(since)))
+            .unwrap_or_default(),
+        if dlq.has_groups() {
+            " that its own consumers have not finished"
+        } else {
+            ""
+        },
     );
     let command = container(dlq.extent.kind).peek_command(&dlq.key);
-    let remedy =
-        Remedy::new(command, "See why they failed; then fix the cause and re-drive them, or purge them.");
+    let remedy = Remedy::new(
+        command,
+        "See why they failed; then fix the cause and re-drive them, or purge them.",
+    );
     let remedy = remedy.by(Fix::Triage);
-    Some(Finding::new(KIND, severity, message).on(&dlq.key).with(Details::figure("total", depth), remedy))
+    Some(
+        Finding::new(KIND, severity, message)
+            .on(&dlq.key)
+            .with(Details::figure("total", depth), remedy),
+    )
 }

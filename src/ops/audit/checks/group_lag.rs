@@ -3,25 +3,36 @@ use crate::words::counted;
 
 const KIND: Kind = Kind("group-lag");
 const UNAVAILABLE: Kind = Kind("lag-unavailable");
-pub(super) const CHECK: Check = Check { kinds: &[KIND, UNAVAILABLE], judge: Judge::Group(check) };
+pub(super) const CHECK: Check = Check {
+    kinds: &[KIND, UNAVAILABLE],
+    judge: Judge::Group(check),
+};
 
 /// Gives `group-lag`, or `lag-unavailable` where the lag can't be had.
 fn check(group: &GroupSnapshot) -> Option<Finding> {
     let lag = match &group.lag {
         Ok(lag) => lag,
         Err(why) => {
-            let message = "The server's figure for lag can't be trusted here, and counting failed: ".into();
+            let message =
+                "The server's figure for lag can't be trusted here, and counting failed: ".into();
             let remedy = Remedy::new(
                 groups_of(group),
                 "Compare the group's last-delivered-id with the stream's last id, or let this user run XRANGE.",
             );
-            let finding = Finding::new(UNAVAILABLE, Severity::Info, message).with(Details::None, remedy);
-            return Some(Finding { cause: Some(why.clone().into()), ..finding });
+            let finding =
+                Finding::new(UNAVAILABLE, Severity::Info, message).with(Details::None, remedy);
+            return Some(Finding {
+                cause: Some(why.clone().into()),
+                ..finding
+            });
         }
     };
     let severity = group.thresholds.lag.severity(lag.count)?;
-    let message =
-        format!("{}{} not read yet.", if lag.capped { "At least " } else { "" }, counted(lag.count, "entry"));
+    let message = format!(
+        "{}{} not read yet.",
+        if lag.capped { "At least " } else { "" },
+        counted(lag.count, "entry")
+    );
     let remedy = Remedy::new(
         groups_of(group),
         "Consumers are slower than producers, or stopped; check that they run, then add more.",

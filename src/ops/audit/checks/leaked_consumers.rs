@@ -1,10 +1,15 @@
-use super::{Check, Details, Finding, Fix, GroupSnapshot, Judge, Kind, Remedy, Severity, groups_of};
+use super::{
+    Check, Details, Finding, Fix, GroupSnapshot, Judge, Kind, Remedy, Severity, groups_of,
+};
 use crate::limits::LISTED_CONSUMERS;
 use crate::time;
 use crate::words::number;
 
 const KIND: Kind = Kind("leaked-consumers");
-pub(super) const CHECK: Check = Check { kinds: &[KIND], judge: Judge::Group(check) };
+pub(super) const CHECK: Check = Check {
+    kinds: &[KIND],
+    judge: Judge::Group(check),
+};
 
 const MANY: u64 = 1_000;
 
@@ -40,6 +45,7 @@ fn check(group: &GroupSnapshot) -> Option<Finding> {
     let explanation =
         "Delete the idle ones that hold nothing, and give consumers names that outlast a restart.";
     let remedy = Remedy::new(groups_of(group), explanation).by(Fix::DeleteConsumers);
-    (total >= MANY)
-        .then(|| Finding::new(KIND, Severity::Warning, message).with(Details::figure("total", total), remedy))
+    (total >= MANY).then(|| {
+        Finding::new(KIND, Severity::Warning, message).with(Details::figure("total", total), remedy)
+    })
 }

@@ -1,8 +1,13 @@
-use super::{Check, Details, Finding, Fix, GroupSnapshot, Judge, Kind, RedisCommand, Remedy, Severity};
+use super::{
+    Check, Details, Finding, Fix, GroupSnapshot, Judge, Kind, RedisCommand, Remedy, Severity,
+};
 use crate::words::counted;
 
 pub(in crate::ops::audit) const KIND: Kind = Kind("orphaned-pel-entry");
-pub(super) const CHECK: Check = Check { kinds: &[KIND], judge: Judge::Group(check) };
+pub(super) const CHECK: Check = Check {
+    kinds: &[KIND],
+    judge: Judge::Group(check),
+};
 
 /// The remedy acks exact ids. The usual `XAUTOCLAIM … 0 0` would take healthy entries from live consumers.
 fn check(group: &GroupSnapshot) -> Option<Finding> {
@@ -14,9 +19,14 @@ fn check(group: &GroupSnapshot) -> Option<Finding> {
         "{} can never be delivered again: trimmed or deleted before the ack.",
         counted(ids.total, "pending entry")
     );
-    let command = RedisCommand::new("XACK").args([&group.stream.key, &group.group.name]).args(ids.words());
-    let partial =
-        if ids.total > ids.shown.len() as u64 { " The XACK covers only the ids shown." } else { "" };
+    let command = RedisCommand::new("XACK")
+        .args([&group.stream.key, &group.group.name])
+        .args(ids.words());
+    let partial = if ids.total > ids.shown.len() as u64 {
+        " The XACK covers only the ids shown."
+    } else {
+        ""
+    };
     let explanation = format!(
         "The data is gone; ack exactly those ids, and find out what trims the stream too early.{partial}"
     );

@@ -2,7 +2,10 @@ use super::{Check, Details, Finding, GroupSnapshot, Judge, Kind, Remedy, pending
 use crate::words::counted;
 
 const KIND: Kind = Kind("pel-growth");
-pub(super) const CHECK: Check = Check { kinds: &[KIND], judge: Judge::Group(check) };
+pub(super) const CHECK: Check = Check {
+    kinds: &[KIND],
+    judge: Judge::Group(check),
+};
 
 fn check(group: &GroupSnapshot) -> Option<Finding> {
     let pending = group.group.pending;
@@ -12,5 +15,8 @@ fn check(group: &GroupSnapshot) -> Option<Finding> {
         "Consumers read faster than they ack; see who holds the oldest entries, and check that they send XACK.",
     );
     let message = format!("{} delivered and not acked.", counted(pending, "entry"));
-    Some(Finding::new(KIND, severity, message).with(Details::figure("pending_total", pending), remedy))
+    Some(
+        Finding::new(KIND, severity, message)
+            .with(Details::figure("pending_total", pending), remedy),
+    )
 }

@@ -1,10 +1,15 @@
-use super::{Check, Details, Finding, Fix, Judge, Kind, PolicySnapshot, RedisCommand, Remedy, Severity};
+use super::{
+    Check, Details, Finding, Fix, Judge, Kind, PolicySnapshot, RedisCommand, Remedy, Severity,
+};
 use crate::engine::{Action, Report};
 use crate::model::{Error, Name, Warning};
 use crate::words::number;
 
 pub(in crate::ops::audit) const KIND: Kind = Kind("policy-violation");
-pub(super) const CHECK: Check = Check { kinds: &[KIND], judge: Judge::Policy(check) };
+pub(super) const CHECK: Check = Check {
+    kinds: &[KIND],
+    judge: Judge::Policy(check),
+};
 
 fn check(&PolicySnapshot { key, pass, replica }: &PolicySnapshot) -> Vec<Finding> {
     let mut findings = Vec::new();
@@ -32,9 +37,13 @@ fn look_at(key: &Name) -> RedisCommand {
 /// A part of the policy that `enforce` can't apply.
 fn misconfigured(key: &Name, error: &Error, severity: Severity) -> Finding {
     let remedy = Remedy::new(look_at(key), "Correct the policy file or the key.");
-    let finding =
-        Finding::new(KIND, severity, String::new()).on(key).with(Details::None, remedy.by(Fix::ShowPolicy));
-    Finding { cause: Some(error.clone()), ..finding }
+    let finding = Finding::new(KIND, severity, String::new())
+        .on(key)
+        .with(Details::None, remedy.by(Fix::ShowPolicy));
+    Finding {
+        cause: Some(error.clone()),
+        ..finding
+    }
 }
 
 fn overdue(key: &Name, pass: &Report) -> Option<Finding> {
@@ -52,7 +61,9 @@ fn overdue(key: &Name, pass: &Report) -> Option<Finding> {
         .into_iter()
         .map(|(action, verb)| (pass.count(|flow| flow.action == action), verb))
         .filter(|(count, _)| *count > 0);
-    let due: Vec<_> = due.map(|(count, verb)| format!("{} to {verb}", number(count))).collect();
+    let due: Vec<_> = due
+        .map(|(count, verb)| format!("{} to {verb}", number(count)))
+        .collect();
     let message = format!(
         "Entries are past due by the policy, so enforce seems not to be running: {}.",
         due.join(", ")
@@ -62,5 +73,9 @@ fn overdue(key: &Name, pass: &Report) -> Option<Finding> {
         "Apply the policy now, and check the cron job or service that should do so.",
     );
     let remedy = remedy.by(Fix::Enforce);
-    Some(Finding::new(KIND, Severity::Warning, message).on(key).with(Details::figure("total", total), remedy))
+    Some(
+        Finding::new(KIND, Severity::Warning, message)
+            .on(key)
+            .with(Details::figure("total", total), remedy),
+    )
 }

@@ -1,10 +1,15 @@
-use super::{Check, Details, Finding, GroupSnapshot, Judge, Kind, Remedy, Severity, pending_of, rescue};
+use super::{
+    Check, Details, Finding, GroupSnapshot, Judge, Kind, Remedy, Severity, pending_of, rescue,
+};
 use crate::limits::SHOWN_IDS;
 use crate::time;
 use crate::words::counted;
 
 pub(super) const KIND: Kind = Kind("stale-pending-entry");
-pub(super) const CHECK: Check = Check { kinds: &[KIND], judge: Judge::Group(check) };
+pub(super) const CHECK: Check = Check {
+    kinds: &[KIND],
+    judge: Judge::Group(check),
+};
 
 /// Taking an entry from a live owner would have it handled twice, so the remedy takes entries only from owners that are gone.
 fn check(group: &GroupSnapshot) -> Option<Finding> {
@@ -17,13 +22,25 @@ fn check(group: &GroupSnapshot) -> Option<Finding> {
         counted(ids.total, "pending entry"),
         time::rough(group.thresholds.stale_after)
     );
-    let owners: Vec<_> =
-        group.pel.holdings.iter().filter(|(_, holding)| holding.stale > 0).map(|(owner, _)| owner).collect();
+    let owners: Vec<_> = group
+        .pel
+        .holdings
+        .iter()
+        .filter(|(_, holding)| holding.stale > 0)
+        .map(|(owner, _)| owner)
+        .collect();
     let consumers = group.judged_consumers().unwrap_or_default();
-    let is_dead =
-        |owner: &&_| consumers.iter().any(|consumer| consumer.name == **owner && group.is_silent(consumer));
+    let is_dead = |owner: &&_| {
+        consumers
+            .iter()
+            .any(|consumer| consumer.name == **owner && group.is_silent(consumer))
+    };
     let may_take = owners.len() <= SHOWN_IDS && owners.iter().all(is_dead);
-    let remedy = if may_take { rescue(group, &owners) } else { None };
+    let remedy = if may_take {
+        rescue(group, &owners)
+    } else {
+        None
+    };
     let remedy = remedy.unwrap_or_else(|| {
         Remedy::new(pending_of(group, None), "An owner may still be working on them, so no write is safe; see who holds them, and check that consumer.")
     });

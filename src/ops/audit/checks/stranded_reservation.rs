@@ -1,12 +1,24 @@
-use super::{Check, Details, Finding, Fix, Judge, Kind, MoveSnapshot, RedisCommand, Remedy, Severity};
+use super::{
+    Check, Details, Finding, Fix, Judge, Kind, MoveSnapshot, RedisCommand, Remedy, Severity,
+};
 use crate::store::{Helper, helper_key};
 use crate::time;
 use crate::words::counted;
 
 pub(in crate::ops::audit) const KIND: Kind = Kind("stranded-reservation");
-pub(super) const CHECK: Check = Check { kinds: &[KIND], judge: Judge::Move(check) };
+pub(super) const CHECK: Check = Check {
+    kinds: &[KIND],
+    judge: Judge::Move(check),
+};
 
-fn check(&MoveSnapshot { key, open, age, stale_after }: &MoveSnapshot) -> Option<Finding> {
+fn check(
+    &MoveSnapshot {
+        key,
+        open,
+        age,
+        stale_after,
+    }: &MoveSnapshot,
+) -> Option<Finding> {
     if age < stale_after {
         return None;
     }
@@ -16,8 +28,9 @@ fn check(&MoveSnapshot { key, open, age, stale_after }: &MoveSnapshot) -> Option
         open.to,
         time::rough(age)
     );
-    let command =
-        RedisCommand::new("HMGET").arg(helper_key(key, Helper::Reservation)).args(["to", "count", "at"]);
+    let command = RedisCommand::new("HMGET")
+        .arg(helper_key(key, Helper::Reservation))
+        .args(["to", "count", "at"]);
     let remedy = Remedy::new(command, "Nothing is lost.").by(Fix::FinishMove);
     Some(
         Finding::new(KIND, Severity::Warning, message)

@@ -11,8 +11,15 @@ const HOUR: i64 = 3_600_000;
 
 fn healthy() -> GroupSnapshot {
     GroupSnapshot {
-        stream: Rc::new(Stream { key: "orders".into(), info: StreamInfo::default(), groups: Vec::new() }),
-        group: GroupInfo { name: "billing".into(), ..GroupInfo::default() },
+        stream: Rc::new(Stream {
+            key: "orders".into(),
+            info: StreamInfo::default(),
+            groups: Vec::new(),
+        }),
+        group: GroupInfo {
+            name: "billing".into(),
+            ..GroupInfo::default()
+        },
         thresholds: Thresholds::new(&Overrides::default(), None),
         now: HOUR,
         replica: false,
@@ -33,22 +40,47 @@ fn holding(consumer_idle: i64, deliveries: i64) -> GroupSnapshot {
         inactive: None,
         polls_count: true,
     };
-    let mut group = GroupSnapshot { consumers: Some(vec![consumer]), ..healthy() };
+    let mut group = GroupSnapshot {
+        consumers: Some(vec![consumer]),
+        ..healthy()
+    };
     group.fold(
-        Pending { id: StreamId { ms: 1, seq: 0 }, owner: "w1".into(), idle: Some(HOUR), deliveries },
+        Pending {
+            id: StreamId { ms: 1, seq: 0 },
+            owner: "w1".into(),
+            idle: Some(HOUR),
+            deliveries,
+        },
         0,
     );
     group
 }
 
 fn found(group: &GroupSnapshot) -> Vec<(&'static str, Severity, Option<Fix>)> {
-    let brief = |finding: Finding| (finding.kind(), finding.severity, finding.remedy.unwrap().fix);
-    judge(Subject::Group(group)).into_iter().map(brief).collect()
+    let brief = |finding: Finding| {
+        (
+            finding.kind(),
+            finding.severity,
+            finding.remedy.unwrap().fix,
+        )
+    };
+    judge(Subject::Group(group))
+        .into_iter()
+        .map(brief)
+        .collect()
 }
 
 #[test]
 fn lag_is_judged_by_its_levels() {
-    let lagging = |count| found(&GroupSnapshot { lag: Ok(Lag { count, capped: false }), ..healthy() });
+    let lagging = |count| {
+        found(&GroupSnapshot {
+            lag: Ok(Lag {
+                count,
+                capped: false,
+            }),
+            ..healthy()
+        })
+    };
     assert_eq!(lagging(999), []);
     assert_eq!(lagging(1_000), [("group-lag", Severity::Warning, None)]);
     assert_eq!(lagging(10_000), [("group-lag", Severity::Critical, None)]);
@@ -56,8 +88,15 @@ fn lag_is_judged_by_its_levels() {
 
 #[test]
 fn a_stale_entry_is_taken_only_from_an_owner_that_is_gone() {
-    assert_eq!(found(&holding(0, 1)), [("stale-pending-entry", Severity::Warning, None)]);
-    let fix = Some(Fix::Rescue { owners: vec!["w1".into()], how: Rescue::Requeue, idle: None });
+    assert_eq!(
+        found(&holding(0, 1)),
+        [("stale-pending-entry", Severity::Warning, None)]
+    );
+    let fix = Some(Fix::Rescue {
+        owners: vec!["w1".into()],
+        how: Rescue::Requeue,
+        idle: None,
+    });
     assert_eq!(
         found(&holding(HOUR, 1)),
         [
@@ -71,13 +110,22 @@ fn a_stale_entry_is_taken_only_from_an_owner_that_is_gone() {
 fn a_poison_entry_is_not_also_stale() {
     assert_eq!(
         found(&holding(0, 6)),
-        [("poison-candidate", Severity::Critical, Some(Fix::QuarantinePoison))]
+        [(
+            "poison-candidate",
+            Severity::Critical,
+            Some(Fix::QuarantinePoison)
+        )]
     );
 }
 
 #[test]
 fn an_unread_entry_must_have_waited_before_its_group_is_abandoned() {
-    let waiting = |ms| found(&GroupSnapshot { oldest_unread: Some(StreamId { ms, seq: 0 }), ..healthy() });
+    let waiting = |ms| {
+        found(&GroupSnapshot {
+            oldest_unread: Some(StreamId { ms, seq: 0 }),
+            ..healthy()
+        })
+    };
     assert_eq!(waiting(HOUR as u64 - 1_000), []);
     assert_eq!(waiting(1), [("abandoned-group", Severity::Warning, None)]);
 }

@@ -3,21 +3,29 @@ use crate::model::StreamId;
 use crate::words::counted;
 
 const KIND: Kind = Kind("unread-entries-lost");
-pub(super) const CHECK: Check = Check { kinds: &[KIND], judge: Judge::Group(check) };
+pub(super) const CHECK: Check = Check {
+    kinds: &[KIND],
+    judge: Judge::Group(check),
+};
 
-const UNCOUNTED: &str =
-    "Entries may have been trimmed before this group read them; the server keeps no count to tell by.";
+const UNCOUNTED: &str = "Entries may have been trimmed before this group read them; the server keeps no count to tell by.";
 
 /// Only a cursor that lies before the first entry tells of loss. Formulas built on the server's
 /// lag raise false alarms.
 fn check(group: &GroupSnapshot) -> Option<Finding> {
     let (info, cursor) = (&group.stream.info, group.group.cursor);
-    let behind = info.first.map_or(cursor < info.last_generated, |first| cursor < first);
-    let gone = info.entries_added.map(|added| added.saturating_sub(info.length));
+    let behind = info
+        .first
+        .map_or(cursor < info.last_generated, |first| cursor < first);
+    let gone = info
+        .entries_added
+        .map(|added| added.saturating_sub(info.length));
     if !behind || cursor == StreamId::MIN || gone == Some(0) {
         return None;
     }
-    let missed = gone.zip(group.group.entries_read).map(|(gone, read)| gone.saturating_sub(read));
+    let missed = gone
+        .zip(group.group.entries_read)
+        .map(|(gone, read)| gone.saturating_sub(read));
     let (severity, lost, message) = match missed {
         Some(0) => return None,
         Some(lost) if info.max_deleted == Some(StreamId::MIN) => {
@@ -30,8 +38,9 @@ fn check(group: &GroupSnapshot) -> Option<Finding> {
         }
         Some(missed) => {
             let entries = counted(missed, "entry");
-            let message =
-                format!("Up to {entries} left the stream unread, which a deliberate XDEL may explain.");
+            let message = format!(
+                "Up to {entries} left the stream unread, which a deliberate XDEL may explain."
+            );
             (Severity::Info, None, message)
         }
         None => (Severity::Info, None, UNCOUNTED.into()),

@@ -9,7 +9,10 @@ use crate::support::{audit, holdings, play, staged, string};
 fn an_entry_deleted_from_the_middle_is_the_one_orphan() {
     let server = staged("ADD 3; G; READ 3; XDEL s 2-0");
     let report = audit(&server, "s").exits(2).raises(&["orphaned-pel-entry"]);
-    assert_eq!(report.the("orphaned-pel-entry")["details"], json!({"total": 1, "shown": ["2-0"]}));
+    assert_eq!(
+        report.the("orphaned-pel-entry")["details"],
+        json!({"total": 1, "shown": ["2-0"]})
+    );
 }
 
 /// redis/redis#10756
@@ -18,7 +21,10 @@ fn the_remedy_for_trimmed_entries_leaves_the_survivor_as_it_was() {
     let server = staged("ADD 3; G; READ 3; XTRIM s MAXLEN 1");
     let report = audit(&server, "s").exits(2).raises(&["orphaned-pel-entry"]);
     let finding = report.the("orphaned-pel-entry");
-    assert_eq!(finding["details"], json!({"total": 2, "shown": ["1-0", "2-0"]}));
+    assert_eq!(
+        finding["details"],
+        json!({"total": 2, "shown": ["1-0", "2-0"]})
+    );
 
     server.cmd(string(&finding["remedy"]["command"]));
     assert_eq!(holdings(&server, "s", "g"), ["3-0 c 1"]);
@@ -45,8 +51,11 @@ fn lag_is_counted_where_the_server_says_null() {
 #[test]
 fn entries_trimmed_before_they_were_read_are_counted() {
     let server = staged("ADD 10; G; READ 3; XACK s g 1-0 2-0 3-0; XTRIM s MAXLEN 2");
-    let (code, severity, lost) =
-        if server.version() < (7, 0) { (0, "INFO", json!(null)) } else { (2, "CRITICAL", json!(5)) };
+    let (code, severity, lost) = if server.version() < (7, 0) {
+        (0, "INFO", json!(null))
+    } else {
+        (2, "CRITICAL", json!(5))
+    };
     let report = audit(&server, "s").exits(code);
     assert_eq!(report.group()["lag"], 2);
     let finding = report.the("unread-entries-lost");
@@ -58,15 +67,28 @@ fn entries_trimmed_before_they_were_read_are_counted() {
 #[test]
 fn thousands_of_leaked_consumers_are_one_finding_and_the_repair_spares_a_holder() {
     let server = staged("ADD 1; G; LEAK 5000; READ 1; LATER");
-    let report = audit(&server, "s --skip stale-pending-entry --skip dead-consumer-candidate")
-        .exits(1)
-        .raises(&["leaked-consumers"]);
+    let report = audit(
+        &server,
+        "s --skip stale-pending-entry --skip dead-consumer-candidate",
+    )
+    .exits(1)
+    .raises(&["leaked-consumers"]);
     assert_eq!(report.the("leaked-consumers")["details"]["total"], 5000);
 
-    let repaired = server.redlq("repair consumers s g --yes --json").run().exits(0).json();
+    let repaired = server
+        .redlq("repair consumers s g --yes --json")
+        .run()
+        .exits(0)
+        .json();
     assert_eq!(repaired["moved"], 5000);
     assert_eq!(holdings(&server, "s", "g"), ["1-0 c 1"]);
-    assert_eq!(audit(&server, "s").group()["consumers"].as_array().unwrap().len(), 1);
+    assert_eq!(
+        audit(&server, "s").group()["consumers"]
+            .as_array()
+            .unwrap()
+            .len(),
+        1
+    );
 }
 
 /// redis/redis#9996
@@ -79,7 +101,12 @@ fn a_consumer_that_holds_an_entry_and_keeps_polling_is_not_dead() {
     let report = audit(&server, "s").exits(1);
     if server.version() >= (7, 2) {
         let report = report.raises(&["stale-pending-entry"]);
-        assert!(report.group()["consumers"][0]["inactive_ms"].as_u64().unwrap() >= 3_600_000);
+        assert!(
+            report.group()["consumers"][0]["inactive_ms"]
+                .as_u64()
+                .unwrap()
+                >= 3_600_000
+        );
     } else {
         // These servers don't record an empty poll, and the finding must own up to that.
         let finding = report.the("dead-consumer-candidate");
@@ -91,6 +118,8 @@ fn a_consumer_that_holds_an_entry_and_keeps_polling_is_not_dead() {
 /// PrefectHQ/prefect#22200
 #[test]
 fn a_group_that_nobody_reads_is_abandoned_far_below_the_lag_threshold() {
-    let report = audit(&staged("ADD 50; G"), "s").exits(1).raises(&["abandoned-group"]);
+    let report = audit(&staged("ADD 50; G"), "s")
+        .exits(1)
+        .raises(&["abandoned-group"]);
     assert_eq!(report.the("abandoned-group")["details"]["lag"], 50);
 }

@@ -3,7 +3,11 @@
 use crate::support::{Eggai, Report, Server, audit, play_on, staged, string, words};
 
 fn dlqs(report: &Report) -> Vec<&str> {
-    let mut keys: Vec<_> = report.all("dead-letters").iter().map(|found| string(&found["stream"])).collect();
+    let mut keys: Vec<_> = report
+        .all("dead-letters")
+        .iter()
+        .map(|found| string(&found["stream"]))
+        .collect();
     keys.sort_unstable();
     keys
 }
@@ -19,9 +23,21 @@ fn match_takes_streams_with_groups_and_dlqs_and_passes_over_the_rest() {
     for key in ["shop.a", "shop.b", "mail", "other"] {
         server.create_group(key, "g");
     }
-    let report = audit(&server, "shop.a --match 'shop.*' --match 'shop.[ab]' --match 'ma?l'").exits(1);
+    let report = audit(
+        &server,
+        "shop.a --match 'shop.*' --match 'shop.[ab]' --match 'ma?l'",
+    )
+    .exits(1);
     assert_eq!(report.audited(), ["mail/g", "shop.a/g", "shop.b/g"]);
-    assert_eq!(dlqs(&report), ["shop.a:dlq", "shop.b.dlq", "shop.c_DLQ", "shop.d:dead-letter"]);
+    assert_eq!(
+        dlqs(&report),
+        [
+            "shop.a:dlq",
+            "shop.b.dlq",
+            "shop.c_DLQ",
+            "shop.d:dead-letter"
+        ]
+    );
 }
 
 #[test]
@@ -41,22 +57,43 @@ fn keys_are_scanned_for_only_with_match() {
     server.create_group("s*", "g");
     assert_eq!(audit(&server, "'s*'").exits(0).audited(), ["s*/g"]);
     audit(&server, Eggai::SOURCE).exits(1);
-    assert_eq!([server.info("cmdstat_scan"), server.info("cmdstat_keys")], [None, None]);
+    assert_eq!(
+        [server.info("cmdstat_scan"), server.info("cmdstat_keys")],
+        [None, None]
+    );
 }
 
 #[test]
 fn an_eggai_stream_brings_its_retry_streams_and_dlqs_along_once() {
     let server = Server::start();
     Eggai::stage(&server, 2);
-    Eggai { handler: "shop-h1-1".into(), ..Eggai::new(0) }.create_streams(&server);
-    play_on(&server, Eggai::RETRY, Eggai::RETRY_GROUP, "ADD 1; READ 1; XDEL s 1-0");
+    Eggai {
+        handler: "shop-h1-1".into(),
+        ..Eggai::new(0)
+    }
+    .create_streams(&server);
+    play_on(
+        &server,
+        Eggai::RETRY,
+        Eggai::RETRY_GROUP,
+        "ADD 1; READ 1; XDEL s 1-0",
+    );
 
-    for line in ["eggai.orders", "--match 'eggai.*'", &format!("eggai.orders --dlq {}", Eggai::DLQ)] {
-        let report = audit(&server, line).exits(2).raises(&["orphaned-pel-entry", "dead-letters"]);
+    for line in [
+        "eggai.orders",
+        "--match 'eggai.*'",
+        &format!("eggai.orders --dlq {}", Eggai::DLQ),
+    ] {
+        let report = audit(&server, line)
+            .exits(2)
+            .raises(&["orphaned-pel-entry", "dead-letters"]);
         assert_eq!(report.audited().len(), 4, "{report}");
         assert_eq!(report.the("orphaned-pel-entry")["stream"], Eggai::RETRY);
         assert_eq!(dlqs(&report), [Eggai::DLQ]);
-        assert!(!report.lists("warnings", "shop-h1-1.dlq"), "a DLQ that nobody named is missed: {report}");
+        assert!(
+            !report.lists("warnings", "shop-h1-1.dlq"),
+            "a DLQ that nobody named is missed: {report}"
+        );
     }
     audit(&server, "eggai.orders --must-exist").exits(2);
     let one = audit(&server, "eggai.orders --group eggai.orders:shop-h1-1").exits(0);
@@ -66,6 +103,14 @@ fn an_eggai_stream_brings_its_retry_streams_and_dlqs_along_once() {
 #[test]
 fn a_key_that_is_not_utf_8_is_matched_and_audited() {
     let server = Server::start();
-    server.send::<()>(words("XGROUP CREATE").arg(b"shop.\xff").arg(b"g\xfe").arg(&["0", "MKSTREAM"]));
-    assert_eq!(audit(&server, "--match 'shop.*'").exits(0).audited().len(), 1);
+    server.send::<()>(
+        words("XGROUP CREATE")
+            .arg(b"shop.\xff")
+            .arg(b"g\xfe")
+            .arg(&["0", "MKSTREAM"]),
+    );
+    assert_eq!(
+        audit(&server, "--match 'shop.*'").exits(0).audited().len(),
+        1
+    );
 }

@@ -19,21 +19,36 @@ fn group(added: usize, read: usize) -> Server {
 #[track_caller]
 fn findings(server: &Server, flags: &str, exit: i32) -> Value {
     // A slow machine must not turn entries stale, nor consumers dead, by itself.
-    let patient = ["--stale-after", "--dead-consumer-after"].map(|flag| match flags.contains(flag) {
-        true => String::new(),
-        false => format!("{flag} 10m"),
-    });
-    let audit = || server.redlq(&format!("audit s --skip abandoned-group {flags} {}", patient.join(" ")));
+    let patient =
+        ["--stale-after", "--dead-consumer-after"].map(|flag| match flags.contains(flag) {
+            true => String::new(),
+            false => format!("{flag} 10m"),
+        });
+    let audit = || {
+        server.redlq(&format!(
+            "audit s --skip abandoned-group {flags} {}",
+            patient.join(" ")
+        ))
+    };
     let report = audit().arg("--json").run().exits(exit).json();
     assert_has(&report, json!({"exit_code": exit, "errors": []}));
     let mut found = report["groups"][0]["findings"].as_array().unwrap().clone();
     found.retain(|finding| finding["severity"] != "INFO");
-    found.iter().fold(audit().run().exits(exit), |text, finding| {
-        assert_has(finding, json!({"stream": "s", "group": "g"}));
-        assert!(finding["remedy"]["explanation"].is_string(), "{finding}");
-        assert!(finding["remedy"]["command"].as_str().unwrap().starts_with('X'), "{finding}");
-        text.prints(finding["kind"].as_str().unwrap()).prints(finding["severity"].as_str().unwrap())
-    });
+    found
+        .iter()
+        .fold(audit().run().exits(exit), |text, finding| {
+            assert_has(finding, json!({"stream": "s", "group": "g"}));
+            assert!(finding["remedy"]["explanation"].is_string(), "{finding}");
+            assert!(
+                finding["remedy"]["command"]
+                    .as_str()
+                    .unwrap()
+                    .starts_with('X'),
+                "{finding}"
+            );
+            text.prints(finding["kind"].as_str().unwrap())
+                .prints(finding["severity"].as_str().unwrap())
+        });
     found.into()
 }
 
@@ -52,31 +67,51 @@ fn a_healthy_group_exits_0_with_its_figures() {
             "age_stats": {"count": 2, "buckets": {"<1s": 0, "1s-10s": 0, "10s-1m": 0, "1m-10m": 0, "10m-1h": 1, ">1h": 1}},
         }]}),
     );
-    let (ages, consumer) = (&report["groups"][0]["age_stats"], &report["groups"][0]["consumers"][0]);
-    for (name, least) in [("min_ms", 700_000.0), ("mean_ms", 2_350_000.0), ("max_ms", 4_000_000.0)] {
-        assert!((least..least + 300_000.0).contains(&ages[name].as_f64().unwrap()), "{ages}");
+    let (ages, consumer) = (
+        &report["groups"][0]["age_stats"],
+        &report["groups"][0]["consumers"][0],
+    );
+    for (name, least) in [
+        ("min_ms", 700_000.0),
+        ("mean_ms", 2_350_000.0),
+        ("max_ms", 4_000_000.0),
+    ] {
+        assert!(
+            (least..least + 300_000.0).contains(&ages[name].as_f64().unwrap()),
+            "{ages}"
+        );
     }
     assert!(consumer["idle_ms"].is_u64());
-    assert_eq!(consumer["inactive_ms"].is_null(), server.version() < (7, 2), "{consumer}");
+    assert_eq!(
+        consumer["inactive_ms"].is_null(),
+        server.version() < (7, 2),
+        "{consumer}"
+    );
     server.redlq(audit).run().exits(0).prints(&server.address());
 }
 
 #[test]
 fn a_large_pel_warns_and_then_is_critical() {
     let server = group(1000, 1000);
-    let growth =
-        |severity| json!([{"kind": "pel-growth", "severity": severity, "details": {"pending_total": 1000}}]);
+    let growth = |severity| json!([{"kind": "pel-growth", "severity": severity, "details": {"pending_total": 1000}}]);
     assert_has(&findings(&server, "", 1), growth("WARNING"));
-    assert_has(&findings(&server, "--pel-warn 10 --pel-critical 1000", 2), growth("CRITICAL"));
+    assert_has(
+        &findings(&server, "--pel-warn 10 --pel-critical 1000", 2),
+        growth("CRITICAL"),
+    );
     assert_has(&findings(&server, "--pel-warn 1001", 0), json!([]));
 }
 
 #[test]
 fn lag_warns_and_then_is_critical() {
     let server = group(1001, 1);
-    let lag = |severity| json!([{"kind": "group-lag", "severity": severity, "details": {"lag": 1000}}]);
+    let lag =
+        |severity| json!([{"kind": "group-lag", "severity": severity, "details": {"lag": 1000}}]);
     assert_has(&findings(&server, "", 1), lag("WARNING"));
-    assert_has(&findings(&server, "--lag-warn 10 --lag-critical 1000", 2), lag("CRITICAL"));
+    assert_has(
+        &findings(&server, "--lag-warn 10 --lag-critical 1000", 2),
+        lag("CRITICAL"),
+    );
     assert_has(&findings(&server, "--lag-warn 1001", 0), json!([]));
 }
 
@@ -85,8 +120,14 @@ fn lag_that_can_be_neither_read_nor_counted_is_info() {
     let server = group(4, 1);
     server.cmds("XACK s g 1-0; XDEL s 3-0");
     let url = server.user("blind", "~* +@all -xrange -xrevrange");
-    let report = server.redlq("audit s --json --url").arg(url).run().exits(0).json();
-    let unavailable = json!({"lag": null, "findings": [{"kind": "lag-unavailable", "severity": "INFO"}]});
+    let report = server
+        .redlq("audit s --json --url")
+        .arg(url)
+        .run()
+        .exits(0)
+        .json();
+    let unavailable =
+        json!({"lag": null, "findings": [{"kind": "lag-unavailable", "severity": "INFO"}]});
     assert_has(&report["groups"][0], unavailable);
 }
 
@@ -100,7 +141,11 @@ fn trimmed_and_deleted_entries_are_orphans_and_the_remedy_acks_only_them() {
         json!([{"kind": "orphaned-pel-entry", "severity": "CRITICAL", "details": {"total": 2, "shown": ["1-0", "3-0"]}}]),
     );
     server.cmd(found[0]["remedy"]["command"].as_str().unwrap());
-    let left: Vec<_> = server.pending("s", "g").into_iter().map(|entry| entry.id).collect();
+    let left: Vec<_> = server
+        .pending("s", "g")
+        .into_iter()
+        .map(|entry| entry.id)
+        .collect();
     assert_eq!(left, ["2-0", "4-0", "5-0"]);
 }
 
@@ -110,17 +155,22 @@ fn a_finding_shows_twenty_ids_and_counts_all_pages() {
     server.cmd("XTRIM s MAXLEN 100");
     let shown: Vec<_> = (1..=20).map(|n| format!("{n}-0")).collect();
     let details = json!({"total": 2400, "shown": shown, "more": 2380});
-    assert_has(&findings(&server, "--pel-warn 9999", 2), json!([{"details": details}]));
+    assert_has(
+        &findings(&server, "--pel-warn 9999", 2),
+        json!([{"details": details}]),
+    );
 }
 
 #[test]
 fn poison_is_more_deliveries_than_the_threshold() {
     let server = group(2, 2);
     server.cmds("XCLAIM s g c 0 1-0 RETRYCOUNT 5 JUSTID; XCLAIM s g c 0 2-0 RETRYCOUNT 6 JUSTID");
-    let poison =
-        |ids| json!([{"kind": "poison-candidate", "severity": "CRITICAL", "details": {"shown": ids}}]);
+    let poison = |ids| json!([{"kind": "poison-candidate", "severity": "CRITICAL", "details": {"shown": ids}}]);
     assert_has(&findings(&server, "", 2), poison(json!(["2-0"])));
-    assert_has(&findings(&server, "--poison-threshold 4", 2), poison(json!(["1-0", "2-0"])));
+    assert_has(
+        &findings(&server, "--poison-threshold 4", 2),
+        poison(json!(["1-0", "2-0"])),
+    );
     assert_has(&findings(&server, "--poison-threshold 6", 0), json!([]));
 }
 
@@ -128,9 +178,12 @@ fn poison_is_more_deliveries_than_the_threshold() {
 fn an_entry_idle_past_the_threshold_is_stale() {
     let server = group(1, 1);
     server.cmd("XCLAIM s g c 0 1-0 IDLE 61000 JUSTID");
-    server.redlq("audit s").run().exits(1).prints("stale-pending-entry");
-    let stale =
-        json!([{"kind": "stale-pending-entry", "severity": "WARNING", "details": {"shown": ["1-0"]}}]);
+    server
+        .redlq("audit s")
+        .run()
+        .exits(1)
+        .prints("stale-pending-entry");
+    let stale = json!([{"kind": "stale-pending-entry", "severity": "WARNING", "details": {"shown": ["1-0"]}}]);
     for flags in ["--stale-after-seconds 60.5", "--stale-after 1m"] {
         assert_has(&findings(&server, flags, 1), stale.clone());
     }
@@ -143,8 +196,13 @@ fn an_entry_idle_past_the_threshold_is_stale() {
 fn only_an_idle_consumer_that_holds_entries_is_dead() {
     let server = group(2, 2);
     server.cmd("XGROUP CREATECONSUMER s g empty-handed");
-    wait_until("the consumer to be idle", || server.pending("s", "g")[0].idle_ms > 60);
-    for flags in ["--dead-consumer-after-seconds 0.05", "--dead-consumer-after 50ms"] {
+    wait_until("the consumer to be idle", || {
+        server.pending("s", "g")[0].idle_ms > 60
+    });
+    for flags in [
+        "--dead-consumer-after-seconds 0.05",
+        "--dead-consumer-after 50ms",
+    ] {
         let dead = json!({"kind": "dead-consumer-candidate", "severity": "WARNING", "consumer": "c", "details": {"pending": 2}});
         assert_has(&findings(&server, flags, 1), json!([dead]));
     }
@@ -158,10 +216,17 @@ fn an_entry_counts_once_as_orphaned_else_poison_else_stale() {
     );
     server.cmd("XDEL s 1-0");
     let found = findings(&server, "", 2);
-    for (kind, id) in
-        [("orphaned-pel-entry", "1-0"), ("poison-candidate", "2-0"), ("stale-pending-entry", "3-0")]
-    {
-        let finding = found.as_array().unwrap().iter().find(|finding| finding["kind"] == kind).unwrap();
+    for (kind, id) in [
+        ("orphaned-pel-entry", "1-0"),
+        ("poison-candidate", "2-0"),
+        ("stale-pending-entry", "3-0"),
+    ] {
+        let finding = found
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|finding| finding["kind"] == kind)
+            .unwrap();
         assert_has(finding, json!({"details": {"total": 1, "shown": [id]}}));
     }
 }
@@ -171,10 +236,22 @@ fn group_narrows_the_audit_and_names_may_hold_colons() {
     let server = Server::start();
     server.create_group("a:b", "c:d");
     server.create_group("a:b", "other");
-    let groups = |line| column(items(&server.redlq(line).run().exits(0).json()["groups"]), "group");
+    let groups = |line| {
+        column(
+            items(&server.redlq(line).run().exits(0).json()["groups"]),
+            "group",
+        )
+    };
     assert_eq!(groups("audit --stream a:b --json"), json!(["c:d", "other"]));
-    assert_eq!(groups("audit a:b --stream a:b --group a:b:c:d --json"), json!(["c:d"]));
-    server.redlq("audit a:b --group a:b:nope").run().exits(3).says("nope");
+    assert_eq!(
+        groups("audit a:b --stream a:b --group a:b:c:d --json"),
+        json!(["c:d"])
+    );
+    server
+        .redlq("audit a:b --group a:b:nope")
+        .run()
+        .exits(3)
+        .says("nope");
 }
 
 #[test]
@@ -182,9 +259,23 @@ fn an_error_outranks_a_critical_finding_and_the_other_streams_are_still_audited(
     let server = group(1, 1);
     server.cmd("XDEL s 1-0");
     server.xadd("groupless", "*", &fields(&[("f", "v")]));
-    let report = server.redlq("audit missing s groupless --json").run().exits(3).json();
-    assert_has(&report, json!({"exit_code": 3, "groups": [{"findings": [{"kind": "orphaned-pel-entry"}]}]}));
-    server.redlq("audit missing").run().exits(3).prints("nothing was audited");
+    let report = server
+        .redlq("audit missing s groupless --json")
+        .run()
+        .exits(3)
+        .json();
+    assert_has(
+        &report,
+        json!({"exit_code": 3, "groups": [{"findings": [{"kind": "orphaned-pel-entry"}]}]}),
+    );
+    server
+        .redlq("audit missing")
+        .run()
+        .exits(3)
+        .prints("nothing was audited");
     let errors = report["errors"].to_string();
-    assert!(errors.contains("missing") && errors.contains("groupless"), "{errors}");
+    assert!(
+        errors.contains("missing") && errors.contains("groupless"),
+        "{errors}"
+    );
 }

@@ -8,15 +8,27 @@ use serde_json::Value;
 
 use crate::support::{Output, Report, Server, Signal, audit, junit_count, play, samples, staged};
 
-const ORPHAN_AND_STALE: &str = "ADD 2; G; READ 2; XDEL s 1-0; XCLAIM s g c 0 2-0 IDLE 3600000 JUSTID";
+const ORPHAN_AND_STALE: &str =
+    "ADD 2; G; READ 2; XDEL s 1-0; XCLAIM s g c 0 2-0 IDLE 3600000 JUSTID";
 
 #[test]
 fn a_skipped_kind_is_neither_shown_nor_counted() {
     let server = staged(ORPHAN_AND_STALE);
     audit(&server, "s").exits(2);
-    audit(&server, "s --skip orphaned-pel-entry").exits(1).raises(&["stale-pending-entry"]);
-    audit(&server, "s --skip orphaned-pel-entry --skip stale-pending-entry").exits(0).raises(&[]);
-    server.redlq("audit s --skip orphaned-pel-entri").run().exits(3).complains("orphaned-pel-entry");
+    audit(&server, "s --skip orphaned-pel-entry")
+        .exits(1)
+        .raises(&["stale-pending-entry"]);
+    audit(
+        &server,
+        "s --skip orphaned-pel-entry --skip stale-pending-entry",
+    )
+    .exits(0)
+    .raises(&[]);
+    server
+        .redlq("audit s --skip orphaned-pel-entri")
+        .run()
+        .exits(3)
+        .complains("orphaned-pel-entry");
 }
 
 #[test]
@@ -24,7 +36,9 @@ fn fail_on_critical_reports_warnings_but_passes_them() {
     let server = staged(ORPHAN_AND_STALE);
     audit(&server, "s --fail-on critical").exits(2);
     play(&server, "XACK s g 1-0");
-    audit(&server, "s --fail-on critical").exits(0).raises(&["stale-pending-entry"]);
+    audit(&server, "s --fail-on critical")
+        .exits(0)
+        .raises(&["stale-pending-entry"]);
     audit(&server, "s --fail-on warning").exits(1);
     audit(&server, "s missing --fail-on critical").exits(3);
 }
@@ -32,24 +46,46 @@ fn fail_on_critical_reports_warnings_but_passes_them() {
 #[test]
 fn quiet_prints_nothing_on_exit_0_and_everything_otherwise() {
     let server = staged(ORPHAN_AND_STALE);
-    server.redlq("audit s --quiet").run().exits(2).prints("orphaned-pel-entry");
-    server.redlq("audit missing --quiet").run().exits(3).says("missing");
+    server
+        .redlq("audit s --quiet")
+        .run()
+        .exits(2)
+        .prints("orphaned-pel-entry");
+    server
+        .redlq("audit missing --quiet")
+        .run()
+        .exits(3)
+        .says("missing");
     play(&server, "XACK s g 1-0");
     for flags in ["", "--json", "--dlq gone", "--outfile report"] {
-        let output = server.redlq(&format!("audit s --quiet --fail-on critical {flags}")).run().exits(0);
+        let output = server
+            .redlq(&format!("audit s --quiet --fail-on critical {flags}"))
+            .run()
+            .exits(0);
         assert_eq!([output.stdout, output.stderr], ["", ""], "{flags}");
     }
     let report = fs::read_to_string(server.folder().join("report")).unwrap();
-    assert!(report.contains("stale-pending-entry") && !report.contains('\x1b'), "{report}");
+    assert!(
+        report.contains("stale-pending-entry") && !report.contains('\x1b'),
+        "{report}"
+    );
 }
 
 #[test]
 fn outfile_is_replaced_whole_and_a_collector_may_read_it() {
     let server = staged(ORPHAN_AND_STALE);
     let path = server.folder().join("report.json");
-    let run = || server.shell("umask 022; redlq audit s --json --outfile report.json").run().exits(2);
+    let run = || {
+        server
+            .shell("umask 022; redlq audit s --json --outfile report.json")
+            .run()
+            .exits(2)
+    };
     run();
-    assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o644);
+    assert_eq!(
+        fs::metadata(&path).unwrap().permissions().mode() & 0o777,
+        0o644
+    );
 
     fs::write(&path, "old").unwrap();
     let mut reader = fs::File::open(&path).unwrap();
@@ -57,10 +93,17 @@ fn outfile_is_replaced_whole_and_a_collector_may_read_it() {
     let mut seen = String::new();
     reader.read_to_string(&mut seen).unwrap();
     assert_eq!(seen, "old", "the file was rewritten under its reader");
-    assert_eq!(serde_json::from_slice::<Value>(&fs::read(&path).unwrap()).unwrap()["exit_code"], 2);
+    assert_eq!(
+        serde_json::from_slice::<Value>(&fs::read(&path).unwrap()).unwrap()["exit_code"],
+        2
+    );
     assert_eq!(fs::read_dir(server.folder()).unwrap().count(), 1);
 
-    server.redlq("audit s --outfile nowhere/report").run().exits(3).complains("nowhere");
+    server
+        .redlq("audit s --outfile nowhere/report")
+        .run()
+        .exits(3)
+        .complains("nowhere");
 }
 
 #[test]
@@ -76,7 +119,9 @@ fn a_failed_audit_replaces_the_last_good_outfile() {
 
 #[test]
 fn an_error_outranks_a_critical_finding_which_is_still_reported() {
-    let server = staged(&format!("{ORPHAN_AND_STALE}; XADD ungrouped * n 1; SET text x"));
+    let server = staged(&format!(
+        "{ORPHAN_AND_STALE}; XADD ungrouped * n 1; SET text x"
+    ));
     for key in ["missing", "ungrouped", "text"] {
         let report = audit(&server, &format!("{key} s")).exits(3);
         assert!(report.lists("errors", key), "{report}");
@@ -88,7 +133,12 @@ fn an_error_outranks_a_critical_finding_which_is_still_reported() {
 #[track_caller]
 fn fails_in_every_format(server: &Server, line: &str, cause: &str) {
     let run = |format| -> Output {
-        server.redlq(&format!("audit -o {format} {line}")).run().exits(3).says(cause).never_says("hunter2")
+        server
+            .redlq(&format!("audit -o {format} {line}"))
+            .run()
+            .exits(3)
+            .says(cause)
+            .never_says("hunter2")
     };
     run("text");
     assert!(Report::of(&run("json")).lists("errors", cause));

@@ -18,7 +18,9 @@ fn a_hundred_audits_of_a_busy_group_that_acks_and_deletes_all_pass() {
             for _ in 0..2 {
                 // Newest first, so that the holes are in the middle of the stream too.
                 for entry in client.read_group("s", "g", "c", 10).iter().rev() {
-                    client.pipeline(["XACK s g", "XDEL s"].map(|start| words(start).arg(&entry.id).clone()));
+                    client.pipeline(
+                        ["XACK s g", "XDEL s"].map(|start| words(start).arg(&entry.id).clone()),
+                    );
                     handled += 1;
                 }
             }
@@ -36,7 +38,11 @@ fn audits_of_a_busy_group_whose_producer_trims_only_finished_entries_all_pass() 
         let client = server.another();
         while !audits.is_finished() {
             client.pipeline(vec![words("XADD s MAXLEN 5 * n 1"); 5]);
-            let ids: Vec<_> = client.read_group("s", "g", "c", 5).into_iter().map(|entry| entry.id).collect();
+            let ids: Vec<_> = client
+                .read_group("s", "g", "c", 5)
+                .into_iter()
+                .map(|entry| entry.id)
+                .collect();
             client.send::<()>(words("XACK s g").arg(ids));
         }
     });

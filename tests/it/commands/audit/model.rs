@@ -31,7 +31,10 @@ impl Model {
     fn step(&mut self, rng: &mut Rng, claim_drops_orphans: bool) -> String {
         let key = &self.key;
         let consumer = rng.u8(..3);
-        let pending = rng.choice(self.deliveries.keys()).copied().unwrap_or(self.last + 1);
+        let pending = rng
+            .choice(self.deliveries.keys())
+            .copied()
+            .unwrap_or(self.last + 1);
         let line = match rng.u8(..20) {
             7..=9 => {
                 let count = rng.usize(1..5);
@@ -49,7 +52,9 @@ impl Model {
                 if claim_drops_orphans && !self.entries.contains(&pending) {
                     self.deliveries.remove(&pending);
                 }
-                self.deliveries.entry(pending).and_modify(|count| *count += 1);
+                self.deliveries
+                    .entry(pending)
+                    .and_modify(|count| *count += 1);
                 format!("XCLAIM {key} g c{consumer} 0 {pending}-0")
             }
             17 => {
@@ -78,7 +83,10 @@ impl Model {
 
     /// The count and the first twenty of the pending entries that pass `test`, or `None` if none does.
     fn pending_where(&self, test: impl Fn(bool, u32) -> bool) -> Option<(Value, Value)> {
-        let passed = self.deliveries.iter().filter(|(id, count)| test(self.entries.contains(id), **count));
+        let passed = self
+            .deliveries
+            .iter()
+            .filter(|(id, count)| test(self.entries.contains(id), **count));
         let ids: Vec<_> = passed.map(|(id, _)| format!("{id}-0")).collect();
         (!ids.is_empty()).then(|| (json!(ids.len()), json!(ids[..ids.len().min(20)])))
     }
@@ -90,21 +98,58 @@ impl Model {
             .filter(|finding| finding["severity"] == "CRITICAL")
             .map(|finding| (finding["kind"].as_str().unwrap(), &finding["details"]))
             .collect();
-        let ids = |kind| critical.get(kind).map(|found| (found["total"].clone(), found["shown"].clone()));
+        let ids = |kind| {
+            critical
+                .get(kind)
+                .map(|found| (found["total"].clone(), found["shown"].clone()))
+        };
 
-        assert_eq!(group["lag"], self.entries.range(self.cursor + 1..).count(), "{}", context());
-        assert_eq!(group["pending_total"], self.deliveries.len(), "{}", context());
-        assert_eq!(ids("orphaned-pel-entry"), self.pending_where(|present, _| !present), "{}", context());
+        assert_eq!(
+            group["lag"],
+            self.entries.range(self.cursor + 1..).count(),
+            "{}",
+            context()
+        );
+        assert_eq!(
+            group["pending_total"],
+            self.deliveries.len(),
+            "{}",
+            context()
+        );
+        assert_eq!(
+            ids("orphaned-pel-entry"),
+            self.pending_where(|present, _| !present),
+            "{}",
+            context()
+        );
         let poison = self.pending_where(|present, count| present && count > POISON_THRESHOLD);
         assert_eq!(ids("poison-candidate"), poison, "{}", context());
 
-        let lost = critical.get("unread-entries-lost").map(|found| found["lost"].as_u64().unwrap());
-        assert!(lost.is_none_or(|lost| (1..=self.lost).contains(&lost)), "a false loss: {}", context());
+        let lost = critical
+            .get("unread-entries-lost")
+            .map(|found| found["lost"].as_u64().unwrap());
+        assert!(
+            lost.is_none_or(|lost| (1..=self.lost).contains(&lost)),
+            "a false loss: {}",
+            context()
+        );
         if counts_reads && !self.deletes && self.cursor > 0 {
-            assert!(lost.unwrap_or(0) >= self.lost_since_read, "a missed loss: {}", context());
+            assert!(
+                lost.unwrap_or(0) >= self.lost_since_read,
+                "a missed loss: {}",
+                context()
+            );
         }
-        let known = ["orphaned-pel-entry", "poison-candidate", "unread-entries-lost"];
-        assert!(critical.keys().all(|kind| known.contains(kind)), "{}", context());
+        let known = [
+            "orphaned-pel-entry",
+            "poison-candidate",
+            "unread-entries-lost",
+        ];
+        assert!(
+            critical.keys().all(|kind| known.contains(kind)),
+            "{}",
+            context()
+        );
     }
 }
 
@@ -114,25 +159,45 @@ fn the_audit_matches_the_truth_in_2400_random_states() {
     let modern = server.version() >= (7, 0);
     let mut rng = Rng::with_seed(0x5EED);
     let mut models: Vec<_> = (0..STREAMS)
-        .map(|n| Model { key: format!("m{n}"), deletes: n % 2 == 0, ..Model::default() })
+        .map(|n| Model {
+            key: format!("m{n}"),
+            deletes: n % 2 == 0,
+            ..Model::default()
+        })
         .collect();
-    models.iter().for_each(|model| server.create_group(&model.key, "g"));
+    models
+        .iter()
+        .for_each(|model| server.create_group(&model.key, "g"));
 
     let mut seen = BTreeMap::<String, usize>::new();
     for _ in 0..ROUNDS {
         for model in &mut models {
             server.pipeline((0..4).map(|_| words(&model.step(&mut rng, modern))));
         }
-        let report = audit(&server, &format!("--match m* --poison-threshold {POISON_THRESHOLD}"));
+        let report = audit(
+            &server,
+            &format!("--match m* --poison-threshold {POISON_THRESHOLD}"),
+        );
         for model in &models {
-            let group = items(&report.json["groups"]).iter().find(|group| group["stream"] == *model.key);
+            let group = items(&report.json["groups"])
+                .iter()
+                .find(|group| group["stream"] == *model.key);
             model.check(group.unwrap(), modern);
         }
         for finding in report.findings() {
-            *seen.entry(finding["kind"].as_str().unwrap().to_owned()).or_default() += 1;
+            *seen
+                .entry(finding["kind"].as_str().unwrap().to_owned())
+                .or_default() += 1;
         }
     }
-    for kind in ["orphaned-pel-entry", "poison-candidate", "unread-entries-lost"] {
-        assert!(seen[kind] >= 50, "the histories hardly exercise {kind}: {seen:?}");
+    for kind in [
+        "orphaned-pel-entry",
+        "poison-candidate",
+        "unread-entries-lost",
+    ] {
+        assert!(
+            seen[kind] >= 50,
+            "the histories hardly exercise {kind}: {seen:?}"
+        );
     }
 }

@@ -6,20 +6,33 @@ use crate::support::{TROUBLE, audit, staged};
 fn three_commands_are_enough_to_audit_and_what_they_cannot_check_is_named() {
     let server = staged(TROUBLE);
     let url = server.user("auditor", "~s +xinfo +xpending +xrange");
-    let report = audit(&server, &format!("s --url {url}")).exits(2).raises(&audit(&server, "s").alarms());
+    let report = audit(&server, &format!("s --url {url}"))
+        .exits(2)
+        .raises(&audit(&server, "s").alarms());
     assert!(report.lists("warnings", "eviction"), "{report}");
-    server.redlq(&format!("audit s --url {url}")).run().exits(2).says("eviction");
+    server
+        .redlq(&format!("audit s --url {url}"))
+        .run()
+        .exits(2)
+        .says("eviction");
 }
 
 #[test]
 fn an_audit_that_may_not_read_what_it_needs_names_the_command() {
     let server = staged("ADD 4; G; READ 3; XDEL s 2-0; RPUSH q.dlq x");
-    for (denied, line) in
-        [("xinfo", "s"), ("xpending", "s"), ("xrange", "s"), ("scan", "--match s*"), ("llen", "--dlq q.dlq")]
-    {
+    for (denied, line) in [
+        ("xinfo", "s"),
+        ("xpending", "s"),
+        ("xrange", "s"),
+        ("scan", "--match s*"),
+        ("llen", "--dlq q.dlq"),
+    ] {
         let url = server.user("limited", &format!("~* +@all -{denied}"));
         let report = audit(&server, &format!("{line} --url {url}"));
-        assert!(report.lists("errors", denied) || report.lists("warnings", denied), "{denied}: {report}");
+        assert!(
+            report.lists("errors", denied) || report.lists("warnings", denied),
+            "{denied}: {report}"
+        );
         // Without XRANGE most checks still run, and the report names those that did not.
         report.exits(if denied == "xrange" { 0 } else { 3 });
     }

@@ -11,7 +11,9 @@ use crate::support::{
 fn with_no_arguments_it_checks_every_queue_retry_stream_and_dlq_of_the_file() {
     let policy = format!("{BACK_OFF}[queues.s.groups.g]\nretry_to = 'retry'\n[queues.second]");
     let server = governed(&policy, "G; XADD dead * n 1");
-    ["retry", "second", "undeclared"].iter().for_each(|key| server.create_group(key, "g"));
+    ["retry", "second", "undeclared"]
+        .iter()
+        .for_each(|key| server.create_group(key, "g"));
     let report = audit(&server, "").exits(1).raises(&["dead-letters"]);
     assert_eq!(report.audited(), ["retry/g", "s/g", "second/g"]);
     assert_eq!(audit(&server, "second").exits(0).audited(), ["second/g"]);
@@ -32,9 +34,16 @@ fn thresholds_come_from_the_plan_then_the_queue_then_the_flags() {
 
 #[test]
 fn fields_in_the_file_map_a_home_made_layout_and_the_flag_wins() {
-    let server = governed("[dead_letters.s]\nfields = { error = 'why' }", "XADD s * why first oops second");
+    let server = governed(
+        "[dead_letters.s]\nfields = { error = 'why' }",
+        "XADD s * why first oops second",
+    );
     for (flag, error) in [("", "first"), ("--field error=oops", "second")] {
-        let triaged = server.redlq(&format!("triage s --json {flag}")).run().exits(0).json();
+        let triaged = server
+            .redlq(&format!("triage s --json {flag}"))
+            .run()
+            .exits(0)
+            .json();
         assert_eq!(triaged["entries"][0]["error"], error);
     }
 }
@@ -49,7 +58,13 @@ fn an_entry_inside_its_back_off_is_not_stale_and_one_past_it_shows_that_enforce_
 
     let_pass(&server, "s", MINUTE * 3);
     let report = audit(&server, "");
-    assert!(report.the("policy-violation").to_string().contains("enforce"), "{report}");
+    assert!(
+        report
+            .the("policy-violation")
+            .to_string()
+            .contains("enforce"),
+        "{report}"
+    );
 }
 
 #[test]
@@ -68,18 +83,28 @@ fn each_overdue_limit_is_a_violation_whose_remedy_clears_it() {
         let report = audit(&server, "--config 'my policy.toml'");
         let remedy = &report.the("policy-violation")["remedy"];
         server.cmd(remedy["command"].as_str().unwrap());
-        server.shell(&format!("{} --yes", remedy["shell"].as_str().unwrap())).run().exits(0);
+        server
+            .shell(&format!("{} --yes", remedy["shell"].as_str().unwrap()))
+            .run()
+            .exits(0);
         let after = audit(&server, "--config 'my policy.toml'");
-        assert!(after.all("policy-violation").is_empty(), "{script}: {after}");
+        assert!(
+            after.all("policy-violation").is_empty(),
+            "{script}: {after}"
+        );
     }
 }
 
 #[test]
 fn a_limit_that_was_only_just_reached_is_not_a_violation() {
-    let policy = format!("{BACK_OFF}ttl = '1h'\nexpiry = 'old'\n[dead_letters.old]\nttl = '1h'\nmax_len = 1");
+    let policy = format!(
+        "{BACK_OFF}ttl = '1h'\nexpiry = 'old'\n[dead_letters.old]\nttl = '1h'\nmax_len = 1"
+    );
     let id = ago(HOUR + MINUTE);
-    let server =
-        governed(&policy, &format!("G; XADD s {id}-0 n 1; XADD old {id}-0 n 1; XADD old * n 2; READ 1"));
+    let server = governed(
+        &policy,
+        &format!("G; XADD s {id}-0 n 1; XADD old {id}-0 n 1; XADD old * n 2; READ 1"),
+    );
     let_pass(&server, "s", MINUTE * 21);
     let report = audit(&server, "--stale-after 10m");
     assert!(report.all("policy-violation").is_empty(), "{report}");
@@ -87,17 +112,33 @@ fn a_limit_that_was_only_just_reached_is_not_a_violation() {
 
 #[test]
 fn a_full_dlq_is_over_its_limit_only_by_what_arrived_before_the_last_pass_was_due() {
-    let server = governed("[dead_letters.s]\nmax_len = 2\n[dead_letters.l]\nmax_len = 2", "");
+    let server = governed(
+        "[dead_letters.s]\nmax_len = 2\n[dead_letters.l]\nmax_len = 2",
+        "",
+    );
     for (minutes, overdue) in [([60, 50, 2, 1], None), ([60, 50, 40, 1], Some(1))] {
         server.cmd("FLUSHALL");
         for arrival in minutes.map(|minutes| ago(MINUTE * minutes)) {
             server.cmd(&format!("XADD s {arrival}-0 n 1"));
-            server.rpush_all("l", [Babel { failed_at_ms: arrival as i64, ..Babel::new(1) }.dead()]);
+            server.rpush_all(
+                "l",
+                [Babel {
+                    failed_at_ms: arrival as i64,
+                    ..Babel::new(1)
+                }
+                .dead()],
+            );
         }
         let report = audit(&server, "--stale-after 10m");
-        let totals =
-            report.all("policy-violation").into_iter().map(|found| found["details"]["total"].as_u64());
-        assert_eq!(totals.collect::<Vec<_>>(), vec![overdue; 2 * usize::from(overdue.is_some())], "{report}");
+        let totals = report
+            .all("policy-violation")
+            .into_iter()
+            .map(|found| found["details"]["total"].as_u64());
+        assert_eq!(
+            totals.collect::<Vec<_>>(),
+            vec![overdue; 2 * usize::from(overdue.is_some())],
+            "{report}"
+        );
     }
 }
 
@@ -107,12 +148,22 @@ fn a_broken_reference_is_a_violation_and_the_queue_is_still_audited() {
     for (lines, word) in [
         ("dead_letter = 'nowhere'", "nowhere"),
         ("expiry = 'nowhere'", "nowhere"),
-        ("[queues.s.groups.g]\nredeliver = true\nack_timeout = '1h'", "retry_to"),
+        (
+            "[queues.s.groups.g]\nredeliver = true\nack_timeout = '1h'",
+            "retry_to",
+        ),
         ("[queues.s.groups.typo]\nmax_delivery_attempts = 3", "typo"),
     ] {
         set_policy(&server, &format!("[queues.s]\n{lines}"));
-        let report = audit(&server, "").exits(2).raises(&["orphaned-pel-entry", "policy-violation"]);
-        assert!(report.the("policy-violation")["message"].to_string().contains(word), "{report}");
+        let report = audit(&server, "")
+            .exits(2)
+            .raises(&["orphaned-pel-entry", "policy-violation"]);
+        assert!(
+            report.the("policy-violation")["message"]
+                .to_string()
+                .contains(word),
+            "{report}"
+        );
     }
 }
 
@@ -137,9 +188,20 @@ fn after_a_pass_with_every_kind_of_work_an_audit_raises_only_dead_letters() {
     play_on(&server, "shared", "g", "ADD 5; G; READ 2; LATER");
 
     let report = enforce(&server, 0);
-    assert_eq!(tally(&report), "redelivered 1, dead_lettered 1, expired 2, removed 6");
+    assert_eq!(
+        tally(&report),
+        "redelivered 1, dead_lettered 1, expired 2, removed 6"
+    );
     let actions = report["actions"].as_array().unwrap();
-    let to_retry = actions.iter().find(|action| action["to"] == "retry").unwrap();
-    assert_eq!(json!([to_retry["key"], to_retry["group"], to_retry["count"]]), json!(["s", "g", 1]));
-    audit(&server, "").exits(1).raises(&["dead-letters", "dead-letters"]);
+    let to_retry = actions
+        .iter()
+        .find(|action| action["to"] == "retry")
+        .unwrap();
+    assert_eq!(
+        json!([to_retry["key"], to_retry["group"], to_retry["count"]]),
+        json!(["s", "g", 1])
+    );
+    audit(&server, "")
+        .exits(1)
+        .raises(&["dead-letters", "dead-letters"]);
 }

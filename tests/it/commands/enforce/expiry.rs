@@ -1,8 +1,8 @@
 //! Entries that outlive their queue's `ttl`.
 
 use crate::support::{
-    BACK_OFF, HOUR, ago, audit, enforce, field_values, fields, governed, holdings, play, play_on, set_policy,
-    tally,
+    BACK_OFF, HOUR, ago, audit, enforce, field_values, fields, governed, holdings, play, play_on,
+    set_policy, tally,
 };
 
 const EXPIRING: &str =
@@ -29,7 +29,13 @@ fn an_expired_entry_shows_in_triage_and_re_drives_as_a_young_one() {
     let server = governed(EXPIRING, "ADD 1; G");
     enforce(&server, 0);
     let triaged = server.redlq("triage expired --json").run().exits(0).json();
-    assert_eq!([&triaged["entries"][0]["reason"], &triaged["entries"][0]["source"]], ["expired", "s"]);
+    assert_eq!(
+        [
+            &triaged["entries"][0]["reason"],
+            &triaged["entries"][0]["source"]
+        ],
+        ["expired", "s"]
+    );
 
     server.redlq("redrive expired --yes").run().exits(0);
     assert_eq!(tally(&enforce(&server, 0)), "");
@@ -41,7 +47,13 @@ fn without_an_expiry_queue_it_stays_and_is_reported_even_beside_a_dead_letter_qu
     let server = governed(&EXPIRING.replace("expiry =", "dead_letter ="), "ADD 2; G");
     let report = enforce(&server, 1);
     assert_eq!(tally(&report), "skipped 2");
-    assert!(report["skips"][0]["reason"].as_str().unwrap().contains("expiry"), "{report}");
+    assert!(
+        report["skips"][0]["reason"]
+            .as_str()
+            .unwrap()
+            .contains("expiry"),
+        "{report}"
+    );
     assert_eq!((server.keys().len(), server.depth("s")), (1, 2));
 }
 
@@ -55,7 +67,13 @@ fn redelivery_does_not_restart_an_entrys_age() {
         };
         let server = governed(&policy("1d"), "G; XGROUP CREATE retry g 0 MKSTREAM");
         // A young entry ahead of it, so that the old one is not at the head of what is unread.
-        play(&server, &format!("XADD s {}-0 n old; READ 1; LATER; XADD {stream} * n young", ago(HOUR * 5)));
+        play(
+            &server,
+            &format!(
+                "XADD s {}-0 n old; READ 1; LATER; XADD {stream} * n young",
+                ago(HOUR * 5)
+            ),
+        );
         assert_eq!(tally(&enforce(&server, 0)), "redelivered 1");
 
         set_policy(&server, &policy("4h"));
@@ -79,7 +97,10 @@ fn expiring_thousands_leaves_nothing_for_an_audit_to_call_lost_or_orphaned() {
     let server = governed(EXPIRING, "ADD 3000; G; READ 1200; LATER; XADD s * n young");
     play_on(&server, "s", "other", "G; READ 1; XACK s g 1-0");
     assert_eq!(tally(&enforce(&server, 0)), "expired 3000");
-    assert_eq!(field_values(&server, "expired", "n"), (1..=3000).map(|n| n.to_string()).collect::<Vec<_>>());
+    assert_eq!(
+        field_values(&server, "expired", "n"),
+        (1..=3000).map(|n| n.to_string()).collect::<Vec<_>>()
+    );
     audit(&server, "").raises(&["dead-letters"]);
 }
 

@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use crate::support::{
-    BACK_OFF, HOUR, MINUTE, Server, Signal, enforce, field, field_values, fields, governed, holdings, length,
-    let_pass, play, play_on, set_policy, tally, wait_for,
+    BACK_OFF, HOUR, MINUTE, Server, Signal, enforce, field, field_values, fields, governed,
+    holdings, length, let_pass, play, play_on, set_policy, tally, wait_for,
 };
 
 const TWO_GROUPS: &str = r#"
@@ -30,7 +30,12 @@ fn fail_until_dead(server: &Server) -> Vec<Duration> {
         let is_dead = length(server, "dead") > 0;
         for stream in ["s", "retry"] {
             let start = Instant::now();
-            reads.extend(server.read_group(stream, "g", "c", 9).iter().map(|_| (start, Instant::now())));
+            reads.extend(
+                server
+                    .read_group(stream, "g", "c", 9)
+                    .iter()
+                    .map(|_| (start, Instant::now())),
+            );
         }
         is_dead.then(|| reads.windows(2).map(|pair| pair[1].1 - pair[0].0).collect())
     })
@@ -38,23 +43,39 @@ fn fail_until_dead(server: &Server) -> Vec<Duration> {
 
 #[test]
 fn a_failing_consumer_gets_its_attempts_after_their_delays_and_as_many_again_after_a_redrive() {
-    let server = governed(TWO_GROUPS, "G; XGROUP CREATE s other 0; XGROUP CREATE retry g 0 MKSTREAM; ADD 1");
+    let server = governed(
+        TWO_GROUPS,
+        "G; XGROUP CREATE s other 0; XGROUP CREATE retry g 0 MKSTREAM; ADD 1",
+    );
     let enforcing = server.redlq("enforce --every 20ms --yes").spawn();
     for _ in 0..2 {
         let waits = fail_until_dead(&server);
         assert_eq!(waits.len() + 1, 3, "deliveries");
         // The server counts whole milliseconds.
-        assert!(waits[0].as_millis() >= 199 && waits[1].as_millis() >= 299, "{waits:?}");
+        assert!(
+            waits[0].as_millis() >= 199 && waits[1].as_millis() >= 299,
+            "{waits:?}"
+        );
 
         let triaged = server.redlq("triage dead --json").run().exits(0).json();
         assert_eq!(triaged["total"], 1);
         let entry = &triaged["entries"][0];
-        assert_eq!([&entry["source"], &entry["handler"], &entry["reason"]], ["s", "g", "max_deliveries"]);
+        assert_eq!(
+            [&entry["source"], &entry["handler"], &entry["reason"]],
+            ["s", "g", "max_deliveries"]
+        );
         assert_eq!(entry["attempts"], 3);
 
-        let redriven = server.redlq("redrive dead --yes --json").run().exits(0).json();
+        let redriven = server
+            .redlq("redrive dead --yes --json")
+            .run()
+            .exits(0)
+            .json();
         assert_eq!(redriven["targets"][0]["key"], "retry");
-        assert_eq!(server.stream_fields("retry").pop().unwrap(), fields(&[("n", "1")]));
+        assert_eq!(
+            server.stream_fields("retry").pop().unwrap(),
+            fields(&[("n", "1")])
+        );
     }
     assert_eq!(server.read_group("s", "other", "o", 9).len(), 1);
     enforcing.stop(Signal::TERM).exits(143);
@@ -74,7 +95,11 @@ fn the_delay_grows_by_the_multiplier_up_to_its_cap_and_the_last_attempt_waits_on
         let_pass(&server, "s", MINUTE * (minutes - 1));
         assert_eq!(tally(&enforce(&server, 0)), "", "before {minutes} minutes");
         let_pass(&server, "s", MINUTE);
-        assert_eq!(tally(&enforce(&server, 0)), format!("{outcome} 1"), "after {minutes} minutes");
+        assert_eq!(
+            tally(&enforce(&server, 0)),
+            format!("{outcome} 1"),
+            "after {minutes} minutes"
+        );
         assert_eq!(server.pending("s", "g"), []);
     }
     assert_eq!(server.read_group("s", "g", "c", 9), []);
@@ -92,9 +117,15 @@ fn a_redelivery_keeps_the_fields_and_replaces_its_own_marks() {
         let entry = server.stream("s").pop().unwrap();
         assert_eq!(entry.fields[..3], original);
         assert_eq!(entry.fields.len(), 3 + 4, "{entry:?}");
-        assert_eq!(["redlq.v", "redlq.attempts"].map(|name| field(&entry, name)), ["1", attempts]);
+        assert_eq!(
+            ["redlq.v", "redlq.attempts"].map(|name| field(&entry, name)),
+            ["1", attempts]
+        );
     }
-    let born: Vec<_> = server.stream("s")[1..].iter().map(|entry| field(entry, "redlq.born")).collect();
+    let born: Vec<_> = server.stream("s")[1..]
+        .iter()
+        .map(|entry| field(entry, "redlq.born"))
+        .collect();
     assert_eq!(born[0], born[1]);
 }
 
@@ -111,7 +142,10 @@ fn claims_by_the_application_count_as_attempts_too() {
 fn without_a_limit_attempts_are_unlimited_and_the_delay_never_overflows() {
     let unlimited = BACK_OFF.replace("max_delivery_attempts = 5", "");
     let server = governed(&unlimited, "ADD 2; G; READ 2; TRIES 1-0 5000; LATER");
-    set_policy(&server, &unlimited.replace("max_redelivery_delay = \"30m\"", ""));
+    set_policy(
+        &server,
+        &unlimited.replace("max_redelivery_delay = \"30m\"", ""),
+    );
     assert_eq!(tally(&enforce(&server, 0)), "redelivered 1");
     set_policy(&server, &unlimited);
     assert_eq!(tally(&enforce(&server, 0)), "redelivered 1");
@@ -134,7 +168,13 @@ fn without_a_dead_letter_queue_a_spent_entry_stays_and_is_reported() {
     let before = server.dump();
     let report = enforce(&server, 1);
     assert_eq!(tally(&report), "skipped 1");
-    assert!(report["skips"][0]["reason"].as_str().unwrap().contains("dead_letter"), "{report}");
+    assert!(
+        report["skips"][0]["reason"]
+            .as_str()
+            .unwrap()
+            .contains("dead_letter"),
+        "{report}"
+    );
     assert_eq!(server.dump(), before);
 }
 
@@ -146,11 +186,20 @@ fn nothing_is_redelivered_where_another_group_would_get_it_or_nobody_would() {
         ("retry_to = 's'", "XGROUP CREATE s other $"),
         ("retry_to = 'retry'", ""),
         ("retry_to = 'retry'", "XADD retry * n 0"),
-        ("retry_to = 'retry'", "XGROUP CREATE retry g 0 MKSTREAM; XGROUP CREATE retry other 0"),
+        (
+            "retry_to = 'retry'",
+            "XGROUP CREATE retry g 0 MKSTREAM; XGROUP CREATE retry other 0",
+        ),
         ("retry_to = 'dead'", "XGROUP CREATE dead g 0 MKSTREAM"),
     ] {
-        set_policy(&server, &format!("{BACK_OFF}[queues.s.groups.g]\n{retry_to}"));
-        play(&server, &format!("FLUSHALL; ADD 1; G; READ 1; LATER; {script}"));
+        set_policy(
+            &server,
+            &format!("{BACK_OFF}[queues.s.groups.g]\n{retry_to}"),
+        );
+        play(
+            &server,
+            &format!("FLUSHALL; ADD 1; G; READ 1; LATER; {script}"),
+        );
         let before = server.dump();
         let output = server.redlq("enforce --yes").run().says("retry_to");
         assert!(matches!(output.code, 1 | 3), "{output}");
@@ -160,21 +209,36 @@ fn nothing_is_redelivered_where_another_group_would_get_it_or_nobody_would() {
 
 #[test]
 fn a_retry_stream_is_enforced_whatever_its_group_is_called() {
-    let policy = format!("{BACK_OFF}[queues.s.groups.g]\nretry_to = 'retry'\nmax_delivery_attempts = 3");
-    let server = governed(&policy, "ADD 1; G; READ 1; LATER; XGROUP CREATE retry again 0 MKSTREAM");
+    let policy =
+        format!("{BACK_OFF}[queues.s.groups.g]\nretry_to = 'retry'\nmax_delivery_attempts = 3");
+    let server = governed(
+        &policy,
+        "ADD 1; G; READ 1; LATER; XGROUP CREATE retry again 0 MKSTREAM",
+    );
     for outcome in ["redelivered 1", "redelivered 1", "dead_lettered 1"] {
         assert_eq!(tally(&enforce(&server, 0)), outcome);
         play_on(&server, "retry", "again", "READ 1; LATER");
     }
-    let redriven = server.redlq("redrive dead --yes --json").run().exits(0).json();
+    let redriven = server
+        .redlq("redrive dead --yes --json")
+        .run()
+        .exits(0)
+        .json();
     assert_eq!(redriven["targets"][0]["key"], "retry");
 }
 
 #[test]
 fn an_orphan_is_not_redelivered_and_does_not_stop_the_rest() {
     let server = governed(BACK_OFF, "ADD 3; G; READ 3; XDEL s 2-0; LATER");
-    assert_eq!(server.redlq("enforce --yes --json").run().json()["redelivered"], 2);
-    let again: Vec<_> = server.read_group("s", "g", "c", 9).iter().map(|entry| field(entry, "n")).collect();
+    assert_eq!(
+        server.redlq("enforce --yes --json").run().json()["redelivered"],
+        2
+    );
+    let again: Vec<_> = server
+        .read_group("s", "g", "c", 9)
+        .iter()
+        .map(|entry| field(entry, "n"))
+        .collect();
     assert_eq!(again, ["1", "3"]);
 }
 

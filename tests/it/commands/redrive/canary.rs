@@ -5,14 +5,20 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use serde_json::json;
 
 use crate::support::{
-    Babel, Client, Container, DLQ, Eggai, Output, QUEUE, Server, Signal, StreamEntry, assert_has, fields,
-    flat, moves, revived, text, timeouts, wait_until, words, write,
+    Babel, Client, Container, DLQ, Eggai, Output, QUEUE, Server, Signal, StreamEntry, assert_has,
+    fields, flat, moves, revived, text, timeouts, wait_until, words, write,
 };
 
 /// Runs `redrive orders:dlq --canary 5 FLAGS` while a consumer hands each message to `handle`.
-fn with_consumer(server: &Server, flags: &str, handle: impl Fn(&Client, StreamEntry) + Sync) -> Output {
+fn with_consumer(
+    server: &Server,
+    flags: &str,
+    handle: impl Fn(&Client, StreamEntry) + Sync,
+) -> Output {
     let (client, done) = (server.another(), AtomicBool::new(false));
-    let mut run = server.redlq(&format!("redrive {DLQ} --canary 5 {flags} --yes --json")).spawn();
+    let mut run = server
+        .redlq(&format!("redrive {DLQ} --canary 5 {flags} --yes --json"))
+        .spawn();
     std::thread::scope(|scope| {
         scope.spawn(|| {
             wait_until("the redrive to end", || {
@@ -56,7 +62,10 @@ fn a_fixed_consumer_drains_the_dlq_whatever_else_fails_meanwhile() {
         }
         ack(client, &entry);
     });
-    assert_has(&output.exits(0).json(), json!({"moved": 30, "remaining": 1}));
+    assert_has(
+        &output.exits(0).json(),
+        json!({"moved": 30, "remaining": 1}),
+    );
     Container::Stream.assert_holds(&server, QUEUE, (0..30).map(revived));
 }
 
@@ -67,7 +76,10 @@ fn a_consumer_that_deletes_what_it_finishes_passes_and_max_still_holds() {
         ack(client, &entry);
         client.cmd(&format!("XDEL orders {}", entry.id));
     });
-    assert_has(&output.exits(0).json(), json!({"moved": 12, "remaining": 18}));
+    assert_has(
+        &output.exits(0).json(),
+        json!({"moved": 12, "remaining": 18}),
+    );
 }
 
 #[test]
@@ -82,13 +94,17 @@ fn a_broken_consumer_stops_it_without_waiting_out_the_watch() {
 #[test]
 fn one_failure_in_five_is_enough_even_under_another_cause() {
     let server = Container::Stream.stage(timeouts(30));
-    assert_stopped_after_five(with_consumer(&server, "--watch 1h --error timeout", |client, entry| {
-        if entry.get("payload") == Some(br#"{"n":3}"#) {
-            dead_letter(client, &entry)
-        } else {
-            ack(client, &entry)
-        }
-    }));
+    assert_stopped_after_five(with_consumer(
+        &server,
+        "--watch 1h --error timeout",
+        |client, entry| {
+            if entry.get("payload") == Some(br#"{"n":3}"#) {
+                dead_letter(client, &entry)
+            } else {
+                ack(client, &entry)
+            }
+        },
+    ));
 }
 
 #[test]
@@ -107,7 +123,11 @@ fn a_message_is_known_when_it_comes_back_wrapped_in_another_way() {
     let server = Container::Stream.stage(timeouts(30));
     assert_stopped_after_five(with_consumer(&server, "--watch 2s", |client, entry| {
         let wrapped = json!({"payload": text(entry.get("payload").unwrap())}).to_string();
-        client.xadd(DLQ, "*", &fields(&[("payload", &wrapped), ("original_id", &entry.id)]));
+        client.xadd(
+            DLQ,
+            "*",
+            &fields(&[("payload", &wrapped), ("original_id", &entry.id)]),
+        );
         ack(client, &entry);
     }));
 }
@@ -123,7 +143,11 @@ fn an_ack_proves_nothing_when_the_message_was_queued_again() {
     let server = Container::Stream.stage(timeouts(30));
     assert_stopped_after_five(with_consumer(&server, "--watch 1s", |client, entry| {
         if entry.get("retry_count").is_none() {
-            client.xadd(QUEUE, "*", &[entry.fields.clone(), fields(&[("retry_count", "1")])].concat());
+            client.xadd(
+                QUEUE,
+                "*",
+                &[entry.fields.clone(), fields(&[("retry_count", "1")])].concat(),
+            );
             ack(client, &entry);
         }
     }));
@@ -133,10 +157,22 @@ fn an_ack_proves_nothing_when_the_message_was_queued_again() {
 fn with_nobody_consuming_it_fails_and_says_so() {
     let server = Container::Stream.stage(timeouts(8));
     Eggai::stage(&server, 8);
-    server.rpush_all("mail.dlq", (0..8).map(|n| Babel { queue: "mail".into(), ..Babel::new(n) }.dead()));
+    server.rpush_all(
+        "mail.dlq",
+        (0..8).map(|n| {
+            Babel {
+                queue: "mail".into(),
+                ..Babel::new(n)
+            }
+            .dead()
+        }),
+    );
     for dlq in [DLQ, Eggai::DLQ, "mail.dlq"] {
-        assert_stopped_after_five(write(&server, &format!("redrive {dlq} --canary 5 --watch 200ms")))
-            .says("consum");
+        assert_stopped_after_five(write(
+            &server,
+            &format!("redrive {dlq} --canary 5 --watch 200ms"),
+        ))
+        .says("consum");
         assert_eq!(server.depth(dlq), 3);
     }
 }
@@ -145,7 +181,9 @@ fn with_nobody_consuming_it_fails_and_says_so() {
 fn it_fails_even_when_the_canaries_were_all_there_was() {
     let server = Container::Stream.stage(timeouts(2));
     assert_has(
-        &write(&server, "redrive orders:dlq --canary 5 --watch 200ms").exits(2).json(),
+        &write(&server, "redrive orders:dlq --canary 5 --watch 200ms")
+            .exits(2)
+            .json(),
         json!({"moved": 2}),
     );
 }
@@ -154,16 +192,24 @@ fn it_fails_even_when_the_canaries_were_all_there_was() {
 fn every_group_of_a_fan_out_must_finish() {
     let server = Container::Stream.stage(timeouts(30));
     server.create_group(QUEUE, "audit");
-    assert_stopped_after_five(with_consumer(&server, "--watch 1s --fan-out", |client, entry| {
-        ack(client, &entry)
-    }));
+    assert_stopped_after_five(with_consumer(
+        &server,
+        "--watch 1s --fan-out",
+        |client, entry| ack(client, &entry),
+    ));
 }
 
 #[test]
 fn messages_that_vanish_unread_are_no_evidence() {
-    for loss in ["XTRIM orders MAXLEN 0", "XGROUP DESTROY orders workers", "DEL orders"] {
+    for loss in [
+        "XTRIM orders MAXLEN 0",
+        "XGROUP DESTROY orders workers",
+        "DEL orders",
+    ] {
         let server = Container::Stream.stage(timeouts(30));
-        let run = server.redlq("redrive orders:dlq --canary 5 --watch 1s --yes --json").spawn();
+        let run = server
+            .redlq("redrive orders:dlq --canary 5 --watch 1s --yes --json")
+            .spawn();
         wait_until("the canaries", || server.depth(QUEUE) == 5);
         server.cmd(loss);
         assert_ne!(run.wait().code, 0, "{loss}");
@@ -174,7 +220,9 @@ fn messages_that_vanish_unread_are_no_evidence() {
 #[test]
 fn a_trim_is_noticed_before_later_reads_can_hide_it() {
     let server = Container::Stream.stage(timeouts(30));
-    let run = server.redlq("redrive orders:dlq --canary 5 --watch 1h --yes --json").spawn();
+    let run = server
+        .redlq("redrive orders:dlq --canary 5 --watch 1h --yes --json")
+        .spawn();
     wait_until("the canaries", || server.depth(QUEUE) == 5);
     server.cmd("XADD orders MAXLEN 4 * newer message");
     assert_stopped_after_five(run.wait()).says("trimmed");
@@ -188,11 +236,21 @@ fn a_babelqueue_message_in_flight_or_delayed_is_not_finished() {
         ("queues:orders", "ZADD queues:orders:delayed 1"),
     ] {
         let server = Server::start();
-        server.rpush_all(&format!("{queue}.dlq"), (0..8).map(|n| Babel::new(n).dead()));
-        let run = server.redlq(&format!("redrive {queue}.dlq --canary 5 --watch 1s --yes --json")).spawn();
+        server.rpush_all(
+            &format!("{queue}.dlq"),
+            (0..8).map(|n| Babel::new(n).dead()),
+        );
+        let run = server
+            .redlq(&format!(
+                "redrive {queue}.dlq --canary 5 --watch 1s --yes --json"
+            ))
+            .spawn();
         wait_until("the canaries", || server.depth(queue) == 5);
         let retried = text(&server.list(queue)[2]).replace(r#""attempts":0"#, r#""attempts":1"#);
-        server.pipeline([words(holder).arg(retried).clone(), words(&format!("DEL {queue}"))]);
+        server.pipeline([
+            words(holder).arg(retried).clone(),
+            words(&format!("DEL {queue}")),
+        ]);
         assert_stopped_after_five(run.wait());
     }
 }
@@ -202,14 +260,29 @@ fn a_babelqueue_message_in_flight_or_delayed_is_not_finished() {
 /// letter of message N.
 fn while_the_list_changes(meanwhile: &str) -> Output {
     let server = Server::start();
-    server.rpush_all(Babel::DLQ, (0..5).chain([0]).chain(5..20).chain([0]).map(|n| Babel::new(n).dead()));
-    let run = server.redlq("redrive orders.dlq --canary 5 --watch 2s --yes --json").spawn();
+    server.rpush_all(
+        Babel::DLQ,
+        (0..5)
+            .chain([0])
+            .chain(5..20)
+            .chain([0])
+            .map(|n| Babel::new(n).dead()),
+    );
+    let run = server
+        .redlq("redrive orders.dlq --canary 5 --watch 2s --yes --json")
+        .spawn();
     wait_until("the canaries", || server.depth(Babel::QUEUE) == 5);
     let command = |line: &str| match line.replace("DLQ", Babel::DLQ).split_once('#') {
-        Some((start, n)) => words(start).arg(Babel::new(n.parse().unwrap()).dead()).clone(),
+        Some((start, n)) => words(start)
+            .arg(Babel::new(n.parse().unwrap()).dead())
+            .clone(),
         None => words(&line.replace("DLQ", Babel::DLQ)),
     };
-    server.pipeline(format!("MULTI; DEL orders; {meanwhile}; EXEC").split("; ").map(command));
+    server.pipeline(
+        format!("MULTI; DEL orders; {meanwhile}; EXEC")
+            .split("; ")
+            .map(command),
+    );
     run.wait()
 }
 
@@ -223,28 +296,42 @@ fn a_return_is_noticed_in_a_list_that_others_take_from() {
         "LREM DLQ 1 #7; RPUSH DLQ #0",
         "DEL DLQ; RPUSH DLQ #2",
     ] {
-        assert_stopped_after_five(while_the_list_changes(meanwhile)).says("came back to orders.dlq");
+        assert_stopped_after_five(while_the_list_changes(meanwhile))
+            .says("came back to orders.dlq");
     }
 }
 
 #[test]
 fn an_old_twin_or_a_new_stranger_is_no_return_in_a_list() {
-    for meanwhile in ["RPUSH DLQ #99", "LPUSH DLQ #99", "RPOP DLQ 2; RPUSH DLQ #99"] {
-        assert_has(&while_the_list_changes(meanwhile).exits(0).json(), json!({"stopped": null}));
+    for meanwhile in [
+        "RPUSH DLQ #99",
+        "LPUSH DLQ #99",
+        "RPOP DLQ 2; RPUSH DLQ #99",
+    ] {
+        assert_has(
+            &while_the_list_changes(meanwhile).exits(0).json(),
+            json!({"stopped": null}),
+        );
     }
 }
 
 #[test]
 fn a_message_without_an_id_does_not_pass_because_its_consumer_rewrote_a_field() {
-    for (field, verdict) in
-        [("dead_at", "may have come back"), ("message", "may have come back"), ("msg_id", "still broken")]
-    {
-        let server =
-            Container::Stream.stage((0..8).map(|n| json!({"sku": n, "error": "boom", field: "old"})));
+    for (field, verdict) in [
+        ("dead_at", "may have come back"),
+        ("message", "may have come back"),
+        ("msg_id", "still broken"),
+    ] {
+        let server = Container::Stream
+            .stage((0..8).map(|n| json!({"sku": n, "error": "boom", field: "old"})));
         let output = with_consumer(&server, "--watch 2s", |client, entry| {
             let value = if field == "msg_id" { &entry.id } else { "new" };
             let sku = text(entry.get("sku").unwrap());
-            client.xadd(DLQ, "*", &fields(&[("sku", sku.as_str()), ("error", "boom"), (field, value)]));
+            client.xadd(
+                DLQ,
+                "*",
+                &fields(&[("sku", sku.as_str()), ("error", "boom"), (field, value)]),
+            );
             ack(client, &entry);
         });
         assert_stopped_after_five(output).says(verdict);
@@ -253,8 +340,7 @@ fn a_message_without_an_id_does_not_pass_because_its_consumer_rewrote_a_field() 
 
 #[test]
 fn a_lookalike_that_names_another_entry_is_no_return() {
-    let order =
-        |n: usize| json!({"sku": n, "type": "order", "error": "boom", "original_id": format!("1-{n}")});
+    let order = |n: usize| json!({"sku": n, "type": "order", "error": "boom", "original_id": format!("1-{n}")});
     let server = Container::Stream.stage((0..8).map(order));
     let output = with_consumer(&server, "--watch 2s", |client, entry| {
         client.xadd(DLQ, "*", &flat(&order(77)));
@@ -266,7 +352,8 @@ fn a_lookalike_that_names_another_entry_is_no_return() {
 #[test]
 fn a_message_that_expired_during_the_watch_is_not_finished() {
     let server = Container::Stream.stage(timeouts(30));
-    let policy = "[dead_letters.late]\n[queues.orders]\nttl = '1ms'\nack_timeout = '1ms'\nexpiry = 'late'";
+    let policy =
+        "[dead_letters.late]\n[queues.orders]\nttl = '1ms'\nack_timeout = '1ms'\nexpiry = 'late'";
     let redrive = server.redlq("redrive orders:dlq --canary 5 --watch 1h --yes --json");
     let run = redrive.file("redlq.toml", policy).spawn();
     wait_until("the canaries", || server.depth(QUEUE) == 5);
@@ -283,7 +370,11 @@ fn with_a_lookalike(payload: &str) -> Output {
     let order = |n| json!({"payload": {"order": n, "items": 1}, "dlq_error": "boom"});
     let server = Container::Stream.stage((0..8).map(order));
     with_consumer(&server, "--watch 2s", |client, entry| {
-        client.xadd(DLQ, "*", &fields(&[("payload", payload), ("dlq_error", "boom")]));
+        client.xadd(
+            DLQ,
+            "*",
+            &fields(&[("payload", payload), ("dlq_error", "boom")]),
+        );
         ack(client, &entry);
     })
 }
@@ -291,10 +382,13 @@ fn with_a_lookalike(payload: &str) -> Output {
 #[test]
 fn a_message_without_an_id_is_known_by_which_value_has_which_name() {
     with_a_lookalike(r#"{"order":77,"items":3}"#).exits(0);
-    assert_stopped_after_five(with_a_lookalike(r#"{"order":77,"items":1}"#)).says("may have come back");
-    for same in
-        [r#"{"items": 1, "order": 3, "retries": 2}"#, "{b'order': b'3', b'items': b'1'}", "items=1&order=3"]
-    {
+    assert_stopped_after_five(with_a_lookalike(r#"{"order":77,"items":1}"#))
+        .says("may have come back");
+    for same in [
+        r#"{"items": 1, "order": 3, "retries": 2}"#,
+        "{b'order': b'3', b'items': b'1'}",
+        "items=1&order=3",
+    ] {
         assert_stopped_after_five(with_a_lookalike(same)).says("came back");
     }
 }
@@ -302,8 +396,18 @@ fn a_message_without_an_id_is_known_by_which_value_has_which_name() {
 #[test]
 fn a_dry_run_does_not_watch_and_a_signal_ends_the_watch() {
     let server = Container::Stream.stage(timeouts(8));
-    moves(&server, "redrive orders:dlq --canary 5 --watch 1h --dry-run", 8, 0);
-    let run = server.redlq("redrive orders:dlq --canary 5 --watch 1h --yes --json").spawn();
+    moves(
+        &server,
+        "redrive orders:dlq --canary 5 --watch 1h --dry-run",
+        8,
+        0,
+    );
+    let run = server
+        .redlq("redrive orders:dlq --canary 5 --watch 1h --yes --json")
+        .spawn();
     wait_until("the canaries", || server.depth(QUEUE) == 5);
-    assert_has(&run.stop(Signal::TERM).exits(143).json(), json!({"moved": 5, "remaining": 3}));
+    assert_has(
+        &run.stop(Signal::TERM).exits(143).json(),
+        json!({"moved": 5, "remaining": 3}),
+    );
 }

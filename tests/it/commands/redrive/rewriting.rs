@@ -3,18 +3,29 @@
 use serde_json::json;
 
 use crate::support::{
-    Babel, Container, DLQ, Eggai, Envelope, QUEUE, Server, archived, assert_same, babel_frame, contents,
-    fields, files, gzip, listed, moves, msgpack, poisoned, timeouts, watermill, write,
+    Babel, Container, DLQ, Eggai, Envelope, QUEUE, Server, archived, assert_same, babel_frame,
+    contents, fields, files, gzip, listed, moves, msgpack, poisoned, timeouts, watermill, write,
 };
 
 #[test]
 fn strip_drops_every_field_or_key_of_that_name() {
     let server = Container::Stream.stage([]);
     server.cmd("XADD orders:dlq * error a sku 1 error b errors c trace d");
-    moves(&server, "redrive orders:dlq --strip error --strip trace --strip absent", 1, 0);
-    assert_same(&server.stream_fields(QUEUE), &[fields(&[("sku", "1"), ("errors", "c")])]);
+    moves(
+        &server,
+        "redrive orders:dlq --strip error --strip trace --strip absent",
+        1,
+        0,
+    );
+    assert_same(
+        &server.stream_fields(QUEUE),
+        &[fields(&[("sku", "1"), ("errors", "c")])],
+    );
 
-    server.rpush_all("mail:dlq", [r#"{"error":"a","p":1.10,"in":{"error":1},"\u0065rror":"b"}"#]);
+    server.rpush_all(
+        "mail:dlq",
+        [r#"{"error":"a","p":1.10,"in":{"error":1},"\u0065rror":"b"}"#],
+    );
     moves(&server, "redrive mail:dlq --strip error", 1, 0);
     assert_eq!(server.list("mail"), [br#"{"p":1.10,"in":{"error":1}}"#]);
     assert_eq!(files(&server), [""; 0], "stripping needs no archive");
@@ -26,7 +37,10 @@ fn strip_reaches_the_keys_and_headers_of_an_envelope() {
     Eggai::stage(&server, 1);
     moves(
         &server,
-        &format!("redrive {} --strip _original_message_id --strip correlation_id", Eggai::DLQ),
+        &format!(
+            "redrive {} --strip _original_message_id --strip correlation_id",
+            Eggai::DLQ
+        ),
         1,
         0,
     );
@@ -37,16 +51,33 @@ fn strip_reaches_the_keys_and_headers_of_an_envelope() {
     assert_same(&server.stream_fields(Eggai::RETRY), &[expected.fields()]);
 
     let letter = Babel::new(0);
-    let headers = [json!({"bq-replay-bypass": "1", "traceparent": "t"}), json!({"bq-replay-bypass": "1"})];
-    server.rpush_all(Babel::DLQ, headers.map(|headers| babel_frame(headers, &letter.dead())));
+    let headers = [
+        json!({"bq-replay-bypass": "1", "traceparent": "t"}),
+        json!({"bq-replay-bypass": "1"}),
+    ];
+    server.rpush_all(
+        Babel::DLQ,
+        headers.map(|headers| babel_frame(headers, &letter.dead())),
+    );
     moves(&server, "redrive orders.dlq --strip bq-replay-bypass", 2, 0);
-    let sent = [babel_frame(json!({"traceparent": "t"}), &letter.redriven()), letter.redriven()];
-    assert_eq!(server.list(Babel::QUEUE), sent, "a frame is only there to carry a header");
+    let sent = [
+        babel_frame(json!({"traceparent": "t"}), &letter.redriven()),
+        letter.redriven(),
+    ];
+    assert_eq!(
+        server.list(Babel::QUEUE),
+        sent,
+        "a frame is only there to carry a header"
+    );
 }
 
 #[test]
 fn an_entry_stripped_of_every_field_stays() {
-    let server = Container::Stream.stage([json!({"sku": 1}), json!({"dlq_error": "x"}), json!({"qty": 2})]);
+    let server = Container::Stream.stage([
+        json!({"sku": 1}),
+        json!({"dlq_error": "x"}),
+        json!({"qty": 2}),
+    ]);
     moves(&server, "redrive orders:dlq --strip sku", 1, 2);
     Container::Stream.assert_holds(&server, DLQ, [json!({"sku": 1}), json!({"dlq_error": "x"})]);
 }
@@ -54,10 +85,18 @@ fn an_entry_stripped_of_every_field_stays() {
 #[test]
 fn unwrap_lifts_the_members_of_a_wrapped_message_into_fields() {
     let message = r#"{"sku":"K\u00f6ln","p":1.10,"id":393087288629462191,"in":{"a":[]}}"#;
-    let sent = fields(&[("sku", "Köln"), ("p", "1.10"), ("id", "393087288629462191"), ("in", r#"{"a":[]}"#)]);
+    let sent = fields(&[
+        ("sku", "Köln"),
+        ("p", "1.10"),
+        ("id", "393087288629462191"),
+        ("in", r#"{"a":[]}"#),
+    ]);
     for (path, dead) in [
         ("payload", json!({"payload": message, "error": "boom"})),
-        ("data.original", json!({"data": format!(r#"{{"original":{message},"error":"boom"}}"#)})),
+        (
+            "data.original",
+            json!({"data": format!(r#"{{"original":{message},"error":"boom"}}"#)}),
+        ),
     ] {
         let server = Container::Stream.stage([dead]);
         moves(&server, &format!("redrive {DLQ} --unwrap {path}"), 1, 0);
@@ -69,8 +108,10 @@ fn unwrap_lifts_the_members_of_a_wrapped_message_into_fields() {
 fn unwrap_makes_a_wrapped_message_the_whole_list_element() {
     let server = Server::start();
     let message = r#"{"p": 1.10, "e": "\u00e9"}"#;
-    let wrapped =
-        [format!(r#"{{"job_data":{message},"error":"x"}}"#), json!({"job_data": message}).to_string()];
+    let wrapped = [
+        format!(r#"{{"job_data":{message},"error":"x"}}"#),
+        json!({"job_data": message}).to_string(),
+    ];
     server.rpush_all(DLQ, wrapped);
     moves(&server, "redrive orders:dlq --unwrap job_data", 2, 0);
     assert_eq!(server.list(QUEUE), [message.as_bytes(); 2]);
@@ -79,41 +120,67 @@ fn unwrap_makes_a_wrapped_message_the_whole_list_element() {
 #[test]
 fn transform_rewrites_the_payload_in_each_format() {
     let server = Server::start();
-    let redrive =
-        |dlq: &str, program: &str| moves(&server, &format!("redrive {dlq} --transform '{program}'"), 1, 0);
+    let redrive = |dlq: &str, program: &str| {
+        moves(
+            &server,
+            &format!("redrive {dlq} --transform '{program}'"),
+            1,
+            0,
+        )
+    };
 
     Babel::stage(&server, 1);
     redrive(Babel::DLQ, r#"{order_id, currency: "EUR"}"#);
-    let expected = Babel { data: r#"{"order_id":0,"currency":"EUR"}"#.into(), ..Babel::new(0) };
+    let expected = Babel {
+        data: r#"{"order_id":0,"currency":"EUR"}"#.into(),
+        ..Babel::new(0)
+    };
     assert_eq!(server.list(Babel::QUEUE), [expected.redriven()]);
 
     Eggai::stage(&server, 1);
     redrive(Eggai::DLQ, ".data.qty += 5");
-    let expected = Eggai { data: r#"{"order_id":"A-0","qty":5}"#.into(), ..Eggai::new(0) };
+    let expected = Eggai {
+        data: r#"{"order_id":"A-0","qty":5}"#.into(),
+        ..Eggai::new(0)
+    };
     assert_same(&server.stream_fields(Eggai::RETRY), &[expected.redriven()]);
 
     server.create_group("mail", "workers");
-    server.xadd("mail:dlq", "*", &watermill("u", &poisoned("mail", "h", "boom"), br#"{"n":1}"#));
+    server.xadd(
+        "mail:dlq",
+        "*",
+        &watermill("u", &poisoned("mail", "h", "boom"), br#"{"n":1}"#),
+    );
     redrive("mail:dlq", ".n += 1");
     server.cmd("XADD mail:dlq * to ann cc bob dlq_error boom");
     redrive("mail:dlq", ".to |= ascii_upcase");
-    let sent = [watermill("u", &[], br#"{"n":2}"#), fields(&[("to", "ANN"), ("cc", "bob")])];
+    let sent = [
+        watermill("u", &[], br#"{"n":2}"#),
+        fields(&[("to", "ANN"), ("cc", "bob")]),
+    ];
     assert_same(&server.stream_fields("mail"), &sent);
 }
 
 #[test]
 fn transform_keeps_the_numbers_that_it_does_not_touch() {
     let server = Container::Stream.stage([]);
-    let payload =
-        |n| format!(r#"{{"big":123456789012345678901234567890,"p":1.10,"nan":NaN,"a":[],"n":{n}}}"#);
+    let payload = |n| {
+        format!(r#"{{"big":123456789012345678901234567890,"p":1.10,"nan":NaN,"a":[],"n":{n}}}"#)
+    };
     server.xadd(DLQ, "*", &fields(&[("payload", payload(1))]));
     moves(&server, "redrive orders:dlq --transform '.n += 1'", 1, 0);
-    assert_same(&server.stream_fields(QUEUE), &[fields(&[("payload", payload(2))])]);
+    assert_same(
+        &server.stream_fields(QUEUE),
+        &[fields(&[("payload", payload(2))])],
+    );
 }
 
 #[test]
 fn transform_never_sends_plain_json_to_a_consumer_of_another_encoding() {
-    for (payload, magic) in [(gzip(br#"{"n":1}"#), 0x1f), (msgpack(&json!({"n": 1})), 0x81)] {
+    for (payload, magic) in [
+        (gzip(br#"{"n":1}"#), 0x1f),
+        (msgpack(&json!({"n": 1})), 0x81),
+    ] {
         let server = Container::Stream.stage([]);
         server.xadd(DLQ, "*", &fields(&[("payload", payload)]));
         match write(&server, "redrive orders:dlq --transform '.n += 1'").code {
@@ -128,13 +195,18 @@ fn transform_never_sends_plain_json_to_a_consumer_of_another_encoding() {
 
 #[test]
 fn unwrap_and_transform_archive_the_originals() {
-    for (container, flags) in [(Container::Stream, "--unwrap payload"), (Container::List, "--transform '{}'")]
-    {
+    for (container, flags) in [
+        (Container::Stream, "--unwrap payload"),
+        (Container::List, "--transform '{}'"),
+    ] {
         let server = container.stage(timeouts(3));
         let before = contents(&server, DLQ);
         let report = moves(&server, &format!("redrive {DLQ} {flags}"), 3, 0).json();
         assert_eq!(files(&server).len(), 1);
-        assert_same(&archived(&server, report["archive"].as_str().unwrap()), &before);
+        assert_same(
+            &archived(&server, report["archive"].as_str().unwrap()),
+            &before,
+        );
     }
 }
 
@@ -142,7 +214,13 @@ fn unwrap_and_transform_archive_the_originals() {
 fn the_plan_shows_one_entry_before_and_after_and_a_dry_run_writes_nothing() {
     let server = Container::Stream.stage([json!({"payload": {"city": "bonn"}, "error": "boom"})]);
     let before = server.dump();
-    let plan = server.redlq(r#"redrive orders:dlq --dry-run --transform '.city += "-beuel"'"#).run();
-    plan.exits(0).says("before").says(r#""bonn""#).says("after").says("bonn-beuel");
+    let plan = server
+        .redlq(r#"redrive orders:dlq --dry-run --transform '.city += "-beuel"'"#)
+        .run();
+    plan.exits(0)
+        .says("before")
+        .says(r#""bonn""#)
+        .says("after")
+        .says("bonn-beuel");
     assert_eq!((server.dump(), files(&server)), (before, vec![]));
 }

@@ -12,7 +12,9 @@ fn redrive(server: &Server) -> Output {
         json!({"payload": {"n": n}, "dlq_error": "timeout", "original_stream": source})
     };
     Container::Stream.add(server, "app:dlq", (0..25).map(letter));
-    let mut run = server.redlq("redrive app:dlq --canary 2 --watch 2s --yes --json").spawn();
+    let mut run = server
+        .redlq("redrive app:dlq --canary 2 --watch 2s --yes --json")
+        .spawn();
     wait_until("the redrive to end", || {
         for entry in server.read_group("orders", "workers", "w", 100) {
             server.cmd(&format!("XACK orders workers {}", entry.id));

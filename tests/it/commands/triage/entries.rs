@@ -38,20 +38,34 @@ fn an_entry_has_every_documented_key_and_unknown_values_are_null() {
 #[test]
 fn causes_come_first_and_largest_first() {
     let server = Server::start();
-    let declined =
-        |n| Babel { error: "card declined".into(), exception: "CardError".into(), ..Babel::new(n) };
+    let declined = |n| Babel {
+        error: "card declined".into(),
+        exception: "CardError".into(),
+        ..Babel::new(n)
+    };
     server.rpush_all(Babel::DLQ, (0..5).map(|n| declined(n).dead()));
     Babel::stage(&server, 15);
 
-    let report = server.redlq("triage orders.dlq --json").run().exits(0).json();
+    let report = server
+        .redlq("triage orders.dlq --json")
+        .run()
+        .exits(0)
+        .json();
     assert_has(
         &report,
         json!({"total": 20, "matched": 20, "errors": [], "causes": [{"count": 15}, {"count": 5}]}),
     );
     assert_eq!(report["entries"][0]["cause"], report["causes"][0]["id"]);
 
-    let text = server.redlq("triage orders.dlq").run().exits(0).prints("75%").prints("redlq redrive").stdout;
-    let places = ["payment gateway timeout", "card declined", "currency"].map(|words| text.find(words));
+    let text = server
+        .redlq("triage orders.dlq")
+        .run()
+        .exits(0)
+        .prints("75%")
+        .prints("redlq redrive")
+        .stdout;
+    let places =
+        ["payment gateway timeout", "card declined", "currency"].map(|words| text.find(words));
     assert!(places[0].is_some() && places.is_sorted(), "{text}");
 }
 
@@ -60,9 +74,23 @@ fn numbers_keep_their_spelling_and_what_json_lacks_becomes_text() {
     let server = Server::start();
     let exact = r#""id":393087288629462191,"big":123456789012345678901234567890,"p":1.10,"e":1E3"#;
     let data = format!(r#"{{{exact},"n":NaN,"i":-Infinity,"lone":"\ud800"}}"#);
-    server.rpush_all(Babel::DLQ, [Babel { data, ..Babel::new(0) }.dead()]);
-    let output = server.redlq("triage orders.dlq -o jsonl").run().exits(0).prints(exact);
-    assert_has(&output.jsonl()[0], json!({"payload": {"n": "NaN", "i": "-Infinity"}, "problem": null}));
+    server.rpush_all(
+        Babel::DLQ,
+        [Babel {
+            data,
+            ..Babel::new(0)
+        }
+        .dead()],
+    );
+    let output = server
+        .redlq("triage orders.dlq -o jsonl")
+        .run()
+        .exits(0)
+        .prints(exact);
+    assert_has(
+        &output.jsonl()[0],
+        json!({"payload": {"n": "NaN", "i": "-Infinity"}, "problem": null}),
+    );
 }
 
 #[test]
@@ -73,11 +101,18 @@ fn any_other_entry_is_shown_as_it_is() {
         &entries(&server, "misc"),
         json!([{"id": "1-0", "payload": {"colour": "teal"}, "reason": null}]),
     );
-    server.rpush_all("things", [&b"plain words"[..], b"[1,2]", b"\x00\xff\xfe\x01"]);
-    let shown =
-        json!([{"payload": "plain words"}, {"payload": [1, 2]}, {"payload": null, "raw_b64": "AP/+AQ=="}]);
+    server.rpush_all(
+        "things",
+        [&b"plain words"[..], b"[1,2]", b"\x00\xff\xfe\x01"],
+    );
+    let shown = json!([{"payload": "plain words"}, {"payload": [1, 2]}, {"payload": null, "raw_b64": "AP/+AQ=="}]);
     assert_has(&entries(&server, "things"), shown);
-    server.redlq("triage things").run().exits(0).prints("plain words").prints("00 ff fe 01");
+    server
+        .redlq("triage things")
+        .run()
+        .exits(0)
+        .prints("plain words")
+        .prints("00 ff fe 01");
 }
 
 #[test]
@@ -87,7 +122,12 @@ fn an_entry_that_cannot_be_decoded_is_listed_with_its_problem_and_stops_no_other
     let cut = [9, 17, 19, 60].map(|length| fields(&[("__data__", &whole[..length])]));
     server.xadd_all(Eggai::DLQ, cut.into_iter().chain([Eggai::new(1).dead()]));
     let problems = column(items(&entries(&server, Eggai::DLQ)), "problem");
-    let stated: Vec<_> = problems.as_array().unwrap().iter().map(Value::is_string).collect();
+    let stated: Vec<_> = problems
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(Value::is_string)
+        .collect();
     assert_eq!(stated, [true, true, true, true, false], "{problems}");
     server.redlq("triage").arg(Eggai::DLQ).run().exits(0);
 }
@@ -96,25 +136,47 @@ fn an_entry_that_cannot_be_decoded_is_listed_with_its_problem_and_stops_no_other
 fn with_no_dlq_named_the_queue_variable_names_it() {
     let server = Container::List.stage_letters(2);
     assert_has(
-        &server.redlq("triage --json").env("QUEUE", "orders").run().exits(0).json(),
+        &server
+            .redlq("triage --json")
+            .env("QUEUE", "orders")
+            .run()
+            .exits(0)
+            .json(),
         json!({"total": 2}),
     );
-    server.redlq("redrive --yes").env("QUEUE", "orders").run().exits(3);
+    server
+        .redlq("redrive --yes")
+        .env("QUEUE", "orders")
+        .run()
+        .exits(3);
 }
 
 #[test]
 fn entries_stranded_by_the_sdks_own_redrive_are_pointed_out() {
     let server = Container::List.stage_letters(1);
-    server.redlq("triage orders.dlq").run().exits(0).never_says("processing");
+    server
+        .redlq("triage orders.dlq")
+        .run()
+        .exits(0)
+        .never_says("processing");
     server.cmd("RPOPLPUSH orders.dlq orders.dlq:processing");
-    server.redlq("triage orders.dlq").run().exits(0).says("orders.dlq:processing");
+    server
+        .redlq("triage orders.dlq")
+        .run()
+        .exits(0)
+        .says("orders.dlq:processing");
 }
 
 #[test]
 fn text_shows_local_time_and_json_shows_utc() {
     let server = Container::List.stage_letters(1);
-    let triage =
-        |flags| server.redlq(&format!("triage orders.dlq {flags}")).env("TZ", "JST-9").run().exits(0);
+    let triage = |flags| {
+        server
+            .redlq(&format!("triage orders.dlq {flags}"))
+            .env("TZ", "JST-9")
+            .run()
+            .exits(0)
+    };
     triage("").prints("07:13").prints("+09");
     triage("--json").prints("22:13:28");
 }

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 
 use crate::support::{
-    PATIENCE, Server, archives, audit, field, field_values, fields, length, one_node_cluster, play_on,
-    set_policy,
+    PATIENCE, Server, archives, audit, field, field_values, fields, length, one_node_cluster,
+    play_on, set_policy,
 };
 
 const MESSAGES: usize = 3000;
@@ -37,14 +37,21 @@ retry_to = "retry"
 #[track_caller]
 fn assert_each(times: usize, what: &str, numbers: impl IntoIterator<Item = String>) {
     let mut counts: BTreeMap<_, _> = (1..=MESSAGES).map(|n| (n.to_string(), 0)).collect();
-    numbers.into_iter().for_each(|n| *counts.get_mut(&n).unwrap() += 1);
+    numbers
+        .into_iter()
+        .for_each(|n| *counts.get_mut(&n).unwrap() += 1);
     counts.retain(|_, count| *count != times);
     assert!(counts.is_empty(), "not {what} {times} times: {counts:?}");
 }
 
 fn nothing_is_lost_or_doubled(server: &Server) {
     set_policy(server, POLICY);
-    play_on(server, "s", "g", &format!("ADD {MESSAGES}; G; XGROUP CREATE retry g 0 MKSTREAM"));
+    play_on(
+        server,
+        "s",
+        "g",
+        &format!("ADD {MESSAGES}; G; XGROUP CREATE retry g 0 MKSTREAM"),
+    );
     server.create_group("old", "g");
 
     let mut rng = Rng::with_seed(6);
@@ -61,12 +68,20 @@ fn nothing_is_lost_or_doubled(server: &Server) {
             fed = n;
         }
         for (stream, count) in [("s", 20), ("retry", 200)] {
-            delivered
-                .extend(server.read_group(stream, "g", "c", count).iter().map(|entry| field(entry, "n")));
+            delivered.extend(
+                server
+                    .read_group(stream, "g", "c", count)
+                    .iter()
+                    .map(|entry| field(entry, "n")),
+            );
         }
         thread::sleep(Duration::from_millis(rng.u64(5..80)));
         let victim = &mut loops[rng.usize(..2)];
-        assert!(victim.is_running(), "a loop ended by itself: {}", victim.stderr());
+        assert!(
+            victim.is_running(),
+            "a loop ended by itself: {}",
+            victim.stderr()
+        );
         *victim = start();
         kills += 1;
     }
@@ -84,7 +99,8 @@ fn nothing_is_lost_or_doubled(server: &Server) {
     for file in archives(server, "kept") {
         server.redlq("restore --yes").arg(file).run();
     }
-    let kept: std::collections::BTreeSet<_> = field_values(server, "shared", "n").into_iter().collect();
+    let kept: std::collections::BTreeSet<_> =
+        field_values(server, "shared", "n").into_iter().collect();
     assert_each(1, "kept or archived", kept);
 }
 

@@ -44,8 +44,12 @@ fn large_entries_after_small_ones_are_read_in_small_pages_from_a_list() {
 fn triage_does_not_make_the_server_evict_the_dlq() {
     let server = small_then_large(Container::Stream);
     let room = figure(&server, "used_memory") + 100 * MIB;
-    server.cmds(&format!("CONFIG SET maxmemory-policy allkeys-lru; CONFIG SET maxmemory {room}"));
-    let mut run = server.redlq("triage orders:dlq --json --limit 0 --timeout 2m").spawn();
+    server.cmds(&format!(
+        "CONFIG SET maxmemory-policy allkeys-lru; CONFIG SET maxmemory {room}"
+    ));
+    let mut run = server
+        .redlq("triage orders:dlq --json --limit 0 --timeout 2m")
+        .spawn();
     // A server evicts when it is sent a command, as a live one always is.
     wait_until("triage to end", || {
         server.cmd("PING");
@@ -59,14 +63,18 @@ fn triage_does_not_make_the_server_evict_the_dlq() {
 fn an_archive_line_of_three_gibibytes_is_refused_at_a_stated_limit() {
     let server = Server::start();
     let mut file = std::fs::File::create(server.folder().join("a.jsonl")).unwrap();
-    file.write_all(br#"{"v":1,"n":1,"key":"orders:dlq","value_b64":""#).unwrap();
+    file.write_all(br#"{"v":1,"n":1,"key":"orders:dlq","value_b64":""#)
+        .unwrap();
     // The hole takes no room on the disk.
     file.seek(SeekFrom::Start(3 << 30)).unwrap();
     file.write_all(b"\"}\n").unwrap();
 
     let script = "ulimit -c 0; ulimit -v 3145728; exec redlq restore a.jsonl --yes";
     let output = server.shell(script).run().exits(3).says("line 1");
-    assert!(output.mentions("MiB") || output.mentions("GiB"), "no limit is stated in {output}");
+    assert!(
+        output.mentions("MiB") || output.mentions("GiB"),
+        "no limit is stated in {output}"
+    );
     assert_eq!(server.keys(), [""; 0]);
 }
 

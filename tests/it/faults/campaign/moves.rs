@@ -6,8 +6,8 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use crate::support::{
-    APART, Cluster, DEAD_LETTERS, EVERY_KIND, FEW, Job, Redlq, Rig, Running, Server, Signal, Site, TOGETHER,
-    Watched, outlast, race, redlq, rivals, through, wait_until,
+    APART, Cluster, DEAD_LETTERS, EVERY_KIND, FEW, Job, Redlq, Rig, Running, Server, Signal, Site,
+    TOGETHER, Watched, outlast, race, redlq, rivals, through, wait_until,
 };
 
 const MANY: usize = 20_000;
@@ -19,7 +19,11 @@ fn kill_pairs(site: &dyn Site, queue: &str) {
     for kind in DEAD_LETTERS {
         let job = Job::new(kind, queue, MANY);
         job.stage(site);
-        let start = || site.nodes()[0].redlq(&format!("{} --timeout 10m", job.line())).spawn();
+        let start = || {
+            site.nodes()[0]
+                .redlq(&format!("{} --timeout 10m", job.line()))
+                .spawn()
+        };
         let mut until_progress = |runs: &mut [Running]| {
             let before = job.delivered(site) + random.usize(..500);
             wait_until("progress", || {
@@ -113,7 +117,11 @@ fn the_destinations_slot_migrates_back_and_forth_and_the_counter_keeps_vanishing
         let mut migrations = 0;
         while !run.is_over() {
             let migration = rig.site.begin_migration(&job.destination);
-            migration.keys_left().iter().filter(|_| random.bool()).for_each(|key| migration.carry(key));
+            migration
+                .keys_left()
+                .iter()
+                .filter(|_| random.bool())
+                .for_each(|key| migration.carry(key));
             outlast(&mut run, migration);
             migrations += 1;
             rig.site.lose("sequence");
@@ -137,7 +145,9 @@ fn hundreds_of_interleavings_move_each_message_once() {
 /// Starts a run that waits for one replica, and returns once it is well under way.
 fn under_way(job: &Job, site: &dyn Site, redlq: impl Fn(&str) -> Redlq) -> Running {
     let run = redlq(&format!("{} --wait-replicas 1 --rate 4000", job.line())).spawn();
-    wait_until("the run to be under way", || job.delivered(site) >= MANY / 5);
+    wait_until("the run to be under way", || {
+        job.delivered(site) >= MANY / 5
+    });
     run
 }
 
@@ -167,27 +177,43 @@ fn a_sentinel_failover_in_mid_run_loses_nothing() {
 
 #[test]
 fn a_cluster_failover_of_either_end_in_mid_run_loses_nothing() {
-    for (kind, source_dies) in DEAD_LETTERS.into_iter().flat_map(|kind| [(kind, false), (kind, true)]) {
+    for (kind, source_dies) in DEAD_LETTERS
+        .into_iter()
+        .flat_map(|kind| [(kind, false), (kind, true)])
+    {
         let job = Job::new(kind, APART, MANY);
         let mut cluster = Cluster::replicated(3);
         job.stage(&cluster);
-        let doomed = cluster.shard(if source_dies { &job.source } else { &job.destination });
+        let doomed = cluster.shard(if source_dies {
+            &job.source
+        } else {
+            &job.destination
+        });
         let run = under_way(&job, &cluster, |line| cluster.redlq(line));
         cluster.fail_over(doomed);
-        finish_after_failover(&job, &cluster, run, cluster.nodes[(doomed + 1) % 3].redlq(&job.line()));
+        finish_after_failover(
+            &job,
+            &cluster,
+            run,
+            cluster.nodes[(doomed + 1) % 3].redlq(&job.line()),
+        );
     }
 }
 
 /// A run that sleeps through a failover in which no write is lost.
 fn sleeping(job: &Job, site: &dyn Site, redlq: Redlq) -> Running {
     let mut run = redlq.spawn();
-    wait_until("the run to be under way", || job.delivered(site) >= MANY / 20);
+    wait_until("the run to be under way", || {
+        job.delivered(site) >= MANY / 20
+    });
     run.signal(Signal::STOP);
     assert!(job.left(site) > 0, "the run ended too soon");
     for key in [&job.source, &job.destination] {
         // WAIT covers only what was written up to this connection's own latest write.
         site.owner(key).cmd(&format!("SET {{{key}}}:mark 1"));
-        wait_until("the replica to catch up", || site.owner(key).query::<usize>("WAIT 1 100") == 1);
+        wait_until("the replica to catch up", || {
+            site.owner(key).query::<usize>("WAIT 1 100") == 1
+        });
     }
     run
 }
@@ -197,7 +223,11 @@ fn a_run_follows_sentinel_to_the_new_primary_and_goes_on() {
     let job = Job::new(DEAD_LETTERS[0], APART, MANY);
     let mut watched = Watched::start();
     job.stage(&watched.primary);
-    let line = format!("{} {} --rate 4000 --timeout 1m", job.line(), through(&watched.sentinel));
+    let line = format!(
+        "{} {} --rate 4000 --timeout 1m",
+        job.line(),
+        through(&watched.sentinel)
+    );
     let mut run = sleeping(&job, &watched.primary, redlq(&line));
     watched.kill_primary();
     run.signal(Signal::CONT);

@@ -10,9 +10,17 @@ const DEAD: usize = 12;
 fn incident(peer: Peer, dlq: &str, [fill, broken, fixed]: [&str; 3]) -> Value {
     let server = Server::start();
     peer.run(&server, fill);
-    let canary = |watch| write(&server, &format!("redrive {dlq} --canary 5 --watch {watch}"));
+    let canary = |watch| {
+        write(
+            &server,
+            &format!("redrive {dlq} --canary 5 --watch {watch}"),
+        )
+    };
 
-    assert_has(&canary("300ms").exits(2).says("consum").json(), json!({"moved": 5, "remaining": DEAD - 5}));
+    assert_has(
+        &canary("300ms").exits(2).says("consum").json(),
+        json!({"moved": 5, "remaining": DEAD - 5}),
+    );
 
     let consumer = peer.consume(&server, broken);
     let all_dead = || wait_until("the canaries to die", || server.depth(dlq) == DEAD);
@@ -22,7 +30,10 @@ fn incident(peer: Peer, dlq: &str, [fill, broken, fixed]: [&str; 3]) -> Value {
     consumer.stop();
 
     let mut consumer = peer.consume(&server, fixed);
-    assert_has(&canary("3s").exits(0).json(), json!({"moved": DEAD, "remaining": 0}));
+    assert_has(
+        &canary("3s").exits(0).json(),
+        json!({"moved": DEAD, "remaining": 0}),
+    );
     consumer.wait_for_deliveries(DEAD);
     assert_eq!(server.depth(dlq), 0);
     consumer.stop()
@@ -30,19 +41,33 @@ fn incident(peer: Peer, dlq: &str, [fill, broken, fixed]: [&str; 3]) -> Value {
 
 #[test]
 fn eggai() {
-    let report = incident(Peer::Eggai, Eggai::DLQ, ["deadletter --count 12", "--fail 0", ""]);
+    let report = incident(
+        Peer::Eggai,
+        Eggai::DLQ,
+        ["deadletter --count 12", "--fail 0", ""],
+    );
     assert_eq!(report["deliveries"].as_array().unwrap().len(), DEAD);
 }
 
 #[test]
 fn babelqueue() {
-    assert_eq!(incident(Peer::BabelQueue, Babel::DLQ, ["deadletter 12", "--fail", ""])["handled"], DEAD);
+    assert_eq!(
+        incident(
+            Peer::BabelQueue,
+            Babel::DLQ,
+            ["deadletter 12", "--fail", ""]
+        )["handled"],
+        DEAD
+    );
 }
 
 #[test]
 fn babelqueue_in_the_laravel_layout() {
     let lines = ["deadletter 12 --laravel", "--fail --laravel", "--laravel"];
-    assert_eq!(incident(Peer::BabelQueue, "queues:orders.dlq", lines)["handled"], DEAD);
+    assert_eq!(
+        incident(Peer::BabelQueue, "queues:orders.dlq", lines)["handled"],
+        DEAD
+    );
 }
 
 #[test]
@@ -50,7 +75,12 @@ fn eggai_acks_what_it_retries_and_that_does_not_pass() {
     let server = Server::start();
     Eggai::stage(&server, DEAD);
     let mut consumer = Peer::Eggai.consume(&server, "--fail 0 --max-retries 100000 --idle-ms 50");
-    let report = write(&server, &format!("redrive {} --canary 5 --watch 2s", Eggai::DLQ)).exits(2).json();
+    let report = write(
+        &server,
+        &format!("redrive {} --canary 5 --watch 2s", Eggai::DLQ),
+    )
+    .exits(2)
+    .json();
     assert_has(&report, json!({"moved": 5, "remaining": DEAD - 5}));
     consumer.wait_for_deliveries(10);
 }

@@ -4,14 +4,21 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::support::{Babel, Eggai, Envelope, Peer, Server, assert_has, column, items, redrive, wait_until};
+use crate::support::{
+    Babel, Eggai, Envelope, Peer, Server, assert_has, column, items, redrive, wait_until,
+};
 
 /// Keeps a healthy handler on a slow machine from having its messages reclaimed.
 const PATIENT: &str = "--idle-ms 600000";
 const TRACEPARENT: &str = "00-4bf92f3577b34da6a3ce929d0e0e4736-00f067aa0ba902b7-01";
 
 fn triage(server: &Server, dlq: &str) -> Vec<Value> {
-    server.redlq("triage -o jsonl").arg(dlq).run().exits(0).jsonl()
+    server
+        .redlq("triage -o jsonl")
+        .arg(dlq)
+        .run()
+        .exits(0)
+        .jsonl()
 }
 
 /// Two of two orders die in the first of two handlers, are re-driven, die again, and then succeed.
@@ -19,8 +26,7 @@ fn eggai_round_trip(peer: Peer, layout: &str, dlq: &str) {
     let server = Server::start();
     peer.run(&server, &format!("deadletter --count 2 {layout}"));
     let first = triage(&server, dlq);
-    let dead =
-        json!({"source": Eggai::SOURCE, "handler": Eggai::HANDLER, "reason": "max_retries", "attempts": 3});
+    let dead = json!({"source": Eggai::SOURCE, "handler": Eggai::HANDLER, "reason": "max_retries", "attempts": 3});
     assert_has(&first.clone().into(), json!([dead, dead]));
 
     let broken = peer.consume(&server, &format!("--fail 0 {layout}"));
@@ -28,16 +34,30 @@ fn eggai_round_trip(peer: Peer, layout: &str, dlq: &str) {
     let settled = || server.pending(Eggai::RETRY, Eggai::RETRY_GROUP).is_empty();
     wait_until("the second failure", || server.depth(dlq) == 2 && settled());
     let handlers = column(items(&broken.stop()["deliveries"]), "handler");
-    assert_eq!(handlers, json!(vec![Eggai::HANDLER; 6]), "three tries each, by that handler alone");
+    assert_eq!(
+        handlers,
+        json!(vec![Eggai::HANDLER; 6]),
+        "three tries each, by that handler alone"
+    );
     for again in triage(&server, dlq) {
-        let before = first.iter().find(|entry| entry["message_id"] == again["message_id"]).unwrap();
+        let before = first
+            .iter()
+            .find(|entry| entry["message_id"] == again["message_id"])
+            .unwrap();
         assert_has(&again, dead.clone());
-        assert_eq!((&again["payload"], &again["headers"]), (&before["payload"], &before["headers"]));
-        assert!(again["failed_at"].as_str() > before["failed_at"].as_str(), "stale provenance in {again}");
+        assert_eq!(
+            (&again["payload"], &again["headers"]),
+            (&before["payload"], &before["headers"])
+        );
+        assert!(
+            again["failed_at"].as_str() > before["failed_at"].as_str(),
+            "stale provenance in {again}"
+        );
     }
 
     let order = |index: usize| Envelope::of(&server.stream(dlq)[index]).json()["data"].clone();
-    let expected = [0, 1].map(|index| json!({"handler": Eggai::HANDLER, "body": {"data": order(index)}}));
+    let expected =
+        [0, 1].map(|index| json!({"handler": Eggai::HANDLER, "body": {"data": order(index)}}));
     let mut fixed = peer.consume(&server, &format!("{PATIENT} {layout}"));
     redrive(&server, dlq, "--max 1").exits(0);
     redrive(&server, dlq, "--bypass").exits(0);
@@ -45,7 +65,13 @@ fn eggai_round_trip(peer: Peer, layout: &str, dlq: &str) {
     wait_until("both acks", settled);
     let deliveries = fixed.stop()["deliveries"].take();
     assert_has(&deliveries, json!(expected));
-    assert_eq!(column(items(&column(items(&deliveries), "headers")), "bq-replay-bypass"), json!([null, "1"]));
+    assert_eq!(
+        column(
+            items(&column(items(&deliveries), "headers")),
+            "bq-replay-bypass"
+        ),
+        json!([null, "1"])
+    );
     assert_eq!((server.depth(dlq), server.depth(Eggai::SOURCE)), (0, 2));
 }
 
@@ -68,9 +94,14 @@ fn eggai_before_provenance() {
 pub fn nothing_is_trimmed_away(count: usize, cap: &str, flags: &str) {
     let server = Server::start();
     Eggai::stage(&server, count);
-    let mut consumer =
-        Peer::Eggai.consume(&server, &format!("--handlers 1 --flaky 100 --max-retries 50 {cap}"));
-    assert_has(&redrive(&server, Eggai::DLQ, flags).exits(0).json(), json!({"moved": count}));
+    let mut consumer = Peer::Eggai.consume(
+        &server,
+        &format!("--handlers 1 --flaky 100 --max-retries 50 {cap}"),
+    );
+    assert_has(
+        &redrive(&server, Eggai::DLQ, flags).exits(0).json(),
+        json!({"moved": count}),
+    );
     consumer.wait_for_deliveries(count);
     wait_until("the handler to finish", || {
         let finished = || {
@@ -83,9 +114,14 @@ pub fn nothing_is_trimmed_away(count: usize, cap: &str, flags: &str) {
     assert!(server.depth(Eggai::RETRY) < count, "the SDK never trimmed");
 
     let report = consumer.stop();
-    let handled =
-        report["deliveries"].as_array().unwrap().iter().filter(|delivery| delivery["failed"] == false);
-    let orders: BTreeSet<_> = handled.map(|delivery| delivery["body"]["data"]["qty"].as_u64()).collect();
+    let handled = report["deliveries"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|delivery| delivery["failed"] == false);
+    let orders: BTreeSet<_> = handled
+        .map(|delivery| delivery["body"]["data"]["qty"].as_u64())
+        .collect();
     assert_eq!(orders.len(), count);
 }
 
@@ -107,7 +143,10 @@ fn babelqueue_fires_the_side_effect_unless_bypassed_and_traceparent_survives_bot
         let fresh = |fired| json!({"effect_fired": fired, "attempts": 0, "has_dead_letter": false});
         assert_has(&messages, json!([fresh(true), fresh(false)]));
         let seen = column(items(&messages), "id");
-        assert!(seen == ids || seen == json!([ids[1], ids[0]]), "{seen} for {ids}");
+        assert!(
+            seen == ids || seen == json!([ids[1], ids[0]]),
+            "{seen} for {ids}"
+        );
         assert_eq!(
             column(items(&column(items(&messages), "headers")), "traceparent"),
             json!([traceparent, traceparent])
@@ -123,6 +162,9 @@ fn babelqueue_gives_a_redriven_message_all_its_attempts_in_either_layout() {
         redrive(&server, dlq, "").exits(0);
         let report = Peer::BabelQueue.run(&server, &format!("consume --fail {layout}"));
         assert_eq!(report["handled"], 3);
-        assert_has(&triage(&server, dlq).into(), json!([{"attempts": 3, "exception": "PaymentError"}]));
+        assert_has(
+            &triage(&server, dlq).into(),
+            json!([{"attempts": 3, "exception": "PaymentError"}]),
+        );
     }
 }

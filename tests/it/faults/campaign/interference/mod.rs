@@ -66,7 +66,12 @@ fn nothing_is_lost_or_doubled(topology: &str, site: &dyn Site, proxy: &Proxy, po
     }
     print(topology, &Vec::from_iter(rounds.values().flatten()));
     println!("{topology}: {acts:?}");
-    assert!(failures.is_empty(), "{} runs failed:\n{}", failures.len(), failures.join("\n"));
+    assert!(
+        failures.is_empty(),
+        "{} runs failed:\n{}",
+        failures.len(),
+        failures.join("\n")
+    );
 }
 
 #[test]

@@ -46,8 +46,13 @@ impl Act {
         Self::RenameBack,
         Self::Recreate,
     ];
-    const ON_STREAMS: [Self; 5] =
-        [Self::CreateGroup, Self::CreateGroup, Self::DestroyGroup, Self::DestroyGroup, Self::ReadGroup];
+    const ON_STREAMS: [Self; 5] = [
+        Self::CreateGroup,
+        Self::CreateGroup,
+        Self::DestroyGroup,
+        Self::DestroyGroup,
+        Self::ReadGroup,
+    ];
 
     pub fn choose(random: &mut Rng, container: Container) -> Self {
         let mut acts = Self::ON_ANY_KEY.to_vec();
@@ -84,9 +89,15 @@ impl Key<'_> {
         if self.container == Container::List || !self.exists(self.name) {
             return Vec::new();
         }
-        let groups: Vec<HashMap<String, Value>> = self.server.query(&format!("XINFO GROUPS {}", self.name));
+        let groups: Vec<HashMap<String, Value>> =
+            self.server.query(&format!("XINFO GROUPS {}", self.name));
         let text = |value: &Value| redis::from_redis_value::<String>(value.clone()).unwrap();
-        let row = |group: &HashMap<_, _>| (text(&group["name"]), parse(&text(&group["last-delivered-id"])));
+        let row = |group: &HashMap<_, _>| {
+            (
+                text(&group["name"]),
+                parse(&text(&group["last-delivered-id"])),
+            )
+        };
         groups.iter().map(row).collect()
     }
 
@@ -132,7 +143,12 @@ impl Key<'_> {
             server.cmd(&format!("{end} {name} {count}"));
             return;
         }
-        for entry in server.stream(name).iter().skip(random.usize(..8)).take(count) {
+        for entry in server
+            .stream(name)
+            .iter()
+            .skip(random.usize(..8))
+            .take(count)
+        {
             server.cmd(&format!("XDEL {name} {}", entry.id));
         }
     }
@@ -154,12 +170,19 @@ impl Key<'_> {
             index == 1 || random.u8(..8) != 0
         };
         if self.container == Container::List {
-            server.rpush_all(&copy, server.list(self.name).into_iter().filter(|_| stays()));
+            server.rpush_all(
+                &copy,
+                server.list(self.name).into_iter().filter(|_| stays()),
+            );
         } else {
             let entries = server.stream(self.name).into_iter().filter(|_| stays());
-            server.pipeline(
-                entries.map(|entry| redis::cmd("XADD").arg(&copy).arg(entry.id).arg(entry.fields).take()),
-            );
+            server.pipeline(entries.map(|entry| {
+                redis::cmd("XADD")
+                    .arg(&copy)
+                    .arg(entry.id)
+                    .arg(entry.fields)
+                    .take()
+            }));
         }
         self.rename(&copy, self.name);
     }
@@ -168,10 +191,15 @@ impl Key<'_> {
         let Some((group, _)) = random.choice(self.groups()) else {
             return;
         };
-        let read = self.server.read_group(self.name, &group, "c", random.usize(1..200));
+        let read = self
+            .server
+            .read_group(self.name, &group, "c", random.usize(1..200));
         let acked = read.into_iter().filter(|_| random.u8(..10) != 0);
-        self.server
-            .pipeline(acked.map(|entry| redis::cmd("XACK").arg(&[self.name, &group, &entry.id]).take()));
+        self.server.pipeline(acked.map(|entry| {
+            redis::cmd("XACK")
+                .arg(&[self.name, &group, &entry.id])
+                .take()
+        }));
     }
 }
 
@@ -212,7 +240,12 @@ impl Rival {
             Act::Recreate => {
                 let groups = key.groups();
                 key.rename(name, &aside);
-                fill(server, key.container, name, self.make(random.usize(20..120)));
+                fill(
+                    server,
+                    key.container,
+                    name,
+                    self.make(random.usize(20..120)),
+                );
                 for (group, _) in groups {
                     server.create_group(name, &group);
                 }

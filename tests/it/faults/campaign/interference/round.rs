@@ -6,7 +6,8 @@ use fastrand::Rng;
 
 use super::rival::{Act, Key, Rival, copies};
 use crate::support::{
-    Container, DLQ, Output, Proxy, QUEUE, Site, archives, fill, numbers_archived, scripts, set_policy, write,
+    Container, DLQ, Output, Proxy, QUEUE, Site, archives, fill, numbers_archived, scripts,
+    set_policy, write,
 };
 
 const ACTS_IN_A_ROUND: usize = 12;
@@ -74,7 +75,11 @@ pub struct Round<'a> {
 
 impl<'a> Round<'a> {
     pub fn new(site: &'a dyn Site, work: Work, container: Container, seed: u64) -> Self {
-        let key = |name| Key { server: site.owner(name), name, container };
+        let key = |name| Key {
+            server: site.owner(name),
+            name,
+            container,
+        };
         let (source, destination) = match work {
             Work::Expiry => (key(QUEUE), key(DLQ)),
             _ => (key(DLQ), key(QUEUE)),
@@ -112,7 +117,14 @@ impl<'a> Round<'a> {
 
     /// Returns how many messages there are at the start.
     fn stage(&mut self) -> usize {
-        let (home, Key { server, name, container }) = (&self.site.nodes()[0], self.source);
+        let (
+            home,
+            Key {
+                server,
+                name,
+                container,
+            },
+        ) = (&self.site.nodes()[0], self.source);
         self.site.flush();
         let kept = home.folder().join("kept");
         let _ = std::fs::remove_dir_all(&kept);
@@ -122,13 +134,19 @@ impl<'a> Round<'a> {
         }
         let policy = match self.work {
             Work::Retention => "[dead_letters.'orders:dlq']\nmax_len = 10\narchive = 'kept'",
-            Work::Expiry => "[dead_letters.'orders:dlq']\n[queues.orders]\nttl = '1d'\nexpiry = 'orders:dlq'",
+            Work::Expiry => {
+                "[dead_letters.'orders:dlq']\n[queues.orders]\nttl = '1d'\nexpiry = 'orders:dlq'"
+            }
             _ => "",
         };
         set_policy(home, policy);
 
         // A restore writes full batches from the start, so it needs more messages for as many steps.
-        let count = self.random.usize(if self.work == Work::Restore { 520..600 } else { 100..200 });
+        let count = self.random.usize(if self.work == Work::Restore {
+            520..600
+        } else {
+            100..200
+        });
         fill(server, container, name, self.rival.make(count));
         if container == Container::Stream && name == DLQ && self.random.bool() {
             server.cmd(&format!("XGROUP CREATE {name} finished $"));
@@ -138,7 +156,12 @@ impl<'a> Round<'a> {
             server.cmd(&format!("DEL {name}"));
             // The DLQ holds a part of the archive already, as after an interrupted restore.
             let first = self.random.usize(..count / 2);
-            fill(server, container, name, first..first + self.random.usize(..count / 2));
+            fill(
+                server,
+                container,
+                name,
+                first..first + self.random.usize(..count / 2),
+            );
         }
         count
     }
@@ -147,14 +170,20 @@ impl<'a> Round<'a> {
     fn run(&mut self, proxy: &Proxy, url: &str) -> Output {
         let tap = proxy.intercept(|_| true);
         let line = format!("{} --yes --json --timeout 10m", self.work.line());
-        let mut run = self.site.nodes()[0].redlq(&line).env("REDLQ_URL", url).spawn();
+        let mut run = self.site.nodes()[0]
+            .redlq(&line)
+            .env("REDLQ_URL", url)
+            .spawn();
         let mut is_under_way = false;
         while let Some(call) = tap.next(|| !run.is_running()) {
             // Before the run has looked at a key, an act would only be another starting state.
             if is_under_way {
                 // A long pipeline of reads must leave most of the acts for the scripts.
-                let (chance, most) =
-                    if call.is(scripts) { (0.6, ACTS_IN_A_ROUND) } else { (0.1, ACTS_IN_A_ROUND / 3) };
+                let (chance, most) = if call.is(scripts) {
+                    (0.6, ACTS_IN_A_ROUND)
+                } else {
+                    (0.1, ACTS_IN_A_ROUND / 3)
+                };
                 while self.outcome.acts.len() < most && self.random.f64() < chance {
                     self.interfere();
                 }
@@ -170,7 +199,11 @@ impl<'a> Round<'a> {
         self.check_guards();
         let has_destination = [Work::Redrive, Work::Expiry].contains(&self.work);
         let on_source = !has_destination || self.random.u8(..3) != 0;
-        let key = if on_source { self.source } else { self.destination };
+        let key = if on_source {
+            self.source
+        } else {
+            self.destination
+        };
         let act = Act::choose(&mut self.random, key.container);
         // The rival would itself be putting back messages that the archive holds.
         if self.work == Work::Restore && act == Act::RenameBack {
@@ -186,7 +219,8 @@ impl<'a> Round<'a> {
         }
         if is_reserved {
             let after = copies(key.numbers());
-            self.snatched.extend(before.iter().filter(|number| !after.contains_key(number)));
+            self.snatched
+                .extend(before.iter().filter(|number| !after.contains_key(number)));
             self.exposed.extend(before);
         }
         self.guards = Guards::default();
@@ -206,7 +240,11 @@ impl<'a> Round<'a> {
         if let Some(depth) = guards.destination_depth {
             self.outcome.unguarded += self.destination.numbers().len() - depth;
         }
-        self.twins.extend(held.iter().filter(|(_, count)| **count > 1).map(|(number, _)| number));
+        self.twins.extend(
+            held.iter()
+                .filter(|(_, count)| **count > 1)
+                .map(|(number, _)| number),
+        );
     }
 
     /// How often each message is in a key or in the rival's books.
@@ -225,20 +263,30 @@ impl<'a> Round<'a> {
         let mut warnings = output.json()["warnings"].as_array().unwrap().len();
         if !self.site.helper_keys("reservation").is_empty() {
             // An operator would first put right the destination that refused the move.
-            let Key { server, name, container } = self.destination;
+            let Key {
+                server,
+                name,
+                container,
+            } = self.destination;
             if container == Container::Stream {
                 for (group, _) in self.destination.groups() {
                     server.cmd(&format!("XGROUP DESTROY {name} {group}"));
                 }
                 server.create_group(name, "workers");
             }
-            let line = format!("repair reservations {} --stale-after-seconds 0", self.source.name);
+            let line = format!(
+                "repair reservations {} --stale-after-seconds 0",
+                self.source.name
+            );
             let repaired = write(home, &line);
             assert_eq!(self.site.helper_keys("reservation"), [""; 0], "{repaired}");
             warnings += repaired.json()["warnings"].as_array().unwrap().len();
         }
         let mut census = self.census();
-        for number in archives(home, "kept").iter().flat_map(|file| numbers_archived(file)) {
+        for number in archives(home, "kept")
+            .iter()
+            .flat_map(|file| numbers_archived(file))
+        {
             *census.entry(number).or_default() += 1;
         }
         let snatched = copies(self.snatched.iter().copied());
@@ -264,7 +312,11 @@ impl<'a> Round<'a> {
         write(&self.site.nodes()[0], Work::Restore.line()).exits(0);
         self.check_guards();
         let held = copies(self.source.numbers());
-        lost.extend((0..archived).chain(before).filter(|number| !held.contains_key(number)));
+        lost.extend(
+            (0..archived)
+                .chain(before)
+                .filter(|number| !held.contains_key(number)),
+        );
         (self.outcome.lost, self.outcome.doubled) = (lost.len(), self.twins.len());
     }
 }
