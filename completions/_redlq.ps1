@@ -192,11 +192,12 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
         'redlq;redrive' {
             [CompletionResult]::new('--max', '--max', [CompletionResultType]::ParameterName, 'Move at most this many')
             [CompletionResult]::new('--max-redrives', '--max-redrives', [CompletionResultType]::ParameterName, 'Skip a message that was re-driven this often under this flag in the last 30 days')
-            [CompletionResult]::new('--to', '--to', [CompletionResultType]::ParameterName, 'Publish here instead of where each entry came from')
+            [CompletionResult]::new('--to', '--to', [CompletionResultType]::ParameterName, 'Publish here instead of where each entry came from; for Sidekiq and Resque, a queue''s name')
             [CompletionResult]::new('--to-group', '--to-group', [CompletionResultType]::ParameterName, 'Instead make the original entry pending again for this group alone; only a consumer that reclaims sees it')
             [CompletionResult]::new('--strip', '--strip', [CompletionResultType]::ParameterName, 'Drop a key, field or header (repeatable)')
             [CompletionResult]::new('--unwrap', '--unwrap', [CompletionResultType]::ParameterName, 'Publish the message that is wrapped at this path, like payload; archives the originals')
             [CompletionResult]::new('--transform', '--transform', [CompletionResultType]::ParameterName, 'Rewrite the payload with a jq program; archives the originals')
+            [CompletionResult]::new('--retries', '--retries', [CompletionResultType]::ParameterName, 'Give each RQ job this many retries, since RQ does not record its first budget [default: none]')
             [CompletionResult]::new('--rate', '--rate', [CompletionResultType]::ParameterName, 'At most this many messages a second, evenly spread')
             [CompletionResult]::new('--canary', '--canary', [CompletionResultType]::ParameterName, 'Move this many, watch, and go on only if the consumers finished them')
             [CompletionResult]::new('--max-backlog', '--max-backlog', [CompletionResultType]::ParameterName, 'Wait while the destination holds this many unfinished messages [default: 1000 for an eggai retry stream, else none]')

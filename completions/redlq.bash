@@ -833,7 +833,7 @@ _redlq() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "redlq eggai watermill babelqueue fields raw" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "redlq eggai watermill babelqueue bullmq bull sidekiq resque rq dramatiq asynq symfony fields raw" -- "${cur}"))
                     return 0
                     ;;
                 --field)
@@ -920,7 +920,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__redrive)
-            opts="-o -y -v -h --max --include-poison --take-unread --dedupe --max-redrives --fail-if-empty --to --fan-out --to-group --create --bypass --keep-dead-letter --strip --unwrap --transform --rate --canary --max-backlog --watch --archive --no-archive --dry-run --wait-replicas --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --must-exist --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
+            opts="-o -y -v -h --max --include-poison --take-unread --dedupe --max-redrives --fail-if-empty --to --fan-out --to-group --create --bypass --keep-dead-letter --strip --unwrap --transform --retries --rate --canary --max-backlog --watch --archive --no-archive --dry-run --wait-replicas --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --must-exist --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -951,6 +951,10 @@ _redlq() {
                     return 0
                     ;;
                 --transform)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --retries)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1027,7 +1031,7 @@ _redlq() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "redlq eggai watermill babelqueue fields raw" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "redlq eggai watermill babelqueue bullmq bull sidekiq resque rq dramatiq asynq symfony fields raw" -- "${cur}"))
                     return 0
                     ;;
                 --field)
@@ -2099,7 +2103,7 @@ _redlq() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "redlq eggai watermill babelqueue fields raw" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "redlq eggai watermill babelqueue bullmq bull sidekiq resque rq dramatiq asynq symfony fields raw" -- "${cur}"))
                     return 0
                     ;;
                 --field)

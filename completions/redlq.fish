@@ -165,6 +165,14 @@ complete -c redlq -n "__fish_redlq_using_subcommand triage" -l format -d 'Read e
 eggai\t''
 watermill\t''
 babelqueue\t''
+bullmq\t''
+bull\t''
+sidekiq\t''
+resque\t''
+rq\t''
+dramatiq\t''
+asynq\t''
+symfony\t''
 fields\t''
 raw\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, type, trace_id' -r
@@ -199,11 +207,12 @@ complete -c redlq -n "__fish_redlq_using_subcommand triage" -s v -l verbose -d '
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -s h -l help -d 'Print help'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l max -d 'Move at most this many' -r
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l max-redrives -d 'Skip a message that was re-driven this often under this flag in the last 30 days' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l to -d 'Publish here instead of where each entry came from' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l to -d 'Publish here instead of where each entry came from; for Sidekiq and Resque, a queue\'s name' -r
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l to-group -d 'Instead make the original entry pending again for this group alone; only a consumer that reclaims sees it' -r
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l strip -d 'Drop a key, field or header (repeatable)' -r
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l unwrap -d 'Publish the message that is wrapped at this path, like payload; archives the originals' -r
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l transform -d 'Rewrite the payload with a jq program; archives the originals' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l retries -d 'Give each RQ job this many retries, since RQ does not record its first budget [default: none]' -r
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l rate -d 'At most this many messages a second, evenly spread' -r
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l canary -d 'Move this many, watch, and go on only if the consumers finished them' -r
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l max-backlog -d 'Wait while the destination holds this many unfinished messages [default: 1000 for an eggai retry stream, else none]' -r
@@ -225,6 +234,14 @@ complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l format -d 'Read 
 eggai\t''
 watermill\t''
 babelqueue\t''
+bullmq\t''
+bull\t''
+sidekiq\t''
+resque\t''
+rq\t''
+dramatiq\t''
+asynq\t''
+symfony\t''
 fields\t''
 raw\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, type, trace_id' -r
@@ -494,6 +511,14 @@ complete -c redlq -n "__fish_redlq_using_subcommand purge" -l format -d 'Read ev
 eggai\t''
 watermill\t''
 babelqueue\t''
+bullmq\t''
+bull\t''
+sidekiq\t''
+resque\t''
+rq\t''
+dramatiq\t''
+asynq\t''
+symfony\t''
 fields\t''
 raw\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, type, trace_id' -r

@@ -82,10 +82,23 @@ stage_shipping() {
     done
 }
 
+# BullMQ: a mail provider turned eight jobs away until their attempts ran out.
+stage_emails() {
+    local n at
+    echo "HSET bull:emails:meta version bullmq:5.81.6 opts.maxLenEvents 10000"
+    for n in {1..8}; do
+        at=$(minutes_ago $((12 - n)))
+        printf "HSET bull:emails:%d name welcome data '{\"user_id\":%d}' opts '{\"attempts\":3}'" "$n" $((500 + n))
+        printf ' timestamp %d atm 3 ats 3 finishedOn %d' $((at - 9000)) "$at"
+        printf ' failedReason "SMTP 421: too many connections"\n'
+        echo "ZADD bull:emails:failed $at $n"
+    done
+}
+
 # GNU date, else BSD date.
 iso_time() { date -u -d "@$1" +%FT%T+00:00 2>/dev/null || date -u -r "$1" +%FT%T+00:00; }
 
-{ stage_payments && stage_orders && stage_shipping; } | "$cli" -s redis.sock >/dev/null
+{ stage_payments && stage_orders && stage_shipping && stage_emails; } | "$cli" -s redis.sock >/dev/null
 
 cat >policy.toml <<'POLICY'
 [plans.standard]
@@ -132,3 +145,7 @@ step 0 "eggai's binary envelopes are decoded too..." \
     "redlq triage shop.shipping.shop-print_label-1.dlq --limit 1"
 step 0 "...and go back to the handler that failed, not to those that succeeded." \
     "redlq redrive shop.shipping.shop-print_label-1.dlq --yes"
+step 0 "The dead jobs of BullMQ, Sidekiq, RQ and others are read the same way..." \
+    "redlq triage bull:emails:failed --limit 1"
+step 0 "...and go back with all their attempts." \
+    "redlq redrive bull:emails:failed --yes"

@@ -1,10 +1,14 @@
 //! asynq. The sorted set `asynq:{QUEUE}:archived` holds ids, and each task has a hash whose `msg` is protobuf.
 
 use super::jobs::{self, Jobs, Stage};
-use super::{Context, Detail, Edits, Framework, Queue, Replay, Route, lossy, non_empty, unreadable};
-use crate::model::{Body, ContainerKind, DeadLetter, Job, Name, Part, Payload, Purpose, Shape, Skip};
+use super::{
+    Context, Detail, Edits, Framework, Queue, Replay, Route, lossy, non_empty, unreadable,
+};
+use crate::model::{
+    Body, ContainerKind, DeadLetter, Job, Name, Part, Payload, Purpose, Shape, Skip,
+};
 use crate::payload::protobuf::{self, Field};
-use crate::store::{Effect, Verb};
+use crate::store::{self, Effect, Reader, Verb};
 use crate::{json, time};
 
 // The numbers of the fields of a task's message.
@@ -18,11 +22,17 @@ const LAST_FAILED_AT: u64 = 11;
 pub(super) struct Asynq;
 
 fn queue_name(dlq: &Name) -> Option<String> {
-    Some(lossy(dlq.as_bytes().strip_prefix(b"asynq:{")?.strip_suffix(b"}:archived")?))
+    Some(lossy(
+        dlq.as_bytes()
+            .strip_prefix(b"asynq:{")?
+            .strip_suffix(b"}:archived")?,
+    ))
 }
 
 fn key(dlq: &Name, name: &str) -> Name {
-    dlq.without_suffix("archived").unwrap_or_default().with_suffix(name)
+    dlq.without_suffix("archived")
+        .unwrap_or_default()
+        .with_suffix(name)
 }
 
 /// A task's message. A field whose value is zero or empty is left out of it.
@@ -30,7 +40,8 @@ struct Message<'a>(Vec<Field<'a>>);
 
 impl<'a> Message<'a> {
     fn of(job: &'a Job) -> Option<Self> {
-        Some(Self(protobuf::fields(job.field("msg")?)?)).filter(|message| message.get(TYPE).is_some())
+        Some(Self(protobuf::fields(job.field("msg")?)?))
+            .filter(|message| message.get(TYPE).is_some())
     }
 
     fn get(&self, number: u64) -> Option<&Field<'a>> {
@@ -43,13 +54,19 @@ impl<'a> Message<'a> {
 
     /// A time in epoch seconds, as milliseconds.
     fn time(&self, number: u64) -> Option<i64> {
-        i64::try_from(self.get(number)?.integer).ok().filter(|&seconds| seconds > 0)?.checked_mul(1_000)
+        i64::try_from(self.get(number)?.integer)
+            .ok()
+            .filter(|&seconds| seconds > 0)?
+            .checked_mul(1_000)
     }
 }
 
 fn require_archived(job: &Job) -> Result<(), Skip> {
     if job.field("state").is_some_and(|state| state != b"archived") {
-        return Err(jobs::held_back("reused-id", "its id was reused by a task that is not archived"));
+        return Err(jobs::held_back(
+            "reused-id",
+            "its id was reused by a task that is not archived",
+        ));
     }
     Ok(())
 }
@@ -66,11 +83,18 @@ impl Framework for Asynq {
     fn decode(&self, body: &Body, context: &Context, detail: Detail) -> Option<DeadLetter> {
         let (job, source) = (body.job()?, queue_name(&context.key));
         let Some(message) = Message::of(job) else {
-            let letter = if job.field("msg").is_some() { jobs::invalid("asynq task") } else { jobs::missing(job) };
+            let letter = if job.field("msg").is_some() {
+                jobs::invalid("asynq task")
+            } else {
+                jobs::missing(job)
+            };
             return Some(DeadLetter { source, ..letter });
         };
         let (error, failed_at) = (message.text(ERROR), message.time(LAST_FAILED_AT));
-        let retried = message.get(RETRIED).and_then(|field| i64::try_from(field.integer).ok()).unwrap_or(0);
+        let retried = message
+            .get(RETRIED)
+            .and_then(|field| i64::try_from(field.integer).ok())
+            .unwrap_or(0);
         Some(DeadLetter {
             // A task that was archived by hand may never have run.
             attempts: Some(retried.saturating_add((error.is_some() || failed_at.is_some()).into())),
@@ -79,8 +103,14 @@ impl Framework for Asynq {
             source,
             kind: message.text(TYPE),
             message_id: Some(lossy(&job.member)),
-            payload: message.get(PAYLOAD).map_or(Payload::None, |field| Payload::Bytes(field.bytes.to_vec())),
-            metadata: if detail == Detail::Full { jobs::metadata(job, &["msg"]) } else { Vec::new() },
+            payload: message
+                .get(PAYLOAD)
+                .map_or(Payload::None, |field| Payload::Bytes(field.bytes.to_vec())),
+            metadata: if detail == Detail::Full {
+                jobs::metadata(job, &["msg"])
+            } else {
+                Vec::new()
+            },
             ..DeadLetter::default()
         })
     }
@@ -89,17 +119,38 @@ impl Framework for Asynq {
         Ok(Route::job_queue(key(&context.key, "pending")))
     }
 
-    fn replay(&self, body: &Body, _: &DeadLetter, context: &Context, edits: &Edits) -> Result<Replay, Skip> {
+    fn replay(
+        &self,
+        body: &Body,
+        _: &DeadLetter,
+        context: &Context,
+        edits: &Edits,
+    ) -> Result<Replay, Skip> {
         let (dlq, job) = (&context.key, body.job().ok_or_else(unreadable)?);
         let (message, now) = (Message::of(job).ok_or_else(unreadable)?, time::now());
         require_archived(job)?;
-        if message.time(DEADLINE).is_some_and(|deadline| deadline <= now) {
-            return Err(jobs::held_back("deadline", "its deadline has passed, so asynq would archive it again without running it; enqueue it anew if it is still wanted"));
+        if message
+            .time(DEADLINE)
+            .is_some_and(|deadline| deadline <= now)
+        {
+            return Err(jobs::held_back(
+                "deadline",
+                "its deadline has passed, so asynq would archive it again without running it; enqueue it anew if it is still wanted",
+            ));
         }
-        if job.value("unique").is_some_and(|holder| holder != job.member) {
-            return Err(jobs::held_back("unique", "a newer task holds its unique lock, and both would run"));
+        if job
+            .value("unique")
+            .is_some_and(|holder| holder != job.member)
+        {
+            return Err(jobs::held_back(
+                "unique",
+                "a newer task holds its unique lock, and both would run",
+            ));
         }
-        let mut payload = message.get(PAYLOAD).map(|field| field.bytes.to_vec()).unwrap_or_default();
+        let mut payload = message
+            .get(PAYLOAD)
+            .map(|field| field.bytes.to_vec())
+            .unwrap_or_default();
         if edits.transform.is_some() {
             json::shape(&payload).ok_or_else(|| jobs::not_json("this task's payload"))?;
             payload = edits.transformed(payload)?;
@@ -108,13 +159,22 @@ impl Framework for Asynq {
         for field in &message.0 {
             match field.number {
                 RETRIED => {}
-                PAYLOAD if edits.transform.is_some() => renewed.extend(protobuf::bytes_field(PAYLOAD, &payload)),
+                PAYLOAD if edits.transform.is_some() => {
+                    renewed.extend(protobuf::bytes_field(PAYLOAD, &payload))
+                }
                 _ => renewed.extend(field.whole),
             }
         }
         // Without `pending_since`, in nanoseconds, the queue's latency would read 0.
         let since = format!("{now}000000");
-        let fields = [&b"msg"[..], &renewed, b"state", b"pending", b"pending_since", since.as_bytes()];
+        let fields = [
+            &b"msg"[..],
+            &renewed,
+            b"state",
+            b"pending",
+            b"pending_since",
+            since.as_bytes(),
+        ];
         let effects = vec![
             Effect::new(Verb::LPush, &key(dlq, "pending"), [&job.member]),
             Effect::new(Verb::HSet, &key(dlq, "t:").with_suffix(&job.member), fields),
@@ -132,11 +192,27 @@ impl Jobs for Asynq {
         queue.kind == ContainerKind::SortedSet && queue_name(queue.key).is_some()
     }
 
+    fn has_signs(&self, _: &Reader, dlq: &Name) -> store::Result<bool> {
+        Ok(dlq.as_bytes().starts_with(b"asynq:{"))
+    }
+
     fn parts(&self, dlq: &Name, job: &Job) -> Vec<Part> {
-        let mut parts = vec![Part::new("hash", key(dlq, "t:").with_suffix(&job.member), Shape::Hash, Purpose::Show)];
+        let mut parts = vec![Part::new(
+            "hash",
+            key(dlq, "t:").with_suffix(&job.member),
+            Shape::Hash,
+            Purpose::Show,
+        )];
         // The hash could name any key, so only one among the queue's own locks is believed.
-        if let Some(lock) = job.field("unique_key") && lock.starts_with(key(dlq, "unique:").as_bytes()) {
-            parts.push(Part::new("unique", lock.into(), Shape::Lock, Purpose::Redrive));
+        if let Some(lock) = job.field("unique_key")
+            && lock.starts_with(key(dlq, "unique:").as_bytes())
+        {
+            parts.push(Part::new(
+                "unique",
+                lock.into(),
+                Shape::Lock,
+                Purpose::Redrive,
+            ));
         }
         parts
     }

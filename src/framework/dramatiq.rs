@@ -5,9 +5,11 @@ use super::jobs::{self, Haunt, Jobs, Stage, Storage};
 use super::rq::python_arguments;
 use super::{Context, Detail, Edits, Framework, Queue, Replay, Route, lossy, unreadable};
 use crate::json::{self, Edit, Object, Value};
-use crate::model::{Body, ContainerKind, DeadLetter, Job, Name, Part, Payload, Purpose, Shape, Skip, Warning};
+use crate::model::{
+    Body, ContainerKind, DeadLetter, Job, Name, Part, Payload, Purpose, Shape, Skip, Warning,
+};
 use crate::payload::pickle;
-use crate::store::{Effect, Verb};
+use crate::store::{self, Effect, Reader, Verb};
 use crate::time;
 
 const FAILURE_OPTIONS: [&str; 4] = ["retries", "traceback", "requeue_timestamp", "eta"];
@@ -20,7 +22,11 @@ fn queue_key(dlq: &Name) -> Name {
 
 /// A queue's name holds no colon.
 fn queue_name(dlq: &Name) -> Option<String> {
-    queue_key(dlq).as_bytes().rsplit(|&byte| byte == b':').next().map(lossy)
+    queue_key(dlq)
+        .as_bytes()
+        .rsplit(|&byte| byte == b':')
+        .next()
+        .map(lossy)
 }
 
 fn as_json(body: &[u8]) -> Vec<u8> {
@@ -35,7 +41,12 @@ fn parse(json: &[u8]) -> Option<(Object<'_>, Object<'_>)> {
 }
 
 fn arguments(message: &Object) -> Vec<u8> {
-    json::object_of(["args", "kwargs"].map(|name| (name, message.get(name).map_or(&b"null"[..], |value| value.0))))
+    json::object_of(["args", "kwargs"].map(|name| {
+        (
+            name,
+            message.get(name).map_or(&b"null"[..], |value| value.0),
+        )
+    }))
 }
 
 impl Framework for Dramatiq {
@@ -50,16 +61,30 @@ impl Framework for Dramatiq {
     fn decode(&self, body: &Body, context: &Context, detail: Detail) -> Option<DeadLetter> {
         let job = body.job()?;
         let (source, failed_at) = (queue_name(&context.key), Some(job.score() as i64));
-        let Some(stored) = job.value("body") else { return Some(DeadLetter { source, failed_at, ..jobs::missing(job) }) };
+        let Some(stored) = job.value("body") else {
+            return Some(DeadLetter {
+                source,
+                failed_at,
+                ..jobs::missing(job)
+            });
+        };
         let json = as_json(stored);
         let Some((message, options)) = parse(&json) else {
-            return Some(DeadLetter { source, failed_at, raw: Some(stored.to_vec()), ..jobs::invalid("Dramatiq message") });
+            return Some(DeadLetter {
+                source,
+                failed_at,
+                raw: Some(stored.to_vec()),
+                ..jobs::invalid("Dramatiq message")
+            });
         };
         let mut letter = DeadLetter {
             source,
             kind: message.text("actor_name"),
             message_id: message.text("message_id"),
-            attempts: options.get("retries").and_then(Value::integer).map(|retries| retries.saturating_add(1)),
+            attempts: options
+                .get("retries")
+                .and_then(Value::integer)
+                .map(|retries| retries.saturating_add(1)),
             failed_at,
             payload: Payload::Bytes(arguments(&message)),
             ..DeadLetter::default()
@@ -78,14 +103,25 @@ impl Framework for Dramatiq {
         Ok(Route::job_queue(queue_key(&context.key)))
     }
 
-    fn replay(&self, body: &Body, letter: &DeadLetter, context: &Context, edits: &Edits) -> Result<Replay, Skip> {
+    fn replay(
+        &self,
+        body: &Body,
+        letter: &DeadLetter,
+        context: &Context,
+        edits: &Edits,
+    ) -> Result<Replay, Skip> {
         let (dlq, job) = (&context.key, body.job().ok_or_else(unreadable)?);
         let stored = job.value("body").ok_or_else(unreadable)?;
         let json = as_json(stored);
         let (message, options) = parse(&json).ok_or_else(unreadable)?;
         // A worker acks the id and the queue in the body. With any others, the message would run twice.
-        if options.text("redis_message_id") != Some(lossy(&job.member)) || message.text("queue_name") != letter.source {
-            return Err(jobs::held_back("id-mismatch", "its body names another id or queue than the one it is stored under, so it would never be acked"));
+        if options.text("redis_message_id") != Some(lossy(&job.member))
+            || message.text("queue_name") != letter.source
+        {
+            return Err(jobs::held_back(
+                "id-mismatch",
+                "its body names another id or queue than the one it is stored under, so it would never be acked",
+            ));
         }
         let mut warnings = Vec::new();
         let renewed = if json == stored {
@@ -98,11 +134,18 @@ impl Framework for Dramatiq {
         };
         let queue = queue_key(dlq);
         let effects = vec![
-            Effect::new(Verb::HSet, &queue.with_suffix(".msgs"), [&job.member, &renewed]),
+            Effect::new(
+                Verb::HSet,
+                &queue.with_suffix(".msgs"),
+                [&job.member, &renewed],
+            ),
             Effect::new(Verb::RPush, &queue, [&job.member]),
             Effect::new(Verb::HDel, &dlq.with_suffix(".msgs"), [&job.member]),
         ];
-        Ok(Replay { warnings, ..jobs::requeued(renewed, effects) })
+        Ok(Replay {
+            warnings,
+            ..jobs::requeued(renewed, effects)
+        })
     }
 }
 
@@ -131,14 +174,32 @@ impl Jobs for Dramatiq {
         queue.kind == ContainerKind::SortedSet && queue.key.without_suffix(".XQ").is_some()
     }
 
+    fn has_signs(&self, reader: &Reader, dlq: &Name) -> store::Result<bool> {
+        Ok(dlq.as_bytes().starts_with(b"dramatiq:")
+            || jobs::exists(reader, &dlq.with_suffix(".msgs"))?)
+    }
+
     fn parts(&self, dlq: &Name, _: &Job) -> Vec<Part> {
-        vec![Part::new("body", dlq.with_suffix(".msgs"), Shape::Field, Purpose::Show)]
+        vec![Part::new(
+            "body",
+            dlq.with_suffix(".msgs"),
+            Shape::Field,
+            Purpose::Show,
+        )]
     }
 
     /// A body stays in its queue's hash until it is acked, so a message is done once it is in none of the three.
     fn haunts(&self, _: &Name, queue: &Name) -> Vec<Haunt> {
-        let hash = |suffix, stage| Haunt { key: queue.with_suffix(suffix), storage: Storage::HashValues, stage };
-        vec![hash(".msgs", Stage::Running), hash(".DQ.msgs", Stage::Running), hash(".XQ.msgs", Stage::Dead)]
+        let hash = |suffix, stage| Haunt {
+            key: queue.with_suffix(suffix),
+            storage: Storage::HashValues,
+            stage,
+        };
+        vec![
+            hash(".msgs", Stage::Running),
+            hash(".DQ.msgs", Stage::Running),
+            hash(".XQ.msgs", Stage::Dead),
+        ]
     }
 
     /// Each retry gets a new `redis_message_id`, but keeps its `message_id`.

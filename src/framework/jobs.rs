@@ -2,10 +2,11 @@
 
 use super::{Dlq, Edits, Framework, Metadata, Queue, Replay};
 use crate::model::{
-    Body, ContainerKind, DeadLetter, Error, Job, JobOption, Name, NextStep, Part, Purpose, Skip,
+    Body, ContainerKind, DeadLetter, Error, Fault, Job, JobOption, KeyType, Name, NextStep, Part,
+    Purpose, Skip,
 };
 use crate::store::parts::Parts;
-use crate::store::{self, Effect, Reader, Span};
+use crate::store::{self, Effect, Reader, Span, query};
 
 /// How many entries from each end of a DLQ are read to tell whose it is.
 const SAMPLE: u64 = 20;
@@ -53,8 +54,13 @@ pub(crate) trait Jobs: Framework {
     fn may_own(&self, queue: &Queue) -> bool;
 
     /// Whether such a key is its DLQ. `sample` is those of some entries that it could decode.
-    fn owns(&self, _reader: &Reader, _dlq: &Name, sample: &[DeadLetter]) -> store::Result<bool> {
-        Ok(!sample.is_empty())
+    fn owns(&self, reader: &Reader, dlq: &Name, sample: &[DeadLetter]) -> store::Result<bool> {
+        Ok(!sample.is_empty() || self.has_signs(reader, dlq)?)
+    }
+
+    /// Whether the key's name or its neighbours show it to be its DLQ, even if every job in it is damaged.
+    fn has_signs(&self, _reader: &Reader, _dlq: &Name) -> store::Result<bool> {
+        Ok(false)
     }
 
     /// The other keys of a job in this dead set, given the parts that have been read so far.
@@ -167,6 +173,14 @@ impl dyn Jobs {
             .into_iter()
             .find(|(_, is_refused)| *is_refused)
             .map(|(option, _)| option)
+    }
+}
+
+/// A key that the user may not look at is no sign of anything.
+pub(super) fn exists(reader: &Reader, key: &Name) -> store::Result<bool> {
+    match reader.ask(query::key_type(key)) {
+        Err(error) if error.fault() == Fault::Denied => Ok(false),
+        found => Ok(found? != KeyType::Missing),
     }
 }
 

@@ -4,11 +4,25 @@
 //! One DLQ may mix them, so each entry is decoded by the first framework that knows it.
 
 mod active_job;
+mod asynq;
+mod babelqueue;
+mod bull;
+mod bullmq;
 mod dlq;
+mod dramatiq;
 mod edits;
+pub(crate) mod eggai;
+mod home_made;
 mod jobs;
 mod places;
+mod raw;
+pub(crate) mod record;
+mod resque;
 mod route;
+mod rq;
+mod sidekiq;
+mod symfony;
+mod watermill;
 
 pub(crate) use dlq::{Context, Dlq, Reading};
 pub(crate) use edits::{Edits, Metadata};
@@ -21,31 +35,24 @@ use crate::model::{Body, DeadLetter, Entry, Finding, Kind, Name, Skip, Warning};
 use crate::store::{self, Destination, Effect, Reader};
 use crate::{limits, time};
 
-macro_rules! frameworks {
-    ($($visibility:vis $module:ident::$framework:ident,)+) => {
-        $($visibility mod $module;)+
-        /// They are tried in this order.
-        pub(crate) const FRAMEWORKS: &[&dyn Framework] = &[$(&$module::$framework),+];
-    };
-}
-
-frameworks! {
-    pub(crate) record::Record,
-    pub(crate) eggai::Eggai,
-    watermill::Watermill,
-    babelqueue::BabelQueue,
-    bullmq::BullMq,
-    bull::Bull,
-    sidekiq::Sidekiq,
-    resque::Resque,
-    rq::Rq,
-    dramatiq::Dramatiq,
-    asynq::Asynq,
-    symfony::Symfony,
+/// They are tried in this order.
+pub(crate) const FRAMEWORKS: &[&dyn Framework] = &[
+    &record::Record,
+    &eggai::Eggai,
+    &watermill::Watermill,
+    &babelqueue::BabelQueue,
+    &bullmq::BullMq,
+    &bull::Bull,
+    &sidekiq::Sidekiq,
+    &resque::Resque,
+    &rq::Rq,
+    &dramatiq::Dramatiq,
+    &asynq::Asynq,
+    &symfony::Symfony,
     // This one takes whatever is left, so `raw` is used only when it is asked for.
-    home_made::HomeMade,
-    raw::Raw,
-}
+    &home_made::HomeMade,
+    &raw::Raw,
+];
 
 /// The header that asks a handler to skip side effects that have already fired.
 const BYPASS: &str = "bq-replay-bypass";

@@ -9,9 +9,13 @@ pub(super) fn letter(body: &Body) -> DeadLetter {
     let payload = match body {
         Body::Fields(fields) => Payload::Fields(fields.clone()),
         Body::Element(bytes) => Payload::Bytes(bytes.clone()),
-Body::Job(job) => Payload::Bytes(job.member.clone()),
+        Body::Job(job) => Payload::Bytes(job.member.clone()),
     };
-    DeadLetter { format: Raw.name(), payload, ..DeadLetter::default() }
+    DeadLetter {
+        format: Raw.name(),
+        payload,
+        ..DeadLetter::default()
+    }
 }
 
 impl Framework for Raw {
@@ -24,10 +28,18 @@ impl Framework for Raw {
     }
 
     fn route(&self, _: &Body, _: &DeadLetter, context: &Context) -> Result<Route, Skip> {
-        queue_of(&context.key).map(Route::trusted).ok_or(Skip::NoDestination)
+        queue_of(&context.key)
+            .map(Route::trusted)
+            .ok_or(Skip::NoDestination)
     }
 
-    fn replay(&self, body: &Body, _: &DeadLetter, _: &Context, edits: &Edits) -> Result<Replay, Skip> {
+    fn replay(
+        &self,
+        body: &Body,
+        _: &DeadLetter,
+        _: &Context,
+        edits: &Edits,
+    ) -> Result<Replay, Skip> {
         edits.verbatim(body.clone())
     }
 }

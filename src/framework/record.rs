@@ -1,7 +1,8 @@
 //! redlq's own records: a message's fields, untouched, followed by `redlq.*` fields.
 
 use super::{
-    Context, Detail, Edits, Framework, Metadata, Replay, Route, eggai, home_made, non_empty, raw, text_pair, watermill,
+    Context, Detail, Edits, Framework, Metadata, Replay, Route, eggai, home_made, non_empty, raw,
+    text_pair, watermill,
 };
 use crate::model::{Body, DeadLetter, Field, Name, Payload, Skip, StreamId, Warning};
 use crate::time;
@@ -20,11 +21,17 @@ fn is_ours(name: &[u8]) -> bool {
 /// Whether a redrive drops this field. The budget and the age go even when metadata is kept.
 pub(super) fn is_spent(name: &[u8], edits: &Edits) -> bool {
     is_ours(name)
-        && (edits.metadata == Metadata::Remove || name == ATTEMPTS.as_bytes() || name == BORN.as_bytes())
+        && (edits.metadata == Metadata::Remove
+            || name == ATTEMPTS.as_bytes()
+            || name == BORN.as_bytes())
 }
 
 fn message(body: &Body) -> Vec<Field> {
-    body.fields().iter().filter(|(name, _)| !is_ours(name)).cloned().collect()
+    body.fields()
+        .iter()
+        .filter(|(name, _)| !is_ours(name))
+        .cloned()
+        .collect()
 }
 
 fn number(body: &Body, name: &str) -> Option<i64> {
@@ -33,7 +40,11 @@ fn number(body: &Body, name: &str) -> Option<i64> {
 
 /// The group that a message failed in, if its letter is one of our records.
 pub(crate) fn group_of(body: &Body, letter: &DeadLetter) -> Option<Name> {
-    if letter.format == NAME { body.field("redlq.group").map(Name::from) } else { None }
+    if letter.format == NAME {
+        body.field("redlq.group").map(Name::from)
+    } else {
+        None
+    }
 }
 
 /// What earlier redeliveries carry along. For any other entry, its own id and time.
@@ -49,9 +60,16 @@ pub(crate) struct History {
 impl History {
     pub(crate) fn of(id: StreamId, body: &Body) -> Self {
         match number(body, BORN) {
-            None => Self { id, attempts: 0, born: id.time() },
+            None => Self {
+                id,
+                attempts: 0,
+                born: id.time(),
+            },
             Some(born) => Self {
-                id: body.field("redlq.id").and_then(StreamId::parse).unwrap_or(id),
+                id: body
+                    .field("redlq.id")
+                    .and_then(StreamId::parse)
+                    .unwrap_or(id),
                 attempts: number(body, ATTEMPTS).unwrap_or(0).max(0),
                 born,
             },
@@ -60,8 +78,10 @@ impl History {
 }
 
 fn stamped<const N: usize>(body: &Body, stamps: [(&str, Vec<u8>); N]) -> Body {
-    let stamps =
-        [("redlq.v", VERSION.into())].into_iter().chain(stamps).map(|(name, value)| (name.into(), value));
+    let stamps = [("redlq.v", VERSION.into())]
+        .into_iter()
+        .chain(stamps)
+        .map(|(name, value)| (name.into(), value));
     Body::Fields(message(body).into_iter().chain(stamps).collect())
 }
 
@@ -94,7 +114,12 @@ impl Quarantine<'_> {
             body,
             [
                 ("redlq.source", self.source.as_bytes().to_vec()),
-                ("redlq.group", self.group.map(|group| group.as_bytes().to_vec()).unwrap_or_default()),
+                (
+                    "redlq.group",
+                    self.group
+                        .map(|group| group.as_bytes().to_vec())
+                        .unwrap_or_default(),
+                ),
                 ("redlq.id", history.id.to_string().into()),
                 ("redlq.reason", self.reason.into()),
                 ("redlq.at", time::rfc3339(self.at).into()),
@@ -107,11 +132,15 @@ impl Quarantine<'_> {
 /// The message inside, in its own format. Home-made names are not guessed at: they are its own.
 fn inner(message: &Body, detail: Detail) -> DeadLetter {
     let formats: [&dyn Framework; 2] = [&eggai::Eggai, &watermill::Watermill];
-    let known =
-        formats.into_iter().find_map(|format| super::decode_as(format, message, &Context::default(), detail));
+    let known = formats
+        .into_iter()
+        .find_map(|format| super::decode_as(format, message, &Context::default(), detail));
     known
         .filter(|letter| letter.problem.is_none())
-        .unwrap_or_else(|| DeadLetter { format: home_made::NAME, ..raw::letter(message) })
+        .unwrap_or_else(|| DeadLetter {
+            format: home_made::NAME,
+            ..raw::letter(message)
+        })
 }
 
 impl Framework for Record {
@@ -122,15 +151,24 @@ impl Framework for Record {
     fn decode(&self, body: &Body, _: &Context, detail: Detail) -> Option<DeadLetter> {
         let (source, version) = (body.field("redlq.source")?, body.field("redlq.v")?);
         let text = |name: &str| non_empty(body.field(name)?);
-        let DeadLetter { kind, trace_id, headers, mut payload, raw, .. } =
-            inner(&Body::Fields(message(body)), detail);
+        let DeadLetter {
+            kind,
+            trace_id,
+            headers,
+            mut payload,
+            raw,
+            ..
+        } = inner(&Body::Fields(message(body)), detail);
         if let Payload::Fields(fields) = &payload
             && let [(name, value)] = &fields[..]
             && home_made::is_payload_name(name)
         {
             payload = Payload::Bytes(value.clone());
         }
-        let ours = body.fields().iter().filter(|(name, _)| detail == Detail::Full && is_ours(name));
+        let ours = body
+            .fields()
+            .iter()
+            .filter(|(name, _)| detail == Detail::Full && is_ours(name));
         Some(DeadLetter {
             source: non_empty(source),
             handler: text("redlq.group"),
@@ -151,16 +189,27 @@ impl Framework for Record {
     }
 
     fn route(&self, body: &Body, _: &DeadLetter, _: &Context) -> Result<Route, Skip> {
-        let source =
-            body.field("redlq.source").filter(|source| !source.is_empty()).ok_or(Skip::NoDestination)?;
+        let source = body
+            .field("redlq.source")
+            .filter(|source| !source.is_empty())
+            .ok_or(Skip::NoDestination)?;
         Ok(Route::untrusted(source))
     }
 
-    fn replay(&self, body: &Body, letter: &DeadLetter, _: &Context, edits: &Edits) -> Result<Replay, Skip> {
+    fn replay(
+        &self,
+        body: &Body,
+        letter: &DeadLetter,
+        _: &Context,
+        edits: &Edits,
+    ) -> Result<Replay, Skip> {
         let mut replay = Replay::from(Body::Fields(message(body)));
         if edits.bypass || edits.rewrites() || !edits.strip.is_empty() {
             let inner = inner(&replay.body, Detail::Summary);
-            let edits = Edits { metadata: Metadata::Untouched, ..edits.clone() };
+            let edits = Edits {
+                metadata: Metadata::Untouched,
+                ..edits.clone()
+            };
             replay = super::of(&inner).replay(&replay.body, &inner, &Context::default(), &edits)?;
             replay.changes = None;
         }
@@ -169,7 +218,12 @@ impl Framework for Record {
         }
         if let Body::Fields(fields) = &mut replay.body {
             // `framework::replay` drops those that are spent.
-            fields.extend(body.fields().iter().filter(|(name, _)| is_ours(name)).cloned());
+            fields.extend(
+                body.fields()
+                    .iter()
+                    .filter(|(name, _)| is_ours(name))
+                    .cloned(),
+            );
         }
         Ok(replay)
     }

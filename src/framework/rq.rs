@@ -6,9 +6,11 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use super::jobs::{self, Jobs, Stage};
 use super::{Context, Detail, Edits, Framework, Queue, Replay, Route, lossy, unreadable};
 use crate::json::{self, Object, Value};
-use crate::model::{Body, ContainerKind, DeadLetter, Job, Name, Part, Payload, Purpose, Shape, Skip, Warning};
+use crate::model::{
+    Body, ContainerKind, DeadLetter, Job, Name, Part, Payload, Purpose, Shape, Skip, Warning,
+};
 use crate::payload::{self, pickle};
-use crate::store::{Effect, Verb};
+use crate::store::{self, Effect, Reader, Verb};
 use crate::time;
 
 /// How long a failed job is kept unless it says otherwise, in seconds.
@@ -19,11 +21,18 @@ pub(super) struct Rq;
 /// The prefix of every key, and the queue's name.
 fn split(dlq: &Name) -> Option<(Name, String)> {
     let at = memchr::memmem::find(dlq.as_bytes(), b":failed:")?;
-    Some((dlq.as_bytes()[..at].into(), lossy(&dlq.as_bytes()[at + ":failed:".len()..])))
+    Some((
+        dlq.as_bytes()[..at].into(),
+        lossy(&dlq.as_bytes()[at + ":failed:".len()..]),
+    ))
 }
 
 fn key(dlq: &Name, infix: &str, name: impl AsRef<[u8]>) -> Name {
-    split(dlq).unwrap_or_default().0.with_suffix(infix).with_suffix(name)
+    split(dlq)
+        .unwrap_or_default()
+        .0
+        .with_suffix(infix)
+        .with_suffix(name)
 }
 
 /// The serialised call, which is compressed unless the application wrote it itself.
@@ -44,9 +53,17 @@ fn arguments([_, _, args, kwargs]: [Value; 4]) -> Vec<u8> {
 
 /// The text of the latest failure. Only RQ 1 leaves it in the hash, for a job that was abandoned.
 fn failure(job: &Job) -> Option<String> {
-    let in_hash = job.field("exc_info").and_then(payload::inflate).filter(|text| !text.is_empty());
+    let in_hash = job
+        .field("exc_info")
+        .and_then(payload::inflate)
+        .filter(|text| !text.is_empty());
     let in_result = || {
-        let pair = job.rows("results").last()?.get(1..)?.chunks_exact(2).find(|pair| pair[0] == b"exc_string")?;
+        let pair = job
+            .rows("results")
+            .last()?
+            .get(1..)?
+            .chunks_exact(2)
+            .find(|pair| pair[0] == b"exc_string")?;
         payload::inflate(&BASE64_STANDARD.decode(&pair[1]).ok()?)
     };
     in_hash.or_else(in_result).map(|text| lossy(&text))
@@ -54,8 +71,14 @@ fn failure(job: &Job) -> Option<String> {
 
 /// An abandoned job has no `ended_at`, but its score was counted from that moment.
 fn failure_time(job: &Job) -> Option<i64> {
-    let by_score = || (job.score() as i64).checked_sub(job.number("failure_ttl").unwrap_or(FAILURE_TTL))?.checked_mul(1_000);
-    job.text("ended_at").and_then(|at| time::parse_timestamp(&at)).or_else(|| if job.score() > 0.0 { by_score() } else { None })
+    let by_score = || {
+        (job.score() as i64)
+            .checked_sub(job.number("failure_ttl").unwrap_or(FAILURE_TTL))?
+            .checked_mul(1_000)
+    };
+    job.text("ended_at")
+        .and_then(|at| time::parse_timestamp(&at))
+        .or_else(|| if job.score() > 0.0 { by_score() } else { None })
 }
 
 /// An id that is used again stays in the dead set, though its hash now belongs to the new job.
@@ -64,7 +87,12 @@ fn require_dead(job: &Job) -> Result<(), Skip> {
         None | Some("failed" | "stopped") => Ok(()),
         Some(status) => {
             let status = crate::words::clipped(status, 20);
-            Err(jobs::held_back("reused-id", format!("its id was reused by a job that is {status}, so only the id is left in the dead set")))
+            Err(jobs::held_back(
+                "reused-id",
+                format!(
+                    "its id was reused by a job that is {status}, so only the id is left in the dead set"
+                ),
+            ))
         }
     }
 }
@@ -82,10 +110,23 @@ impl Framework for Rq {
         let job = body.job()?;
         let source = job.text("origin").or_else(|| Some(split(&context.key)?.1));
         let (Some(call), Some(_)) = (call(job), job.field("status")) else {
-            let letter = if job.has("hash") { jobs::invalid("RQ job") } else { jobs::missing(job) };
-            return Some(DeadLetter { source, failed_at: failure_time(job), ..letter });
+            let letter = if job.has("hash") {
+                jobs::invalid("RQ job")
+            } else {
+                jobs::missing(job)
+            };
+            return Some(DeadLetter {
+                source,
+                failed_at: failure_time(job),
+                ..letter
+            });
         };
-        let mut letter = DeadLetter { source, message_id: Some(lossy(&job.member)), failed_at: failure_time(job), ..DeadLetter::default() };
+        let mut letter = DeadLetter {
+            source,
+            message_id: Some(lossy(&job.member)),
+            failed_at: failure_time(job),
+            ..DeadLetter::default()
+        };
         // Without a budget, each run leaves a result. With one, only the last run does.
         if job.field("retries_left").is_none() && job.has("results") {
             letter.attempts = job.rows("results").len().try_into().ok();
@@ -94,8 +135,11 @@ impl Framework for Rq {
         if let Some(parts) = call_parts(unpickled.as_ref().unwrap_or(&call)) {
             (letter.kind, letter.payload) = (parts[0].text(), Payload::Bytes(arguments(parts)));
         } else {
-            letter.kind = job.text("description").and_then(|text| Some(text.split_once('(')?.0.to_owned()));
-            letter.flaw = Some("its arguments can't be shown, though a redrive sends them back unchanged");
+            letter.kind = job
+                .text("description")
+                .and_then(|text| Some(text.split_once('(')?.0.to_owned()));
+            letter.flaw =
+                Some("its arguments can't be shown, though a redrive sends them back unchanged");
             letter.payload = Payload::Bytes(call);
         }
         if let Some(text) = failure(job) {
@@ -108,19 +152,45 @@ impl Framework for Rq {
     }
 
     fn route(&self, _: &Body, letter: &DeadLetter, context: &Context) -> Result<Route, Skip> {
-        Ok(Route::job_queue(key(&context.key, ":queue:", letter.source.as_ref().ok_or(Skip::NoDestination)?)))
+        Ok(Route::job_queue(key(
+            &context.key,
+            ":queue:",
+            letter.source.as_ref().ok_or(Skip::NoDestination)?,
+        )))
     }
 
-    fn replay(&self, body: &Body, letter: &DeadLetter, context: &Context, edits: &Edits) -> Result<Replay, Skip> {
+    fn replay(
+        &self,
+        body: &Body,
+        letter: &DeadLetter,
+        context: &Context,
+        edits: &Edits,
+    ) -> Result<Replay, Skip> {
         let (dlq, job) = (&context.key, body.job().ok_or_else(unreadable)?);
         require_dead(job)?;
         if job.field("rate_limit_key").is_some() {
-            return Err(jobs::held_back("rate-limited", "it has a rate limit, which a plain push would pass by; requeue it through RQ"));
+            return Err(jobs::held_back(
+                "rate-limited",
+                "it has a rate limit, which a plain push would pass by; requeue it through RQ",
+            ));
         }
-        let (hash, queue) = (key(dlq, ":job:", &job.member), self.route(body, letter, context)?.key);
-        let set = |name: &str, value: &[u8]| Effect::new(Verb::HSet, &hash, [name.as_bytes(), value]);
+        let (hash, queue) = (
+            key(dlq, ":job:", &job.member),
+            self.route(body, letter, context)?.key,
+        );
+        let set =
+            |name: &str, value: &[u8]| Effect::new(Verb::HSet, &hash, [name.as_bytes(), value]);
         let now = time::rfc3339(time::now()).replace('Z', "000Z");
-        let fields = ["status", "queued", "enqueued_at", &now, "started_at", "", "ended_at", ""];
+        let fields = [
+            "status",
+            "queued",
+            "enqueued_at",
+            &now,
+            "started_at",
+            "",
+            "ended_at",
+            "",
+        ];
         let mut effects = vec![
             Effect::new(Verb::RPush, &queue, [&job.member]),
             Effect::new(Verb::SAdd, &key(dlq, ":queues", ""), [&queue]),
@@ -129,31 +199,58 @@ impl Framework for Rq {
             Effect::new(Verb::HDel, &hash, ["number_of_retries"]),
             // RQ's own requeue keeps the failure's expiry, and the job can then vanish from its queue.
             match job.number("ttl") {
-                Some(ttl @ 1..1_000_000_000_000) => Effect::new(Verb::PExpire, &hash, [(ttl * 1_000).to_string()]),
+                Some(ttl @ 1..1_000_000_000_000) => {
+                    Effect::new(Verb::PExpire, &hash, [(ttl * 1_000).to_string()])
+                }
                 _ => Effect::on(Verb::Persist, &hash),
             },
             Effect::on(Verb::Persist, &hash.with_suffix(":dependents")),
         ];
-        effects.extend(edits.retries.map(|retries| set("retries_left", retries.to_string().as_bytes())));
+        effects.extend(
+            edits
+                .retries
+                .map(|retries| set("retries_left", retries.to_string().as_bytes())),
+        );
 
-        let mut shown = if let Payload::Bytes(payload) = &letter.payload { payload.clone() } else { Vec::new() };
+        let mut shown = if let Payload::Bytes(payload) = &letter.payload {
+            payload.clone()
+        } else {
+            Vec::new()
+        };
         if edits.transform.is_some() {
             let call = call(job).ok_or_else(unreadable)?;
-            let [function, instance, ..] = call_parts(&call).ok_or_else(|| jobs::not_json("a pickled job"))?;
+            let [function, instance, ..] =
+                call_parts(&call).ok_or_else(|| jobs::not_json("a pickled job"))?;
             shown = edits.transformed(shown)?;
             let (args, kwargs) = python_arguments(&shown)?;
-            effects.push(set("data", &payload::deflate(&json::array_of(&[function.0, instance.0, args, kwargs]))));
+            effects.push(set(
+                "data",
+                &payload::deflate(&json::array_of(&[function.0, instance.0, args, kwargs])),
+            ));
         }
         let is_one_try = edits.retries.is_none() && job.number("retries_left").unwrap_or(0) <= 0;
-        Ok(Replay { warnings: Vec::from_iter(is_one_try.then_some(Warning::OneTry("RQ"))), ..jobs::requeued(shown, effects) })
+        Ok(Replay {
+            warnings: Vec::from_iter(is_one_try.then_some(Warning::OneTry("RQ"))),
+            ..jobs::requeued(shown, effects)
+        })
     }
 }
 
 /// The two members of a rewritten payload.
 pub(super) fn python_arguments(payload: &[u8]) -> Result<(&[u8], &[u8]), Skip> {
-    match Object::parse(payload).map(|payload| (payload.members.len(), payload.get("args"), payload.get("kwargs"))) {
-        Some((2, Some(Value(args @ [b'[', ..])), Some(Value(kwargs @ [b'{', ..])))) => Ok((args, kwargs)),
-        _ => Err(Skip::TransformFailed("the result must hold just the array args and the object kwargs".into())),
+    match Object::parse(payload).map(|payload| {
+        (
+            payload.members.len(),
+            payload.get("args"),
+            payload.get("kwargs"),
+        )
+    }) {
+        Some((2, Some(Value(args @ [b'[', ..])), Some(Value(kwargs @ [b'{', ..])))) => {
+            Ok((args, kwargs))
+        }
+        _ => Err(Skip::TransformFailed(
+            "the result must hold just the array args and the object kwargs".into(),
+        )),
     }
 }
 
@@ -166,13 +263,33 @@ impl Jobs for Rq {
         queue.kind == ContainerKind::SortedSet && split(queue.key).is_some()
     }
 
+    fn has_signs(&self, reader: &Reader, dlq: &Name) -> store::Result<bool> {
+        Ok(dlq.as_bytes().starts_with(b"rq:failed:")
+            && jobs::exists(reader, &key(dlq, ":queues", ""))?)
+    }
+
     fn parts(&self, dlq: &Name, job: &Job) -> Vec<Part> {
         let (id, hash) = (&job.member, key(dlq, ":job:", &job.member));
         vec![
-            Part::new("dependents", hash.with_suffix(":dependents"), Shape::Set, Purpose::Archive),
+            Part::new(
+                "dependents",
+                hash.with_suffix(":dependents"),
+                Shape::Set,
+                Purpose::Archive,
+            ),
             // RQ really does write two colons here.
-            Part::new("dependencies", key(dlq, ":job::", id).with_suffix(":dependencies"), Shape::Set, Purpose::Archive),
-            Part::new("results", key(dlq, ":results:", id), Shape::Stream, Purpose::Show),
+            Part::new(
+                "dependencies",
+                key(dlq, ":job::", id).with_suffix(":dependencies"),
+                Shape::Set,
+                Purpose::Archive,
+            ),
+            Part::new(
+                "results",
+                key(dlq, ":results:", id),
+                Shape::Stream,
+                Purpose::Show,
+            ),
             Part::new("hash", hash, Shape::Hash, Purpose::Show),
         ]
     }

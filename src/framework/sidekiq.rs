@@ -6,17 +6,25 @@ use super::jobs::{self, Haunt, Jobs, Naming, Stage, Storage};
 use super::{Context, Detail, Edits, Framework, Queue, Replay, Route, active_job, unreadable};
 use crate::json::{self, Edit, Object, Value};
 use crate::model::{Body, ContainerKind, DeadLetter, Name, Payload, Skip};
-use crate::store::{Effect, Verb};
+use crate::store::{self, Effect, Reader, Verb};
 use crate::{payload, time};
 
 /// Without `retry_count` a job has its whole budget. Setting that to 0 would cost it a try.
-const FAILURE_KEYS: [&str; 6] = ["retry_count", "failed_at", "retried_at", "error_class", "error_message", "error_backtrace"];
+const FAILURE_KEYS: [&str; 6] = [
+    "retry_count",
+    "failed_at",
+    "retried_at",
+    "error_class",
+    "error_message",
+    "error_backtrace",
+];
 
 pub(super) struct Sidekiq;
 
 /// What comes before every key, with its colon.
 fn namespace(dlq: &Name) -> Option<Name> {
-    dlq.without_suffix("dead").filter(|namespace| namespace.is_empty() || namespace.as_bytes().ends_with(b":"))
+    dlq.without_suffix("dead")
+        .filter(|namespace| namespace.is_empty() || namespace.as_bytes().ends_with(b":"))
 }
 
 fn key(dlq: &Name, name: &str) -> Name {
@@ -28,7 +36,9 @@ fn parse(member: &[u8]) -> Option<Object<'_>> {
 }
 
 fn backtrace(stored: Value) -> Option<String> {
-    let Some(encoded) = stored.text() else { return active_job::stack(stored) };
+    let Some(encoded) = stored.text() else {
+        return active_job::stack(stored);
+    };
     let compressed = BASE64_STANDARD.decode(encoded.replace('\n', "")).ok()?;
     active_job::stack(Value(&payload::inflate(&compressed)?))
 }
@@ -46,35 +56,59 @@ impl Framework for Sidekiq {
         let dead = body.job()?;
         let failed_at = Some((dead.score() * 1e3) as i64);
         let Some(job) = parse(&dead.member) else {
-            return Some(DeadLetter { failed_at, raw: Some(dead.member.clone()), ..jobs::invalid("Sidekiq job") });
+            return Some(DeadLetter {
+                failed_at,
+                raw: Some(dead.member.clone()),
+                ..jobs::invalid("Sidekiq job")
+            });
         };
-        let earlier = active_job::wrapped(&job).and_then(|inner| inner.get("executions")?.integer()).unwrap_or(0);
+        let earlier = active_job::wrapped(&job)
+            .and_then(|inner| inner.get("executions")?.integer())
+            .unwrap_or(0);
         let mut letter = DeadLetter {
             error: job.text("error_message"),
             exception: job.text("error_class"),
             source: job.text("queue"),
             kind: job.text("wrapped").or_else(|| job.text("class")),
             message_id: job.text("jid"),
-            attempts: job.get("retry_count").and_then(Value::integer).map(|count| count.saturating_add(1).saturating_add(earlier)),
+            attempts: job
+                .get("retry_count")
+                .and_then(Value::integer)
+                .map(|count| count.saturating_add(1).saturating_add(earlier)),
             failed_at,
-            payload: active_job::arguments(&job).map_or(Payload::None, |arguments| Payload::Bytes(arguments.0.to_vec())),
+            payload: active_job::arguments(&job).map_or(Payload::None, |arguments| {
+                Payload::Bytes(arguments.0.to_vec())
+            }),
             ..DeadLetter::default()
         };
         if detail == Detail::Full {
             letter.stack = job.get("error_backtrace").and_then(backtrace);
             letter.metadata = job.to_pairs();
-            letter.metadata.retain(|(name, _)| name != "args" && !name.starts_with("error_"));
+            letter
+                .metadata
+                .retain(|(name, _)| name != "args" && !name.starts_with("error_"));
         }
         Some(letter)
     }
 
     fn route(&self, _: &Body, letter: &DeadLetter, context: &Context) -> Result<Route, Skip> {
         let queue = letter.source.as_ref().ok_or(Skip::NoDestination)?;
-        Ok(Route::job_queue(key(&context.key, "queue:").with_suffix(queue)))
+        Ok(Route::job_queue(
+            key(&context.key, "queue:").with_suffix(queue),
+        ))
     }
 
-    fn replay(&self, body: &Body, letter: &DeadLetter, context: &Context, edits: &Edits) -> Result<Replay, Skip> {
-        let job = body.job().and_then(|dead| parse(&dead.member)).ok_or_else(unreadable)?;
+    fn replay(
+        &self,
+        body: &Body,
+        letter: &DeadLetter,
+        context: &Context,
+        edits: &Edits,
+    ) -> Result<Replay, Skip> {
+        let job = body
+            .job()
+            .and_then(|dead| parse(&dead.member))
+            .ok_or_else(unreadable)?;
         let queue = letter.source.as_ref().ok_or(Skip::NoDestination)?;
         let mut edit = Edit::of(&job);
         edit.remove(|member| FAILURE_KEYS.iter().any(|name| member.is(name)));
@@ -84,13 +118,30 @@ impl Framework for Sidekiq {
         }
         // Sidekiq 8 reads an integer as milliseconds, and every version reads a fraction as seconds.
         let now = time::now();
-        let in_millis = job.get("enqueued_at").and_then(Value::integer).is_some_and(|at| at > 100_000_000_000);
-        let now = if in_millis { now.to_string() } else { format!("{:.3}", now as f64 / 1e3) };
+        let in_millis = job
+            .get("enqueued_at")
+            .and_then(Value::integer)
+            .is_some_and(|at| at > 100_000_000_000);
+        let now = if in_millis {
+            now.to_string()
+        } else {
+            format!("{:.3}", now as f64 / 1e3)
+        };
         edit.set("enqueued_at", now.as_bytes());
 
         let renewed = edit.apply();
-        let push = Effect::new(Verb::LPush, &self.route(body, letter, context)?.key, [&renewed]);
-        Ok(jobs::requeued(renewed, vec![push, Effect::new(Verb::SAdd, &key(&context.key, "queues"), [queue])]))
+        let push = Effect::new(
+            Verb::LPush,
+            &self.route(body, letter, context)?.key,
+            [&renewed],
+        );
+        Ok(jobs::requeued(
+            renewed,
+            vec![
+                push,
+                Effect::new(Verb::SAdd, &key(&context.key, "queues"), [queue]),
+            ],
+        ))
     }
 }
 
@@ -103,6 +154,11 @@ impl Jobs for Sidekiq {
         queue.kind == ContainerKind::SortedSet && namespace(queue.key).is_some()
     }
 
+    fn has_signs(&self, reader: &Reader, dlq: &Name) -> store::Result<bool> {
+        Ok(jobs::exists(reader, &key(dlq, "queues"))?
+            || jobs::exists(reader, &key(dlq, "stat:failed"))?)
+    }
+
     fn naming(&self) -> Naming {
         Naming::Queue
     }
@@ -110,14 +166,30 @@ impl Jobs for Sidekiq {
     /// A running job is in no key. With its whole budget, one that fails lands in `retry`, or in
     /// `schedule` under ActiveJob's `retry_on`.
     fn haunts(&self, dlq: &Name, queue: &Name) -> Vec<Haunt> {
-        let set = |name, stage| Haunt { key: key(dlq, name), storage: Storage::Whole(ContainerKind::SortedSet), stage };
-        let waiting = Haunt { key: queue.clone(), storage: Storage::Whole(ContainerKind::List), stage: Stage::Waiting };
-        vec![waiting, set("schedule", Stage::Retrying), set("retry", Stage::Retrying), set("dead", Stage::Dead)]
+        let set = |name, stage| Haunt {
+            key: key(dlq, name),
+            storage: Storage::Whole(ContainerKind::SortedSet),
+            stage,
+        };
+        let waiting = Haunt {
+            key: queue.clone(),
+            storage: Storage::Whole(ContainerKind::List),
+            stage: Stage::Waiting,
+        };
+        vec![
+            waiting,
+            set("schedule", Stage::Retrying),
+            set("retry", Stage::Retrying),
+            set("dead", Stage::Dead),
+        ]
     }
 
     /// `retry_on` gives a job a new `jid`, but keeps its `job_id`.
     fn mark(&self, value: &[u8]) -> Option<Vec<u8>> {
         let job = parse(value)?;
-        active_job::wrapped(&job).and_then(|inner| inner.text("job_id")).or_else(|| job.text("jid")).map(Vec::from)
+        active_job::wrapped(&job)
+            .and_then(|inner| inner.text("job_id"))
+            .or_else(|| job.text("jid"))
+            .map(Vec::from)
     }
 }

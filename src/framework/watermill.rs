@@ -13,8 +13,12 @@ use crate::model::{Body, DeadLetter, Payload, Skip};
 use crate::payload::msgpack;
 
 const UUID: &str = "_watermill_message_uuid";
-const POISON_KEYS: [&str; 4] =
-    ["reason_poisoned", "topic_poisoned", "handler_poisoned", "subscriber_poisoned"];
+const POISON_KEYS: [&str; 4] = [
+    "reason_poisoned",
+    "topic_poisoned",
+    "handler_poisoned",
+    "subscriber_poisoned",
+];
 
 pub(super) struct Watermill;
 
@@ -36,12 +40,18 @@ fn metadata(body: &Body) -> Option<Vec<Pair<'_>>> {
     if matches!(input, [] | [0xc0]) {
         return Some(Vec::new());
     }
-    let count = rmp::decode::read_map_len(&mut input).ok().filter(|&count| count <= u32::from(u16::MAX))?;
+    let count = rmp::decode::read_map_len(&mut input)
+        .ok()
+        .filter(|&count| count <= u32::from(u16::MAX))?;
     let mut pairs = Vec::new();
     for _ in 0..count {
         let start = input;
         let (key, value) = (string(&mut input)?, string(&mut input)?);
-        pairs.push(Pair { key, value, encoded: &start[..start.len() - input.len()] });
+        pairs.push(Pair {
+            key,
+            value,
+            encoded: &start[..start.len() - input.len()],
+        });
     }
     input.is_empty().then_some(pairs)
 }
@@ -65,7 +75,9 @@ impl Framework for Watermill {
     fn decode(&self, body: &Body, _: &Context, detail: Detail) -> Option<DeadLetter> {
         let mut letter = DeadLetter {
             message_id: non_empty(body.field(UUID)?),
-            payload: body.field("payload").map_or(Payload::None, |bytes| Payload::Bytes(bytes.to_vec())),
+            payload: body
+                .field("payload")
+                .map_or(Payload::None, |bytes| Payload::Bytes(bytes.to_vec())),
             ..DeadLetter::default()
         };
         let Some(pairs) = metadata(body) else {
@@ -74,14 +86,19 @@ impl Framework for Watermill {
                 ..letter
             });
         };
-        let text = |key: &str| non_empty(pairs.iter().rfind(|pair| pair.key == key.as_bytes())?.value);
+        let text =
+            |key: &str| non_empty(pairs.iter().rfind(|pair| pair.key == key.as_bytes())?.value);
         letter.error = text("reason_poisoned");
         letter.source = text("topic_poisoned");
         letter.handler = text("handler_poisoned");
         letter.trace_id = text("correlation_id");
         if detail == Detail::Full {
             for pair in &pairs {
-                let list = if pair.is_poison_key() { &mut letter.metadata } else { &mut letter.headers };
+                let list = if pair.is_poison_key() {
+                    &mut letter.metadata
+                } else {
+                    &mut letter.headers
+                };
                 list.push(text_pair(pair.key, pair.value));
             }
         }
@@ -90,17 +107,30 @@ impl Framework for Watermill {
 
     fn route(&self, _: &Body, letter: &DeadLetter, context: &Context) -> Result<Route, Skip> {
         let by_key = || queue_of(&context.key).map(Route::trusted);
-        letter.source.as_deref().map(Route::untrusted).or_else(by_key).ok_or(Skip::NoDestination)
+        letter
+            .source
+            .as_deref()
+            .map(Route::untrusted)
+            .or_else(by_key)
+            .ok_or(Skip::NoDestination)
     }
 
-    fn replay(&self, body: &Body, _: &DeadLetter, _: &Context, edits: &Edits) -> Result<Replay, Skip> {
+    fn replay(
+        &self,
+        body: &Body,
+        _: &DeadLetter,
+        _: &Context,
+        edits: &Edits,
+    ) -> Result<Replay, Skip> {
         let mut pairs = metadata(body).ok_or_else(unreadable)?;
         let before = pairs.len();
         pairs.retain(|pair| {
             !edits.strips(pair.key) && (edits.metadata != Metadata::Remove || !pair.is_poison_key())
         });
-        let marks =
-            edits.bypass && !pairs.iter().any(|pair| pair.key == BYPASS.as_bytes() && !pair.value.is_empty());
+        let marks = edits.bypass
+            && !pairs
+                .iter()
+                .any(|pair| pair.key == BYPASS.as_bytes() && !pair.value.is_empty());
 
         let mut fields = body.fields().to_vec();
         if marks || pairs.len() != before {
@@ -108,9 +138,11 @@ impl Framework for Watermill {
             // Writing to memory can't fail.
             let mut map = ByteBuf::new();
             let _ = encode::write_map_len(&mut map, pairs.len() as u32 + u32::from(marks));
-            map.as_mut_vec().extend(pairs.iter().flat_map(|pair| pair.encoded));
+            map.as_mut_vec()
+                .extend(pairs.iter().flat_map(|pair| pair.encoded));
             if marks {
-                let _ = encode::write_str(&mut map, BYPASS).and_then(|()| encode::write_str(&mut map, "1"));
+                let _ = encode::write_str(&mut map, BYPASS)
+                    .and_then(|()| encode::write_str(&mut map, "1"));
             }
             match body.field("metadata") {
                 Some(_) => fields = with_field(&fields, "metadata", map.into_vec()),

@@ -1,7 +1,10 @@
 //! BabelQueue's keys, in its own layout and in Laravel's, and what gets stranded in them.
 
 use crate::framework::{Borrowed, Checked, InFlight, Places};
-use crate::model::{ContainerKind, Details, Fault, Finding, Fix, Kind, Name, NextStep, RedisCommand, Remedy, Severity, Skip, Warning};
+use crate::model::{
+    ContainerKind, Details, Fault, Finding, Fix, Kind, Name, NextStep, RedisCommand, Remedy,
+    Severity, Skip, Warning,
+};
 use crate::store::{Reader, Result, list, query};
 use crate::words::counted;
 
@@ -25,19 +28,33 @@ pub(super) fn has_default_prefix(key: &Name, name: Option<&str>) -> bool {
 }
 
 /// An empty queue has no `:notify` list, so its DLQ's counts too.
-pub(super) fn survey(reader: &Reader, list: &Name, name: Option<&str>, places: &mut Places) -> Result<()> {
-    if has_default_prefix(list, name) || notify_list(reader, list)?.is_some() || notify_list(reader, &list.with_suffix(".dlq"))?.is_some() {
+pub(super) fn survey(
+    reader: &Reader,
+    list: &Name,
+    name: Option<&str>,
+    places: &mut Places,
+) -> Result<()> {
+    if has_default_prefix(list, name)
+        || notify_list(reader, list)?.is_some()
+        || notify_list(reader, &list.with_suffix(".dlq"))?.is_some()
+    {
         places.wake_list = Some(list.with_suffix(":notify"));
-        places.drops_headers = Some("in the Laravel layout, the frame that would carry the header is lost");
+        places.drops_headers =
+            Some("in the Laravel layout, the frame that would carry the header is lost");
     }
     Ok(())
 }
 
 pub(super) fn places(list: &Name, places: &mut Places) {
-    places.in_flight.push(InFlight::List(list.with_suffix(":processing")));
-    places.in_flight.push(InFlight::SortedSet(list.with_suffix(":reserved")));
-    places.in_flight.push(InFlight::SortedSet(list.with_suffix(":delayed")));
-    
+    places
+        .in_flight
+        .push(InFlight::List(list.with_suffix(":processing")));
+    places
+        .in_flight
+        .push(InFlight::SortedSet(list.with_suffix(":reserved")));
+    places
+        .in_flight
+        .push(InFlight::SortedSet(list.with_suffix(":delayed")));
 }
 
 /// Messages that a worker has taken off a list and not settled.
@@ -70,41 +87,73 @@ impl Reserved {
             held = count(query::length(&key, ContainerKind::List))?;
         }
         let dated = || query::scored_up_to(&deadlines, f64::INFINITY);
-        let mut reserved = Self { key, in_sorted_set, held, overdue: 0, undated: 0 };
+        let mut reserved = Self {
+            key,
+            in_sorted_set,
+            held,
+            overdue: 0,
+            undated: 0,
+        };
         if held > 0 {
-            reserved.overdue = reader.ask(query::scored_up_to(&deadlines, at as f64 / 1e3))?.min(held);
+            reserved.overdue = reader
+                .ask(query::scored_up_to(&deadlines, at as f64 / 1e3))?
+                .min(held);
             reserved.undated = held.saturating_sub(reader.ask(dated())?);
         }
         Ok(reserved)
     }
 
     fn remedy(&self, explanation: &str) -> Remedy {
-        let verb = if self.in_sorted_set { "ZRANGE" } else { "LRANGE" };
-        Remedy::new(RedisCommand::new(verb).arg(&self.key).args(["0", "9"]), explanation)
+        let verb = if self.in_sorted_set {
+            "ZRANGE"
+        } else {
+            "LRANGE"
+        };
+        Remedy::new(
+            RedisCommand::new(verb).arg(&self.key).args(["0", "9"]),
+            explanation,
+        )
     }
 
     /// Why entries that were taken from a DLQ can't be given back by us now.
     fn hold(&self) -> Option<Skip> {
         let (why, next) = if self.in_sorted_set {
-            ("the next run of BabelQueue's own redrive takes them back", NextStep::None)
+            (
+                "the next run of BabelQueue's own redrive takes them back",
+                NextStep::None,
+            )
         } else if self.overdue + self.undated < self.held {
-            ("BabelQueue's own redrive may still be running", NextStep::WaitOrLowerStaleAfter)
+            (
+                "BabelQueue's own redrive may still be running",
+                NextStep::WaitOrLowerStaleAfter,
+            )
         } else {
             return None;
         };
-        Some(Skip::framework("in-flight", format!("it is held in {}: {why}", self.key), next))
+        Some(Skip::framework(
+            "in-flight",
+            format!("it is held in {}: {why}", self.key),
+            next,
+        ))
     }
 }
 
 /// Only BabelQueue's own redrive takes from a DLQ, and it settles each entry at once.
 pub(super) fn borrowed(reader: &Reader, dlq: &Name, stale_from: i64) -> Result<Borrowed> {
     let reserved = Reserved::read(reader, dlq, stale_from)?;
-    Ok(Borrowed { hold: reserved.hold(), key: reserved.key, count: reserved.held, by: "BabelQueue" })
+    Ok(Borrowed {
+        hold: reserved.hold(),
+        key: reserved.key,
+        count: reserved.held,
+        by: "BabelQueue",
+    })
 }
 
 pub(super) fn check(reader: &Reader, dlq: &Name, queue: &Name, stale_from: i64) -> Result<Checked> {
     let finding = |key: &Name, total: u64, message: String, remedy: Remedy| {
-        Finding::new(STRANDED, Severity::Warning, message).on(key).with(Details::figure("total", total), remedy)
+        Finding::new(STRANDED, Severity::Warning, message)
+            .on(key)
+            .with(Details::figure("total", total), remedy)
     };
     let mut checked = Checked::default();
 
@@ -112,9 +161,14 @@ pub(super) fn check(reader: &Reader, dlq: &Name, queue: &Name, stale_from: i64) 
     let total = from_dlq.overdue + from_dlq.undated;
     if total > 0 {
         let entries = counted(total, "dead letter");
-        let message = format!("{entries} left in {} by an interrupted run of BabelQueue's own redrive.", from_dlq.key);
+        let message = format!(
+            "{entries} left in {} by an interrupted run of BabelQueue's own redrive.",
+            from_dlq.key
+        );
         let remedy = match from_dlq.hold() {
-            Some(_) => from_dlq.remedy("Run BabelQueue's own redrive again, which takes them back."),
+            Some(_) => {
+                from_dlq.remedy("Run BabelQueue's own redrive again, which takes them back.")
+            }
             None => from_dlq
                 .remedy("Once you know that no such redrive is running, put them back in the DLQ.")
                 .by(Fix::GiveBackBorrowed),
@@ -126,9 +180,14 @@ pub(super) fn check(reader: &Reader, dlq: &Name, queue: &Name, stale_from: i64) 
     let key = &from_queue.key;
     if from_queue.overdue > 0 {
         let messages = counted(from_queue.overdue, "message");
-        let message = format!("{messages} in {key} long past the deadline, reserved by a worker that is gone.");
-        let remedy = from_queue.remedy("Start a worker for this queue: it takes overdue reservations back.");
-        checked.findings.push(finding(queue, from_queue.overdue, message, remedy));
+        let message = format!(
+            "{messages} in {key} long past the deadline, reserved by a worker that is gone."
+        );
+        let remedy =
+            from_queue.remedy("Start a worker for this queue: it takes overdue reservations back.");
+        checked
+            .findings
+            .push(finding(queue, from_queue.overdue, message, remedy));
     }
     if from_queue.undated > 0 {
         let messages = counted(from_queue.undated, "message");

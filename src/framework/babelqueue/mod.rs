@@ -6,7 +6,10 @@ use std::borrow::Cow;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::{Borrowed, Checked, Context, Detail, Dlq, Edits, Framework, Metadata, Places, Queue, Replay, Route, unreadable};
+use super::{
+    Borrowed, Checked, Context, Detail, Dlq, Edits, Framework, Metadata, Places, Queue, Replay,
+    Route, unreadable,
+};
 use crate::json::{self, Edit, Object, Value};
 use crate::model::{Body, ContainerKind, DeadLetter, Kind, Name, NextStep, Payload, Skip, Warning};
 use crate::store::{self, Destination, Reader, list};
@@ -23,7 +26,9 @@ fn is_framed(body: &Body) -> bool {
 
 /// Whether `key` is the queue `name`, under a key prefix or not.
 fn is_named(key: &Name, name: &str) -> bool {
-    key.without_suffix(name).is_some_and(|prefix| prefix.is_empty() || prefix.as_bytes().ends_with(b":") || name.contains(':'))
+    key.without_suffix(name).is_some_and(|prefix| {
+        prefix.is_empty() || prefix.as_bytes().ends_with(b":") || name.contains(':')
+    })
 }
 
 /// An element taken apart: its frame if it has one, and the bytes of its envelope.
@@ -34,9 +39,15 @@ struct Parts<'a> {
 
 impl<'a> Parts<'a> {
     fn of(body: &'a Body) -> Option<Self> {
-        let Body::Element(bytes) = body else { return None };
+        let Body::Element(bytes) = body else {
+            return None;
+        };
         let outer = Object::parse(bytes)?;
-        let framed = if outer.has(FRAME) { outer.get("body").and_then(Value::bytes) } else { None };
+        let framed = if outer.has(FRAME) {
+            outer.get("body").and_then(Value::bytes)
+        } else {
+            None
+        };
         Some(Self { outer, framed })
     }
 
@@ -53,7 +64,10 @@ impl<'a> Parts<'a> {
     }
 
     fn block<'e>(&'e self, envelope: Option<&Object<'e>>) -> Option<Object<'e>> {
-        self.outer.get(BLOCK).or_else(|| envelope?.get(BLOCK))?.object()
+        self.outer
+            .get(BLOCK)
+            .or_else(|| envelope?.get(BLOCK))?
+            .object()
     }
 }
 
@@ -88,17 +102,32 @@ fn read_envelope(letter: &mut DeadLetter, envelope: &Object) {
     letter.trace_id = envelope.text("trace_id");
     letter.message_id = meta.as_ref().and_then(|meta| meta.text("id"));
     letter.source = letter.source.take().or_else(|| meta?.text("queue"));
-    letter.attempts = letter.attempts.or_else(|| envelope.get("attempts")?.integer());
-    letter.payload = envelope.get("data").map_or(Payload::None, |data| Payload::Bytes(data.0.to_vec()));
+    letter.attempts = letter
+        .attempts
+        .or_else(|| envelope.get("attempts")?.integer());
+    letter.payload = envelope
+        .get("data")
+        .map_or(Payload::None, |data| Payload::Bytes(data.0.to_vec()));
     if envelope.depth > limits::DEPTH {
         letter.problem = Some(payload::too_deep());
     }
 
-    if letter.kind.is_none() && let Some(raw) = envelope.get("raw").and_then(Value::bytes) {
-        let encoded = envelope.text("raw_encoding").is_some_and(|encoding| encoding == "base64");
-        match if encoded { BASE64_STANDARD.decode(raw).ok() } else { Some(raw.into_owned()) } {
+    if letter.kind.is_none()
+        && let Some(raw) = envelope.get("raw").and_then(Value::bytes)
+    {
+        let encoded = envelope
+            .text("raw_encoding")
+            .is_some_and(|encoding| encoding == "base64");
+        match if encoded {
+            BASE64_STANDARD.decode(raw).ok()
+        } else {
+            Some(raw.into_owned())
+        } {
             Some(raw) => set_poison(letter, raw),
-            None => letter.problem = Some("raw is not base64, so the original message can't be read".into()),
+            None => {
+                letter.problem =
+                    Some("raw is not base64, so the original message can't be read".into())
+            }
         }
     } else if letter.reason.as_deref() == Some("poison")
         && envelope.members.iter().any(|member| !member.is(BLOCK))
@@ -107,7 +136,8 @@ fn read_envelope(letter: &mut DeadLetter, envelope: &Object) {
         original.remove(|member| member.is(BLOCK));
         set_poison(letter, original.apply());
     } else if letter.kind.is_none() {
-        letter.problem = Some("the SDK destroyed the payload when it dead-lettered this message".into());
+        letter.problem =
+            Some("the SDK destroyed the payload when it dead-lettered this message".into());
     }
 }
 
@@ -117,20 +147,33 @@ impl Framework for BabelQueue {
     }
 
     fn open(&self, reader: &Reader, dlq: &mut Dlq) -> store::Result<()> {
-    if dlq.exists && dlq.extent.kind == ContainerKind::List && let Some(notify) = layout::notify_list(reader, &dlq.key)? {
-        let head = reader.ask(list::elements(&dlq.key, 0, 1))?.pop().map(Body::Element);
-        if head.is_some_and(|head| self.decode(&head, &dlq.context, Detail::Summary).is_some()) {
-            dlq.context.wake_list = Some(notify);
+        if dlq.exists
+            && dlq.extent.kind == ContainerKind::List
+            && let Some(notify) = layout::notify_list(reader, &dlq.key)?
+        {
+            let head = reader
+                .ask(list::elements(&dlq.key, 0, 1))?
+                .pop()
+                .map(Body::Element);
+            if head.is_some_and(|head| self.decode(&head, &dlq.context, Detail::Summary).is_some())
+            {
+                dlq.context.wake_list = Some(notify);
+            }
         }
+        Ok(())
     }
-    Ok(())
-}
 
-fn survey(&self, reader: &Reader, queue: &Queue, letter: &DeadLetter, places: &mut Places) -> store::Result<()> {
-    layout::survey(reader, queue.key, letter.source.as_deref(), places)
-}
+    fn survey(
+        &self,
+        reader: &Reader,
+        queue: &Queue,
+        letter: &DeadLetter,
+        places: &mut Places,
+    ) -> store::Result<()> {
+        layout::survey(reader, queue.key, letter.source.as_deref(), places)
+    }
 
-fn places(&self, queue: &Queue, places: &mut Places) {
+    fn places(&self, queue: &Queue, places: &mut Places) {
         if queue.kind == ContainerKind::List {
             layout::places(queue.key, places);
         }
@@ -144,7 +187,12 @@ fn places(&self, queue: &Queue, places: &mut Places) {
         Ok(())
     }
 
-    fn borrowed(&self, reader: &Reader, dlq: &Name, stale_from: i64) -> store::Result<Option<Borrowed>> {
+    fn borrowed(
+        &self,
+        reader: &Reader,
+        dlq: &Name,
+        stale_from: i64,
+    ) -> store::Result<Option<Borrowed>> {
         if dlq.without_suffix(".dlq").is_none() {
             return Ok(None);
         }
@@ -157,13 +205,17 @@ fn places(&self, queue: &Queue, places: &mut Places) {
 
     fn check(&self, reader: &Reader, dlq: &Dlq, stale_from: i64) -> store::Result<Checked> {
         match dlq.key.without_suffix(".dlq") {
-            Some(queue) if dlq.extent.kind == ContainerKind::List => layout::check(reader, &dlq.key, &queue, stale_from),
+            Some(queue) if dlq.extent.kind == ContainerKind::List => {
+                layout::check(reader, &dlq.key, &queue, stale_from)
+            }
             _ => Ok(Checked::default()),
         }
     }
 
     fn decode(&self, body: &Body, context: &Context, detail: Detail) -> Option<DeadLetter> {
-        let Body::Element(bytes) = body else { return None };
+        let Body::Element(bytes) = body else {
+            return None;
+        };
         let mut letter = DeadLetter::default();
         let Some(parts) = Parts::of(body) else {
             // The SDKs copy what they can't parse. Only the key says that one of them did.
@@ -174,8 +226,10 @@ fn places(&self, queue: &Queue, places: &mut Places) {
         };
         let envelope = parts.envelope();
         let block = parts.block(envelope.as_deref());
-        let is_envelope = |object: &Object| job(object).is_some() && object.has("data") && object.has("meta");
-        let theirs = block.as_ref().is_some_and(|block| block.has("reason")) || is_envelope(&parts.outer);
+        let is_envelope =
+            |object: &Object| job(object).is_some() && object.has("data") && object.has("meta");
+        let theirs =
+            block.as_ref().is_some_and(|block| block.has("reason")) || is_envelope(&parts.outer);
         if !theirs && parts.framed.is_none() && context.forced.is_none() {
             return None;
         }
@@ -192,22 +246,32 @@ fn places(&self, queue: &Queue, places: &mut Places) {
         }
         match &envelope {
             Some(envelope) => read_envelope(&mut letter, envelope),
-            None => set_poison(&mut letter, parts.framed.as_deref().unwrap_or(bytes).to_vec()),
+            None => set_poison(
+                &mut letter,
+                parts.framed.as_deref().unwrap_or(bytes).to_vec(),
+            ),
         }
         Some(letter)
     }
 
     fn route(&self, _: &Body, letter: &DeadLetter, context: &Context) -> Result<Route, Skip> {
         match (context.key.without_suffix(".dlq"), &letter.source) {
-            (Some(queue), Some(source)) if !is_named(&queue, source) => {
-                Err(Skip::Ambiguous { by_key: queue, by_entry: source.clone() })
-            }
+            (Some(queue), Some(source)) if !is_named(&queue, source) => Err(Skip::Ambiguous {
+                by_key: queue,
+                by_entry: source.clone(),
+            }),
             (Some(queue), _) => Ok(Route::trusted(queue)),
             (None, Some(source)) => {
                 // In the Laravel layout, the queue has the same prefix as its DLQ.
-let key = super::lossy(context.key.as_bytes());
-let prefix = match key.rfind(':') { Some(colon) if context.wake_list.is_some() => &key[..=colon], _ => "", };
-Ok(Route::untrusted(format!("{prefix}{}", source.trim_start_matches(prefix))))
+                let key = super::lossy(context.key.as_bytes());
+                let prefix = match key.rfind(':') {
+                    Some(colon) if context.wake_list.is_some() => &key[..=colon],
+                    _ => "",
+                };
+                Ok(Route::untrusted(format!(
+                    "{prefix}{}",
+                    source.trim_start_matches(prefix)
+                )))
             }
             (None, None) => Err(Skip::NoDestination),
         }
@@ -231,7 +295,10 @@ Ok(Route::untrusted(format!("{prefix}{}", source.trim_start_matches(prefix))))
         });
         edit.replace("attempts", b"0");
         if edits.rewrites() {
-            edit.set("data", &edits.rewrite(envelope.get("data").map_or(b"null", |data| data.0))?);
+            edit.set(
+                "data",
+                &edits.rewrite(envelope.get("data").map_or(b"null", |data| data.0))?,
+            );
         }
 
         let mut warnings = Vec::new();
@@ -239,7 +306,9 @@ Ok(Route::untrusted(format!("{prefix}{}", source.trim_start_matches(prefix))))
             warnings.push(Warning::Bypass("no handler ever ran for some entries (unknown_urn or expired), so the marker skips side effects that never fired"));
         }
         let element = if parts.misread() {
-            if context.wake_list.is_some() || layout::has_default_prefix(&context.key, letter.source.as_deref()) {
+            if context.wake_list.is_some()
+                || layout::has_default_prefix(&context.key, letter.source.as_deref())
+            {
                 let why = "it is a frame that its Laravel consumer could not read, and its headers can't travel in that layout";
                 return Err(Skip::framework("frame", why, NextStep::None));
             }
@@ -253,7 +322,8 @@ Ok(Route::untrusted(format!("{prefix}{}", source.trim_start_matches(prefix))))
             let old_headers = of_frame("headers");
             let headers = edits.json_headers(old_headers).ok_or_else(unreadable)?;
             let unchanged = old_headers.is_some_and(|old| old.0 == headers);
-            let carries = Object::parse(&headers).is_some_and(|headers| !headers.members.is_empty());
+            let carries =
+                Object::parse(&headers).is_some_and(|headers| !headers.members.is_empty());
             match of_frame("body") {
                 Some(string) if carries || unchanged => {
                     let mut frame = Edit::of(&parts.outer);
@@ -272,6 +342,9 @@ Ok(Route::untrusted(format!("{prefix}{}", source.trim_start_matches(prefix))))
                 _ => edit.apply(),
             }
         };
-        Ok(Replay { warnings, ..Body::Element(element).into() })
+        Ok(Replay {
+            warnings,
+            ..Body::Element(element).into()
+        })
     }
 }

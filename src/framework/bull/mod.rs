@@ -26,21 +26,58 @@ impl Framework for Bull {
         Ok(Route::job_queue(key(&context.key, "wait")))
     }
 
-    fn survey(&self, _: &Reader, queue: &Queue, _: &DeadLetter, places: &mut Places) -> store::Result<()> {
-        places.also_waiting.extend(queue.key.without_suffix("wait").map(|base| (base.with_suffix("paused"), ContainerKind::List)));
+    fn survey(
+        &self,
+        _: &Reader,
+        queue: &Queue,
+        _: &DeadLetter,
+        places: &mut Places,
+    ) -> store::Result<()> {
+        places.also_waiting.extend(
+            queue
+                .key
+                .without_suffix("wait")
+                .map(|base| (base.with_suffix("paused"), ContainerKind::List)),
+        );
         Ok(())
     }
 
-    fn replay(&self, body: &Body, _: &DeadLetter, context: &Context, edits: &Edits) -> Result<Replay, Skip> {
+    fn replay(
+        &self,
+        body: &Body,
+        _: &DeadLetter,
+        context: &Context,
+        edits: &Edits,
+    ) -> Result<Replay, Skip> {
         let (dlq, job) = (&context.key, body.job().ok_or_else(unreadable)?);
         record::require_unlocked(job)?;
-        let keys = vec![("wait", key(dlq, "wait")), ("paused", key(dlq, "paused")), ("is_paused", key(dlq, "meta-paused"))];
+        let keys = vec![
+            ("wait", key(dlq, "wait")),
+            ("paused", key(dlq, "paused")),
+            ("is_paused", key(dlq, "meta-paused")),
+        ];
         // The channel ends in the token of whoever sends, and listeners subscribe to every token.
         let channel = key(dlq, "waiting@null").as_bytes().to_vec();
-        let args = vec![("id", job.member.clone()), ("push", record::push_command(job)), ("channel", channel)];
-        let (data, mut effects) = record::renewal(dlq, job, &["attemptsMade", "stalledCounter"], edits)?;
-        effects.insert(0, Effect::Chosen { lua: include_str!("requeue.lua"), keys, args });
-        effects.push(Effect::new(Verb::HSet, &key(dlq, &job.member), ["retriedOn", &time::now().to_string()]));
+        let args = vec![
+            ("id", job.member.clone()),
+            ("push", record::push_command(job)),
+            ("channel", channel),
+        ];
+        let (data, mut effects) =
+            record::renewal(dlq, job, &["attemptsMade", "stalledCounter"], edits)?;
+        effects.insert(
+            0,
+            Effect::Chosen {
+                lua: include_str!("requeue.lua"),
+                keys,
+                args,
+            },
+        );
+        effects.push(Effect::new(
+            Verb::HSet,
+            &key(dlq, &job.member),
+            ["retriedOn", &time::now().to_string()],
+        ));
         Ok(jobs::requeued(data, effects))
     }
 }
@@ -55,7 +92,9 @@ impl Jobs for Bull {
     }
 
     fn owns(&self, reader: &Reader, dlq: &Name, sample: &[DeadLetter]) -> store::Result<bool> {
-        Ok(!sample.is_empty() && record::signs_of_bullmq(reader, dlq)? == [false, false])
+        let has_counter = jobs::exists(reader, &record::key(dlq, "id"))?;
+        Ok((has_counter || !sample.is_empty())
+            && record::signs_of_bullmq(reader, dlq)? == [false, false])
     }
 
     fn parts(&self, dlq: &Name, job: &Job) -> Vec<Part> {

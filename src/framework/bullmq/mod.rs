@@ -10,7 +10,14 @@ use record::key;
 
 const LUA: &str = include_str!("requeue.lua");
 /// BullMQ's own resets leave the stall counts, so that the next stall would kill the job.
-const COUNTERS: [&str; 6] = ["atm", "ats", "attemptsMade", "stc", "stalledCounter", "defa"];
+const COUNTERS: [&str; 6] = [
+    "atm",
+    "ats",
+    "attemptsMade",
+    "stc",
+    "stalledCounter",
+    "defa",
+];
 /// A flow's parent has a key for its children in each state. The first two are of unfinished ones.
 const CHILDREN: [&str; 4] = [":dependencies", ":unsuccessful", ":processed", ":failed"];
 
@@ -33,37 +40,83 @@ impl Framework for BullMq {
         Ok(Route::job_queue(key(&context.key, "wait")))
     }
 
-    fn survey(&self, _: &Reader, queue: &Queue, _: &DeadLetter, places: &mut Places) -> store::Result<()> {
+    fn survey(
+        &self,
+        _: &Reader,
+        queue: &Queue,
+        _: &DeadLetter,
+        places: &mut Places,
+    ) -> store::Result<()> {
         if let Some(base) = queue.key.without_suffix("wait") {
-            places.also_waiting.push((base.with_suffix("paused"), ContainerKind::List));
-            places.also_waiting.push((base.with_suffix("prioritized"), ContainerKind::SortedSet));
+            places
+                .also_waiting
+                .push((base.with_suffix("paused"), ContainerKind::List));
+            places
+                .also_waiting
+                .push((base.with_suffix("prioritized"), ContainerKind::SortedSet));
         }
         Ok(())
     }
 
-    fn replay(&self, body: &Body, _: &DeadLetter, context: &Context, edits: &Edits) -> Result<Replay, Skip> {
+    fn replay(
+        &self,
+        body: &Body,
+        _: &DeadLetter,
+        context: &Context,
+        edits: &Edits,
+    ) -> Result<Replay, Skip> {
         let (dlq, job) = (&context.key, body.job().ok_or_else(unreadable)?);
         record::require_unlocked(job)?;
         if CHILDREN[..2].iter().any(|role| job.has(role)) {
-            return Err(jobs::held_back("flow", "it is a flow's parent with unfinished children; re-drive those, and then it once they have completed"));
+            return Err(jobs::held_back(
+                "flow",
+                "it is a flow's parent with unfinished children; re-drive those, and then it once they have completed",
+            ));
         }
-        let names = ["meta", "events", "wait", "paused", "active", "marker", "prioritized", "pc"];
+        let names = [
+            "meta",
+            "events",
+            "wait",
+            "paused",
+            "active",
+            "marker",
+            "prioritized",
+            "pc",
+        ];
         let mut keys = Vec::from(names.map(|name| (name, key(dlq, name))));
         if let Some(parent) = job.field("parentKey").map(Name::from) {
-            keys.extend([("dependencies", CHILDREN[0]), ("unsuccessful", CHILDREN[1]), ("failed", CHILDREN[3]), ("parent", "")].map(|(role, suffix)| (role, parent.with_suffix(suffix))));
+            keys.extend(
+                [
+                    ("dependencies", CHILDREN[0]),
+                    ("unsuccessful", CHILDREN[1]),
+                    ("failed", CHILDREN[3]),
+                    ("parent", ""),
+                ]
+                .map(|(role, suffix)| (role, parent.with_suffix(suffix))),
+            );
         }
         let mut args = vec![
             ("id", job.member.clone()),
             ("hash", key(dlq, &job.member).as_bytes().to_vec()),
             ("push", record::push_command(job)),
-            ("priority", job.number("priority").unwrap_or(0).to_string().into()),
+            (
+                "priority",
+                job.number("priority").unwrap_or(0).to_string().into(),
+            ),
         ];
         // Only BullMQ 5 and later write these, and only their workers wait on the marker.
         if job.field("ats").or(job.field("atm")).is_some() {
             args.push(("has_marker", Vec::new()));
         }
         let (data, mut effects) = record::renewal(dlq, job, &COUNTERS, edits)?;
-        effects.insert(0, Effect::Chosen { lua: LUA, keys, args });
+        effects.insert(
+            0,
+            Effect::Chosen {
+                lua: LUA,
+                keys,
+                args,
+            },
+        );
         Ok(jobs::requeued(data, effects))
     }
 }
@@ -85,8 +138,17 @@ impl Jobs for BullMq {
     fn parts(&self, dlq: &Name, job: &Job) -> Vec<Part> {
         let mut parts = record::parts(dlq, job);
         for (at, role) in CHILDREN.into_iter().enumerate() {
-            let needed_for = if at < 2 { Purpose::Redrive } else { Purpose::Archive };
-            parts.push(Part::new(role, key(dlq, &job.member).with_suffix(role), Shape::Presence, needed_for));
+            let needed_for = if at < 2 {
+                Purpose::Redrive
+            } else {
+                Purpose::Archive
+            };
+            parts.push(Part::new(
+                role,
+                key(dlq, &job.member).with_suffix(role),
+                Shape::Presence,
+                needed_for,
+            ));
         }
         parts
     }
@@ -94,10 +156,17 @@ impl Jobs for BullMq {
     fn removal(&self, dlq: &Name, job: &Job) -> Result<Vec<Effect>, Skip> {
         record::require_unlocked(job)?;
         if job.field("parentKey").is_some() || CHILDREN.iter().any(|role| job.has(role)) {
-            return Err(jobs::held_back("flow", "it is part of a flow, and removing it would start or strand its parent or children; remove it through BullMQ"));
+            return Err(jobs::held_back(
+                "flow",
+                "it is part of a flow, and removing it would start or strand its parent or children; remove it through BullMQ",
+            ));
         }
         let keys = ["meta", "events"].map(|name| (name, key(dlq, name))).into();
-        Ok(vec![Effect::Chosen { lua: LUA, keys, args: vec![("id", job.member.clone()), ("removed", Vec::new())] }])
+        Ok(vec![Effect::Chosen {
+            lua: LUA,
+            keys,
+            args: vec![("id", job.member.clone()), ("removed", Vec::new())],
+        }])
     }
 
     fn stage(&self, job: &Job) -> Stage {

@@ -13,12 +13,18 @@ pub(crate) fn may_be_dead_set(queue: &Queue) -> bool {
 
 /// A key beside the dead set. Both the prefix and the ids may hold colons, so nothing else is split.
 pub(crate) fn key(dlq: &Name, name: impl AsRef<[u8]>) -> Name {
-    dlq.without_suffix("failed").unwrap_or_default().with_suffix(name)
+    dlq.without_suffix("failed")
+        .unwrap_or_default()
+        .with_suffix(name)
 }
 
 /// Whether the queue's `meta` says that it is BullMQ's, and whether it has BullMQ's stream of events.
 pub(crate) fn signs_of_bullmq(reader: &Reader, dlq: &Name) -> store::Result<[bool; 2]> {
-    let setting = match reader.ask(parts::rows(&key(dlq, "meta"), Shape::Field, b"opts.maxLenEvents")) {
+    let setting = match reader.ask(parts::rows(
+        &key(dlq, "meta"),
+        Shape::Field,
+        b"opts.maxLenEvents",
+    )) {
         Err(error) if error.fault() == crate::model::Fault::WrongType => Vec::new(),
         rows => rows?,
     };
@@ -29,29 +35,65 @@ pub(crate) fn signs_of_bullmq(reader: &Reader, dlq: &Name) -> store::Result<[boo
 pub(crate) fn parts(dlq: &Name, job: &Job) -> Vec<Part> {
     let hash = key(dlq, &job.member);
     let mut parts = vec![
-        Part::new("lock", hash.with_suffix(":lock"), Shape::Presence, Purpose::Redrive),
-        Part::new("logs", hash.with_suffix(":logs"), Shape::List, Purpose::Archive),
+        Part::new(
+            "lock",
+            hash.with_suffix(":lock"),
+            Shape::Presence,
+            Purpose::Redrive,
+        ),
+        Part::new(
+            "logs",
+            hash.with_suffix(":logs"),
+            Shape::List,
+            Purpose::Archive,
+        ),
         Part::new("hash", hash, Shape::Hash, Purpose::Show),
     ];
     if let Some(id) = job.field("deid") {
-        parts.push(Part::new("deduplication", key(dlq, "de:").with_suffix(id), Shape::Lock, Purpose::Archive));
+        parts.push(Part::new(
+            "deduplication",
+            key(dlq, "de:").with_suffix(id),
+            Shape::Lock,
+            Purpose::Archive,
+        ));
     }
     parts
 }
 
 pub(crate) fn decode(dlq: &Name, job: &Job, detail: Detail) -> DeadLetter {
     let queue = dlq.without_suffix(":failed").unwrap_or_default();
-    let source = queue.as_bytes().rsplit(|&byte| byte == b':').next().map(lossy);
+    let source = queue
+        .as_bytes()
+        .rsplit(|&byte| byte == b':')
+        .next()
+        .map(lossy);
     let failed_at = Some(job.score() as i64);
     if job.field("name").is_none() && job.field("data").is_none() {
-        let letter = if job.has("hash") { jobs::invalid("job") } else { jobs::missing(job) };
-        return DeadLetter { source, failed_at, ..letter };
+        let letter = if job.has("hash") {
+            jobs::invalid("job")
+        } else {
+            jobs::missing(job)
+        };
+        return DeadLetter {
+            source,
+            failed_at,
+            ..letter
+        };
     }
     let error = job.text("failedReason");
     // Death by stalling adds no stack, so the last one may belong to an earlier error.
-    let stacks = job.field("stacktrace").map(|stacks| Value(stacks).elements()).unwrap_or_default();
-    let stack = stacks.last().and_then(|stack| stack.text()).filter(|stack| error.as_ref().is_some_and(|error| stack.contains(error)));
-    let exception = stack.as_deref().and_then(|stack| stack.split_once(": ")).map(|(name, _)| name.to_owned());
+    let stacks = job
+        .field("stacktrace")
+        .map(|stacks| Value(stacks).elements())
+        .unwrap_or_default();
+    let stack = stacks
+        .last()
+        .and_then(|stack| stack.text())
+        .filter(|stack| error.as_ref().is_some_and(|error| stack.contains(error)));
+    let exception = stack
+        .as_deref()
+        .and_then(|stack| stack.split_once(": "))
+        .map(|(name, _)| name.to_owned());
     let mut letter = DeadLetter {
         exception: exception.filter(|name| !name.contains('\n')),
         error,
@@ -61,7 +103,9 @@ pub(crate) fn decode(dlq: &Name, job: &Job, detail: Detail) -> DeadLetter {
         trace_id: trace_id(job),
         attempts: job.number("atm").or_else(|| job.number("attemptsMade")),
         failed_at,
-        payload: job.field("data").map_or(Payload::None, |data| Payload::Bytes(data.to_vec())),
+        payload: job
+            .field("data")
+            .map_or(Payload::None, |data| Payload::Bytes(data.to_vec())),
         ..DeadLetter::default()
     };
     if detail == Detail::Full {
@@ -77,26 +121,51 @@ fn options(job: &Job) -> Option<Object<'_>> {
 
 fn trace_id(job: &Job) -> Option<String> {
     let carrier = options(job)?.get("tm")?.bytes()?;
-    Some(Object::parse(&carrier)?.text("traceparent")?.split('-').nth(1)?.to_owned())
+    Some(
+        Object::parse(&carrier)?
+            .text("traceparent")?
+            .split('-')
+            .nth(1)?
+            .to_owned(),
+    )
 }
 
 /// Workers take from the right.
 pub(crate) fn push_command(job: &Job) -> Vec<u8> {
-    let is_lifo = options(job).and_then(|options| options.get("lifo")).is_some_and(|lifo| lifo.0 == b"true");
+    let is_lifo = options(job)
+        .and_then(|options| options.get("lifo"))
+        .is_some_and(|lifo| lifo.0 == b"true");
     if is_lifo { "RPUSH" } else { "LPUSH" }.into()
 }
 
 pub(crate) fn require_unlocked(job: &Job) -> Result<(), Skip> {
     if job.has("lock") {
-        return Err(jobs::held_back("locked", "a worker holds its lock; run again once that has run out"));
+        return Err(jobs::held_back(
+            "locked",
+            "a worker holds its lock; run again once that has run out",
+        ));
     }
     Ok(())
 }
 
 /// The job's data as it goes back, and the writes that clear its failure and these `counters`.
-pub(crate) fn renewal(dlq: &Name, job: &Job, counters: &[&str], edits: &Edits) -> Result<(Vec<u8>, Vec<Effect>), Skip> {
-    let (hash, mut data) = (key(dlq, &job.member), job.field("data").unwrap_or(b"{}").to_vec());
-    let mut effects = vec![Effect::new(Verb::HDel, &hash, ["finishedOn", "processedOn", "failedReason"].iter().chain(counters))];
+pub(crate) fn renewal(
+    dlq: &Name,
+    job: &Job,
+    counters: &[&str],
+    edits: &Edits,
+) -> Result<(Vec<u8>, Vec<Effect>), Skip> {
+    let (hash, mut data) = (
+        key(dlq, &job.member),
+        job.field("data").unwrap_or(b"{}").to_vec(),
+    );
+    let mut effects = vec![Effect::new(
+        Verb::HDel,
+        &hash,
+        ["finishedOn", "processedOn", "failedReason"]
+            .iter()
+            .chain(counters),
+    )];
     if edits.transform.is_some() {
         json::shape(&data).ok_or_else(|| jobs::not_json("this job's data"))?;
         data = edits.transformed(data)?;

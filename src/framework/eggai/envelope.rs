@@ -24,22 +24,35 @@ fn take<'a>(input: &mut &'a [u8], length: usize) -> Option<&'a [u8]> {
 }
 
 fn number(input: &mut &[u8], width: usize) -> Option<usize> {
-    Some(take(input, width)?.iter().fold(0, |sum, &byte| sum << 8 | usize::from(byte)))
+    Some(
+        take(input, width)?
+            .iter()
+            .fold(0, |sum, &byte| sum << 8 | usize::from(byte)),
+    )
 }
 
 fn headers(mut block: &[u8]) -> Option<Vec<(&str, &str)>> {
     let count = number(&mut block, 2)?;
-    let mut text = || number(&mut block, 2).and_then(|length| str::from_utf8(take(&mut block, length)?).ok());
-    let pairs = (0..count).map(|_| Some((text()?, text()?))).collect::<Option<_>>()?;
+    let mut text =
+        || number(&mut block, 2).and_then(|length| str::from_utf8(take(&mut block, length)?).ok());
+    let pairs = (0..count)
+        .map(|_| Some((text()?, text()?)))
+        .collect::<Option<_>>()?;
     block.is_empty().then_some(pairs)
 }
 
 pub(crate) fn parse(data: &[u8]) -> Option<Envelope<'_>> {
     let mut input = data.strip_prefix(OPENING)?;
     let (headers_start, body_start) = (number(&mut input, 4)?, number(&mut input, 4)?);
-    if body_start < HEADERS_START { return None; }
-let (head, body) = data.split_at_checked(body_start)?;
-    Some(Envelope { head, headers: head.get(headers_start..).and_then(headers), body })
+    if body_start < HEADERS_START {
+        return None;
+    }
+    let (head, body) = data.split_at_checked(body_start)?;
+    Some(Envelope {
+        head,
+        headers: head.get(headers_start..).and_then(headers),
+        body,
+    })
 }
 
 /// `None` if the headers are too many or too long for the format.
@@ -50,7 +63,16 @@ pub(crate) fn encode(headers: &[Field], body: &[u8]) -> Option<Vec<u8>> {
         block.extend(text);
     }
     let body_start = u32::try_from(HEADERS_START + block.len()).ok()?;
-    Some([OPENING, &(HEADERS_START as u32).to_be_bytes(), &body_start.to_be_bytes(), &block, body].concat())
+    Some(
+        [
+            OPENING,
+            &(HEADERS_START as u32).to_be_bytes(),
+            &body_start.to_be_bytes(),
+            &block,
+            body,
+        ]
+        .concat(),
+    )
 }
 
 #[cfg(test)]
@@ -61,7 +83,11 @@ mod tests {
     use super::*;
 
     fn pairs() -> impl Strategy<Value = Vec<Field>> {
-        vec(("\\PC{0,8}", "\\PC{0,8}").prop_map(|(key, value)| (key.into_bytes(), value.into_bytes())), 0..5)
+        vec(
+            ("\\PC{0,8}", "\\PC{0,8}")
+                .prop_map(|(key, value)| (key.into_bytes(), value.into_bytes())),
+            0..5,
+        )
     }
 
     proptest! {

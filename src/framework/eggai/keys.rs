@@ -11,13 +11,18 @@ const RETRY_BACKLOG: u64 = 1_000;
 /// Whether the name is like a handler's: `{agent}-{function}-{n}`.
 fn is_handler(name: &[u8]) -> bool {
     let mut parts = name.rsplitn(3, |&byte| byte == b'-');
-    parts.next().is_some_and(|n| !n.is_empty() && n.iter().all(u8::is_ascii_digit)) && parts.count() == 2
+    parts
+        .next()
+        .is_some_and(|n| !n.is_empty() && n.iter().all(u8::is_ascii_digit))
+        && parts.count() == 2
 }
 
 /// The retry stream that goes with a handler's own DLQ, `{source}.{handler}.dlq`.
 pub(super) fn retry_stream_of(dlq: &Name) -> Option<Name> {
     let stem = dlq.without_suffix(".dlq")?;
-    let (_, after_a_dot) = stem.as_bytes().split_at(memchr::memchr(b'.', stem.as_bytes())?);
+    let (_, after_a_dot) = stem
+        .as_bytes()
+        .split_at(memchr::memchr(b'.', stem.as_bytes())?);
     is_handler(after_a_dot).then(|| stem.with_suffix(".retry"))
 }
 
@@ -25,21 +30,42 @@ pub(super) fn retry_stream_of(dlq: &Name) -> Option<Name> {
 /// Both may hold dots, so the key alone can't be split.
 pub(super) fn owner(retry_stream: &Name, group: &Name) -> Option<(String, String)> {
     let handler = group.without_suffix("-retry")?;
-    let source = retry_stream.without_suffix(".retry")?.without_suffix(&handler)?.without_suffix(".")?;
+    let source = retry_stream
+        .without_suffix(".retry")?
+        .without_suffix(&handler)?
+        .without_suffix(".")?;
     Some((lossy(source.as_bytes()), lossy(handler.as_bytes())))
 }
 
 pub(super) fn places(queue: &Queue, places: &mut Places) {
-    if queue.groups.iter().any(|group| owner(queue.key, group).is_some()) {
+    if queue
+        .groups
+        .iter()
+        .any(|group| owner(queue.key, group).is_some())
+    {
         places.retry_backlog = Some(RETRY_BACKLOG);
-        places.dlqs.extend(queue.key.without_suffix(".retry").map(|stem| stem.with_suffix(".dlq")));
+        places.dlqs.extend(
+            queue
+                .key
+                .without_suffix(".retry")
+                .map(|stem| stem.with_suffix(".dlq")),
+        );
         return;
     }
-    let mut handlers: Vec<_> = queue.groups.iter().map(Name::as_bytes).filter(|name| is_handler(name)).collect();
+    let mut handlers: Vec<_> = queue
+        .groups
+        .iter()
+        .map(Name::as_bytes)
+        .filter(|name| is_handler(name))
+        .collect();
     // A group that was given a name of its own is known only by its consumers, `{handler}-{instance}`.
     if queue.field_names.is_empty() || queue.field_names.contains(&DATA.into()) {
         for name in queue.consumers.iter().map(Name::as_bytes) {
-            handlers.extend(memchr::memchr_iter(b'-', name).map(|dash| &name[..dash]).find(|start| is_handler(start)));
+            handlers.extend(
+                memchr::memchr_iter(b'-', name)
+                    .map(|dash| &name[..dash])
+                    .find(|start| is_handler(start)),
+            );
         }
     }
     for handler in handlers {

@@ -8,7 +8,10 @@ use std::borrow::Cow;
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::edits::{mark_bypass, must_be_object, with_field};
-use super::{Context, Detail, Dlq, Edits, Framework, Metadata, Places, Queue, Replay, Route, lossy, text_pair, unreadable};
+use super::{
+    Context, Detail, Dlq, Edits, Framework, Metadata, Places, Queue, Replay, Route, lossy,
+    text_pair, unreadable,
+};
 use crate::json::{self, Edit, Member, Object, Value};
 use crate::model::{Body, DeadLetter, Field, Name, NextStep, Payload, Skip};
 use crate::store::{self, Reader, stream};
@@ -32,7 +35,8 @@ enum Carrier<'a> {
 
 impl<'a> Carrier<'a> {
     fn of(data: &'a [u8]) -> Self {
-        let as_json = || Object::parse(data).and_then(|outer| Some((outer.get("data")?.bytes()?, outer)));
+        let as_json =
+            || Object::parse(data).and_then(|outer| Some((outer.get("data")?.bytes()?, outer)));
         match envelope::parse(data) {
             Some(envelope) => Self::Binary(envelope),
             None => as_json().map_or(Self::Bare(data), |(body, outer)| Self::Json(outer, body)),
@@ -50,13 +54,19 @@ impl<'a> Carrier<'a> {
     /// The body, if the SDK could have parsed the message.
     fn message(&self) -> Option<Object<'_>> {
         let damaged = matches!(self, Self::Binary(envelope) if envelope.headers.is_none());
-        if damaged { None } else { Object::parse(self.body()) }
+        if damaged {
+            None
+        } else {
+            Object::parse(self.body())
+        }
     }
 
     /// Why the SDK could not parse it, given that it could not.
     fn flaw(&self) -> &'static str {
         match self {
-            Self::Binary(envelope) if envelope.headers.is_none() => "the envelope's headers are damaged",
+            Self::Binary(envelope) if envelope.headers.is_none() => {
+                "the envelope's headers are damaged"
+            }
             _ if self.message().is_some() => "_retry_count is not a number",
             Self::Bare(_) => "__data__ is neither a whole envelope nor a JSON object",
             _ => "the envelope's body is not a JSON object",
@@ -102,11 +112,16 @@ impl<'a> Carrier<'a> {
     ) -> Option<Vec<u8>> {
         let edits_headers = edits.bypass || !edits.strip.is_empty();
         let mut headers: Vec<Field> = match self {
-            Self::Binary(envelope) if !edits_headers => return Some([envelope.head, &body].concat()),
-            Self::Bare(_) if !edits.bypass => return Some(body),
-            Self::Binary(envelope) => {
-                envelope.headers.iter().flatten().map(|&(key, value)| (key.into(), value.into())).collect()
+            Self::Binary(envelope) if !edits_headers => {
+                return Some([envelope.head, &body].concat());
             }
+            Self::Bare(_) if !edits.bypass => return Some(body),
+            Self::Binary(envelope) => envelope
+                .headers
+                .iter()
+                .flatten()
+                .map(|&(key, value)| (key.into(), value.into()))
+                .collect(),
             Self::Bare(_) => Vec::new(),
             Self::Json(outer, _) => {
                 let mut edit = Edit::of(outer);
@@ -142,9 +157,12 @@ fn without_metadata(message: &Object) -> Vec<u8> {
 /// Whether `raw` is the SDK's lossy JSON rendering of the fields beside `__data__`, which means
 /// that the original entry had no `__data__`.
 fn renders_other_fields(raw: &[u8], fields: &[Field]) -> bool {
-    let Some(((last, _), others)) = fields.split_last() else { return false };
+    let Some(((last, _), others)) = fields.split_last() else {
+        return false;
+    };
     let rendered = |(member, (name, value)): (&Member, &Field)| {
-        *member.key == *lossy(name).as_bytes() && member.value.text().is_some_and(|text| text == lossy(value))
+        *member.key == *lossy(name).as_bytes()
+            && member.value.text().is_some_and(|text| text == lossy(value))
     };
     last == DATA.as_bytes()
         && !others.is_empty()
@@ -162,14 +180,20 @@ fn describe_poison(letter: &mut DeadLetter, raw: Vec<u8>) {
         _ => carrier.body(),
     };
     letter.kind = Object::parse(inner).and_then(|message| message.text("type"));
-    letter.payload = if inner.is_empty() { Payload::None } else { Payload::Bytes(inner.to_vec()) };
+    letter.payload = if inner.is_empty() {
+        Payload::None
+    } else {
+        Payload::Bytes(inner.to_vec())
+    };
     letter.poison = true;
     letter.raw = Some(raw);
 }
 
 /// The W3C trace id, else FastStream's correlation id.
 fn trace_id(carrier: &Carrier, message: &Object) -> Option<String> {
-    let traceparent = carrier.header("traceparent").or_else(|| message.text("traceparent"));
+    let traceparent = carrier
+        .header("traceparent")
+        .or_else(|| message.text("traceparent"));
     traceparent
         .and_then(|parent| parent.split('-').nth(1).map(str::to_owned))
         .or_else(|| carrier.header("correlation_id"))
@@ -180,7 +204,9 @@ fn read_message(letter: &mut DeadLetter, carrier: &Carrier, message: &Object, de
     letter.source = message.text("_dlq_source").or(letter.source.take());
     letter.handler = message.text("_dlq_handler").or(letter.handler.take());
     letter.message_id = message.text(MESSAGE_ID);
-    letter.failed_at = message.text("_dlq_at").and_then(|at| time::parse_timestamp(&at));
+    letter.failed_at = message
+        .text("_dlq_at")
+        .and_then(|at| time::parse_timestamp(&at));
     letter.reason = message.text("_dlq_reason");
     letter.attempts = if message.has("_dlq_retries") {
         count("_dlq_retries").map(|retries| retries.saturating_add(1))
@@ -189,20 +215,29 @@ fn read_message(letter: &mut DeadLetter, carrier: &Carrier, message: &Object, de
     };
     letter.trace_id = trace_id(carrier, message);
     if detail == Detail::Full {
-        letter.metadata =
-            message.members.iter().filter(|member| is_metadata(member)).map(Member::to_pair).collect();
+        letter.metadata = message
+            .members
+            .iter()
+            .filter(|member| is_metadata(member))
+            .map(Member::to_pair)
+            .collect();
     }
     if message.depth > limits::DEPTH {
         letter.problem = Some(payload::too_deep());
     }
-    let raw =
-        message.get(RAW).map(|encoded| encoded.bytes().and_then(|text| BASE64_STANDARD.decode(text).ok()));
+    let raw = message.get(RAW).map(|encoded| {
+        encoded
+            .bytes()
+            .and_then(|text| BASE64_STANDARD.decode(text).ok())
+    });
     if let Some(Some(raw)) = raw {
         return describe_poison(letter, raw);
     }
     if raw.is_some() {
         letter.poison = true;
-        letter.problem = Some(format!("{RAW} is not base64, so the original message can't be read"));
+        letter.problem = Some(format!(
+            "{RAW} is not base64, so the original message can't be read"
+        ));
     }
     letter.kind = message.text("type");
     letter.payload = Payload::Bytes(without_metadata(message));
@@ -210,7 +245,9 @@ fn read_message(letter: &mut DeadLetter, carrier: &Carrier, message: &Object, de
 
 /// A consumer of another DLQ gave up on the entry, so the provenance is part of its input.
 fn is_second_hop(letter: &DeadLetter, context: &Context) -> bool {
-    let (Some(source), Some(handler)) = (&letter.source, &letter.handler) else { return false };
+    let (Some(source), Some(handler)) = (&letter.source, &letter.handler) else {
+        return false;
+    };
     retry_stream_of(&context.key).is_some()
         && context.key.as_bytes() != format!("{source}.{handler}.dlq").as_bytes()
 }
@@ -226,7 +263,9 @@ impl Framework for Eggai {
             && let Some(retry) = retry_stream_of(&dlq.key)
             && let Ok(groups) = reader.ask(stream::groups(&retry))
         {
-            dlq.context.owner = groups.iter().find_map(|group| keys::owner(&retry, &group.name));
+            dlq.context.owner = groups
+                .iter()
+                .find_map(|group| keys::owner(&retry, &group.name));
         }
         Ok(())
     }
@@ -241,14 +280,22 @@ impl Framework for Eggai {
 
     fn readable(&self, value: &[u8]) -> Option<String> {
         let envelope = envelope::parse(value)?;
-        let headers = envelope.headers.into_iter().flatten().map(|(key, value)| format!("[{key}: {value}] "));
+        let headers = envelope
+            .headers
+            .into_iter()
+            .flatten()
+            .map(|(key, value)| format!("[{key}: {value}] "));
         Some(headers.collect::<String>() + &lossy(envelope.body))
     }
 
     fn decode(&self, body: &Body, context: &Context, detail: Detail) -> Option<DeadLetter> {
         let handlers_own = || retry_stream_of(&context.key).is_some();
         let (source, handler) = context.owner.clone().unzip();
-        let mut letter = DeadLetter { source, handler, ..DeadLetter::default() };
+        let mut letter = DeadLetter {
+            source,
+            handler,
+            ..DeadLetter::default()
+        };
         let Some(data) = body.field(DATA) else {
             // Before 0.5, whatever the SDK could not parse was copied here as it was.
             let fields = Some(body.fields().to_vec())
@@ -268,7 +315,9 @@ impl Framework for Eggai {
         match carrier.message() {
             Some(message)
                 if message.has(RAW)
-                    || message.get(RETRY_COUNT).is_none_or(|count| count.integer().is_some()) =>
+                    || message
+                        .get(RETRY_COUNT)
+                        .is_none_or(|count| count.integer().is_some()) =>
             {
                 read_message(&mut letter, &carrier, &message, detail);
                 if letter.reason.is_none() && message.has(RETRY_COUNT) && handlers_own() {
@@ -286,14 +335,21 @@ impl Framework for Eggai {
 
     /// The handler's retry stream. The source would deliver again to handlers that had succeeded.
     fn route(&self, _: &Body, letter: &DeadLetter, context: &Context) -> Result<Route, Skip> {
-        let route = match (retry_stream_of(&context.key), &letter.source, &letter.handler) {
+        let route = match (
+            retry_stream_of(&context.key),
+            &letter.source,
+            &letter.handler,
+        ) {
             (Some(key), _, _) => Route::trusted(key),
             (None, Some(source), Some(handler)) => {
                 Route::untrusted(format!("{source}.{handler}.retry"))
             }
             _ => return Err(Skip::NoDestination),
         };
-        Ok(Route { needs_retry_group: true, ..route })
+        Ok(Route {
+            needs_retry_group: true,
+            ..route
+        })
     }
 
     fn replay(
@@ -304,7 +360,9 @@ impl Framework for Eggai {
         edits: &Edits,
     ) -> Result<Replay, Skip> {
         let fields = body.fields();
-        let Some(data) = body.field(DATA) else { return edits.verbatim(body.clone()) };
+        let Some(data) = body.field(DATA) else {
+            return edits.verbatim(body.clone());
+        };
         let carrier = Carrier::of(data);
         let metadata = match edits.metadata {
             Metadata::Remove if is_second_hop(letter, context) => Metadata::Keep,
@@ -318,31 +376,49 @@ impl Framework for Eggai {
             Some(raw) if renders_other_fields(raw, fields) => {
                 return edits.verbatim(Body::Fields(fields[..fields.len() - 1].to_vec()));
             }
-            Some(raw) => return edits.verbatim(Body::Fields(with_field(fields, DATA, raw.clone()))),
+            Some(raw) => {
+                return edits.verbatim(Body::Fields(with_field(fields, DATA, raw.clone())));
+            }
             None => {}
         }
 
         let message = carrier.message().ok_or_else(unreadable)?;
-        let rewritten = edits.rewrites().then(|| rewrite(&message, edits)).transpose()?;
+        let rewritten = edits
+            .rewrites()
+            .then(|| rewrite(&message, edits))
+            .transpose()?;
         let message = rewritten.as_deref().map_or(Ok(message), must_be_object)?;
         let mut edit = Edit::of(&message);
         match metadata {
             // These keys are set only if absent: left in, a second failure would keep the old
             // time and blame the old handler.
-            Metadata::Remove => edit.remove(|member| is_provenance(member) || member.is(RETRY_COUNT)),
+            Metadata::Remove => {
+                edit.remove(|member| is_provenance(member) || member.is(RETRY_COUNT))
+            }
             Metadata::Keep => drop(edit.replace(RETRY_COUNT, b"\"0\"")),
             Metadata::Untouched => {}
         }
         edit.remove(|member| edits.strips(&member.key));
         let in_string = |old: &[u8]| {
-            if rewritten.is_some() { json::quote(edit.apply()) } else { edit.apply_in_string(old) }
+            if rewritten.is_some() {
+                json::quote(edit.apply())
+            } else {
+                edit.apply_in_string(old)
+            }
         };
         let data = carrier.around(edit.apply(), in_string, edits);
         let data = data.ok_or_else(|| {
-            Skip::framework("bypass", "its headers can't be changed", NextStep::LeaveHeaders)
+            Skip::framework(
+                "bypass",
+                "its headers can't be changed",
+                NextStep::LeaveHeaders,
+            )
         })?;
         let warnings = edits.bypass_unread();
-        Ok(Replay { warnings, ..Body::Fields(with_field(fields, DATA, data)).into() })
+        Ok(Replay {
+            warnings,
+            ..Body::Fields(with_field(fields, DATA, data)).into()
+        })
     }
 }
 

@@ -22,7 +22,17 @@ const PAYLOAD_NAMES: &[&str] = &["payload", "data", "message", "event", "payload
 /// Each role's name for users, and the names that play it, likeliest first. Names are compared
 /// in lower case, without `_`, `-` or a leading `dlq`.
 const ROLES: [(Role, &str, &[&str]); 11] = [
-    (Role::Source, "source", &["originalstream", "sourcestream", "stream", "channel", "originaltopic"]),
+    (
+        Role::Source,
+        "source",
+        &[
+            "originalstream",
+            "sourcestream",
+            "stream",
+            "channel",
+            "originaltopic",
+        ],
+    ),
     (
         Role::MessageId,
         "message_id",
@@ -39,10 +49,26 @@ const ROLES: [(Role, &str, &[&str]); 11] = [
     (
         Role::Error,
         "error",
-        &["error", "reason", "errormessage", "errortext", "errorreason", "finalerror", "failuremessage"],
+        &[
+            "error",
+            "reason",
+            "errormessage",
+            "errortext",
+            "errorreason",
+            "finalerror",
+            "failuremessage",
+        ],
     ),
-    (Role::Attempts, "attempts", &["retrycount", "attempt", "attempts", "retries", "deliveries"]),
-    (Role::FailedAt, "failed_at", &["failedat", "timestamp", "dlqat"]),
+    (
+        Role::Attempts,
+        "attempts",
+        &["retrycount", "attempt", "attempts", "retries", "deliveries"],
+    ),
+    (
+        Role::FailedAt,
+        "failed_at",
+        &["failedat", "timestamp", "dlqat"],
+    ),
     (Role::Payload, "payload", PAYLOAD_NAMES),
     (Role::Handler, "handler", &["group", "originalgroup"]),
     // Only beside a name that already plays the error.
@@ -59,9 +85,13 @@ pub(crate) struct Mapping(Vec<(Role, String)>);
 impl Mapping {
     pub(crate) fn parse(role: &str, name: &str) -> Result<Self, String> {
         let known = || ROLES.iter().map(|(_, name, _)| *name);
-        let Some((role, ..)) = ROLES.iter().find(|(_, known, _)| *known == role.replace('-', "_")) else {
-            let guess =
-                closest(role, known()).map(|guess| format!("did you mean {guess}? ")).unwrap_or_default();
+        let Some((role, ..)) = ROLES
+            .iter()
+            .find(|(_, known, _)| *known == role.replace('-', "_"))
+        else {
+            let guess = closest(role, known())
+                .map(|guess| format!("did you mean {guess}? "))
+                .unwrap_or_default();
             return Err(format!(
                 "no role is called {role}; {guess}the roles are {}",
                 known().collect::<Vec<_>>().join(", ")
@@ -79,11 +109,16 @@ impl Mapping {
 
     /// Each as `role=name`.
     pub(crate) fn words(&self) -> impl Iterator<Item = String> {
-        self.0.iter().map(|(role, name)| format!("{}={name}", ROLES[*role as usize].1))
+        self.0
+            .iter()
+            .map(|(role, name)| format!("{}={name}", ROLES[*role as usize].1))
     }
 
     fn name_of(&self, role: Role) -> Option<&str> {
-        self.0.iter().rfind(|(mapped, _)| *mapped == role).map(|(_, name)| name.as_str())
+        self.0
+            .iter()
+            .rfind(|(mapped, _)| *mapped == role)
+            .map(|(_, name)| name.as_str())
     }
 }
 
@@ -120,7 +155,10 @@ impl Meaning {
 }
 
 fn plain(name: &[u8]) -> Vec<u8> {
-    name.iter().filter(|byte| !b"_-".contains(byte)).map(u8::to_ascii_lowercase).collect()
+    name.iter()
+        .filter(|byte| !b"_-".contains(byte))
+        .map(u8::to_ascii_lowercase)
+        .collect()
 }
 
 /// Whether a field of this name usually wraps the whole message.
@@ -130,7 +168,10 @@ pub(in crate::framework) fn is_payload_name(name: &[u8]) -> bool {
 }
 
 pub(super) fn plainly_counts_tries(name: &[u8]) -> bool {
-    matches!(&plain(name)[..], b"retrycount" | b"retries" | b"attempts" | b"attempt")
+    matches!(
+        &plain(name)[..],
+        b"retrycount" | b"retries" | b"attempts" | b"attempt"
+    )
 }
 
 fn plays(plain: &[u8], candidate: &str) -> bool {
@@ -140,21 +181,29 @@ fn plays(plain: &[u8], candidate: &str) -> bool {
 /// A meaning for each name. Duplicates of a name share theirs.
 pub(super) fn read(names: &[&[u8]], mapping: &Mapping) -> Vec<Meaning> {
     let plains: Vec<_> = names.iter().map(|name| plain(name)).collect();
-    let listed =
-        |plain: &[u8]| ROLES.iter().flat_map(|(_, _, names)| *names).any(|name| name.as_bytes() == plain);
+    let listed = |plain: &[u8]| {
+        ROLES
+            .iter()
+            .flat_map(|(_, _, names)| *names)
+            .any(|name| name.as_bytes() == plain)
+    };
     let mut meanings: Vec<_> = plains
         .iter()
         .map(|plain| {
             let unmistakable = plain.starts_with(b"dlq")
                 || matches!(&plain[..], b"failedat" | b"sourcestream")
                 || (plain.starts_with(b"original") && listed(plain));
-            Meaning { unmistakable, ..Meaning::default() }
+            Meaning {
+                unmistakable,
+                ..Meaning::default()
+            }
         })
         .collect();
     // Mapped roles go first, so that no guess takes a name that the user has spoken for.
     for mapped in [true, false] {
-        for (role, _, candidates) in
-            ROLES.iter().filter(|(role, ..)| mapping.name_of(*role).is_some() == mapped)
+        for (role, _, candidates) in ROLES
+            .iter()
+            .filter(|(role, ..)| mapping.name_of(*role).is_some() == mapped)
         {
             let free = || (0..names.len()).filter(|&at| meanings[at].role.is_none());
             let chosen = match mapping.name_of(*role) {
@@ -166,14 +215,18 @@ pub(super) fn read(names: &[&[u8]], mapping: &Mapping) -> Vec<Meaning> {
                     .filter_map(|at| {
                         Some((
                             !meanings[at].unmistakable,
-                            candidates.iter().position(|name| plays(&plains[at], name))?,
+                            candidates
+                                .iter()
+                                .position(|name| plays(&plains[at], name))?,
                             at,
                         ))
                     })
                     .min()
                     .map(|(.., at)| at),
             };
-            for at in (0..names.len()).filter(|&at| chosen.is_some_and(|chosen| names[at] == names[chosen])) {
+            for at in (0..names.len())
+                .filter(|&at| chosen.is_some_and(|chosen| names[at] == names[chosen]))
+            {
                 meanings[at].role = Some(*role);
                 meanings[at].mapped = mapped;
                 meanings[at].unmistakable &= *role != Role::Payload;

@@ -14,7 +14,13 @@ use crate::payload::php::Document;
 const STAMP_HEADER: &str = "X-Message-Stamp-";
 pub(super) const STAMPS: &str = r"Symfony\Component\Messenger\Stamp\";
 /// Left in, the first of these would keep a message that fails again out of the failure transport.
-const FAILURE_STAMPS: [&str; 5] = ["SentToFailureTransportStamp", "RedeliveryStamp", "DelayStamp", "ErrorDetailsStamp", "TransportMessageIdStamp"];
+const FAILURE_STAMPS: [&str; 5] = [
+    "SentToFailureTransportStamp",
+    "RedeliveryStamp",
+    "DelayStamp",
+    "ErrorDetailsStamp",
+    "TransportMessageIdStamp",
+];
 
 /// What a message says, under either serializer.
 pub(super) struct Contents {
@@ -28,7 +34,9 @@ pub(super) struct Contents {
 /// The JSON inside php-redis's wrapper, if there is such a wrapper.
 fn unwrapped(stored: &[u8]) -> Option<&[u8]> {
     let rest = stored.strip_prefix(b"s:")?;
-    rest[memchr::memchr(b':', rest)?..].strip_prefix(b":\"")?.strip_suffix(b"\";")
+    rest[memchr::memchr(b':', rest)?..]
+        .strip_prefix(b":\"")?
+        .strip_suffix(b"\";")
 }
 
 fn strip_slashes(text: &[u8]) -> Vec<u8> {
@@ -56,11 +64,17 @@ fn add_slashes(plain: &[u8]) -> Vec<u8> {
 
 /// The serialised envelope in a body of the PHP serializer.
 fn envelope(body: &[u8]) -> Option<Vec<u8>> {
-    Some(if body.ends_with(b"}") { strip_slashes(body) } else { strip_slashes(&BASE64_STANDARD.decode(body).ok()?) })
+    Some(if body.ends_with(b"}") {
+        strip_slashes(body)
+    } else {
+        strip_slashes(&BASE64_STANDARD.decode(body).ok()?)
+    })
 }
 
 fn is_failure_stamp(class: &[u8]) -> bool {
-    class.strip_prefix(STAMPS.as_bytes()).is_some_and(|name| FAILURE_STAMPS.iter().any(|stamp| stamp.as_bytes() == name))
+    class
+        .strip_prefix(STAMPS.as_bytes())
+        .is_some_and(|name| FAILURE_STAMPS.iter().any(|stamp| stamp.as_bytes() == name))
 }
 
 /// A string as PHP's `json_encode` spells it, so that a message comes back as it was first sent.
@@ -70,7 +84,11 @@ fn php_quote(text: &[u8]) -> Vec<u8> {
         match c {
             '/' => quoted.push_str("\\/"),
             _ if c.is_ascii() => quoted.push(c),
-            _ => quoted.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}"))),
+            _ => quoted.extend(
+                c.encode_utf16(&mut [0; 2])
+                    .iter()
+                    .map(|unit| format!("\\u{unit:04x}")),
+            ),
         }
     }
     quoted.into()
@@ -78,35 +96,66 @@ fn php_quote(text: &[u8]) -> Vec<u8> {
 
 pub(super) fn contents(stored: &[u8]) -> Option<Contents> {
     let message = Object::parse(unwrapped(stored).unwrap_or(stored))?;
-    let (body, headers) = (message.get("body")?.bytes()?, message.get("headers")?.object());
+    let (body, headers) = (
+        message.get("body")?.bytes()?,
+        message.get("headers")?.object(),
+    );
     if let Some(headers) = headers.filter(|headers| headers.has("type")) {
         let mut stamps = Vec::new();
         for header in &headers.members {
-            if let (Some(class), Some(list)) = (header.key.strip_prefix(STAMP_HEADER.as_bytes()), header.value.bytes()) {
+            if let (Some(class), Some(list)) = (
+                header.key.strip_prefix(STAMP_HEADER.as_bytes()),
+                header.value.bytes(),
+            ) {
                 json::shape(&list)?;
                 stamps.push((class, list));
             }
         }
-        return Some(Contents { class: headers.text("type"), payload: Some(body.into_owned()), stamps: json::object_of(stamps) });
+        return Some(Contents {
+            class: headers.text("type"),
+            payload: Some(body.into_owned()),
+            stamps: json::object_of(stamps),
+        });
     }
     let envelope = envelope(&body)?;
     let document = Document::parse(&envelope)?;
-    let (stamps, inner) = (document.member(Document::ROOT, "stamps")?, document.member(Document::ROOT, "message")?);
-    Some(Contents { class: document.class(inner).map(lossy), payload: document.to_json(inner), stamps: document.to_json(stamps)? })
+    let (stamps, inner) = (
+        document.member(Document::ROOT, "stamps")?,
+        document.member(Document::ROOT, "message")?,
+    );
+    Some(Contents {
+        class: document.class(inner).map(lossy),
+        payload: document.to_json(inner),
+        stamps: document.to_json(stamps)?,
+    })
 }
 
 /// The message without its failure stamps, in the same layers.
 pub(super) fn renewed(stored: &[u8], edits: &Edits) -> Result<Vec<u8>, Skip> {
     let message = Object::parse(unwrapped(stored).unwrap_or(stored)).ok_or_else(unreadable)?;
-    let body = message.get("body").and_then(Value::bytes).ok_or_else(unreadable)?;
+    let body = message
+        .get("body")
+        .and_then(Value::bytes)
+        .ok_or_else(unreadable)?;
     let headers = message.get("headers").and_then(Value::object);
-    if headers.as_ref().is_some_and(|headers| headers.has("Body-Sign")) {
-        return Err(jobs::held_back("signed", "it is signed, and removing its failure stamps could void the signature; retry it through Symfony"));
+    if headers
+        .as_ref()
+        .is_some_and(|headers| headers.has("Body-Sign"))
+    {
+        return Err(jobs::held_back(
+            "signed",
+            "it is signed, and removing its failure stamps could void the signature; retry it through Symfony",
+        ));
     }
     let mut edit = Edit::of(&message);
     if let Some(headers) = headers.filter(|headers| headers.has("type")) {
         let mut fresh = Edit::of(&headers);
-        fresh.remove(|header| header.key.strip_prefix(STAMP_HEADER.as_bytes()).is_some_and(is_failure_stamp));
+        fresh.remove(|header| {
+            header
+                .key
+                .strip_prefix(STAMP_HEADER.as_bytes())
+                .is_some_and(is_failure_stamp)
+        });
         edit.replace("headers", &fresh.apply());
         if edits.transform.is_some() {
             json::shape(&body).ok_or_else(|| jobs::not_json("this message's body"))?;
@@ -127,8 +176,14 @@ pub(super) fn renewed(stored: &[u8], edits: &Edits) -> Result<Vec<u8>, Skip> {
 fn renewed_envelope(body: &[u8]) -> Result<Vec<u8>, Skip> {
     let envelope = envelope(body).ok_or_else(unreadable)?;
     let document = Document::parse(&envelope).ok_or_else(unreadable)?;
-    let fresh = document.member(Document::ROOT, "stamps").and_then(|stamps| document.without(stamps, is_failure_stamp));
+    let fresh = document
+        .member(Document::ROOT, "stamps")
+        .and_then(|stamps| document.without(stamps, is_failure_stamp));
     let why = "its failure stamps can't be cut out safely, because of the references or custom objects in it; retry it through Symfony";
     let slashed = add_slashes(&fresh.ok_or_else(|| jobs::held_back("not-editable", why))?);
-    Ok(if str::from_utf8(&slashed).is_ok() { slashed } else { BASE64_STANDARD.encode(slashed).into() })
+    Ok(if str::from_utf8(&slashed).is_ok() {
+        slashed
+    } else {
+        BASE64_STANDARD.encode(slashed).into()
+    })
 }

@@ -17,20 +17,31 @@ pub(super) struct Symfony;
 /// The entry as one message. From Symfony 8.2, an entry may have its two members as fields instead.
 fn stored(body: &Body) -> Option<Vec<u8>> {
     if let Some(message) = body.field(MESSAGE) {
-        return (message.starts_with(b"s:") || message.starts_with(b"{\"body\"")).then(|| message.to_vec());
+        return (message.starts_with(b"s:") || message.starts_with(b"{\"body\""))
+            .then(|| message.to_vec());
     }
     let (text, headers) = (body.field("body")?, body.field("headers")?);
-    Some(json::object_of([("body", json::quote(text)), ("headers", headers.to_vec())]))
+    Some(json::object_of([
+        ("body", json::quote(text)),
+        ("headers", headers.to_vec()),
+    ]))
 }
 
 fn stamps_of<'a>(stamps: &Object<'a>, name: &str) -> Vec<Object<'a>> {
-    let list = stamps.get(&format!("{}{name}", message::STAMPS)).map(Value::elements);
-    list.into_iter().flatten().filter_map(Value::object).collect()
+    let list = stamps
+        .get(&format!("{}{name}", message::STAMPS))
+        .map(Value::elements);
+    list.into_iter()
+        .flatten()
+        .filter_map(Value::object)
+        .collect()
 }
 
 /// PHP names a zone that is not UTC, and then the entry's own time has to do.
 fn moment(stored: Value) -> Option<i64> {
-    let Some(date) = stored.object() else { return time::parse_timestamp(&stored.text()?) };
+    let Some(date) = stored.object() else {
+        return time::parse_timestamp(&stored.text()?);
+    };
     let zone = date.text("timezone")?.replace("UTC", "Z");
     time::parse_timestamp(&format!("{}{zone}", date.text("date")?.replace(' ', "T")))
 }
@@ -46,10 +57,19 @@ impl Framework for Symfony {
 
     /// Symfony's own retry reads the stream, and may leave the entries that it has handled in it.
     fn open(&self, reader: &Reader, dlq: &mut Dlq) -> store::Result<()> {
-        let (Some(stream), true) = (&dlq.stream, dlq.context.claimed == Some(self.name())) else { return Ok(()) };
+        let (Some(stream), true) = (&dlq.stream, dlq.context.claimed == Some(self.name())) else {
+            return Ok(());
+        };
         dlq.standing = Standing::Unread;
         if let Some(group) = stream.groups.iter().max_by_key(|group| group.cursor) {
-            for unread in true_lags(reader, &[LagQuestion { stream, group, cap: u64::MAX }]) {
+            for unread in true_lags(
+                reader,
+                &[LagQuestion {
+                    stream,
+                    group,
+                    cap: u64::MAX,
+                }],
+            ) {
                 dlq.handled = dlq.extent.length.saturating_sub(unread?.count);
             }
             dlq.extent.length -= dlq.handled;
@@ -61,38 +81,67 @@ impl Framework for Symfony {
         let contents = message::contents(&stored(body)?)?;
         let stamps = Object::parse(&contents.stamps)?;
         // Skipping a message in Symfony's own retry adds a second stamp, which names the failure transport.
-        let source = stamps_of(&stamps, "SentToFailureTransportStamp").first()?.text("originalReceiverName");
+        let source = stamps_of(&stamps, "SentToFailureTransportStamp")
+            .first()?
+            .text("originalReceiverName");
         // The counts run 1, 2, and then 0 at death.
         let redeliveries = stamps_of(&stamps, "RedeliveryStamp");
-        let retries = redeliveries.iter().filter_map(|stamp| stamp.get("retryCount")?.integer()).max();
+        let retries = redeliveries
+            .iter()
+            .filter_map(|stamp| stamp.get("retryCount")?.integer())
+            .max();
         let mut letter = DeadLetter {
             source,
             kind: contents.class,
             attempts: retries.map(|retries| retries.saturating_add(1)),
-            failed_at: redeliveries.last().and_then(|stamp| moment(stamp.get("redeliveredAt")?)),
-            flaw: contents.payload.is_none().then_some("its payload is past the limits for showing it"),
+            failed_at: redeliveries
+                .last()
+                .and_then(|stamp| moment(stamp.get("redeliveredAt")?)),
+            flaw: contents
+                .payload
+                .is_none()
+                .then_some("its payload is past the limits for showing it"),
             payload: contents.payload.map_or(Payload::None, Payload::Bytes),
             ..DeadLetter::default()
         };
         if let Some(details) = stamps_of(&stamps, "ErrorDetailsStamp").last() {
-            (letter.exception, letter.error) = (details.text("exceptionClass"), details.text("exceptionMessage"));
-            if detail == Detail::Full && let Some(flat) = details.get("flattenException").and_then(Value::object) {
-                letter.stack = flat.text("traceAsString").or_else(|| flat.text("trace_as_string"));
+            (letter.exception, letter.error) = (
+                details.text("exceptionClass"),
+                details.text("exceptionMessage"),
+            );
+            if detail == Detail::Full
+                && let Some(flat) = details.get("flattenException").and_then(Value::object)
+            {
+                letter.stack = flat
+                    .text("traceAsString")
+                    .or_else(|| flat.text("trace_as_string"));
             }
         }
         if detail == Detail::Full {
             letter.metadata = stamps.to_pairs();
-            letter.metadata.retain(|(class, _)| !class.ends_with("ErrorDetailsStamp"));
+            letter
+                .metadata
+                .retain(|(class, _)| !class.ends_with("ErrorDetailsStamp"));
         }
         Some(letter)
     }
 
     fn route(&self, _: &Body, _: &DeadLetter, _: &Context) -> Result<Route, Skip> {
         let why = "a Symfony message names only its transport, and not that transport's stream";
-        Err(Skip::framework("no-destination", why, NextStep::NameDestination))
+        Err(Skip::framework(
+            "no-destination",
+            why,
+            NextStep::NameDestination,
+        ))
     }
 
-    fn replay(&self, body: &Body, _: &DeadLetter, _: &Context, edits: &Edits) -> Result<Replay, Skip> {
+    fn replay(
+        &self,
+        body: &Body,
+        _: &DeadLetter,
+        _: &Context,
+        edits: &Edits,
+    ) -> Result<Replay, Skip> {
         let renewed = message::renewed(&stored(body).ok_or_else(unreadable)?, edits)?;
         // Every version reads the form with one field.
         let fields = match body.field(MESSAGE) {
@@ -119,15 +168,33 @@ impl Jobs for Symfony {
 
     fn haunts(&self, dlq: &Name, queue: &Name) -> Vec<Haunt> {
         vec![
-            Haunt { key: queue.clone(), storage: Storage::UnfinishedEntries, stage: Stage::Running },
-            Haunt { key: queue.with_suffix("__queue"), storage: Storage::Whole(ContainerKind::SortedSet), stage: Stage::Running },
-            Haunt { key: dlq.clone(), storage: Storage::Whole(ContainerKind::Stream), stage: Stage::Dead },
+            Haunt {
+                key: queue.clone(),
+                storage: Storage::UnfinishedEntries,
+                stage: Stage::Running,
+            },
+            Haunt {
+                key: queue.with_suffix("__queue"),
+                storage: Storage::Whole(ContainerKind::SortedSet),
+                stage: Stage::Running,
+            },
+            Haunt {
+                key: dlq.clone(),
+                storage: Storage::Whole(ContainerKind::Stream),
+                stage: Stage::Dead,
+            },
         ]
     }
 
     /// A message has no id, and each retry is a new entry.
     fn mark(&self, value: &[u8]) -> Option<Vec<u8>> {
         let contents = message::contents(value)?;
-        Some([contents.class?.into_bytes(), contents.payload.unwrap_or_default()].concat())
+        Some(
+            [
+                contents.class?.into_bytes(),
+                contents.payload.unwrap_or_default(),
+            ]
+            .concat(),
+        )
     }
 }

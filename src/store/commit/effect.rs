@@ -169,14 +169,11 @@ pub(super) fn expectation<'a>(part: &'a Part, rows: &'a [Vec<Vec<u8>>]) -> Lua<'
     if let Shape::Hash | Shape::Set = part.shape {
         let count = rows.len().to_string();
         let values = column(usize::from(part.shape == Shape::Hash));
-        plan.push((
-            "sum",
-            Lua::sum_of(
-                [count.as_bytes()]
-                    .into_iter()
-                    .chain(values.map(|value| &value[..])),
-            ),
-        ));
+        let mut counted = vec![count.as_bytes()];
+        for value in values {
+            counted.push(value);
+        }
+        plan.push(("sum", Lua::sum_of(counted.into_iter())));
         plan.push(("names", Lua::List(column(0).map(Lua::Bytes).collect())));
     } else {
         plan.push(("sum", Lua::sum_of(column(0))));

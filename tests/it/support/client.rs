@@ -272,9 +272,15 @@ impl Client {
     /// times. Equal dumps mean that nothing was changed.
     pub fn dump(&self) -> BTreeMap<String, Vec<u8>> {
         let keys = self.query::<Vec<Vec<u8>>>("KEYS *");
-        keys.iter()
-            .map(|key| (text(key), self.send(words("DUMP").arg(key))))
-            .collect()
+        let content = |key: &Vec<u8>| {
+            // Even a read can change the order in which a large hash is dumped.
+            if self.send::<String>(words("TYPE").arg(key)) == "hash" {
+                let fields: BTreeMap<Vec<u8>, Vec<u8>> = self.send(words("HGETALL").arg(key));
+                return format!("{fields:?}").into_bytes();
+            }
+            self.send(words("DUMP").arg(key))
+        };
+        keys.iter().map(|key| (text(key), content(key))).collect()
     }
 
     /// One line of `INFO everything`, such as `role` or `cmdstat_xadd`.

@@ -76,7 +76,7 @@ pub fn let_pass(client: &Client, stream: &str, time: Duration) {
     fn timestamps(reply: &Value, found: &mut HashSet<i64>) {
         match reply {
             Value::Int(number @ 1_000_000_000_000..10_000_000_000_000) => {
-                drop(found.insert(*number))
+                found.insert(*number);
             }
             Value::Array(items) => items.iter().for_each(|item| timestamps(item, found)),
             _ => {}

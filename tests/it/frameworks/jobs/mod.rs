@@ -24,6 +24,7 @@ mod campaign;
 mod captures;
 mod flags;
 mod keys;
+mod least_acl;
 mod live;
 mod races;
 mod recipes;
