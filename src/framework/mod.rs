@@ -137,7 +137,7 @@ pub(crate) trait Framework: Sync {
     /// Adds the keys where the work of `queue` waits, if the queue may be this framework's.
     fn places(&self, _queue: &Queue, _places: &mut Places) {}
 
-    /// Adds what only the server can tell of a queue that `letter`, one of this framework's, is sent to.
+    /// Adds what only the server can tell of a queue that `letter`, of any framework, is sent to.
     fn survey(
         &self,
         _reader: &Reader,

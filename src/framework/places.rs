@@ -75,7 +75,9 @@ pub(crate) struct Borrowed {
 /// The same as [`places`], with what the framework of `letter` finds out by looking at the server.
 pub(crate) fn survey(reader: &Reader, queue: &Queue, letter: &DeadLetter) -> store::Result<Places> {
     let mut places = places(queue);
-    super::of(letter).survey(reader, queue, letter, &mut places)?;
+    for framework in FRAMEWORKS {
+        framework.survey(reader, queue, letter, &mut places)?;
+    }
     Ok(places)
 }
 

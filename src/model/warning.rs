@@ -116,6 +116,10 @@ pub(crate) enum Warning {
     },
     #[error("passed over {} that the DLQ already holds", counted(*.0, "archived entry"))]
     AlreadyHeld(u64),
+    #[error(
+        "another client removed entries from {0} after they were counted as held; keep the archive, and run again to restore those too"
+    )]
+    EmptiedMeanwhile(Name),
     #[error("another client took {} from the DLQ during a move across slots; each was re-driven too, so it may be handled twice", counted(*.0, "entry"))]
     Contested(u64),
 

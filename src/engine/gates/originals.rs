@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::Gate;
 use crate::engine::{Decision, Page, Run, Step, Target, Verdict};
 use crate::limits::DISTINCT_MESSAGES;
-use crate::model::{DeadLetter, Entry, KeyType, Name, Result, Skip, StreamId};
+use crate::model::{DeadLetter, Entry, Field, KeyType, Name, Payload, Result, Skip, StreamId};
 use crate::store::{Claims, Reader, query, stream};
 
 pub(crate) struct Originals<'a> {
@@ -58,6 +58,16 @@ impl Gate for Originals<'_> {
     }
 }
 
+/// A stream that was made anew can hold another message under the same id. That shows where the
+/// two have fields of the same names, and agree in none of them.
+fn is_another_message(letter: &DeadLetter, original: &[Field]) -> bool {
+    let Payload::Fields(fields) = &letter.payload else {
+        return false;
+    };
+    let shares_name = |(name, _): &Field| original.iter().any(|(other, _)| other == name);
+    fields.iter().any(shares_name) && !fields.iter().any(|field| original.contains(field))
+}
+
 impl<'a> Originals<'a> {
     pub(crate) fn new(group: &'a Name) -> Self {
         Self {
@@ -96,7 +106,8 @@ impl<'a> Originals<'a> {
                 to: key.clone(),
             }));
         }
-        if !reader.ask(stream::exists(key, id))? {
+        let original = reader.ask(stream::entry_at(key, id))?;
+        if original.is_none_or(|original| is_another_message(letter, original.body.fields())) {
             return Ok(Some(Skip::OriginalGone(key.clone())));
         }
         let original = [Entry::gone(id)];

@@ -20,6 +20,16 @@ pub(super) fn notify_list(reader: &Reader, list: &Name) -> Result<Option<Name>> 
     }
 }
 
+/// The same, if it is also just as long as its list. That shows the layout whatever the list holds.
+pub(super) fn notify_list_in_step(reader: &Reader, list: &Name) -> Result<Option<Name>> {
+    let Some(notify) = notify_list(reader, list)? else {
+        return Ok(None);
+    };
+    let length = |key| reader.ask(query::length(key, ContainerKind::List));
+    let is_in_step = length(list)? == length(&notify)?;
+    Ok(is_in_step.then_some(notify))
+}
+
 /// Whether the key is that of the queue `name`, or of its DLQ, under the Laravel layout's default
 /// prefix. In its own layout the SDK adds no prefix to the name that an entry gives.
 pub(super) fn has_default_prefix(key: &Name, name: Option<&str>) -> bool {

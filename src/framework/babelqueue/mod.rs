@@ -170,7 +170,13 @@ impl Framework for BabelQueue {
         letter: &DeadLetter,
         places: &mut Places,
     ) -> store::Result<()> {
-        layout::survey(reader, queue.key, letter.source.as_deref(), places)
+        if letter.format == self.name() {
+            return layout::survey(reader, queue.key, letter.source.as_deref(), places);
+        }
+        if letter.is_guessed && queue.kind == ContainerKind::List {
+            places.wake_list = layout::notify_list_in_step(reader, queue.key)?;
+        }
+        Ok(())
     }
 
     fn places(&self, queue: &Queue, places: &mut Places) {

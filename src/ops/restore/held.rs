@@ -9,6 +9,7 @@ use crate::store::{Destination, Extent, Reader, Scanner, Span};
 
 /// How often a list is counted again because another client moved it under the count.
 const RECOUNTS: usize = 5;
+const PUSHED_MEANWHILE: u64 = 10_000;
 
 /// One hash for each entry, sorted. Its lowest bit is set once an archived entry has matched it.
 #[derive(Default)]
@@ -33,7 +34,9 @@ impl Held {
                 None
             };
             let mut hashes = Vec::with_capacity(extent.length.min(COMPARED_ENTRIES) as usize);
-            let mut scanner = Scanner::new(key, extent, Span::All);
+            // Pushes to a list's head move its last elements past the length that was read.
+            let span = Span::Oldest(extent.length.saturating_mul(2) + PUSHED_MEANWHILE);
+            let mut scanner = Scanner::new(key, extent, span);
             let mut overflowed = false;
             scanner.each(reader, |entry| {
                 let hash = hash(&entry.body);

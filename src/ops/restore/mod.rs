@@ -110,6 +110,7 @@ impl Restore {
             Held::count(run.reader, &to.destination, &self.archive)?
         };
         let source = Source::new(&part.from, to.destination.kind());
+        let held_before = run.report().already_held;
         let mut walk = |run: &mut Run| {
             let (mut missing, archived) = (Vec::new(), part.next_page());
             let count = archived.len();
@@ -127,7 +128,7 @@ impl Restore {
             run.emit(Event::Examined((count - missing.len()) as u64));
             Ok((count > 0).then(|| Page::new(source.clone(), missing, Claims::default())))
         };
-        drain(run, &mut walk, |candidate| {
+        let outcome = drain(run, &mut walk, |candidate| {
             let effects = candidate
                 .entry
                 .body
@@ -146,7 +147,12 @@ impl Restore {
                 ..step
             })
             .into()
-        })
+        });
+        let (key, counted_on) = (&to.destination.key, run.report().already_held - held_before);
+        if counted_on > 0 && run.reader.ask(query::length(key, source.kind))? < counted_on {
+            run.warn(Warning::EmptiedMeanwhile(key.clone()));
+        }
+        outcome
     }
 }
 

@@ -1,12 +1,12 @@
 //! Appends an archive's entries. One run at a time owns a DLQ's restore, and the latest to begin wins.
 
-use redis::cmd;
+use redis::{Cmd, Value, cmd};
 
 use super::channel::{Channel, RESENDS};
 use super::script::{self, Invocation, Lua};
 use super::{Batch, Fate, Item, Outcome, batch};
 use crate::limits;
-use crate::model::{Fault, Locator, Name, StoreError};
+use crate::model::{Fault, Field, Locator, Name, StoreError};
 use crate::store::connection::{Helper, Resend, helper_key};
 use crate::store::{Result, reply};
 
@@ -31,6 +31,28 @@ fn position(item: &Item) -> u64 {
     }
 }
 
+/// No script can write thousands of fields, so a transaction checks the owner instead. If its reply
+/// is lost, a later restore finds the entry by its content.
+fn append_unscripted(channel: &Channel, key: &Name, fields: &[Field], owner: &str) -> Result<()> {
+    let progress = helper_key(key, Helper::Restore);
+    let send = |command: &mut Cmd| channel.send(key, command, Resend::Never);
+    send(cmd("WATCH").arg(progress.as_bytes()))?;
+    let found = send(cmd("HGET").arg(progress.as_bytes()).arg("owner"))?;
+    if reply::text(found).as_deref() != Some(owner) {
+        return Err(StoreError::RestoreUnderWay);
+    }
+    send(&mut cmd("MULTI"))?;
+    let queued = send(cmd("XADD").arg(key.as_bytes()).arg("*").arg(fields));
+    let executed = send(&mut cmd("EXEC"));
+    match queued.and(executed)? {
+        Value::Nil => Err(StoreError::RestoreUnderWay),
+        replies => match reply::each(replies, reply::id) {
+            Some(_) => Ok(()),
+            None => Err(StoreError::UnexpectedReply("XADD")),
+        },
+    }
+}
+
 pub(super) fn append(channel: &Channel, batch: &Batch, owner: &str) -> Result<Outcome> {
     let (Some(to), Some(first), Some(last)) = (batch.to, batch.items.first(), batch.items.last())
     else {
@@ -40,12 +62,7 @@ pub(super) fn append(channel: &Channel, batch: &Batch, owner: &str) -> Result<Ou
     for item @ Item { entry, .. } in &batch.items {
         let fields = entry.body.fields();
         if fields.len() > limits::FIELDS {
-            // No script can write so many fields. A later restore finds the entry by its content.
-            channel.send(
-                &to.key,
-                cmd("XADD").arg(to.key.as_bytes()).arg("*").arg(fields),
-                Resend::Never,
-            )?;
+            append_unscripted(channel, &to.key, fields, owner)?;
         } else {
             items.push(item.restoring()?);
         }

@@ -11,6 +11,10 @@ const PAGE_BYTES: usize = 1 << 20;
 const PAGE_ENTRIES: usize = 500;
 /// If no more bytes than this are unaccounted for, even one page that holds them all does no harm.
 const HARMLESS_BYTES: u64 = 32 << 20;
+/// With more than this unaccounted for, a few huge entries in a row could fill the server's memory.
+const DANGEROUS_BYTES: u64 = 128 << 20;
+/// The size of a first page, and of every page while that danger lasts.
+const FEW: usize = 4;
 
 #[derive(Clone, Debug)]
 pub(crate) struct PageSize {
@@ -35,7 +39,7 @@ impl PageSize {
             ahead: length,
             bytes_read: 0,
             weight: 0,
-            most: 4,
+            most: FEW,
             footprint: None,
         }
     }
@@ -52,17 +56,24 @@ impl PageSize {
         };
         // The server adds a little to each entry, and its allocator rounds up.
         let stored = (weight.saturating_sub(ENTRY_OVERHEAD) as u64 + 48) * 4 / 3;
-        if bytes.saturating_sub(count.saturating_mul(stored)) <= HARMLESS_BYTES {
+        let explained = count.saturating_mul(stored);
+        let unexplained = bytes.saturating_sub(explained);
+        if unexplained <= HARMLESS_BYTES {
             return weight;
         }
+        let most = if unexplained > DANGEROUS_BYTES.max(explained) {
+            FEW
+        } else {
+            Self::CAREFUL
+        };
         weight
             .max((bytes / count.max(1)) as usize)
-            .max(PAGE_BYTES / Self::CAREFUL)
+            .max(PAGE_BYTES / most)
     }
 
     pub(crate) fn entries(&mut self, reader: &Reader) -> usize {
         let entries = Self::for_weight(self.weight).min(self.most);
-        if entries <= Self::CAREFUL || self.ahead <= Self::CAREFUL as u64 {
+        if entries <= FEW || self.ahead <= Self::CAREFUL as u64 {
             return entries;
         }
         let footprint = self
@@ -98,6 +109,13 @@ impl PageSize {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn pages_are_tiny_while_most_of_a_large_key_is_unexplained() {
+        let page =
+            |bytes: u64| PageSize::for_weight(PageSize::safe_weight(200, 20_000, Some(bytes)));
+        assert_eq!([4 << 20, 64 << 20, 260 << 20].map(page), [500, 32, 4]);
+    }
 
     #[test]
     fn pages_shrink_only_where_the_footprint_is_unexplained() {

@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use crate::support::{
-    Container, DLQ, Rig, Server, Signal, assert_each_once, failed, fill, moves, numbers_archived,
-    numbers_in, write,
+    Container, DLQ, Filter, Output, Proxy, Rig, Server, Signal, assert_each_once, failed, fill,
+    moves, numbers_archived, numbers_in, scripts, words, write,
 };
 
 const RESTORE: &str = "restore a.jsonl --yes --json";
@@ -182,4 +182,71 @@ fn a_dlq_that_was_deleted_after_an_interrupted_restore_is_restored_whole() {
         assert_each_once(&numbers_in(&rig.site, DLQ), 0..COUNT, &output);
         assert_eq!(output.json()["moved"], COUNT);
     }
+}
+
+/// Runs a restore through a proxy, and does `meanwhile` just before the first command that is selected.
+fn restore_with(
+    stage: impl FnOnce(&Server),
+    command: Filter,
+    meanwhile: impl FnOnce(&Server),
+) -> (Server, Output) {
+    let proxy = Proxy::default();
+    let (server, port) = proxy.front(|_| Server::start());
+    stage(&server);
+    let calls = proxy.intercept(command);
+    let mut run = server
+        .redlq(&format!("{RESTORE} --url redis://127.0.0.1:{port}"))
+        .spawn();
+    let first = calls.next(|| !run.is_running()).unwrap();
+    meanwhile(&server);
+    drop(first);
+    while calls.next(|| !run.is_running()).is_some() {}
+    let output = run.wait();
+    (server, output)
+}
+
+fn restored(server: &Server) {
+    archive(server, Container::List, 5);
+    moves(server, "restore a.jsonl", 5, 0);
+}
+
+#[test]
+fn a_push_to_the_head_during_the_count_doubles_nothing() {
+    let stage = |server: &Server| {
+        restored(server);
+        server.cmd("LPUSH orders:dlq early");
+    };
+    let (server, output) = restore_with(
+        stage,
+        |words| words[0] == b"LRANGE",
+        |server| server.cmds("LPUSH orders:dlq late"),
+    );
+    assert_eq!(output.exits(0).json()["moved"], 0);
+    assert_eq!(server.depth(DLQ), 7);
+}
+
+#[test]
+fn entries_that_vanish_after_they_were_counted_are_reported() {
+    let stage = |server: &Server| {
+        restored(server);
+        server.cmd("RPOP orders:dlq");
+    };
+    let (server, output) = restore_with(stage, scripts, |server| server.cmds("DEL orders:dlq"));
+    output.says("keep the archive");
+    moves(&server, "restore a.jsonl", 4, 0);
+}
+
+#[test]
+fn two_restores_at_once_write_an_entry_of_very_many_fields_once() {
+    let stage = |server: &Server| {
+        server.send::<()>(words("XADD orders:dlq *").arg((0..4200).collect::<Vec<_>>()));
+        moves(server, "purge orders:dlq --all --archive a.jsonl", 1, 0);
+    };
+    let (server, output) = restore_with(
+        stage,
+        |words| words[0] == b"XADD",
+        |server| drop(moves(server, "restore a.jsonl", 1, 0)),
+    );
+    output.exits(3);
+    assert_eq!(server.depth(DLQ), 1);
 }

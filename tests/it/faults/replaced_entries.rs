@@ -176,3 +176,10 @@ fn a_reserved_entry_that_another_client_consumes_is_not_also_redriven_unreported
     let line = "redrive orders:dlq --yes --json";
     rig.meddle_before_each_script(line, || stage(&rig.site), consume, check);
 }
+
+#[test]
+fn another_message_under_the_original_id_is_not_made_pending() {
+    let server = Server::start();
+    server.cmds("XADD s 1-0 order other; XGROUP CREATE s g $; XADD s:dlq * order a original_stream s original_id 1-0 error boom");
+    crate::support::assert_skipped(&server, "s:dlq", "--to-group g", "no longer in s");
+}
