@@ -770,7 +770,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__purge)
-            opts="-o -y -v -h --all --take-unread --archive --no-archive --dry-run --wait-replicas --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --must-exist --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
+            opts="-o -y -v -h --all --take-unread --archive --no-archive --dry-run --wait-replicas --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --oldest --must-exist --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -837,6 +837,10 @@ _redlq() {
                     return 0
                     ;;
                 --field)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --oldest)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -920,7 +924,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__redrive)
-            opts="-o -y -v -h --max --include-poison --take-unread --dedupe --max-redrives --fail-if-empty --to --fan-out --to-group --create --bypass --keep-dead-letter --strip --unwrap --transform --retries --rate --canary --max-backlog --watch --archive --no-archive --dry-run --wait-replicas --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --must-exist --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
+            opts="-o -y -v -h --max --include-poison --take-unread --dedupe --max-redrives --fail-if-empty --to --fan-out --to-group --create --push --bypass --keep-dead-letter --strip --unwrap --wrap --transform --retries --rate --canary --max-backlog --watch --archive --no-archive --dry-run --wait-replicas --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --oldest --must-exist --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -942,11 +946,19 @@ _redlq() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --push)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --strip)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --unwrap)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --wrap)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1035,6 +1047,10 @@ _redlq() {
                     return 0
                     ;;
                 --field)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --oldest)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1950,13 +1966,17 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__status)
-            opts="-o -y -v -h --match --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
+            opts="-o -y -v -h --match --oldest --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
                 --match)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --oldest)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2040,7 +2060,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__triage)
-            opts="-o -y -v -h --limit --group-by --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --must-exist --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
+            opts="-o -y -v -h --limit --group-by --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --oldest --must-exist --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2107,6 +2127,10 @@ _redlq() {
                     return 0
                     ;;
                 --field)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --oldest)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

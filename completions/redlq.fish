@@ -59,6 +59,7 @@ complete -c redlq -n "__fish_redlq_needs_command" -f -a "enforce" -d 'Apply the 
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "completions" -d 'Print a shell completion script'
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c redlq -n "__fish_redlq_using_subcommand status" -l match -d 'Scan for streams and lists whose keys match (repeatable)' -r
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l oldest -d 'Which end of a list is its oldest [default: what the entries\' times show, else left]' -r
 complete -c redlq -n "__fish_redlq_using_subcommand status" -s o -l output -d 'How to print the result' -r -f -a "text\t''
 json\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand status" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
@@ -175,7 +176,8 @@ asynq\t''
 symfony\t''
 fields\t''
 raw\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, type, trace_id' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, stack, type, trace_id' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l oldest -d 'Which end of a list is its oldest [default: what the entries\' times show, else left]' -r
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -s o -l output -d 'How to print the result' -r -f -a "text\t''
 json\t''
 jsonl\t''
@@ -209,8 +211,10 @@ complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l max -d 'Move at 
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l max-redrives -d 'Skip a message that was re-driven this often under this flag in the last 30 days' -r
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l to -d 'Publish here instead of where each entry came from; for Sidekiq and Resque, a queue\'s name' -r
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l to-group -d 'Instead make the original entry pending again for this group alone; only a consumer that reclaims sees it' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l push -d 'The end of a destination list to push to [default: the end at which the DLQ grows]' -r
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l strip -d 'Drop a key, field or header (repeatable)' -r
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l unwrap -d 'Publish the message that is wrapped at this path, like payload; archives the originals' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l wrap -d 'Publish a list\'s element, or what is unwrapped, to a stream as this one field' -r
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l transform -d 'Rewrite the payload with a jq program; archives the originals' -r
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l retries -d 'Give each RQ job this many retries, since RQ does not record its first budget [default: none]' -r
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l rate -d 'At most this many messages a second, evenly spread' -r
@@ -244,7 +248,8 @@ asynq\t''
 symfony\t''
 fields\t''
 raw\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, type, trace_id' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, stack, type, trace_id' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l oldest -d 'Which end of a list is its oldest [default: what the entries\' times show, else left]' -r
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s o -l output -d 'How to print the result' -r -f -a "text\t''
 json\t''
 jsonl\t''"
@@ -521,7 +526,8 @@ asynq\t''
 symfony\t''
 fields\t''
 raw\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, type, trace_id' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, stack, type, trace_id' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l oldest -d 'Which end of a list is its oldest [default: what the entries\' times show, else left]' -r
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -s o -l output -d 'How to print the result' -r -f -a "text\t''
 json\t''
 jsonl\t''"

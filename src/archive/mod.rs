@@ -37,6 +37,9 @@ struct Line {
     fields: Option<Vec<(String, String)>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     value_b64: Option<String>,
+    /// The end from which a list was read, unless that is the left.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    oldest: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     job: Option<job::StoredJob>,
     /// A checksum of the entry's bytes: damaged base64 often still decodes.

@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::{Line, VERSION, VERSION_WITH_JOBS, checksum, decode};
 use crate::cancel::Cancel;
 use crate::limits::ARCHIVE_LINE_BYTES;
-use crate::model::{Body, ContainerKind, Error, Name};
+use crate::model::{Body, ContainerKind, End, Error, Name};
 
 /// How far back a `not_removed` note may reach: well past any batch.
 const LONGEST_BATCH: usize = 10_000;
@@ -57,6 +57,7 @@ pub(crate) struct Archived {
     /// It starts from 1 again where another archive was joined on.
     pub number: u64,
     pub key: Name,
+    pub oldest: End,
     pub body: Body,
 }
 
@@ -130,6 +131,9 @@ fn parse(text: &[u8]) -> Result<Item> {
     Ok(Item::Entry(Archived {
         number: line.n.context("it has no number")?,
         key: key.into(),
+        oldest: End::parse(line.oldest.as_deref().unwrap_or("left"))
+            .ok()
+            .context("its oldest end is neither left nor right")?,
         body,
     }))
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::job::StoredJob;
 use super::{Line, VERSION, VERSION_WITH_JOBS, checksum, encode};
 use crate::limits::ARCHIVE_LINE_BYTES;
-use crate::model::{Body, Entry, Error, Name, Result};
+use crate::model::{Body, End, Entry, Error, Name, Result};
 use crate::time;
 
 /// Where an archive goes.
@@ -59,6 +59,7 @@ impl ArchiveWriter {
     pub(crate) fn append<'a>(
         &mut self,
         key: &Name,
+        oldest: End,
         entries: impl ExactSizeIterator<Item = &'a Entry>,
     ) -> Result<Range<u64>> {
         if self.open.is_none() {
@@ -74,7 +75,7 @@ impl ArchiveWriter {
         self.write(
             entries
                 .zip(numbers.clone())
-                .map(|(entry, number)| line(key, entry, number)),
+                .map(|(entry, number)| line(key, oldest, entry, number)),
         )?;
         self.entries = numbers.end - 1;
         Ok(numbers)
@@ -141,7 +142,7 @@ impl ArchiveWriter {
     }
 }
 
-fn line(key: &Name, entry: &Entry, number: u64) -> Line {
+fn line(key: &Name, oldest: End, entry: &Entry, number: u64) -> Line {
     let text = str::from_utf8(key.as_bytes()).ok();
     let mut line = Line {
         v: VERSION,
@@ -149,6 +150,7 @@ fn line(key: &Name, entry: &Entry, number: u64) -> Line {
         key: text.map(str::to_owned),
         key_b64: text.is_none().then(|| encode(key.as_bytes())),
         id: Some(entry.id()),
+        oldest: (oldest == End::Right).then(|| oldest.as_str().into()),
         xxh3: Some(checksum(&entry.body)),
         ..Line::default()
     };

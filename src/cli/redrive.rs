@@ -11,7 +11,7 @@ use super::session::Session;
 use crate::engine::gates::{MaxBacklog, Rules};
 use crate::framework::{Edits, Metadata};
 use crate::jq::Jq;
-use crate::model::Name;
+use crate::model::{End, Name, Reshape};
 use crate::ops::redrive;
 use crate::words::counted;
 
@@ -44,12 +44,7 @@ fn rate(text: &str) -> Result<f64, &'static str> {
 }
 
 fn path(text: &str) -> Result<String, &'static str> {
-    let path = flags::text(text)?.trim_start_matches('.').to_owned();
-    if path.split('.').any(str::is_empty) {
-        Err("expected names joined by dots, like payload or message.body")
-    } else {
-        Ok(path)
-    }
+    Reshape::path(&flags::text(text)?)
 }
 
 /// Send dead letters back for a clean run, oldest first, each exactly once
@@ -86,11 +81,14 @@ pub(super) struct Redrive {
     fan_out: bool,
     /// Instead make the original entry pending again for this group alone; only a consumer that reclaims sees it
     #[arg(long, value_name = "GROUP", value_parser = flags::name(), help_heading = "Destination")]
-    #[arg(conflicts_with_all = ["fan_out", "create", "bypass", "keep_dead_letter", "strip", "unwrap", "transform"])]
+    #[arg(conflicts_with_all = ["fan_out", "create", "bypass", "keep_dead_letter", "strip", "unwrap", "wrap", "push", "transform"])]
     to_group: Option<Name>,
     /// Allow a destination that does not exist
     #[arg(long, help_heading = "Destination")]
     create: bool,
+    /// The end of a destination list to push to [default: the end at which the DLQ grows]
+    #[arg(long, value_name = "left|right", value_parser = End::parse, help_heading = "Destination")]
+    push: Option<End>,
 
     /// Add the header bq-replay-bypass, so that handlers skip side effects that already fired
     #[arg(long, help_heading = "Edits")]
@@ -104,6 +102,9 @@ pub(super) struct Redrive {
     /// Publish the message that is wrapped at this path, like payload; archives the originals
     #[arg(long, value_name = "PATH", value_parser = path, help_heading = "Edits")]
     unwrap: Option<String>,
+    /// Publish a list's element, or what is unwrapped, to a stream as this one field
+    #[arg(long, value_name = "FIELD", value_parser = flags::text, help_heading = "Edits")]
+    wrap: Option<String>,
     /// Rewrite the payload with a jq program; archives the originals
     #[arg(long, value_name = "JQ", value_parser = Jq::compile, help_heading = "Edits")]
     transform: Option<Jq>,
@@ -147,6 +148,7 @@ impl Redrive {
                 .unwrap
                 .as_ref()
                 .map(|path| path.split('.').map(str::to_owned).collect()),
+            wrap: self.wrap.clone(),
             transform: self.transform.clone(),
             retries: self.retries,
         };
@@ -160,12 +162,10 @@ impl Redrive {
                 to_group: self.to_group.clone(),
                 fan_out: self.fan_out,
                 create: self.create,
+                push: self.push,
             },
-            archive: if edits.rewrites() {
-                self.archive.named_or_default()?
-            } else {
-                self.archive.named()?
-            },
+            archive: self.archive.named()?,
+            archive_if_rewritten: self.archive.named_or_default()?,
             edits,
             include_poison: self.include_poison,
             take_unread: self.take_unread,

@@ -9,6 +9,7 @@ use regex::Regex;
 use super::flags::text;
 use crate::framework::{self, Mapping, Reading};
 use crate::jq::Jq;
+use crate::model::End;
 
 use crate::output::CommandLine;
 use crate::select::{CauseId, Selection};
@@ -90,9 +91,12 @@ pub(super) struct Select {
     /// Read every entry in this format instead of detecting it
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(framework::names()), help_heading = "Layout")]
     format: Option<String>,
-    /// Name a home-made layout's field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, type, trace_id
+    /// Name a home-made layout's field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, stack, type, trace_id
     #[arg(long, value_name = "ROLE=NAME", value_parser = mapping, help_heading = "Layout")]
     field: Vec<Mapping>,
+    /// Which end of a list is its oldest [default: what the entries' times show, else left]
+    #[arg(long, value_name = "left|right", value_parser = End::parse, help_heading = "Layout")]
+    oldest: Option<End>,
     /// Fail if the DLQ's key is missing, instead of taking it as empty
     #[arg(long, help_heading = "Layout")]
     must_exist: bool,
@@ -133,6 +137,7 @@ impl Select {
             format,
             mapping: self.field.iter().cloned().collect(),
             must_exist: self.must_exist,
+            oldest: self.oldest,
         }
     }
 
@@ -141,5 +146,6 @@ impl Select {
         CommandLine::default()
             .flags("--format", &self.format)
             .flags("--field", self.field.iter().flat_map(Mapping::words))
+            .flags("--oldest", self.oldest.map(End::as_str))
     }
 }

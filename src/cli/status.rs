@@ -3,7 +3,7 @@ use clap::Args;
 
 use super::flags::{self, Format, Output, TextOrJson};
 use super::session::Session;
-use crate::model::Name;
+use crate::model::{End, Name};
 use crate::ops::status::{self, Report};
 use crate::output::{Ending, json, text};
 
@@ -25,6 +25,9 @@ pub(super) struct Status {
     /// Scan for streams and lists whose keys match (repeatable)
     #[arg(long = "match", value_name = "GLOB", value_parser = flags::name())]
     patterns: Vec<Name>,
+    /// Which end of a list is its oldest [default: what the entries' times show, else left]
+    #[arg(long, value_name = "left|right", value_parser = End::parse)]
+    oldest: Option<End>,
     #[command(flatten)]
     output: Output<TextOrJson>,
 }
@@ -40,6 +43,7 @@ impl Status {
         let status = status::Status {
             keys: self.keys.clone(),
             patterns: self.patterns.clone(),
+            oldest: self.oldest,
         };
         let report = status.read(&reader, session.client(&policy, &mut ()));
         let ending =

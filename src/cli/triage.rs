@@ -10,7 +10,7 @@ use crate::jq::Jq;
 use crate::model::Name;
 use crate::ops::triage::{self, Report};
 use crate::output::{CommandLine, Ending, csv, json, text};
-use crate::select::Document;
+use crate::select::{Document, Selection};
 
 const DEFAULT_LIMIT: usize = 10;
 const EXAMPLES: &str = "\
@@ -107,17 +107,18 @@ impl Triage {
         let report = options.read(&mut reader, session.client(&policy, &mut ()), listener);
         let ending =
             Ending::new(&report.errors, &report.warnings).after(session.signals.received());
+        let context = self
+            .select
+            .layout_flags()
+            .then(&CommandLine::reaching(&policy, &reader.endpoint()));
         let result = match format {
+            Format::Json => json::triage::render(&report, &options.selection, &context, &ending),
             Format::Text => {
                 let mut page = session.page(&reader);
-                let context = self
-                    .select
-                    .layout_flags()
-                    .then(&CommandLine::reaching(&policy, &reader.endpoint()));
                 text::triage::render(&mut page, &report, &options, &context);
                 terminal.for_stdout(page)
             }
-            format => machine_readable(format, &report, &ending),
+            format => failure(format, &ending),
         };
         Ok(terminal.finish(&result, &ending))
     }
@@ -129,14 +130,16 @@ impl Triage {
     }
 }
 
-fn machine_readable(format: Format, report: &Report, ending: &Ending) -> String {
+/// What a format prints of a run's errors, where there is no summary to go with them.
+pub(super) fn failure(format: Format, ending: &Ending) -> String {
     match format {
-        Format::Json => json::triage::render(report, ending),
+        Format::Json => json::triage::render(
+            &Report::default(),
+            &Selection::default(),
+            &CommandLine::default(),
+            ending,
+        ),
         Format::Jsonl => json::error_line(ending),
         _ => String::new(),
     }
-}
-
-pub(super) fn failure(format: Format, ending: &Ending) -> String {
-    machine_readable(format, &Report::default(), ending)
 }

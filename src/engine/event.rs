@@ -111,6 +111,8 @@ pub(crate) enum Event {
     Unconfirmed(u64),
     /// One entry before and after its edits.
     Edited(Body, Body),
+    /// A message of a guessed layout as it will arrive, where no other is there to compare it with.
+    Uncompared(Body),
     /// What happens to the fields of a guessed layout.
     Changes(String),
     Archived(PathBuf),

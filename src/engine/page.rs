@@ -211,7 +211,7 @@ impl<'a, 'g> PageWriter<'a, 'g> {
         let archived = run
             .archive
             .as_mut()
-            .map(|archive| archive.append(&batch.source.key, entries))
+            .map(|archive| archive.append(&batch.source.key, batch.source.oldest, entries))
             .transpose()?;
 
         let outcome = writer.commit(&Write::Batch(&batch));

@@ -1,8 +1,13 @@
 //! A dead-letter queue, as found at the start of an operation.
 
-use super::{Detail, FRAMEWORKS, Jobs, Mapping, job_frameworks};
+use std::sync::{Arc, OnceLock};
+
+use super::home_made::{self, Neighbours, Vocabulary};
+use super::names::DlqName;
+use super::{Detail, FRAMEWORKS, Jobs, Mapping, job_frameworks, queue_of};
 use crate::model::{
-    ContainerKind, DeadLetter, Entry, Error, Fault, KeyType, Name, Purpose, Result, Skip, Warning,
+    ContainerKind, DeadLetter, End, Entry, Error, Fault, KeyType, Name, Purpose, Result, Skip,
+    Warning,
 };
 use crate::store::{self, Effect, Extent, Reader, Scanner, Source, Span, Standing, Stream, query};
 
@@ -13,6 +18,8 @@ pub(crate) struct Reading {
     pub format: Option<&'static str>,
     pub mapping: Mapping,
     pub must_exist: bool,
+    /// The oldest end of a list, instead of what its entries' times show.
+    pub oldest: Option<End>,
 }
 
 /// What is known of the queue that an entry sits in.
@@ -26,13 +33,28 @@ pub(crate) struct Context {
     pub mapping: Mapping,
     /// The source and the handler that the DLQ belongs to, where the keys around it say so.
     pub owner: Option<(String, String)>,
-    /// The DLQ's key names a queue that does not exist, so it is taken to serve several.
-    pub is_shared: bool,
+    pub vocabulary: Vocabulary,
+    /// The other queues on the server. They are looked for at most once, and only if needed.
+    pub neighbours: Arc<OnceLock<Neighbours>>,
     /// See [`Source::wake_list`].
     pub wake_list: Option<Name>,
 }
 
 impl Context {
+    pub(crate) fn of_key(key: &Name) -> Self {
+        Self {
+            key: key.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// The same, but guessing at names as release 0.1 did.
+    pub(crate) fn of_first_release(&self) -> Self {
+        Self {
+            vocabulary: Vocabulary::FirstRelease,
+            ..self.clone()
+        }
+    }
     /// The one format that every entry must be in, if there is one.
     pub(super) fn format(&self) -> Option<&'static str> {
         self.forced.or(self.claimed)
@@ -73,7 +95,36 @@ impl Dlq {
         for framework in FRAMEWORKS {
             framework.open(reader, &mut dlq)?;
         }
+        if dlq.extent.kind == ContainerKind::List {
+            dlq.extent.oldest = match reading.oldest {
+                Some(end) => end,
+                None => home_made::oldest_end(reader, &dlq)?,
+            };
+        }
         Ok(dlq)
+    }
+
+    /// A few of the oldest entries, decoded.
+    fn first_letters(&self, reader: &Reader) -> store::Result<Vec<DeadLetter>> {
+        let page = self
+            .scanner(Span::Oldest(4), Purpose::Show)
+            .next_page(reader)?;
+        Ok(page
+            .iter()
+            .map(|entry| self.decode(entry, Detail::Summary))
+            .collect())
+    }
+
+    /// Whether nothing about the key or its oldest entries tells of a failure.
+    pub(crate) fn looks_live(&self, reader: &Reader) -> store::Result<bool> {
+        if DlqName::of(&self.key).is_some()
+            || self.context.format().is_some()
+            || self.extent.length == 0
+        {
+            return Ok(false);
+        }
+        let is_plain = |letter: &DeadLetter| !letter.records_failure() && letter.problem.is_none();
+        Ok(self.first_letters(reader)?.iter().all(is_plain))
     }
 
     /// Finds what is at `key`, which is enough for its depth. `stream` is the attempt to read it as
@@ -173,7 +224,32 @@ impl Dlq {
         Source {
             wake_list,
             standing: self.standing,
+            oldest: self.extent.oldest,
             ..Source::new(&self.key, self.extent.kind)
         }
     }
+}
+
+/// Whether a stream or a list is a DLQ. A word like `failed` also names logs and counters, so under
+/// such a name an entry must record both a failure and something that only a queue's message has.
+pub(crate) fn is_dlq(reader: &Reader, key: &Name) -> bool {
+    let Some(name) = DlqName::of(key) else {
+        return false;
+    };
+    if name.is_certain || queue_of(key).is_some() {
+        return true;
+    }
+    let was_queued = |letter: &DeadLetter| {
+        letter.attempts.is_some()
+            || letter.source.is_some()
+            || letter.message_id.is_some()
+            || letter.guess.as_ref().is_none_or(|guess| guess.is_wrapper)
+    };
+    let letters = Dlq::open(reader, key, &Reading::default())
+        .ok()
+        .and_then(|dlq| dlq.first_letters(reader).ok());
+    letters
+        .iter()
+        .flatten()
+        .any(|letter| letter.records_failure() && was_queued(letter))
 }

@@ -3,7 +3,7 @@
 use super::{BYPASS, Replay};
 use crate::jq::{Failure, Jq};
 use crate::json::{self, Edit, Object, Value};
-use crate::model::{Body, Error, Field, Skip, Warning};
+use crate::model::{Body, Error, Field, Reshape, Skip, Warning};
 
 /// What becomes of a format's dead-letter keys.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,6 +23,8 @@ pub(crate) struct Edits {
     pub strip: Vec<String>,
     /// The keys that lead to a wrapped message.
     pub unwrap: Option<Vec<String>>,
+    /// The one field of a stream entry that is to hold the message.
+    pub wrap: Option<String>,
     pub transform: Option<Jq>,
     /// How many retries a job gets, where its framework does not record that.
     pub retries: Option<u32>,
@@ -31,6 +33,14 @@ pub(crate) struct Edits {
 const BYPASS_UNREAD: &str = "only BabelQueue's SDK acts on the marker by itself; other handlers must read bq-replay-bypass, or side effects fire again";
 
 impl Edits {
+    pub(crate) fn reshape(&mut self, reshape: &Reshape) {
+        self.unwrap = reshape
+            .unwrap
+            .as_ref()
+            .map(|path| path.split('.').map(str::to_owned).collect());
+        self.wrap.clone_from(&reshape.wrap);
+    }
+
     pub(super) fn strips(&self, name: &[u8]) -> bool {
         self.strip
             .iter()

@@ -164,6 +164,7 @@ impl dyn Jobs {
             (JobOption::KeepMetadata, edits.metadata == Metadata::Keep),
             (JobOption::Strip, !edits.strip.is_empty()),
             (JobOption::Unwrap, edits.unwrap.is_some()),
+            (JobOption::Wrap, edits.wrap.is_some()),
             (
                 JobOption::Retries,
                 edits.retries.is_some() && !self.takes_retries(),

@@ -14,6 +14,7 @@ mod edits;
 pub(crate) mod eggai;
 mod home_made;
 mod jobs;
+mod names;
 mod places;
 mod raw;
 pub(crate) mod record;
@@ -24,9 +25,9 @@ mod sidekiq;
 mod symfony;
 mod watermill;
 
-pub(crate) use dlq::{Context, Dlq, Reading};
+pub(crate) use dlq::{Context, Dlq, Reading, is_dlq};
 pub(crate) use edits::{Edits, Metadata};
-pub(crate) use home_made::Mapping;
+pub(crate) use home_made::{Fit, Mapping, Samples, text_fields};
 pub(crate) use jobs::{Haunt, Jobs, Naming, Stage, Storage};
 pub(crate) use places::{Borrowed, InFlight, Places, Queue, places, survey};
 pub(crate) use route::{Route, likely_dlqs, queue_of};
@@ -114,6 +115,18 @@ pub(crate) trait Framework: Sync {
 
     /// Where an entry goes back to. The entry is one that `decode` read without a problem.
     fn route(&self, body: &Body, letter: &DeadLetter, context: &Context) -> Result<Route, Skip>;
+
+    /// Settles a route that is only a guess, by the keys around the DLQ.
+    fn locate(
+        &self,
+        _reader: &Reader,
+        _dlq: &Dlq,
+        _body: &Body,
+        _letter: &DeadLetter,
+        route: &Route,
+    ) -> store::Result<Result<Route, Skip>> {
+        Ok(Ok(route.clone()))
+    }
 
     /// The stream that held the original entry, if that is not where `route` leads.
     fn original_stream(&self, _letter: &DeadLetter) -> Option<Name> {
@@ -280,6 +293,9 @@ pub(crate) fn replay(
         if fields.is_empty() {
             return Err(Skip::Empty);
         }
+    }
+    if let (Some(field), Body::Element(message)) = (&edits.wrap, &mut replay.body) {
+        replay.body = Body::Fields(vec![(field.as_str().into(), std::mem::take(message))]);
     }
     Ok(Replay {
         body: publishable(replay.body)?,

@@ -21,6 +21,9 @@ pub(crate) struct Route {
     pub needs_retry_group: bool,
     /// It is a job framework's list, which is missing whenever it is empty.
     pub is_job_queue: bool,
+    /// The key is only what the DLQ's name suggests, and `Framework::locate` has the last word.
+    /// This holds the entry's shape and the queue that it names, on which that word depends.
+    pub guess: Option<(u64, Option<String>)>,
 }
 
 impl Route {
@@ -30,6 +33,7 @@ impl Route {
             is_trusted: true,
             needs_retry_group: false,
             is_job_queue: false,
+            guess: None,
         }
     }
 
@@ -46,6 +50,7 @@ impl Route {
             is_trusted: false,
             needs_retry_group: false,
             is_job_queue: false,
+            guess: None,
         }
     }
 }

@@ -17,6 +17,8 @@ pub(crate) enum JobOption {
     KeepMetadata,
     Strip,
     Unwrap,
+    Wrap,
+    Push,
     Transform,
     Retries,
 }

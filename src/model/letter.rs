@@ -13,6 +13,17 @@ pub(crate) enum Payload {
     Fields(Vec<Field>),
 }
 
+/// What else is known of an entry whose layout had to be guessed.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Guess {
+    /// A hash of its names, and of those of the message that it wraps.
+    pub shape: u64,
+    /// It holds the message in one field, beside a record of the failure.
+    pub is_wrapper: bool,
+    /// The value of a field like `channel`, which may name its queue or be the application's own.
+    pub possible_source: Option<String>,
+}
+
 /// What a format makes of an entry. Everything here came from a publisher and is untrusted.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct DeadLetter {
@@ -32,8 +43,9 @@ pub(crate) struct DeadLetter {
     pub failed_at: Option<i64>,
     /// The consumer could not even parse the message.
     pub poison: bool,
-    /// The meaning of its fields was guessed from their names, so its id may not outlast a failure.
-    pub is_guessed: bool,
+    /// It is set if the meaning of its fields was guessed from their names, so that its id may not
+    /// outlast a failure.
+    pub guess: Option<Guess>,
     /// Names with their values as JSON. Empty unless full detail was asked for.
     pub headers: Vec<(String, Vec<u8>)>,
     /// The format's own dead-letter keys, like `headers`.
@@ -56,6 +68,9 @@ pub(crate) struct DeadLetter {
 }
 
 impl DeadLetter {
+    pub(crate) fn records_failure(&self) -> bool {
+        self.error.is_some() || self.reason.is_some() || self.exception.is_some() || self.poison
+    }
     /// Equal for dead letters that are the same message: same source, handler, message id and
     /// payload. Without a message id nothing is known to be a duplicate.
     pub(crate) fn identity(&self) -> Option<u128> {

@@ -17,15 +17,15 @@ mod stream_id;
 mod warning;
 
 pub(crate) use digest::digest;
-pub(crate) use entry::{Body, ContainerKind, Entry, Field, KeyType, Locator};
+pub(crate) use entry::{Body, ContainerKind, End, Entry, Field, KeyType, Locator};
 pub(crate) use error::{Error, JobOption, Result};
 pub(crate) use finding::{Details, Fix, Ids, Kind, Rescue};
 pub use finding::{Finding, Remedy, Severity};
 pub(crate) use job::{Job, Part, Purpose, Row, Shape};
-pub(crate) use letter::{DeadLetter, Payload};
+pub(crate) use letter::{DeadLetter, Guess, Payload};
 pub(crate) use name::Name;
 pub(crate) use redis_command::RedisCommand;
-pub(crate) use skip::{NextStep, Skip};
+pub(crate) use skip::{NextStep, Reshape, Skip};
 pub(crate) use store_error::{Fault, Handshake, PemFile, StoreError, TlsFailure};
 pub(crate) use stream_id::StreamId;
 pub(crate) use warning::Warning;

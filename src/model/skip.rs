@@ -13,6 +13,38 @@ pub(crate) enum NextStep {
     WaitOrLowerStaleAfter,
 }
 
+/// The edits that give a dead letter the shape of its queue's messages.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Reshape {
+    /// The names that lead to the wrapped message, joined by dots.
+    pub unwrap: Option<String>,
+    pub wrap: Option<String>,
+}
+
+impl Reshape {
+    /// Checks a path to unwrap. It may start with a dot, as in jq.
+    pub(crate) fn path(text: &str) -> Result<String, &'static str> {
+        let path = text.trim_start_matches('.');
+        if path.split('.').any(str::is_empty) {
+            return Err("expected names joined by dots, like payload or message.body");
+        }
+        Ok(path.to_owned())
+    }
+}
+
+fn elsewhere(missing: Option<&Name>, candidates: &[Name], is_clear: bool) -> String {
+    let cause = match missing {
+        Some(key) => format!("the DLQ's name points to {key}, which does not exist"),
+        None => "nothing names an existing queue that it came from".into(),
+    };
+    let names = clipped(&listed(candidates), 200);
+    match candidates {
+        [_] if is_clear => format!("{cause}, and its queue seems to be {names}"),
+        [_] => format!("{cause}, and its queue may be {names}"),
+        _ => format!("{cause}, and its queue may be one of {names}"),
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Skip {
     /// A reason that only one framework has. `why` names no option.
@@ -41,6 +73,15 @@ pub(crate) enum Skip {
     DestinationTooLong,
     #[error("the DLQ's name says it came from {by_key}, but the entry says {}", clipped(.by_entry, 100))]
     Ambiguous { by_key: Name, by_entry: String },
+    /// Other keys point to a queue that neither the entry nor the DLQ's key names.
+    #[error("{}", elsewhere(.missing.as_ref(), .candidates, *.is_clear))]
+    Elsewhere {
+        missing: Option<Name>,
+        candidates: Vec<Name>,
+        is_clear: bool,
+    },
+    #[error("it is not shaped like the messages in {key}, so their consumer would fail on it")]
+    Misfit { key: Name, fit: Option<Reshape> },
     #[error("its destination {0} is a dead-letter queue")]
     DeadLetterDestination(Name),
     #[error("the destination {0} does not exist")]
@@ -122,6 +163,9 @@ impl Skip {
             Self::HandedOut(_) => "in-flight",
             Self::NoDestination | Self::DestinationTooLong => "no-destination",
             Self::Ambiguous { .. } => "ambiguous",
+            Self::Elsewhere { missing: None, .. } => "no-destination",
+            Self::Elsewhere { .. } => "missing-destination",
+            Self::Misfit { .. } => "shape",
             Self::DeadLetterDestination(_) => "dead-letter-destination",
             Self::MissingDestination(_) => "missing-destination",
             Self::NoRetryGroup(_) => "no-retry-group",

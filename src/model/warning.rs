@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Error, Kind, Name, StoreError};
+use super::{Error, Kind, Name, Reshape, Skip, StoreError};
 use crate::limits;
 use crate::words::{counted, number};
 
@@ -122,6 +122,27 @@ pub(crate) enum Warning {
     EmptiedMeanwhile(Name),
     #[error("another client took {} from the DLQ during a move across slots; each was re-driven too, so it may be handled twice", counted(*.0, "entry"))]
     Contested(u64),
+
+    #[error(
+        "{0} looks like a live queue, not a DLQ: neither its name nor its oldest entries tell of a failure"
+    )]
+    LooksLive(Name),
+    #[error(
+        "what goes to {key} is not shaped like the messages there, so their consumer may fail on it"
+    )]
+    Misfit { key: Name, fit: Option<Reshape> },
+    #[error("once that is settled, this stands in the way too: {0}")]
+    AlsoInTheWay(Box<Skip>),
+    #[error(
+        "the list {0} does not exist and would be created; that is right if it is a queue that has been drained"
+    )]
+    WouldCreate(Name),
+    #[error("the list {0} did not exist and was created; a consumer has taken from it since")]
+    CreatedAndRead(Name),
+    #[error(
+        "the list {0} did not exist and was created, and nobody has taken from it yet; check that a consumer reads it"
+    )]
+    CreatedAndUnread(Name),
 
     #[error("{kind} could not be checked: {why}")]
     CheckFailed { kind: Kind, why: Box<Error> },

@@ -4,7 +4,7 @@ use super::Operation;
 use crate::archive::Place;
 use crate::engine::{Action, Decision, Run, Scan, Step, Verdict, drain};
 use crate::framework::{Detail, Reading};
-use crate::model::{Name, Purpose, Result};
+use crate::model::{Name, Purpose, Result, Warning};
 use crate::select::{Selection, Selector};
 use crate::store::Take;
 
@@ -19,6 +19,9 @@ pub(crate) struct Purge {
 impl Operation for Purge {
     fn carry_out(&self, run: &mut Run) -> Result<()> {
         let dlq = run.open_dlq(&self.dlq, &self.reading)?;
+        if !run.policy.dead_letters.contains_key(&dlq.key) && dlq.looks_live(run.reader)? {
+            run.warn(Warning::LooksLive(dlq.key.clone()));
+        }
         run.archive_to(self.archive.clone());
         let mut selector = Selector::new(&self.selection);
         let mut scan = Scan::new(&dlq, self.selection.span(), Purpose::Archive);

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::quarantine::dead_letter_stream;
 use super::{Client, enforce};
 use crate::framework::{self, Detail, Dlq, Queue, Reading};
-use crate::model::{ContainerKind, Error, KeyType, Name, Purpose, Result, Warning};
+use crate::model::{ContainerKind, End, Error, KeyType, Name, Purpose, Result, Warning};
 use crate::policy::{Policy, QueuePolicy, Settings};
 use crate::store::stream::GroupInfo;
 use crate::store::{Lag, LagQuestion, Reader, Span, Stream, query, true_lags};
@@ -51,6 +51,7 @@ pub(crate) struct Report {
 pub(crate) struct Status {
     pub keys: Vec<Name>,
     pub patterns: Vec<Name>,
+    pub oldest: Option<End>,
 }
 
 /// How a key came to be looked at.
@@ -106,7 +107,15 @@ impl Status {
         report.fill_streams(reader, policy);
         for row in &mut report.rows {
             if matches!(row.found, KeyType::Queue(kind) if kind != ContainerKind::Stream) {
-                report.errors.extend(row.fill(reader, policy).err());
+                report
+                    .errors
+                    .extend(row.fill(reader, policy, self.oldest).err());
+            }
+            if row.role == Role::Queue
+                && !policy.queues.contains_key(&row.key)
+                && framework::is_dlq(reader, &row.key)
+            {
+                row.role = Role::DeadLetter;
             }
         }
         report.errors.dedup();
@@ -152,11 +161,17 @@ impl Row {
     }
 
     /// Reads the depth and the oldest entry of a queue that has no groups.
-    fn fill(&mut self, reader: &Reader, policy: &Policy) -> Result<()> {
+    fn fill(&mut self, reader: &Reader, policy: &Policy, oldest: Option<End>) -> Result<()> {
         let queue = Dlq::open(
             reader,
             &self.key,
-            &policy.reading(&self.key, &Reading::default()),
+            &policy.reading(
+                &self.key,
+                &Reading {
+                    oldest,
+                    ..Reading::default()
+                },
+            ),
         )?;
         self.depth = Some(queue.extent.length);
         if queue.context.claimed.is_some() {

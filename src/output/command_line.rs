@@ -2,6 +2,9 @@
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
+use super::wording::Worded;
+use crate::model::Reshape;
+use crate::ops::triage::{Cause, WayBack};
 use crate::policy::Policy;
 use crate::select::Selection;
 use crate::store::{Address, Endpoint};
@@ -80,6 +83,43 @@ impl CommandLine {
                 "--where",
                 selection.programs.iter().map(|program| &program.source),
             )
+    }
+
+    pub(crate) fn reshaping(reshape: &Reshape) -> Self {
+        Self::default()
+            .flags("--unwrap", &reshape.unwrap)
+            .flags("--wrap", &reshape.wrap)
+    }
+
+    /// The line that sends a cause back, or else what the user must decide first. `context` is the
+    /// flags that reach the same server and read the DLQ the same way.
+    pub(crate) fn redriving(
+        cause: &Cause,
+        selection: &Selection,
+        context: &Self,
+    ) -> Result<Vec<String>, String> {
+        let needs = match &cause.way_back {
+            WayBack::Open(needs) => needs,
+            WayBack::Blocked(skip) => return Err(skip.worded()),
+            WayBack::Divided => {
+                return Err("its entries have different shapes, which lead to different queues or edits; `redlq redrive --dry-run` shows each".into());
+            }
+            WayBack::Unknown => {
+                return Err(
+                    "its way back was not worked out; `redlq redrive --dry-run` shows it".into(),
+                );
+            }
+        };
+        let flags = Self::new("--cause")
+            .arg(cause.id.to_string())
+            .then(&Self::selecting(selection))
+            .flags("--to", &needs.to)
+            .then(&Self::reshaping(&needs.reshape))
+            .args(needs.take_unread.then_some("--take-unread"))
+            .then(context);
+        let line = Self::new("redlq redrive").with(&[&cause.dlq], &flags);
+        line.shell_words()
+            .ok_or_else(|| "one of its keys can't be typed in a shell".into())
     }
 
     pub(crate) fn arg(mut self, word: impl AsRef<[u8]>) -> Self {

@@ -17,7 +17,7 @@ pub(crate) use settings::{Settings, Value};
 pub(crate) use thresholds::{Overrides, Thresholds};
 
 use crate::framework::{Mapping, Reading};
-use crate::model::{Error, Name};
+use crate::model::{End, Error, Name, Reshape};
 
 /// The default is the empty policy, which declares nothing.
 #[derive(Clone, Debug, Default)]
@@ -60,6 +60,10 @@ pub(crate) struct DlqPolicy {
     pub max_len: Option<u64>,
     pub archive: Option<PathBuf>,
     pub drop_unread: bool,
+    pub to: Option<Name>,
+    pub reshape: Reshape,
+    oldest: Option<End>,
+    pub push: Option<End>,
     fields: Mapping,
     thresholds: Overrides,
     pub settings: Settings,
@@ -130,6 +134,7 @@ impl Policy {
         mappings.push(&asked.mapping);
         Reading {
             mapping: mappings.into_iter().cloned().collect(),
+            oldest: asked.oldest.or_else(|| self.dead_letters.get(dlq)?.oldest),
             ..*asked
         }
     }

@@ -11,7 +11,7 @@ use toml::de::{DeTable, DeValue};
 use super::settings::{DLQ, GROUP, Key, PLAN, QUEUE, SCHEMA, Setting, Settings, Type, Value};
 use super::{GroupPolicy, Policy};
 use crate::framework::Mapping;
-use crate::model::{Error, Name, Result};
+use crate::model::{End, Error, Name, Reshape, Result};
 use crate::time;
 use crate::words::closest;
 
@@ -286,6 +286,8 @@ impl File<'_> {
                     .ok_or("expected true or false, without quotes")?,
             ),
             Type::Name => Value::Name(text("orders:dlq")?.into()),
+            Type::Path => Value::Name(Reshape::path(text("payload")?)?.as_str().into()),
+            Type::End => Value::End(End::parse(text("right")?)?),
             // Beside the policy file, so that it does not depend on where cron starts.
             Type::Folder => Value::Folder(
                 self.path

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use super::delivery::DEFAULT_ACK_TIMEOUT;
 use super::{Delivery, DlqPolicy, GroupPolicy, Overrides, QueuePolicy};
 use crate::framework::Mapping;
-use crate::model::{Error, Name};
+use crate::model::{End, Error, Name, Reshape};
 use crate::time;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,6 +27,11 @@ pub(super) enum Key {
     Archive,
     DropUnread,
     Fields,
+    To,
+    Unwrap,
+    Wrap,
+    Oldest,
+    Push,
     StaleAfter,
     DeadConsumerAfter,
     PoisonThreshold,
@@ -50,6 +55,9 @@ pub(super) enum Type {
     Name,
     Folder,
     Fields,
+    /// The name of a field, or several joined by dots.
+    Path,
+    End,
 }
 
 pub(super) const PLAN: u8 = 1;
@@ -59,7 +67,7 @@ pub(super) const DLQ: u8 = 8;
 const CONSUMED: u8 = PLAN | QUEUE | GROUP;
 
 /// Each setting's spelling, type, and the tables that it may stand in.
-pub(super) const SCHEMA: [(Key, &str, Type, u8); 26] = [
+pub(super) const SCHEMA: [(Key, &str, Type, u8); 31] = [
     (Key::Plan, "plan", Type::Name, QUEUE | DLQ),
     (
         Key::MaxDeliveryAttempts,
@@ -95,6 +103,11 @@ pub(super) const SCHEMA: [(Key, &str, Type, u8); 26] = [
     (Key::Archive, "archive", Type::Folder, PLAN | DLQ),
     (Key::DropUnread, "drop_unread", Type::Switch, PLAN | DLQ),
     (Key::Fields, "fields", Type::Fields, PLAN | QUEUE | DLQ),
+    (Key::To, "to", Type::Name, DLQ),
+    (Key::Unwrap, "unwrap", Type::Path, DLQ),
+    (Key::Wrap, "wrap", Type::Name, DLQ),
+    (Key::Oldest, "oldest", Type::End, DLQ),
+    (Key::Push, "push", Type::End, DLQ),
     (
         Key::StaleAfter,
         "stale_after",
@@ -162,6 +175,7 @@ pub(crate) enum Value {
     Name(Name),
     Folder(PathBuf),
     Fields(Mapping),
+    End(End),
 }
 
 impl fmt::Display for Value {
@@ -172,6 +186,7 @@ impl fmt::Display for Value {
             Self::Factor(factor) => factor.fmt(f),
             Self::Switch(on) => on.fmt(f),
             Self::Name(name) => name.fmt(f),
+            Self::End(end) => f.write_str(end.as_str()),
             Self::Folder(path) => path.display().fmt(f),
             Self::Fields(mapping) => f.write_str(&mapping.words().collect::<Vec<_>>().join(" ")),
         }
@@ -239,6 +254,18 @@ impl Settings {
     pub(super) fn name(&self, key: Key) -> Option<&Name> {
         if let Value::Name(name) = self.get(key)? {
             Some(name)
+        } else {
+            None
+        }
+    }
+
+    fn text(&self, key: Key) -> Option<String> {
+        Some(String::from_utf8_lossy(self.name(key)?.as_bytes()).into_owned())
+    }
+
+    fn end(&self, key: Key) -> Option<End> {
+        if let Value::End(end) = self.get(key)? {
+            Some(*end)
         } else {
             None
         }
@@ -315,6 +342,13 @@ impl Settings {
                 None
             },
             drop_unread: self.is_on(Key::DropUnread),
+            to: self.name(Key::To).cloned(),
+            reshape: Reshape {
+                unwrap: self.text(Key::Unwrap),
+                wrap: self.text(Key::Wrap),
+            },
+            oldest: self.end(Key::Oldest),
+            push: self.end(Key::Push),
             fields: self.fields(),
             thresholds: self.thresholds(),
             settings: self,

@@ -7,7 +7,8 @@ use std::str::FromStr;
 use serde::{Serialize, Serializer};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::mask::{masked, telling_line};
+use super::mask::masked;
+use super::telling::telling_part;
 use crate::model::DeadLetter;
 
 const DIGITS: usize = 10;
@@ -85,12 +86,12 @@ impl Causes {
     }
 
     /// The one line that sums an error up.
-    pub(crate) fn summary(error: &str) -> &str {
-        telling_line(error)
+    pub(crate) fn summary(error: &str) -> String {
+        telling_part(error)
     }
 
     /// That line with its varying parts masked.
     pub(crate) fn pattern(error: &str) -> String {
-        masked(telling_line(error))
+        masked(&telling_part(error))
     }
 }

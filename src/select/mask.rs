@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 const MASK: char = '#';
-const LONGEST_LINE: usize = 1_000;
 
 /// What varies but is not simply a word with digits in it.
 static VARYING: LazyLock<Regex> = LazyLock::new(|| {
@@ -70,29 +69,6 @@ const STATUS_WORDS: [&str; 20] = [
     "server",
     "error",
 ];
-
-/// The line of a stack trace that says what went wrong; of any other text, the first.
-pub(super) fn telling_line(error: &str) -> &str {
-    let lines = || error.lines().filter(|line| !line.trim().is_empty());
-    // Python puts it right after the frames of the last traceback, Java in the last "Caused by".
-    let python = || {
-        let (_, last) = error.rsplit_once("Traceback (most recent call last):")?;
-        last.lines()
-            .skip(1)
-            .find(|line| !line.is_empty() && !line.starts_with(char::is_whitespace))
-    };
-    let java = || {
-        lines()
-            .filter_map(|line| line.trim_start().strip_prefix("Caused by: "))
-            .next_back()
-    };
-    let line = python()
-        .or_else(java)
-        .or_else(|| lines().next())
-        .unwrap_or("")
-        .trim();
-    &line[..line.floor_char_boundary(LONGEST_LINE)]
-}
 
 /// The text cut into words, each with what comes before it.
 fn words(text: &str) -> Vec<(&str, &str)> {
@@ -170,7 +146,8 @@ fn fixed_prefix(word: &str) -> Option<&str> {
 
 /// The line with ids, counts, times and addresses replaced by `#`. Status and error codes stay.
 pub(super) fn masked(line: &str) -> String {
-    let line = VARYING.replace_all(line, "0000000");
+    let line = super::values::without_values(line);
+    let line = VARYING.replace_all(&line, "0000000");
     let line = TOKEN.replace_all(&line, |found: &Captures| {
         let token = &found[0];
         let is_id = is_random(token, 4) && token.contains(|c: char| c.is_ascii_digit());
@@ -262,6 +239,20 @@ mod tests {
             ("user42 is locked", "user7 is locked"),
             ("query returned 120 rows", "query returned 450 rows"),
             ("HTTP 500 for /orders/404", "HTTP 500 for /orders/17"),
+            ("cannot open /data/in/ann.png", "cannot open C:\\in\\bo.png"),
+            ("report.pdf is empty", "minutes.docx is empty"),
+            (
+                "GET https://a.example/users/ann failed",
+                "GET https://a.example/teams?q=x failed",
+            ),
+            (
+                "invalid input syntax for type uuid: \"abc\"",
+                "invalid input syntax for type uuid: \"not one\"",
+            ),
+            (
+                "could not convert string to float: 'n/a'",
+                "could not convert string to float: 'ten'",
+            ),
             ("订单 17 不存在", "订单 2048 不存在"),
         ] {
             assert_eq!(masked(a), masked(b));
@@ -279,21 +270,29 @@ mod tests {
             ("[Errno 111] failed", "[Errno 110] failed"),
             ("SQLSTATE[23505]", "SQLSTATE[40P01]"),
             ("KeyError: 'sku'", "KeyError: 'price'"),
+            (
+                "GET https://a.example/x failed",
+                "GET https://b.example/x failed",
+            ),
+            (
+                r#"400 {"error":"invalid_grant"}"#,
+                r#"400 {"error":"slow_down"}"#,
+            ),
+            (
+                "null value in column \"email\"",
+                "null value in column \"price\"",
+            ),
+            (
+                "Key (email)=(a) already exists",
+                "Key (slug)=(a) already exists",
+            ),
+            (
+                "unsupported type application/json",
+                "unsupported type text/html",
+            ),
             ("S3 is down", "SQS is down"),
         ] {
             assert_ne!(masked(a), masked(b));
         }
-    }
-
-    #[test]
-    fn a_stack_trace_is_summed_up_by_its_telling_line() {
-        let python = "Traceback (most recent call last):\n  File \"a.py\", line 3\n    f()\nOSError: a\n\nDuring handling:\n\nTraceback (most recent call last):\n  File \"b.py\", line 9\n    g()\nKeyError: 'sku'\n";
-        assert_eq!(telling_line(python), "KeyError: 'sku'");
-        let java = "java.lang.RuntimeException: wrapped\n\tat A.b(A.java:1)\nCaused by: java.net.ConnectException: refused\n\t... 3 more";
-        assert_eq!(telling_line(java), "java.net.ConnectException: refused");
-        assert_eq!(
-            telling_line("\nTypeError: x is undefined\n    at run (a.js:1:2)"),
-            "TypeError: x is undefined"
-        );
     }
 }

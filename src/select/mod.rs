@@ -4,6 +4,8 @@ mod cause;
 mod distinct;
 mod document;
 mod mask;
+mod telling;
+mod values;
 
 use std::collections::HashSet;
 

@@ -188,6 +188,29 @@ pub(super) fn eviction_policy(node: Route) -> Query<Option<String>> {
     })
 }
 
+/// One step of a scan for the keys of one type.
+pub(super) fn scan_type(
+    node: Route,
+    cursor: &str,
+    kind: ContainerKind,
+) -> Query<(String, Vec<Name>)> {
+    Query::routed(
+        node,
+        cmd("SCAN")
+            .arg(cursor)
+            .arg("TYPE")
+            .arg(kind.as_str())
+            .arg("COUNT")
+            .arg(2_000),
+        scan_step,
+    )
+}
+
+fn scan_step(value: Value) -> Option<(String, Vec<Name>)> {
+    let [cursor, keys] = reply::tuple(value)?;
+    Some((reply::text(cursor)?, reply::each(keys, reply::name)?))
+}
+
 /// One step of a key scan: the next cursor, and the keys found.
 pub(super) fn scan(node: Route, cursor: &str, pattern: &Name) -> Query<(String, Vec<Name>)> {
     Query::routed(
@@ -198,9 +221,6 @@ pub(super) fn scan(node: Route, cursor: &str, pattern: &Name) -> Query<(String, 
             .arg(pattern.as_bytes())
             .arg("COUNT")
             .arg(2_000),
-        |value| {
-            let [cursor, keys] = reply::tuple(value)?;
-            Some((reply::text(cursor)?, reply::each(keys, reply::name)?))
-        },
+        scan_step,
     )
 }

@@ -9,7 +9,7 @@ use super::Result;
 use super::connection::{Endpoint, Resend, Router, slots};
 use super::query::{self, Query};
 use crate::cancel::Cancel;
-use crate::model::{KeyType, Name, StoreError};
+use crate::model::{ContainerKind, KeyType, Name, StoreError};
 use crate::time;
 
 /// Bounds on one pipeline, which keep the server's reply buffer small.
@@ -132,6 +132,33 @@ impl Reader {
             }
         }
         Ok(keys)
+    }
+
+    /// Visits the keys of one type on every shard, for at most `steps` steps on each. The result says
+    /// whether that covered them all.
+    pub(crate) fn each_key(
+        &self,
+        kind: ContainerKind,
+        steps: usize,
+        mut visit: impl FnMut(Name),
+    ) -> Result<bool> {
+        let nodes = self.router.borrow_mut().primaries()?;
+        let mut is_whole = true;
+        for node in nodes {
+            let mut cursor = "0".to_owned();
+            for _ in 0..steps {
+                let (next, found) = self.ask(query::scan_type(node.clone(), &cursor, kind))?;
+                for key in found {
+                    visit(key);
+                }
+                cursor = next;
+                if cursor == "0" || self.is_cancelled() {
+                    break;
+                }
+            }
+            is_whole &= cursor == "0";
+        }
+        Ok(is_whole)
     }
 
     /// A policy, on any shard, under which a queue could be evicted.

@@ -4,9 +4,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Gate;
-use crate::engine::{Decision, Event, Page, Run, Target, Verdict};
+use crate::engine::{Decision, Event, Page, Run, Step, Target, Verdict};
 use crate::framework::{self, Dlq, Naming, Queue, Route};
-use crate::model::{ContainerKind, DeadLetter, Error, Fault, KeyType, Name, Result, Skip};
+use crate::model::{
+    Body, ContainerKind, DeadLetter, End, Entry, Error, Fault, KeyType, Name, Result, Skip,
+    StreamId, Warning,
+};
 use crate::store::{Destination, Put, Readers, Stream, container, query};
 
 /// Forged names are without number, so the verdicts on them are not all kept.
@@ -20,6 +23,8 @@ pub(crate) struct Rules {
     pub to_group: Option<Name>,
     pub fan_out: bool,
     pub create: bool,
+    /// The end of a list to push to, in place of the one at which the DLQ grows.
+    pub push: Option<End>,
 }
 
 pub(crate) struct Destinations<'a> {
@@ -28,16 +33,21 @@ pub(crate) struct Destinations<'a> {
     /// The messages are given a header, which not every queue can carry.
     pub adds_header: bool,
     verdicts: HashMap<Route, Result<Arc<Target>, Skip>>,
+    /// The missing lists that only a guess leads to, and how many messages each has been sent.
+    created: HashMap<Name, u64>,
 }
 
 impl Gate for Destinations<'_> {
-    fn screen(&mut self, run: &mut Run, _: &Page, decisions: &mut Vec<Decision>) -> Result<()> {
-        for Decision {
-            verdict,
-            letter,
-            route,
-            ..
-        } in decisions
+    fn screen(&mut self, run: &mut Run, page: &Page, decisions: &mut Vec<Decision>) -> Result<()> {
+        for (
+            entry,
+            Decision {
+                verdict,
+                letter,
+                route,
+                ..
+            },
+        ) in page.entries.iter().zip(decisions)
         {
             let (Some(route), Some(letter)) = (route, letter) else {
                 continue;
@@ -52,7 +62,7 @@ impl Gate for Destinations<'_> {
             } else {
                 body.map_or(self.dlq.extent.kind, |body| body.kind())
             };
-            let mut target = self.resolve(run, route, letter, kind)?;
+            let mut target = self.resolve(run, route, &entry.body, letter, kind)?;
             if let (Ok(to), Some(body)) = (&target, body) {
                 target = framework::of(letter)
                     .vet(&to.destination, letter, body)
@@ -66,11 +76,40 @@ impl Gate for Destinations<'_> {
         }
         Ok(())
     }
+
+    fn passed(&mut self, _: &Entry, decision: &Decision, _: Option<StreamId>) {
+        let to = decision.step().and_then(Step::destination);
+        if let Some(sent) = to.and_then(|to| self.created.get_mut(&to.key)) {
+            *sent += 1;
+        }
+    }
+
+    fn finish(&mut self, run: &mut Run) -> Result<()> {
+        for (key, sent) in self.created.drain().filter(|(_, sent)| *sent > 0) {
+            if run.is_dry() {
+                run.warn(Warning::WouldCreate(key));
+            } else if run
+                .reader
+                .ask(query::length(&key, ContainerKind::List))
+                .is_ok_and(|length| length < sent)
+            {
+                run.warn(Warning::CreatedAndRead(key));
+            } else {
+                run.warn(Warning::CreatedAndUnread(key));
+            }
+        }
+        Ok(())
+    }
 }
 
 impl<'a> Destinations<'a> {
-    /// Refuses a named destination that no entry could ever go to.
-    pub(crate) fn new(run: &Run, dlq: &'a Dlq, rules: &'a Rules) -> Result<Self> {
+    /// Refuses a named destination that no entry could ever go to. The messages are made for a `wanted` queue.
+    pub(crate) fn new(
+        run: &Run,
+        dlq: &'a Dlq,
+        rules: &'a Rules,
+        wanted: ContainerKind,
+    ) -> Result<Self> {
         if let Some(to) = &rules.to
             && dlq
                 .context
@@ -85,12 +124,12 @@ impl<'a> Destinations<'a> {
             }
             match run.reader.ask(query::key_type(to))? {
                 KeyType::Missing => {}
-                KeyType::Queue(kind) if kind == dlq.extent.kind || !dlq.exists => {}
+                KeyType::Queue(kind) if kind == wanted || !dlq.exists => {}
                 found => {
                     return Err(Error::DestinationType {
                         key: to.clone(),
                         found,
-                        wanted: dlq.extent.kind,
+                        wanted,
                     });
                 }
             }
@@ -100,6 +139,7 @@ impl<'a> Destinations<'a> {
             rules,
             adds_header: false,
             verdicts: HashMap::new(),
+            created: HashMap::new(),
         })
     }
 
@@ -108,6 +148,7 @@ impl<'a> Destinations<'a> {
         &mut self,
         run: &mut Run,
         route: &Route,
+        body: &Body,
         letter: &DeadLetter,
         kind: ContainerKind,
     ) -> Result<Result<Arc<Target>, Skip>> {
@@ -117,8 +158,19 @@ impl<'a> Destinations<'a> {
         if self.verdicts.len() >= REMEMBERED {
             self.verdicts.retain(|_, verdict| verdict.is_ok());
         }
-        let verdict = self.examine(run, route, letter, kind)?.map(Arc::new);
+        let located =
+            match framework::of(letter).locate(run.reader, self.dlq, body, letter, route)? {
+                Err(Skip::Elsewhere {
+                    missing: Some(key), ..
+                }) if self.rules.create => Ok(Route::trusted(key)),
+                located => located,
+            };
+        let verdict = match located {
+            Ok(located) => self.examine(run, &located, letter, kind)?.map(Arc::new),
+            Err(skip) => Err(skip),
+        };
         if let Ok(Target {
+            destination,
             stream: Some(stream),
             ..
         }) = verdict.as_deref()
@@ -128,14 +180,14 @@ impl<'a> Destinations<'a> {
                 .to_group
                 .clone()
                 .map_or_else(|| stream.group_names(), |group| vec![group]);
-            run.emit(Event::Readers(route.key.clone(), groups));
+            run.emit(Event::Readers(destination.key.clone(), groups));
         }
         self.verdicts.insert(route.clone(), verdict.clone());
         Ok(verdict)
     }
 
     fn examine(
-        &self,
+        &mut self,
         run: &Run,
         route: &Route,
         letter: &DeadLetter,
@@ -191,6 +243,14 @@ impl<'a> Destinations<'a> {
         if !(exists || may_be_empty || route.is_job_queue || self.rules.create) {
             return Ok(Err(Skip::MissingDestination(key.clone())));
         }
+        if !exists
+            && may_be_empty
+            && letter.guess.is_some()
+            && self.rules.to.is_none()
+            && !self.rules.create
+        {
+            self.created.entry(key.clone()).or_default();
+        }
         let put = match (&self.rules.to_group, &stream) {
             (Some(group), Some(stream)) => match stream.group(group) {
                 Ok(_) => Put::Group(group.clone()),
@@ -223,6 +283,7 @@ impl<'a> Destinations<'a> {
             put,
             readers,
             create,
+            push: self.rules.push.unwrap_or(self.dlq.extent.oldest.opposite()),
             wake_list: places.wake_list.clone(),
         };
         Ok(Ok(Target {

@@ -8,6 +8,7 @@ mod ledger;
 mod limit;
 mod originals;
 mod rate;
+mod shapes;
 
 pub(crate) use backlog::{Backlog, MaxBacklog};
 pub(crate) use canary::Canary;
@@ -17,6 +18,7 @@ pub(crate) use ledger::Ledger;
 pub(crate) use limit::Limit;
 pub(crate) use originals::Originals;
 pub(crate) use rate::Rate;
+pub(crate) use shapes::Shapes;
 
 use super::{Decision, Page, Run, Step};
 use crate::model::{Entry, Result, Skip, StreamId};

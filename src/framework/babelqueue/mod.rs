@@ -173,7 +173,7 @@ impl Framework for BabelQueue {
         if letter.format == self.name() {
             return layout::survey(reader, queue.key, letter.source.as_deref(), places);
         }
-        if letter.is_guessed && queue.kind == ContainerKind::List {
+        if letter.guess.is_some() && queue.kind == ContainerKind::List {
             places.wake_list = layout::notify_list_in_step(reader, queue.key)?;
         }
         Ok(())

@@ -1,8 +1,28 @@
 //! Guesses what the names in a home-made dead letter mean.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use xxhash_rust::xxh3::Xxh3;
+
+use super::vocabulary;
 use crate::words::closest;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// How many sets of names keep their meanings. Guessing is slow, and a DLQ has few layouts.
+const REMEMBERED: usize = 256;
+
+/// Which names are understood.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Vocabulary {
+    #[default]
+    Current,
+    /// Only the whole names in `ROLES`. The hashes that release 0.1 left in a ledger depend on this
+    /// reading, so that table must never change.
+    FirstRelease,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Role {
     Source,
     MessageId,
@@ -15,13 +35,14 @@ pub(super) enum Role {
     Exception,
     Type,
     TraceId,
+    Stack,
 }
 
 const PAYLOAD_NAMES: &[&str] = &["payload", "data", "message", "event", "payloadjson"];
 
 /// Each role's name for users, and the names that play it, likeliest first. Names are compared
 /// in lower case, without `_`, `-` or a leading `dlq`.
-const ROLES: [(Role, &str, &[&str]); 11] = [
+const ROLES: [(Role, &str, &[&str]); 12] = [
     (
         Role::Source,
         "source",
@@ -76,10 +97,11 @@ const ROLES: [(Role, &str, &[&str]); 11] = [
     (Role::Exception, "exception", &[]),
     (Role::Type, "type", &[]),
     (Role::TraceId, "trace_id", &[]),
+    (Role::Stack, "stack", &[]),
 ];
 
 /// The names that the user gave to roles.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub(crate) struct Mapping(Vec<(Role, String)>);
 
 impl Mapping {
@@ -137,14 +159,20 @@ pub(super) struct Meaning {
     pub unmistakable: bool,
     /// The user gave the role, so it is no guess.
     pub mapped: bool,
+    /// It is an object with metadata inside, as `headers` may be.
+    pub holds_metadata: bool,
+    /// Only the words of its name suggest the role.
+    pub by_words: bool,
+    /// It plays its role, but came with the message and so is part of the payload too.
+    pub came_with_message: bool,
 }
 
 impl Meaning {
     pub(super) fn is_metadata(self) -> bool {
         match self.role {
             Some(Role::Payload | Role::Type | Role::TraceId) => false,
-            Some(_) => true,
-            None => self.unmistakable,
+            Some(_) => !self.came_with_message,
+            None => self.unmistakable || self.holds_metadata,
         }
     }
 
@@ -171,15 +199,32 @@ pub(super) fn plainly_counts_tries(name: &[u8]) -> bool {
     matches!(
         &plain(name)[..],
         b"retrycount" | b"retries" | b"attempts" | b"attempt"
-    )
+    ) || vocabulary::counts_tries(name)
 }
 
 fn plays(plain: &[u8], candidate: &str) -> bool {
     plain == candidate.as_bytes() || plain.strip_prefix(b"dlq") == Some(candidate.as_bytes())
 }
 
-/// A meaning for each name. Duplicates of a name share theirs.
-pub(super) fn read(names: &[&[u8]], mapping: &Mapping) -> Vec<Meaning> {
+/// A meaning for each name, and a hash of the names. Duplicates of a name share their meaning.
+pub(super) fn read(names: &[&[u8]], mapping: &Mapping, known: Vocabulary) -> (Vec<Meaning>, u64) {
+    thread_local! {
+        static READ: RefCell<HashMap<u128, Vec<Meaning>>> = RefCell::default();
+    }
+    let mut hasher = Xxh3::new();
+    (names, mapping, known).hash(&mut hasher);
+    let meanings = READ.with_borrow_mut(|read| {
+        if read.len() >= REMEMBERED || names.len() > REMEMBERED {
+            read.clear();
+        }
+        read.entry(hasher.digest128())
+            .or_insert_with(|| guess(names, mapping, known))
+            .clone()
+    });
+    (meanings, hasher.digest())
+}
+
+fn guess(names: &[&[u8]], mapping: &Mapping, known: Vocabulary) -> Vec<Meaning> {
     let plains: Vec<_> = names.iter().map(|name| plain(name)).collect();
     let listed = |plain: &[u8]| {
         ROLES
@@ -213,13 +258,28 @@ pub(super) fn read(names: &[&[u8]], mapping: &Mapping) -> Vec<Meaning> {
                 // A name that can only be metadata outranks one that may be the application's.
                 None => free()
                     .filter_map(|at| {
-                        Some((
-                            !meanings[at].unmistakable,
-                            candidates
-                                .iter()
-                                .position(|name| plays(&plains[at], name))?,
-                            at,
-                        ))
+                        let whole = candidates.iter().position(|name| plays(&plains[at], name));
+                        let by_words = || match known {
+                            Vocabulary::Current => {
+                                Some(candidates.len() + vocabulary::rank(*role, names[at])?)
+                            }
+                            Vocabulary::FirstRelease => None,
+                        };
+                        // A bare `reason` is the error only if no name says so more plainly.
+                        let rank = match whole {
+                            Some(_)
+                                if known == Vocabulary::Current
+                                    && *role == Role::Error
+                                    && plains[at] == b"reason" =>
+                            {
+                                usize::MAX
+                            }
+                            _ => whole.or_else(by_words)?,
+                        };
+                        let is_plain = meanings[at].unmistakable
+                            || (known == Vocabulary::Current
+                                && vocabulary::is_of_origin(names[at]));
+                        Some((!is_plain, rank, at))
                     })
                     .min()
                     .map(|(.., at)| at),
@@ -229,7 +289,12 @@ pub(super) fn read(names: &[&[u8]], mapping: &Mapping) -> Vec<Meaning> {
             {
                 meanings[at].role = Some(*role);
                 meanings[at].mapped = mapped;
+                meanings[at].by_words =
+                    !mapped && !candidates.iter().any(|name| plays(&plains[at], name));
                 meanings[at].unmistakable &= *role != Role::Payload;
+                meanings[at].unmistakable |= known == Vocabulary::Current
+                    && matches!(role, Role::Source | Role::MessageId)
+                    && vocabulary::is_of_origin(names[at]);
             }
         }
     }

@@ -114,8 +114,8 @@ impl Audit<'_> {
                 Ok(KeyType::Queue(ContainerKind::SortedSet))
                     if !self.policy.dead_letters.contains_key(key) => {}
                 Ok(KeyType::Queue(_) | KeyType::Missing)
-                    if framework::queue_of(key).is_some()
-                        || self.policy.dead_letters.contains_key(key) =>
+                    if self.policy.dead_letters.contains_key(key)
+                        || framework::is_dlq(self.reader, key) =>
                 {
                     scope.add_dlq(key);
                     any = true;

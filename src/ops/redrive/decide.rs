@@ -143,10 +143,7 @@ mod tests {
     use crate::store::{Claims, Extent, Standing};
 
     fn decide(options: &Redrive, key: &str, element: &str) -> Decision {
-        let context = Context {
-            key: key.into(),
-            ..Context::default()
-        };
+        let context = Context::of_key(&key.into());
         let dlq = Dlq {
             key: key.into(),
             exists: true,
@@ -175,7 +172,7 @@ mod tests {
             "mail:dlq",
             r#"{"to":"a","attempts":3}"#,
         );
-        assert_eq!(decision.route, Some(Route::trusted("mail".into())));
+        assert_eq!(decision.route.as_ref().unwrap().key, "mail".into());
         assert_eq!(
             decision.step().unwrap().body,
             Some(Body::Element(r#"{"to":"a","attempts":0}"#.into()))
@@ -183,12 +180,15 @@ mod tests {
     }
 
     #[test]
-    fn an_entry_with_nowhere_to_go_is_skipped_unless_a_destination_is_named() {
+    fn an_entry_with_nowhere_to_go_is_left_to_the_evidence_unless_a_destination_is_named() {
         let mut options = Redrive::default();
-        assert!(matches!(
-            decide(&options, "parked", "{}").verdict,
-            Verdict::Skip(Skip::NoDestination)
-        ));
+        assert!(
+            decide(&options, "parked", "{}")
+                .route
+                .unwrap()
+                .guess
+                .is_some()
+        );
         options.rules.to = Some("mail".into());
         assert_eq!(
             decide(&options, "parked", "{}").route,

@@ -1,5 +1,6 @@
 //! `redrive`: sends dead letters back for a clean run.
 
+mod advice;
 mod decide;
 
 use std::time::Duration;
@@ -8,14 +9,18 @@ use super::Operation;
 use crate::archive::Place;
 use crate::engine::gates::{
     Backlog, Canary, Dedupe, Destinations, Gate, Ledger, Limit, MaxBacklog, Originals, Rate, Rules,
+    Shapes,
 };
 use crate::engine::{Counting, Drain, Run, Scan};
 use crate::framework::{Dlq, Edits, Reading};
-use crate::model::{Error, JobOption, Name, Purpose, Result, Warning};
+use crate::model::{ContainerKind, Error, JobOption, Name, Purpose, Reshape, Result, Warning};
+use crate::policy::Policy;
 use crate::select::Selection;
+pub(crate) use advice::Needs;
+use advice::Obstacles;
 use decide::Decider;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Redrive {
     pub dlq: Name,
     pub reading: Reading,
@@ -32,10 +37,54 @@ pub(crate) struct Redrive {
     pub dedupe: bool,
     pub max_redrives: Option<u64>,
     pub archive: Option<Place>,
+    /// Where the originals go if they are rewritten, and no archive is named.
+    pub archive_if_rewritten: Option<Place>,
 }
 
 impl Operation for Redrive {
     fn carry_out(&self, run: &mut Run) -> Result<()> {
+        self.clone().under(run.policy).send_back(run)
+    }
+}
+
+impl Redrive {
+    /// These options, with what the policy says of the DLQ wherever they say nothing.
+    pub(crate) fn under(mut self, policy: &Policy) -> Self {
+        if let Some(declared) = policy.dead_letters.get(&self.dlq) {
+            self.rules.to = self.rules.to.or_else(|| declared.to.clone());
+            self.rules.push = self.rules.push.or(declared.push);
+            if self.rules.to_group.is_none() {
+                self.edits.reshape(&Reshape {
+                    unwrap: self
+                        .edits
+                        .unwrap
+                        .as_ref()
+                        .map(|path| path.join("."))
+                        .or_else(|| declared.reshape.unwrap.clone()),
+                    wrap: self
+                        .edits
+                        .wrap
+                        .clone()
+                        .or_else(|| declared.reshape.wrap.clone()),
+                });
+            }
+        }
+        if self.edits.rewrites() {
+            self.archive = self.archive.or(self.archive_if_rewritten.take());
+        }
+        self
+    }
+
+    /// The kind of queue that the messages are made for.
+    fn published_as(&self, dlq: &Dlq) -> ContainerKind {
+        if self.edits.wrap.is_some() {
+            ContainerKind::Stream
+        } else {
+            dlq.extent.kind
+        }
+    }
+
+    fn send_back(&self, run: &mut Run) -> Result<()> {
         let dlq = run.open_dlq(&self.dlq, &self.reading)?;
         self.refuse_what_cannot_be_honoured(&dlq)?;
         let mut drain = Drain::new();
@@ -68,16 +117,23 @@ impl Operation for Redrive {
         run.count_remaining(&dlq);
         outcome
     }
-}
-
-impl Redrive {
     fn refuse_what_cannot_be_honoured(&self, dlq: &Dlq) -> Result<()> {
         let Rules { to, to_group, .. } = &self.rules;
         let (option, what) = match dlq.context.jobs() {
             Some(jobs) => (
-                jobs.refuses(&self.edits, to.as_ref(), to_group.as_ref()),
+                jobs.refuses(&self.edits, to.as_ref(), to_group.as_ref())
+                    .or(self.rules.push.map(|_| JobOption::Push)),
                 format!("the jobs of {}", jobs.title()),
             ),
+            None if dlq.stream.is_some()
+                && self.edits.wrap.is_some()
+                && self.edits.unwrap.is_none() =>
+            {
+                (
+                    Some(JobOption::Wrap),
+                    "a stream's entries, unless a message is unwrapped from them".into(),
+                )
+            }
             None => (
                 (dlq.exists && self.edits.retries.is_some()).then_some(JobOption::Retries),
                 "messages that are not a framework's jobs".into(),
@@ -88,9 +144,13 @@ impl Redrive {
 
     /// The gates that can skip an entry come before those that count entries.
     fn gates<'a>(&'a self, run: &Run, dlq: &'a Dlq) -> Result<Vec<Box<dyn Gate + 'a>>> {
-        let mut destinations = Destinations::new(run, dlq, &self.rules)?;
+        let mut destinations = Destinations::new(run, dlq, &self.rules, self.published_as(dlq))?;
         destinations.adds_header = self.edits.bypass;
         let mut gates: Vec<Box<dyn Gate>> = vec![Box::new(destinations)];
+        let mut shapes = Shapes::new(dlq);
+        shapes.only_warns = self.rules.to.is_some();
+        gates.push(Box::new(shapes));
+        gates.push(Box::new(Obstacles::new(self, dlq)));
         if let Some(group) = &self.rules.to_group {
             gates.push(Box::new(Originals::new(group)));
         }
@@ -98,7 +158,7 @@ impl Redrive {
             gates.push(Box::new(Dedupe::default()));
         }
         if let Some(limit) = self.max_redrives {
-            gates.push(Box::new(Ledger::new(limit, run.reader.now())));
+            gates.push(Box::new(Ledger::new(limit, run.reader.now(), &dlq.context)));
         }
         if let Some(max) = self.max {
             gates.push(Box::new(Limit(max)));

@@ -13,7 +13,7 @@ use crate::framework::{self, Context, Detail, Queue};
 use crate::model::{
     ContainerKind, Entry, Error, KeyType, Locator, Name, Result, StoreError, Warning,
 };
-use crate::store::{Claims, Destination, Effect, Source, Take, Write, new_token, query};
+use crate::store::{Claims, Destination, Effect, Extent, Source, Take, Write, new_token, query};
 use crate::{limits, time};
 use held::Held;
 
@@ -84,15 +84,13 @@ impl Operation for Restore {
 impl Restore {
     fn target(&self, run: &Run, first: &Archived) -> Result<Arc<Target>> {
         let (key, kind) = (self.to.as_ref().unwrap_or(&first.key), first.body.kind());
-        let context = Context {
-            key: first.key.clone(),
-            ..Context::default()
-        };
+        let context = Context::of_key(&first.key);
         let letter =
             framework::decode(&Entry::loose(first.body.clone()), &context, Detail::Summary);
         let wake_list = framework::survey(run.reader, &Queue::new(key, kind), &letter)?.wake_list;
         Ok(Target::plain(Destination {
             wake_list,
+            push: first.oldest.opposite(),
             ..Destination::new(key, kind)
         }))
     }
@@ -149,7 +147,7 @@ impl Restore {
             .into()
         });
         let (key, counted_on) = (&to.destination.key, run.report().already_held - held_before);
-        if counted_on > 0 && run.reader.ask(query::length(key, source.kind))? < counted_on {
+        if counted_on > 0 && Extent::read(run.reader, key, source.kind)?.length < counted_on {
             run.warn(Warning::EmptiedMeanwhile(key.clone()));
         }
         outcome

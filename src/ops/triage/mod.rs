@@ -2,6 +2,7 @@
 
 mod histogram;
 mod summary;
+mod way_back;
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
@@ -9,12 +10,14 @@ use std::sync::mpsc;
 
 pub(crate) use histogram::Histogram;
 pub(crate) use summary::{Cause, Summary};
+pub(crate) use way_back::WayBack;
 
 use super::Client;
 use crate::engine::Event;
 use crate::framework::{Detail, Dlq, FRAMEWORKS, Reading};
 use crate::jq::{Failure, Jq};
 use crate::model::{DeadLetter, Entry, Error, Name, Purpose, Result, Warning};
+use crate::policy::Policy;
 use crate::select::{CauseId, Causes, Document, Miss, Selection, Selector, Unjudged};
 use crate::store::{self, Lag, LagQuestion, Reader, Scanner, query, true_lags};
 
@@ -39,6 +42,7 @@ pub(crate) struct GroupProgress {
 pub(crate) struct Surveyed {
     pub dlq: Dlq,
     pub groups: Vec<GroupProgress>,
+    pub looks_live: bool,
     newest: VecDeque<Kept>,
 }
 
@@ -105,13 +109,14 @@ impl Triage {
         };
         for key in &self.dlqs {
             let reading = client.policy.reading(key, &self.reading);
-            let mut surveyed = match survey(reader, key, &reading, &mut report.warnings) {
-                Ok(surveyed) => surveyed,
-                Err(error) => {
-                    report.errors.push(error);
-                    continue;
-                }
-            };
+            let mut surveyed =
+                match survey(reader, client.policy, key, &reading, &mut report.warnings) {
+                    Ok(surveyed) => surveyed,
+                    Err(error) => {
+                        report.errors.push(error);
+                        continue;
+                    }
+                };
             report.total += surveyed.dlq.extent.length;
             // Progress is a courtesy, so a sink that fails does not stop a scan.
             let _ = client.sink.send(&Event::Expected(report.total));
@@ -152,7 +157,7 @@ impl Triage {
                         Some(Ok(value)) => Some(Ok(value)),
                         None => None,
                     };
-                    report.summary.add(key, &letter, cause, group);
+                    report.summary.add(key, &entry, &letter, cause, group);
                     newest.push_back(Kept {
                         entry,
                         failed_at: letter.failed_at,
@@ -174,6 +179,9 @@ impl Triage {
                 Err(error) => report.errors.push(error.into()),
             }
         }
+        if self.group_by.is_none() {
+            way_back::fill_in(&mut report, reader, client.policy);
+        }
         report.warnings.extend(unjudged.warnings());
         report.warnings.extend(report.summary.warnings());
         if report.summary.matched == 0 && report.total > 0 && !self.selection.ids.is_empty() {
@@ -188,12 +196,17 @@ impl Triage {
 
 fn survey(
     reader: &Reader,
+    policy: &Policy,
     key: &Name,
     reading: &Reading,
     warnings: &mut Vec<Warning>,
 ) -> Result<Surveyed> {
     let dlq = Dlq::open(reader, key, reading)?;
     warnings.extend(dlq.missing_warning());
+    let looks_live = !policy.dead_letters.contains_key(key) && dlq.looks_live(reader)?;
+    if looks_live {
+        warnings.push(Warning::LooksLive(key.clone()));
+    }
     match reader.ask(query::reservation(key)) {
         Ok(None) => {}
         Ok(Some(open)) => warnings.push(Warning::OpenReservation {
@@ -243,6 +256,7 @@ fn survey(
     Ok(Surveyed {
         dlq,
         groups,
+        looks_live,
         newest: VecDeque::new(),
     })
 }

@@ -2,14 +2,17 @@
 
 use std::collections::HashMap;
 
-use super::Histogram;
-use crate::model::{DeadLetter, Name, Warning};
+use super::{Histogram, WayBack};
+use crate::model::{DeadLetter, Entry, Name, Warning};
 use crate::select::{CauseId, Causes, Distinct};
 use crate::words::clipped;
 use crate::{json, limits};
 
 /// How much of each name and error a cause keeps.
 const KEPT_CHARS: usize = 200;
+/// How many examples a cause keeps, and how many bytes all causes keep together.
+const EXAMPLES: usize = 8;
+const EXAMPLE_BYTES: usize = 4 << 20;
 
 /// A cause, described by the first entry that had it.
 #[derive(Debug)]
@@ -29,6 +32,11 @@ pub(crate) struct Cause {
     pub error: Option<String>,
     pub problem: Option<String>,
     pub times: Option<Box<Histogram>>,
+    pub way_back: WayBack,
+    /// Where no error was found, the fields that hold what could be one.
+    pub text_fields: Vec<String>,
+    /// Its first entry of each shape, with the hash of that shape, as far as there is room.
+    pub(super) examples: Vec<(Option<u64>, Entry)>,
 }
 
 #[derive(Debug, Default)]
@@ -39,7 +47,8 @@ pub(crate) struct Summary {
     /// Entries whose cause came after the limit on distinct causes.
     pub ungrouped: u64,
     distinct: Distinct,
-    causes: HashMap<CauseId, Cause>,
+    pub(super) causes: HashMap<CauseId, Cause>,
+    example_bytes: usize,
     group_failures: u64,
     first_failure: Option<String>,
 }
@@ -49,6 +58,7 @@ impl Summary {
     pub(super) fn add(
         &mut self,
         dlq: &Name,
+        entry: &Entry,
         letter: &DeadLetter,
         cause: CauseId,
         group: Option<Result<Vec<u8>, String>>,
@@ -81,6 +91,15 @@ impl Summary {
             .or_insert_with(|| Cause::new(id, dlq, letter, key));
         cause.count += 1;
         cause.stuck += u64::from(letter.poison || letter.problem.is_some());
+        let shape = letter.guess.as_ref().map(|guess| guess.shape);
+        if cause.examples.len() < EXAMPLES
+            && cause.examples.iter().all(|(known, _)| *known != shape)
+            && cause.dlq == *dlq
+            && self.example_bytes + entry.body.size() <= EXAMPLE_BYTES
+        {
+            self.example_bytes += entry.body.size();
+            cause.examples.push((shape, entry.clone()));
+        }
         if let Some(at) = letter.failed_at {
             cause
                 .times
@@ -119,7 +138,7 @@ impl Cause {
         // One entry does not describe a group of the user's own making.
         let described = key.is_none();
         let keep = |text: &Option<String>| match text {
-            Some(text) if described => Some(clipped(Causes::summary(text), KEPT_CHARS)),
+            Some(text) if described => Some(clipped(&Causes::summary(text), KEPT_CHARS)),
             _ => None,
         };
         let short = |key: String| {
@@ -143,6 +162,9 @@ impl Cause {
             problem: keep(&letter.problem),
             key: key.map(short),
             times: None,
+            way_back: WayBack::Unknown,
+            text_fields: Vec::new(),
+            examples: Vec::new(),
         }
     }
 }

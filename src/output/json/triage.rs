@@ -3,8 +3,8 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use crate::ops::triage::{Cause, Report, Surveyed};
-use crate::output::Ending;
-use crate::select::{CauseId, Causes, Document};
+use crate::output::{CommandLine, Ending};
+use crate::select::{CauseId, Causes, Document, Selection};
 use crate::time;
 
 #[derive(serde::Serialize)]
@@ -38,6 +38,8 @@ struct CauseView<'a> {
     problem: &'a Option<String>,
     first_seen: Option<String>,
     last_seen: Option<String>,
+    redrive: Option<String>,
+    redrive_problem: Option<String>,
 }
 
 /// Decodes one entry at a time.
@@ -53,7 +55,12 @@ impl Serialize for Entries<'_> {
     }
 }
 
-pub(crate) fn render(report: &Report, ending: &Ending) -> String {
+pub(crate) fn render(
+    report: &Report,
+    selection: &Selection,
+    context: &CommandLine,
+    ending: &Ending,
+) -> String {
     let summary = &report.summary;
     super::document(&Triage {
         total: report.total,
@@ -64,7 +71,13 @@ pub(crate) fn render(report: &Report, ending: &Ending) -> String {
         causes: summary
             .causes()
             .into_iter()
-            .map(|each| cause(each, summary.matched))
+            .map(|each| {
+                cause(
+                    each,
+                    summary.matched,
+                    CommandLine::redriving(each, selection, context),
+                )
+            })
             .collect(),
         entries: Entries(report),
         errors: &ending.errors,
@@ -77,8 +90,10 @@ fn dlq(Surveyed { dlq, groups, .. }: &Surveyed) -> Value {
     json!({"key": dlq.key, "type": dlq.exists.then_some(dlq.extent.kind.as_str()), "total": dlq.extent.length, "groups": groups.collect::<Value>()})
 }
 
-fn cause(cause: &Cause, matched: u64) -> CauseView<'_> {
+fn cause(cause: &Cause, matched: u64, line: Result<Vec<String>, String>) -> CauseView<'_> {
     CauseView {
+        redrive: line.as_ref().ok().map(|words| words.join(" ")),
+        redrive_problem: line.err(),
         id: cause.id,
         count: cause.count,
         share: cause.count as f64 / matched as f64,

@@ -23,7 +23,7 @@ pub(super) fn failure(exception: Option<&str>, error: Option<&str>) -> Option<St
         (Some(exception), Some(error)) if !error.starts_with(exception) => {
             Some(format!("{exception}: {error}"))
         }
-        (exception, error) => error.or(exception).map(str::to_owned),
+        (exception, error) => error.or(exception.map(str::to_owned)),
     }
 }
 

@@ -127,6 +127,13 @@ pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
         page.blank();
         entry::stored(page, "before", before);
         entry::stored(page, "after", after);
+    } else if let Some(message) = &report.uncompared {
+        page.blank();
+        page.text(
+            0,
+            "The destination holds no message to compare with. The first will arrive as:",
+        );
+        entry::stored(page, "message", message);
     }
     for changes in report.changes.iter().take(CHANGES_SHOWN) {
         page.labelled(0, "fields: ", changes, 6);

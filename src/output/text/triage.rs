@@ -1,11 +1,12 @@
 use owo_colors::Style;
 
 use super::{Page, entry};
-use crate::ops::triage::{Cause, Histogram, Report, Surveyed, Triage};
+use crate::model::End;
+use crate::ops::triage::{Cause, Histogram, Report, Surveyed, Triage, WayBack};
 use crate::output::CommandLine;
 use crate::select::Document;
 use crate::time;
-use crate::words::{counted, number};
+use crate::words::{clipped, counted, number};
 
 const CAUSES_SHOWN: usize = 10;
 const COLUMNS: usize = 24;
@@ -22,7 +23,7 @@ pub(crate) fn render(page: &mut Page, report: &Report, options: &Triage, context
         page.text(0, "None is selected.");
     }
     if summary.matched > 0 && !in_full {
-        causes(page, report, options, context);
+        causes(page, report, options);
     }
     for (at, (key, stored, letter, cause)) in report.newest().enumerate() {
         page.blank();
@@ -51,11 +52,71 @@ pub(crate) fn render(page: &mut Page, report: &Report, options: &Triage, context
             (report.dlqs.len() > 1).then_some(key),
         );
     }
+    if !in_full && options.group_by.is_none() {
+        next_step(page, report, options, context);
+    }
 }
 
-fn dlq(page: &mut Page, Surveyed { dlq, groups, .. }: &Surveyed) {
+/// Ends on the line that sends the largest cause back, or on what stands in its way.
+fn next_step(page: &mut Page, report: &Report, options: &Triage, context: &CommandLine) {
+    let causes = report.summary.causes();
+    let Some(largest) = causes.iter().find(|cause| cause.stuck < cause.count) else {
+        return;
+    };
+    if report
+        .dlqs
+        .iter()
+        .any(|surveyed| surveyed.looks_live && surveyed.dlq.key == largest.dlq)
+        && matches!(largest.way_back, WayBack::Blocked(_))
+    {
+        return;
+    }
+    page.blank();
+    if !largest.text_fields.is_empty() {
+        let names = clipped(&largest.text_fields.join(", "), 100);
+        page.text(0, format!("No error was found. If one of its fields holds it ({names}), add --field error=NAME."));
+    }
+    match CommandLine::redriving(largest, &options.selection, context) {
+        Ok(words) => {
+            let heading = if causes.len() == 1 {
+                "Once the cause is fixed, send it back:"
+            } else if largest.id == causes[0].id {
+                "Once the largest cause is fixed, send it back:"
+            } else {
+                "Once it is fixed, send back the largest cause that is not poison:"
+            };
+            page.text(0, heading);
+            page.command(2, &words);
+        }
+        Err(problem) => {
+            page.text(
+                0,
+                format!(
+                    "Before `redlq redrive` can send {} back, settle this:",
+                    largest.id
+                ),
+            );
+            page.text(2, problem);
+        }
+    }
+}
+
+fn dlq(
+    page: &mut Page,
+    Surveyed {
+        dlq,
+        groups,
+        looks_live,
+        ..
+    }: &Surveyed,
+) {
+    let noun = if *looks_live { "entry" } else { "dead letter" };
     let container = if dlq.exists {
-        format!(" in a {}", dlq.extent.kind)
+        match (dlq.context.jobs(), dlq.extent.oldest) {
+            (Some(jobs), _) => format!(" of {}", jobs.title()),
+            (None, End::Right) => " in a list, oldest on the right".into(),
+            (None, End::Left) => format!(" in a {}", dlq.extent.kind),
+        }
     } else {
         String::new()
     };
@@ -65,7 +126,7 @@ fn dlq(page: &mut Page, Surveyed { dlq, groups, .. }: &Surveyed) {
         format!(
             "{}: {}{container}",
             dlq.key,
-            counted(dlq.extent.length, "dead letter")
+            counted(dlq.extent.length, noun)
         ),
     );
     for group in groups {
@@ -81,7 +142,7 @@ fn dlq(page: &mut Page, Surveyed { dlq, groups, .. }: &Surveyed) {
     }
 }
 
-fn causes(page: &mut Page, report: &Report, options: &Triage, context: &CommandLine) {
+fn causes(page: &mut Page, report: &Report, options: &Triage) {
     let summary = &report.summary;
     let causes = summary.causes();
     let times = || causes.iter().filter_map(|cause| cause.times.as_deref());
@@ -148,27 +209,6 @@ fn causes(page: &mut Page, report: &Report, options: &Triage, context: &CommandL
                 number(rest.len() as u64)
             ),
         );
-    }
-    if options.group_by.is_none()
-        && let Some(largest) = causes.iter().find(|cause| cause.stuck < cause.count)
-    {
-        let flags = CommandLine::new("--cause")
-            .arg(largest.id.to_string())
-            .then(&CommandLine::selecting(&options.selection))
-            .then(context);
-        page.blank();
-        page.text(
-            0,
-            if causes.len() == 1 {
-                "Once the cause is fixed, send it back:"
-            } else if largest.id == causes[0].id {
-                "Once the largest cause is fixed, send it back:"
-            } else {
-                "Once it is fixed, send back the largest cause that is not poison:"
-            },
-        );
-        let line = CommandLine::new("redlq redrive").with(&[&largest.dlq], &flags);
-        page.command(2, &line.shell_words().unwrap_or_default());
     }
 }
 

@@ -1,5 +1,5 @@
 use super::{Worded, with_cause};
-use crate::model::{Error, JobOption, Warning};
+use crate::model::{ContainerKind, Error, JobOption, KeyType, Warning};
 
 impl Worded for Error {
     fn worded(&self) -> String {
@@ -63,6 +63,13 @@ impl Worded for Error {
                 "name a stream, or give --match, --dlq or a policy file (--config)"
             }
             Self::DestinationIsConsumeOnly(_) => "choose another with --to",
+            Self::DestinationType {
+                found: KeyType::Queue(ContainerKind::Stream),
+                wanted: ContainerKind::List,
+                ..
+            } => {
+                "--wrap FIELD publishes each element to it as one field, or choose another with --to"
+            }
             Self::DestinationType { .. } => "check its name, or choose another with --to",
             Self::PolicyUnreadable { .. } => "check --config or REDLQ_CONFIG",
             Self::ArchiveExists(_) => "give --archive a new name",
@@ -89,6 +96,8 @@ fn flag(option: JobOption) -> &'static str {
         JobOption::KeepMetadata => "--keep-dead-letter",
         JobOption::Strip => "--strip",
         JobOption::Unwrap => "--unwrap",
+        JobOption::Wrap => "--wrap",
+        JobOption::Push => "--push",
         JobOption::Transform => "--transform",
         JobOption::Retries => "--retries",
     }
@@ -102,6 +111,11 @@ impl Worded for Warning {
             Self::Unchecked { why, .. } | Self::ReservationGivenBack { why, .. } => {
                 return with_cause(self, &**why);
             }
+            Self::AlsoInTheWay(skip) => return with_cause(self, &**skip),
+            Self::Misfit { fit: Some(fit), .. } => {
+                return format!("{self}; {}", super::runs::reshaping(fit));
+            }
+            Self::LooksLive(_) => "check the key; `redlq status --match '*'` lists the DLQs",
             Self::Bypass(_) => return format!("--bypass: {self}"),
             Self::ConditionFailed { .. } => return format!("--where {self}"),
             Self::GroupingFailed { .. } => return format!("--group-by {self}"),

@@ -2,9 +2,22 @@
 
 use super::Worded;
 use crate::engine::{CanaryFailure, Halt, SkipTally, Wait};
-use crate::model::{NextStep, Skip};
+use crate::model::{Name, NextStep, Reshape, Skip};
+use crate::output::CommandLine;
 use crate::time;
 use crate::words::{counted, number};
+
+fn typed(flags: &CommandLine) -> String {
+    flags.shell_words().unwrap_or_default().join(" ")
+}
+
+fn to(key: &Name) -> String {
+    typed(&CommandLine::default().flag("--to", key))
+}
+
+pub(super) fn reshaping(fit: &Reshape) -> String {
+    format!("{} makes it fit", typed(&CommandLine::reshaping(fit)))
+}
 
 impl Worded for Skip {
     fn worded(&self) -> String {
@@ -32,7 +45,12 @@ impl Worded for Skip {
             Self::Poison => "--include-poison re-publishes its original bytes",
             Self::Unread(_) => "--take-unread takes it anyway",
             Self::NoDestination | Self::DestinationTooLong => "name the destination with --to",
-            Self::Ambiguous { .. } => "choose with --to",
+            Self::Elsewhere { candidates, .. } if candidates.len() == 1 => {
+                &format!("if so, add {}", to(&candidates[0]))
+            }
+            Self::Ambiguous { .. } | Self::Elsewhere { .. } => "choose with --to",
+            Self::Misfit { fit: Some(fit), .. } => &reshaping(fit),
+            Self::Misfit { key, fit: None } => &format!("{} sends it all the same", to(key)),
             Self::DeadLetterDestination(_) => "choose another with --to",
             Self::MissingDestination(_) => {
                 "check the name, then allow it with --create, or choose another with --to"

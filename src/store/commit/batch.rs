@@ -7,7 +7,7 @@ use super::Effect;
 use super::effect::expectation;
 use super::script::{Keys, Lua, Table};
 use crate::limits;
-use crate::model::{Body, ContainerKind, Entry, Job, Locator, Name, StoreError, StreamId};
+use crate::model::{Body, ContainerKind, End, Entry, Job, Locator, Name, StoreError, StreamId};
 use crate::store::connection::slots::slot;
 use crate::store::{Reader, Result, container};
 
@@ -63,6 +63,8 @@ pub(crate) struct Source {
     pub standing: Standing,
     pub key: Name,
     pub kind: ContainerKind,
+    /// The end of a list from which its indexes count.
+    pub oldest: End,
     /// A list that holds one element for each of this queue's, and on which workers wait.
     pub wake_list: Option<Name>,
 }
@@ -72,6 +74,7 @@ impl Source {
         Self {
             key: key.clone(),
             kind,
+            oldest: End::Left,
             standing: Standing::Any,
             wake_list: None,
         }
@@ -104,6 +107,8 @@ pub(crate) struct Destination {
     pub readers: Option<Readers>,
     /// The key may be missing.
     pub create: bool,
+    /// The end at which a list takes new elements.
+    pub push: End,
     /// See [`Source::wake_list`].
     pub wake_list: Option<Name>,
 }
@@ -116,6 +121,7 @@ impl Destination {
             put: Put::Append(kind),
             readers: None,
             create: true,
+            push: End::Right,
             wake_list: None,
         }
     }
@@ -142,6 +148,9 @@ impl Destination {
             if !readers.fan_out {
                 plan.push(("one_reader", Lua::True));
             }
+        }
+        if self.push == End::Left {
+            plan.push(("push_left", Lua::True));
         }
         if self.create {
             plan.push(("create", Lua::True));
@@ -366,6 +375,9 @@ impl Batch<'_> {
             Standing::Any => {}
             Standing::Finished => plan.push(("standing", Lua::word("finished"))),
             Standing::Unread => plan.push(("standing", Lua::word("unread"))),
+        }
+        if self.source.oldest == End::Right {
+            plan.push(("from_right", Lua::True));
         }
         if self.source.wake_list.is_some() {
             plan.push(("source_notify", Lua::True));

@@ -1,9 +1,11 @@
 //! Lists. Elements have no ids, may be identical, and shift whenever another client changes the list.
+//!
+//! Every index here counts from the list's oldest end, which is the right if it is written with `LPUSH`.
 
 use redis::cmd;
 
 use super::{Container, Cursor, Extent, Span, Traits};
-use crate::model::{Body, ContainerKind, Entry, Fault, Locator, Name, RedisCommand};
+use crate::model::{Body, ContainerKind, End, Entry, Fault, Locator, Name, RedisCommand};
 use crate::store::connection::Resend;
 use crate::store::query::{self, Query};
 use crate::store::{Batch, Reader, Result, reply};
@@ -52,6 +54,7 @@ impl Container for List {
         };
         Box::new(Bookmark {
             key: key.clone(),
+            oldest: extent.oldest,
             index,
             left,
             rereads: left,
@@ -76,7 +79,12 @@ impl Container for List {
         let (Some(&(first, _)), Some(&(last, _))) = (places.first(), places.last()) else {
             return Ok(true);
         };
-        let window = reader.ask(elements(&batch.source.key, first, last - first + 1))?;
+        let window = reader.ask(elements_from(
+            batch.source.oldest,
+            &batch.source.key,
+            first,
+            last - first + 1,
+        ))?;
         Ok(places
             .iter()
             .all(|&(index, bytes)| window.get((index - first) as usize) == Some(bytes)))
@@ -95,8 +103,31 @@ pub(crate) fn elements(key: &Name, first: u64, count: u64) -> Query<Vec<Vec<u8>>
     )
 }
 
-/// The indexes of an element among the first `within` of a list.
-fn positions(key: &Name, element: &[u8], within: u64) -> Query<Vec<u64>> {
+/// The same, counted from this end and in that order.
+pub(crate) fn elements_from(end: End, key: &Name, first: u64, count: u64) -> Query<Vec<Vec<u8>>> {
+    if end == End::Left {
+        return elements(key, first, count);
+    }
+    let (start, stop) = (format!("-{}", first + count), format!("-{}", first + 1));
+    Query::on(
+        key,
+        cmd("LRANGE").arg(key.as_bytes()).arg(start).arg(stop),
+        |value| {
+            let mut elements = reply::each(value, reply::bytes)?;
+            elements.reverse();
+            Some(elements)
+        },
+    )
+}
+
+/// The indexes of an element among the `within` that are nearest to this end of a list.
+fn positions(
+    reader: &Reader,
+    end: End,
+    key: &Name,
+    element: &[u8],
+    within: u64,
+) -> Result<Vec<u64>> {
     let mut command = cmd("LPOS");
     command
         .arg(key.as_bytes())
@@ -105,7 +136,20 @@ fn positions(key: &Name, element: &[u8], within: u64) -> Query<Vec<u64>> {
         .arg(1_000)
         .arg("MAXLEN")
         .arg(within);
-    Query::on(key, &mut command, |value| reply::each(value, reply::count))
+    if end == End::Right {
+        command.arg("RANK").arg(-1);
+    }
+    let mut found = reader.ask(Query::on(key, &mut command, |value| {
+        reply::each(value, reply::count)
+    }))?;
+    if end == End::Right {
+        // LPOS counts from the left, whichever way it searches.
+        let length = reader.ask(query::length(key, ContainerKind::List))?;
+        for index in &mut found {
+            *index = length.saturating_sub(*index + 1);
+        }
+    }
+    Ok(found)
 }
 
 /// A place in a list. It notices a shift by the element before it, and also by the list's length,
@@ -113,6 +157,7 @@ fn positions(key: &Name, element: &[u8], within: u64) -> Query<Vec<u64>> {
 #[derive(Clone)]
 struct Bookmark {
     key: Name,
+    oldest: End,
     index: u64,
     /// How many elements are still to be read.
     left: u64,
@@ -213,7 +258,8 @@ impl Bookmark {
         let first = self
             .index
             .saturating_sub(u64::from(self.anchor.is_some()) + slack);
-        let elements = reader.ask(elements(
+        let elements = reader.ask(elements_from(
+            self.oldest,
             &self.key,
             first,
             self.index - first + wanted + slack,
@@ -244,7 +290,15 @@ impl Bookmark {
     /// Finds the place again, after others took `removed` elements. In doubt it goes back, since
     /// reading an element twice is better than missing one.
     fn relocate(&mut self, reader: &Reader, removed: u64) -> Result<Anchor> {
-        let search = |anchor| reader.ask(positions(&self.key, anchor, self.index + SHIFT_SEARCH));
+        let search = |anchor| {
+            positions(
+                reader,
+                self.oldest,
+                &self.key,
+                anchor,
+                self.index + SHIFT_SEARCH,
+            )
+        };
         let found = match self.anchor.as_deref().map(search).transpose() {
             Err(error) if error.fault() == Fault::Denied => None,
             found => found?,

@@ -19,7 +19,7 @@ use super::Result;
 use super::commit::Batch;
 use super::connection::Resend;
 use super::reader::Reader;
-use crate::model::{ContainerKind, Entry, Name, RedisCommand, StreamId};
+use crate::model::{ContainerKind, End, Entry, Name, RedisCommand, StreamId};
 
 pub(super) const KINDS: [ContainerKind; 3] = [
     ContainerKind::Stream,
@@ -111,6 +111,8 @@ pub(crate) struct Extent {
     pub end: StreamId,
     /// The highest score of a sorted set.
     pub top: f64,
+    /// The end of a list at which a scan starts.
+    pub oldest: End,
 }
 
 impl Extent {
@@ -120,6 +122,7 @@ impl Extent {
             length: 0,
             end: StreamId::MIN,
             top: f64::NEG_INFINITY,
+            oldest: End::Left,
         }
     }
 
@@ -130,6 +133,7 @@ impl Extent {
             length: self.length.min(earlier.length),
             end: self.end.min(earlier.end),
             top: self.top.min(earlier.top),
+            oldest: earlier.oldest,
         }
     }
 

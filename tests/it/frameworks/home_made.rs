@@ -103,7 +103,7 @@ fn every_known_name_fills_its_role_however_it_is_spelled() {
         (
             "source",
             json!("s"),
-            "original_stream source_stream stream channel original_topic originalStream",
+            "original_stream source_stream stream original_topic originalStream",
         ),
         (
             "message_id",
@@ -308,7 +308,7 @@ fn field_maps_names_of_ones_own() {
                --field message_id=nr --field handler=wer --field failed_at=wann";
     for container in Container::ALL {
         let server = Server::start();
-        container.add(&server, "mail", [json!({"sku": 0})]);
+        container.add(&server, "mail", [json!({"inhalt": 0})]);
         let dead = json!({
             "von": "mail", "fehler": "kaputt", "error": "the application's", "versuche": 3, "inhalt": {"a": 1},
             "nr": "m-1", "wer": "post", "wann": 1_700_000_000,

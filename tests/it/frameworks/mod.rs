@@ -6,6 +6,7 @@ mod eggai;
 mod encodings;
 mod home_made;
 mod jobs;
+mod layouts;
 mod live;
 mod lookalikes;
 mod watermill;

@@ -148,7 +148,7 @@ impl Probes {
                 .collect(),
             carries_id,
             new_id: new_id.map(|id| id.to_string()),
-            members: (!carries_id || sent.is_guessed).then(|| members(&sent.payload)),
+            members: (!carries_id || sent.guess.is_some()).then(|| members(&sent.payload)),
             beside: beside(sent),
         });
     }

@@ -318,7 +318,7 @@ fn an_old_twin_or_a_new_stranger_is_no_return_in_a_list() {
 #[test]
 fn a_message_without_an_id_does_not_pass_because_its_consumer_rewrote_a_field() {
     for (field, verdict) in [
-        ("dead_at", "may have come back"),
+        ("stamp", "may have come back"),
         ("message", "may have come back"),
         ("msg_id", "still broken"),
     ] {

@@ -1,0 +1,288 @@
+//! Finds a home-made entry's queue. An entry goes only where it or its DLQ's key says. All other
+//! evidence can stop it, or name candidates, but never sends it anywhere.
+
+use super::neighbours::Neighbours;
+use super::shape::{Fit, Samples, original_id};
+use crate::framework::names::{self, DlqName};
+use crate::framework::{Dlq, Route, queue_of};
+use crate::model::{Body, ContainerKind, DeadLetter, Fault, KeyType, Name, Skip};
+use crate::store::{self, Reader, query, stream};
+
+/// How many queues have their messages compared with an entry.
+const COMPARED: usize = 40;
+
+/// Why a queue may be the entry's, from the weakest reason to the strongest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Evidence {
+    SameShape,
+    /// It is named like the DLQ's work queue, and its messages do not speak against it.
+    Sibling,
+    SiblingOfSameShape,
+    HoldsOriginal,
+}
+
+pub(super) struct Search<'a> {
+    reader: &'a Reader,
+    dlq: &'a Dlq,
+    body: &'a Body,
+    letter: &'a DeadLetter,
+    /// The queue that one of the usual suffixes names. Only that may be a list which is missing.
+    by_suffix: Option<Name>,
+    /// Every key that the DLQ's name may stand for.
+    stems: Vec<Name>,
+}
+
+/// Whether the key is `name` after a prefix.
+fn ends_in(key: &Name, name: &str) -> bool {
+    key.without_suffix(name).is_some_and(|prefix| {
+        prefix
+            .as_bytes()
+            .last()
+            .is_some_and(u8::is_ascii_punctuation)
+    })
+}
+
+impl<'a> Search<'a> {
+    pub(super) fn new(
+        reader: &'a Reader,
+        dlq: &'a Dlq,
+        body: &'a Body,
+        letter: &'a DeadLetter,
+    ) -> Self {
+        let by_suffix = queue_of(&dlq.key);
+        let stems = match &by_suffix {
+            Some(queue) => vec![queue.clone()],
+            None => DlqName::of(&dlq.key)
+                .map(|name| name.stems)
+                .unwrap_or_default(),
+        };
+        Self {
+            reader,
+            dlq,
+            body,
+            letter,
+            by_suffix,
+            stems,
+        }
+    }
+
+    /// `named` is what the entry gives as its queue.
+    pub(super) fn locate(&self, named: Option<&str>) -> store::Result<Result<Route, Skip>> {
+        if let Some(stem) = self
+            .stems
+            .iter()
+            .find(|stem| Some(stem.as_bytes()) == named.map(str::as_bytes))
+        {
+            return Ok(Ok(self.route_to(stem)));
+        }
+        let mut home = None;
+        for stem in &self.stems {
+            if home.is_none() && self.exists(stem)? {
+                home = Some(stem);
+            }
+        }
+        if let Some(named) = named
+            && let Some(located) = self.by_entry(named, home)?
+        {
+            return Ok(located);
+        }
+        if let Some(home) = home {
+            return Ok(Ok(self.route_to(home)));
+        }
+        let (candidates, is_clear) = self.candidates()?;
+        Ok(match self.stems.first() {
+            _ if !candidates.is_empty() => Err(Skip::Elsewhere {
+                missing: self.by_suffix.clone(),
+                candidates,
+                is_clear,
+            }),
+            Some(stem) if self.by_suffix.is_some() => Ok(self.route_to(stem)),
+            _ => Err(Skip::NoDestination),
+        })
+    }
+
+    fn route_to(&self, stem: &Name) -> Route {
+        if self.by_suffix.is_some() {
+            Route::trusted(stem.clone())
+        } else {
+            Route::untrusted(stem)
+        }
+    }
+
+    /// A key that may not be looked at counts, so that the refusal is reported when it is checked.
+    fn exists(&self, key: &Name) -> store::Result<bool> {
+        match self.reader.ask(query::key_type(key)) {
+            Err(error) if error.fault() == Fault::Denied => Ok(true),
+            found => Ok(found? != KeyType::Missing),
+        }
+    }
+
+    fn neighbours(&self) -> store::Result<&Neighbours> {
+        let known = &self.dlq.context.neighbours;
+        if let Some(neighbours) = known.get() {
+            return Ok(neighbours);
+        }
+        let found = Neighbours::find(self.reader, &self.dlq.key, &self.stems)?;
+        Ok(known.get_or_init(|| found))
+    }
+
+    /// Where the entry's own word leads. The result is `None` if that word is the application's data.
+    fn by_entry(
+        &self,
+        named: &str,
+        home: Option<&Name>,
+    ) -> store::Result<Option<Result<Route, Skip>>> {
+        let is_doubtful = self
+            .letter
+            .guess
+            .as_ref()
+            .is_some_and(|guess| guess.possible_source.is_some());
+        let exact = Name::from(named);
+        let is_exact = if is_doubtful {
+            self.letter.source.is_some()
+                && matches!(
+                    self.reader.ask(query::key_type(&exact)),
+                    Ok(KeyType::Queue(_))
+                )
+        } else {
+            self.exists(&exact)?
+        };
+        let mut found = Vec::from_iter(is_exact.then(|| exact.clone()));
+        if !is_exact {
+            if let Some(stem) = self.stems.iter().find(|stem| ends_in(stem, named)) {
+                return Ok(Some(Ok(self.route_to(stem))));
+            }
+            if self.letter.source.is_some() && named.len() < self.dlq.key.as_bytes().len() + 200 {
+                found = self.with_prefix(named)?;
+            }
+        }
+        // A missing list may only be drained, so the DLQ's key still speaks for it.
+        let is_under_stem = |key: &Name| {
+            self.stems
+                .iter()
+                .any(|stem| key.as_bytes().starts_with(stem.as_bytes()))
+        };
+        let may_be_drained = self.dlq.stream.is_none() && !found.first().is_some_and(is_under_stem);
+        let rival = self
+            .by_suffix
+            .clone()
+            .filter(|_| home.is_some() || may_be_drained);
+        Ok(Some(match (&found[..], rival) {
+            ([], _) if is_doubtful => return Ok(None),
+            (_, Some(by_key)) => Err(Skip::Ambiguous {
+                by_key,
+                by_entry: named.to_owned(),
+            }),
+            ([], None) => Ok(Route::untrusted(exact)),
+            ([key], None) => Ok(Route::untrusted(key)),
+            (_, None) => Err(Skip::Elsewhere {
+                missing: None,
+                candidates: found,
+                is_clear: false,
+            }),
+        }))
+    }
+
+    /// The queues that a short name may stand for. Each must start with the DLQ's first word, or
+    /// `orders` in a DLQ of production could lead to `staging:orders`.
+    fn with_prefix(&self, named: &str) -> store::Result<Vec<Name>> {
+        let first_word = |key: &Name| names::words(key.as_bytes()).into_iter().next();
+        let mut found = Vec::new();
+        for key in self.neighbours()?.queues.keys() {
+            let Some(prefix) = key.without_suffix(named) else {
+                continue;
+            };
+            // Some libraries join the name to a word like `waiting` with nothing between.
+            let last_word = names::words(prefix.as_bytes()).pop().unwrap_or_default();
+            let is_whole_name = ends_in(key, named)
+                || names::is_work_queue(&last_word.as_str().into(), &self.dlq.key);
+            if is_whole_name
+                && self
+                    .stems
+                    .iter()
+                    .any(|stem| first_word(stem) == first_word(&prefix))
+            {
+                found.push(key.clone());
+            }
+        }
+        Ok(found)
+    }
+
+    /// Whether the key has every word that says what the DLQ is for.
+    fn is_sibling(&self, key: &Name) -> bool {
+        let subject = names::subject(key);
+        self.stems.iter().any(|stem| {
+            let wanted = names::subject(stem);
+            let has_prefix = key
+                .as_bytes()
+                .strip_prefix(stem.as_bytes())
+                .and_then(<[u8]>::first)
+                .is_some_and(u8::is_ascii_punctuation);
+            has_prefix || (!wanted.is_empty() && subject.starts_with(&wanted))
+        })
+    }
+
+    /// The queues with the best evidence, and whether that leaves no doubt.
+    fn candidates(&self) -> store::Result<(Vec<Name>, bool)> {
+        let neighbours = self.neighbours()?;
+        let mut queues: Vec<_> = neighbours
+            .queues
+            .iter()
+            .filter(|(key, _)| !neighbours.spoken_for.contains(*key))
+            .collect();
+        queues.sort_by_key(|(key, _)| {
+            (
+                !self.is_sibling(key),
+                !names::is_work_queue(key, &self.dlq.key),
+            )
+        });
+        let mut weighed = Vec::new();
+        for (key, kind) in queues.iter().take(COMPARED) {
+            if let Some(evidence) = self.evidence_for(key, **kind)? {
+                weighed.push((evidence, (*key).clone()));
+            }
+        }
+        let best = weighed.iter().map(|(evidence, _)| *evidence).max();
+        weighed.retain(|(evidence, _)| Some(*evidence) == best);
+        let is_enough = match best {
+            Some(Evidence::HoldsOriginal) => true,
+            // The entry names a queue that is not there, and may only be drained.
+            _ if self.letter.source.is_some() => false,
+            Some(Evidence::SameShape) => {
+                neighbours.are_all
+                    && queues.len() <= COMPARED
+                    && (self.stems.is_empty() || self.dlq.stream.is_some())
+            }
+            _ => true,
+        };
+        let is_clear = is_enough && weighed.len() == 1;
+        Ok((weighed.into_iter().map(|(_, key)| key).collect(), is_clear))
+    }
+
+    fn evidence_for(&self, key: &Name, kind: ContainerKind) -> store::Result<Option<Evidence>> {
+        let is_sibling = self.is_sibling(key);
+        // Many queues share one envelope, so that is no reason to doubt that the named list is drained.
+        if !is_sibling && self.by_suffix.is_some() && self.dlq.stream.is_none() {
+            return Ok(None);
+        }
+        let samples = Samples::read(self.reader, key, kind, self.letter)?;
+        let fit = samples.judge_entry(self.body, self.letter, &self.dlq.context);
+        let fits = matches!(fit, Fit::AsItIs | Fit::Reshaped(_));
+        let holds_original = kind == ContainerKind::Stream
+            && original_id(self.letter)
+                .is_some_and(|id| self.reader.ask(stream::exists(key, id)) == Ok(true));
+        Ok(match fit {
+            Fit::Foreign => None,
+            _ if holds_original => Some(Evidence::HoldsOriginal),
+            _ if is_sibling && fits => Some(Evidence::SiblingOfSameShape),
+            _ if is_sibling
+                && kind == self.dlq.extent.kind
+                && names::is_work_queue(key, &self.dlq.key) =>
+            {
+                Some(Evidence::Sibling)
+            }
+            _ if fits && samples.are_distinctive() => Some(Evidence::SameShape),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,267 @@
+//! What a redrive changes in a home-made entry.
+
+use super::layout::Layout;
+use super::roles::{self, Meaning, Role};
+use crate::framework::edits::must_be_object;
+use crate::framework::{Context, Edits, Metadata, lossy};
+use crate::json::{self, Edit, Object, Value};
+use crate::model::{Body, Field, Skip};
+
+impl Layout<'_> {
+    /// What a redrive does to each name.
+    pub(super) fn changes(&self, context: &Context, edits: &Edits) -> Vec<Change> {
+        let is_integer = |at: usize| {
+            str::from_utf8(&self.content(at)).is_ok_and(|text| text.parse::<i64>().is_ok())
+        };
+        // Without a sign that the entry was wrapped by a dead-letter handler, `deliveries` may count parcels.
+        let counts_tries = |at: usize| {
+            self.tells_of_failure()
+                || self.meanings[at].mapped
+                || roles::plainly_counts_tries(&self.names[at])
+        };
+        let change = |(at, meaning): (usize, &Meaning)| match edits.metadata {
+            _ if edits.strips(&self.names[at]) => Change::Removed,
+            Metadata::Remove if meaning.unmistakable => Change::Removed,
+            Metadata::Remove | Metadata::Keep
+                if meaning.role == Some(Role::Attempts) && is_integer(at) && counts_tries(at) =>
+            {
+                Change::Reset(b"0".into())
+            }
+            Metadata::Remove | Metadata::Keep if meaning.holds_metadata => {
+                with_tries_reset(&self.content(at), context).map_or(Change::Kept, Change::Reset)
+            }
+            _ => Change::Kept,
+        };
+        self.meanings.iter().enumerate().map(change).collect()
+    }
+
+    pub(super) fn describe(&self, changes: &[Change]) -> String {
+        let part = |verb: &str| {
+            let names: Vec<_> = self
+                .names
+                .iter()
+                .zip(changes)
+                .filter(|(_, change)| change.verb() == verb)
+                .map(|(name, _)| lossy(name))
+                .collect();
+            (!names.is_empty())
+                .then(|| format!("{verb} {}", crate::words::clipped(&names.join(", "), 200)))
+        };
+        ["removes", "resets", "keeps"]
+            .into_iter()
+            .filter_map(part)
+            .collect::<Vec<_>>()
+            .join("; ")
+    }
+
+    /// The entry without its unmistakable metadata, and with its attempts at 0.
+    pub(super) fn cleaned(&self, body: &Body, changes: &[Change]) -> Body {
+        let Some((object, holder)) = &self.document else {
+            let field = |((name, value), change): (&Field, &Change)| match change {
+                Change::Removed => None,
+                Change::Reset(value) => Some((name.clone(), value.clone())),
+                Change::Kept => Some((name.clone(), value.clone())),
+            };
+            return Body::Fields(
+                body.fields()
+                    .iter()
+                    .zip(changes)
+                    .filter_map(field)
+                    .collect(),
+            );
+        };
+        let mut edit = Edit::of(object);
+        for (at, change) in changes.iter().enumerate() {
+            match change {
+                Change::Removed => edit.remove_at(at),
+                Change::Reset(value) => edit.replace_at(at, &spelt_like(self.values[at], value)),
+                Change::Kept => {}
+            }
+        }
+        replace_document(body, *holder, edit.apply())
+    }
+}
+
+pub(super) enum Change {
+    Removed,
+    /// It carries the new value.
+    Reset(Vec<u8>),
+    Kept,
+}
+
+impl Change {
+    fn verb(&self) -> &'static str {
+        match self {
+            Self::Removed => "removes",
+            Self::Reset(_) => "resets",
+            Self::Kept => "keeps",
+        }
+    }
+}
+
+/// The new value as JSON, inside a string if the old one was.
+fn spelt_like(old: &[u8], new: &[u8]) -> Vec<u8> {
+    if old.starts_with(b"\"") {
+        json::quote(new)
+    } else {
+        new.to_vec()
+    }
+}
+
+/// The object with its count of tries at 0, if it has one.
+fn with_tries_reset(document: &[u8], context: &Context) -> Option<Vec<u8>> {
+    let layout = Layout::of_document(document, None, context)?;
+    let at = layout.position(Role::Attempts)?;
+    Value(layout.values[at]).integer()?;
+    if !layout.meanings[at].mapped && !roles::plainly_counts_tries(&layout.names[at]) {
+        return None;
+    }
+    let mut edit = Edit::of(&layout.document.as_ref()?.0);
+    edit.replace_at(at, &spelt_like(layout.values[at], b"0"));
+    Some(edit.apply())
+}
+
+fn replace_document(body: &Body, holder: Option<usize>, document: Vec<u8>) -> Body {
+    let Some(at) = holder else {
+        return Body::Element(document);
+    };
+    let mut fields = body.fields().to_vec();
+    fields[at].1 = document;
+    Body::Fields(fields)
+}
+
+/// Fields as a JSON object of strings, for jq and for unwrapping.
+fn as_object<'a>(fields: impl IntoIterator<Item = &'a Field>) -> Vec<u8> {
+    json::object_of(
+        fields
+            .into_iter()
+            .map(|(name, value)| (name, json::quote(value))),
+    )
+}
+
+fn as_fields(document: &[u8]) -> Result<Vec<Field>, Skip> {
+    Ok(must_be_object(document)?
+        .members
+        .iter()
+        .map(|member| (member.key.to_vec(), member.value.content().into_owned()))
+        .collect())
+}
+
+/// The wrapped message in place of the whole entry.
+pub(super) fn unwrap(
+    body: &Body,
+    layout: &Layout,
+    context: &Context,
+    edits: &Edits,
+) -> Result<Body, Skip> {
+    let lifted = match (body, &layout.document) {
+        (Body::Element(bytes), _) => edits.unwrapped(bytes)?,
+        (_, Some((object, _))) => edits
+            .unwrapped(object.text)
+            .or_else(|_| edits.unwrapped(&as_object(body.fields())))?,
+        (_, None) => edits.unwrapped(&as_object(body.fields()))?,
+    };
+    let lifted = match with_tries_reset(&lifted, context) {
+        Some(reset) if edits.metadata != Metadata::Untouched => reset,
+        _ => lifted,
+    };
+    let mut lifted = edits.transformed(lifted)?;
+    if let Some(object) = Object::parse(&lifted) {
+        let mut edit = Edit::of(&object);
+        edit.remove(|member| edits.strips(&member.key));
+        lifted = edit.apply();
+    }
+    match body {
+        Body::Fields(_) if edits.wrap.is_none() => as_fields(&lifted).map(Body::Fields),
+        _ => Ok(Body::Element(Value(&lifted).content().into_owned())),
+    }
+}
+
+/// Rewrites the payload of an entry that is clean already. `old` says what its names mean.
+pub(super) fn transform(
+    body: Body,
+    old: &Layout,
+    context: &Context,
+    edits: &Edits,
+) -> Result<Body, Skip> {
+    let rewrite = |stored: &[u8]| Edits::on_stored(stored, |payload| edits.transformed(payload));
+    // The payload is where triage shows it, which in a wrapped envelope is one level further in.
+    let run = |stored: &[u8]| {
+        if old.wraps_envelope()
+            && let Some(inner) = Layout::of_document(stored, None, context)
+            && let Some(at) = inner
+                .position(Role::Payload)
+                .filter(|&at| inner.is_object(at))
+            && let Some((object, _)) = &inner.document
+        {
+            let mut edit = Edit::of(object);
+            edit.replace_at(
+                at,
+                &spelt_like(inner.values[at], &rewrite(&inner.content(at))?),
+            );
+            return Ok(edit.apply());
+        }
+        rewrite(stored)
+    };
+    let is_payload = |name: &[u8]| old.meaning_of(name).role == Some(Role::Payload);
+    let is_metadata = |name: &[u8]| old.meaning_of(name).is_metadata();
+    let Some((_, holder)) = old.document else {
+        let mut fields = body.fields().to_vec();
+        if let Some((_, value)) = fields.iter_mut().rfind(|(name, _)| is_payload(name)) {
+            *value = run(value)?;
+            return Ok(Body::Fields(fields));
+        }
+        let (metadata, own): (Vec<_>, Vec<_>) =
+            fields.into_iter().partition(|(name, _)| is_metadata(name));
+        let distinct = own
+            .iter()
+            .map(|(name, _)| name)
+            .collect::<std::collections::HashSet<_>>()
+            .len()
+            == own.len();
+        if !distinct
+            || own
+                .iter()
+                .any(|(name, value)| str::from_utf8(name).and(str::from_utf8(value)).is_err())
+        {
+            return Err(Skip::NotEditable(
+                "it has binary or duplicate fields, which jq would not keep",
+            ));
+        }
+        return Ok(Body::Fields(
+            [as_fields(&edits.transformed(as_object(&own))?)?, metadata].concat(),
+        ));
+    };
+    let text = match &body {
+        Body::Element(bytes) => bytes,
+        other => &other.fields()[holder.unwrap_or(0)].1,
+    };
+    let object = must_be_object(text)?;
+    let mut edit = Edit::of(&object);
+    if let Some(at) = object
+        .members
+        .iter()
+        .rposition(|member| is_payload(&member.key))
+    {
+        let value = object.members[at].value;
+        edit.replace_at(
+            at,
+            &value
+                .bytes()
+                .map_or_else(|| run(value.0), |inner| run(&inner).map(json::quote))?,
+        );
+    } else {
+        let own = object
+            .members
+            .iter()
+            .filter(|member| !is_metadata(&member.key));
+        let result = edits.transformed(json::object_of(
+            own.map(|member| (&member.key, member.value.0)),
+        ))?;
+        edit.remove(|member| !is_metadata(&member.key));
+        for member in &must_be_object(&result)?.members {
+            edit.append(&member.key, member.value.0);
+        }
+    }
+    Ok(replace_document(&body, holder, edit.apply()))
+}

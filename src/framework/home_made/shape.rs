@@ -1,0 +1,309 @@
+//! Compares a message with those that a queue holds, by the names in them.
+
+use std::collections::BTreeSet;
+
+use crate::framework::{self, Context, Edits};
+use crate::json::Object;
+use crate::model::{Body, ContainerKind, DeadLetter, Fault, Name, Reshape, StreamId};
+use crate::store::{self, Extent, Reader, Scanner, Span, Stream, stream};
+
+/// How many messages are read from each part of a queue.
+const SAMPLE: u64 = 20;
+/// How many members of an object are tried as the wrapped message.
+const MEMBERS_TRIED: usize = 32;
+/// A message fits if it has this share of the names in one of the queue's.
+const FITS: f64 = 0.75;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Fit {
+    AsItIs,
+    Reshaped(Reshape),
+    /// It has no name in common with any of the queue's messages, and nothing inside it fits.
+    Foreign,
+    /// Nothing speaks clearly for or against it.
+    Unknown,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Shape {
+    /// The fields of a stream entry, or the members of a JSON object. Plain text has none.
+    names: BTreeSet<Vec<u8>>,
+    /// The members of the JSON objects in a stream entry's fields, each after its field's name.
+    inner: BTreeSet<Vec<u8>>,
+    /// The length of an element that is no object, and so may be an id.
+    text_length: Option<usize>,
+}
+
+impl Shape {
+    fn of(body: &Body) -> Self {
+        let mut shape = Self::default();
+        if let Body::Element(bytes) = body {
+            match Object::parse(bytes) {
+                Some(object) => shape
+                    .names
+                    .extend(object.members.iter().map(|member| member.key.to_vec())),
+                None => shape.text_length = Some(bytes.len()),
+            }
+        }
+        for (name, value) in body
+            .fields()
+            .iter()
+            .filter(|(name, _)| !name.starts_with(b"redlq."))
+        {
+            shape.names.insert(name.clone());
+            for member in Object::parse(value)
+                .iter()
+                .flat_map(|object| &object.members)
+            {
+                shape.inner.insert([name, &b"."[..], &member.key].concat());
+            }
+        }
+        shape
+    }
+
+    /// The names that tell this message from others. One field of JSON is only a container.
+    fn telling(&self) -> &BTreeSet<Vec<u8>> {
+        if self.names.len() == 1 && !self.inner.is_empty() {
+            &self.inner
+        } else {
+            &self.names
+        }
+    }
+
+    /// The share of `sample` that is found in this shape, from 0 to 1.
+    fn covers(&self, sample: &Self) -> f64 {
+        if sample.text_length.is_some() {
+            return f64::from(self.text_length == sample.text_length);
+        }
+        let found = sample
+            .telling()
+            .iter()
+            .filter(|name| self.names.contains(*name) || self.inner.contains(*name));
+        found.count() as f64 / sample.telling().len().max(1) as f64
+    }
+}
+
+/// The shapes of some of a queue's oldest and newest messages.
+#[derive(Clone, Debug)]
+pub(crate) struct Samples {
+    kind: ContainerKind,
+    shapes: BTreeSet<Shape>,
+}
+
+impl Samples {
+    /// They include the original of `letter`, if it is still there. A queue that may not be read has none.
+    pub(crate) fn read(
+        reader: &Reader,
+        key: &Name,
+        kind: ContainerKind,
+        letter: &DeadLetter,
+    ) -> store::Result<Self> {
+        let mut samples = Self {
+            kind,
+            shapes: BTreeSet::new(),
+        };
+        match samples.gather(reader, key, letter) {
+            Err(error) if !matches!(error.fault(), Fault::Denied | Fault::WrongType) => Err(error),
+            _ => Ok(samples),
+        }
+    }
+
+    fn gather(&mut self, reader: &Reader, key: &Name, letter: &DeadLetter) -> store::Result<()> {
+        let extent = match self.kind {
+            ContainerKind::Stream => Stream::read(reader, key)?.map(|stream| stream.info.extent()),
+            ContainerKind::List => Some(Extent::read(reader, key, self.kind)?),
+            ContainerKind::SortedSet => None,
+        };
+        let Some(extent) = extent.filter(|extent| extent.length > 0) else {
+            return Ok(());
+        };
+        let mut spans = vec![Span::Oldest(SAMPLE)];
+        if extent.length > SAMPLE {
+            spans.push(Span::Recent {
+                since: extent.end.time().saturating_sub(1_000),
+                count: SAMPLE,
+            });
+        }
+        for span in spans {
+            let (mut scanner, mut seen) = (Scanner::new(key, extent, span), 0);
+            while seen < SAMPLE.min(extent.length)
+                && let page @ [_, ..] = &scanner.next_page(reader)?[..]
+            {
+                seen += page.len() as u64;
+                self.shapes
+                    .extend(page.iter().map(|entry| Shape::of(&entry.body)));
+            }
+        }
+        if let Some(id) = original_id(letter).filter(|_| self.kind == ContainerKind::Stream) {
+            self.shapes.extend(
+                reader
+                    .ask(stream::entry_at(key, id))?
+                    .map(|entry| Shape::of(&entry.body)),
+            );
+        }
+        Ok(())
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.shapes.is_empty()
+    }
+
+    /// Whether the messages have enough names that a match is unlikely to be chance.
+    pub(super) fn are_distinctive(&self) -> bool {
+        self.shapes.iter().any(|shape| shape.telling().len() >= 2)
+    }
+
+    fn coverage(&self, message: &Body) -> f64 {
+        if message.kind() != self.kind {
+            return 0.0;
+        }
+        let shape = Shape::of(message);
+        self.shapes
+            .iter()
+            .map(|sample| shape.covers(sample))
+            .fold(0.0, f64::max)
+    }
+
+    /// Plain text may be anything, such as a message that its consumer could not parse.
+    fn are_foreign_to(&self, message: &Body) -> bool {
+        let names = Shape::of(message).names;
+        message.kind() != self.kind
+            || (!names.is_empty()
+                && self
+                    .shapes
+                    .iter()
+                    .all(|sample| sample.names.is_disjoint(&names)))
+    }
+
+    /// How the entry would fit after a redrive without edits.
+    pub(crate) fn judge_entry(&self, entry: &Body, letter: &DeadLetter, context: &Context) -> Fit {
+        match framework::replay(entry, letter, context, &Edits::default()) {
+            Ok(replay) => self.judge(&replay.body, entry, letter, context),
+            Err(_) => Fit::Unknown,
+        }
+    }
+
+    /// How `message`, which is made from `entry`, would fit.
+    pub(crate) fn judge(
+        &self,
+        message: &Body,
+        entry: &Body,
+        letter: &DeadLetter,
+        context: &Context,
+    ) -> Fit {
+        if self.is_empty() {
+            return Fit::Unknown;
+        }
+        let own = self.coverage(message);
+        if own >= FITS {
+            return Fit::AsItIs;
+        }
+        let is_foreign = self.are_foreign_to(message);
+        // Where the message as it is has something in common with the others, it takes more to doubt it.
+        let mut best = match (is_foreign, letter.records_failure()) {
+            (true, _) => 0.5,
+            (false, true) => FITS.max(own + 0.3),
+            (false, false) => return Fit::Unknown,
+        };
+        let mut fit = if is_foreign {
+            Fit::Foreign
+        } else {
+            Fit::Unknown
+        };
+        for reshape in self.reshapes(entry) {
+            let mut edits = Edits::default();
+            edits.reshape(&reshape);
+            if let Ok(replay) = framework::replay(entry, letter, context, &edits) {
+                let coverage = self.coverage(&replay.body);
+                if coverage > best || (coverage == best && !matches!(fit, Fit::Reshaped(_))) {
+                    (best, fit) = (coverage, Fit::Reshaped(reshape));
+                }
+            }
+        }
+        fit
+    }
+
+    /// Every way to lift something out of the entry or to put it in a field, simplest first.
+    fn reshapes(&self, entry: &Body) -> Vec<Reshape> {
+        let mut wraps = BTreeSet::from([None]);
+        for shape in self
+            .shapes
+            .iter()
+            .filter(|shape| self.kind == ContainerKind::Stream && shape.names.len() == 1)
+        {
+            // Anything can be put in a field of plain text, so that fits only a whole list element.
+            if !shape.inner.is_empty() || entry.kind() == ContainerKind::List {
+                wraps.insert(
+                    shape
+                        .names
+                        .first()
+                        .and_then(|name| String::from_utf8(name.clone()).ok()),
+                );
+            }
+        }
+        let mut reshapes = Vec::new();
+        for unwrap in [None].into_iter().chain(paths(entry).into_iter().map(Some)) {
+            for wrap in &wraps {
+                reshapes.push(Reshape {
+                    unwrap: unwrap.clone(),
+                    wrap: wrap.clone(),
+                });
+            }
+        }
+        // To give an entry's only field another name would be to pass one event off as another.
+        let renames = |reshape: &Reshape| match (entry.fields(), &reshape.unwrap) {
+            ([(name, _)], Some(path)) => reshape.wrap.is_some() && path.as_bytes() == name,
+            _ => false,
+        };
+        reshapes.retain(|reshape| *reshape != Reshape::default() && !renames(reshape));
+        reshapes
+    }
+}
+
+pub(super) fn original_id(letter: &DeadLetter) -> Option<StreamId> {
+    StreamId::parse(
+        letter
+            .message_id
+            .as_ref()
+            .filter(|id| id.contains('-'))?
+            .as_bytes(),
+    )
+}
+
+/// The paths, one or two names long, at which the entry may hold a message or its id.
+fn paths(entry: &Body) -> Vec<String> {
+    fn members(json: &[u8]) -> Vec<(Vec<u8>, Vec<u8>)> {
+        let object = Object::parse(json);
+        let members = object
+            .iter()
+            .flat_map(|object| &object.members)
+            .take(MEMBERS_TRIED);
+        members
+            .map(|member| (member.key.to_vec(), member.value.content().into_owned()))
+            .collect()
+    }
+    let typable = |name: &[u8]| {
+        String::from_utf8(name.to_vec())
+            .ok()
+            .filter(|name| !name.is_empty() && !name.contains('.'))
+    };
+    let outer = match entry {
+        Body::Element(bytes) => members(bytes),
+        _ => entry.fields().iter().take(MEMBERS_TRIED).cloned().collect(),
+    };
+    let (mut short, mut long) = (Vec::new(), Vec::new());
+    for (name, value) in outer {
+        let Some(name) = typable(&name) else { continue };
+        let inner = members(&value);
+        for (member, _) in inner.iter().filter(|(_, value)| value.starts_with(b"{")) {
+            long.extend(typable(member).map(|member| format!("{name}.{member}")));
+        }
+        if !inner.is_empty()
+            || name.to_ascii_lowercase().ends_with("id")
+            || super::is_payload_name(name.as_bytes())
+        {
+            short.push(name);
+        }
+    }
+    [short, long].concat()
+}

@@ -1,0 +1,178 @@
+//! Reads the names of keys and fields by their words.
+
+use std::ops::Range;
+
+use crate::model::Name;
+
+/// Words that name nothing but a DLQ.
+const CERTAIN: &str = "dlq dlqs dlx deadletter deadletters deadletterqueue deadqueue";
+/// Words that name logs and counters too.
+const POSSIBLE: &str =
+    "dead failed failure failures error errors poison parked parking rejected quarantine graveyard";
+/// Words for a queue as such, which say nothing of what it is for.
+const GENERIC: &str = "q queue queues stream streams list lot letter letters";
+/// Words for the queue from which workers take.
+const WORK: &str =
+    "queue pending in inbox incoming ready waiting wait jobs tasks main work todo stream";
+/// Words for a key that only keeps a queue's books.
+const BOOKKEEPING: &str = "processing inflight progress active running working reserved notify deadlines delayed scheduled retry retries done completed finished processed success succeeded result results log logs history audit archive index redlq";
+
+/// Whether `word` is in a list of words that are separated by spaces.
+pub(super) fn among(word: &str, list: &str) -> bool {
+    list.split(' ').any(|known| known == word)
+}
+
+/// Where each word of a name is. A word ends at punctuation, and where the case changes.
+fn spans(name: &[u8]) -> Vec<Range<usize>> {
+    let mut spans: Vec<Range<usize>> = Vec::new();
+    for (at, &byte) in name.iter().enumerate() {
+        if byte.is_ascii() && !byte.is_ascii_alphanumeric() {
+            continue;
+        }
+        let starts_word = byte.is_ascii_uppercase()
+            && (name[..at]
+                .last()
+                .is_some_and(|before| !before.is_ascii_uppercase())
+                || name.get(at + 1).is_some_and(u8::is_ascii_lowercase));
+        match spans.last_mut() {
+            Some(span) if span.end == at && !starts_word => span.end += 1,
+            _ => spans.push(at..at + 1),
+        }
+    }
+    spans
+}
+
+/// The words of a name, in lower case.
+pub(super) fn words(name: &[u8]) -> Vec<String> {
+    spans(name)
+        .into_iter()
+        .map(|span| String::from_utf8_lossy(&name[span]).to_ascii_lowercase())
+        .collect()
+}
+
+/// The words that say what a key is for, in the singular.
+pub(super) fn subject(key: &Name) -> Vec<String> {
+    let mut subject = Vec::new();
+    for word in words(key.as_bytes()) {
+        if !among(&word, GENERIC) {
+            subject.push(word.strip_suffix('s').unwrap_or(&word).to_owned());
+        }
+    }
+    subject
+}
+
+/// The words of `key` that `other` does not have.
+fn own_words(key: &Name, other: &Name) -> Vec<String> {
+    let (mut own, shared) = (words(key.as_bytes()), words(other.as_bytes()));
+    own.retain(|word| !shared.contains(word));
+    own
+}
+
+/// Whether the words that set `key` apart from the DLQ call it the queue from which workers take.
+pub(super) fn is_work_queue(key: &Name, dlq: &Name) -> bool {
+    own_words(key, dlq).iter().any(|word| among(word, WORK))
+}
+
+pub(super) fn keeps_books(key: &Name, dlq: &Name) -> bool {
+    own_words(key, dlq)
+        .iter()
+        .any(|word| among(word, BOOKKEEPING))
+}
+
+/// A key with a word in it that may mark a DLQ.
+#[derive(Debug)]
+pub(super) struct DlqName {
+    pub is_certain: bool,
+    /// The key without that word, and then without what follows it too. Either may be its queue.
+    pub stems: Vec<Name>,
+}
+
+impl DlqName {
+    pub(super) fn of(key: &Name) -> Option<Self> {
+        let key = key.as_bytes();
+        let (spans, words) = (spans(key), words(key));
+        let is_certain = |at: &usize| {
+            among(&words[*at], CERTAIN)
+                || (words[*at] == "dead"
+                    && words
+                        .get(at + 1)
+                        .is_some_and(|next| next.starts_with("letter")))
+        };
+        let certain = (0..words.len()).rfind(is_certain);
+        let first = certain.or_else(|| words.iter().rposition(|word| among(word, POSSIBLE)))?;
+        let last = first
+            + words[first + 1..]
+                .iter()
+                .take_while(|word| among(word, GENERIC))
+                .count();
+        if words[last + 1..]
+            .iter()
+            .any(|word| among(word, BOOKKEEPING))
+        {
+            return None;
+        }
+
+        let is_separator = |byte: &&u8| b":._-/|".contains(byte);
+        let (before, after) = (&key[..spans[first].start], &key[spans[last].end..]);
+        let head = &before[..before.len() - before.iter().rev().take_while(is_separator).count()];
+        let stems = if first == 0 {
+            vec![
+                [
+                    before,
+                    &after[after.iter().take_while(is_separator).count()..],
+                ]
+                .concat(),
+            ]
+        } else {
+            vec![[head, after].concat(), head.to_vec()]
+        };
+        let mut stems: Vec<Name> = stems.into_iter().map(Name::from).collect();
+        stems.dedup();
+        stems.retain(|stem| {
+            stem.as_bytes()
+                .iter()
+                .any(|byte| !byte.is_ascii_punctuation())
+        });
+        Some(Self {
+            is_certain: certain.is_some(),
+            stems,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_split_at_punctuation_and_case() {
+        assert_eq!(words(b"x-error-message"), ["x", "error", "message"]);
+        assert_eq!(words(b"attemptCount"), ["attempt", "count"]);
+        assert_eq!(words(b"{app}:DLQOrders_v2"), ["app", "dlq", "orders", "v2"]);
+    }
+
+    #[test]
+    fn the_word_of_a_dlq_is_found_anywhere_in_its_key() {
+        for (key, stems) in [
+            ("dlq:orders", &["orders"][..]),
+            ("orders:dlq:v2", &["orders:v2", "orders"]),
+            ("OrdersDeadLetterQueue", &["Orders"]),
+            ("{app}_dead_letter_queue", &["{app}"]),
+            ("dead-letters", &[]),
+        ] {
+            let name = DlqName::of(&key.into()).unwrap();
+            assert!(name.is_certain, "{key}");
+            assert_eq!(
+                name.stems,
+                stems
+                    .iter()
+                    .map(|&stem| Name::from(stem))
+                    .collect::<Vec<_>>()
+            );
+        }
+        assert!(!DlqName::of(&"failed_logins".into()).unwrap().is_certain);
+        for key in ["deadlines", "orders.dlq:processing", "recent:searches"] {
+            assert!(DlqName::of(&key.into()).is_none(), "{key}");
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Finds the part of an error that says what went wrong.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+const LONGEST: usize = 1_000;
+/// How many lines are read after one that only introduces them.
+const MOST_LINES: usize = 40;
+
+/// A line that leads up to the failure without naming it.
+static INTRODUCTION: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)[:\[{(]$|\bvalidation errors? for \S+$|^[\w.]+error$|\wexception$")
+        .expect("a fixed pattern")
+});
+
+/// A frame of a stack trace, after which nothing more is told.
+static FRAME: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(
+        r#"^(at |File "|from \S+:\d|#\d+ |\S+:\d+:in |\.\.\. \d+ |Stack trace:|goroutine \d)"#,
+    )
+    .expect("a fixed pattern")
+});
+
+/// A line of quoted source code, or a pointer to documentation.
+static ASIDE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^(→|\d+ |\d+$|[\^~]+$|\S+:\d+:\d+$|For further information)")
+        .expect("a fixed pattern")
+});
+
+/// The text from the innermost failure on. Python puts that after the frames of its last
+/// traceback, and Java and .NET after the last of their markers.
+fn innermost(error: &str) -> &str {
+    if let Some((_, last)) = error.rsplit_once("Traceback (most recent call last):") {
+        let mut lines = last.split_inclusive('\n');
+        let mut start = lines.next().map_or(0, str::len);
+        for line in lines {
+            if !line.starts_with(char::is_whitespace) {
+                return &last[start..];
+            }
+            start += line.len();
+        }
+    }
+    let mut start = 0;
+    for marker in ["Caused by: ", "---> "] {
+        let mut found = error.rmatch_indices(marker).map(|(at, _)| at);
+        let starts_line = |at: &usize| {
+            marker == "---> "
+                || error[..*at]
+                    .trim_end_matches([' ', '\t'])
+                    .chars()
+                    .next_back()
+                    .is_none_or(|before| before == '\n')
+        };
+        if let Some(at) = found.find(starts_line) {
+            start = start.max(at + marker.len());
+        }
+    }
+    &error[start..]
+}
+
+/// It is one line, made of several where the first only introduces the others.
+pub(super) fn telling_part(error: &str) -> String {
+    let mut lines = innermost(error)
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty());
+    let first = lines.next().unwrap_or("");
+    let mut told = first[..first.floor_char_boundary(LONGEST)].to_owned();
+    if error.contains('\n') && INTRODUCTION.is_match(first) {
+        for line in lines
+            .take(MOST_LINES)
+            .take_while(|line| !FRAME.is_match(line))
+        {
+            if !ASIDE.is_match(line) && told.len() < LONGEST {
+                told.extend([" ", &line[..line.floor_char_boundary(LONGEST)]]);
+            }
+        }
+    }
+    told.truncate(told.floor_char_boundary(LONGEST));
+    told
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stack_trace_is_summed_up_by_its_innermost_failure() {
+        for (error, told) in [
+            (
+                "Traceback (most recent call last):\n  File \"a.py\", line 3\n    f()\nOSError: a\n\nDuring handling:\n\nTraceback (most recent call last):\n  File \"b.py\", line 9\n    g()\nKeyError: 'sku'\n",
+                "KeyError: 'sku'",
+            ),
+            (
+                "java.lang.RuntimeException: wrapped\n\tat A.b(A.java:1)\nCaused by: java.net.ConnectException: refused\n\t... 3 more",
+                "java.net.ConnectException: refused",
+            ),
+            (
+                "\nTypeError: x is undefined\n    at run (a.js:1:2)",
+                "TypeError: x is undefined",
+            ),
+            (
+                "DbException: see inner\r\n ---> SqlException: deadlock\r\n   at A.B()",
+                "SqlException: deadlock",
+            ),
+            (
+                "Invalid `a.b()` invocation:\n\n  7 const x\n→ 8 await a.b(\nNo record\n    at f (a.js:1:2)",
+                "Invalid `a.b()` invocation: No record",
+            ),
+        ] {
+            assert_eq!(telling_part(error), told);
+        }
+    }
+}

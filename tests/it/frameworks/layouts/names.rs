@@ -1,0 +1,103 @@
+//! Keys and fields are known by their words, and ordinary keys are left alone.
+
+use serde_json::json;
+
+use super::found;
+use crate::support::{Server, assert_has, assert_skipped, listed, moves, write};
+
+#[test]
+fn a_dlq_is_found_wherever_its_word_stands_and_ordinary_keys_are_not() {
+    let server = Server::start();
+    server.cmds(r#"RPUSH dlq:mail a; RPUSH mail:dlq:v2 a; RPUSH MailDeadLetters a; RPUSH mail:failed '{"error":"x","attempts":3}';
+        RPUSH recent:searches kettle; ZADD leaderboard 9 ann; ZADD logins:failed 3 ann; RPUSH failed_logins 3 4;
+        RPUSH auth:failed '{"user":"ann","reason":"bad password","timestamp":1797761730}'; RPUSH deadlines 5;
+        RPUSH app:errors '{"error":"x","stack":"at f"}'; RPUSH mail:dlq:processing a"#);
+    let dlqs = ["MailDeadLetters", "dlq:mail", "mail:dlq:v2", "mail:failed"];
+    assert_eq!(found(&server), dlqs);
+    let audited = server.redlq("audit --match * --json").run().exits(1).json();
+    assert_eq!(audited["dlqs"].as_array().unwrap().len(), dlqs.len());
+}
+
+#[test]
+fn the_error_is_found_under_other_names_and_inside_other_fields() {
+    let server = Server::start();
+    for entry in [
+        json!({"n": 1, "traceback": "boom", "attemptCount": 3}),
+        json!({"n": 1, "exc": "boom", "num_retries": 3}),
+        json!({"n": 1, "failure_reason": "boom", "delivery_count": "3"}),
+        json!({"n": 1, "metadata": {"lastError": "boom", "attempts": 3}}),
+        json!({"n": 1, "headers": r#"{"x-error-message":"boom","x-retry-count":3}"#}),
+        json!({"n": 1, "error": {"name": "TypeError", "message": "boom"}, "attempts": 3}),
+    ] {
+        server.cmd("FLUSHALL");
+        server.rpush_all("orders:dlq", [entry.to_string()]);
+        assert_has(
+            &listed(&server, "orders:dlq")[0],
+            json!({"error": "boom", "attempts": 3, "payload": {"n": 1}}),
+        );
+        moves(&server, "redrive orders:dlq", 1, 0);
+        assert_eq!(
+            super::texts(&server, "orders"),
+            [entry.to_string().replace('3', "0")]
+        );
+    }
+}
+
+#[test]
+fn an_error_under_an_unknown_name_gets_a_hint() {
+    let server = Server::start();
+    server.cmd("XADD orders:dlq * n 1 why 'gateway timed out'");
+    server
+        .redlq("triage orders:dlq")
+        .run()
+        .exits(0)
+        .prints("(why)")
+        .prints("--field error=");
+}
+
+#[test]
+fn a_channel_and_a_message_beside_other_fields_are_the_applications() {
+    let server = Server::start();
+    server.cmds("XADD alerts:dlq * channel email message 'find a kettle' error boom; XGROUP CREATE alerts g $ MKSTREAM");
+    let payload = json!({"channel": "email", "message": "find a kettle"});
+    assert_has(
+        &listed(&server, "alerts:dlq")[0],
+        json!({"source": null, "payload": payload}),
+    );
+    moves(&server, "redrive alerts:dlq", 1, 0);
+
+    server.cmd(r#"XADD app:dlq * channel alerts message '{"n":1}' error boom"#);
+    assert_eq!(listed(&server, "app:dlq")[0]["source"], "alerts");
+    moves(&server, "redrive app:dlq", 1, 0);
+}
+
+#[test]
+fn a_redrive_that_the_first_release_counted_still_counts() {
+    let server = Server::start();
+    server.rpush_all("orders:dlq", [r#"{"n":1,"failure_reason":"boom"}"#]);
+    let score = server.query::<(u64, u64)>("TIME").0 * 1_000_000 - 5_000_000 + 1;
+    server.cmd(&format!(
+        "ZADD orders:dlq:redlq:ledger:baeh {score} 6ccb3a4943ac3695c728b3babf3cb010"
+    ));
+    assert_skipped(&server, "orders:dlq", "--max-redrives 1", "already");
+}
+
+#[test]
+fn triage_and_purge_say_that_a_live_queue_looks_live() {
+    let server = Server::start();
+    server.cmds(r#"RPUSH orders '{"n":1}' '{"n":2}'; RPUSH parked '{"n":1}'; RPUSH 429 '{"n":1,"error":"x"}'"#);
+    server
+        .redlq("triage orders")
+        .run()
+        .exits(0)
+        .complains("live queue")
+        .never_says("dead letter");
+    write(&server, "purge orders --all --dry-run").says("live queue");
+    for dlq in ["parked", "429"] {
+        server
+            .redlq(&format!("triage {dlq}"))
+            .run()
+            .exits(0)
+            .never_says("live queue");
+    }
+}
