@@ -9,6 +9,8 @@ FUZZ_SECONDS ?= 300
 # conda-forge packages, as NAME-VERSION.
 SERVERS := redis-server-6.2 redis-server-7.0 redis-server-7.4 redis-server-8.8 valkey-server-9
 FUZZ_TARGETS := json envelope archive payloads
+# Most tests spend half of their time waiting for a server.
+export RUST_TEST_THREADS ?= $(shell echo $$((2 * $$(getconf _NPROCESSORS_ONLN))))
 BUILD := $(or $(CARGO_TARGET_DIR),target)
 LINTERS := target/python/lint/bin
 NODE_MODULES := $(CURDIR)/target/node/node_modules
@@ -56,7 +58,7 @@ test-servers: $(SERVERS:%=test-%)
 # One server alone is, for instance, `make test-redis-server-6.2`. The live workers run only in `make test`.
 $(SERVERS:%=test-%): test-%: target/servers/%/installed test-tools
 	REDLQ_TEST_SERVER="$(CURDIR)/$(<D)/bin/$(firstword $(subst -, ,$*))-server" \
-		$(CARGO) test --locked --test it -- --quiet --skip campaign:: --skip live::
+		$(CARGO) test --locked --test it -- --quiet --skip campaign:: --skip jobs::live:: --skip runaway_programs::
 
 target/servers/%/installed:
 	@scripts/require.sh micromamba

@@ -134,13 +134,17 @@ _redlq() {
 
     case "${cmd}" in
         redlq)
-            opts="-y -v -h -V --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help --version status audit triage redrive repair purge restore enforce completions help"
+            opts="-u -p -s -n -a -y -v -h -V --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help --version status audit triage redrive repair purge restore enforce completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
                 --url)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -u)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -152,7 +156,23 @@ _redlq() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                -p)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --socket)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -s)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --db)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -161,6 +181,10 @@ _redlq() {
                     return 0
                     ;;
                 --password)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -a)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -212,7 +236,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__audit)
-            opts="-o -q -y -v -h --stream --group --match --dlq --dlq-since --must-exist --skip --fail-on --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --lag-warn --lag-critical --pel-warn --pel-critical --dlq-warn --dlq-critical --output --json --quiet --outfile --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
+            opts="-o -q -u -p -s -n -a -y -v -h --stream --group --match --dlq --dlq-since --must-exist --skip --fail-on --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --lag-warn --lag-critical --pel-warn --pel-critical --dlq-warn --dlq-critical --output --json --quiet --outfile --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -306,6 +330,10 @@ _redlq() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                -u)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --host)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -314,7 +342,23 @@ _redlq() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                -p)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --socket)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -s)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --db)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -323,6 +367,10 @@ _redlq() {
                     return 0
                     ;;
                 --password)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -a)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -374,13 +422,17 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__completions)
-            opts="-y -v -h --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help bash elvish fish powershell zsh"
+            opts="-u -p -s -n -a -y -v -h --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help bash elvish fish powershell zsh"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
                 --url)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -u)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -392,7 +444,23 @@ _redlq() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                -p)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --socket)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -s)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --db)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -401,6 +469,10 @@ _redlq() {
                     return 0
                     ;;
                 --password)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -a)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -452,7 +524,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__enforce)
-            opts="-o -y -v -h --every --dry-run --wait-replicas --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --every --dry-run --wait-replicas --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -478,6 +550,10 @@ _redlq() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                -u)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --host)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -486,7 +562,23 @@ _redlq() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                -p)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --socket)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -s)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --db)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -495,6 +587,10 @@ _redlq() {
                     return 0
                     ;;
                 --password)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -a)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -770,7 +866,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__purge)
-            opts="-o -y -v -h --all --take-unread --archive --no-archive --dry-run --wait-replicas --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --oldest --must-exist --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --all --take-unread --archive --no-archive --dry-run --wait-replicas --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --oldest --must-exist --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -856,6 +952,10 @@ _redlq() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                -u)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --host)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -864,7 +964,23 @@ _redlq() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                -p)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --socket)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -s)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --db)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -873,6 +989,10 @@ _redlq() {
                     return 0
                     ;;
                 --password)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -a)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -924,7 +1044,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__redrive)
-            opts="-o -y -v -h --max --include-poison --take-unread --dedupe --max-redrives --fail-if-empty --to --fan-out --to-group --create --push --bypass --keep-dead-letter --strip --unwrap --wrap --transform --retries --rate --canary --max-backlog --watch --archive --no-archive --dry-run --wait-replicas --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --oldest --must-exist --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --max --include-poison --take-unread --dedupe --max-redrives --fail-if-empty --to --fan-out --to-group --create --push --bypass --keep-dead-letter --strip --unwrap --wrap --transform --retries --rate --canary --max-backlog --watch --archive --no-archive --dry-run --wait-replicas --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --oldest --must-exist --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1066,6 +1186,10 @@ _redlq() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                -u)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --host)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1074,7 +1198,23 @@ _redlq() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                -p)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --socket)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -s)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --db)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1083,6 +1223,10 @@ _redlq() {
                     return 0
                     ;;
                 --password)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -a)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1134,13 +1278,17 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__repair)
-            opts="-y -v -h --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help orphans poison stale consumers reservations help"
+            opts="-u -p -s -n -a -y -v -h --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help orphans poison stale consumers reservations help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
                 --url)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -u)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1152,7 +1300,23 @@ _redlq() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                -p)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --socket)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -s)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --db)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1161,6 +1325,10 @@ _redlq() {
                     return 0
                     ;;
                 --password)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -a)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1212,7 +1380,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__repair__subcmd__consumers)
-            opts="-o -y -v -h --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1254,6 +1422,10 @@ _redlq() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                -u)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --host)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1262,7 +1434,23 @@ _redlq() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                -p)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --socket)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -s)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --db)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1271,6 +1459,10 @@ _redlq() {
                     return 0
                     ;;
                 --password)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -a)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1420,7 +1612,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__repair__subcmd__orphans)
-            opts="-o -y -v -h --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1462,6 +1654,10 @@ _redlq() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                -u)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --host)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1470,7 +1666,23 @@ _redlq() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                -p)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --socket)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -s)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --db)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1479,6 +1691,10 @@ _redlq() {
                     return 0
                     ;;
                 --password)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -a)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1530,7 +1746,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__repair__subcmd__poison)
-            opts="-o -y -v -h --to --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --to --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1576,6 +1792,10 @@ _redlq() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                -u)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --host)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1584,7 +1804,23 @@ _redlq() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                -p)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --socket)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -s)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --db)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1593,6 +1829,10 @@ _redlq() {
                     return 0
                     ;;
                 --password)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -a)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1644,7 +1884,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__repair__subcmd__reservations)
-            opts="-o -y -v -h --abort --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --abort --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1686,6 +1926,10 @@ _redlq() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                -u)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --host)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1694,7 +1938,23 @@ _redlq() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                -p)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --socket)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -s)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --db)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1703,6 +1963,10 @@ _redlq() {
                     return 0
                     ;;
                 --password)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -a)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1754,7 +2018,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__repair__subcmd__stale)
-            opts="-o -y -v -h --consumer --claim-to --requeue --fan-out --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --consumer --claim-to --requeue --fan-out --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1804,6 +2068,10 @@ _redlq() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                -u)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --host)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1812,7 +2080,23 @@ _redlq() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                -p)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --socket)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -s)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --db)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1821,6 +2105,10 @@ _redlq() {
                     return 0
                     ;;
                 --password)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -a)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1872,7 +2160,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__restore)
-            opts="-o -y -v -h --to --again --dry-run --wait-replicas --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --to --again --dry-run --wait-replicas --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1898,6 +2186,10 @@ _redlq() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                -u)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --host)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1906,7 +2198,23 @@ _redlq() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                -p)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --socket)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -s)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --db)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1915,6 +2223,10 @@ _redlq() {
                     return 0
                     ;;
                 --password)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -a)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1966,7 +2278,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__status)
-            opts="-o -y -v -h --match --oldest --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --match --oldest --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1992,6 +2304,10 @@ _redlq() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                -u)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --host)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -2000,7 +2316,23 @@ _redlq() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                -p)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --socket)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -s)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --db)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2009,6 +2341,10 @@ _redlq() {
                     return 0
                     ;;
                 --password)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -a)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2060,7 +2396,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__triage)
-            opts="-o -y -v -h --limit --group-by --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --oldest --must-exist --output --json --url --host --port --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --limit --group-by --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --oldest --must-exist --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --insecure --sentinel --master --sentinel-password --timeout --config --color --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2146,6 +2482,10 @@ _redlq() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                -u)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --host)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -2154,7 +2494,23 @@ _redlq() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                -p)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --socket)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -s)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --db)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2163,6 +2519,10 @@ _redlq() {
                     return 0
                     ;;
                 --password)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -a)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

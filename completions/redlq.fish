@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_redlq_global_optspecs
-    string join \n url= host= port= db= user= password= password-file= tls cacert= cert= key= insecure sentinel= master= sentinel-password= timeout= config= color= y/yes v/verbose h/help V/version
+    string join \n u/url= host= p/port= s/socket= n/db= user= a/password= password-file= tls cacert= cert= key= insecure sentinel= master= sentinel-password= timeout= config= color= y/yes v/verbose h/help V/version
 end
 
 function __fish_redlq_needs_command
@@ -24,12 +24,13 @@ function __fish_redlq_using_subcommand
     contains -- $cmd[1] $argv
 end
 
-complete -c redlq -n "__fish_redlq_needs_command" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_needs_command" -l host -d 'The server\'s host; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_needs_command" -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_needs_command" -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_needs_command" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_needs_command" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_needs_command" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_needs_command" -s s -l socket -d 'The server\'s Unix socket' -r
+complete -c redlq -n "__fish_redlq_needs_command" -s n -l db -d 'The database number' -r
 complete -c redlq -n "__fish_redlq_needs_command" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_needs_command" -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_needs_command" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
 complete -c redlq -n "__fish_redlq_needs_command" -l password-file -d 'A file that holds the password' -r -F
 complete -c redlq -n "__fish_redlq_needs_command" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
 complete -c redlq -n "__fish_redlq_needs_command" -l cert -d 'Use TLS with this client certificate' -r -F
@@ -62,12 +63,13 @@ complete -c redlq -n "__fish_redlq_using_subcommand status" -l match -d 'Scan fo
 complete -c redlq -n "__fish_redlq_using_subcommand status" -l oldest -d 'Which end of a list is its oldest [default: what the entries\' times show, else left]' -r
 complete -c redlq -n "__fish_redlq_using_subcommand status" -s o -l output -d 'How to print the result' -r -f -a "text\t''
 json\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand status" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand status" -l host -d 'The server\'s host; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand status" -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand status" -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_using_subcommand status" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand status" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand status" -s s -l socket -d 'The server\'s Unix socket' -r
+complete -c redlq -n "__fish_redlq_using_subcommand status" -s n -l db -d 'The database number' -r
 complete -c redlq -n "__fish_redlq_using_subcommand status" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_using_subcommand status" -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand status" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
 complete -c redlq -n "__fish_redlq_using_subcommand status" -l password-file -d 'A file that holds the password' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand status" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand status" -l cert -d 'Use TLS with this client certificate' -r -F
@@ -123,12 +125,13 @@ json\t''
 prometheus\t''
 junit\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l outfile -d 'Write the result to this file, atomically, instead of printing it' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l host -d 'The server\'s host; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -s s -l socket -d 'The server\'s Unix socket' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -s n -l db -d 'The database number' -r
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l password-file -d 'A file that holds the password' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l cert -d 'Use TLS with this client certificate' -r -F
@@ -182,12 +185,13 @@ complete -c redlq -n "__fish_redlq_using_subcommand triage" -s o -l output -d 'H
 json\t''
 jsonl\t''
 csv\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -l host -d 'The server\'s host; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -s s -l socket -d 'The server\'s Unix socket' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -s n -l db -d 'The database number' -r
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l password-file -d 'A file that holds the password' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l cert -d 'Use TLS with this client certificate' -r -F
@@ -253,12 +257,13 @@ complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l oldest -d 'Which
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s o -l output -d 'How to print the result' -r -f -a "text\t''
 json\t''
 jsonl\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l host -d 'The server\'s host; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s s -l socket -d 'The server\'s Unix socket' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s n -l db -d 'The database number' -r
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l password-file -d 'A file that holds the password' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l cert -d 'Use TLS with this client certificate' -r -F
@@ -288,12 +293,13 @@ complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l insecure -d 'Use
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s y -l yes -d 'Write without asking'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s h -l help -d 'Print help'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l host -d 'The server\'s host; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -s s -l socket -d 'The server\'s Unix socket' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -s n -l db -d 'The database number' -r
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l password-file -d 'A file that holds the password' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l cert -d 'Use TLS with this client certificate' -r -F
@@ -326,12 +332,13 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s o -l output -d 'How to print the result' -r -f -a "text\t''
 json\t''
 jsonl\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l host -d 'The server\'s host; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s s -l socket -d 'The server\'s Unix socket' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s n -l db -d 'The database number' -r
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l password-file -d 'A file that holds the password' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l cert -d 'Use TLS with this client certificate' -r -F
@@ -361,12 +368,13 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s o -l output -d 'How to print the result' -r -f -a "text\t''
 json\t''
 jsonl\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l host -d 'The server\'s host; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s s -l socket -d 'The server\'s Unix socket' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s n -l db -d 'The database number' -r
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l password-file -d 'A file that holds the password' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l cert -d 'Use TLS with this client certificate' -r -F
@@ -397,12 +405,13 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s o -l output -d 'How to print the result' -r -f -a "text\t''
 json\t''
 jsonl\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l host -d 'The server\'s host; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s s -l socket -d 'The server\'s Unix socket' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s n -l db -d 'The database number' -r
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l password-file -d 'A file that holds the password' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l cert -d 'Use TLS with this client certificate' -r -F
@@ -433,12 +442,13 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s o -l output -d 'How to print the result' -r -f -a "text\t''
 json\t''
 jsonl\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l host -d 'The server\'s host; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s s -l socket -d 'The server\'s Unix socket' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s n -l db -d 'The database number' -r
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l password-file -d 'A file that holds the password' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l cert -d 'Use TLS with this client certificate' -r -F
@@ -467,12 +477,13 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s o -l output -d 'How to print the result' -r -f -a "text\t''
 json\t''
 jsonl\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l host -d 'The server\'s host; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s s -l socket -d 'The server\'s Unix socket' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s n -l db -d 'The database number' -r
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l password-file -d 'A file that holds the password' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l cert -d 'Use TLS with this client certificate' -r -F
@@ -531,12 +542,13 @@ complete -c redlq -n "__fish_redlq_using_subcommand purge" -l oldest -d 'Which e
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -s o -l output -d 'How to print the result' -r -f -a "text\t''
 json\t''
 jsonl\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -l host -d 'The server\'s host; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -s s -l socket -d 'The server\'s Unix socket' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -s n -l db -d 'The database number' -r
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l password-file -d 'A file that holds the password' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l cert -d 'Use TLS with this client certificate' -r -F
@@ -564,12 +576,13 @@ complete -c redlq -n "__fish_redlq_using_subcommand restore" -l to -d 'Append to
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -l wait-replicas -d 'Wait for this many replicas after each step' -r
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -s o -l output -d 'How to print the result' -r -f -a "text\t''
 json\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand restore" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand restore" -l host -d 'The server\'s host; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand restore" -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand restore" -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -s s -l socket -d 'The server\'s Unix socket' -r
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -s n -l db -d 'The database number' -r
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_using_subcommand restore" -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -l password-file -d 'A file that holds the password' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -l cert -d 'Use TLS with this client certificate' -r -F
@@ -594,12 +607,13 @@ complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l every -d 'Keep r
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l wait-replicas -d 'Wait for this many replicas after each step' -r
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s o -l output -d 'How to print the result' -r -f -a "text\t''
 json\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l host -d 'The server\'s host; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s s -l socket -d 'The server\'s Unix socket' -r
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s n -l db -d 'The database number' -r
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l password-file -d 'A file that holds the password' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l cert -d 'Use TLS with this client certificate' -r -F
@@ -619,12 +633,13 @@ complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l insecure -d 'Use
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s y -l yes -d 'Write without asking'
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s h -l help -d 'Print help'
-complete -c redlq -n "__fish_redlq_using_subcommand completions" -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand completions" -l host -d 'The server\'s host; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand completions" -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand completions" -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -s s -l socket -d 'The server\'s Unix socket' -r
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -s n -l db -d 'The database number' -r
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_using_subcommand completions" -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -l password-file -d 'A file that holds the password' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -l cert -d 'Use TLS with this client certificate' -r -F

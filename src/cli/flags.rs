@@ -62,22 +62,25 @@ fn seconds(text: &str) -> Result<i64, &'static str> {
 #[command(next_help_heading = "Connection", next_display_order = 100)]
 pub(super) struct Globals {
     /// redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]
-    #[arg(long, global = true, value_parser = text)]
+    #[arg(short, long, global = true, value_parser = text)]
     url: Option<String>,
-    /// The server's host; switches the URL variables off
+    /// The server's host, also as -h HOST; switches the URL variables off
     #[arg(long, global = true, conflicts_with = "url", value_parser = host)]
     host: Option<String>,
     /// The server's port; switches the URL variables off
-    #[arg(long, global = true, conflicts_with = "url")]
+    #[arg(short, long, global = true, conflicts_with = "url")]
     port: Option<u16>,
+    /// The server's Unix socket
+    #[arg(short, long, global = true, value_name = "PATH", conflicts_with_all = ["url", "host", "port", "sentinel"], value_parser = text)]
+    socket: Option<String>,
     /// The database number
-    #[arg(long, global = true, value_name = "N")]
+    #[arg(short = 'n', long, global = true, value_name = "N")]
     db: Option<u32>,
     /// The ACL user
     #[arg(long, global = true, value_parser = text)]
     user: Option<String>,
     /// The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD
-    #[arg(long, global = true, allow_hyphen_values = true, value_parser = NonEmptyStringValueParser::new())]
+    #[arg(short = 'a', long, global = true, allow_hyphen_values = true, value_parser = NonEmptyStringValueParser::new())]
     password: Option<String>,
     /// A file that holds the password
     #[arg(long, global = true, value_name = "FILE", conflicts_with = "password")]
@@ -149,6 +152,7 @@ impl Globals {
         let secure = self.tls || self.insecure || self.cacert.is_some() || self.cert.is_some();
         ConnectOptions {
             url: self.url.clone(),
+            socket: self.socket.as_ref().map(PathBuf::from),
             host: self.host.clone(),
             port: self.port,
             db: self.db,

@@ -72,8 +72,29 @@ fn completions(shell: clap_complete::Shell) -> String {
     String::from_utf8_lossy(&script).into_owned()
 }
 
+/// Reads `-h HOST` as redis-cli does. Taken for help, it would exit 0 and keep a check green for ever.
+fn spell_out_host(args: &mut [OsString]) {
+    let mut command = &Cli::command();
+    for at in 1..args.len() {
+        if args[at] == "--" {
+            return;
+        }
+        command = command.find_subcommand(&args[at]).unwrap_or(command);
+        let is_host = |next: &OsString| {
+            !next.as_encoded_bytes().starts_with(b"-") && command.find_subcommand(next).is_none()
+        };
+        let is_password = ["-a", "--password", "--sentinel-password"]
+            .iter()
+            .any(|flag| args[at - 1] == *flag);
+        if args[at] == "-h" && !is_password && args.get(at + 1).is_some_and(is_host) {
+            args[at] = "--host".into();
+        }
+    }
+}
+
 pub(crate) fn main() -> ExitCode {
-    let args: Vec<OsString> = std::env::args_os().collect();
+    let mut args: Vec<OsString> = std::env::args_os().collect();
+    spell_out_host(&mut args);
     let cli = match Cli::try_parse_from(&args) {
         Ok(cli) => cli,
         Err(error) => return usage::report(&error, &args).into(),

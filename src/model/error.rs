@@ -42,6 +42,9 @@ pub(crate) enum Error {
         variable: Option<&'static str>,
         why: String,
     },
+    /// It carries the variable that held the URL, if one did.
+    #[error("a URL of Sentinels does not say which primary is meant")]
+    SentinelUrl(Option<&'static str>),
     #[error("TLS does not apply to a Unix socket; drop the TLS flags or give a rediss:// URL")]
     TlsOnSocket,
     #[error("the timeout is zero")]

@@ -225,3 +225,26 @@ fn every_setting_of_the_policy_file_is_in_force() {
     });
     assert_has(&dlq, retention);
 }
+
+#[test]
+fn the_archive_of_jobs_and_of_a_list_read_from_the_right_restores_whole() {
+    let server = beside("archive-v2.jsonl");
+    moves(&server, "restore archive-v2.jsonl", 4, 0);
+    assert_eq!(
+        server.query::<String>("HGET bull:emails:1 data"),
+        r#"{"user_id":501}"#
+    );
+    assert_eq!(
+        server.query::<Vec<String>>("LRANGE bull:emails:1:logs 0 -1"),
+        ["first", "second"]
+    );
+    assert_eq!(
+        server.query::<f64>("ZSCORE bull:emails:failed 1"),
+        1_797_761_730_000.0
+    );
+    assert_has(
+        &listed(&server, "dead")[0],
+        json!({"format": "sidekiq", "error": "boom"}),
+    );
+    assert!(server.list(DLQ)[0].starts_with(br#"{"n":2"#));
+}

@@ -90,6 +90,7 @@ pub(super) fn rank(role: Role, name: &[u8]) -> Option<usize> {
         ],
         Role::Attempts => &[phrase.counts_tries()],
         Role::FailedAt => &[phrase.ends(&[FAILURE, "at time timestamp ts on date"])
+            || phrase.is_just(&["ts"])
             || phrase.ends(&["moved", "at"])
             || phrase.ends(&[FAILURE, "at", "ms utc"])],
         Role::Source => &[

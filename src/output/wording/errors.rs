@@ -12,6 +12,12 @@ impl Worded for Error {
                 let causes: Vec<_> = causes.iter().map(Self::worded).collect();
                 return format!("{self}: {}", causes.join("; "));
             }
+            Self::SentinelUrl(variable) => {
+                return format!(
+                    "{}: {self}; give each with --sentinel HOST:PORT, and the primary's name with --master",
+                    variable.unwrap_or("--url")
+                );
+            }
             Self::Url { variable, .. } => {
                 return format!("{}: {self}", variable.unwrap_or("--url"));
             }

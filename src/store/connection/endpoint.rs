@@ -2,16 +2,12 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 use std::time::Duration;
 
-use percent_encoding::percent_decode_str;
-use regex::Regex;
-use url::{Host, Url};
-
+use super::url::{self, redact};
 use crate::model::{Error, Result};
 
-const DEFAULT_PORT: u16 = 6379;
+pub(super) const DEFAULT_PORT: u16 = 6379;
 const SENTINEL_PORT: u16 = 26379;
 const URL_VARIABLES: [&str; 3] = ["REDLQ_URL", "BROKER_URL", "REDIS_URL"];
 const PASSWORD_VARIABLES: [&str; 2] = ["REDLQ_PASSWORD", "REDISCLI_AUTH"];
@@ -22,6 +18,7 @@ pub struct ConnectOptions {
     pub(crate) url: Option<String>,
     pub(crate) host: Option<String>,
     pub(crate) port: Option<u16>,
+    pub(crate) socket: Option<PathBuf>,
     pub(crate) db: Option<u32>,
     pub(crate) user: Option<String>,
     pub(crate) password: Option<String>,
@@ -100,6 +97,26 @@ pub(crate) struct Login {
     pub user: Option<String>,
     pub password: Option<String>,
     pub db: u32,
+    /// The URL was like `redis://NAME@host`, where the name may be a user or a password.
+    pub has_lone_name: bool,
+}
+
+impl Login {
+    /// With no other password, a lone name is one, as it is to redis-cli.
+    fn take_lone_name_as_password(&mut self) {
+        if self.has_lone_name && self.password.is_none() {
+            self.password = self.user.take();
+        }
+    }
+
+    /// The other reading of a lone name that was taken as a password: a user who needs none.
+    pub(super) fn as_user_without_password(&self) -> Option<Self> {
+        (self.has_lone_name && self.user.is_none()).then(|| Self {
+            user: self.password.clone(),
+            password: None,
+            ..self.clone()
+        })
+    }
 }
 
 #[derive(Clone)]
@@ -128,28 +145,21 @@ impl Endpoint {
         env: impl Fn(&str) -> Option<String>,
     ) -> Result<Self> {
         let env = |name: &str| env(name).filter(|value| !value.is_empty());
-        let named_by_flags =
-            options.host.is_some() || options.port.is_some() || !options.sentinels.is_empty();
+        let named_by_flags = options.host.is_some()
+            || options.port.is_some()
+            || options.socket.is_some()
+            || !options.sentinels.is_empty();
         let mut from_env = None;
         if !named_by_flags {
             from_env = URL_VARIABLES.into_iter().find_map(|name| {
                 env(name)
-                    .filter(|url| name != "BROKER_URL" || has_redis_scheme(url))
+                    .filter(|url| name != "BROKER_URL" || url::names_redis(url))
                     .map(|url| (name, url))
             });
         }
         let mut endpoint = match (&options.url, &from_env) {
-            (Some(url), _) => Self::from_url(url).map_err(|why| Error::Url {
-                variable: None,
-                why,
-            })?,
-            (None, Some((name, url))) => {
-                let variable = Some(*name);
-                Self {
-                    variable,
-                    ..Self::from_url(url).map_err(|why| Error::Url { variable, why })?
-                }
-            }
+            (Some(url), _) => Self::from_url(url, None)?,
+            (None, Some((name, url))) => Self::from_url(url, Some(name))?,
             (None, None) => Self::at(Address::Tcp("127.0.0.1".into(), DEFAULT_PORT)),
         };
         endpoint.apply(options)?;
@@ -157,7 +167,13 @@ impl Endpoint {
             // A remedy names its server by a URL with no password. Pasted into the same shell, it
             // may use the password of a variable that names that very server and user.
             let lender = from_env
-                .and_then(|(_, url)| Self::from_url(&url).ok())
+                .and_then(|(_, url)| Self::from_url(&url, None).ok())
+                .map(|mut other| {
+                    if endpoint.login.user.is_none() {
+                        other.login.take_lone_name_as_password();
+                    }
+                    other
+                })
                 .filter(|other| {
                     other.address == endpoint.address
                         && other.login.user == endpoint.login.user
@@ -166,6 +182,7 @@ impl Endpoint {
             let lent = lender.and_then(|other| other.login.password);
             endpoint.login.password = lent.or_else(|| PASSWORD_VARIABLES.into_iter().find_map(env));
         }
+        endpoint.login.take_lone_name_as_password();
         if let Some(sentinels) = &mut endpoint.sentinels {
             sentinels.login.password = options
                 .sentinel_password
@@ -188,61 +205,40 @@ impl Endpoint {
         }
     }
 
-    /// Errors never quote the URL: where it is malformed, its password can't be told from the rest.
-    fn from_url(text: &str) -> Result<Self, String> {
-        if !has_redis_scheme(text) {
-            return Err("not a Redis URL".into());
+    fn from_url(text: &str, variable: Option<&'static str>) -> Result<Self> {
+        if url::names_sentinels(text) {
+            return Err(Error::SentinelUrl(variable));
         }
-        // The `url` crate refuses credentials before an empty host, as in unix://user@/path.
-        let url = Url::parse(&text.replacen("@/", "@localhost/", 1))
-            .map_err(|error| error.to_string())?;
-        let decode = |part: &str| {
-            Some(percent_decode_str(part).decode_utf8_lossy().into_owned())
-                .filter(|part| !part.is_empty())
-        };
-        let query = |name: &str| {
-            url.query_pairs()
-                .find(|(key, _)| key == name)
-                .map(|(_, value)| value.into_owned())
-        };
-        let (address, db) = if url.scheme().ends_with("unix") {
-            let path = decode(url.path()).ok_or("the socket's path is missing")?;
-            (Address::Unix(path.into()), query("db"))
-        } else {
-            let host = match url.host() {
-                Some(Host::Ipv6(address)) => address.to_string(),
-                Some(host) => host.to_string(),
-                None => "127.0.0.1".into(),
-            };
-            let db = decode(url.path().trim_matches('/')).or_else(|| query("db"));
-            (Address::Tcp(host, url.port().unwrap_or(DEFAULT_PORT)), db)
-        };
-        let login = Login {
-            user: decode(url.username()).or_else(|| query("user")),
-            password: url
-                .password()
-                .and_then(decode)
-                .or_else(|| query("password"))
-                .or_else(|| query("pass")),
-            db: db
-                .map_or(Ok(0), |db| db.parse())
-                .map_err(|_| "the database is not a number")?,
-        };
-        let tls = matches!(url.scheme(), "rediss" | "valkeys").then(TlsOptions::default);
+        let url::Parsed {
+            address,
+            login,
+            tls,
+        } = url::parse(text).map_err(|why| Error::Url { variable, why })?;
         Ok(Self {
             login,
             tls,
+            variable,
             ..Self::at(address)
         })
     }
 
     fn apply(&mut self, options: &ConnectOptions) -> Result<()> {
         if let Address::Tcp(host, port) = &mut self.address {
-            *host = options.host.clone().unwrap_or_else(|| host.clone());
+            if let Some(named) = &options.host {
+                *host = named.trim_matches(['[', ']']).to_owned();
+            }
             *port = options.port.unwrap_or(*port);
         }
+        if let Some(path) = &options.socket {
+            self.address = Address::Unix(path.clone());
+        }
         self.login.db = options.db.unwrap_or(self.login.db);
-        self.login.user = options.user.clone().or(self.login.user.take());
+        if let Some(user) = &options.user
+            && self.login.user.as_ref() != Some(user)
+        {
+            self.login.take_lone_name_as_password();
+            (self.login.user, self.login.has_lone_name) = (Some(user.clone()), false);
+        }
         let from_file = options
             .password_file
             .as_deref()
@@ -254,7 +250,15 @@ impl Endpoint {
             .or(from_file)
             .or(self.login.password.take());
         self.password_file = options.password_file.clone();
-        self.tls = options.tls.clone().or(self.tls.take());
+        if let Some(asked) = options.tls.clone() {
+            let in_url = self.tls.take().unwrap_or_default();
+            self.tls = Some(TlsOptions {
+                insecure: asked.insecure || (in_url.insecure && asked.cacert.is_none()),
+                cacert: asked.cacert.or(in_url.cacert),
+                cert: asked.cert.or(in_url.cert),
+                key: asked.key.or(in_url.key),
+            });
+        }
         if self.tls.is_some() && matches!(self.address, Address::Unix(_)) {
             return Err(Error::TlsOnSocket);
         }
@@ -294,23 +298,6 @@ impl Endpoint {
     }
 }
 
-fn has_redis_scheme(url: &str) -> bool {
-    let schemes = [
-        "redis",
-        "rediss",
-        "valkey",
-        "valkeys",
-        "unix",
-        "redis+unix",
-        "valkey+unix",
-    ];
-    url.split_once("://").is_some_and(|(scheme, _)| {
-        schemes
-            .iter()
-            .any(|known| scheme.eq_ignore_ascii_case(known))
-    })
-}
-
 fn read_password(path: &Path) -> Result<String> {
     let text = std::fs::read_to_string(path).map_err(|error| Error::PasswordFile {
         path: path.to_owned(),
@@ -320,16 +307,4 @@ fn read_password(path: &Path) -> Result<String> {
         .trim_start_matches('\u{feff}')
         .trim_end_matches(['\r', '\n'])
         .to_owned())
-}
-
-/// The text with the credentials of any URL in it hidden. A URL typed in the wrong place would
-/// otherwise come back in an error.
-pub(crate) fn redact(text: &str) -> String {
-    static SECRET: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(://[^\s:@]*:)\S*(@)|([?&]pass(?:word)?=)[^\s&']*").expect("a fixed pattern")
-    });
-    if !text.contains("://") {
-        return text.to_owned();
-    }
-    SECRET.replace_all(text, "${1}${3}***${2}").into_owned()
 }

@@ -78,6 +78,12 @@ impl Link {
         }
         self.send(&greeting.get_packed_pipeline())?;
         if logs_in && let Value::ServerError(error) = self.receive()? {
+            if let Some(as_user) = login.as_user_without_password() {
+                for _ in 1..greeting.len() {
+                    self.receive()?;
+                }
+                return self.greet(&as_user);
+            }
             return Err(self.peer.explain_login(&error, login));
         }
         match self.receive()? {
@@ -157,7 +163,11 @@ impl Peer {
         } else {
             StoreError::LoginFailed {
                 address,
-                user: login.user.as_deref().unwrap_or("default").to_owned(),
+                user: match &login.user {
+                    Some(_) if login.has_lone_name => "***".into(),
+                    Some(user) => user.clone(),
+                    None => "default".into(),
+                },
             }
         }
     }

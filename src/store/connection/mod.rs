@@ -8,8 +8,10 @@ mod sentinel;
 pub(super) mod slots;
 mod socket;
 mod tls;
+mod url;
 
 pub use endpoint::ConnectOptions;
-pub(crate) use endpoint::{Address, Endpoint, TlsOptions, redact};
+pub(crate) use endpoint::{Address, Endpoint, TlsOptions};
 pub(super) use router::{Call, Resend, Route, Router};
 pub(crate) use slots::{Helper, helper_key};
+pub(crate) use url::redact;

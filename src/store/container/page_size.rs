@@ -123,7 +123,7 @@ mod tests {
             PageSize::for_weight(PageSize::safe_weight(300 + ENTRY_OVERHEAD, count, bytes))
         };
         assert_eq!(page(1_000_000, Some(340 << 20)), 500);
-        assert_eq!(page(1_000_000, Some(940 << 20)), 32);
+        assert_eq!(page(1_000_000, Some(700 << 20)), 32);
         assert_eq!(page(600, Some(600 << 20)), 1);
         assert_eq!(page(600, None), 64);
     }

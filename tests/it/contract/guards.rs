@@ -33,7 +33,8 @@ fn dedupe_spares_messages_that_only_look_alike() {
 #[test]
 fn an_applications_own_fields_do_not_make_different_messages_one() {
     let event = |kind| json!({"stream_id": "order-1", "data": {"id": 1}, "type": kind, "dlq_error": "boom"});
-    let labelled = |order| json!({"event": "created", "order": order, "dlq_error": "boom"});
+    let labelled =
+        |order| json!({"event": "created", "type": "a", "order": order, "dlq_error": "boom"});
     for container in Container::ALL {
         let server = container.stage(["paid", "shipped", "paid"].map(event));
         assert_eq!(

@@ -8,3 +8,4 @@ mod replicas;
 mod sentinel;
 mod shards;
 mod tls;
+mod urls;

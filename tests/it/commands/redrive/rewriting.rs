@@ -153,7 +153,7 @@ fn transform_rewrites_the_payload_in_each_format() {
     );
     redrive("mail:dlq", ".n += 1");
     server.cmd("XADD mail:dlq * to ann cc bob dlq_error boom");
-    redrive("mail:dlq", ".to |= ascii_upcase");
+    redrive("mail:dlq --to mail", ".to |= ascii_upcase");
     let sent = [
         watermill("u", &[], br#"{"n":2}"#),
         fields(&[("to", "ANN"), ("cc", "bob")]),
