@@ -129,7 +129,7 @@ fn a_redrive_keeps_its_place_while_both_ends_change() {
     let (mut run, mut round) = (server.redlq(&line).spawn(), 0);
     while let Some(_held) = writes.next(|| !run.is_running()) {
         push_left(&server, 1000 + round..1001 + round);
-        if round % 2 == 0 && from_right(&server, "orders:dlq")[0] % 2 == 0 {
+        if round % 2 == 0 && from_right(&server, "orders:dlq")[0].is_multiple_of(2) {
             server.cmd("RPOP orders:dlq");
         }
         round += 1;
