@@ -147,13 +147,13 @@ impl dyn Jobs {
         self.owns(reader, &dlq.key, &sample)
     }
 
-    /// The first of the options that were given which can't be honoured for its jobs.
+    /// The options that were given and can't be honoured for its jobs.
     pub(crate) fn refuses(
         &self,
         edits: &Edits,
         to: Option<&Name>,
         to_group: Option<&Name>,
-    ) -> Option<JobOption> {
+    ) -> Vec<JobOption> {
         let given = [
             (
                 JobOption::To,
@@ -172,8 +172,9 @@ impl dyn Jobs {
         ];
         given
             .into_iter()
-            .find(|(_, is_refused)| *is_refused)
+            .filter(|(_, is_refused)| *is_refused)
             .map(|(option, _)| option)
+            .collect()
     }
 }
 
@@ -201,7 +202,7 @@ pub(super) fn held_back(code: &'static str, why: impl Into<String>) -> Skip {
 pub(super) fn not_json(what: &str) -> Skip {
     Skip::Fatal(
         Error::NotHonoured {
-            option: JobOption::Transform,
+            options: vec![JobOption::Transform],
             what: format!("{what}, which is not JSON"),
         }
         .into(),

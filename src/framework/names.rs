@@ -12,8 +12,7 @@ const POSSIBLE: &str =
 /// Words for a queue as such, which say nothing of what it is for.
 const GENERIC: &str = "q queue queues stream streams list lot letter letters";
 /// Words for the queue from which workers take.
-const WORK: &str =
-    "queue pending in inbox incoming ready waiting wait jobs tasks main work todo stream";
+const WORK: &str = "queue pending in inbox incoming ready waiting wait jobs tasks main default work todo stream raw new messages events";
 /// Words for a key that only keeps a queue's books.
 const BOOKKEEPING: &str = "processing inflight progress active running working reserved notify deadlines delayed scheduled retry retries done completed finished processed success succeeded result results log logs history audit archive index redlq";
 
@@ -61,16 +60,37 @@ pub(super) fn subject(key: &Name) -> Vec<String> {
     subject
 }
 
+/// Whether a prefix adds no word to the DLQ's own, but for those that any queue may have.
+pub(super) fn is_own_prefix(prefix: &Name, dlq: &Name) -> bool {
+    own_words(prefix, dlq)
+        .iter()
+        .all(|word| among(word, GENERIC) || among(word, WORK))
+}
+
 /// The words of `key` that `other` does not have.
 fn own_words(key: &Name, other: &Name) -> Vec<String> {
     let (mut own, shared) = (words(key.as_bytes()), words(other.as_bytes()));
-    own.retain(|word| !shared.contains(word));
+    own.retain(|word| {
+        !shared
+            .iter()
+            .any(|other| other.trim_end_matches('s') == word.trim_end_matches('s'))
+    });
     own
 }
 
-/// Whether the words that set `key` apart from the DLQ call it the queue from which workers take.
+/// Whether the words that set `key` apart from the DLQ only call it the queue from which workers
+/// take. With any other word, as in `queue:email` or `orders:shipped`, it may be one of several.
 pub(super) fn is_work_queue(key: &Name, dlq: &Name) -> bool {
-    own_words(key, dlq).iter().any(|word| among(word, WORK))
+    let is_version = |word: &str| {
+        word.strip_prefix('v')
+            .is_some_and(|number| number.parse::<u32>().is_ok())
+    };
+    let mut own = own_words(key, dlq);
+    own.retain(|word| !is_version(word));
+    !own.is_empty()
+        && own
+            .iter()
+            .all(|word| among(word, WORK) || among(word, GENERIC))
 }
 
 pub(super) fn keeps_books(key: &Name, dlq: &Name) -> bool {
@@ -83,8 +103,8 @@ pub(super) fn keeps_books(key: &Name, dlq: &Name) -> bool {
 #[derive(Debug)]
 pub(super) struct DlqName {
     pub is_certain: bool,
-    /// The key without that word, and then without what follows it too. Either may be its queue.
-    pub stems: Vec<Name>,
+    /// The key without that word, unless nothing else is left of it.
+    pub stem: Option<Name>,
 }
 
 impl DlqName {
@@ -115,27 +135,19 @@ impl DlqName {
         let is_separator = |byte: &&u8| b":._-/|".contains(byte);
         let (before, after) = (&key[..spans[first].start], &key[spans[last].end..]);
         let head = &before[..before.len() - before.iter().rev().take_while(is_separator).count()];
-        let stems = if first == 0 {
-            vec![
-                [
-                    before,
-                    &after[after.iter().take_while(is_separator).count()..],
-                ]
-                .concat(),
+        let stem = if first == 0 {
+            [
+                before,
+                &after[after.iter().take_while(is_separator).count()..],
             ]
+            .concat()
         } else {
-            vec![[head, after].concat(), head.to_vec()]
+            [head, after].concat()
         };
-        let mut stems: Vec<Name> = stems.into_iter().map(Name::from).collect();
-        stems.dedup();
-        stems.retain(|stem| {
-            stem.as_bytes()
-                .iter()
-                .any(|byte| !byte.is_ascii_punctuation())
-        });
+        let has_word = stem.iter().any(|byte| !byte.is_ascii_punctuation());
         Some(Self {
             is_certain: certain.is_some(),
-            stems,
+            stem: has_word.then(|| stem.into()),
         })
     }
 }
@@ -153,22 +165,16 @@ mod tests {
 
     #[test]
     fn the_word_of_a_dlq_is_found_anywhere_in_its_key() {
-        for (key, stems) in [
-            ("dlq:orders", &["orders"][..]),
-            ("orders:dlq:v2", &["orders:v2", "orders"]),
-            ("OrdersDeadLetterQueue", &["Orders"]),
-            ("{app}_dead_letter_queue", &["{app}"]),
-            ("dead-letters", &[]),
+        for (key, stem) in [
+            ("dlq:orders", Some("orders")),
+            ("orders:dlq:v2", Some("orders:v2")),
+            ("OrdersDeadLetterQueue", Some("Orders")),
+            ("{app}_dead_letter_queue", Some("{app}")),
+            ("dead-letters", None),
         ] {
             let name = DlqName::of(&key.into()).unwrap();
             assert!(name.is_certain, "{key}");
-            assert_eq!(
-                name.stems,
-                stems
-                    .iter()
-                    .map(|&stem| Name::from(stem))
-                    .collect::<Vec<_>>()
-            );
+            assert_eq!(name.stem, stem.map(Name::from));
         }
         assert!(!DlqName::of(&"failed_logins".into()).unwrap().is_certain);
         for key in ["deadlines", "orders.dlq:processing", "recent:searches"] {

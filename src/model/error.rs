@@ -79,7 +79,12 @@ pub(crate) enum Error {
     )]
     UnknownSortedSet(Name),
     #[error("can't be honoured for {what}")]
-    NotHonoured { option: JobOption, what: String },
+    NotHonoured {
+        options: Vec<JobOption>,
+        what: String,
+    },
+    #[error("{0} is a key, but for {1} the destination is a queue's name")]
+    KeyForQueueName(Name, &'static str),
     #[error("a job's keys are named after its dead set, so it can only be restored to {0}")]
     JobsStayWithTheirSet(Name),
     #[error("nothing to audit")]

@@ -20,6 +20,8 @@ pub(crate) struct Guess {
     pub shape: u64,
     /// It holds the message in one field, beside a record of the failure.
     pub is_wrapper: bool,
+    /// The name of its time says that it is the time of the failure.
+    pub has_failure_time: bool,
     /// The value of a field like `channel`, which may name its queue or be the application's own.
     pub possible_source: Option<String>,
 }

@@ -131,7 +131,7 @@ pub(crate) enum Warning {
         "what goes to {key} is not shaped like the messages there, so their consumer may fail on it"
     )]
     Misfit { key: Name, fit: Option<Reshape> },
-    #[error("once that is settled, this stands in the way too: {0}")]
+    #[error("there is a further reason to skip what was skipped: {0}")]
     AlsoInTheWay(Box<Skip>),
     #[error(
         "the list {0} does not exist and would be created; that is right if it is a queue that has been drained"

@@ -108,6 +108,11 @@ fn is_code(words: &[(&str, &str)], at: usize) -> bool {
     let phrase = next.starts_with(|c: char| c.is_ascii_uppercase()) && among(&STATUS_WORDS, next);
     match before(1).to_ascii_lowercase().as_str() {
         "returned" | "responded" | "response" => is_status && (phrase || !next.ends_with('s')),
+        "failed" => is_status && gap.contains(':') && !next.ends_with('s'),
+        // Prisma's P2002 and TypeScript's TS2304 are codes too.
+        "error" | "code" if word.starts_with(|c: char| c.is_ascii_uppercase()) => {
+            !word.contains(|c: char| c.is_ascii_lowercase())
+        }
         "with" => is_status && among(&CODE_WORDS, before(2)),
         "sqlstate" => true,
         previous => {
@@ -240,6 +245,8 @@ mod tests {
             ("query returned 120 rows", "query returned 450 rows"),
             ("HTTP 500 for /orders/404", "HTTP 500 for /orders/17"),
             ("cannot open /data/in/ann.png", "cannot open C:\\in\\bo.png"),
+            (r#"dup key: { n: "ann" }"#, r#"dup key: { n: "bob" }"#),
+            ("open 'My Report.pdf'", "open 'tax form.pdf'"),
             ("report.pdf is empty", "minutes.docx is empty"),
             (
                 "GET https://a.example/users/ann failed",
@@ -290,6 +297,9 @@ mod tests {
                 "unsupported type application/json",
                 "unsupported type text/html",
             ),
+            ("No module named 'yaml'", "No module named 'attr'"),
+            ("Request failed: 429", "Request failed: 500"),
+            ("Prisma error P2002", "Prisma error P2025"),
             ("S3 is down", "SQS is down"),
         ] {
             assert_ne!(masked(a), masked(b));

@@ -10,8 +10,10 @@ const MOST_LINES: usize = 40;
 
 /// A line that leads up to the failure without naming it.
 static INTRODUCTION: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)[:\[{(]$|\bvalidation errors? for \S+$|^[\w.]+error$|\wexception$")
-        .expect("a fixed pattern")
+    Regex::new(
+        r"(?i)[:\[{(]$|\bvalidation errors? for \S+$|^[\w.]+error$|^(\w+ )?failed\.?$|\wexception$",
+    )
+    .expect("a fixed pattern")
 });
 
 /// A frame of a stack trace, after which nothing more is told.

@@ -28,8 +28,10 @@ pub(super) struct Search<'a> {
     letter: &'a DeadLetter,
     /// The queue that one of the usual suffixes names. Only that may be a list which is missing.
     by_suffix: Option<Name>,
-    /// Every key that the DLQ's name may stand for.
-    stems: Vec<Name>,
+    /// The DLQ's key without its DLQ word.
+    stem: Option<Name>,
+    /// The key or the entry shows that this is a DLQ at all. `users:errors` may be a log.
+    is_dlq: bool,
 }
 
 /// Whether the key is `name` after a prefix.
@@ -50,54 +52,51 @@ impl<'a> Search<'a> {
         letter: &'a DeadLetter,
     ) -> Self {
         let by_suffix = queue_of(&dlq.key);
-        let stems = match &by_suffix {
-            Some(queue) => vec![queue.clone()],
-            None => DlqName::of(&dlq.key)
-                .map(|name| name.stems)
-                .unwrap_or_default(),
-        };
+        let name = DlqName::of(&dlq.key);
+        let is_dlq = by_suffix.is_some()
+            || name.as_ref().is_some_and(|name| name.is_certain)
+            || letter.records_failure();
+        let stem = by_suffix.clone().or(name.and_then(|name| name.stem));
         Self {
             reader,
             dlq,
             body,
             letter,
             by_suffix,
-            stems,
+            stem,
+            is_dlq,
         }
     }
 
     /// `named` is what the entry gives as its queue.
     pub(super) fn locate(&self, named: Option<&str>) -> store::Result<Result<Route, Skip>> {
-        if let Some(stem) = self
-            .stems
-            .iter()
-            .find(|stem| Some(stem.as_bytes()) == named.map(str::as_bytes))
+        if let Some(stem) = &self.stem
+            && Some(stem.as_bytes()) == named.map(str::as_bytes)
         {
             return Ok(Ok(self.route_to(stem)));
         }
-        let mut home = None;
-        for stem in &self.stems {
-            if home.is_none() && self.exists(stem)? {
-                home = Some(stem);
-            }
-        }
+        let home = match &self.stem {
+            Some(stem) if self.exists(stem)? => Some(stem),
+            _ => None,
+        };
         if let Some(named) = named
             && let Some(located) = self.by_entry(named, home)?
         {
             return Ok(located);
         }
-        if let Some(home) = home {
-            return Ok(Ok(self.route_to(home)));
-        }
-        let (candidates, is_clear) = self.candidates()?;
-        Ok(match self.stems.first() {
+        let (candidates, is_clear) = match home {
+            Some(home) if self.is_dlq => return Ok(Ok(self.route_to(home))),
+            Some(home) => (vec![home.clone()], false),
+            None => self.candidates()?,
+        };
+        Ok(match &self.by_suffix {
             _ if !candidates.is_empty() => Err(Skip::Elsewhere {
                 missing: self.by_suffix.clone(),
                 candidates,
                 is_clear,
             }),
-            Some(stem) if self.by_suffix.is_some() => Ok(self.route_to(stem)),
-            _ => Err(Skip::NoDestination),
+            Some(queue) => Ok(self.route_to(queue)),
+            None => Err(Skip::NoDestination),
         })
     }
 
@@ -122,7 +121,7 @@ impl<'a> Search<'a> {
         if let Some(neighbours) = known.get() {
             return Ok(neighbours);
         }
-        let found = Neighbours::find(self.reader, &self.dlq.key, &self.stems)?;
+        let found = Neighbours::find(self.reader, &self.dlq.key, self.stem.as_ref())?;
         Ok(known.get_or_init(|| found))
     }
 
@@ -149,24 +148,23 @@ impl<'a> Search<'a> {
         };
         let mut found = Vec::from_iter(is_exact.then(|| exact.clone()));
         if !is_exact {
-            if let Some(stem) = self.stems.iter().find(|stem| ends_in(stem, named)) {
+            if let Some(stem) = self.stem.as_ref().filter(|stem| ends_in(stem, named)) {
                 return Ok(Some(Ok(self.route_to(stem))));
             }
-            if self.letter.source.is_some() && named.len() < self.dlq.key.as_bytes().len() + 200 {
+            if self.letter.source.is_some() {
                 found = self.with_prefix(named)?;
             }
         }
         // A missing list may only be drained, so the DLQ's key still speaks for it.
         let is_under_stem = |key: &Name| {
-            self.stems
-                .iter()
-                .any(|stem| key.as_bytes().starts_with(stem.as_bytes()))
+            self.stem
+                .as_ref()
+                .is_some_and(|stem| key.as_bytes().starts_with(stem.as_bytes()))
         };
         let may_be_drained = self.dlq.stream.is_none() && !found.first().is_some_and(is_under_stem);
-        let rival = self
-            .by_suffix
-            .clone()
-            .filter(|_| home.is_some() || may_be_drained);
+        let rival = home
+            .or(self.by_suffix.as_ref().filter(|_| may_be_drained))
+            .cloned();
         Ok(Some(match (&found[..], rival) {
             ([], _) if is_doubtful => return Ok(None),
             (_, Some(by_key)) => Err(Skip::Ambiguous {
@@ -174,6 +172,13 @@ impl<'a> Search<'a> {
                 by_entry: named.to_owned(),
             }),
             ([], None) => Ok(Route::untrusted(exact)),
+            ([key], None)
+                if is_under_stem(key)
+                    && self.dlq.stream.is_none()
+                    && names::keeps_books(key, &self.dlq.key) =>
+            {
+                Err(Skip::NoDestination)
+            }
             ([key], None) => Ok(Route::untrusted(key)),
             (_, None) => Err(Skip::Elsewhere {
                 missing: None,
@@ -183,10 +188,9 @@ impl<'a> Search<'a> {
         }))
     }
 
-    /// The queues that a short name may stand for. Each must start with the DLQ's first word, or
-    /// `orders` in a DLQ of production could lead to `staging:orders`.
+    /// The queues that a short name may stand for. Each must have the DLQ's own prefix, or `orders`
+    /// in a DLQ of production could lead to `staging:orders`.
     fn with_prefix(&self, named: &str) -> store::Result<Vec<Name>> {
-        let first_word = |key: &Name| names::words(key.as_bytes()).into_iter().next();
         let mut found = Vec::new();
         for key in self.neighbours()?.queues.keys() {
             let Some(prefix) = key.without_suffix(named) else {
@@ -196,11 +200,7 @@ impl<'a> Search<'a> {
             let last_word = names::words(prefix.as_bytes()).pop().unwrap_or_default();
             let is_whole_name = ends_in(key, named)
                 || names::is_work_queue(&last_word.as_str().into(), &self.dlq.key);
-            if is_whole_name
-                && self
-                    .stems
-                    .iter()
-                    .any(|stem| first_word(stem) == first_word(&prefix))
+            if is_whole_name && self.is_sibling(key) && names::is_own_prefix(&prefix, &self.dlq.key)
             {
                 found.push(key.clone());
             }
@@ -211,7 +211,7 @@ impl<'a> Search<'a> {
     /// Whether the key has every word that says what the DLQ is for.
     fn is_sibling(&self, key: &Name) -> bool {
         let subject = names::subject(key);
-        self.stems.iter().any(|stem| {
+        self.stem.as_ref().is_some_and(|stem| {
             let wanted = names::subject(stem);
             let has_prefix = key
                 .as_bytes()
@@ -248,15 +248,25 @@ impl<'a> Search<'a> {
             Some(Evidence::HoldsOriginal) => true,
             // The entry names a queue that is not there, and may only be drained.
             _ if self.letter.source.is_some() => false,
+            // Under a stem, the queue that the key names may be gone, and another only look like it.
             Some(Evidence::SameShape) => {
-                neighbours.are_all
-                    && queues.len() <= COMPARED
-                    && (self.stems.is_empty() || self.dlq.stream.is_some())
+                neighbours.are_all && queues.len() <= COMPARED && self.stem.is_none()
             }
-            _ => true,
+            // A stream does not vanish when it is drained, so its one sibling of the same shape is its queue.
+            Some(Evidence::SiblingOfSameShape) if self.dlq.stream.is_some() => self.is_dlq,
+            _ => {
+                self.is_dlq
+                    && weighed
+                        .iter()
+                        .all(|(_, key)| names::is_work_queue(key, &self.dlq.key))
+            }
         };
         let is_clear = is_enough && weighed.len() == 1;
-        Ok((weighed.into_iter().map(|(_, key)| key).collect(), is_clear))
+        let mut candidates: Vec<_> = weighed.into_iter().map(|(_, key)| key).collect();
+        if !is_clear && !candidates.is_empty() && self.dlq.stream.is_none() {
+            candidates.extend(self.by_suffix.clone());
+        }
+        Ok((candidates, is_clear))
     }
 
     fn evidence_for(&self, key: &Name, kind: ContainerKind) -> store::Result<Option<Evidence>> {

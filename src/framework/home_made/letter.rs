@@ -25,6 +25,13 @@ pub(super) fn read(layout: &Layout, context: &Context, detail: Detail) -> DeadLe
     }
     let mut guess = Guess {
         shape: layout.shape,
+        has_failure_time: layout.position(Role::FailedAt).is_none_or(|at| {
+            layout.meanings[at].mapped
+                || !matches!(
+                    &layout.names[at].to_ascii_lowercase()[..],
+                    b"timestamp" | b"ts"
+                )
+        }),
         is_wrapper: layout.tells_of_failure() && layout.position(Role::Payload).is_some(),
         possible_source: layout
             .possible_source

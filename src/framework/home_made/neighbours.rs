@@ -27,13 +27,13 @@ pub(crate) struct Neighbours {
 }
 
 impl Neighbours {
-    /// `stems` are what the DLQ's key may say of its queue.
-    pub(super) fn find(reader: &Reader, dlq: &Name, stems: &[Name]) -> store::Result<Self> {
+    /// `stem` is what the DLQ's key says of its queue.
+    pub(super) fn find(reader: &Reader, dlq: &Name, stem: Option<&Name>) -> store::Result<Self> {
         let mut found = Self {
             are_all: true,
             ..Self::default()
         };
-        let subject: Vec<_> = stems.iter().flat_map(names::subject).collect();
+        let subject = stem.map(names::subject).unwrap_or_default();
         let (mut related, mut unrelated) = (0, 0);
         for kind in [ContainerKind::List, ContainerKind::Stream] {
             let mut is_whole = true;
@@ -57,22 +57,21 @@ impl Neighbours {
                 scanned => scanned? && is_whole,
             };
         }
-        if !found.are_all {
-            found.try_usual_names(reader, dlq, stems);
+        if !found.are_all
+            && let Some(stem) = stem
+        {
+            found.try_usual_names(reader, dlq, stem);
         }
         Ok(found)
     }
 
-    fn try_usual_names(&mut self, reader: &Reader, dlq: &Name, stems: &[Name]) {
-        let mut keys = Vec::new();
-        for stem in stems {
-            let separator = dlq
-                .as_bytes()
-                .strip_prefix(stem.as_bytes())
-                .and_then(<[u8]>::first);
-            let stem = stem.with_suffix([*separator.unwrap_or(&b':')]);
-            keys.extend(ENDINGS.map(|ending| stem.with_suffix(ending)));
-        }
+    fn try_usual_names(&mut self, reader: &Reader, dlq: &Name, stem: &Name) {
+        let separator = dlq
+            .as_bytes()
+            .strip_prefix(stem.as_bytes())
+            .and_then(<[u8]>::first);
+        let prefix = stem.with_suffix([*separator.unwrap_or(&b':')]);
+        let keys = ENDINGS.map(|ending| prefix.with_suffix(ending));
         for (key, found) in keys
             .iter()
             .zip(reader.ask_all(keys.iter().map(query::key_type)))
@@ -90,7 +89,7 @@ impl Neighbours {
         }
         match DlqName::of(&key) {
             Some(name) if name.is_certain || queue_of(&key).is_some() => {
-                self.spoken_for.extend(name.stems.into_iter().next())
+                self.spoken_for.extend(name.stem)
             }
             Some(_) => {}
             None if names::keeps_books(&key, dlq) => {}

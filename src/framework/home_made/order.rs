@@ -15,7 +15,7 @@ pub(in crate::framework) fn oldest_end(reader: &Reader, dlq: &Dlq) -> store::Res
     }
     let left = SAMPLE.min(length / 2);
     let right = SAMPLE.min(length - left);
-    let mut times = Vec::new();
+    let (mut times, mut are_failure_times) = (Vec::new(), true);
     for (first, count) in [(0, left), (length - right, right)] {
         let elements = match reader.ask(list::elements(&dlq.key, first, count)) {
             Err(error) if error.fault() == Fault::Denied => return Ok(End::Left),
@@ -23,13 +23,21 @@ pub(in crate::framework) fn oldest_end(reader: &Reader, dlq: &Dlq) -> store::Res
         };
         for element in elements {
             let letter = dlq.decode(&Entry::loose(Body::Element(element)), Detail::Summary);
-            times.extend(letter.guess.and(letter.failed_at));
+            if let (Some(guess), Some(at)) = (letter.guess, letter.failed_at) {
+                times.push(at);
+                are_failure_times &= guess.has_failure_time;
+            }
         }
         if times.is_empty() {
             break;
         }
     }
-    Ok(by_times(&times))
+    // A bare `timestamp` may be when a message was made, and a few of those can be in any order.
+    Ok(if are_failure_times || times.len() > 3 {
+        by_times(&times)
+    } else {
+        End::Left
+    })
 }
 
 /// `times` are in the order of the list, from the left. The two ends alone can mislead, because a

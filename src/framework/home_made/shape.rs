@@ -28,10 +28,22 @@ pub(crate) enum Fit {
 struct Shape {
     /// The fields of a stream entry, or the members of a JSON object. Plain text has none.
     names: BTreeSet<Vec<u8>>,
-    /// The members of the JSON objects in a stream entry's fields, each after its field's name.
+    /// The members of the JSON objects among the values, each after the name of its value.
     inner: BTreeSet<Vec<u8>>,
-    /// The length of an element that is no object, and so may be an id.
-    text_length: Option<usize>,
+    /// What an element that is no object looks like, since it may be an id.
+    text: Option<Vec<u8>>,
+}
+
+/// Text with each run of letters and digits as one mark, which says whether it is a number.
+fn outline(text: &[u8]) -> Vec<u8> {
+    let runs = text.chunk_by(|a, b| a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric());
+    let mark = |run: &[u8]| match run {
+        [punctuation] if !punctuation.is_ascii_alphanumeric() => *punctuation,
+        // A group in a UUID may happen to be all digits.
+        _ if text.len() < 32 && run.iter().all(u8::is_ascii_digit) => b'0',
+        _ => b'a',
+    };
+    runs.take(32).map(mark).collect()
 }
 
 impl Shape {
@@ -39,10 +51,12 @@ impl Shape {
         let mut shape = Self::default();
         if let Body::Element(bytes) = body {
             match Object::parse(bytes) {
-                Some(object) => shape
-                    .names
-                    .extend(object.members.iter().map(|member| member.key.to_vec())),
-                None => shape.text_length = Some(bytes.len()),
+                Some(object) => {
+                    for member in &object.members {
+                        shape.add(&member.key, member.value.0);
+                    }
+                }
+                None => shape.text = Some(outline(bytes)),
             }
         }
         for (name, value) in body
@@ -50,15 +64,19 @@ impl Shape {
             .iter()
             .filter(|(name, _)| !name.starts_with(b"redlq."))
         {
-            shape.names.insert(name.clone());
-            for member in Object::parse(value)
-                .iter()
-                .flat_map(|object| &object.members)
-            {
-                shape.inner.insert([name, &b"."[..], &member.key].concat());
-            }
+            shape.add(name, value);
         }
         shape
+    }
+
+    fn add(&mut self, name: &[u8], value: &[u8]) {
+        self.names.insert(name.to_vec());
+        for member in Object::parse(value)
+            .iter()
+            .flat_map(|object| &object.members)
+        {
+            self.inner.insert([name, b".", &member.key].concat());
+        }
     }
 
     /// The names that tell this message from others. One field of JSON is only a container.
@@ -72,8 +90,8 @@ impl Shape {
 
     /// The share of `sample` that is found in this shape, from 0 to 1.
     fn covers(&self, sample: &Self) -> f64 {
-        if sample.text_length.is_some() {
-            return f64::from(self.text_length == sample.text_length);
+        if sample.text.is_some() {
+            return f64::from(self.text == sample.text);
         }
         let found = sample
             .telling()
@@ -194,33 +212,65 @@ impl Samples {
         if self.is_empty() {
             return Fit::Unknown;
         }
-        let own = self.coverage(message);
-        if own >= FITS {
-            return Fit::AsItIs;
-        }
-        let is_foreign = self.are_foreign_to(message);
-        // Where the message as it is has something in common with the others, it takes more to doubt it.
-        let mut best = match (is_foreign, letter.records_failure()) {
-            (true, _) => 0.5,
-            (false, true) => FITS.max(own + 0.3),
-            (false, false) => return Fit::Unknown,
+        let (own, is_foreign) = (self.coverage(message), self.are_foreign_to(message));
+        let is_wrapper = letter.guess.as_ref().is_some_and(|guess| guess.is_wrapper);
+        let as_it_is = match (own >= FITS, is_foreign) {
+            (true, _) => Fit::AsItIs,
+            (false, true) => Fit::Foreign,
+            (false, false) => Fit::Unknown,
         };
-        let mut fit = if is_foreign {
-            Fit::Foreign
+        let Some((reshape, inside)) = self.best_reshape(entry, letter, context) else {
+            return as_it_is;
+        };
+        // The more the message has in common with the others as it is, the more it takes to doubt it.
+        let coverage = self.coverage(&inside);
+        let is_better = match as_it_is {
+            Fit::Foreign => coverage >= 0.5,
+            _ if !letter.records_failure() => false,
+            _ if is_wrapper && self.depth_of_fit(&inside) > self.depth_of_fit(message) => {
+                coverage >= own.max(0.5)
+            }
+            _ => own < FITS && coverage >= FITS.max(own + 0.3),
+        };
+        if is_better {
+            Fit::Reshaped(reshape)
         } else {
-            Fit::Unknown
+            as_it_is
+        }
+    }
+
+    /// The most names, at any depth, that the message shares with one of the queue's.
+    fn depth_of_fit(&self, message: &Body) -> usize {
+        let shape = Shape::of(message);
+        let shared = |sample: &Shape| {
+            sample.names.intersection(&shape.names).count()
+                + sample.inner.intersection(&shape.inner).count()
         };
+        self.shapes.iter().map(shared).max().unwrap_or(0)
+    }
+
+    /// The edits that make the entry fit best, and their result. Of two ids that fit, neither is chosen.
+    fn best_reshape(
+        &self,
+        entry: &Body,
+        letter: &DeadLetter,
+        context: &Context,
+    ) -> Option<(Reshape, Body)> {
+        let (mut best, mut most, mut is_tied) = (None, 0.0, false);
         for reshape in self.reshapes(entry) {
             let mut edits = Edits::default();
             edits.reshape(&reshape);
-            if let Ok(replay) = framework::replay(entry, letter, context, &edits) {
-                let coverage = self.coverage(&replay.body);
-                if coverage > best || (coverage == best && !matches!(fit, Fit::Reshaped(_))) {
-                    (best, fit) = (coverage, Fit::Reshaped(reshape));
-                }
+            let Ok(replay) = framework::replay(entry, letter, context, &edits) else {
+                continue;
+            };
+            let coverage = self.coverage(&replay.body);
+            if coverage > most {
+                (best, most, is_tied) = (Some((reshape, replay.body)), coverage, false);
+            } else if coverage == most && Shape::of(&replay.body).text.is_some() {
+                is_tied = true;
             }
         }
-        fit
+        best.filter(|_| !is_tied)
     }
 
     /// Every way to lift something out of the entry or to put it in a field, simplest first.

@@ -12,7 +12,7 @@ use crate::engine::gates::{
     Shapes,
 };
 use crate::engine::{Counting, Drain, Run, Scan};
-use crate::framework::{Dlq, Edits, Reading};
+use crate::framework::{Dlq, Edits, Naming, Reading};
 use crate::model::{ContainerKind, Error, JobOption, Name, Purpose, Reshape, Result, Warning};
 use crate::policy::Policy;
 use crate::select::Selection;
@@ -119,27 +119,31 @@ impl Redrive {
     }
     fn refuse_what_cannot_be_honoured(&self, dlq: &Dlq) -> Result<()> {
         let Rules { to, to_group, .. } = &self.rules;
-        let (option, what) = match dlq.context.jobs() {
-            Some(jobs) => (
-                jobs.refuses(&self.edits, to.as_ref(), to_group.as_ref())
-                    .or(self.rules.push.map(|_| JobOption::Push)),
-                format!("the jobs of {}", jobs.title()),
-            ),
-            None if dlq.stream.is_some()
-                && self.edits.wrap.is_some()
-                && self.edits.unwrap.is_none() =>
+        let (mut options, mut what) = (
+            Vec::new(),
+            "messages that are not a framework's jobs".to_owned(),
+        );
+        if let Some(jobs) = dlq.context.jobs() {
+            if let Some(to) = to
+                && jobs.naming() == Naming::Queue
+                && (to.as_bytes().starts_with(b"queue:") || to.to_string().contains(":queue:"))
             {
-                (
-                    Some(JobOption::Wrap),
-                    "a stream's entries, unless a message is unwrapped from them".into(),
-                )
+                return Err(Error::KeyForQueueName(to.clone(), jobs.title()));
             }
-            None => (
-                (dlq.exists && self.edits.retries.is_some()).then_some(JobOption::Retries),
-                "messages that are not a framework's jobs".into(),
-            ),
-        };
-        option.map_or(Ok(()), |option| Err(Error::NotHonoured { option, what }))
+            options = jobs.refuses(&self.edits, to.as_ref(), to_group.as_ref());
+            options.extend(self.rules.push.map(|_| JobOption::Push));
+            what = format!("the jobs of {}", jobs.title());
+        } else if dlq.stream.is_some() && self.edits.wrap.is_some() && self.edits.unwrap.is_none() {
+            options.push(JobOption::Wrap);
+            what = "a stream's entries, unless a message is unwrapped from them".into();
+        } else if dlq.exists && self.edits.retries.is_some() {
+            options.push(JobOption::Retries);
+        }
+        if options.is_empty() {
+            Ok(())
+        } else {
+            Err(Error::NotHonoured { options, what })
+        }
     }
 
     /// The gates that can skip an entry come before those that count entries.

@@ -99,6 +99,13 @@ fn first_moves(page: &mut Page, report: &Report) {
                     .iter()
                     .map(|record| vec![record.id.clone(), cell(&record.message_id)]),
             );
+        } else if same_way.iter().all(|record| record.trace_id.is_none()) {
+            page.table(
+                &["TYPE", "MESSAGE ID"],
+                same_way
+                    .iter()
+                    .map(|record| vec![cell(&record.kind), cell(&record.message_id)]),
+            );
         } else {
             page.table(
                 &["TYPE", "TRACE ID"],

@@ -48,9 +48,12 @@ impl Worded for Error {
                     "--canary can't see {self}; use --max, and check the consumers yourself"
                 );
             }
-            Self::NotHonoured { option, .. } => {
-                return format!("{} {self}; run without it", flag(*option));
+            Self::NotHonoured { options, .. } => {
+                let flags: Vec<_> = options.iter().copied().map(flag).collect();
+                let them = if flags.len() == 1 { "it" } else { "them" };
+                return format!("{} {self}; run without {them}", flags.join(", "));
             }
+            Self::KeyForQueueName(..) => "give --to only what follows `queue:`",
             Self::UnknownSortedSet(_) => {
                 "check its name and --db, or name its framework with --format"
             }

@@ -273,3 +273,17 @@ fn transform_is_refused_where_the_payload_is_not_json(framework: Framework) {
     write(&server, &line).exits(3).says("--transform");
     before.assert_unchanged(&server, "a refusal wrote something");
 }
+
+#[test]
+fn every_refused_flag_is_named_at_once_and_a_key_is_no_queue_name() {
+    let server = Server::start();
+    let queue = Queue::new(&server, Framework::Sidekiq).with_dead(1);
+    queue
+        .redrive("--retries 3 --push left --bypass")
+        .exits(3)
+        .says("--bypass, --retries, --push");
+    queue
+        .redrive("--to queue:low")
+        .exits(3)
+        .says("queue's name");
+}

@@ -139,3 +139,54 @@ fn all_that_stands_in_the_way_is_reported_at_once() {
         0,
     );
 }
+
+#[test]
+fn a_queue_that_is_only_like_the_right_one_gets_nothing_with_or_without_the_suggested_line() {
+    let server = Server::start();
+    for (dlq, commands) in [
+        (
+            "shop:prod:dlq",
+            "XADD shop:prod:dlq * source_stream orders id 1 error x; XADD shop:staging:orders * id 2",
+        ),
+        (
+            "app:t1:failed",
+            r#"RPUSH app:t1:failed '{"queue":"mail","to":1,"error":"x"}'; RPUSH app:t2:mail '{"queue":"mail","to":2}'"#,
+        ),
+        (
+            "users:errors",
+            r#"RPUSH users:errors 'bad password'; RPUSH users '{"id":2}'"#,
+        ),
+        (
+            "failed_logins",
+            r#"RPUSH failed_logins '{"user":"a","ip":1}'; RPUSH logins '{"user":"b","ip":2}'"#,
+        ),
+        (
+            "jobs:dlq:email",
+            r#"RPUSH jobs:dlq:email '{"id":1,"to":"a","error":"x"}'; RPUSH jobs '{"id":2,"video":"b"}'"#,
+        ),
+        (
+            "refunds.dlq",
+            "XADD refunds.dlq * id 1 sum 2; XADD charges * id 3 sum 4",
+        ),
+        (
+            "orders:dlq",
+            r#"RPUSH orders:dlq '{"id":1,"sku":"a"}'; RPUSH orders:shipped '{"id":2,"sku":"b"}'"#,
+        ),
+        (
+            "queue:dlq",
+            r#"RPUSH queue:dlq '{"id":1,"type":"sms"}'; RPUSH queue:email '{"id":2,"type":"email"}'"#,
+        ),
+        (
+            "jobs:dlq",
+            r#"RPUSH jobs:dlq '{"worker_id":"7","job_id":"998","error":"x"}'; RPUSH jobs 100"#,
+        ),
+        (
+            "q:failed",
+            r#"RPUSH q:failed '{"source_queue":"q:processing","id":1,"error":"x"}'; RPUSH q:processing '{"id":2}'"#,
+        ),
+    ] {
+        server.cmds(&format!("FLUSHALL; {commands}"));
+        assert!(paste(&server, dlq).is_none(), "{dlq}");
+        assert_skipped(&server, dlq, "", "--to");
+    }
+}

@@ -141,3 +141,16 @@ fn a_redrive_keeps_its_place_while_both_ends_change() {
             .eq((1..600).step_by(2))
     );
 }
+
+#[test]
+fn two_bare_timestamps_do_not_turn_a_list_round() {
+    let server = Server::start();
+    server.rpush_all(
+        "orders:dlq",
+        [
+            r#"{"n":1,"timestamp":1798000900,"error":"x"}"#,
+            r#"{"n":2,"timestamp":1798000100,"error":"x"}"#,
+        ],
+    );
+    assert_eq!(listed(&server, "orders:dlq")[0]["payload"]["n"], 1);
+}

@@ -140,9 +140,14 @@ fn nearly_all_are_found_read_and_sent_back_and_none_is_moved_wrongly() {
 /// These entries are shaped like what ten other public projects write.
 #[test]
 fn so_are_ten_more_layouts() {
-    // That one's payload is shown inside its wrapper, whose name could be any field's.
+    // The first wraps its message under a name that could be any field's. The second has only its shape
+    // to show for its queue, which makes that a candidate and no more.
     assert_eq!(
         misses("home-made-more"),
-        [vec![], vec!["wrapped-under-its-own-noun"], vec![]]
+        [
+            vec![],
+            vec!["wrapped-under-its-own-noun"],
+            vec!["flat-with-original-msg-id"]
+        ]
     );
 }

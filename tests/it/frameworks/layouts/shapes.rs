@@ -99,3 +99,41 @@ fn the_policy_describes_a_layout_once() {
         )])]
     );
 }
+
+#[test]
+fn a_wrapper_stays_even_if_it_shares_fields_with_the_messages() {
+    for (live, dead, path) in [
+        (
+            r#"{"id":1,"to":"b","subject":"s"}"#,
+            r#"{"id":"d","task":{"to":"a","subject":"s"},"error":"x"}"#,
+            "task",
+        ),
+        (
+            r#"{"id":1,"to":1,"subject":1,"cc":1,"bcc":1}"#,
+            r#"{"id":1,"payload":{"id":1,"to":1,"subject":1},"error":"x"}"#,
+            "payload",
+        ),
+        (
+            r#"{"id":1,"type":1,"attempts":0,"args":1}"#,
+            r#"{"id":1,"type":1,"attempts":3,"job":{"id":1,"type":1,"attempts":3,"args":1},"error":"x"}"#,
+            "job",
+        ),
+        (
+            r#"{"id":1,"payload":{"a":1}}"#,
+            r#"{"id":1,"payload":{"id":1,"payload":{"a":1}},"error":"x"}"#,
+            "payload",
+        ),
+        (
+            "100",
+            r#"{"worker_id":"w-1","job_id":"99","error":"x"}"#,
+            "job_id",
+        ),
+    ] {
+        assert_skipped(
+            &staged(dead, &[live]),
+            "orders:dlq",
+            "",
+            &format!("--unwrap {path}"),
+        );
+    }
+}
