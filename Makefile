@@ -53,12 +53,16 @@ test: test-tools workers
 test-faults: test-tools
 	$(CARGO) test --locked --test it campaign::
 
-test-servers: $(SERVERS:%=test-%)
+# EXCEPT names a server to leave out, because `make test` has just run on it.
+test-servers: $(patsubst %,test-%,$(filter-out $(EXCEPT),$(SERVERS)))
 
-# One server alone is, for instance, `make test-redis-server-6.2`. The live workers run only in `make test`.
+# These tests are about redlq's own process or a framework's workers, and are the same on every server.
+ANY_SERVER := campaign:: jobs::live:: runaway_programs:: command_line:: snapshots:: signals:: faults::limits::
+
+# One server alone is, for instance, `make test-redis-server-6.2`. 
 $(SERVERS:%=test-%): test-%: target/servers/%/installed test-tools
 	REDLQ_TEST_SERVER="$(CURDIR)/$(<D)/bin/$(firstword $(subst -, ,$*))-server" \
-		$(CARGO) test --locked --test it -- --quiet --skip campaign:: --skip jobs::live:: --skip runaway_programs::
+		$(CARGO) test --locked --test it -- --quiet $(ANY_SERVER:%=--skip %)
 
 target/servers/%/installed:
 	@scripts/require.sh micromamba

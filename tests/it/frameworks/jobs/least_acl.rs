@@ -5,7 +5,7 @@ use crate::support::{Server, moves};
 
 fn rules(rows: &[&str]) -> String {
     let docs = include_str!("../../../../docs/frameworks.md");
-    let mut rules = String::from("~* &bull:*");
+    let mut rules = String::from("~* resetchannels &bull:*");
     for line in docs.lines() {
         let line = line.replace('`', "");
         if let [_, row, commands, _] = line.split('|').collect::<Vec<_>>()[..]
