@@ -59,7 +59,7 @@ test-servers: $(patsubst %,test-%,$(filter-out $(EXCEPT),$(SERVERS)))
 # These tests are about redlq's own process or a framework's workers, and are the same on every server.
 ANY_SERVER := campaign:: jobs::live:: runaway_programs:: command_line:: snapshots:: signals:: faults::limits::
 
-# One server alone is, for instance, `make test-redis-server-6.2`. 
+# One server alone is, for instance, `make test-redis-server-6.2`.
 $(SERVERS:%=test-%): test-%: target/servers/%/installed test-tools
 	REDLQ_TEST_SERVER="$(CURDIR)/$(<D)/bin/$(firstword $(subst -, ,$*))-server" \
 		$(CARGO) test --locked --test it -- --quiet $(ANY_SERVER:%=--skip %)
