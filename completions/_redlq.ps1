@@ -53,8 +53,8 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('-V', '-V ', [CompletionResultType]::ParameterName, 'Print version')
             [CompletionResult]::new('--version', '--version', [CompletionResultType]::ParameterName, 'Print version')
-            [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'List queues and DLQs with their depth, groups and the policy in force (read-only)')
-            [CompletionResult]::new('audit', 'audit', [CompletionResultType]::ParameterValue, 'Find what is wrong with consumer groups and DLQs, and what fixes it (read-only)')
+            [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'List the queues beside their DLQs, problems first (read-only)')
+            [CompletionResult]::new('audit', 'audit', [CompletionResultType]::ParameterValue, 'Find what is wrong with queues and DLQs, and what fixes it (read-only)')
             [CompletionResult]::new('triage', 'triage', [CompletionResultType]::ParameterValue, 'Explain what is in a dead-letter queue, and why (read-only)')
             [CompletionResult]::new('redrive', 'redrive', [CompletionResultType]::ParameterValue, 'Send dead letters back for a clean run, oldest first, each exactly once')
             [CompletionResult]::new('repair', 'repair', [CompletionResultType]::ParameterValue, 'Carry out an audit''s remedy, re-checking each entry as it is written')
@@ -66,7 +66,8 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
             break
         }
         'redlq;status' {
-            [CompletionResult]::new('--match', '--match', [CompletionResultType]::ParameterName, 'Scan for streams and lists whose keys match (repeatable)')
+            [CompletionResult]::new('--match', '--match', [CompletionResultType]::ParameterName, 'Scan for the queues whose keys match (repeatable)')
+            [CompletionResult]::new('--exclude', '--exclude', [CompletionResultType]::ParameterName, 'Leave out the keys that match (repeatable)')
             [CompletionResult]::new('--oldest', '--oldest', [CompletionResultType]::ParameterName, 'Which end of a list is its oldest [default: what the entries'' times show, else left]')
             [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'How to print the result')
             [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'How to print the result')
@@ -106,10 +107,13 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
         'redlq;audit' {
             [CompletionResult]::new('--stream', '--stream', [CompletionResultType]::ParameterName, 'The same as a STREAM argument (repeatable)')
             [CompletionResult]::new('--group', '--group', [CompletionResultType]::ParameterName, 'Audit only this group of one of the named streams (repeatable)')
-            [CompletionResult]::new('--match', '--match', [CompletionResultType]::ParameterName, 'Scan for streams and DLQs whose keys match (repeatable)')
-            [CompletionResult]::new('--dlq', '--dlq', [CompletionResultType]::ParameterName, 'Check the depth of this dead-letter queue (repeatable)')
+            [CompletionResult]::new('--match', '--match', [CompletionResultType]::ParameterName, 'Scan for the queues and DLQs whose keys match (repeatable)')
+            [CompletionResult]::new('--exclude', '--exclude', [CompletionResultType]::ParameterName, 'Leave out the keys that match (repeatable)')
+            [CompletionResult]::new('--queue', '--queue', [CompletionResultType]::ParameterName, 'A list that is a work queue, whose length counts as lag (repeatable)')
+            [CompletionResult]::new('--dlq', '--dlq', [CompletionResultType]::ParameterName, 'Check this dead-letter queue, and a job framework''s queue with it (repeatable)')
             [CompletionResult]::new('--dlq-since', '--dlq-since', [CompletionResultType]::ParameterName, 'Count only dead letters newer than this: 24h (ago), 2026-12-25 or RFC 3339')
             [CompletionResult]::new('--skip', '--skip', [CompletionResultType]::ParameterName, 'Leave out these kinds of finding (repeatable, or separated by commas)')
+            [CompletionResult]::new('--only', '--only', [CompletionResultType]::ParameterName, 'Report only these kinds of finding, each in full')
             [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'The least severity that gives an exit code other than 0')
             [CompletionResult]::new('--stale-after', '--stale-after', [CompletionResultType]::ParameterName, 'A pending entry idle this long is stale [default: 60s]')
             [CompletionResult]::new('--stale-after-seconds', '--stale-after-seconds', [CompletionResultType]::ParameterName, 'The same, in seconds')
@@ -122,9 +126,12 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
             [CompletionResult]::new('--pel-critical', '--pel-critical', [CompletionResultType]::ParameterName, 'Pending entries that are critical [default: 10000]')
             [CompletionResult]::new('--dlq-warn', '--dlq-warn', [CompletionResultType]::ParameterName, 'Dead letters that make a warning [default: 1]')
             [CompletionResult]::new('--dlq-critical', '--dlq-critical', [CompletionResultType]::ParameterName, 'Dead letters that are critical [default: 1000]')
+            [CompletionResult]::new('--delay-warn', '--delay-warn', [CompletionResultType]::ParameterName, 'The wait of the oldest unread message that makes a warning [default: 15m]')
+            [CompletionResult]::new('--delay-critical', '--delay-critical', [CompletionResultType]::ParameterName, 'The wait that is critical [default: 2h]')
             [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'How to print the result')
             [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'How to print the result')
             [CompletionResult]::new('--outfile', '--outfile', [CompletionResultType]::ParameterName, 'Write the result to this file, atomically, instead of printing it')
+            [CompletionResult]::new('--label', '--label', [CompletionResultType]::ParameterName, 'A label for every Prometheus series (repeatable); with --outfile, check is the file''s stem')
             [CompletionResult]::new('-u', '-u', [CompletionResultType]::ParameterName, 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]')
             [CompletionResult]::new('--url', '--url', [CompletionResultType]::ParameterName, 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]')
             [CompletionResult]::new('--host', '--host', [CompletionResultType]::ParameterName, 'The server''s host, also as -h HOST; switches the URL variables off')
@@ -157,8 +164,8 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
             [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Write without asking')
             [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show on stderr which nodes are asked, and each step of a move')
             [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show on stderr which nodes are asked, and each step of a move')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
         }
         'redlq;triage' {
@@ -328,6 +335,8 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
             [CompletionResult]::new('poison', 'poison', [CompletionResultType]::ParameterValue, 'Set entries aside in a DLQ that were delivered too often, or never reclaimed after --to-group')
             [CompletionResult]::new('stale', 'stale', [CompletionResultType]::ParameterValue, 'Hand stale pending entries to another consumer, or publish them again')
             [CompletionResult]::new('consumers', 'consumers', [CompletionResultType]::ParameterValue, 'Delete idle consumers that hold nothing')
+            [CompletionResult]::new('trim', 'trim', [CompletionResultType]::ParameterValue, 'Remove the oldest entries of a stream, as far as every group has finished them')
+            [CompletionResult]::new('groups', 'groups', [CompletionResultType]::ParameterValue, 'Destroy the abandoned groups of a stream that hold nothing pending')
             [CompletionResult]::new('reservations', 'reservations', [CompletionResultType]::ParameterValue, 'Finish, or give back, an interrupted move')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
             break
@@ -509,6 +518,93 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
         }
+        'redlq;repair;trim' {
+            [CompletionResult]::new('--older-than', '--older-than', [CompletionResultType]::ParameterName, 'Only entries from before this: 7d (ago), 2026-12-25 or RFC 3339')
+            [CompletionResult]::new('--stale-after', '--stale-after', [CompletionResultType]::ParameterName, 'A pending entry idle this long is stale [default: 60s]')
+            [CompletionResult]::new('--stale-after-seconds', '--stale-after-seconds', [CompletionResultType]::ParameterName, 'The same, in seconds')
+            [CompletionResult]::new('--dead-consumer-after', '--dead-consumer-after', [CompletionResultType]::ParameterName, 'A consumer idle this long may be dead [default: 5m]')
+            [CompletionResult]::new('--dead-consumer-after-seconds', '--dead-consumer-after-seconds', [CompletionResultType]::ParameterName, 'The same, in seconds')
+            [CompletionResult]::new('--poison-threshold', '--poison-threshold', [CompletionResultType]::ParameterName, 'A pending entry delivered more often than this is poison [default: 5]')
+            [CompletionResult]::new('--wait-replicas', '--wait-replicas', [CompletionResultType]::ParameterName, 'Wait for this many replicas after each step')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('-u', '-u', [CompletionResultType]::ParameterName, 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]')
+            [CompletionResult]::new('--url', '--url', [CompletionResultType]::ParameterName, 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]')
+            [CompletionResult]::new('--host', '--host', [CompletionResultType]::ParameterName, 'The server''s host, also as -h HOST; switches the URL variables off')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'The server''s port; switches the URL variables off')
+            [CompletionResult]::new('--port', '--port', [CompletionResultType]::ParameterName, 'The server''s port; switches the URL variables off')
+            [CompletionResult]::new('-s', '-s', [CompletionResultType]::ParameterName, 'The server''s Unix socket')
+            [CompletionResult]::new('--socket', '--socket', [CompletionResultType]::ParameterName, 'The server''s Unix socket')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The database number')
+            [CompletionResult]::new('--db', '--db', [CompletionResultType]::ParameterName, 'The database number')
+            [CompletionResult]::new('--user', '--user', [CompletionResultType]::ParameterName, 'The ACL user')
+            [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD')
+            [CompletionResult]::new('--password', '--password', [CompletionResultType]::ParameterName, 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD')
+            [CompletionResult]::new('--password-file', '--password-file', [CompletionResultType]::ParameterName, 'A file that holds the password')
+            [CompletionResult]::new('--cacert', '--cacert', [CompletionResultType]::ParameterName, 'Use TLS, trusting this CA instead')
+            [CompletionResult]::new('--cert', '--cert', [CompletionResultType]::ParameterName, 'Use TLS with this client certificate')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'The client certificate''s private key')
+            [CompletionResult]::new('--sentinel', '--sentinel', [CompletionResultType]::ParameterName, 'Find the primary through this Sentinel (repeatable)')
+            [CompletionResult]::new('--master', '--master', [CompletionResultType]::ParameterName, 'The name that Sentinel knows the primary by')
+            [CompletionResult]::new('--sentinel-password', '--sentinel-password', [CompletionResultType]::ParameterName, 'Sentinel''s own password [default: $REDLQ_SENTINEL_PASSWORD]')
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'The longest wait for a connect or a reply')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to colour the output; auto honours $NO_COLOR')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show the plan and write nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'The same as -o json')
+            [CompletionResult]::new('--tls', '--tls', [CompletionResultType]::ParameterName, 'Use TLS, trusting the system''s roots')
+            [CompletionResult]::new('--insecure', '--insecure', [CompletionResultType]::ParameterName, 'Use TLS without checking the server''s certificate')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Write without asking')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Write without asking')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show on stderr which nodes are asked, and each step of a move')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show on stderr which nodes are asked, and each step of a move')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'redlq;repair;groups' {
+            [CompletionResult]::new('--stale-after', '--stale-after', [CompletionResultType]::ParameterName, 'A pending entry idle this long is stale [default: 60s]')
+            [CompletionResult]::new('--stale-after-seconds', '--stale-after-seconds', [CompletionResultType]::ParameterName, 'The same, in seconds')
+            [CompletionResult]::new('--dead-consumer-after', '--dead-consumer-after', [CompletionResultType]::ParameterName, 'A consumer idle this long may be dead [default: 5m]')
+            [CompletionResult]::new('--dead-consumer-after-seconds', '--dead-consumer-after-seconds', [CompletionResultType]::ParameterName, 'The same, in seconds')
+            [CompletionResult]::new('--poison-threshold', '--poison-threshold', [CompletionResultType]::ParameterName, 'A pending entry delivered more often than this is poison [default: 5]')
+            [CompletionResult]::new('--wait-replicas', '--wait-replicas', [CompletionResultType]::ParameterName, 'Wait for this many replicas after each step')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('-u', '-u', [CompletionResultType]::ParameterName, 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]')
+            [CompletionResult]::new('--url', '--url', [CompletionResultType]::ParameterName, 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]')
+            [CompletionResult]::new('--host', '--host', [CompletionResultType]::ParameterName, 'The server''s host, also as -h HOST; switches the URL variables off')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'The server''s port; switches the URL variables off')
+            [CompletionResult]::new('--port', '--port', [CompletionResultType]::ParameterName, 'The server''s port; switches the URL variables off')
+            [CompletionResult]::new('-s', '-s', [CompletionResultType]::ParameterName, 'The server''s Unix socket')
+            [CompletionResult]::new('--socket', '--socket', [CompletionResultType]::ParameterName, 'The server''s Unix socket')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The database number')
+            [CompletionResult]::new('--db', '--db', [CompletionResultType]::ParameterName, 'The database number')
+            [CompletionResult]::new('--user', '--user', [CompletionResultType]::ParameterName, 'The ACL user')
+            [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD')
+            [CompletionResult]::new('--password', '--password', [CompletionResultType]::ParameterName, 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD')
+            [CompletionResult]::new('--password-file', '--password-file', [CompletionResultType]::ParameterName, 'A file that holds the password')
+            [CompletionResult]::new('--cacert', '--cacert', [CompletionResultType]::ParameterName, 'Use TLS, trusting this CA instead')
+            [CompletionResult]::new('--cert', '--cert', [CompletionResultType]::ParameterName, 'Use TLS with this client certificate')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'The client certificate''s private key')
+            [CompletionResult]::new('--sentinel', '--sentinel', [CompletionResultType]::ParameterName, 'Find the primary through this Sentinel (repeatable)')
+            [CompletionResult]::new('--master', '--master', [CompletionResultType]::ParameterName, 'The name that Sentinel knows the primary by')
+            [CompletionResult]::new('--sentinel-password', '--sentinel-password', [CompletionResultType]::ParameterName, 'Sentinel''s own password [default: $REDLQ_SENTINEL_PASSWORD]')
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'The longest wait for a connect or a reply')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to colour the output; auto honours $NO_COLOR')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show the plan and write nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'The same as -o json')
+            [CompletionResult]::new('--tls', '--tls', [CompletionResultType]::ParameterName, 'Use TLS, trusting the system''s roots')
+            [CompletionResult]::new('--insecure', '--insecure', [CompletionResultType]::ParameterName, 'Use TLS without checking the server''s certificate')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Write without asking')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Write without asking')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show on stderr which nodes are asked, and each step of a move')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show on stderr which nodes are asked, and each step of a move')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
         'redlq;repair;reservations' {
             [CompletionResult]::new('--stale-after', '--stale-after', [CompletionResultType]::ParameterName, 'A pending entry idle this long is stale [default: 60s]')
             [CompletionResult]::new('--stale-after-seconds', '--stale-after-seconds', [CompletionResultType]::ParameterName, 'The same, in seconds')
@@ -558,6 +654,8 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
             [CompletionResult]::new('poison', 'poison', [CompletionResultType]::ParameterValue, 'Set entries aside in a DLQ that were delivered too often, or never reclaimed after --to-group')
             [CompletionResult]::new('stale', 'stale', [CompletionResultType]::ParameterValue, 'Hand stale pending entries to another consumer, or publish them again')
             [CompletionResult]::new('consumers', 'consumers', [CompletionResultType]::ParameterValue, 'Delete idle consumers that hold nothing')
+            [CompletionResult]::new('trim', 'trim', [CompletionResultType]::ParameterValue, 'Remove the oldest entries of a stream, as far as every group has finished them')
+            [CompletionResult]::new('groups', 'groups', [CompletionResultType]::ParameterValue, 'Destroy the abandoned groups of a stream that hold nothing pending')
             [CompletionResult]::new('reservations', 'reservations', [CompletionResultType]::ParameterValue, 'Finish, or give back, an interrupted move')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
             break
@@ -572,6 +670,12 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
             break
         }
         'redlq;repair;help;consumers' {
+            break
+        }
+        'redlq;repair;help;trim' {
+            break
+        }
+        'redlq;repair;help;groups' {
             break
         }
         'redlq;repair;help;reservations' {
@@ -751,8 +855,8 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
             break
         }
         'redlq;help' {
-            [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'List queues and DLQs with their depth, groups and the policy in force (read-only)')
-            [CompletionResult]::new('audit', 'audit', [CompletionResultType]::ParameterValue, 'Find what is wrong with consumer groups and DLQs, and what fixes it (read-only)')
+            [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'List the queues beside their DLQs, problems first (read-only)')
+            [CompletionResult]::new('audit', 'audit', [CompletionResultType]::ParameterValue, 'Find what is wrong with queues and DLQs, and what fixes it (read-only)')
             [CompletionResult]::new('triage', 'triage', [CompletionResultType]::ParameterValue, 'Explain what is in a dead-letter queue, and why (read-only)')
             [CompletionResult]::new('redrive', 'redrive', [CompletionResultType]::ParameterValue, 'Send dead letters back for a clean run, oldest first, each exactly once')
             [CompletionResult]::new('repair', 'repair', [CompletionResultType]::ParameterValue, 'Carry out an audit''s remedy, re-checking each entry as it is written')
@@ -780,6 +884,8 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
             [CompletionResult]::new('poison', 'poison', [CompletionResultType]::ParameterValue, 'Set entries aside in a DLQ that were delivered too often, or never reclaimed after --to-group')
             [CompletionResult]::new('stale', 'stale', [CompletionResultType]::ParameterValue, 'Hand stale pending entries to another consumer, or publish them again')
             [CompletionResult]::new('consumers', 'consumers', [CompletionResultType]::ParameterValue, 'Delete idle consumers that hold nothing')
+            [CompletionResult]::new('trim', 'trim', [CompletionResultType]::ParameterValue, 'Remove the oldest entries of a stream, as far as every group has finished them')
+            [CompletionResult]::new('groups', 'groups', [CompletionResultType]::ParameterValue, 'Destroy the abandoned groups of a stream that hold nothing pending')
             [CompletionResult]::new('reservations', 'reservations', [CompletionResultType]::ParameterValue, 'Finish, or give back, an interrupted move')
             break
         }
@@ -793,6 +899,12 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
             break
         }
         'redlq;help;repair;consumers' {
+            break
+        }
+        'redlq;help;repair;trim' {
+            break
+        }
+        'redlq;help;repair;groups' {
             break
         }
         'redlq;help;repair;reservations' {

@@ -49,8 +49,8 @@ complete -c redlq -n "__fish_redlq_needs_command" -s y -l yes -d 'Write without 
 complete -c redlq -n "__fish_redlq_needs_command" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_needs_command" -s h -l help -d 'Print help'
 complete -c redlq -n "__fish_redlq_needs_command" -s V -l version -d 'Print version'
-complete -c redlq -n "__fish_redlq_needs_command" -f -a "status" -d 'List queues and DLQs with their depth, groups and the policy in force (read-only)'
-complete -c redlq -n "__fish_redlq_needs_command" -f -a "audit" -d 'Find what is wrong with consumer groups and DLQs, and what fixes it (read-only)'
+complete -c redlq -n "__fish_redlq_needs_command" -f -a "status" -d 'List the queues beside their DLQs, problems first (read-only)'
+complete -c redlq -n "__fish_redlq_needs_command" -f -a "audit" -d 'Find what is wrong with queues and DLQs, and what fixes it (read-only)'
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "triage" -d 'Explain what is in a dead-letter queue, and why (read-only)'
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "redrive" -d 'Send dead letters back for a clean run, oldest first, each exactly once'
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "repair" -d 'Carry out an audit\'s remedy, re-checking each entry as it is written'
@@ -59,7 +59,8 @@ complete -c redlq -n "__fish_redlq_needs_command" -f -a "restore" -d 'Put the en
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "enforce" -d 'Apply the policy file: redelivery, dead-lettering, expiry and retention'
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "completions" -d 'Print a shell completion script'
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c redlq -n "__fish_redlq_using_subcommand status" -l match -d 'Scan for streams and lists whose keys match (repeatable)' -r
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l match -d 'Scan for the queues whose keys match (repeatable)' -r
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l exclude -d 'Leave out the keys that match (repeatable)' -r
 complete -c redlq -n "__fish_redlq_using_subcommand status" -l oldest -d 'Which end of a list is its oldest [default: what the entries\' times show, else left]' -r
 complete -c redlq -n "__fish_redlq_using_subcommand status" -s o -l output -d 'How to print the result' -r -f -a "text\t''
 json\t''"
@@ -90,8 +91,10 @@ complete -c redlq -n "__fish_redlq_using_subcommand status" -s v -l verbose -d '
 complete -c redlq -n "__fish_redlq_using_subcommand status" -s h -l help -d 'Print help'
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l stream -d 'The same as a STREAM argument (repeatable)' -r
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l group -d 'Audit only this group of one of the named streams (repeatable)' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l match -d 'Scan for streams and DLQs whose keys match (repeatable)' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l dlq -d 'Check the depth of this dead-letter queue (repeatable)' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l match -d 'Scan for the queues and DLQs whose keys match (repeatable)' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l exclude -d 'Leave out the keys that match (repeatable)' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l queue -d 'A list that is a work queue, whose length counts as lag (repeatable)' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l dlq -d 'Check this dead-letter queue, and a job framework\'s queue with it (repeatable)' -r
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l dlq-since -d 'Count only dead letters newer than this: 24h (ago), 2026-12-25 or RFC 3339' -r
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l skip -d 'Leave out these kinds of finding (repeatable, or separated by commas)' -r -f -a "orphaned-pel-entry\t''
 unread-entries-lost\t''
@@ -100,13 +103,47 @@ pel-growth\t''
 group-lag\t''
 lag-unavailable\t''
 abandoned-group\t''
+no-worker\t''
+paused-queue\t''
+queue-delay\t''
 stale-pending-entry\t''
 leaked-consumers\t''
 dead-consumer-candidate\t''
 dead-letters\t''
 stranded-reservation\t''
+no-consumer-group\t''
+untrimmed-stream\t''
+memory-pressure\t''
 eviction-risk\t''
-policy-violation\t''"
+policy-violation\t''
+overdue-jobs\t''
+stalled-jobs\t''
+missing-job\t''
+dead-set-full\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l only -d 'Report only these kinds of finding, each in full' -r -f -a "orphaned-pel-entry\t''
+unread-entries-lost\t''
+poison-candidate\t''
+pel-growth\t''
+group-lag\t''
+lag-unavailable\t''
+abandoned-group\t''
+no-worker\t''
+paused-queue\t''
+queue-delay\t''
+stale-pending-entry\t''
+leaked-consumers\t''
+dead-consumer-candidate\t''
+dead-letters\t''
+stranded-reservation\t''
+no-consumer-group\t''
+untrimmed-stream\t''
+memory-pressure\t''
+eviction-risk\t''
+policy-violation\t''
+overdue-jobs\t''
+stalled-jobs\t''
+missing-job\t''
+dead-set-full\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l fail-on -d 'The least severity that gives an exit code other than 0' -r -f -a "warning\t''
 critical\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r
@@ -120,11 +157,15 @@ complete -c redlq -n "__fish_redlq_using_subcommand audit" -l pel-warn -d 'Pendi
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l pel-critical -d 'Pending entries that are critical [default: 10000]' -r
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l dlq-warn -d 'Dead letters that make a warning [default: 1]' -r
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l dlq-critical -d 'Dead letters that are critical [default: 1000]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l delay-warn -d 'The wait of the oldest unread message that makes a warning [default: 15m]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l delay-critical -d 'The wait that is critical [default: 2h]' -r
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -s o -l output -d 'How to print the result' -r -f -a "text\t''
 json\t''
 prometheus\t''
-junit\t''"
+junit\t''
+nagios\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l outfile -d 'Write the result to this file, atomically, instead of printing it' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l label -d 'A label for every Prometheus series (repeatable); with --outfile, check is the file\'s stem' -r
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
@@ -151,7 +192,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand audit" -l tls -d 'Use TLS, t
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l insecure -d 'Use TLS without checking the server\'s certificate'
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -s y -l yes -d 'Write without asking'
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -s h -l help -d 'Print help'
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l limit -d 'How many of the newest entries to show [default: 10]; jsonl and csv give all, oldest first, unless this is set' -r
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l group-by -d 'Group by a jq program\'s result instead of by cause, like .payload.tenant' -r
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l id -d 'The entry\'s id, as triage shows it' -r
@@ -293,36 +334,38 @@ complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l insecure -d 'Use
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s y -l yes -d 'Write without asking'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s h -l help -d 'Print help'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -s s -l socket -d 'The server\'s Unix socket' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -s n -l db -d 'The database number' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l password-file -d 'A file that holds the password' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l cert -d 'Use TLS with this client certificate' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l key -d 'The client certificate\'s private key' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l master -d 'The name that Sentinel knows the primary by' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l timeout -d 'The longest wait for a connect or a reply' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s s -l socket -d 'The server\'s Unix socket' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s n -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l user -d 'The ACL user' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l password-file -d 'A file that holds the password' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l cert -d 'Use TLS with this client certificate' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l key -d 'The client certificate\'s private key' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l master -d 'The name that Sentinel knows the primary by' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l tls -d 'Use TLS, trusting the system\'s roots'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -l insecure -d 'Use TLS without checking the server\'s certificate'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -s y -l yes -d 'Write without asking'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -s h -l help -d 'Print help'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -f -a "orphans" -d 'Ack pending entries that were trimmed or deleted'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -f -a "poison" -d 'Set entries aside in a DLQ that were delivered too often, or never reclaimed after --to-group'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -f -a "stale" -d 'Hand stale pending entries to another consumer, or publish them again'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -f -a "consumers" -d 'Delete idle consumers that hold nothing'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -f -a "reservations" -d 'Finish, or give back, an interrupted move'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers reservations help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l tls -d 'Use TLS, trusting the system\'s roots'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s h -l help -d 'Print help'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -f -a "orphans" -d 'Ack pending entries that were trimmed or deleted'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -f -a "poison" -d 'Set entries aside in a DLQ that were delivered too often, or never reclaimed after --to-group'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -f -a "stale" -d 'Hand stale pending entries to another consumer, or publish them again'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -f -a "consumers" -d 'Delete idle consumers that hold nothing'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -f -a "trim" -d 'Remove the oldest entries of a stream, as far as every group has finished them'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -f -a "groups" -d 'Destroy the abandoned groups of a stream that hold nothing pending'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -f -a "reservations" -d 'Finish, or give back, an interrupted move'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l stale-after-seconds -d 'The same, in seconds' -r
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r
@@ -468,6 +511,77 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s y -l yes -d 'Write without asking'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s h -l help -d 'Print help'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l older-than -d 'Only entries from before this: 7d (ago), 2026-12-25 or RFC 3339' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l stale-after-seconds -d 'The same, in seconds' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l dead-consumer-after-seconds -d 'The same, in seconds' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l poison-threshold -d 'A pending entry delivered more often than this is poison [default: 5]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l wait-replicas -d 'Wait for this many replicas after each step' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s o -l output -d 'How to print the result' -r -f -a "text\t''
+json\t''
+jsonl\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s s -l socket -d 'The server\'s Unix socket' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s n -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l user -d 'The ACL user' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l password-file -d 'A file that holds the password' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l cert -d 'Use TLS with this client certificate' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l key -d 'The client certificate\'s private key' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l master -d 'The name that Sentinel knows the primary by' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l dry-run -d 'Show the plan and write nothing'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l json -d 'The same as -o json'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l tls -d 'Use TLS, trusting the system\'s roots'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s h -l help -d 'Print help'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l stale-after-seconds -d 'The same, in seconds' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l dead-consumer-after-seconds -d 'The same, in seconds' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l poison-threshold -d 'A pending entry delivered more often than this is poison [default: 5]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l wait-replicas -d 'Wait for this many replicas after each step' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s o -l output -d 'How to print the result' -r -f -a "text\t''
+json\t''
+jsonl\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s s -l socket -d 'The server\'s Unix socket' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s n -l db -d 'The database number' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l user -d 'The ACL user' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l password-file -d 'A file that holds the password' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l cert -d 'Use TLS with this client certificate' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l key -d 'The client certificate\'s private key' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l master -d 'The name that Sentinel knows the primary by' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l dry-run -d 'Show the plan and write nothing'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l json -d 'The same as -o json'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l tls -d 'Use TLS, trusting the system\'s roots'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s h -l help -d 'Print help'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l stale-after-seconds -d 'The same, in seconds' -r
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r
@@ -508,6 +622,8 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from help" -f -a "poison" -d 'Set entries aside in a DLQ that were delivered too often, or never reclaimed after --to-group'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from help" -f -a "stale" -d 'Hand stale pending entries to another consumer, or publish them again'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from help" -f -a "consumers" -d 'Delete idle consumers that hold nothing'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from help" -f -a "trim" -d 'Remove the oldest entries of a stream, as far as every group has finished them'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from help" -f -a "groups" -d 'Destroy the abandoned groups of a stream that hold nothing pending'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from help" -f -a "reservations" -d 'Finish, or give back, an interrupted move'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l archive -d 'Save each original to this new file before it leaves the DLQ' -r -F
@@ -657,8 +773,8 @@ complete -c redlq -n "__fish_redlq_using_subcommand completions" -l insecure -d 
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -s y -l yes -d 'Write without asking'
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -s h -l help -d 'Print help'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge restore enforce completions help" -f -a "status" -d 'List queues and DLQs with their depth, groups and the policy in force (read-only)'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge restore enforce completions help" -f -a "audit" -d 'Find what is wrong with consumer groups and DLQs, and what fixes it (read-only)'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge restore enforce completions help" -f -a "status" -d 'List the queues beside their DLQs, problems first (read-only)'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge restore enforce completions help" -f -a "audit" -d 'Find what is wrong with queues and DLQs, and what fixes it (read-only)'
 complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge restore enforce completions help" -f -a "triage" -d 'Explain what is in a dead-letter queue, and why (read-only)'
 complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge restore enforce completions help" -f -a "redrive" -d 'Send dead letters back for a clean run, oldest first, each exactly once'
 complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge restore enforce completions help" -f -a "repair" -d 'Carry out an audit\'s remedy, re-checking each entry as it is written'
@@ -671,4 +787,6 @@ complete -c redlq -n "__fish_redlq_using_subcommand help; and __fish_seen_subcom
 complete -c redlq -n "__fish_redlq_using_subcommand help; and __fish_seen_subcommand_from repair" -f -a "poison" -d 'Set entries aside in a DLQ that were delivered too often, or never reclaimed after --to-group'
 complete -c redlq -n "__fish_redlq_using_subcommand help; and __fish_seen_subcommand_from repair" -f -a "stale" -d 'Hand stale pending entries to another consumer, or publish them again'
 complete -c redlq -n "__fish_redlq_using_subcommand help; and __fish_seen_subcommand_from repair" -f -a "consumers" -d 'Delete idle consumers that hold nothing'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and __fish_seen_subcommand_from repair" -f -a "trim" -d 'Remove the oldest entries of a stream, as far as every group has finished them'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and __fish_seen_subcommand_from repair" -f -a "groups" -d 'Destroy the abandoned groups of a stream that hold nothing pending'
 complete -c redlq -n "__fish_redlq_using_subcommand help; and __fish_seen_subcommand_from repair" -f -a "reservations" -d 'Finish, or give back, an interrupted move'

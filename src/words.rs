@@ -24,6 +24,15 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
     }
 }
 
+/// `512 KiB`, `1.5 MiB`.
+pub(crate) fn bytes(size: u64) -> String {
+    match size {
+        0..0x10_0000 => format!("{} KiB", size.div_ceil(1 << 10)),
+        0x10_0000..0x4000_0000 => format!("{:.1} MiB", size as f64 / f64::from(1 << 20)),
+        _ => format!("{:.1} GiB", size as f64 / f64::from(1 << 30)),
+    }
+}
+
 /// `a, b, c`, or `none`.
 pub(crate) fn listed(names: &[impl ToString]) -> String {
     if names.is_empty() {

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -6,11 +7,13 @@ use clap::Args;
 use clap::builder::PossibleValuesParser;
 
 use super::flags::{self, EntryThresholds, Format, Formats, Output};
+use super::progress::Progress;
 use super::session::Session;
 use super::terminal;
-use crate::model::Name;
+use crate::model::{KeyGlob, Name};
 use crate::ops::audit::{self, AuditOptions};
-use crate::output::{AuditReport, CommandLine, Ending, junit, prometheus, text};
+use crate::output::text::audit::Folding;
+use crate::output::{AuditReport, CommandLine, Ending, junit, nagios, prometheus, text};
 use crate::policy::Overrides;
 use crate::time;
 
@@ -26,10 +29,10 @@ Examples:
 pub(super) struct AuditFormats;
 
 impl Formats for AuditFormats {
-    const NAMES: &[&str] = &["text", "json", "prometheus", "junit"];
+    const NAMES: &[&str] = &["text", "json", "prometheus", "junit", "nagios"];
 }
 
-/// Find what is wrong with consumer groups and DLQs, and what fixes it (read-only)
+/// Find what is wrong with queues and DLQs, and what fixes it (read-only)
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Audit {
@@ -42,10 +45,16 @@ pub(super) struct Audit {
     /// Audit only this group of one of the named streams (repeatable)
     #[arg(long, value_name = "STREAM:GROUP", value_parser = flags::name())]
     group: Vec<Name>,
-    /// Scan for streams and DLQs whose keys match (repeatable)
+    /// Scan for the queues and DLQs whose keys match (repeatable)
     #[arg(long = "match", value_name = "GLOB", value_parser = flags::name())]
     patterns: Vec<Name>,
-    /// Check the depth of this dead-letter queue (repeatable)
+    /// Leave out the keys that match (repeatable)
+    #[arg(long, value_name = "GLOB", value_parser = flags::key_glob)]
+    exclude: Vec<KeyGlob>,
+    /// A list that is a work queue, whose length counts as lag (repeatable)
+    #[arg(long, value_name = "KEY", value_parser = flags::name())]
+    queue: Vec<Name>,
+    /// Check this dead-letter queue, and a job framework's queue with it (repeatable)
     #[arg(long, value_name = "KEY", value_parser = flags::name())]
     dlq: Vec<Name>,
     /// Count only dead letters newer than this: 24h (ago), 2026-12-25 or RFC 3339
@@ -55,8 +64,11 @@ pub(super) struct Audit {
     #[arg(long)]
     must_exist: bool,
     /// Leave out these kinds of finding (repeatable, or separated by commas)
-    #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = PossibleValuesParser::new(audit::kinds().into_iter().map(|kind| kind.0)))]
+    #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = kind(), hide_short_help = true)]
     skip: Vec<String>,
+    /// Report only these kinds of finding, each in full
+    #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = kind(), hide_possible_values = true)]
+    only: Vec<String>,
     /// The least severity that gives an exit code other than 0
     #[arg(long, value_name = "SEVERITY", default_value = "warning", value_parser = ["warning", "critical"])]
     fail_on: String,
@@ -81,6 +93,12 @@ pub(super) struct Audit {
     /// Dead letters that are critical [default: 1000]
     #[arg(long, value_name = "N")]
     dlq_critical: Option<u64>,
+    /// The wait of the oldest unread message that makes a warning [default: 15m]
+    #[arg(long, value_name = "DURATION", value_parser = flags::millis)]
+    delay_warn: Option<i64>,
+    /// The wait that is critical [default: 2h]
+    #[arg(long, value_name = "DURATION", value_parser = flags::millis)]
+    delay_critical: Option<i64>,
 
     #[command(flatten)]
     output: Output<AuditFormats>,
@@ -90,6 +108,41 @@ pub(super) struct Audit {
     /// Write the result to this file, atomically, instead of printing it
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     outfile: Option<PathBuf>,
+    /// A label for every Prometheus series (repeatable); with --outfile, check is the file's stem
+    #[arg(long, value_name = "NAME=VALUE", value_parser = label, help_heading = "Output")]
+    label: Vec<Label>,
+}
+
+type Label = (String, String);
+
+fn kind() -> PossibleValuesParser {
+    PossibleValuesParser::new(audit::kinds().into_iter().map(|kind| kind.0))
+}
+
+pub(super) fn label(pair: &str) -> Result<Label, String> {
+    let (name, value) = pair
+        .split_once('=')
+        .ok_or("write it as NAME=VALUE, like env=production")?;
+    let is_word = name
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    if !is_word || !name.starts_with(|first: char| first.is_ascii_alphabetic()) {
+        return Err("a label's name is a letter, and then letters, digits and underscores".into());
+    }
+    if prometheus::OWN_LABELS.contains(&name) {
+        return Err(format!(
+            "redlq sets the label {name} itself; choose another name"
+        ));
+    }
+    Ok((name.to_owned(), flags::text(value)?))
+}
+
+/// Two files in one folder would clash on every series, unless a label tells them apart.
+pub(super) fn labels(given: &[Label], outfile: Option<&Path>) -> Vec<Label> {
+    let stem = outfile.and_then(Path::file_stem);
+    let check = stem.map(|stem| ("check".to_owned(), stem.to_string_lossy().into_owned()));
+    let last_of_each: BTreeMap<_, _> = check.into_iter().chain(given.iter().cloned()).collect();
+    last_of_each.into_iter().collect()
 }
 
 impl Audit {
@@ -117,18 +170,26 @@ impl Audit {
             groups: self.group.iter().map(resolve).collect::<Result<_>>()?,
             streams,
             patterns: self.patterns.clone(),
+            exclude: self.exclude.clone(),
             dlqs: self.dlq.clone(),
+            queues: self.queue.clone(),
+            is_brief: false,
             thresholds: Overrides {
                 lag: [self.lag_warn, self.lag_critical],
                 pel: [self.pel_warn, self.pel_critical],
                 dlq: [self.dlq_warn, self.dlq_critical],
+                delay: [self.delay_warn, self.delay_critical]
+                    .map(|delay| delay.map(i64::unsigned_abs)),
                 ..self.thresholds.overrides()
             },
             dlq_since: self.dlq_since,
             must_exist: self.must_exist,
             skip: audit::kinds()
                 .into_iter()
-                .filter(|kind| self.skip.iter().any(|skipped| skipped == kind.0))
+                .filter(|kind| {
+                    let is_among = |names: &[String]| names.iter().any(|name| name == kind.0);
+                    is_among(&self.skip) || !(self.only.is_empty() || is_among(&self.only))
+                })
                 .collect(),
         })
     }
@@ -137,17 +198,24 @@ impl Audit {
         let (options, policy) = (self.options()?, session.policy()?);
         options.check_scope(&policy)?;
         let reader = session.connect()?;
-        let found = audit::audit(&reader, &options, session.client(&policy, &mut ()));
+        let mut progress = Progress::new(&session.terminal, Format::Text);
+        let found = audit::audit(&reader, &options, session.client(&policy, &mut progress));
+        drop(progress);
         let context = CommandLine::reaching(&policy, &reader.endpoint());
         let mut report = AuditReport::new(found, &context, &options.thresholds);
         report.passes_warnings = self.fail_on == "critical";
         report.signal = session.signals.received();
         if self.output.format() != Format::Text {
-            let result = machine_readable(self.output.format(), &report);
+            let result = self.machine_readable(&report);
             return Ok((report, result));
         }
         let mut page = session.page(&reader);
-        text::audit::render(&mut page, &report);
+        let folding = if self.only.is_empty() {
+            Folding::Fold
+        } else {
+            Folding::ListAll
+        };
+        text::audit::render(&mut page, &report, folding);
         if self.outfile.is_none() {
             return Ok((report, session.terminal.for_stdout(page)));
         }
@@ -173,7 +241,7 @@ impl Audit {
                     crate::words::printable(&report.errors().concat())
                 )
             } else {
-                machine_readable(format, &report)
+                self.machine_readable(&report)
             };
             (report, result)
         });
@@ -184,32 +252,42 @@ impl Audit {
             report.ending.errors.push(format!(
                 "can't write {path}: {error}; check --outfile, and that its folder exists and is writable"
             ));
-            result = machine_readable(format, &report);
+            result = self.machine_readable(&report);
         }
         report.ending.exit_code = report.exit_code();
         if self.quiet && report.exit_code() == 0 {
             return 0;
         }
-        session.terminal.finish(&result, &report.ending)
+        session.terminal.finish_on_result(&result, &report.ending)
+    }
+
+    fn machine_readable(&self, report: &AuditReport) -> String {
+        machine_readable(
+            self.output.format(),
+            report,
+            &labels(&self.label, self.outfile.as_deref()),
+        )
     }
 }
 
-fn machine_readable(format: Format, report: &AuditReport) -> String {
+fn machine_readable(format: Format, report: &AuditReport, labels: &[Label]) -> String {
     match format {
         Format::Json => report.to_json(),
-        Format::Prometheus => prometheus::render(report),
+        Format::Prometheus => prometheus::render(report, labels),
+        Format::Nagios => nagios::render(report),
         Format::Junit => junit::render(report),
         _ => String::new(),
     }
 }
 
-pub(super) fn failure(format: Format, ending: Ending) -> String {
+pub(super) fn failure(format: Format, ending: Ending, labels: &[Label]) -> String {
     machine_readable(
         format,
         &AuditReport {
             ending,
             ..AuditReport::default()
         },
+        labels,
     )
 }
 

@@ -9,7 +9,7 @@ use clap::Args;
 use super::flags::Format;
 use super::progress::Progress;
 use super::session::Session;
-use crate::engine::Report;
+use crate::engine::{Action, Report};
 use crate::framework::{Dlq, Reading};
 use crate::model::{Error, Name, StoreError};
 use crate::ops::Operation;
@@ -180,7 +180,10 @@ impl Writing<'_> {
         );
         if self.asks() {
             // The question showed these already.
-            (report.first_moves, report.edited) = (Vec::new(), None);
+            report
+                .first_moves
+                .retain(|record| record.outcome != Action::Moved);
+            report.edited = None;
         }
         let was_under_way =
             report.moved() > 0 || !report.errors.iter().all(Error::is_in_the_request);

@@ -10,7 +10,7 @@ use clap::builder::{
 };
 use clap::{Args, ColorChoice, ValueEnum};
 
-use crate::model::Name;
+use crate::model::{KeyGlob, Name};
 use crate::store::{ConnectOptions, TlsOptions, redact};
 use crate::time;
 
@@ -36,6 +36,10 @@ pub(super) fn text(text: &str) -> Result<String, &'static str> {
     } else {
         Ok(text.to_owned())
     }
+}
+
+pub(super) fn key_glob(pattern: &str) -> Result<KeyGlob, String> {
+    KeyGlob::parse(&text(pattern)?)
 }
 
 pub(super) fn millis(text: &str) -> Result<i64, String> {
@@ -181,6 +185,7 @@ pub(super) enum Format {
     Csv,
     Prometheus,
     Junit,
+    Nagios,
 }
 
 /// The output formats that a command has.

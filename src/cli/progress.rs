@@ -62,6 +62,11 @@ impl Sink for Progress<'_> {
                 self.bar.inc(*entries);
                 self.terminal.flush();
             }
+            Event::Scanned(keys) => {
+                self.bar
+                    .set_style(style("{spinner} scanning, about {human_pos} keys so far"));
+                self.bar.inc(*keys);
+            }
             Event::Waiting(wait) => {
                 self.terminal.flush();
                 self.bar.set_message(printable(

@@ -5,8 +5,10 @@ use super::flags::{self, EntryThresholds, Output, WithRecords};
 use super::session::Session;
 use crate::model::Name;
 use crate::ops::repair::{self, Problem, StaleRemedy};
+use crate::ops::trim::Trim;
 use crate::policy::Thresholds;
 use crate::store::Settlement;
+use crate::time;
 
 const EXAMPLES: &str = "\
 Exit: 0 done, 1 some entries were skipped, 3 error.
@@ -100,6 +102,29 @@ enum What {
         #[command(flatten)]
         common: Common,
     },
+    /// Remove the oldest entries of a stream, as far as every group has finished them
+    #[command(
+        after_help = "Examples:\n  redlq repair trim orders\n  redlq repair trim orders --older-than 7d"
+    )]
+    Trim {
+        /// The stream's key
+        #[arg(value_parser = flags::name())]
+        stream: Name,
+        /// Only entries from before this: 7d (ago), 2026-12-25 or RFC 3339
+        #[arg(long, value_name = "TIME", value_parser = time::parse_time)]
+        older_than: Option<i64>,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Destroy the abandoned groups of a stream that hold nothing pending
+    #[command(after_help = "Examples:\n  redlq repair groups orders --dead-consumer-after 1d")]
+    Groups {
+        /// The stream's key
+        #[arg(value_parser = flags::name())]
+        stream: Name,
+        #[command(flatten)]
+        common: Common,
+    },
     /// Finish, or give back, an interrupted move
     #[command(
         after_help = "Examples:\n  redlq repair reservations orders:dlq\n  redlq repair reservations orders:dlq --abort"
@@ -176,6 +201,33 @@ impl Repair {
                         remedy,
                     },
                 )
+            }
+            What::Trim {
+                stream,
+                older_than,
+                common,
+            } => {
+                let mut writing =
+                    common.writing(session, format!("trim the finished entries of {stream}"));
+                writing.caveat = Some(
+                    "They are not archived, and a client that reads with XREAD can't be seen."
+                        .into(),
+                );
+                let trim = Trim {
+                    stream: stream.clone(),
+                    older_than,
+                };
+                return writing.print(&writing.perform(Ok(trim)), Some(&stream));
+            }
+            What::Groups { stream, common } => {
+                let writing =
+                    common.writing(session, format!("destroy the abandoned groups of {stream}"));
+                let thresholds = common.thresholds.overrides();
+                let groups = repair::Groups {
+                    stream: stream.clone(),
+                    thresholds,
+                };
+                return writing.print(&writing.perform(Ok(groups)), Some(&stream));
             }
             What::Reservations { key, abort, common } => {
                 let writing = common.writing(

@@ -1,30 +1,36 @@
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::Args;
 
 use super::flags::{self, Format, Output, TextOrJson};
+use super::progress::Progress;
 use super::session::Session;
-use crate::model::{End, Name};
+use crate::model::{End, KeyGlob, Name};
 use crate::ops::status::{self, Report};
-use crate::output::{Ending, json, text};
+use crate::output::text::overview::{self, Scope};
+use crate::output::{CommandLine, Ending, json, text};
 
 const EXAMPLES: &str = "\
 Exit: 0 listed, 3 error.
 
 Examples:
-  redlq status --match 'shop.*'
+  redlq status
+  redlq status --match 'shop.*' --exclude 'shop.cache.*'
   redlq status orders orders:dlq
   redlq status --config redlq.toml --json";
 
-/// List queues and DLQs with their depth, groups and the policy in force (read-only)
+/// List the queues beside their DLQs, problems first (read-only)
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Status {
-    /// Streams or lists [default: everything in the policy file]
+    /// Queues to show in detail [default: those in the policy file, else all that a scan finds]
     #[arg(id = "keys", value_name = "KEY", value_parser = flags::name())]
     keys: Vec<Name>,
-    /// Scan for streams and lists whose keys match (repeatable)
+    /// Scan for the queues whose keys match (repeatable)
     #[arg(long = "match", value_name = "GLOB", value_parser = flags::name())]
     patterns: Vec<Name>,
+    /// Leave out the keys that match (repeatable)
+    #[arg(long, value_name = "GLOB", value_parser = flags::key_glob)]
+    exclude: Vec<KeyGlob>,
     /// Which end of a list is its oldest [default: what the entries' times show, else left]
     #[arg(long, value_name = "left|right", value_parser = End::parse)]
     oldest: Option<End>,
@@ -35,17 +41,17 @@ pub(super) struct Status {
 impl Status {
     fn status(&self, session: &Session) -> Result<u8> {
         let policy = session.policy()?;
-        ensure!(
-            !(self.keys.is_empty() && self.patterns.is_empty() && policy.is_empty()),
-            "nothing to show; name a key, or give --match '*' or a policy file that declares queues (--config)"
-        );
         let reader = session.connect()?;
         let status = status::Status {
             keys: self.keys.clone(),
             patterns: self.patterns.clone(),
+            exclude: self.exclude.clone(),
             oldest: self.oldest,
         };
-        let report = status.read(&reader, session.client(&policy, &mut ()));
+        let report = status.read(
+            &reader,
+            session.client(&policy, &mut Progress::new(&session.terminal, Format::Text)),
+        );
         let ending =
             Ending::new(&report.errors, &report.warnings).after(session.signals.received());
         let result = match self.output.format() {
@@ -53,10 +59,32 @@ impl Status {
             _ => {
                 let mut page = session.page(&reader);
                 text::status::render(&mut page, &report);
+                if let Some(overview) = &report.overview {
+                    let context = CommandLine::reaching(&policy, &reader.endpoint());
+                    overview::render(
+                        &mut page,
+                        overview,
+                        &report.unchecked,
+                        &self.scope(),
+                        &context,
+                    );
+                }
                 session.terminal.for_stdout(page)
             }
         };
-        Ok(session.terminal.finish(&result, &ending))
+        Ok(session.terminal.finish_on_result(&result, &ending))
+    }
+
+    fn scope(&self) -> Scope {
+        let is_everything = self.patterns.is_empty();
+        let flags = CommandLine::default()
+            .flags("--match", is_everything.then_some("*"))
+            .flags("--match", &self.patterns)
+            .flags("--exclude", self.exclude.iter().map(KeyGlob::as_str));
+        Scope {
+            flags,
+            is_everything,
+        }
     }
 
     pub(super) fn run(&self, session: &Session) -> u8 {

@@ -14,6 +14,7 @@ use crate::store::redact;
 use crate::words::printable;
 
 const DEFAULT_WIDTH: usize = 80;
+const DEFAULT_HEIGHT: usize = 24;
 
 fn columns(size: Option<(terminal_size::Width, terminal_size::Height)>) -> Option<usize> {
     size.map(|(width, _)| usize::from(width.0).clamp(60, 160))
@@ -48,7 +49,9 @@ impl Terminal {
     }
 
     pub(super) fn page(&self) -> Page {
-        Page::new(columns(terminal_size::terminal_size_of(io::stdout())).unwrap_or(DEFAULT_WIDTH))
+        let size = terminal_size::terminal_size_of(io::stdout());
+        let height = size.map_or(DEFAULT_HEIGHT, |(_, height)| height.0.into());
+        Page::new(columns(size).unwrap_or(DEFAULT_WIDTH), height)
     }
 
     /// The page as it should reach stdout: with its colours only where they are wanted.
@@ -103,6 +106,14 @@ impl Terminal {
         if self.warned.borrow_mut().insert(warning.to_owned()) {
             self.notice("warning", Style::new().yellow().bold(), warning);
         }
+    }
+
+    /// Like `finish`, for a result whose last lines are its answer, so that no warning may follow it.
+    pub(super) fn finish_on_result(&self, result: &str, ending: &Ending) -> u8 {
+        for warning in &ending.warnings {
+            self.warn(warning);
+        }
+        self.finish(result, ending)
     }
 
     /// Prints a result with its warnings and errors, and returns the exit code. A closed pipe is

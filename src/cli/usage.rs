@@ -14,9 +14,17 @@ use crate::output::{Ending, FAILED};
 use crate::store::redact;
 use crate::words::printable;
 
-/// The value of the last use of a flag, in any of its spellings.
 fn value_of<'a>(args: &'a [String], long: &str, short: Option<&str>) -> Option<&'a str> {
-    let value = |(at, arg): (usize, &'a String)| match arg.strip_prefix(long) {
+    values_of(args, long, short).last()
+}
+
+/// The value of each use of a flag, in any of its spellings.
+fn values_of<'a>(
+    args: &'a [String],
+    long: &str,
+    short: Option<&str>,
+) -> impl Iterator<Item = &'a str> {
+    let value = move |(at, arg): (usize, &'a String)| match arg.strip_prefix(long) {
         Some(rest) if !rest.is_empty() => rest.strip_prefix('='),
         Some(_) => args.get(at + 1).map(String::as_str),
         None => match arg.strip_prefix(short?)? {
@@ -24,7 +32,7 @@ fn value_of<'a>(args: &'a [String], long: &str, short: Option<&str>) -> Option<&
             attached => Some(attached.trim_start_matches('=')),
         },
     };
-    args.iter().enumerate().filter_map(value).next_back()
+    args.iter().enumerate().filter_map(value)
 }
 
 pub(super) fn report(error: &clap::Error, args: &[OsString]) -> u8 {
@@ -74,11 +82,13 @@ pub(super) fn report(error: &clap::Error, args: &[OsString]) -> u8 {
         .map(String::as_str)
     {
         Some("audit") => {
-            let result = audit::failure(format, ending);
+            let outfile = value_of(&args, "--outfile", None).filter(|path| !path.starts_with('-'));
+            let given =
+                values_of(&args, "--label", None).filter_map(|pair| audit::label(pair).ok());
+            let labels = audit::labels(&Vec::from_iter(given), outfile.map(Path::new));
+            let result = audit::failure(format, ending, &labels);
             // Left alone, the file would go on saying that all is well.
-            match value_of(&args, "--outfile", None)
-                .filter(|path| !path.starts_with('-') && format != Format::Text)
-            {
+            match outfile.filter(|_| format != Format::Text) {
                 Some(path) if audit::write_atomically(Path::new(path), &result).is_ok() => {
                     String::new()
                 }

@@ -14,6 +14,8 @@ pub(crate) enum Action {
     Acked,
     Claimed,
     Deleted,
+    Destroyed,
+    Trimmed,
     GivenBack,
     Redelivered,
     DeadLettered,
@@ -93,6 +95,8 @@ pub(crate) enum Event {
     Expected(u64),
     /// This many more entries have been looked at.
     Examined(u64),
+    /// About this many more keys have been looked at.
+    Scanned(u64),
     /// `None` says that the run goes on.
     Waiting(Option<Wait>),
     /// These groups read a destination.

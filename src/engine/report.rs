@@ -66,7 +66,7 @@ fn add_once<T: PartialEq + ToString>(list: &mut Vec<T>, more: &mut HashSet<u64>,
 impl Report {
     pub(super) fn fold(&mut self, event: Event) {
         match event {
-            Event::Expected(_) | Event::Examined(_) | Event::Waiting(_) => {}
+            Event::Expected(_) | Event::Examined(_) | Event::Scanned(_) | Event::Waiting(_) => {}
             Event::Done(_, 0) | Event::Skipped { count: 0, .. } => {}
             Event::Opened(extent) => self.extent = Some(extent),
             Event::Readers(key, groups) => drop(self.readers.insert(key, groups)),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::{Event, Report, Sink};
+use super::{Event, Flow, Report, Sink};
 use crate::archive::{ArchiveWriter, Place};
 use crate::framework::{Dlq, Reading};
 use crate::model::{Error, Fault, Name, Result, StreamId, Warning};
@@ -117,10 +117,7 @@ impl<'a> Run<'a> {
         if let Some(warning) = dlq.missing_warning() {
             self.warn(warning);
         }
-        if let Some(agreed) = self.agreed {
-            dlq.extent = dlq.extent.within(agreed);
-        }
-        self.emit(Event::Opened(dlq.extent));
+        dlq.extent = self.as_agreed(dlq.extent);
         self.emit(Event::Expected(dlq.extent.length));
         Ok(dlq)
     }
@@ -144,6 +141,28 @@ impl<'a> Run<'a> {
             }) => Err(error),
             _ => Ok(()),
         }
+    }
+
+    /// Trims one batch of finished entries from before this id, and says whether there were any.
+    pub(crate) fn trim(&mut self, flow: &Flow, before: StreamId) -> Result<bool> {
+        let write = Write::Trim(&flow.from, before);
+        let Some(Outcome::Done { fates, then }) = self
+            .writer
+            .map(|writer| writer.commit(&write))
+            .transpose()?
+        else {
+            return Ok(false);
+        };
+        self.emit(Event::Done(flow.clone(), fates.len() as u64));
+        self.emit(Event::Examined(fates.len() as u64));
+        then.map_or(Ok(!fates.is_empty()), |error| Err(error.into()))
+    }
+
+    /// The extent, but for what came after the plan that was agreed to.
+    pub(crate) fn as_agreed(&mut self, extent: Extent) -> Extent {
+        let extent = self.agreed.map_or(extent, |agreed| extent.within(agreed));
+        self.emit(Event::Opened(extent));
+        extent
     }
 
     /// Ends the reservation that is open on `key`, and says how it ended.

@@ -230,13 +230,24 @@ impl Dlq {
     }
 }
 
-/// Whether a stream or a list is a DLQ. A word like `failed` also names logs and counters, so under
-/// such a name an entry must record both a failure and something that only a queue's message has.
+/// Whether a stream or a list is a DLQ. A word like `failed` also names logs and counters. So such
+/// a key must be named after a stream that has consumer groups, or else an entry must record both a
+/// failure and something that only a queue's message has.
 pub(crate) fn is_dlq(reader: &Reader, key: &Name) -> bool {
     let Some(name) = DlqName::of(key) else {
         return false;
     };
     if name.is_certain || queue_of(key).is_some() {
+        return true;
+    }
+    if let Some(stem) = &name.stem
+        && reader
+            .ask(store::stream::groups(stem))
+            .is_ok_and(|groups| !groups.is_empty())
+        && !reader
+            .ask(store::stream::groups(key))
+            .is_ok_and(|groups| !groups.is_empty())
+    {
         return true;
     }
     let was_queued = |letter: &DeadLetter| {

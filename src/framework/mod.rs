@@ -8,11 +8,13 @@ mod asynq;
 mod babelqueue;
 mod bull;
 mod bullmq;
+mod celery;
 mod dlq;
 mod dramatiq;
 mod edits;
 pub(crate) mod eggai;
 mod home_made;
+pub(crate) mod inspect;
 mod jobs;
 mod names;
 mod places;
@@ -24,12 +26,14 @@ mod rq;
 mod sidekiq;
 mod symfony;
 mod watermill;
+pub(crate) mod work_list;
 
 pub(crate) use dlq::{Context, Dlq, Reading, is_dlq};
 pub(crate) use edits::{Edits, Metadata};
 pub(crate) use home_made::{Fit, Mapping, Samples, text_fields};
 pub(crate) use jobs::{Haunt, Jobs, Naming, Stage, Storage};
-pub(crate) use places::{Borrowed, InFlight, Places, Queue, places, survey};
+pub(crate) use names::{dlq_stem, sounds_like_a_queue};
+pub(crate) use places::{Borrowed, InFlight, Places, Queue, places, search, survey};
 pub(crate) use route::{Route, likely_dlqs, queue_of};
 
 use crate::model::{Body, DeadLetter, Entry, Finding, Kind, Name, Skip, Warning};
@@ -156,6 +160,16 @@ pub(crate) trait Framework: Sync {
         _reader: &Reader,
         _queue: &Queue,
         _letter: &DeadLetter,
+        _places: &mut Places,
+    ) -> store::Result<()> {
+        Ok(())
+    }
+
+    /// Adds the keys of these queues that `places` can't name, and only a scan can find.
+    fn search(
+        &self,
+        _reader: &Reader,
+        _queues: &[Queue],
         _places: &mut Places,
     ) -> store::Result<()> {
         Ok(())

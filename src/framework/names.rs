@@ -99,6 +99,29 @@ pub(super) fn keeps_books(key: &Name, dlq: &Name) -> bool {
         .any(|word| among(word, BOOKKEEPING))
 }
 
+/// The namespace and the queue's name in a key like `NAMESPACE:queue:NAME` or `queue:NAME`.
+pub(super) fn namespaced_queue(key: &Name) -> Option<(Name, Name)> {
+    if let Some(name) = key.without_prefix("queue:") {
+        return Some((Name::default(), name));
+    }
+    let (namespace, name) = key.split_once(":queue:")?;
+    Some((namespace.with_suffix(":"), name))
+}
+
+/// Whether a word of the key calls it a queue, and none says that it only keeps a queue's books.
+pub(crate) fn sounds_like_a_queue(key: &Name) -> bool {
+    let words = words(key.as_bytes());
+    words
+        .iter()
+        .any(|word| among(word, "queue queues jobs tasks"))
+        && !words.iter().any(|word| among(word, BOOKKEEPING))
+}
+
+/// A DLQ's key without the word that marks it, which is often its queue's key.
+pub(crate) fn dlq_stem(key: &Name) -> Option<Name> {
+    DlqName::of(key)?.stem
+}
+
 /// A key with a word in it that may mark a DLQ.
 #[derive(Debug)]
 pub(super) struct DlqName {
@@ -112,7 +135,9 @@ impl DlqName {
         let key = key.as_bytes();
         let (spans, words) = (spans(key), words(key));
         let is_certain = |at: &usize| {
+            let is_queue = words.get(at + 1).is_some_and(|next| next == "queue");
             among(&words[*at], CERTAIN)
+                || (is_queue && among(&words[*at], "dead poison parked"))
                 || (words[*at] == "dead"
                     && words
                         .get(at + 1)

@@ -39,10 +39,14 @@ impl<'a> Queue<'a> {
 /// These keys need not exist.
 #[derive(Debug, Default)]
 pub(crate) struct Places {
+    /// The framework that the queue's groups show it to belong to.
+    pub framework: Option<&'static str>,
     /// The streams on which its failures are tried again.
     pub retry_streams: Vec<Name>,
     /// Where its failures end up.
     pub dlqs: Vec<Name>,
+    /// The sorted sets in which its delayed messages wait, and which an inspector judges.
+    pub delayed: Vec<Name>,
     /// Keys beside the queue that hold a part of its backlog.
     pub also_waiting: Vec<(Name, ContainerKind)>,
     /// Where a message is while a worker holds it, or while it waits for its next try.
@@ -79,6 +83,14 @@ pub(crate) fn survey(reader: &Reader, queue: &Queue, letter: &DeadLetter) -> sto
         framework.survey(reader, queue, letter, &mut places)?;
     }
     Ok(places)
+}
+
+/// Adds the keys that only a scan can find, for queues whose framework lets users name them.
+pub(crate) fn search(reader: &Reader, queues: &[Queue], places: &mut Places) -> store::Result<()> {
+    for framework in FRAMEWORKS {
+        framework.search(reader, queues, places)?;
+    }
+    Ok(())
 }
 
 /// What all the frameworks know of the queue.

@@ -66,6 +66,14 @@ pub(crate) enum Error {
     },
     #[error("the stream {0} has no consumer groups")]
     NoGroups(Name),
+    #[error(
+        "the stream {0} has no consumer groups, so nothing shows which entries are finished, and none was trimmed; use XTRIM if you know"
+    )]
+    NothingFinished(Name),
+    #[error(
+        "the ids of {0} are not times, so the age of its entries is unknown, and none was trimmed"
+    )]
+    IdsAreNotTimes(Name),
     #[error("{0} has the wrong type: it is not a stream")]
     NotAStream(Name),
     #[error("{key} has the wrong type: it is a {found}, not {wanted}")]

@@ -84,6 +84,10 @@ pub(crate) enum Fix {
     QuarantinePoison,
     QuarantineUnclaimed,
     DeleteConsumers,
+    DestroyGroups,
+    Trim,
+    /// Deletes the entries with these ids.
+    Purge(Vec<Name>),
     FinishMove,
     GiveBackBorrowed,
     /// `idle` is set where the entries must be taken sooner than the stale threshold allows.

@@ -7,6 +7,7 @@ mod digest;
 mod entry;
 mod error;
 mod finding;
+mod glob;
 mod job;
 mod letter;
 mod name;
@@ -21,6 +22,7 @@ pub(crate) use entry::{Body, ContainerKind, End, Entry, Field, KeyType, Locator}
 pub(crate) use error::{Error, JobOption, Result};
 pub(crate) use finding::{Details, Fix, Ids, Kind, Rescue};
 pub use finding::{Finding, Remedy, Severity};
+pub(crate) use glob::KeyGlob;
 pub(crate) use job::{Job, Part, Purpose, Row, Shape};
 pub(crate) use letter::{DeadLetter, Guess, Payload};
 pub(crate) use name::Name;

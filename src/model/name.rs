@@ -19,6 +19,22 @@ impl Name {
         Self([&self.0, suffix.as_ref()].concat())
     }
 
+    pub(crate) fn without_prefix(&self, prefix: impl AsRef<[u8]>) -> Option<Self> {
+        self.0.strip_prefix(prefix.as_ref()).map(Self::from)
+    }
+
+    /// What comes before the first `infix`, and what comes after it.
+    pub(crate) fn split_once(&self, infix: &str) -> Option<(Self, Self)> {
+        let at = memchr::memmem::find(&self.0, infix.as_bytes())?;
+        Some((self.0[..at].into(), self.0[at + infix.len()..].into()))
+    }
+
+    /// The name up to and with its last colon, if it has one, and the rest.
+    pub(crate) fn split_last(&self) -> (Self, Self) {
+        let at = memchr::memrchr(b':', &self.0).map_or(0, |colon| colon + 1);
+        (self.0[..at].into(), self.0[at..].into())
+    }
+
     pub(crate) fn without_suffix(&self, suffix: impl AsRef<[u8]>) -> Option<Self> {
         self.0.strip_suffix(suffix.as_ref()).map(Self::from)
     }

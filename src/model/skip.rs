@@ -66,6 +66,10 @@ pub(crate) enum Skip {
         "it is past the limits of {dlq}, but group {group} has not finished it; drop_unread = true removes it anyway"
     )]
     Spared { dlq: Name, group: Name },
+    #[error("the policy file declares the group; remove it there first")]
+    DeclaredGroup,
+    #[error("the group still holds pending entries; settle those first")]
+    GroupHolds,
 
     #[error("neither the entry nor the DLQ's name says where it came from")]
     NoDestination,
@@ -160,7 +164,8 @@ impl Skip {
             Self::Undecodable(_) => "undecodable",
             Self::Poison => "poison",
             Self::Unread(_) | Self::Spared { .. } => "unread",
-            Self::HandedOut(_) => "in-flight",
+            Self::HandedOut(_) | Self::GroupHolds => "in-flight",
+            Self::DeclaredGroup => "declared",
             Self::NoDestination | Self::DestinationTooLong => "no-destination",
             Self::Ambiguous { .. } => "ambiguous",
             Self::Elsewhere { missing: None, .. } => "no-destination",

@@ -157,6 +157,9 @@ pub(crate) enum StoreError {
     )]
     UnexpectedReply(&'static str),
 
+    #[error("this server's INFO does not give its maxmemory; look in its provider's console")]
+    NoMemoryFigures,
+
     #[error("only {confirmed} of the {wanted} replicas that were asked for answered")]
     TooFewReplicas { confirmed: u64, wanted: u32 },
     #[error("the destination {to} has the wrong type: it is a {found}")]
@@ -188,6 +191,9 @@ pub(crate) enum StoreError {
     #[error("the move was aborted by another run")]
     Aborted,
 
+    /// No user sees this: the task that asked is run again once the answer has been fetched.
+    #[error("the answer has not been fetched yet")]
+    Deferred,
     /// The connection broke before the login was over, so no command of ours was in flight.
     #[error(transparent)]
     WhileGreeting(Box<Self>),

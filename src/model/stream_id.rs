@@ -46,6 +46,23 @@ impl StreamId {
         }
     }
 
+    /// The id just above, or `MAX`.
+    pub(crate) fn next(self) -> Self {
+        match (self.seq.checked_add(1), self.ms.checked_add(1)) {
+            (Some(seq), _) => Self { seq, ..self },
+            (None, Some(ms)) => Self { ms, seq: 0 },
+            (None, None) => self,
+        }
+    }
+
+    /// Like `time`, but only for an id that a server's clock could have given. Producers that
+    /// choose their own ids often count from 1.
+    pub(crate) fn clock_time(self) -> Option<i64> {
+        const YEAR_2017: i64 = 1_483_228_800_000;
+        const YEAR_2100: i64 = 4_102_444_800_000;
+        Some(self.time()).filter(|time| (YEAR_2017..YEAR_2100).contains(time))
+    }
+
     /// When the entry was added, in epoch milliseconds, if the server chose its id.
     pub(crate) fn time(self) -> i64 {
         i64::try_from(self.ms).unwrap_or(i64::MAX)

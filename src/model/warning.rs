@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Error, Kind, Name, Reshape, Skip, StoreError};
+use super::{Error, Kind, Name, Reshape, Skip, StoreError, StreamId};
 use crate::limits;
 use crate::words::{counted, number};
 
@@ -90,6 +90,14 @@ pub(crate) enum Warning {
         "the group has so many consumers that listing them, once, blocks the server for a moment"
     )]
     ListingBlocks,
+    #[error("trimming stops at {id}, which is still pending in the group {group}")]
+    TrimHeldBack { group: Name, id: StreamId },
+    #[error(
+        "{0} is left without any consumer group; if its service is only stopped, it will get NOGROUP when it starts"
+    )]
+    NoGroupLeft(Name),
+    #[error("some problems may not be shown: {0}")]
+    Shallow(Box<Self>),
     #[error("the stream {0} does not exist, so there is nothing to enforce on it")]
     NothingToEnforce(Name),
     #[error(

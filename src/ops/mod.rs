@@ -4,6 +4,7 @@
 //! of typed values. It prints nothing, asks nothing, and knows no flag.
 
 pub(crate) mod audit;
+pub(crate) mod discover;
 pub(crate) mod enforce;
 pub(crate) mod purge;
 mod quarantine;
@@ -12,6 +13,7 @@ pub(crate) mod repair;
 pub(crate) mod restore;
 pub(crate) mod status;
 pub(crate) mod triage;
+pub(crate) mod trim;
 
 use crate::cancel::Cancel;
 use crate::engine::{Report, Run, Sink};

@@ -2,8 +2,9 @@
 
 use super::wording::Worded;
 use super::{CommandLine, Ending, FAILED};
-use crate::model::{Finding, Fix, Rescue, Severity};
-use crate::ops::audit::{DlqReport, GroupReport, Report};
+use crate::model::{Finding, Fix, Name, Rescue, Severity};
+use crate::ops::audit::{DlqReport, GroupReport, QueueReport, Report};
+use crate::ops::discover::Family;
 use crate::policy::Overrides;
 use crate::time;
 
@@ -11,8 +12,11 @@ use crate::time;
 #[derive(Debug, Default)]
 pub struct AuditReport {
     pub(crate) groups: Vec<GroupReport>,
+    pub(crate) queues: Vec<QueueReport>,
+    pub(crate) streams: Vec<(Name, u64)>,
     pub(crate) dlqs: Vec<DlqReport>,
-    /// Those that belong to no group.
+    pub(crate) unchecked: Vec<Family>,
+    /// Those that belong to no group and no queue.
     pub(crate) findings: Vec<Finding>,
     pub(crate) ending: Ending,
     /// Some warning is about a check that did not run.
@@ -29,6 +33,9 @@ impl AuditReport {
         }
         let Report {
             groups,
+            queues,
+            streams,
+            unchecked,
             dlqs,
             findings,
             errors,
@@ -38,6 +45,9 @@ impl AuditReport {
         } = report;
         Self {
             groups,
+            queues,
+            streams,
+            unchecked,
             dlqs,
             findings,
             ending: Ending::new(&errors, &warnings),
@@ -51,7 +61,12 @@ impl AuditReport {
         self.groups
             .iter()
             .flat_map(|group| &group.findings)
-            .chain(&self.findings)
+            .chain(self.beyond_groups())
+    }
+
+    pub(crate) fn beyond_groups(&self) -> impl Iterator<Item = &Finding> {
+        let of_queues = self.queues.iter().flat_map(|queue| &queue.findings);
+        of_queues.chain(&self.findings)
     }
 
     /// What could not be audited at all, such as a missing stream. The rest still was.
@@ -90,7 +105,7 @@ impl AuditReport {
 }
 
 /// Completes the finding's message and its remedy, with a line that runs under the audit's own thresholds.
-fn word(finding: &mut Finding, context: &CommandLine, given: &Overrides) {
+pub(crate) fn word(finding: &mut Finding, context: &CommandLine, given: &Overrides) {
     if let Some(cause) = finding.cause.take() {
         finding.message += &(cause.worded() + ".");
     }
@@ -106,6 +121,7 @@ fn word(finding: &mut Finding, context: &CommandLine, given: &Overrides) {
     let stale_after = |idle: Option<i64>| {
         none().flags("--stale-after", idle.or(given.stale_after).map(time::exact))
     };
+    let dead_after = none().flags("--dead-consumer-after", given.dead_after.map(time::exact));
     let mut names: Vec<_> = finding.stream.iter().chain(&finding.group).collect();
     let (command, flags) = match fix {
         Fix::ShowPolicy => {
@@ -124,10 +140,13 @@ fn word(finding: &mut Finding, context: &CommandLine, given: &Overrides) {
                 " Only a consumer that reclaims sees what redrive --to-group sends.";
             ("repair poison", stale_after(None).then(&poison))
         }
-        Fix::DeleteConsumers => (
-            "repair consumers",
-            none().flags("--dead-consumer-after", given.dead_after.map(time::exact)),
-        ),
+        Fix::DeleteConsumers => ("repair consumers", dead_after),
+        Fix::DestroyGroups => {
+            names.truncate(1);
+            ("repair groups", dead_after)
+        }
+        Fix::Trim => ("repair trim", none()),
+        Fix::Purge(ids) => ("purge", none().flags("--id", ids)),
         Fix::FinishMove => {
             remedy.explanation += " Finish the move, or add --abort to give the entries back.";
             ("repair reservations", stale_after(None))

@@ -1,5 +1,6 @@
 //! The audit as JUnit XML: a test case for each finding, clean group, error and warning.
 
+use std::collections::HashSet;
 use std::fmt::Write;
 
 use super::AuditReport;
@@ -16,6 +17,7 @@ fn escape(text: &str) -> String {
 struct Suite {
     cases: Vec<String>,
     failures: usize,
+    skipped: usize,
 }
 
 impl Suite {
@@ -25,6 +27,15 @@ impl Suite {
             escape(class),
             escape(name)
         ));
+    }
+
+    fn skip(&mut self, class: &str, name: &str, why: &str) {
+        self.skipped += 1;
+        self.case(
+            class,
+            name,
+            &format!("<skipped message=\"{}\"/>", escape(why)),
+        );
     }
 
     fn finding(&mut self, finding: &Finding, report: &AuditReport) {
@@ -82,23 +93,36 @@ pub(crate) fn render(report: &AuditReport) -> String {
     for finding in report.findings() {
         suite.finding(finding, report);
     }
-    for group in report
-        .groups
+    let groups = report.groups.iter().map(|group| {
+        (
+            format!("{} / {}", group.stream, group.group),
+            &group.findings,
+            group.is_partial,
+        )
+    });
+    let queues = report
+        .queues
         .iter()
-        .filter(|group| group.findings.is_empty())
-    {
-        suite.case(
-            &format!("{} / {}", group.stream, group.group),
-            "healthy",
-            "",
-        );
+        .map(|queue| (queue.key.to_string(), &queue.findings, queue.is_partial));
+    for (class, findings, is_partial) in groups.chain(queues) {
+        if is_partial {
+            suite.skip(&class, "not checked", "Some of it could not be read.");
+        } else if findings.is_empty() {
+            suite.case(&class, "healthy", "");
+        }
     }
-    for dlq in report.dlqs.iter().filter(|dlq| {
-        !report
-            .findings
-            .iter()
-            .any(|finding| finding.stream.as_ref() == Some(&dlq.key))
-    }) {
+    for family in &report.unchecked {
+        suite.skip(&family.pattern.to_string(), "not checked", family.why());
+    }
+    let troubled: HashSet<_> = report
+        .beyond_groups()
+        .map(|finding| &finding.stream)
+        .collect();
+    for dlq in report
+        .dlqs
+        .iter()
+        .filter(|dlq| !troubled.contains(&Some(dlq.key.clone())))
+    {
         suite.case(&dlq.key.to_string(), "healthy", "");
     }
     for (tag, name, messages) in [
@@ -117,7 +141,7 @@ pub(crate) fn render(report: &AuditReport) -> String {
         suite.cases.len(),
         suite.failures,
         report.errors().len(),
-        report.warnings().len(),
+        report.warnings().len() + suite.skipped,
     );
     let counts = format!(
         "name=\"redlq audit\" tests=\"{tests}\" failures=\"{failures}\" errors=\"{errors}\""

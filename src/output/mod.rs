@@ -7,6 +7,7 @@ pub(crate) mod csv;
 mod ending;
 pub(crate) mod json;
 pub(crate) mod junit;
+pub(crate) mod nagios;
 pub(crate) mod prometheus;
 pub(crate) mod text;
 pub(crate) mod wording;

@@ -5,137 +5,213 @@ use std::fmt::Write;
 
 use super::AuditReport;
 use crate::model::Name;
-use crate::ops::audit::GroupReport;
+use crate::ops::audit::{GroupReport, QueueReport};
 use crate::time;
 use crate::words::printable;
 
-fn labels(pairs: &[(&str, Option<String>)]) -> String {
-    let escape = |value: &str| {
-        value
-            .split('\n')
-            .map(|line| printable(line).replace('\\', "\\\\").replace('"', "\\\""))
-            .collect::<Vec<_>>()
-            .join("\\n")
-    };
-    let pairs: Vec<_> = pairs
-        .iter()
-        .map(|(name, value)| format!("{name}=\"{}\"", escape(value.as_deref().unwrap_or(""))))
-        .collect();
-    format!("{{{}}}", pairs.join(","))
+/// The labels that redlq sets itself, and that a user's must not repeat.
+pub(crate) const OWN_LABELS: [&str; 7] = [
+    "stream",
+    "group",
+    "kind",
+    "severity",
+    "dlq",
+    "queue",
+    "framework",
+];
+
+type Labels<'a> = Vec<(&'a str, String)>;
+
+struct Metrics<'a> {
+    out: String,
+    /// These are on every series.
+    common: &'a [(String, String)],
 }
 
-/// Samples with equal labels are added up, since one repeated series would void the whole file.
-fn gauge(
-    out: &mut String,
-    name: &str,
-    help: &str,
-    samples: impl IntoIterator<Item = (String, f64)>,
-) {
-    let mut series: BTreeMap<String, f64> = BTreeMap::new();
-    for (labels, value) in samples {
-        *series.entry(labels).or_default() += value;
-    }
-    let _ = writeln!(out, "# HELP redlq_{name} {help}\n# TYPE redlq_{name} gauge");
-    for (labels, value) in series {
-        let _ = writeln!(out, "redlq_{name}{labels} {value}");
-    }
+fn escape(value: &str) -> String {
+    let line = |line| printable(line).replace('\\', "\\\\").replace('"', "\\\"");
+    value.split('\n').map(line).collect::<Vec<_>>().join("\\n")
 }
 
-pub(crate) fn render(report: &AuditReport) -> String {
-    let mut out = String::new();
-    let text = |name: &Name| Some(name.to_string());
-    for (name, help, value) in [
-        (
-            "audit_exit_code",
-            "0 clean, 1 warning, 2 critical, 3 the audit failed.",
-            report.exit_code().into(),
-        ),
-        (
-            "audit_errors",
-            "Things that could not be audited.",
-            report.errors().len() as f64,
-        ),
-        (
-            "audit_warnings",
-            "Checks that could not run, and other notices.",
-            report.warnings().len() as f64,
-        ),
-        (
-            "audit_timestamp_seconds",
-            "When the audit ran.",
-            (time::now() / 1_000) as f64,
-        ),
-    ] {
-        gauge(&mut out, name, help, [(String::new(), value)]);
+impl Metrics<'_> {
+    /// Samples with equal labels are added up, since one repeated series would void the whole file.
+    fn gauge<'l>(
+        &mut self,
+        name: &str,
+        help: &str,
+        samples: impl IntoIterator<Item = (Labels<'l>, f64)>,
+    ) {
+        let mut series: BTreeMap<String, f64> = BTreeMap::new();
+        for (labels, value) in samples {
+            let own = labels.iter().map(|(name, value)| (*name, value));
+            let all = own.chain(
+                self.common
+                    .iter()
+                    .map(|(name, value)| (name.as_str(), value)),
+            );
+            let pairs: Vec<_> = all
+                .map(|(name, value)| format!("{name}=\"{}\"", escape(value)))
+                .collect();
+            let labels = if pairs.is_empty() {
+                String::new()
+            } else {
+                format!("{{{}}}", pairs.join(","))
+            };
+            *series.entry(labels).or_default() += value;
+        }
+        let _ = writeln!(
+            self.out,
+            "# HELP redlq_{name} {help}\n# TYPE redlq_{name} gauge"
+        );
+        for (labels, value) in series {
+            let _ = writeln!(self.out, "redlq_{name}{labels} {value}");
+        }
     }
-    let findings = report.findings().map(|finding| {
-        let pairs = [
-            ("stream", finding.stream.as_ref().and_then(text)),
-            ("group", finding.group.as_ref().and_then(text)),
-            ("kind", Some(finding.kind().to_owned())),
+
+    fn totals(&mut self, report: &AuditReport) {
+        let unchecked: u64 = report.unchecked.iter().map(|family| family.count).sum();
+        for (name, help, value) in [
             (
-                "severity",
-                Some(finding.severity.to_string().to_lowercase()),
+                "audit_exit_code",
+                "0 clean, 1 warning, 2 critical, 3 the audit failed.",
+                report.exit_code().into(),
+            ),
+            (
+                "audit_errors",
+                "Things that could not be audited.",
+                report.errors().len() as f64,
+            ),
+            (
+                "audit_warnings",
+                "Checks that could not run, and other notices.",
+                report.warnings().len() as f64,
+            ),
+            (
+                "audit_timestamp_seconds",
+                "When the audit ran.",
+                (time::now() / 1_000) as f64,
+            ),
+            (
+                "unchecked_keys",
+                "Streams, lists and sorted sets that matched and were not judged.",
+                unchecked as f64,
+            ),
+        ] {
+            self.gauge(name, help, [(Vec::new(), value)]);
+        }
+        let text = |name: &Option<Name>| name.as_ref().map(Name::to_string).unwrap_or_default();
+        let findings = report.findings().map(|finding| {
+            let labels = vec![
+                ("stream", text(&finding.stream)),
+                ("group", text(&finding.group)),
+                ("kind", finding.kind().to_owned()),
+                ("severity", finding.severity.to_string().to_lowercase()),
+            ];
+            (labels, 1.0)
+        });
+        self.gauge("findings", "Findings, by kind and severity.", findings);
+    }
+
+    fn groups(&mut self, groups: &[GroupReport]) {
+        type Figure = fn(&GroupReport) -> Option<f64>;
+        let figures: [(&str, &str, Figure); 4] = [
+            (
+                "group_pending",
+                "Entries delivered and not acked.",
+                |group| Some(group.pending as f64),
+            ),
+            (
+                "group_lag",
+                "Entries not read yet; where it must be counted, up to the critical threshold.",
+                |group| group.lag.map(|lag| lag.count as f64),
+            ),
+            (
+                "group_consumers",
+                "Consumers that the group lists.",
+                |group| Some(group.consumer_count as f64),
+            ),
+            (
+                "group_max_idle_seconds",
+                "The longest that a pending entry has been idle.",
+                |group| {
+                    (group.ages.count > 0 || !group.is_partial)
+                        .then_some(group.ages.max as f64 / 1e3)
+                },
             ),
         ];
-        (labels(&pairs), 1.0)
-    });
-    gauge(
-        &mut out,
-        "findings",
-        "Findings, by kind and severity.",
-        findings,
-    );
+        for (name, help, figure) in figures {
+            let sample = |group: &GroupReport| {
+                let labels = vec![
+                    ("stream", group.stream.to_string()),
+                    ("group", group.group.to_string()),
+                ];
+                Some((labels, figure(group)?))
+            };
+            self.gauge(name, help, groups.iter().filter_map(sample));
+        }
+    }
 
-    type Figure = fn(&GroupReport) -> Option<f64>;
-    let figures: [(&str, &str, Figure); 4] = [
-        (
-            "group_pending",
-            "Entries delivered and not acked.",
-            |group| Some(group.pending as f64),
-        ),
-        (
-            "group_lag",
-            "Entries not read yet; where it must be counted, up to the critical threshold.",
-            |group| group.lag.map(|lag| lag.count as f64),
-        ),
-        (
-            "group_consumers",
-            "Consumers that the group lists.",
-            |group| Some(group.consumer_count as f64),
-        ),
-        (
-            "group_max_idle_seconds",
-            "The longest that a pending entry has been idle.",
-            |group| Some(group.ages.max as f64 / 1e3),
-        ),
-    ];
-    for (name, help, figure) in figures {
-        let sample = |group: &GroupReport| {
-            Some((
-                labels(&[
-                    ("stream", text(&group.stream)),
-                    ("group", text(&group.group)),
-                ]),
-                figure(group)?,
-            ))
+    fn queues(&mut self, report: &AuditReport) {
+        let labels = |key: &Name, framework: Option<&str>| {
+            vec![
+                ("queue", key.to_string()),
+                ("framework", framework.unwrap_or_default().to_owned()),
+            ]
         };
-        gauge(
-            &mut out,
-            name,
-            help,
-            report.groups.iter().filter_map(sample),
+        let of_queues = |figure: fn(&QueueReport) -> Option<f64>| {
+            let sample = move |queue: &QueueReport| {
+                Some((labels(&queue.key, queue.framework), figure(queue)?))
+            };
+            report.queues.iter().filter_map(sample)
+        };
+        let streams = report
+            .streams
+            .iter()
+            .map(|(key, length)| (labels(key, None), *length as f64));
+        self.gauge(
+            "queue_length",
+            "Jobs that wait in a queue, or entries in a stream.",
+            of_queues(|queue| Some(queue.length? as f64)).chain(streams),
+        );
+        let groups = report.groups.iter().filter_map(|group| {
+            let delay = group.delay.or((group.lag?.count == 0).then_some(0))?;
+            let mut labels = labels(&group.stream, None);
+            labels.push(("group", group.group.to_string()));
+            Some((labels, delay as f64 / 1e3))
+        });
+        self.gauge(
+            "queue_delay_seconds",
+            "How long the oldest message that no consumer has taken has waited.",
+            of_queues(|queue| {
+                Some(queue.delay.or((queue.length? == 0).then_some(0))? as f64 / 1e3)
+            })
+            .chain(groups),
+        );
+        self.gauge(
+            "queue_workers",
+            "Live workers of a job framework's queue.",
+            of_queues(|queue| Some(queue.workers? as f64)),
         );
     }
+}
+
+/// The `common` labels are put on every series.
+pub(crate) fn render(report: &AuditReport, common: &[(String, String)]) -> String {
+    let mut metrics = Metrics {
+        out: String::new(),
+        common,
+    };
+    metrics.totals(report);
+    metrics.groups(&report.groups);
+    metrics.queues(report);
     let depths = report
         .dlqs
         .iter()
-        .map(|dlq| (labels(&[("dlq", text(&dlq.key))]), dlq.depth as f64));
-    gauge(
-        &mut out,
+        .map(|dlq| (vec![("dlq", dlq.key.to_string())], dlq.depth as f64));
+    metrics.gauge(
         "dead_letters",
         "Dead letters that count towards the thresholds.",
         depths,
     );
-    out
+    metrics.out
 }

@@ -46,6 +46,7 @@ pub(crate) struct GroupPolicy {
 pub(crate) struct QueuePolicy {
     pub ttl: Option<i64>,
     pub expiry: Option<Name>,
+    pub keep_finished: Option<i64>,
     fields: Mapping,
     /// What holds for a group that has no table of its own.
     pub defaults: GroupPolicy,
@@ -113,6 +114,15 @@ impl Policy {
             self.queue(key)?
                 .group(self.retried_by(key).map_or(group, |(_, served)| served)),
         )
+    }
+
+    /// Whether the file names the group, or has it read a retry stream.
+    pub(crate) fn declares_group(&self, key: &Name, group: &Name) -> bool {
+        self.retried.contains_key(key)
+            || self
+                .queues
+                .get(key)
+                .is_some_and(|queue| queue.groups.contains_key(group))
     }
 
     pub(crate) fn retry_to(&self, key: &Name, group: &Name) -> Option<&Name> {

@@ -23,6 +23,7 @@ pub(super) enum Key {
     DeadLetter,
     Ttl,
     Expiry,
+    KeepFinished,
     MaxLen,
     Archive,
     DropUnread,
@@ -41,6 +42,8 @@ pub(super) enum Key {
     PelCritical,
     DlqWarn,
     DlqCritical,
+    DelayWarn,
+    DelayCritical,
 }
 
 #[derive(Clone, Copy)]
@@ -67,7 +70,7 @@ pub(super) const DLQ: u8 = 8;
 const CONSUMED: u8 = PLAN | QUEUE | GROUP;
 
 /// Each setting's spelling, type, and the tables that it may stand in.
-pub(super) const SCHEMA: [(Key, &str, Type, u8); 31] = [
+pub(super) const SCHEMA: [(Key, &str, Type, u8); 34] = [
     (Key::Plan, "plan", Type::Name, QUEUE | DLQ),
     (
         Key::MaxDeliveryAttempts,
@@ -99,6 +102,12 @@ pub(super) const SCHEMA: [(Key, &str, Type, u8); 31] = [
     (Key::DeadLetter, "dead_letter", Type::Name, CONSUMED),
     (Key::Ttl, "ttl", Type::Duration, PLAN | QUEUE | DLQ),
     (Key::Expiry, "expiry", Type::Name, PLAN | QUEUE),
+    (
+        Key::KeepFinished,
+        "keep_finished",
+        Type::Duration,
+        PLAN | QUEUE,
+    ),
     (Key::MaxLen, "max_len", Type::Count(0), PLAN | DLQ),
     (Key::Archive, "archive", Type::Folder, PLAN | DLQ),
     (Key::DropUnread, "drop_unread", Type::Switch, PLAN | DLQ),
@@ -142,6 +151,13 @@ pub(super) const SCHEMA: [(Key, &str, Type, u8); 31] = [
     (Key::LagCritical, "lag_critical", Type::Count(0), CONSUMED),
     (Key::PelWarn, "pel_warn", Type::Count(0), CONSUMED),
     (Key::PelCritical, "pel_critical", Type::Count(0), CONSUMED),
+    (Key::DelayWarn, "delay_warn", Type::Duration, CONSUMED),
+    (
+        Key::DelayCritical,
+        "delay_critical",
+        Type::Duration,
+        CONSUMED,
+    ),
     (Key::DlqWarn, "dlq_warn", Type::Count(0), PLAN | QUEUE | DLQ),
     (
         Key::DlqCritical,
@@ -291,6 +307,8 @@ impl Settings {
             lag: [self.count(Key::LagWarn), self.count(Key::LagCritical)],
             pel: [self.count(Key::PelWarn), self.count(Key::PelCritical)],
             dlq: [self.count(Key::DlqWarn), self.count(Key::DlqCritical)],
+            delay: [Key::DelayWarn, Key::DelayCritical]
+                .map(|key| self.millis(key).map(i64::unsigned_abs)),
         }
     }
 
@@ -325,6 +343,7 @@ impl Settings {
         QueuePolicy {
             ttl: self.millis(Key::Ttl),
             expiry: self.name(Key::Expiry).cloned(),
+            keep_finished: self.millis(Key::KeepFinished),
             fields: self.fields(),
             defaults: self.into_group(),
             groups,

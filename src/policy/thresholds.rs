@@ -14,6 +14,7 @@ pub(crate) struct Overrides {
     pub lag: [Option<u64>; 2],
     pub pel: [Option<u64>; 2],
     pub dlq: [Option<u64>; 2],
+    pub delay: [Option<u64>; 2],
 }
 
 impl Overrides {
@@ -29,6 +30,7 @@ impl Overrides {
             lag: levels(self.lag, other.lag),
             pel: levels(self.pel, other.pel),
             dlq: levels(self.dlq, other.dlq),
+            delay: levels(self.delay, other.delay),
         }
     }
 }
@@ -64,6 +66,7 @@ pub(crate) struct Thresholds {
     pub lag: Levels,
     pub pel: Levels,
     pub dlq: Levels,
+    pub delay: Levels,
     /// Set where `enforce` redelivers.
     pub backoff: Option<Delivery>,
     /// How long the policy says that a handler may take.
@@ -87,6 +90,7 @@ impl Thresholds {
             lag: Levels::new(given.lag, 1_000, 10_000),
             pel: Levels::new(given.pel, 1_000, 10_000),
             dlq: Levels::new(given.dlq, 1, 1_000),
+            delay: Levels::new(given.delay, 15 * 60_000, 2 * 3_600_000),
             backoff: delivery.filter(|delivery| delivery.redeliver),
             ack_timeout: delivery
                 .and_then(|delivery| delivery.stated_timeout)

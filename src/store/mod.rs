@@ -7,9 +7,12 @@ mod commit;
 mod connection;
 mod container;
 mod groups;
+mod keyspace;
 pub(crate) mod query;
 mod reader;
+mod rehearsal;
 mod reply;
+mod server;
 
 pub(crate) use commit::{
     Batch, Destination, Effect, Fate, Guard, Item, Mark, Outcome, Put, Readers, Settled,
@@ -21,6 +24,8 @@ pub(crate) use container::{
     Extent, PageSize, PendingWalk, Scanner, Span, container, list, parts, sorted_set, stream,
 };
 pub(crate) use groups::{Claims, Lag, LagQuestion, Stream, Unfinished, true_lags};
+pub(crate) use keyspace::SCAN_STEP;
 pub(crate) use reader::Reader;
+pub(crate) use server::Info;
 
 pub(crate) type Result<T, E = crate::model::StoreError> = std::result::Result<T, E>;

@@ -110,7 +110,7 @@ pub(crate) fn ledger_scores(dlq: &Name, members: &[String]) -> Query<Vec<Option<
 }
 
 /// Roughly how many bytes a key takes up. The number of samples bounds the server's work.
-pub(super) fn footprint(key: &Name) -> Query<u64> {
+pub(crate) fn footprint(key: &Name) -> Query<u64> {
     Query::on(
         key,
         cmd("MEMORY")
@@ -177,50 +177,68 @@ pub(crate) fn clock() -> Query<i64> {
     })
 }
 
-/// The `allkeys-*` policy, if one is in force together with a memory limit.
-pub(super) fn eviction_policy(node: Route) -> Query<Option<String>> {
-    Query::routed(node, cmd("INFO").arg("memory"), |value| {
-        let info = reply::text(value)?;
-        let setting = |name: &str| info.lines().find_map(|line| line.strip_prefix(name));
-        let limited = setting("maxmemory:").is_some_and(|bytes| bytes != "0");
-        let policy = setting("maxmemory_policy:").unwrap_or_default();
-        Some((limited && policy.starts_with("allkeys-")).then(|| policy.to_owned()))
+pub(crate) fn exists(key: &Name) -> Query<bool> {
+    Query::on(key, cmd("TYPE").arg(key.as_bytes()), |value| {
+        Some(reply::text(value)? != "none")
     })
 }
 
-/// One step of a scan for the keys of one type.
-pub(super) fn scan_type(
-    node: Route,
-    cursor: &str,
-    kind: ContainerKind,
-) -> Query<(String, Vec<Name>)> {
-    Query::routed(
-        node,
-        cmd("SCAN")
-            .arg(cursor)
-            .arg("TYPE")
-            .arg(kind.as_str())
-            .arg("COUNT")
-            .arg(2_000),
-        scan_step,
+pub(crate) fn expires(key: &Name) -> Query<bool> {
+    Query::on(key, cmd("PTTL").arg(key.as_bytes()), |value| {
+        Some(reply::integer(value)? >= 0)
+    })
+}
+
+/// For how many milliseconds no client has read or changed the key. Asking does not reset that.
+pub(crate) fn untouched_for(key: &Name) -> Query<Option<i64>> {
+    Query::on(
+        key,
+        cmd("OBJECT").arg("IDLETIME").arg(key.as_bytes()),
+        |value| Some(reply::integer(value).map(|seconds| seconds.saturating_mul(1_000))),
     )
 }
 
-fn scan_step(value: Value) -> Option<(String, Vec<Name>)> {
-    let [cursor, keys] = reply::tuple(value)?;
-    Some((reply::text(cursor)?, reply::each(keys, reply::name)?))
+pub(crate) fn string(key: &Name) -> Query<Option<Vec<u8>>> {
+    Query::on(key, cmd("GET").arg(key.as_bytes()), |value| {
+        Some(reply::bytes(value))
+    })
 }
 
-/// One step of a key scan: the next cursor, and the keys found.
-pub(super) fn scan(node: Route, cursor: &str, pattern: &Name) -> Query<(String, Vec<Name>)> {
-    Query::routed(
-        node,
-        cmd("SCAN")
-            .arg(cursor)
-            .arg("MATCH")
-            .arg(pattern.as_bytes())
-            .arg("COUNT")
-            .arg(2_000),
-        scan_step,
+/// These fields of a hash. There must be at least one.
+pub(crate) fn fields<F: AsRef<[u8]>>(key: &Name, names: &[F]) -> Query<Vec<Option<Vec<u8>>>> {
+    let names: Vec<_> = names.iter().map(F::as_ref).collect();
+    Query::on(key, cmd("HMGET").arg(key.as_bytes()).arg(names), |value| {
+        reply::each(value, |field| Some(reply::bytes(field)))
+    })
+}
+
+pub(crate) fn has_field(key: &Name, field: &[u8]) -> Query<bool> {
+    Query::on(
+        key,
+        cmd("HEXISTS").arg(key.as_bytes()).arg(field),
+        |value| Some(reply::count(value)? > 0),
     )
+}
+
+pub(crate) fn set_size(key: &Name) -> Query<u64> {
+    Query::on(key, cmd("SCARD").arg(key.as_bytes()), reply::count)
+}
+
+/// The members of a set, or some of them if it has more than `most`.
+pub(crate) fn set_members(key: &Name, most: u64) -> Query<Vec<Name>> {
+    Query::on(
+        key,
+        cmd("SRANDMEMBER").arg(key.as_bytes()).arg(most),
+        |value| reply::each(value, reply::name),
+    )
+}
+
+/// The first `most` members of a sorted set that score from `low` to `high`.
+pub(crate) fn scored_between(key: &Name, low: f64, high: f64, most: u64) -> Query<Vec<Vec<u8>>> {
+    let mut command = cmd("ZRANGEBYSCORE");
+    command.arg(key.as_bytes());
+    command.arg(low.to_string()).arg(high.to_string());
+    Query::on(key, command.arg("LIMIT").arg(0).arg(most), |value| {
+        reply::each(value, reply::bytes)
+    })
 }

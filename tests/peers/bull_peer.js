@@ -1,12 +1,11 @@
 // Drives the real Bull on the queue "orders". README.md has the shared commands. It adds:
-//   send N         enqueue N jobs, numbered from --first, and run none
-//   pause, resume  pause or resume the queue
+//   --first N      the number of the first new job
 //   --job JSON     more options for each new job, such as {"lifo": true}
 'use strict';
 const Queue = require('bull');
-const { address, deadJobs, die, handle, newJobs, run, untilIdle } = require('./node_peer');
+const { address, deadJobs, die, handle, newJobs, run, stalledInterval, untilIdle } = require('./node_peer');
 
-const queue = new Queue('orders', { redis: address }).on('error', die);
+const queue = new Queue('orders', { redis: address, settings: { stalledInterval } }).on('error', die);
 
 async function work() {
   queue.process('*', handle).catch(die);
@@ -26,7 +25,7 @@ async function retry() {
 
 run({
   fail,
-  work,
+  work: () => queue.addBulk(newJobs()).then(work),
   retry,
   send: () => queue.addBulk(newJobs()),
   pause: () => queue.pause(),

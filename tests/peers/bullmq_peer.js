@@ -1,12 +1,11 @@
 // Drives the real BullMQ on the queue "orders". README.md has the shared commands. It adds:
-//   send N         enqueue N jobs, numbered from --first, and run none
-//   pause, resume  pause or resume the queue
+//   --first N      the number of the first new job
 //   --major 5|6    the version to load, which must be given
 //   --job JSON     more options for each new job, such as {"lifo": true}
 //   --flow         make the new jobs children of one parent in the queue "invoices"
 'use strict';
 const Redis = require('ioredis');
-const { address, deadJobs, die, handle, newJobs, options, run, untilIdle } = require('./node_peer');
+const { address, deadJobs, die, handle, newJobs, options, run, stalledInterval, untilIdle } = require('./node_peer');
 
 const { FlowProducer, Queue, Worker } = require(`bullmq${options.major}`);
 
@@ -15,7 +14,8 @@ const client = new Redis(address).on('error', die);
 const queue = new Queue('orders', settings).on('error', die);
 
 async function work() {
-  const worker = new Worker('orders', handle, settings).on('error', die);
+  const worker = new Worker('orders', ({ name, data }) => handle({ name, data, queue }), { ...settings, stalledInterval });
+  worker.on('error', die);
   await worker.waitUntilReady();
   await untilIdle(client, queue);
   await worker.close();
@@ -39,7 +39,7 @@ async function retry() {
 
 run({
   fail,
-  work,
+  work: () => queue.addBulk(newJobs()).then(work),
   retry,
   send: () => queue.addBulk(newJobs()),
   pause: () => queue.pause(),

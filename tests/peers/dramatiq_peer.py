@@ -6,17 +6,24 @@ import time
 import dramatiq
 from dramatiq.brokers.redis import RedisBroker
 from dramatiq.middleware import Retries
-from python_peer import announce, charge, options, report
+from python_peer import announce, charge, options, report, senders
 
 if options.command == "retry":
     sys.exit("Dramatiq has no retry of its own.")
 
 broker = RedisBroker(url=options.url, middleware=[Retries()])
+if options.recover:
+    # Upkeep otherwise rides on one call in a thousand.
+    broker.maintenance_chance = 1_000_000
 # The default broker would connect to port 6379.
 dramatiq.set_broker(broker)
 actor = dramatiq.actor(charge, queue_name="orders", max_retries=2, min_backoff=10, max_backoff=20)
+senders.append(lambda n: actor.send(n=n))
 for n in range(options.count):
-    actor.send(n=n)
+    actor.send_with_options(kwargs={"n": n}, delay=1_000 if options.delayed else None)
+if options.command == "send":
+    report()
+    sys.exit()
 
 worker = dramatiq.Worker(broker, worker_timeout=20, worker_threads=2)
 worker.start()

@@ -9,10 +9,14 @@ function die(error) {
   process.exit(1);
 }
 
-const { values: options, positionals: [url, command, count] } = parseArgs({
+const { values: options, positionals: [url, command, count = 0] } = parseArgs({
   allowPositionals: true,
   options: {
     failing: { type: 'boolean' },
+    endless: { type: 'boolean' },
+    hang: { type: 'boolean' },
+    delayed: { type: 'boolean' },
+    recover: { type: 'boolean' },
     'until-eof': { type: 'boolean' },
     job: { type: 'string', default: '{}' },
     first: { type: 'string', default: '0' },
@@ -28,13 +32,21 @@ const address = { host: hostname, port: Number(port) };
 
 const runs = {};
 
-async function handle({ data }) {
+// How often a worker looks for stalled jobs.
+const stalledInterval = options.recover ? 200 : 30000;
+
+async function handle({ name, data, queue }) {
+  if (options.endless) await queue.add(name, data, { removeOnComplete: true });
+  if (options.hang) {
+    console.error('HANGING');
+    await sleep(3600000);
+  }
   runs[data.n] = (runs[data.n] ?? 0) + 1;
   if (command === 'fail' || options.failing) throw new Error(`gateway timeout for order ${data.n}`);
 }
 
 function newJobs() {
-  const opts = { attempts: 3, ...JSON.parse(options.job) };
+  const opts = { attempts: 3, delay: options.delayed ? 1000 : 0, ...JSON.parse(options.job) };
   const job = (_, index) => ({ name: 'charge', data: { n: Number(options.first) + index }, opts });
   return Array.from({ length: Number(count) }, job);
 }
@@ -60,4 +72,4 @@ async function run(commands) {
   process.stdout.write(`${JSON.stringify({ runs })}\n`, () => process.exit(0));
 }
 
-module.exports = { address, deadJobs, die, handle, newJobs, options, run, untilIdle };
+module.exports = { address, deadJobs, die, handle, newJobs, options, run, stalledInterval, untilIdle };

@@ -1,4 +1,4 @@
-"""What the RQ and Dramatiq peers share: the command line, the handler and the end of input."""
+"""What the RQ, Dramatiq and Celery peers share: the command line, the handler and the end of input."""
 
 import argparse
 import json
@@ -10,10 +10,10 @@ from urllib.parse import urlsplit
 
 parser = argparse.ArgumentParser()
 parser.add_argument("url")
-parser.add_argument("command", choices=["fail", "work", "retry"])
+parser.add_argument("command", choices=["fail", "work", "retry", "send", "pause", "resume"])
 parser.add_argument("count", type=int, nargs="?", default=0)
-parser.add_argument("--failing", action="store_true")
-parser.add_argument("--until-eof", action="store_true")
+for flag in ["failing", "until-eof", "endless", "hang", "delayed", "recover"]:
+    parser.add_argument(f"--{flag}", action="store_true")
 parser.add_argument("--job", type=json.loads, default={})
 parser.add_argument("--json", action="store_true")
 options = parser.parse_args()
@@ -24,9 +24,16 @@ if urlsplit(options.url).port is None:
 
 logging.disable(logging.CRITICAL)
 handled = []
+# A peer puts its function for enqueuing a job here.
+senders = []
 
 
 def charge(n):
+    if options.endless:
+        senders[0](n)
+    if options.hang:
+        print("HANGING", file=sys.__stderr__, flush=True)
+        threading.Event().wait()
     handled.append(n)
     if options.command == "fail" or options.failing:
         raise ConnectionError(f"gateway timeout for order {n}")

@@ -10,7 +10,7 @@ require 'uri'
 
 OPTIONS = {}.tap do |options|
   parser = OptionParser.new
-  %w[--failing --until-eof --active-job --keep-backoff].each { |flag| parser.on(flag) }
+  %w[failing until-eof active-job keep-backoff endless delayed recover].each { |flag| parser.on("--#{flag}") }
   parser.parse!(into: options)
 end
 URL, COMMAND, COUNT = ARGV
@@ -24,11 +24,12 @@ require 'sidekiq/launcher'
 
 SIX = Sidekiq::VERSION.to_i < 7
 HANDLED = Queue.new
-BACKOFF_SETS = OPTIONS[:'keep-backoff'] ? [] : %w[retry schedule]
+BACKOFF_SETS = OPTIONS[:'keep-backoff'] || OPTIONS[:recover] ? [] : %w[retry schedule]
 
 class GatewayTimeout < StandardError; end
 
 def charge(order)
+  ChargeJob.perform_async(order) if OPTIONS[:endless]
   HANDLED << order['n']
   raise GatewayTimeout, "gateway timeout for order #{order['n']}" if COMMAND == 'fail' || OPTIONS[:failing]
 end
@@ -105,12 +106,14 @@ if SIX
   Redis.sadd_returns_boolean = false if Redis.respond_to?(:sadd_returns_boolean=)
   Sidekiq.logger = Logger.new($stderr, level: :error)
   Sidekiq.redis = { url: URL, size: 10 }
+  Sidekiq.options[:poll_interval_average] = 0.1 if OPTIONS[:recover]
 end
 
 case COMMAND
 when 'fail', 'work'
   COUNT.to_i.times { |n| ChargeJob.perform_async({ 'n' => n }) }
   work(until_eof: OPTIONS[:'until-eof'])
+when 'send' then COUNT.to_i.times { |n| ChargeJob.perform_in(OPTIONS[:delayed] ? 1 : 0, { 'n' => n }) }
 when 'retry' then Sidekiq::DeadSet.new.sort_by(&:score).each(&:retry)
 else abort "Unknown command: #{COMMAND}"
 end

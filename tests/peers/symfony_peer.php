@@ -3,7 +3,6 @@
 // Drives the real Symfony Messenger. The transport `async` uses the stream `messages`, and the failure
 // transport the stream `failed`. README.md has the shared commands. Symfony's own retry moves nothing
 // back, so this peer has none. It adds:
-//   send N       dispatch N messages, and run none
 //   --json       use the JSON serializer instead of PHP's
 //   --unwrapped  set serializer=0, so that php-redis adds no layer of its own
 
@@ -138,7 +137,10 @@ function main(string $url, string $command, string $count = '0', string ...$flag
 
     $handled = [];
     $transports = ['async' => transport($url, 'messages'), 'failed' => transport($url, 'failed')];
-    $bus = bus($transports, function (Charge $message) use (&$handled, $command) {
+    $bus = bus($transports, function (Charge $message) use (&$handled, &$bus, $command) {
+        if (given('--endless')) {
+            $bus->dispatch(new Charge($message->n));
+        }
         $message->assertWhole();
         $handled[] = $message->n;
         if ('fail' === $command || given('--failing')) {
@@ -146,7 +148,7 @@ function main(string $url, string $command, string $count = '0', string ...$flag
         }
     });
     for ($n = 0; $n < (int) $count; ++$n) {
-        $bus->dispatch(new Charge($n));
+        $bus->dispatch(new Charge($n), given('--delayed') ? [new Messenger\Stamp\DelayStamp(1000)] : []);
     }
     if ('send' !== $command) {
         work($redis, $transports, $bus);

@@ -148,6 +148,12 @@ impl Reserved {
     }
 }
 
+/// How many of a queue's reserved messages had passed their deadline, if all of them have one.
+pub(in crate::framework) fn overdue(reader: &Reader, queue: &Name, at: i64) -> Result<Option<u64>> {
+    let reserved = Reserved::read(reader, queue, at)?;
+    Ok((reserved.undated == 0).then_some(reserved.overdue))
+}
+
 /// Only BabelQueue's own redrive takes from a DLQ, and it settles each entry at once.
 pub(super) fn borrowed(reader: &Reader, dlq: &Name, stale_from: i64) -> Result<Borrowed> {
     let reserved = Reserved::read(reader, dlq, stale_from)?;

@@ -2,6 +2,8 @@
 
 mod layout;
 
+pub(super) use layout::overdue;
+
 use std::borrow::Cow;
 
 use base64::prelude::{BASE64_STANDARD, Engine};

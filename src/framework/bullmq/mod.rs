@@ -1,5 +1,6 @@
 //! BullMQ. The sorted set `failed` holds ids, scored by the time of death, and each job has a hash.
 
+pub(super) mod inspect;
 pub(super) mod record;
 
 use super::jobs::{self, Jobs, Stage};

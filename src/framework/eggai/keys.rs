@@ -3,7 +3,8 @@
 
 use super::DATA;
 use crate::framework::{Places, Queue, lossy};
-use crate::model::Name;
+use crate::model::{ContainerKind, Name};
+use crate::store::{Reader, Result, stream};
 
 /// This is a tenth of the length at which eggai trims its retry streams.
 const RETRY_BACKLOG: u64 = 1_000;
@@ -35,6 +36,47 @@ pub(super) fn owner(retry_stream: &Name, group: &Name) -> Option<(String, String
         .without_suffix(&handler)?
         .without_suffix(".")?;
     Some((lossy(source.as_bytes()), lossy(handler.as_bytes())))
+}
+
+/// A handler that was given its own id or consumer name shows only in its retry stream's key and group.
+pub(super) fn search(reader: &Reader, queues: &[Queue], found: &mut Places) -> Result<()> {
+    let mut sources = Vec::new();
+    for queue in queues {
+        let mut known = Places::default();
+        places(queue, &mut known);
+        if known.dlqs.is_empty() && queue.field_names.contains(&DATA.into()) {
+            sources.push(lossy(queue.key.as_bytes()));
+        }
+    }
+    if sources.is_empty() {
+        return Ok(());
+    }
+    let mut retries = Vec::new();
+    reader.each_key(
+        &"*.retry".into(),
+        ContainerKind::Stream,
+        usize::MAX,
+        |key| {
+            retries.push(key);
+        },
+    )?;
+    for (key, groups) in retries
+        .iter()
+        .zip(reader.ask_all(retries.iter().map(stream::groups)))
+    {
+        let mut owners = groups
+            .iter()
+            .flatten()
+            .filter_map(|group| owner(key, &group.name));
+        if owners.any(|(source, _)| sources.contains(&source)) {
+            found.retry_streams.push(key.clone());
+            found.dlqs.extend(
+                key.without_suffix(".retry")
+                    .map(|stem| stem.with_suffix(".dlq")),
+            );
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn places(queue: &Queue, places: &mut Places) {

@@ -274,6 +274,10 @@ impl Framework for Eggai {
         keys::places(queue, places);
     }
 
+    fn search(&self, reader: &Reader, queues: &[Queue], places: &mut Places) -> store::Result<()> {
+        keys::search(reader, queues, places)
+    }
+
     fn original_stream(&self, letter: &DeadLetter) -> Option<Name> {
         letter.source.as_deref().map(Name::from)
     }

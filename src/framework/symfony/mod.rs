@@ -1,10 +1,11 @@
 //! Symfony Messenger. The failure transport is a stream, whose unread entries are the dead letters.
 
+pub(super) mod inspect;
 mod message;
 
 use super::edits::with_field;
 use super::jobs::{Haunt, Jobs, Naming, Stage, Storage};
-use super::{Context, Detail, Dlq, Edits, Framework, Queue, Replay, Route, unreadable};
+use super::{Context, Detail, Dlq, Edits, Framework, Places, Queue, Replay, Route, unreadable};
 use crate::json::{self, Object, Value};
 use crate::model::{Body, ContainerKind, DeadLetter, Name, NextStep, Payload, Skip};
 use crate::store::{self, LagQuestion, Reader, Standing, true_lags};
@@ -126,6 +127,13 @@ impl Framework for Symfony {
         Some(letter)
     }
 
+    fn places(&self, queue: &Queue, places: &mut Places) {
+        if queue.groups.contains(&"symfony".into()) {
+            places.framework = Some(self.name());
+            places.delayed.push(queue.key.with_suffix(inspect::DELAYED));
+        }
+    }
+
     fn route(&self, _: &Body, _: &DeadLetter, _: &Context) -> Result<Route, Skip> {
         let why = "a Symfony message names only its transport, and not that transport's stream";
         Err(Skip::framework(
@@ -174,7 +182,7 @@ impl Jobs for Symfony {
                 stage: Stage::Running,
             },
             Haunt {
-                key: queue.with_suffix("__queue"),
+                key: queue.with_suffix(inspect::DELAYED),
                 storage: Storage::Whole(ContainerKind::SortedSet),
                 stage: Stage::Running,
             },

@@ -1,35 +1,100 @@
 //! Reads the depth of DLQs, and what interrupted moves and dead workers have left behind.
 
 use super::Audit;
-use super::checks::{self, STRANDED, Subject};
+use super::checks::{self, DEAD_LETTERS, STRANDED, Subject};
 use super::report::DlqReport;
 use super::scope::Scope;
 use super::snapshot::{DlqSnapshot, MoveSnapshot};
-use crate::framework::{Dlq, FRAMEWORKS, Reading};
-use crate::model::{ContainerKind, Name, Purpose, Result, StreamId};
-use crate::store::{self, Span, Stream, Unfinished, query};
+use crate::framework::{Checked, Dlq, FRAMEWORKS, Reading};
+use crate::model::{ContainerKind, Error, Kind, Name, Purpose, Result, StoreError, StreamId};
+use crate::store::{self, Span, Unfinished, query};
 
 /// Where a depth must be counted entry by entry, counting stops here or at the critical level.
 const COUNTED: u64 = 100_000;
 
+/// What each framework found in its keys around a DLQ, with a kind of finding that it can give.
+type Around = Vec<(Kind, store::Result<Checked>)>;
+
 impl Audit<'_> {
     pub(super) fn check_dlqs(&mut self, keys: &[Name]) {
+        let opened = self.reader.side_by_side(keys, |key| self.open_dlq(key));
+        for (key, opened) in keys.iter().zip(opened) {
+            let outcome = opened.and_then(|(dlq, around)| {
+                for (kind, checked) in around {
+                    self.take_in(kind, checked);
+                }
+                self.check_dlq(&dlq)
+            });
+            match outcome {
+                // It was not asked for, but came along with a framework's queue.
+                Err(Error::Store(why))
+                    if !self.options.dlqs.contains(key)
+                        && self
+                            .report
+                            .queues
+                            .iter()
+                            .any(|queue| queue.dlq.as_ref() == Some(key)) =>
+                {
+                    self.count_dead_set(key, why);
+                }
+                Err(error) => self.report.fail(error),
+                Ok(()) => {}
+            }
+        }
+    }
+
+    /// Counts a dead set that could not be opened. That takes fewer permissions.
+    fn count_dead_set(&mut self, key: &Name, why: StoreError) {
+        match self.reader.ask(query::scored_up_to(key, f64::INFINITY)) {
+            Ok(depth) if self.options.dlq_since.is_none() => {
+                let (kind, thresholds) = (ContainerKind::SortedSet, self.thresholds(key));
+                self.report
+                    .findings
+                    .extend(super::judge_depth(key, kind, depth, thresholds));
+                self.report.dlqs.push(DlqReport {
+                    key: key.clone(),
+                    depth,
+                });
+            }
+            _ => self.report.unchecked(DEAD_LETTERS, why),
+        }
+    }
+
+    fn open_dlq(&self, key: &Name) -> Result<(Dlq, Around)> {
         let asked = Reading {
-            must_exist: self.options.must_exist,
+            // A framework's dead set is missing whenever it is empty.
+            must_exist: self.options.must_exist
+                && (self.options.dlqs.contains(key) || self.policy.dead_letters.contains_key(key)),
             ..Reading::default()
         };
-        for (key, stream) in keys.iter().zip(Stream::read_all(self.reader, keys)) {
-            let reading = self.policy.reading(key, &asked);
-            let dlq = match Dlq::locate(self.reader, key, stream, &reading) {
-                // Only its framework can say that a sorted set is a DLQ.
-                Ok(dlq) if dlq.extent.kind == ContainerKind::SortedSet => {
-                    Dlq::open(self.reader, key, &reading)
-                }
-                dlq => dlq,
-            };
-            if let Err(error) = dlq.and_then(|dlq| self.check_dlq(&dlq)) {
-                self.report.fail(error);
+        let (reader, reading) = (self.reader, self.policy.reading(key, &asked));
+        let mut dlq = Dlq::locate(reader, key, store::Stream::read(reader, key), &reading)?;
+        // Only its framework can say that a sorted set is a DLQ.
+        if dlq.extent.kind == ContainerKind::SortedSet {
+            dlq = Dlq::open(reader, key, &reading)?;
+        }
+        let (stale_from, mut around) = (self.now - self.thresholds(key).stale_after, Vec::new());
+        for framework in FRAMEWORKS {
+            if let Some(&kind) = framework
+                .kinds()
+                .iter()
+                .find(|&&kind| self.options.wants(kind))
+            {
+                around.push((kind, framework.check(reader, &dlq, stale_from)));
             }
+        }
+        Ok((dlq, around))
+    }
+
+    fn take_in(&mut self, kind: Kind, checked: store::Result<Checked>) {
+        match checked {
+            Ok(checked) => {
+                self.report.findings.extend(checked.findings);
+                for gap in checked.gaps {
+                    self.report.warn(gap);
+                }
+            }
+            Err(error) => self.report.unchecked(kind, error),
         }
     }
 
@@ -45,7 +110,9 @@ impl Audit<'_> {
         let depth = self.depth(dlq, cap)?;
         let capped = depth >= cap && depth < dlq.extent.length;
         let snapshot = DlqSnapshot {
-            dlq,
+            key: &dlq.key,
+            kind: dlq.extent.kind,
+            has_groups: dlq.has_groups(),
             depth,
             capped,
             since: self.options.dlq_since,
@@ -59,24 +126,6 @@ impl Audit<'_> {
             depth,
         });
 
-        for framework in FRAMEWORKS {
-            let Some(&kind) = framework
-                .kinds()
-                .iter()
-                .find(|&&kind| self.options.wants(kind))
-            else {
-                continue;
-            };
-            match framework.check(self.reader, dlq, self.now - thresholds.stale_after) {
-                Ok(checked) => {
-                    self.report.findings.extend(checked.findings);
-                    for gap in checked.gaps {
-                        self.report.warn(gap);
-                    }
-                }
-                Err(error) => self.report.unchecked(kind, error),
-            }
-        }
         Ok(())
     }
 

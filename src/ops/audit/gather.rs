@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::Audit;
 use super::checks::ABANDONED;
 use super::snapshot::{GroupSnapshot, Pel};
+use crate::framework::inspect::DELAY;
 use crate::limits::LISTED_CONSUMERS;
 use crate::model::{Fault, StreamId, Warning};
 use crate::policy::Thresholds;
@@ -37,6 +38,15 @@ impl Audit<'_> {
         self.read_lags(&mut groups);
         self.read_oldest_unread(&mut groups);
         self.read_pels(&mut groups);
+        for siblings in groups.chunk_by_mut(|a, b| a.stream.key == b.stream.key) {
+            let is_read = siblings.iter().any(|group| !group.is_unattended());
+            for group in siblings {
+                let declared = self
+                    .policy
+                    .declares_group(&group.stream.key, &group.group.name);
+                group.may_be_leaked = is_read && !declared;
+            }
+        }
         for GroupSnapshot {
             stream, group, pel, ..
         } in groups.iter().filter(|group| group.pel.released > 0)
@@ -63,6 +73,8 @@ impl Audit<'_> {
             consumers: (group.consumers == 0).then(Vec::new),
             lag: Ok(Lag::default()),
             oldest_unread: None,
+            is_partial: false,
+            may_be_leaked: false,
             pel: Pel::default(),
         }
     }
@@ -118,15 +130,9 @@ impl Audit<'_> {
     }
 
     fn read_oldest_unread(&mut self, groups: &mut [GroupSnapshot]) {
-        let unattended = |group: &&mut GroupSnapshot| {
-            let silent = group.judged_consumers().is_some_and(|consumers| {
-                consumers.iter().all(|consumer| group.is_silent(consumer))
-            });
-            silent && group.stream.info.last > Some(group.group.cursor)
-        };
         let (from_first, inside): (Vec<_>, Vec<_>) = groups
             .iter_mut()
-            .filter(unattended)
+            .filter(|group| group.stream.info.last > Some(group.group.cursor))
             .partition(|group| group.stream.info.first > Some(group.group.cursor));
         for group in from_first {
             group.oldest_unread = group.stream.info.first;
@@ -139,7 +145,13 @@ impl Audit<'_> {
         for (group, ids) in inside.into_iter().zip(answers) {
             match ids {
                 Ok(mut ids) => group.oldest_unread = ids.pop(),
-                Err(error) => self.report.unchecked(ABANDONED, error),
+                Err(error) => {
+                    group.is_partial = true;
+                    if group.is_unattended() {
+                        self.report.unchecked(ABANDONED, error.clone());
+                    }
+                    self.report.unchecked(DELAY, error);
+                }
             }
         }
     }

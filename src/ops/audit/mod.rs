@@ -2,27 +2,29 @@
 
 mod checks;
 mod dead_letters;
-
 mod gather;
+mod job_queues;
 mod pel;
 mod remedy;
 mod report;
 mod scope;
+mod servers;
 mod snapshot;
+mod streams;
 mod violations;
 
 use std::time::Duration;
 
-pub(crate) use checks::kinds;
-pub(crate) use report::{AgeStats, DlqReport, GroupReport, Report};
+pub(crate) use checks::{ABANDONED, DEAD_LETTERS, GROUP_LAG, kinds};
+pub(crate) use report::{AgeStats, DlqReport, GroupReport, QueueReport, Report};
 
 use super::Client;
-use crate::model::{Error, Kind, Name, Result, Warning};
+use super::discover::{Inventory, discover};
+use crate::model::{ContainerKind, Error, Finding, KeyGlob, Kind, Name, Result, Warning};
 use crate::policy::{Overrides, Policy, Thresholds};
 use crate::store::Reader;
 use crate::time;
-use checks::{EVICTION_RISK, Subject};
-use snapshot::ServerSnapshot;
+use checks::Subject;
 
 /// What to audit, and where to draw the lines. The defaults are those of `redlq audit`.
 #[derive(Clone, Debug, Default)]
@@ -31,7 +33,12 @@ pub struct AuditOptions {
     /// Streams that are audited in these groups only.
     pub(crate) groups: Vec<(Name, Name)>,
     pub(crate) patterns: Vec<Name>,
+    pub(crate) exclude: Vec<KeyGlob>,
     pub(crate) dlqs: Vec<Name>,
+    /// Lists that are work queues.
+    pub(crate) queues: Vec<Name>,
+    /// Only what an overview needs is read: no DLQ, no policy, and one page of each group's pending entries.
+    pub(crate) is_brief: bool,
     pub(crate) thresholds: Overrides,
     pub(crate) dlq_since: Option<i64>,
     pub(crate) must_exist: bool,
@@ -115,7 +122,17 @@ impl AuditOptions {
     }
 
     fn names_nothing(&self) -> bool {
-        self.streams.is_empty() && self.patterns.is_empty() && self.dlqs.is_empty()
+        [&self.streams, &self.patterns, &self.dlqs, &self.queues]
+            .iter()
+            .all(|names| names.is_empty())
+    }
+
+    fn matches_everything(&self) -> bool {
+        self.patterns.contains(&"*".into())
+    }
+
+    fn excludes(&self, key: &Name) -> bool {
+        self.exclude.iter().any(|glob| glob.matches(key))
     }
 
     fn wants(&self, kind: Kind) -> bool {
@@ -138,54 +155,87 @@ impl Audit<'_> {
     }
 }
 
-pub(crate) fn audit(
+pub(crate) fn audit(reader: &Reader, options: &AuditOptions, client: Client) -> Report {
+    reader.obey(client.cancel);
+    let (patterns, policy) = (&options.patterns, client.policy);
+    let mut found = discover(reader, policy, patterns, &options.exclude, client.sink);
+    let mut report = judge(reader, options, policy, &mut found);
+    for error in found.errors {
+        report.fail(error);
+    }
+    for pattern in found.fruitless {
+        let wanted = "stream, DLQ or job framework's queue";
+        let glob = KeyGlob::parse(&pattern.to_string());
+        if !glob.is_ok_and(|glob| options.queues.iter().any(|key| glob.matches(key))) {
+            report.fail(Error::NoMatch { pattern, wanted });
+        }
+    }
+    if reader.is_cancelled() {
+        report.warn(Warning::Interrupted);
+    }
+    report
+}
+
+/// The finding about a DLQ whose depth is known already, if it has one.
+pub(crate) fn judge_depth(
+    key: &Name,
+    kind: ContainerKind,
+    depth: u64,
+    thresholds: Thresholds,
+) -> Vec<Finding> {
+    checks::judge(Subject::Dlq(&snapshot::DlqSnapshot {
+        key,
+        kind,
+        has_groups: false,
+        depth,
+        capped: false,
+        since: None,
+        thresholds,
+    }))
+}
+
+/// Audits what the options name, and what their patterns were `found` to match.
+pub(crate) fn judge(
     reader: &Reader,
     options: &AuditOptions,
-    Client { policy, cancel, .. }: Client,
+    policy: &Policy,
+    found: &mut Inventory,
 ) -> Report {
-    reader.obey(cancel);
     let mut audit = Audit {
         reader,
         options,
         policy,
         now: reader.now(),
-        report: Report::default(),
+        report: Report::leaving_out(&options.skip),
     };
     if reader.is_replica() {
         audit.report.warn(Warning::Replica);
     }
-    let mut scope = audit.scope();
+    let mut scope = audit.scope(found);
     let mut groups = audit.gather(&scope.streams);
     let retry_streams = audit.follow_frameworks(&groups, &mut scope);
     groups.extend(audit.gather(&retry_streams));
+    scope.streams.extend(retry_streams);
+    audit.check_job_queues(&mut found.homes, &mut scope);
+    if !options.is_brief {
+        audit.check_dlqs(&scope.dlqs);
+        audit.check_reservations(&scope);
+        audit.check_policy(&scope);
+    }
+    let servers = audit.read_servers(&scope);
+    audit.check_streams(&scope.streams, &groups, &servers);
+    audit.check_servers(&scope, servers);
     for group in groups {
         let findings = checks::judge(Subject::Group(&group));
         audit.report.groups.push(GroupReport::new(group, findings));
     }
-    scope.streams.extend(retry_streams);
-    audit.check_dlqs(&scope.dlqs);
-    audit.check_reservations(&scope);
-    audit.check_policy(&scope);
 
     let mut report = audit.report;
-    if options.wants(EVICTION_RISK) {
-        match reader.eviction_policy() {
-            Ok(eviction_policy) => {
-                report
-                    .findings
-                    .extend(checks::judge(Subject::Server(&ServerSnapshot {
-                        eviction_policy,
-                    })))
-            }
-            Err(error) => report.unchecked(EVICTION_RISK, error),
-        }
-    }
+    report.unchecked = found.unchecked(|key| scope.keys.contains(key) || scope.has_dlq(key));
+    report.dlq_keys = scope.dlqs;
     for findings in report.each_list() {
         findings.retain(|finding| options.wants(finding.kind));
         findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
-    }
-    if reader.is_cancelled() {
-        report.warn(Warning::Interrupted);
     }
     report
 }

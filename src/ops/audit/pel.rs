@@ -48,9 +48,12 @@ impl Audit<'_> {
             let mut pages = Vec::new();
             for ((at, _), rows) in step.into_iter().zip(answers) {
                 let Ok(rows) = rows.map_err(|error| self.report.fail(error)) else {
+                    groups[at].is_partial = true;
                     continue;
                 };
-                cursors.extend(rows.get(PENDING_PAGE - 1).map(|last| (at, last.id)));
+                if !self.options.is_brief {
+                    cursors.extend(rows.get(PENDING_PAGE - 1).map(|last| (at, last.id)));
+                }
                 pages.push((at, rows));
             }
             let holes = self.find_holes(groups, &pages);
@@ -74,12 +77,15 @@ impl Audit<'_> {
                 }
             }
         }
+        for (at, _) in cursors {
+            groups[at].is_partial = true;
+        }
     }
 
     /// The pending ids that were deleted from the middle of their stream.
     fn find_holes(
         &mut self,
-        groups: &[GroupSnapshot],
+        groups: &mut [GroupSnapshot],
         pages: &[Page],
     ) -> HashSet<(usize, StreamId)> {
         let rows = pages
@@ -96,9 +102,13 @@ impl Audit<'_> {
             match exists {
                 Ok(exists) => suspects.extend((!exists).then_some(*suspect)),
                 Err(error) if error.fault() == Fault::Denied => {
-                    self.report.unchecked(ORPHANED, error)
+                    groups[suspect.0].is_partial = true;
+                    self.report.unchecked(ORPHANED, error);
                 }
-                Err(error) => self.report.fail(error),
+                Err(error) => {
+                    groups[suspect.0].is_partial = true;
+                    self.report.fail(error);
+                }
             }
         }
         // A live consumer that acked and deleted in the meantime looks the same, but is no longer pending.

@@ -1,5 +1,6 @@
 use super::snapshot::GroupSnapshot;
 use crate::model::{Error, Fault, Finding, Kind, Name, StoreError, Warning};
+use crate::ops::discover::Family;
 use crate::store::Lag;
 use crate::store::stream::ConsumerInfo;
 
@@ -55,12 +56,20 @@ pub(crate) struct GroupReport {
     /// Empty if there are too many to list.
     pub consumers: Vec<ConsumerInfo>,
     pub ages: AgeStats,
+    /// How long the oldest unread entry has waited, if there is one and its id is a time.
+    pub delay: Option<i64>,
+    /// Some part of the group could not be read, so having no findings does not make it healthy.
+    pub is_partial: bool,
     pub findings: Vec<Finding>,
 }
 
 impl GroupReport {
     pub(super) fn new(snapshot: GroupSnapshot, findings: Vec<Finding>) -> Self {
         Self {
+            delay: snapshot.delay(),
+            is_partial: snapshot.is_partial
+                || snapshot.lag.is_err()
+                || snapshot.consumers.is_none(),
             stream: snapshot.stream.key.clone(),
             pending: snapshot.group.pending,
             consumer_count: snapshot.group.consumers,
@@ -80,12 +89,34 @@ pub(crate) struct DlqReport {
     pub depth: u64,
 }
 
+/// A job framework's queue, or a list that was named as a queue. What is `None` could not be seen.
+#[derive(Debug)]
+pub(crate) struct QueueReport {
+    pub key: Name,
+    pub label: Name,
+    pub framework: Option<&'static str>,
+    pub dlq: Option<Name>,
+    pub length: Option<u64>,
+    pub delay: Option<i64>,
+    pub workers: Option<u64>,
+    pub is_paused: bool,
+    /// See [`GroupReport::is_partial`].
+    pub is_partial: bool,
+    pub findings: Vec<Finding>,
+}
+
 /// What an audit found, and what it could not check.
 #[derive(Debug, Default)]
 pub(crate) struct Report {
     pub groups: Vec<GroupReport>,
+    pub queues: Vec<QueueReport>,
+    /// The length of each stream.
+    pub streams: Vec<(Name, u64)>,
+    /// Every DLQ in the scope, whether or not it was read.
+    pub dlq_keys: Vec<Name>,
     pub dlqs: Vec<DlqReport>,
-    /// Those that belong to no group.
+    pub unchecked: Vec<Family>,
+    /// Those that belong to no group and no queue.
     pub findings: Vec<Finding>,
     pub errors: Vec<Error>,
     pub warnings: Vec<Warning>,
@@ -93,13 +124,23 @@ pub(crate) struct Report {
     pub incomplete: bool,
     /// The text of each error and warning so far.
     said: std::collections::HashSet<String>,
+    /// The kinds of finding that nobody asked for, and so nobody misses.
+    left_out: Vec<Kind>,
 }
 
 impl Report {
+    pub(super) fn leaving_out(kinds: &[Kind]) -> Self {
+        Self {
+            left_out: kinds.to_vec(),
+            ..Self::default()
+        }
+    }
+
     pub(crate) fn each_list(&mut self) -> impl Iterator<Item = &mut Vec<Finding>> {
         self.groups
             .iter_mut()
             .map(|group| &mut group.findings)
+            .chain(self.queues.iter_mut().map(|queue| &mut queue.findings))
             .chain([&mut self.findings])
     }
 
@@ -127,9 +168,9 @@ impl Report {
     /// A check that the user may not run is a warning, given once. Any other failure is an error.
     pub(super) fn unchecked(&mut self, kind: Kind, why: StoreError) {
         let is_same = |warning: &Warning| matches!(warning, Warning::CheckFailed { kind: failed, .. } if *failed == kind);
-        if !matches!(why.fault(), Fault::Denied | Fault::Other) {
+        if !matches!(why.fault(), Fault::Denied | Fault::WrongType | Fault::Other) {
             self.fail(why);
-        } else if !self.warnings.iter().any(is_same) {
+        } else if !self.left_out.contains(&kind) && !self.warnings.iter().any(is_same) {
             self.warn(Warning::CheckFailed {
                 kind,
                 why: Box::new(why.into()),

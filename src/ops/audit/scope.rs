@@ -3,17 +3,22 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::Audit;
+use super::checks::DEAD_LETTERS;
 use super::snapshot::GroupSnapshot;
-use crate::framework::{self, Queue};
-use crate::model::{ContainerKind, Error, Fault, KeyType, Name, Warning};
-use crate::store::{Stream, query};
+use crate::framework::{self, Places, Queue};
+use crate::model::{Error, Fault, Name, Warning};
+use crate::ops::discover::Inventory;
+use crate::store::Stream;
 
 /// How many of a group's consumers a framework is shown, to know its own group by.
 const CONSUMERS_SEARCHED: usize = 20;
 
 #[derive(Default)]
 pub(super) struct Scope {
+    /// Some of them may have no groups.
     pub streams: Vec<Stream>,
+    /// The sorted sets in which the delayed messages of those streams wait.
+    pub delayed: Vec<Name>,
     pub dlqs: Vec<Name>,
     known_dlqs: HashSet<Name>,
     /// Every key that was taken up, also those that could not be read.
@@ -24,6 +29,8 @@ pub(super) struct Scope {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Need {
     Required,
+    /// It must be a stream. If it lacks its groups, that is a finding.
+    Declared,
     Optional,
 }
 
@@ -32,7 +39,7 @@ impl Scope {
         self.known_dlqs.contains(key)
     }
 
-    fn add_dlq(&mut self, key: &Name) {
+    pub(super) fn add_dlq(&mut self, key: &Name) {
         if self.known_dlqs.insert(key.clone()) {
             self.dlqs.push(key.clone());
         }
@@ -40,28 +47,39 @@ impl Scope {
 }
 
 impl Audit<'_> {
-    pub(super) fn scope(&mut self) -> Scope {
+    pub(super) fn scope(&mut self, found: &Inventory) -> Scope {
         let (options, policy) = (self.options, self.policy);
         let mut scope = Scope::default();
         if let Err(error) = options.check_scope(policy) {
             self.report.fail(error);
             return scope;
         }
-        let (named, dlqs): (Vec<_>, Vec<_>) = if options.names_nothing() {
-            (
-                policy.queues.keys().cloned().collect(),
-                policy.dead_letters.keys().collect(),
-            )
-        } else {
-            (options.streams.clone(), options.dlqs.iter().collect())
-        };
-        for key in dlqs {
+        let (mut named, mut dlqs) = (options.streams.clone(), options.dlqs.clone());
+        let mut need = Need::Required;
+        if options.names_nothing() {
+            named.extend(
+                policy
+                    .queues
+                    .keys()
+                    .filter(|key| !options.excludes(key))
+                    .cloned(),
+            );
+            dlqs.extend(
+                policy
+                    .dead_letters
+                    .keys()
+                    .filter(|key| !options.excludes(key))
+                    .cloned(),
+            );
+            need = Need::Declared;
+        }
+        for key in dlqs.iter().chain(&found.dlqs) {
             scope.add_dlq(key);
         }
-        scope.streams = self.read_streams(named, Need::Required, &mut scope.keys);
-        for pattern in &options.patterns {
-            if let Err(error) = self.add_matches(pattern, &mut scope) {
-                self.report.fail(error);
+        scope.streams = self.read_streams(named, need, &mut scope.keys);
+        for stream in &found.streams {
+            if scope.keys.insert(stream.key.clone()) {
+                scope.streams.push(stream.clone());
             }
         }
         let declared = scope
@@ -91,52 +109,17 @@ impl Audit<'_> {
                 Ok(Some(stream)) if !stream.groups.is_empty() => streams.push(stream),
                 Err(error) if error.fault() != Fault::WrongType => self.report.fail(error),
                 _ if need == Need::Optional => {}
-                Ok(Some(_)) => self.report.fail(Error::NoGroups(key.clone())),
+                Ok(Some(stream)) => {
+                    if need == Need::Required && self.policy.queue(key).is_none() {
+                        self.report.fail(Error::NoGroups(key.clone()));
+                    }
+                    streams.push(stream);
+                }
                 Ok(None) => self.report.fail(Error::MissingStream(key.clone())),
                 Err(_) => self.report.fail(Error::NotAStream(key.clone())),
             }
         }
         streams
-    }
-
-    fn add_matches(&mut self, pattern: &Name, scope: &mut Scope) -> crate::store::Result<()> {
-        let keys = self.reader.matching(pattern)?;
-        let mut streams = Vec::new();
-        let mut any = scope
-            .streams
-            .iter()
-            .any(|stream| keys.contains(&stream.key));
-        for (key, found) in keys
-            .iter()
-            .zip(self.reader.ask_all(keys.iter().map(query::key_type)))
-        {
-            match found {
-                Ok(KeyType::Queue(ContainerKind::SortedSet))
-                    if !self.policy.dead_letters.contains_key(key) => {}
-                Ok(KeyType::Queue(_) | KeyType::Missing)
-                    if self.policy.dead_letters.contains_key(key)
-                        || framework::is_dlq(self.reader, key) =>
-                {
-                    scope.add_dlq(key);
-                    any = true;
-                }
-                Ok(KeyType::Queue(ContainerKind::Stream)) => {
-                    streams.push(key.clone());
-                }
-                Ok(_) => {}
-                Err(error) => self.report.fail(error),
-            }
-        }
-        let streams = self.read_streams(streams, Need::Optional, &mut scope.keys);
-        if !any && streams.is_empty() {
-            let wanted = "stream with consumer groups and no DLQ";
-            self.report.fail(Error::NoMatch {
-                pattern: pattern.clone(),
-                wanted,
-            });
-        }
-        scope.streams.extend(streams);
-        Ok(())
     }
 
     /// Adds the DLQs that the groups' frameworks keep to the scope, and returns their retry streams.
@@ -145,24 +128,33 @@ impl Audit<'_> {
         groups: &[GroupSnapshot],
         scope: &mut Scope,
     ) -> Vec<Stream> {
-        let (mut retries, mut dlqs) = (BTreeSet::new(), BTreeSet::new());
+        let mut consumers = Vec::new();
         for group in groups {
-            let consumers: Vec<_> = group
-                .consumers
-                .iter()
-                .flatten()
-                .take(CONSUMERS_SEARCHED)
-                .map(|consumer| consumer.name.clone())
-                .collect();
-            let queue = Queue::of_stream(&group.stream, std::slice::from_ref(&group.group.name));
-            let places = framework::places(&Queue {
-                consumers: &consumers,
-                ..queue
-            });
-            retries.extend(places.retry_streams);
-            dlqs.extend(places.dlqs);
+            let listed = group.consumers.iter().flatten().take(CONSUMERS_SEARCHED);
+            consumers.push(Vec::from_iter(listed.map(|consumer| consumer.name.clone())));
         }
-        let is_new = |key: &&Name| !scope.keys.contains(key) && !scope.has_dlq(key);
+        let (mut queues, mut all) = (Vec::new(), Places::default());
+        for (group, consumers) in groups.iter().zip(&consumers) {
+            let queue = Queue::of_stream(&group.stream, std::slice::from_ref(&group.group.name));
+            let queue = Queue { consumers, ..queue };
+            let places = framework::places(&queue);
+            all.retry_streams.extend(places.retry_streams);
+            all.dlqs.extend(places.dlqs);
+            scope.delayed.extend(places.delayed);
+            queues.push(queue);
+        }
+        if !self.options.matches_everything()
+            && let Err(error) = framework::search(self.reader, &queues, &mut all)
+        {
+            self.report.unchecked(DEAD_LETTERS, error);
+        }
+        let (retries, dlqs) = (
+            BTreeSet::from_iter(all.retry_streams),
+            BTreeSet::from_iter(all.dlqs),
+        );
+        let is_new = |key: &&Name| {
+            !scope.keys.contains(key) && !scope.has_dlq(key) && !self.options.excludes(key)
+        };
         let keys: Vec<_> = retries
             .iter()
             .chain(&dlqs)

@@ -5,16 +5,19 @@ use std::rc::Rc;
 
 use super::AgeStats;
 use crate::engine;
-use crate::framework::Dlq;
+
+use crate::framework::inspect::JobQueue;
 use crate::limits::LISTED_CONSUMERS;
-use crate::model::{Ids, Name, StoreError, StreamId};
+use crate::model::{ContainerKind, Ids, Name, StoreError, StreamId};
 use crate::policy::Thresholds;
 use crate::store::query::OpenReservation;
 use crate::store::stream::{ConsumerInfo, GroupInfo, Pending};
 use crate::store::{Lag, Stream};
 
 pub(super) struct DlqSnapshot<'a> {
-    pub dlq: &'a Dlq,
+    pub key: &'a Name,
+    pub kind: ContainerKind,
+    pub has_groups: bool,
     pub depth: u64,
     /// Counting stopped before the end.
     pub capped: bool,
@@ -30,9 +33,44 @@ pub(super) struct MoveSnapshot<'a> {
     pub stale_after: i64,
 }
 
+/// One primary. Sizes are in bytes.
 pub(super) struct ServerSnapshot {
-    /// It is set if a full server could evict a queue.
-    pub eviction_policy: Option<String>,
+    pub used_memory: u64,
+    /// It is 0 if there is no limit.
+    pub maxmemory: u64,
+    pub eviction_policy: String,
+    /// Clients were refused for lack of memory, at some time and during the audit.
+    pub has_refused: bool,
+    pub is_refusing: bool,
+    /// The audited keys that take up the most, which are read only under pressure.
+    pub largest: Vec<(Name, u64)>,
+    /// The audited keys that have a TTL, which are read only where that lets them be evicted.
+    pub expiring: Vec<Name>,
+}
+
+impl ServerSnapshot {
+    pub(super) fn is_at(&self, percent: u64) -> bool {
+        self.maxmemory > 0 && self.used_memory >= self.maxmemory / 100 * percent
+    }
+}
+
+pub(super) struct StreamSnapshot<'a> {
+    pub stream: &'a Stream,
+    /// The groups that the policy declares, if it declares the stream.
+    pub declared: Option<Vec<&'a Name>>,
+    /// Some client of the server got `NOGROUP` during the audit.
+    pub nogroup_now: bool,
+    /// At least this many entries are finished by every group.
+    pub finished: u64,
+    /// The bytes that those take up, and the server's limit, where both are known.
+    pub memory: Option<(u64, u64)>,
+}
+
+pub(super) struct QueueSnapshot<'a> {
+    pub queue: &'a JobQueue,
+    /// How long its oldest job has waited, if that is known.
+    pub delay: Option<i64>,
+    pub thresholds: Thresholds,
 }
 
 pub(super) struct PolicySnapshot<'a> {
@@ -76,8 +114,11 @@ pub(super) struct GroupSnapshot {
     /// `None` if they could not be listed.
     pub consumers: Option<Vec<ConsumerInfo>>,
     pub lag: Result<Lag, StoreError>,
-    /// Read only for a group with no consumer that was seen lately.
     pub oldest_unread: Option<StreamId>,
+    /// Its pending entries, or the oldest unread one, could not be read.
+    pub is_partial: bool,
+    /// Another group of its stream has a consumer that was seen lately, and the policy does not declare this one.
+    pub may_be_leaked: bool,
     pub pel: Pel,
 }
 
@@ -96,6 +137,17 @@ impl GroupSnapshot {
         } else {
             self.consumers.as_deref()
         }
+    }
+
+    /// How long the oldest unread entry has waited, if its id is a time.
+    pub(super) fn delay(&self) -> Option<i64> {
+        Some((self.now - self.oldest_unread?.clock_time()?).max(0))
+    }
+
+    /// Whether it is known that no consumer was seen lately.
+    pub(super) fn is_unattended(&self) -> bool {
+        let consumers = self.judged_consumers();
+        consumers.is_some_and(|all| all.iter().all(|consumer| self.is_silent(consumer)))
     }
 
     pub(super) fn is_silent(&self, consumer: &ConsumerInfo) -> bool {

@@ -8,8 +8,8 @@ pub(super) use retention::retain;
 
 use std::sync::Arc;
 
-use super::Operation;
 use super::quarantine::{dead_letter_stream, existing_stream};
+use super::{Operation, trim};
 use crate::engine::{Run, Target};
 use crate::model::{Error, Name, Result, Warning};
 use crate::policy::{Policy, QueuePolicy};
@@ -59,7 +59,10 @@ impl Operation for Enforce {
     fn carry_out(&self, run: &mut Run) -> Result<()> {
         let (policy, clock) = (run.policy, Clock::read(run.reader));
         for key in policy.queues.keys() {
-            run.attempt(|run| enforce_queue(run, key, clock));
+            run.attempt(|run| {
+                enforce_queue(run, key, clock)?;
+                trim_finished(run, key, clock)
+            });
         }
         for key in policy.dead_letters.keys() {
             run.attempt(|run| retain(run, key, clock));
@@ -105,6 +108,24 @@ pub(super) fn enforce_queue(run: &mut Run, key: &Name, clock: Clock) -> Result<(
     for stream in &streams {
         for group in &stream.groups {
             run.attempt(|run| delivery::deliver(run, stream, &group.name, clock));
+        }
+    }
+    Ok(())
+}
+
+/// The audit leaves this out: an entry that is finished late is due at once, so no grace would do.
+fn trim_finished(run: &mut Run, key: &Name, clock: Clock) -> Result<()> {
+    let Some(queue) = run.policy.queues.get(key) else {
+        return Ok(());
+    };
+    let Some(kept) = queue.keep_finished else {
+        return Ok(());
+    };
+    let older_than = (kept > 0).then(|| clock.cutoff(kept));
+    for key in [key].into_iter().chain(queue.retry_streams()) {
+        if let Some(stream) = Stream::read(run.reader, key)? {
+            let (extent, _) = trim::finished(run, &stream, older_than)?;
+            trim::trim(run, &stream, extent)?;
         }
     }
     Ok(())

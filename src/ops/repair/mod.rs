@@ -1,6 +1,9 @@
 //! `repair`: carries out the audit's remedies. Each write re-checks its condition on the server.
 
+mod groups;
 mod reservations;
+
+pub(crate) use groups::Groups;
 
 pub(crate) use reservations::Reservations;
 

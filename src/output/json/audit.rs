@@ -1,18 +1,39 @@
 use serde_json::{Map, Value, json};
 
 use crate::model::{Details, Finding};
-use crate::ops::audit::{AgeStats, GroupReport};
+use crate::ops::audit::{AgeStats, GroupReport, QueueReport};
+use crate::ops::discover::Family;
 use crate::output::AuditReport;
 
 pub(crate) fn render(report: &AuditReport) -> String {
     super::document(&json!({
         "groups": report.groups.iter().map(group).collect::<Value>(),
         "dlqs": report.dlqs.iter().map(|dlq| json!({"key": dlq.key, "total": dlq.depth})).collect::<Value>(),
-        "findings": report.findings.iter().map(finding).collect::<Value>(),
+        "queues": report.queues.iter().map(queue).collect::<Value>(),
+        "findings": report.beyond_groups().map(finding).collect::<Value>(),
+        "unchecked": unchecked(&report.unchecked),
         "errors": report.errors(),
         "warnings": report.warnings(),
         "exit_code": report.exit_code(),
     }))
+}
+
+pub(super) fn unchecked(families: &[Family]) -> Value {
+    let family = |family: &Family| json!({"pattern": family.pattern, "type": family.kind.as_str(), "count": family.count, "why": family.why()});
+    families.iter().map(family).collect()
+}
+
+fn queue(queue: &QueueReport) -> Value {
+    json!({
+        "key": queue.key,
+        "framework": queue.framework,
+        "dlq": queue.dlq,
+        "length": queue.length,
+        "delay_ms": queue.delay,
+        "workers": queue.workers,
+        "paused": queue.is_paused,
+        "checked": !queue.is_partial,
+    })
 }
 
 fn group(group: &GroupReport) -> Value {
@@ -24,6 +45,8 @@ fn group(group: &GroupReport) -> Value {
         "group": group.group,
         "pending_total": group.pending,
         "lag": group.lag.map(|lag| lag.count),
+        "oldest_unread_ms": group.delay,
+        "checked": !group.is_partial,
     });
     if group.lag.is_some_and(|lag| lag.capped) {
         value["lag_capped"] = true.into();

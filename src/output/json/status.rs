@@ -1,4 +1,8 @@
+use std::collections::HashMap;
+
 use serde_json::{Value, json};
+
+use crate::model::Finding;
 
 use crate::ops::status::{GroupRow, Report, Role, Row};
 use crate::output::Ending;
@@ -7,8 +11,23 @@ use crate::policy::{self, Settings};
 use crate::time;
 
 pub(crate) fn render(report: &Report, ending: &Ending) -> String {
+    let lines = report.overview.iter().flat_map(|overview| &overview.lines);
+    let lines: HashMap<_, _> = lines.map(|line| (&line.key, line)).collect();
+    let mut rows = Vec::new();
+    for each in &report.rows {
+        let mut value = row(each);
+        if let Some(line) = lines.get(&each.key) {
+            value["delay_ms"] = json!(line.delay);
+            value["workers"] = json!(line.workers);
+            value["dlqs"] = line.dlqs.iter().map(|(key, _)| json!(key)).collect();
+            value["dead_letters"] = json!(line.dead());
+            value["findings"] = line.findings.iter().map(Finding::kind).collect();
+        }
+        rows.push(value);
+    }
     super::document(&json!({
-        "queues": report.rows.iter().map(row).collect::<Value>(),
+        "queues": rows,
+        "unchecked": super::audit::unchecked(&report.unchecked),
         "errors": ending.errors,
         "warnings": ending.warnings,
     }))
@@ -23,6 +42,7 @@ fn row(row: &Row) -> Value {
             Role::Retry => "retry",
             Role::DeadLetter => "dead_letter",
         },
+        "framework": row.framework,
         "depth": row.depth,
         "oldest": row.oldest.as_ref().and_then(|(_, at)| at.map(time::rfc3339)),
         "oldest_id": row.oldest.as_ref().map(|(id, _)| id),

@@ -1,19 +1,34 @@
+//! The audit for a person: what is healthy is counted, and the worst comes last, next to the prompt.
+
+use std::collections::{BTreeMap, HashSet};
+
 use owo_colors::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::Page;
+use crate::framework::inspect::DELAY;
 use crate::model::{Details, Finding, Severity};
-use crate::ops::audit::GroupReport;
+use crate::ops::audit::{ABANDONED, GROUP_LAG, GroupReport, QueueReport};
+use crate::ops::discover::Family;
 use crate::output::AuditReport;
 use crate::time;
-use crate::words::{counted, number};
+use crate::words::{counted, listed, number};
 
 const IDS_SHOWN: usize = 5;
-/// With more groups than this, the healthy ones are only counted.
-const HEALTHY_SHOWN: usize = 20;
-const SAME_KIND_SHOWN: usize = 5;
+/// With more healthy groups and queues than this, they are only counted.
+const HEALTHY_SHOWN: usize = 5;
+/// With more findings of one kind than this, only the worst is shown in full.
+const SAME_KIND_SHOWN: usize = 2;
+const SUBJECT_LINES: usize = 3;
 
-fn style(severity: Severity) -> Style {
+/// Whether findings of one kind are folded into one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Folding {
+    Fold,
+    ListAll,
+}
+
+pub(super) fn style(severity: Severity) -> Style {
     match severity {
         Severity::Critical => Style::new().red().bold(),
         Severity::Warning => Style::new().yellow().bold(),
@@ -21,60 +36,187 @@ fn style(severity: Severity) -> Style {
     }
 }
 
-pub(crate) fn render(page: &mut Page, report: &AuditReport) {
-    for group in report
-        .groups
-        .iter()
-        .filter(|group| !group.findings.is_empty())
-    {
-        page.blank();
-        page.styled(
-            0,
-            Style::new().bold(),
-            format!("{} / {}", group.stream, group.group),
-        );
-        page.styled(2, Style::new().dimmed(), figures(group));
-        findings(page, &group.findings);
-    }
-    for same_key in report.findings.chunk_by(|a, b| a.stream == b.stream) {
-        page.blank();
-        page.styled(
-            0,
-            Style::new().bold(),
-            same_key[0]
-                .stream
-                .as_ref()
-                .map_or_else(|| "The server".into(), ToString::to_string),
-        );
-        findings(page, same_key);
-    }
+/// Findings of one kind, the worst first.
+struct Block<'a> {
+    severity: Severity,
+    findings: Vec<&'a Finding>,
+    /// The kinds of the findings that only follow from these, and are not shown themselves.
+    implied: Vec<&'static str>,
+}
 
-    let healthy: Vec<_> = report
-        .groups
-        .iter()
-        .filter(|group| group.findings.is_empty())
-        .collect();
-    if !healthy.is_empty() {
+pub(crate) fn render(page: &mut Page, report: &AuditReport, folding: Folding) {
+    healthy(page, report);
+    if !report.unchecked.is_empty() {
         page.blank();
+        page.labelled(0, "not checked  ", families(&report.unchecked), 2);
     }
-    let ok = Style::new().green();
-    if healthy.len() > HEALTHY_SHOWN {
-        page.headed(0, "ok  ", ok, counted(healthy.len() as u64, "group"));
-    } else {
-        for group in healthy {
-            page.headed(
-                0,
-                "ok  ",
-                ok,
-                format!("{} / {}: {}", group.stream, group.group, figures(group)),
+    let blocks = blocks(report, folding);
+    for block in &blocks {
+        let is_folded = folding == Folding::Fold && block.findings.len() > SAME_KIND_SHOWN;
+        let (shown, rest) =
+            block
+                .findings
+                .split_at(if is_folded { 1 } else { block.findings.len() });
+        for each in shown.iter().rev() {
+            page.blank();
+            finding(page, each);
+        }
+        if !rest.is_empty() {
+            let label = format!("and {} more  ", number(rest.len() as u64));
+            page.labelled(2, &label, subjects(rest), SUBJECT_LINES);
+            page.styled(
+                2,
+                Style::new().dimmed(),
+                format!("--only {} shows each", rest[0].kind),
+            );
+        }
+        if !block.implied.is_empty() {
+            let kinds = listed(&block.implied);
+            page.styled(
+                2,
+                style(block.severity),
+                format!("Hence also {kinds}, at worst {}.", block.severity),
             );
         }
     }
     page.blank();
+    if page.is_full() && blocks.len() > 1 {
+        for block in blocks
+            .iter()
+            .filter(|block| block.severity > Severity::Info)
+        {
+            let head = format!("{:8} {:24}", block.severity, block.findings[0].kind());
+            page.clipped(0, &head, style(block.severity), subjects(&block.findings));
+        }
+        page.blank();
+    }
     page.styled(0, Style::new().bold(), verdict(report));
 }
 
-fn figures(group: &GroupReport) -> String {
+/// The worst block comes last.
+fn blocks(report: &AuditReport, folding: Folding) -> Vec<Block<'_>> {
+    let place = |finding: &Finding| (finding.stream.clone(), finding.group.clone());
+    let abandoned = report
+        .findings()
+        .filter(|finding| finding.kind == ABANDONED);
+    let abandoned: HashSet<_> = abandoned.map(place).collect();
+    let mut blocks: BTreeMap<&str, (usize, Block)> = BTreeMap::new();
+    for (at, finding) in report.findings().enumerate() {
+        let is_implied = folding == Folding::Fold
+            && [DELAY, GROUP_LAG].contains(&finding.kind)
+            && abandoned.contains(&place(finding));
+        let kind = if is_implied { ABANDONED } else { finding.kind };
+        let (_, block) = blocks.entry(kind.0).or_insert((
+            at,
+            Block {
+                severity: Severity::Info,
+                findings: Vec::new(),
+                implied: Vec::new(),
+            },
+        ));
+        block.severity = block.severity.max(finding.severity);
+        if !is_implied {
+            block.findings.push(finding);
+        } else if !block.implied.contains(&finding.kind()) {
+            block.implied.push(finding.kind());
+        }
+    }
+    let mut blocks: Vec<_> = blocks.into_values().collect();
+    blocks.sort_by_key(|(first, block)| (block.severity, std::cmp::Reverse(*first)));
+    for (_, block) in &mut blocks {
+        block
+            .findings
+            .sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+    }
+    blocks.into_iter().map(|(_, block)| block).collect()
+}
+
+pub(crate) fn subject(finding: &Finding) -> String {
+    match (&finding.stream, &finding.group) {
+        (Some(stream), Some(group)) => format!("{stream} / {group}"),
+        (Some(key), None) => key.to_string(),
+        (None, _) => "the server".into(),
+    }
+}
+
+fn subjects(findings: &[&Finding]) -> String {
+    let mut subjects: Vec<_> = findings
+        .iter()
+        .take(200)
+        .map(|finding| subject(finding))
+        .collect();
+    subjects.dedup();
+    subjects.join(", ")
+}
+
+/// Lone keys come first, since a queue that redlq does not know is more likely one of those.
+pub(super) fn families(families: &[Family]) -> String {
+    let total: u64 = families.iter().map(|family| family.count).sum();
+    let (lone, many): (Vec<_>, Vec<_>) = families.iter().partition(|family| family.count == 1);
+    let mut names = Vec::new();
+    for family in many
+        .iter()
+        .take(2)
+        .chain(&lone)
+        .chain(many.iter().skip(2))
+        .take(100)
+    {
+        names.push(match family.count {
+            1 => family.pattern.to_string(),
+            count => format!("{} ×{}", family.pattern, number(count)),
+        });
+    }
+    format!("{}: {}", counted(total, "key"), names.join(", "))
+}
+
+fn healthy(page: &mut Page, report: &AuditReport) {
+    let groups = report
+        .groups
+        .iter()
+        .filter(|group| group.findings.is_empty());
+    let queues = report
+        .queues
+        .iter()
+        .filter(|queue| queue.findings.is_empty());
+    let rows = groups
+        .map(|group| {
+            (
+                group.is_partial,
+                format!("{} / {}", group.stream, group.group),
+                group_figures(group),
+            )
+        })
+        .chain(queues.map(|queue| {
+            (
+                queue.is_partial,
+                queue.key.to_string(),
+                queue_figures(queue),
+            )
+        }));
+    let (partial, whole): (Vec<_>, Vec<_>) = rows.partition(|(is_partial, ..)| *is_partial);
+    if !(partial.is_empty() && whole.is_empty()) {
+        page.blank();
+    }
+    let ok = Style::new().green();
+    if whole.len() > HEALTHY_SHOWN {
+        page.headed(
+            0,
+            "ok  ",
+            ok,
+            format!("{} groups and queues", number(whole.len() as u64)),
+        );
+    } else {
+        for (_, name, figures) in whole {
+            page.headed(0, "ok  ", ok, format!("{name}: {figures}"));
+        }
+    }
+    if !partial.is_empty() {
+        let names: Vec<_> = partial.iter().take(100).map(|(_, name, _)| name).collect();
+        page.labelled(0, "checked only in part  ", listed(&names), 2);
+    }
+}
+
+fn group_figures(group: &GroupReport) -> String {
     let idle = if group.ages.count > 0 {
         format!(" (idle up to {})", time::rough(group.ages.max))
     } else {
@@ -88,111 +230,87 @@ fn figures(group: &GroupReport) -> String {
     )
 }
 
-fn findings(page: &mut Page, findings: &[Finding]) {
-    for same_kind in findings.chunk_by(|a, b| a.kind == b.kind) {
-        for each in same_kind.iter().take(SAME_KIND_SHOWN) {
-            finding(page, each);
-        }
-        if let more @ 1.. = same_kind.len().saturating_sub(SAME_KIND_SHOWN) {
-            page.text(
-                2,
-                format!(
-                    "… and {more} more of the kind {}; --json lists all",
-                    same_kind[0].kind()
-                ),
-            );
-        }
-    }
+fn queue_figures(queue: &QueueReport) -> String {
+    let figures = [
+        queue.length.map(|length| counted(length, "job")),
+        queue.workers.map(|workers| counted(workers, "worker")),
+        queue.is_paused.then(|| "paused".into()),
+    ];
+    listed(&Vec::from_iter(figures.into_iter().flatten()))
 }
 
-fn finding(page: &mut Page, finding: &Finding) {
-    page.headed(
-        2,
-        &format!("{} ", finding.severity),
-        style(finding.severity),
-        finding.kind(),
-    );
-    page.text(4, &finding.message);
+pub(crate) fn finding(page: &mut Page, finding: &Finding) {
+    let head = format!("{} {}  ", finding.severity, finding.kind);
+    page.headed(0, &head, style(finding.severity), subject(finding));
+    page.text(2, &finding.message);
     if let Details::Ids(ids) = &finding.details {
-        let more = ids
-            .total
-            .checked_sub(IDS_SHOWN as u64)
-            .filter(|&more| more > 0)
-            .map(|more| format!("and {} more", number(more)));
-        page.labelled(
-            4,
-            "ids  ",
-            ids.words()
-                .take(IDS_SHOWN)
-                .chain(more)
-                .collect::<Vec<_>>()
-                .join(" "),
-            usize::MAX,
-        );
+        let mut words: Vec<_> = ids.words().take(IDS_SHOWN).collect();
+        if let more @ 1.. = ids.total.saturating_sub(IDS_SHOWN as u64) {
+            words.push(format!("and {} more", number(more)));
+        }
+        page.labelled(2, "ids  ", words.join(" "), usize::MAX);
     }
     let Some(remedy) = &finding.remedy else {
         return;
     };
-    page.labelled(4, "fix  ", &remedy.explanation, usize::MAX);
+    page.labelled(2, "fix  ", &remedy.explanation, usize::MAX);
     if let Some(shell) = &remedy.shell {
-        page.command(6, shell);
+        page.command(4, shell);
     }
     let command = format!("redis> {}", remedy.command);
-    if remedy.shell.is_none() || command.width() + 6 <= page.width {
-        page.verbatim(6, &command);
+    if remedy.shell.is_none() || command.width() + 4 <= page.width {
+        page.verbatim(4, &command);
     }
 }
 
-fn verdict(report: &AuditReport) -> String {
+pub(crate) fn verdict(report: &AuditReport) -> String {
     let count = |severity| {
         report
             .findings()
             .filter(|finding| finding.severity == severity)
             .count() as u64
     };
-    let tallies = [
-        (
-            report.errors().len() as u64,
-            counted(report.errors().len() as u64, "error"),
-        ),
-        (
-            count(Severity::Critical),
-            format!("{} critical", number(count(Severity::Critical))),
-        ),
-        (
-            count(Severity::Warning),
-            counted(count(Severity::Warning), "warning"),
-        ),
-        (
-            count(Severity::Info),
-            format!("{} info", number(count(Severity::Info))),
-        ),
-    ];
-    let found: Vec<_> = tallies
-        .into_iter()
-        .filter(|(count, _)| *count > 0)
-        .map(|(_, words)| words)
-        .collect();
+    let (errors, critical) = (report.errors().len() as u64, count(Severity::Critical));
+    let (warnings, info) = (count(Severity::Warning), count(Severity::Info));
+    let mut found = Vec::new();
+    for (count, words) in [
+        (errors, counted(errors, "error")),
+        (critical, format!("{} critical", number(critical))),
+        (warnings, counted(warnings, "warning")),
+        (info, format!("{} info", number(info))),
+    ] {
+        found.extend((count > 0).then_some(words));
+    }
     let found = if found.is_empty() {
         "Nothing wrong".into()
     } else {
         found.join(", ")
     };
-    let audited = [(report.groups.len(), "group"), (report.dlqs.len(), "DLQ")];
-    let audited: Vec<_> = audited
+
+    let with_groups: HashSet<_> = report.groups.iter().map(|group| &group.stream).collect();
+    let groupless = report
+        .streams
         .iter()
-        .filter(|(count, _)| *count > 0)
-        .map(|&(count, noun)| counted(count as u64, noun))
-        .collect();
-    let scope = if audited.is_empty() {
-        "; nothing was audited".into()
-    } else {
-        format!(" in {}", audited.join(" and "))
+        .filter(|(key, _)| !with_groups.contains(key));
+    let mut audited = Vec::new();
+    for (count, noun) in [
+        (report.groups.len(), "group"),
+        (groupless.count(), "stream"),
+        (report.queues.len(), "queue"),
+        (report.dlqs.len(), "DLQ"),
+    ] {
+        audited.extend((count > 0).then(|| counted(count as u64, noun)));
+    }
+    let scope = match audited.split_last() {
+        None => "; nothing was audited".into(),
+        Some((only, [])) => format!(" in {only}"),
+        Some((last, rest)) => format!(" in {} and {last}", rest.join(", ")),
     };
-    let unchecked = if report.incomplete {
-        " Not everything could be checked."
-    } else {
-        ""
+    let keys: u64 = report.unchecked.iter().map(|family| family.count).sum();
+    let unchecked = match keys {
+        _ if report.incomplete => " Not everything could be checked.".into(),
+        0 => String::new(),
+        keys => format!(" {} not checked.", counted(keys, "key")),
     };
     format!("{found}{scope}.{unchecked}")
 }

@@ -2,6 +2,8 @@
 
 pub(crate) mod audit;
 mod entry;
+mod grid;
+pub(crate) mod overview;
 mod page;
 pub(crate) mod status;
 pub(crate) mod transfer;

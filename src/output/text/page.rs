@@ -7,6 +7,7 @@ use owo_colors::{OwoColorize, Style};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
+use super::grid::Grid;
 use crate::words::printable;
 
 /// Breaks at spaces where it can, and otherwise between graphemes, so that no emoji is torn apart.
@@ -42,14 +43,39 @@ pub(crate) fn wrap(text: &str, width: usize) -> Vec<&str> {
 pub(crate) struct Page {
     out: String,
     pub(super) width: usize,
+    /// How many lines one screen has.
+    pub(super) height: usize,
 }
 
 impl Page {
-    pub(crate) fn new(width: usize) -> Self {
+    pub(crate) fn new(width: usize, height: usize) -> Self {
         Self {
             out: String::new(),
             width,
+            height,
         }
+    }
+
+    /// Whether the start of the page will have scrolled off by the time that the prompt is back.
+    pub(super) fn is_full(&self) -> bool {
+        self.out.lines().count() + 2 > self.height
+    }
+
+    pub(super) fn grid(&mut self, grid: Grid) {
+        for line in grid.lines(self.width) {
+            let _ = writeln!(self.out, "{line}");
+        }
+    }
+
+    /// Like `headed`, but cut off at the end of its first line.
+    pub(super) fn clipped(
+        &mut self,
+        indent: usize,
+        head: &str,
+        style: Style,
+        text: impl AsRef<str>,
+    ) {
+        self.hanging(indent, head, style, Style::new(), text.as_ref(), 1);
     }
 
     pub(crate) fn finish(self) -> String {

@@ -9,9 +9,13 @@ use crate::time;
 use crate::words::number;
 
 pub(crate) fn render(page: &mut Page, report: &Report) {
-    if report.rows.is_empty() {
-        return;
+    if report.overview.is_none() && !report.rows.is_empty() {
+        table(page, report);
     }
+    policy(page, report);
+}
+
+fn table(page: &mut Page, report: &Report) {
     page.blank();
     page.table(
         &[
@@ -24,6 +28,9 @@ pub(crate) fn render(page: &mut Page, report: &Report) {
         ],
         report.rows.iter().flat_map(|row| lines(row, report.now)),
     );
+}
+
+fn policy(page: &mut Page, report: &Report) {
     for row in report
         .rows
         .iter()
@@ -52,7 +59,10 @@ fn lines(row: &Row, now: i64) -> Vec<Vec<String>> {
         _ if !row.problems.is_empty() => "BROKEN".into(),
         (KeyType::Missing, Role::DeadLetter) => "empty DLQ".into(),
         (KeyType::Missing, _) => "missing".into(),
-        (found, Role::DeadLetter) => format!("{found} DLQ"),
+        (found, Role::DeadLetter) => match row.framework {
+            Some(framework) => format!("{framework} DLQ"),
+            None => format!("{found} DLQ"),
+        },
         (_, Role::Retry) => "retry".into(),
         (found, Role::Queue) => found.to_string(),
     };

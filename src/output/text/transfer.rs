@@ -6,7 +6,7 @@ use super::{Page, entry};
 use crate::engine::{Action, Flow, Report};
 use crate::output::CommandLine;
 use crate::output::wording::Worded;
-use crate::words::{clipped, counted, number};
+use crate::words::{clipped, counted, listed, number};
 
 const FLOWS_SHOWN: usize = 200;
 const CHANGES_SHOWN: usize = 5;
@@ -22,6 +22,8 @@ fn verbs(action: Action) -> (&'static str, &'static str) {
         Action::Acked => ("Acked", "Would ack"),
         Action::Claimed => ("Claimed", "Would claim"),
         Action::Deleted => ("Deleted", "Would delete"),
+        Action::Destroyed => ("Destroyed", "Would destroy"),
+        Action::Trimmed => ("Trimmed", "Would trim"),
         Action::GivenBack => ("Gave back", "Would give back"),
         Action::Redelivered => ("Redelivered", "Would redeliver"),
         Action::DeadLettered => ("Dead-lettered", "Would dead-letter"),
@@ -49,10 +51,10 @@ fn flow(
 ) {
     let mut text = counted(
         count,
-        if *action == Action::Deleted {
-            "consumer"
-        } else {
-            "entry"
+        match action {
+            Action::Deleted => "consumer",
+            Action::Destroyed => "group",
+            _ => "entry",
         },
     );
     if *action != Action::Restored {
@@ -67,6 +69,15 @@ fn flow(
         } else {
             format!(", read by {}", clipped(&names.join(", "), 200))
         };
+    }
+    if *action == Action::Destroyed {
+        let names: Vec<_> = report.first_moves.iter().map(|record| &record.id).collect();
+        let more = if count > names.len() as u64 {
+            ", … (-o jsonl lists each)"
+        } else {
+            ""
+        };
+        text += &format!(": {}{more}", listed(&names));
     }
     page.headed(0, &verb(report, *action), Style::new().green().bold(), text);
 }

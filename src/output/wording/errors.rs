@@ -24,7 +24,11 @@ impl Worded for Error {
             Self::SentinelAddress => {
                 return "--sentinel is not an address; write it as HOST:PORT".into();
             }
-            Self::NoMatch { .. } => return format!("--match {self}; check the pattern and --db"),
+            Self::NoMatch { .. } => {
+                return format!(
+                    "--match {self}; check the pattern and --db, and see what there is with `redlq status`"
+                );
+            }
             Self::DestinationIsDlq => {
                 return "--to names the DLQ itself; give the queue that the messages should go back to"
                     .into();
@@ -62,14 +66,15 @@ impl Worded for Error {
             Self::MissingDlq(_) => {
                 "check its name and --db, or drop --must-exist if an empty list is expected"
             }
-            Self::MissingStream(_) => {
-                "check its name and --db, or look for it with `redlq status --match '*'`"
-            }
+            Self::MissingStream(_) => "check its name and --db, or look for it with `redlq status`",
             Self::NoGroups(_) => "check its name, or audit it as a DLQ with --dlq",
-            Self::NotAStream(_) => "check its name, or if it is a DLQ, give it with --dlq",
+            Self::NotAStream(_) => {
+                "check its name, or give a DLQ with --dlq and a list of jobs with --queue"
+            }
+            Self::IdsAreNotTimes(_) => "leave out --older-than, or keep_finished in the policy",
             Self::WrongType { .. } => "check its name and --db",
             Self::NothingToAudit => {
-                "name a stream, or give --match, --dlq or a policy file (--config)"
+                "name a stream, or give --match '*', --dlq, --queue or a policy file (--config)"
             }
             Self::DestinationIsConsumeOnly(_) => "choose another with --to",
             Self::DestinationType {
@@ -120,11 +125,13 @@ impl Worded for Warning {
             Self::Unchecked { why, .. } | Self::ReservationGivenBack { why, .. } => {
                 return with_cause(self, &**why);
             }
+            Self::Shallow(first) => return with_cause(self, &**first),
+            Self::TrimHeldBack { .. } => "`redlq audit` on the stream says how to settle that",
             Self::AlsoInTheWay(skip) => return with_cause(self, &**skip),
             Self::Misfit { fit: Some(fit), .. } => {
                 return format!("{self}; {}", super::runs::reshaping(fit));
             }
-            Self::LooksLive(_) => "check the key; `redlq status --match '*'` lists the DLQs",
+            Self::LooksLive(_) => "check the key; `redlq status` lists the DLQs",
             Self::Bypass(_) => return format!("--bypass: {self}"),
             Self::ConditionFailed { .. } => return format!("--where {self}"),
             Self::GroupingFailed { .. } => return format!("--group-by {self}"),

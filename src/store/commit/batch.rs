@@ -30,6 +30,8 @@ pub(crate) enum Take {
     },
     /// Delete the consumer, if it holds nothing and is still idle for `min_idle`, where that is set.
     Consumer { group: Name, min_idle: Option<i64> },
+    /// Destroy the group, if it holds nothing, has not moved, and all its consumers are idle for `min_idle`.
+    Group { min_idle: i64 },
     /// It comes from an archive, so no queue gives it up. `owner` is the token of that restore.
     Archived { owner: String },
 }
@@ -43,7 +45,7 @@ impl Take {
             | Self::Orphan(group)
             | Self::Claim { group, .. }
             | Self::Consumer { group, .. } => Some(group),
-            Self::Whole { .. } | Self::Expired | Self::Archived { .. } => None,
+            Self::Whole { .. } | Self::Expired | Self::Group { .. } | Self::Archived { .. } => None,
         }
     }
 }

@@ -1,12 +1,12 @@
-//! Writes that change who is in a consumer group, or who holds what. No entry moves.
+//! Writes about consumer groups: who is in them, who holds what, and what all have finished. No entry moves.
 
 use redis::cmd;
 
 use super::channel::Channel;
-use super::script::{self, Invocation, Lua};
+use super::script::{self, Invocation, Lua, Script, Table};
 use super::{Batch, Fate, Outcome, batch};
-use crate::model::{Locator, Name, StoreError};
-use crate::store::connection::Resend;
+use crate::model::{Locator, Name, StoreError, StreamId};
+use crate::store::connection::{Helper, Resend, helper_key};
 use crate::store::{Result, reply};
 
 /// `XCLAIM` checks the idle time itself, so this needs no script.
@@ -56,9 +56,47 @@ pub(super) fn delete(
     if let Some(idle) = min_idle {
         call.push(("idle", Lua::Number(idle)));
     }
+    run_on_names(channel, batch, &script::DELETE_CONSUMERS, call)
+}
+
+/// Each item is a group, whose entry holds its cursor as the field `cursor`.
+pub(super) fn destroy(channel: &Channel, batch: &Batch, min_idle: i64) -> Result<Outcome> {
+    let mut groups = Vec::new();
+    for item in &batch.items {
+        if let (Locator::Name(name), Some(cursor)) =
+            (&item.locator, item.entry.body.field("cursor"))
+        {
+            groups.push(Lua::Table(vec![
+                ("name", Lua::name(name)),
+                ("cursor", Lua::Bytes(cursor)),
+            ]));
+        }
+    }
+    let call = vec![
+        ("groups", Lua::List(groups)),
+        ("idle", Lua::Number(min_idle)),
+    ];
+    run_on_names(channel, batch, &script::DESTROY_GROUPS, call)
+}
+
+pub(super) fn trim(channel: &Channel, key: &Name, before: StreamId) -> Result<Outcome> {
+    let invocation = Invocation {
+        script: &script::TRIM,
+        keys: vec![
+            ("source", key.clone()),
+            ("reservation", helper_key(key, Helper::Reservation)),
+        ],
+        call: vec![("before", Lua::Text(before.to_string()))],
+        plan: &[],
+    };
+    let count = reply::count(channel.run(&invocation, Resend::Safe)?.next()).unwrap_or(0);
+    Ok(Outcome::done(vec![Fate::Taken(None); count as usize]))
+}
+
+fn run_on_names(channel: &Channel, batch: &Batch, script: &Script, call: Table) -> Result<Outcome> {
     let keys = vec![("source", batch.source.key.clone())];
     let invocation = Invocation {
-        script: &script::DELETE_CONSUMERS,
+        script,
         keys,
         call,
         plan: &[],

@@ -18,13 +18,16 @@ pub(crate) use crossing::{Settled, Settlement};
 pub(crate) use effect::{Effect, Verb};
 
 use super::{Reader, Result};
-use crate::model::{Name, StoreError};
+use crate::model::{Name, StoreError, StreamId};
 use channel::Channel;
 
 pub(crate) enum Write<'a> {
     Batch(&'a Batch<'a>),
     /// Ends the reservation that is open on this key, if there is one.
     Settle(&'a Name, Settlement),
+    /// Removes some of the entries before this id that every group of the stream has finished.
+    /// There is a fate for each that was removed.
+    Trim(&'a Name, StreamId),
     /// From now on only the restore with this token may write to the key.
     BeginRestore {
         key: &'a Name,
@@ -86,12 +89,14 @@ impl Writer {
                 Take::Consumer { group, min_idle } => {
                     consumers::delete(channel, batch, group, *min_idle)
                 }
+                Take::Group { min_idle } => consumers::destroy(channel, batch, *min_idle),
                 Take::Archived { owner } => restore::append(channel, batch, owner),
                 _ => moves::carry(channel, batch),
             },
             Write::Settle(source, settlement) => {
                 crossing::settle_open(channel, source, *settlement)
             }
+            Write::Trim(key, before) => consumers::trim(channel, key, *before),
             Write::BeginRestore { key, owner } => restore::begin(channel, key, owner),
             Write::EndRestore { key, archive } => restore::end(channel, key, archive),
         }?;
@@ -121,6 +126,7 @@ impl Write<'_> {
                 keys
             }
             Self::Settle(key, _)
+            | Self::Trim(key, _)
             | Self::BeginRestore { key, .. }
             | Self::EndRestore { key, .. } => vec![key],
         }

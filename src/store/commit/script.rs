@@ -70,6 +70,8 @@ scripts! {
     RESTORE = moving("restore");
     ADOPT = plain("adopt");
     DELETE_CONSUMERS = plain("delete_consumers");
+    DESTROY_GROUPS = plain("destroy_groups");
+    TRIM = plain("trim");
 }
 
 /// A value for a script. Bytes travel as MessagePack strings, the only kind that Redis's Lua reads.

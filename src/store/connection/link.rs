@@ -12,7 +12,7 @@ use super::socket::{self, Socket};
 use super::tls;
 use crate::model::{Fault, Handshake, StoreError, TlsFailure};
 use crate::store::Result;
-use crate::store::reply::Record;
+use crate::store::reply::{self, Record};
 use crate::time;
 
 /// What a server says of itself in `HELLO`, which every user may send.
@@ -86,11 +86,12 @@ impl Link {
             }
             return Err(self.peer.explain_login(&error, login));
         }
+        let mut lacks_hello = false;
         match self.receive()? {
             Value::ServerError(error) if matches!(error.code(), "NOAUTH" | "DENIED") => {
                 return Err(classify(&error, "the connection"));
             }
-            // Some proxies lack HELLO. They pass for a single primary.
+            Value::ServerError(_) => lacks_hello = true,
             reply => {
                 let record = Record::from(reply);
                 let says = |key: &str, word: &str| record.bytes(key) == Some(word.as_bytes());
@@ -107,7 +108,24 @@ impl Link {
             let said = error.details().unwrap_or_default().to_owned();
             return Err(StoreError::Database { db: login.db, said });
         }
+        if lacks_hello {
+            self.hello = self.ask_in_other_ways()?;
+        }
         Ok(())
+    }
+
+    /// Some services disable `HELLO`. One that answers neither of these passes for a single primary.
+    fn ask_in_other_ways(&mut self) -> Result<Hello> {
+        let slots = self.call(redis::cmd("CLUSTER").arg("SLOTS"))?;
+        let role = reply::tuple(self.call(&redis::cmd("ROLE"))?);
+        let role = role
+            .and_then(|[role]| reply::text(role))
+            .unwrap_or_default();
+        Ok(Hello {
+            cluster: reply::array(slots).is_some_and(|ranges| !ranges.is_empty()),
+            sentinel: role == "sentinel",
+            replica: role == "slave" || role == "replica",
+        })
     }
 
     pub(super) fn send(&mut self, packed: &[u8]) -> Result<()> {

@@ -76,6 +76,11 @@ pub(in crate::store) fn reservations_matching(pattern: &Name) -> Name {
     pattern.with_suffix(RESERVATION_GLOB)
 }
 
+/// Whether the key is one of those that `helper_key` names.
+pub(in crate::store) fn is_helper(key: &Name) -> bool {
+    key.as_bytes().rsplit(|&byte| byte == b':').nth(2) == Some(b"redlq")
+}
+
 /// The source that `key` is the reservation of, if it is one.
 pub(in crate::store) fn reserved_from(key: &Name) -> Option<Name> {
     let length = key.as_bytes().len().checked_sub(RESERVATION_GLOB.len())?;

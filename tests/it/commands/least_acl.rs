@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::support::{
-    AUDIT_DOCS, Babel, Eggai, Server, TROUBLE, one_node_cluster, play, replicated_pair,
+    AUDIT_DOCS, Babel, Eggai, Server, TROUBLE, items, one_node_cluster, play, replicated_pair,
+    string,
 };
 
 const ACROSS_SLOTS: &str = "any write across slots";
@@ -27,7 +28,7 @@ expiry = 's:dlq'
 const ROWS: [(&str, &[&str]); 10] = [
     (
         "audit STREAM",
-        &["audit s --skip eviction-risk,stranded-reservation"],
+        &["audit s --skip eviction-risk,memory-pressure,stranded-reservation"],
     ),
     (
         "audit",
@@ -57,6 +58,7 @@ const ROWS: [(&str, &[&str]); 10] = [
             "repair stale s g --requeue",
             "repair stale s g --claim-to live",
             "repair consumers s g",
+            "repair groups s",
         ],
     ),
     (
@@ -138,7 +140,10 @@ fn outcome(server: &Server, line: &str, rules: &[&str]) -> Value {
         Babel::QUEUE,
     ]
     .map(|key| server.depth(key));
-    json!([output.code, report["errors"], report["warnings"], depths])
+    // The row for `status` gives its table. Its brief audit is allowed to say what it could not check.
+    let mut warnings = items(&report["warnings"]).to_vec();
+    warnings.retain(|warning| !string(warning).starts_with("some problems may not be shown"));
+    json!([output.code, report["errors"], warnings, depths])
 }
 
 #[track_caller]

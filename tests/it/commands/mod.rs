@@ -16,5 +16,6 @@ mod restore;
 mod selection;
 mod status;
 mod triage;
+mod trim;
 mod verbose;
 mod whole_reports;

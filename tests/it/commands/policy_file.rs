@@ -133,7 +133,7 @@ fn a_missing_or_empty_file_is_an_error_that_says_what_to_do() {
         .run()
         .exits(3)
         .complains("--config");
-    server.redlq("status").run().exits(3).complains("--match");
+    server.redlq("audit").run().exits(3).complains("--match");
     server
         .redlq("audit s --config gone.toml")
         .run()

@@ -1,26 +1,35 @@
-use super::{Check, Details, Finding, GroupSnapshot, Judge, Kind, Remedy, Severity, groups_of};
+use super::{
+    Check, Details, Finding, Fix, GroupSnapshot, Judge, Kind, Remedy, Severity, groups_of,
+};
 use crate::time;
 
-pub(in crate::ops::audit) const KIND: Kind = Kind("abandoned-group");
+pub(crate) const KIND: Kind = Kind("abandoned-group");
 pub(super) const CHECK: Check = Check {
     kinds: &[KIND],
     judge: Judge::Group(check),
 };
 
+/// Destroying is offered only beside a group that is being read. Otherwise the service may just be down.
 fn check(group: &GroupSnapshot) -> Option<Finding> {
     let waited = group.now.saturating_sub(group.oldest_unread?.time());
-    if waited < group.thresholds.dead_after {
+    if !group.is_unattended() || waited < group.thresholds.dead_after {
         return None;
     }
+    let waiting = match group.delay() {
+        Some(delay) => format!("The oldest unread entry has waited {}", time::rough(delay)),
+        None => "There are unread entries".into(),
+    };
     let message = format!(
-        "The oldest unread entry has waited {}, and no consumer was seen in the last {}.",
-        time::rough(waited),
+        "{waiting}, and no consumer was seen in the last {}.",
         time::rough(group.thresholds.dead_after)
     );
     let details = Details::Figures(vec![("lag", group.lag.as_ref().ok().map(|lag| lag.count))]);
-    let remedy = Remedy::new(
-        groups_of(group),
-        "Start this group's consumers. If the group is no longer needed, remove it with XGROUP DESTROY.",
-    );
+    let remedy = if group.may_be_leaked && group.group.pending == 0 {
+        let advice = "Start this group's consumers. If no abandoned group of this stream is needed any more, destroy them all.";
+        Remedy::new(groups_of(group), advice).by(Fix::DestroyGroups)
+    } else {
+        let advice = "Start this group's consumers. If the group is no longer needed, remove it with XGROUP DESTROY.";
+        Remedy::new(groups_of(group), advice)
+    };
     Some(Finding::new(KIND, Severity::Warning, message).with(details, remedy))
 }

@@ -3,7 +3,7 @@ use crate::store::container;
 use crate::time;
 use crate::words::counted;
 
-const KIND: Kind = Kind("dead-letters");
+pub(crate) const KIND: Kind = Kind("dead-letters");
 pub(super) const CHECK: Check = Check {
     kinds: &[KIND],
     judge: Judge::Dlq(check),
@@ -11,7 +11,9 @@ pub(super) const CHECK: Check = Check {
 
 fn check(
     &DlqSnapshot {
-        dlq,
+        key,
+        kind,
+        has_groups,
         depth,
         capped,
         since,
@@ -26,13 +28,13 @@ fn check(
         since
             .map(|since| format!(" since {}", time::local(since)))
             .unwrap_or_default(),
-        if dlq.has_groups() {
+        if has_groups {
             " that its own consumers have not finished"
         } else {
             ""
         },
     );
-    let command = container(dlq.extent.kind).peek_command(&dlq.key);
+    let command = container(kind).peek_command(key);
     let remedy = Remedy::new(
         command,
         "See why they failed; then fix the cause and re-drive them, or purge them.",
@@ -40,7 +42,7 @@ fn check(
     let remedy = remedy.by(Fix::Triage);
     Some(
         Finding::new(KIND, severity, message)
-            .on(&dlq.key)
+            .on(key)
             .with(Details::figure("total", depth), remedy),
     )
 }

@@ -1,12 +1,36 @@
-use super::{Check, Details, Finding, GroupSnapshot, Judge, Kind, Remedy, Severity, groups_of};
+use super::{
+    Check, Details, Finding, GroupSnapshot, Judge, Kind, QueueSnapshot, RedisCommand, Remedy,
+    Severity, groups_of,
+};
+use crate::framework::inspect::Backlog;
 use crate::words::counted;
 
-const KIND: Kind = Kind("group-lag");
+pub(crate) const KIND: Kind = Kind("group-lag");
 const UNAVAILABLE: Kind = Kind("lag-unavailable");
 pub(super) const CHECK: Check = Check {
     kinds: &[KIND, UNAVAILABLE],
     judge: Judge::Group(check),
 };
+
+pub(super) const OF_QUEUE: Check = Check {
+    kinds: &[KIND],
+    judge: Judge::Queue(check_queue),
+};
+
+const ADVICE: &str =
+    "Consumers are slower than producers, or stopped; check that they run, then add more.";
+
+fn check_queue(
+    &QueueSnapshot {
+        queue, thresholds, ..
+    }: &QueueSnapshot,
+) -> Option<Finding> {
+    let length = queue.waiting.filter(|_| queue.backlog == Backlog::Lag)?;
+    let message = format!("{} not taken yet.", counted(length, "job"));
+    let remedy = Remedy::new(RedisCommand::new("LLEN").arg(&queue.key), ADVICE);
+    let finding = Finding::new(KIND, thresholds.lag.severity(length)?, message);
+    Some(finding.with(Details::figure("lag", length), remedy))
+}
 
 /// Gives `group-lag`, or `lag-unavailable` where the lag can't be had.
 fn check(group: &GroupSnapshot) -> Option<Finding> {
@@ -33,9 +57,6 @@ fn check(group: &GroupSnapshot) -> Option<Finding> {
         if lag.capped { "At least " } else { "" },
         counted(lag.count, "entry")
     );
-    let remedy = Remedy::new(
-        groups_of(group),
-        "Consumers are slower than producers, or stopped; check that they run, then add more.",
-    );
+    let remedy = Remedy::new(groups_of(group), ADVICE);
     Some(Finding::new(KIND, severity, message).with(Details::figure("lag", lag.count), remedy))
 }

@@ -27,6 +27,8 @@ fn healthy() -> GroupSnapshot {
         consumers: Some(Vec::new()),
         lag: Ok(Lag::default()),
         oldest_unread: None,
+        is_partial: false,
+        may_be_leaked: false,
         pel: Pel::default(),
     }
 }
@@ -116,6 +118,32 @@ fn a_poison_entry_is_not_also_stale() {
             Some(Fix::QuarantinePoison)
         )]
     );
+}
+
+#[test]
+fn delay_counts_only_ids_that_are_times_and_holds_beside_a_live_consumer() {
+    const NOW: i64 = 1_798_000_000_000;
+    let behind = |ms: i64| {
+        let mut group = holding(0, 1);
+        (group.now, group.pel) = (NOW, Pel::default());
+        group.oldest_unread = Some(StreamId {
+            ms: ms as u64,
+            seq: 0,
+        });
+        found(&group)
+    };
+    assert_eq!(behind(NOW - HOUR / 5), []);
+    assert_eq!(
+        behind(NOW - HOUR / 4),
+        [("queue-delay", Severity::Warning, None)]
+    );
+    assert_eq!(
+        behind(NOW - 2 * HOUR),
+        [("queue-delay", Severity::Critical, None)]
+    );
+    for counter in [7, NOW / 1_000, NOW * 1_000] {
+        assert_eq!(behind(counter), []);
+    }
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn match_takes_streams_with_groups_and_dlqs_and_passes_over_the_rest() {
 
 #[test]
 fn a_pattern_that_matches_nothing_is_an_error_and_the_rest_is_still_audited() {
-    let server = staged("G; XADD log * n 1");
+    let server = staged("G; RPUSH log x");
     for pattern in ["typo.*", "lo*"] {
         let report = audit(&server, &format!("--match 's*' --match '{pattern}'")).exits(3);
         assert!(report.lists("errors", pattern), "{report}");

@@ -17,7 +17,7 @@ fn every_command_line_passes_a_healthy_server() {
 }
 
 #[test]
-fn the_skip_line_leaves_the_kinds_of_redis_streams_audit() {
+fn the_only_line_leaves_the_kinds_of_redis_streams_audit() {
     let server = staged("");
     play_on(
         &server,
@@ -27,32 +27,28 @@ fn the_skip_line_leaves_the_kinds_of_redis_streams_audit() {
     );
     let line = command_lines(AUDIT_DOCS)
         .into_iter()
-        .find(|line| line.contains("--skip"))
+        .find(|line| line.contains("--only orphaned"))
         .unwrap();
     Report::of(&server.shell(&format!("{line} --json")).run())
         .raises(&["orphaned-pel-entry", "dead-consumer-candidate"]);
 }
 
 #[test]
-fn promtool_accepts_the_alert_rules_and_every_gauge_named_is_written() {
+fn the_alert_rules_pass_their_tests_and_every_gauge_named_is_written() {
     let server = staged("G");
-    let rules = AUDIT_DOCS
-        .split("```yaml\n")
-        .nth(1)
-        .unwrap()
-        .split("```")
-        .next()
-        .unwrap();
+    let rules = include_str!("../../../../examples/prometheus/redlq.rules.yml");
+    let tests = include_str!("../../../../examples/prometheus/redlq.rules.test.yml");
     server
-        .shell("promtool check rules rules.yml")
-        .file("rules.yml", rules)
+        .shell("promtool test rules tests.yml")
+        .file("redlq.rules.yml", rules)
+        .file("tests.yml", tests)
         .run()
         .exits(0);
 
     let metrics = server.redlq("audit s -o prometheus").run().exits(0).stdout;
     for gauge in regex::Regex::new(r"redlq_\w+")
         .unwrap()
-        .find_iter(AUDIT_DOCS)
+        .find_iter(&[AUDIT_DOCS, rules].concat())
     {
         assert!(
             metrics.contains(&format!("# TYPE {} gauge", gauge.as_str())),

@@ -155,9 +155,9 @@ fn a_broken_reference_is_a_violation_and_the_queue_is_still_audited() {
         ("[queues.s.groups.typo]\nmax_delivery_attempts = 3", "typo"),
     ] {
         set_policy(&server, &format!("[queues.s]\n{lines}"));
-        let report = audit(&server, "")
-            .exits(2)
-            .raises(&["orphaned-pel-entry", "policy-violation"]);
+        let mut kinds = vec!["orphaned-pel-entry", "policy-violation"];
+        kinds.extend((word == "typo").then_some("no-consumer-group"));
+        let report = audit(&server, "").exits(2).raises(&kinds);
         assert!(
             report.the("policy-violation")["message"]
                 .to_string()

@@ -91,3 +91,17 @@ fn matching_every_key_takes_no_more_memory_among_a_million_strings() {
         assert!(many <= few + 16, "{line} grew from {few} to {many} MiB");
     }
 }
+
+#[test]
+fn a_million_lists_are_counted_in_flat_memory() {
+    let server = Server::start();
+    server.create_group("s", "g");
+    let script =
+        "for n = ARGV[1], ARGV[1] + 99999 do redis.call('RPUSH', 'recent:user:' .. n, 'x') end";
+    for start in (0..1_000_000).step_by(100_000) {
+        server.send::<()>(redis::cmd("EVAL").arg(script).arg(0).arg(start));
+    }
+    assert!(peak_memory(&server, "audit --match * --outfile out.txt") < 64);
+    let report = std::fs::read_to_string(server.folder().join("out.txt")).unwrap();
+    assert!(report.contains("recent:user:* ×1,000,000"), "{report}");
+}

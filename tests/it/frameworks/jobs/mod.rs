@@ -26,6 +26,7 @@ mod flags;
 mod keys;
 mod least_acl;
 mod live;
+mod queues;
 mod races;
 mod recipes;
 mod retention;

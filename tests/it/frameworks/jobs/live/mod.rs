@@ -21,6 +21,7 @@ macro_rules! each_worker {
     };
 }
 
+mod audits;
 mod incidents;
 mod own_retry;
 mod worker;

@@ -50,6 +50,8 @@ impl Worker {
                 "symfony_peer.php",
                 "--json --unwrapped",
             ),
+            // Celery has no DLQ, so no test asks for its framework.
+            "celery" => (Framework::Rq, python, "celery_peer.py", ""),
             _ => panic!("no worker {name}"),
         };
         let budget = if options == "--active-job" { 4 } else { 3 };
@@ -89,7 +91,7 @@ impl Worker {
     /// Starts working, and returns once it is listening.
     #[track_caller]
     pub fn start(&self, server: &Server, options: &str) -> Working {
-        let mut process = self.spawn(server, &format!("work --until-eof {options}"));
+        let mut process = self.spawn(server, &format!("work {options} --until-eof"));
         wait_until("the worker to listen", || {
             assert!(
                 process.is_running(),
@@ -125,6 +127,10 @@ impl Worker {
 pub struct Working(Running);
 
 impl Working {
+    pub fn wait_for(&self, word: &str) {
+        wait_until(word, || self.0.stderr().contains(word));
+    }
+
     /// Lets it finish what is queued, and returns what [`Worker::run`] does.
     #[track_caller]
     pub fn stop(self) -> Vec<usize> {

@@ -1,6 +1,8 @@
 //! Dramatiq. The sorted set `NS:QUEUE.XQ` holds ids, scored by the time of death, and the hash
 //! `NS:QUEUE.XQ.msgs` holds their bodies.
 
+pub(super) mod inspect;
+
 use super::jobs::{self, Haunt, Jobs, Stage, Storage};
 use super::rq::python_arguments;
 use super::{Context, Detail, Edits, Framework, Queue, Replay, Route, lossy, unreadable};

@@ -1,5 +1,7 @@
 //! Resque. The list `failed`, or `QUEUE_failed`, holds a record of each failure, with its job in `payload`.
 
+pub(super) mod inspect;
+
 use super::jobs::{self, Haunt, Jobs, Naming, Stage, Storage};
 use super::{Context, Detail, Edits, Framework, Queue, Replay, Route, active_job, unreadable};
 use crate::json::{Edit, Object};

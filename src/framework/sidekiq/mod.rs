@@ -1,5 +1,7 @@
 //! Sidekiq. One sorted set, `dead`, holds the whole dead jobs of every queue, scored by their time of death.
 
+pub(super) mod inspect;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::jobs::{self, Haunt, Jobs, Naming, Stage, Storage};

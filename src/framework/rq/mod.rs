@@ -1,6 +1,8 @@
 //! RQ. The sorted set `rq:failed:QUEUE` holds ids, scored by when they expire. Each job has a hash,
 //! and a stream of its latest results.
 
+pub(super) mod inspect;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::jobs::{self, Jobs, Stage};

@@ -1,11 +1,19 @@
 //! `status`: the queues and DLQs that there are, and the policy in force on each. Read-only.
 
+mod overview;
+mod scan;
+
 use std::collections::{HashMap, HashSet};
 
+pub(crate) use overview::{Line, Overview};
+
+use super::discover::Family;
 use super::quarantine::dead_letter_stream;
 use super::{Client, enforce};
 use crate::framework::{self, Detail, Dlq, Queue, Reading};
-use crate::model::{ContainerKind, End, Error, KeyType, Name, Purpose, Result, Warning};
+use crate::model::{
+    ContainerKind, End, Error, Fault, KeyGlob, KeyType, Name, Purpose, Result, Warning,
+};
 use crate::policy::{Policy, QueuePolicy, Settings};
 use crate::store::stream::GroupInfo;
 use crate::store::{Lag, LagQuestion, Reader, Span, Stream, query, true_lags};
@@ -21,16 +29,21 @@ pub(crate) enum Role {
     DeadLetter,
 }
 
+#[derive(Clone)]
 pub(crate) struct GroupRow {
     pub info: GroupInfo,
     pub lag: Option<Lag>,
     pub settings: Settings,
 }
 
+#[derive(Clone)]
 pub(crate) struct Row {
     pub key: Name,
     pub found: KeyType,
     pub role: Role,
+    pub framework: Option<&'static str>,
+    /// The DLQs that its framework or the policy gives it. They need not exist.
+    pub dlqs: Vec<Name>,
     pub depth: Option<u64>,
     /// The oldest entry's id, and its time if that is known.
     pub oldest: Option<(String, Option<i64>)>,
@@ -43,80 +56,60 @@ pub(crate) struct Row {
 pub(crate) struct Report {
     pub now: i64,
     pub rows: Vec<Row>,
+    /// These two are filled in by a scan.
+    pub overview: Option<Overview>,
+    pub unchecked: Vec<Family>,
     pub warnings: Vec<Warning>,
     pub errors: Vec<Error>,
 }
 
-/// With no keys and no patterns, it is about everything that the policy declares.
+/// With no keys and no patterns, it is about everything that the policy declares, or else about
+/// the whole database.
+#[derive(Clone, Default)]
 pub(crate) struct Status {
     pub keys: Vec<Name>,
     pub patterns: Vec<Name>,
+    pub exclude: Vec<KeyGlob>,
     pub oldest: Option<End>,
 }
 
-/// How a key came to be looked at.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Chosen {
-    /// It gets a row whatever it is.
-    ByName,
-    /// It gets a row only if it holds a queue.
-    ByPattern,
-}
-
 impl Status {
-    pub(crate) fn read(&self, reader: &Reader, Client { policy, cancel, .. }: Client) -> Report {
+    pub(crate) fn read(
+        &self,
+        reader: &Reader,
+        Client {
+            policy,
+            cancel,
+            sink,
+        }: Client,
+    ) -> Report {
         reader.obey(cancel);
         let mut report = Report {
             now: reader.now(),
             ..Report::default()
         };
         let mut named = self.keys.clone();
-        if self.keys.is_empty() && self.patterns.is_empty() {
+        if named.is_empty() {
             for (key, queue) in &policy.queues {
                 named.extend([key].into_iter().chain(queue.retry_streams()).cloned());
             }
             named.extend(policy.dead_letters.keys().cloned());
         }
-        let mut seen = HashSet::new();
-        report.add_rows(reader, named, policy, &mut seen, Chosen::ByName);
+        if named.is_empty() || !self.patterns.is_empty() {
+            self.scan(reader, policy, sink, &mut report);
+        } else {
+            named.retain(|key| !self.exclude.iter().any(|glob| glob.matches(key)));
+            report.add_rows(reader, named, policy);
+            report.find_dlqs(reader, policy);
+            report.fill(reader, policy, self.oldest);
+        }
         for row in &report.rows {
             if row.found == KeyType::Missing && self.keys.contains(&row.key) {
                 report.warnings.push(Warning::MissingKey(row.key.clone()));
             }
         }
-        for pattern in &self.patterns {
-            match reader.matching(pattern) {
-                Ok(matches) => {
-                    report.add_rows(
-                        reader,
-                        matches.iter().cloned().collect(),
-                        policy,
-                        &mut seen,
-                        Chosen::ByPattern,
-                    );
-                    if !report.rows.iter().any(|row| matches.contains(&row.key)) {
-                        report.errors.push(Error::NoMatch {
-                            pattern: pattern.clone(),
-                            wanted: "stream or list",
-                        });
-                    }
-                }
-                Err(error) => report.errors.push(error.into()),
-            }
-        }
-        report.fill_streams(reader, policy);
-        for row in &mut report.rows {
-            if matches!(row.found, KeyType::Queue(kind) if kind != ContainerKind::Stream) {
-                report
-                    .errors
-                    .extend(row.fill(reader, policy, self.oldest).err());
-            }
-            if row.role == Role::Queue
-                && !policy.queues.contains_key(&row.key)
-                && framework::is_dlq(reader, &row.key)
-            {
-                row.role = Role::DeadLetter;
-            }
+        if reader.is_cancelled() {
+            report.warnings.push(Warning::Interrupted);
         }
         report.errors.dedup();
         report
@@ -153,6 +146,12 @@ impl Row {
             key,
             found,
             role,
+            framework: None,
+            dlqs: queue
+                .into_iter()
+                .flat_map(QueuePolicy::dead_letter_targets)
+                .cloned()
+                .collect(),
             oldest: None,
             groups: Vec::new(),
             settings,
@@ -160,44 +159,35 @@ impl Row {
         }
     }
 
-    /// Reads the depth and the oldest entry of a queue that has no groups.
-    fn fill(&mut self, reader: &Reader, policy: &Policy, oldest: Option<End>) -> Result<()> {
-        let queue = Dlq::open(
-            reader,
-            &self.key,
-            &policy.reading(
-                &self.key,
-                &Reading {
-                    oldest,
-                    ..Reading::default()
-                },
-            ),
-        )?;
-        self.depth = Some(queue.extent.length);
+    /// The row with its depth and its oldest entry, for a key that is no plain stream.
+    fn filled(&self, reader: &Reader, policy: &Policy, oldest: Option<End>) -> Result<Self> {
+        let asked = Reading {
+            oldest,
+            ..Reading::default()
+        };
+        let queue = Dlq::open(reader, &self.key, &policy.reading(&self.key, &asked))?;
+        let mut row = self.clone();
         if queue.context.claimed.is_some() {
-            self.role = Role::DeadLetter;
+            (row.role, row.framework) = (Role::DeadLetter, queue.context.claimed);
+        } else if queue.stream.is_some() {
+            return Ok(row);
         }
         let page = queue
             .scanner(Span::Oldest(1), Purpose::Show)
             .next_page(reader)?;
-        self.oldest = page
+        row.depth = Some(queue.extent.length);
+        row.oldest = page
             .first()
             .map(|entry| (entry.id(), queue.decode(entry, Detail::Summary).failed_at));
-        Ok(())
+        Ok(row)
     }
-}
 
-fn holds_a_queue(reader: &Reader, key: &Name, found: &KeyType) -> bool {
-    match *found {
-        KeyType::Queue(kind @ ContainerKind::SortedSet) => {
-            framework::job_frameworks().any(|jobs| jobs.may_own(&Queue::new(key, kind)))
-                && !matches!(
-                    Dlq::open(reader, key, &Reading::default()),
-                    Err(Error::UnknownSortedSet(_))
-                )
+    fn needs_filling(&self) -> bool {
+        match self.found {
+            KeyType::Queue(ContainerKind::Stream) => self.role == Role::DeadLetter,
+            KeyType::Queue(_) => self.role == Role::DeadLetter || self.framework.is_none(),
+            KeyType::Missing | KeyType::Other(_) => false,
         }
-        KeyType::Queue(_) => true,
-        KeyType::Missing | KeyType::Other(_) => false,
     }
 }
 
@@ -228,29 +218,56 @@ fn wrong_type(reader: &Reader, row: &Row, policy: &Policy) -> Vec<Error> {
 }
 
 impl Report {
-    fn add_rows(
-        &mut self,
-        reader: &Reader,
-        mut keys: Vec<Name>,
-        policy: &Policy,
-        seen: &mut HashSet<Name>,
-        chosen: Chosen,
-    ) {
+    fn add_rows(&mut self, reader: &Reader, mut keys: Vec<Name>, policy: &Policy) {
+        let mut seen = HashSet::new();
         keys.retain(|key| seen.insert(key.clone()));
         let types = reader.ask_all(keys.iter().map(query::key_type));
         for (key, found) in keys.into_iter().zip(types) {
             match found {
-                Ok(found) if chosen == Chosen::ByName || holds_a_queue(reader, &key, &found) => {
-                    let mut row = Row::new(key, found, policy);
-                    self.warnings
-                        .extend(row.problems.iter().cloned().map(Warning::Problem));
-                    let wrong = wrong_type(reader, &row, policy);
-                    self.errors.extend(wrong.clone());
-                    row.problems.extend(wrong);
-                    self.rows.push(row);
-                }
-                Ok(_) => {}
+                Ok(found) => self.rows.push(Row::new(key, found, policy)),
                 Err(error) => self.errors.push(error.into()),
+            }
+        }
+        let wrong = reader.side_by_side(&self.rows, |row| wrong_type(reader, row, policy));
+        for (row, wrong) in self.rows.iter_mut().zip(wrong) {
+            self.warnings
+                .extend(row.problems.iter().cloned().map(Warning::Problem));
+            self.errors.extend(wrong.clone());
+            row.problems.extend(wrong);
+        }
+    }
+
+    fn find_dlqs(&mut self, reader: &Reader, policy: &Policy) {
+        let are_dlqs = reader.side_by_side(&self.rows, |row| {
+            row.role == Role::Queue
+                && !policy.queues.contains_key(&row.key)
+                && framework::is_dlq(reader, &row.key)
+        });
+        for (row, is_dlq) in self.rows.iter_mut().zip(are_dlqs) {
+            if is_dlq {
+                row.role = Role::DeadLetter;
+            }
+        }
+    }
+
+    fn fill(&mut self, reader: &Reader, policy: &Policy, oldest: Option<End>) {
+        self.fill_streams(reader, policy);
+        let rows: Vec<_> = self
+            .rows
+            .iter_mut()
+            .filter(|row| row.needs_filling())
+            .collect();
+        let filled = reader.side_by_side(&rows, |row| row.filled(reader, policy, oldest));
+        for (row, filled) in rows.into_iter().zip(filled) {
+            match filled {
+                Ok(filled) => *row = filled,
+                Err(Error::Store(why))
+                    if why.fault() == Fault::Denied && row.framework.is_some() =>
+                {
+                    self.warnings
+                        .push(Warning::unchecked(row.key.to_string(), why));
+                }
+                Err(error) => self.errors.push(error),
             }
         }
     }
@@ -298,12 +315,13 @@ impl Report {
                 .get(&stream.key)
                 .map(|queue| enforce::unknown_groups(stream, queue))
                 .unwrap_or_default();
-            if framework::places(&Queue::of_stream(stream, &stream.group_names()))
-                .retry_backlog
-                .is_some()
-            {
+            let places = framework::places(&Queue::of_stream(stream, &stream.group_names()));
+            if places.retry_backlog.is_some() {
                 row.role = Role::Retry;
+            } else {
+                row.dlqs.extend(places.dlqs);
             }
+            row.framework = places.framework;
             for (info, lag) in stream.groups.iter().zip(lags.by_ref()) {
                 let in_force = policy.group(&stream.key, &info.name);
                 if in_force.is_some_and(|group| group.delivery.redeliver) {

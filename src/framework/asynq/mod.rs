@@ -1,5 +1,7 @@
 //! asynq. The sorted set `asynq:{QUEUE}:archived` holds ids, and each task has a hash whose `msg` is protobuf.
 
+pub(super) mod inspect;
+
 use super::jobs::{self, Jobs, Stage};
 use super::{
     Context, Detail, Edits, Framework, Queue, Replay, Route, lossy, non_empty, unreadable,

@@ -1,0 +1,74 @@
+//! A backlog that nobody is working on.
+
+use super::{Check, Details, Finding, Judge, Kind, QueueSnapshot, RedisCommand, Remedy, Severity};
+use crate::framework::inspect;
+use crate::time;
+use crate::words::counted;
+
+pub(super) const NO_WORKER: Check = Check {
+    kinds: &[inspect::NO_WORKER],
+    judge: Judge::Queue(no_worker),
+};
+pub(super) const PAUSED: Check = Check {
+    kinds: &[inspect::PAUSED],
+    judge: Judge::Queue(paused),
+};
+
+/// The second of the `severities` holds once the oldest job has waited for the warning delay.
+fn finding(
+    snapshot: &QueueSnapshot,
+    kind: Kind,
+    severities: [Severity; 2],
+    why: &str,
+    advice: &str,
+) -> Option<Finding> {
+    let QueueSnapshot {
+        queue,
+        delay,
+        thresholds,
+    } = snapshot;
+    let waiting = queue.waiting.filter(|&count| count > 0)?;
+    let delay = delay.map(i64::unsigned_abs);
+    let is_late = delay.is_some_and(|delay| delay >= thresholds.delay.warn);
+    let oldest = snapshot
+        .delay
+        .map(|delay| format!(", the oldest for {}", time::rough(delay)));
+    let message = format!(
+        "{} waiting{}, and {why}.",
+        counted(waiting, "job"),
+        oldest.unwrap_or_default()
+    );
+    let details = Details::Figures(vec![("total", Some(waiting)), ("delay_ms", delay)]);
+    let remedy = Remedy::new(RedisCommand::new("LLEN").arg(&queue.key), advice);
+    Some(Finding::new(kind, severities[usize::from(is_late)], message).with(details, remedy))
+}
+
+fn no_worker(snapshot: &QueueSnapshot) -> Option<Finding> {
+    let queue = snapshot.queue;
+    if queue.workers != Some(0) || queue.paused.is_some() {
+        return None;
+    }
+    let severities = [Severity::Warning, Severity::Critical];
+    finding(
+        snapshot,
+        inspect::NO_WORKER,
+        severities,
+        "no worker is alive",
+        &queue.start_worker,
+    )
+}
+
+fn paused(snapshot: &QueueSnapshot) -> Option<Finding> {
+    let advice = format!(
+        "If the pause is not meant, end it. {}",
+        snapshot.queue.paused?
+    );
+    let severities = [Severity::Info, Severity::Warning];
+    finding(
+        snapshot,
+        inspect::PAUSED,
+        severities,
+        "the queue is paused",
+        &advice,
+    )
+}

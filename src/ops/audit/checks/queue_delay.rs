@@ -1,0 +1,52 @@
+use super::{
+    Check, Details, Finding, GroupSnapshot, Judge, QueueSnapshot, RedisCommand, Remedy, groups_of,
+};
+use crate::framework::inspect::DELAY;
+use crate::policy::Thresholds;
+use crate::time;
+
+pub(super) const OF_GROUP: Check = Check {
+    kinds: &[DELAY],
+    judge: Judge::Group(check_group),
+};
+pub(super) const OF_QUEUE: Check = Check {
+    kinds: &[DELAY],
+    judge: Judge::Queue(check_queue),
+};
+
+fn finding(delay: i64, thresholds: &Thresholds, what: &str, look: RedisCommand) -> Option<Finding> {
+    let severity = thresholds.delay.severity(delay.unsigned_abs())?;
+    let message = format!("The oldest {what} has waited {}.", time::rough(delay));
+    let remedy = Remedy::new(
+        look,
+        "Its consumers are too slow, or stuck; see what holds them up, then add more.",
+    );
+    let details = Details::figure("delay_ms", delay.unsigned_abs());
+    Some(Finding::new(DELAY, severity, message).with(details, remedy))
+}
+
+fn check_group(group: &GroupSnapshot) -> Option<Finding> {
+    finding(
+        group.delay()?,
+        &group.thresholds,
+        "unread entry",
+        groups_of(group),
+    )
+}
+
+/// A queue that is paused has a finding of its own, since that is often meant.
+fn check_queue(
+    QueueSnapshot {
+        queue,
+        delay,
+        thresholds,
+    }: &QueueSnapshot,
+) -> Option<Finding> {
+    let delay = delay.filter(|_| queue.paused.is_none())?;
+    finding(
+        delay,
+        thresholds,
+        "job",
+        RedisCommand::new("LLEN").arg(&queue.key),
+    )
+}

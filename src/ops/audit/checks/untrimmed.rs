@@ -1,0 +1,52 @@
+use super::{
+    Check, Details, Finding, Fix, Judge, Kind, RedisCommand, Remedy, Severity, StreamSnapshot,
+};
+use crate::words::{bytes, counted};
+
+pub(in crate::ops::audit) const KIND: Kind = Kind("untrimmed-stream");
+pub(super) const CHECK: Check = Check {
+    kinds: &[KIND],
+    judge: Judge::Stream(check),
+};
+
+const MANY: u64 = 10_000;
+
+/// The Redis command only reads: an `XTRIM` that is pasted later may meet a group that has moved back.
+fn check(
+    &StreamSnapshot {
+        stream,
+        finished,
+        memory,
+        ..
+    }: &StreamSnapshot,
+) -> Vec<Finding> {
+    let entries = counted(finished, "entry");
+    let (severity, message) = match memory {
+        Some((size, limit)) if size >= limit / 4 => (
+            Severity::Warning,
+            format!(
+                "{entries} that every group has finished take up about {}, of a maxmemory of {}.",
+                bytes(size),
+                bytes(limit)
+            ),
+        ),
+        _ if finished >= MANY => (
+            Severity::Info,
+            format!("{entries} that every group has finished are still in the stream."),
+        ),
+        _ => return Vec::new(),
+    };
+    let remedy = Remedy::new(
+        RedisCommand::new("XINFO GROUPS").arg(&stream.key),
+        "Unless something reads them again, trim them. The policy's keep_finished does so from then on.",
+    );
+    let details = Details::Figures(vec![
+        ("total", Some(finished)),
+        ("bytes", memory.map(|(size, _)| size)),
+    ]);
+    vec![
+        Finding::new(KIND, severity, message)
+            .on(&stream.key)
+            .with(details, remedy.by(Fix::Trim)),
+    ]
+}

@@ -1,0 +1,128 @@
+//! Has the job frameworks' queues inspected, and the lists that were named as queues.
+
+use super::Audit;
+use super::checks::{self, Subject};
+use super::report::QueueReport;
+use super::scope::Scope;
+use super::snapshot::QueueSnapshot;
+use crate::framework::inspect::{JobQueue, Look, Signs};
+use crate::framework::work_list;
+use crate::model::{ContainerKind, Error, Finding, KeyType, Name, Warning};
+use crate::ops::discover::{Guesses, Homes};
+use crate::policy::Thresholds;
+use crate::store::query;
+
+impl Audit<'_> {
+    /// Each queue brings its DLQ into the scope, and each dead set that was named brings its queues.
+    pub(super) fn check_job_queues(&mut self, homes: &mut Homes, scope: &mut Scope) {
+        let (reader, thresholds) = (self.reader, Thresholds::new(&self.options.thresholds, None));
+        let look = Look {
+            reader,
+            now: self.now,
+            stale_after: thresholds.stale_after,
+            dead_after: thresholds.dead_after,
+            delay_warn: thresholds.delay.warn.try_into().unwrap_or(i64::MAX),
+        };
+        if !self.options.is_brief {
+            // A DLQ that is empty has no type, so each is tried as either.
+            let mut owned = homes.claim_named(reader, &scope.dlqs, "zset").into_iter();
+            let mut rest = scope.dlqs.clone();
+            rest.retain(|_| owned.next() == Some(false));
+            homes.claim_named(reader, &rest, "list");
+        }
+        homes.claim_named(reader, &scope.delayed, "zset");
+        let lists = self.named_lists(homes);
+
+        let mut inspection = homes.inspect(&look);
+        inspection
+            .queues
+            .extend(reader.side_by_side(&lists, |key| work_list::inspect(&look, key)));
+        for key in lists {
+            scope.keys.insert(key.with_suffix(":processing"));
+        }
+        let mut shared = self.accept(inspection.signs);
+        shared.retain(|finding| !self.is_excluded(finding));
+        self.report.findings.extend(shared);
+        for queue in inspection.queues {
+            if !self.options.excludes(&queue.key) {
+                scope.keys.insert(queue.key.clone());
+                self.check_job_queue(queue, thresholds, scope);
+            }
+        }
+    }
+
+    /// The lists that were named as queues, and that no framework owns.
+    fn named_lists(&mut self, homes: &mut Homes) -> Vec<Name> {
+        let (keys, mut lists) = (&self.options.queues, Vec::new());
+        for (key, found) in keys
+            .iter()
+            .zip(self.reader.ask_all(keys.iter().map(query::key_type)))
+        {
+            match found {
+                Ok(KeyType::Missing) => {
+                    self.report.remark(Warning::MissingKey(key.clone()));
+                    lists.push((key.clone(), "list"));
+                }
+                Ok(KeyType::Queue(ContainerKind::List)) => lists.push((key.clone(), "list")),
+                Ok(found) => self.report.fail(Error::WrongType {
+                    key: key.clone(),
+                    found,
+                    wanted: "a list",
+                }),
+                Err(error) => self.report.fail(error),
+            }
+        }
+        lists.sort();
+        lists.dedup();
+        let mut owned = homes
+            .claim(self.reader, &lists, Guesses::Follow)
+            .into_iter();
+        lists.retain(|_| owned.next() == Some(false));
+        lists.into_iter().map(|(key, _)| key).collect()
+    }
+
+    fn check_job_queue(&mut self, mut queue: JobQueue, thresholds: Thresholds, scope: &mut Scope) {
+        let delay = queue
+            .since
+            .map(|since| self.now.saturating_sub(since).max(0));
+        let mut findings = checks::judge(Subject::Queue(&QueueSnapshot {
+            queue: &queue,
+            delay,
+            thresholds,
+        }));
+        let is_partial = !queue.signs.gaps.is_empty();
+        findings.extend(self.accept(std::mem::take(&mut queue.signs)));
+        findings.retain(|finding| !self.is_excluded(finding));
+        let dlq = queue.dlq.filter(|dlq| !self.options.excludes(dlq));
+        if let Some(dlq) = &dlq {
+            scope.add_dlq(dlq);
+        }
+        self.report.queues.push(QueueReport {
+            key: queue.key,
+            label: queue.label,
+            framework: queue.framework,
+            dlq,
+            length: queue.waiting,
+            delay,
+            workers: queue.workers,
+            is_paused: queue.paused.is_some(),
+            is_partial,
+            findings,
+        });
+    }
+
+    fn is_excluded(&self, finding: &Finding) -> bool {
+        finding
+            .stream
+            .as_ref()
+            .is_some_and(|key| self.options.excludes(key))
+    }
+
+    /// Reports the gaps, and returns the findings.
+    fn accept(&mut self, Signs { findings, gaps }: Signs) -> Vec<Finding> {
+        for (kind, why) in gaps {
+            self.report.unchecked(kind, why);
+        }
+        findings
+    }
+}

@@ -1,0 +1,222 @@
+//! Finds the queues whose keys match, and accounts for every stream, list and sorted set that is none.
+
+mod families;
+mod homes;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub(crate) use families::Family;
+pub(crate) use homes::{Guesses, Homes};
+
+use crate::engine::{Event, Sink};
+use crate::framework::{self, Dlq, Queue, Reading};
+use crate::model::{ContainerKind, Error, Fault, KeyGlob, Name};
+use crate::policy::Policy;
+use crate::store::{Reader, SCAN_STEP, Stream, stream};
+use families::Families;
+
+/// No set is a queue, but some are all that shows a framework whose queues are empty.
+const KINDS: [&str; 4] = ["stream", "list", "zset", "set"];
+/// How many keys that are no known queue are remembered by name. The rest are only counted.
+const KEPT: usize = 10_000;
+/// A larger family of lists, or of streams without groups, is an application's data and no set of queues.
+const SMALL_FAMILY: usize = 50;
+
+#[derive(Default)]
+pub(crate) struct Inventory {
+    /// The streams that are no DLQ and no framework's, with or without groups.
+    pub streams: Vec<Stream>,
+    pub dlqs: BTreeSet<Name>,
+    pub homes: Homes,
+    /// The keys that are no known queue, as far as they are remembered by name.
+    pub others: BTreeMap<Name, ContainerKind>,
+    overflow: Families,
+    /// The patterns that led to nothing that can be judged.
+    pub fruitless: Vec<Name>,
+    pub errors: Vec<Error>,
+}
+
+impl Inventory {
+    /// The lists that are probably work queues, by their names and their neighbours.
+    pub(crate) fn likely_queues(&self) -> Vec<Name> {
+        let stems: BTreeSet<_> = self.dlqs.iter().filter_map(framework::dlq_stem).collect();
+        let mut likely = self.small_families(ContainerKind::List, SMALL_FAMILY);
+        likely.retain(|key| {
+            framework::sounds_like_a_queue(key)
+                || stems.contains(key)
+                || self.others.contains_key(&key.with_suffix(":processing"))
+        });
+        likely
+    }
+
+    /// The other keys of this type whose family has at most `most` members.
+    fn small_families(&self, kind: ContainerKind, most: usize) -> Vec<Name> {
+        let mut families: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (key, _) in self.others.iter().filter(|(_, found)| **found == kind) {
+            families
+                .entry(families::parts(key))
+                .or_default()
+                .push(key.clone());
+        }
+        families.retain(|_, family| family.len() <= most);
+        families.into_values().flatten().collect()
+    }
+
+    /// What matched and is no known queue, but for the keys that were `judged` in some other way.
+    pub(crate) fn unchecked(&mut self, judged: impl Fn(&Name) -> bool) -> Vec<Family> {
+        let mut families = std::mem::take(&mut self.overflow);
+        for (key, &kind) in self.others.iter().filter(|(key, _)| !judged(key)) {
+            families.add(key, kind);
+        }
+        families.finish()
+    }
+}
+
+struct Discovery<'a> {
+    reader: &'a Reader,
+    policy: &'a Policy,
+    found: Inventory,
+    streams: BTreeSet<Name>,
+    /// How many keys of the current pattern can be judged.
+    hits: usize,
+}
+
+pub(crate) fn discover(
+    reader: &Reader,
+    policy: &Policy,
+    patterns: &[Name],
+    exclude: &[KeyGlob],
+    sink: &mut dyn Sink,
+) -> Inventory {
+    let mut discovery = Discovery {
+        reader,
+        policy,
+        found: Inventory::default(),
+        streams: BTreeSet::new(),
+        hits: 0,
+    };
+    let is_wanted = |key: &Name| !exclude.iter().any(|glob| glob.matches(key));
+    for pattern in patterns {
+        discovery.hits = 0;
+        let scanned = reader.each_match(pattern, &KINDS, |mut keys| {
+            // Progress is a courtesy, so a sink that fails does not stop a scan.
+            let _ = sink.send(&Event::Scanned(SCAN_STEP));
+            keys.retain(|(key, _)| is_wanted(key));
+            discovery.sort(keys);
+        });
+        // A declared DLQ that has been drained has no key, and must still read 0.
+        if let Ok(glob) = KeyGlob::parse(&pattern.to_string()) {
+            for key in policy.dead_letters.keys() {
+                if glob.matches(key) && is_wanted(key) {
+                    discovery.add_dlq(key.clone());
+                }
+            }
+        }
+        match scanned {
+            Err(error) => discovery.found.errors.push(error.into()),
+            Ok(()) if discovery.hits == 0 => discovery.found.fruitless.push(pattern.clone()),
+            Ok(()) => {}
+        }
+    }
+    discovery.finish()
+}
+
+impl Discovery<'_> {
+    fn add_dlq(&mut self, key: Name) {
+        self.found.dlqs.insert(key);
+        self.hits += 1;
+    }
+
+    fn add_other(&mut self, key: Name, kind: ContainerKind) {
+        if self.found.others.len() < KEPT {
+            self.found.others.insert(key, kind);
+        } else if !self.found.others.contains_key(&key) {
+            self.found.overflow.add(&key, kind);
+        }
+    }
+
+    /// Decides what each key of one step of the scan is.
+    fn sort(&mut self, keys: Vec<(Name, &'static str)>) {
+        let (reader, policy) = (self.reader, self.policy);
+        // On a server full of cached lists, a look at each would cost more than the scan.
+        let guesses = if self.found.others.len() < KEPT {
+            Guesses::Follow
+        } else {
+            Guesses::Ignore
+        };
+        let owned = self.found.homes.claim(reader, &keys, guesses);
+        let mut keys: Vec<_> = keys.into_iter().zip(owned).collect();
+        self.hits += keys.iter().filter(|(_, is_owned)| *is_owned).count();
+        keys.retain(|((_, kind), _)| *kind != "set");
+
+        let are_dlqs = reader.side_by_side(&keys, |((key, kind), is_owned)| match *kind {
+            _ if policy.dead_letters.contains_key(key) => true,
+            _ if policy.queues.contains_key(key) => false,
+            "zset" => is_dead_set(reader, &Queue::new(key, ContainerKind::SortedSet)),
+            "list" if *is_owned => is_dead_set(reader, &Queue::new(key, ContainerKind::List)),
+            _ => !is_owned && framework::is_dlq(reader, key),
+        });
+        let mut streams = Vec::new();
+        for (((key, kind), is_owned), is_dlq) in keys.into_iter().zip(are_dlqs) {
+            match kind {
+                _ if is_dlq => self.add_dlq(key),
+                // An application may read a framework's stream of events through a group of its own.
+                "stream" => streams.push((key, is_owned)),
+                "list" if !is_owned => self.add_other(key, ContainerKind::List),
+                "zset" if !is_owned => self.add_other(key, ContainerKind::SortedSet),
+                _ => {}
+            }
+        }
+        let groups = reader.ask_all(streams.iter().map(|(key, _)| stream::groups(key)));
+        for ((key, is_owned), groups) in streams.into_iter().zip(groups) {
+            self.hits += 1;
+            match groups {
+                Ok(groups) if groups.is_empty() && is_owned => {}
+                Ok(groups) if groups.is_empty() && policy.queue(&key).is_none() => {
+                    self.add_other(key, ContainerKind::Stream);
+                }
+                _ => drop(self.streams.insert(key)),
+            }
+        }
+    }
+
+    /// Reads the streams only now, since a scan can take long enough for them to change.
+    fn finish(mut self) -> Inventory {
+        let reader = self.reader;
+        for key in self
+            .found
+            .small_families(ContainerKind::Stream, SMALL_FAMILY)
+        {
+            self.found.others.remove(&key);
+            self.streams.insert(key);
+        }
+
+        let (keys, mut streams) = (Vec::from_iter(self.streams), Vec::new());
+        for stream in Stream::read_all(reader, &keys) {
+            match stream {
+                Ok(stream) => streams.extend(stream),
+                Err(error) if error.fault() == Fault::WrongType => {}
+                Err(error) => self.found.errors.push(error.into()),
+            }
+        }
+        let are_dlqs = reader.side_by_side(&streams, |stream| {
+            !self.policy.queues.contains_key(&stream.key)
+                && is_dead_set(reader, &Queue::of_stream(stream, &[]))
+        });
+        for (stream, is_dlq) in streams.into_iter().zip(are_dlqs) {
+            if is_dlq {
+                self.found.dlqs.insert(stream.key);
+            } else {
+                self.found.streams.push(stream);
+            }
+        }
+        self.found
+    }
+}
+
+/// Whether a job framework keeps its dead jobs in this key.
+fn is_dead_set(reader: &Reader, queue: &Queue) -> bool {
+    framework::job_frameworks().any(|jobs| jobs.may_own(queue))
+        && Dlq::open(reader, queue.key, &Reading::default())
+            .is_ok_and(|dlq| dlq.context.claimed.is_some())
+}

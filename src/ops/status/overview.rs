@@ -1,0 +1,200 @@
+//! One line for each queue, beside its DLQ, with the worst first.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use super::{Role, Row};
+use crate::framework;
+use crate::model::{Finding, KeyType, Name, Severity};
+use crate::ops::audit::{self, GroupReport, QueueReport};
+use crate::policy::{Overrides, Policy};
+
+/// What is `None` could not be seen.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Line {
+    pub key: Name,
+    pub label: Name,
+    /// Its framework, or else the type of its key.
+    pub kind: String,
+    /// How many messages wait. For a stream, that is what its slowest group has not read.
+    pub depth: Option<u64>,
+    pub delay: Option<i64>,
+    pub workers: Option<u64>,
+    /// Each DLQ with its depth, the deepest first. A DLQ that has no one queue is a line of its own.
+    pub dlqs: Vec<(Name, u64)>,
+    /// The worst comes first.
+    pub findings: Vec<Finding>,
+    pub is_judged: bool,
+}
+
+impl Line {
+    pub(crate) fn dead(&self) -> Option<u64> {
+        self.dlqs
+            .iter()
+            .map(|(_, depth)| *depth)
+            .reduce(u64::saturating_add)
+    }
+
+    /// The severity of its worst finding, unless that is only for information.
+    pub(crate) fn alarm(&self) -> Option<Severity> {
+        let worst = self.findings.first()?.severity;
+        (worst > Severity::Info).then_some(worst)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Overview {
+    pub lines: Vec<Line>,
+    /// The findings about the server itself.
+    pub server: Vec<Finding>,
+}
+
+impl Overview {
+    /// `shown` says which rows that the audit did not judge get a line.
+    pub(super) fn new(
+        rows: &[Row],
+        audit: audit::Report,
+        policy: &Policy,
+        shown: impl Fn(&Row) -> bool,
+    ) -> Self {
+        let mut groups: HashMap<Name, Vec<GroupReport>> = HashMap::new();
+        for group in audit.groups {
+            groups.entry(group.stream.clone()).or_default().push(group);
+        }
+        let mut queues: HashMap<_, _> = audit
+            .queues
+            .into_iter()
+            .map(|queue| (queue.key.clone(), queue))
+            .collect();
+        let mut lines = Vec::new();
+        // For each DLQ, the lines of the queues that feed it.
+        let mut feeders: HashMap<Name, Vec<usize>> = HashMap::new();
+        for row in rows.iter().filter(|row| row.role != Role::DeadLetter) {
+            let mut line = Line::of(row);
+            if let Some(queue) = queues.remove(&row.key) {
+                line.add_queue(queue);
+            } else if let Some(groups) = groups.remove(&row.key) {
+                line.add_groups(groups, policy);
+            } else if !shown(row) {
+                continue;
+            }
+            for dlq in &row.dlqs {
+                feeders.entry(dlq.clone()).or_default().push(lines.len());
+            }
+            lines.push(line);
+        }
+        let mut places: HashMap<_, _> = lines
+            .iter()
+            .enumerate()
+            .map(|(at, line)| (line.key.clone(), at))
+            .collect();
+        for row in rows.iter().filter(|row| row.role == Role::DeadLetter) {
+            let by_name = framework::dlq_stem(&row.key).and_then(|stem| places.get(&stem).copied());
+            let at = match (feeders.get(&row.key).map(Vec::as_slice), by_name) {
+                (Some(&[only]), _) | (None, Some(only)) => only,
+                _ => {
+                    lines.push(Line {
+                        depth: None,
+                        is_judged: true,
+                        ..Line::of(row)
+                    });
+                    lines.len() - 1
+                }
+            };
+            lines[at].add_dlq(row, policy);
+            places.insert(row.key.clone(), at);
+        }
+
+        let mut server = Vec::new();
+        for finding in audit.findings {
+            let Some(key) = finding.stream.clone() else {
+                server.push(finding);
+                continue;
+            };
+            let at = *places.entry(key.clone()).or_insert(lines.len());
+            if at == lines.len() {
+                lines.push(Line {
+                    label: key.clone(),
+                    key,
+                    ..Line::default()
+                });
+            }
+            lines[at].findings.push(finding);
+        }
+        for line in &mut lines {
+            line.dlqs.sort_by_key(|(_, depth)| Reverse(*depth));
+            // Dead letters have a column of their own, so any other finding says more.
+            line.findings.sort_by_key(|finding| {
+                (
+                    Reverse(finding.severity),
+                    finding.kind == audit::DEAD_LETTERS,
+                )
+            });
+        }
+        lines.sort_by_cached_key(|line| {
+            let is_busy = line.depth > Some(0);
+            (
+                Reverse((line.alarm(), line.dead().unwrap_or(0), is_busy)),
+                line.label.clone(),
+            )
+        });
+        Self { lines, server }
+    }
+}
+
+impl Line {
+    fn of(row: &Row) -> Self {
+        Self {
+            key: row.key.clone(),
+            label: row.key.clone(),
+            kind: row
+                .framework
+                .map_or_else(|| row.found.to_string(), str::to_owned),
+            depth: row.depth,
+            ..Self::default()
+        }
+    }
+
+    fn add_queue(&mut self, queue: QueueReport) {
+        (self.label, self.delay, self.workers) = (queue.label, queue.delay, queue.workers);
+        (self.findings, self.is_judged) = (queue.findings, !queue.is_partial);
+    }
+
+    fn add_groups(&mut self, groups: Vec<GroupReport>, policy: &Policy) {
+        let dead_after = policy
+            .thresholds(&self.key, &Overrides::default())
+            .dead_after;
+        let consumers = groups.iter().flat_map(|group| &group.consumers);
+        let workers = consumers
+            .filter(|consumer| consumer.idle < dead_after)
+            .count() as u64;
+        self.depth = groups
+            .iter()
+            .filter_map(|group| Some(group.lag?.count))
+            .max();
+        // On a quiet stream, a live consumer may have been idle for long, or not be listed at all.
+        self.workers = (workers > 0 || self.depth > Some(0)).then_some(workers);
+        self.delay = groups.iter().filter_map(|group| group.delay).max();
+        self.is_judged = groups.iter().all(|group| !group.is_partial);
+        self.findings
+            .extend(groups.into_iter().flat_map(|group| group.findings));
+    }
+
+    /// Where a DLQ has groups of its own, only what they have not finished counts.
+    fn add_dlq(&mut self, row: &Row, policy: &Policy) {
+        let unfinished = row
+            .groups
+            .iter()
+            .filter_map(|group| Some(group.lag?.count + group.info.pending));
+        let Some(depth) = unfinished.max().or(row.depth) else {
+            self.is_judged = false;
+            return;
+        };
+        self.dlqs.push((row.key.clone(), depth));
+        if let KeyType::Queue(kind) = row.found {
+            let thresholds = policy.thresholds(&row.key, &Overrides::default());
+            self.findings
+                .extend(audit::judge_depth(&row.key, kind, depth, thresholds));
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! The status of whatever matches: it finds the queues, and has them audited in brief.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{Overview, Report, Role, Status};
+use crate::engine::Sink;
+use crate::model::{ContainerKind, Error, Fault, KeyGlob, KeyType, Name, Warning};
+use crate::ops::audit::{self, AuditOptions};
+use crate::ops::discover::discover;
+use crate::policy::Policy;
+use crate::store::Reader;
+
+/// Up to this many lists that matched get a line each, whether or not they look like queues.
+const FEW: usize = 12;
+
+impl Status {
+    pub(super) fn scan(
+        &self,
+        reader: &Reader,
+        policy: &Policy,
+        sink: &mut dyn Sink,
+        report: &mut Report,
+    ) {
+        let is_bare = self.patterns.is_empty();
+        let options = AuditOptions {
+            patterns: if is_bare {
+                vec!["*".into()]
+            } else {
+                self.patterns.clone()
+            },
+            exclude: self.exclude.clone(),
+            is_brief: true,
+            ..AuditOptions::default()
+        };
+        let mut found = discover(reader, policy, &options.patterns, &self.exclude, sink);
+        let mut audited = audit::judge(reader, &options, policy, &mut found);
+
+        let likely: HashSet<Name> = found.likely_queues().into_iter().collect();
+        let mut keys = self.keys.clone();
+        let mut matched: Vec<_> = audited.streams.iter().map(|(key, _)| key.clone()).collect();
+        for (key, kind) in &found.others {
+            if likely.contains(key) || (!is_bare && *kind != ContainerKind::SortedSet) {
+                matched.push(key.clone());
+            }
+        }
+        for queue in &audited.queues {
+            matched.push(queue.key.clone());
+        }
+        matched.extend(audited.dlq_keys.iter().cloned());
+        matched.sort();
+        keys.extend(matched);
+        report.add_rows(reader, keys, policy);
+
+        let queues: HashMap<_, _> = audited
+            .queues
+            .iter()
+            .map(|queue| (&queue.key, queue))
+            .collect();
+        let dlqs: HashSet<_> = audited.dlq_keys.iter().collect();
+        let owners: HashMap<_, _> = audited
+            .queues
+            .iter()
+            .filter_map(|queue| Some((queue.dlq.as_ref()?, queue.framework)))
+            .collect();
+        for row in &mut report.rows {
+            if let Some(queue) = queues.get(&row.key) {
+                (row.role, row.framework, row.depth) = (Role::Queue, queue.framework, queue.length);
+                row.dlqs.extend(queue.dlq.clone());
+            } else if dlqs.contains(&row.key) {
+                row.role = Role::DeadLetter;
+                row.framework = owners.get(&row.key).copied().flatten();
+            }
+        }
+        report.fill(reader, policy, self.oldest);
+
+        report.errors.append(&mut found.errors);
+        for pattern in found.fruitless.into_iter().filter(|_| !is_bare) {
+            let glob = KeyGlob::parse(&pattern.to_string());
+            if !glob.is_ok_and(|glob| report.rows.iter().any(|row| glob.matches(&row.key))) {
+                let wanted = "stream or list";
+                report.errors.push(Error::NoMatch { pattern, wanted });
+            }
+        }
+        let mut gaps = std::mem::take(&mut audited.warnings);
+        for error in std::mem::take(&mut audited.errors) {
+            match error {
+                Error::Store(ref why) if why.fault() == Fault::Denied => {
+                    gaps.push(Warning::Problem(error))
+                }
+                error => report.errors.push(error),
+            }
+        }
+        report.warnings.extend(
+            gaps.into_iter()
+                .next()
+                .map(|first| Warning::Shallow(first.into())),
+        );
+        report.unchecked = std::mem::take(&mut audited.unchecked);
+        let is_few = found.others.len() <= FEW;
+        report.overview = Some(Overview::new(&report.rows, audited, policy, |row| {
+            is_few
+                || !found.others.contains_key(&row.key)
+                || likely.contains(&row.key)
+                || self.keys.contains(&row.key)
+                || row.found == KeyType::Missing
+        }));
+    }
+}

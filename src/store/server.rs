@@ -1,0 +1,64 @@
+//! What the servers say of themselves: their memory, their errors and their clients.
+
+use redis::cmd;
+
+use super::query::Query;
+use super::{Reader, Result, reply};
+
+/// One server's answer to `INFO`.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Info(pub String);
+
+impl Info {
+    pub(crate) fn text(&self, name: &str) -> Option<&str> {
+        let mut lines = self.0.lines();
+        lines.find_map(|line| line.strip_prefix(name)?.strip_prefix(':'))
+    }
+
+    pub(crate) fn number(&self, name: &str) -> Option<u64> {
+        self.text(name)?.parse().ok()
+    }
+
+    /// How often clients have been answered with this error, such as `OOM`.
+    pub(crate) fn errors(&self, code: &str) -> u64 {
+        let counted = self.text(&format!("errorstat_{code}"));
+        counted
+            .and_then(|text| text.strip_prefix("count=")?.split(',').next()?.parse().ok())
+            .unwrap_or(0)
+    }
+}
+
+impl Reader {
+    /// The default sections of `INFO`, from every primary.
+    pub(crate) fn infos(&self) -> Result<Vec<Info>> {
+        self.ask_primaries(&["INFO"])
+            .map(|texts| texts.into_iter().map(Info).collect())
+    }
+
+    /// The names that the clients of this database have given themselves, on every primary.
+    pub(crate) fn client_names(&self) -> Result<Vec<String>> {
+        let db = format!("db={}", self.endpoint().login.db);
+        let mut names = Vec::new();
+        for list in self.ask_primaries(&["CLIENT", "LIST"])? {
+            for client in list.lines() {
+                if client.split(' ').any(|word| word == db) {
+                    let name = client
+                        .split(' ')
+                        .find_map(|word| word.strip_prefix("name="));
+                    names.extend(name.filter(|name| !name.is_empty()).map(str::to_owned));
+                }
+            }
+        }
+        Ok(names)
+    }
+
+    fn ask_primaries(&self, words: &[&str]) -> Result<Vec<String>> {
+        let nodes = self.router.borrow_mut().primaries()?;
+        let queries = nodes.into_iter().map(|node| {
+            Query::routed(node, cmd(words[0]).arg(&words[1..]), |value| {
+                Some(String::from_utf8_lossy(&reply::bytes(value)?).into_owned())
+            })
+        });
+        self.ask_all(queries).into_iter().collect()
+    }
+}
