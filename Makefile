@@ -32,10 +32,12 @@ BIN_DIR = $(DESTDIR)$(PREFIX)/bin
 SHARE_DIR = $(DESTDIR)$(PREFIX)/share
 
 install: $(BUILD)/release/redlq
-	install -d "$(BIN_DIR)" "$(SHARE_DIR)/man/man1" "$(SHARE_DIR)/bash-completion/completions" \
+	install -d "$(BIN_DIR)" "$(SHARE_DIR)/man/man1" "$(SHARE_DIR)/man/man5" "$(SHARE_DIR)/bash-completion/completions" \
 		"$(SHARE_DIR)/zsh/site-functions" "$(SHARE_DIR)/fish/vendor_completions.d" "$(SHARE_DIR)/redlq"
 	install -m 755 $< "$(BIN_DIR)/redlq"
 	install -m 644 man/*.1 "$(SHARE_DIR)/man/man1"
+	install -m 644 man/*.5 "$(SHARE_DIR)/man/man5"
+	install -m 644 examples/prometheus/redlq.rules.yml "$(SHARE_DIR)/redlq"
 	install -m 644 completions/redlq.bash "$(SHARE_DIR)/bash-completion/completions/redlq"
 	install -m 644 completions/_redlq "$(SHARE_DIR)/zsh/site-functions"
 	install -m 644 completions/redlq.fish "$(SHARE_DIR)/fish/vendor_completions.d"
@@ -57,7 +59,7 @@ test-faults: test-tools
 test-servers: $(patsubst %,test-%,$(filter-out $(EXCEPT),$(SERVERS)))
 
 # These tests are about redlq's own process or a framework's workers, and are the same on every server.
-ANY_SERVER := campaign:: jobs::live:: runaway_programs:: command_line:: snapshots:: signals:: faults::limits::
+ANY_SERVER := campaign:: console:: completions:: profiles:: editing:: jobs::live:: runaway_programs:: command_line:: snapshots:: signals:: faults::limits::
 
 # One server alone is, for instance, `make test-redis-server-6.2`.
 $(SERVERS:%=test-%): test-%: target/servers/%/installed test-tools
@@ -72,7 +74,7 @@ target/servers/%/installed:
 	@touch $@
 
 test-tools: sdks
-	@scripts/require.sh server promtool
+	@scripts/require.sh server promtool zsh openssl
 
 sdks: target/python/current/installed target/python/legacy/installed
 

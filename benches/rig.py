@@ -87,7 +87,7 @@ def timed(command: list[str], *, exits: int = 0, stdin: Path | None = None, quie
             stdout=subprocess.DEVNULL if quiet else subprocess.PIPE,
             stderr=subprocess.PIPE,
             cwd=folder,
-            env={"PATH": os.environ["PATH"]},
+            env={"PATH": os.environ["PATH"], "HOME": folder},
         )
         seconds = time.perf_counter() - started
         if done.returncode != exits:

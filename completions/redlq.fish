@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_redlq_global_optspecs
-    string join \n u/url= host= p/port= s/socket= n/db= user= a/password= password-file= tls cacert= cert= key= insecure sentinel= master= sentinel-password= timeout= config= color= y/yes v/verbose h/help V/version
+    string join \n u/url= host= p/port= s/socket= n/db= user= a/password= password-file= tls cacert= cert= key= sni= insecure sentinel= master= sentinel-user= sentinel-password= timeout= profile= config= color= y/yes v/verbose h/help V/version
 end
 
 function __fish_redlq_needs_command
@@ -24,21 +24,24 @@ function __fish_redlq_using_subcommand
     contains -- $cmd[1] $argv
 end
 
-complete -c redlq -n "__fish_redlq_needs_command" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_needs_command" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_needs_command" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_needs_command" -s s -l socket -d 'The server\'s Unix socket' -r
-complete -c redlq -n "__fish_redlq_needs_command" -s n -l db -d 'The database number' -r
-complete -c redlq -n "__fish_redlq_needs_command" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_needs_command" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_needs_command" -s u -l url -d 'The server [default: $REDLQ_URL]' -r -f
+complete -c redlq -n "__fish_redlq_needs_command" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_needs_command" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_needs_command" -s s -l socket -d 'The server\'s Unix socket' -r -F
+complete -c redlq -n "__fish_redlq_needs_command" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_needs_command" -l user -d 'The ACL user' -r -f
+complete -c redlq -n "__fish_redlq_needs_command" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_needs_command" -l password-file -d 'A file that holds the password' -r -F
-complete -c redlq -n "__fish_redlq_needs_command" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_needs_command" -l cacert -d 'Use TLS, trusting this CA or self-signed certificate instead' -r -F
 complete -c redlq -n "__fish_redlq_needs_command" -l cert -d 'Use TLS with this client certificate' -r -F
 complete -c redlq -n "__fish_redlq_needs_command" -l key -d 'The client certificate\'s private key' -r -F
-complete -c redlq -n "__fish_redlq_needs_command" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
-complete -c redlq -n "__fish_redlq_needs_command" -l master -d 'The name that Sentinel knows the primary by' -r
-complete -c redlq -n "__fish_redlq_needs_command" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
-complete -c redlq -n "__fish_redlq_needs_command" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_needs_command" -l sni -d 'Use TLS, and check certificates against this name [default: the host\'s]' -r -f
+complete -c redlq -n "__fish_redlq_needs_command" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r -f
+complete -c redlq -n "__fish_redlq_needs_command" -l master -d 'The name that Sentinel knows the primary by' -r -f
+complete -c redlq -n "__fish_redlq_needs_command" -l sentinel-user -d 'Sentinel\'s own ACL user' -r -f
+complete -c redlq -n "__fish_redlq_needs_command" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r -f
+complete -c redlq -n "__fish_redlq_needs_command" -l timeout -d 'The longest wait for a connect or a reply [default: 5s]' -r -f
+complete -c redlq -n "__fish_redlq_needs_command" -l profile -d 'Connection flags from the profiles file' -r -f
 complete -c redlq -n "__fish_redlq_needs_command" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
 complete -c redlq -n "__fish_redlq_needs_command" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
 always\t''
@@ -47,38 +50,43 @@ complete -c redlq -n "__fish_redlq_needs_command" -l tls -d 'Use TLS, trusting t
 complete -c redlq -n "__fish_redlq_needs_command" -l insecure -d 'Use TLS without checking the server\'s certificate'
 complete -c redlq -n "__fish_redlq_needs_command" -s y -l yes -d 'Write without asking'
 complete -c redlq -n "__fish_redlq_needs_command" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
-complete -c redlq -n "__fish_redlq_needs_command" -s h -l help -d 'Print help'
+complete -c redlq -n "__fish_redlq_needs_command" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c redlq -n "__fish_redlq_needs_command" -s V -l version -d 'Print version'
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "status" -d 'List the queues beside their DLQs, problems first (read-only)'
-complete -c redlq -n "__fish_redlq_needs_command" -f -a "audit" -d 'Find what is wrong with queues and DLQs, and what fixes it (read-only)'
-complete -c redlq -n "__fish_redlq_needs_command" -f -a "triage" -d 'Explain what is in a dead-letter queue, and why (read-only)'
-complete -c redlq -n "__fish_redlq_needs_command" -f -a "redrive" -d 'Send dead letters back for a clean run, oldest first, each exactly once'
-complete -c redlq -n "__fish_redlq_needs_command" -f -a "repair" -d 'Carry out an audit\'s remedy, re-checking each entry as it is written'
+complete -c redlq -n "__fish_redlq_needs_command" -f -a "audit" -d 'Find what is wrong, and what fixes it (read-only)'
+complete -c redlq -n "__fish_redlq_needs_command" -f -a "triage" -d 'Explain what is in a DLQ, and why (read-only)'
+complete -c redlq -n "__fish_redlq_needs_command" -f -a "redrive" -d 'Send dead letters back, oldest first, each exactly once'
+complete -c redlq -n "__fish_redlq_needs_command" -f -a "repair" -d 'Carry out an audit\'s remedy, re-checked as it is written'
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "purge" -d 'Delete dead letters, saving them to an archive file first'
-complete -c redlq -n "__fish_redlq_needs_command" -f -a "restore" -d 'Put the entries of an archive file back, unless their DLQ already holds them'
-complete -c redlq -n "__fish_redlq_needs_command" -f -a "enforce" -d 'Apply the policy file: redelivery, dead-lettering, expiry and retention'
+complete -c redlq -n "__fish_redlq_needs_command" -f -a "export" -d 'Copy dead letters to an archive file (read-only)'
+complete -c redlq -n "__fish_redlq_needs_command" -f -a "restore" -d 'Put an archive\'s entries back, unless their DLQ holds them'
+complete -c redlq -n "__fish_redlq_needs_command" -f -a "history" -d 'Show who wrote what, and when, from the journal (read-only)'
+complete -c redlq -n "__fish_redlq_needs_command" -f -a "enforce" -d 'Apply the policy file\'s redelivery, expiry and retention'
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "completions" -d 'Print a shell completion script'
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c redlq -n "__fish_redlq_using_subcommand status" -l match -d 'Scan for the queues whose keys match (repeatable)' -r
-complete -c redlq -n "__fish_redlq_using_subcommand status" -l exclude -d 'Leave out the keys that match (repeatable)' -r
-complete -c redlq -n "__fish_redlq_using_subcommand status" -l oldest -d 'Which end of a list is its oldest [default: what the entries\' times show, else left]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand status" -s o -l output -d 'How to print the result' -r -f -a "text\t''
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l match -d 'Scan for the keys that match' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l exclude -d 'Leave out the keys that match' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l oldest -d 'Which end of a list is its oldest [default: what the entries\' times show, else left]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand status" -s o -l output -d 'Print as' -r -f -a "text\t''
 json\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand status" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand status" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand status" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand status" -s s -l socket -d 'The server\'s Unix socket' -r
-complete -c redlq -n "__fish_redlq_using_subcommand status" -s n -l db -d 'The database number' -r
-complete -c redlq -n "__fish_redlq_using_subcommand status" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_using_subcommand status" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand status" -s u -l url -d 'The server [default: $REDLQ_URL]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand status" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand status" -s s -l socket -d 'The server\'s Unix socket' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand status" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l user -d 'The ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand status" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand status" -l password-file -d 'A file that holds the password' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand status" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l cacert -d 'Use TLS, trusting this CA or self-signed certificate instead' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand status" -l cert -d 'Use TLS with this client certificate' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand status" -l key -d 'The client certificate\'s private key' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand status" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
-complete -c redlq -n "__fish_redlq_using_subcommand status" -l master -d 'The name that Sentinel knows the primary by' -r
-complete -c redlq -n "__fish_redlq_using_subcommand status" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand status" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l sni -d 'Use TLS, and check certificates against this name [default: the host\'s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l master -d 'The name that Sentinel knows the primary by' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l sentinel-user -d 'Sentinel\'s own ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l timeout -d 'The longest wait for a connect or a reply [default: 5s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l profile -d 'Connection flags from the profiles file' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand status" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand status" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
 always\t''
@@ -88,14 +96,14 @@ complete -c redlq -n "__fish_redlq_using_subcommand status" -l tls -d 'Use TLS, 
 complete -c redlq -n "__fish_redlq_using_subcommand status" -l insecure -d 'Use TLS without checking the server\'s certificate'
 complete -c redlq -n "__fish_redlq_using_subcommand status" -s y -l yes -d 'Write without asking'
 complete -c redlq -n "__fish_redlq_using_subcommand status" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
-complete -c redlq -n "__fish_redlq_using_subcommand status" -s h -l help -d 'Print help'
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l stream -d 'The same as a STREAM argument (repeatable)' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l group -d 'Audit only this group of one of the named streams (repeatable)' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l match -d 'Scan for the queues and DLQs whose keys match (repeatable)' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l exclude -d 'Leave out the keys that match (repeatable)' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l queue -d 'A list that is a work queue, whose length counts as lag (repeatable)' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l dlq -d 'Check this dead-letter queue, and a job framework\'s queue with it (repeatable)' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l dlq-since -d 'Count only dead letters newer than this: 24h (ago), 2026-12-25 or RFC 3339' -r
+complete -c redlq -n "__fish_redlq_using_subcommand status" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l stream -d 'The same as a STREAM argument (repeatable)' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l group -d 'Audit only this group of one of the named streams (repeatable)' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l match -d 'Scan for the keys that match' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l exclude -d 'Leave out the keys that match' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l queue -d 'Check this list as a work queue' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l dlq -d 'Check this dead-letter queue' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l dlq-since -d 'Count only newer dead letters, like 24h' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l skip -d 'Leave out these kinds of finding (repeatable, or separated by commas)' -r -f -a "orphaned-pel-entry\t''
 unread-entries-lost\t''
 poison-candidate\t''
@@ -144,43 +152,46 @@ overdue-jobs\t''
 stalled-jobs\t''
 missing-job\t''
 dead-set-full\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l fail-on -d 'The least severity that gives an exit code other than 0' -r -f -a "warning\t''
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l fail-on -d 'The least severity that fails' -r -f -a "warning\t''
 critical\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l stale-after-seconds -d 'The same, in seconds' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l dead-consumer-after-seconds -d 'The same, in seconds' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l poison-threshold -d 'A pending entry delivered more often than this is poison [default: 5]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l lag-warn -d 'Unread entries that make a warning [default: 1000]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l lag-critical -d 'Unread entries that are critical [default: 10000]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l pel-warn -d 'Pending entries that make a warning [default: 1000]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l pel-critical -d 'Pending entries that are critical [default: 10000]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l dlq-warn -d 'Dead letters that make a warning [default: 1]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l dlq-critical -d 'Dead letters that are critical [default: 1000]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l delay-warn -d 'The wait of the oldest unread message that makes a warning [default: 15m]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l delay-critical -d 'The wait that is critical [default: 2h]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -s o -l output -d 'How to print the result' -r -f -a "text\t''
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l stale-after-seconds -d 'The same, in seconds' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l dead-consumer-after-seconds -d 'The same, in seconds' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l poison-threshold -d 'A pending entry delivered more often than this is poison [default: 5]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l lag-warn -d 'Unread entries that make a warning [default: 1000]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l lag-critical -d 'Unread entries that are critical [default: 10000]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l pel-warn -d 'Pending entries that make a warning [default: 1000]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l pel-critical -d 'Pending entries that are critical [default: 10000]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l dlq-warn -d 'Dead letters that make a warning [default: 1]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l dlq-critical -d 'Dead letters that are critical [default: 1000]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l delay-warn -d 'The wait of the oldest unread message that makes a warning [default: 15m]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l delay-critical -d 'The wait that is critical [default: 2h]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -s o -l output -d 'Print as' -r -f -a "text\t''
 json\t''
 prometheus\t''
 junit\t''
 nagios\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l outfile -d 'Write the result to this file, atomically, instead of printing it' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l label -d 'A label for every Prometheus series (repeatable); with --outfile, check is the file\'s stem' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -s s -l socket -d 'The server\'s Unix socket' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -s n -l db -d 'The database number' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l label -d 'A label for every Prometheus series (repeatable); with --outfile, check is the file\'s stem' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -s u -l url -d 'The server [default: $REDLQ_URL]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -s s -l socket -d 'The server\'s Unix socket' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l user -d 'The ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l password-file -d 'A file that holds the password' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l cacert -d 'Use TLS, trusting this CA or self-signed certificate instead' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l cert -d 'Use TLS with this client certificate' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l key -d 'The client certificate\'s private key' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l master -d 'The name that Sentinel knows the primary by' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l sni -d 'Use TLS, and check certificates against this name [default: the host\'s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l master -d 'The name that Sentinel knows the primary by' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l sentinel-user -d 'Sentinel\'s own ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l timeout -d 'The longest wait for a connect or a reply [default: 5s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l profile -d 'Connection flags from the profiles file' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
 always\t''
@@ -193,19 +204,20 @@ complete -c redlq -n "__fish_redlq_using_subcommand audit" -l insecure -d 'Use T
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -s y -l yes -d 'Write without asking'
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -l limit -d 'How many of the newest entries to show [default: 10]; jsonl and csv give all, oldest first, unless this is set' -r
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -l group-by -d 'Group by a jq program\'s result instead of by cause, like .payload.tenant' -r
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -l id -d 'The entry\'s id, as triage shows it' -r
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -l message-id -d 'The message\'s own id' -r
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -l cause -d 'A cause, as triage shows it' -r
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -l reason -d 'The recorded reason, like max_retries or failed' -r
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -l source -d 'The queue that it came from' -r
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -l handler -d 'The handler or group that failed' -r
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -l type -d 'The message\'s type' -r
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -l error -d 'A pattern in the error\'s text' -r
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -l since -d 'Failed at or after: 2h (ago), 2026-12-25, \'2026-12-25 14:00\' (local) or RFC 3339' -r
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -l until -l older-than -d 'Failed at or before' -r
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -l where -d 'A jq condition on the entry\'s JSON, like \'.payload.amount > 100\'' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l archive -d 'The archive file' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l limit -d 'How many of the newest to show' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l group-by -d 'Group by a jq program, like .payload.tenant' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l id -d 'The entry\'s id, as triage shows it' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l message-id -d 'The message\'s own id' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l cause -d 'A cause, or its first digits' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l reason -d 'The recorded reason, like max_retries or failed' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l source -d 'The queue that it came from' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l handler -d 'The handler or group that failed' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l type -d 'The message\'s type' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l error -d 'A pattern in the error\'s text' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l since -d 'From this time on, like 2h or 2026-12-25' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l until -l older-than -d 'Up to this time' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l where -d 'A jq condition, like \'.payload.amount > 9\'' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l format -d 'Read every entry in this format instead of detecting it' -r -f -a "redlq\t''
 eggai\t''
 watermill\t''
@@ -220,27 +232,30 @@ asynq\t''
 symfony\t''
 fields\t''
 raw\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, stack, type, trace_id' -r
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -l oldest -d 'Which end of a list is its oldest [default: what the entries\' times show, else left]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -s o -l output -d 'How to print the result' -r -f -a "text\t''
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, stack, type, trace_id' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l oldest -d 'Which end of a list is its oldest [default: what the entries\' times show, else left]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -s o -l output -d 'Print as' -r -f -a "text\t''
 json\t''
 jsonl\t''
 csv\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -s s -l socket -d 'The server\'s Unix socket' -r
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -s n -l db -d 'The database number' -r
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -s u -l url -d 'The server [default: $REDLQ_URL]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -s s -l socket -d 'The server\'s Unix socket' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l user -d 'The ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l password-file -d 'A file that holds the password' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l cacert -d 'Use TLS, trusting this CA or self-signed certificate instead' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l cert -d 'Use TLS with this client certificate' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l key -d 'The client certificate\'s private key' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -l master -d 'The name that Sentinel knows the primary by' -r
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l sni -d 'Use TLS, and check certificates against this name [default: the host\'s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l master -d 'The name that Sentinel knows the primary by' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l sentinel-user -d 'Sentinel\'s own ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l timeout -d 'The longest wait for a connect or a reply [default: 5s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l profile -d 'Connection flags from the profiles file' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
 always\t''
@@ -251,34 +266,35 @@ complete -c redlq -n "__fish_redlq_using_subcommand triage" -l tls -d 'Use TLS, 
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l insecure -d 'Use TLS without checking the server\'s certificate'
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -s y -l yes -d 'Write without asking'
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -s h -l help -d 'Print help'
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l max -d 'Move at most this many' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l max-redrives -d 'Skip a message that was re-driven this often under this flag in the last 30 days' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l to -d 'Publish here instead of where each entry came from; for Sidekiq and Resque, a queue\'s name' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l to-group -d 'Instead make the original entry pending again for this group alone; only a consumer that reclaims sees it' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l push -d 'The end of a destination list to push to [default: the end at which the DLQ grows]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l strip -d 'Drop a key, field or header (repeatable)' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l unwrap -d 'Publish the message that is wrapped at this path, like payload; archives the originals' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l wrap -d 'Publish a list\'s element, or what is unwrapped, to a stream as this one field' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l transform -d 'Rewrite the payload with a jq program; archives the originals' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l retries -d 'Give each RQ job this many retries, since RQ does not record its first budget [default: none]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l rate -d 'At most this many messages a second, evenly spread' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l canary -d 'Move this many, watch, and go on only if the consumers finished them' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l max-backlog -d 'Wait while the destination holds this many unfinished messages [default: 1000 for an eggai retry stream, else none]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l watch -d 'How long to watch a canary, or to wait for consumers that finish nothing' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l archive -d 'Save each original to this new file before it leaves the DLQ' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l wait-replicas -d 'Wait for this many replicas after each step' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l id -d 'The entry\'s id, as triage shows it' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l message-id -d 'The message\'s own id' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l cause -d 'A cause, as triage shows it' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l reason -d 'The recorded reason, like max_retries or failed' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l source -d 'The queue that it came from' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l handler -d 'The handler or group that failed' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l type -d 'The message\'s type' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l error -d 'A pattern in the error\'s text' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l since -d 'Failed at or after: 2h (ago), 2026-12-25, \'2026-12-25 14:00\' (local) or RFC 3339' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l until -l older-than -d 'Failed at or before' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l where -d 'A jq condition on the entry\'s JSON, like \'.payload.amount > 100\'' -r
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l max -d 'Move at most this many' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l max-redrives -d 'Skip a message that was re-driven this often under this flag in the last 30 days' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l to -d 'Send them to this key instead' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l to-group -d 'Instead make the original entry pending again for this group alone; only a consumer that reclaims sees it' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l push -d 'The end of a destination list to push to [default: the end at which the DLQ grows]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l strip -d 'Drop a key, field or header (repeatable)' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l unwrap -d 'Publish the message that is wrapped at this path, like payload; archives the originals' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l wrap -d 'Publish a list\'s element, or what is unwrapped, to a stream as this one field' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l transform -d 'Rewrite the payload with a jq program; archives the originals' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l retries -d 'Give each RQ job this many retries, since RQ does not record its first budget [default: none]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l rate -d 'At most this many a second' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l canary -d 'Move this many first, and watch them' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l max-backlog -d 'Wait while the destination holds this many unfinished messages [default: 1000 for an eggai retry stream, else none]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l watch -d 'How long to watch a canary, or to wait for consumers that finish nothing' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l archive -d 'The archive file' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l wait-replicas -d 'Wait for this many replicas after each step' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l note -d 'Why this is done, for the journal' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l id -d 'The entry\'s id, as triage shows it' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l message-id -d 'The message\'s own id' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l cause -d 'A cause, or its first digits' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l reason -d 'The recorded reason, like max_retries or failed' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l source -d 'The queue that it came from' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l handler -d 'The handler or group that failed' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l type -d 'The message\'s type' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l error -d 'A pattern in the error\'s text' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l since -d 'From this time on, like 2h or 2026-12-25' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l until -l older-than -d 'Up to this time' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l where -d 'A jq condition, like \'.payload.amount > 9\'' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l format -d 'Read every entry in this format instead of detecting it' -r -f -a "redlq\t''
 eggai\t''
 watermill\t''
@@ -293,26 +309,29 @@ asynq\t''
 symfony\t''
 fields\t''
 raw\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, stack, type, trace_id' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l oldest -d 'Which end of a list is its oldest [default: what the entries\' times show, else left]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s o -l output -d 'How to print the result' -r -f -a "text\t''
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, stack, type, trace_id' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l oldest -d 'Which end of a list is its oldest [default: what the entries\' times show, else left]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s o -l output -d 'Print as' -r -f -a "text\t''
 json\t''
 jsonl\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s s -l socket -d 'The server\'s Unix socket' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s n -l db -d 'The database number' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s u -l url -d 'The server [default: $REDLQ_URL]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s s -l socket -d 'The server\'s Unix socket' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l user -d 'The ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l password-file -d 'A file that holds the password' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l cacert -d 'Use TLS, trusting this CA or self-signed certificate instead' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l cert -d 'Use TLS with this client certificate' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l key -d 'The client certificate\'s private key' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l master -d 'The name that Sentinel knows the primary by' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l sni -d 'Use TLS, and check certificates against this name [default: the host\'s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l master -d 'The name that Sentinel knows the primary by' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l sentinel-user -d 'Sentinel\'s own ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l timeout -d 'The longest wait for a connect or a reply [default: 5s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l profile -d 'Connection flags from the profiles file' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
 always\t''
@@ -325,6 +344,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l fan-out -d 'Allo
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l create -d 'Allow a destination that does not exist'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l bypass -d 'Add the header bq-replay-bypass, so that handlers skip side effects that already fired'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l keep-dead-letter -d 'Keep the dead-letter metadata; the retry budget is still reset'
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l edit -d 'Edit the payload of one --id in $EDITOR'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l no-archive -d 'Save nothing, even where the default is a new file in the current folder'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l dry-run -d 'Show the plan and write nothing'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l must-exist -d 'Fail if the DLQ\'s key is missing, instead of taking it as empty'
@@ -333,22 +353,25 @@ complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l tls -d 'Use TLS,
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l insecure -d 'Use TLS without checking the server\'s certificate'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s y -l yes -d 'Write without asking'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s h -l help -d 'Print help'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s s -l socket -d 'The server\'s Unix socket' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s n -l db -d 'The database number' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s u -l url -d 'The server [default: $REDLQ_URL]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s s -l socket -d 'The server\'s Unix socket' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l user -d 'The ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l password-file -d 'A file that holds the password' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l cacert -d 'Use TLS, trusting this CA or self-signed certificate instead' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l cert -d 'Use TLS with this client certificate' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l key -d 'The client certificate\'s private key' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l master -d 'The name that Sentinel knows the primary by' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l sni -d 'Use TLS, and check certificates against this name [default: the host\'s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l master -d 'The name that Sentinel knows the primary by' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l sentinel-user -d 'Sentinel\'s own ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l timeout -d 'The longest wait for a connect or a reply [default: 5s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l profile -d 'Connection flags from the profiles file' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
 always\t''
@@ -357,7 +380,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l insecure -d 'Use TLS without checking the server\'s certificate'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s y -l yes -d 'Write without asking'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s h -l help -d 'Print help'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -f -a "orphans" -d 'Ack pending entries that were trimmed or deleted'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -f -a "poison" -d 'Set entries aside in a DLQ that were delivered too often, or never reclaimed after --to-group'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -f -a "stale" -d 'Hand stale pending entries to another consumer, or publish them again'
@@ -366,30 +389,34 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -f -a "groups" -d 'Destroy the abandoned groups of a stream that hold nothing pending'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -f -a "reservations" -d 'Finish, or give back, an interrupted move'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l stale-after-seconds -d 'The same, in seconds' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l dead-consumer-after-seconds -d 'The same, in seconds' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l poison-threshold -d 'A pending entry delivered more often than this is poison [default: 5]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l wait-replicas -d 'Wait for this many replicas after each step' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s o -l output -d 'How to print the result' -r -f -a "text\t''
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l stale-after-seconds -d 'The same, in seconds' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l dead-consumer-after-seconds -d 'The same, in seconds' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l poison-threshold -d 'A pending entry delivered more often than this is poison [default: 5]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l wait-replicas -d 'Wait for this many replicas after each step' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l note -d 'Why this is done, for the journal' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s o -l output -d 'Print as' -r -f -a "text\t''
 json\t''
 jsonl\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s s -l socket -d 'The server\'s Unix socket' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s n -l db -d 'The database number' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s u -l url -d 'The server [default: $REDLQ_URL]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s s -l socket -d 'The server\'s Unix socket' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l user -d 'The ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l password-file -d 'A file that holds the password' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l cacert -d 'Use TLS, trusting this CA or self-signed certificate instead' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l cert -d 'Use TLS with this client certificate' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l key -d 'The client certificate\'s private key' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l master -d 'The name that Sentinel knows the primary by' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l sni -d 'Use TLS, and check certificates against this name [default: the host\'s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l master -d 'The name that Sentinel knows the primary by' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l sentinel-user -d 'Sentinel\'s own ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l timeout -d 'The longest wait for a connect or a reply [default: 5s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l profile -d 'Connection flags from the profiles file' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
 always\t''
@@ -400,32 +427,36 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l insecure -d 'Use TLS without checking the server\'s certificate'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s y -l yes -d 'Write without asking'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s h -l help -d 'Print help'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l to -d 'The DLQ [default: the policy\'s, else STREAM:dlq]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l stale-after-seconds -d 'The same, in seconds' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l dead-consumer-after-seconds -d 'The same, in seconds' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l poison-threshold -d 'A pending entry delivered more often than this is poison [default: 5]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l wait-replicas -d 'Wait for this many replicas after each step' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s o -l output -d 'How to print the result' -r -f -a "text\t''
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l to -d 'Send them to this key instead' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l stale-after-seconds -d 'The same, in seconds' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l dead-consumer-after-seconds -d 'The same, in seconds' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l poison-threshold -d 'A pending entry delivered more often than this is poison [default: 5]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l wait-replicas -d 'Wait for this many replicas after each step' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l note -d 'Why this is done, for the journal' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s o -l output -d 'Print as' -r -f -a "text\t''
 json\t''
 jsonl\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s s -l socket -d 'The server\'s Unix socket' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s n -l db -d 'The database number' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s u -l url -d 'The server [default: $REDLQ_URL]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s s -l socket -d 'The server\'s Unix socket' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l user -d 'The ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l password-file -d 'A file that holds the password' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l cacert -d 'Use TLS, trusting this CA or self-signed certificate instead' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l cert -d 'Use TLS with this client certificate' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l key -d 'The client certificate\'s private key' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l master -d 'The name that Sentinel knows the primary by' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l sni -d 'Use TLS, and check certificates against this name [default: the host\'s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l master -d 'The name that Sentinel knows the primary by' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l sentinel-user -d 'Sentinel\'s own ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l timeout -d 'The longest wait for a connect or a reply [default: 5s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l profile -d 'Connection flags from the profiles file' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
 always\t''
@@ -436,33 +467,37 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l insecure -d 'Use TLS without checking the server\'s certificate'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s y -l yes -d 'Write without asking'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s h -l help -d 'Print help'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l consumer -d 'Only the entries that this consumer holds (repeatable)' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l claim-to -d 'Hand them to this consumer, which must read its own pending entries' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l stale-after-seconds -d 'The same, in seconds' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l dead-consumer-after-seconds -d 'The same, in seconds' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l poison-threshold -d 'A pending entry delivered more often than this is poison [default: 5]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l wait-replicas -d 'Wait for this many replicas after each step' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s o -l output -d 'How to print the result' -r -f -a "text\t''
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l consumer -d 'Only what this consumer holds' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l claim-to -d 'Hand them to this consumer' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l stale-after-seconds -d 'The same, in seconds' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l dead-consumer-after-seconds -d 'The same, in seconds' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l poison-threshold -d 'A pending entry delivered more often than this is poison [default: 5]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l wait-replicas -d 'Wait for this many replicas after each step' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l note -d 'Why this is done, for the journal' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s o -l output -d 'Print as' -r -f -a "text\t''
 json\t''
 jsonl\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s s -l socket -d 'The server\'s Unix socket' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s n -l db -d 'The database number' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s u -l url -d 'The server [default: $REDLQ_URL]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s s -l socket -d 'The server\'s Unix socket' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l user -d 'The ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l password-file -d 'A file that holds the password' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l cacert -d 'Use TLS, trusting this CA or self-signed certificate instead' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l cert -d 'Use TLS with this client certificate' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l key -d 'The client certificate\'s private key' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l master -d 'The name that Sentinel knows the primary by' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l sni -d 'Use TLS, and check certificates against this name [default: the host\'s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l master -d 'The name that Sentinel knows the primary by' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l sentinel-user -d 'Sentinel\'s own ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l timeout -d 'The longest wait for a connect or a reply [default: 5s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l profile -d 'Connection flags from the profiles file' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
 always\t''
@@ -475,31 +510,35 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l insecure -d 'Use TLS without checking the server\'s certificate'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s y -l yes -d 'Write without asking'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s h -l help -d 'Print help'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l stale-after-seconds -d 'The same, in seconds' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l dead-consumer-after-seconds -d 'The same, in seconds' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l poison-threshold -d 'A pending entry delivered more often than this is poison [default: 5]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l wait-replicas -d 'Wait for this many replicas after each step' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s o -l output -d 'How to print the result' -r -f -a "text\t''
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l stale-after-seconds -d 'The same, in seconds' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l dead-consumer-after-seconds -d 'The same, in seconds' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l poison-threshold -d 'A pending entry delivered more often than this is poison [default: 5]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l wait-replicas -d 'Wait for this many replicas after each step' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l note -d 'Why this is done, for the journal' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s o -l output -d 'Print as' -r -f -a "text\t''
 json\t''
 jsonl\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s s -l socket -d 'The server\'s Unix socket' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s n -l db -d 'The database number' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s u -l url -d 'The server [default: $REDLQ_URL]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s s -l socket -d 'The server\'s Unix socket' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l user -d 'The ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l password-file -d 'A file that holds the password' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l cacert -d 'Use TLS, trusting this CA or self-signed certificate instead' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l cert -d 'Use TLS with this client certificate' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l key -d 'The client certificate\'s private key' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l master -d 'The name that Sentinel knows the primary by' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l sni -d 'Use TLS, and check certificates against this name [default: the host\'s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l master -d 'The name that Sentinel knows the primary by' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l sentinel-user -d 'Sentinel\'s own ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l timeout -d 'The longest wait for a connect or a reply [default: 5s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l profile -d 'Connection flags from the profiles file' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
 always\t''
@@ -510,32 +549,36 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l insecure -d 'Use TLS without checking the server\'s certificate'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s y -l yes -d 'Write without asking'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s h -l help -d 'Print help'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l older-than -d 'Only entries from before this: 7d (ago), 2026-12-25 or RFC 3339' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l stale-after-seconds -d 'The same, in seconds' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l dead-consumer-after-seconds -d 'The same, in seconds' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l poison-threshold -d 'A pending entry delivered more often than this is poison [default: 5]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l wait-replicas -d 'Wait for this many replicas after each step' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s o -l output -d 'How to print the result' -r -f -a "text\t''
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l older-than -d 'Only entries older than this, like 7d' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l stale-after-seconds -d 'The same, in seconds' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l dead-consumer-after-seconds -d 'The same, in seconds' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l poison-threshold -d 'A pending entry delivered more often than this is poison [default: 5]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l wait-replicas -d 'Wait for this many replicas after each step' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l note -d 'Why this is done, for the journal' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s o -l output -d 'Print as' -r -f -a "text\t''
 json\t''
 jsonl\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s s -l socket -d 'The server\'s Unix socket' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s n -l db -d 'The database number' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s u -l url -d 'The server [default: $REDLQ_URL]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s s -l socket -d 'The server\'s Unix socket' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l user -d 'The ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l password-file -d 'A file that holds the password' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l cacert -d 'Use TLS, trusting this CA or self-signed certificate instead' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l cert -d 'Use TLS with this client certificate' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l key -d 'The client certificate\'s private key' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l master -d 'The name that Sentinel knows the primary by' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l sni -d 'Use TLS, and check certificates against this name [default: the host\'s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l master -d 'The name that Sentinel knows the primary by' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l sentinel-user -d 'Sentinel\'s own ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l timeout -d 'The longest wait for a connect or a reply [default: 5s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l profile -d 'Connection flags from the profiles file' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
 always\t''
@@ -546,31 +589,35 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l insecure -d 'Use TLS without checking the server\'s certificate'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s y -l yes -d 'Write without asking'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s h -l help -d 'Print help'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l stale-after-seconds -d 'The same, in seconds' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l dead-consumer-after-seconds -d 'The same, in seconds' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l poison-threshold -d 'A pending entry delivered more often than this is poison [default: 5]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l wait-replicas -d 'Wait for this many replicas after each step' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s o -l output -d 'How to print the result' -r -f -a "text\t''
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l stale-after-seconds -d 'The same, in seconds' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l dead-consumer-after-seconds -d 'The same, in seconds' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l poison-threshold -d 'A pending entry delivered more often than this is poison [default: 5]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l wait-replicas -d 'Wait for this many replicas after each step' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l note -d 'Why this is done, for the journal' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s o -l output -d 'Print as' -r -f -a "text\t''
 json\t''
 jsonl\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s s -l socket -d 'The server\'s Unix socket' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s n -l db -d 'The database number' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s u -l url -d 'The server [default: $REDLQ_URL]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s s -l socket -d 'The server\'s Unix socket' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l user -d 'The ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l password-file -d 'A file that holds the password' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l cacert -d 'Use TLS, trusting this CA or self-signed certificate instead' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l cert -d 'Use TLS with this client certificate' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l key -d 'The client certificate\'s private key' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l master -d 'The name that Sentinel knows the primary by' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l sni -d 'Use TLS, and check certificates against this name [default: the host\'s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l master -d 'The name that Sentinel knows the primary by' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l sentinel-user -d 'Sentinel\'s own ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l timeout -d 'The longest wait for a connect or a reply [default: 5s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l profile -d 'Connection flags from the profiles file' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
 always\t''
@@ -581,43 +628,47 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l insecure -d 'Use TLS without checking the server\'s certificate'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s y -l yes -d 'Write without asking'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s h -l help -d 'Print help'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l stale-after-seconds -d 'The same, in seconds' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l dead-consumer-after-seconds -d 'The same, in seconds' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l poison-threshold -d 'A pending entry delivered more often than this is poison [default: 5]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l wait-replicas -d 'Wait for this many replicas after each step' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s o -l output -d 'How to print the result' -r -f -a "text\t''
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l stale-after-seconds -d 'The same, in seconds' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l dead-consumer-after-seconds -d 'The same, in seconds' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l poison-threshold -d 'A pending entry delivered more often than this is poison [default: 5]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l wait-replicas -d 'Wait for this many replicas after each step' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l note -d 'Why this is done, for the journal' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s o -l output -d 'Print as' -r -f -a "text\t''
 json\t''
 jsonl\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s s -l socket -d 'The server\'s Unix socket' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s n -l db -d 'The database number' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s u -l url -d 'The server [default: $REDLQ_URL]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s s -l socket -d 'The server\'s Unix socket' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l user -d 'The ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l password-file -d 'A file that holds the password' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l cacert -d 'Use TLS, trusting this CA or self-signed certificate instead' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l cert -d 'Use TLS with this client certificate' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l key -d 'The client certificate\'s private key' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l master -d 'The name that Sentinel knows the primary by' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l sni -d 'Use TLS, and check certificates against this name [default: the host\'s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l master -d 'The name that Sentinel knows the primary by' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l sentinel-user -d 'Sentinel\'s own ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l timeout -d 'The longest wait for a connect or a reply [default: 5s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l profile -d 'Connection flags from the profiles file' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l abort -d 'Give the entries back, unless they have been published already'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l abort -d 'Give the entries back instead'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l dry-run -d 'Show the plan and write nothing'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l json -d 'The same as -o json'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l insecure -d 'Use TLS without checking the server\'s certificate'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s y -l yes -d 'Write without asking'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s h -l help -d 'Print help'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from help" -f -a "orphans" -d 'Ack pending entries that were trimmed or deleted'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from help" -f -a "poison" -d 'Set entries aside in a DLQ that were delivered too often, or never reclaimed after --to-group'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from help" -f -a "stale" -d 'Hand stale pending entries to another consumer, or publish them again'
@@ -626,19 +677,20 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from help" -f -a "groups" -d 'Destroy the abandoned groups of a stream that hold nothing pending'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from help" -f -a "reservations" -d 'Finish, or give back, an interrupted move'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -l archive -d 'Save each original to this new file before it leaves the DLQ' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -l wait-replicas -d 'Wait for this many replicas after each step' -r
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -l id -d 'The entry\'s id, as triage shows it' -r
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -l message-id -d 'The message\'s own id' -r
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -l cause -d 'A cause, as triage shows it' -r
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -l reason -d 'The recorded reason, like max_retries or failed' -r
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -l source -d 'The queue that it came from' -r
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -l handler -d 'The handler or group that failed' -r
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -l type -d 'The message\'s type' -r
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -l error -d 'A pattern in the error\'s text' -r
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -l since -d 'Failed at or after: 2h (ago), 2026-12-25, \'2026-12-25 14:00\' (local) or RFC 3339' -r
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -l until -l older-than -d 'Failed at or before' -r
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -l where -d 'A jq condition on the entry\'s JSON, like \'.payload.amount > 100\'' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l archive -d 'The archive file' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l wait-replicas -d 'Wait for this many replicas after each step' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l note -d 'Why this is done, for the journal' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l id -d 'The entry\'s id, as triage shows it' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l message-id -d 'The message\'s own id' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l cause -d 'A cause, or its first digits' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l reason -d 'The recorded reason, like max_retries or failed' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l source -d 'The queue that it came from' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l handler -d 'The handler or group that failed' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l type -d 'The message\'s type' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l error -d 'A pattern in the error\'s text' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l since -d 'From this time on, like 2h or 2026-12-25' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l until -l older-than -d 'Up to this time' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l where -d 'A jq condition, like \'.payload.amount > 9\'' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l format -d 'Read every entry in this format instead of detecting it' -r -f -a "redlq\t''
 eggai\t''
 watermill\t''
@@ -653,31 +705,34 @@ asynq\t''
 symfony\t''
 fields\t''
 raw\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, stack, type, trace_id' -r
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -l oldest -d 'Which end of a list is its oldest [default: what the entries\' times show, else left]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -s o -l output -d 'How to print the result' -r -f -a "text\t''
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, stack, type, trace_id' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l oldest -d 'Which end of a list is its oldest [default: what the entries\' times show, else left]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -s o -l output -d 'Print as' -r -f -a "text\t''
 json\t''
 jsonl\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -s s -l socket -d 'The server\'s Unix socket' -r
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -s n -l db -d 'The database number' -r
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -s u -l url -d 'The server [default: $REDLQ_URL]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -s s -l socket -d 'The server\'s Unix socket' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l user -d 'The ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l password-file -d 'A file that holds the password' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l cacert -d 'Use TLS, trusting this CA or self-signed certificate instead' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l cert -d 'Use TLS with this client certificate' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l key -d 'The client certificate\'s private key' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -l master -d 'The name that Sentinel knows the primary by' -r
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l sni -d 'Use TLS, and check certificates against this name [default: the host\'s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l master -d 'The name that Sentinel knows the primary by' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l sentinel-user -d 'Sentinel\'s own ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l timeout -d 'The longest wait for a connect or a reply [default: 5s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l profile -d 'Connection flags from the profiles file' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -l all -d 'Delete every entry; without it, a selection is required'
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l all -d 'Delete every entry'
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l take-unread -d 'Also take entries that the DLQ\'s own consumer groups have not finished'
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l no-archive -d 'Save nothing, even where the default is a new file in the current folder'
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l dry-run -d 'Show the plan and write nothing'
@@ -687,26 +742,89 @@ complete -c redlq -n "__fish_redlq_using_subcommand purge" -l tls -d 'Use TLS, t
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l insecure -d 'Use TLS without checking the server\'s certificate'
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -s y -l yes -d 'Write without asking'
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -s h -l help -d 'Print help'
-complete -c redlq -n "__fish_redlq_using_subcommand restore" -l to -d 'Append to this key instead of the one that the entries came from' -r
-complete -c redlq -n "__fish_redlq_using_subcommand restore" -l wait-replicas -d 'Wait for this many replicas after each step' -r
-complete -c redlq -n "__fish_redlq_using_subcommand restore" -s o -l output -d 'How to print the result' -r -f -a "text\t''
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l archive -d 'The archive file' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l id -d 'The entry\'s id, as triage shows it' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l message-id -d 'The message\'s own id' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l cause -d 'A cause, or its first digits' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l reason -d 'The recorded reason, like max_retries or failed' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l source -d 'The queue that it came from' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l handler -d 'The handler or group that failed' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l type -d 'The message\'s type' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l error -d 'A pattern in the error\'s text' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l since -d 'From this time on, like 2h or 2026-12-25' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l until -l older-than -d 'Up to this time' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l where -d 'A jq condition, like \'.payload.amount > 9\'' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l format -d 'Read every entry in this format instead of detecting it' -r -f -a "redlq\t''
+eggai\t''
+watermill\t''
+babelqueue\t''
+bullmq\t''
+bull\t''
+sidekiq\t''
+resque\t''
+rq\t''
+dramatiq\t''
+asynq\t''
+symfony\t''
+fields\t''
+raw\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, stack, type, trace_id' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l oldest -d 'Which end of a list is its oldest [default: what the entries\' times show, else left]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand export" -s o -l output -d 'Print as' -r -f -a "text\t''
 json\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand restore" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand restore" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand restore" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand restore" -s s -l socket -d 'The server\'s Unix socket' -r
-complete -c redlq -n "__fish_redlq_using_subcommand restore" -s n -l db -d 'The database number' -r
-complete -c redlq -n "__fish_redlq_using_subcommand restore" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_using_subcommand restore" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand export" -s u -l url -d 'The server [default: $REDLQ_URL]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand export" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand export" -s s -l socket -d 'The server\'s Unix socket' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand export" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l user -d 'The ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand export" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l password-file -d 'A file that holds the password' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l cacert -d 'Use TLS, trusting this CA or self-signed certificate instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l cert -d 'Use TLS with this client certificate' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l key -d 'The client certificate\'s private key' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l sni -d 'Use TLS, and check certificates against this name [default: the host\'s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l master -d 'The name that Sentinel knows the primary by' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l sentinel-user -d 'Sentinel\'s own ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l timeout -d 'The longest wait for a connect or a reply [default: 5s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l profile -d 'Connection flags from the profiles file' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l must-exist -d 'Fail if the DLQ\'s key is missing, instead of taking it as empty'
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l json -d 'The same as -o json'
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l tls -d 'Use TLS, trusting the system\'s roots'
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand export" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand export" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
+complete -c redlq -n "__fish_redlq_using_subcommand export" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l to -d 'Send them to this key instead' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l wait-replicas -d 'Wait for this many replicas after each step' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l note -d 'Why this is done, for the journal' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -s o -l output -d 'Print as' -r -f -a "text\t''
+json\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -s u -l url -d 'The server [default: $REDLQ_URL]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -s s -l socket -d 'The server\'s Unix socket' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l user -d 'The ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -l password-file -d 'A file that holds the password' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand restore" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l cacert -d 'Use TLS, trusting this CA or self-signed certificate instead' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -l cert -d 'Use TLS with this client certificate' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -l key -d 'The client certificate\'s private key' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand restore" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
-complete -c redlq -n "__fish_redlq_using_subcommand restore" -l master -d 'The name that Sentinel knows the primary by' -r
-complete -c redlq -n "__fish_redlq_using_subcommand restore" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand restore" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l sni -d 'Use TLS, and check certificates against this name [default: the host\'s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l master -d 'The name that Sentinel knows the primary by' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l sentinel-user -d 'Sentinel\'s own ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l timeout -d 'The longest wait for a connect or a reply [default: 5s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l profile -d 'Connection flags from the profiles file' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
 always\t''
@@ -718,26 +836,62 @@ complete -c redlq -n "__fish_redlq_using_subcommand restore" -l tls -d 'Use TLS,
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -l insecure -d 'Use TLS without checking the server\'s certificate'
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -s y -l yes -d 'Write without asking'
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
-complete -c redlq -n "__fish_redlq_using_subcommand restore" -s h -l help -d 'Print help'
-complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l every -d 'Keep running, with a pass this often; passes with nothing new print nothing' -r
-complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l wait-replicas -d 'Wait for this many replicas after each step' -r
-complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s o -l output -d 'How to print the result' -r -f -a "text\t''
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c redlq -n "__fish_redlq_using_subcommand history" -l since -d 'From this time on, like 2h or 2026-12-25' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand history" -l limit -d 'How many of the newest to show' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand history" -s o -l output -d 'Print as' -r -f -a "text\t''
 json\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s s -l socket -d 'The server\'s Unix socket' -r
-complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s n -l db -d 'The database number' -r
-complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand history" -s u -l url -d 'The server [default: $REDLQ_URL]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand history" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand history" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand history" -s s -l socket -d 'The server\'s Unix socket' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand history" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand history" -l user -d 'The ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand history" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand history" -l password-file -d 'A file that holds the password' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand history" -l cacert -d 'Use TLS, trusting this CA or self-signed certificate instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand history" -l cert -d 'Use TLS with this client certificate' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand history" -l key -d 'The client certificate\'s private key' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand history" -l sni -d 'Use TLS, and check certificates against this name [default: the host\'s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand history" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand history" -l master -d 'The name that Sentinel knows the primary by' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand history" -l sentinel-user -d 'Sentinel\'s own ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand history" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand history" -l timeout -d 'The longest wait for a connect or a reply [default: 5s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand history" -l profile -d 'Connection flags from the profiles file' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand history" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand history" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand history" -l json -d 'The same as -o json'
+complete -c redlq -n "__fish_redlq_using_subcommand history" -l tls -d 'Use TLS, trusting the system\'s roots'
+complete -c redlq -n "__fish_redlq_using_subcommand history" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand history" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand history" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
+complete -c redlq -n "__fish_redlq_using_subcommand history" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l every -d 'Keep running, with a pass this often' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l wait-replicas -d 'Wait for this many replicas after each step' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l note -d 'Why this is done, for the journal' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s o -l output -d 'Print as' -r -f -a "text\t''
+json\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s u -l url -d 'The server [default: $REDLQ_URL]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s s -l socket -d 'The server\'s Unix socket' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l user -d 'The ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l password-file -d 'A file that holds the password' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l cacert -d 'Use TLS, trusting this CA or self-signed certificate instead' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l cert -d 'Use TLS with this client certificate' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l key -d 'The client certificate\'s private key' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
-complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l master -d 'The name that Sentinel knows the primary by' -r
-complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l sni -d 'Use TLS, and check certificates against this name [default: the host\'s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l master -d 'The name that Sentinel knows the primary by' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l sentinel-user -d 'Sentinel\'s own ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l timeout -d 'The longest wait for a connect or a reply [default: 5s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l profile -d 'Connection flags from the profiles file' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
 always\t''
@@ -748,22 +902,25 @@ complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l tls -d 'Use TLS,
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l insecure -d 'Use TLS without checking the server\'s certificate'
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s y -l yes -d 'Write without asking'
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
-complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s h -l help -d 'Print help'
-complete -c redlq -n "__fish_redlq_using_subcommand completions" -s u -l url -d 'redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand completions" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand completions" -s p -l port -d 'The server\'s port; switches the URL variables off' -r
-complete -c redlq -n "__fish_redlq_using_subcommand completions" -s s -l socket -d 'The server\'s Unix socket' -r
-complete -c redlq -n "__fish_redlq_using_subcommand completions" -s n -l db -d 'The database number' -r
-complete -c redlq -n "__fish_redlq_using_subcommand completions" -l user -d 'The ACL user' -r
-complete -c redlq -n "__fish_redlq_using_subcommand completions" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -s u -l url -d 'The server [default: $REDLQ_URL]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -s s -l socket -d 'The server\'s Unix socket' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -l user -d 'The ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -l password-file -d 'A file that holds the password' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand completions" -l cacert -d 'Use TLS, trusting this CA instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -l cacert -d 'Use TLS, trusting this CA or self-signed certificate instead' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -l cert -d 'Use TLS with this client certificate' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -l key -d 'The client certificate\'s private key' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand completions" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r
-complete -c redlq -n "__fish_redlq_using_subcommand completions" -l master -d 'The name that Sentinel knows the primary by' -r
-complete -c redlq -n "__fish_redlq_using_subcommand completions" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r
-complete -c redlq -n "__fish_redlq_using_subcommand completions" -l timeout -d 'The longest wait for a connect or a reply' -r
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -l sni -d 'Use TLS, and check certificates against this name [default: the host\'s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -l master -d 'The name that Sentinel knows the primary by' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -l sentinel-user -d 'Sentinel\'s own ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -l timeout -d 'The longest wait for a connect or a reply [default: 5s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -l profile -d 'Connection flags from the profiles file' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
 always\t''
@@ -772,17 +929,19 @@ complete -c redlq -n "__fish_redlq_using_subcommand completions" -l tls -d 'Use 
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -l insecure -d 'Use TLS without checking the server\'s certificate'
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -s y -l yes -d 'Write without asking'
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
-complete -c redlq -n "__fish_redlq_using_subcommand completions" -s h -l help -d 'Print help'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge restore enforce completions help" -f -a "status" -d 'List the queues beside their DLQs, problems first (read-only)'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge restore enforce completions help" -f -a "audit" -d 'Find what is wrong with queues and DLQs, and what fixes it (read-only)'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge restore enforce completions help" -f -a "triage" -d 'Explain what is in a dead-letter queue, and why (read-only)'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge restore enforce completions help" -f -a "redrive" -d 'Send dead letters back for a clean run, oldest first, each exactly once'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge restore enforce completions help" -f -a "repair" -d 'Carry out an audit\'s remedy, re-checking each entry as it is written'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge restore enforce completions help" -f -a "purge" -d 'Delete dead letters, saving them to an archive file first'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge restore enforce completions help" -f -a "restore" -d 'Put the entries of an archive file back, unless their DLQ already holds them'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge restore enforce completions help" -f -a "enforce" -d 'Apply the policy file: redelivery, dead-lettering, expiry and retention'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge restore enforce completions help" -f -a "completions" -d 'Print a shell completion script'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge restore enforce completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge export restore history enforce completions help" -f -a "status" -d 'List the queues beside their DLQs, problems first (read-only)'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge export restore history enforce completions help" -f -a "audit" -d 'Find what is wrong, and what fixes it (read-only)'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge export restore history enforce completions help" -f -a "triage" -d 'Explain what is in a DLQ, and why (read-only)'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge export restore history enforce completions help" -f -a "redrive" -d 'Send dead letters back, oldest first, each exactly once'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge export restore history enforce completions help" -f -a "repair" -d 'Carry out an audit\'s remedy, re-checked as it is written'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge export restore history enforce completions help" -f -a "purge" -d 'Delete dead letters, saving them to an archive file first'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge export restore history enforce completions help" -f -a "export" -d 'Copy dead letters to an archive file (read-only)'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge export restore history enforce completions help" -f -a "restore" -d 'Put an archive\'s entries back, unless their DLQ holds them'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge export restore history enforce completions help" -f -a "history" -d 'Show who wrote what, and when, from the journal (read-only)'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge export restore history enforce completions help" -f -a "enforce" -d 'Apply the policy file\'s redelivery, expiry and retention'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge export restore history enforce completions help" -f -a "completions" -d 'Print a shell completion script'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge export restore history enforce completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c redlq -n "__fish_redlq_using_subcommand help; and __fish_seen_subcommand_from repair" -f -a "orphans" -d 'Ack pending entries that were trimmed or deleted'
 complete -c redlq -n "__fish_redlq_using_subcommand help; and __fish_seen_subcommand_from repair" -f -a "poison" -d 'Set entries aside in a DLQ that were delivered too often, or never reclaimed after --to-group'
 complete -c redlq -n "__fish_redlq_using_subcommand help; and __fish_seen_subcommand_from repair" -f -a "stale" -d 'Hand stale pending entries to another consumer, or publish them again'
@@ -790,3 +949,5 @@ complete -c redlq -n "__fish_redlq_using_subcommand help; and __fish_seen_subcom
 complete -c redlq -n "__fish_redlq_using_subcommand help; and __fish_seen_subcommand_from repair" -f -a "trim" -d 'Remove the oldest entries of a stream, as far as every group has finished them'
 complete -c redlq -n "__fish_redlq_using_subcommand help; and __fish_seen_subcommand_from repair" -f -a "groups" -d 'Destroy the abandoned groups of a stream that hold nothing pending'
 complete -c redlq -n "__fish_redlq_using_subcommand help; and __fish_seen_subcommand_from repair" -f -a "reservations" -d 'Finish, or give back, an interrupted move'
+complete -c redlq -f
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -F

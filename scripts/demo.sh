@@ -14,8 +14,8 @@ folder=$(mktemp -d /tmp/redlq.XXXX)
 server_pid=$!
 trap 'kill "$server_pid" 2>/dev/null && wait "$server_pid"; rm -rf "$folder"' EXIT
 cd "$folder"
-unset REDLQ_CONFIG REDLQ_PASSWORD REDISCLI_AUTH
-export REDLQ_URL="unix://$folder/redis.sock"
+unset REDLQ_CONFIG REDLQ_PROFILE REDLQ_PASSWORD REDISCLI_AUTH
+export REDLQ_URL="unix://$folder/redis.sock" REDLQ_JOURNAL="$folder/journal.jsonl"
 
 until [ -S redis.sock ]; do
     kill -0 "$server_pid" 2>/dev/null || { cat server.log >&2 && exit 1; }
@@ -149,3 +149,5 @@ step 0 "The dead jobs of BullMQ, Sidekiq, RQ and others are read the same way...
     "redlq triage bull:emails:failed --limit 1"
 step 0 "...and go back with all their attempts." \
     "redlq redrive bull:emails:failed --yes"
+step 0 "Who did what, for the incident report." \
+    "redlq history"

@@ -3,7 +3,7 @@
 # manager, or, where that has none, named along with how to get it.
 #
 #   scripts/require.sh server promtool python luacheck shellcheck time micromamba cargo-fuzz
-#   scripts/require.sh node sidekiq symfony rubocop phpcs
+#   scripts/require.sh node sidekiq symfony rubocop phpcs zsh openssl
 set -euo pipefail
 
 have() { command -v "$1" >/dev/null; }
@@ -82,6 +82,9 @@ for tool in "$@"; do
             install_package "Python with venv" python3-venv python3 python python
         "${PYTHON:-python3}" -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
             fail "the SDKs need Python 3.11 or later. Name one, as in: make test PYTHON=python3.12"
+        ;;
+    zsh | openssl)
+        have "$tool" || install_package "$tool" "$tool" "$tool" "$tool" "$tool"
         ;;
     luacheck)
         have luacheck || install_package luacheck lua-check luacheck luacheck luacheck

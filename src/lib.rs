@@ -20,11 +20,13 @@
 mod archive;
 mod cancel;
 mod cli;
+mod editor;
 mod engine;
 mod framework;
 #[cfg(any(test, feature = "unstable-fuzzing"))]
 #[doc(hidden)]
 pub mod fuzzing;
+mod journal;
 mod jq;
 mod json;
 mod limits;

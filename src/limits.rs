@@ -21,5 +21,9 @@ pub(crate) const CAUSES: usize = 10_000;
 pub(crate) const DISTINCT_MESSAGES: usize = 400_000;
 /// The most consumers of one group that are listed, since `XINFO CONSUMERS` can't be paged.
 pub(crate) const LISTED_CONSUMERS: u64 = 20_000;
+/// The size at which the journal's file replaces the older one, and starts again.
+pub(crate) const JOURNAL_BYTES: u64 = 4 << 20;
+/// About how many records the shared journal keeps. A run has two.
+pub(crate) const JOURNAL_RECORDS: u64 = 10_000;
 /// How many ids a finding or a skip shows.
 pub(crate) const SHOWN_IDS: usize = 20;

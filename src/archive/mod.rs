@@ -7,7 +7,7 @@ mod write;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use read::{Archive, Archived};
+pub(crate) use read::{Archive, Archived, looks_like_one};
 #[cfg(any(test, feature = "unstable-fuzzing"))]
 pub(crate) use read::{check, entries};
 pub(crate) use write::{ArchiveWriter, Place};
@@ -40,6 +40,12 @@ struct Line {
     /// The end from which a list was read, unless that is the left.
     #[serde(skip_serializing_if = "Option::is_none")]
     oldest: Option<String>,
+    /// The job framework that the whole DLQ belongs to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    framework: Option<String>,
+    /// The source and the handler that the DLQ belongs to, where the keys around it said so.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    owner: Option<(String, String)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     job: Option<job::StoredJob>,
     /// A checksum of the entry's bytes: damaged base64 often still decodes.

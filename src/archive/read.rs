@@ -9,8 +9,9 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::{Line, VERSION, VERSION_WITH_JOBS, checksum, decode};
 use crate::cancel::Cancel;
+use crate::framework::Origin;
 use crate::limits::ARCHIVE_LINE_BYTES;
-use crate::model::{Body, ContainerKind, End, Error, Name};
+use crate::model::{Body, ContainerKind, End, Error, Name, StreamId};
 
 /// How far back a `not_removed` note may reach: well past any batch.
 const LONGEST_BATCH: usize = 10_000;
@@ -23,6 +24,13 @@ pub(crate) struct Archive {
 
 impl Archive {
     pub(crate) fn read(path: &Path, cancel: &Cancel) -> Result<Self, Error> {
+        let start = first_bytes(path);
+        if [&br#"{"dlq":"#[..], b"dlq,id,", b"{\n  \"total\""]
+            .iter()
+            .any(|sign| start.starts_with(sign))
+        {
+            return Err(Error::TriageOutput(path.to_owned()));
+        }
         let contents = check(open(path)?, cancel).map_err(|why| Error::ArchiveRefused {
             path: path.to_owned(),
             why: why.to_string(),
@@ -38,6 +46,22 @@ impl Archive {
         Ok(entries(open(&self.path)?, &self.contents)
             .map(|entry| entry.map_err(|_| Error::ArchiveChanged)))
     }
+}
+
+/// The start of a regular file, without a byte order mark. It is empty for anything else.
+fn first_bytes(path: &Path) -> Vec<u8> {
+    let mut start = Vec::new();
+    if path.is_file() {
+        let _ = File::open(path).and_then(|file| file.take(32).read_to_end(&mut start));
+    }
+    start
+        .strip_prefix("\u{feff}".as_bytes())
+        .unwrap_or(&start)
+        .to_vec()
+}
+
+pub(crate) fn looks_like_one(path: &Path) -> bool {
+    first_bytes(path).starts_with(br#"{"v":"#)
 }
 
 fn open(path: &Path) -> Result<BufReader<File>, Error> {
@@ -56,13 +80,14 @@ fn open(path: &Path) -> Result<BufReader<File>, Error> {
 pub(crate) struct Archived {
     /// It starts from 1 again where another archive was joined on.
     pub number: u64,
-    pub key: Name,
-    pub oldest: End,
+    pub origin: Origin,
+    /// Its id in its stream.
+    pub id: Option<StreamId>,
     pub body: Body,
 }
 
 enum Item {
-    Entry(Archived),
+    Entry(Box<Archived>),
     NotRemoved(Vec<u64>),
     /// The last line, cut off by a crash, with its line number.
     CutOff(u64),
@@ -128,14 +153,21 @@ fn parse(text: &[u8]) -> Result<Item> {
         _ => bail!("it names no key"),
     };
 
-    Ok(Item::Entry(Archived {
+    let oldest = End::parse(line.oldest.as_deref().unwrap_or("left"));
+    let id = line.id.filter(|_| body.kind() == ContainerKind::Stream);
+    Ok(Item::Entry(Box::new(Archived {
         number: line.n.context("it has no number")?,
-        key: key.into(),
-        oldest: End::parse(line.oldest.as_deref().unwrap_or("left"))
-            .ok()
-            .context("its oldest end is neither left nor right")?,
+        origin: Origin {
+            key: key.into(),
+            oldest: oldest
+                .ok()
+                .context("its oldest end is neither left nor right")?,
+            framework: line.framework,
+            owner: line.owner,
+        },
+        id: id.and_then(|id| StreamId::parse(id.as_bytes())),
         body,
-    }))
+    })))
 }
 
 /// Blank lines, CRLF and a byte order mark are what editors add, and are passed over.
@@ -203,9 +235,13 @@ pub(crate) fn check(input: impl BufRead, cancel: &Cancel) -> Result<Contents> {
     for item in items(input) {
         ensure!(!cancel.is_requested(), "the check was interrupted");
         match item? {
-            Item::Entry(Archived {
-                number, key, body, ..
-            }) => {
+            Item::Entry(entry) => {
+                let Archived {
+                    number,
+                    origin: Origin { key, .. },
+                    body,
+                    ..
+                } = *entry;
                 if recent.back().is_some_and(|&(last, _)| last >= number) {
                     recent.clear();
                 }
@@ -238,7 +274,7 @@ pub(crate) fn entries(
     contents: &Contents,
 ) -> impl Iterator<Item = Result<Archived>> {
     let all = items(input).filter_map(|item| match item {
-        Ok(Item::Entry(entry)) => Some(Ok(entry)),
+        Ok(Item::Entry(entry)) => Some(Ok(*entry)),
         Ok(_) => None,
         Err(error) => Some(Err(error)),
     });

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::job::StoredJob;
 use super::{Line, VERSION, VERSION_WITH_JOBS, checksum, encode};
+use crate::framework::Origin;
 use crate::limits::ARCHIVE_LINE_BYTES;
 use crate::model::{Body, End, Entry, Error, Name, Result};
 use crate::time;
@@ -32,6 +33,7 @@ impl Place {
 /// Creates its file with the first entry, so that a run that removes nothing leaves nothing.
 pub(crate) struct ArchiveWriter {
     place: Place,
+    origin: Origin,
     open: Option<(PathBuf, File)>,
     entries: u64,
     /// The length of the file after its last durable line.
@@ -41,9 +43,10 @@ pub(crate) struct ArchiveWriter {
 }
 
 impl ArchiveWriter {
-    pub(crate) fn new(place: Place) -> Self {
+    pub(crate) fn new(place: Place, origin: Origin) -> Self {
         Self {
             place,
+            origin,
             open: None,
             entries: 0,
             durable: 0,
@@ -58,13 +61,11 @@ impl ArchiveWriter {
     /// Makes the entries durable, and returns their numbers.
     pub(crate) fn append<'a>(
         &mut self,
-        key: &Name,
-        oldest: End,
         entries: impl ExactSizeIterator<Item = &'a Entry>,
     ) -> Result<Range<u64>> {
         if self.open.is_none() {
             let (Place::File(place) | Place::Folder(place)) = &self.place;
-            let created = create(&self.place, key);
+            let created = create(&self.place, &self.origin.key);
             self.open = Some(created.map_err(|error| Error::ArchiveNotCreated {
                 path: Path::new(".").join(place),
                 why: error.to_string(),
@@ -72,10 +73,11 @@ impl ArchiveWriter {
         }
         let numbers = self.entries + 1..self.entries + 1 + entries.len() as u64;
         self.before_batch = self.durable;
+        let origin = self.origin.clone();
         self.write(
             entries
                 .zip(numbers.clone())
-                .map(|(entry, number)| line(key, oldest, entry, number)),
+                .map(|(entry, number)| line(&origin, entry, number)),
         )?;
         self.entries = numbers.end - 1;
         Ok(numbers)
@@ -142,7 +144,8 @@ impl ArchiveWriter {
     }
 }
 
-fn line(key: &Name, oldest: End, entry: &Entry, number: u64) -> Line {
+fn line(origin: &Origin, entry: &Entry, number: u64) -> Line {
+    let (key, oldest) = (&origin.key, origin.oldest);
     let text = str::from_utf8(key.as_bytes()).ok();
     let mut line = Line {
         v: VERSION,
@@ -151,6 +154,8 @@ fn line(key: &Name, oldest: End, entry: &Entry, number: u64) -> Line {
         key_b64: text.is_none().then(|| encode(key.as_bytes())),
         id: Some(entry.id()),
         oldest: (oldest == End::Right).then(|| oldest.as_str().into()),
+        framework: origin.framework.clone(),
+        owner: origin.owner.clone(),
         xxh3: Some(checksum(&entry.body)),
         ..Line::default()
     };

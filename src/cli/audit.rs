@@ -32,7 +32,7 @@ impl Formats for AuditFormats {
     const NAMES: &[&str] = &["text", "json", "prometheus", "junit", "nagios"];
 }
 
-/// Find what is wrong with queues and DLQs, and what fixes it (read-only)
+/// Find what is wrong, and what fixes it (read-only)
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Audit {
@@ -64,7 +64,7 @@ pub(super) struct Audit {
     #[arg(long)]
     must_exist: bool,
     /// Leave out these kinds of finding (repeatable, or separated by commas)
-    #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = kind(), hide_short_help = true)]
+    #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = kind())]
     skip: Vec<String>,
     /// Report only these kinds of finding, each in full
     #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = kind(), hide_possible_values = true)]

@@ -3,21 +3,23 @@
 use std::sync::mpsc;
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use clap::Args;
 
-use super::flags::Format;
+use super::flags::{self, Format};
 use super::progress::Progress;
+use super::request::Request;
 use super::session::Session;
-use crate::engine::{Action, Report};
+use crate::engine::{Action, Report, Sink};
 use crate::framework::{Dlq, Reading};
 use crate::model::{Error, Name, StoreError};
 use crate::ops::Operation;
-use crate::output::wording::Worded;
+use crate::ops::journal::{Heading, Recorder};
+use crate::output::wording::{self, Worded};
 use crate::output::{CommandLine, Ending, json, text};
 use crate::policy::Policy;
-use crate::store::{Reader, Writer};
-use crate::words::counted;
+use crate::store::{Extent, Reader, Writer};
+use crate::words::{counted, printable};
 
 #[derive(Args)]
 #[command(next_help_heading = "Safety")]
@@ -28,6 +30,9 @@ pub(super) struct Safety {
     /// Wait for this many replicas after each step
     #[arg(long, value_name = "N")]
     wait_replicas: Option<u32>,
+    /// Why this is done, for the journal
+    #[arg(long, value_name = "TEXT", value_parser = flags::text)]
+    note: Option<String>,
 }
 
 impl Safety {
@@ -36,26 +41,12 @@ impl Safety {
     }
 }
 
-/// What is said after a run that stopped early, unless its flags make that untrue.
-pub(super) const RERUN_IS_SAFE: &str = "Running again is safe, and does the rest";
-
 /// One writing command.
 pub(super) struct Writing<'a> {
     pub session: &'a Session,
     pub safety: &'a Safety,
     pub format: Format,
-    /// What is about to be done, for a run that nobody is asked about.
-    pub intent: String,
-    /// The DLQ, whose depth belongs in that announcement.
-    pub dlq: Option<&'a Name>,
-    /// The flags bound the work enough to count as consent.
-    pub bounded: bool,
-    /// There may be work later even if there is none now.
-    pub repeats: bool,
-    /// What else the person who is asked should know.
-    pub caveat: Option<String>,
-    /// What running again would do.
-    pub rerun: &'static str,
+    pub request: Request,
 }
 
 /// A report, and the flags for any command that it suggests.
@@ -95,7 +86,12 @@ impl Finished {
         }
     }
 
-    pub(super) fn text(&self, Writing { session, rerun, .. }: &Writing) -> String {
+    pub(super) fn text(
+        &self,
+        Writing {
+            session, request, ..
+        }: &Writing,
+    ) -> String {
         let report = &self.report;
         if !self.started
             || (!report.errors.is_empty() && report.selected() == 0 && report.resumed == 0)
@@ -105,7 +101,7 @@ impl Finished {
         let mut page = session.terminal.page();
         text::transfer::render(&mut page, report, &self.context);
         if report.cancelled {
-            text::transfer::interrupted(&mut page, rerun);
+            text::transfer::interrupted(&mut page, request.rerun);
         }
         if report.dry_run {
             page.text(0, "This was a dry run: nothing was written.");
@@ -115,27 +111,42 @@ impl Finished {
 }
 
 impl Writing<'_> {
-    /// Carries out the operation, unless its options were refused.
-    pub(super) fn perform(&self, operation: Result<impl Operation>) -> Finished {
-        match operation.and_then(|operation| Ok((operation, self.session.policy()?))) {
-            Ok((operation, policy)) => self.perform_under(&policy, &operation),
+    /// Carries out the request, prints its result, and returns the exit code.
+    pub(super) fn run(&self) -> u8 {
+        self.print(&self.perform())
+    }
+
+    pub(super) fn perform(&self) -> Finished {
+        match self.operation().and_then(|_| self.session.policy()) {
+            Ok(policy) => self.perform_under(&policy),
             Err(error) => Finished::failed(&error, self.session, self.safety),
         }
     }
 
-    pub(super) fn perform_under(&self, policy: &Policy, operation: &dyn Operation) -> Finished {
+    pub(super) fn perform_under(&self, policy: &Policy) -> Finished {
         let finished = self
             .connect()
-            .and_then(|reader| self.run(reader, policy, operation));
+            .and_then(|reader| self.plan_and_execute(reader, policy));
         finished.unwrap_or_else(|error| Finished::failed(&error, self.session, self.safety))
+    }
+
+    fn operation(&self) -> Result<&dyn Operation> {
+        self.request
+            .operation
+            .as_deref()
+            .map_err(|error| anyhow!(wording::explain(error)))
     }
 
     fn asks(&self) -> bool {
         !self.safety.dry_run && !self.session.says_yes() && self.session.terminal.is_interactive()
     }
 
-    fn connect(&self) -> Result<Reader> {
-        if !(self.safety.dry_run || self.session.says_yes() || self.asks() || self.bounded) {
+    pub(super) fn connect(&self) -> Result<Reader> {
+        if !self.safety.dry_run {
+            self.session.require_writable()?;
+        }
+        if !(self.safety.dry_run || self.session.says_yes() || self.asks() || self.request.bounded)
+        {
             bail!(
                 "there is no terminal to ask on, so nothing was written; add --yes to go ahead, or --dry-run to see the plan"
             );
@@ -147,66 +158,104 @@ impl Writing<'_> {
         Ok(reader)
     }
 
-    fn run(&self, reader: Reader, policy: &Policy, operation: &dyn Operation) -> Result<Finished> {
-        let session = self.session;
+    fn plan_and_execute(&self, reader: Reader, policy: &Policy) -> Result<Finished> {
+        let (session, operation) = (self.session, self.operation()?);
         let context = CommandLine::reaching(policy, &reader.endpoint());
         let progress = |format| Progress::new(&session.terminal, format);
         let plan = |format| operation.plan(&reader, session.client(policy, &mut progress(format)));
         self.announce(&reader);
         if self.safety.dry_run {
-            return Ok(Finished::new(plan(self.format), &context, session));
+            return Ok(self.finished(plan(self.format), &context));
         }
         let mut agreed = None;
         if self.asks() {
             let plan = plan(Format::Text);
-            if plan.cancelled || (plan.flows.is_empty() && plan.resumed == 0 && !self.repeats) {
-                return Ok(Finished::new(
-                    Report {
-                        dry_run: plan.cancelled,
-                        ..plan
-                    },
-                    &context,
-                    session,
-                ));
+            if plan.cancelled
+                || (plan.flows.is_empty() && plan.resumed == 0 && !self.request.repeats)
+            {
+                let dry_run = plan.cancelled;
+                return Ok(self.finished(Report { dry_run, ..plan }, &context));
             }
             self.ask(&plan, &context)?;
             agreed = plan.extent;
         }
         let writer = self.safety.writer(reader);
-        let mut report = operation.execute(
-            &writer,
-            agreed,
-            session.client(policy, &mut progress(self.format)),
-        );
+        let mut finished = self.execute(&writer, policy, agreed, &mut progress(self.format))?;
+        let report = &mut finished.report;
         if self.asks() {
             // The question showed these already.
             report
                 .first_moves
                 .retain(|record| record.outcome != Action::Moved);
-            report.edited = None;
+            (report.edited, report.rewritten) = (None, None);
         }
         let was_under_way =
             report.moved() > 0 || !report.errors.iter().all(Error::is_in_the_request);
         let done = counted(report.count(|_| true), "entry");
-        let mut finished = Finished::new(report, &context, session);
         if was_under_way && let Some(error) = finished.ending.errors.first_mut() {
-            *error += &format!(". Known to have moved: {done}. {}", self.rerun);
+            *error += &format!(". Known to have moved: {done}. {}", self.request.rerun);
         }
         Ok(finished)
+    }
+
+    /// Carries the operation out without a question, and records it in the journal.
+    pub(super) fn execute(
+        &self,
+        writer: &Writer,
+        policy: &Policy,
+        agreed: Option<Extent>,
+        sink: &mut dyn Sink,
+    ) -> Result<Finished> {
+        let heading = Heading {
+            note: self.safety.note.clone(),
+            ..self.request.heading.clone()
+        };
+        let mut recorder = Recorder::new(&heading, writer, policy, sink);
+        // `enforce` works on no one key, and most of its passes are idle. Its record begins with its first write.
+        if heading.key.is_some() {
+            recorder.begin();
+        }
+        let report =
+            self.operation()?
+                .execute(writer, agreed, self.session.client(policy, &mut recorder));
+        let mut finished = self.finished(
+            report,
+            &CommandLine::reaching(policy, &writer.reader().endpoint()),
+        );
+        let warnings = recorder.finish(&finished.report, finished.ending.exit_code);
+        finished
+            .ending
+            .warnings
+            .extend(warnings.iter().map(Worded::worded));
+        Ok(finished)
+    }
+
+    fn finished(&self, report: Report, context: &CommandLine) -> Finished {
+        let mut finished = Finished::new(report, context, self.session);
+        if finished.report.selected() == 0 && finished.ending.exit_code == 0 {
+            finished.ending.exit_code = self.request.if_empty;
+        }
+        finished
     }
 
     /// Says where, and on how much, before anything is written, without scanning the DLQ.
     fn announce(&self, reader: &Reader) {
         let mut page = self.session.page(reader);
-        let depth = self
-            .dlq
+        let Request {
+            heading,
+            intent,
+            caveat,
+            is_on_dlq,
+            ..
+        } = &self.request;
+        let depth = heading
+            .key
+            .as_ref()
+            .filter(|_| *is_on_dlq)
             .and_then(|key| Dlq::open(reader, key, &Reading::default()).ok());
         let depth = depth.map(|dlq| format!(" It holds {}.", counted(dlq.extent.length, "entry")));
-        page.text(
-            0,
-            format!("Plan: {}.{}", self.intent, depth.unwrap_or_default()),
-        );
-        if let Some(caveat) = &self.caveat {
+        page.text(0, format!("Plan: {intent}.{}", depth.unwrap_or_default()));
+        if let Some(caveat) = caveat {
             page.text(0, caveat);
         }
         let terminal = &self.session.terminal;
@@ -227,7 +276,15 @@ impl Writing<'_> {
         for error in &plan.errors {
             page.text(0, format!("It would then fail: {}", error.worded()));
         }
-        terminal.tell(&(page.finish() + "\nProceed? [y/N] "));
+        let profile = self
+            .session
+            .profile()?
+            .map(|profile| format!(" on {}", printable(&profile.name)));
+        terminal.tell(&format!(
+            "{}\nProceed{}? [y/N] ",
+            page.finish(),
+            profile.unwrap_or_default()
+        ));
         // A signal does not interrupt a read, so the answer is awaited on the side.
         let (sender, answers) = mpsc::channel();
         std::thread::spawn(move || sender.send(std::io::stdin().lines().next()).is_ok());
@@ -249,8 +306,9 @@ impl Writing<'_> {
         Ok(())
     }
 
-    /// Prints the result for `key`, and returns the exit code.
-    pub(super) fn print(&self, finished: &Finished, key: Option<&Name>) -> u8 {
+    /// Prints the result, and returns the exit code.
+    pub(super) fn print(&self, finished: &Finished) -> u8 {
+        let key = self.request.heading.key.as_ref();
         let result = match self.format {
             Format::Text => finished.text(self),
             format => machine_readable(format, &finished.report, key, &finished.ending),

@@ -3,11 +3,12 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use super::consent::{Finished, RERUN_IS_SAFE, Safety, Writing};
+use super::consent::{Finished, Safety, Writing};
 use super::flags::{self, Format, Output, TextOrJson};
+use super::request::Request;
 use super::session::Session;
 use crate::engine::Report;
-use crate::ops::{Operation, enforce};
+use crate::ops::enforce;
 use crate::output::{Ending, json};
 use crate::policy::Policy;
 use crate::time;
@@ -20,7 +21,7 @@ Examples:
   redlq enforce --config /etc/redlq.toml --yes
   redlq enforce --config /etc/redlq.toml --every 5s --yes";
 
-/// Apply the policy file: redelivery, dead-lettering, expiry and retention
+/// Apply the policy file's redelivery, expiry and retention
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Enforce {
@@ -57,23 +58,18 @@ impl Enforce {
         let every = self
             .every
             .map(|every| format!(", every {}", time::exact(time::millis(every))));
+        let path = policy.path.clone().unwrap_or_default();
+        let intent = format!("enforce {}{}", path.display(), every.unwrap_or_default());
+        let mut request = Request::new("enforce", None, intent, Ok(enforce::Enforce));
+        request.repeats = self.every.is_some();
         let writing = Writing {
             session,
             safety: &self.safety,
             format: self.output.format(),
-            intent: format!(
-                "enforce {}{}",
-                policy.path.clone().unwrap_or_default().display(),
-                every.unwrap_or_default()
-            ),
-            dlq: None,
-            bounded: false,
-            repeats: self.every.is_some(),
-            caveat: None,
-            rerun: RERUN_IS_SAFE,
+            request,
         };
         let mut started = Instant::now();
-        let mut last = writing.perform_under(&policy, &enforce::Enforce);
+        let mut last = writing.perform_under(&policy);
         let code = self.print(&writing, &last);
         // A first pass that can't even connect is a mistake to report, not an outage to sit out.
         let (Some(every), true) = (self.every, last.started) else {
@@ -91,24 +87,18 @@ impl Enforce {
             }
             started = Instant::now();
             let connect = || session.connect().map(|reader| self.safety.writer(reader));
-            let pass = match writer.take().map_or_else(connect, Ok) {
-                Ok(connected) => {
-                    let report = enforce::Enforce.execute(
-                        &connected,
-                        None,
-                        session.client(&policy, &mut ()),
-                    );
+            let pass = writer
+                .take()
+                .map_or_else(connect, Ok)
+                .and_then(|connected| {
+                    let pass = writing.execute(&connected, &policy, None, &mut ())?;
                     // After a failure the connection is made anew, which also forgets servers that were given up on.
-                    if report.errors.is_empty() {
+                    if pass.report.errors.is_empty() {
                         writer = Some(connected);
                     }
-                    Finished::new(report, &last.context, session)
-                }
-                Err(error) => Finished {
-                    context: last.context.clone(),
-                    ..Finished::failed(&error, session, &self.safety)
-                },
-            };
+                    Ok(pass)
+                });
+            let pass = pass.unwrap_or_else(|error| Finished::failed(&error, session, &self.safety));
             if is_news(&pass, &last) {
                 if self.output.format() == Format::Text {
                     session

@@ -5,13 +5,12 @@ use std::marker::PhantomData;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::{
-    NonEmptyStringValueParser, OsStringValueParser, PossibleValuesParser, TypedValueParser,
-};
+use clap::builder::{OsStringValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, ValueEnum};
 
+use super::connection::Connection;
 use crate::model::{KeyGlob, Name};
-use crate::store::{ConnectOptions, TlsOptions, redact};
+use crate::store::redact;
 use crate::time;
 
 const EMPTY: &str = "it is empty; is a shell variable unset?";
@@ -62,66 +61,14 @@ fn seconds(text: &str) -> Result<i64, &'static str> {
         .ok_or("not a number of seconds; write it like 60 or 0.5")
 }
 
-#[derive(Args)]
-#[command(next_help_heading = "Connection", next_display_order = 100)]
+#[derive(Args, Clone)]
+#[command(next_display_order = 100)]
 pub(super) struct Globals {
-    /// redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]
-    #[arg(short, long, global = true, value_parser = text)]
-    url: Option<String>,
-    /// The server's host, also as -h HOST; switches the URL variables off
-    #[arg(long, global = true, conflicts_with = "url", value_parser = host)]
-    host: Option<String>,
-    /// The server's port; switches the URL variables off
-    #[arg(short, long, global = true, conflicts_with = "url")]
-    port: Option<u16>,
-    /// The server's Unix socket
-    #[arg(short, long, global = true, value_name = "PATH", conflicts_with_all = ["url", "host", "port", "sentinel"], value_parser = text)]
-    socket: Option<String>,
-    /// The database number
-    #[arg(short = 'n', long, global = true, value_name = "N")]
-    db: Option<u32>,
-    /// The ACL user
-    #[arg(long, global = true, value_parser = text)]
-    user: Option<String>,
-    /// The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD
-    #[arg(short = 'a', long, global = true, allow_hyphen_values = true, value_parser = NonEmptyStringValueParser::new())]
-    password: Option<String>,
-    /// A file that holds the password
-    #[arg(long, global = true, value_name = "FILE", conflicts_with = "password")]
-    password_file: Option<PathBuf>,
-    /// Use TLS, trusting the system's roots
-    #[arg(long, global = true)]
-    tls: bool,
-    /// Use TLS, trusting this CA instead
-    #[arg(long, global = true, value_name = "FILE")]
-    cacert: Option<PathBuf>,
-    /// Use TLS with this client certificate
-    #[arg(long, global = true, value_name = "FILE", requires = "key")]
-    cert: Option<PathBuf>,
-    /// The client certificate's private key
-    #[arg(long, global = true, value_name = "FILE", requires = "cert")]
-    key: Option<PathBuf>,
-    /// Use TLS without checking the server's certificate
-    #[arg(long, global = true)]
-    insecure: bool,
-    /// Find the primary through this Sentinel (repeatable)
-    #[arg(long, global = true, value_name = "HOST:PORT", requires = "master", conflicts_with_all = ["host", "port"], value_parser = host)]
-    sentinel: Vec<String>,
-    /// The name that Sentinel knows the primary by
-    #[arg(long, global = true, value_name = "NAME", requires = "sentinel", value_parser = text)]
-    master: Option<String>,
-    /// Sentinel's own password [default: $REDLQ_SENTINEL_PASSWORD]
-    #[arg(
-        long,
-        global = true,
-        value_name = "PASSWORD",
-        requires = "sentinel",
-        allow_hyphen_values = true
-    )]
-    sentinel_password: Option<String>,
-    /// The longest wait for a connect or a reply
-    #[arg(long, global = true, value_name = "DURATION", default_value = "5s", value_parser = positive_duration)]
-    timeout: Duration,
+    #[command(flatten)]
+    pub connection: Connection,
+    /// Connection flags from the profiles file [default: $REDLQ_PROFILE]
+    #[arg(long, global = true, value_name = "NAME", value_parser = text, help_heading = "Connection")]
+    pub profile: Option<String>,
 
     /// The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]
     #[arg(long, global = true, value_name = "FILE", help_heading = "General")]
@@ -141,40 +88,6 @@ pub(super) struct Globals {
     /// Show on stderr which nodes are asked, and each step of a move
     #[arg(short, long, global = true, help_heading = "General")]
     pub verbose: bool,
-}
-
-fn host(value: &str) -> Result<String, &'static str> {
-    if value.contains(['/', '@']) {
-        Err("that is not a host; give a URL with --url")
-    } else {
-        text(value)
-    }
-}
-
-impl Globals {
-    pub(super) fn connect_options(&self) -> ConnectOptions {
-        let secure = self.tls || self.insecure || self.cacert.is_some() || self.cert.is_some();
-        ConnectOptions {
-            url: self.url.clone(),
-            socket: self.socket.as_ref().map(PathBuf::from),
-            host: self.host.clone(),
-            port: self.port,
-            db: self.db,
-            user: self.user.clone(),
-            password: self.password.clone(),
-            password_file: self.password_file.clone(),
-            tls: secure.then(|| TlsOptions {
-                cacert: self.cacert.clone(),
-                cert: self.cert.clone(),
-                key: self.key.clone(),
-                insecure: self.insecure,
-            }),
-            sentinels: self.sentinel.clone(),
-            master: self.master.clone(),
-            sentinel_password: self.sentinel_password.clone(),
-            timeout: Some(self.timeout),
-        }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]

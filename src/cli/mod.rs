@@ -1,15 +1,22 @@
 //! The command line: flags, prompts, progress and exit codes, one file to a command.
 
 mod audit;
+mod connection;
 mod consent;
 mod enforce;
+mod export;
 mod flags;
 #[cfg(test)]
 mod generated;
+mod help;
+mod history;
+mod places;
+mod profile;
 mod progress;
 mod purge;
 mod redrive;
 mod repair;
+mod request;
 mod restore;
 mod selection;
 mod session;
@@ -22,7 +29,7 @@ mod usage;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::output::Ending;
 use session::Session;
@@ -31,12 +38,12 @@ const EXAMPLES: &str = "\
 Exit code 3 always means that the command could not do its job.
 
 Examples:
-  redlq status --match 'shop.*'          What queues are there?
-  redlq audit orders                     What is wrong, and what fixes it?
+  redlq status                           What queues are there?
+  redlq audit --match '*'                What is wrong, and what fixes it?
   redlq triage orders.dlq                What is in this DLQ, and why?
   redlq redrive orders.dlq --max 100     Send dead letters back";
 
-/// Audit Redis Streams consumer groups, explain dead-letter queues, and send dead letters back
+/// Audit queues on Redis, explain their dead letters, and send those back
 #[derive(Parser)]
 #[command(name = "redlq", bin_name = "redlq", version, after_help = EXAMPLES, max_term_width = 100)]
 struct Cli {
@@ -54,7 +61,9 @@ enum Command {
     Redrive(Box<redrive::Redrive>),
     Repair(repair::Repair),
     Purge(purge::Purge),
+    Export(export::Export),
     Restore(restore::Restore),
+    History(history::History),
     Enforce(enforce::Enforce),
     /// Print a shell completion script
     #[command(
@@ -66,10 +75,14 @@ enum Command {
     },
 }
 
-fn completions(shell: clap_complete::Shell) -> String {
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "redlq", &mut script);
-    String::from_utf8_lossy(&script).into_owned()
+impl Cli {
+    fn read(args: &[OsString]) -> Result<Self, clap::Error> {
+        let mut command = help::command();
+        if args.iter().any(|arg| arg == "-h") {
+            command = help::without_headings(command);
+        }
+        Self::from_arg_matches(&command.try_get_matches_from(args)?)
+    }
 }
 
 /// Reads `-h HOST` as redis-cli does. Taken for help, it would exit 0 and keep a check green for ever.
@@ -95,7 +108,7 @@ fn spell_out_host(args: &mut [OsString]) {
 pub(crate) fn main() -> ExitCode {
     let mut args: Vec<OsString> = std::env::args_os().collect();
     spell_out_host(&mut args);
-    let cli = match Cli::try_parse_from(&args) {
+    let cli = match Cli::read(&args) {
         Ok(cli) => cli,
         Err(error) => return usage::report(&error, &args).into(),
     };
@@ -107,11 +120,13 @@ pub(crate) fn main() -> ExitCode {
         Command::Redrive(command) => command.run(&session),
         Command::Repair(command) => command.run(&session),
         Command::Purge(command) => command.run(&session),
+        Command::Export(command) => command.run(&session),
+        Command::History(command) => command.run(&session),
         Command::Restore(command) => command.run(&session),
         Command::Enforce(command) => command.run(&session),
         Command::Completions { shell } => session
             .terminal
-            .finish(&completions(shell), &Ending::default()),
+            .finish(&help::completions(shell), &Ending::default()),
     };
     code.into()
 }

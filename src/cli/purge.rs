@@ -3,13 +3,15 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::Args;
 
-use super::consent::{RERUN_IS_SAFE, Safety, Writing};
+use super::consent::{Safety, Writing};
 use super::flags::{self, Output, WithRecords};
+use super::request::Request;
 use super::selection::Select;
 use super::session::Session;
 use crate::archive::Place;
 use crate::model::Name;
 use crate::ops::purge;
+use crate::output::CommandLine;
 
 const EXAMPLES: &str = "\
 Exit: 0 done, 1 some entries were skipped, 3 error.
@@ -89,34 +91,39 @@ impl Purge {
         })
     }
 
+    pub(super) fn request(&self) -> Request {
+        let which = if self.all {
+            "all"
+        } else {
+            "the selected entries"
+        };
+        let caveat = if self.archive.no_archive {
+            "With --no-archive, this can't be undone."
+        } else {
+            "Each is saved to an archive file first."
+        };
+        let request = Request::new(
+            "purge",
+            Some(&self.dlq),
+            format!("purge {which} of {}", self.dlq),
+            self.options(),
+        );
+        let all = CommandLine::new(if self.all { "--all" } else { "" });
+        Request {
+            caveat: Some(caveat.into()),
+            ..request.selecting(self.select.selection(), &all)
+        }
+    }
+
     pub(super) fn run(&self, session: &Session) -> u8 {
         let writing = Writing {
             session,
             safety: &self.safety,
             format: self.output.format(),
-            intent: format!(
-                "purge {} of {}",
-                if self.all {
-                    "all"
-                } else {
-                    "the selected entries"
-                },
-                self.dlq
-            ),
-            dlq: Some(&self.dlq),
-            bounded: false,
-            repeats: false,
-            rerun: RERUN_IS_SAFE,
-            caveat: Some(
-                if self.archive.no_archive {
-                    "With --no-archive, this can't be undone."
-                } else {
-                    "Each is saved to an archive file first."
-                }
-                .into(),
-            ),
+            request: self.request(),
         };
-        let finished = writing.perform(self.options());
-        writing.print(&finished, Some(&self.dlq))
+        let mut finished = writing.perform();
+        finished.ending.warnings.extend(self.select.hints());
+        writing.print(&finished)
     }
 }

@@ -1,19 +1,22 @@
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Args, value_parser};
 
-use super::consent::{RERUN_IS_SAFE, Safety, Writing};
+use super::consent::{Safety, Writing};
 use super::flags::{self, Output, WithRecords};
 use super::purge::ArchiveFlags;
+use super::request::Request;
 use super::selection::Select;
 use super::session::Session;
 use crate::engine::gates::{MaxBacklog, Rules};
-use crate::framework::{Edits, Metadata};
+use crate::framework::{Edits, Metadata, Rewrite, Transform};
 use crate::jq::Jq;
 use crate::model::{End, Name, Reshape};
-use crate::ops::redrive;
+use crate::ops::{Operation, redrive};
+use crate::output::CommandLine;
 use crate::words::counted;
+use crate::{editor, time};
 
 /// Nothing was selected, with `--fail-if-empty`.
 const EMPTY: u8 = 4;
@@ -26,7 +29,9 @@ Examples:
   redlq redrive orders.dlq --cause 3f9a01bc22 --canary 5 --rate 100
   redlq redrive orders.dlq --max 100 --bypass
   redlq redrive orders:dlq --transform '.currency |= ascii_upcase'
-  while redlq redrive orders.dlq --max 100 --fail-if-empty --yes; do :; done";
+  redlq redrive orders:dlq --id 1766671200000-0 --edit
+  while redlq redrive orders.dlq --max 100 --max-redrives 1 --fail-if-empty -y
+  do sleep 1; done";
 
 fn max_backlog(text: &str) -> Result<MaxBacklog, &'static str> {
     match text.parse() {
@@ -47,7 +52,7 @@ fn path(text: &str) -> Result<String, &'static str> {
     Reshape::path(&flags::text(text)?)
 }
 
-/// Send dead letters back for a clean run, oldest first, each exactly once
+/// Send dead letters back, oldest first, each exactly once
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Redrive {
@@ -81,7 +86,7 @@ pub(super) struct Redrive {
     fan_out: bool,
     /// Instead make the original entry pending again for this group alone; only a consumer that reclaims sees it
     #[arg(long, value_name = "GROUP", value_parser = flags::name(), help_heading = "Destination")]
-    #[arg(conflicts_with_all = ["fan_out", "create", "bypass", "keep_dead_letter", "strip", "unwrap", "wrap", "push", "transform"])]
+    #[arg(conflicts_with_all = ["fan_out", "create", "bypass", "keep_dead_letter", "strip", "unwrap", "wrap", "push", "transform", "edit"])]
     to_group: Option<Name>,
     /// Allow a destination that does not exist
     #[arg(long, help_heading = "Destination")]
@@ -108,6 +113,14 @@ pub(super) struct Redrive {
     /// Rewrite the payload with a jq program; archives the originals
     #[arg(long, value_name = "JQ", value_parser = Jq::compile, help_heading = "Edits")]
     transform: Option<Jq>,
+    /// With one --id: open its payload in $EDITOR; archives the original
+    #[arg(
+        long,
+        requires = "id",
+        conflicts_with = "transform",
+        help_heading = "Edits"
+    )]
+    edit: bool,
     /// Give each RQ job this many retries, since RQ does not record its first budget [default: none]
     #[arg(long, value_name = "N", help_heading = "Edits")]
     retries: Option<u32>,
@@ -135,7 +148,12 @@ pub(super) struct Redrive {
 }
 
 impl Redrive {
-    fn options(&self) -> Result<redrive::Redrive> {
+    fn options(&self, by_hand: Option<Rewrite>) -> Result<redrive::Redrive> {
+        let selection = self.select.selection()?;
+        ensure!(
+            !self.edit || selection.ids.len() == 1,
+            "--edit opens one payload; give exactly one --id"
+        );
         let edits = Edits {
             metadata: if self.keep_dead_letter {
                 Metadata::Keep
@@ -149,13 +167,15 @@ impl Redrive {
                 .as_ref()
                 .map(|path| path.split('.').map(str::to_owned).collect()),
             wrap: self.wrap.clone(),
-            transform: self.transform.clone(),
+            transform: by_hand
+                .or(self.transform.clone().map(Rewrite::Program))
+                .map(Transform::from),
             retries: self.retries,
         };
         Ok(redrive::Redrive {
             dlq: self.dlq.clone(),
             reading: self.select.reading(),
-            selection: self.select.selection()?,
+            selection,
             max: self.max,
             rules: Rules {
                 to: self.to.clone(),
@@ -178,8 +198,8 @@ impl Redrive {
         })
     }
 
-    pub(super) fn run(&self, session: &Session) -> u8 {
-        let options = self.options();
+    /// `by_hand` is what becomes of the payload under `--edit`.
+    pub(super) fn request(&self, by_hand: Option<Rewrite>) -> Request {
         let how_many = self
             .max
             .map(|max| format!("up to {} of ", counted(max, "entry")))
@@ -189,32 +209,60 @@ impl Redrive {
             .as_ref()
             .map(|to| format!(" to {to}"))
             .unwrap_or_default();
-        let writing = Writing {
+        let intent = format!("re-drive {how_many}{}{to}", self.dlq);
+        let max = CommandLine::default().flags("--max", self.max.map(|max| max.to_string()));
+        let mut request = Request::new("redrive", Some(&self.dlq), intent, self.options(by_hand))
+            .selecting(self.select.selection(), &max);
+        request.bounded = self.max.is_some() || self.select.names_ids();
+        request.if_empty = if self.fail_if_empty { EMPTY } else { 0 };
+        if self.dedupe {
+            request.rerun = "Running again does the rest, but may publish a duplicate of a message that this run sent";
+        } else if self.max.is_some() {
+            request.rerun = "Running again is safe, but counts towards --max afresh";
+        }
+        let watch = time::exact(time::millis(self.watch));
+        request.caveat = self
+            .canary
+            .map(|size| format!("The first {size} go ahead as a canary, watched for {watch}."));
+        request
+    }
+
+    /// A plan that changes nothing shows the payload, which only its framework can find in the entry.
+    fn edit(&self, writing: &Writing) -> Result<Rewrite> {
+        let (session, options) = (writing.session, self.options(Some(Rewrite::Keep))?);
+        let policy = session.policy()?;
+        editor::edit(options.plan(&writing.connect()?, session.client(&policy, &mut ())))
+    }
+
+    pub(super) fn run(&self, session: &Session) -> u8 {
+        let mut writing = Writing {
             session,
             safety: &self.safety,
             format: self.output.format(),
-            intent: format!("re-drive {how_many}{}{to}", self.dlq),
-            dlq: Some(&self.dlq),
-            bounded: self.max.is_some() || self.select.names_ids(),
-            repeats: false,
-            rerun: if self.dedupe {
-                "Running again does the rest, but may publish a duplicate of a message that this run sent"
-            } else if self.max.is_some() {
-                "Running again is safe, but counts towards --max afresh"
-            } else {
-                RERUN_IS_SAFE
-            },
-            caveat: self.canary.map(|size| {
-                format!(
-                    "The first {size} go ahead as a canary, watched for {}.",
-                    crate::time::exact(crate::time::millis(self.watch))
-                )
-            }),
+            request: self.request(None),
         };
-        let mut finished = writing.perform(options);
-        if self.fail_if_empty && finished.report.selected() == 0 && finished.ending.exit_code == 0 {
-            finished.ending.exit_code = EMPTY;
+        if self.edit {
+            match self.edit(&writing) {
+                Ok(rewrite) => writing.request = self.request(Some(rewrite)),
+                Err(error) => writing.request.operation = Err(error),
+            }
         }
-        writing.print(&finished, Some(&self.dlq))
+        let mut finished = writing.perform();
+        finished.ending.warnings.extend(self.select.hints());
+        let starts_at_entry = self
+            .transform
+            .as_ref()
+            .is_some_and(|program| program.first_key() == Some("payload"));
+        if starts_at_entry
+            && finished
+                .report
+                .skips
+                .iter()
+                .any(|skip| skip.code == "transform")
+        {
+            let hint = "--transform is given the payload itself, unlike --where; write .x in place of .payload.x";
+            finished.ending.warnings.push(hint.into());
+        }
+        writing.print(&finished)
     }
 }

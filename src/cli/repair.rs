@@ -1,9 +1,11 @@
 use clap::{ArgGroup, Args, Subcommand};
 
-use super::consent::{RERUN_IS_SAFE, Safety, Writing};
+use super::consent::{Safety, Writing};
 use super::flags::{self, EntryThresholds, Output, WithRecords};
+use super::request::Request;
 use super::session::Session;
 use crate::model::Name;
+use crate::ops::Operation;
 use crate::ops::repair::{self, Problem, StaleRemedy};
 use crate::ops::trim::Trim;
 use crate::policy::Thresholds;
@@ -18,7 +20,7 @@ Examples:
   redlq repair poison orders billing --to orders:dlq
   redlq repair stale orders billing --consumer worker-3 --requeue";
 
-/// Carry out an audit's remedy, re-checking each entry as it is written
+/// Carry out an audit's remedy, re-checked as it is written
 #[derive(Args)]
 #[command(after_help = EXAMPLES, subcommand_value_name = "WHAT", arg_required_else_help = true)]
 pub(super) struct Repair {
@@ -141,125 +143,139 @@ enum What {
     },
 }
 
-impl Common {
-    fn writing<'a>(&'a self, session: &'a Session, intent: String) -> Writing<'a> {
-        Writing {
-            session,
-            safety: &self.safety,
-            format: self.output.format(),
-            intent,
-            dlq: None,
-            bounded: false,
-            repeats: false,
-            caveat: None,
-            rerun: RERUN_IS_SAFE,
-        }
+impl Subject {
+    fn request(&self, what: &str, work: &str, problem: Problem, common: &Common) -> Request {
+        let Self { stream, group } = self;
+        let repair = repair::Repair {
+            stream: stream.clone(),
+            group: group.clone(),
+            problem,
+            thresholds: common.thresholds.overrides(),
+        };
+        let mut request = request(
+            what,
+            stream,
+            format!("{work} of {stream} / {group}"),
+            repair,
+        );
+        request.heading.selection = Some(format!("group {group}"));
+        request
     }
 }
 
+fn request(what: &str, key: &Name, intent: String, operation: impl Operation + 'static) -> Request {
+    Request::new(&format!("repair {what}"), Some(key), intent, Ok(operation))
+}
+
 impl Repair {
-    pub(super) fn run(self, session: &Session) -> u8 {
-        let (subject, common, work, problem) = match self.what {
-            What::Orphans { subject, common } => {
-                (subject, common, "ack the orphans", Problem::Orphans)
+    fn common(&self) -> &Common {
+        match &self.what {
+            What::Orphans { common, .. }
+            | What::Poison { common, .. }
+            | What::Stale { common, .. }
+            | What::Consumers { common, .. }
+            | What::Trim { common, .. }
+            | What::Groups { common, .. }
+            | What::Reservations { common, .. } => common,
+        }
+    }
+
+    pub(super) fn request(&self) -> Request {
+        let common = self.common();
+        let thresholds = common.thresholds.overrides();
+        match &self.what {
+            What::Orphans { subject, .. } => {
+                subject.request("orphans", "ack the orphans", Problem::Orphans, common)
             }
-            What::Poison {
-                subject,
-                to,
-                common,
-            } => (
-                subject,
-                common,
-                "set aside the poison entries",
-                Problem::Poison { to },
-            ),
-            What::Consumers { subject, common } => (
-                subject,
-                common,
+            What::Poison { subject, to, .. } => {
+                let problem = Problem::Poison { to: to.clone() };
+                subject.request("poison", "set aside the poison entries", problem, common)
+            }
+            What::Consumers { subject, .. } => subject.request(
+                "consumers",
                 "delete the idle, empty consumers",
                 Problem::Consumers,
+                common,
             ),
             What::Stale {
                 subject,
                 consumer,
                 claim_to,
                 fan_out,
-                common,
                 ..
             } => {
                 let remedy = match claim_to {
-                    Some(consumer) => StaleRemedy::ClaimTo(consumer),
-                    None if fan_out => StaleRemedy::RequeueToAll,
+                    Some(consumer) => StaleRemedy::ClaimTo(consumer.clone()),
+                    None if *fan_out => StaleRemedy::RequeueToAll,
                     None => StaleRemedy::Requeue,
                 };
-                (
-                    subject,
-                    common,
-                    "rescue the stale entries",
-                    Problem::Stale {
-                        owners: consumer,
-                        remedy,
-                    },
-                )
+                let problem = Problem::Stale {
+                    owners: consumer.clone(),
+                    remedy,
+                };
+                subject.request("stale", "rescue the stale entries", problem, common)
             }
             What::Trim {
-                stream,
-                older_than,
-                common,
+                stream, older_than, ..
             } => {
-                let mut writing =
-                    common.writing(session, format!("trim the finished entries of {stream}"));
-                writing.caveat = Some(
-                    "They are not archived, and a client that reads with XREAD can't be seen."
-                        .into(),
-                );
                 let trim = Trim {
                     stream: stream.clone(),
-                    older_than,
+                    older_than: *older_than,
                 };
-                return writing.print(&writing.perform(Ok(trim)), Some(&stream));
+                let caveat =
+                    "They are not archived, and a client that reads with XREAD can't be seen.";
+                Request {
+                    caveat: Some(caveat.into()),
+                    ..request(
+                        "trim",
+                        stream,
+                        format!("trim the finished entries of {stream}"),
+                        trim,
+                    )
+                }
             }
-            What::Groups { stream, common } => {
-                let writing =
-                    common.writing(session, format!("destroy the abandoned groups of {stream}"));
-                let thresholds = common.thresholds.overrides();
+            What::Groups { stream, .. } => {
                 let groups = repair::Groups {
                     stream: stream.clone(),
                     thresholds,
                 };
-                return writing.print(&writing.perform(Ok(groups)), Some(&stream));
+                request(
+                    "groups",
+                    stream,
+                    format!("destroy the abandoned groups of {stream}"),
+                    groups,
+                )
             }
-            What::Reservations { key, abort, common } => {
-                let writing = common.writing(
-                    session,
-                    format!(
-                        "{} any interrupted move from {key}",
-                        if abort { "abort" } else { "finish" }
-                    ),
-                );
-                let stale_after = Thresholds::new(&common.thresholds.overrides(), None).stale_after;
-                let settlement = if abort {
-                    Settlement::Abort
+            What::Reservations { key, abort, .. } => {
+                let (verb, settlement) = if *abort {
+                    ("abort", Settlement::Abort)
                 } else {
-                    Settlement::Finish
+                    ("finish", Settlement::Finish)
                 };
-                let finished = writing.perform(Ok(repair::Reservations {
+                let stale_after = Thresholds::new(&thresholds, None).stale_after;
+                let reservations = repair::Reservations {
                     key: key.clone(),
                     settlement,
                     stale_after,
-                }));
-                return writing.print(&finished, Some(&key));
+                };
+                request(
+                    "reservations",
+                    key,
+                    format!("{verb} any interrupted move from {key}"),
+                    reservations,
+                )
             }
+        }
+    }
+
+    pub(super) fn run(&self, session: &Session) -> u8 {
+        let Common { safety, output, .. } = self.common();
+        let writing = Writing {
+            session,
+            safety,
+            format: output.format(),
+            request: self.request(),
         };
-        let Subject { stream, group } = subject;
-        let writing = common.writing(session, format!("{work} of {stream} / {group}"));
-        let thresholds = common.thresholds.overrides();
-        let finished = writing.perform(Ok(repair::Repair {
-            stream: stream.clone(),
-            group,
-            problem,
-            thresholds,
-        }));
-        writing.print(&finished, Some(&stream))
+        writing.run()
     }
 }

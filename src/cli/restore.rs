@@ -2,8 +2,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::consent::{RERUN_IS_SAFE, Safety, Writing};
+use super::consent::{Safety, Writing};
 use super::flags::{self, Output, TextOrJson};
+use super::request::Request;
 use super::session::Session;
 use crate::archive::Archive;
 use crate::model::Name;
@@ -17,11 +18,11 @@ Examples:
   redlq restore old.jsonl
   redlq restore old.jsonl --to orders:review --yes";
 
-/// Put the entries of an archive file back, unless their DLQ already holds them
+/// Put an archive's entries back, unless their DLQ holds them
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Restore {
-    /// An archive written by purge, redrive or enforce
+    /// An archive written by export, purge, redrive or enforce
     file: PathBuf,
     /// Append to this key instead of the one that the entries came from
     #[arg(long, value_name = "KEY", value_parser = flags::name())]
@@ -54,30 +55,24 @@ impl Restore {
             format!(" to {}", names.join(", "))
         };
         let count = counted(contents.map_or(0, |contents| contents.count), "entry");
+        let intent = format!("restore {count} from {}{to}", self.file.display());
+        let restore = archive.map(|archive| restore::Restore {
+            archive,
+            to: self.to.clone(),
+            again: self.again,
+        });
+        let mut request = Request::new("restore", keys.first(), intent, restore);
+        request.is_on_dlq = keys.len() == 1;
+        request.heading.selection = Some(self.file.display().to_string());
+        if self.again {
+            request.rerun = "With --again, another run would append those entries a second time";
+        }
         let writing = Writing {
             session,
             safety: &self.safety,
             format: self.output.format(),
-            intent: format!("restore {count} from {}{to}", self.file.display()),
-            dlq: if let [only] = &keys[..] {
-                Some(only)
-            } else {
-                None
-            },
-            bounded: false,
-            repeats: false,
-            rerun: if self.again {
-                "With --again, another run would append those entries a second time"
-            } else {
-                RERUN_IS_SAFE
-            },
-            caveat: None,
+            request,
         };
-        let finished = writing.perform(archive.map(|archive| restore::Restore {
-            archive,
-            to: self.to.clone(),
-            again: self.again,
-        }));
-        writing.print(&finished, keys.first())
+        writing.run()
     }
 }

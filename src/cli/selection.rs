@@ -12,7 +12,7 @@ use crate::jq::Jq;
 use crate::model::End;
 
 use crate::output::CommandLine;
-use crate::select::{CauseId, Selection};
+use crate::select::{CausePrefix, Document, Selection};
 use crate::time;
 
 fn glob(pattern: &str) -> Result<GlobMatcher, String> {
@@ -37,7 +37,7 @@ fn regex(pattern: &str) -> Result<Regex, String> {
     })
 }
 
-fn cause(text: &str) -> Result<CauseId, String> {
+fn cause(text: &str) -> Result<CausePrefix, String> {
     text.parse()
         .map_err(|why| format!("{why}; copy one from `redlq triage`"))
 }
@@ -50,9 +50,7 @@ fn mapping(pair: &str) -> Result<Mapping, String> {
 }
 
 #[derive(Args)]
-#[command(
-    next_help_heading = "Selection (different flags must all match; repeats of one are alternatives)"
-)]
+#[command(next_help_heading = "Selection (all must match; repeats of one flag are alternatives)")]
 pub(super) struct Select {
     /// The entry's id, as triage shows it
     #[arg(long, value_parser = text)]
@@ -60,9 +58,9 @@ pub(super) struct Select {
     /// The message's own id
     #[arg(long, value_name = "ID", value_parser = text)]
     message_id: Vec<String>,
-    /// A cause, as triage shows it
-    #[arg(long, value_name = "ID", value_parser = cause)]
-    cause: Vec<CauseId>,
+    /// A cause as triage shows it, or its first digits
+    #[arg(long, value_name = "ID", value_delimiter = ',', value_parser = cause)]
+    cause: Vec<CausePrefix>,
     /// The recorded reason, like max_retries or failed
     #[arg(long, value_parser = text)]
     reason: Vec<String>,
@@ -129,6 +127,25 @@ impl Select {
             until,
             programs: self.programs.clone(),
         })
+    }
+
+    /// A warning for each condition that reads a key which no entry has.
+    pub(super) fn hints(&self) -> Vec<String> {
+        let mut hints = Vec::new();
+        for program in &self.programs {
+            let mut keys = program
+                .keys
+                .iter()
+                .flatten()
+                .map(String::as_str)
+                .chain(program.first_key());
+            if let Some(key) = keys.find(|key| !Document::KEYS.contains(key)) {
+                hints.push(format!(
+                    "--where is given the whole entry, in which .{key} is always null; a member of the payload is .payload.{key}"
+                ));
+            }
+        }
+        hints
     }
 
     pub(super) fn reading(&self) -> Reading {

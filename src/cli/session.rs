@@ -1,11 +1,15 @@
 //! What every command starts from: the terminal, the signals, the policy file and the server.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result, anyhow, bail};
+use clap::ColorChoice;
 use owo_colors::Style;
 
+use super::connection::Connection;
 use super::flags::Globals;
+use super::places;
+use super::profile::Profile;
 use super::signals::Signals;
 use super::terminal::Terminal;
 use crate::engine::Sink;
@@ -13,18 +17,34 @@ use crate::model::Error;
 use crate::ops::Client;
 use crate::output::Ending;
 use crate::output::text::Page;
-use crate::output::wording::Worded;
+use crate::output::wording;
 use crate::policy::Policy;
-use crate::store::{Endpoint, Reader, redact};
+use crate::store::{ConnectOptions, Endpoint, ProfileUse, Reader};
 
 const IMPLICIT_POLICY: &str = "./redlq.toml";
 
 pub(super) struct Session {
     globals: Globals,
+    /// It is read at once, but a fault in it is reported in the command's own output format.
+    profile: Result<Option<Profile>, String>,
     pub terminal: Terminal,
     pub signals: Signals,
     /// Notes, such as which policy file is used, are left out.
     pub quiet: bool,
+}
+
+fn read_profile(globals: &Globals) -> Result<Option<Profile>> {
+    let from_env = || {
+        std::env::var("REDLQ_PROFILE")
+            .ok()
+            .filter(|name| !name.is_empty())
+    };
+    let Some(name) = globals.profile.clone().or_else(from_env) else {
+        return Ok(None);
+    };
+    let path = places::profiles()
+        .context("there is no home folder to look for profiles in; set XDG_CONFIG_HOME")?;
+    Profile::load(&path, &name).map(Some)
 }
 
 impl Session {
@@ -40,6 +60,7 @@ impl Session {
         }
         Self {
             terminal: Terminal::new(globals.color),
+            profile: read_profile(&globals).map_err(|error| format!("{error:#}")),
             globals,
             signals: Signals::watch(),
             quiet: false,
@@ -50,13 +71,37 @@ impl Session {
         self.globals.yes
     }
 
+    pub(super) fn color(&self) -> ColorChoice {
+        self.globals.color
+    }
+
+    pub(super) fn profile(&self) -> Result<Option<&Profile>> {
+        self.profile
+            .as_ref()
+            .map(Option::as_ref)
+            .map_err(|why| anyhow!("{why}"))
+    }
+
+    /// Refuses to go on under a profile that is read-only.
+    pub(super) fn require_writable(&self) -> Result<()> {
+        match self.profile()? {
+            Some(Profile {
+                name,
+                read_only: true,
+                ..
+            }) => {
+                bail!(
+                    "the profile {name} is read-only, so nothing was written; use another profile, or --dry-run to see the plan"
+                )
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub(super) fn policy(&self) -> Result<Policy> {
-        let from_env = || {
-            std::env::var_os("REDLQ_CONFIG")
-                .filter(|path| !path.is_empty())
-                .map(PathBuf::from)
-        };
-        if let Some(path) = self.globals.config.clone().or_else(from_env) {
+        let from_profile = self.profile()?.and_then(|profile| profile.config.clone());
+        let named = self.globals.config.clone().or(from_profile);
+        if let Some(path) = named.or_else(|| places::variable("REDLQ_CONFIG")) {
             return Ok(Policy::load(&path)?);
         }
         if !Path::new(IMPLICIT_POLICY).exists() {
@@ -72,11 +117,27 @@ impl Session {
         Ok(Policy::load(Path::new(IMPLICIT_POLICY))?)
     }
 
-    pub(super) fn connect(&self) -> Result<Reader> {
-        let endpoint = Endpoint::resolve(&self.globals.connect_options(), |name| {
+    pub(super) fn endpoint(&self) -> Result<Endpoint> {
+        let (mut connection, mut used) = (self.globals.connection.clone(), None);
+        if let Some(profile) = self.profile()? {
+            used = Some(ProfileUse {
+                name: profile.name.clone(),
+                is_overridden: connection != Connection::default(),
+            });
+            connection = connection.over(profile.connection.clone());
+        }
+        connection.check().map_err(|why| anyhow!(why))?;
+        let options = ConnectOptions {
+            profile: used,
+            ..connection.into_options()
+        };
+        Ok(Endpoint::resolve(&options, |name| {
             std::env::var(name).ok()
-        })?;
-        Ok(Reader::connect(&endpoint).map_err(Error::from)?)
+        })?)
+    }
+
+    pub(super) fn connect(&self) -> Result<Reader> {
+        Ok(Reader::connect(&self.endpoint()?).map_err(Error::from)?)
     }
 
     pub(super) fn client<'a>(&'a self, policy: &'a Policy, sink: &'a mut dyn Sink) -> Client<'a> {
@@ -100,10 +161,7 @@ impl Session {
 
     /// The ending of a command that failed before it had a report.
     pub(super) fn failure(&self, error: &anyhow::Error) -> Ending {
-        let message = error
-            .downcast_ref::<Error>()
-            .map_or_else(|| format!("{error:#}"), Worded::worded);
-        Ending::failed(redact(&message)).after(self.signals.received())
+        Ending::failed(wording::explain(error)).after(self.signals.received())
     }
 
     /// Ends such a command. `render` puts the error in its output format.

@@ -1,15 +1,19 @@
 use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
+use owo_colors::Style;
 
 use super::flags::{self, Format, Formats, Output};
+use super::progress::Progress;
 use super::selection::Select;
 use super::session::Session;
+use crate::archive::{self, Archive};
 use crate::jq::Jq;
 use crate::model::Name;
-use crate::ops::triage::{self, Report};
-use crate::output::{CommandLine, Ending, csv, json, text};
+use crate::ops::triage::{self, Follow, Report};
+use crate::output::{CommandLine, Ending, FAILED, csv, json, text};
 use crate::select::{Document, Selection};
 
 const DEFAULT_LIMIT: usize = 10;
@@ -21,6 +25,7 @@ Examples:
   redlq triage orders.dlq --id 3f9a01bc22d4
   redlq triage orders:dlq --since 2h --error 'timeout|refused'
   redlq triage orders:dlq --group-by .payload.tenant
+  redlq triage --archive old.jsonl
   redlq triage orders:dlq payments:dlq -o csv > dead-letters.csv";
 
 pub(super) struct TriageFormats;
@@ -29,13 +34,16 @@ impl Formats for TriageFormats {
     const NAMES: &[&str] = &["text", "json", "jsonl", "csv"];
 }
 
-/// Explain what is in a dead-letter queue, and why (read-only)
+/// Explain what is in a DLQ, and why (read-only)
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Triage {
     /// Streams, lists, or job frameworks' dead sets [default: $QUEUE.dlq]
     #[arg(value_name = "DLQ", value_parser = flags::name())]
     dlqs: Vec<Name>,
+    /// Read this archive file instead of a server
+    #[arg(long, value_name = "FILE")]
+    archive: Option<PathBuf>,
     /// How many of the newest entries to show [default: 10]; jsonl and csv give all, oldest first, unless this is set
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
@@ -56,7 +64,7 @@ impl Triage {
                 dlqs.push(key.clone());
             }
         }
-        if dlqs.is_empty() {
+        if dlqs.is_empty() && self.archive.is_none() {
             let queue = std::env::var_os("QUEUE").filter(|queue| !queue.is_empty());
             let queue = queue.context(
                 "no DLQ is named; give its key, like `redlq triage orders.dlq`, or set QUEUE",
@@ -83,9 +91,9 @@ impl Triage {
         let (options, format, terminal) =
             (self.options()?, self.output.format(), &session.terminal);
         let policy = session.policy()?;
-        let mut reader = session.connect()?;
+
         let mut left = self.limit.unwrap_or(usize::MAX);
-        let mut stream = |entry: &Document| {
+        let mut stream = |entry: &Document, _| {
             let printed = left > 0
                 && terminal.print(&if format == Format::Csv {
                     csv::row(entry)
@@ -99,34 +107,78 @@ impl Triage {
                 ControlFlow::Break(())
             }
         };
-        if format == Format::Csv {
-            terminal.print(&csv::header());
-        }
-        let listener = matches!(format, Format::Jsonl | Format::Csv)
-            .then_some(&mut stream as triage::Listener);
-        let report = options.read(&mut reader, session.client(&policy, &mut ()), listener);
-        let ending =
-            Ending::new(&report.errors, &report.warnings).after(session.signals.received());
-        let context = self
-            .select
-            .layout_flags()
-            .then(&CommandLine::reaching(&policy, &reader.endpoint()));
+        let follow = match format {
+            Format::Jsonl | Format::Csv => Follow::Entries(&mut stream),
+            _ => Follow::Not,
+        };
+        let start = || format == Format::Csv && terminal.print(&csv::header());
+        let mut progress = Progress::new(
+            terminal,
+            if format == Format::Csv {
+                Format::Jsonl
+            } else {
+                format
+            },
+        );
+        let (client, mut context) = (
+            session.client(&policy, &mut progress),
+            self.select.layout_flags(),
+        );
+        let (report, mut page) = if let Some(path) = &self.archive {
+            let archive = Archive::read(path, client.cancel)?;
+            let mut page = terminal.page();
+            page.styled(
+                0,
+                Style::new().dimmed(),
+                format!("Archive {}", path.display()),
+            );
+            start();
+            (options.read_archive(&archive, client, follow), page)
+        } else {
+            let mut reader = session.connect()?;
+            context = context.then(&CommandLine::reaching(&policy, &reader.endpoint()));
+            start();
+            (
+                options.read(&mut reader, client, follow),
+                session.page(&reader),
+            )
+        };
+        drop(progress);
+        let mut ending = Ending::new(&report.errors, &report.warnings);
+        ending.warnings.extend(self.select.hints());
+        name_files(&report, &mut ending);
+        let ending = ending.after(session.signals.received());
         let result = match format {
             Format::Json => json::triage::render(&report, &options.selection, &context, &ending),
             Format::Text => {
-                let mut page = session.page(&reader);
                 text::triage::render(&mut page, &report, &options, &context);
                 terminal.for_stdout(page)
             }
             format => failure(format, &ending),
         };
-        Ok(terminal.finish(&result, &ending))
+        Ok(terminal.finish_on_result(&result, &ending))
     }
 
     pub(super) fn run(&self, session: &Session) -> u8 {
         self.triage(session).unwrap_or_else(|error| {
             session.fail(&error, |ending| failure(self.output.format(), ending))
         })
+    }
+}
+
+/// A key that does not exist may be the name of a file, which the user meant.
+fn name_files(report: &Report, ending: &mut Ending) {
+    for surveyed in report.dlqs.iter().filter(|each| !each.dlq.exists) {
+        let name = surveyed.dlq.key.to_string();
+        let message = format!(
+            "{name} is a file, and no key; read an archive with `redlq triage --archive {name}`"
+        );
+        if archive::looks_like_one(Path::new(&name)) {
+            ending.errors.push(message);
+            ending.exit_code = FAILED;
+        } else if Path::new(&name).is_file() {
+            ending.warnings.push(message);
+        }
     }
 }
 

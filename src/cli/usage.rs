@@ -4,12 +4,12 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use clap::error::ErrorKind;
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{ColorChoice, ValueEnum};
 
 use super::flags::Format;
 use super::terminal::Terminal;
-use super::{audit, consent, enforce, status, triage};
+use super::{audit, consent, enforce, help, history, status, triage};
 use crate::output::{Ending, FAILED};
 use crate::store::redact;
 use crate::words::printable;
@@ -35,6 +35,20 @@ fn values_of<'a>(
     args.iter().enumerate().filter_map(value)
 }
 
+/// Other tools have other words for these commands, which no likeness of spelling would lead to.
+fn meant(word: &ContextValue) -> Option<String> {
+    let command = match word.to_string().as_str() {
+        "replay" | "retry" | "requeue" | "reprocess" | "resend" | "redeliver" => "redrive",
+        "list" | "ls" | "queues" | "stats" => "status",
+        "peek" | "inspect" | "show" => "triage",
+        "delete" | "clear" | "rm" => "purge",
+        _ => return None,
+    };
+    Some(format!(
+        "error: there is no command '{word}' here; did you mean `redlq {command}`?\n"
+    ))
+}
+
 pub(super) fn report(error: &clap::Error, args: &[OsString]) -> u8 {
     if matches!(
         error.kind(),
@@ -49,7 +63,14 @@ pub(super) fn report(error: &clap::Error, args: &[OsString]) -> u8 {
         .map(|arg| arg.to_string_lossy().into_owned())
         .collect();
     let terminal = Terminal::new(ColorChoice::Auto);
-    let text = redact(&error.render().to_string());
+    let text = match error.get(ContextKind::InvalidSubcommand).and_then(meant) {
+        _ if args.is_empty() => help::command()
+            .help_template(help::FIRST_SCREEN)
+            .render_help()
+            .to_string(),
+        Some(text) => text,
+        None => redact(&error.render().to_string()),
+    };
     terminal.tell(
         &text
             .lines()
@@ -74,7 +95,8 @@ pub(super) fn report(error: &clap::Error, args: &[OsString]) -> u8 {
         .join(" ");
     let ending = Ending::failed(format!("{cause}; see --help"));
     let commands = [
-        "audit", "triage", "status", "enforce", "redrive", "repair", "purge", "restore",
+        "audit", "triage", "status", "enforce", "redrive", "repair", "purge", "restore", "export",
+        "history",
     ];
     let result = match args
         .iter()
@@ -96,6 +118,7 @@ pub(super) fn report(error: &clap::Error, args: &[OsString]) -> u8 {
             }
         }
         Some("triage") => triage::failure(format, &ending),
+        Some("history") => history::failure(format, &ending),
         Some("status") => status::failure(format, &ending),
         Some("enforce") => enforce::failure(format, &ending),
         _ => consent::failure(format, &ending),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Action, Event};
 use crate::framework::{Places, Route};
 use crate::model::{Body, DeadLetter, Entry, Error, Skip, StreamId};
-use crate::select::Miss;
+use crate::select::{CauseId, Miss};
 use crate::store::{Claims, Destination, Effect, Guard, Mark, Standing, Stream, Take};
 
 /// An entry, with all that a decision about it may depend on.
@@ -124,8 +124,9 @@ impl Verdict {
     /// The error with which this entry ends the run, if it does.
     pub(super) fn fatal(&self) -> Option<Error> {
         match self {
-            Self::Pass(Miss::Runaway(limit)) => Some(Error::Runaway(limit)),
-            Self::Skip(Skip::Fatal(error)) => Some((**error).clone()),
+            Self::Pass(Miss::Fatal(error)) | Self::Skip(Skip::Fatal(error)) => {
+                Some((**error).clone())
+            }
             _ => None,
         }
     }
@@ -141,6 +142,7 @@ impl From<Result<Step, Skip>> for Verdict {
 pub(crate) struct Decision {
     pub verdict: Verdict,
     pub letter: Option<DeadLetter>,
+    pub cause: Option<CauseId>,
     /// Where the entry asks to go. The gate for destinations checks that, and fills in the step.
     pub route: Option<Route>,
     /// What to tell of the entry, unless it is skipped.
@@ -162,6 +164,7 @@ impl From<Verdict> for Decision {
         Self {
             verdict,
             letter: None,
+            cause: None,
             route: None,
             notes: Vec::new(),
         }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::model::{Body, Error, Name, Result, Skip, StreamId, Warning};
+use crate::select::CauseId;
 use crate::store::Extent;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -10,6 +11,7 @@ pub(crate) enum Action {
     Moved,
     Deduplicated,
     Purged,
+    Exported,
     Restored,
     Acked,
     Claimed,
@@ -22,6 +24,30 @@ pub(crate) enum Action {
     Expired,
     Removed,
     Skipped,
+}
+
+impl Action {
+    /// The name that scripts and the journal know it by.
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            Self::Moved => "moved",
+            Self::Deduplicated => "deduplicated",
+            Self::Purged => "purged",
+            Self::Exported => "exported",
+            Self::Restored => "restored",
+            Self::Acked => "acked",
+            Self::Claimed => "claimed",
+            Self::Deleted => "deleted",
+            Self::Destroyed => "destroyed",
+            Self::Trimmed => "trimmed",
+            Self::GivenBack => "given_back",
+            Self::Redelivered => "redelivered",
+            Self::DeadLettered => "dead_lettered",
+            Self::Expired => "expired",
+            Self::Removed => "removed",
+            Self::Skipped => "skipped",
+        }
+    }
 }
 
 /// One kind of thing that a run did.
@@ -44,6 +70,14 @@ pub(crate) struct Record {
     pub kind: Option<String>,
     pub destination: Option<Name>,
     pub skip: Option<Skip>,
+}
+
+/// How many entries of one cause a run dealt with.
+#[derive(Clone, Debug)]
+pub(crate) struct CauseTally {
+    pub count: u64,
+    /// The line that sums the first one's error up.
+    pub error: Option<String>,
 }
 
 /// What a run is waiting for. Times are milliseconds.
@@ -101,7 +135,10 @@ pub(crate) enum Event {
     Waiting(Option<Wait>),
     /// These groups read a destination.
     Readers(Name, Vec<Name>),
+    /// A write is about to be sent.
+    Writing,
     Done(Flow, u64),
+    Cause(CauseId, CauseTally),
     /// `id` is given where the skip is of one entry that exists.
     Skipped {
         skip: Skip,
@@ -115,6 +152,8 @@ pub(crate) enum Event {
     Unconfirmed(u64),
     /// One entry before and after its edits.
     Edited(Body, Body),
+    /// One payload, as JSON, before and after it was rewritten.
+    Rewritten(Vec<u8>, Vec<u8>),
     /// A message of a guessed layout as it will arrive, where no other is there to compare it with.
     Uncompared(Body),
     /// What happens to the fields of a guessed layout.

@@ -15,7 +15,7 @@ mod walk;
 
 pub(crate) use decision::{Candidate, Decision, Step, Target, Verdict};
 pub(crate) use drain::{Counting, Drain, drain};
-pub(crate) use event::{Action, CanaryFailure, Event, Flow, Halt, Record, Sink, Wait};
+pub(crate) use event::{Action, CanaryFailure, CauseTally, Event, Flow, Halt, Record, Sink, Wait};
 pub(crate) use report::{Report, SkipTally};
 pub(crate) use run::Run;
 pub(crate) use walk::{Page, Scan, Walk, drain_pending};

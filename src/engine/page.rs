@@ -1,8 +1,13 @@
 //! Carries out the decisions for one page, in bounded atomic batches.
 
+use std::collections::BTreeMap;
+
 use super::gates::Gate;
-use super::{Action, Counting, Decision, Event, Flow, Page, Record, Run, Step, Verdict};
+use super::{
+    Action, CauseTally, Counting, Decision, Event, Flow, Page, Record, Run, Step, Verdict,
+};
 use crate::model::{Body, Error, Locator, Result, Skip, StoreError, Warning};
+use crate::select::Causes;
 use crate::store::{Batch, Fate, Item, Outcome, Write, container};
 
 /// A batch of this size blocks the server for a few milliseconds.
@@ -38,6 +43,8 @@ pub(super) struct PageWriter<'a, 'g> {
     decisions: &'a [Decision],
     gates: &'a mut [Box<dyn Gate + 'g>],
     counting: Counting,
+    /// The entries that the server would not take, with their positions.
+    refused: Vec<(usize, Skip)>,
     pub presence: Vec<Presence>,
 }
 
@@ -53,6 +60,7 @@ impl<'a, 'g> PageWriter<'a, 'g> {
             decisions,
             gates,
             counting,
+            refused: Vec::new(),
             presence: vec![Presence::Stays; decisions.len()],
         }
     }
@@ -107,6 +115,7 @@ impl<'a, 'g> PageWriter<'a, 'g> {
         }
         // A page that is read again would count its skips twice.
         if end != PageEnd::Shifted {
+            skips.append(&mut self.refused);
             for (at, skip) in skips {
                 self.report_skip(run, at, skip);
             }
@@ -115,8 +124,9 @@ impl<'a, 'g> PageWriter<'a, 'g> {
     }
 
     fn write_lane(&mut self, run: &mut Run, mut steps: &[Placed]) -> Result<PageEnd> {
-        while let Some(&(_, first)) = steps.first() {
-            let mut admitted = self.batch_length(steps);
+        let mut most = usize::MAX;
+        while let Some(&(at, first)) = steps.first() {
+            let mut admitted = self.batch_length(steps).min(most);
             for gate in self.gates.iter_mut() {
                 if admitted > 0 {
                     admitted = gate.admit(run, first, admitted)?;
@@ -126,8 +136,19 @@ impl<'a, 'g> PageWriter<'a, 'g> {
                 return Ok(PageEnd::Stopped);
             }
             let (batch, rest) = steps.split_at(admitted);
-            let Some((fates, then)) = self.write_batch(run, batch)? else {
-                return Ok(PageEnd::Shifted);
+            let (fates, then) = match self.write_batch(run, batch) {
+                Ok(Some(written)) => written,
+                Ok(None) => return Ok(PageEnd::Shifted),
+                // One entry that a service refuses must not block those behind it.
+                Err(Error::Store(StoreError::TooLarge(said))) => {
+                    most = batch.len().div_ceil(2);
+                    if batch.len() == 1 {
+                        self.refused.push((at, Skip::TooLarge(said)));
+                        (steps, most) = (rest, usize::MAX);
+                    }
+                    continue;
+                }
+                Err(error) => return Err(error),
             };
             self.account(run, batch, &fates);
             if let Some(error) = run.sink_error.take().or(then.map(Error::from)) {
@@ -207,11 +228,12 @@ impl<'a, 'g> PageWriter<'a, 'g> {
         let Some(writer) = run.writer else {
             return Ok(Some((vec![Fate::Taken(None); steps.len()], None)));
         };
+        run.emit(Event::Writing);
         let entries = batch.items.iter().map(|item| item.entry);
         let archived = run
             .archive
             .as_mut()
-            .map(|archive| archive.append(&batch.source.key, batch.source.oldest, entries))
+            .map(|archive| archive.append(entries))
             .transpose()?;
 
         let outcome = writer.commit(&Write::Batch(&batch));
@@ -267,6 +289,7 @@ impl<'a, 'g> PageWriter<'a, 'g> {
             run.emit(Event::Unconfirmed(unconfirmed));
             run.warn(Warning::Unconfirmed);
         }
+        let mut causes = BTreeMap::new();
         for (&(at, step), &fate) in steps.iter().zip(fates) {
             let new_id = match fate {
                 Fate::Taken(id) => id,
@@ -279,6 +302,14 @@ impl<'a, 'g> PageWriter<'a, 'g> {
             if !run.is_dry() {
                 self.presence[at] = Presence::Taken;
             }
+            if let Decision {
+                cause: Some(cause),
+                letter: Some(letter),
+                ..
+            } = &self.decisions[at]
+            {
+                causes.entry(*cause).or_insert((0, letter)).0 += 1;
+            }
             for gate in self.gates.iter_mut() {
                 gate.passed(&self.page.entries[at], &self.decisions[at], new_id);
             }
@@ -290,6 +321,10 @@ impl<'a, 'g> PageWriter<'a, 'g> {
                 };
                 run.emit(Event::Record(record.into()));
             }
+        }
+        for (id, (count, letter)) in causes {
+            let error = Causes::headline(letter);
+            run.emit(Event::Cause(id, CauseTally { count, error }));
         }
         run.emit(Event::Examined(steps.len() as u64));
     }

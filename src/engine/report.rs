@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 
-use super::{Action, Event, Flow, Halt, Record};
-use crate::limits::SHOWN_IDS;
+use super::{Action, CauseTally, Event, Flow, Halt, Record};
+use crate::limits::{self, SHOWN_IDS};
 use crate::model::{Body, Error, Name, Skip, Warning};
+use crate::select::CauseId;
 use crate::store::Extent;
 
 const FIRST_MOVES: usize = 5;
@@ -39,6 +40,8 @@ pub(crate) struct Report {
     pub halted: Option<Halt>,
     pub canary_passed: bool,
     pub edited: Option<(Body, Body)>,
+    pub rewritten: Option<(Vec<u8>, Vec<u8>)>,
+    pub causes: HashMap<CauseId, CauseTally>,
     pub uncompared: Option<Body>,
     pub changes: Vec<String>,
     pub archives: Vec<PathBuf>,
@@ -66,11 +69,32 @@ fn add_once<T: PartialEq + ToString>(list: &mut Vec<T>, more: &mut HashSet<u64>,
 impl Report {
     pub(super) fn fold(&mut self, event: Event) {
         match event {
-            Event::Expected(_) | Event::Examined(_) | Event::Scanned(_) | Event::Waiting(_) => {}
+            Event::Expected(_)
+            | Event::Examined(_)
+            | Event::Scanned(_)
+            | Event::Writing
+            | Event::Waiting(_) => {}
             Event::Done(_, 0) | Event::Skipped { count: 0, .. } => {}
             Event::Opened(extent) => self.extent = Some(extent),
             Event::Readers(key, groups) => drop(self.readers.insert(key, groups)),
             Event::Done(flow, count) => *self.flows.entry(flow).or_default() += count,
+            Event::Cause(id, tally) => {
+                if let Some(known) = self.causes.get_mut(&id) {
+                    known.count += tally.count;
+                } else if self.causes.len() < limits::CAUSES {
+                    self.causes.insert(id, tally);
+                }
+            }
+            // One that was really changed shows more than one that was not.
+            Event::Rewritten(before, after) => {
+                if self
+                    .rewritten
+                    .as_ref()
+                    .is_none_or(|(before, after)| before == after)
+                {
+                    self.rewritten = Some((before, after));
+                }
+            }
             Event::Skipped { skip, count, id } => {
                 let tally = self.tally(skip);
                 tally.count += count;

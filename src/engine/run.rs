@@ -57,7 +57,7 @@ impl<'a> Run<'a> {
     /// Does the work, and reports what it did even if it failed half-way.
     pub(crate) fn perform(mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> Report {
         self.attempt(work);
-        self.archive_to(None);
+        self.close_archive();
         if let Some(count @ 1..) = self.writer.map(Writer::take_contested) {
             self.warn(Warning::Contested(count));
         }
@@ -103,9 +103,12 @@ impl<'a> Run<'a> {
     }
 
     /// From now on, saves each entry there before it leaves its queue.
-    pub(crate) fn archive_to(&mut self, place: Option<Place>) {
-        let finished = std::mem::replace(&mut self.archive, place.map(ArchiveWriter::new));
-        if let Some(path) = finished.as_ref().and_then(ArchiveWriter::path) {
+    pub(crate) fn archive_to(&mut self, place: Option<Place>, dlq: &Dlq) {
+        self.archive = place.map(|place| ArchiveWriter::new(place, dlq.origin()));
+    }
+
+    pub(crate) fn close_archive(&mut self) {
+        if let Some(path) = self.archive.take().as_ref().and_then(ArchiveWriter::path) {
             self.emit(Event::Archived(path.into()));
         }
     }
@@ -145,6 +148,7 @@ impl<'a> Run<'a> {
 
     /// Trims one batch of finished entries from before this id, and says whether there were any.
     pub(crate) fn trim(&mut self, flow: &Flow, before: StreamId) -> Result<bool> {
+        self.emit(Event::Writing);
         let write = Write::Trim(&flow.from, before);
         let Some(Outcome::Done { fates, then }) = self
             .writer
@@ -197,7 +201,10 @@ impl<'a> Run<'a> {
                 to: open.to,
                 count: open.count,
             });
-        } else if let Some(settled) = self.settle(key, Settlement::Finish)? {
+            return Ok(());
+        }
+        self.emit(Event::Writing);
+        if let Some(settled) = self.settle(key, Settlement::Finish)? {
             self.note_settled(settled);
         }
         Ok(())

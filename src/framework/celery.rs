@@ -1,7 +1,7 @@
 //! Celery, on kombu. It has no DLQ, and neither its workers nor its tasks' ages show in Redis.
 
 use super::inspect::{
-    self, Backlog, Clue, Home, IDS_CHECKED, Inspection, Inspector, JobQueue, Look, Reach, STALLED,
+    self, Backlog, Clue, Home, Inspection, Inspector, JobQueue, LISTED, Look, Reach, STALLED,
     any_exists,
 };
 use crate::json::Value;
@@ -36,6 +36,9 @@ impl Inspector for Inspect {
                     ..Clue::new(Name::default(), Reach::Queue(name.clone()), &binding(&name))
                 })
             }
+            "zset" if key.split_once("_kombu.").is_some() => {
+                Some(Clue::new(Name::default(), Reach::Nothing, key))
+            }
             "zset" => {
                 let base = key.without_suffix(UNACKED_INDEX)?;
                 Some(Clue::new(
@@ -67,7 +70,7 @@ impl Inspector for Inspect {
         for Home { base, .. } in homes {
             let index = base.with_suffix(UNACKED_INDEX);
             let mut held = JobQueue::new("celery", index.clone(), None);
-            (held.label, held.backlog) = (base.with_suffix("unacked"), Backlog::InFlight);
+            held.backlog = Backlog::InFlight;
             let count = look.reader.ask(query::scored_up_to(&index, f64::INFINITY));
             held.waiting = held.signs.read(STALLED, count);
             if held.waiting != Some(0) {
@@ -91,9 +94,9 @@ fn stalled(look: &Look, base: &Name) -> Result<Option<Finding>> {
     let fetched = look.seconds_ago(grace);
     let tags = look
         .reader
-        .ask(query::scored_between(&index, 0.0, fetched, IDS_CHECKED))?;
+        .ask(query::scored_between(&index, 0.0, fetched, LISTED))?;
     let mut count = 0;
-    for tags in tags.chunks(20) {
+    for tags in tags.chunks(100) {
         let tasks = look
             .reader
             .ask(query::fields(&base.with_suffix("unacked"), tags))?;

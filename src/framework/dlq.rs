@@ -6,8 +6,8 @@ use super::home_made::{self, Neighbours, Vocabulary};
 use super::names::DlqName;
 use super::{Detail, FRAMEWORKS, Jobs, Mapping, job_frameworks, queue_of};
 use crate::model::{
-    ContainerKind, DeadLetter, End, Entry, Error, Fault, KeyType, Name, Purpose, Result, Skip,
-    Warning,
+    Body, ContainerKind, DeadLetter, End, Entry, Error, Fault, KeyType, Name, Purpose, Result,
+    Skip, Warning,
 };
 use crate::store::{self, Effect, Extent, Reader, Scanner, Source, Span, Standing, Stream, query};
 
@@ -66,6 +66,16 @@ impl Context {
     }
 }
 
+/// What an archive must record of a DLQ for its entries to be read without the server.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Origin {
+    pub key: Name,
+    pub oldest: End,
+    /// See [`Context::claimed`] and [`Context::owner`].
+    pub framework: Option<String>,
+    pub owner: Option<(String, String)>,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Dlq {
     /// Where a stream's own groups stand with its dead letters.
@@ -102,6 +112,50 @@ impl Dlq {
             };
         }
         Ok(dlq)
+    }
+
+    /// A DLQ of which only an archive is at hand. It is empty until its entries are counted.
+    pub(crate) fn archived(origin: &Origin, kind: ContainerKind, reading: &Reading) -> Self {
+        let mut names = job_frameworks().map(|jobs| jobs.name());
+        Self {
+            key: origin.key.clone(),
+            standing: Standing::Any,
+            handled: 0,
+            exists: true,
+            extent: Extent {
+                oldest: origin.oldest,
+                ..Extent::empty(kind)
+            },
+            stream: None,
+            context: Context {
+                forced: reading.format,
+                claimed: names.find(|name| origin.framework.as_deref() == Some(name)),
+                mapping: reading.mapping.clone(),
+                owner: origin.owner.clone(),
+                ..Context::of_key(&origin.key)
+            },
+        }
+    }
+
+    pub(crate) fn origin(&self) -> Origin {
+        Origin {
+            key: self.key.clone(),
+            oldest: self.extent.oldest,
+            framework: self.context.claimed.map(str::to_owned),
+            owner: self.context.owner.clone(),
+        }
+    }
+
+    /// An archive keeps a job's parts by their keys alone. This gives them their roles back.
+    pub(crate) fn name_parts(&self, entry: &mut Entry) {
+        let (Some(jobs), Body::Job(job)) = (self.context.jobs(), &mut entry.body) else {
+            return;
+        };
+        for named in jobs.parts(&self.key, job) {
+            if let Some(part) = job.parts.iter_mut().find(|part| part.key == named.key) {
+                part.role = named.role;
+            }
+        }
     }
 
     /// A few of the oldest entries, decoded.

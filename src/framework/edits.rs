@@ -1,9 +1,8 @@
 //! What the operator asked to change on the way, beyond what every redrive changes.
 
-use super::{BYPASS, Replay};
-use crate::jq::{Failure, Jq};
+use super::{BYPASS, Replay, Transform};
 use crate::json::{self, Edit, Object, Value};
-use crate::model::{Body, Error, Field, Reshape, Skip, Warning};
+use crate::model::{Body, Field, Reshape, Skip, Warning};
 
 /// What becomes of a format's dead-letter keys.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,7 +24,7 @@ pub(crate) struct Edits {
     pub unwrap: Option<Vec<String>>,
     /// The one field of a stream entry that is to hold the message.
     pub wrap: Option<String>,
-    pub transform: Option<Jq>,
+    pub transform: Option<Transform>,
     /// How many retries a job gets, where its framework does not record that.
     pub retries: Option<u32>,
 }
@@ -80,13 +79,10 @@ impl Edits {
     }
 
     pub(super) fn transformed(&self, payload: Vec<u8>) -> Result<Vec<u8>, Skip> {
-        let Some(program) = &self.transform else {
-            return Ok(payload);
-        };
-        program.single(&payload).map_err(|failure| match failure {
-            Failure::Failed(why) => Skip::TransformFailed(why),
-            Failure::Runaway(limit) => Skip::Fatal(Error::Runaway(limit).into()),
-        })
+        match &self.transform {
+            Some(transform) => transform.apply(payload),
+            None => Ok(payload),
+        }
     }
 
     /// A stored payload after `change`. JSON stays JSON, and plain text stays plain text.

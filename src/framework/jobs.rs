@@ -140,7 +140,7 @@ impl dyn Jobs {
                 };
                 let letters = page
                     .iter()
-                    .map(|entry| trial.decode(entry, super::Detail::Summary));
+                    .map(|entry| trial.decode(entry, super::Detail::Full));
                 sample.extend(letters.filter(|letter| letter.problem.is_none()));
             }
         }

@@ -25,16 +25,18 @@ mod route;
 mod rq;
 mod sidekiq;
 mod symfony;
+mod transform;
 mod watermill;
 pub(crate) mod work_list;
 
-pub(crate) use dlq::{Context, Dlq, Reading, is_dlq};
+pub(crate) use dlq::{Context, Dlq, Origin, Reading, is_dlq};
 pub(crate) use edits::{Edits, Metadata};
 pub(crate) use home_made::{Fit, Mapping, Samples, text_fields};
 pub(crate) use jobs::{Haunt, Jobs, Naming, Stage, Storage};
-pub(crate) use names::{dlq_stem, sounds_like_a_queue};
+pub(crate) use names::{dlq_stem, is_named_dlq, sounds_like_a_queue};
 pub(crate) use places::{Borrowed, InFlight, Places, Queue, places, search, survey};
 pub(crate) use route::{Route, likely_dlqs, queue_of};
+pub(crate) use transform::{Rewrite, Transform};
 
 use crate::model::{Body, DeadLetter, Entry, Finding, Kind, Name, Skip, Warning};
 use crate::store::{self, Destination, Effect, Reader};

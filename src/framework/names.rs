@@ -117,6 +117,11 @@ pub(crate) fn sounds_like_a_queue(key: &Name) -> bool {
         && !words.iter().any(|word| among(word, BOOKKEEPING))
 }
 
+/// Whether a word of the key can mean nothing but a DLQ.
+pub(crate) fn is_named_dlq(key: &Name) -> bool {
+    DlqName::of(key).is_some_and(|name| name.is_certain)
+}
+
 /// A DLQ's key without the word that marks it, which is often its queue's key.
 pub(crate) fn dlq_stem(key: &Name) -> Option<Name> {
     DlqName::of(key)?.stem

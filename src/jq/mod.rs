@@ -1,6 +1,7 @@
 //! jq programs that select, group and rewrite dead letters.
 
 mod budget;
+mod keys;
 
 use std::fmt;
 use std::sync::Arc;
@@ -26,6 +27,8 @@ pub(crate) enum Failure {
 #[derive(Clone)]
 pub(crate) struct Jq {
     pub source: String,
+    /// The members of its input that it reads, where it is certain that it reads no other.
+    pub keys: Option<Vec<String>>,
     filter: Arc<Filter<JustLut<Val>>>,
 }
 
@@ -84,8 +87,21 @@ impl Jq {
             })?;
         Ok(Self {
             source: source.to_owned(),
+            keys: keys::read_by(source),
             filter: Arc::new(filter),
         })
+    }
+
+    /// The key with which the program's text begins, as in `.payload.amount`.
+    pub(crate) fn first_key(&self) -> Option<&str> {
+        let start = self
+            .source
+            .trim_start_matches(['(', ' '])
+            .trim_start_matches("select(");
+        let mut words = start
+            .strip_prefix('.')?
+            .split(|c: char| !c.is_alphanumeric() && c != '_');
+        words.next().filter(|key| !key.is_empty())
     }
 
     /// Whether any result is neither `false` nor `null`, as with jq's `select`.

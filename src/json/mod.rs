@@ -15,5 +15,5 @@ mod tests;
 pub(crate) use edit::Edit;
 pub(crate) use object::{Member, Object, Value, array_of, object_of};
 pub(crate) use scan::shape;
-pub(crate) use strict::{indented, strict};
+pub(crate) use strict::{compact, indented, strict};
 pub(crate) use string::quote;

@@ -32,7 +32,12 @@ pub(crate) fn strict(text: &[u8]) -> String {
     String::from_utf8(out).unwrap_or_default()
 }
 
-/// Strict JSON, a member to a line.
+/// The same tokens, without the space between them.
+pub(crate) fn compact(text: &[u8]) -> Vec<u8> {
+    tokens(text).flatten().copied().collect()
+}
+
+/// Valid JSON, a member to a line.
 pub(crate) fn indented(strict: &str) -> String {
     let mut out = String::new();
     let mut depth = 0usize;

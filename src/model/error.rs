@@ -70,6 +70,8 @@ pub(crate) enum Error {
         "the stream {0} has no consumer groups, so nothing shows which entries are finished, and none was trimmed; use XTRIM if you know"
     )]
     NothingFinished(Name),
+    #[error("{0} is a DLQ, and trimming would delete its dead letters without an archive")]
+    TrimOfDlq(Name),
     #[error(
         "the ids of {0} are not times, so the age of its entries is unknown, and none was trimmed"
     )]
@@ -160,6 +162,8 @@ pub(crate) enum Error {
     )]
     RetryStreamShared(Name),
 
+    #[error("can't read the journal {}: {why}; check REDLQ_JOURNAL", path.display())]
+    JournalUnreadable { path: PathBuf, why: String },
     #[error("{} exists already, and an archive is never overwritten", .0.display())]
     ArchiveExists(PathBuf),
     #[error("can't create an archive at {}: {why}", path.display())]
@@ -170,7 +174,17 @@ pub(crate) enum Error {
     ArchiveNotOpened { path: PathBuf, why: String },
     #[error("{} is not a regular file; save the archive to a file, and name that", .0.display())]
     ArchiveNotAFile(PathBuf),
-    #[error("{}: {why}. Nothing was restored", path.display())]
+    #[error("{} is the output of triage, which does not keep the entries' exact bytes", .0.display())]
+    TriageOutput(PathBuf),
+    #[error(
+        "the prefix {prefix} fits both the causes {first} and {second}; give more of its digits"
+    )]
+    AmbiguousCause {
+        prefix: String,
+        first: String,
+        second: String,
+    },
+    #[error("{}: {why}. Nothing was taken from it", path.display())]
     ArchiveRefused { path: PathBuf, why: String },
     #[error("{0} and the archive each hold more than the limit of {limit} entries, so what is missing can't be told", limit = number(limits::COMPARED_ENTRIES))]
     TooManyToCompare(Name),

@@ -66,6 +66,10 @@ pub(crate) enum Skip {
         "it is past the limits of {dlq}, but group {group} has not finished it; drop_unread = true removes it anyway"
     )]
     Spared { dlq: Name, group: Name },
+    #[error("its payload has changed since it was opened for editing; edit it again")]
+    ChangedSinceEdit,
+    #[error("it is larger than this server takes in one request ({0})")]
+    TooLarge(String),
     #[error("the policy file declares the group; remove it there first")]
     DeclaredGroup,
     #[error("the group still holds pending entries; settle those first")]
@@ -186,9 +190,12 @@ impl Skip {
             Self::Duplicate => "duplicate",
             Self::MaxRedrives(_) => "max-redrives",
             Self::NothingToUnwrap(_) => "unwrap",
-            Self::TransformFailed(_) | Self::NotAnObject | Self::NotEditable(_) => "transform",
+            Self::TransformFailed(_)
+            | Self::ChangedSinceEdit
+            | Self::NotAnObject
+            | Self::NotEditable(_) => "transform",
             Self::Empty => "empty",
-            Self::PastLimit(_) | Self::Fatal(_) => "limit",
+            Self::PastLimit(_) | Self::TooLarge(_) | Self::Fatal(_) => "limit",
             Self::MissingJob => "missing-job",
             Self::JobExists => "job-exists",
             Self::NoDeadLetter { .. } => "no-dead-letter",

@@ -50,14 +50,20 @@ pub(crate) enum PemFile {
 pub(crate) enum TlsFailure {
     #[error("its certificate is signed by an unknown CA")]
     UnknownIssuer,
-    #[error(
-        "its certificate is for another host name ({0}); connect by a name that the certificate lists"
-    )]
+    #[error("its certificate is for another host name ({0})")]
     WrongName(String),
     #[error("it requires a client certificate")]
     CertificateRequired,
     #[error("it refused the handshake or the client certificate ({0})")]
     Refused(String),
+    #[error("its certificate is self-signed")]
+    SelfSigned,
+    #[error(
+        "its certificate lists no host name: it lacks a subjectAltName, or is of X.509 version 1"
+    )]
+    Nameless,
+    #[error("{0}; renew the server's certificate, or check this machine's clock")]
+    OutOfDate(String),
     #[error("{0}")]
     BadCertificate(String),
     #[error("the port does not speak TLS")]
@@ -92,6 +98,8 @@ pub(crate) enum StoreError {
     },
     #[error("the TLS settings are unusable: {0}")]
     TlsSettings(String),
+    #[error("{0} is not a name that a certificate could be checked against")]
+    TlsName(String),
     #[error("can't use {}: {why}", path.display())]
     TlsFile {
         file: PemFile,
@@ -148,6 +156,8 @@ pub(crate) enum StoreError {
         "{0} and {1} are in different cluster slots, so no script can move a job between them; give the framework's keys one hash tag"
     )]
     JobAcrossSlots(Name, Name),
+    #[error("the request is larger than this server takes ({0})")]
+    TooLarge(String),
     #[error("the server is not ready ({0}); try again when it is")]
     NotReady(String),
     #[error("the server refused {subject}: {said}; settle that on the server, then run again")]
@@ -184,6 +194,8 @@ pub(crate) enum StoreError {
         "another run has begun to restore into this DLQ, or this run's helper key was removed; let any such run finish first"
     )]
     RestoreUnderWay,
+    #[error("the stream holds other entries than a journal's; give the journal a key of its own")]
+    NotAJournal,
     #[error("the system gave no random bytes: {0}")]
     NoRandomness(String),
     #[error("{0} is damaged or comes from a newer redlq; upgrade, and run again")]

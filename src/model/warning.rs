@@ -96,6 +96,18 @@ pub(crate) enum Warning {
         "{0} is left without any consumer group; if its service is only stopped, it will get NOGROUP when it starts"
     )]
     NoGroupLeft(Name),
+    #[error(
+        "the ids of {0} are not times, so a group that only polls now and then looks abandoned too; one that reads within 5 seconds is spared"
+    )]
+    AbandonedUnsure(Name),
+    #[error("this run can't be recorded in the journal {place}: {why}")]
+    NotJournalled { place: String, why: String },
+    #[error("{} of {place} can't be read and {} passed over; the first is {first}", counted(*.count, "record"), if *.count == 1 { "is" } else { "are" })]
+    JournalDamaged {
+        place: String,
+        count: u64,
+        first: String,
+    },
     #[error("some problems may not be shown: {0}")]
     Shallow(Box<Self>),
     #[error("the stream {0} does not exist, so there is nothing to enforce on it")]
@@ -106,7 +118,7 @@ pub(crate) enum Warning {
     TtlUndated(Name),
 
     #[error(
-        "line {0}, the last, was cut off, so only the rest is restored; if a crash cut it, that entry never left its queue"
+        "line {0}, the last, was cut off, so only the rest is read; if a crash cut it, that entry never left its queue"
     )]
     ArchiveCutOff(u64),
     #[error("{} is empty; if that is a surprise, look for another copy", .0.display())]

@@ -6,6 +6,8 @@
 pub(crate) mod audit;
 pub(crate) mod discover;
 pub(crate) mod enforce;
+pub(crate) mod export;
+pub(crate) mod journal;
 pub(crate) mod purge;
 mod quarantine;
 pub(crate) mod redrive;
@@ -29,7 +31,7 @@ pub(crate) struct Client<'a> {
 }
 
 /// The options of an operation that writes.
-pub(crate) trait Operation {
+pub(crate) trait Operation: Send {
     fn carry_out(&self, run: &mut Run) -> Result<()>;
 
     /// Reports what `execute` would do. It is given no means to write.

@@ -22,7 +22,8 @@ impl Operation for Purge {
         if !run.policy.dead_letters.contains_key(&dlq.key) && dlq.looks_live(run.reader)? {
             run.warn(Warning::LooksLive(dlq.key.clone()));
         }
-        run.archive_to(self.archive.clone());
+        self.selection.require_unique_causes(run.reader, &dlq)?;
+        run.archive_to(self.archive.clone(), &dlq);
         let mut selector = Selector::new(&self.selection);
         let mut scan = Scan::new(&dlq, self.selection.span(), Purpose::Archive);
         if self.take_unread {
@@ -41,6 +42,7 @@ impl Operation for Purge {
                 ..Step::new(Action::Purged, Take::WHOLE)
             }));
             Decision {
+                cause: Some(selector.causes.of(&letter)),
                 letter: Some(letter),
                 ..verdict.into()
             }

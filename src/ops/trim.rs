@@ -2,6 +2,7 @@
 
 use super::Operation;
 use crate::engine::{Action, Event, Flow, Run};
+use crate::framework;
 use crate::model::{Error, Name, Result, StreamId, Warning};
 use crate::store::{Extent, Scanner, Span, Stream, stream};
 
@@ -17,6 +18,11 @@ impl Operation for Trim {
         let stream = Stream::require(run.reader, &self.stream)?;
         if stream.groups.is_empty() {
             return Err(Error::NothingFinished(stream.key));
+        }
+        if run.policy.dead_letters.contains_key(&stream.key)
+            || framework::is_dlq(run.reader, &stream.key)
+        {
+            return Err(Error::TrimOfDlq(stream.key));
         }
         let (extent, held_by) = finished(run, &stream, self.older_than)?;
         let extent = run.as_agreed(extent);

@@ -29,6 +29,17 @@ impl CommandLine {
     /// The flags that bring another command to the same policy and server. They hold no password.
     pub(crate) fn reaching(policy: &Policy, endpoint: &Endpoint) -> Self {
         let line = Self::default().path("--config", policy.path.as_deref());
+        let line = line.flags(
+            "--profile",
+            endpoint.profile.as_ref().map(|profile| &profile.name),
+        );
+        if endpoint
+            .profile
+            .as_ref()
+            .is_some_and(|profile| !profile.is_overridden)
+        {
+            return line;
+        }
         let db = (endpoint.login.db != 0).then(|| endpoint.login.db.to_string());
         let line = match (&endpoint.sentinels, &endpoint.address) {
             (Some(sentinels), _) => line
@@ -37,6 +48,7 @@ impl CommandLine {
                     sentinels.addresses.iter().map(Address::to_string),
                 )
                 .flag("--master", &sentinels.master)
+                .flags("--sentinel-user", &sentinels.login.user)
                 .args(endpoint.tls.is_some().then_some("--tls"))
                 .flags("--db", db),
             (None, Address::Unix(path)) => {
@@ -63,6 +75,7 @@ impl CommandLine {
             .path("--cacert", tls.cacert.as_deref())
             .path("--cert", tls.cert.as_deref())
             .path("--key", tls.key.as_deref())
+            .flags("--sni", &tls.sni)
             .args(tls.insecure.then_some("--insecure"))
     }
 
@@ -103,6 +116,11 @@ impl CommandLine {
             WayBack::Blocked(skip) => return Err(skip.worded()),
             WayBack::Divided => {
                 return Err("its entries have different shapes, which lead to different queues or edits; `redlq redrive --dry-run` shows each".into());
+            }
+            WayBack::Archived => {
+                return Err(
+                    "it is in an archive; `redlq restore` puts that back in its DLQ".into(),
+                );
             }
             WayBack::Unknown => {
                 return Err(
@@ -161,6 +179,10 @@ impl CommandLine {
         } else {
             self.args(names).args(&flags.0)
         }
+    }
+
+    pub(crate) fn words(&self) -> &[Vec<u8>] {
+        &self.0
     }
 
     pub(crate) fn then(self, more: &Self) -> Self {

@@ -23,6 +23,8 @@ use crate::model::{End, Error, Name, Reshape};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Policy {
     pub path: Option<PathBuf>,
+    /// The stream in which the whole team's runs are recorded.
+    pub journal: Option<Name>,
     pub queues: BTreeMap<Name, QueuePolicy>,
     pub dead_letters: BTreeMap<Name, DlqPolicy>,
     /// For each retry stream, the queue and the group that it serves.

@@ -13,9 +13,9 @@ use super::{GroupPolicy, Policy};
 use crate::framework::Mapping;
 use crate::model::{End, Error, Name, Reshape, Result};
 use crate::time;
-use crate::words::closest;
+use crate::words::{closest, suggestion};
 
-const SECTIONS: [&str; 3] = ["plans", "queues", "dead_letters"];
+const SECTIONS: [&str; 4] = ["plans", "queues", "dead_letters", "journal"];
 
 type Item<'a> = Spanned<DeValue<'a>>;
 
@@ -24,13 +24,6 @@ struct File<'a> {
     text: &'a str,
     /// The offset of each newline.
     newlines: Vec<usize>,
-}
-
-fn suggestion<'a>(word: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
-    match closest(word, known.clone()) {
-        Some(guess) => format!("did you mean {guess}?"),
-        None => format!("expected one of {}", known.collect::<Vec<_>>().join(", ")),
-    }
 }
 
 impl Policy {
@@ -158,7 +151,29 @@ impl File<'_> {
             policy.queues.insert(name, queue);
         }
         policy.retried = self.retry_streams(&policy)?;
+        policy.journal = root
+            .get("journal")
+            .map(|item| self.journal(item, &policy))
+            .transpose()?;
         Ok(policy)
+    }
+
+    fn journal(&self, item: &Item, policy: &Policy) -> Result<Name> {
+        let problem = match item
+            .get_ref()
+            .as_str()
+            .filter(|key| !key.is_empty())
+            .map(Name::from)
+        {
+            Some(key)
+                if policy.queue(&key).is_none() && !policy.dead_letters.contains_key(&key) =>
+            {
+                return Ok(key);
+            }
+            Some(_) => "journal names a declared queue; give it a key of its own",
+            None => "journal: expected a stream's key in quotes, like \"redlq:journal\"",
+        };
+        Err(self.error(self.line(&item.span()), problem))
     }
 
     /// The named tables inside a section.
@@ -213,6 +228,9 @@ impl File<'_> {
                             .map(|(_, place)| place)
                             .collect();
                         format!("move it to {}", places.join(" or "))
+                    }
+                    None if name == "journal" => {
+                        "move it to the top of the file, before the first table".into()
                     }
                     None if item.get_ref().is_table()
                         && closest(name, ["groups", "fields"]).is_none() =>

@@ -10,6 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::mask::masked;
 use super::telling::telling_part;
 use crate::model::DeadLetter;
+use crate::words::clipped;
 
 const DIGITS: usize = 10;
 const REMEMBERED_ERRORS: usize = 4_096;
@@ -36,13 +37,51 @@ impl Serialize for CauseId {
     }
 }
 
-impl FromStr for CauseId {
+/// The first digits of a cause's id, or all of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct CausePrefix {
+    value: u64,
+    digits: usize,
+}
+
+impl CausePrefix {
+    pub(super) fn fits(self, id: CauseId) -> bool {
+        id.0 >> (4 * (DIGITS - self.digits)) == self.value
+    }
+
+    pub(super) fn is_whole(self) -> bool {
+        self.digits == DIGITS
+    }
+}
+
+impl From<CauseId> for CausePrefix {
+    fn from(id: CauseId) -> Self {
+        Self {
+            value: id.0,
+            digits: DIGITS,
+        }
+    }
+}
+
+impl fmt::Display for CausePrefix {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:01$x}", self.value, self.digits)
+    }
+}
+
+impl FromStr for CausePrefix {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
+        let (text, is_hex) = (text.trim(), |byte: u8| byte.is_ascii_hexdigit());
         match u64::from_str_radix(text, 16) {
-            Ok(id) if text.len() == DIGITS => Ok(Self(id)),
-            _ => Err(format!("a cause is {DIGITS} hex digits")),
+            Ok(value) if text.len() <= DIGITS && text.bytes().all(is_hex) => Ok(Self {
+                value,
+                digits: text.len(),
+            }),
+            _ => Err(format!(
+                "a cause is {DIGITS} hex digits, or the first few of them"
+            )),
         }
     }
 }
@@ -90,7 +129,30 @@ impl Causes {
         telling_part(error)
     }
 
-    /// That line with its varying parts masked.
+    /// An exception and the telling line of its error, without saying the exception twice.
+    pub(crate) fn failure(exception: Option<&str>, error: Option<&str>) -> Option<String> {
+        match (exception, error.map(Self::summary)) {
+            (Some(exception), Some(error)) if !error.starts_with(exception) => {
+                Some(format!("{exception}: {error}"))
+            }
+            (exception, error) => error.or(exception.map(str::to_owned)),
+        }
+    }
+
+    /// Why the letter died, in one short line.
+    pub(crate) fn headline(letter: &DeadLetter) -> Option<String> {
+        let failure = Self::failure(letter.exception.as_deref(), letter.error.as_deref());
+        Some(clipped(
+            letter
+                .problem
+                .as_ref()
+                .or(failure.as_ref())
+                .or(letter.reason.as_ref())?,
+            200,
+        ))
+    }
+
+    /// The line that sums an error up, with its varying parts masked.
     pub(crate) fn pattern(error: &str) -> String {
         masked(&telling_part(error))
     }

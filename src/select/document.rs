@@ -58,6 +58,30 @@ pub(crate) struct Document<'a> {
 }
 
 impl<'a> Document<'a> {
+    pub(crate) const KEYS: [&'static str; 21] = [
+        "dlq",
+        "id",
+        "format",
+        "cause",
+        "reason",
+        "error",
+        "exception",
+        "stack",
+        "source",
+        "handler",
+        "type",
+        "message_id",
+        "trace_id",
+        "attempts",
+        "failed_at",
+        "poison",
+        "headers",
+        "metadata",
+        "payload",
+        "raw_b64",
+        "problem",
+    ];
+
     pub(crate) fn new(
         dlq: &'a Name,
         entry: &Entry,

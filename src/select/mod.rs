@@ -12,21 +12,21 @@ use std::collections::HashSet;
 use globset::GlobMatcher;
 use regex::Regex;
 
-pub(crate) use cause::{CauseId, Causes};
+pub(crate) use cause::{CauseId, CausePrefix, Causes};
 pub(crate) use distinct::Distinct;
 pub(crate) use document::Document;
 
 use crate::framework::{Detail, Dlq};
 use crate::jq::{Failure, Jq};
-use crate::model::{DeadLetter, Entry, Warning};
-use crate::store::Span;
+use crate::model::{DeadLetter, Entry, Error, Purpose, Warning};
+use crate::store::{Reader, Span};
 
 /// Different conditions combine with AND, and the values of one with OR.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Selection {
     pub ids: Vec<String>,
     pub message_ids: Vec<String>,
-    pub causes: Vec<CauseId>,
+    pub causes: Vec<CausePrefix>,
     pub reasons: Vec<String>,
     pub sources: Vec<GlobMatcher>,
     pub handlers: Vec<GlobMatcher>,
@@ -57,6 +57,23 @@ impl Selection {
         texts + patterns + causes.len() + programs.len() == 0 && since.or(*until).is_none()
     }
 
+    /// Reads the DLQ through if a cause is given by a prefix, so that no write starts on one that fits two.
+    pub(crate) fn require_unique_causes(&self, reader: &Reader, dlq: &Dlq) -> Result<(), Error> {
+        if self.causes.iter().all(|prefix| prefix.is_whole()) {
+            return Ok(());
+        }
+        let (mut selector, mut outcome) = (Selector::new(self), Ok(()));
+        dlq.scanner(self.span(), Purpose::Show)
+            .each(reader, |entry| {
+                if let Err(Miss::Fatal(error)) =
+                    selector.check_cause(&dlq.decode(entry, Detail::Summary))
+                {
+                    outcome = Err(*error);
+                }
+            })?;
+        outcome
+    }
+
     /// As little of a DLQ as can hold what is selected.
     pub(crate) fn span(&self) -> Span<'_> {
         if self.ids.is_empty() {
@@ -74,8 +91,8 @@ pub(crate) enum Miss {
     /// The selection asks for a time, and the entry has none.
     Undated,
     ProgramFailed(String),
-    /// A program passed this limit, which ends the operation.
-    Runaway(&'static str),
+    /// The operation must end.
+    Fatal(Box<Error>),
 }
 
 /// Counts the entries that a selection could not judge.
@@ -89,7 +106,7 @@ pub(crate) struct Unjudged {
 impl Unjudged {
     pub(crate) fn note(&mut self, miss: &Miss) {
         match miss {
-            Miss::NoMatch | Miss::Runaway(_) => {}
+            Miss::NoMatch | Miss::Fatal(_) => {}
             Miss::Undated => self.undated += 1,
             Miss::ProgramFailed(why) => {
                 self.failures += 1;
@@ -118,6 +135,8 @@ pub(crate) struct Selector<'a> {
     selection: &'a Selection,
     ids: HashSet<&'a str>,
     pub causes: Causes,
+    /// For each of the selection's prefixes, the first cause that it fitted.
+    fitted: Vec<Option<CauseId>>,
 }
 
 fn any<T>(wanted: &[T], matches: impl FnMut(&T) -> bool) -> bool {
@@ -130,6 +149,7 @@ impl<'a> Selector<'a> {
             selection,
             ids: selection.ids.iter().map(String::as_str).collect(),
             causes: Causes::default(),
+            fitted: vec![None; selection.causes.len()],
         }
     }
 
@@ -151,6 +171,7 @@ impl<'a> Selector<'a> {
                 Detail::Full
             },
         );
+        self.check_cause(&letter)?;
         if !self.matches(&letter) {
             return Err(Miss::NoMatch);
         }
@@ -159,7 +180,34 @@ impl<'a> Selector<'a> {
         Ok(letter)
     }
 
-    fn matches(&mut self, letter: &DeadLetter) -> bool {
+    fn check_cause(&mut self, letter: &DeadLetter) -> Result<(), Miss> {
+        if self.selection.causes.is_empty() {
+            return Ok(());
+        }
+        let (id, mut outcome) = (self.causes.of(letter), Err(Miss::NoMatch));
+        for (prefix, fitted) in self.selection.causes.iter().zip(&mut self.fitted) {
+            if !prefix.fits(id) {
+                continue;
+            }
+            let first = *fitted.get_or_insert(id);
+            if first != id {
+                let [prefix, first, second] =
+                    [prefix.to_string(), first.to_string(), id.to_string()];
+                return Err(Miss::Fatal(
+                    Error::AmbiguousCause {
+                        prefix,
+                        first,
+                        second,
+                    }
+                    .into(),
+                ));
+            }
+            outcome = Ok(());
+        }
+        outcome
+    }
+
+    fn matches(&self, letter: &DeadLetter) -> bool {
         let wanted = self.selection;
         let equal = |wanted: &[String], found: &Option<String>| {
             any(wanted, |value| Some(value) == found.as_ref())
@@ -180,7 +228,6 @@ impl<'a> Selector<'a> {
                     .as_ref()
                     .is_some_and(|error| pattern.is_match(error))
             })
-            && (wanted.causes.is_empty() || wanted.causes.contains(&self.causes.of(letter)))
     }
 
     fn check_time(&self, letter: &DeadLetter) -> Result<(), Miss> {
@@ -211,7 +258,9 @@ impl<'a> Selector<'a> {
                 Ok(true) => return Ok(()),
                 Ok(false) => {}
                 Err(Failure::Failed(why)) => miss = Miss::ProgramFailed(why),
-                Err(Failure::Runaway(limit)) => return Err(Miss::Runaway(limit)),
+                Err(Failure::Runaway(limit)) => {
+                    return Err(Miss::Fatal(Error::Runaway(limit).into()));
+                }
             }
         }
         Err(miss)

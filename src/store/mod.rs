@@ -19,7 +19,9 @@ pub(crate) use commit::{
     Settlement, Source, Standing, Take, Verb, Write, Writer, new_token,
 };
 pub use connection::ConnectOptions;
-pub(crate) use connection::{Address, Endpoint, Helper, TlsOptions, helper_key, redact};
+pub(crate) use connection::{
+    Address, Endpoint, Helper, ProfileUse, TlsOptions, helper_key, redact,
+};
 pub(crate) use container::{
     Extent, PageSize, PendingWalk, Scanner, Span, container, list, parts, sorted_set, stream,
 };

@@ -248,3 +248,45 @@ fn the_archive_of_jobs_and_of_a_list_read_from_the_right_restores_whole() {
     );
     assert!(server.list(DLQ)[0].starts_with(br#"{"n":2"#));
 }
+
+#[test]
+fn the_journal_is_read_from_a_file_and_from_a_stream() {
+    let (server, journal) = (Server::start(), sample("journal.jsonl"));
+    server.xadd_all(
+        "redlq:journal",
+        journal.lines().map(|line| fields(&[("run", line)])),
+    );
+    for command in [
+        server
+            .redlq("history --json")
+            .env("REDLQ_JOURNAL", "journal.jsonl"),
+        server.redlq("history --json --config policy.toml"),
+    ] {
+        let command = command
+            .file("journal.jsonl", &journal)
+            .file("policy.toml", sample("redlq-0.2.toml"));
+        let runs = json!([
+            {"command": "purge", "finished_at": null},
+            {"user": "oncall", "moved": 120, "targets": [{"key": "orders"}], "causes": [{"count": 120}], "exit_code": 1},
+        ]);
+        assert_has(
+            &command.run().exits(0).json(),
+            json!({"runs": runs, "warnings": []}),
+        );
+    }
+}
+
+#[test]
+fn the_profiles_file_is_accepted_whole() {
+    let server = Server::start();
+    std::fs::create_dir(server.folder().join("redlq")).unwrap();
+    std::os::unix::fs::symlink(server.socket(), server.folder().join("redlq/redis.sock")).unwrap();
+    let command = server
+        .redlq("status --profile local")
+        .env("XDG_CONFIG_HOME", server.folder());
+    command
+        .file("redlq/profiles.toml", sample("profiles.toml"))
+        .run()
+        .exits(0)
+        .prints("(profile local)");
+}

@@ -82,7 +82,7 @@ fn queue(look: &Look, name: &Name, served: Result<Vec<Name>>) -> JobQueue {
     let key = |word: &str| label.with_suffix(":").with_suffix(word);
     let (pending, archived, tasks) = (key("pending"), key("archived"), key("t:"));
     let mut queue = JobQueue::new("asynq", pending.clone(), Some(archived.clone()));
-    queue.label = label.clone();
+    queue.label = key("*");
     queue.start_worker = format!("Start an asynq server that lists {name} in its Queues.");
     if let Some(id) = queue.read_list(reader, &pending, End::Right, 1).first() {
         let task = reader.ask(query::fields(&tasks.with_suffix(id), &["pending_since"]));

@@ -94,6 +94,7 @@ impl Jobs for Bull {
     fn owns(&self, reader: &Reader, dlq: &Name, sample: &[DeadLetter]) -> store::Result<bool> {
         let has_counter = jobs::exists(reader, &record::key(dlq, "id"))?;
         Ok((has_counter || !sample.is_empty())
+            && !record::counted_by_bullmq(sample)
             && record::signs_of_bullmq(reader, dlq)? == [false, false])
     }
 

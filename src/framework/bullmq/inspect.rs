@@ -89,7 +89,7 @@ fn field(reader: &Reader, key: &Name, name: &str) -> Result<bool> {
 fn queue(look: &Look, base: &Name, clients: &Result<Vec<String>>) -> JobQueue {
     let (reader, key) = (look.reader, |name: &str| base.with_suffix(name));
     let mut queue = JobQueue::new("bull", key("wait"), Some(key("failed")));
-    queue.label = base.without_suffix(":").unwrap_or_default();
+    queue.label = key("*");
     queue.start_worker = "Start a worker for this queue.".into();
 
     let signs = ["events", "meta-paused", "stalled-check"].map(key);

@@ -133,7 +133,7 @@ impl Jobs for BullMq {
 
     fn owns(&self, reader: &Reader, dlq: &Name, sample: &[DeadLetter]) -> store::Result<bool> {
         let [has_setting, has_events] = record::signs_of_bullmq(reader, dlq)?;
-        Ok(has_setting || (has_events && !sample.is_empty()))
+        Ok(has_setting || (has_events && !sample.is_empty()) || record::counted_by_bullmq(sample))
     }
 
     fn parts(&self, dlq: &Name, job: &Job) -> Vec<Part> {

@@ -32,6 +32,12 @@ pub(crate) fn signs_of_bullmq(reader: &Reader, dlq: &Name) -> store::Result<[boo
     Ok([!setting.is_empty(), !events.is_empty()])
 }
 
+/// Whether a job has the counters of BullMQ 5, which tell whose it is even without its queue's keys.
+pub(crate) fn counted_by_bullmq(sample: &[DeadLetter]) -> bool {
+    let mut fields = sample.iter().flat_map(|letter| &letter.metadata);
+    fields.any(|(name, _)| name == "atm" || name == "ats")
+}
+
 pub(crate) fn parts(dlq: &Name, job: &Job) -> Vec<Part> {
     let hash = key(dlq, &job.member);
     let mut parts = vec![

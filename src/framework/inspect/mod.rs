@@ -154,7 +154,7 @@ pub(crate) enum Backlog {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct JobQueue {
     pub framework: Option<&'static str>,
-    /// A short name for a table.
+    /// A short name for a table: its key, or a glob for all of its keys.
     pub label: Name,
     /// The key in which its jobs wait.
     pub key: Name,

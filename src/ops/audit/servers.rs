@@ -6,7 +6,7 @@ use super::Audit;
 use super::checks::{self, EVICTION_RISK, MEMORY_PRESSURE, NO_GROUP, Subject};
 use super::scope::Scope;
 use super::snapshot::ServerSnapshot;
-use crate::model::{Name, StoreError};
+use crate::model::{Finding, Name, Severity, StoreError};
 use crate::store::{Info, query};
 
 /// A client that gets an error usually tries again within this many pauses.
@@ -59,7 +59,11 @@ impl Audit<'_> {
         if servers.primaries.len() < infos.len() {
             self.memory_unchecked(StoreError::NoMemoryFigures);
         }
-        servers.nogroup_now = lacks_groups && self.is_rising(&infos, "NOGROUP");
+        // An audit of everything must also notice a client whose stream or group is gone altogether.
+        let is_thorough = self.options.matches_everything()
+            && self.options.wants(NO_GROUP)
+            && !self.options.is_brief;
+        servers.nogroup_now = (lacks_groups || is_thorough) && self.is_rising(&infos, "NOGROUP");
         for server in &mut servers.primaries {
             if server.is_at(90) && !server.is_at(100) && self.options.wants(MEMORY_PRESSURE) {
                 server.is_refusing = server.has_refused && self.is_rising(&infos, "OOM");
@@ -96,6 +100,11 @@ impl Audit<'_> {
         keys.sort();
         keys.dedup();
         let mut findings = Vec::new();
+        let is_explained =
+            |finding: &Finding| finding.kind == NO_GROUP && finding.severity > Severity::Info;
+        if servers.nogroup_now && !self.report.findings.iter().any(is_explained) {
+            findings.push(checks::nogroup_somewhere());
+        }
         for mut server in servers.primaries {
             if server.is_at(90) {
                 let sizes = self

@@ -95,7 +95,9 @@ pub(crate) fn discover(
         streams: BTreeSet::new(),
         hits: 0,
     };
-    let is_wanted = |key: &Name| !exclude.iter().any(|glob| glob.matches(key));
+    let is_wanted = |key: &Name| {
+        policy.journal.as_ref() != Some(key) && !exclude.iter().any(|glob| glob.matches(key))
+    };
     for pattern in patterns {
         discovery.hits = 0;
         let scanned = reader.each_match(pattern, &KINDS, |mut keys| {
@@ -153,7 +155,10 @@ impl Discovery<'_> {
             _ if policy.dead_letters.contains_key(key) => true,
             _ if policy.queues.contains_key(key) => false,
             "zset" => is_dead_set(reader, &Queue::new(key, ContainerKind::SortedSet)),
-            "list" if *is_owned => is_dead_set(reader, &Queue::new(key, ContainerKind::List)),
+            "list" if *is_owned => {
+                framework::is_named_dlq(&key.split_last().1)
+                    || is_dead_set(reader, &Queue::new(key, ContainerKind::List))
+            }
             _ => !is_owned && framework::is_dlq(reader, key),
         });
         let mut streams = Vec::new();

@@ -53,9 +53,9 @@ pub(in crate::ops) fn retain(run: &mut Run, key: &Name, clock: Clock) -> Result<
         latecomers,
     };
 
-    run.archive_to(limits.archive.clone().map(Place::Folder));
+    run.archive_to(limits.archive.clone().map(Place::Folder), &dlq);
     let outcome = retention.walk(run);
-    run.archive_to(None);
+    run.close_archive();
     // A dry run can't read arrivals that it did not make, so those over the limit are counted.
     let count = limits
         .max_len

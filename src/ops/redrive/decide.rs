@@ -2,7 +2,7 @@
 
 use super::Redrive;
 use crate::engine::{Action, Candidate, Decision, Event, Step, Verdict};
-use crate::framework::{self, Detail, Dlq, Edits, Naming, Route, record};
+use crate::framework::{self, Detail, Dlq, Edits, Naming, Route, Transform, record};
 use crate::model::{Body, DeadLetter, Skip, StreamId};
 use crate::policy::Policy;
 use crate::select::Selector;
@@ -49,6 +49,7 @@ impl<'a> Decider<'a> {
                 let verdict = self.step(body, sent, &mut notes).into();
                 Decision {
                     verdict,
+                    cause: Some(self.selector.causes.of(&letter)),
                     letter: Some(letter),
                     route: Some(route),
                     notes,
@@ -117,7 +118,9 @@ impl<'a> Decider<'a> {
         let replay = framework::replay(body, letter, &self.dlq.context, edits)?;
         notes.extend(replay.warnings.into_iter().map(Event::Warning));
         notes.extend(replay.changes.map(Event::Changes));
-        if edits.rewrites() || !edits.strip.is_empty() {
+        let rewritten = edits.transform.as_ref().and_then(Transform::take_latest);
+        notes.extend(rewritten.map(|(before, after)| Event::Rewritten(before, after)));
+        if edits.unwrap.is_some() || !edits.strip.is_empty() {
             // A job is spread over keys, so it is shown as it would go back without the edits.
             let unedited = || framework::replay(body, letter, &self.dlq.context, &Edits::default());
             let before = if replay.effects.is_empty() {

@@ -101,7 +101,8 @@ impl Redrive {
             }
             run.warn(Warning::OnlyReclaimers);
         }
-        run.archive_to(self.archive.clone());
+        self.selection.require_unique_causes(run.reader, &dlq)?;
+        run.archive_to(self.archive.clone(), &dlq);
         let mut decider = Decider::new(self, run.policy, &dlq);
         // Dropping a duplicate deletes a job, which takes the same keys as archiving it.
         let purpose = if self.archive.is_some() || self.dedupe {
@@ -117,6 +118,7 @@ impl Redrive {
         run.count_remaining(&dlq);
         outcome
     }
+
     fn refuse_what_cannot_be_honoured(&self, dlq: &Dlq) -> Result<()> {
         let Rules { to, to_group, .. } = &self.rules;
         let (mut options, mut what) = (

@@ -1,5 +1,7 @@
 //! Destroys the consumer groups of a stream that are abandoned and hold nothing.
 
+use std::time::Duration;
+
 use crate::engine::{Action, Event, Page, Run, Step, Verdict, drain};
 use crate::limits::LISTED_CONSUMERS;
 use crate::model::{Body, ContainerKind, Entry, Locator, Name, Result, Skip, StreamId, Warning};
@@ -7,6 +9,8 @@ use crate::ops::Operation;
 use crate::policy::{Overrides, Thresholds};
 use crate::store::stream::{self, GroupInfo};
 use crate::store::{self, Claims, Reader, Source, Stream, Take};
+
+const SECOND_LOOK: Duration = Duration::from_secs(5);
 
 pub(crate) struct Groups {
     pub stream: Name,
@@ -41,6 +45,13 @@ impl Operation for Groups {
             };
             let id = Some(group.name.to_string());
             run.emit(Event::Skipped { skip, count: 1, id });
+        }
+        // Such ids do not show how long an entry has waited. The script spares a group that reads meanwhile.
+        if !abandoned.is_empty() && stream.info.last.is_some_and(|id| id.clock_time().is_none()) {
+            run.warn(Warning::AbandonedUnsure(key.clone()));
+            if !run.is_dry() {
+                reader.sleep(SECOND_LOOK);
+            }
         }
         if !abandoned.is_empty() && abandoned.len() == stream.groups.len() {
             run.warn(Warning::NoGroupLeft(key.clone()));

@@ -51,7 +51,7 @@ impl Operation for Restore {
             && !run.reader.is_cancelled()
         {
             let first = first.as_ref().map_err(Error::clone)?;
-            let (from, to) = (first.key.clone(), self.target(run, first)?);
+            let (from, to) = (first.origin.key.clone(), self.target(run, first)?);
             let (key, owner) = (&to.destination.key, &new_token()?);
             run.commit(&Write::BeginRestore { key, owner })?;
             let outcome = self.append(
@@ -83,14 +83,17 @@ impl Operation for Restore {
 
 impl Restore {
     fn target(&self, run: &Run, first: &Archived) -> Result<Arc<Target>> {
-        let (key, kind) = (self.to.as_ref().unwrap_or(&first.key), first.body.kind());
-        let context = Context::of_key(&first.key);
+        let (key, kind) = (
+            self.to.as_ref().unwrap_or(&first.origin.key),
+            first.body.kind(),
+        );
+        let context = Context::of_key(&first.origin.key);
         let letter =
             framework::decode(&Entry::loose(first.body.clone()), &context, Detail::Summary);
         let wake_list = framework::survey(run.reader, &Queue::new(key, kind), &letter)?.wake_list;
         Ok(Target::plain(Destination {
             wake_list,
-            push: first.oldest.opposite(),
+            push: first.origin.oldest.opposite(),
             ..Destination::new(key, kind)
         }))
     }
@@ -185,7 +188,7 @@ impl<I: Iterator<Item = Result<Archived>>> Part<'_, I> {
             && !page.last().is_some_and(goes_alone)
         {
             let fits = |entry: &Archived| {
-                entry.key == self.from
+                entry.origin.key == self.from
                     && Some(entry.number) > self.last
                     && (page.is_empty() || !goes_alone(entry))
             };

@@ -116,6 +116,7 @@ impl Overview {
                 lines.push(Line {
                     label: key.clone(),
                     key,
+                    kind: "-".into(),
                     ..Line::default()
                 });
             }

@@ -2,6 +2,7 @@
 
 mod histogram;
 mod summary;
+mod tally;
 mod way_back;
 
 use std::collections::VecDeque;
@@ -13,13 +14,15 @@ pub(crate) use summary::{Cause, Summary};
 pub(crate) use way_back::WayBack;
 
 use super::Client;
+use crate::archive::{Archive, Archived};
 use crate::engine::Event;
 use crate::framework::{Detail, Dlq, FRAMEWORKS, Reading};
-use crate::jq::{Failure, Jq};
-use crate::model::{DeadLetter, Entry, Error, Name, Purpose, Result, Warning};
+use crate::jq::Jq;
+use crate::model::{DeadLetter, Entry, Error, Locator, Name, Purpose, Result, Warning};
 use crate::policy::Policy;
-use crate::select::{CauseId, Causes, Document, Miss, Selection, Selector, Unjudged};
+use crate::select::{CauseId, Causes, Document, Selection};
 use crate::store::{self, Lag, LagQuestion, Reader, Scanner, query, true_lags};
+use tally::Tally;
 
 /// How far the lag of a DLQ's own group is counted.
 const LAG_CAP: u64 = 100_000;
@@ -86,27 +89,22 @@ impl Report {
 }
 
 /// Receives every selected entry, oldest first, and may end the scan.
-pub(crate) type Listener<'a> = &'a mut dyn FnMut(&Document) -> ControlFlow<()>;
+pub(crate) type Listener<'a> = &'a mut dyn FnMut(&Document, Option<i64>) -> ControlFlow<()>;
+
+/// How a front end follows the scan.
+pub(crate) enum Follow<'a> {
+    Not,
+    /// Entries are handed over, each with its time of failure, instead of being summed up.
+    Entries(Listener<'a>),
+    /// The summary is shown as it stands after each page.
+    Summary(&'a mut dyn FnMut(&Summary)),
+}
 
 impl Triage {
-    /// With a `listener`, entries are streamed to it instead of being summed up.
-    pub(crate) fn read(
-        &self,
-        reader: &mut Reader,
-        client: Client,
-        mut listener: Option<Listener>,
-    ) -> Report {
+    pub(crate) fn read(&self, reader: &mut Reader, client: Client, follow: Follow) -> Report {
         reader.obey(client.cancel);
-        let mut report = Report {
-            limit: self.limit,
-            ..Report::default()
-        };
-        let (mut selector, mut unjudged) = (Selector::new(&self.selection), Unjudged::default());
-        let detail = if listener.is_some() || self.group_by.is_some() {
-            Detail::Full
-        } else {
-            Detail::Summary
-        };
+        let mut tally = Tally::new(self, client.cancel, follow);
+        let mut report = Report::default();
         for key in &self.dlqs {
             let reading = client.policy.reading(key, &self.reading);
             let mut surveyed =
@@ -120,53 +118,10 @@ impl Triage {
             report.total += surveyed.dlq.extent.length;
             // Progress is a courtesy, so a sink that fails does not stop a scan.
             let _ = client.sink.send(&Event::Expected(report.total));
-            let Surveyed { dlq, newest, .. } = &mut surveyed;
-            let mut scanner = dlq.scanner(self.selection.span(), Purpose::Show);
+            let mut scanner = surveyed.dlq.scanner(self.selection.span(), Purpose::Show);
             let scanned = read_ahead(reader, &mut scanner, |page| {
                 let _ = client.sink.send(&Event::Examined(page.len() as u64));
-                for entry in page {
-                    if client.cancel.is_requested() {
-                        return ControlFlow::Break(None);
-                    }
-                    let letter = match selector.select(dlq, &entry, detail) {
-                        Ok(letter) => letter,
-                        Err(Miss::Runaway(limit)) => {
-                            return ControlFlow::Break(Some(Error::Runaway(limit)));
-                        }
-                        Err(miss) => {
-                            unjudged.note(&miss);
-                            continue;
-                        }
-                    };
-                    let cause = selector.causes.of(&letter);
-                    let document = || Document::new(key, &entry, &letter, cause);
-                    if let Some(listener) = &mut listener {
-                        report.summary.matched += 1;
-                        listener(&document()).map_break(|()| None)?;
-                        continue;
-                    }
-                    let group = match self
-                        .group_by
-                        .as_ref()
-                        .map(|program| program.single(&document().to_json()))
-                    {
-                        Some(Err(Failure::Runaway(limit))) => {
-                            return ControlFlow::Break(Some(Error::Runaway(limit)));
-                        }
-                        Some(Err(Failure::Failed(why))) => Some(Err(why)),
-                        Some(Ok(value)) => Some(Ok(value)),
-                        None => None,
-                    };
-                    report.summary.add(key, &entry, &letter, cause, group);
-                    newest.push_back(Kept {
-                        entry,
-                        failed_at: letter.failed_at,
-                    });
-                    if newest.len() > self.limit {
-                        newest.pop_front();
-                    }
-                }
-                ControlFlow::Continue(())
+                tally.add_page(&mut surveyed, page)
             });
             report.warnings.extend(scanner.warning());
             report.dlqs.push(surveyed);
@@ -179,18 +134,70 @@ impl Triage {
                 Err(error) => report.errors.push(error.into()),
             }
         }
+        tally.finish(&mut report);
         if self.group_by.is_none() {
             way_back::fill_in(&mut report, reader, client.policy);
         }
-        report.warnings.extend(unjudged.warnings());
-        report.warnings.extend(report.summary.warnings());
-        if report.summary.matched == 0 && report.total > 0 && !self.selection.ids.is_empty() {
-            report.warnings.push(Warning::UnknownId);
-        }
-        if reader.is_cancelled() {
-            report.warnings.push(Warning::Interrupted);
+        report
+    }
+
+    /// Reads an archive in place of a server. If any DLQs are named, only their entries count.
+    pub(crate) fn read_archive(&self, archive: &Archive, client: Client, follow: Follow) -> Report {
+        let mut tally = Tally::new(self, client.cancel, follow);
+        let mut report = Report::default();
+        report
+            .warnings
+            .extend(archive.contents.cut_off_line.map(Warning::ArchiveCutOff));
+        let outcome = archive.entries().and_then(|entries| {
+            for archived in entries {
+                let Archived {
+                    origin, id, body, ..
+                } = archived?;
+                if !self.dlqs.is_empty() && !self.dlqs.contains(&origin.key) {
+                    continue;
+                }
+                let known = report
+                    .dlqs
+                    .iter()
+                    .rposition(|each| each.dlq.key == origin.key);
+                let at = known.unwrap_or(report.dlqs.len());
+                if known.is_none() {
+                    let reading = client.policy.reading(&origin.key, &self.reading);
+                    report
+                        .dlqs
+                        .push(Surveyed::new(Dlq::archived(&origin, body.kind(), &reading)));
+                }
+                let surveyed = &mut report.dlqs[at];
+                let mut entry = Entry {
+                    locator: id.map_or(Locator::Index(0), Locator::Id),
+                    body,
+                };
+                surveyed.dlq.name_parts(&mut entry);
+                surveyed.dlq.extent.length += 1;
+                report.total += 1;
+                if let ControlFlow::Break(error) = tally.add_page(surveyed, vec![entry]) {
+                    return error.map_or(Ok(()), Err);
+                }
+            }
+            Ok(())
+        });
+        report.errors.extend(outcome.err());
+        tally.finish(&mut report);
+        for cause in report.summary.causes.values_mut() {
+            cause.way_back = WayBack::Archived;
         }
         report
+    }
+}
+
+impl Surveyed {
+    fn new(dlq: Dlq) -> Self {
+        Self {
+            dlq,
+            groups: Vec::new(),
+            looks_live: false,
+            newest: VecDeque::new(),
+        }
     }
 }
 
@@ -254,10 +261,9 @@ fn survey(
         }));
     }
     Ok(Surveyed {
-        dlq,
         groups,
         looks_live,
-        newest: VecDeque::new(),
+        ..Surveyed::new(dlq)
     })
 }
 

@@ -20,6 +20,8 @@ pub(crate) enum WayBack {
     Blocked(Skip),
     /// Its entries need different options.
     Divided,
+    /// It is in a file, and in no DLQ.
+    Archived,
     Unknown,
 }
 

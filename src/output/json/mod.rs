@@ -1,6 +1,7 @@
 //! JSON. Its keys are a promise to scripts, so they are spelled out here and nowhere else.
 
 pub(crate) mod audit;
+pub(crate) mod history;
 pub(crate) mod status;
 pub(crate) mod transfer;
 pub(crate) mod triage;

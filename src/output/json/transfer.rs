@@ -9,26 +9,6 @@ fn count(report: &Report, action: Action) -> u64 {
     report.count(|flow| flow.action == action)
 }
 
-fn name(action: Action) -> &'static str {
-    match action {
-        Action::Moved => "moved",
-        Action::Deduplicated => "deduplicated",
-        Action::Purged => "purged",
-        Action::Restored => "restored",
-        Action::Acked => "acked",
-        Action::Claimed => "claimed",
-        Action::Deleted => "deleted",
-        Action::Destroyed => "destroyed",
-        Action::Trimmed => "trimmed",
-        Action::GivenBack => "given_back",
-        Action::Redelivered => "redelivered",
-        Action::DeadLettered => "dead_lettered",
-        Action::Expired => "expired",
-        Action::Removed => "removed",
-        Action::Skipped => "skipped",
-    }
-}
-
 fn skip(tally: &SkipTally) -> Value {
     json!({"reason": tally.worded(), "code": tally.code, "count": tally.count, "ids": tally.ids})
 }
@@ -36,7 +16,7 @@ fn skip(tally: &SkipTally) -> Value {
 /// What became of one entry, as a line of JSON Lines.
 pub(crate) fn record(record: &Record) -> String {
     super::line(&json!({
-        "outcome": name(record.outcome),
+        "outcome": record.outcome.as_str(),
         "id": record.id,
         "new_id": record.new_id,
         "message_id": record.message_id,
@@ -80,7 +60,7 @@ pub(crate) fn pass(report: &Report, ending: &Ending) -> Value {
         json!({
             "key": flow.from,
             "group": flow.group,
-            "action": name(flow.action),
+            "action": flow.action.as_str(),
             "count": count,
             "to": flow.to,
         })

@@ -71,12 +71,8 @@ pub(crate) fn render(page: &mut Page, report: &AuditReport, folding: Folding) {
             );
         }
         if !block.implied.is_empty() {
-            let kinds = listed(&block.implied);
-            page.styled(
-                2,
-                style(block.severity),
-                format!("Hence also {kinds}, at worst {}.", block.severity),
-            );
+            let head = format!("{} {}  ", block.severity, listed(&block.implied));
+            page.headed(0, &head, style(block.severity), "as a result");
         }
     }
     page.blank();
@@ -85,7 +81,13 @@ pub(crate) fn render(page: &mut Page, report: &AuditReport, folding: Folding) {
             .iter()
             .filter(|block| block.severity > Severity::Info)
         {
-            let head = format!("{:8} {:24}", block.severity, block.findings[0].kind());
+            let own = block.findings[0];
+            let kind = if own.severity < block.severity {
+                block.implied[0]
+            } else {
+                own.kind()
+            };
+            let head = format!("{:8} {kind:24}", block.severity);
             page.clipped(0, &head, style(block.severity), subjects(&block.findings));
         }
         page.blank();
@@ -117,8 +119,9 @@ fn blocks(report: &AuditReport, folding: Folding) -> Vec<Block<'_>> {
         block.severity = block.severity.max(finding.severity);
         if !is_implied {
             block.findings.push(finding);
-        } else if !block.implied.contains(&finding.kind()) {
-            block.implied.push(finding.kind());
+        } else if finding.severity == block.severity {
+            block.implied.retain(|kind| *kind != finding.kind());
+            block.implied.insert(0, finding.kind());
         }
     }
     let mut blocks: Vec<_> = blocks.into_values().collect();
@@ -281,10 +284,10 @@ pub(crate) fn verdict(report: &AuditReport) -> String {
     ] {
         found.extend((count > 0).then_some(words));
     }
-    let found = if found.is_empty() {
-        "Nothing wrong".into()
-    } else {
-        found.join(", ")
+    let found = match (found.is_empty(), report.incomplete) {
+        (true, true) => "No finding".into(),
+        (true, false) => "Nothing wrong".into(),
+        (false, _) => found.join(", "),
     };
 
     let with_groups: HashSet<_> = report.groups.iter().map(|group| &group.stream).collect();

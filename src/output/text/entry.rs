@@ -17,16 +17,6 @@ fn field(page: &mut Page, label: &str, text: impl AsRef<str>, most: usize) {
     page.labelled(2, &format!("{label:LABEL$}"), text, most);
 }
 
-/// An exception and the telling line of its error, without saying the exception twice.
-pub(super) fn failure(exception: Option<&str>, error: Option<&str>) -> Option<String> {
-    match (exception, error.map(Causes::summary)) {
-        (Some(exception), Some(error)) if !error.starts_with(exception) => {
-            Some(format!("{exception}: {error}"))
-        }
-        (exception, error) => error.or(exception.map(str::to_owned)),
-    }
-}
-
 fn hex_dump(page: &mut Page, bytes: &[u8], rows: usize) {
     field(page, "bytes", number(bytes.len() as u64), 1);
     for (row, chunk) in bytes.chunks(HEX_ROW).take(rows).enumerate() {
@@ -71,7 +61,7 @@ pub(super) fn brief(page: &mut Page, entry: &Document, failed_at: Option<i64>, d
     if let Some(dlq) = dlq {
         field(page, "dlq", dlq.to_string(), 1);
     }
-    let why = failure(entry.exception, entry.error).or(entry.reason.map(str::to_owned));
+    let why = Causes::failure(entry.exception, entry.error).or(entry.reason.map(str::to_owned));
     field(
         page,
         "cause",
@@ -88,7 +78,7 @@ pub(super) fn brief(page: &mut Page, entry: &Document, failed_at: Option<i64>, d
     }
 }
 
-pub(super) fn full(page: &mut Page, entry: &Document, failed_at: Option<i64>) {
+pub(crate) fn full(page: &mut Page, entry: &Document, failed_at: Option<i64>) {
     heading(page, entry, failed_at);
     let (dlq, cause) = (entry.dlq.to_string(), entry.cause.to_string());
     for (label, value) in [

@@ -7,10 +7,13 @@ use unicode_width::UnicodeWidthStr;
 use crate::words::printable;
 
 const NARROWEST: usize = 8;
+/// A column that is only an aside is narrowed to this before any other is.
+const ASIDE: usize = 11;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Content {
     Text,
+    Aside,
     Fixed,
     Figure,
 }
@@ -21,6 +24,10 @@ impl Column {
     /// A column that may be narrowed.
     pub(super) fn text(heading: &'static str) -> Self {
         Self(heading, Content::Text)
+    }
+
+    pub(super) fn aside(heading: &'static str) -> Self {
+        Self(heading, Content::Aside)
     }
 
     pub(super) fn fixed(heading: &'static str) -> Self {
@@ -93,8 +100,12 @@ impl Grid {
             |widths: &[usize], gap: usize| widths.iter().sum::<usize>() + gap * (widths.len() - 1);
         let gap = if total(&widths, 2) <= width { 2 } else { 1 };
         while total(&widths, gap) > width {
-            let texts = (0..widths.len()).filter(|&at| self.columns[at].1 == Content::Text);
-            match texts.max_by_key(|&at| widths[at]) {
+            let can_give = |&at: &usize| match self.columns[at].1 {
+                Content::Aside => widths[at] > ASIDE,
+                content => content == Content::Text,
+            };
+            let givers = (0..widths.len()).filter(can_give);
+            match givers.max_by_key(|&at| (self.columns[at].1 == Content::Aside, widths[at])) {
                 Some(widest) if widths[widest] > NARROWEST => widths[widest] -= 1,
                 _ => break,
             }

@@ -1,8 +1,10 @@
 //! Text for a person at a terminal. It is always styled; the output stream strips what is not wanted.
 
 pub(crate) mod audit;
-mod entry;
+pub(crate) mod diff;
+pub(crate) mod entry;
 mod grid;
+pub(crate) mod history;
 pub(crate) mod overview;
 mod page;
 pub(crate) mod status;

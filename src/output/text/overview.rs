@@ -37,14 +37,18 @@ fn short(finding: &Finding) -> &'static str {
     }
 }
 
+/// The severity shows without colour too: capitals are critical, and brackets only inform.
 pub(crate) fn problem(line: &Line) -> String {
-    match line.findings.first() {
-        Some(finding) if finding.severity > Severity::Info || line.is_judged => {
-            short(finding).into()
-        }
-        _ if line.is_judged => String::new(),
-        Some(finding) if line.depth.is_some() => short(finding).into(),
-        _ => "not checked".into(),
+    match line
+        .findings
+        .first()
+        .map(|finding| (finding.severity, short(finding)))
+    {
+        Some((Severity::Critical, kind)) => kind.to_uppercase(),
+        Some((Severity::Info, kind)) => format!("({kind})"),
+        Some((_, kind)) => kind.into(),
+        None if line.is_judged => String::new(),
+        None => "not checked".into(),
     }
 }
 
@@ -77,14 +81,18 @@ fn grid(lines: &[Line], keys: DlqKeys) -> Grid {
         Column::figure("DELAY"),
         Column::figure("WORKERS"),
         Column::figure("DEAD"),
-        Column::text("DLQ"),
+        Column::aside("DLQ"),
         Column::fixed("PROBLEM"),
     ]);
     for line in lines {
         let mut dlq = match line.dlqs.first() {
             Some((dlq, _)) if *dlq == line.key => String::new(),
             Some((dlq, _)) => match dlq
-                .without_prefix(&line.label)
+                .without_prefix(
+                    line.label
+                        .without_suffix(":*")
+                        .unwrap_or_else(|| line.label.clone()),
+                )
                 .filter(|rest| rest.as_bytes().len() > 1)
             {
                 Some(rest) if keys == DlqKeys::Abbreviated => format!("…{rest}"),

@@ -58,13 +58,31 @@ impl Page {
 
     /// Whether the start of the page will have scrolled off by the time that the prompt is back.
     pub(super) fn is_full(&self) -> bool {
-        self.out.lines().count() + 2 > self.height
+        self.lines() + 2 > self.height
     }
 
     pub(super) fn grid(&mut self, grid: Grid) {
         for line in grid.lines(self.width) {
             let _ = writeln!(self.out, "{line}");
         }
+    }
+
+    /// A mark and its text, both in one style, cut off after `most` lines.
+    pub(super) fn marked(&mut self, mark: &str, style: Style, text: &str, most: usize) {
+        self.hanging(0, mark, style, style, text, most);
+    }
+
+    pub(super) fn lines(&self) -> usize {
+        self.out.lines().count()
+    }
+
+    /// An empty page of the same size.
+    pub(super) fn another(&self) -> Self {
+        Self::new(self.width, self.height)
+    }
+
+    pub(super) fn append(&mut self, other: Self) {
+        self.out += &other.out;
     }
 
     /// Like `headed`, but cut off at the end of its first line.
@@ -157,7 +175,7 @@ impl Page {
     }
 
     /// A line to paste into a shell. It is only ever broken between words, with a backslash.
-    pub(super) fn command(&mut self, indent: usize, words: &[String]) {
+    pub(crate) fn command(&mut self, indent: usize, words: &[String]) {
         let mut units: Vec<String> = Vec::new();
         for word in words {
             match units.last_mut().filter(|flag| {

@@ -2,7 +2,7 @@
 
 use owo_colors::Style;
 
-use super::{Page, entry};
+use super::{Page, diff, entry};
 use crate::engine::{Action, Flow, Report};
 use crate::output::CommandLine;
 use crate::output::wording::Worded;
@@ -18,6 +18,7 @@ fn verbs(action: Action) -> (&'static str, &'static str) {
         Action::Moved => ("Moved", "Would move"),
         Action::Deduplicated => ("Dropped as duplicates", "Would drop as duplicates"),
         Action::Purged => ("Purged", "Would purge"),
+        Action::Exported => ("Exported", "Would export"),
         Action::Restored => ("Restored", "Would restore"),
         Action::Acked => ("Acked", "Would ack"),
         Action::Claimed => ("Claimed", "Would claim"),
@@ -141,11 +142,15 @@ fn first_moves(page: &mut Page, report: &Report) {
 /// `context` is the flags that reach the same server.
 pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
     first_moves(page, report);
+    if let Some((before, after)) = &report.rewritten {
+        page.blank();
+        diff::payloads(page, before, after);
+    }
     if let Some((before, after)) = &report.edited {
         page.blank();
         entry::stored(page, "before", before);
         entry::stored(page, "after", after);
-    } else if let Some(message) = &report.uncompared {
+    } else if let (Some(message), None) = (&report.uncompared, &report.rewritten) {
         page.blank();
         page.text(
             0,
@@ -217,9 +222,21 @@ pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
     }
     totals(page, report);
     for archive in &report.archives {
-        page.text(0, "The originals are archived. To put them back:");
-        let line = CommandLine::new("redlq restore")
-            .with(&[archive.as_os_str().as_encoded_bytes()], context);
+        let file = [archive.as_os_str().as_encoded_bytes()];
+        let did = |action| report.count(|flow| flow.action == action) > 0;
+        // Restoring what was re-driven or only copied would double it.
+        let line = if did(Action::Moved) || did(Action::Exported) {
+            let what = if did(Action::Moved) {
+                "The originals"
+            } else {
+                "They"
+            };
+            page.text(0, format!("{what} are archived. To look at them:"));
+            CommandLine::new("redlq triage").flag("--archive", file[0])
+        } else {
+            page.text(0, "The originals are archived. To put them back:");
+            CommandLine::new("redlq restore").with(&file, context)
+        };
         page.command(2, &line.shell_words().unwrap_or_default());
     }
     if let Some(why) = &report.halted {

@@ -2,9 +2,9 @@ use owo_colors::Style;
 
 use super::{Page, entry};
 use crate::model::End;
-use crate::ops::triage::{Cause, Histogram, Report, Surveyed, Triage, WayBack};
+use crate::ops::triage::{Cause, Report, Surveyed, Triage, WayBack};
 use crate::output::CommandLine;
-use crate::select::Document;
+use crate::select::{Causes, Document};
 use crate::time;
 use crate::words::{clipped, counted, number};
 
@@ -14,37 +14,68 @@ const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█']
 
 /// `context` is the flags that reach the same server and read the DLQ the same way.
 pub(crate) fn render(page: &mut Page, report: &Report, options: &Triage, context: &CommandLine) {
+    let summary = &report.summary;
+    if !options.selection.ids.is_empty() || summary.matched == 0 {
+        headings(page, report);
+        if summary.matched == 0 && report.total > 0 {
+            page.text(0, "None is selected.");
+        }
+        for (key, stored, letter, cause) in report.newest() {
+            page.blank();
+            entry::full(
+                page,
+                &Document::new(key, stored, &letter, cause),
+                letter.failed_at,
+            );
+        }
+        return;
+    }
+    newest(page, report, options);
+    // The answer comes last, in the fullest form that fits one screen.
+    for form in [Form::Full, Form::Short, Form::TwoLines, Form::OneLine] {
+        let mut answer = page.another();
+        headings(&mut answer, report);
+        causes(&mut answer, report, options, form);
+        if options.group_by.is_none() {
+            next_step(&mut answer, report, options, context);
+        }
+        if answer.lines() < page.height || form == Form::OneLine {
+            return page.append(answer);
+        }
+    }
+}
+
+/// How much is said of each cause.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    Full,
+    Short,
+    TwoLines,
+    OneLine,
+}
+
+fn headings(page: &mut Page, report: &Report) {
     for surveyed in &report.dlqs {
         dlq(page, surveyed);
     }
-    let in_full = !options.selection.ids.is_empty();
-    let summary = &report.summary;
-    if summary.matched == 0 && report.total > 0 {
-        page.text(0, "None is selected.");
+}
+
+fn newest(page: &mut Page, report: &Report, options: &Triage) {
+    let matched = report.summary.matched;
+    let shown = matched.min(options.limit as u64);
+    if shown == 0 {
+        return;
     }
-    if summary.matched > 0 && !in_full {
-        causes(page, report, options);
-    }
-    for (at, (key, stored, letter, cause)) in report.newest().enumerate() {
+    page.blank();
+    let heading = format!(
+        "Newest {} of {} (--id ID shows one in full)",
+        number(shown),
+        number(matched)
+    );
+    page.styled(0, Style::new().bold(), heading);
+    for (key, stored, letter, cause) in report.newest() {
         page.blank();
         let document = Document::new(key, stored, &letter, cause);
-        if in_full {
-            entry::full(page, &document, letter.failed_at);
-            continue;
-        }
-        if at == 0 {
-            let shown = summary.matched.min(options.limit as u64);
-            page.styled(
-                0,
-                Style::new().bold(),
-                format!(
-                    "Newest {} of {} (--id ID shows one in full)",
-                    number(shown),
-                    number(summary.matched)
-                ),
-            );
-            page.blank();
-        }
         entry::brief(
             page,
             &document,
@@ -52,15 +83,15 @@ pub(crate) fn render(page: &mut Page, report: &Report, options: &Triage, context
             (report.dlqs.len() > 1).then_some(key),
         );
     }
-    if !in_full && options.group_by.is_none() {
-        next_step(page, report, options, context);
-    }
+    page.blank();
 }
 
 /// Ends on the line that sends the largest cause back, or on what stands in its way.
 fn next_step(page: &mut Page, report: &Report, options: &Triage, context: &CommandLine) {
     let causes = report.summary.causes();
-    let Some(largest) = causes.iter().find(|cause| cause.stuck < cause.count) else {
+    let can_go_back =
+        |cause: &&&Cause| cause.stuck < cause.count && cause.way_back != WayBack::Archived;
+    let Some(largest) = causes.iter().find(can_go_back) else {
         return;
     };
     if report
@@ -142,14 +173,10 @@ fn dlq(
     }
 }
 
-fn causes(page: &mut Page, report: &Report, options: &Triage) {
+fn causes(page: &mut Page, report: &Report, options: &Triage, form: Form) {
     let summary = &report.summary;
     let causes = summary.causes();
-    let times = || causes.iter().filter_map(|cause| cause.times.as_deref());
-    let span = times()
-        .map(|times| times.first)
-        .min()
-        .zip(times().map(|times| times.last).max());
+    let span = span(causes.iter().copied());
     let facts = [
         (summary.matched < report.total).then(|| format!("{} selected", number(summary.matched))),
         Some(counted(
@@ -173,31 +200,33 @@ fn causes(page: &mut Page, report: &Report, options: &Triage) {
     let digits = causes
         .first()
         .map_or(0, |largest| number(largest.count).len());
-    for cause in causes.iter().take(shown) {
-        let bars = cause
-            .times
-            .as_deref()
-            .zip(span)
-            .map(|(times, span)| bars(times, span))
-            .unwrap_or_default();
-        let share = match cause.count as f64 * 100.0 / summary.matched as f64 {
-            ..1.0 => "<1%".into(),
-            share if share > 99.0 && cause.count < summary.matched => ">99%".into(),
-            share => format!("{share:.0}%"),
+    for (at, cause) in causes.iter().take(shown).enumerate() {
+        if form == Form::Full || at == 0 {
+            page.blank();
+        }
+        // A group's id is not a cause, and --cause would not select it.
+        let id = if cause.key.is_some() {
+            String::new()
+        } else {
+            format!("{}  ", cause.id)
         };
-        page.blank();
-        page.headed(
-            0,
-            // A group's id is not a cause, and --cause would not select it.
-            &if cause.key.is_some() {
-                String::new()
-            } else {
-                format!("{}  ", cause.id)
-            },
-            Style::new().yellow().bold(),
-            format!("{:>digits$}  {share:>4}  {bars}", number(cause.count)).trim_end(),
+        let figures = format!(
+            "{:>digits$}  {:>4}",
+            number(cause.count),
+            share(cause.count, summary.matched)
         );
-        describe(page, cause);
+        let beside = if form == Form::OneLine {
+            headline(cause)
+        } else {
+            bars(cause, span, COLUMNS)
+        };
+        page.clipped(
+            0,
+            &id,
+            Style::new().yellow().bold(),
+            format!("{figures}  {beside}").trim_end(),
+        );
+        describe(page, cause, form);
     }
     if let Some(rest) = causes.get(shown..).filter(|rest| !rest.is_empty()) {
         let entries = counted(rest.iter().map(|cause| cause.count).sum(), "entry");
@@ -212,24 +241,56 @@ fn causes(page: &mut Page, report: &Report, options: &Triage) {
     }
 }
 
-fn describe(page: &mut Page, cause: &Cause) {
-    let failure = entry::failure(cause.exception.as_deref(), cause.error.as_deref());
+pub(crate) fn share(count: u64, total: u64) -> String {
+    match count as f64 * 100.0 / total as f64 {
+        ..1.0 => "<1%".into(),
+        share if share > 99.0 && count < total => ">99%".into(),
+        share => format!("{share:.0}%"),
+    }
+}
+
+/// The first and the last time of failure among these causes.
+pub(crate) fn span<'a>(causes: impl Iterator<Item = &'a Cause> + Clone) -> Option<(i64, i64)> {
+    let times = causes.filter_map(|cause| cause.times.as_deref());
+    let first = times.clone().map(|times| times.first).min()?;
+    Some((first, times.map(|times| times.last).max()?))
+}
+
+pub(crate) fn headline(cause: &Cause) -> String {
+    let failure = Causes::failure(cause.exception.as_deref(), cause.error.as_deref());
     let headline = cause
         .key
-        .as_ref()
-        .or(cause.problem.as_ref())
-        .or(failure.as_ref())
-        .or(cause.reason.as_ref());
-    page.labelled(
-        2,
-        "",
-        headline.map_or("no error was recorded", String::as_str),
-        3,
-    );
+        .clone()
+        .or(cause.problem.clone())
+        .or(failure)
+        .or(cause.reason.clone());
+    headline.unwrap_or_else(|| "no error was recorded".into())
+}
+
+fn describe(page: &mut Page, cause: &Cause, form: Form) {
+    let most = if form == Form::Full { 3 } else { 1 };
+    if form != Form::OneLine {
+        page.labelled(2, "", headline(cause), most);
+    }
+    if let (Form::Full | Form::Short, Some(origin)) = (form, origin(cause)) {
+        page.marked("  ", Style::new().dimmed(), &origin, most);
+    }
+    if let (Form::Full, Some(times)) = (form, &cause.times) {
+        let (first, last) = (time::local(times.first), time::local(times.last));
+        page.styled(
+            2,
+            Style::new().dimmed(),
+            format!("first {first}, last {last}"),
+        );
+    }
+}
+
+/// Where a cause's entries came from, if they say.
+pub(crate) fn origin(cause: &Cause) -> Option<String> {
     let reason = cause
         .reason
         .as_ref()
-        .filter(|&reason| Some(reason) != headline);
+        .filter(|&reason| *reason != headline(cause));
     let origin = [
         ("source", cause.source.as_ref()),
         ("handler", cause.handler.as_ref()),
@@ -240,41 +301,29 @@ fn describe(page: &mut Page, cause: &Cause) {
         .into_iter()
         .filter_map(|(label, value)| Some(format!("{label} {}", value?)))
         .collect();
-    if !origin.is_empty() {
-        page.styled(2, Style::new().dimmed(), origin.join(", "));
-    }
-    if let Some(times) = &cause.times {
-        page.styled(
-            2,
-            Style::new().dimmed(),
-            format!(
-                "first {}, last {}",
-                time::local(times.first),
-                time::local(times.last)
-            ),
-        );
-    }
+    (!origin.is_empty()).then(|| origin.join(", "))
 }
 
-/// A cause's counts on the time axis that all causes share.
-fn bars(times: &Histogram, (first, last): (i64, i64)) -> String {
-    if first == last {
+/// A cause's counts on the time axis that all causes share, in so many columns.
+pub(crate) fn bars(cause: &Cause, span: Option<(i64, i64)>, width: usize) -> String {
+    let (Some(times), Some((first, last))) =
+        (&cause.times, span.filter(|(first, last)| first < last))
+    else {
         return String::new();
-    }
-    let mut columns = [0u64; COLUMNS];
+    };
+    let mut columns = vec![0u64; width];
     for (start, count) in times.buckets() {
-        columns[((start - first) * COLUMNS as i64 / (last - first + 1)) as usize] +=
-            u64::from(count);
+        columns[((start - first) * width as i64 / (last - first + 1)) as usize] += u64::from(count);
     }
-    let tallest = columns.into_iter().max().unwrap_or(0).max(1);
-    columns
-        .map(|count| {
-            if count == 0 {
-                '·'
-            } else {
-                BARS[((count * BARS.len() as u64 - 1) / tallest) as usize]
-            }
-        })
-        .into_iter()
-        .collect()
+    sparkline(&columns)
+}
+
+/// One bar for each count, as tall as its share of the largest. A count of 0 is a dot.
+pub(crate) fn sparkline(counts: &[u64]) -> String {
+    let tallest = u128::from(counts.iter().copied().max().unwrap_or(0));
+    let bar = |&count: &u64| match u128::from(count) {
+        0 => '·',
+        count => BARS[((count * BARS.len() as u128 - 1) / tallest) as usize],
+    };
+    counts.iter().map(bar).collect()
 }

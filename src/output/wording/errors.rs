@@ -71,6 +71,7 @@ impl Worded for Error {
             Self::NotAStream(_) => {
                 "check its name, or give a DLQ with --dlq and a list of jobs with --queue"
             }
+            Self::TrimOfDlq(_) => "use `redlq purge`",
             Self::IdsAreNotTimes(_) => "leave out --older-than, or keep_finished in the policy",
             Self::WrongType { .. } => "check its name and --db",
             Self::NothingToAudit => {
@@ -86,6 +87,7 @@ impl Worded for Error {
             }
             Self::DestinationType { .. } => "check its name, or choose another with --to",
             Self::PolicyUnreadable { .. } => "check --config or REDLQ_CONFIG",
+            Self::TriageOutput(_) => "make an archive with `redlq export DLQ --archive FILE`",
             Self::ArchiveExists(_) => "give --archive a new name",
             Self::ArchiveNotCreated { .. } => "choose another place with --archive",
             Self::ArchiveNotWritten { .. } => {
@@ -112,7 +114,7 @@ fn flag(option: JobOption) -> &'static str {
         JobOption::Unwrap => "--unwrap",
         JobOption::Wrap => "--wrap",
         JobOption::Push => "--push",
-        JobOption::Transform => "--transform",
+        JobOption::Transform => "--transform or --edit",
         JobOption::Retries => "--retries",
     }
 }

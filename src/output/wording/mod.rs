@@ -7,8 +7,17 @@ mod store;
 
 use std::fmt::Display;
 
+use crate::model::Error;
+use crate::store::redact;
+
 pub(crate) trait Worded {
     fn worded(&self) -> String;
+}
+
+/// Any error of a front end, with its next step and without a password.
+pub(crate) fn explain(error: &anyhow::Error) -> String {
+    let typed = error.downcast_ref::<Error>();
+    redact(&typed.map_or_else(|| format!("{error:#}"), Worded::worded))
 }
 
 /// The text of `outer`, with the next step of the `cause` that it quotes.

@@ -20,15 +20,21 @@ impl Worded for StoreError {
             }
             Self::Tls { failure, .. } => match failure {
                 TlsFailure::UnknownIssuer => "name that CA with --cacert",
-                TlsFailure::WrongName(_) => return self.to_string(),
+                TlsFailure::WrongName(_) => {
+                    "connect by a name that it lists, or give that name with --sni"
+                }
+                TlsFailure::SelfSigned => "to trust it, give that very certificate with --cacert",
+                TlsFailure::Nameless => {
+                    "issue it again with a subjectAltName, or skip the check with --insecure"
+                }
+                TlsFailure::OutOfDate(_) => return self.to_string(),
                 TlsFailure::CertificateRequired => "give one with --cert and --key",
                 TlsFailure::Refused(_) => "check --cert and --key",
-                TlsFailure::BadCertificate(_) => {
-                    "renew the server's certificate, or check --cacert"
-                }
+                TlsFailure::BadCertificate(_) => "check the server's certificate, and --cacert",
                 TlsFailure::NotTls => "drop --tls, or use redis:// instead of rediss://",
             },
             Self::TlsSettings(_) => "check that --cacert, --cert and --key name PEM files",
+            Self::TlsName(_) => "check --sni",
             Self::TlsFile { file, .. } => match file {
                 PemFile::Authority => "check --cacert",
                 PemFile::Certificate => "check --cert",
@@ -42,7 +48,7 @@ impl Worded for StoreError {
             Self::Database { .. } => "check --db or the URL",
             Self::IsSentinel(address) => &format!("use --sentinel {address} --master NAME"),
             Self::NotSentinel(_) => "check the port in --sentinel, or use --url",
-            Self::SentinelLogin(_) => "check --sentinel-password",
+            Self::SentinelLogin(_) => "check --sentinel-password and --sentinel-user",
             Self::UnknownMaster { .. } => "check --master against SENTINEL MASTERS",
             Self::NoSentinel(cause) => {
                 return format!(

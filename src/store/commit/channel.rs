@@ -6,11 +6,12 @@ use std::collections::HashSet;
 use redis::{Cmd, Value, cmd};
 
 use super::script::{Answer, Invocation, Keys};
-use super::{Batch, Destination, Settled};
+use super::{Batch, Destination, Outcome, Settled};
+use crate::limits::JOURNAL_RECORDS;
 use crate::model::{Fault, Name, StoreError};
 use crate::store::connection::slots::slot;
 use crate::store::connection::{Call, Resend, Route};
-use crate::store::{Reader, Result, query, reply};
+use crate::store::{Reader, Result, query, reply, stream};
 use crate::time;
 
 /// How often one batch is sent again after a lost reply.
@@ -102,6 +103,23 @@ impl Channel {
                 Resend::Never,
             );
         }
+    }
+
+    /// A line that a failover loses is no message, and one that is sent twice is read as one.
+    pub(super) fn log(&self, key: &Name, field: &str, line: &[u8]) -> Result<Outcome> {
+        // The cap would delete the messages of a queue that was named by mistake.
+        let newest = self.reader.ask(stream::newest(key))?;
+        if newest.is_some_and(|entry| entry.body.field(field).is_none()) {
+            return Err(StoreError::NotAJournal);
+        }
+        let mut command = cmd("XADD");
+        command
+            .arg(key.as_bytes())
+            .arg(&["MAXLEN", "~"])
+            .arg(JOURNAL_RECORDS);
+        let sent = self.send(key, command.arg("*").arg(field).arg(line), Resend::Safe);
+        self.need_not_wait();
+        sent.map(|_| Outcome::done(Vec::new()))
     }
 
     pub(super) fn send(&self, key: &Name, command: &mut Cmd, resend: Resend) -> Result<Value> {

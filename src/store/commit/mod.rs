@@ -28,6 +28,12 @@ pub(crate) enum Write<'a> {
     /// Removes some of the entries before this id that every group of the stream has finished.
     /// There is a fate for each that was removed.
     Trim(&'a Name, StreamId),
+    /// Adds a line to the capped stream of the shared journal.
+    Log {
+        key: &'a Name,
+        field: &'a str,
+        line: &'a [u8],
+    },
     /// From now on only the restore with this token may write to the key.
     BeginRestore {
         key: &'a Name,
@@ -96,6 +102,7 @@ impl Writer {
             Write::Settle(source, settlement) => {
                 crossing::settle_open(channel, source, *settlement)
             }
+            Write::Log { key, field, line } => channel.log(key, field, line),
             Write::Trim(key, before) => consumers::trim(channel, key, *before),
             Write::BeginRestore { key, owner } => restore::begin(channel, key, owner),
             Write::EndRestore { key, archive } => restore::end(channel, key, archive),
@@ -125,6 +132,7 @@ impl Write<'_> {
                 keys.extend(batch.to.map(|to| &to.key));
                 keys
             }
+            Self::Log { .. } => Vec::new(),
             Self::Settle(key, _)
             | Self::Trim(key, _)
             | Self::BeginRestore { key, .. }

@@ -1,6 +1,7 @@
 //! Which server to talk to and as whom, from a URL, flags and the environment.
 
 use std::fmt;
+use std::net::IpAddr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -26,7 +27,9 @@ pub struct ConnectOptions {
     pub(crate) tls: Option<TlsOptions>,
     pub(crate) sentinels: Vec<String>,
     pub(crate) master: Option<String>,
+    pub(crate) sentinel_user: Option<String>,
     pub(crate) sentinel_password: Option<String>,
+    pub(crate) profile: Option<ProfileUse>,
     pub(crate) timeout: Option<Duration>,
 }
 
@@ -57,8 +60,20 @@ impl fmt::Debug for ConnectOptions {
     }
 }
 
+/// The profile that connection settings came from.
+#[derive(Clone, Debug)]
+pub(crate) struct ProfileUse {
+    pub name: String,
+    /// Some of its settings were overridden, so its name alone would lead elsewhere.
+    pub is_overridden: bool,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TlsOptions {
+    /// The only name to check certificates against.
+    pub sni: Option<String>,
+    /// The host that the user named, whose certificate a node that is known by its IP may show.
+    pub given_host: Option<String>,
     pub cacert: Option<PathBuf>,
     pub cert: Option<PathBuf>,
     pub key: Option<PathBuf>,
@@ -135,6 +150,7 @@ pub(crate) struct Endpoint {
     pub(crate) tls: Option<TlsOptions>,
     pub(crate) timeout: Duration,
     pub(crate) password_file: Option<PathBuf>,
+    pub(crate) profile: Option<ProfileUse>,
     /// The variable that chose the server.
     variable: Option<&'static str>,
 }
@@ -144,7 +160,9 @@ impl Endpoint {
         options: &ConnectOptions,
         env: impl Fn(&str) -> Option<String>,
     ) -> Result<Self> {
-        let env = |name: &str| env(name).filter(|value| !value.is_empty());
+        // What a variable holds is meant for another server than the profile's.
+        let env =
+            |name: &str| env(name).filter(|value| !value.is_empty() && options.profile.is_none());
         let named_by_flags = options.host.is_some()
             || options.port.is_some()
             || options.socket.is_some()
@@ -201,6 +219,7 @@ impl Endpoint {
             tls: None,
             timeout,
             password_file: None,
+            profile: None,
             variable: None,
         }
     }
@@ -257,6 +276,7 @@ impl Endpoint {
                 cacert: asked.cacert.or(in_url.cacert),
                 cert: asked.cert.or(in_url.cert),
                 key: asked.key.or(in_url.key),
+                ..asked
             });
         }
         if self.tls.is_some() && matches!(self.address, Address::Unix(_)) {
@@ -278,23 +298,42 @@ impl Endpoint {
             self.sentinels = Some(Sentinels {
                 addresses,
                 master: master.clone(),
-                login: Login::default(),
+                login: Login {
+                    user: options.sentinel_user.clone(),
+                    ..Login::default()
+                },
             });
         }
+        let first_sentinel = self
+            .sentinels
+            .iter()
+            .flat_map(|sentinels| &sentinels.addresses)
+            .next();
+        if let (Some(tls), Address::Tcp(host, _)) =
+            (&mut self.tls, first_sentinel.unwrap_or(&self.address))
+        {
+            tls.given_host = host.parse::<IpAddr>().is_err().then(|| host.clone());
+        }
+        self.profile.clone_from(&options.profile);
         Ok(())
     }
 
-    /// The server and database, for the first line of text output.
+    /// The server and database, and what chose them, for the first line of text output.
     pub(crate) fn describe(&self) -> String {
+        match (&self.profile, self.variable) {
+            (Some(profile), _) => format!("{} (profile {})", self.place(), profile.name),
+            (None, Some(name)) => format!("{} (from {name})", self.place()),
+            (None, None) => self.place(),
+        }
+    }
+
+    /// The server and database.
+    pub(crate) fn place(&self) -> String {
         let server = match &self.sentinels {
             Some(sentinels) => format!("{} (through Sentinel)", sentinels.master),
             None => self.address.to_string(),
         };
-        let chosen = self
-            .variable
-            .map(|name| format!(" (from {name})"))
-            .unwrap_or_default();
-        format!("{server}, db {}{chosen}", self.login.db)
+        format!("{server}, db {}", self.login.db)
     }
 }
 

@@ -10,7 +10,7 @@ use super::endpoint::{Address, Login, TlsOptions};
 use super::refusal::classify;
 use super::socket::{self, Socket};
 use super::tls;
-use crate::model::{Fault, Handshake, StoreError, TlsFailure};
+use crate::model::{Fault, Handshake, StoreError};
 use crate::store::Result;
 use crate::store::reply::{self, Record};
 use crate::time;
@@ -106,7 +106,10 @@ impl Link {
             && let Value::ServerError(error) = self.receive()?
         {
             let said = error.details().unwrap_or_default().to_owned();
-            return Err(StoreError::Database { db: login.db, said });
+            return Err(match classify(&error, "SELECT") {
+                busy @ StoreError::NotReady(_) => busy,
+                _ => StoreError::Database { db: login.db, said },
+            });
         }
         if lacks_hello {
             self.hello = self.ask_in_other_ways()?;
@@ -133,7 +136,16 @@ impl Link {
             .socket
             .write_all(packed)
             .and_then(|()| self.socket.flush());
-        sent.map_err(|error| self.peer.explain(&error.into(), self.handshake))
+        let Err(error) = sent else { return Ok(()) };
+        let error = self.peer.explain(&error.into(), self.handshake);
+        // A server hangs up on a request that is too large, but first says why.
+        if error.fault() == Fault::Dropped
+            && let Ok(Value::ServerError(reply)) = self.receive()
+            && let too_large @ StoreError::TooLarge(_) = classify(&reply, "a command")
+        {
+            return Err(too_large);
+        }
+        Err(error)
     }
 
     /// The next reply. An error reply is a value; `Err` means that the link is no longer usable.
@@ -154,7 +166,10 @@ impl Link {
 
 impl Peer {
     fn connect(&self) -> Result<Box<dyn Socket>> {
-        let tls = self.tls.as_ref().map(tls::config).transpose()?;
+        let tls = match (&self.tls, &self.address) {
+            (Some(options), Address::Tcp(host, _)) => Some(tls::config(options, host)?),
+            _ => None,
+        };
         let (address, timeout) = (self.address.clone(), self.timeout);
         // Looking up a host name has no timeout of its own.
         let (done, connected) = mpsc::channel();
@@ -193,7 +208,7 @@ impl Peer {
     fn explain(&self, error: &RedisError, handshake: Handshake) -> StoreError {
         let (address, why) = (self.address.to_string(), error.to_string());
         if self.tls.is_some()
-            && let Some(failure) = tls_failure(&why)
+            && let Some(failure) = tls::failure(&why)
         {
             StoreError::Tls { address, failure }
         } else if error.is_timeout() {
@@ -211,25 +226,5 @@ impl Peer {
         } else {
             StoreError::NotRedis { address, handshake }
         }
-    }
-}
-
-/// The `redis` crate hands a TLS error on only as text, so this is the one place that reads it.
-fn tls_failure(said: &str) -> Option<TlsFailure> {
-    let mentions = |words: &[&str]| words.iter().any(|word| said.contains(word));
-    if mentions(&["UnknownIssuer", "BadSignature"]) {
-        Some(TlsFailure::UnknownIssuer)
-    } else if mentions(&["not valid for name", "NotValidForName"]) {
-        Some(TlsFailure::WrongName(said.to_owned()))
-    } else if mentions(&["CertificateRequired"]) {
-        Some(TlsFailure::CertificateRequired)
-    } else if mentions(&["received fatal alert"]) {
-        Some(TlsFailure::Refused(said.to_owned()))
-    } else if mentions(&["invalid peer certificate"]) {
-        Some(TlsFailure::BadCertificate(said.to_owned()))
-    } else if mentions(&["corrupt message"]) {
-        Some(TlsFailure::NotTls)
-    } else {
-        None
     }
 }

@@ -11,7 +11,7 @@ mod tls;
 mod url;
 
 pub use endpoint::ConnectOptions;
-pub(crate) use endpoint::{Address, Endpoint, TlsOptions};
+pub(crate) use endpoint::{Address, Endpoint, ProfileUse, TlsOptions};
 pub(super) use router::{Call, Resend, Route, Router};
 pub(crate) use slots::{Helper, helper_key};
 pub(crate) use url::redact;

@@ -15,7 +15,14 @@ pub(super) fn classify(reply: &redis::ServerError, subject: &str) -> StoreError 
     let subject = subject.to_owned();
     // Redis 6.2 wraps the error of a command inside a script in one of its own.
     let in_script = |word: &str| details.contains("user_script") && details.contains(word);
-    let wrapped = ["NOPERM", "NOAUTH", "WRONGTYPE", "READONLY", "OOM"];
+    let wrapped = [
+        "NOPERM",
+        "NOAUTH",
+        "WRONGTYPE",
+        "READONLY",
+        "OOM",
+        "NOREPLICAS",
+    ];
     let mut code = wrapped
         .into_iter()
         .find(|code| in_script(&format!("{code} ")))
@@ -26,7 +33,20 @@ pub(super) fn classify(reply: &redis::ServerError, subject: &str) -> StoreError 
     {
         code = "NOPERM";
     }
+    // Some services put their own ERR before the code.
+    if said.starts_with("CROSSSLOT") {
+        code = "CROSSSLOT";
+    }
+    let is_too_large = [
+        "invalid bulk length",
+        "invalid multibulk length",
+        "max request size",
+        "request too large",
+    ]
+    .iter()
+    .any(|words| said.to_lowercase().contains(words));
     match code {
+        "ERR" if is_too_large => StoreError::TooLarge(said),
         "NOPERM" if said.contains("'eval") => StoreError::ScriptsDenied { subject, said },
         "NOPERM" => StoreError::Denied { subject, said },
         "NOAUTH" => StoreError::PasswordRequired,
@@ -36,9 +56,8 @@ pub(super) fn classify(reply: &redis::ServerError, subject: &str) -> StoreError 
         "NOGROUP" => StoreError::NoSuchGroup(said),
         "NOSCRIPT" => StoreError::NoScript,
         "CROSSSLOT" => StoreError::CrossSlot(subject),
-        "TRYAGAIN" | "CLUSTERDOWN" | "LOADING" | "MASTERDOWN" | "BUSY" | "MOVED" | "ASK" => {
-            StoreError::NotReady(format!("{code} {said}"))
-        }
+        "TRYAGAIN" | "CLUSTERDOWN" | "LOADING" | "MASTERDOWN" | "BUSY" | "NOREPLICAS" | "MOVED"
+        | "ASK" => StoreError::NotReady(format!("{code} {said}")),
         _ if said.starts_with("no such key") => StoreError::NoSuchKey(subject),
         _ => StoreError::Refused {
             subject,

@@ -287,6 +287,9 @@ impl Router {
                 }
                 Err(error) => (None, broken.insert(error).clone()),
             };
+            if matches!(error, StoreError::TooLarge(_)) {
+                broken = Some(error.clone());
+            }
             let again = match error.fault() {
                 Fault::NotReady => true,
                 Fault::Unreachable => !self.given_up.contains_key(node),

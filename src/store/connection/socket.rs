@@ -46,16 +46,16 @@ impl<S: Write> Write for Uninterrupted<S> {
 
 pub(super) fn open(
     address: &Address,
-    tls: Option<ClientConfig>,
+    tls: Option<(ClientConfig, ServerName<'static>)>,
     timeout: Duration,
 ) -> io::Result<Box<dyn Socket>> {
     match address {
         Address::Tcp(host, port) => {
             let stream = Uninterrupted(tcp(host, *port, timeout)?);
-            let Some(config) = tls else {
+            let Some((config, name)) = tls else {
                 return Ok(Box::new(stream));
             };
-            let name = ServerName::try_from(host.clone()).map_err(io::Error::other)?;
+
             let session =
                 ClientConnection::new(Arc::new(config), name).map_err(io::Error::other)?;
             Ok(Box::new(StreamOwned::new(session, stream)))

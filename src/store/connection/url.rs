@@ -113,6 +113,8 @@ fn tls(url: &Url) -> Result<Option<TlsOptions>, String> {
     let checks = agreed(url, "ssl_cert_reqs", None, &["ssl_cert_reqs"])?
         .map(|value| value.to_ascii_lowercase());
     let options = TlsOptions {
+        sni: None,
+        given_host: None,
         cacert: file("ssl_ca_certs")?,
         cert: file("ssl_certfile")?,
         key: file("ssl_keyfile")?,

@@ -94,7 +94,7 @@ impl Scanner {
     }
 
     /// `None` at the end, or once a stop is requested.
-    fn page_unless_stopped(&mut self, reader: &Reader) -> Result<Option<Vec<Entry>>> {
+    pub(crate) fn page_unless_stopped(&mut self, reader: &Reader) -> Result<Option<Vec<Entry>>> {
         if reader.is_cancelled() {
             return Ok(None);
         }

@@ -361,6 +361,16 @@ pub(crate) fn entry_at(key: &Name, id: StreamId) -> Query<Option<Entry>> {
     })
 }
 
+pub(crate) fn newest(key: &Name) -> Query<Option<Entry>> {
+    Query::on(
+        key,
+        cmd("XREVRANGE")
+            .arg(key.as_bytes())
+            .arg(&["+", "-", "COUNT", "1"]),
+        |value| Some(reply::each(value, entry)?.pop()),
+    )
+}
+
 pub(crate) fn exists(key: &Name, id: StreamId) -> Query<bool> {
     range(key, id.previous(), id, 1, |value| {
         Some(!reply::array(value)?.is_empty())

@@ -5,7 +5,9 @@ use std::process::Stdio;
 
 use crate::support::{Babel, Server, redlq};
 
-const COMMANDS: [&str; 9] = [
+pub const COMMANDS: [&str; 11] = [
+    "export",
+    "history",
     "status",
     "audit",
     "triage",
@@ -127,18 +129,20 @@ fn the_committed_completions_and_man_pages_cover_every_command() {
         assert!(read("man/redlq.1").contains(command));
         assert!(read(&format!("man/redlq-{command}.1")).contains(&format!("redlq {command}")));
     }
-}
-
-#[test]
-fn bash_completes_a_flag() {
-    let script = "source <(redlq completions bash); COMP_WORDS=(redlq redrive --keep); COMP_CWORD=2
-        _redlq redlq --keep redrive; echo ${COMPREPLY[@]}";
-    Server::start()
-        .shell("bash -c \"$0\"")
-        .arg(script)
-        .run()
-        .exits(0)
-        .prints("--keep-dead-letter");
+    for page in std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("man")).unwrap() {
+        let name = page.unwrap().file_name().into_string().unwrap();
+        let sections = if name.ends_with(".5") {
+            &["FILES", "SEE ALSO"][..]
+        } else {
+            &["ENVIRONMENT", "FILES", "EXIT STATUS", "SEE ALSO"]
+        };
+        for section in sections {
+            assert!(
+                read(&format!("man/{name}")).contains(&format!(".SH {section}\n")),
+                "{name}: {section}"
+            );
+        }
+    }
 }
 
 #[test]

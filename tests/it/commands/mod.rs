@@ -2,12 +2,18 @@
 
 mod audit;
 mod command_line;
+mod completions;
 mod consent;
+mod editing;
 mod enforce;
+mod export;
 mod gentleness;
+mod habits;
+mod journal;
 mod least_acl;
 mod policy_file;
 mod policy_recipes;
+mod profiles;
 mod purge;
 mod redrive;
 mod refusals;

@@ -54,7 +54,11 @@ fn trim_refuses_a_stream_without_groups_and_an_age_that_its_ids_do_not_tell() {
     write(&server, "repair trim s --older-than 7d")
         .exits(3)
         .says("not times");
-    assert_eq!(server.depth("s"), 3);
+    server.cmd("RENAME s s:dlq");
+    write(&server, "repair trim s:dlq")
+        .exits(3)
+        .says("redlq purge");
+    assert_eq!(server.depth("s:dlq"), 3);
 }
 
 #[test]
@@ -86,7 +90,7 @@ fn what_another_client_does_before_the_write_is_respected() {
         ),
         ("repair trim s", "XCLAIM s g c 0 2-0 FORCE", 5, 2),
         ("repair groups s", "XGROUP CREATECONSUMER s old c", 6, 2),
-        ("repair groups s", "XGROUP SETID s old 6-0", 6, 2),
+        ("repair groups s", "XGROUP SETID s old $", 6, 2),
         ("repair groups s", "XCLAIM s old c 0 2-0 FORCE; LATER", 6, 2),
         ("repair groups s", "PING", 6, 1),
     ] {
@@ -94,7 +98,10 @@ fn what_another_client_does_before_the_write_is_respected() {
         let server = &distant.server;
         play(
             server,
-            "ADD 6; XGROUP CREATE s g $; XGROUP CREATE s old 5-0",
+            &format!(
+                "ADD 5; XADD s {} n 6; XGROUP CREATE s g $; XGROUP CREATE s old 5-0",
+                ago(HOUR)
+            ),
         );
         let mut meddling = Some(meddling);
         let output = distant.run(&format!("{line} --yes"), |call, _| {
@@ -124,5 +131,6 @@ fn groups_spares_a_declared_group_and_warns_before_the_last_one_goes() {
         .run()
         .exits(0)
         .prints("1 group from s: g")
-        .complains("NOGROUP");
+        .complains("NOGROUP")
+        .complains("not times");
 }

@@ -5,7 +5,7 @@ mod captures;
 mod eggai;
 mod encodings;
 mod home_made;
-mod jobs;
+pub mod jobs;
 mod layouts;
 mod live;
 mod lookalikes;

@@ -5,12 +5,13 @@ use std::path::PathBuf;
 
 use super::{DLQ, Fields, Server, assert_same, contents, write};
 
-/// The names in the working folder, sorted.
+/// The names in the working folder, sorted. It is also the home folder, whose hidden files are left out.
 pub fn files(server: &Server) -> Vec<String> {
     let listing = std::fs::read_dir(server.folder()).unwrap();
     let mut names: Vec<_> = listing
         .map(|file| file.unwrap().file_name().into_string().unwrap())
         .collect();
+    names.retain(|name| !name.starts_with('.'));
     names.sort();
     names
 }
@@ -21,7 +22,8 @@ pub fn read_file(server: &Server, name: &str) -> String {
 
 pub fn archives(server: &Server, folder: &str) -> Vec<PathBuf> {
     let files = fs::read_dir(server.folder().join(folder)).unwrap();
-    files.map(|file| file.unwrap().path()).collect()
+    let paths = files.map(|file| file.unwrap().path());
+    paths.filter(|path| !path.ends_with(".local")).collect()
 }
 
 /// What restoring `archive` to a fresh key gives.

@@ -2,6 +2,7 @@
 
 mod connecting;
 mod every_command;
+mod managed;
 mod migration;
 mod refused_writes;
 mod replicas;

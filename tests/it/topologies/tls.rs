@@ -130,3 +130,73 @@ fn a_server_that_accepts_and_never_answers_times_out() {
         );
     }
 }
+
+#[test]
+fn nodes_that_are_announced_by_ip_are_checked_against_the_name_that_was_given() {
+    let authority = Authority::new("authority");
+    let args = format!(
+        "{} --tls-auth-clients no",
+        authority.server_args("localhost")
+    );
+    let server =
+        crate::support::one_node_cluster(&format!("{args} --cluster-announce-ip 127.0.0.1"));
+    crate::support::Babel::stage(&server, 3);
+    let line = format!("{PROBE} -p {} --cacert {}", server.port(), authority.cacert);
+    connects(redlq(&format!("{line} -h localhost")));
+    fails(
+        redlq(&format!("{line} -h 127.0.0.1")),
+        "another host name.*--sni",
+    );
+    connects(redlq(&format!("{line} -h 127.0.0.1 --sni localhost")));
+    fails(
+        redlq(&format!("{line} -h localhost --sni other.invalid")),
+        "another host name",
+    );
+}
+
+#[test]
+fn certificates_as_openssl_makes_them_connect_or_their_real_fault_is_named() {
+    let workshop = Server::start();
+    let key = "-newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes";
+    let script = format!(
+        "openssl req -x509 {key} -subj /CN=own -addext subjectAltName=IP:127.0.0.1 -keyout own.key -out own.pem &&
+         openssl req -x509 {key} -subj /CN=127.0.0.1 -keyout nameless.key -out nameless.pem &&
+         openssl req {key} -subj /CN=client -keyout v1.key | openssl x509 -req -CA own.pem -CAkey own.key -set_serial 1 -out v1.pem &&
+         openssl pkey -in v1.key -aes128 -passout pass:secret -out locked.key &&
+         {{ printf '\\357\\273\\277'; sed 's/$/\\r/' own.pem; }} > bom.pem"
+    );
+    workshop.shell(&script).run().exits(0);
+    let folder = workshop.folder().display();
+    let serving = |name: &str| {
+        stocked(&format!(
+            "--port 0 --tls-port {{port}} --tls-cert-file {folder}/{name}.pem --tls-key-file {folder}/{name}.key \
+             --tls-ca-cert-file {folder}/own.pem"
+        ))
+    };
+    let (own, nameless) = (serving("own"), serving("nameless"));
+    let run = |server: &Server, flags: &str| {
+        workshop.redlq(&format!(
+            "{PROBE} --url rediss://{} {flags}",
+            server.address()
+        ))
+    };
+    connects(run(&own, "--cacert own.pem --cert v1.pem --key v1.key"));
+    connects(run(&own, "--cacert bom.pem --cert bom.pem --key own.key"));
+    let query = "?ssl_ca_certs=own.pem&ssl_certfile=v1.pem&ssl_keyfile=v1.key";
+    connects(workshop.redlq(&format!("{PROBE} --url rediss://{}{query}", own.address())));
+    fails(run(&own, "--cacert nameless.pem"), "self-signed.*--cacert");
+    fails(
+        run(&own, "--cacert own.pem --sni other.invalid"),
+        "another host name",
+    );
+    fails(run(&nameless, "--cacert nameless.pem"), "subjectaltname");
+    fails(
+        run(&own, "--cacert own.pem --cert v1.pem --key locked.key"),
+        "encrypted",
+    );
+    fails(
+        run(&own, "--cacert own.pem --cert own.pem --key v1.key"),
+        "not the key of",
+    );
+    fails(run(&own, "--cacert own.key"), "no certificate");
+}

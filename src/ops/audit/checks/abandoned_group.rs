@@ -24,7 +24,7 @@ fn check(group: &GroupSnapshot) -> Option<Finding> {
         time::rough(group.thresholds.dead_after)
     );
     let details = Details::Figures(vec![("lag", group.lag.as_ref().ok().map(|lag| lag.count))]);
-    let remedy = if group.may_be_leaked && group.group.pending == 0 {
+    let remedy = if group.may_be_leaked && group.delay().is_some() && group.group.pending == 0 {
         let advice = "Start this group's consumers. If no abandoned group of this stream is needed any more, destroy them all.";
         Remedy::new(groups_of(group), advice).by(Fix::DestroyGroups)
     } else {

@@ -28,7 +28,7 @@ pub(crate) use dead_letters::KIND as DEAD_LETTERS;
 pub(super) use eviction_risk::KIND as EVICTION_RISK;
 pub(crate) use group_lag::KIND as GROUP_LAG;
 pub(super) use memory_pressure::KIND as MEMORY_PRESSURE;
-pub(super) use no_consumer_group::KIND as NO_GROUP;
+pub(super) use no_consumer_group::{KIND as NO_GROUP, nogroup_somewhere};
 pub(super) use orphaned::KIND as ORPHANED;
 pub(super) use policy_violation::KIND as POLICY_VIOLATION;
 pub(super) use stranded_reservation::KIND as STRANDED;

@@ -12,7 +12,7 @@ fn check(snapshot: &StreamSnapshot) -> Vec<Finding> {
     let mut findings = Vec::new();
     for group in snapshot.declared.iter().flatten() {
         if snapshot.stream.group(group).is_err() {
-            findings.push(undeclared(snapshot, group));
+            findings.push(missing(snapshot, group));
         }
     }
     if findings.is_empty() && snapshot.stream.groups.is_empty() {
@@ -21,7 +21,17 @@ fn check(snapshot: &StreamSnapshot) -> Vec<Finding> {
     findings
 }
 
-fn undeclared(StreamSnapshot { stream, .. }: &StreamSnapshot, group: &Name) -> Finding {
+/// For a server whose clients get the error though no audited stream lacks all of its groups.
+pub(in crate::ops::audit) fn nogroup_somewhere() -> Finding {
+    let message = "Some client is getting NOGROUP right now, so its group or its stream is gone. The server does not say which, or in which database.";
+    let remedy = Remedy::new(
+        RedisCommand::new("INFO errorstats"),
+        "Find the group in the consumers' logs, and create it with XGROUP CREATE. Declare groups in the policy, and the audit names it.",
+    );
+    Finding::new(KIND, Severity::Warning, message.into()).with(Details::None, remedy)
+}
+
+fn missing(StreamSnapshot { stream, .. }: &StreamSnapshot, group: &Name) -> Finding {
     let message = format!(
         "The policy declares the group {group}, which does not exist, so its consumers get NOGROUP."
     );

@@ -32,6 +32,18 @@ fn a_stream_that_was_made_anew_is_critical_while_clients_get_nogroup() {
         .exits(2)
         .raises(&["no-consumer-group"]);
     audit(&server, ALL).exits(0);
+
+    server.create_group("s", "another");
+    let mut running = server.redlq("audit --match * --json").spawn();
+    while running.is_running() {
+        consume().unwrap_err();
+    }
+    assert!(
+        Report::of(&running.wait())
+            .exits(1)
+            .the("no-consumer-group")["stream"]
+            .is_null()
+    );
 }
 
 #[test]

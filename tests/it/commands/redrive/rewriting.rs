@@ -218,9 +218,7 @@ fn the_plan_shows_one_entry_before_and_after_and_a_dry_run_writes_nothing() {
         .redlq(r#"redrive orders:dlq --dry-run --transform '.city += "-beuel"'"#)
         .run();
     plan.exits(0)
-        .says("before")
-        .says(r#""bonn""#)
-        .says("after")
-        .says("bonn-beuel");
+        .says(r#"- "city": "bonn""#)
+        .says(r#"+ "city": "bonn-beuel""#);
     assert_eq!((server.dump(), files(&server)), (before, vec![]));
 }

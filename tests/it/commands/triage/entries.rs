@@ -36,7 +36,7 @@ fn an_entry_has_every_documented_key_and_unknown_values_are_null() {
 }
 
 #[test]
-fn causes_come_first_and_largest_first() {
+fn causes_come_largest_first_and_after_the_entries() {
     let server = Server::start();
     let declined = |n| Babel {
         error: "card declined".into(),
@@ -65,7 +65,7 @@ fn causes_come_first_and_largest_first() {
         .prints("redlq redrive")
         .stdout;
     let places =
-        ["payment gateway timeout", "card declined", "currency"].map(|words| text.find(words));
+        ["currency", "payment gateway timeout", "card declined"].map(|words| text.rfind(words));
     assert!(places[0].is_some() && places.is_sorted(), "{text}");
 }
 

@@ -30,5 +30,5 @@ mod queues;
 mod races;
 mod recipes;
 mod retention;
-mod support;
+pub mod support;
 mod traps;

@@ -1,0 +1,95 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::consent::{self, Finished};
+use super::flags::{self, Format, Output, TextOrJson};
+use super::progress::Progress;
+use super::request::Request;
+use super::selection::Select;
+use super::session::Session;
+use crate::archive::Place;
+use crate::model::Name;
+use crate::ops::export;
+use crate::output::{CommandLine, json, text};
+
+const EXAMPLES: &str = "\
+Exit: 0 done, 3 error.
+
+Examples:
+  redlq export orders.dlq --archive copy.jsonl
+  redlq export orders.dlq --cause 3f9a01bc22 --archive timeouts.jsonl";
+
+/// Copy dead letters to an archive file (read-only)
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Export {
+    /// A stream, a list, or a job framework's dead set
+    #[arg(value_parser = flags::name())]
+    dlq: Name,
+    /// The new file, for restore or triage --archive
+    #[arg(long, value_name = "FILE")]
+    archive: PathBuf,
+    #[command(flatten)]
+    select: Select,
+    #[command(flatten)]
+    output: Output<TextOrJson>,
+}
+
+impl Export {
+    fn options(&self) -> Result<export::Export> {
+        let archive = Place::File(self.archive.clone());
+        archive.check()?;
+        Ok(export::Export {
+            dlq: self.dlq.clone(),
+            reading: self.select.reading(),
+            selection: self.select.selection()?,
+            archive,
+        })
+    }
+
+    pub(super) fn request(&self) -> Request {
+        let intent = format!("copy from {} to {}", self.dlq, self.archive.display());
+        Request::new("export", Some(&self.dlq), intent, self.options())
+    }
+
+    fn export(&self, session: &Session) -> Result<u8> {
+        let (options, policy, reader) = (self.options()?, session.policy()?, session.connect()?);
+        let report = options.save(
+            &reader,
+            None,
+            session.client(&policy, &mut Progress::new(&session.terminal, Format::Text)),
+        );
+        let context = CommandLine::reaching(&policy, &reader.endpoint());
+        let Finished {
+            report, mut ending, ..
+        } = Finished::new(report, &context, session);
+        ending.warnings.extend(self.select.hints());
+        if report.archives.is_empty() && report.errors.is_empty() {
+            ending
+                .warnings
+                .push("no entry is selected, so no file was written".into());
+        } else if report.cancelled || (!report.errors.is_empty() && !report.archives.is_empty()) {
+            ending.warnings.push(
+                "the export did not finish, so the file holds only some of the entries".into(),
+            );
+        }
+        let result = if self.output.format() == Format::Json {
+            json::transfer::render(&report, Some(&self.dlq), &ending)
+        } else {
+            let mut page = session.page(&reader);
+            text::transfer::render(&mut page, &report, &context);
+            session.terminal.for_stdout(page)
+        };
+        Ok(session.terminal.finish(&result, &ending))
+    }
+
+    pub(super) fn run(&self, session: &Session) -> u8 {
+        self.export(session).unwrap_or_else(|error| {
+            session.fail(&error, |ending| {
+                consent::failure(self.output.format(), ending)
+            })
+        })
+    }
+}

@@ -1,0 +1,91 @@
+use anyhow::{Context, Result};
+use clap::Args;
+use owo_colors::Style;
+
+use super::flags::{self, Format, Output, TextOrJson};
+use super::places;
+use super::session::Session;
+use crate::model::Name;
+use crate::ops::journal;
+use crate::output::{Ending, json, text};
+use crate::time;
+
+const DEFAULT_LIMIT: usize = 20;
+const EXAMPLES: &str = "\
+Exit: 0 listed, 3 error.
+
+Examples:
+  redlq history
+  redlq history orders.dlq --since 24h";
+
+/// Show who wrote what, and when, from the journal (read-only)
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct History {
+    /// Only the runs that took from this key, or added to it
+    #[arg(id = "queue", value_name = "KEY", value_parser = flags::name())]
+    key: Option<Name>,
+    /// Only runs from then on: 24h (ago), 2026-12-25 or RFC 3339
+    #[arg(long, value_name = "TIME", value_parser = time::parse_time)]
+    since: Option<i64>,
+    /// Only the newest so many [default: 20 in text without --since, else all]
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+    #[command(flatten)]
+    output: Output<TextOrJson>,
+}
+
+impl History {
+    fn history(&self, session: &Session) -> Result<u8> {
+        let mut page = session.terminal.page();
+        let (place, (mut runs, warning)) = if let Some(key) = &session.policy()?.journal {
+            let reader = session.connect()?;
+            (
+                format!("{key} on {}", reader.endpoint().describe()),
+                journal::read_shared(&reader, key)?,
+            )
+        } else {
+            let path = places::journal().context(
+                "the journal is switched off; unset REDLQ_JOURNAL, or name a file in it",
+            )?;
+            (path.display().to_string(), journal::read_file(&path)?)
+        };
+        let (key, since) = (
+            self.key.as_ref().map(Name::to_string),
+            self.since.map(time::rfc3339),
+        );
+        runs.retain(|run| {
+            key.as_ref().is_none_or(|key| run.concerns(key))
+                && since.as_ref().is_none_or(|since| run.at >= *since)
+        });
+        let is_text = self.output.format() == Format::Text;
+        let limit = self
+            .limit
+            .or((is_text && self.since.is_none()).then_some(DEFAULT_LIMIT));
+        let (shown, earlier) = runs.split_at(runs.len().min(limit.unwrap_or(usize::MAX)));
+
+        let ending = Ending::new(&[], &Vec::from_iter(warning));
+        let result = if is_text {
+            page.styled(0, Style::new().dimmed(), format!("Journal {place}"));
+            text::history::render(&mut page, shown, earlier.len());
+            session.terminal.for_stdout(page)
+        } else {
+            json::history::render(shown, &ending)
+        };
+        Ok(session.terminal.finish(&result, &ending))
+    }
+
+    pub(super) fn run(&self, session: &Session) -> u8 {
+        self.history(session).unwrap_or_else(|error| {
+            session.fail(&error, |ending| failure(self.output.format(), ending))
+        })
+    }
+}
+
+pub(super) fn failure(format: Format, ending: &Ending) -> String {
+    if format == Format::Json {
+        json::history::render(&[], ending)
+    } else {
+        String::new()
+    }
+}

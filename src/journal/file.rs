@@ -1,0 +1,61 @@
+//! The journal as a file of JSON Lines, and one older file beside it.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use crate::limits::JOURNAL_BYTES;
+
+fn older(path: &Path) -> PathBuf {
+    path.with_added_extension("1")
+}
+
+/// Other runs may be appending at the same moment, so each takes the file's lock.
+pub(crate) fn append(path: &Path, line: &[u8]) -> io::Result<()> {
+    let mut options = OpenOptions::new();
+    options.read(true).append(true).create(true);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
+    let mut file = options.open(path)?;
+    file.lock()?;
+    let start: &[u8] = if ends_mid_line(&mut file)? {
+        b"\n"
+    } else {
+        b""
+    };
+    file.write_all(&[start, line, b"\n"].concat())?;
+    // Another run may have moved this file away meanwhile, so it is the path that is measured.
+    if fs::metadata(path).is_ok_and(|found| found.len() > JOURNAL_BYTES) {
+        fs::rename(path, older(path))?;
+    }
+    Ok(())
+}
+
+/// A crash or a full disk can leave half a line, which must not spoil the next.
+fn ends_mid_line(file: &mut File) -> io::Result<bool> {
+    let mut last = [b'\n'];
+    if file.metadata()?.len() > 0 {
+        file.seek(SeekFrom::End(-1))?;
+        file.read_exact(&mut last)?;
+    }
+    Ok(last != [b'\n'])
+}
+
+/// Every line that is not blank, oldest first, with the words that say where it is.
+pub(crate) fn lines(path: &Path) -> io::Result<Vec<(String, Vec<u8>)>> {
+    let mut lines = Vec::new();
+    for (path, which) in [(older(path), " of the older file"), (path.to_owned(), "")] {
+        let bytes = match fs::read(path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
+            bytes => bytes?,
+        };
+        let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        for (line, number) in text.split(|&byte| byte == b'\n').zip(1..) {
+            if !line.trim_ascii().is_empty() {
+                lines.push((format!("line {number}{which}"), line.to_vec()));
+            }
+        }
+    }
+    Ok(lines)
+}

@@ -1,0 +1,98 @@
+//! `export`: copies dead letters into an archive, and deletes nothing. Read-only.
+
+use super::{Client, Operation};
+use crate::archive::{ArchiveWriter, Place};
+use crate::engine::{Action, Event, Flow, Report, Run};
+use crate::framework::{Detail, Dlq, Reading};
+use crate::model::{Name, Purpose, Result, Warning};
+use crate::select::{Miss, Selection, Selector, Unjudged};
+use crate::store::{Extent, Reader, Writer, query};
+
+pub(crate) struct Export {
+    pub dlq: Name,
+    pub reading: Reading,
+    pub selection: Selection,
+    pub archive: Place,
+}
+
+impl Operation for Export {
+    fn carry_out(&self, run: &mut Run) -> Result<()> {
+        self.copy(run, None, None)
+    }
+
+    fn execute(&self, writer: &Writer, agreed: Option<Extent>, client: Client) -> Report {
+        self.save(writer.reader(), agreed, client)
+    }
+}
+
+impl Export {
+    /// Writes the file. It is given no means to write to the server.
+    pub(crate) fn save(&self, reader: &Reader, agreed: Option<Extent>, client: Client) -> Report {
+        reader.obey(client.cancel);
+        let run = Run::dry(reader, client.policy, client.sink);
+        Report {
+            dry_run: false,
+            ..run.perform(|run| self.copy(run, agreed, Some(&self.archive)))
+        }
+    }
+
+    fn copy(&self, run: &mut Run, agreed: Option<Extent>, place: Option<&Place>) -> Result<()> {
+        let mut dlq = Dlq::open(
+            run.reader,
+            &self.dlq,
+            &run.policy.reading(&self.dlq, &self.reading),
+        )?;
+        dlq.extent = agreed.map_or(dlq.extent, |agreed| dlq.extent.within(agreed));
+        run.emit(Event::Opened(dlq.extent));
+        run.emit(Event::Expected(dlq.extent.length));
+        if let Some(warning) = dlq.missing_warning() {
+            run.warn(warning);
+        }
+        if let Ok(Some(open)) = run.reader.ask(query::reservation(&dlq.key)) {
+            let (from, to, count) = (dlq.key.clone(), open.to, open.count);
+            run.warn(Warning::OpenReservation { from, to, count });
+        }
+        self.selection.require_unique_causes(run.reader, &dlq)?;
+        let mut archive = place.map(|place| ArchiveWriter::new(place.clone(), dlq.origin()));
+        let outcome = self.copy_pages(run, &dlq, &mut archive);
+        if let Some(path) = archive.as_ref().and_then(ArchiveWriter::path) {
+            run.emit(Event::Archived(path.into()));
+        }
+        outcome
+    }
+
+    fn copy_pages(
+        &self,
+        run: &mut Run,
+        dlq: &Dlq,
+        archive: &mut Option<ArchiveWriter>,
+    ) -> Result<()> {
+        let (mut selector, mut unjudged) = (Selector::new(&self.selection), Unjudged::default());
+        let mut scanner = dlq.scanner(self.selection.span(), Purpose::Archive);
+        let flow = Flow {
+            from: dlq.key.clone(),
+            group: None,
+            action: Action::Exported,
+            to: None,
+        };
+        while let Some(page) = scanner.page_unless_stopped(run.reader)? {
+            let mut selected = Vec::new();
+            for entry in &page {
+                match selector.select(dlq, entry, Detail::Summary) {
+                    Ok(_) => selected.push(entry),
+                    Err(Miss::Fatal(error)) => return Err(*error),
+                    Err(miss) => unjudged.note(&miss),
+                }
+            }
+            if let Some(archive) = archive.as_mut().filter(|_| !selected.is_empty()) {
+                archive.append(selected.iter().copied())?;
+            }
+            run.emit(Event::Done(flow.clone(), selected.len() as u64));
+            run.emit(Event::Examined(page.len() as u64));
+        }
+        for warning in scanner.warning().into_iter().chain(unjudged.warnings()) {
+            run.warn(warning);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,105 @@
+//! Takes the entries of a triage one page at a time, wherever they come from.
+
+use std::ops::ControlFlow;
+
+use super::{Follow, Kept, Report, Summary, Surveyed, Triage};
+use crate::cancel::Cancel;
+use crate::framework::Detail;
+use crate::jq::Failure;
+use crate::model::{Entry, Error, Warning};
+use crate::select::{Document, Miss, Selector, Unjudged};
+
+/// A scan ends early with an error, or without one if it was asked to.
+type Flow = ControlFlow<Option<Error>>;
+
+pub(super) struct Tally<'a, 'f> {
+    options: &'a Triage,
+    cancel: &'a Cancel,
+    follow: Follow<'f>,
+    selector: Selector<'a>,
+    unjudged: Unjudged,
+    summary: Summary,
+}
+
+impl<'a, 'f> Tally<'a, 'f> {
+    pub(super) fn new(options: &'a Triage, cancel: &'a Cancel, follow: Follow<'f>) -> Self {
+        Self {
+            options,
+            cancel,
+            follow,
+            selector: Selector::new(&options.selection),
+            unjudged: Unjudged::default(),
+            summary: Summary::default(),
+        }
+    }
+
+    pub(super) fn add_page(&mut self, surveyed: &mut Surveyed, page: Vec<Entry>) -> Flow {
+        for entry in page {
+            if self.cancel.is_requested() {
+                return ControlFlow::Break(None);
+            }
+            self.add(surveyed, entry)?;
+        }
+        if let Follow::Summary(show) = &mut self.follow {
+            show(&self.summary);
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn add(&mut self, Surveyed { dlq, newest, .. }: &mut Surveyed, entry: Entry) -> Flow {
+        let Triage {
+            group_by, limit, ..
+        } = self.options;
+        let detail = if matches!(self.follow, Follow::Entries(_)) || group_by.is_some() {
+            Detail::Full
+        } else {
+            Detail::Summary
+        };
+        let letter = match self.selector.select(dlq, &entry, detail) {
+            Ok(letter) => letter,
+            Err(Miss::Fatal(error)) => return ControlFlow::Break(Some(*error)),
+            Err(miss) => {
+                self.unjudged.note(&miss);
+                return ControlFlow::Continue(());
+            }
+        };
+        let cause = self.selector.causes.of(&letter);
+        let document = || Document::new(&dlq.key, &entry, &letter, cause);
+        if let Follow::Entries(listener) = &mut self.follow {
+            self.summary.matched += 1;
+            return listener(&document(), letter.failed_at).map_break(|()| None);
+        }
+        let group = match group_by
+            .as_ref()
+            .map(|program| program.single(&document().to_json()))
+        {
+            Some(Err(Failure::Runaway(limit))) => {
+                return ControlFlow::Break(Some(Error::Runaway(limit)));
+            }
+            Some(Err(Failure::Failed(why))) => Some(Err(why)),
+            Some(Ok(value)) => Some(Ok(value)),
+            None => None,
+        };
+        self.summary.add(&dlq.key, &entry, &letter, cause, group);
+        newest.push_back(Kept {
+            entry,
+            failed_at: letter.failed_at,
+        });
+        if newest.len() > *limit {
+            newest.pop_front();
+        }
+        ControlFlow::Continue(())
+    }
+
+    pub(super) fn finish(self, report: &mut Report) {
+        report.warnings.extend(self.unjudged.warnings());
+        report.warnings.extend(self.summary.warnings());
+        if self.summary.matched == 0 && report.total > 0 && !self.options.selection.ids.is_empty() {
+            report.warnings.push(Warning::UnknownId);
+        }
+        if self.cancel.is_requested() {
+            report.warnings.push(Warning::Interrupted);
+        }
+        (report.summary, report.limit) = (self.summary, self.options.limit);
+    }
+}
