@@ -15,7 +15,7 @@ BUILD := $(or $(CARGO_TARGET_DIR),target)
 LINTERS := target/python/lint/bin
 NODE_MODULES := $(CURDIR)/target/node/node_modules
 
-.PHONY: build install demo test test-faults test-servers sdks workers lint generate bench fuzz test-tools
+.PHONY: build install demo console test test-faults test-servers sdks workers lint generate bench fuzz test-tools
 .PHONY: $(SERVERS:%=test-%)
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
@@ -43,10 +43,10 @@ install: $(BUILD)/release/redlq
 	install -m 644 completions/redlq.fish "$(SHARE_DIR)/fish/vendor_completions.d"
 	install -m 644 completions/_redlq.ps1 "$(SHARE_DIR)/redlq"
 
-demo:
+demo console:
 	@scripts/require.sh server
 	$(CARGO) build --locked
-	@scripts/demo.sh $(BUILD)/debug/redlq
+	@scripts/demo.sh $(BUILD)/debug/redlq $(filter console,$@)
 
 test: test-tools workers
 	$(CARGO) test --locked -- --skip campaign::

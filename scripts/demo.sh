@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
 # Stages an incident on a throwaway server and works through it, showing each command line.
+# With the word console, it opens the console on the incident instead.
 #
-#   scripts/demo.sh PATH-TO-REDLQ
+#   scripts/demo.sh PATH-TO-REDLQ [console]
 set -euo pipefail
 
-binary=${1:?usage: scripts/demo.sh PATH-TO-REDLQ}
+binary=${1:?usage: scripts/demo.sh PATH-TO-REDLQ [console]}
 server=${REDLQ_TEST_SERVER:-$(command -v redis-server || command -v valkey-server)}
 PATH="$(cd "$(dirname "$binary")" && pwd):$(cd "$(dirname "$server")" && pwd):$PATH"
 cli=$(command -v redis-cli || command -v valkey-cli)
@@ -115,6 +116,11 @@ ttl = "14d"
 [dead_letters."orders.dlq"]
 ttl = "14d"
 POLICY
+
+if [ "${2:-}" = console ]; then
+    redlq console --config policy.toml
+    exit
+fi
 
 if [ -t 1 ] && [ -z "${NO_COLOR:-}" ]; then bold=$'\e[1m' dim=$'\e[2m' plain=$'\e[0m'; else bold='' dim='' plain=''; fi
 

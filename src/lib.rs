@@ -20,6 +20,7 @@
 mod archive;
 mod cancel;
 mod cli;
+mod console;
 mod editor;
 mod engine;
 mod framework;

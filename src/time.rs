@@ -107,6 +107,14 @@ pub(crate) fn local(ms: i64) -> String {
         .to_string()
 }
 
+/// Local time without its year and zone, for a table.
+pub(crate) fn local_in_year(ms: i64) -> String {
+    utc(ms)
+        .with_timezone(&Local)
+        .format("%b %e %H:%M:%S")
+        .to_string()
+}
+
 /// A UTC time that is safe in a file name.
 pub(crate) fn file_stamp(ms: i64) -> String {
     utc(ms).format("%Y%m%dT%H%M%SZ").to_string()

@@ -14,7 +14,7 @@ use crate::engine::{Action, Report, Sink};
 use crate::framework::{Dlq, Reading};
 use crate::model::{Error, Name, StoreError};
 use crate::ops::Operation;
-use crate::ops::journal::{Heading, Recorder};
+use crate::ops::journal::{self, Heading};
 use crate::output::wording::{self, Worded};
 use crate::output::{CommandLine, Ending, json, text};
 use crate::policy::Policy;
@@ -59,20 +59,6 @@ pub(super) struct Finished {
 }
 
 impl Finished {
-    pub(super) fn new(report: Report, context: &CommandLine, session: &Session) -> Self {
-        let signal = if report.cancelled {
-            session.signals.received()
-        } else {
-            None
-        };
-        Self {
-            ending: Ending::of_run(&report).after(signal),
-            report,
-            context: context.clone(),
-            started: true,
-        }
-    }
-
     pub(super) fn failed(error: &anyhow::Error, session: &Session, safety: &Safety) -> Self {
         let report = Report {
             dry_run: safety.dry_run,
@@ -210,32 +196,37 @@ impl Writing<'_> {
             note: self.safety.note.clone(),
             ..self.request.heading.clone()
         };
-        let mut recorder = Recorder::new(&heading, writer, policy, sink);
-        // `enforce` works on no one key, and most of its passes are idle. Its record begins with its first write.
-        if heading.key.is_some() {
-            recorder.begin();
-        }
-        let report =
-            self.operation()?
-                .execute(writer, agreed, self.session.client(policy, &mut recorder));
-        let mut finished = self.finished(
+        let client = self.session.client(policy, sink);
+        let exit_code = |report: &Report| self.ending(report).exit_code;
+        let report = journal::recorded(
+            self.operation()?,
+            &heading,
+            writer,
+            agreed,
+            client,
+            exit_code,
+        );
+        Ok(self.finished(
             report,
             &CommandLine::reaching(policy, &writer.reader().endpoint()),
-        );
-        let warnings = recorder.finish(&finished.report, finished.ending.exit_code);
-        finished
-            .ending
-            .warnings
-            .extend(warnings.iter().map(Worded::worded));
-        Ok(finished)
+        ))
+    }
+
+    fn ending(&self, report: &Report) -> Ending {
+        let mut ending = self.session.ending(report);
+        if report.selected() == 0 && ending.exit_code == 0 {
+            ending.exit_code = self.request.if_empty;
+        }
+        ending
     }
 
     fn finished(&self, report: Report, context: &CommandLine) -> Finished {
-        let mut finished = Finished::new(report, context, self.session);
-        if finished.report.selected() == 0 && finished.ending.exit_code == 0 {
-            finished.ending.exit_code = self.request.if_empty;
+        Finished {
+            ending: self.ending(&report),
+            report,
+            context: context.clone(),
+            started: true,
         }
-        finished
     }
 
     /// Says where, and on how much, before anything is written, without scanning the DLQ.

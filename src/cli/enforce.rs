@@ -48,6 +48,17 @@ fn policy(session: &Session) -> Result<Policy> {
 }
 
 impl Enforce {
+    /// `what` names the policy.
+    pub(super) fn request(&self, what: impl std::fmt::Display) -> Request {
+        let every = self
+            .every
+            .map(|every| format!(", every {}", time::exact(time::millis(every))));
+        let intent = format!("enforce {what}{}", every.unwrap_or_default());
+        let mut request = Request::new("enforce", None, intent, Ok(enforce::Enforce));
+        request.repeats = self.every.is_some();
+        request
+    }
+
     pub(super) fn run(&self, session: &Session) -> u8 {
         let policy = match policy(session) {
             Ok(policy) => policy,
@@ -55,13 +66,7 @@ impl Enforce {
                 return session.fail(&error, |ending| failure(self.output.format(), ending));
             }
         };
-        let every = self
-            .every
-            .map(|every| format!(", every {}", time::exact(time::millis(every))));
-        let path = policy.path.clone().unwrap_or_default();
-        let intent = format!("enforce {}{}", path.display(), every.unwrap_or_default());
-        let mut request = Request::new("enforce", None, intent, Ok(enforce::Enforce));
-        request.repeats = self.every.is_some();
+        let request = self.request(policy.path.clone().unwrap_or_default().display());
         let writing = Writing {
             session,
             safety: &self.safety,

@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 
-use super::consent::{self, Finished};
+use super::consent;
 use super::flags::{self, Format, Output, TextOrJson};
 use super::progress::Progress;
 use super::request::Request;
@@ -39,6 +39,10 @@ pub(super) struct Export {
 
 impl Export {
     fn options(&self) -> Result<export::Export> {
+        ensure!(
+            self.archive.as_os_str() != "-",
+            "an archive is a file, and can't go to standard output; give --archive a file's name"
+        );
         let archive = Place::File(self.archive.clone());
         archive.check()?;
         Ok(export::Export {
@@ -62,9 +66,7 @@ impl Export {
             session.client(&policy, &mut Progress::new(&session.terminal, Format::Text)),
         );
         let context = CommandLine::reaching(&policy, &reader.endpoint());
-        let Finished {
-            report, mut ending, ..
-        } = Finished::new(report, &context, session);
+        let mut ending = session.ending(&report);
         ending.warnings.extend(self.select.hints());
         if report.archives.is_empty() && report.errors.is_empty() {
             ending

@@ -3,6 +3,7 @@
 mod audit;
 mod connection;
 mod consent;
+mod console;
 mod enforce;
 mod export;
 mod flags;
@@ -56,6 +57,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Status(status::Status),
+    Console(console::Console),
     Audit(audit::Audit),
     Triage(triage::Triage),
     Redrive(Box<redrive::Redrive>),
@@ -94,13 +96,21 @@ fn spell_out_host(args: &mut [OsString]) {
         }
         command = command.find_subcommand(&args[at]).unwrap_or(command);
         let is_host = |next: &OsString| {
-            !next.as_encoded_bytes().starts_with(b"-") && command.find_subcommand(next).is_none()
+            // A flag that only goes with a host shows that a variable for it was unset.
+            let is_flag = next.as_encoded_bytes().starts_with(b"-");
+            let needs_host = ["-p", "-n", "-a", "--port", "--tls", "--user"]
+                .iter()
+                .any(|flag| next == flag);
+            needs_host || (!is_flag && command.find_subcommand(next).is_none())
         };
         let is_password = ["-a", "--password", "--sentinel-password"]
             .iter()
             .any(|flag| args[at - 1] == *flag);
-        if args[at] == "-h" && !is_password && args.get(at + 1).is_some_and(is_host) {
-            args[at] = "--host".into();
+        match args[at].to_str().and_then(|arg| arg.strip_prefix("-h")) {
+            _ if is_password => {}
+            Some("") if args.get(at + 1).is_some_and(is_host) => args[at] = "--host".into(),
+            Some(host) if host.len() > 2 => args[at] = format!("--host={host}").into(),
+            _ => {}
         }
     }
 }
@@ -115,6 +125,7 @@ pub(crate) fn main() -> ExitCode {
     let mut session = Session::new(cli.globals);
     let code = match cli.command {
         Command::Status(command) => command.run(&session),
+        Command::Console(command) => command.run(&session),
         Command::Audit(command) => command.run(&mut session),
         Command::Triage(command) => command.run(&session),
         Command::Redrive(command) => command.run(&session),

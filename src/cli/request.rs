@@ -60,10 +60,7 @@ impl Request {
     /// For a command that works on some entries of a DLQ. `more` is any further flags that choose them.
     pub(super) fn selecting(mut self, selection: Result<Selection>, more: &CommandLine) -> Self {
         let selection = selection.unwrap_or_default();
-        let flags = CommandLine::default()
-            .flags("--cause", selection.causes.iter().map(ToString::to_string));
-        let words = flags
-            .then(&CommandLine::selecting(&selection))
+        let words = CommandLine::selecting_with_causes(&selection)
             .then(more)
             .shell_words();
         self.heading.selection = words

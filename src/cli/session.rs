@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
-use clap::ColorChoice;
+
 use owo_colors::Style;
 
 use super::connection::Connection;
@@ -12,16 +12,14 @@ use super::places;
 use super::profile::Profile;
 use super::signals::Signals;
 use super::terminal::Terminal;
-use crate::engine::Sink;
+use crate::engine::{Report, Sink};
 use crate::model::Error;
 use crate::ops::Client;
 use crate::output::Ending;
 use crate::output::text::Page;
 use crate::output::wording;
-use crate::policy::Policy;
+use crate::policy::{IMPLICIT_FILE, Policy};
 use crate::store::{ConnectOptions, Endpoint, ProfileUse, Reader};
-
-const IMPLICIT_POLICY: &str = "./redlq.toml";
 
 pub(super) struct Session {
     globals: Globals,
@@ -71,8 +69,8 @@ impl Session {
         self.globals.yes
     }
 
-    pub(super) fn color(&self) -> ColorChoice {
-        self.globals.color
+    pub(super) fn is_verbose(&self) -> bool {
+        self.globals.verbose
     }
 
     pub(super) fn profile(&self) -> Result<Option<&Profile>> {
@@ -104,17 +102,17 @@ impl Session {
         if let Some(path) = named.or_else(|| places::variable("REDLQ_CONFIG")) {
             return Ok(Policy::load(&path)?);
         }
-        if !Path::new(IMPLICIT_POLICY).exists() {
+        if !Path::new(IMPLICIT_FILE).exists() {
             return Ok(Policy::default());
         }
         if !self.quiet {
             self.terminal.notice(
                 "note",
                 Style::new().bold(),
-                &format!("using the policy file {IMPLICIT_POLICY}"),
+                &format!("using the policy file {IMPLICIT_FILE}"),
             );
         }
-        Ok(Policy::load(Path::new(IMPLICIT_POLICY))?)
+        Ok(Policy::load(Path::new(IMPLICIT_FILE))?)
     }
 
     pub(super) fn endpoint(&self) -> Result<Endpoint> {
@@ -157,6 +155,11 @@ impl Session {
             format!("Server {}", reader.endpoint().describe()),
         );
         page
+    }
+
+    /// The ending of a run. A signal counts only if it cut the run short.
+    pub(super) fn ending(&self, report: &Report) -> Ending {
+        Ending::of_run(report).after(self.signals.received().filter(|_| report.cancelled))
     }
 
     /// The ending of a command that failed before it had a report.

@@ -39,7 +39,7 @@ impl Signals {
         signals
     }
 
-    fn cancel_on(&self, signal: i32) {
+    pub(super) fn cancel_on(&self, signal: i32) {
         let _ = flag::register_usize(signal, Arc::clone(&self.number), signal as usize);
         let _ = flag::register(signal, self.cancel.flag());
     }

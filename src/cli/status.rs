@@ -47,6 +47,7 @@ impl Status {
             patterns: self.patterns.clone(),
             exclude: self.exclude.clone(),
             oldest: self.oldest,
+            always_scans: false,
         };
         let report = status.read(
             &reader,

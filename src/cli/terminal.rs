@@ -56,16 +56,20 @@ impl Terminal {
 
     /// The page as it should reach stdout: with its colours only where they are wanted.
     pub(super) fn for_stdout(&self, page: Page) -> String {
+        if self.has_colour() {
+            page.finish()
+        } else {
+            plain(page)
+        }
+    }
+
+    pub(super) fn has_colour(&self) -> bool {
         let choice = if self.color == anstream::ColorChoice::Auto {
             AutoStream::choice(&io::stdout())
         } else {
             self.color
         };
-        if choice == anstream::ColorChoice::Never {
-            plain(page)
-        } else {
-            page.finish()
-        }
+        choice != anstream::ColorChoice::Never
     }
 
     /// Says whether stdout still takes output.

@@ -12,9 +12,9 @@ use super::session::Session;
 use crate::archive::{self, Archive};
 use crate::jq::Jq;
 use crate::model::Name;
-use crate::ops::triage::{self, Follow, Report};
+use crate::ops::triage::{self, Follow, Found, Report};
 use crate::output::{CommandLine, Ending, FAILED, csv, json, text};
-use crate::select::{Document, Selection};
+use crate::select::Selection;
 
 const DEFAULT_LIMIT: usize = 10;
 const EXAMPLES: &str = "\
@@ -93,7 +93,8 @@ impl Triage {
         let policy = session.policy()?;
 
         let mut left = self.limit.unwrap_or(usize::MAX);
-        let mut stream = |entry: &Document, _| {
+        let mut stream = |found: Found| {
+            let entry = &found.document();
             let printed = left > 0
                 && terminal.print(&if format == Format::Csv {
                     csv::row(entry)

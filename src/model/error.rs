@@ -139,6 +139,8 @@ pub(crate) enum Error {
     PolicyUnreadable { path: PathBuf, why: String },
     #[error("can't read the policy file {}: it is not UTF-8; save it again as UTF-8", .0.display())]
     PolicyEncoding(PathBuf),
+    #[error("{} was not changed: {why}", path.display())]
+    PolicyNotChanged { path: PathBuf, why: String },
     #[error("{}:{line}: {problem}", path.display())]
     Policy {
         path: PathBuf,

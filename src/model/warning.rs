@@ -123,6 +123,8 @@ pub(crate) enum Warning {
     ArchiveCutOff(u64),
     #[error("{} is empty; if that is a surprise, look for another copy", .0.display())]
     ArchiveEmpty(PathBuf),
+    #[error("the archive holds no entry of {0}; leave the key out to see all that it holds")]
+    NotArchived(Name),
     #[error("{0} does not record a job's first budget, so each job gets one try")]
     OneTry(&'static str),
     #[error(

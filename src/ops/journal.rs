@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use super::{Client, Operation};
 use crate::engine::{Event, Report, Sink};
 use crate::journal::{self, Cause, Done, Record, Target};
 use crate::model::{Error, Name, Result, Warning};
 use crate::policy::Policy;
 use crate::select::Causes;
-use crate::store::{Reader, Scanner, Span, Stream, Write, Writer, new_token, redact};
+use crate::store::{Extent, Reader, Scanner, Span, Stream, Write, Writer, new_token, redact};
 use crate::time;
 use crate::words::clipped;
 
@@ -28,8 +29,35 @@ pub(crate) struct Heading {
     pub note: Option<String>,
 }
 
+/// Executes an operation, and records it. `exit_code` says how the front end rates the run.
+pub(crate) fn recorded(
+    operation: &dyn Operation,
+    heading: &Heading,
+    writer: &Writer,
+    agreed: Option<Extent>,
+    client: Client,
+    exit_code: impl FnOnce(&Report) -> u8,
+) -> Report {
+    let mut recorder = Recorder::new(heading, writer, client.policy, client.sink);
+    // `enforce` works on no one key, and most of its passes are idle. Its record begins with its first write.
+    if heading.key.is_some() {
+        recorder.begin();
+    }
+    let mut report = operation.execute(
+        writer,
+        agreed,
+        Client {
+            sink: &mut recorder,
+            ..client
+        },
+    );
+    let warnings = recorder.finish(&report, exit_code(&report));
+    report.warnings.extend(warnings);
+    report
+}
+
 /// The record of one run. As a sink it passes events on, and begins the record at the first write.
-pub(crate) struct Recorder<'a> {
+struct Recorder<'a> {
     writer: &'a Writer,
     sink: &'a mut dyn Sink,
     file: Option<PathBuf>,
@@ -44,7 +72,7 @@ fn harmless(text: &str) -> String {
 }
 
 impl<'a> Recorder<'a> {
-    pub(crate) fn new(
+    fn new(
         heading: &Heading,
         writer: &'a Writer,
         policy: &'a Policy,
@@ -79,14 +107,14 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    pub(crate) fn begin(&mut self) {
+    fn begin(&mut self) {
         if !std::mem::replace(&mut self.has_begun, true) {
             self.write();
         }
     }
 
     /// Completes the record, if it was begun, and returns what went wrong with the journal.
-    pub(crate) fn finish(mut self, report: &Report, exit_code: u8) -> Vec<Warning> {
+    fn finish(mut self, report: &Report, exit_code: u8) -> Vec<Warning> {
         if !self.has_begun {
             return Vec::new();
         }
@@ -121,7 +149,7 @@ impl<'a> Recorder<'a> {
             let error = tally
                 .error
                 .as_deref()
-                .map(|error| Causes::pattern(&redact(error)));
+                .map(|error| Causes::discreet_pattern(&redact(error)));
             record.causes.push(Cause {
                 id: id.to_string(),
                 count: tally.count,

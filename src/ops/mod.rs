@@ -3,6 +3,7 @@
 //! An operation takes its options, a cancel handle and a sink for its events, and gives a report
 //! of typed values. It prints nothing, asks nothing, and knows no flag.
 
+pub(crate) mod access;
 pub(crate) mod audit;
 pub(crate) mod discover;
 pub(crate) mod enforce;

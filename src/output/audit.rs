@@ -109,10 +109,28 @@ pub(crate) fn word(finding: &mut Finding, context: &CommandLine, given: &Overrid
     if let Some(cause) = finding.cause.take() {
         finding.message += &(cause.worded() + ".");
     }
+    let line = fix_line(finding, context, given);
     let Some(remedy) = &mut finding.remedy else {
         return;
     };
-    let Some(fix) = &remedy.fix else { return };
+    remedy.shell = line.and_then(|line| line.shell_words());
+    remedy.explanation += match remedy.fix {
+        Some(Fix::ShowPolicy) => " `redlq status` shows what is in force.",
+        Some(Fix::QuarantineUnclaimed) => {
+            " Only a consumer that reclaims sees what redrive --to-group sends."
+        }
+        Some(Fix::FinishMove) => " Finish the move, or add --abort to give the entries back.",
+        _ => "",
+    };
+}
+
+/// The `redlq` line that deals with a finding, if there is one.
+pub(crate) fn fix_line(
+    finding: &Finding,
+    context: &CommandLine,
+    given: &Overrides,
+) -> Option<CommandLine> {
+    let fix = finding.remedy.as_ref()?.fix.as_ref()?;
     let none = CommandLine::default;
     let poison = none().flags(
         "--poison-threshold",
@@ -124,10 +142,7 @@ pub(crate) fn word(finding: &mut Finding, context: &CommandLine, given: &Overrid
     let dead_after = none().flags("--dead-consumer-after", given.dead_after.map(time::exact));
     let mut names: Vec<_> = finding.stream.iter().chain(&finding.group).collect();
     let (command, flags) = match fix {
-        Fix::ShowPolicy => {
-            remedy.explanation += " `redlq status` shows what is in force.";
-            return;
-        }
+        Fix::ShowPolicy => return None,
         Fix::Triage => ("triage", none()),
         Fix::Enforce => {
             names.clear();
@@ -135,11 +150,7 @@ pub(crate) fn word(finding: &mut Finding, context: &CommandLine, given: &Overrid
         }
         Fix::AckOrphans => ("repair orphans", none()),
         Fix::QuarantinePoison => ("repair poison", poison),
-        Fix::QuarantineUnclaimed => {
-            remedy.explanation +=
-                " Only a consumer that reclaims sees what redrive --to-group sends.";
-            ("repair poison", stale_after(None).then(&poison))
-        }
+        Fix::QuarantineUnclaimed => ("repair poison", stale_after(None).then(&poison)),
         Fix::DeleteConsumers => ("repair consumers", dead_after),
         Fix::DestroyGroups => {
             names.truncate(1);
@@ -147,11 +158,7 @@ pub(crate) fn word(finding: &mut Finding, context: &CommandLine, given: &Overrid
         }
         Fix::Trim => ("repair trim", none()),
         Fix::Purge(ids) => ("purge", none().flags("--id", ids)),
-        Fix::FinishMove => {
-            remedy.explanation += " Finish the move, or add --abort to give the entries back.";
-            ("repair reservations", stale_after(None))
-        }
-        Fix::GiveBackBorrowed => ("repair reservations", stale_after(None)),
+        Fix::FinishMove | Fix::GiveBackBorrowed => ("repair reservations", stale_after(None)),
         Fix::Rescue { owners, how, idle } => {
             let flags = none().flags("--consumer", owners);
             let flags = match how {
@@ -164,7 +171,5 @@ pub(crate) fn word(finding: &mut Finding, context: &CommandLine, given: &Overrid
             )
         }
     };
-    remedy.shell = CommandLine::new(&format!("redlq {command}"))
-        .with(&names, &flags.then(context))
-        .shell_words();
+    Some(CommandLine::new(&format!("redlq {command}")).with(&names, &flags.then(context)))
 }

@@ -4,6 +4,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::wording::Worded;
 use crate::model::Reshape;
+use crate::ops::redrive::Needs;
 use crate::ops::triage::{Cause, WayBack};
 use crate::policy::Policy;
 use crate::select::Selection;
@@ -104,6 +105,20 @@ impl CommandLine {
             .flags("--wrap", &reshape.wrap)
     }
 
+    /// The flags that select the same entries again.
+    pub(crate) fn selecting_with_causes(selection: &Selection) -> Self {
+        Self::default()
+            .flags("--cause", selection.causes.iter().map(ToString::to_string))
+            .then(&Self::selecting(selection))
+    }
+
+    pub(crate) fn meeting(needs: &Needs) -> Self {
+        Self::default()
+            .flags("--to", &needs.to)
+            .then(&Self::reshaping(&needs.reshape))
+            .args(needs.take_unread.then_some("--take-unread"))
+    }
+
     /// The line that sends a cause back, or else what the user must decide first. `context` is the
     /// flags that reach the same server and read the DLQ the same way.
     pub(crate) fn redriving(
@@ -131,9 +146,7 @@ impl CommandLine {
         let flags = Self::new("--cause")
             .arg(cause.id.to_string())
             .then(&Self::selecting(selection))
-            .flags("--to", &needs.to)
-            .then(&Self::reshaping(&needs.reshape))
-            .args(needs.take_unread.then_some("--take-unread"))
+            .then(&Self::meeting(needs))
             .then(context);
         let line = Self::new("redlq redrive").with(&[&cause.dlq], &flags);
         line.shell_words()
@@ -181,8 +194,13 @@ impl CommandLine {
         }
     }
 
-    pub(crate) fn words(&self) -> &[Vec<u8>] {
-        &self.0
+    /// The words as a program would be given them.
+    pub(crate) fn arguments(&self) -> Vec<std::ffi::OsString> {
+        #[cfg(unix)]
+        let argument = std::os::unix::ffi::OsStringExt::from_vec;
+        #[cfg(not(unix))]
+        let argument = |word: Vec<u8>| String::from_utf8_lossy(&word).into_owned().into();
+        self.0.iter().cloned().map(argument).collect()
     }
 
     pub(crate) fn then(self, more: &Self) -> Self {

@@ -1,7 +1,7 @@
 //! What people and scripts read: renderings of reports, one to a file, and the words for errors.
 //! Text from Redis stays text in every one of them.
 
-mod audit;
+pub(crate) mod audit;
 mod command_line;
 pub(crate) mod csv;
 mod ending;

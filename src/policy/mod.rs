@@ -3,6 +3,7 @@
 //! `parse` reads the settings as they are written, and resolves them once into the types here.
 
 mod delivery;
+mod edit;
 mod parse;
 mod settings;
 #[cfg(test)]
@@ -13,11 +14,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 pub(crate) use delivery::Delivery;
+pub(crate) use edit::{Change, Edit, Target};
 pub(crate) use settings::{Settings, Value};
 pub(crate) use thresholds::{Overrides, Thresholds};
 
 use crate::framework::{Mapping, Reading};
 use crate::model::{End, Error, Name, Reshape};
+
+/// The policy file that is used if it exists and no other is named.
+pub(crate) const IMPLICIT_FILE: &str = "./redlq.toml";
 
 /// The default is the empty policy, which declares nothing.
 #[derive(Clone, Debug, Default)]
@@ -129,6 +134,14 @@ impl Policy {
 
     pub(crate) fn retry_to(&self, key: &Name, group: &Name) -> Option<&Name> {
         self.group(key, group)?.retry_to.as_ref()
+    }
+
+    /// The queues whose entries may be dead-lettered or expired into this DLQ.
+    pub(crate) fn users_of<'a>(&'a self, dlq: &'a Name) -> impl Iterator<Item = &'a Name> {
+        let queues = self.queues.iter();
+        queues
+            .filter(move |(_, queue)| queue.dead_letter_targets().contains(dlq))
+            .map(|(key, _)| key)
     }
 
     fn feeders_of(&self, dlq: &Name) -> impl Iterator<Item = &QueuePolicy> {

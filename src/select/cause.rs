@@ -3,6 +3,9 @@
 use std::collections::HashMap;
 use std::fmt;
 use std::str::FromStr;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use serde::{Serialize, Serializer};
 use xxhash_rust::xxh3::xxh3_64;
@@ -155,5 +158,12 @@ impl Causes {
     /// The line that sums an error up, with its varying parts masked.
     pub(crate) fn pattern(error: &str) -> String {
         masked(&telling_part(error))
+    }
+
+    /// The same, with all that it quotes masked too.
+    pub(crate) fn discreet_pattern(error: &str) -> String {
+        static QUOTED: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r#""[^"]*"|\B'[^']*'|`[^`]*`"#).expect("a fixed pattern"));
+        QUOTED.replace_all(&Self::pattern(error), "#").into_owned()
     }
 }

@@ -12,6 +12,7 @@ pub(crate) mod query;
 mod reader;
 mod rehearsal;
 mod reply;
+mod rights;
 mod server;
 
 pub(crate) use commit::{

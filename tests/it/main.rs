@@ -3,6 +3,7 @@
 //! A long test belongs in a module named `campaign`, which `make test` skips and `make test-faults` runs.
 
 mod commands;
+mod console;
 mod contract;
 mod faults;
 mod frameworks;

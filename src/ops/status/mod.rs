@@ -71,6 +71,8 @@ pub(crate) struct Status {
     pub patterns: Vec<Name>,
     pub exclude: Vec<KeyGlob>,
     pub oldest: Option<End>,
+    /// Scan even where the policy declares queues.
+    pub always_scans: bool,
 }
 
 impl Status {
@@ -95,7 +97,7 @@ impl Status {
             }
             named.extend(policy.dead_letters.keys().cloned());
         }
-        if named.is_empty() || !self.patterns.is_empty() {
+        if named.is_empty() || !self.patterns.is_empty() || self.always_scans {
             self.scan(reader, policy, sink, &mut report);
         } else {
             named.retain(|key| !self.exclude.iter().any(|glob| glob.matches(key)));

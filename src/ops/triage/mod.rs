@@ -88,13 +88,27 @@ impl Report {
     }
 }
 
+/// A selected entry, decoded in full.
+pub(crate) struct Found {
+    pub dlq: Name,
+    pub entry: Entry,
+    pub letter: DeadLetter,
+    pub cause: CauseId,
+}
+
+impl Found {
+    pub(crate) fn document(&self) -> Document<'_> {
+        Document::new(&self.dlq, &self.entry, &self.letter, self.cause)
+    }
+}
+
 /// Receives every selected entry, oldest first, and may end the scan.
-pub(crate) type Listener<'a> = &'a mut dyn FnMut(&Document, Option<i64>) -> ControlFlow<()>;
+pub(crate) type Listener<'a> = &'a mut dyn FnMut(Found) -> ControlFlow<()>;
 
 /// How a front end follows the scan.
 pub(crate) enum Follow<'a> {
     Not,
-    /// Entries are handed over, each with its time of failure, instead of being summed up.
+    /// Entries are handed over instead of being summed up.
     Entries(Listener<'a>),
     /// The summary is shown as it stands after each page.
     Summary(&'a mut dyn FnMut(&Summary)),
@@ -182,6 +196,16 @@ impl Triage {
             Ok(())
         });
         report.errors.extend(outcome.err());
+        if archive.contents.keys.is_empty() {
+            report
+                .warnings
+                .push(Warning::ArchiveEmpty(archive.path.clone()));
+        }
+        for key in &self.dlqs {
+            if report.dlqs.iter().all(|each| each.dlq.key != *key) {
+                report.warnings.push(Warning::NotArchived(key.clone()));
+            }
+        }
         tally.finish(&mut report);
         for cause in report.summary.causes.values_mut() {
             cause.way_back = WayBack::Archived;

@@ -134,6 +134,26 @@ impl Summary {
 }
 
 impl Cause {
+    /// A copy without the examples, which may be large.
+    pub(crate) fn outline(&self) -> Self {
+        Self {
+            dlq: self.dlq.clone(),
+            key: self.key.clone(),
+            source: self.source.clone(),
+            handler: self.handler.clone(),
+            kind: self.kind.clone(),
+            reason: self.reason.clone(),
+            exception: self.exception.clone(),
+            error: self.error.clone(),
+            problem: self.problem.clone(),
+            times: self.times.clone(),
+            way_back: self.way_back.clone(),
+            text_fields: Vec::new(),
+            examples: Vec::new(),
+            ..*self
+        }
+    }
+
     fn new(id: CauseId, dlq: &Name, letter: &DeadLetter, key: Option<String>) -> Self {
         // One entry does not describe a group of the user's own making.
         let described = key.is_none();

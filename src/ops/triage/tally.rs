@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{Follow, Kept, Report, Summary, Surveyed, Triage};
+use super::{Follow, Found, Kept, Report, Summary, Surveyed, Triage};
 use crate::cancel::Cancel;
 use crate::framework::Detail;
 use crate::jq::Failure;
@@ -64,11 +64,17 @@ impl<'a, 'f> Tally<'a, 'f> {
             }
         };
         let cause = self.selector.causes.of(&letter);
-        let document = || Document::new(&dlq.key, &entry, &letter, cause);
         if let Follow::Entries(listener) = &mut self.follow {
             self.summary.matched += 1;
-            return listener(&document(), letter.failed_at).map_break(|()| None);
+            let found = Found {
+                dlq: dlq.key.clone(),
+                entry,
+                letter,
+                cause,
+            };
+            return listener(found).map_break(|()| None);
         }
+        let document = || Document::new(&dlq.key, &entry, &letter, cause);
         let group = match group_by
             .as_ref()
             .map(|program| program.single(&document().to_json()))

@@ -28,7 +28,7 @@ pub(crate) enum Folding {
     ListAll,
 }
 
-pub(super) fn style(severity: Severity) -> Style {
+pub(crate) fn style(severity: Severity) -> Style {
     match severity {
         Severity::Critical => Style::new().red().bold(),
         Severity::Warning => Style::new().yellow().bold(),
@@ -153,7 +153,7 @@ fn subjects(findings: &[&Finding]) -> String {
 }
 
 /// Lone keys come first, since a queue that redlq does not know is more likely one of those.
-pub(super) fn families(families: &[Family]) -> String {
+pub(crate) fn families(families: &[Family]) -> String {
     let total: u64 = families.iter().map(|family| family.count).sum();
     let (lone, many): (Vec<_>, Vec<_>) = families.iter().partition(|family| family.count == 1);
     let mut names = Vec::new();

@@ -78,7 +78,15 @@ pub(super) fn brief(page: &mut Page, entry: &Document, failed_at: Option<i64>, d
     }
 }
 
-pub(crate) fn full(page: &mut Page, entry: &Document, failed_at: Option<i64>) {
+/// Where the payload goes, so that it is in view: a page that scrolls is seen from its top, and
+/// one that is printed is seen from its end.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Payload {
+    First,
+    Last,
+}
+
+pub(crate) fn full(page: &mut Page, entry: &Document, failed_at: Option<i64>, payload: Payload) {
     heading(page, entry, failed_at);
     let (dlq, cause) = (entry.dlq.to_string(), entry.cause.to_string());
     for (label, value) in [
@@ -105,11 +113,15 @@ pub(crate) fn full(page: &mut Page, entry: &Document, failed_at: Option<i64>) {
             );
         }
     }
-    for (label, document) in [
+    let mut documents = [
         ("headers", &entry.headers),
         ("metadata", &entry.metadata),
         ("payload", &entry.payload),
-    ] {
+    ];
+    if payload == Payload::First {
+        documents.rotate_right(1);
+    }
+    for (label, document) in documents {
         if let Some(document) = document
             .as_deref()
             .map(RawValue::get)

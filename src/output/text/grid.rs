@@ -13,36 +13,59 @@ const ASIDE: usize = 11;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Content {
     Text,
+    Prose,
     Aside,
     Fixed,
     Figure,
 }
 
-pub(super) struct Column(&'static str, Content);
+pub(crate) struct Column(&'static str, Content);
 
 impl Column {
     /// A column that may be narrowed.
-    pub(super) fn text(heading: &'static str) -> Self {
+    pub(crate) fn text(heading: &'static str) -> Self {
         Self(heading, Content::Text)
     }
 
-    pub(super) fn aside(heading: &'static str) -> Self {
+    /// A column that loses its end, and not its middle, where it is narrowed.
+    pub(crate) fn prose(heading: &'static str) -> Self {
+        Self(heading, Content::Prose)
+    }
+
+    pub(crate) fn aside(heading: &'static str) -> Self {
         Self(heading, Content::Aside)
     }
 
-    pub(super) fn fixed(heading: &'static str) -> Self {
+    pub(crate) fn fixed(heading: &'static str) -> Self {
         Self(heading, Content::Fixed)
     }
 
-    pub(super) fn figure(heading: &'static str) -> Self {
+    pub(crate) fn figure(heading: &'static str) -> Self {
         Self(heading, Content::Figure)
     }
 }
 
-pub(super) struct Grid {
+pub(crate) struct Grid {
     columns: Vec<Column>,
     /// The cells of each row, and the style of its last cell.
     rows: Vec<(Vec<String>, Style)>,
+}
+
+/// How many bytes of these graphemes fit in so many columns.
+fn fitting<'a>(graphemes: impl Iterator<Item = &'a str>, room: usize) -> usize {
+    let (mut bytes, mut used) = (0, 0);
+    for grapheme in graphemes {
+        used += grapheme.width();
+        if used > room {
+            break;
+        }
+        bytes += grapheme.len();
+    }
+    bytes
+}
+
+fn fitting_start(text: &str, room: usize) -> &str {
+    &text[..fitting(text.graphemes(true), room)]
 }
 
 /// The text, with an ellipsis in place of its middle if it is wider than `width`.
@@ -50,34 +73,30 @@ pub(crate) fn elided(text: &str, width: usize) -> String {
     if text.width() <= width {
         return text.to_owned();
     }
-    let fitting = |graphemes: &mut dyn Iterator<Item = &str>, room: usize| {
-        let (mut bytes, mut used) = (0, 0);
-        for grapheme in graphemes {
-            used += grapheme.width();
-            if used > room {
-                break;
-            }
-            bytes += grapheme.len();
-        }
-        bytes
-    };
     let room = width.saturating_sub(1);
-    let head = fitting(&mut text.graphemes(true), room / 2);
-    let tail = fitting(&mut text.graphemes(true).rev(), room - room / 2);
-    format!("{}…{}", &text[..head], &text[text.len() - tail..])
+    let tail = fitting(text.graphemes(true).rev(), room - room / 2);
+    format!(
+        "{}…{}",
+        fitting_start(text, room / 2),
+        &text[text.len() - tail..]
+    )
 }
 
 impl Grid {
-    pub(super) fn new(columns: Vec<Column>) -> Self {
+    pub(crate) fn new(columns: Vec<Column>) -> Self {
         Self {
             columns,
             rows: Vec::new(),
         }
     }
 
-    pub(super) fn add(&mut self, cells: Vec<String>, last: Style) {
+    pub(crate) fn add(&mut self, cells: Vec<String>, last: Style) {
         self.rows
             .push((cells.iter().map(|cell| printable(cell)).collect(), last));
+    }
+
+    pub(crate) fn has_headings(&self) -> bool {
+        self.columns.iter().any(|column| !column.0.is_empty())
     }
 
     fn widths(&self) -> Vec<usize> {
@@ -90,11 +109,11 @@ impl Grid {
         widths
     }
 
-    pub(super) fn fits(&self, width: usize) -> bool {
+    pub(crate) fn fits(&self, width: usize) -> bool {
         self.widths().iter().sum::<usize>() + self.columns.len() - 1 <= width
     }
 
-    pub(super) fn lines(&self, width: usize) -> Vec<String> {
+    pub(crate) fn lines(&self, width: usize) -> Vec<String> {
         let mut widths = self.widths();
         let total =
             |widths: &[usize], gap: usize| widths.iter().sum::<usize>() + gap * (widths.len() - 1);
@@ -102,7 +121,7 @@ impl Grid {
         while total(&widths, gap) > width {
             let can_give = |&at: &usize| match self.columns[at].1 {
                 Content::Aside => widths[at] > ASIDE,
-                content => content == Content::Text,
+                content => matches!(content, Content::Text | Content::Prose),
             };
             let givers = (0..widths.len()).filter(can_give);
             match givers.max_by_key(|&at| (self.columns[at].1 == Content::Aside, widths[at])) {
@@ -113,7 +132,12 @@ impl Grid {
         let line = |cells: &[String], last: Style| {
             let mut line = String::new();
             for (at, cell) in cells.iter().enumerate() {
-                let cell = elided(cell, widths[at]);
+                let cell = match self.columns[at].1 {
+                    Content::Prose if cell.width() > widths[at] => {
+                        format!("{}…", fitting_start(cell, widths[at] - 1))
+                    }
+                    _ => elided(cell, widths[at]),
+                };
                 let padding = " ".repeat(widths[at].saturating_sub(cell.width()));
                 line += &match self.columns[at].1 {
                     _ if at + 1 == cells.len() && !cell.is_empty() => cell.style(last).to_string(),

@@ -3,7 +3,7 @@
 pub(crate) mod audit;
 pub(crate) mod diff;
 pub(crate) mod entry;
-mod grid;
+pub(crate) mod grid;
 pub(crate) mod history;
 pub(crate) mod overview;
 mod page;

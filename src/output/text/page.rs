@@ -61,18 +61,18 @@ impl Page {
         self.lines() + 2 > self.height
     }
 
-    pub(super) fn grid(&mut self, grid: Grid) {
+    pub(crate) fn grid(&mut self, grid: Grid) {
         for line in grid.lines(self.width) {
             let _ = writeln!(self.out, "{line}");
         }
     }
 
     /// A mark and its text, both in one style, cut off after `most` lines.
-    pub(super) fn marked(&mut self, mark: &str, style: Style, text: &str, most: usize) {
+    pub(crate) fn marked(&mut self, mark: &str, style: Style, text: &str, most: usize) {
         self.hanging(0, mark, style, style, text, most);
     }
 
-    pub(super) fn lines(&self) -> usize {
+    pub(crate) fn lines(&self) -> usize {
         self.out.lines().count()
     }
 
@@ -81,12 +81,12 @@ impl Page {
         Self::new(self.width, self.height)
     }
 
-    pub(super) fn append(&mut self, other: Self) {
+    pub(crate) fn append(&mut self, other: Self) {
         self.out += &other.out;
     }
 
     /// Like `headed`, but cut off at the end of its first line.
-    pub(super) fn clipped(
+    pub(crate) fn clipped(
         &mut self,
         indent: usize,
         head: &str,
@@ -113,7 +113,7 @@ impl Page {
     }
 
     /// A heading, with the text that follows it hanging under itself.
-    pub(super) fn headed(
+    pub(crate) fn headed(
         &mut self,
         indent: usize,
         head: &str,
@@ -124,7 +124,7 @@ impl Page {
     }
 
     /// A dim label and its text, cut off after `most` lines.
-    pub(super) fn labelled(
+    pub(crate) fn labelled(
         &mut self,
         indent: usize,
         label: &str,

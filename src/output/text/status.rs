@@ -99,7 +99,7 @@ fn differs(inherited: &Settings, name: &str, from: &str) -> bool {
         .any(|(other, setting)| other == name && setting.from == from)
 }
 
-fn settings(page: &mut Page, indent: usize, settings: &Settings, inherited: &Settings) {
+pub(crate) fn settings(page: &mut Page, indent: usize, settings: &Settings, inherited: &Settings) {
     let widest = settings
         .iter()
         .map(|(_, setting)| setting.value.to_string().chars().count())

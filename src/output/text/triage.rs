@@ -26,6 +26,7 @@ pub(crate) fn render(page: &mut Page, report: &Report, options: &Triage, context
                 page,
                 &Document::new(key, stored, &letter, cause),
                 letter.failed_at,
+                entry::Payload::Last,
             );
         }
         return;

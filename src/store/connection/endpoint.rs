@@ -114,6 +114,8 @@ pub(crate) struct Login {
     pub db: u32,
     /// The URL was like `redis://NAME@host`, where the name may be a user or a password.
     pub has_lone_name: bool,
+    /// The URL had a name and no password, so the name is not shown unless the server accepts it.
+    pub user_may_be_secret: bool,
 }
 
 impl Login {
@@ -256,7 +258,8 @@ impl Endpoint {
             && self.login.user.as_ref() != Some(user)
         {
             self.login.take_lone_name_as_password();
-            (self.login.user, self.login.has_lone_name) = (Some(user.clone()), false);
+            self.login.user = Some(user.clone());
+            (self.login.has_lone_name, self.login.user_may_be_secret) = (false, false);
         }
         let from_file = options
             .password_file

@@ -197,7 +197,7 @@ impl Peer {
             StoreError::LoginFailed {
                 address,
                 user: match &login.user {
-                    Some(_) if login.has_lone_name => "***".into(),
+                    Some(_) if login.user_may_be_secret => "***".into(),
                     Some(user) => user.clone(),
                     None => "default".into(),
                 },

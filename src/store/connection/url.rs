@@ -28,19 +28,24 @@ const SENTINEL_SCHEMES: [&str; 4] = [
     "redis-sentinel",
 ];
 
-/// Options that change the server or the security in a way that a URL can't ask of redlq.
-const REFUSED_OPTIONS: [&str; 10] = [
-    "host",
-    "port",
-    "path",
-    "addr",
-    "master_name",
-    "sentinel",
-    "ssl_ca_data",
-    "ssl_ca_path",
-    "ssl_password",
-    "sni",
+const HONOURED_OPTIONS: [&str; 11] = [
+    "db",
+    "database",
+    "dbindex",
+    "tls",
+    "ssl",
+    "ssl_cert_reqs",
+    "ssl_ca_certs",
+    "ssl_certfile",
+    "ssl_keyfile",
+    "skip_verify",
+    "virtual_host",
 ];
+/// Any other option with such a name would change the server, the database or the security.
+static WEIGHTY_OPTION: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new("tls|ssl|secure|cert|verify|sentinel|master|socket_?path|database|^db|^addr|^(host|port|path|sni|socket)$")
+        .expect("a fixed pattern")
+});
 
 pub(super) struct Parsed {
     pub address: Address,
@@ -143,6 +148,24 @@ fn tls(url: &Url) -> Result<Option<TlsOptions>, String> {
     }
 }
 
+fn refuse_what_cannot_be_honoured(url: &Url) -> Result<(), String> {
+    for (name, value) in url.query_pairs() {
+        let option = name.to_ascii_lowercase();
+        // Host names are always checked.
+        let is_met = option == "ssl_check_hostname" && value.eq_ignore_ascii_case("true");
+        if value.is_empty() && ["tls", "ssl"].contains(&option.as_str()) {
+            return Err(format!("its option {name} is neither true nor false"));
+        }
+        if WEIGHTY_OPTION.is_match(&option)
+            && !HONOURED_OPTIONS.contains(&option.as_str())
+            && !is_met
+        {
+            return Err(format!("its option {name} can't be honoured"));
+        }
+    }
+    Ok(())
+}
+
 pub(super) fn parse(text: &str) -> Result<Parsed, String> {
     if !names_redis(text) {
         return Err("not a Redis URL".into());
@@ -156,12 +179,7 @@ pub(super) fn parse(text: &str) -> Result<Parsed, String> {
         _ => text.to_owned(),
     };
     let url = Url::parse(&text).map_err(|error| error.to_string())?;
-    if let Some(option) = REFUSED_OPTIONS
-        .iter()
-        .find(|&option| url.query_pairs().any(|(name, _)| name == *option))
-    {
-        return Err(format!("its option {option} can't be honoured"));
-    }
+    refuse_what_cannot_be_honoured(&url)?;
 
     let (address, db) = if SOCKET_SCHEMES.contains(&url.scheme()) {
         let path = decode(url.path()).ok_or("the socket's path is missing")?;
@@ -198,6 +216,7 @@ pub(super) fn parse(text: &str) -> Result<Parsed, String> {
         )?,
         // The `url` crate drops the colon of `user:@host`, which says that this is a user.
         has_lone_name: !url.username().is_empty() && password.is_none() && !text.contains(":@"),
+        user_may_be_secret: !url.username().is_empty() && password.is_none(),
         password,
         db: db
             .map_or(Ok(0), |db| db.parse())

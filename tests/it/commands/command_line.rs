@@ -5,7 +5,8 @@ use std::process::Stdio;
 
 use crate::support::{Babel, Server, redlq};
 
-pub const COMMANDS: [&str; 11] = [
+pub const COMMANDS: [&str; 12] = [
+    "console",
     "export",
     "history",
     "status",

@@ -1,6 +1,5 @@
 //! `redrive --edit`, and the difference that a plan shows.
 
-
 use serde_json::json;
 
 use crate::frameworks::jobs::support::{Framework, Queue};

@@ -108,3 +108,24 @@ fn a_file_given_to_the_wrong_command_leads_to_the_right_one() {
         .exits(3)
         .complains("triage --archive copy.jsonl");
 }
+
+#[test]
+fn an_archive_that_holds_nothing_of_what_was_asked_says_so() {
+    let server = Server::start();
+    Babel::stage(&server, 3);
+    moves(&server, "export orders.dlq --archive copy.jsonl", 3, 0);
+    server
+        .redlq("triage --archive copy.jsonl other")
+        .run()
+        .complains("no entry of other");
+    server
+        .redlq("triage --archive empty.jsonl")
+        .file("empty.jsonl", "")
+        .run()
+        .complains("is empty");
+    server
+        .redlq("export orders.dlq --archive -")
+        .run()
+        .exits(3)
+        .complains("standard output");
+}

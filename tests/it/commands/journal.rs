@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use crate::support::{
-    Container, DLQ, QUEUE, Server, Signal, assert_has, column, enforce, failed, governed, items,
+    Babel, Container, DLQ, QUEUE, Server, Signal, assert_has, column, enforce, failed, governed, items,
     moves, set_policy, timeouts, wait_until,
 };
 
@@ -180,4 +180,23 @@ fn the_file_is_bounded_and_its_older_part_is_still_read() {
         text.resize(4 << 20, b'\n');
         std::fs::write(path(&server), text).unwrap();
     }
+}
+
+#[test]
+fn what_an_error_quotes_stays_out_of_the_journal() {
+    let server = Server::start();
+    let error = r#"no customer "Bob Smith" or 'Ann Lee', and can't go on"#.into();
+    server.rpush_all(
+        Babel::DLQ,
+        [Babel {
+            error,
+            ..Babel::new(1)
+        }
+        .dead()],
+    );
+    server.redlq("redrive orders.dlq --yes").run().exits(0);
+    server
+        .redlq("history")
+        .run()
+        .prints("no customer # or #, and can't go on");
 }

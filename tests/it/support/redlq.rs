@@ -88,6 +88,6 @@ impl Redlq {
 
     /// Starts it with all three standard streams on a terminal of 80 columns.
     pub fn on_terminal(self) -> Terminal {
-        Terminal::run(self.env("TERM", "xterm-256color"))
+        Terminal::run(self.env("TERM", "xterm-256color"), 80, 50)
     }
 }

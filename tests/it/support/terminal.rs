@@ -2,13 +2,14 @@
 
 use std::fs::File;
 use std::io::{Read, Write};
+use std::os::fd::AsFd;
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 
 use rustix::fs::{Mode, OFlags};
 use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
-use rustix::termios::{Winsize, tcsetwinsize};
+use rustix::termios::{LocalModes, Winsize, tcgetattr, tcsetwinsize};
 
 use super::process::holds;
 use super::{Output, Redlq, Running, Signal, text, wait_until};
@@ -20,8 +21,18 @@ pub struct Terminal {
     reader: JoinHandle<()>,
 }
 
+fn set_size(terminal: impl AsFd, columns: u16, rows: u16) {
+    let size = Winsize {
+        ws_row: rows,
+        ws_col: columns,
+        ws_xpixel: 0,
+        ws_ypixel: 0,
+    };
+    tcsetwinsize(terminal, size).unwrap();
+}
+
 impl Terminal {
-    pub(super) fn run(redlq: Redlq) -> Self {
+    pub fn run(redlq: Redlq, columns: u16, rows: u16) -> Self {
         let master = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
         fcntl_setfd(&master, FdFlags::CLOEXEC).unwrap();
         grantpt(&master).unwrap();
@@ -29,13 +40,7 @@ impl Terminal {
         let name = ptsname(&master, Vec::new()).unwrap();
         let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
         let slave = rustix::fs::open(name, flags, Mode::empty()).unwrap();
-        let size = Winsize {
-            ws_row: 50,
-            ws_col: 80,
-            ws_xpixel: 0,
-            ws_ypixel: 0,
-        };
-        tcsetwinsize(&slave, size).unwrap();
+        set_size(&slave, columns, rows);
         let process = redlq.spawn_with(move |command| {
             let end = || slave.try_clone().unwrap();
             command.stdin(end()).stdout(end()).stderr(end());
@@ -61,6 +66,25 @@ impl Terminal {
     /// All that has been written so far, escape sequences included.
     pub fn screen(&self) -> String {
         text(&self.screen.lock().unwrap())
+    }
+
+    /// The bytes that have been written, from this position on.
+    pub fn bytes_from(&self, position: usize) -> Vec<u8> {
+        self.screen.lock().unwrap()[position..].to_vec()
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.reader.is_finished()
+    }
+
+    pub fn resize(&self, columns: u16, rows: u16) {
+        set_size(&self.keyboard, columns, rows);
+    }
+
+    /// Whether it echoes and edits lines, as a shell expects to find it.
+    pub fn is_cooked(&self) -> bool {
+        let modes = tcgetattr(&self.keyboard).unwrap().local_modes;
+        modes.contains(LocalModes::ECHO | LocalModes::ICANON)
     }
 
     /// Waits for `words` to be shown, and fails if the program ends without them.

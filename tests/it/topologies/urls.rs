@@ -33,6 +33,13 @@ fn the_short_flags_of_redis_cli_work_and_h_alone_is_help() {
     assert_reaches(redlq(&format!("{flags} {TRIAGE}")));
     assert_reaches(redlq(&format!("{TRIAGE} -n 3 -a secret -s")).arg(server.socket()));
     redlq(&format!("audit missing {flags}")).run().exits(3);
+    let attached = format!("-h127.0.0.1 -p{} -n 3 -a secret", server.port());
+    assert_reaches(redlq(&format!("{TRIAGE} {attached}")));
+    // This is what is left of `-h $HOST -p 1` when the variable is unset.
+    redlq("audit orders -h -p 1")
+        .run()
+        .exits(3)
+        .complains("--host");
     for line in [
         "-h",
         "-h audit",
@@ -61,6 +68,7 @@ fn a_lone_name_is_a_password_unless_it_proves_to_be_a_user_and_is_never_printed(
     let wrong = format!("redis://wrong-secret@{address}");
     for command in [
         by_url(&wrong),
+        by_url(&format!("redis://secret:@{address}")),
         by_url(&wrong).env("REDISCLI_AUTH", "other"),
         redlq("triage").args(["a", "--host", &wrong]),
     ] {
@@ -73,7 +81,9 @@ fn options_that_choose_the_database_or_the_user_are_honoured() {
     let server = staged();
     let (address, socket) = (server.address(), server.socket().display().to_string());
     server.cmd("ACL SETUSER ann on >ann-secret ~* +@all");
-    assert_reaches(by_url(&format!("redis://{address}?database=3")));
+    assert_reaches(by_url(&format!(
+        "redis://{address}?database=3&socket_timeout=5"
+    )));
     assert_reaches(by_url(&format!(
         "redis://{address}/3?db=3&username=ann&password=ann-secret"
     )));
@@ -106,6 +116,20 @@ fn a_url_that_cannot_be_honoured_is_refused_and_no_other_server_is_used() {
             "does not ask for TLS",
         ),
         (format!("redis://{address}?port=1"), "option port"),
+        (format!("redis://:secret@{address}?tls"), "option tls"),
+        (
+            format!("redis://:secret@{address}?useSsl=true"),
+            "option useSsl",
+        ),
+        (
+            format!("redis://:secret@{address}?sslmode=require"),
+            "option sslmode",
+        ),
+        (format!("redis://{address}?dbnum=3"), "option dbnum"),
+        (
+            format!("redis://{address}?sentinelMasterId=m"),
+            "option sentinelMasterId",
+        ),
         (format!("sentinel://:secret@{address}"), "--master"),
     ] {
         let command = redlq(TRIAGE)

@@ -1,0 +1,114 @@
+use std::io::{IsTerminal, stderr, stdin, stdout};
+
+use anyhow::{Result, anyhow, bail, ensure};
+use clap::Args;
+
+use super::flags;
+use super::session::Session;
+use super::{Cli, Command};
+use crate::console::{self, Job};
+use crate::framework::Rewrite;
+use crate::model::Name;
+use crate::output::{CommandLine, Ending, wording};
+
+const EXAMPLES: &str = "\
+In the console, ? lists the keys. Nothing is written before you press y.
+
+Exit: 0 left with q, 3 error.
+
+Examples:
+  redlq console
+  redlq console orders.dlq
+  redlq console --match 'shop.*' --read-only";
+
+/// Browse, mend and re-drive queues in the terminal
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Console {
+    /// Open on the causes of this DLQ [default: the overview of all queues]
+    #[arg(id = "dlq", value_name = "KEY", value_parser = flags::name())]
+    dlq: Option<Name>,
+    /// Show only the queues whose keys match (repeatable)
+    #[arg(long = "match", value_name = "GLOB", value_parser = flags::name())]
+    patterns: Vec<Name>,
+    /// Disable every action that writes
+    #[arg(long)]
+    read_only: bool,
+}
+
+/// The console's actions are command lines. Reading them here makes sure that the line which a
+/// plan shows is the very thing that runs.
+fn prepare(line: &CommandLine, by_hand: Option<Rewrite>) -> Result<Job> {
+    let cli = Cli::read(&line.arguments()).map_err(|error| {
+        let text = error.to_string();
+        anyhow!(
+            "{}",
+            text.lines()
+                .next()
+                .unwrap_or_default()
+                .trim_start_matches("error: ")
+        )
+    })?;
+    let request = match &cli.command {
+        Command::Redrive(command) => command.request(by_hand),
+        Command::Purge(command) => command.request(),
+        Command::Export(command) => command.request(),
+        Command::Repair(command) => command.request(),
+        Command::Enforce(command) => command.request("the policy"),
+        _ => bail!("the console can't run that command; run it in a shell"),
+    };
+    let is_journalled = !matches!(cli.command, Command::Export(_));
+    Ok(Job {
+        operation: request.operation?,
+        heading: is_journalled.then_some(request.heading),
+        caveat: request.caveat,
+    })
+}
+
+impl Console {
+    fn options(&self, session: &Session) -> Result<console::Console> {
+        ensure!(
+            stdin().is_terminal() && stdout().is_terminal(),
+            "the console needs a terminal; in a script use `redlq status` or `redlq triage`, and over ssh add -t"
+        );
+        ensure!(
+            !(session.is_verbose() && stderr().is_terminal()),
+            "-v would write over the console's screen; send it to a file with 2>FILE"
+        );
+        let profile = session.profile()?.filter(|profile| profile.read_only);
+        let read_only = match profile {
+            Some(profile) => Some(format!("the profile {} is read-only", profile.name)),
+            None if self.read_only => Some("the console was started with --read-only".into()),
+            None => None,
+        };
+        Ok(console::Console {
+            endpoint: session.endpoint()?,
+            policy: session.policy()?,
+            dlq: self.dlq.clone(),
+            patterns: self.patterns.clone(),
+            read_only,
+            has_colour: session.terminal.has_colour(),
+            prepare,
+            stop: session.signals.cancel.clone(),
+        })
+    }
+
+    pub(super) fn run(&self, session: &Session) -> u8 {
+        let console = match self.options(session) {
+            Ok(console) => console,
+            Err(error) => return session.fail(&error, |_| String::new()),
+        };
+        // Its default would leave the terminal as the console had set it.
+        #[cfg(unix)]
+        session.signals.cancel_on(signal_hook::consts::SIGQUIT);
+        let mut page = session.terminal.page();
+        let ending = match console.run(&mut page) {
+            Ok(()) => Ending::default(),
+            Err(error) => Ending::failed(wording::explain(&error)),
+        };
+        let record = session.terminal.for_stdout(page);
+        session
+            .terminal
+            .finish(&record, &ending.after(session.signals.received()))
+    }
+}

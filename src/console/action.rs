@@ -1,0 +1,110 @@
+//! What the user has asked to be done, and the command line that does it.
+
+use anyhow::Result;
+
+use super::scope::Scope;
+use crate::framework::Rewrite;
+use crate::model::Finding;
+use crate::ops::Operation;
+use crate::ops::journal::Heading;
+use crate::output::{CommandLine, audit};
+use crate::policy::Overrides;
+
+/// What a command line asks for.
+pub(crate) struct Job {
+    pub operation: Box<dyn Operation>,
+    /// It is `None` for a run that the journal does not record.
+    pub heading: Option<Heading>,
+    /// What else the person who is asked should know.
+    pub caveat: Option<String>,
+}
+
+/// Reads a command line. The second argument is what becomes of the payload under `--edit`.
+pub(crate) type Prepare = fn(&CommandLine, Option<Rewrite>) -> Result<Job>;
+
+#[derive(Clone, Default)]
+pub(super) struct Redriving {
+    pub scope: Scope,
+    pub canary: Option<String>,
+    pub rate: Option<String>,
+    /// It is `Keep` until the payload has been through the editor.
+    pub by_hand: Option<Rewrite>,
+}
+
+#[derive(Clone)]
+pub(super) enum Action {
+    Redrive(Redriving),
+    Purge(Scope),
+    /// With the name of the file.
+    Export(Scope, String),
+    Repair(Finding),
+}
+
+impl Action {
+    pub(super) fn redrive(scope: Scope) -> Self {
+        Self::Redrive(Redriving {
+            scope,
+            ..Redriving::default()
+        })
+    }
+
+    pub(super) fn edit(scope: Scope) -> Self {
+        Self::Redrive(Redriving {
+            scope,
+            by_hand: Some(Rewrite::Keep),
+            ..Redriving::default()
+        })
+    }
+
+    pub(super) fn name(&self) -> &'static str {
+        match self {
+            Self::Redrive(_) => "Redrive",
+            Self::Purge(_) => "Purge",
+            Self::Export(..) => "Export",
+            Self::Repair(_) => "Repair",
+        }
+    }
+
+    pub(super) fn writes(&self) -> bool {
+        !matches!(self, Self::Export(..))
+    }
+
+    pub(super) fn by_hand(&self) -> Option<Rewrite> {
+        match self {
+            Self::Redrive(redriving) => redriving.by_hand.clone(),
+            _ => None,
+        }
+    }
+
+    /// `context` is the flags that reach the same server.
+    pub(super) fn line(&self, context: &CommandLine) -> CommandLine {
+        let (command, scope, flags) = match self {
+            Self::Redrive(Redriving {
+                scope,
+                canary,
+                rate,
+                by_hand,
+            }) => {
+                let flags = CommandLine::new(if by_hand.is_some() { "--edit" } else { "" })
+                    .then(&CommandLine::meeting(&scope.needs))
+                    .flags("--canary", canary)
+                    .flags("--rate", rate);
+                ("redlq redrive", scope, flags)
+            }
+            Self::Purge(scope) => ("redlq purge", scope, CommandLine::default()),
+            Self::Export(scope, file) => (
+                "redlq export",
+                scope,
+                CommandLine::default().flag("--archive", file),
+            ),
+            Self::Repair(finding) => {
+                return audit::fix_line(finding, context, &Overrides::default())
+                    .unwrap_or_default();
+            }
+        };
+        let flags = CommandLine::selecting_with_causes(&scope.selection)
+            .then(&flags)
+            .then(context);
+        CommandLine::new(command).with(&[&scope.dlq], &flags)
+    }
+}

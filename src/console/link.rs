@@ -1,0 +1,68 @@
+//! Keeps an eye on the connection, whatever view is open.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+
+use super::task::{Site, Task};
+use super::view::{Context, News};
+use crate::model::Name;
+use crate::ops::access::{self, Access};
+
+const HEARTBEAT: Duration = Duration::from_secs(2);
+
+pub(super) struct Link {
+    /// The first connection, which also finds out what the user may do.
+    greeting: Option<Task<Access>>,
+    beat: Option<Task<()>>,
+    answered_at: Instant,
+    /// Why the server does not answer, while that is so.
+    pub lost: Option<String>,
+}
+
+impl Link {
+    pub(super) fn new(site: &Site, key: Option<Name>) -> Self {
+        let greeting = Task::start(site, move |site, _| {
+            Ok(access::access(site.connect()?, key.as_ref()))
+        });
+        Self {
+            greeting: Some(greeting),
+            beat: None,
+            answered_at: Instant::now(),
+            lost: None,
+        }
+    }
+
+    /// A first connection that fails is a mistake to report, and not an outage to sit out.
+    pub(super) fn tick(&mut self, context: &mut Context) -> Result<()> {
+        if let Some(greeting) = &mut self.greeting {
+            let Some(access) = greeting.finished() else {
+                return Ok(());
+            };
+            let why = match access.map_err(|why| anyhow!(why))? {
+                Access::Open => None,
+                Access::Replica => Some("this server is a replica".to_owned()),
+                Access::ReadOnlyUser => Some("this user may not write".to_owned()),
+            };
+            context.read_only = context.read_only.take().or(why);
+            self.greeting = None;
+        }
+        match &mut self.beat {
+            Some(beat) => {
+                if let Some(outcome) = beat.finished() {
+                    if outcome.is_ok() && self.lost.is_some() {
+                        context.news.push(News::Reconnected);
+                    }
+                    (self.beat, self.answered_at, self.lost) =
+                        (None, Instant::now(), outcome.err());
+                }
+            }
+            None if self.answered_at.elapsed() >= HEARTBEAT => {
+                let beat = |site: &Site| Ok(site.read(|reader| access::answers(reader))??);
+                self.beat = Some(Task::start(&context.site, move |site, _| beat(site)));
+            }
+            None => {}
+        }
+        Ok(())
+    }
+}

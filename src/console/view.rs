@@ -1,0 +1,133 @@
+//! What every screen of the console has, and what it may ask of the rest.
+
+use ratatui::buffer::Buffer;
+use ratatui::crossterm::event::KeyCode;
+use ratatui::layout::Rect;
+
+use super::action::Prepare;
+use super::question::Question;
+use super::task::Site;
+use crate::output::CommandLine;
+
+/// What all views share.
+pub(super) struct Context {
+    pub site: Site,
+    pub prepare: Prepare,
+    /// Why nothing may be written, if that is so.
+    pub read_only: Option<String>,
+    /// What every open view has yet to be told.
+    pub news: Vec<News>,
+    /// What was done, to be printed on leaving.
+    pub deeds: Vec<Deed>,
+}
+
+impl Context {
+    /// The flags that reach the same server under the same policy.
+    pub(super) fn flags(&self) -> CommandLine {
+        CommandLine::reaching(&self.site.policy, &self.site.endpoint)
+    }
+
+    /// Takes a step towards a write, unless the console is read-only.
+    pub(super) fn if_writable(&self, step: impl FnOnce() -> Step) -> Step {
+        match &self.read_only {
+            Some(why) => Step::Say(format!("That is disabled, because {why}.")),
+            None => step(),
+        }
+    }
+}
+
+pub(super) struct Deed {
+    /// It is empty where no command does the same.
+    pub command: Vec<String>,
+    pub outcome: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum News {
+    /// A run has written to the server, or the policy has changed.
+    Written,
+    Reconnected,
+}
+
+/// What happens after a key or a tick.
+pub(super) enum Step {
+    Stay,
+    Open(Box<dyn View>),
+    Replace(Box<dyn View>),
+    Back,
+    Ask(Question),
+    /// Hands the answer to a question to the view that asked it.
+    Tell(String),
+    /// Shows a message until the next key.
+    Say(String),
+    /// Goes back, and shows a message there.
+    BackWith(String),
+    /// Gives the terminal to something else, such as an editor, and then takes the step that follows.
+    Outside(Box<dyn FnOnce() -> Step>),
+}
+
+impl Step {
+    pub(super) fn open(view: impl View + 'static) -> Self {
+        Self::Open(Box::new(view))
+    }
+
+    pub(super) fn replace(view: impl View + 'static) -> Self {
+        Self::Replace(Box::new(view))
+    }
+}
+
+/// A key that the bottom line offers.
+pub(super) struct Hint {
+    pub key: &'static str,
+    pub does: &'static str,
+    pub writes: bool,
+}
+
+pub(super) fn hint(key: &'static str, does: &'static str) -> Hint {
+    Hint {
+        key,
+        does,
+        writes: false,
+    }
+}
+
+pub(super) fn writing(key: &'static str, does: &'static str) -> Hint {
+    Hint {
+        key,
+        does,
+        writes: true,
+    }
+}
+
+pub(super) trait View {
+    /// Its place in the path at the top of the screen.
+    fn title(&self) -> String;
+
+    /// The most useful come first, since a narrow screen has no room for all.
+    fn hints(&self) -> Vec<Hint>;
+
+    fn draw(&mut self, area: Rect, buffer: &mut Buffer, context: &Context);
+
+    fn press(&mut self, key: KeyCode, context: &mut Context) -> Step;
+
+    /// Starts tasks and takes their results. Only the view in front is given ticks.
+    fn tick(&mut self, _context: &mut Context) -> Step {
+        Step::Stay
+    }
+
+    fn is_busy(&self) -> bool {
+        false
+    }
+
+    /// Whether a run that it started is under way.
+    fn is_writing(&self) -> bool {
+        false
+    }
+
+    fn answered(&mut self, _text: String) {}
+
+    fn hear(&mut self, _news: News) {}
+
+    /// The console is being left.
+    fn close(&mut self, _context: &mut Context) {}
+}

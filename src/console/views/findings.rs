@@ -1,0 +1,146 @@
+//! What a full audit finds, the worst first.
+
+use std::cmp::Reverse;
+
+use owo_colors::Style;
+use ratatui::buffer::Buffer;
+use ratatui::crossterm::event::KeyCode;
+use ratatui::layout::Rect;
+
+use super::finding::{self, FindingView};
+use crate::console::task::{Load, Task};
+use crate::console::view::{Context, Hint, News, Step, View, hint, writing};
+use crate::console::widgets::{self, Cursor};
+use crate::model::{Finding, Name};
+use crate::ops::audit::{self, AuditOptions};
+use crate::output::AuditReport;
+use crate::output::text::audit::{style, subject, verdict};
+use crate::output::text::grid::{Column, Grid};
+
+pub(super) struct Findings {
+    patterns: Vec<Name>,
+    /// The key whose first finding is selected at the start.
+    focus: Option<Name>,
+    report: Load<AuditReport>,
+    findings: Vec<Finding>,
+    cursor: Cursor,
+}
+
+impl Findings {
+    pub(super) fn new(mut patterns: Vec<Name>, focus: Option<Name>) -> Self {
+        if patterns.is_empty() {
+            patterns.push("*".into());
+        }
+        Self {
+            patterns,
+            focus,
+            report: Load::Wanted,
+            findings: Vec::new(),
+            cursor: Cursor::default(),
+        }
+    }
+}
+
+impl View for Findings {
+    fn title(&self) -> String {
+        "Findings".into()
+    }
+
+    fn hints(&self) -> Vec<Hint> {
+        vec![
+            hint("Enter", "explain"),
+            writing("r", "repair"),
+            hint("s", "audit again"),
+            hint("Esc", "back"),
+        ]
+    }
+
+    fn is_busy(&self) -> bool {
+        self.report.is_busy()
+    }
+
+    fn hear(&mut self, _: News) {
+        self.report = Load::Wanted;
+        self.findings.clear();
+    }
+
+    fn tick(&mut self, context: &mut Context) -> Step {
+        let start = || {
+            let options = AuditOptions {
+                patterns: self.patterns.clone(),
+                ..AuditOptions::default()
+            };
+            let flags = context.flags();
+            Task::read(&context.site, move |reader, client| {
+                AuditReport::new(
+                    audit::audit(reader, &options, client),
+                    &flags,
+                    &options.thresholds,
+                )
+            })
+        };
+        if self.report.advance(start)
+            && let Some(report) = self.report.done()
+        {
+            self.findings = report.findings().cloned().collect();
+            self.findings
+                .sort_by_key(|finding| Reverse(finding.severity));
+            let focused = self
+                .findings
+                .iter()
+                .position(|finding| finding.stream == self.focus);
+            self.cursor.at = focused.unwrap_or(0);
+        }
+        Step::Stay
+    }
+
+    fn press(&mut self, key: KeyCode, context: &mut Context) -> Step {
+        self.cursor.press(key, self.findings.len());
+        match (key, self.findings.get(self.cursor.at)) {
+            (KeyCode::Esc, _) => return Step::Back,
+            (KeyCode::Enter, Some(finding)) => {
+                return Step::open(FindingView::new(finding.clone()));
+            }
+            (KeyCode::Char('r'), Some(finding)) => {
+                return finding::mend(finding, context, Step::Open);
+            }
+            (KeyCode::Char('s'), _) => self.hear(News::Written),
+            _ => {}
+        }
+        Step::Stay
+    }
+
+    fn draw(&mut self, mut area: Rect, buffer: &mut Buffer, _: &Context) {
+        widgets::top(&mut area, buffer, |page| {
+            match &self.report {
+                Load::Done(report) => {
+                    page.styled(0, Style::new().dimmed(), verdict(report));
+                    widgets::problems(page, &report.ending, 2);
+                }
+                Load::Failed(why) => widgets::error(page, why),
+                _ => page.styled(0, Style::new().dimmed(), "Auditing…"),
+            }
+            page.blank();
+        });
+        if let Some(finding) = self.findings.get(self.cursor.at) {
+            widgets::pane(&mut area, buffer, 3, |page| {
+                page.labelled(0, "", &finding.message, 3)
+            });
+        }
+        let grid = Grid::new(vec![
+            Column::text("WHERE"),
+            Column::fixed("FINDING"),
+            Column::fixed("SEVERITY"),
+        ]);
+        self.cursor
+            .draw(area, buffer, grid, &self.findings, |grid, finding| {
+                let cells = vec![
+                    subject(finding),
+                    finding.kind.to_string(),
+                    finding.severity.to_string(),
+                ];
+                grid.add(cells, style(finding.severity));
+                false
+            });
+    }
+}

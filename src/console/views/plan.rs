@@ -1,0 +1,279 @@
+//! What an action would do. Nothing is written until the user has seen this, and pressed `y`.
+
+use owo_colors::Style;
+use ratatui::buffer::Buffer;
+use ratatui::crossterm::event::KeyCode;
+use ratatui::layout::Rect;
+
+use super::run::Run;
+use crate::console::action::{Action, Job, Prepare, Redriving};
+use crate::console::question::Question;
+use crate::console::task::{Load, Task};
+use crate::console::view::{Context, Hint, News, Step, View, hint, writing};
+use crate::console::widgets::{self, Scroll};
+use crate::editor;
+use crate::engine::Report;
+use crate::framework::Rewrite;
+use crate::model::{Name, Skip};
+use crate::output::text::{Page, transfer};
+use crate::output::{CommandLine, Ending, wording};
+
+/// A longer command line is left to the text that scrolls.
+const PINNED_LINES: usize = 4;
+
+pub(in crate::console) struct Plan {
+    action: Action,
+    plan: Load<(Job, Report)>,
+    /// A `y` that was typed before the plan was on the screen is no consent.
+    was_shown: bool,
+    scroll: Scroll,
+}
+
+fn has_work(report: &Report) -> bool {
+    !report.flows.is_empty() || report.resumed > 0
+}
+
+/// The queues that the skipped entries may have come from.
+fn candidates(report: &Report) -> Vec<Name> {
+    let mut names = Vec::new();
+    for skip in report.skips.iter().filter_map(|tally| tally.skip.as_ref()) {
+        let named = match skip {
+            Skip::Elsewhere { candidates, .. } => candidates.clone(),
+            Skip::Ambiguous { by_key, by_entry } => vec![by_key.clone(), by_entry.as_str().into()],
+            _ => Vec::new(),
+        };
+        for name in named {
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+    }
+    names
+}
+
+/// The plan with one option changed, unless the command line would refuse that.
+fn replanned(prepare: Prepare, redriving: Redriving) -> Result<Step, String> {
+    let action = Action::Redrive(redriving);
+    prepare(&action.line(&CommandLine::default()), action.by_hand())
+        .map_err(|error| wording::explain(&error))?;
+    Ok(Step::replace(Plan::new(action)))
+}
+
+impl Plan {
+    pub(in crate::console) fn new(action: Action) -> Self {
+        Self {
+            action,
+            plan: Load::Wanted,
+            was_shown: false,
+            scroll: Scroll::from_end(),
+        }
+    }
+
+    fn ask(&self, key: char, redriving: &Redriving, prepare: Prepare) -> Step {
+        let current = redriving.clone();
+        let given = |text: &str| (!text.is_empty()).then(|| text.to_owned());
+        Step::Ask(match key {
+            'c' => Question::typed(
+                "Canary: move this many first, and go on only if they are consumed",
+                redriving.canary.as_deref().unwrap_or_default(),
+                move |text| {
+                    replanned(
+                        prepare,
+                        Redriving {
+                            canary: given(text),
+                            ..current.clone()
+                        },
+                    )
+                },
+            ),
+            't' => Question::typed(
+                "Rate: at most this many messages a second",
+                redriving.rate.as_deref().unwrap_or_default(),
+                move |text| {
+                    replanned(
+                        prepare,
+                        Redriving {
+                            rate: given(text),
+                            ..current.clone()
+                        },
+                    )
+                },
+            ),
+            _ => {
+                let choices = self
+                    .plan
+                    .done()
+                    .map(|(_, report)| candidates(report))
+                    .unwrap_or_default();
+                let prompt = if choices.is_empty() {
+                    "Destination: type a key, or nothing for where each came from"
+                } else {
+                    "Destination: choose one, or type another key"
+                };
+                Question::chosen(prompt, choices, move |to| {
+                    let mut changed = current.clone();
+                    changed.scope.needs.to = (!to.is_empty()).then(|| to.clone());
+                    replanned(prepare, changed)
+                })
+                .or_typed()
+            }
+        })
+    }
+
+    fn confirm(&mut self, context: &mut Context) -> Step {
+        match std::mem::take(&mut self.plan) {
+            Load::Done((job, report)) if self.was_shown && has_work(&report) => {
+                Step::replace(Run::start(self.action.clone(), job, report.extent, context))
+            }
+            plan => {
+                let message = if plan.is_busy() || !self.was_shown {
+                    "The plan was not ready yet. Read it, and press y again."
+                } else {
+                    "This plan has nothing to carry out."
+                };
+                self.plan = plan;
+                Step::Say(message.into())
+            }
+        }
+    }
+
+    fn write_line(&self, page: &mut Page, context: &Context) {
+        page.styled(0, Style::new().dimmed(), "The same in a shell:");
+        page.command(
+            0,
+            &self
+                .action
+                .line(&context.flags())
+                .shell_words()
+                .unwrap_or_default(),
+        );
+    }
+}
+
+impl View for Plan {
+    fn title(&self) -> String {
+        format!("{} plan", self.action.name())
+    }
+
+    fn hints(&self) -> Vec<Hint> {
+        let mut hints = Vec::new();
+        if self.plan.done().is_some_and(|(_, report)| has_work(report)) {
+            hints.push(if self.action.writes() {
+                writing("y", "go ahead")
+            } else {
+                hint("y", "go ahead")
+            });
+        }
+        hints.push(hint("Esc", "cancel"));
+        if matches!(self.action, Action::Redrive(_)) {
+            hints.extend([
+                hint("c", "canary"),
+                hint("t", "rate"),
+                hint("d", "destination"),
+            ]);
+        }
+        hints
+    }
+
+    fn is_busy(&self) -> bool {
+        self.plan.is_busy()
+    }
+
+    fn hear(&mut self, _: News) {
+        if matches!(self.plan, Load::Failed(_)) {
+            self.plan = Load::Wanted;
+        }
+    }
+
+    fn tick(&mut self, context: &mut Context) -> Step {
+        self.plan.advance(|| {
+            let (line, by_hand, prepare) = (
+                self.action.line(&CommandLine::default()),
+                self.action.by_hand(),
+                context.prepare,
+            );
+            Task::start(&context.site, move |site, client| {
+                let job = prepare(&line, by_hand)?;
+                let report = site.read(|reader| job.operation.plan(reader, client))?;
+                Ok((job, report))
+            })
+        });
+        // A plan that keeps the payload shows it, and only the editor is still missing.
+        if let Action::Redrive(
+            redriving @ Redriving {
+                by_hand: Some(Rewrite::Keep),
+                ..
+            },
+        ) = &self.action
+            && self.plan.done().is_some()
+            && let Load::Done((_, report)) = std::mem::take(&mut self.plan)
+        {
+            let redriving = redriving.clone();
+            return Step::Outside(Box::new(move || match editor::edit(report) {
+                Ok(rewrite) => Step::replace(Self::new(Action::Redrive(Redriving {
+                    by_hand: Some(rewrite),
+                    ..redriving
+                }))),
+                Err(error) => Step::BackWith(wording::explain(&error)),
+            }));
+        }
+        Step::Stay
+    }
+
+    fn press(&mut self, key: KeyCode, context: &mut Context) -> Step {
+        self.scroll.press(key);
+        match (key, &self.action) {
+            (KeyCode::Esc | KeyCode::Char('n'), _) => Step::Back,
+            (KeyCode::Char('y'), action) if action.writes() && context.read_only.is_some() => {
+                context.if_writable(|| Step::Stay)
+            }
+            (KeyCode::Char('y'), _) => self.confirm(context),
+            (KeyCode::Char(key @ ('c' | 't' | 'd')), Action::Redrive(redriving)) => {
+                self.ask(key, redriving, context.prepare)
+            }
+            _ => Step::Stay,
+        }
+    }
+
+    fn draw(&mut self, mut area: Rect, buffer: &mut Buffer, context: &Context) {
+        let mut line = Page::new(area.width.into(), 0);
+        self.write_line(&mut line, context);
+        let is_pinned = line.lines() <= PINNED_LINES + 1;
+        if is_pinned {
+            widgets::bottom(&mut area, buffer, |page| {
+                page.append(std::mem::replace(&mut line, Page::new(0, 0)))
+            });
+            widgets::rule(&mut area, buffer);
+        }
+        match &self.plan {
+            Load::Done((job, report)) => {
+                self.was_shown = true;
+                self.scroll.draw(area, buffer, |page| {
+                    page.append(line);
+                    transfer::render(page, report, &context.flags());
+                    widgets::problems(page, &Ending::of_run(report), usize::MAX);
+                    if let Some(caveat) = job.caveat.as_ref().filter(|_| has_work(report)) {
+                        page.text(0, caveat);
+                    }
+                    if has_work(report) {
+                        page.styled(
+                            0,
+                            Style::new().bold(),
+                            "Nothing has been written. Press y to go ahead.",
+                        );
+                    } else if !candidates(report).is_empty() {
+                        page.styled(0, Style::new().bold(), "Press d to choose the destination.");
+                    }
+                });
+            }
+            Load::Failed(why) => widgets::top(&mut area, buffer, |page| widgets::error(page, why)),
+            plan => widgets::top(&mut area, buffer, |page| {
+                page.styled(
+                    0,
+                    Style::new().dimmed(),
+                    format!("Planning {}", widgets::gauge(&plan.progress())),
+                );
+            }),
+        }
+    }
+}

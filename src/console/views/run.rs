@@ -1,0 +1,205 @@
+//! An action under way, and then its result.
+
+use owo_colors::Style;
+use ratatui::buffer::Buffer;
+use ratatui::crossterm::event::KeyCode;
+use ratatui::layout::Rect;
+
+use crate::console::action::{Action, Job};
+use crate::console::task::{Load, Site, Task};
+use crate::console::view::{Context, Deed, Hint, News, Step, View, hint};
+use crate::console::widgets::{self, Scroll};
+use crate::engine::Report;
+use crate::ops::{Client, journal};
+use crate::output::Ending;
+use crate::output::text::{Page, transfer};
+use crate::output::wording::Worded;
+use crate::store::{Extent, Writer};
+use crate::words::{counted, number};
+
+/// The exit code that the journal gets for a run that was stopped, as if by Ctrl-C.
+const INTERRUPTED: u8 = 130;
+
+pub(super) struct Run {
+    action: Action,
+    run: Load<(Report, Ending)>,
+    scroll: Scroll,
+}
+
+fn execute(
+    job: Job,
+    agreed: Option<Extent>,
+    site: &Site,
+    client: Client,
+) -> anyhow::Result<(Report, Ending)> {
+    let writer = Writer::new(site.connect()?, None);
+    let exit_code = |report: &Report| {
+        if report.cancelled {
+            INTERRUPTED
+        } else {
+            Ending::of_run(report).exit_code
+        }
+    };
+    let report = match &job.heading {
+        Some(heading) => {
+            journal::recorded(&*job.operation, heading, &writer, agreed, client, exit_code)
+        }
+        None => job.operation.execute(&writer, agreed, client),
+    };
+    let ending = Ending::of_run(&report);
+    Ok((report, ending))
+}
+
+fn outcome(report: &Report) -> String {
+    let mut text = format!("{} done", counted(report.moved() + report.resumed, "entry"));
+    if report.skipped() > 0 {
+        text += &format!(", {} skipped", number(report.skipped()));
+    }
+    if !report.errors.is_empty() {
+        text += ", and then it failed";
+    } else if report.cancelled || report.halted.is_some() {
+        text += ", and then it was stopped";
+    }
+    for archive in &report.archives {
+        text += &format!("; archive {}", archive.display());
+    }
+    text
+}
+
+impl Run {
+    /// `agreed` is what the DLQ held when the plan was made. The run goes no further.
+    pub(super) fn start(
+        action: Action,
+        job: Job,
+        agreed: Option<Extent>,
+        context: &Context,
+    ) -> Self {
+        let task = Task::start(&context.site, move |site, client| {
+            execute(job, agreed, site, client)
+        });
+        Self {
+            action,
+            run: Load::Running(task),
+            scroll: Scroll::from_end(),
+        }
+    }
+
+    fn record(&self, report: &Report, context: &mut Context) {
+        context.deeds.push(Deed {
+            command: self
+                .action
+                .line(&context.flags())
+                .shell_words()
+                .unwrap_or_default(),
+            outcome: format!("{}: {}", self.action.name(), outcome(report)),
+        });
+        if self.action.writes() {
+            context.news.push(News::Written);
+        }
+    }
+}
+
+fn show_progress(page: &mut Page, task: &Task<(Report, Ending)>) {
+    let progress = task.progress();
+    page.blank();
+    page.text(0, format!("{} read", widgets::gauge(&progress)));
+    page.styled(
+        0,
+        Style::new().bold(),
+        format!(
+            "{} done, {} skipped",
+            number(progress.done),
+            number(progress.skipped)
+        ),
+    );
+    if task.is_stopping() {
+        page.styled(
+            0,
+            Style::new().yellow().bold(),
+            "Stopping, as soon as the current batch is finished…",
+        );
+    } else if let Some(wait) = &progress.waiting {
+        page.text(0, wait.worded());
+    }
+}
+
+impl View for Run {
+    fn title(&self) -> String {
+        format!(
+            "{} {}",
+            self.action.name(),
+            if self.is_writing() {
+                "under way"
+            } else {
+                "result"
+            }
+        )
+    }
+
+    fn hints(&self) -> Vec<Hint> {
+        if self.is_writing() {
+            vec![hint("Esc", "stop"), hint("q", "stop and quit")]
+        } else {
+            vec![hint("Esc", "back"), hint("↑↓", "scroll")]
+        }
+    }
+
+    fn is_busy(&self) -> bool {
+        self.run.is_busy()
+    }
+
+    fn is_writing(&self) -> bool {
+        self.run.is_busy()
+    }
+
+    fn tick(&mut self, context: &mut Context) -> Step {
+        if self.run.settle()
+            && let Some((report, _)) = self.run.done()
+        {
+            self.record(report, context);
+        }
+        Step::Stay
+    }
+
+    fn press(&mut self, key: KeyCode, _: &mut Context) -> Step {
+        self.scroll.press(key);
+        match (key, &self.run) {
+            (KeyCode::Esc, Load::Running(task)) => task.stop(),
+            (_, Load::Running(_)) => {}
+            (KeyCode::Esc | KeyCode::Enter, _) => return Step::Back,
+            _ => {}
+        }
+        Step::Stay
+    }
+
+    fn close(&mut self, context: &mut Context) {
+        if let Load::Running(task) = &mut self.run {
+            task.stop();
+            if let Ok((report, _)) = task.wait() {
+                self.record(&report, context);
+            }
+        }
+    }
+
+    fn draw(&mut self, mut area: Rect, buffer: &mut Buffer, context: &Context) {
+        match &self.run {
+            Load::Running(task) => {
+                widgets::top(&mut area, buffer, |page| show_progress(page, task))
+            }
+            Load::Done((report, ending)) => self.scroll.draw(area, buffer, |page| {
+                transfer::render(page, report, &context.flags());
+                widgets::problems(page, ending, usize::MAX);
+                if report.cancelled && self.action.writes() {
+                    transfer::interrupted(page, "Running again is safe, and does the rest");
+                } else if report.cancelled {
+                    transfer::interrupted(page, "The file holds only some of the entries");
+                }
+            }),
+            Load::Failed(why) => widgets::top(&mut area, buffer, |page| {
+                widgets::error(page, why);
+                page.text(0, "Nothing was written.");
+            }),
+            Load::Wanted => {}
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! The console, driven through a pseudo-terminal.
+
+mod actions;
+mod driver;
+mod policy;
+mod screens;
+mod trouble;

@@ -1,0 +1,122 @@
+//! Hostile text, lost connections, small windows and signals.
+
+use serde_json::json;
+
+use super::actions::{accounted_for, incident, under_way};
+use super::driver::{Console, ENTER, ESC, command};
+use crate::support::{Babel, Container, DLQ, Server, Signal, redlq};
+
+#[test]
+fn it_needs_a_terminal_and_a_server() {
+    redlq("console")
+        .run()
+        .exits(3)
+        .complains("needs a terminal");
+    let server = Server::start();
+    Console::open(&server, "--url unix://$PWD/nothing.sock")
+        .ended()
+        .exits(3)
+        .prints("can't connect");
+}
+
+#[test]
+fn text_from_redis_never_reaches_the_terminal_as_an_escape_sequence() {
+    let evil = "订单\x1b]0;owned\x07\x1b[31m\u{9b}2J";
+    let server =
+        Container::List.stage([json!({"payload": {evil: evil}, "dlq_error": evil, "stack": evil})]);
+    let dlq = format!("{evil}:dlq");
+    server.send::<()>(redis::cmd("RENAME").arg(DLQ).arg(&dlq));
+    let mut console = Console::run(command(&server, "").env("NO_COLOR", "1"));
+    console
+        .shows("1 dead letter")
+        .shows("订单")
+        .press(ENTER, "1 cause")
+        .press(ENTER, "1 entry")
+        .press(ENTER, "format");
+    console
+        .press("p", "Would purge 1 entry")
+        .press("y", "Purged 1 entry");
+    console.terminal.type_in("q");
+    console.shows("1 entry done");
+    let sent = console.terminal.screen();
+    assert!(
+        !sent.contains(['\x07', '\u{9b}']) && !sent.contains("\x1b]"),
+        "{sent:?}"
+    );
+    let colours = regex::Regex::new(r"\x1b\[(\d+;)*(3[0-8]|4[0-8]|9\d)[;m]").unwrap();
+    assert_eq!(colours.find(&sent), None);
+    console.ended().exits(0);
+}
+
+#[test]
+fn a_lost_connection_shows_a_banner_and_the_console_recovers() {
+    let mut server = incident(Container::List);
+    let mut console = Console::open(&server, "");
+    console.shows("7 dead letters");
+    server.kill();
+    console.shows("CONNECTION LOST").shows("7 dead letters");
+    server.restart();
+    Babel::stage(&server, 3);
+    console.until("recovery", |text| {
+        text.contains("orders.dlq") && !text.contains("CONNECTION LOST")
+    });
+    console.quit();
+}
+
+#[test]
+fn a_window_that_is_too_small_says_so_and_takes_no_consent() {
+    let server = incident(Container::List);
+    let mut console = Console::open(&server, DLQ);
+    console.shows("2 causes").press("r", "Press y");
+    console
+        .resize(60, 20)
+        .shows("too small: 60×20")
+        .terminal
+        .type_in("y");
+    console.quit();
+    assert_eq!(server.depth(DLQ), 7);
+}
+
+#[test]
+fn a_signal_in_mid_run_finishes_the_batch_and_gives_the_terminal_back() {
+    for (signal, code) in [(Signal::TERM, 143), (Signal::HUP, 129), (Signal::QUIT, 131)] {
+        let server = Server::start();
+        let mut console = under_way(&server, "5");
+        console.terminal.signal(signal);
+        let output = console.ended().exits(code);
+        let moved = accounted_for(&server);
+        output
+            .prints(&format!("Redrive: {moved} entr"))
+            .prints("--rate 5");
+    }
+}
+
+#[test]
+fn a_large_dlq_is_scanned_again_only_on_request() {
+    let server = Server::start();
+    server.cmd("RPUSH big {}");
+    server.rpush_all(
+        "big:dlq",
+        (0..50_001).map(|n| {
+            format!(
+                r#"{{"error":"{}"}}"#,
+                if n == 0 { "rare" } else { "common" }
+            )
+        }),
+    );
+    let mut console = Console::open(&server, "big:dlq");
+    console
+        .shows("50,001 dead letters")
+        .press("j\r", "1 entry")
+        .press("\r", "format")
+        .press("p", "Would purge 1 entry");
+    console
+        .press("y", "Purged 1 entry")
+        .press(ESC, "from before the run")
+        .escape("cause ")
+        .shows("These counts are from before");
+    console
+        .shows("50,001 dead letters")
+        .press("s", "50,000 dead letters, 1 cause");
+    console.quit();
+}
