@@ -124,7 +124,7 @@ lint: target/python/lint/installed target/node/installed
 generate:
 	REDLQ_REGENERATE=1 $(CARGO) test --lib generated
 
-bench: build target/python/current/installed
+bench: build target/python/current/installed workers
 	@scripts/require.sh server time
 	$(PYTHON) benches/bench.py --binary $(BUILD)/release/redlq $(BENCH)
 

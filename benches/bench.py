@@ -16,9 +16,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rig import BenchError, Run, own_server, program, timed
-from workloads import REPOSITORY, ROWS, Job, Row
+from rows import ROWS, Row
+from workloads import REPOSITORY, Job
 
-MEMORY_MIB = 48
 LARGE_PAYLOAD_MEMORY_MIB = 128
 MEMORY_GROWTH_MIB = 16
 TIME_GROWTH = 12
@@ -94,7 +94,11 @@ def report(name: str, row: Row, result: Result) -> list[str]:
         ratio = redlq.seconds / result.baseline.seconds
         show(row.baseline_name, result.baseline.timing())
         show("ratio", factor(ratio), f"{factor(row.must)}; aim {factor(row.aim)}", ratio <= row.must)
-    memory = LARGE_PAYLOAD_MEMORY_MIB if row.payload else MEMORY_MIB
+    for label, (least, most) in row.bounds.items():
+        value = statistics.median(run.figures[label] for run in redlq.runs)
+        bound = f"at least {least}" if most == math.inf else f"{least} to {most}"
+        show(label, f"{value:,.0f}", bound, least <= value <= most)
+    memory = LARGE_PAYLOAD_MEMORY_MIB if row.payload else row.memory_mib
     show("peak memory", f"{redlq.peak_mib:.1f} MiB", f"{memory} MiB", redlq.peak_mib <= memory)
     flat = abs(redlq.peak_mib - tenth.peak_mib) <= MEMORY_GROWTH_MIB
     show("memory at a tenth", f"{tenth.peak_mib:.1f} MiB", f"within {MEMORY_GROWTH_MIB} MiB", flat)

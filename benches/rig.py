@@ -71,6 +71,8 @@ class Run:
     peak_mib: float = 0
     stdout: bytes = b""
     calls_ms: list[float] = field(default_factory=list)
+    # What else the row measures, by its label.
+    figures: dict[str, float] = field(default_factory=dict)
 
     def json(self) -> Any:
         return json.loads(self.stdout)
@@ -118,8 +120,11 @@ class Server(Connection):
         """Times `command`, and collects how long the server spent on each of its calls."""
         self.call("SLOWLOG", "RESET")
         run = timed(command, exits=exits)
-        run.calls_ms = [row[2] / 1000 for row in self.call("SLOWLOG", "GET", 10**7) if is_client_call(row)]
+        run.calls_ms = self.calls_ms()
         return run
+
+    def calls_ms(self) -> list[float]:
+        return [row[2] / 1000 for row in self.call("SLOWLOG", "GET", 10**7) if is_client_call(row)]
 
     def elements(self, key: str, page: int) -> Iterator[bytes]:
         """Every element of a list, or the one value of every entry of a stream."""

@@ -1,14 +1,14 @@
-"""The rows of the benchmark: what is loaded, what redlq and its baseline do, and the right result."""
+"""The work on streams and lists: what is loaded, what redlq and its baseline do, and the right result."""
 
 import csv
 import statistics
-import struct
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 from pathlib import Path
 
+from letters import babelqueue, eggai, entry_id
 from rig import LOOPBACK, BenchError, Connection, Run, Server, encode, slow_link, timed
 
 REPOSITORY = Path(__file__).resolve().parent.parent
@@ -22,38 +22,6 @@ LINK_DELAY = 0.005
 HEAD_BYTES = 20 * MIB
 EXPIRING = 340
 ENTRIES_FOR_EACH_ID = 1000
-
-
-def uuid(kind: int, n: int) -> bytes:
-    return b"%08x-21e0-4206-85b6-%012x" % (n * 2654435761 % 2**32, n * 8 + kind)
-
-
-def eggai(n: int, dead: bool, padding: bytes = b"") -> bytes:
-    headers = b"\x00\x02\x00\x0ecorrelation_id\x00\x24%b\x00\x0ccontent-type\x00\x10application/json"
-    headers %= uuid(1, n)
-    body = b'{"type":"order.created","data":{"order_id":"A-%d%b","qty":2}' % (n, padding)
-    if dead:
-        body += b',"_retry_count":"0"'
-    body += b',"_original_message_id":"%d-0"' % (1_700_000_000_000 + n)
-    if dead:
-        at = b"2023-11-14T22:%02d:%02d.%03d+00:00" % (n // 60_000 % 60, n // 1000 % 60, n % 1000)
-        body += b',"_dlq_source":"eggai.orders","_dlq_handler":"shop-charge-1","_dlq_at":"%b"' % at
-        body += b',"_dlq_reason":"max_retries","_dlq_retries":"2"'
-    return b"\x89BIN\r\n\x1a\n" + struct.pack(">HII", 1, 18, 18 + len(headers)) + headers + body + b"}"
-
-
-def babelqueue(n: int, dead: bool, padding: bytes = b"") -> bytes:
-    """Even messages die as `failed`, and odd ones as `unknown_urn`."""
-    envelope = (
-        b'{"job":"urn:babel:orders:created","trace_id":"%b","data":{"order_id":"A-%d%b","amount":99.9},'
-        b'"meta":{"id":"%b","queue":"orders","lang":"python","schema_version":1,"created_at":1700000000000},'
-    ) % (uuid(2, n), n, padding, uuid(3, n))
-    if not dead:
-        return envelope + b'"attempts":0}'
-    return envelope + (
-        b'"attempts":3,"dead_letter":{"reason":"%b","error":"payment gateway timeout","exception":'
-        b'"PaymentError","failed_at":%d,"original_queue":"orders","attempts":3,"lang":"python"}}'
-    ) % (b"unknown_urn" if n % 2 else b"failed", 1_700_000_009_000 + n)
 
 
 def expect(what: str, actual: object, expected: object) -> None:
@@ -110,24 +78,30 @@ class Job:
         command = ["--raw", "XPENDING", EGGAI_DLQ, "g", "-", "+", str(self.size)]
         return timed([*self.server.cli, *command], quiet=True)
 
-    def triage(self) -> Run:
+    def triage(self, url: str = "") -> Run:
         self.load_once(self.eggai_stream(self.size))
-        run = self.redlq("triage", EGGAI_DLQ)
+        run = self.redlq("triage", EGGAI_DLQ, url=url)
         expect("the count of each cause", [cause["count"] for cause in run.json()["causes"]], [self.size])
+        return run
+
+    def triage_where(self) -> Run:
+        self.load_once(self.eggai_stream(self.size))
+        run = self.redlq("triage", EGGAI_DLQ, "--where", '.payload.data.order_id == "A-7"')
+        expect("matched", (run.json()["matched"], run.json()["total"]), (1, self.size))
         return run
 
     def xrange(self) -> Run:
         self.load_once(self.eggai_stream(self.size))
         return timed([*self.server.cli, "--raw", "XRANGE", EGGAI_DLQ, "-", "+"], quiet=True)
 
-    def redrive(self, dlq: str, moves: int, *flags: str) -> Run:
-        run = self.redlq("redrive", dlq, "--yes", "--max-backlog", "none", *flags)
+    def redrive(self, dlq: str, moves: int, *flags: str, url: str = "") -> Run:
+        run = self.redlq("redrive", dlq, "--yes", "--max-backlog", "none", *flags, url=url)
         expect("moved", run.json()["moved"], moves)
         return run
 
-    def redrive_stream(self) -> Run:
+    def redrive_stream(self, *flags: str, url: str = "") -> Run:
         self.server.reset(self.eggai_stream(self.size))
-        run = self.redrive(EGGAI_DLQ, self.size)
+        run = self.redrive(EGGAI_DLQ, self.size, *flags, url=url)
         self.expect_holds(EGGAI_DLQ, [])
         self.expect_holds(EGGAI_RETRY, (eggai(n, False, self.padding) for n in range(self.size)))
         return run
@@ -262,78 +236,3 @@ class Job:
         with slow_link(self.server.port, LINK_DELAY) as port:
             connection = Connection(port)
             return Run(statistics.median(ping(connection) for _ in range(21)))
-
-
-def entry_id(n: int) -> str:
-    return f"{1_700_000_009_000 + n}-0"
-
-
-@dataclass(frozen=True)
-class Row:
-    work: str
-    size: int
-    run: Callable[[Job], Run]
-    baseline_name: str = ""
-    baseline: Callable[[Job], Run] | None = None
-    # Bounds on redlq's time divided by the baseline's.
-    must: float | None = None
-    aim: float | None = None
-    payload: int = 0
-    cluster: bool = False
-    # The work must read something large in one piece, so only its time has a target.
-    holds_its_input: bool = False
-
-
-AUDIT = Row("audit of one PEL", 1_000_000, Job.audit, "redis-cli XPENDING", Job.xpending, 1, 0.4)
-TRIAGE = Row("triage of eggai entries", 1_000_000, Job.triage, "redis-cli XRANGE", Job.xrange, 1, 0.3)
-STREAM = Row(
-    "redrive of a stream", 200_000, Job.redrive_stream, "redis-cli --pipe", Job.pipe_of_xadd_and_xdel, 3.5, 2
-)
-LIST = Row("redrive of a list", 200_000, Job.redrive_list, "BabelQueue SDK", Job.sdk_redrive, 1 / 50, 1 / 150)
-FILTERED = Row(
-    "redrive of half a list", 200_000, Job.redrive_every_other, "unfiltered", Job.redrive_list, 3, 1.5
-)
-MATCH = Row("audit --match over a 5 ms link", 1000, Job.audit_match, "round trip", Job.round_trip, 100, 20)
-HEAD = Row(
-    "redrive to a stream whose first entry is 20 MiB",
-    20_000,
-    Job.redrive_behind_a_huge_entry,
-    "a small first entry",
-    Job.redrive_behind_a_small_entry,
-    1.5,
-    1,
-    holds_its_input=True,
-)
-
-
-def large(row: Row) -> Row:
-    return Row(f"{row.work}, 1 MiB each", 500, row.run, payload=MIB)
-
-
-def cross_slot(row: Row) -> Row:
-    return Row(f"{row.work} across slots", row.size, row.run, cluster=True)
-
-
-ROWS = {
-    "audit": AUDIT,
-    "triage": TRIAGE,
-    "stream": STREAM,
-    "list": LIST,
-    "filtered": FILTERED,
-    "match": MATCH,
-    "large-triage": large(TRIAGE),
-    "large-stream": large(STREAM),
-    "large-list": large(LIST),
-    "slots-stream": cross_slot(STREAM),
-    "slots-list": cross_slot(LIST),
-    "huge-head": HEAD,
-    "groups": Row(f"expiry of {EXPIRING} entries, by the stream's groups", 1000, Job.expire_among_groups),
-    "policy-status": Row("status of a policy's queues", 10_000, Job.status_of_policy, holds_its_input=True),
-    "policy-audit": Row("audit of a policy's queues", 10_000, Job.audit_of_policy, holds_its_input=True),
-    "policy-enforce": Row(
-        "enforce of a policy's queues", 10_000, Job.enforce_of_policy, holds_its_input=True
-    ),
-    "csv": Row("CSV of one error, by its bytes", 10_000_000, Job.csv_of_long_error, holds_its_input=True),
-    "ids-stream": Row("triage of a stream, with an --id to 1,000 entries", 200_000, Job.triage_by_ids),
-    "ids-list": Row("triage of a list, with an --id to 1,000 elements", 200_000, Job.triage_list_by_ids),
-}

@@ -57,6 +57,7 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
             [CompletionResult]::new('-V', '-V ', [CompletionResultType]::ParameterName, 'Print version')
             [CompletionResult]::new('--version', '--version', [CompletionResultType]::ParameterName, 'Print version')
             [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'List the queues beside their DLQs, problems first (read-only)')
+            [CompletionResult]::new('console', 'console', [CompletionResultType]::ParameterValue, 'Browse, mend and re-drive queues in the terminal')
             [CompletionResult]::new('audit', 'audit', [CompletionResultType]::ParameterValue, 'Find what is wrong, and what fixes it (read-only)')
             [CompletionResult]::new('triage', 'triage', [CompletionResultType]::ParameterValue, 'Explain what is in a DLQ, and why (read-only)')
             [CompletionResult]::new('redrive', 'redrive', [CompletionResultType]::ParameterValue, 'Send dead letters back, oldest first, each exactly once')
@@ -102,6 +103,44 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
             [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to colour the output; auto honours $NO_COLOR')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'The same as -o json')
+            [CompletionResult]::new('--tls', '--tls', [CompletionResultType]::ParameterName, 'Use TLS, trusting the system''s roots')
+            [CompletionResult]::new('--insecure', '--insecure', [CompletionResultType]::ParameterName, 'Use TLS without checking the server''s certificate')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Write without asking')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Write without asking')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show on stderr which nodes are asked, and each step of a move')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show on stderr which nodes are asked, and each step of a move')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'redlq;console' {
+            [CompletionResult]::new('--match', '--match', [CompletionResultType]::ParameterName, 'Scan for the keys that match')
+            [CompletionResult]::new('-u', '-u', [CompletionResultType]::ParameterName, 'The server [default: $REDLQ_URL]')
+            [CompletionResult]::new('--url', '--url', [CompletionResultType]::ParameterName, 'The server [default: $REDLQ_URL]')
+            [CompletionResult]::new('--host', '--host', [CompletionResultType]::ParameterName, 'The server''s host, also as -h HOST; switches the URL variables off')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'The server''s port; switches the URL variables off')
+            [CompletionResult]::new('--port', '--port', [CompletionResultType]::ParameterName, 'The server''s port; switches the URL variables off')
+            [CompletionResult]::new('-s', '-s', [CompletionResultType]::ParameterName, 'The server''s Unix socket')
+            [CompletionResult]::new('--socket', '--socket', [CompletionResultType]::ParameterName, 'The server''s Unix socket')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The database number')
+            [CompletionResult]::new('--db', '--db', [CompletionResultType]::ParameterName, 'The database number')
+            [CompletionResult]::new('--user', '--user', [CompletionResultType]::ParameterName, 'The ACL user')
+            [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD')
+            [CompletionResult]::new('--password', '--password', [CompletionResultType]::ParameterName, 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD')
+            [CompletionResult]::new('--password-file', '--password-file', [CompletionResultType]::ParameterName, 'A file that holds the password')
+            [CompletionResult]::new('--cacert', '--cacert', [CompletionResultType]::ParameterName, 'Use TLS, trusting this CA or self-signed certificate instead')
+            [CompletionResult]::new('--cert', '--cert', [CompletionResultType]::ParameterName, 'Use TLS with this client certificate')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'The client certificate''s private key')
+            [CompletionResult]::new('--sni', '--sni', [CompletionResultType]::ParameterName, 'Use TLS, and check certificates against this name [default: the host''s]')
+            [CompletionResult]::new('--sentinel', '--sentinel', [CompletionResultType]::ParameterName, 'Find the primary through this Sentinel (repeatable)')
+            [CompletionResult]::new('--master', '--master', [CompletionResultType]::ParameterName, 'The name that Sentinel knows the primary by')
+            [CompletionResult]::new('--sentinel-user', '--sentinel-user', [CompletionResultType]::ParameterName, 'Sentinel''s own ACL user')
+            [CompletionResult]::new('--sentinel-password', '--sentinel-password', [CompletionResultType]::ParameterName, 'Sentinel''s own password [default: $REDLQ_SENTINEL_PASSWORD]')
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'The longest wait for a connect or a reply [default: 5s]')
+            [CompletionResult]::new('--profile', '--profile', [CompletionResultType]::ParameterName, 'Connection flags from the profiles file')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to colour the output; auto honours $NO_COLOR')
+            [CompletionResult]::new('--read-only', '--read-only', [CompletionResultType]::ParameterName, 'Disable every action that writes')
             [CompletionResult]::new('--tls', '--tls', [CompletionResultType]::ParameterName, 'Use TLS, trusting the system''s roots')
             [CompletionResult]::new('--insecure', '--insecure', [CompletionResultType]::ParameterName, 'Use TLS without checking the server''s certificate')
             [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Write without asking')
@@ -1019,6 +1058,7 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
         }
         'redlq;help' {
             [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'List the queues beside their DLQs, problems first (read-only)')
+            [CompletionResult]::new('console', 'console', [CompletionResultType]::ParameterValue, 'Browse, mend and re-drive queues in the terminal')
             [CompletionResult]::new('audit', 'audit', [CompletionResultType]::ParameterValue, 'Find what is wrong, and what fixes it (read-only)')
             [CompletionResult]::new('triage', 'triage', [CompletionResultType]::ParameterValue, 'Explain what is in a DLQ, and why (read-only)')
             [CompletionResult]::new('redrive', 'redrive', [CompletionResultType]::ParameterValue, 'Send dead letters back, oldest first, each exactly once')
@@ -1033,6 +1073,9 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
             break
         }
         'redlq;help;status' {
+            break
+        }
+        'redlq;help;console' {
             break
         }
         'redlq;help;audit' {

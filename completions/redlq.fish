@@ -53,6 +53,7 @@ complete -c redlq -n "__fish_redlq_needs_command" -s v -l verbose -d 'Show on st
 complete -c redlq -n "__fish_redlq_needs_command" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c redlq -n "__fish_redlq_needs_command" -s V -l version -d 'Print version'
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "status" -d 'List the queues beside their DLQs, problems first (read-only)'
+complete -c redlq -n "__fish_redlq_needs_command" -f -a "console" -d 'Browse, mend and re-drive queues in the terminal'
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "audit" -d 'Find what is wrong, and what fixes it (read-only)'
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "triage" -d 'Explain what is in a DLQ, and why (read-only)'
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "redrive" -d 'Send dead letters back, oldest first, each exactly once'
@@ -97,6 +98,35 @@ complete -c redlq -n "__fish_redlq_using_subcommand status" -l insecure -d 'Use 
 complete -c redlq -n "__fish_redlq_using_subcommand status" -s y -l yes -d 'Write without asking'
 complete -c redlq -n "__fish_redlq_using_subcommand status" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand status" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c redlq -n "__fish_redlq_using_subcommand console" -l match -d 'Scan for the keys that match' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand console" -s u -l url -d 'The server [default: $REDLQ_URL]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand console" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand console" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand console" -s s -l socket -d 'The server\'s Unix socket' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand console" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand console" -l user -d 'The ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand console" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand console" -l password-file -d 'A file that holds the password' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand console" -l cacert -d 'Use TLS, trusting this CA or self-signed certificate instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand console" -l cert -d 'Use TLS with this client certificate' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand console" -l key -d 'The client certificate\'s private key' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand console" -l sni -d 'Use TLS, and check certificates against this name [default: the host\'s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand console" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand console" -l master -d 'The name that Sentinel knows the primary by' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand console" -l sentinel-user -d 'Sentinel\'s own ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand console" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand console" -l timeout -d 'The longest wait for a connect or a reply [default: 5s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand console" -l profile -d 'Connection flags from the profiles file' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand console" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand console" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand console" -l read-only -d 'Disable every action that writes'
+complete -c redlq -n "__fish_redlq_using_subcommand console" -l tls -d 'Use TLS, trusting the system\'s roots'
+complete -c redlq -n "__fish_redlq_using_subcommand console" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand console" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand console" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
+complete -c redlq -n "__fish_redlq_using_subcommand console" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l stream -d 'The same as a STREAM argument (repeatable)' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l group -d 'Audit only this group of one of the named streams (repeatable)' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l match -d 'Scan for the keys that match' -r -f
@@ -930,18 +960,19 @@ complete -c redlq -n "__fish_redlq_using_subcommand completions" -l insecure -d 
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -s y -l yes -d 'Write without asking'
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge export restore history enforce completions help" -f -a "status" -d 'List the queues beside their DLQs, problems first (read-only)'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge export restore history enforce completions help" -f -a "audit" -d 'Find what is wrong, and what fixes it (read-only)'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge export restore history enforce completions help" -f -a "triage" -d 'Explain what is in a DLQ, and why (read-only)'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge export restore history enforce completions help" -f -a "redrive" -d 'Send dead letters back, oldest first, each exactly once'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge export restore history enforce completions help" -f -a "repair" -d 'Carry out an audit\'s remedy, re-checked as it is written'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge export restore history enforce completions help" -f -a "purge" -d 'Delete dead letters, saving them to an archive file first'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge export restore history enforce completions help" -f -a "export" -d 'Copy dead letters to an archive file (read-only)'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge export restore history enforce completions help" -f -a "restore" -d 'Put an archive\'s entries back, unless their DLQ holds them'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge export restore history enforce completions help" -f -a "history" -d 'Show who wrote what, and when, from the journal (read-only)'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge export restore history enforce completions help" -f -a "enforce" -d 'Apply the policy file\'s redelivery, expiry and retention'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge export restore history enforce completions help" -f -a "completions" -d 'Print a shell completion script'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status audit triage redrive repair purge export restore history enforce completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage redrive repair purge export restore history enforce completions help" -f -a "status" -d 'List the queues beside their DLQs, problems first (read-only)'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage redrive repair purge export restore history enforce completions help" -f -a "console" -d 'Browse, mend and re-drive queues in the terminal'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage redrive repair purge export restore history enforce completions help" -f -a "audit" -d 'Find what is wrong, and what fixes it (read-only)'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage redrive repair purge export restore history enforce completions help" -f -a "triage" -d 'Explain what is in a DLQ, and why (read-only)'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage redrive repair purge export restore history enforce completions help" -f -a "redrive" -d 'Send dead letters back, oldest first, each exactly once'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage redrive repair purge export restore history enforce completions help" -f -a "repair" -d 'Carry out an audit\'s remedy, re-checked as it is written'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage redrive repair purge export restore history enforce completions help" -f -a "purge" -d 'Delete dead letters, saving them to an archive file first'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage redrive repair purge export restore history enforce completions help" -f -a "export" -d 'Copy dead letters to an archive file (read-only)'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage redrive repair purge export restore history enforce completions help" -f -a "restore" -d 'Put an archive\'s entries back, unless their DLQ holds them'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage redrive repair purge export restore history enforce completions help" -f -a "history" -d 'Show who wrote what, and when, from the journal (read-only)'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage redrive repair purge export restore history enforce completions help" -f -a "enforce" -d 'Apply the policy file\'s redelivery, expiry and retention'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage redrive repair purge export restore history enforce completions help" -f -a "completions" -d 'Print a shell completion script'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage redrive repair purge export restore history enforce completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c redlq -n "__fish_redlq_using_subcommand help; and __fish_seen_subcommand_from repair" -f -a "orphans" -d 'Ack pending entries that were trimmed or deleted'
 complete -c redlq -n "__fish_redlq_using_subcommand help; and __fish_seen_subcommand_from repair" -f -a "poison" -d 'Set entries aside in a DLQ that were delivered too often, or never reclaimed after --to-group'
 complete -c redlq -n "__fish_redlq_using_subcommand help; and __fish_seen_subcommand_from repair" -f -a "stale" -d 'Hand stale pending entries to another consumer, or publish them again'

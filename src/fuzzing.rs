@@ -84,8 +84,8 @@ pub fn envelope(data: &[u8]) {
             body,
         };
         let letter = framework::decode(&entry, &context, Detail::Full);
-        let shown =
-            Document::new(&context.key, &entry, &letter, Causes::default().of(&letter)).to_json();
+        let cause = Causes::default().of(&letter);
+        let shown = Document::json_of(&context.key, &entry, &letter, cause, None);
         assert!(serde_json::from_slice::<serde::de::IgnoredAny>(&shown).is_ok());
         let _ = framework::of(&letter).route(&entry.body, &letter, &context);
         let _ = framework::replay(

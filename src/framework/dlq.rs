@@ -247,7 +247,9 @@ impl Dlq {
         {
             span = Span::After(Extent { end, ..self.extent });
         }
-        let scanner = Scanner::new(&self.key, self.extent, span);
+        let groups = self.stream.iter().flat_map(|stream| &stream.groups);
+        let pending = groups.map(|group| group.pending).sum();
+        let scanner = Scanner::new(&self.key, self.extent, span).beside_pending(pending);
         match self.context.jobs() {
             Some(jobs) => scanner.with_parts(jobs.layout(&self.key, purpose)),
             None => scanner,

@@ -118,7 +118,45 @@ impl<'a> Document<'a> {
         }
     }
 
-    pub(crate) fn to_json(&self) -> Vec<u8> {
-        serde_json::to_vec(self).unwrap_or_default()
+    /// Whether a letter must be decoded in full for a program that reads these keys, or any.
+    pub(crate) fn needs_full_detail(keys: Option<&[String]>) -> bool {
+        let is_costly = |key: &String| ["headers", "metadata", "stack"].contains(&key.as_str());
+        keys.is_none_or(|keys| keys.iter().any(is_costly))
+    }
+
+    /// The document as JSON, with at least these keys, or with all. Most programs read one or two.
+    pub(crate) fn json_of(
+        dlq: &Name,
+        entry: &Entry,
+        letter: &DeadLetter,
+        cause: CauseId,
+        keys: Option<&[String]>,
+    ) -> Vec<u8> {
+        let plain = |key: &String| match key.as_str() {
+            "payload" => Some(
+                payload::view(&letter.payload)
+                    .json
+                    .unwrap_or_else(|| "null".into())
+                    .into_bytes(),
+            ),
+            "attempts" => serde_json::to_vec(&letter.attempts).ok(),
+            "error" => serde_json::to_vec(&letter.error).ok(),
+            "type" => serde_json::to_vec(&letter.kind).ok(),
+            _ => None,
+        };
+        let whole = || serde_json::to_vec(&Document::new(dlq, entry, letter, cause));
+        let mut members: Vec<(&String, Vec<u8>)> = Vec::new();
+        for key in keys.unwrap_or_default() {
+            if members.iter().all(|(known, _)| *known != key) {
+                match plain(key) {
+                    Some(value) => members.push((key, value)),
+                    None => return whole().unwrap_or_default(),
+                }
+            }
+        }
+        match keys {
+            Some(_) => json::object_of(members),
+            None => whole().unwrap_or_default(),
+        }
     }
 }

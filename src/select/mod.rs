@@ -134,6 +134,7 @@ impl Unjudged {
 pub(crate) struct Selector<'a> {
     selection: &'a Selection,
     ids: HashSet<&'a str>,
+    needs_full_detail: bool,
     pub causes: Causes,
     /// For each of the selection's prefixes, the first cause that it fitted.
     fitted: Vec<Option<CauseId>>,
@@ -148,6 +149,10 @@ impl<'a> Selector<'a> {
         Self {
             selection,
             ids: selection.ids.iter().map(String::as_str).collect(),
+            needs_full_detail: selection
+                .programs
+                .iter()
+                .any(|program| Document::needs_full_detail(program.keys.as_deref())),
             causes: Causes::default(),
             fitted: vec![None; selection.causes.len()],
         }
@@ -165,10 +170,10 @@ impl<'a> Selector<'a> {
         }
         let letter = dlq.decode(
             entry,
-            if self.selection.programs.is_empty() {
-                detail
-            } else {
+            if self.needs_full_detail {
                 Detail::Full
+            } else {
+                detail
             },
         );
         self.check_cause(&letter)?;
@@ -251,9 +256,9 @@ impl<'a> Selector<'a> {
         if self.selection.programs.is_empty() {
             return Ok(());
         }
-        let input = Document::new(&dlq.key, entry, letter, self.causes.of(letter)).to_json();
-        let mut miss = Miss::NoMatch;
+        let (cause, mut miss) = (self.causes.of(letter), Miss::NoMatch);
         for program in &self.selection.programs {
+            let input = Document::json_of(&dlq.key, entry, letter, cause, program.keys.as_deref());
             match program.test(&input) {
                 Ok(true) => return Ok(()),
                 Ok(false) => {}

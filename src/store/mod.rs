@@ -17,7 +17,7 @@ mod server;
 
 pub(crate) use commit::{
     Batch, Destination, Effect, Fate, Guard, Item, Mark, Outcome, Put, Readers, Settled,
-    Settlement, Source, Standing, Take, Verb, Write, Writer, new_token,
+    Settlement, Source, Standing, Take, Turn, Verb, Write, Writer, new_token,
 };
 pub use connection::ConnectOptions;
 pub(crate) use connection::{

@@ -1,6 +1,7 @@
 //! The read-only handle on the server.
 
 use std::cell::RefCell;
+use std::time::Duration;
 
 use redis::Value;
 
@@ -15,6 +16,9 @@ use crate::time;
 /// Bounds on one pipeline, which keep the server's reply buffer small.
 const ROUND_CALLS: usize = 1_024;
 const ROUND_BYTES: usize = 4 << 20;
+/// From this round trip on, waiting for replies costs more than the work, so more is asked at once.
+const FAR: Duration = Duration::from_millis(10);
+const FAR_ROUND_CALLS: usize = 4_096;
 
 pub(crate) struct Reader {
     pub(super) router: RefCell<Router>,
@@ -52,8 +56,17 @@ impl Reader {
         self.router.borrow().cancel.is_requested()
     }
 
-    pub(crate) fn sleep(&self, duration: std::time::Duration) {
+    pub(crate) fn sleep(&self, duration: Duration) {
         self.router.borrow().cancel.sleep(duration);
+    }
+
+    /// The shortest time that a reply has taken so far.
+    pub(crate) fn round_trip(&self) -> Duration {
+        self.router.borrow().round_trip.unwrap_or_default()
+    }
+
+    pub(crate) fn is_far(&self) -> bool {
+        self.round_trip() >= FAR
     }
 
     pub(crate) fn endpoint(&self) -> Endpoint {
@@ -97,7 +110,12 @@ impl Reader {
         let (mut calls, mut answers) = (calls.peekable(), Vec::new());
         while calls.peek().is_some() {
             let (mut round, mut bytes) = (Vec::new(), 0);
-            while round.len() < ROUND_CALLS
+            let most = if self.is_far() {
+                FAR_ROUND_CALLS
+            } else {
+                ROUND_CALLS
+            };
+            while round.len() < most
                 && bytes < ROUND_BYTES
                 && let Some((call, weight)) = calls.next()
             {

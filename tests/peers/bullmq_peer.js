@@ -41,6 +41,7 @@ run({
   fail,
   work: () => queue.addBulk(newJobs()).then(work),
   retry,
+  'retry-all': () => queue.retryJobs({ state: 'failed' }),
   send: () => queue.addBulk(newJobs()),
   pause: () => queue.pause(),
   resume: () => queue.resume(),

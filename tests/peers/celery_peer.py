@@ -1,4 +1,4 @@
-"""Drives the real Celery on the queue "orders". It has only `send` and `work`, and works until it is killed."""
+"""Drives the real Celery on the queue "orders". It has only `send` and `work`, which runs until killed."""
 
 from celery import Celery
 from python_peer import announce, charge, options, report, senders

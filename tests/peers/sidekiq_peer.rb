@@ -115,6 +115,7 @@ when 'fail', 'work'
   work(until_eof: OPTIONS[:'until-eof'])
 when 'send' then COUNT.to_i.times { |n| ChargeJob.perform_in(OPTIONS[:delayed] ? 1 : 0, { 'n' => n }) }
 when 'retry' then Sidekiq::DeadSet.new.sort_by(&:score).each(&:retry)
+when 'retry-all' then Sidekiq::DeadSet.new.retry_all
 else abort "Unknown command: #{COMMAND}"
 end
 puts JSON.generate(runs: Array.new(HANDLED.size) { HANDLED.pop }.tally)

@@ -1,6 +1,6 @@
 //! Checks each destination before anything is sent to it. Metadata is untrusted.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::Gate;
@@ -37,19 +37,26 @@ pub(crate) struct Destinations<'a> {
     created: HashMap<Name, u64>,
 }
 
+struct Examined {
+    target: Target,
+    /// It is a missing list that only a guess leads to.
+    is_guessed: bool,
+}
+
 impl Gate for Destinations<'_> {
     fn screen(&mut self, run: &mut Run, page: &Page, decisions: &mut Vec<Decision>) -> Result<()> {
-        for (
-            entry,
-            Decision {
-                verdict,
-                letter,
-                route,
-                ..
-            },
-        ) in page.entries.iter().zip(decisions)
+        self.resolve_new_routes(run, page, decisions)?;
+        for Decision {
+            verdict,
+            letter,
+            route,
+            ..
+        } in decisions
         {
-            let (Some(route), Some(letter)) = (route, letter) else {
+            let (Some(target), Some(letter)) = (
+                route.as_ref().and_then(|route| self.verdicts.get(route)),
+                letter,
+            ) else {
                 continue;
             };
             let body = if let Verdict::Write(step) = verdict {
@@ -57,12 +64,7 @@ impl Gate for Destinations<'_> {
             } else {
                 None
             };
-            let kind = if route.is_job_queue {
-                ContainerKind::List
-            } else {
-                body.map_or(self.dlq.extent.kind, |body| body.kind())
-            };
-            let mut target = self.resolve(run, route, &entry.body, letter, kind)?;
+            let mut target = target.clone();
             if let (Ok(to), Some(body)) = (&target, body) {
                 target = framework::of(letter)
                     .vet(&to.destination, letter, body)
@@ -143,21 +145,68 @@ impl<'a> Destinations<'a> {
         })
     }
 
-    /// `kind` is the kind of queue that the message is made for.
-    fn resolve(
+    /// Judges each route that is new, by the first entry that takes it. They share their round trips.
+    fn resolve_new_routes(
         &mut self,
         run: &mut Run,
+        page: &Page,
+        decisions: &[Decision],
+    ) -> Result<()> {
+        if self.verdicts.len() >= REMEMBERED {
+            self.verdicts.retain(|_, verdict| verdict.is_ok());
+        }
+        let (mut firsts, mut seen) = (Vec::new(), HashSet::new());
+        for (entry, decision) in page.entries.iter().zip(decisions) {
+            if let (Some(route), Some(letter)) = (&decision.route, &decision.letter)
+                && !self.verdicts.contains_key(route)
+                && seen.insert(route)
+            {
+                let message = decision.step().and_then(|step| step.body.as_ref());
+                let kind = if route.is_job_queue {
+                    ContainerKind::List
+                } else {
+                    message.map_or(self.dlq.extent.kind, Body::kind)
+                };
+                firsts.push((route, &entry.body, letter, kind));
+            }
+        }
+        let verdicts = run
+            .reader
+            .side_by_side(&firsts, |&(route, body, letter, kind)| {
+                self.resolve(run, route, body, letter, kind)
+            });
+        for ((route, ..), verdict) in firsts.into_iter().zip(verdicts) {
+            let verdict = verdict?.map(|examined| self.accept(run, examined));
+            self.verdicts.insert(route.clone(), verdict);
+        }
+        Ok(())
+    }
+
+    fn accept(&mut self, run: &mut Run, Examined { target, is_guessed }: Examined) -> Arc<Target> {
+        let key = &target.destination.key;
+        if is_guessed {
+            self.created.entry(key.clone()).or_default();
+        }
+        if let Some(stream) = &target.stream {
+            let groups = self
+                .rules
+                .to_group
+                .clone()
+                .map_or_else(|| stream.group_names(), |group| vec![group]);
+            run.emit(Event::Readers(key.clone(), groups));
+        }
+        Arc::new(target)
+    }
+
+    /// `kind` is the kind of queue that the message is made for.
+    fn resolve(
+        &self,
+        run: &Run,
         route: &Route,
         body: &Body,
         letter: &DeadLetter,
         kind: ContainerKind,
-    ) -> Result<Result<Arc<Target>, Skip>> {
-        if let Some(verdict) = self.verdicts.get(route) {
-            return Ok(verdict.clone());
-        }
-        if self.verdicts.len() >= REMEMBERED {
-            self.verdicts.retain(|_, verdict| verdict.is_ok());
-        }
+    ) -> Result<Result<Examined, Skip>> {
         let located =
             match framework::of(letter).locate(run.reader, self.dlq, body, letter, route)? {
                 Err(Skip::Elsewhere {
@@ -165,34 +214,19 @@ impl<'a> Destinations<'a> {
                 }) if self.rules.create => Ok(Route::trusted(key)),
                 located => located,
             };
-        let verdict = match located {
-            Ok(located) => self.examine(run, &located, letter, kind)?.map(Arc::new),
-            Err(skip) => Err(skip),
-        };
-        if let Ok(Target {
-            destination,
-            stream: Some(stream),
-            ..
-        }) = verdict.as_deref()
-        {
-            let groups = self
-                .rules
-                .to_group
-                .clone()
-                .map_or_else(|| stream.group_names(), |group| vec![group]);
-            run.emit(Event::Readers(destination.key.clone(), groups));
+        match located {
+            Ok(located) => self.examine(run, &located, letter, kind),
+            Err(skip) => Ok(Err(skip)),
         }
-        self.verdicts.insert(route.clone(), verdict.clone());
-        Ok(verdict)
     }
 
     fn examine(
-        &mut self,
+        &self,
         run: &Run,
         route: &Route,
         letter: &DeadLetter,
         kind: ContainerKind,
-    ) -> Result<Result<Target, Skip>> {
+    ) -> Result<Result<Examined, Skip>> {
         let (key, traits) = (&route.key, container(kind).traits());
         if key.as_bytes().len() > LONGEST_KEY && !route.is_trusted {
             return Ok(Err(Skip::DestinationTooLong));
@@ -243,14 +277,11 @@ impl<'a> Destinations<'a> {
         if !(exists || may_be_empty || route.is_job_queue || self.rules.create) {
             return Ok(Err(Skip::MissingDestination(key.clone())));
         }
-        if !exists
+        let is_guessed = !exists
             && may_be_empty
             && letter.guess.is_some()
             && self.rules.to.is_none()
-            && !self.rules.create
-        {
-            self.created.entry(key.clone()).or_default();
-        }
+            && !self.rules.create;
         let put = match (&self.rules.to_group, &stream) {
             (Some(group), Some(stream)) => match stream.group(group) {
                 Ok(_) => Put::Group(group.clone()),
@@ -286,10 +317,11 @@ impl<'a> Destinations<'a> {
             push: self.rules.push.unwrap_or(self.dlq.extent.oldest.opposite()),
             wake_list: places.wake_list.clone(),
         };
-        Ok(Ok(Target {
+        let target = Target {
             destination,
             stream,
             places,
-        }))
+        };
+        Ok(Ok(Examined { target, is_guessed }))
     }
 }

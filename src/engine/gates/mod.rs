@@ -56,6 +56,11 @@ pub(crate) trait Gate {
         Ok(wanted)
     }
 
+    /// Whether what it admits for one destination depends on what has passed to the others.
+    fn counts_all_destinations(&self) -> bool {
+        false
+    }
+
     /// Notes a step that was carried out, or in a dry run would have been.
     fn passed(&mut self, _entry: &Entry, _decision: &Decision, _new_id: Option<StreamId>) {}
 

@@ -16,24 +16,31 @@ pub(crate) struct Originals<'a> {
 
 impl Gate for Originals<'_> {
     fn screen(&mut self, run: &mut Run, _: &Page, decisions: &mut Vec<Decision>) -> Result<()> {
+        let obstacles = run.reader.side_by_side(decisions, |decision| {
+            match (decision.step(), &decision.letter) {
+                (
+                    Some(Step {
+                        to: Some(to),
+                        original: Some(id),
+                        ..
+                    }),
+                    Some(letter),
+                ) => self.obstacle(run.reader, letter, to, *id),
+                _ => Ok(None),
+            }
+        });
         let mut in_page = HashSet::new();
-        for Decision {
-            verdict, letter, ..
-        } in decisions
-        {
-            let (
-                Verdict::Write(Step {
-                    to: Some(to),
-                    original: Some(id),
-                    ..
-                }),
-                Some(letter),
-            ) = (&verdict, letter)
+        for (Decision { verdict, .. }, obstacle) in decisions.iter_mut().zip(obstacles) {
+            let Verdict::Write(Step {
+                to: Some(to),
+                original: Some(id),
+                ..
+            }) = &verdict
             else {
                 continue;
             };
             let original = (to.destination.key.clone(), *id);
-            if let Some(skip) = self.obstacle(run.reader, letter, to, *id)? {
+            if let Some(skip) = obstacle? {
                 *verdict = Verdict::Skip(skip);
             } else if (run.is_dry() && self.foreseen.contains(&original))
                 || !in_page.insert(original)

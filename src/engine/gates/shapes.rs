@@ -1,7 +1,6 @@
 //! Compares a message of a guessed layout with those that its destination holds.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry as Slot;
+use std::collections::{HashMap, HashSet};
 
 use super::Gate;
 use crate::engine::{Decision, Event, Page, Run, Step, Verdict};
@@ -29,6 +28,39 @@ impl<'a> Shapes<'a> {
             fits: HashMap::new(),
         }
     }
+
+    /// Samples the page's new destinations side by side. It returns those that turned out to be empty.
+    fn sample(&mut self, run: &Run, decisions: &[Decision]) -> Result<HashSet<Name>> {
+        let (mut wanted, mut seen) = (Vec::new(), HashSet::new());
+        for decision in decisions {
+            if let Some(Step {
+                to: Some(to),
+                body: Some(_),
+                ..
+            }) = decision.step()
+                && let Some(letter) = decision
+                    .letter
+                    .as_ref()
+                    .filter(|letter| letter.guess.is_some())
+                && !self.samples.contains_key(&to.destination.key)
+                && seen.insert(&to.destination.key)
+            {
+                wanted.push((&to.destination, letter));
+            }
+        }
+        let read = run.reader.side_by_side(&wanted, |(to, letter)| {
+            Samples::read(run.reader, &to.key, to.kind(), letter)
+        });
+        let mut empty = HashSet::new();
+        for ((to, _), samples) in wanted.into_iter().zip(read) {
+            let samples = samples?;
+            if samples.is_empty() {
+                empty.insert(to.key.clone());
+            }
+            self.samples.insert(to.key.clone(), samples);
+        }
+        Ok(empty)
+    }
 }
 
 impl Gate for Shapes<'_> {
@@ -36,6 +68,7 @@ impl Gate for Shapes<'_> {
         if self.fits.len() >= REMEMBERED {
             self.fits.clear();
         }
+        let mut empty = self.sample(run, decisions)?;
         for (
             entry,
             Decision {
@@ -56,16 +89,12 @@ impl Gate for Shapes<'_> {
             };
             let Some(guess) = &letter.guess else { continue };
             let key = &to.destination.key;
-            let samples = match self.samples.entry(key.clone()) {
-                Slot::Occupied(known) => known.into_mut(),
-                Slot::Vacant(slot) => {
-                    let samples = Samples::read(run.reader, key, to.destination.kind(), letter)?;
-                    if samples.is_empty() {
-                        run.emit(Event::Uncompared(message.clone()));
-                    }
-                    slot.insert(samples)
-                }
+            let Some(samples) = self.samples.get(key) else {
+                continue;
             };
+            if empty.remove(key) {
+                run.emit(Event::Uncompared(message.clone()));
+            }
             let judge = || samples.judge(message, &entry.body, letter, &self.dlq.context);
             let fit = match self
                 .fits

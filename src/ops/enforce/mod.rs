@@ -58,16 +58,41 @@ impl Operation for Enforce {
     /// A queue that fails does not stop the others. Retention comes last, to count this pass's arrivals.
     fn carry_out(&self, run: &mut Run) -> Result<()> {
         let (policy, clock) = (run.policy, Clock::read(run.reader));
-        for key in policy.queues.keys() {
-            run.attempt(|run| {
-                enforce_queue(run, key, clock)?;
-                trim_finished(run, key, clock)
-            });
-        }
-        for key in policy.dead_letters.keys() {
-            run.attempt(|run| retain(run, key, clock));
-        }
+        each_with_work(run, policy.queues.keys().collect(), |run, key| {
+            enforce_queue(run, key, clock)?;
+            trim_finished(run, key, clock)
+        });
+        each_with_work(run, policy.dead_letters.keys().collect(), |run, key| {
+            retain(run, key, clock)
+        });
         Ok(())
+    }
+}
+
+/// Most keys have no work in most passes. Dry runs that share their round trips find out which.
+pub(super) fn each_with_work(
+    run: &mut Run,
+    keys: Vec<&Name>,
+    work: impl Fn(&mut Run, &Name) -> Result<()>,
+) {
+    let (reader, policy) = (run.reader, run.policy);
+    let plans = reader.small_tasks(&keys, |key| {
+        let plan = Run::dry(reader, policy, &mut ()).perform(|run| work(run, key));
+        let is_missing = |warning: &Warning| matches!(warning, Warning::NothingToEnforce(_));
+        let is_idle = plan.selected() + plan.resumed == 0
+            && plan.errors.is_empty()
+            && plan.warnings.iter().all(is_missing);
+        is_idle.then_some(plan.warnings)
+    });
+    for (key, plan) in keys.into_iter().zip(plans) {
+        // A dry run has not added what it would, so only its report knows of that.
+        let has_arrivals = || run.report().count(|flow| flow.to.as_ref() == Some(key)) > 0;
+        match plan.flatten() {
+            Some(warnings) if !has_arrivals() => {
+                warnings.into_iter().for_each(|warning| run.warn(warning))
+            }
+            _ => run.attempt(|run| work(run, key)),
+        }
     }
 }
 

@@ -50,11 +50,15 @@ impl<'a, 'f> Tally<'a, 'f> {
         let Triage {
             group_by, limit, ..
         } = self.options;
-        let detail = if matches!(self.follow, Follow::Entries(_)) || group_by.is_some() {
-            Detail::Full
-        } else {
-            Detail::Summary
-        };
+        let keys = group_by
+            .as_ref()
+            .map_or(Some(&[][..]), |program| program.keys.as_deref());
+        let detail =
+            if matches!(self.follow, Follow::Entries(_)) || Document::needs_full_detail(keys) {
+                Detail::Full
+            } else {
+                Detail::Summary
+            };
         let letter = match self.selector.select(dlq, &entry, detail) {
             Ok(letter) => letter,
             Err(Miss::Fatal(error)) => return ControlFlow::Break(Some(*error)),
@@ -74,11 +78,8 @@ impl<'a, 'f> Tally<'a, 'f> {
             };
             return listener(found).map_break(|()| None);
         }
-        let document = || Document::new(&dlq.key, &entry, &letter, cause);
-        let group = match group_by
-            .as_ref()
-            .map(|program| program.single(&document().to_json()))
-        {
+        let document = || Document::json_of(&dlq.key, &entry, &letter, cause, keys);
+        let group = match group_by.as_ref().map(|program| program.single(&document())) {
             Some(Err(Failure::Runaway(limit))) => {
                 return ControlFlow::Break(Some(Error::Runaway(limit)));
             }

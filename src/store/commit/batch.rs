@@ -199,6 +199,16 @@ pub(crate) struct Batch<'a> {
     pub take: &'a Take,
     pub to: Option<&'a Destination>,
     pub items: Vec<Item<'a>>,
+    pub turn: Turn<'a>,
+}
+
+/// What a batch takes for granted of those that were sent before it, and have not been answered.
+#[derive(Clone, Copy)]
+pub(crate) enum Turn<'a> {
+    First,
+    /// Their entries have left the source. This is the last of them that had the same destination.
+    /// If that is not so, nothing is taken, so that no message overtakes another.
+    After(Option<&'a Entry>),
 }
 
 /// What became of one item.
@@ -294,6 +304,19 @@ impl Item<'_> {
 impl Batch<'_> {
     pub(super) fn mark(&self) -> Option<&Mark> {
         self.items.first()?.mark
+    }
+
+    /// The turn, as a script takes it.
+    pub(super) fn turn(&self) -> Table<'_> {
+        let Turn::After(before) = self.turn else {
+            return Vec::new();
+        };
+        let mut turn = vec![("follows", Lua::True)];
+        turn.extend(before.map(|entry| match entry.body.job() {
+            Some(job) => ("after", Lua::Bytes(&job.member)),
+            None => ("after", Lua::Text(entry.id())),
+        }));
+        turn
     }
 
     /// The keys that the items have of their own.

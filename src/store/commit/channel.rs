@@ -24,6 +24,10 @@ pub(super) struct Channel {
     pub slotted: Cell<bool>,
     /// The server can't be asked about permissions from a script, as on Redis 6.2.
     probes: Cell<bool>,
+    /// The hashes of the scripts that have run, and that a server will therefore know.
+    loaded: RefCell<HashSet<String>>,
+    /// A request was refused for its size.
+    pub limits_requests: Cell<bool>,
     /// The keys whose server was seen to have enough replicas.
     replicated: RefCell<HashSet<Name>>,
     /// Something was written since the replicas were last waited for.
@@ -43,6 +47,8 @@ impl Channel {
             replicas,
             slotted,
             probes: false.into(),
+            loaded: RefCell::default(),
+            limits_requests: false.into(),
             replicated: RefCell::default(),
             unreplicated: false.into(),
             fenced: RefCell::default(),
@@ -144,9 +150,11 @@ impl Channel {
                 Err(StoreError::NoScript) => self.call(&invocation.by_source(probe), resend),
                 reply => reply,
             };
-            let answer = Answer::parse(reply?)?;
-            tracing::debug!("step {}: {}", invocation.script.name, answer.status);
-            answer.unless_refused(invocation)
+            let answer = Answer::of(reply?, invocation)?;
+            self.loaded
+                .borrow_mut()
+                .insert(invocation.script.hash.clone());
+            Ok::<_, StoreError>(answer)
         };
         if !(invocation.script.declares_writes && self.probes.get()) {
             let answer = eval(None, resend)?;
@@ -157,6 +165,37 @@ impl Channel {
         }
         eval(Some("now"), Resend::Safe)?;
         eval(Some("done"), resend)
+    }
+
+    /// Whether several scripts may be on their way at once. The replicas are waited for after each.
+    pub(super) fn sends_ahead(&self) -> bool {
+        self.reader.is_far() && self.replicas.unwrap_or(0) == 0 && !self.limits_requests.get()
+    }
+
+    /// Runs scripts in one round trip. The result is `None` if none was run.
+    pub(super) fn run_all(&self, invocations: &[Invocation]) -> Option<Vec<Result<Answer>>> {
+        let is_loaded =
+            |invocation: &Invocation| self.loaded.borrow().contains(&invocation.script.hash);
+        if !invocations.iter().all(is_loaded) {
+            return None;
+        }
+        let eval_all = |probe, resend| {
+            let calls: Vec<_> = invocations.iter().map(|each| each.by_hash(probe)).collect();
+            let mut replies = vec![Err(StoreError::UnexpectedReply("a script")); calls.len()];
+            let mut router = self.reader.router.borrow_mut();
+            router.exchange(&Vec::from_iter(&calls), resend, |at, reply| {
+                replies[at] = reply
+            });
+            let answers = replies.into_iter().zip(invocations);
+            Vec::from_iter(answers.map(|(reply, invocation)| Answer::of(reply?, invocation)))
+        };
+        if !self.probes.get() {
+            return Some(eval_all(None, Resend::Never));
+        }
+        let is_permitted = eval_all(Some("now"), Resend::Safe)
+            .iter()
+            .all(Result::is_ok);
+        is_permitted.then(|| eval_all(Some("done"), Resend::Never))
     }
 
     /// Refuses to start on a server that has too few replicas to ever confirm a write.

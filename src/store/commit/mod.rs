@@ -11,11 +11,12 @@ mod script;
 
 pub(super) use batch::left_in_source;
 pub(crate) use batch::{
-    Batch, Destination, Fate, Guard, Item, Mark, Put, Readers, Source, Standing, Take,
+    Batch, Destination, Fate, Guard, Item, Mark, Put, Readers, Source, Standing, Take, Turn,
 };
 pub(crate) use channel::new_token;
 pub(crate) use crossing::{Settled, Settlement};
 pub(crate) use effect::{Effect, Verb};
+pub(crate) use moves::Sent;
 
 use super::{Reader, Result};
 use crate::model::{Name, StoreError, StreamId};
@@ -81,6 +82,25 @@ impl Writer {
 
     /// On `Err`, nothing was changed unless [`StoreError::may_have_written`] says so.
     pub(crate) fn commit(&self, write: &Write) -> Result<Outcome> {
+        self.complete(write, None)
+    }
+
+    /// Whether it is worth offering several batches to [`Writer::send_ahead`].
+    pub(crate) fn sends_ahead(&self) -> bool {
+        self.0.sends_ahead()
+    }
+
+    /// Sends the batches in one round trip if it can, and otherwise none of them. Each that was
+    /// sent must then be completed, in order, whatever becomes of the others.
+    pub(crate) fn send_ahead(&self, batches: &[Batch]) -> Vec<Sent> {
+        let sent = self
+            .sends_ahead()
+            .then(|| moves::send_ahead(&self.0, batches));
+        sent.flatten().unwrap_or_default()
+    }
+
+    /// Like `commit`, for a batch that may have been sent ahead.
+    pub(crate) fn complete(&self, write: &Write, sent: Option<Sent>) -> Result<Outcome> {
         let channel = &self.0;
         for key in write.keys() {
             channel.require_replicas(key)?;
@@ -97,7 +117,11 @@ impl Writer {
                 }
                 Take::Group { min_idle } => consumers::destroy(channel, batch, *min_idle),
                 Take::Archived { owner } => restore::append(channel, batch, owner),
-                _ => moves::carry(channel, batch),
+                _ => moves::carry(channel, batch, sent).inspect_err(|error| {
+                    if matches!(error, StoreError::TooLarge(_)) {
+                        channel.limits_requests.set(true);
+                    }
+                }),
             },
             Write::Settle(source, settlement) => {
                 crossing::settle_open(channel, source, *settlement)

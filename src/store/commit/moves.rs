@@ -1,13 +1,48 @@
 //! Takes a batch from its source and puts it in its destination, exactly once.
 
 use super::channel::{Channel, RESENDS, new_token};
-use super::script::{self, Answer, Invocation, Script};
-use super::{Batch, Fate, Outcome, Settlement, batch, crossing};
-use crate::model::{Fault, StoreError};
+use super::script::{self, Answer, Invocation, Keys, Script};
+use super::{Batch, Fate, Outcome, Settlement, Take, batch, crossing};
+use crate::model::{Fault, Handshake, StoreError};
 use crate::store::connection::{Helper, Resend, helper_key};
 use crate::store::{Result, container, reply};
 
-pub(super) fn carry(channel: &Channel, batch: &Batch) -> Result<Outcome> {
+/// The reply to a batch that was sent together with others.
+pub(crate) struct Sent(Result<Answer>);
+
+/// Sends all the batches in one round trip, or else none. Each must then be carried with its reply.
+pub(super) fn send_ahead(channel: &Channel, batches: &[Batch]) -> Option<Vec<Sent>> {
+    let mut parts = Vec::new();
+    for batch in batches {
+        if !matches!(batch.take, Take::Whole { .. }) || crosses(channel, batch) {
+            return None;
+        }
+        let plan = batch.plan(&new_token().ok()?).ok()?;
+        parts.push((batch, plan, batch.lua().map(Script::choosing)));
+    }
+    let mut invocations = Vec::new();
+    for (batch, plan, own) in &parts {
+        invocations.push(invocation(channel, batch, own.as_ref(), plan).ok()?);
+    }
+    let (mut sent, mut is_cut_off) = (Vec::new(), false);
+    for answer in channel.run_all(&invocations)? {
+        sent.push(Sent(match answer {
+            // Nothing is read after the first such refusal, so the replies that follow are lost.
+            Err(StoreError::TooLarge(why)) if is_cut_off => Err(StoreError::Dropped {
+                address: channel.reader.endpoint().place(),
+                why,
+                handshake: Handshake::Answered,
+            }),
+            answer => answer,
+        }));
+        is_cut_off |= matches!(sent.last(), Some(Sent(Err(StoreError::TooLarge(_)))));
+    }
+    Some(sent)
+}
+
+pub(super) fn carry(channel: &Channel, batch: &Batch, sent: Option<Sent>) -> Result<Outcome> {
+    // A server that has dropped the script is simply given it again.
+    let mut sent = sent.filter(|sent| !matches!(sent, Sent(Err(StoreError::NoScript))));
     let source = &batch.source.key;
     let resend = container(batch.source.kind).traits().resend;
     let mut tokens = Vec::new();
@@ -16,7 +51,11 @@ pub(super) fn carry(channel: &Channel, batch: &Batch) -> Result<Outcome> {
         // A token is sent once. A script that was thought lost may still run, and if it opened
         // a second reservation under the same token, the fence would take that for published.
         let token = new_token()?;
-        let plan = batch.plan(&token)?;
+        let plan = if sent.is_some() {
+            Vec::new()
+        } else {
+            batch.plan(&token)?
+        };
         tokens.push(token);
         let reply_was_lost = resends > 0;
         let not_taken = if reply_was_lost {
@@ -31,7 +70,10 @@ pub(super) fn carry(channel: &Channel, batch: &Batch) -> Result<Outcome> {
                 error
             }
         };
-        let open = match start(channel, batch, &plan) {
+        let answer = sent
+            .take()
+            .map_or_else(|| start(channel, batch, &plan), |sent| sent.0);
+        let open = match answer {
             Ok(mut answer) => match answer.status.as_str() {
                 "done" => {
                     let taken = reply::bytes(answer.next()).unwrap_or_default();
@@ -81,6 +123,25 @@ fn crosses(channel: &Channel, batch: &Batch) -> bool {
 
 /// Runs the whole move, or across slots its first step.
 fn start(channel: &Channel, batch: &Batch, plan: &[u8]) -> Result<Answer> {
+    if let Some(to) = batch.to
+        && crosses(channel, batch)
+    {
+        return crossing::reserve(
+            channel,
+            batch.source,
+            source_keys(channel, batch)?,
+            to,
+            plan,
+        );
+    }
+    let own = batch.lua().map(Script::choosing);
+    channel.run(
+        &invocation(channel, batch, own.as_ref(), plan)?,
+        Resend::Never,
+    )
+}
+
+fn source_keys(channel: &Channel, batch: &Batch) -> Result<Keys> {
     let source = &batch.source.key;
     let mut keys = vec![
         ("source", source.clone()),
@@ -98,22 +159,26 @@ fn start(channel: &Channel, batch: &Batch, plan: &[u8]) -> Result<Answer> {
     if channel.slotted.get() {
         batch.require_one_slot()?;
     }
+    Ok(keys)
+}
+
+/// The script of a move within one slot. `own` is that of the batch's framework, if it has one.
+fn invocation<'a>(
+    channel: &Channel,
+    batch: &'a Batch,
+    own: Option<&'a Script>,
+    plan: &'a [u8],
+) -> Result<Invocation<'a>> {
+    let mut keys = source_keys(channel, batch)?;
     if let Some(to) = batch.to {
-        if crosses(channel, batch) {
-            return crossing::reserve(channel, batch.source, keys, to, plan);
-        }
         keys.push(("to", to.key.clone()));
         channel.add_wake_list(&mut keys, "to_wake", &to.key, to.wake_list.as_ref());
     }
     keys.extend(batch.item_keys());
-    let own = batch.lua().map(Script::choosing);
-    channel.run(
-        &Invocation {
-            script: own.as_ref().unwrap_or(&script::MOVE),
-            keys,
-            call: Vec::new(),
-            plan,
-        },
-        Resend::Never,
-    )
+    Ok(Invocation {
+        script: own.unwrap_or(&script::MOVE),
+        keys,
+        call: batch.turn(),
+        plan,
+    })
 }

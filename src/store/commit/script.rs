@@ -12,7 +12,7 @@ use crate::store::{Result, container, reply};
 pub(super) struct Script {
     pub name: &'static str,
     source: String,
-    hash: String,
+    pub hash: String,
     /// It declares its writes with `need`, and so takes part in the probe that `prelude.lua` describes.
     pub declares_writes: bool,
 }
@@ -189,13 +189,15 @@ pub(super) struct Answer {
 }
 
 impl Answer {
-    pub(super) fn parse(value: Value) -> Result<Self> {
+    /// A refusal comes back as an error.
+    pub(super) fn of(value: Value, invocation: &Invocation) -> Result<Self> {
         let mut rest = reply::array(value).unwrap_or_default().into_iter();
         let status = rest
             .next()
             .and_then(reply::text)
             .ok_or(StoreError::UnexpectedReply("a script"))?;
-        Ok(Self { status, rest })
+        tracing::debug!("step {}: {status}", invocation.script.name);
+        Self { status, rest }.unless_refused(invocation)
     }
 
     pub(super) fn next(&mut self) -> Value {
@@ -203,7 +205,7 @@ impl Answer {
     }
 
     /// Turns the statuses `denied` and `refused` into errors.
-    pub(super) fn unless_refused(mut self, invocation: &Invocation) -> Result<Self> {
+    fn unless_refused(mut self, invocation: &Invocation) -> Result<Self> {
         if !matches!(self.status.as_str(), "denied" | "refused") {
             return Ok(self);
         }

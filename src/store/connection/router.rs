@@ -77,6 +77,8 @@ pub(in crate::store) struct Router {
     patience: Duration,
     /// The server that gave the latest reply.
     last: Address,
+    /// The shortest time that any reply has taken.
+    pub round_trip: Option<Duration>,
 }
 
 impl Router {
@@ -91,6 +93,7 @@ impl Router {
             hello: Hello::default(),
             cancel: Cancel::default(),
             last: home.clone(),
+            round_trip: None,
             home: home.clone(),
             links: HashMap::new(),
             nodes: Vec::new(),
@@ -264,6 +267,7 @@ impl Router {
                 .command
                 .write_packed_command(&mut packed);
         }
+        let sent_at = Instant::now();
         let mut broken = self.link(node).and_then(|link| link.send(&packed)).err();
         let mut retries = Vec::new();
         for attempt in attempts {
@@ -276,6 +280,10 @@ impl Router {
                     .clone()
                     .unwrap_or(StoreError::UnexpectedReply("a command"))),
             };
+            if reply.is_ok() {
+                let taken = sent_at.elapsed();
+                self.round_trip = Some(self.round_trip.map_or(taken, |least| least.min(taken)));
+            }
             let (ask, error) = match reply {
                 Ok(Value::ServerError(error)) => {
                     let ask = self.note_redirect(&error, node);

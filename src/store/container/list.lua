@@ -81,7 +81,8 @@ end
 function takes.element.select(plan)
   if redis.call('LLEN', K.source) - #plan.items < plan.floor then return end
   local items, flags = shifted_by(plan, 0)
-  if items then return items, flags end
+  -- Where a batch follows others, a shift may mean that those were not taken.
+  if items or call.follows then return items, flags end
   local last, shift = plan.items[#plan.items], nil
   for _, index in ipairs(positions(plan, last, last.index + LONGEST_SHIFT)) do
     if not shift or math.abs(index - last.index) < math.abs(shift) then shift = index - last.index end

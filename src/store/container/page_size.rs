@@ -9,6 +9,11 @@ use crate::store::{Reader, query};
 
 const PAGE_BYTES: usize = 1 << 20;
 const PAGE_ENTRIES: usize = 500;
+/// From a server that is far away, pages may be larger, and grow faster.
+const FAR_PAGE_BYTES: usize = 5 << 19;
+const FAR_PAGE_ENTRIES: usize = 4_000;
+const GROWTH: usize = 4;
+const FAR_GROWTH: usize = 32;
 /// If no more bytes than this are unaccounted for, even one page that holds them all does no harm.
 const HARMLESS_BYTES: u64 = 32 << 20;
 /// With more than this unaccounted for, a few huge entries in a row could fill the server's memory.
@@ -21,10 +26,13 @@ pub(crate) struct PageSize {
     key: Name,
     /// How many entries of the key are still unread.
     ahead: u64,
+    /// The part of the key's memory that is known not to lie ahead.
     bytes_read: u64,
     /// What an entry of the latest page cost in its reply.
     weight: usize,
-    most: usize,
+    /// How many entries were asked for in the latest page that had any, and in the very latest.
+    latest: usize,
+    asked: usize,
     /// It is asked for once, when pages first grow large. It holds `None` if the server would not say.
     footprint: Option<Option<u64>>,
 }
@@ -39,7 +47,8 @@ impl PageSize {
             ahead: length,
             bytes_read: 0,
             weight: 0,
-            most: FEW,
+            latest: 0,
+            asked: 0,
             footprint: None,
         }
     }
@@ -72,7 +81,17 @@ impl PageSize {
     }
 
     pub(crate) fn entries(&mut self, reader: &Reader) -> usize {
-        let entries = Self::for_weight(self.weight).min(self.most);
+        self.asked = self.next(reader);
+        self.asked
+    }
+
+    fn next(&mut self, reader: &Reader) -> usize {
+        let entries = if reader.is_far() {
+            let fitting = (FAR_PAGE_BYTES / self.weight.max(1)).clamp(1, FAR_PAGE_ENTRIES);
+            fitting.min(FEW.max(self.latest * FAR_GROWTH))
+        } else {
+            Self::for_weight(self.weight).min(FEW.max(self.latest * GROWTH))
+        };
         if entries <= FEW || self.ahead <= Self::CAREFUL as u64 {
             return entries;
         }
@@ -80,11 +99,15 @@ impl PageSize {
             .footprint
             .get_or_insert_with(|| reader.ask(query::footprint(&self.key)).ok());
         let unread = footprint.map(|bytes| bytes.saturating_sub(self.bytes_read));
-        entries.min(Self::for_weight(Self::safe_weight(
-            self.weight,
-            self.ahead,
-            unread,
-        )))
+        match Self::safe_weight(self.weight, self.ahead, unread) {
+            safe if safe == self.weight && unread.is_some() => entries,
+            safe => entries.min(Self::for_weight(safe)),
+        }
+    }
+
+    /// Notes that so much of the key's memory is not in its entries.
+    pub(crate) fn allow_for(&mut self, bytes: u64) {
+        self.bytes_read += bytes;
     }
 
     /// Learns from a page that was read.
@@ -92,7 +115,7 @@ impl PageSize {
         let bytes: usize = page.iter().map(|entry| entry.body.size()).sum();
         if let Some(mean) = bytes.checked_div(page.len()) {
             self.weight = mean + ENTRY_OVERHEAD;
-            self.most = Self::for_weight(self.weight).min(self.most * 4);
+            self.latest = self.asked;
         }
     }
 

@@ -9,6 +9,10 @@ use crate::store::{Reader, Result};
 /// and a page ends once it holds so many bytes.
 const JOBS_AT_ONCE: usize = 64;
 const JOB_BYTES: usize = 4 << 20;
+/// From a server that is far away, so many are read at once if the jobs before them were small.
+const FAR_JOBS_AT_ONCE: usize = 512;
+/// What `MEMORY USAGE` counts at least for a pending entry, which is in two radix trees.
+const PENDING_BYTES: u64 = 560;
 
 pub(crate) struct Scanner {
     parts: Option<Parts>,
@@ -36,13 +40,25 @@ impl Scanner {
         }
     }
 
+    /// The pending entries of a stream's groups take up memory, which must not pass for large entries.
+    pub(crate) fn beside_pending(mut self, count: u64) -> Self {
+        self.size.allow_for(count.saturating_mul(PENDING_BYTES));
+        self
+    }
+
     fn read_parts(&self, reader: &Reader, page: &mut Vec<Entry>) -> Result<()> {
         let Some(parts) = &self.parts else {
             return Ok(());
         };
         let (mut read, mut bytes) = (0, 0);
         while read < page.len() && bytes < JOB_BYTES {
-            let end = page.len().min(read + JOBS_AT_ONCE);
+            let are_small = read > 0 && bytes / read * FAR_JOBS_AT_ONCE < JOB_BYTES;
+            let at_once = if are_small && reader.is_far() {
+                FAR_JOBS_AT_ONCE
+            } else {
+                JOBS_AT_ONCE
+            };
+            let end = page.len().min(read + at_once);
             let mut jobs = Vec::new();
             for entry in &mut page[read..end] {
                 if let Body::Job(job) = &mut entry.body {

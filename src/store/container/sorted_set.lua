@@ -46,6 +46,8 @@ takes.member = {}
 
 function takes.member.need(plan) need('ZREM', K.source, plan.token) end
 
+function takes.member.has(member) return redis.call('ZSCORE', K.source, member) end
+
 function takes.member.select(plan)
   return select_each(plan, function() return redis.call('ZCARD', K.source) end, function(item)
     local score = redis.call('ZSCORE', K.source, item.member)

@@ -75,6 +75,8 @@ function takes.entry.need()
   if #groups_of(K.source) > 0 then need('XACK', K.source, 'x', 'x') end
 end
 
+function takes.entry.has(id) return type_of(K.source) == 'stream' and has_entry(K.source, id) end
+
 function takes.entry.select(plan)
   local items, flags = select_each(plan, stream_length, comparison(plan.items))
   if stand_as_planned(plan, items) then return items, flags end

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use crate::support::{
-    Babel, Container, DLQ, QUEUE, Server, Signal, assert_has, column, enforce, failed, governed, items,
-    moves, set_policy, timeouts, wait_until,
+    Babel, Container, DLQ, QUEUE, Server, Signal, assert_has, column, enforce, failed, governed,
+    items, moves, set_policy, timeouts, wait_until,
 };
 
 fn path(server: &Server) -> PathBuf {

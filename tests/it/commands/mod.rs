@@ -19,6 +19,7 @@ mod redrive;
 mod refusals;
 mod repair;
 mod restore;
+mod round_trips;
 mod selection;
 mod status;
 mod triage;

@@ -161,8 +161,9 @@ fn an_entry_is_edited_and_the_plan_shows_the_difference() {
 #[test]
 fn a_destination_is_chosen_among_the_candidates() {
     let server = Server::start();
-    server.cmds("RPUSH mail:high {}; RPUSH mail:low {}");
-    server.rpush_all("mail:dead", [r#"{"to":"a","error":"bounced"}"#]);
+    server.rpush_all("mail:high", [r#"{"n":1}"#]);
+    server.rpush_all("mail:low", [r#"{"n":2}"#]);
+    server.rpush_all("mail:dead", [r#"{"n":3}"#]);
     let mut console = Console::open(&server, "mail:dead");
     console
         .shows("1 cause")

@@ -89,7 +89,9 @@ impl Console {
 
     pub fn resize(&mut self, columns: u16, rows: u16) -> &mut Self {
         self.screen();
-        self.parser.screen_mut().set_size(cells(rows), cells(columns));
+        self.parser
+            .screen_mut()
+            .set_size(cells(rows), cells(columns));
         self.parser.process(b"\x1b[2J");
         self.terminal.resize(columns, rows);
         self

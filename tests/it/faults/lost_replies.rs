@@ -5,8 +5,12 @@ use crate::support::{
 };
 
 fn cut_at_every_step(rig: &Rig<impl Site>, kinds: &[Kind], after_the_write: bool) {
+    cut_each_run_of(FEW, rig, kinds, after_the_write);
+}
+
+pub fn cut_each_run_of(count: usize, rig: &Rig<impl Site>, kinds: &[Kind], after_the_write: bool) {
     for &kind in kinds {
-        let job = Job::new(kind, rig.queue, FEW);
+        let job = Job::new(kind, rig.queue, count);
         rig.at_every_step(&job, &job.line(), |mut run, step| {
             if after_the_write {
                 run.execute();

@@ -2,6 +2,7 @@
 
 mod busy_lists;
 mod campaign;
+mod far_servers;
 mod hostile_text;
 mod interruptions;
 mod late_guards;

@@ -116,7 +116,10 @@ pub struct Distant {
 
 impl Distant {
     pub fn start() -> Self {
-        let proxy = Proxy::default();
+        Self::behind(Proxy::default())
+    }
+
+    pub fn behind(proxy: Proxy) -> Self {
         let (server, port) = proxy.front(|_| Server::start());
         let url = format!("redis://127.0.0.1:{port}");
         Self { server, proxy, url }

@@ -2,11 +2,11 @@
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::Server;
 
@@ -22,6 +22,8 @@ struct Shared {
     closed: AtomicBool,
     tap: Mutex<Option<(Filter, Sender<Call>)>>,
     rewrites: Mutex<Vec<(&'static str, &'static str)>>,
+    delay: Duration,
+    round_trips: AtomicUsize,
 }
 
 /// Any number of listening ports under one control. Everything passes until [`Proxy::intercept`].
@@ -32,6 +34,22 @@ pub struct Proxy {
 }
 
 impl Proxy {
+    /// Holds each reply back for long enough that redlq takes the server to be far away.
+    pub fn far() -> Self {
+        Self {
+            shared: Arc::new(Shared {
+                delay: Duration::from_millis(12),
+                ..Shared::default()
+            }),
+            ports: Mutex::default(),
+        }
+    }
+
+    /// How many commands have come while no reply was owed, since this was last asked.
+    pub fn take_round_trips(&self) -> usize {
+        self.shared.round_trips.swap(0, Ordering::SeqCst)
+    }
+
     /// Opens a new port in front of the server that `start` gives, which may announce that port.
     pub fn front(&self, start: impl FnOnce(u16) -> Server) -> (Server, u16) {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
@@ -141,12 +159,23 @@ fn relay(client: &TcpStream, upstream: u16, shared: &Shared) -> io::Result<()> {
     let (mut requests, mut replies) = (BufReader::new(client), BufReader::new(&server));
 
     // A client reads nothing until its whole pipeline is sent, so replies need a thread of their own.
-    let (outbox, queued) = mpsc::channel::<Vec<u8>>();
+    let (outbox, queued) = mpsc::channel::<(Instant, Vec<u8>)>();
     let mut back = client.try_clone()?;
-    thread::spawn(move || queued.iter().try_for_each(|reply| back.write_all(&reply)));
+    let owed = Arc::new(AtomicUsize::new(0));
+    let repaid = Arc::clone(&owed);
+    thread::spawn(move || {
+        queued.iter().try_for_each(|(due, reply)| {
+            thread::sleep(due - Instant::now());
+            repaid.fetch_sub(1, Ordering::SeqCst);
+            back.write_all(&reply)
+        })
+    });
 
     loop {
         let request = Frame::read(&mut requests)?;
+        if owed.fetch_add(1, Ordering::SeqCst) == 0 {
+            shared.round_trips.fetch_add(1, Ordering::SeqCst);
+        }
         let mut exchange = || {
             (&server).write_all(&request.bytes)?;
             Frame::read(&mut replies).map(|frame| frame.bytes)
@@ -174,7 +203,8 @@ fn relay(client: &TcpStream, upstream: u16, shared: &Shared) -> io::Result<()> {
                 reply[at..at + to.len()].copy_from_slice(to.as_bytes());
             }
         }
-        outbox.send(reply).map_err(io::Error::other)?;
+        let due = Instant::now() + shared.delay;
+        outbox.send((due, reply)).map_err(io::Error::other)?;
     }
 }
 

@@ -18,7 +18,15 @@ pub struct Rig<S> {
 
 impl Rig<Server> {
     pub fn single() -> Self {
-        let proxy = Proxy::default();
+        Self::behind(Proxy::default())
+    }
+
+    /// Here redlq sends several scripts at once. The server still gets them one at a time.
+    pub fn far() -> Self {
+        Self::behind(Proxy::far())
+    }
+
+    fn behind(proxy: Proxy) -> Self {
         let (server, port) = proxy.front(|_| Server::start());
         Self::new(server, TOGETHER, proxy, port)
     }

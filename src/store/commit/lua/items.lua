@@ -17,7 +17,9 @@ local function unless_takeable(plan)
   local refusal = unless_permitted()
   if refusal then return refusal end
   if type_of(K.reservation) ~= 'none' then return {'reserved'} end
-  local items, flags = takes[plan.take].select(plan)
+  local take = takes[plan.take]
+  if call.after and take.has and take.has(call.after) then return {'shifted'} end
+  local items, flags = take.select(plan)
   if not items then return {'shifted'} end
   if #items == 0 then return {'done', flags, {}} end
   return nil, items, flags

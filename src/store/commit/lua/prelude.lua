@@ -1,6 +1,7 @@
 -- Opens every script.
 --
 -- ARGV[1]  MessagePack map. `keys` gives the index in KEYS of each role, and `probe` is below.
+--          `follows` and `after` give the turn of a batch that was sent behind others (see batch.rs).
 -- ARGV[2]  MessagePack map, the plan (see batch.rs), for the scripts that take one.
 --
 -- Every script answers an array that starts with a status. Any of them may answer:
@@ -64,6 +65,7 @@ local function even_when_full(hash) redis.call('HDEL', hash, '') end
 --   select(plan)                returns the items that may be taken and a string with a 1 or a 0
 --                               for each item of the plan, or nothing if the source has shifted
 --   removal(plan, items)        makes every read that it needs, and returns the function that writes
+--   has(name)                   whether the source still has the item of that id or member
 --   stays_reserved              the items stay in the source until a move across slots is closed
 --   still_reserved(plan)        then returns those that are still there, and how many another client took
 --   can_give_back(plan), give_back(plan)    undo the taking, when a move across slots is aborted

@@ -1,14 +1,12 @@
 //! Carries out the decisions for one page, in bounded atomic batches.
 
-use std::collections::BTreeMap;
+mod ahead;
+mod tell;
 
 use super::gates::Gate;
-use super::{
-    Action, CauseTally, Counting, Decision, Event, Flow, Page, Record, Run, Step, Verdict,
-};
+use super::{Action, Counting, Decision, Event, Page, Run, Step, Verdict};
 use crate::model::{Body, Error, Locator, Result, Skip, StoreError, Warning};
-use crate::select::Causes;
-use crate::store::{Batch, Fate, Item, Outcome, Write, container};
+use crate::store::{self, Batch, Fate, Item, Outcome, Turn, Write, Writer, container};
 
 /// A batch of this size blocks the server for a few milliseconds.
 const BATCH_ENTRIES: usize = 250;
@@ -38,6 +36,9 @@ pub(crate) enum Presence {
 /// A step, with the position of its entry in the page.
 type Placed<'a> = (usize, &'a Step);
 
+/// The fate of each step of a batch, and any failure that came after they were settled.
+type Written = (Vec<Fate>, Option<StoreError>);
+
 pub(super) struct PageWriter<'a, 'g> {
     page: &'a Page,
     decisions: &'a [Decision],
@@ -45,6 +46,8 @@ pub(super) struct PageWriter<'a, 'g> {
     counting: Counting,
     /// The entries that the server would not take, with their positions.
     refused: Vec<(usize, Skip)>,
+    /// The batches that have been admitted, and wait to share a round trip.
+    queued: Vec<Vec<Placed<'a>>>,
     pub presence: Vec<Presence>,
 }
 
@@ -61,6 +64,7 @@ impl<'a, 'g> PageWriter<'a, 'g> {
             gates,
             counting,
             refused: Vec::new(),
+            queued: Vec::new(),
             presence: vec![Presence::Stays; decisions.len()],
         }
     }
@@ -93,6 +97,12 @@ impl<'a, 'g> PageWriter<'a, 'g> {
         let mut end = PageEnd::Finished;
         let mut unwritten = self.decisions.len();
         for lane in lanes {
+            if self.must_wait_for_queued(lane[0].1) {
+                end = self.write_queued(run)?;
+                if end != PageEnd::Finished {
+                    break;
+                }
+            }
             let mut steps = Vec::with_capacity(lane.len());
             for (at, step) in lane {
                 match self
@@ -111,6 +121,9 @@ impl<'a, 'g> PageWriter<'a, 'g> {
             }
         }
         if end == PageEnd::Finished {
+            end = self.write_queued(run)?;
+        }
+        if end == PageEnd::Finished {
             run.emit(Event::Examined(unwritten as u64));
         }
         // A page that is read again would count its skips twice.
@@ -123,10 +136,16 @@ impl<'a, 'g> PageWriter<'a, 'g> {
         run.sink_error.take().map_or(Ok(end), Err)
     }
 
-    fn write_lane(&mut self, run: &mut Run, mut steps: &[Placed]) -> Result<PageEnd> {
+    fn write_lane(&mut self, run: &mut Run, mut steps: &[Placed<'a>]) -> Result<PageEnd> {
         let mut most = usize::MAX;
         while let Some(&(at, first)) = steps.first() {
-            let mut admitted = self.batch_length(steps).min(most);
+            // An archive can only take back its latest batch.
+            let queues = run.archive.is_none() && run.writer.is_some_and(Writer::sends_ahead);
+            let mut admitted = if queues {
+                steps.len()
+            } else {
+                self.batch_length(steps).min(most)
+            };
             for gate in self.gates.iter_mut() {
                 if admitted > 0 {
                     admitted = gate.admit(run, first, admitted)?;
@@ -136,6 +155,21 @@ impl<'a, 'g> PageWriter<'a, 'g> {
                 return Ok(PageEnd::Stopped);
             }
             let (batch, rest) = steps.split_at(admitted);
+            if queues {
+                self.queue(batch);
+                steps = rest;
+                match if rest.is_empty() {
+                    PageEnd::Finished
+                } else {
+                    self.write_queued(run)?
+                } {
+                    PageEnd::Finished => continue,
+                    end => return Ok(end),
+                }
+            }
+            if let end @ (PageEnd::Shifted | PageEnd::Stopped) = self.write_queued(run)? {
+                return Ok(end);
+            }
             let (fates, then) = match self.write_batch(run, batch) {
                 Ok(Some(written)) => written,
                 Ok(None) => return Ok(PageEnd::Shifted),
@@ -176,10 +210,11 @@ impl<'a, 'g> PageWriter<'a, 'g> {
         steps.len()
     }
 
-    fn batch<'s>(&'s self, steps: &[Placed<'s>]) -> Batch<'s> {
+    /// `presence` is how the page stands when the batch's turn comes.
+    fn batch(&self, steps: &[Placed<'a>], presence: &[Presence]) -> Batch<'a> {
         let (mut items, mut seen, mut taken) = (Vec::with_capacity(steps.len()), 0, 0);
         for &(at, step) in steps {
-            taken += self.presence[seen..at]
+            taken += presence[seen..at]
                 .iter()
                 .filter(|&&entry| entry != Presence::Stays)
                 .count() as u64;
@@ -214,16 +249,13 @@ impl<'a, 'g> PageWriter<'a, 'g> {
             take: &first.take,
             to: first.destination(),
             items,
+            turn: Turn::First,
         }
     }
 
     /// Archives and writes one batch. The result is `None` if the page must be read again.
-    fn write_batch(
-        &self,
-        run: &mut Run,
-        steps: &[Placed],
-    ) -> Result<Option<(Vec<Fate>, Option<StoreError>)>> {
-        let batch = self.batch(steps);
+    fn write_batch(&self, run: &mut Run, steps: &[Placed<'a>]) -> Result<Option<Written>> {
+        let batch = self.batch(steps, &self.presence);
         batch.check(run.reader)?;
         let Some(writer) = run.writer else {
             return Ok(Some((vec![Fate::Taken(None); steps.len()], None)));
@@ -237,9 +269,6 @@ impl<'a, 'g> PageWriter<'a, 'g> {
             .transpose()?;
 
         let outcome = writer.commit(&Write::Batch(&batch));
-        for settled in writer.take_settled() {
-            run.note_settled(settled);
-        }
         if let (Some(archive), Some(numbers)) = (&mut run.archive, archived) {
             match &outcome {
                 Ok(Outcome::Done { fates, .. }) => {
@@ -253,6 +282,18 @@ impl<'a, 'g> PageWriter<'a, 'g> {
                 Ok(Outcome::Unknown(_)) | Err(_) => {}
             }
         }
+        self.judge(run, &batch, outcome)
+    }
+
+    fn judge(
+        &self,
+        run: &mut Run,
+        batch: &Batch,
+        outcome: store::Result<Outcome>,
+    ) -> Result<Option<Written>> {
+        for settled in run.writer.map(Writer::take_settled).unwrap_or_default() {
+            run.note_settled(settled);
+        }
         match outcome {
             Ok(Outcome::Done { fates, then }) => Ok(Some((fates, then))),
             Ok(Outcome::Shifted) => Ok(None),
@@ -260,101 +301,14 @@ impl<'a, 'g> PageWriter<'a, 'g> {
                 if self.counting == Counting::Roughly && run.archive.is_none() =>
             {
                 run.warn(Warning::CountsInDoubt);
-                let stayed = container(batch.source.kind).still_holds(run.reader, &batch)?;
-                Ok((!stayed).then(|| (vec![Fate::Unconfirmed; steps.len()], None)))
+                let stayed = container(batch.source.kind).still_holds(run.reader, batch)?;
+                Ok((!stayed).then(|| (vec![Fate::Unconfirmed; batch.items.len()], None)))
             }
             Err(error) if !error.may_have_written() => Err(error.into()),
             Ok(Outcome::Unknown(cause)) | Err(cause) => Err(Error::InDoubt {
                 cause: cause.into(),
-                count: steps.len() as u64,
+                count: batch.items.len() as u64,
             }),
-        }
-    }
-
-    fn account(&mut self, run: &mut Run, steps: &[Placed], fates: &[Fate]) {
-        let first = steps[0].1;
-        let to = first.destination().map(|to| to.key.clone());
-        let count = |wanted: Fate| fates.iter().filter(|&&fate| fate == wanted).count() as u64;
-        let flow = Flow {
-            from: self.page.source.key.clone(),
-            group: first.take.group().cloned(),
-            action: first.action,
-            to: to.clone(),
-        };
-        run.emit(Event::Done(
-            flow,
-            fates.len() as u64 - count(Fate::NotTaken),
-        ));
-        if let unconfirmed @ 1.. = count(Fate::Unconfirmed) {
-            run.emit(Event::Unconfirmed(unconfirmed));
-            run.warn(Warning::Unconfirmed);
-        }
-        let mut causes = BTreeMap::new();
-        for (&(at, step), &fate) in steps.iter().zip(fates) {
-            let new_id = match fate {
-                Fate::Taken(id) => id,
-                Fate::Unconfirmed => None,
-                Fate::NotTaken => {
-                    self.presence[at] = Presence::Overtaken;
-                    continue;
-                }
-            };
-            if !run.is_dry() {
-                self.presence[at] = Presence::Taken;
-            }
-            if let Decision {
-                cause: Some(cause),
-                letter: Some(letter),
-                ..
-            } = &self.decisions[at]
-            {
-                causes.entry(*cause).or_insert((0, letter)).0 += 1;
-            }
-            for gate in self.gates.iter_mut() {
-                gate.passed(&self.page.entries[at], &self.decisions[at], new_id);
-            }
-            if run.sink_wants_records() || run.report().wants_move() {
-                let record = Record {
-                    new_id,
-                    destination: to.clone(),
-                    ..self.record(at, step.action)
-                };
-                run.emit(Event::Record(record.into()));
-            }
-        }
-        for (id, (count, letter)) in causes {
-            let error = Causes::headline(letter);
-            run.emit(Event::Cause(id, CauseTally { count, error }));
-        }
-        run.emit(Event::Examined(steps.len() as u64));
-    }
-
-    fn report_skip(&self, run: &mut Run, at: usize, skip: Skip) {
-        if run.sink_wants_records() {
-            let record = Record {
-                skip: Some(skip.clone()),
-                ..self.record(at, Action::Skipped)
-            };
-            run.emit(Event::Record(record.into()));
-        }
-        run.emit(Event::Skipped {
-            skip,
-            count: 1,
-            id: Some(self.page.entries[at].id()),
-        });
-    }
-
-    fn record(&self, at: usize, outcome: Action) -> Record {
-        let letter = self.decisions[at].letter.as_ref();
-        Record {
-            outcome,
-            id: self.page.entries[at].id(),
-            new_id: None,
-            message_id: letter.and_then(|letter| letter.message_id.clone()),
-            trace_id: letter.and_then(|letter| letter.trace_id.clone()),
-            kind: letter.and_then(|letter| letter.kind.clone()),
-            destination: None,
-            skip: None,
         }
     }
 }

@@ -1,0 +1,98 @@
+//! Tells the gates and the front end what became of a page's entries.
+
+use std::collections::BTreeMap;
+
+use super::{PageWriter, Placed, Presence};
+use crate::engine::{Action, CauseTally, Decision, Event, Flow, Record, Run};
+use crate::model::{Skip, Warning};
+use crate::select::Causes;
+use crate::store::Fate;
+
+impl PageWriter<'_, '_> {
+    pub(super) fn account(&mut self, run: &mut Run, steps: &[Placed], fates: &[Fate]) {
+        let first = steps[0].1;
+        let to = first.destination().map(|to| to.key.clone());
+        let count = |wanted: Fate| fates.iter().filter(|&&fate| fate == wanted).count() as u64;
+        let flow = Flow {
+            from: self.page.source.key.clone(),
+            group: first.take.group().cloned(),
+            action: first.action,
+            to: to.clone(),
+        };
+        run.emit(Event::Done(
+            flow,
+            fates.len() as u64 - count(Fate::NotTaken),
+        ));
+        if let unconfirmed @ 1.. = count(Fate::Unconfirmed) {
+            run.emit(Event::Unconfirmed(unconfirmed));
+            run.warn(Warning::Unconfirmed);
+        }
+        let mut causes = BTreeMap::new();
+        for (&(at, step), &fate) in steps.iter().zip(fates) {
+            let new_id = match fate {
+                Fate::Taken(id) => id,
+                Fate::Unconfirmed => None,
+                Fate::NotTaken => {
+                    self.presence[at] = Presence::Overtaken;
+                    continue;
+                }
+            };
+            if !run.is_dry() {
+                self.presence[at] = Presence::Taken;
+            }
+            if let Decision {
+                cause: Some(cause),
+                letter: Some(letter),
+                ..
+            } = &self.decisions[at]
+            {
+                causes.entry(*cause).or_insert((0, letter)).0 += 1;
+            }
+            for gate in self.gates.iter_mut() {
+                gate.passed(&self.page.entries[at], &self.decisions[at], new_id);
+            }
+            if run.sink_wants_records() || run.report().wants_move() {
+                let record = Record {
+                    new_id,
+                    destination: to.clone(),
+                    ..self.record(at, step.action)
+                };
+                run.emit(Event::Record(record.into()));
+            }
+        }
+        for (id, (count, letter)) in causes {
+            let error = Causes::headline(letter);
+            run.emit(Event::Cause(id, CauseTally { count, error }));
+        }
+        run.emit(Event::Examined(steps.len() as u64));
+    }
+
+    pub(super) fn report_skip(&self, run: &mut Run, at: usize, skip: Skip) {
+        if run.sink_wants_records() {
+            let record = Record {
+                skip: Some(skip.clone()),
+                ..self.record(at, Action::Skipped)
+            };
+            run.emit(Event::Record(record.into()));
+        }
+        run.emit(Event::Skipped {
+            skip,
+            count: 1,
+            id: Some(self.page.entries[at].id()),
+        });
+    }
+
+    fn record(&self, at: usize, outcome: Action) -> Record {
+        let letter = self.decisions[at].letter.as_ref();
+        Record {
+            outcome,
+            id: self.page.entries[at].id(),
+            new_id: None,
+            message_id: letter.and_then(|letter| letter.message_id.clone()),
+            trace_id: letter.and_then(|letter| letter.trace_id.clone()),
+            kind: letter.and_then(|letter| letter.kind.clone()),
+            destination: None,
+            skip: None,
+        }
+    }
+}
