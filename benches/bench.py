@@ -85,7 +85,7 @@ def report(name: str, row: Row, result: Result) -> list[str]:
         if target and applies:
             figure = f"{figure:<30}{'ok' if met else 'MISSED':<7}{target}"
             missed.extend([] if met else [f"{name}: {label}"])
-        print(f"  {label:<20}{figure}", flush=True)
+        print(f"  {label:<22}{figure}", flush=True)
 
     redlq, tenth = result.redlq, result.tenth
     print(f"\n{name}: {row.work}, {result.size:,}")

@@ -74,6 +74,8 @@ impl Drain<'_> {
         decide: &mut (impl FnMut(Candidate) -> Decision + Send),
     ) -> Result<()> {
         let (mut ahead, cancel) = (None, &run.reader.cancel());
+        // Freeing a page takes a while, so that is left to the other thread too.
+        let mut spent = None;
         while self.may_proceed(run)? {
             let (page, mut decisions) = match ahead.take() {
                 Some((mut page, decisions)) => {
@@ -106,10 +108,13 @@ impl Drain<'_> {
             // check every entry again, so it does not matter that those are stale by their turn.
             let mut writer = PageWriter::new(&page, &decisions, &mut self.gates, self.counting);
             let (end, next_decisions) = thread::scope(|scope| {
+                let spent = spent.take();
                 let deciding = next.as_ref().and_then(|next| {
-                    thread::Builder::new()
-                        .spawn_scoped(scope, || decide_page(next, cancel, decide))
-                        .ok()
+                    let work = || {
+                        drop(spent);
+                        decide_page(next, cancel, decide)
+                    };
+                    thread::Builder::new().spawn_scoped(scope, work).ok()
                 });
                 (
                     writer.write(run),
@@ -141,6 +146,9 @@ impl Drain<'_> {
                 break;
             }
             ahead = next.zip(next_decisions);
+            if ahead.is_some() && !run.reader.is_far() {
+                spent = Some((page, decisions));
+            }
         }
         Ok(())
     }

@@ -41,17 +41,17 @@ impl Inspector for Inspect {
             }
             "zset" => {
                 let base = key.without_suffix(UNACKED_INDEX)?;
-                Some(Clue::new(
-                    base.clone(),
-                    Reach::AllQueues,
-                    &base.with_suffix("unacked"),
-                ))
+                Some(Clue::new(base, Reach::AllQueues, key))
             }
             _ => None,
         }
     }
 
     fn confirms(&self, reader: &Reader, clue: &Clue) -> Result<bool> {
+        // A busy worker's index comes and goes with each task, so its name has to be enough.
+        if clue.witness.without_suffix(UNACKED_INDEX).is_some() {
+            return Ok(true);
+        }
         any_exists(reader, std::slice::from_ref(&clue.witness))
     }
 

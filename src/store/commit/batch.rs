@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::Effect;
-use super::effect::expectation;
+use super::effect::{KnownKeys, expectation};
 use super::script::{Keys, Lua, Table};
 use crate::limits;
 use crate::model::{Body, ContainerKind, End, Entry, Job, Locator, Name, StoreError, StreamId};
@@ -238,11 +238,11 @@ fn body_value(body: &Body) -> Result<Lua<'_>> {
     }
 }
 
-fn member<'a>(job: &'a Job, parts: impl Iterator<Item = Lua<'a>>) -> Table<'a> {
+fn member<'a>(job: &'a Job, parts: impl Iterator<Item = [Lua<'a>; 3]>) -> Table<'a> {
     vec![
         ("member", Lua::Bytes(&job.member)),
         ("at", Lua::Bytes(job.score.as_bytes())),
-        ("parts", Lua::List(parts.collect())),
+        ("parts", Lua::List(parts.flatten().collect())),
     ]
 }
 
@@ -253,14 +253,12 @@ impl Item<'_> {
             return Ok(Lua::Table(vec![("body", body_value(&self.entry.body)?)]));
         };
         let mut item = member(job, job.parts.iter().map(|part| expectation(part, &[])));
-        item.push((
-            "effects",
-            Lua::List(self.effects.iter().map(Effect::plan).collect()),
-        ));
+        let effects = Effect::plan_all(self.effects, &mut KnownKeys::default());
+        item.push(("effects", effects));
         Ok(Lua::Table(item))
     }
 
-    fn plan(&self, take: &Take) -> Result<Lua<'_>> {
+    fn plan<'a>(&'a self, take: &Take, known: &mut KnownKeys<'a>) -> Result<Lua<'a>> {
         let mut item = match (&self.locator, self.entry.body.job()) {
             (_, Some(job)) => member(
                 job,
@@ -274,8 +272,9 @@ impl Item<'_> {
             }
             _ => {
                 let fields = self.entry.body.fields().iter();
-                let sum = Lua::sum_of(fields.flat_map(|(name, value)| [&name[..], value]));
-                vec![("id", Lua::Text(self.entry.id())), ("sum", sum)]
+                let fields = fields.flat_map(|(name, value)| [name, value]);
+                let fields = Lua::List(fields.map(|bytes| Lua::likeness(bytes)).collect());
+                vec![("id", Lua::Text(self.entry.id())), ("fields", fields)]
             }
         };
         if matches!(take, Take::Expired | Take::Pending(_)) {
@@ -283,10 +282,7 @@ impl Item<'_> {
             item.push(("deliveries", Lua::Number(self.guard.min_deliveries)));
         }
         if !self.effects.is_empty() {
-            item.push((
-                "effects",
-                Lua::List(self.effects.iter().map(Effect::plan).collect()),
-            ));
+            item.push(("effects", Effect::plan_all(self.effects, known)));
         } else if let Some(body) = self.body {
             item.push(("body", body_value(body)?));
         }
@@ -382,11 +378,10 @@ impl Batch<'_> {
             Take::Orphan(_) => ("orphan", 0),
             _ => ("pending", 0),
         };
-        let items = self
-            .items
-            .iter()
-            .map(|item| item.plan(self.take))
-            .collect::<Result<_>>()?;
+        let (mut items, mut known) = (Vec::new(), KnownKeys::default());
+        for item in &self.items {
+            items.push(item.plan(self.take, &mut known)?);
+        }
         let mut plan = vec![
             ("take", Lua::word(take)),
             ("floor", Lua::count(floor)),

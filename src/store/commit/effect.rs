@@ -3,7 +3,7 @@
 //! They are a closed set, so that `effects.lua` can check every type and permission before the first write.
 
 use super::script::Lua;
-use crate::model::{Job, Name, Part, Shape};
+use crate::model::{Job, Name, Part, Row, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Verb {
@@ -123,7 +123,7 @@ impl Effect {
         }
     }
 
-    pub(super) fn plan(&self) -> Lua<'_> {
+    fn plan<'a>(&'a self, known: &mut KnownKeys<'a>) -> Lua<'a> {
         match self {
             Self::Plain { verb, key, args } => {
                 let args = args.iter().map(|arg| Lua::Bytes(arg));
@@ -134,49 +134,46 @@ impl Effect {
                         .collect(),
                 )
             }
-            Self::Chosen { keys, args, .. } => Lua::Table(vec![
-                (
-                    "keys",
-                    Lua::Table(
-                        keys.iter()
-                            .map(|(role, key)| (*role, Lua::name(key)))
-                            .collect(),
-                    ),
-                ),
-                (
-                    "args",
-                    Lua::Table(
-                        args.iter()
-                            .map(|(name, value)| (*name, Lua::Bytes(value)))
-                            .collect(),
-                    ),
-                ),
-            ]),
+            Self::Chosen { keys, args, .. } => {
+                let args = args.iter().map(|(name, value)| (*name, Lua::Bytes(value)));
+                let mut plan = vec![("args", Lua::Table(args.collect()))];
+                if known.0.replace(keys) != Some(keys) {
+                    let keys = keys.iter().map(|(role, key)| (*role, Lua::name(key)));
+                    plan.push(("keys", Lua::Table(keys.collect())));
+                }
+                Lua::Table(plan)
+            }
         }
+    }
+
+    pub(super) fn plan_all<'a>(effects: &'a [Self], known: &mut KnownKeys<'a>) -> Lua<'a> {
+        Lua::List(effects.iter().map(|effect| effect.plan(known)).collect())
     }
 }
 
-/// What a script must find of a part: these rows, in the form that `sorted_set.lua` sums.
-pub(super) fn expectation<'a>(part: &'a Part, rows: &'a [Vec<Vec<u8>>]) -> Lua<'a> {
-    let column = |at: usize| {
-        rows.iter()
-            .map(move |row| row.get(at).map_or(&[][..], Vec::as_slice))
-    };
-    let mut plan = vec![
-        ("key", Lua::name(&part.key)),
-        ("shape", Lua::word(part.shape.as_str())),
-    ];
-    if let Shape::Hash | Shape::Set = part.shape {
-        let count = rows.len().to_string();
-        let values = column(usize::from(part.shape == Shape::Hash));
-        let mut counted = vec![count.as_bytes()];
-        for value in values {
-            counted.push(value);
+/// The keys of the latest chosen effect in a plan. Most jobs of a batch have the same.
+#[derive(Default)]
+pub(super) struct KnownKeys<'a>(Option<&'a [(&'static str, Name)]>);
+
+/// What a script must find of a part: these rows, in the form that `sorted_set.lua` compares.
+pub(super) fn expectation<'a>(part: &'a Part, rows: &'a [Row]) -> [Lua<'a>; 3] {
+    let mut strings = Vec::new();
+    for row in rows {
+        let cell = |at: usize| row.get(at).map_or(&[][..], Vec::as_slice);
+        match part.shape {
+            Shape::Hash => strings.extend([Lua::Bytes(cell(0)), Lua::likeness(cell(1))]),
+            Shape::Set => strings.push(Lua::Bytes(cell(0))),
+            _ => strings.push(Lua::likeness(cell(0))),
         }
-        plan.push(("sum", Lua::sum_of(counted.into_iter())));
-        plan.push(("names", Lua::List(column(0).map(Lua::Bytes).collect())));
-    } else {
-        plan.push(("sum", Lua::sum_of(column(0))));
     }
-    Lua::Table(plan)
+    let strings = if strings.is_empty() {
+        Lua::False
+    } else {
+        Lua::List(strings)
+    };
+    [
+        Lua::word(part.shape.as_str()),
+        Lua::name(&part.key),
+        strings,
+    ]
 }

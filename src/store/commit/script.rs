@@ -9,6 +9,8 @@ use crate::model::{Name, StoreError};
 use crate::store::connection::{Call, Route};
 use crate::store::{Result, container, reply};
 
+const LONGEST_UNHASHED: usize = 8 << 10;
+
 pub(super) struct Script {
     pub name: &'static str,
     source: String,
@@ -78,6 +80,7 @@ scripts! {
 #[derive(Clone)]
 pub(super) enum Lua<'a> {
     True,
+    False,
     Number(i64),
     Bytes(&'a [u8]),
     Text(String),
@@ -103,9 +106,14 @@ impl<'a> Lua<'a> {
         Self::Number(count.try_into().unwrap_or(i64::MAX))
     }
 
-    /// What `sum_of` gives in a script for these strings.
-    pub(super) fn sum_of<'s>(strings: impl Iterator<Item = &'s [u8]>) -> Self {
-        Self::Text(sha1(&Lua::List(strings.map(Lua::Bytes).collect()).packed()))
+    /// What `is_like` compares a string with. Hashing costs the server more than comparing, so it
+    /// is worth it only where it keeps the request small.
+    pub(super) fn likeness(bytes: &'a [u8]) -> Self {
+        if bytes.len() <= LONGEST_UNHASHED {
+            Self::Bytes(bytes)
+        } else {
+            Self::List(vec![Self::Text(sha1(bytes))])
+        }
     }
 
     pub(super) fn packed(&self) -> Vec<u8> {
@@ -118,6 +126,7 @@ impl<'a> Lua<'a> {
     fn pack(&self, out: &mut ByteBuf) {
         match self {
             Self::True => drop(encode::write_bool(out, true)),
+            Self::False => drop(encode::write_bool(out, false)),
             Self::Number(number) => drop(encode::write_sint(out, *number)),
             Self::Bytes(bytes) => {
                 let _ = encode::write_str_len(out, bytes.len() as u32);

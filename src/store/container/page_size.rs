@@ -10,8 +10,8 @@ use crate::store::{Reader, query};
 const PAGE_BYTES: usize = 1 << 20;
 const PAGE_ENTRIES: usize = 500;
 /// From a server that is far away, pages may be larger, and grow faster.
-const FAR_PAGE_BYTES: usize = 5 << 19;
-const FAR_PAGE_ENTRIES: usize = 4_000;
+const FAR_PAGE_BYTES: usize = 2 << 20;
+const FAR_PAGE_ENTRIES: usize = 2_500;
 const GROWTH: usize = 4;
 const FAR_GROWTH: usize = 32;
 /// If no more bytes than this are unaccounted for, even one page that holds them all does no harm.

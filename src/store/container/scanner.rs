@@ -127,8 +127,10 @@ impl Scanner {
 
     /// See [`Cursor::read_past`].
     pub(crate) fn peek_past(&mut self, reader: &Reader, page: &[Entry]) -> Result<Vec<Entry>> {
-        self.cursor
-            .read_past(reader, self.size.entries(reader), page)
+        let count = self.size.entries(reader);
+        let mut next = self.cursor.read_past(reader, count, page)?;
+        self.read_parts(reader, &mut next)?;
+        Ok(next)
     }
 
     /// Makes a page from `peek_past` the latest, once all of the one before it has been passed.

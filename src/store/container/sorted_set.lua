@@ -1,43 +1,55 @@
 -- Sorted sets. An item is a member that still has its score, and whose parts are as they were read.
 
+local NOTHING = {}
+
 local function read_if(wanted, command, key, ...)
-  return type_of(key) == wanted and redis.call(command, key, ...) or {}
+  return type_of(key) == wanted and redis.call(command, key, ...) or NOTHING
 end
 
--- For each shape of part, the strings that its sum is made of. Hashes and sets have no order of their
--- own, so they are put in that of part.names.
-local part_strings = {}
+-- For each shape of part, whether its key still holds the expected strings.
+local holds = {}
 
-function part_strings.hash(part)
-  local flat = read_if('hash', 'HGETALL', part.key)
-  local fields, values = record(flat), {tostring(#flat / 2)}
-  for i, name in ipairs(part.names) do values[i + 1] = fields[name] or false end
-  return values
+-- A large hash has no order of its own.
+function holds.hash(key, expected)
+  local flat = read_if('hash', 'HGETALL', key)
+  if are_like(flat, expected) then return true end
+  local fields = record(flat)
+  for i = 1, #expected, 2 do
+    if not is_like(fields[expected[i]], expected[i + 1]) then return false end
+  end
+  return #flat == #expected
 end
 
-function part_strings.set(part)
-  local members, present = read_if('set', 'SMEMBERS', part.key), {}
-  for _, member in ipairs(members) do present[member] = member end
-  local values = {tostring(#members)}
-  for i, name in ipairs(part.names) do values[i + 1] = present[name] or false end
-  return values
+function holds.set(key, expected)
+  local members, present = read_if('set', 'SMEMBERS', key), {}
+  for _, member in ipairs(members) do present[member] = true end
+  for _, member in ipairs(expected) do
+    if not present[member] then return false end
+  end
+  return #members == #expected
 end
 
-function part_strings.list(part) return read_if('list', 'LRANGE', part.key, 0, -1) end
+function holds.list(key, expected) return are_like(read_if('list', 'LRANGE', key, 0, -1), expected) end
 
-function part_strings.stream(part) return column(read_if('stream', 'XRANGE', part.key, '-', '+'), 1) end
-
-function part_strings.field(part, member)
-  return {type_of(part.key) == 'hash' and redis.call('HGET', part.key, member) or nil}
+function holds.stream(key, expected)
+  return are_like(column(read_if('stream', 'XRANGE', key, '-', '+'), 1), expected)
 end
 
-function part_strings.lock(part) return {type_of(part.key) == 'string' and redis.call('GET', part.key) or nil} end
+function holds.field(key, expected, member)
+  return is_like(type_of(key) == 'hash' and redis.call('HGET', key, member) or nil, expected[1])
+end
 
-function part_strings.presence(part) return {type_of(part.key) ~= 'none' and '' or nil} end
+function holds.lock(key, expected)
+  return is_like(type_of(key) == 'string' and redis.call('GET', key) or nil, expected[1])
+end
 
+function holds.presence(key, expected) return (type_of(key) == 'none') == (#expected == 0) end
+
+-- item.parts lists, for each part in turn, its shape, its key, and its strings or false for none.
 local function has_parts_as_read(item)
-  for _, part in ipairs(item.parts or {}) do
-    if sum_of(part_strings[part.shape](part, item.member)) ~= part.sum then return false end
+  local parts = item.parts or NOTHING
+  for i = 1, #parts, 3 do
+    if not holds[parts[i]](parts[i + 1], parts[i + 2] or NOTHING, item.member) then return false end
   end
   return true
 end

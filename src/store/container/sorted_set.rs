@@ -57,6 +57,7 @@ impl Container for SortedSet {
             left,
             last: None,
             taken: HashSet::new(),
+            gone: 0,
             gave_up: false,
         })
     }
@@ -111,6 +112,8 @@ struct Place {
     last: Option<(f64, Vec<u8>)>,
     /// Hashes of the members that have left. One that dies again may land below the top score.
     taken: HashSet<u64>,
+    /// How many members of the latest page have left, and so lowered the ranks of those behind it.
+    gone: u64,
     gave_up: bool,
 }
 
@@ -168,23 +171,35 @@ impl Cursor for Place {
         Ok(Vec::new())
     }
 
-    fn read_past(&mut self, _: &Reader, _: usize, _: &[Entry]) -> Result<Vec<Entry>> {
-        Ok(Vec::new())
+    fn read_past(&mut self, reader: &Reader, count: usize, page: &[Entry]) -> Result<Vec<Entry>> {
+        let here = (self.rank, self.left, self.last.clone());
+        self.pass(page, &|_| false);
+        let next = self.read(reader, count);
+        (self.rank, self.left, self.last) = here;
+        next
+    }
+
+    fn catch_up(&self, page: &mut [Entry]) {
+        for entry in page {
+            if let Locator::Index(rank) = &mut entry.locator {
+                *rank = rank.saturating_sub(self.gone);
+            }
+        }
     }
 
     fn pass(&mut self, examined: &[Entry], removed: &dyn Fn(usize) -> bool) {
-        let mut gone = 0;
+        self.gone = 0;
         for (at, entry) in examined.iter().enumerate() {
             let (Locator::Index(rank), Some(job)) = (&entry.locator, entry.body.job()) else {
                 continue;
             };
             if removed(at) {
-                gone += 1;
+                self.gone += 1;
                 if self.taken.len() < DISTINCT_MESSAGES {
                     self.taken.insert(xxh3_64(&job.member));
                 }
             }
-            self.rank = rank + 1 - gone;
+            self.rank = (rank + 1).saturating_sub(self.gone);
         }
         if let Some(job) = examined.last().and_then(|entry| entry.body.job()) {
             self.last = Some((job.score(), job.member.clone()));

@@ -31,7 +31,7 @@ end
 
 -- Returns a function that says of an item whether its entry has the bytes that were read, or nil if
 -- it has no entry. An id proves nothing, since a stream can be made anew with the same ids. The
--- items of a reservation from release 0.1 have no sum.
+-- items of a reservation from release 0.1 have no fields.
 local function comparison(items)
   local entries = {}
   if type_of(K.source) ~= 'stream' then return function() end end
@@ -40,7 +40,7 @@ local function comparison(items)
   end
   return function(item)
     local entry = entries[item.id] or redis.call('XRANGE', K.source, item.id, item.id)[1]
-    return entry and (not item.sum or item.sum == sum_of(entry[2]))
+    return entry and (not item.fields or are_like(entry[2], item.fields))
   end
 end
 

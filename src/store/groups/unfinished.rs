@@ -44,6 +44,8 @@ impl Claims {
         let (Some(first), Some(&last)) = (ids.first(), ids.last()) else {
             return Ok(Self::default());
         };
+        // A short page ends the reading, and a single id has one row at most.
+        let count = if *first == last { 2 } else { PENDING_PAGE };
         let (mut claims, mut cursors) = (Vec::new(), Vec::new());
         for group in groups(reader, key)? {
             if group.pending > 0 {
@@ -57,16 +59,17 @@ impl Claims {
         }
         while !cursors.is_empty() {
             let round = cursors.split_off(cursors.len().saturating_sub(ROWS / PENDING_PAGE));
-            let answers = reader.ask_all(round.iter().map(|&(at, after)| {
-                stream::pending(key, &claims[at].name, after, last, PENDING_PAGE)
-            }));
+            let answers =
+                reader.ask_all(round.iter().map(|&(at, after)| {
+                    stream::pending(key, &claims[at].name, after, last, count)
+                }));
             for ((at, _), rows) in round.into_iter().zip(answers) {
                 let rows = match rows {
                     // The group was destroyed a moment ago, so it holds nothing.
                     Err(error) if error.fault() == Fault::NoSuchGroup => continue,
                     rows => rows?,
                 };
-                cursors.extend(rows.get(PENDING_PAGE - 1).map(|last| (at, last.id)));
+                cursors.extend(rows.get(count - 1).map(|last| (at, last.id)));
                 let wanted = rows
                     .into_iter()
                     .filter(|row| ids.binary_search(&row.id).is_ok());

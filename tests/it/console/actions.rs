@@ -305,8 +305,8 @@ fn a_flag_a_profile_or_a_user_that_is_read_only_disables_the_actions() {
             .shows("(r re-drive) (p purge) x export");
         console
             .press("r", why)
-            .press("ypy", why)
-            .press("?", "Writing is disabled");
+            .press("yp", why)
+            .press("y?", "Writing is disabled");
         console.quit();
     }
     assert_eq!(server.dump(), before);

@@ -1,7 +1,8 @@
 -- The writes to an item's own keys. item.effects lists commands, each with its key in second place.
 --
--- An effect with `keys` and `args` instead is chosen here, by a framework's own Lua, which comes after
--- this file and sets choose(keys, args). That may read, and returns a list of commands.
+-- An effect with `args` instead is chosen here, by a framework's own Lua, which comes after this file
+-- and sets choose(keys, args). That may read, and returns a list of commands. Such an effect has
+-- `keys` too, unless they are those of the one before it.
 
 local choose = nil
 
@@ -30,16 +31,23 @@ end
 
 -- Turns each item's effects into item.commands, and declares those.
 local function need_effects(plan, decoy)
-  local declared = {}
+  local declared, keys = {}, nil
   for _, item in ipairs(plan.items) do
-    item.commands = {}
+    local commands = {}
     for _, effect in ipairs(item.effects or {}) do
-      for _, command in ipairs(effect.keys and choose(effect.keys, effect.args) or {effect}) do
-        item.commands[#item.commands + 1] = command
-        if EFFECTS[command[1]] and not declared[command[1]] then need_effect(command[1], decoy) end
-        declared[command[1]] = true
+      if effect.args then
+        keys = effect.keys or keys
+        for _, command in ipairs(choose(keys, effect.args)) do commands[#commands + 1] = command end
+      else
+        commands[#commands + 1] = effect
       end
     end
+    for _, command in ipairs(commands) do
+      local verb = command[1]
+      if not declared[verb] and EFFECTS[verb] then need_effect(verb, decoy) end
+      declared[verb] = true
+    end
+    item.commands = commands
   end
 end
 

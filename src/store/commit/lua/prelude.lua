@@ -47,8 +47,19 @@ local function record(flat)
   return fields
 end
 
--- The checksum by which a plan knows a list of strings.
-local function sum_of(strings) return redis.sha1hex(cmsgpack.pack(strings)) end
+-- A plan gives a string that it expects as it is, or a long one as a list that holds its SHA-1.
+local function is_like(found, expected)
+  if type(expected) ~= 'table' then return found == expected end
+  return found ~= nil and redis.sha1hex(found) == expected[1]
+end
+
+local function are_like(found, expected)
+  if #found ~= #expected then return false end
+  for i = 1, #found do
+    if found[i] ~= expected[i] and not is_like(found[i], expected[i]) then return false end
+  end
+  return true
+end
 
 local function column(items, name)
   local values = {}
