@@ -19,6 +19,8 @@ pub(crate) const COMPARED_ENTRIES: u64 = 2_000_000;
 pub(crate) const CAUSES: usize = 10_000;
 /// The most distinct messages remembered for counting or dropping duplicates, or by a canary.
 pub(crate) const DISTINCT_MESSAGES: usize = 400_000;
+/// The most entries that a plan remembers, so that its run takes no others.
+pub(crate) const PLANNED_ENTRIES: usize = 1_000_000;
 /// The most consumers of one group that are listed, since `XINFO CONSUMERS` can't be paged.
 pub(crate) const LISTED_CONSUMERS: u64 = 20_000;
 /// The size at which the journal's file replaces the older one, and starts again.

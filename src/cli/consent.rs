@@ -10,7 +10,7 @@ use super::flags::{self, Format};
 use super::progress::Progress;
 use super::request::Request;
 use super::session::Session;
-use crate::engine::{Action, Report, Sink};
+use crate::engine::{Action, Agreement, Report, Sink};
 use crate::framework::{Dlq, Reading};
 use crate::model::{Error, Name, StoreError};
 use crate::ops::Operation;
@@ -18,7 +18,7 @@ use crate::ops::journal::{self, Heading};
 use crate::output::wording::{self, Worded};
 use crate::output::{CommandLine, Ending, json, text};
 use crate::policy::Policy;
-use crate::store::{Extent, Reader, Writer};
+use crate::store::{Reader, Writer};
 use crate::words::{counted, printable};
 
 #[derive(Args)]
@@ -148,14 +148,15 @@ impl Writing<'_> {
         let (session, operation) = (self.session, self.operation()?);
         let context = CommandLine::reaching(policy, &reader.endpoint());
         let progress = |format| Progress::new(&session.terminal, format);
-        let plan = |format| operation.plan(&reader, session.client(policy, &mut progress(format)));
         self.announce(&reader);
         if self.safety.dry_run {
-            return Ok(self.finished(plan(self.format), &context));
+            let plan = operation.plan(&reader, session.client(policy, &mut progress(self.format)));
+            return Ok(self.finished(plan, &context));
         }
         let mut agreed = None;
         if self.asks() {
-            let plan = plan(Format::Text);
+            let (plan, agreement) =
+                operation.propose(&reader, session.client(policy, &mut progress(Format::Text)));
             if plan.cancelled
                 || (plan.flows.is_empty() && plan.resumed == 0 && !self.request.repeats)
             {
@@ -163,7 +164,7 @@ impl Writing<'_> {
                 return Ok(self.finished(Report { dry_run, ..plan }, &context));
             }
             self.ask(&plan, &context)?;
-            agreed = plan.extent;
+            agreed = Some(agreement);
         }
         let writer = self.safety.writer(reader);
         let mut finished = self.execute(&writer, policy, agreed, &mut progress(self.format))?;
@@ -189,7 +190,7 @@ impl Writing<'_> {
         &self,
         writer: &Writer,
         policy: &Policy,
-        agreed: Option<Extent>,
+        agreed: Option<Agreement>,
         sink: &mut dyn Sink,
     ) -> Result<Finished> {
         let heading = Heading {

@@ -27,6 +27,8 @@ pub(super) struct Redriving {
     pub scope: Scope,
     pub canary: Option<String>,
     pub rate: Option<String>,
+    /// The flags with which the user has allowed what would be skipped.
+    pub waivers: Vec<String>,
     /// It is `Keep` until the payload has been through the editor.
     pub by_hand: Option<Rewrite>,
 }
@@ -65,6 +67,15 @@ impl Action {
         }
     }
 
+    pub(super) fn scope(&self) -> Option<&Scope> {
+        match self {
+            Self::Redrive(Redriving { scope, .. })
+            | Self::Purge(scope)
+            | Self::Export(scope, _) => Some(scope),
+            Self::Repair(_) => None,
+        }
+    }
+
     pub(super) fn writes(&self) -> bool {
         !matches!(self, Self::Export(..))
     }
@@ -83,10 +94,12 @@ impl Action {
                 scope,
                 canary,
                 rate,
+                waivers,
                 by_hand,
             }) => {
                 let flags = CommandLine::new(if by_hand.is_some() { "--edit" } else { "" })
                     .then(&CommandLine::meeting(&scope.needs))
+                    .args(waivers)
                     .flags("--canary", canary)
                     .flags("--rate", rate);
                 ("redlq redrive", scope, flags)

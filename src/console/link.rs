@@ -15,7 +15,8 @@ pub(super) struct Link {
     /// The first connection, which also finds out what the user may do.
     greeting: Option<Task<Access>>,
     beat: Option<Task<()>>,
-    answered_at: Instant,
+    /// When the latest beat was sent, or once it is over, when it ended.
+    since: Instant,
     /// Why the server does not answer, while that is so.
     pub lost: Option<String>,
 }
@@ -28,7 +29,7 @@ impl Link {
         Self {
             greeting: Some(greeting),
             beat: None,
-            answered_at: Instant::now(),
+            since: Instant::now(),
             lost: None,
         }
     }
@@ -53,13 +54,16 @@ impl Link {
                     if outcome.is_ok() && self.lost.is_some() {
                         context.news.push(News::Reconnected);
                     }
-                    (self.beat, self.answered_at, self.lost) =
-                        (None, Instant::now(), outcome.err());
+                    (self.beat, self.since, self.lost) = (None, Instant::now(), outcome.err());
+                } else if self.since.elapsed() >= HEARTBEAT {
+                    self.lost
+                        .get_or_insert("The server does not answer.".into());
                 }
             }
-            None if self.answered_at.elapsed() >= HEARTBEAT => {
+            None if self.since.elapsed() >= HEARTBEAT => {
                 let beat = |site: &Site| Ok(site.read(|reader| access::answers(reader))??);
                 self.beat = Some(Task::start(&context.site, move |site, _| beat(site)));
+                self.since = Instant::now();
             }
             None => {}
         }

@@ -86,7 +86,7 @@ impl Scope {
     }
 
     /// Asks for a filter, and then replaces the view with one of the filtered scope.
-    pub(super) fn ask_filter<V: View + 'static>(&self, view: fn(Self) -> V) -> Step {
+    pub(super) fn ask_filter<V: View + 'static>(&self, view: impl Fn(Self) -> V + 'static) -> Step {
         let scope = self.clone();
         let prompt = "Filter by any text, or by a jq condition like .payload.amount > 9";
         Step::Ask(Question::typed(prompt, &self.filter, move |filter| {

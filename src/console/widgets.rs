@@ -41,7 +41,7 @@ pub(super) fn take_bottom(area: &mut Rect, lines: usize) -> Rect {
 }
 
 fn lines(area: Rect, write: impl FnOnce(&mut Page)) -> Vec<String> {
-    let mut page = Page::new(area.width.into(), area.height.into());
+    let mut page = Page::on_screen(area.width.into(), area.height.into());
     write(&mut page);
     page.finish().lines().map(str::to_owned).collect()
 }

@@ -91,9 +91,7 @@ impl Drain<'_> {
             if let Some(error) = decisions.last().and_then(|last| last.verdict.fatal()) {
                 return Err(error);
             }
-            for gate in &mut self.gates {
-                gate.screen(run, &page, &mut decisions)?;
-            }
+            self.screen(run, &page, &mut decisions)?;
             let is_last = decisions
                 .last()
                 .is_some_and(|last| matches!(last.verdict, Verdict::End));
@@ -122,6 +120,13 @@ impl Drain<'_> {
                 )
             });
             let (end, presence) = (end?, writer.presence);
+            if let Some(agreed) = &mut run.agreed {
+                for (entry, presence) in page.entries.iter().zip(&presence) {
+                    if *presence == Presence::Taken {
+                        agreed.take(&page.source.key, entry);
+                    }
+                }
+            }
             if end == PageEnd::Shifted {
                 walk.reread(
                     run,
@@ -149,6 +154,22 @@ impl Drain<'_> {
             if ahead.is_some() && !run.reader.is_far() {
                 spent = Some((page, decisions));
             }
+        }
+        Ok(())
+    }
+
+    fn screen(&mut self, run: &mut Run, page: &Page, decisions: &mut Vec<Decision>) -> Result<()> {
+        if let Some(agreed) = &run.agreed {
+            agreed.pass_newcomers(page, decisions);
+        }
+        for gate in &mut self.gates {
+            gate.screen(run, page, decisions)?;
+        }
+        if let Some(agreed) = &run.agreed {
+            agreed.pass_surplus(page, decisions);
+        }
+        if let Some(draft) = &mut run.draft {
+            draft.count_page(page, decisions);
         }
         Ok(())
     }

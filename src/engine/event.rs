@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use crate::model::{Body, Error, Name, Result, Skip, StreamId, Warning};
 use crate::select::CauseId;
-use crate::store::Extent;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Action {
@@ -123,8 +122,8 @@ pub(crate) enum CanaryFailure {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Event {
-    /// The DLQ that the run works on holds this much.
-    Opened(Extent),
+    /// The run has opened the queue that it takes from.
+    Opened,
     /// This many entries will be looked at.
     Expected(u64),
     /// This many more entries have been looked at.

@@ -4,6 +4,7 @@
 //! hold a decision back or change it. [`drain`] carries the rest out in bounded atomic batches, and
 //! tells of all that happens in [`Event`]s. A dry run is the same run without a writer.
 
+mod agreement;
 mod decision;
 mod drain;
 mod event;
@@ -13,6 +14,7 @@ mod report;
 mod run;
 mod walk;
 
+pub(crate) use agreement::Agreement;
 pub(crate) use decision::{Candidate, Decision, Step, Target, Verdict};
 pub(crate) use drain::{Counting, Drain, drain};
 pub(crate) use event::{Action, CanaryFailure, CauseTally, Event, Flow, Halt, Record, Sink, Wait};

@@ -7,7 +7,6 @@ use super::{Action, CauseTally, Event, Flow, Halt, Record};
 use crate::limits::{self, SHOWN_IDS};
 use crate::model::{Body, Error, Name, Skip, Warning};
 use crate::select::CauseId;
-use crate::store::Extent;
 
 const FIRST_MOVES: usize = 5;
 /// Skips and warnings quote what publishers wrote, so their number must be bounded.
@@ -28,7 +27,7 @@ pub(crate) struct SkipTally {
 #[derive(Debug, Default)]
 pub(crate) struct Report {
     pub dry_run: bool,
-    pub extent: Option<Extent>,
+    pub opened_source: bool,
     pub flows: BTreeMap<Flow, u64>,
     pub readers: HashMap<Name, Vec<Name>>,
     pub skips: Vec<SkipTally>,
@@ -69,13 +68,13 @@ fn add_once<T: PartialEq + ToString>(list: &mut Vec<T>, more: &mut HashSet<u64>,
 impl Report {
     pub(super) fn fold(&mut self, event: Event) {
         match event {
+            Event::Opened => self.opened_source = true,
             Event::Expected(_)
             | Event::Examined(_)
             | Event::Scanned(_)
             | Event::Writing
             | Event::Waiting(_) => {}
             Event::Done(_, 0) | Event::Skipped { count: 0, .. } => {}
-            Event::Opened(extent) => self.extent = Some(extent),
             Event::Readers(key, groups) => drop(self.readers.insert(key, groups)),
             Event::Done(flow, count) => *self.flows.entry(flow).or_default() += count,
             Event::Cause(id, tally) => {

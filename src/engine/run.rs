@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::{Event, Flow, Report, Sink};
+use super::agreement::Draft;
+use super::{Agreement, Event, Flow, Report, Sink};
 use crate::archive::{ArchiveWriter, Place};
 use crate::framework::{Dlq, Reading};
-use crate::model::{Error, Fault, Name, Result, StreamId, Warning};
+use crate::model::{Entry, Error, Fault, Name, Result, StreamId, Warning};
 use crate::policy::Policy;
 use crate::store::{
     self, Extent, Outcome, Reader, Settled, Settlement, Write, Writer, query, stream,
@@ -15,8 +16,10 @@ pub(crate) struct Run<'a> {
     pub reader: &'a Reader,
     pub policy: &'a Policy,
     pub(super) writer: Option<&'a Writer>,
-    /// What the DLQ held when the plan was agreed to. The run ends there.
-    agreed: Option<Extent>,
+    /// The plan that the user accepted. The run takes nothing else.
+    pub(super) agreed: Option<Agreement>,
+    /// What this run has counted, if it is a plan that will be put to the user.
+    pub(super) draft: Option<Draft>,
     sink: &'a mut dyn Sink,
     /// The sink's first failure, which stops the run after the batch in flight.
     pub(super) sink_error: Option<Error>,
@@ -33,6 +36,7 @@ impl<'a> Run<'a> {
             policy,
             writer: None,
             agreed: None,
+            draft: None,
             sink,
             sink_error: None,
             archive: None,
@@ -41,22 +45,35 @@ impl<'a> Run<'a> {
         }
     }
 
-    pub(crate) fn live(
-        writer: &'a Writer,
-        policy: &'a Policy,
-        agreed: Option<Extent>,
-        sink: &'a mut dyn Sink,
-    ) -> Self {
+    pub(crate) fn live(writer: &'a Writer, policy: &'a Policy, sink: &'a mut dyn Sink) -> Self {
         Self {
             writer: Some(writer),
-            agreed,
             ..Self::dry(writer.reader(), policy, sink)
         }
+    }
+
+    pub(crate) fn held_to(self, agreed: Option<Agreement>) -> Self {
+        Self { agreed, ..self }
+    }
+
+    /// Like `perform`, for a plan that a later run will be held to.
+    pub(crate) fn propose(
+        mut self,
+        work: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> (Report, Agreement) {
+        self.draft = Some(Draft::default());
+        self.attempt(work);
+        let agreement = self.draft.take().unwrap_or_default().finish();
+        (self.finish(), agreement)
     }
 
     /// Does the work, and reports what it did even if it failed half-way.
     pub(crate) fn perform(mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> Report {
         self.attempt(work);
+        self.finish()
+    }
+
+    fn finish(mut self) -> Report {
         self.close_archive();
         if let Some(count @ 1..) = self.writer.map(Writer::take_contested) {
             self.warn(Warning::Contested(count));
@@ -164,9 +181,24 @@ impl<'a> Run<'a> {
 
     /// The extent, but for what came after the plan that was agreed to.
     pub(crate) fn as_agreed(&mut self, extent: Extent) -> Extent {
-        let extent = self.agreed.map_or(extent, |agreed| extent.within(agreed));
-        self.emit(Event::Opened(extent));
-        extent
+        self.emit(Event::Opened);
+        if let Some(draft) = &mut self.draft {
+            draft.extent = Some(extent);
+        }
+        self.agreed
+            .as_ref()
+            .map_or(extent, |agreed| agreed.within(extent))
+    }
+
+    /// Counts a selected entry, for work that does not go through the loop. It says whether the
+    /// agreed plan, if there is one, covers the entry.
+    pub(crate) fn counts_in(&mut self, key: &Name, entry: &Entry) -> bool {
+        if let Some(draft) = &mut self.draft {
+            draft.count(key, entry);
+        }
+        self.agreed
+            .as_mut()
+            .is_none_or(|agreed| agreed.take(key, entry))
     }
 
     /// Ends the reservation that is open on `key`, and says how it ended.

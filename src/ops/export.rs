@@ -2,11 +2,11 @@
 
 use super::{Client, Operation};
 use crate::archive::{ArchiveWriter, Place};
-use crate::engine::{Action, Event, Flow, Report, Run};
+use crate::engine::{Action, Agreement, Event, Flow, Report, Run};
 use crate::framework::{Detail, Dlq, Reading};
 use crate::model::{Name, Purpose, Result, Warning};
 use crate::select::{Miss, Selection, Selector, Unjudged};
-use crate::store::{Extent, Reader, Writer, query};
+use crate::store::{Reader, Writer, query};
 
 pub(crate) struct Export {
     pub dlq: Name,
@@ -17,33 +17,37 @@ pub(crate) struct Export {
 
 impl Operation for Export {
     fn carry_out(&self, run: &mut Run) -> Result<()> {
-        self.copy(run, None, None)
+        self.copy(run, None)
     }
 
-    fn execute(&self, writer: &Writer, agreed: Option<Extent>, client: Client) -> Report {
+    fn execute(&self, writer: &Writer, agreed: Option<Agreement>, client: Client) -> Report {
         self.save(writer.reader(), agreed, client)
     }
 }
 
 impl Export {
     /// Writes the file. It is given no means to write to the server.
-    pub(crate) fn save(&self, reader: &Reader, agreed: Option<Extent>, client: Client) -> Report {
+    pub(crate) fn save(
+        &self,
+        reader: &Reader,
+        agreed: Option<Agreement>,
+        client: Client,
+    ) -> Report {
         reader.obey(client.cancel);
-        let run = Run::dry(reader, client.policy, client.sink);
+        let run = Run::dry(reader, client.policy, client.sink).held_to(agreed);
         Report {
             dry_run: false,
-            ..run.perform(|run| self.copy(run, agreed, Some(&self.archive)))
+            ..run.perform(|run| self.copy(run, Some(&self.archive)))
         }
     }
 
-    fn copy(&self, run: &mut Run, agreed: Option<Extent>, place: Option<&Place>) -> Result<()> {
+    fn copy(&self, run: &mut Run, place: Option<&Place>) -> Result<()> {
         let mut dlq = Dlq::open(
             run.reader,
             &self.dlq,
             &run.policy.reading(&self.dlq, &self.reading),
         )?;
-        dlq.extent = agreed.map_or(dlq.extent, |agreed| dlq.extent.within(agreed));
-        run.emit(Event::Opened(dlq.extent));
+        dlq.extent = run.as_agreed(dlq.extent);
         run.emit(Event::Expected(dlq.extent.length));
         if let Some(warning) = dlq.missing_warning() {
             run.warn(warning);
@@ -79,7 +83,7 @@ impl Export {
             let mut selected = Vec::new();
             for entry in &page {
                 match selector.select(dlq, entry, Detail::Summary) {
-                    Ok(_) => selected.push(entry),
+                    Ok(_) => selected.extend(run.counts_in(&dlq.key, entry).then_some(entry)),
                     Err(Miss::Fatal(error)) => return Err(*error),
                     Err(miss) => unjudged.note(&miss),
                 }

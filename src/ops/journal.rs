@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::{Client, Operation};
-use crate::engine::{Event, Report, Sink};
+use crate::engine::{Agreement, Event, Report, Sink};
 use crate::journal::{self, Cause, Done, Record, Target};
 use crate::model::{Error, Name, Result, Warning};
 use crate::policy::Policy;
 use crate::select::Causes;
-use crate::store::{Extent, Reader, Scanner, Span, Stream, Write, Writer, new_token, redact};
+use crate::store::{Reader, Scanner, Span, Stream, Write, Writer, new_token, redact};
 use crate::time;
 use crate::words::clipped;
 
@@ -34,7 +34,7 @@ pub(crate) fn recorded(
     operation: &dyn Operation,
     heading: &Heading,
     writer: &Writer,
-    agreed: Option<Extent>,
+    agreed: Option<Agreement>,
     client: Client,
     exit_code: impl FnOnce(&Report) -> u8,
 ) -> Report {

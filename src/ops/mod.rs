@@ -19,10 +19,10 @@ pub(crate) mod triage;
 pub(crate) mod trim;
 
 use crate::cancel::Cancel;
-use crate::engine::{Report, Run, Sink};
+use crate::engine::{Agreement, Report, Run, Sink};
 use crate::model::Result;
 use crate::policy::Policy;
-use crate::store::{Extent, Reader, Writer};
+use crate::store::{Reader, Writer};
 
 /// What a front end brings to every operation.
 pub(crate) struct Client<'a> {
@@ -41,9 +41,16 @@ pub(crate) trait Operation: Send {
         Run::dry(reader, client.policy, client.sink).perform(|run| self.carry_out(run))
     }
 
-    /// `agreed` is the extent of a plan that the user accepted. What arrived later is left alone.
-    fn execute(&self, writer: &Writer, agreed: Option<Extent>, client: Client) -> Report {
+    /// The same, for a plan that the user is asked to accept.
+    fn propose(&self, reader: &Reader, client: Client) -> (Report, Agreement) {
+        reader.obey(client.cancel);
+        Run::dry(reader, client.policy, client.sink).propose(|run| self.carry_out(run))
+    }
+
+    /// `agreed` comes from a plan that the user accepted. What that did not count is left alone.
+    fn execute(&self, writer: &Writer, agreed: Option<Agreement>, client: Client) -> Report {
         writer.reader().obey(client.cancel);
-        Run::live(writer, client.policy, agreed, client.sink).perform(|run| self.carry_out(run))
+        let run = Run::live(writer, client.policy, client.sink).held_to(agreed);
+        run.perform(|run| self.carry_out(run))
     }
 }

@@ -158,7 +158,7 @@ impl CommandLine {
         self
     }
 
-    fn args<W: AsRef<[u8]>>(self, words: impl IntoIterator<Item = W>) -> Self {
+    pub(crate) fn args<W: AsRef<[u8]>>(self, words: impl IntoIterator<Item = W>) -> Self {
         words.into_iter().fold(self, Self::arg)
     }
 

@@ -249,6 +249,12 @@ impl View for Causes {
         }
         match (key, self.selected()) {
             (KeyCode::Esc, _) => return Step::Back,
+            (KeyCode::Char('s' | '/'), _) if !self.marked.is_empty() => {
+                self.marked.clear();
+                return Step::Say(
+                    "That changes the list, so the marks are cleared. Press it again.".into(),
+                );
+            }
             (KeyCode::Char('s'), _) => self.scan_again(),
             (KeyCode::Char('/'), _) => return self.scope.ask_filter(Self::new),
             (KeyCode::Enter, Some(cause)) => {

@@ -78,6 +78,15 @@ impl Entries {
         }
     }
 
+    /// Makes a view of another scope, so that one can search, mark, and search again.
+    fn keeping_marks(&self) -> impl Fn(Scope) -> Self + use<> {
+        let marked = self.marked.clone();
+        move |scope| Self {
+            marked: marked.clone(),
+            ..Self::new(scope)
+        }
+    }
+
     fn wants_more(&self) -> bool {
         self.found.is_some() && self.rows.len() < MOST_ROWS.min(self.cursor.at + AHEAD)
     }
@@ -142,8 +151,8 @@ impl View for Entries {
             ),
             writing("p", "purge"),
             hint("/", "filter"),
-            hint("x", "export"),
             writing("e", "edit"),
+            hint("x", "export"),
             hint("Esc", "back"),
         ]
     }
@@ -196,8 +205,8 @@ impl View for Entries {
         let selected = self.rows.get(self.cursor.at).map(|row| row.id.clone());
         match (key, selected) {
             (KeyCode::Esc, _) => return Step::Back,
-            (KeyCode::Char('s'), _) => *self = Self::new(self.scope.clone()),
-            (KeyCode::Char('/'), _) => return self.scope.ask_filter(Self::new),
+            (KeyCode::Char('s'), _) => *self = self.keeping_marks()(self.scope.clone()),
+            (KeyCode::Char('/'), _) => return self.scope.ask_filter(self.keeping_marks()),
             (KeyCode::Enter, Some(id)) => {
                 return Step::open(EntryView::new(self.scope.only(vec![id])));
             }

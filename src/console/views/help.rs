@@ -47,7 +47,10 @@ const KEYS: [(&str, &str); 20] = [
     ("", "Plans"),
     ("y", "Go ahead. Nothing is written before that."),
     ("c t", "Set a canary, or a rate, for a redrive."),
-    ("d", "Choose a redrive's destination."),
+    (
+        "d a",
+        "Choose a redrive's destination, or allow what it would skip.",
+    ),
 ];
 
 #[derive(Default)]

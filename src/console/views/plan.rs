@@ -8,11 +8,12 @@ use ratatui::layout::Rect;
 use super::run::Run;
 use crate::console::action::{Action, Job, Prepare, Redriving};
 use crate::console::question::Question;
+use crate::console::scope::Scope;
 use crate::console::task::{Load, Task};
 use crate::console::view::{Context, Hint, News, Step, View, hint, writing};
 use crate::console::widgets::{self, Scroll};
 use crate::editor;
-use crate::engine::Report;
+use crate::engine::{Agreement, Report};
 use crate::framework::Rewrite;
 use crate::model::{Name, Skip};
 use crate::output::text::{Page, transfer};
@@ -23,7 +24,7 @@ const PINNED_LINES: usize = 4;
 
 pub(in crate::console) struct Plan {
     action: Action,
-    plan: Load<(Job, Report)>,
+    plan: Load<(Job, Report, Agreement)>,
     /// A `y` that was typed before the plan was on the screen is no consent.
     was_shown: bool,
     scroll: Scroll,
@@ -49,6 +50,23 @@ fn candidates(report: &Report) -> Vec<Name> {
         }
     }
     names
+}
+
+/// The flags with which the user may let the skipped entries go.
+fn waivers(report: &Report) -> Vec<Name> {
+    let mut flags = Vec::new();
+    for skip in report.skips.iter().filter_map(|tally| tally.skip.as_ref()) {
+        let flag = Name::from(match skip {
+            Skip::FanOut { .. } => "--fan-out",
+            Skip::MissingDestination(_) => "--create",
+            Skip::Poison => "--include-poison",
+            _ => continue,
+        });
+        if !flags.contains(&flag) {
+            flags.push(flag);
+        }
+    }
+    flags
 }
 
 /// The plan with one option changed, unless the command line would refuse that.
@@ -99,11 +117,26 @@ impl Plan {
                     )
                 },
             ),
+            'a' => {
+                let choices = self.waivers();
+                if choices.is_empty() {
+                    return Step::Say("This plan skips nothing that a flag would allow.".into());
+                }
+                Question::chosen(
+                    "Allow what was skipped, with this flag",
+                    choices,
+                    move |flag| {
+                        let mut changed = current.clone();
+                        changed.waivers.push(flag.to_string());
+                        replanned(prepare, changed)
+                    },
+                )
+            }
             _ => {
                 let choices = self
                     .plan
                     .done()
-                    .map(|(_, report)| candidates(report))
+                    .map(|(_, report, _)| candidates(report))
                     .unwrap_or_default();
                 let prompt = if choices.is_empty() {
                     "Destination: type a key, or nothing for where each came from"
@@ -120,10 +153,17 @@ impl Plan {
         })
     }
 
+    fn waivers(&self) -> Vec<Name> {
+        match (&self.action, self.plan.done()) {
+            (Action::Redrive(_), Some((_, report, _))) => waivers(report),
+            _ => Vec::new(),
+        }
+    }
+
     fn confirm(&mut self, context: &mut Context) -> Step {
         match std::mem::take(&mut self.plan) {
-            Load::Done((job, report)) if self.was_shown && has_work(&report) => {
-                Step::replace(Run::start(self.action.clone(), job, report.extent, context))
+            Load::Done((job, report, agreed)) if self.was_shown && has_work(&report) => {
+                Step::replace(Run::start(self.action.clone(), job, agreed, context))
             }
             plan => {
                 let message = if plan.is_busy() || !self.was_shown {
@@ -152,12 +192,21 @@ impl Plan {
 
 impl View for Plan {
     fn title(&self) -> String {
-        format!("{} plan", self.action.name())
+        let matching = self.action.scope().map(Scope::matching);
+        format!(
+            "{} plan{}",
+            self.action.name(),
+            matching.unwrap_or_default()
+        )
     }
 
     fn hints(&self) -> Vec<Hint> {
         let mut hints = Vec::new();
-        if self.plan.done().is_some_and(|(_, report)| has_work(report)) {
+        if self
+            .plan
+            .done()
+            .is_some_and(|(_, report, _)| has_work(report))
+        {
             hints.push(if self.action.writes() {
                 writing("y", "go ahead")
             } else {
@@ -165,6 +214,9 @@ impl View for Plan {
             });
         }
         hints.push(hint("Esc", "cancel"));
+        if !self.waivers().is_empty() {
+            hints.push(hint("a", "allow"));
+        }
         if matches!(self.action, Action::Redrive(_)) {
             hints.extend([
                 hint("c", "canary"),
@@ -194,8 +246,8 @@ impl View for Plan {
             );
             Task::start(&context.site, move |site, client| {
                 let job = prepare(&line, by_hand)?;
-                let report = site.read(|reader| job.operation.plan(reader, client))?;
-                Ok((job, report))
+                let (report, agreed) = site.read(|reader| job.operation.propose(reader, client))?;
+                Ok((job, report, agreed))
             })
         });
         // A plan that keeps the payload shows it, and only the editor is still missing.
@@ -206,7 +258,7 @@ impl View for Plan {
             },
         ) = &self.action
             && self.plan.done().is_some()
-            && let Load::Done((_, report)) = std::mem::take(&mut self.plan)
+            && let Load::Done((_, report, _)) = std::mem::take(&mut self.plan)
         {
             let redriving = redriving.clone();
             return Step::Outside(Box::new(move || match editor::edit(report) {
@@ -228,7 +280,7 @@ impl View for Plan {
                 context.if_writable(|| Step::Stay)
             }
             (KeyCode::Char('y'), _) => self.confirm(context),
-            (KeyCode::Char(key @ ('c' | 't' | 'd')), Action::Redrive(redriving)) => {
+            (KeyCode::Char(key @ ('a' | 'c' | 't' | 'd')), Action::Redrive(redriving)) => {
                 self.ask(key, redriving, context.prepare)
             }
             _ => Step::Stay,
@@ -236,7 +288,7 @@ impl View for Plan {
     }
 
     fn draw(&mut self, mut area: Rect, buffer: &mut Buffer, context: &Context) {
-        let mut line = Page::new(area.width.into(), 0);
+        let mut line = Page::on_screen(area.width.into(), 0);
         self.write_line(&mut line, context);
         let is_pinned = line.lines() <= PINNED_LINES + 1;
         if is_pinned {
@@ -246,7 +298,7 @@ impl View for Plan {
             widgets::rule(&mut area, buffer);
         }
         match &self.plan {
-            Load::Done((job, report)) => {
+            Load::Done((job, report, _)) => {
                 self.was_shown = true;
                 self.scroll.draw(area, buffer, |page| {
                     page.append(line);
@@ -263,6 +315,8 @@ impl View for Plan {
                         );
                     } else if !candidates(report).is_empty() {
                         page.styled(0, Style::new().bold(), "Press d to choose the destination.");
+                    } else if !waivers(report).is_empty() {
+                        page.styled(0, Style::new().bold(), "Press a to allow it.");
                     }
                 });
             }

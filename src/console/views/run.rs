@@ -9,12 +9,12 @@ use crate::console::action::{Action, Job};
 use crate::console::task::{Load, Site, Task};
 use crate::console::view::{Context, Deed, Hint, News, Step, View, hint};
 use crate::console::widgets::{self, Scroll};
-use crate::engine::Report;
+use crate::engine::{Agreement, Report};
 use crate::ops::{Client, journal};
 use crate::output::Ending;
 use crate::output::text::{Page, transfer};
 use crate::output::wording::Worded;
-use crate::store::{Extent, Writer};
+use crate::store::Writer;
 use crate::words::{counted, number};
 
 /// The exit code that the journal gets for a run that was stopped, as if by Ctrl-C.
@@ -28,11 +28,11 @@ pub(super) struct Run {
 
 fn execute(
     job: Job,
-    agreed: Option<Extent>,
+    agreed: Agreement,
     site: &Site,
     client: Client,
 ) -> anyhow::Result<(Report, Ending)> {
-    let writer = Writer::new(site.connect()?, None);
+    let (writer, agreed) = (Writer::new(site.connect()?, None), Some(agreed));
     let exit_code = |report: &Report| {
         if report.cancelled {
             INTERRUPTED
@@ -67,13 +67,7 @@ fn outcome(report: &Report) -> String {
 }
 
 impl Run {
-    /// `agreed` is what the DLQ held when the plan was made. The run goes no further.
-    pub(super) fn start(
-        action: Action,
-        job: Job,
-        agreed: Option<Extent>,
-        context: &Context,
-    ) -> Self {
+    pub(super) fn start(action: Action, job: Job, agreed: Agreement, context: &Context) -> Self {
         let task = Task::start(&context.site, move |site, client| {
             execute(job, agreed, site, client)
         });

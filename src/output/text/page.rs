@@ -45,6 +45,8 @@ pub(crate) struct Page {
     pub(super) width: usize,
     /// How many lines one screen has.
     pub(super) height: usize,
+    /// No terminal will wrap a line that is too long, so even a command must be broken.
+    is_clipped: bool,
 }
 
 impl Page {
@@ -53,6 +55,15 @@ impl Page {
             out: String::new(),
             width,
             height,
+            is_clipped: false,
+        }
+    }
+
+    /// A page that is drawn on the console's screen.
+    pub(crate) fn on_screen(width: usize, height: usize) -> Self {
+        Self {
+            is_clipped: true,
+            ..Self::new(width, height)
         }
     }
 
@@ -201,7 +212,15 @@ impl Page {
 
     /// A command that can't be broken at all.
     pub(super) fn verbatim(&mut self, indent: usize, line: &str) {
-        let _ = writeln!(self.out, "{:indent$}{}", "", printable(line).cyan());
+        let line = printable(line);
+        let parts = if self.is_clipped {
+            wrap(&line, self.width.saturating_sub(indent).max(1))
+        } else {
+            vec![&line[..]]
+        };
+        for part in parts {
+            let _ = writeln!(self.out, "{:indent$}{}", "", part.cyan());
+        }
     }
 
     /// A table without borders. Columns whose heading starts with `>` hold figures: they are

@@ -154,7 +154,7 @@ pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
         page.blank();
         page.text(
             0,
-            "The destination holds no message to compare with. The first will arrive as:",
+            "The destination holds no message to compare with. This is the first as it arrives:",
         );
         entry::stored(page, "message", message);
     }
@@ -266,7 +266,7 @@ fn totals(page: &mut Page, report: &Report) {
         }
     }
     if let Some(remaining) = report.remaining
-        && report.extent.is_some()
+        && report.opened_source
     {
         page.text(
             0,

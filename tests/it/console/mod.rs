@@ -1,6 +1,7 @@
 //! The console, driven through a pseudo-terminal.
 
 mod actions;
+mod agreement;
 mod driver;
 mod policy;
 mod screens;

@@ -64,6 +64,22 @@ fn a_lost_connection_shows_a_banner_and_the_console_recovers() {
 }
 
 #[test]
+fn a_screen_that_does_not_refresh_shows_the_banner_too_and_reads_again_afterwards() {
+    let mut server = Server::with("--appendonly yes --appendfsync always");
+    Babel::stage(&server, 3);
+    let mut console = Console::open(&server, "orders.dlq --timeout 10m");
+    console.shows("3 dead letters");
+    server.kill();
+    console.shows("CONNECTION LOST");
+    console.terminal.type_in(ENTER);
+    server.restart();
+    console.until("recovery", |text| {
+        text.contains("3 entries") && !text.contains("CONNECTION LOST")
+    });
+    console.quit();
+}
+
+#[test]
 fn a_window_that_is_too_small_says_so_and_takes_no_consent() {
     let server = incident(Container::List);
     let mut console = Console::open(&server, DLQ);
