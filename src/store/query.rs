@@ -33,6 +33,14 @@ impl<T> Query<T> {
         Self::routed(Route::Key(key.clone()), command, parse)
     }
 
+    pub(super) fn unparsed(self) -> Query<Value> {
+        Query {
+            call: self.call,
+            parse: Some,
+            weight: self.weight,
+        }
+    }
+
     pub(crate) fn weighing(self, bytes: usize) -> Self {
         Self {
             weight: bytes,

@@ -84,6 +84,18 @@ impl Reader {
         answer.unwrap_or(Err(StoreError::UnexpectedReply("a query")))
     }
 
+    /// Answers two queries, the first one first, in one round trip.
+    pub(super) fn ask_both<A, B>(&self, first: Query<A>, second: Query<B>) -> Result<(A, B)> {
+        let (parse_first, parse_second) = (first.parse, second.parse);
+        let mut replies = self
+            .ask_all([first.unparsed(), second.unparsed()])
+            .into_iter();
+        let (Some(first), Some(second)) = (replies.next(), replies.next()) else {
+            return Err(StoreError::UnexpectedReply("a query"));
+        };
+        Ok((parsed(parse_first, first)?, parsed(parse_second, second)?))
+    }
+
     /// Answers the queries, in order, in as few round trips as their weight allows.
     pub(crate) fn ask_all<T>(&self, queries: impl IntoIterator<Item = Query<T>>) -> Vec<Result<T>> {
         let queries = queries.into_iter();

@@ -258,14 +258,12 @@ impl Bookmark {
         let first = self
             .index
             .saturating_sub(u64::from(self.anchor.is_some()) + slack);
-        let elements = reader.ask(elements_from(
-            self.oldest,
-            &self.key,
-            first,
-            self.index - first + wanted + slack,
-        ))?;
-        // Read second, so that it shows every removal that came before the elements.
-        let length = reader.ask(query::length(&self.key, ContainerKind::List))?;
+        let count = self.index - first + wanted + slack;
+        // The length is read second, so that it shows every removal that came before the elements.
+        let (elements, length) = reader.ask_both(
+            elements_from(self.oldest, &self.key, first, count),
+            query::length(&self.key, ContainerKind::List),
+        )?;
         let removed = std::mem::replace(&mut self.length, length).saturating_sub(length);
         let mut elements = (first..).zip(elements);
         if let Some(anchor) = &self.anchor {
