@@ -55,7 +55,7 @@ pub(crate) fn edit(plan: Report) -> Result<Rewrite> {
     let after = json::compact(saved);
     ensure!(
         after != json::compact(&before),
-        "the payload was not changed, so nothing was moved; to send it back as it is, leave out --edit"
+        "the payload was not changed, so nothing was moved; to send it back as it is, re-drive it without editing"
     );
     Ok(Rewrite::Replace { before, after })
 }

@@ -122,11 +122,16 @@ impl PageSize {
     /// Notes that these entries no longer lie ahead.
     pub(crate) fn pass(&mut self, entries: &[Entry]) {
         self.ahead = self.ahead.saturating_sub(entries.len() as u64);
-        self.bytes_read += entries
-            .iter()
-            .map(|entry| entry.body.size() as u64)
-            .sum::<u64>();
+        for entry in entries {
+            self.bytes_read += stored_bytes(entry.body.size() as u64);
+        }
     }
+}
+
+/// About how much of a key's memory an entry of this size takes. Without the server's overhead,
+/// that of a million small entries would pass for huge ones at the end of the scan.
+fn stored_bytes(size: u64) -> u64 {
+    size + 48 + size.min(1024) / 8
 }
 
 #[cfg(test)]
@@ -138,6 +143,19 @@ mod tests {
         let page =
             |bytes: u64| PageSize::for_weight(PageSize::safe_weight(200, 20_000, Some(bytes)));
         assert_eq!([4 << 20, 64 << 20, 260 << 20].map(page), [500, 32, 4]);
+    }
+
+    #[test]
+    fn the_overhead_of_what_was_read_does_not_pass_for_large_entries() {
+        // Redis 7.0 gives this footprint for a stream of a million entries of 386 bytes.
+        let footprint: u64 = 460_957_852;
+        let last_page = |footprint: u64| {
+            let unread = footprint.saturating_sub(999_000 * stored_bytes(386));
+            let weight = PageSize::safe_weight(386 + ENTRY_OVERHEAD, 1_000, Some(unread));
+            PageSize::for_weight(weight)
+        };
+        assert_eq!(last_page(footprint), 500);
+        assert_eq!(last_page(footprint + (200 << 20)), 4);
     }
 
     #[test]
