@@ -109,6 +109,7 @@ lint: target/python/lint/installed target/node/installed
 	$(CARGO) fmt --check
 	$(CARGO) clippy --locked --all-targets -- -D warnings
 	$(CARGO) fmt --check --manifest-path fuzz/Cargo.toml
+	cp Cargo.lock fuzz/Cargo.lock
 	$(CARGO) clippy --manifest-path fuzz/Cargo.toml --target-dir $(BUILD) --all-targets -- -D warnings
 	$(LINTERS)/ruff check
 	$(LINTERS)/ruff format --check

@@ -156,7 +156,7 @@ pub(crate) enum Error {
     )]
     SharedStream { stream: Name, group: Name },
     #[error(
-        "retry_to names {0}, which has no consumer group, so nothing would read it; create one with XGROUP CREATE … 0 MKSTREAM"
+        "retry_to names {0}, which has no consumer group, so nothing would read it; create one with XGROUP CREATE {0} GROUP 0 MKSTREAM"
     )]
     RetryStreamUnread(Name),
     #[error(

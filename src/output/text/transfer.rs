@@ -261,6 +261,12 @@ fn totals(page: &mut Page, report: &Report) {
             page.text(0, "Nothing is known to have changed.");
         } else if report.skips.is_empty() && report.halted.is_none() && !report.cancelled {
             page.text(0, "Nothing to do.");
+            if report.opened_source && report.remaining.is_some_and(|count| count > 0) {
+                page.text(
+                    0,
+                    "No entry matched. `redlq triage` shows what is there now.",
+                );
+            }
         } else if !report.dry_run {
             page.text(0, "Nothing was changed.");
         }

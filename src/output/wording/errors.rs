@@ -26,7 +26,7 @@ impl Worded for Error {
             }
             Self::NoMatch { .. } => {
                 return format!(
-                    "--match {self}; check the pattern and --db, and see what there is with `redlq status`"
+                    "--match {self}; the pattern must fit a whole key, prefix and all; check that and --db, and see what there is with `redlq status`"
                 );
             }
             Self::DestinationIsDlq => {

@@ -208,6 +208,19 @@ fn a_flag_needs_only_what_the_docs_add() {
 }
 
 #[test]
+fn a_canary_that_may_not_look_for_its_messages_sends_none() {
+    let server = prepared(Server::start());
+    let line = "redrive orders.dlq --canary 1 --watch 100ms";
+    let without = rules_of("redrive of a list");
+    let with = [without.clone(), rules_of("--canary on a list")].concat();
+    assert_enough(&server, line, &with);
+    assert_eq!(server.depth(Babel::QUEUE), 1);
+
+    assert_eq!(outcome(&server, line, &without)[0], 3);
+    assert_eq!(server.depth(Babel::QUEUE), 0);
+}
+
+#[test]
 fn in_a_cluster_the_rows_need_only_what_the_docs_add() {
     let server = prepared(one_node_cluster(""));
     for (row, lines) in ROWS {

@@ -240,3 +240,15 @@ fn the_id_of_a_list_element_selects_it_and_its_twins() {
     );
     Container::List.assert_holds(&server, DLQ, [failed(2, "boom")]);
 }
+
+#[test]
+fn a_selection_that_matches_nothing_says_so() {
+    let server = Server::start();
+    Babel::stage(&server, 3);
+    for command in ["redrive", "purge --no-archive"] {
+        let line = format!("{command} orders.dlq --cause deadbeef00 --yes");
+        let output = server.redlq(&line).run().exits(0);
+        assert!(output.stdout.contains("No entry matched."), "{output}");
+    }
+    assert_eq!(server.depth(Babel::DLQ), 3);
+}

@@ -138,7 +138,7 @@ impl<'a> MessageWitness<'a> {
         }
         self.destinations.insert(
             key.clone(),
-            Watched::new(reader, &target.destination, streams, own.in_flight),
+            Watched::new(reader, &target.destination, streams, own.in_flight)?,
         );
         Ok(())
     }

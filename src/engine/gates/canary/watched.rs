@@ -22,24 +22,35 @@ pub(super) struct Watched {
 }
 
 impl Watched {
+    /// Fails if the user may not look at the places in flight, since that must be known before anything moves.
     pub(super) fn new(
         reader: &Reader,
         destination: &Destination,
         retry_streams: Vec<Name>,
         in_flight: Vec<InFlight>,
-    ) -> Self {
+    ) -> Result<Self> {
+        for place in &in_flight {
+            match place {
+                InFlight::List(key) => {
+                    reader.ask(query::length(key, ContainerKind::List))?;
+                }
+                InFlight::SortedSet(key) => {
+                    reader.ask(query::members(key, 0, 1))?;
+                }
+            }
+        }
         let mut streams = Vec::new();
         for key in [destination.key.clone()].into_iter().chain(retry_streams) {
             if let Ok(Some(extent)) = extent(reader, &key) {
                 streams.push((key, extent.end));
             }
         }
-        Self {
+        Ok(Self {
             destination: destination.clone(),
             new_ids: BTreeSet::new(),
             streams,
             in_flight,
-        }
+        })
     }
 
     fn trouble(&self, failure: CanaryFailure, count: u64) -> Option<Trouble> {
