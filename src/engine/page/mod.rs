@@ -221,8 +221,9 @@ impl<'a, 'g> PageWriter<'a, 'g> {
             seen = at;
             let entry = &self.page.entries[at];
             let locator = match &entry.locator {
-                // An index drops by one for each entry before it that has left.
-                Locator::Index(index) => Locator::Index(index - taken),
+                // An index drops by one for each entry before it that has left. A sorted set's
+                // rank is only a hint, and may be too low already.
+                Locator::Index(index) => Locator::Index(index.saturating_sub(taken)),
                 other => other.clone(),
             };
             let Step {

@@ -127,3 +127,17 @@ fn a_job_that_becomes_unsafe_after_it_was_read_is_not_sent(framework: Framework)
         assert_rechecked(framework, |queue| queue.server.cmds(change));
     }
 }
+
+each_framework!(a_page_that_was_read_ahead_survives_a_rival_that_lowers_its_ranks: sidekiq);
+fn a_page_that_was_read_ahead_survives_a_rival_that_lowers_its_ranks(framework: Framework) {
+    let rig = Rig::single();
+    let queue = Queue::new(&rig.site, framework).with_dead(2000);
+    let mut late = rig.start(&queue.line("--yes --json"));
+    while queue.dead() > 1900 {
+        late.advance();
+    }
+    // The rival takes the two pages that are in hand. The one after them needs several batches.
+    rig.run(&queue.line("--max 800 --yes")).exits(0);
+    assert_eq!(late.finish().exits(0).json()["moved"], 1200);
+    assert_eq!(sorted(queue.waiting()), Vec::from_iter(0..2000));
+}
