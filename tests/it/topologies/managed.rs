@@ -34,8 +34,10 @@ fn a_server_that_is_busy_for_a_moment_is_waited_out() {
     let mut run = server
         .redlq("redrive q:dlq -n 1 --yes --timeout 1m -v")
         .spawn();
+    // A busy Redis refuses the connection's SELECT. Valkey allows that, and refuses what follows.
     wait_until("a second try", || {
-        run.stderr().matches("connecting to").count() > 2 || !run.is_running()
+        let tries = |step| run.stderr().matches(step).count();
+        tries("connecting to") > 2 || tries("XINFO on q:dlq") > 5 || !run.is_running()
     });
     server.cmd("SCRIPT KILL");
     script.join().unwrap().unwrap_err();
