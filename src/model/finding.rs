@@ -38,7 +38,7 @@ impl fmt::Display for Kind {
     }
 }
 
-/// How many ids there are, and the first few.
+/// How many ids there are, and the lowest few.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Ids {
     pub total: u64,
@@ -48,8 +48,10 @@ pub(crate) struct Ids {
 impl Ids {
     pub(crate) fn add(&mut self, id: StreamId) {
         self.total += 1;
-        if self.shown.len() < SHOWN_IDS {
-            self.shown.push(id);
+        if self.shown.len() < SHOWN_IDS || Some(&id) < self.shown.last() {
+            let place = self.shown.partition_point(|shown| *shown < id);
+            self.shown.insert(place, id);
+            self.shown.truncate(SHOWN_IDS);
         }
     }
 

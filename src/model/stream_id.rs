@@ -55,6 +55,16 @@ impl StreamId {
         }
     }
 
+    /// The id half-way to `other`.
+    pub(crate) fn midpoint(self, other: Self) -> Self {
+        let number = |id: Self| u128::from(id.ms) << 64 | u128::from(id.seq);
+        let middle = number(self).midpoint(number(other));
+        Self {
+            ms: (middle >> 64) as u64,
+            seq: middle as u64,
+        }
+    }
+
     /// Like `time`, but only for an id that a server's clock could have given. Producers that
     /// choose their own ids often count from 1.
     pub(crate) fn clock_time(self) -> Option<i64> {

@@ -1,6 +1,7 @@
 //! The read-only handle on the server.
 
 use std::cell::RefCell;
+use std::panic::resume_unwind;
 use std::time::Duration;
 
 use redis::Value;
@@ -36,6 +37,15 @@ impl Reader {
             router: Router::connect(endpoint.clone())?.into(),
             rehearsal: RefCell::default(),
         })
+    }
+
+    /// A second connection, for a thread that reads while this one is busy. It only saves time, so
+    /// the work goes on without one if the server refuses it.
+    pub(crate) fn twin(&self) -> Option<Self> {
+        let twin = Self::connect(&self.endpoint()).ok()?;
+        twin.obey(&self.cancel());
+        twin.router.borrow_mut().round_trip = self.router.borrow().round_trip;
+        Some(twin)
     }
 
     /// Gives servers that were given up on another chance.
@@ -111,6 +121,22 @@ impl Reader {
             .map(|query| (query.parse, (query.call, query.weight)))
             .unzip();
         self.pipeline(calls.into_iter(), |at, reply| parsed(parsers[at], reply))
+    }
+
+    /// Like `ask_all`, but the twin answers half of the queries meanwhile. Taking long replies apart
+    /// is more work than making them, so this uses a second core.
+    pub(crate) fn ask_all_with<T: Send>(
+        &self,
+        twin: &mut Self,
+        mut queries: Vec<Query<T>>,
+    ) -> Vec<Result<T>> {
+        let theirs = queries.split_off(queries.len().div_ceil(2));
+        std::thread::scope(|scope| {
+            let helper = scope.spawn(move || twin.ask_all(theirs));
+            let mut answers = self.ask_all(queries);
+            answers.extend(helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
+            answers
+        })
     }
 
     /// Sends the calls, and converts each reply as it arrives. `convert` is told the call's position.

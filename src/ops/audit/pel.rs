@@ -8,54 +8,66 @@ use super::snapshot::GroupSnapshot;
 use crate::framework::record::History;
 use crate::model::{Fault, StreamId};
 use crate::store::stream::{self, ENTRY_OVERHEAD, PENDING_PAGE, Pending};
-use crate::store::{PageSize, Result};
+use crate::store::{PageSize, Reader, Result};
 
 /// How many pending rows are held at once.
 const ROWS_AT_ONCE: usize = 16_000;
 
+/// The most ranges into which long PELs are cut, so that their pages can be read at once.
+const RANGES: usize = ROWS_AT_ONCE / PENDING_PAGE;
+/// A second connection pays for itself from this many pending entries on.
+const TWIN_FROM: u64 = 50_000;
+
 /// One page of the group at this index.
 type Page = (usize, Vec<Pending>);
+
+/// The ids in `(after, until]` that are still to be read, of the group at index `at`.
+#[derive(Clone, Copy)]
+struct Range {
+    at: usize,
+    after: StreamId,
+    until: StreamId,
+}
 
 fn expected_rows(group: &GroupSnapshot) -> usize {
     PENDING_PAGE.min(group.group.pending as usize)
 }
 
+/// Queues what is left of a range, in two halves while there is room for more.
+fn go_on(ranges: &mut VecDeque<Range>, rest: Range, under_way: usize) {
+    let middle = rest.after.midpoint(rest.until);
+    if ranges.len() + under_way + 2 <= RANGES && middle > rest.after {
+        ranges.push_back(Range {
+            until: middle,
+            ..rest
+        });
+        ranges.push_back(Range {
+            after: middle,
+            ..rest
+        });
+    } else {
+        ranges.push_back(rest);
+    }
+}
+
 impl Audit<'_> {
     pub(super) fn read_pels(&mut self, groups: &mut [GroupSnapshot]) {
-        let mut cursors: VecDeque<_> = (0..groups.len())
-            .filter(|&at| groups[at].group.pending > 0)
-            .map(|at| (at, StreamId::MIN))
-            .collect();
-        while !cursors.is_empty() && !self.reader.is_cancelled() {
-            let mut rows = 0;
-            let fitting = cursors.iter().take_while(|(at, _)| {
-                rows += expected_rows(&groups[*at]);
-                rows <= ROWS_AT_ONCE
-            });
-            let step: Vec<_> = cursors.drain(..fitting.count()).collect();
-            // Ids past the snapshot of the stream are left out: it can't vouch for them.
-            let answers = self.reader.ask_all(step.iter().map(|&(at, after)| {
-                let GroupSnapshot { stream, group, .. } = &groups[at];
-                stream::pending(
-                    &stream.key,
-                    &group.name,
-                    after,
-                    stream.info.last_generated,
-                    PENDING_PAGE,
-                )
-                .weighing(expected_rows(&groups[at]) * ENTRY_OVERHEAD)
-            }));
-            let mut pages = Vec::new();
-            for ((at, _), rows) in step.into_iter().zip(answers) {
-                let Ok(rows) = rows.map_err(|error| self.report.fail(error)) else {
-                    groups[at].is_partial = true;
-                    continue;
-                };
-                if !self.options.is_brief {
-                    cursors.extend(rows.get(PENDING_PAGE - 1).map(|last| (at, last.id)));
-                }
-                pages.push((at, rows));
+        let (mut ranges, mut total) = (VecDeque::new(), 0);
+        for (at, GroupSnapshot { stream, group, .. }) in groups.iter().enumerate() {
+            total += group.pending;
+            if group.pending > 0 {
+                // Ids past the snapshot of the stream are left out: it can't vouch for them.
+                ranges.push_back(Range {
+                    at,
+                    after: StreamId::MIN,
+                    until: stream.info.last_generated,
+                });
             }
+        }
+        let wants_twin = total >= TWIN_FROM && !self.options.is_brief;
+        let mut twin = wants_twin.then(|| self.reader.twin()).flatten();
+        while !ranges.is_empty() && !self.reader.is_cancelled() {
+            let pages = self.read_pages(groups, &mut ranges, twin.as_mut());
             let holes = self.find_holes(groups, &pages);
             for (at, rows) in pages {
                 let carried = self
@@ -77,9 +89,50 @@ impl Audit<'_> {
                 }
             }
         }
-        for (at, _) in cursors {
-            groups[at].is_partial = true;
+        for range in ranges {
+            groups[range.at].is_partial = true;
         }
+    }
+
+    /// Reads a page from as many ranges as can be held at once, and queues the rest of each.
+    fn read_pages(
+        &mut self,
+        groups: &mut [GroupSnapshot],
+        ranges: &mut VecDeque<Range>,
+        twin: Option<&mut Reader>,
+    ) -> Vec<Page> {
+        let mut rows = 0;
+        let fitting = ranges.iter().take_while(|range| {
+            rows += expected_rows(&groups[range.at]);
+            rows <= ROWS_AT_ONCE
+        });
+        let step: Vec<_> = ranges.drain(..fitting.count()).collect();
+        let mut queries = Vec::new();
+        for &Range { at, after, until } in &step {
+            let GroupSnapshot { stream, group, .. } = &groups[at];
+            let query = stream::pending(&stream.key, &group.name, after, until, PENDING_PAGE);
+            queries.push(query.weighing(expected_rows(&groups[at]) * ENTRY_OVERHEAD));
+        }
+        let answers = match twin {
+            Some(twin) => self.reader.ask_all_with(twin, queries),
+            None => self.reader.ask_all(queries),
+        };
+        let (mut pages, mut under_way) = (Vec::new(), step.len());
+        for (range, rows) in step.into_iter().zip(answers) {
+            under_way -= 1;
+            let Ok(rows) = rows.map_err(|error| self.report.fail(error)) else {
+                groups[range.at].is_partial = true;
+                continue;
+            };
+            if let Some(last) = rows.get(PENDING_PAGE - 1)
+                && !self.options.is_brief
+            {
+                let after = last.id;
+                go_on(ranges, Range { after, ..range }, under_way);
+            }
+            pages.push((range.at, rows));
+        }
+        pages
     }
 
     /// The pending ids that were deleted from the middle of their stream.

@@ -162,6 +162,37 @@ fn a_finding_shows_twenty_ids_and_counts_all_pages() {
 }
 
 #[test]
+fn a_long_pel_is_counted_exactly_however_its_ids_lie_and_with_one_connection_or_two() {
+    let server = Server::start();
+    server.create_group("s", "g");
+    let id = |n: usize| match n {
+        ..20_000 => format!("0-{n}"),
+        20_000..40_000 => format!("{n}-0"),
+        _ => format!("{}-{n}", u64::MAX),
+    };
+    server.pipeline((1..=60_000).map(|n| words(&format!("XADD s {} f v", id(n)))));
+    server.read_group("s", "g", "c", 60_000);
+    let poison: Vec<_> = (1..=60).map(|n| id(n * 1_000)).collect();
+    server.cmd(&format!(
+        "XCLAIM s g c 0 {} RETRYCOUNT 9 JUSTID",
+        poison.join(" ")
+    ));
+    for connections in [2, 1] {
+        server.cmd(&format!("CONFIG SET maxclients {}", 1 + connections));
+        wait_until("only this test is connected", || {
+            server.info("connected_clients").unwrap() == "1"
+        });
+        let line = "audit s --json --stale-after 1h --dead-consumer-after 1h";
+        let report = server.redlq(line).run().exits(2).json();
+        assert_eq!(report["groups"][0]["age_stats"]["count"], 60_000);
+        let mut findings = items(&report["groups"][0]["findings"]).iter();
+        let found = findings.find(|finding| finding["kind"] == "poison-candidate");
+        let details = json!({"total": 60, "shown": poison[..20]});
+        assert_has(&found.unwrap()["details"], details);
+    }
+}
+
+#[test]
 fn poison_is_more_deliveries_than_the_threshold() {
     let server = group(2, 2);
     server.cmds("XCLAIM s g c 0 1-0 RETRYCOUNT 5 JUSTID; XCLAIM s g c 0 2-0 RETRYCOUNT 6 JUSTID");
