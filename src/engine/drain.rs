@@ -1,8 +1,7 @@
 //! The one loop: read a page, decide on each entry, let the gates screen that, and write.
 
-use std::thread;
-
 use super::gates::{Gate, Proceed};
+use super::lookahead::Lookahead;
 use super::page::{PageEnd, PageWriter, Presence};
 use super::{Candidate, Decision, Page, Run, Verdict, Walk};
 use crate::cancel::Cancel;
@@ -74,8 +73,7 @@ impl Drain<'_> {
         decide: &mut (impl FnMut(Candidate) -> Decision + Send),
     ) -> Result<()> {
         let (mut ahead, cancel) = (None, &run.reader.cancel());
-        // Freeing a page takes a while, so that is left to the other thread too.
-        let mut spent = None;
+        let (reader, mut lookahead) = (run.reader, Lookahead::default());
         while self.may_proceed(run)? {
             let (page, mut decisions) = match ahead.take() {
                 Some((mut page, decisions)) => {
@@ -96,29 +94,19 @@ impl Drain<'_> {
                 .last()
                 .is_some_and(|last| matches!(last.verdict, Verdict::End));
             let goes_on = !is_last && decisions.len() == page.entries.len();
-            let next = if goes_on {
+            lookahead.count(reader, &page);
+            let reading = if goes_on {
                 walk.read_ahead(run, &page)?
             } else {
                 None
             };
-
-            // While the server writes this page, another thread decides on the next. The scripts
-            // check every entry again, so it does not matter that those are stale by their turn.
             let mut writer = PageWriter::new(&page, &decisions, &mut self.gates, self.counting);
-            let (end, next_decisions) = thread::scope(|scope| {
-                let spent = spent.take();
-                let deciding = next.as_ref().and_then(|next| {
-                    let work = || {
-                        drop(spent);
-                        decide_page(next, cancel, decide)
-                    };
-                    thread::Builder::new().spawn_scoped(scope, work).ok()
-                });
-                (
-                    writer.write(run),
-                    deciding.and_then(|thread| thread.join().ok()),
-                )
-            });
+            let (end, next) = lookahead.beside(
+                reader,
+                reading,
+                |next| decide_page(next, cancel, decide),
+                || writer.write(run),
+            )?;
             let (end, presence) = (end?, writer.presence);
             if let Some(agreed) = &mut run.agreed {
                 for (entry, presence) in page.entries.iter().zip(&presence) {
@@ -150,9 +138,9 @@ impl Drain<'_> {
             if is_last {
                 break;
             }
-            ahead = next.zip(next_decisions);
-            if ahead.is_some() && !run.reader.is_far() {
-                spent = Some((page, decisions));
+            ahead = next;
+            if ahead.is_some() && !reader.is_far() {
+                lookahead.spent = Some((page, decisions));
             }
         }
         Ok(())

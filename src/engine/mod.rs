@@ -9,6 +9,7 @@ mod decision;
 mod drain;
 mod event;
 pub(crate) mod gates;
+mod lookahead;
 mod page;
 mod report;
 mod run;

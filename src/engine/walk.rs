@@ -8,7 +8,7 @@ use crate::framework::Dlq;
 use crate::model::{ContainerKind, Entry, Error, Name, Purpose, Result, StreamId, Warning};
 use crate::store::stream::Pending;
 use crate::store::{
-    Claims, PendingWalk, Scanner, Source, Span, Standing, Stream, container, query,
+    Claims, PendingWalk, Reader, Scanner, Source, Span, Standing, Stream, container, query,
 };
 
 /// How often in a row a page may shift, with nothing taken by anyone, before the run gives up.
@@ -38,13 +38,16 @@ impl Page {
     }
 }
 
+/// Finishes reading a page. It may run on another thread, while the page before it is written.
+pub(crate) type ReadAhead<'a> = Box<dyn FnOnce(&Reader) -> Result<Option<Page>> + Send + 'a>;
+
 /// A walk that leaves out the optional methods moves on with each page, so no gate may cut its pages short.
 pub(crate) trait Walk {
     /// The result is `None` at the end.
     fn read(&mut self, run: &mut Run) -> Result<Option<Page>>;
 
-    /// The page after `page`, if it can be read before `page` is written.
-    fn read_ahead(&mut self, _run: &Run, _page: &Page) -> Result<Option<Page>> {
+    /// Starts to read the page after `page`, if that can be done before `page` is written.
+    fn read_ahead<'a>(&'a mut self, _run: &Run, _page: &'a Page) -> Result<Option<ReadAhead<'a>>> {
         Ok(None)
     }
 
@@ -117,19 +120,34 @@ impl Scan {
             .reader
             .ask(query::length(&self.source.key, self.source.kind))?)
     }
+}
 
-    fn page(&self, run: &Run, entries: Vec<Entry>) -> Result<Option<Page>> {
-        let Some(first) = entries.first() else {
+/// The entries as a page, with what the source's groups hold of them. It is `None` without entries.
+fn page_of(
+    reader: &Reader,
+    source: &Source,
+    has_groups: bool,
+    entries: Vec<Entry>,
+) -> Result<Option<Page>> {
+    if entries.is_empty() {
+        return Ok(None);
+    }
+    let claims = if has_groups {
+        Claims::read(reader, &source.key, &entries)?
+    } else {
+        Claims::default()
+    };
+    Ok(Some(Page::new(source.clone(), entries, claims)))
+}
+
+impl Walk for Scan {
+    fn read(&mut self, run: &mut Run) -> Result<Option<Page>> {
+        let entries = self.scanner.peek(run.reader)?;
+        let Some(mut page) = page_of(run.reader, &self.source, self.has_groups, entries)? else {
             return Ok(None);
         };
-        let reserved = run.reserved(&self.source.key, first.stream_id().unwrap_or(StreamId::MAX));
-        let mut page = Page {
-            reserved,
-            ..Page::new(self.source.clone(), entries, Claims::default())
-        };
-        if self.has_groups {
-            page.claims = Claims::read(run.reader, &self.source.key, &page.entries)?;
-        }
+        let first = page.entries[0].stream_id().unwrap_or(StreamId::MAX);
+        page.reserved = run.reserved(&self.source.key, first);
         if self.counts {
             page.from_here = self
                 .length(run)?
@@ -137,20 +155,16 @@ impl Scan {
         }
         Ok(Some(page))
     }
-}
 
-impl Walk for Scan {
-    fn read(&mut self, run: &mut Run) -> Result<Option<Page>> {
-        let entries = self.scanner.peek(run.reader)?;
-        self.page(run, entries)
-    }
-
-    fn read_ahead(&mut self, run: &Run, page: &Page) -> Result<Option<Page>> {
-        if self.counts || page.entries.len() < READ_AHEAD_FROM {
+    fn read_ahead<'a>(&'a mut self, run: &Run, page: &'a Page) -> Result<Option<ReadAhead<'a>>> {
+        if self.counts || page.entries.len() < READ_AHEAD_FROM || !page.reserved.is_empty() {
             return Ok(None);
         }
-        let entries = self.scanner.peek_past(run.reader, &page.entries)?;
-        self.page(run, entries)
+        let (source, has_groups) = (&self.source, self.has_groups);
+        let rest = self.scanner.peek_past(run.reader, &page.entries)?;
+        Ok(Some(Box::new(move |reader| {
+            page_of(reader, source, has_groups, rest(reader)?)
+        })))
     }
 
     fn catch_up(&mut self, page: &mut Page) {

@@ -13,8 +13,10 @@ const BATCH_ENTRIES: usize = 250;
 const BATCH_BYTES: usize = 512 << 10;
 /// A script looks at each entry once for each group of its stream. This bounds those looks.
 const BATCH_LOOKS: usize = 5_000;
-/// A job has several keys to compare and write, which costs about as much as this many looks.
-const LOOKS_AT_A_JOB: usize = 50;
+/// Each key that a job compares or writes costs about as much as this many looks.
+const LOOKS_AT_A_KEY: usize = 9;
+/// So does making an original entry pending again.
+const LOOKS_AT_AN_ORIGINAL: usize = 40;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum PageEnd {
@@ -158,14 +160,13 @@ impl<'a, 'g> PageWriter<'a, 'g> {
             if queues {
                 self.queue(batch);
                 steps = rest;
-                match if rest.is_empty() {
-                    PageEnd::Finished
-                } else {
-                    self.write_queued(run)?
-                } {
-                    PageEnd::Finished => continue,
-                    end => return Ok(end),
+                // The last batches wait for those of the next destination.
+                if !rest.is_empty()
+                    && let end @ (PageEnd::Shifted | PageEnd::Stopped) = self.write_queued(run)?
+                {
+                    return Ok(end);
                 }
+                continue;
             }
             if let end @ (PageEnd::Shifted | PageEnd::Stopped) = self.write_queued(run)? {
                 return Ok(end);
@@ -194,11 +195,13 @@ impl<'a, 'g> PageWriter<'a, 'g> {
     }
 
     fn batch_length(&self, steps: &[Placed]) -> usize {
-        let looks = if steps[0].1.effects.is_empty() {
-            self.page.claims.group_count().max(1)
-        } else {
-            LOOKS_AT_A_JOB
-        };
+        let (at, first) = steps[0];
+        let job = self.page.entries[at].body.job();
+        let keys = first.effects.len() + job.map_or(0, |job| job.parts.len());
+        let mut looks = self.page.claims.group_count().max(1) + keys * LOOKS_AT_A_KEY;
+        if first.original.is_some() {
+            looks += LOOKS_AT_AN_ORIGINAL;
+        }
         let most = (BATCH_LOOKS / looks).clamp(1, BATCH_ENTRIES);
         let mut bytes = 0;
         for (count, &(at, step)) in steps.iter().enumerate() {

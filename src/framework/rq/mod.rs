@@ -3,6 +3,8 @@
 
 pub(super) mod inspect;
 
+use std::sync::LazyLock;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::jobs::{self, Jobs, Stage};
@@ -17,6 +19,9 @@ use crate::time;
 
 /// How long a failed job is kept unless it says otherwise, in seconds.
 const FAILURE_TTL: i64 = 365 * 86_400;
+
+/// RQ compresses even an empty one.
+static NO_TRACEBACK: LazyLock<Vec<u8>> = LazyLock::new(|| payload::deflate(b""));
 
 pub(super) struct Rq;
 
@@ -197,7 +202,7 @@ impl Framework for Rq {
             Effect::new(Verb::RPush, &queue, [&job.member]),
             Effect::new(Verb::SAdd, &key(dlq, ":queues", ""), [&queue]),
             Effect::new(Verb::HSet, &hash, fields),
-            set("exc_info", &payload::deflate(b"")),
+            set("exc_info", &NO_TRACEBACK),
             Effect::new(Verb::HDel, &hash, ["number_of_retries"]),
             // RQ's own requeue keeps the failure's expiry, and the job can then vanish from its queue.
             match job.number("ttl") {

@@ -23,6 +23,7 @@ impl Container for List {
             records_arrival: false,
             vanishes_when_empty: true,
             has_groups: false,
+            has_fixed_places: false,
             length_command: "LLEN",
             take: "element",
             // Sent again, the script would take the identical elements that come next.

@@ -52,6 +52,8 @@ pub(crate) struct Traits {
     pub vanishes_when_empty: bool,
     /// It is read through consumer groups, and keeps the entries that they have finished.
     pub has_groups: bool,
+    /// An entry keeps its place when those before it leave, so it can be read while they do.
+    pub(super) has_fixed_places: bool,
     pub(super) length_command: &'static str,
     /// The name in `takes` for removing a whole entry. Reservations store it.
     pub(super) take: &'static str,

@@ -19,6 +19,7 @@ pub(crate) struct Scanner {
     key: Name,
     cursor: Box<dyn Cursor>,
     size: PageSize,
+    has_fixed_places: bool,
 }
 
 impl Scanner {
@@ -29,6 +30,7 @@ impl Scanner {
             cursor,
             size: PageSize::new(key, extent.length),
             parts: None,
+            has_fixed_places: container(extent.kind).traits().has_fixed_places,
         }
     }
 
@@ -125,12 +127,25 @@ impl Scanner {
         Ok(page)
     }
 
-    /// See [`Cursor::read_past`].
-    pub(crate) fn peek_past(&mut self, reader: &Reader, page: &[Entry]) -> Result<Vec<Entry>> {
+    /// Starts to read the page that follows `page`: see [`Cursor::read_past`]. The function that it
+    /// returns reads the rest, and may run while the entries of `page` leave.
+    pub(crate) fn peek_past<'a>(
+        &'a mut self,
+        reader: &Reader,
+        page: &'a [Entry],
+    ) -> Result<impl FnOnce(&Reader) -> Result<Vec<Entry>> + Send + use<'a>> {
         let count = self.size.entries(reader);
-        let mut next = self.cursor.read_past(reader, count, page)?;
-        self.read_parts(reader, &mut next)?;
-        Ok(next)
+        let mut next = Vec::new();
+        if !self.has_fixed_places {
+            next = self.cursor.read_past(reader, count, page)?;
+        }
+        Ok(move |reader: &Reader| {
+            if self.has_fixed_places {
+                next = self.cursor.read_past(reader, count, page)?;
+            }
+            self.read_parts(reader, &mut next)?;
+            Ok(next)
+        })
     }
 
     /// Makes a page from `peek_past` the latest, once all of the one before it has been passed.

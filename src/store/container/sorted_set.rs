@@ -22,6 +22,7 @@ impl Container for SortedSet {
             records_arrival: false,
             vanishes_when_empty: true,
             has_groups: false,
+            has_fixed_places: false,
             length_command: "ZCARD",
             take: "member",
             // A member that the first script took is gone, or has another score if it died again.

@@ -26,6 +26,7 @@ impl Container for Stream {
             records_arrival: true,
             vanishes_when_empty: false,
             has_groups: true,
+            has_fixed_places: true,
             length_command: "XLEN",
             take: "entry",
             // An entry that the first script took is gone, so the second takes nothing.

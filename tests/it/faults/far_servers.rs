@@ -51,6 +51,25 @@ fn a_lost_reply_never_makes_a_run_pass_its_max() {
 }
 
 #[test]
+fn a_long_run_reads_on_a_second_connection_and_does_without_if_that_is_refused() {
+    for has_room in [true, false] {
+        for kind in DEAD_LETTERS {
+            let rig = Rig::far();
+            let job = Job::new(kind, rig.queue, 6 * MANY);
+            job.stage(&rig.site);
+            let count = |name| rig.site.info(name).unwrap().parse::<usize>().unwrap();
+            let most = count("connected_clients") + 1 + usize::from(has_room);
+            rig.site.cmd(&format!("CONFIG SET maxclients {most}"));
+            let before = count("total_connections_received");
+            rig.run(&job.line()).exits(0);
+            let opened = count("total_connections_received") - before;
+            assert_eq!(opened, 1 + usize::from(has_room));
+            job.assert_done(&rig.site, "a long run");
+        }
+    }
+}
+
+#[test]
 fn no_batch_overtakes_one_that_the_server_refused() {
     let rig = Rig::far();
     for kind in DEAD_LETTERS {
