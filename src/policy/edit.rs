@@ -227,17 +227,31 @@ fn users(document: &DocumentMut, policy: &Policy, dlq: &Name) -> Vec<String> {
     users
 }
 
-/// The comment lines above a table or a setting would go with it, though they may be about more.
+/// The comments above and beside a table or a setting would go with it, though they may be about more.
 fn with_comments_of(before: &str, after: &str) -> String {
     let mut text = String::new();
     for change in TextDiff::from_lines(before, after).iter_all_changes() {
         let line = change.value();
-        let is_lost_comment = || line.trim_start().starts_with('#') && !after.contains(line.trim());
-        if change.tag() != ChangeTag::Delete || is_lost_comment() {
+        if change.tag() != ChangeTag::Delete {
             text += line;
+        } else if let Some(comment) = comment_in(line)
+            && !after.contains(comment.trim())
+        {
+            text += comment;
         }
     }
     text
+}
+
+/// A `#` starts a comment only outside a string, where the line is whole without it.
+fn comment_in(line: &str) -> Option<&str> {
+    if line.trim_start().starts_with('#') {
+        return Some(line);
+    }
+    let (start, _) = line
+        .match_indices('#')
+        .find(|(at, _)| line[..*at].parse::<DocumentMut>().is_ok())?;
+    Some(&line[start..])
 }
 
 #[cfg(test)]
@@ -266,7 +280,7 @@ mod tests {
         let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
         for (change, old, new) in [
             (choose(Some("old")), "= \"a:dlq\"", "= \"old\""),
-            (choose(None), "dead_letter = \"a:dlq\" # Since May.\n", ""),
+            (choose(None), "dead_letter = \"a:dlq\" ", ""),
             (Change::Remove("old".into()), "[dead_letters.old]\n", ""),
             (
                 Change::Declare("b.dlq".into()),
@@ -278,6 +292,14 @@ mod tests {
             assert_eq!(changed(FILE, change.clone()).unwrap(), expected);
             assert_eq!(changed(&windows(FILE), change).unwrap(), windows(&expected));
         }
+    }
+
+    #[test]
+    fn a_hash_sign_in_a_name_is_no_comment() {
+        let remove = || Change::Remove("a#1".into());
+        assert_eq!(changed("[dead_letters.'a#1']\n", remove()).unwrap(), "");
+        let commented = "[dead_letters.'a#1'] # Ours, #2.\n";
+        assert_eq!(changed(commented, remove()).unwrap(), "# Ours, #2.\n");
     }
 
     #[test]

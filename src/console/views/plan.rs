@@ -24,10 +24,17 @@ const PINNED_LINES: usize = 4;
 
 pub(in crate::console) struct Plan {
     action: Action,
-    plan: Load<(Job, Report, Agreement)>,
+    plan: Load<Proposal>,
     /// A `y` that was typed before the plan was on the screen is no consent.
     was_shown: bool,
     scroll: Scroll,
+}
+
+/// What the dry run found, and the entries to which it holds the real one.
+struct Proposal {
+    job: Job,
+    report: Report,
+    agreed: Agreement,
 }
 
 fn has_work(report: &Report) -> bool {
@@ -136,7 +143,7 @@ impl Plan {
                 let choices = self
                     .plan
                     .done()
-                    .map(|(_, report, _)| candidates(report))
+                    .map(|plan| candidates(&plan.report))
                     .unwrap_or_default();
                 let prompt = if choices.is_empty() {
                     "Destination: type a key, or nothing for where each came from"
@@ -155,14 +162,18 @@ impl Plan {
 
     fn waivers(&self) -> Vec<Name> {
         match (&self.action, self.plan.done()) {
-            (Action::Redrive(_), Some((_, report, _))) => waivers(report),
+            (Action::Redrive(_), Some(plan)) => waivers(&plan.report),
             _ => Vec::new(),
         }
     }
 
     fn confirm(&mut self, context: &mut Context) -> Step {
         match std::mem::take(&mut self.plan) {
-            Load::Done((job, report, agreed)) if self.was_shown && has_work(&report) => {
+            Load::Done(Proposal {
+                job,
+                report,
+                agreed,
+            }) if self.was_shown && has_work(&report) => {
                 Step::replace(Run::start(self.action.clone(), job, agreed, context))
             }
             plan => {
@@ -202,11 +213,7 @@ impl View for Plan {
 
     fn hints(&self) -> Vec<Hint> {
         let mut hints = Vec::new();
-        if self
-            .plan
-            .done()
-            .is_some_and(|(_, report, _)| has_work(report))
-        {
+        if self.plan.done().is_some_and(|plan| has_work(&plan.report)) {
             hints.push(if self.action.writes() {
                 writing("y", "go ahead")
             } else {
@@ -247,7 +254,11 @@ impl View for Plan {
             Task::start(&context.site, move |site, client| {
                 let job = prepare(&line, by_hand)?;
                 let (report, agreed) = site.read(|reader| job.operation.propose(reader, client))?;
-                Ok((job, report, agreed))
+                Ok(Proposal {
+                    job,
+                    report,
+                    agreed,
+                })
             })
         });
         // A plan that keeps the payload shows it, and only the editor is still missing.
@@ -258,7 +269,7 @@ impl View for Plan {
             },
         ) = &self.action
             && self.plan.done().is_some()
-            && let Load::Done((_, report, _)) = std::mem::take(&mut self.plan)
+            && let Load::Done(Proposal { report, .. }) = std::mem::take(&mut self.plan)
         {
             let redriving = redriving.clone();
             return Step::Outside(Box::new(move || match editor::edit(report) {
@@ -298,7 +309,7 @@ impl View for Plan {
             widgets::rule(&mut area, buffer);
         }
         match &self.plan {
-            Load::Done((job, report, _)) => {
+            Load::Done(Proposal { job, report, .. }) => {
                 self.was_shown = true;
                 self.scroll.draw(area, buffer, |page| {
                     page.append(line);
