@@ -77,6 +77,11 @@ pub(crate) trait Jobs: Framework {
         Naming::Nothing
     }
 
+    /// The set of the names of all its queues, where jobs can be sent to a queue by its name.
+    fn set_of_queues(&self, _dlq: &Name) -> Option<Name> {
+        None
+    }
+
     /// Whether the operator must say how many retries a job gets.
     fn takes_retries(&self) -> bool {
         false

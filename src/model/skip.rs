@@ -37,6 +37,12 @@ fn elsewhere(missing: Option<&Name>, candidates: &[Name], is_clear: bool) -> Str
         Some(key) => format!("the DLQ's name points to {key}, which does not exist"),
         None => "nothing names an existing queue that it came from".into(),
     };
+    if let (Some(key), [others @ .., last]) = (missing, candidates)
+        && key == last
+    {
+        let names = clipped(&listed(others), 200);
+        return format!("{cause}; its queue may be {names}, or {key} if that has only run empty");
+    }
     let names = clipped(&listed(candidates), 200);
     match candidates {
         [_] if is_clear => format!("{cause}, and its queue seems to be {names}"),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{Error, Kind, Name, Reshape, Skip, StoreError, StreamId};
 use crate::limits;
-use crate::words::{counted, number};
+use crate::words::{clipped, counted, listed, number};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Warning {
@@ -153,6 +153,8 @@ pub(crate) enum Warning {
         "what goes to {key} is not shaped like the messages there, so their consumer may fail on it"
     )]
     Misfit { key: Name, fit: Option<Reshape> },
+    #[error("what goes to {key} lacks {}, which the messages there have; check that their consumer can do without", clipped(&listed(.names), 100))]
+    Lacking { key: Name, names: Vec<Name> },
     #[error("there is a further reason to skip what was skipped: {0}")]
     AlsoInTheWay(Box<Skip>),
     #[error(
@@ -165,6 +167,15 @@ pub(crate) enum Warning {
         "the list {0} did not exist and was created, and nobody has taken from it yet; check that a consumer reads it"
     )]
     CreatedAndUnread(Name),
+    #[error(
+        "{framework} has no queue named {name} yet, so the jobs will wait there until a worker serves it; {}",
+        .closest.as_ref().map_or("check the name".into(), |name| format!("did you mean {name}?"))
+    )]
+    UnknownQueue {
+        framework: &'static str,
+        name: Name,
+        closest: Option<String>,
+    },
 
     #[error("{kind} could not be checked: {why}")]
     CheckFailed { kind: Kind, why: Box<Error> },

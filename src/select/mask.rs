@@ -70,6 +70,11 @@ const STATUS_WORDS: [&str; 20] = [
     "error",
 ];
 
+/// A quantity is often printed in whichever of these suits its size.
+const UNITS: [&str; 13] = [
+    "ns", "ms", "s", "B", "KB", "kB", "MB", "GB", "TB", "KiB", "MiB", "GiB", "TiB",
+];
+
 /// The text cut into words, each with what comes before it.
 fn words(text: &str) -> Vec<(&str, &str)> {
     let mut rest = text;
@@ -165,11 +170,7 @@ pub(super) fn masked(line: &str) -> String {
     let words = words(&line);
     let mut out = String::with_capacity(line.len());
     for (at, &(gap, word)) in words.iter().enumerate() {
-        let is_unit = || {
-            out.ends_with(MASK)
-                && gap == " "
-                && matches!(word, "ms" | "s" | "B" | "KB" | "kB" | "MB" | "GB")
-        };
+        let is_unit = || out.ends_with(MASK) && gap == " " && UNITS.contains(&word);
         let prefix = match fixed_prefix(word) {
             Some(_) if is_code(&words, at) => None,
             prefix => prefix,
@@ -213,6 +214,7 @@ mod tests {
             ("order 17 not found", "order 1,204 not found"),
             ("order 404 not found", "order 7 not found"),
             ("timeout after 30s", "timeout after 1.25s"),
+            ("cannot allocate 512.00 MiB", "cannot allocate 2.25 GiB"),
             ("balance is -4", "balance is 12.5"),
             (
                 "connect 10.0.0.1:5432 refused",

@@ -95,7 +95,15 @@ impl Gate for Shapes<'_> {
             if empty.remove(key) {
                 run.emit(Event::Uncompared(message.clone()));
             }
-            let judge = || samples.judge(message, &entry.body, letter, &self.dlq.context);
+            let judge = || {
+                let fit = samples.judge(message, &entry.body, letter, &self.dlq.context);
+                let names = samples.lacking_in(message, letter);
+                if matches!(fit, Fit::AsItIs | Fit::Unknown) && !names.is_empty() {
+                    let key = key.clone();
+                    run.warn(Warning::Lacking { key, names });
+                }
+                fit
+            };
             let fit = match self
                 .fits
                 .entry((key.clone(), guess.shape))

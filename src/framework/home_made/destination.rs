@@ -14,6 +14,8 @@ const COMPARED: usize = 40;
 /// Why a queue may be the entry's, from the weakest reason to the strongest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Evidence {
+    /// Its messages are much like the entry, but all have a field that the entry lacks.
+    SimilarShape,
     SameShape,
     /// It is named like the DLQ's work queue, and its messages do not speak against it.
     Sibling,
@@ -246,6 +248,7 @@ impl<'a> Search<'a> {
         weighed.retain(|(evidence, _)| Some(*evidence) == best);
         let is_enough = match best {
             Some(Evidence::HoldsOriginal) => true,
+            Some(Evidence::SimilarShape) => false,
             // The entry names a queue that is not there, and may only be drained.
             _ if self.letter.source.is_some() => false,
             // Under a stem, the queue that the key names may be gone, and another only look like it.
@@ -291,8 +294,11 @@ impl<'a> Search<'a> {
             {
                 Some(Evidence::Sibling)
             }
-            _ if fits && samples.are_distinctive() => Some(Evidence::SameShape),
-            _ => None,
+            _ if !fits || !samples.are_distinctive() => None,
+            Fit::AsItIs if !samples.lacking_in(self.body, self.letter).is_empty() => {
+                Some(Evidence::SimilarShape)
+            }
+            _ => Some(Evidence::SameShape),
         })
     }
 }

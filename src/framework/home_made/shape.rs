@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::vocabulary::counts_tries;
 use crate::framework::{self, Context, Edits};
 use crate::json::Object;
 use crate::model::{Body, ContainerKind, DeadLetter, Fault, Name, Reshape, StreamId};
@@ -88,15 +89,16 @@ impl Shape {
         }
     }
 
+    fn has(&self, name: &[u8]) -> bool {
+        self.names.contains(name) || self.inner.contains(name)
+    }
+
     /// The share of `sample` that is found in this shape, from 0 to 1.
     fn covers(&self, sample: &Self) -> f64 {
         if sample.text.is_some() {
             return f64::from(self.text == sample.text);
         }
-        let found = sample
-            .telling()
-            .iter()
-            .filter(|name| self.names.contains(*name) || self.inner.contains(*name));
+        let found = sample.telling().iter().filter(|name| self.has(name));
         found.count() as f64 / sample.telling().len().max(1) as f64
     }
 }
@@ -180,6 +182,27 @@ impl Samples {
             .iter()
             .map(|sample| shape.covers(sample))
             .fold(0.0, f64::max)
+    }
+
+    /// The names that all the queue's messages have, and `message` has not. Whoever wrote the dead
+    /// letter may have left them out. One that records no failure is a plain copy, and lacks nothing.
+    pub(crate) fn lacking_in(&self, message: &Body, letter: &DeadLetter) -> Vec<Name> {
+        let shape = Shape::of(message);
+        let mut lacking = Vec::new();
+        if let Some(first) = self.shapes.first()
+            && letter.records_failure()
+            && !shape.names.is_empty()
+        {
+            for name in first.telling() {
+                if self.shapes.iter().all(|sample| sample.has(name))
+                    && !shape.has(name)
+                    && !counts_tries(name)
+                {
+                    lacking.push(name.clone().into());
+                }
+            }
+        }
+        lacking
     }
 
     /// Plain text may be anything, such as a message that its consumer could not parse.

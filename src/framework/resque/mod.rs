@@ -154,6 +154,10 @@ impl Jobs for Resque {
         Naming::Queue
     }
 
+    fn set_of_queues(&self, dlq: &Name) -> Option<Name> {
+        Some(namespace(dlq)?.with_suffix("queues"))
+    }
+
     fn haunts(&self, dlq: &Name, queue: &Name) -> Vec<Haunt> {
         let list = |key: &Name, stage| Haunt {
             key: key.clone(),

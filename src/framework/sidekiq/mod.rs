@@ -165,6 +165,10 @@ impl Jobs for Sidekiq {
         Naming::Queue
     }
 
+    fn set_of_queues(&self, dlq: &Name) -> Option<Name> {
+        Some(key(dlq, "queues"))
+    }
+
     /// A running job is in no key. With its whole budget, one that fails lands in `retry`, or in
     /// `schedule` under ActiveJob's `retry_on`.
     fn haunts(&self, dlq: &Name, queue: &Name) -> Vec<Haunt> {

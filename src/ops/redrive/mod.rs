@@ -16,9 +16,14 @@ use crate::framework::{Dlq, Edits, Naming, Reading};
 use crate::model::{ContainerKind, Error, JobOption, Name, Purpose, Reshape, Result, Warning};
 use crate::policy::Policy;
 use crate::select::Selection;
+use crate::store::query;
+use crate::words::closest;
 pub(crate) use advice::Needs;
 use advice::Obstacles;
 use decide::Decider;
+
+/// Among more queues than this, a name is not looked for.
+const LISTED_QUEUES: u64 = 10_000;
 
 #[derive(Clone, Default)]
 pub(crate) struct Redrive {
@@ -87,6 +92,7 @@ impl Redrive {
     fn send_back(&self, run: &mut Run) -> Result<()> {
         let dlq = run.open_dlq(&self.dlq, &self.reading)?;
         self.refuse_what_cannot_be_honoured(&dlq)?;
+        self.warn_of_unknown_queue(run, &dlq);
         let mut drain = Drain::new();
         drain.gates = self.gates(run, &dlq)?;
         if self.max.or(self.canary).or(self.max_redrives).is_none() && !self.dedupe {
@@ -145,6 +151,32 @@ impl Redrive {
             Ok(())
         } else {
             Err(Error::NotHonoured { options, what })
+        }
+    }
+
+    /// A queue is registered with its first job, so an unknown name may be a new queue or a slip.
+    fn warn_of_unknown_queue(&self, run: &mut Run, dlq: &Dlq) {
+        let (Some(name), Some(jobs)) = (&self.rules.to, dlq.context.jobs()) else {
+            return;
+        };
+        let Some(set) = jobs.set_of_queues(&dlq.key).filter(|_| !self.rules.create) else {
+            return;
+        };
+        match run.reader.ask(query::set_members(&set, LISTED_QUEUES)) {
+            Ok(known) if known.contains(name) || known.len() as u64 == LISTED_QUEUES => {}
+            Ok(known) => {
+                let known: Vec<_> = known.iter().map(Name::to_string).collect();
+                let closest = closest(&name.to_string(), known.iter().map(String::as_str));
+                run.warn(Warning::UnknownQueue {
+                    framework: jobs.title(),
+                    name: name.clone(),
+                    closest: closest.map(String::from),
+                });
+            }
+            Err(error) => run.warn(Warning::unchecked(
+                format!("that the queue {name} exists"),
+                error,
+            )),
         }
     }
 

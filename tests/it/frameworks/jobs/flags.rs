@@ -240,6 +240,22 @@ fn to_names_another_queue(framework: Framework) {
     }
 }
 
+each_framework!(a_queue_that_has_never_had_a_job_is_warned_of: sidekiq, resque);
+fn a_queue_that_has_never_had_a_job_is_warned_of(framework: Framework) {
+    let server = Server::start();
+    let queue = Queue::new(&server, framework).with_dead(3);
+    server.cmd(&format!("SADD {} mailers", queue.key("queues")));
+    queue
+        .redrive("--max 1 --to mailer")
+        .exits(0)
+        .says("no queue named mailer yet")
+        .says("did you mean mailers?");
+    for flags in ["--max 1 --to mailers", "--max 1 --to slow --create"] {
+        let output = queue.redrive(flags).exits(0);
+        assert!(!output.to_string().contains("no queue named"), "{output}");
+    }
+}
+
 each_framework!(a_flag_that_cannot_be_honoured_is_refused);
 fn a_flag_that_cannot_be_honoured_is_refused(framework: Framework) {
     let server = Server::start();

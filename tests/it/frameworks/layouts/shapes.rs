@@ -49,6 +49,19 @@ fn an_id_is_lifted_out_for_a_queue_of_ids() {
 }
 
 #[test]
+fn a_summary_that_lacks_a_field_of_every_message_is_warned_of_and_has_no_clear_queue() {
+    let summary = r#"{"run":1,"function":2,"language":"py","error":"boom"}"#;
+    let live = r#"{"run":2,"function":2,"language":"py","code":"print()","attempts":0}"#;
+    moves(&staged(summary, &[live]), "redrive orders:dlq", 1, 0).says("lacks code, which");
+
+    let server = Server::start();
+    server.rpush_all("dead_letter_queue", [summary]);
+    server.rpush_all("job_queue", [live.replace(r#","attempts":0"#, "")]);
+    assert!(paste(&server, "dead_letter_queue").is_none());
+    assert_skipped(&server, "dead_letter_queue", "", "may be job_queue");
+}
+
+#[test]
 fn a_queue_may_carry_many_shapes_and_gain_fields() {
     let live = [
         r#"{"id":2,"sku":"a","tenant":1,"region":2,"trace":3}"#,
