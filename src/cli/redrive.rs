@@ -15,7 +15,7 @@ use crate::jq::Jq;
 use crate::model::{End, Name, Reshape};
 use crate::ops::{Operation, redrive};
 use crate::output::CommandLine;
-use crate::words::counted;
+use crate::words::{counted, number};
 use crate::{editor, time};
 
 /// Nothing was selected, with `--fail-if-empty`.
@@ -200,10 +200,16 @@ impl Redrive {
 
     /// `by_hand` is what becomes of the payload under `--edit`.
     pub(super) fn request(&self, by_hand: Option<Rewrite>) -> Request {
-        let how_many = self
-            .max
-            .map(|max| format!("up to {} of ", counted(max, "entry")))
-            .unwrap_or_default();
+        let is_everything = self
+            .select
+            .selection()
+            .is_ok_and(|selection| selection.is_everything());
+        let how_many = match self.max {
+            Some(max) if is_everything => format!("up to {} of ", counted(max, "entry")),
+            Some(max) => format!("up to {} of the selected entries of ", number(max)),
+            None if is_everything => String::new(),
+            None => "the selected entries of ".into(),
+        };
         let to = self
             .to
             .as_ref()

@@ -7,7 +7,7 @@ use super::{FINAL_LOOKS, Trouble, Witness};
 use crate::engine::{CanaryFailure, Decision, Run, Step};
 use crate::framework::{Dlq, Haunt, Jobs, Stage, Storage};
 use crate::model::{Body, ContainerKind, Entry, Job, Name, Purpose, Result, StreamId, Warning};
-use crate::store::{Extent, Reader, Scanner, Span, Unfinished, parts, sorted_set};
+use crate::store::{Extent, Reader, Scanner, Span, Unfinished, parts, query, sorted_set};
 
 type Mark = Vec<u8>;
 
@@ -39,6 +39,10 @@ impl Witness for JobWitness<'_> {
             };
             for haunt in self.framework.haunts(&self.dlq.key, &to.key) {
                 if !self.haunts.contains(&haunt) {
+                    // A user who may not look there must learn that before anything moves.
+                    if !run.is_dry() {
+                        run.reader.ask(query::key_type(&haunt.key))?;
+                    }
                     self.haunts.push(haunt);
                 }
             }

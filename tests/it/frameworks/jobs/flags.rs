@@ -226,6 +226,26 @@ fn a_canary_fails_on_a_new_death_and_passes_without_one(framework: Framework) {
     }
 }
 
+#[test]
+fn a_canary_that_may_not_look_among_the_retries_sends_no_job() {
+    let server = Server::start();
+    Queue::new(&server, Framework::Sidekiq).with_dead(2);
+    let url = server.user("narrow", "+@all ~dead* ~queue* ~schedule");
+    let line = format!("redrive dead --format sidekiq --yes --url {url}");
+    let canary = server.redlq(&format!("{line} --canary 1 --watch 1s"));
+    canary.run().exits(3).says("retry");
+    assert_eq!(server.query::<u64>("ZCARD dead"), 2);
+    server.redlq(&line).run().exits(0);
+}
+
+#[test]
+fn the_announcement_says_that_only_some_entries_are_selected() {
+    let server = Server::start();
+    Queue::new(&server, Framework::Sidekiq).with_dead(2);
+    let output = server.redlq("redrive dead --type refund --yes").run();
+    output.prints("Plan: re-drive the selected entries of dead. It holds 2 entries.");
+}
+
 each_framework!(to_names_another_queue: sidekiq, resque);
 fn to_names_another_queue(framework: Framework) {
     let server = Server::start();
