@@ -26,6 +26,7 @@ pub(crate) type Prepare = fn(&CommandLine, Option<Rewrite>) -> Result<Job>;
 pub(super) struct Redriving {
     pub scope: Scope,
     pub canary: Option<String>,
+    pub watch: Option<String>,
     pub rate: Option<String>,
     /// The flags with which the user has allowed what would be skipped.
     pub waivers: Vec<String>,
@@ -93,6 +94,7 @@ impl Action {
             Self::Redrive(Redriving {
                 scope,
                 canary,
+                watch,
                 rate,
                 waivers,
                 by_hand,
@@ -101,6 +103,7 @@ impl Action {
                     .then(&CommandLine::meeting(&scope.needs))
                     .args(waivers)
                     .flags("--canary", canary)
+                    .flags("--watch", watch)
                     .flags("--rate", rate);
                 ("redlq redrive", scope, flags)
             }

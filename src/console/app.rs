@@ -1,5 +1,7 @@
 //! The stack of views, and the frame around the one in front.
 
+use std::time::Instant;
+
 use anyhow::Result;
 use owo_colors::Style as Ink;
 use ratatui::buffer::Buffer;
@@ -14,6 +16,7 @@ use super::link::Link;
 use super::question::Question;
 use super::scope::Scope;
 use super::task::Site;
+use super::typing::Typing;
 use super::view::{Context, Hint, Step, View, hint};
 use super::views::{Causes, Help, Queues};
 use super::{Console, widgets};
@@ -38,6 +41,7 @@ pub(super) struct App {
     views: Vec<Box<dyn View>>,
     question: Option<Question>,
     message: Option<String>,
+    typing: Typing,
     /// Nothing can be agreed to that is not shown.
     is_too_small: bool,
 }
@@ -61,6 +65,7 @@ impl App {
             views,
             question: None,
             message: None,
+            typing: Typing::default(),
             is_too_small: false,
         }
     }
@@ -86,6 +91,7 @@ impl App {
     pub(super) fn press(&mut self, key: KeyEvent) -> Next {
         self.message = None;
         let has_control = key.modifiers.contains(KeyModifiers::CONTROL);
+        let is_stray_yes = self.typing.is_stray_yes(key.code, Instant::now());
         let step = match (key.code, &mut self.question) {
             (KeyCode::Char('c'), _) if has_control => return Next::Quit,
             (KeyCode::Char('z'), _) if has_control => Step::Outside(Box::new(suspend)),
@@ -105,6 +111,13 @@ impl App {
                 Some(view) if code == KeyCode::Char('?') && !view.is_writing() => {
                     Step::open(Help::default())
                 }
+                Some(view) if code == KeyCode::Char('/') && !offers(&**view, "/") => {
+                    absorb_filter()
+                }
+                Some(view) if is_stray_yes && offers(&**view, "y") => Step::Say(
+                    "That y came amid other letters, so nothing was done. Press y again if you mean it."
+                        .into(),
+                ),
                 Some(view) => view.press(code, &mut self.context),
                 None => Step::Stay,
             },
@@ -244,6 +257,16 @@ impl App {
     fn is_disabled(&self, hint: &Hint) -> bool {
         hint.writes && self.context.read_only.is_some()
     }
+}
+
+fn offers(view: &dyn View, key: &str) -> bool {
+    view.hints().iter().any(|hint| hint.key == key)
+}
+
+/// What is typed after a `/` must not run as commands, even where there is nothing to filter.
+fn absorb_filter() -> Step {
+    let prompt = "This screen has no filter. Press Enter or Esc.";
+    Step::Ask(Question::typed(prompt, "", |_| Ok(Step::Stay)))
 }
 
 /// A terminal in raw mode passes Ctrl-Z on as a key.

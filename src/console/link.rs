@@ -19,6 +19,9 @@ pub(super) struct Link {
     since: Instant,
     /// Why the server does not answer, while that is so.
     pub lost: Option<String>,
+    /// It was so one beat earlier. A read that began during an outage may fail only after its end,
+    /// so the views hear of that end twice.
+    was_lost_before: bool,
 }
 
 impl Link {
@@ -31,6 +34,7 @@ impl Link {
             beat: None,
             since: Instant::now(),
             lost: None,
+            was_lost_before: false,
         }
     }
 
@@ -51,9 +55,11 @@ impl Link {
         match &mut self.beat {
             Some(beat) => {
                 if let Some(outcome) = beat.finished() {
-                    if outcome.is_ok() && self.lost.is_some() {
+                    let was_lost = self.lost.is_some();
+                    if outcome.is_ok() && (was_lost || self.was_lost_before) {
                         context.news.push(News::Reconnected);
                     }
+                    self.was_lost_before = was_lost;
                     (self.beat, self.since, self.lost) = (None, Instant::now(), outcome.err());
                 } else if self.since.elapsed() >= HEARTBEAT {
                     self.lost

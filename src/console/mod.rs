@@ -10,6 +10,7 @@ mod question;
 mod scope;
 mod screen;
 mod task;
+mod typing;
 mod view;
 mod views;
 mod widgets;

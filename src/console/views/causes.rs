@@ -249,7 +249,7 @@ impl View for Causes {
         }
         match (key, self.selected()) {
             (KeyCode::Esc, _) => return Step::Back,
-            (KeyCode::Char('s' | '/'), _) if !self.marked.is_empty() => {
+            (KeyCode::Char('s'), _) if !self.marked.is_empty() => {
                 self.marked.clear();
                 return Step::Say(
                     "That changes the list, so the marks are cleared. Press it again.".into(),

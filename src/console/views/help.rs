@@ -19,7 +19,7 @@ const KEYS: [(&str, &str); 20] = [
     ),
     (
         "/",
-        "Filter, by text or by a jq condition that starts with a dot.",
+        "Filter a list, by text or by a jq condition like .attempts > 3.",
     ),
     (
         "s",
@@ -46,7 +46,10 @@ const KEYS: [(&str, &str); 20] = [
     ("e", "Edit one entry's payload in $EDITOR, and re-drive it."),
     ("", "Plans"),
     ("y", "Go ahead. Nothing is written before that."),
-    ("c t", "Set a canary, or a rate, for a redrive."),
+    (
+        "c w t",
+        "Set a redrive's canary, how long it is watched, or a rate.",
+    ),
     (
         "d a",
         "Choose a redrive's destination, or allow what it would skip.",

@@ -111,6 +111,19 @@ impl Plan {
                     )
                 },
             ),
+            'w' => Question::typed(
+                "Watch: for how long, such as 5m; make it longer than a job takes",
+                redriving.watch.as_deref().unwrap_or_default(),
+                move |text| {
+                    replanned(
+                        prepare,
+                        Redriving {
+                            watch: given(text),
+                            ..current.clone()
+                        },
+                    )
+                },
+            ),
             't' => Question::typed(
                 "Rate: at most this many messages a second",
                 redriving.rate.as_deref().unwrap_or_default(),
@@ -224,12 +237,10 @@ impl View for Plan {
         if !self.waivers().is_empty() {
             hints.push(hint("a", "allow"));
         }
-        if matches!(self.action, Action::Redrive(_)) {
-            hints.extend([
-                hint("c", "canary"),
-                hint("t", "rate"),
-                hint("d", "destination"),
-            ]);
+        if let Action::Redrive(redriving) = &self.action {
+            hints.push(hint("c", "canary"));
+            hints.extend(redriving.canary.as_ref().map(|_| hint("w", "watch")));
+            hints.extend([hint("t", "rate"), hint("d", "destination")]);
         }
         hints
     }
@@ -291,7 +302,7 @@ impl View for Plan {
                 context.if_writable(|| Step::Stay)
             }
             (KeyCode::Char('y'), _) => self.confirm(context),
-            (KeyCode::Char(key @ ('a' | 'c' | 't' | 'd')), Action::Redrive(redriving)) => {
+            (KeyCode::Char(key @ ('a' | 'c' | 'w' | 't' | 'd')), Action::Redrive(redriving)) => {
                 self.ask(key, redriving, context.prepare)
             }
             _ => Step::Stay,

@@ -47,7 +47,7 @@ fn from_the_overview_to_a_cause_to_a_redrive() {
             [json!({"payload": {"order": 9}, "dlq_error": "gateway timeout"})],
         );
         console
-            .press("y", "Moved 5 entries")
+            .agree("Moved 5 entries")
             .press(ESC, "3 dead letters");
         assert_eq!((server.depth(QUEUE), server.depth(DLQ)), (5, 3));
         console
@@ -71,7 +71,7 @@ fn the_jobs_of_a_dead_set_go_back() {
         .shows("3 dead letters")
         .press(ENTER, "1 cause")
         .press("r", "Would move 3 entries")
-        .press("y", "Moved 3 entries");
+        .agree("Moved 3 entries");
     assert_eq!((queue.waiting(), queue.dead()), (vec![0, 1, 2], 0));
     console.quit();
 }
@@ -113,7 +113,7 @@ fn marked_entries_are_purged_into_an_archive_and_a_cause_is_exported() {
         .press(" j ", "2 marked")
         .press("p", "Would purge 2 entries");
     assert_eq!(server.depth(DLQ), 7);
-    console.press("y", "Purged 2 entries");
+    console.agree("Purged 2 entries");
     let archive = archives(&server, "").remove(0);
     assert_eq!(
         archived(&server, archive.to_str().unwrap()),
@@ -123,7 +123,7 @@ fn marked_entries_are_purged_into_an_archive_and_a_cause_is_exported() {
     console
         .press(ESC, "3 entries")
         .press("x\x15copy.jsonl\r", "Would export 3 entries")
-        .press("y", "Exported 3 entries");
+        .agree("Exported 3 entries");
     assert_eq!(
         (archived(&server, "copy.jsonl").len(), server.depth(DLQ)),
         (3, 5)
@@ -148,7 +148,7 @@ fn an_entry_is_edited_and_the_plan_shows_the_difference() {
     assert_eq!(server.depth(DLQ), 7);
     console
         .shows("--edit")
-        .press("y", "Moved 1 entry")
+        .agree("Moved 1 entry")
         .press(ESC, "4 entries");
     Container::Stream.assert_holds(
         &server,
@@ -168,11 +168,11 @@ fn a_destination_is_chosen_among_the_candidates() {
     console
         .shows("1 cause")
         .press("r", "Press d")
-        .press("y", "nothing to carry out");
+        .agree("nothing to carry out");
     console
         .press("d", "> mail:high mail:low")
         .press("\x1b[B\r", "Would move 1 entry from mail:dead to mail:low");
-    console.press("y", "Moved 1 entry");
+    console.agree("Moved 1 entry");
     assert_eq!(
         (server.depth("mail:high"), server.depth("mail:low")),
         (1, 2)
@@ -191,9 +191,7 @@ fn a_finding_opens_to_its_explanation_and_its_repair() {
         .press(ENTER, "The data is gone")
         .press("r", "Would ack 1 entry");
     assert_eq!(server.pending("pay", "billing").len(), 1);
-    console
-        .press("y", "Acked 1 entry")
-        .press(ESC, "Nothing wrong");
+    console.agree("Acked 1 entry").press(ESC, "Nothing wrong");
     assert_eq!(server.pending("pay", "billing").len(), 0);
     console.quit().prints("redlq repair orphans pay billing");
 }
@@ -209,7 +207,7 @@ pub fn under_way(server: &Server, rate: &str) -> Console {
     console
         .press(&format!("\x15{rate}\r"), &format!("--rate {rate}"))
         .shows("Press y")
-        .press("y", "under way");
+        .agree("under way");
     wait_until("the first move", || server.depth("orders") > 0);
     console
 }
@@ -263,7 +261,8 @@ fn a_canary_that_nobody_consumes_holds_the_rest_back() {
         .shows("1 cause")
         .press("r", "Press y")
         .press("c2\r", "The first 2 go ahead")
-        .press("y", "2 done");
+        .press("w5m\r", "watched for 5m")
+        .agree("2 done");
     console.shows("canary").press(ESC, "Interrupted");
     assert_eq!(accounted_for(&server), 2);
     console.quit();
@@ -275,8 +274,26 @@ fn a_y_that_is_typed_before_the_plan_is_shown_is_no_consent() {
     let mut console = on_causes(&server);
     server.cmd("CLIENT PAUSE 2000");
     console
-        .press("ry", "not ready")
+        .press("r\x1b[By", "not ready")
         .shows("Would move 5 entries");
+    console.quit();
+    assert_eq!(server.depth(DLQ), 7);
+}
+
+#[test]
+fn a_word_that_is_typed_by_mistake_is_no_consent() {
+    let server = incident(Container::List);
+    let mut console = on_causes(&server);
+    console
+        .press(" /payment", "> payment")
+        .escape("> payment")
+        .press("k\r", "Bonn")
+        .press("\r", r#""city": "Oslo""#)
+        .press("/payload", "no filter")
+        .shows("> payload")
+        .escape("no filter")
+        .press("p", "Would purge 1 entry")
+        .press("lay", "amid other letters");
     console.quit();
     assert_eq!(server.depth(DLQ), 7);
 }

@@ -11,7 +11,7 @@ fn left_after_a_purge(before: &str, meanwhile: &str, result: &str) -> Vec<String
     let mut console = Console::open(&server, "q.dlq");
     console.shows("1 cause").press("p", "Would purge 3 entries");
     server.cmds(meanwhile);
-    console.press("y", result);
+    console.agree(result);
     console.quit();
     server
         .list("q.dlq")
@@ -47,7 +47,7 @@ fn an_export_holds_what_its_plan_counted() {
     console.shows("1 cause").press("x", "Export to");
     console.press("\x15out.jsonl\r", "Would export 3 entries");
     server.cmd("LPUSH q.dlq x y");
-    console.press("y", "Exported 3 entries");
+    console.agree("Exported 3 entries");
     let lines = archived(&server, "out.jsonl");
     let values = Vec::from_iter(lines.iter().map(|fields| text(&fields[0].1)));
     assert_eq!(values, ["c", "b", "a"]);
@@ -64,7 +64,7 @@ fn a_repair_leaves_what_broke_after_its_plan() {
     console.shows("ORPHANS").press("f", "orphaned-pel-entry");
     console.press("r", "Would ack 1 entry");
     server.cmd("XDEL pay 1-1");
-    console.press("y", "Acked 1 entry");
+    console.agree("Acked 1 entry");
     assert_eq!(server.pending("pay", "g")[0].id, "1-1");
 }
 
@@ -78,7 +78,7 @@ fn a_redrive_to_several_groups_can_be_allowed() {
     console
         .press("a", "> --fan-out")
         .press(ENTER, "Would move 5");
-    console.press("y", "Moved 5 entries");
+    console.agree("Moved 5 entries");
     console.quit().prints("--fan-out");
 }
 
@@ -95,7 +95,6 @@ fn marks_outlast_a_filter_and_a_plan_shows_its_whole_filter() {
 
     let mut console = Console::open(&server, DLQ);
     console.shows("2 causes").press(" ", "*");
-    console.press("/", "the marks are cleared");
     console
         .press("/bonn\r", "1 cause")
         .press("p", "Would purge 1");

@@ -80,6 +80,18 @@ impl Console {
         self.shows(then)
     }
 
+    /// Presses `y`. A test types so fast that the console may ask for it a second time.
+    #[track_caller]
+    pub fn agree(&mut self, then: &str) -> &mut Self {
+        const AGAIN: &str = "amid other letters";
+        self.terminal.type_in("y");
+        self.until(then, |text| text.contains(then) || text.contains(AGAIN));
+        if self.text().contains(AGAIN) {
+            self.press("y", then);
+        }
+        self
+    }
+
     /// Another key straight after Esc would make one key of the two, so this waits for `gone` to go.
     #[track_caller]
     pub fn escape(&mut self, gone: &str) -> &mut Self {

@@ -30,17 +30,17 @@ fn a_dlq_is_declared_chosen_and_removed_and_the_comments_stay() {
     assert_eq!(read_file(&server, "redlq.toml"), POLICY);
 
     console
-        .press("y", "Saved")
+        .agree("Saved")
         .press("e", "The expiry of pay")
         .press(ENTER, "+ expiry = \"late\"")
-        .press("y", "expiry late");
+        .agree("expiry late");
     console
         .press("d", "The dead_letter of pay")
         .press(ENTER, "+ dead_letter = \"late\" # Since May.")
-        .press("y", "dead_letter late");
+        .agree("dead_letter late");
     console
         .press("jx", "- [dead_letters.\"pay:dlq\"]")
-        .press("y", "removed the DLQ");
+        .agree("removed the DLQ");
     console
         .quit()
         .prints("redlq.toml: set the expiry of pay to late");
@@ -59,7 +59,7 @@ fn the_first_change_creates_the_file() {
         .press("d", "Press n")
         .press("n", "> pay:dlq")
         .press(ENTER, "Press y")
-        .press("y", "Saved");
+        .agree("Saved");
     console.quit();
     assert_eq!(
         read_file(&server, "redlq.toml"),

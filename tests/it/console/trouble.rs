@@ -35,7 +35,7 @@ fn text_from_redis_never_reaches_the_terminal_as_an_escape_sequence() {
         .press(ENTER, "format");
     console
         .press("p", "Would purge 1 entry")
-        .press("y", "Purged 1 entry");
+        .agree("Purged 1 entry");
     console.terminal.type_in("q");
     console.shows("1 entry done");
     let sent = console.terminal.screen();
@@ -127,7 +127,7 @@ fn a_large_dlq_is_scanned_again_only_on_request() {
         .press("\r", "format")
         .press("p", "Would purge 1 entry");
     console
-        .press("y", "Purged 1 entry")
+        .agree("Purged 1 entry")
         .press(ESC, "from before the run")
         .escape("cause ")
         .shows("These counts are from before");
