@@ -153,8 +153,13 @@ pub(crate) enum Warning {
         "what goes to {key} is not shaped like the messages there, so their consumer may fail on it"
     )]
     Misfit { key: Name, fit: Option<Reshape> },
-    #[error("what goes to {key} lacks {}, which the messages there have; check that their consumer can do without", clipped(&listed(.names), 100))]
-    Lacking { key: Name, names: Vec<Name> },
+    #[error("the messages in {key} all have fields that are missing from {}, such as {first}: {}; check that their consumer can do without", counted(*.count, "entry"), clipped(&listed(.names), 100))]
+    Lacking {
+        key: Name,
+        count: u64,
+        first: String,
+        names: Vec<Name>,
+    },
     #[error("there is a further reason to skip what was skipped: {0}")]
     AlsoInTheWay(Box<Skip>),
     #[error(

@@ -229,15 +229,24 @@ fn users(document: &DocumentMut, policy: &Policy, dlq: &Name) -> Vec<String> {
 
 /// The comments above and beside a table or a setting would go with it, though they may be about more.
 fn with_comments_of(before: &str, after: &str) -> String {
-    let mut text = String::new();
-    for change in TextDiff::from_lines(before, after).iter_all_changes() {
+    let diff = TextDiff::from_lines(before, after);
+    let changes = || diff.iter_all_changes();
+    let inserted = changes().filter(|change| change.tag() == ChangeTag::Insert);
+    let inserted: String = inserted.map(|change| change.value()).collect();
+    let (mut text, mut is_after_orphan) = (String::new(), false);
+    for change in changes() {
         let line = change.value();
         if change.tag() != ChangeTag::Delete {
+            // Without a gap, the comment would read as one about the next table.
+            if std::mem::take(&mut is_after_orphan) && line.starts_with('[') {
+                text.push('\n');
+            }
             text += line;
         } else if let Some(comment) = comment_in(line)
-            && !after.contains(comment.trim())
+            && !inserted.contains(comment.trim())
         {
             text += comment;
+            is_after_orphan = true;
         }
     }
     text
@@ -292,6 +301,13 @@ mod tests {
             assert_eq!(changed(FILE, change.clone()).unwrap(), expected);
             assert_eq!(changed(&windows(FILE), change).unwrap(), windows(&expected));
         }
+    }
+
+    #[test]
+    fn a_comment_that_stands_twice_is_kept_twice_and_apart_from_the_next_table() {
+        let table = |name| format!("[dead_letters.{name}]\nttl = '14d' # By law.\n");
+        let after = changed(&(table("a") + &table("b")), Change::Remove("a".into()));
+        assert_eq!(after.unwrap(), format!("# By law.\n\n{}", table("b")));
     }
 
     #[test]

@@ -1,11 +1,11 @@
 //! Compares a message of a guessed layout with those that its destination holds.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::Gate;
 use crate::engine::{Decision, Event, Page, Run, Step, Verdict};
 use crate::framework::{Dlq, Fit, Samples};
-use crate::model::{Name, Result, Skip, Warning};
+use crate::model::{Entry, Name, Result, Skip, StreamId, Warning};
 
 /// Shapes are without number, so the verdicts on them are not all kept.
 const REMEMBERED: usize = 10_000;
@@ -16,7 +16,17 @@ pub(crate) struct Shapes<'a> {
     pub only_warns: bool,
     /// What each destination held before this run added to it.
     samples: HashMap<Name, Samples>,
-    fits: HashMap<(Name, u64), Fit>,
+    /// For each destination and shape, how it fits, and the names that it lacks.
+    fits: HashMap<(Name, u64), (Fit, Vec<Name>)>,
+    gaps: BTreeMap<Name, Gaps>,
+}
+
+/// The messages that went to one destination without some field that its own all have.
+#[derive(Default)]
+struct Gaps {
+    count: u64,
+    first: String,
+    names: BTreeSet<Name>,
 }
 
 impl<'a> Shapes<'a> {
@@ -26,6 +36,7 @@ impl<'a> Shapes<'a> {
             only_warns: false,
             samples: HashMap::new(),
             fits: HashMap::new(),
+            gaps: BTreeMap::new(),
         }
     }
 
@@ -97,18 +108,10 @@ impl Gate for Shapes<'_> {
             }
             let judge = || {
                 let fit = samples.judge(message, &entry.body, letter, &self.dlq.context);
-                let names = samples.lacking_in(message, letter);
-                if matches!(fit, Fit::AsItIs | Fit::Unknown) && !names.is_empty() {
-                    let key = key.clone();
-                    run.warn(Warning::Lacking { key, names });
-                }
-                fit
+                (fit, samples.lacking_in(message, letter))
             };
-            let fit = match self
-                .fits
-                .entry((key.clone(), guess.shape))
-                .or_insert_with(judge)
-            {
+            let known = self.fits.entry((key.clone(), guess.shape));
+            let fit = match &known.or_insert_with(judge).0 {
                 Fit::Reshaped(fit) => Some(fit.clone()),
                 Fit::Foreign => None,
                 Fit::AsItIs | Fit::Unknown => continue,
@@ -119,6 +122,35 @@ impl Gate for Shapes<'_> {
             } else {
                 *verdict = Verdict::Skip(Skip::Misfit { key, fit });
             }
+        }
+        Ok(())
+    }
+
+    fn passed(&mut self, entry: &Entry, decision: &Decision, _: Option<StreamId>) {
+        let letter = decision.letter.as_ref();
+        if let Some(guess) = letter.and_then(|letter| letter.guess.as_ref())
+            && let Some(to) = decision.step().and_then(Step::destination)
+            && let Some((Fit::AsItIs | Fit::Unknown, names)) =
+                self.fits.get(&(to.key.clone(), guess.shape))
+            && !names.is_empty()
+        {
+            let gaps = self.gaps.entry(to.key.clone()).or_default();
+            if gaps.count == 0 {
+                gaps.first = entry.id();
+            }
+            gaps.count += 1;
+            gaps.names.extend(names.iter().cloned());
+        }
+    }
+
+    fn finish(&mut self, run: &mut Run) -> Result<()> {
+        for (key, gaps) in std::mem::take(&mut self.gaps) {
+            run.warn(Warning::Lacking {
+                key,
+                count: gaps.count,
+                first: gaps.first,
+                names: gaps.names.into_iter().collect(),
+            });
         }
         Ok(())
     }

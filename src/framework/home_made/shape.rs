@@ -245,14 +245,17 @@ impl Samples {
         let Some((reshape, inside)) = self.best_reshape(entry, letter, context) else {
             return as_it_is;
         };
+        // A transform may drop fields on purpose, so the inside must beat the unedited entry too.
+        let unedited = framework::replay(entry, letter, context, &Edits::default());
+        let unedited = unedited.as_ref().map_or(message, |replay| &replay.body);
+        let own = own.max(self.coverage(unedited));
+        let own_depth = self.depth_of_fit(message).max(self.depth_of_fit(unedited));
         // The more the message has in common with the others as it is, the more it takes to doubt it.
         let coverage = self.coverage(&inside);
         let is_better = match as_it_is {
             Fit::Foreign => coverage >= 0.5,
             _ if !letter.records_failure() => false,
-            _ if is_wrapper && self.depth_of_fit(&inside) > self.depth_of_fit(message) => {
-                coverage >= own.max(0.5)
-            }
+            _ if is_wrapper && self.depth_of_fit(&inside) > own_depth => coverage >= own.max(0.5),
             _ => own < FITS && coverage >= FITS.max(own + 0.3),
         };
         if is_better {
@@ -328,7 +331,12 @@ impl Samples {
             ([(name, _)], Some(path)) => reshape.wrap.is_some() && path.as_bytes() == name,
             _ => false,
         };
-        reshapes.retain(|reshape| *reshape != Reshape::default() && !renames(reshape));
+        // Only a list's element can be wrapped whole.
+        let does_something = |reshape: &Reshape| {
+            reshape.unwrap.is_some()
+                || (reshape.wrap.is_some() && entry.kind() == ContainerKind::List)
+        };
+        reshapes.retain(|reshape| does_something(reshape) && !renames(reshape));
         reshapes
     }
 }

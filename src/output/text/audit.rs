@@ -61,9 +61,16 @@ pub(crate) fn render(page: &mut Page, report: &AuditReport, folding: Folding) {
             page.blank();
             finding(page, each);
         }
+        for alike in by_severity(rest) {
+            let (count, severity) = (number(alike.len() as u64), alike[0].severity);
+            let label = if severity == shown[0].severity {
+                format!("and {count} more  ")
+            } else {
+                format!("and {count} more, as {severity}  ")
+            };
+            page.labelled(2, &label, subjects(alike), SUBJECT_LINES);
+        }
         if !rest.is_empty() {
-            let label = format!("and {} more  ", number(rest.len() as u64));
-            page.labelled(2, &label, subjects(rest), SUBJECT_LINES);
             page.styled(
                 2,
                 Style::new().dimmed(),
@@ -77,22 +84,34 @@ pub(crate) fn render(page: &mut Page, report: &AuditReport, folding: Folding) {
     }
     page.blank();
     if page.is_full() && blocks.len() > 1 {
-        for block in blocks
-            .iter()
-            .filter(|block| block.severity > Severity::Info)
-        {
-            let own = block.findings[0];
-            let kind = if own.severity < block.severity {
-                block.implied[0]
-            } else {
-                own.kind()
-            };
-            let head = format!("{:8} {kind:24}", block.severity);
-            page.clipped(0, &head, style(block.severity), subjects(&block.findings));
-        }
+        recap(page, &blocks);
         page.blank();
     }
     page.styled(0, Style::new().bold(), verdict(report));
+}
+
+fn by_severity<'a, 'f>(findings: &'a [&'f Finding]) -> impl Iterator<Item = &'a [&'f Finding]> {
+    findings.chunk_by(|a, b| a.severity == b.severity)
+}
+
+/// A line for each kind and severity, the worst last.
+fn recap(page: &mut Page, blocks: &[Block]) {
+    let mut lines = Vec::new();
+    for block in blocks {
+        if block.findings[0].severity < block.severity {
+            lines.push((block.severity, block.implied[0], &block.findings[..]));
+            continue;
+        }
+        for alike in by_severity(&block.findings) {
+            lines.push((alike[0].severity, alike[0].kind(), alike));
+        }
+    }
+    lines.retain(|(severity, ..)| *severity > Severity::Info);
+    lines.sort_by_key(|(severity, ..)| *severity);
+    for (severity, kind, findings) in lines {
+        let head = format!("{severity:8} {kind:24}");
+        page.clipped(0, &head, style(severity), subjects(findings));
+    }
 }
 
 /// The worst block comes last.

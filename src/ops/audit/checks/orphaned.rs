@@ -23,7 +23,7 @@ fn check(group: &GroupSnapshot) -> Option<Finding> {
         .args([&group.stream.key, &group.group.name])
         .args(ids.words());
     let partial = if ids.total > ids.shown.len() as u64 {
-        " The XACK covers only the ids shown."
+        " Not all are listed here, but redlq's repair acks them all."
     } else {
         ""
     };

@@ -193,6 +193,15 @@ fn a_long_pel_is_counted_exactly_however_its_ids_lie_and_with_one_connection_or_
 }
 
 #[test]
+fn folded_findings_keep_their_own_severity() {
+    let server = Server::start();
+    server.rpush_all("big:dlq", (0..5_000).map(|n| n.to_string()));
+    server.cmds("RPUSH a:dlq x; RPUSH b:dlq x");
+    let output = server.redlq("audit --match *").run().exits(2);
+    output.prints("and 2 more, as WARNING");
+}
+
+#[test]
 fn poison_is_more_deliveries_than_the_threshold() {
     let server = group(2, 2);
     server.cmds("XCLAIM s g c 0 1-0 RETRYCOUNT 5 JUSTID; XCLAIM s g c 0 2-0 RETRYCOUNT 6 JUSTID");

@@ -52,13 +52,27 @@ fn an_id_is_lifted_out_for_a_queue_of_ids() {
 fn a_summary_that_lacks_a_field_of_every_message_is_warned_of_and_has_no_clear_queue() {
     let summary = r#"{"run":1,"function":2,"language":"py","error":"boom"}"#;
     let live = r#"{"run":2,"function":2,"language":"py","code":"print()","attempts":0}"#;
-    moves(&staged(summary, &[live]), "redrive orders:dlq", 1, 0).says("lacks code, which");
+    let server = staged(summary, &[live]);
+    server.rpush_all("orders:dlq", [summary.replace(r#""run":1,"#, "")]);
+    moves(&server, "redrive orders:dlq", 2, 0)
+        .says("missing from 2 entries")
+        .says(": code, run;");
 
     let server = Server::start();
     server.rpush_all("dead_letter_queue", [summary]);
     server.rpush_all("job_queue", [live.replace(r#","attempts":0"#, "")]);
     assert!(paste(&server, "dead_letter_queue").is_none());
     assert_skipped(&server, "dead_letter_queue", "", "may be job_queue");
+}
+
+#[test]
+fn a_transform_that_drops_a_field_is_not_taken_for_a_wrapper() {
+    let server = Server::start();
+    let payload = ("payload", r#"{"id":1,"amount":1,"currency":"USD"}"#);
+    server.create_group("ev", "workers");
+    server.xadd("ev", "*", &fields(&[payload]));
+    server.xadd("ev:dlq", "*", &fields(&[payload, ("error", "boom")]));
+    moves(&server, "redrive ev:dlq --transform del(.currency)", 1, 0).says("payload.currency");
 }
 
 #[test]
