@@ -96,47 +96,27 @@ impl Plan {
 
     fn ask(&self, key: char, redriving: &Redriving, prepare: Prepare) -> Step {
         let current = redriving.clone();
-        let given = |text: &str| (!text.is_empty()).then(|| text.to_owned());
+        let ask_for = |prompt, option: fn(&mut Redriving) -> &mut Option<String>| {
+            let mut current = redriving.clone();
+            let text = option(&mut current).clone().unwrap_or_default();
+            Question::typed(prompt, &text, move |text| {
+                let mut changed = current.clone();
+                *option(&mut changed) = (!text.is_empty()).then(|| text.to_owned());
+                replanned(prepare, changed)
+            })
+        };
         Step::Ask(match key {
-            'c' => Question::typed(
+            'c' => ask_for(
                 "Canary: move this many first, and go on only if they are consumed",
-                redriving.canary.as_deref().unwrap_or_default(),
-                move |text| {
-                    replanned(
-                        prepare,
-                        Redriving {
-                            canary: given(text),
-                            ..current.clone()
-                        },
-                    )
-                },
+                |redriving| &mut redriving.canary,
             ),
-            'w' => Question::typed(
+            'w' => ask_for(
                 "Watch: for how long, such as 5m; make it longer than a job takes",
-                redriving.watch.as_deref().unwrap_or_default(),
-                move |text| {
-                    replanned(
-                        prepare,
-                        Redriving {
-                            watch: given(text),
-                            ..current.clone()
-                        },
-                    )
-                },
+                |redriving| &mut redriving.watch,
             ),
-            't' => Question::typed(
-                "Rate: at most this many messages a second",
-                redriving.rate.as_deref().unwrap_or_default(),
-                move |text| {
-                    replanned(
-                        prepare,
-                        Redriving {
-                            rate: given(text),
-                            ..current.clone()
-                        },
-                    )
-                },
-            ),
+            't' => ask_for("Rate: at most this many messages a second", |redriving| {
+                &mut redriving.rate
+            }),
             'a' => {
                 let choices = self.waivers();
                 if choices.is_empty() {
