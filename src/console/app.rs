@@ -115,7 +115,7 @@ impl App {
                     absorb_filter()
                 }
                 Some(view) if is_stray_yes && offers(&**view, "y") => Step::Say(
-                    "That y came amid other letters, so nothing was done. Press y again if you mean it."
+                    "That y came very quickly, so nothing was done. Press y again if you mean it."
                         .into(),
                 ),
                 Some(view) => view.press(code, &mut self.context),

@@ -4,29 +4,23 @@ use std::time::{Duration, Instant};
 
 use ratatui::crossterm::event::KeyCode;
 
-/// Letters that are closer together than this belong to one word.
-const GAP: Duration = Duration::from_millis(700);
-/// One letter may be the key that opened a plan.
-const WORD_FROM: usize = 2;
+/// Letters that are closer together than this belong to one word. Nobody reads a plan that fast.
+const GAP: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
 pub(super) struct Typing {
-    letters: usize,
-    latest: Option<Instant>,
+    /// When the latest key was pressed, if it could be part of a word.
+    letter_at: Option<Instant>,
 }
 
 impl Typing {
     /// Notes a key, and says whether it is a `y` in the middle of a word.
     pub(super) fn is_stray_yes(&mut self, key: KeyCode, now: Instant) -> bool {
-        if self.latest.replace(now).is_none_or(|at| now - at >= GAP) {
-            self.letters = 0;
-        }
+        let is_in_word = self.letter_at.take().is_some_and(|at| now - at < GAP);
         match key {
-            KeyCode::Char('y') => return std::mem::take(&mut self.letters) >= WORD_FROM,
-            // These move the cursor, and are often pressed quickly.
-            KeyCode::Char('j' | 'k' | 'g' | 'G' | ' ') => {}
-            KeyCode::Char(_) => self.letters += 1,
-            _ => self.letters = 0,
+            KeyCode::Char('y') => return is_in_word,
+            KeyCode::Char(_) => self.letter_at = Some(now),
+            _ => {}
         }
         false
     }
@@ -46,11 +40,11 @@ mod tests {
     }
 
     #[test]
-    fn a_y_counts_after_one_action_key_a_pause_or_a_refusal() {
-        for word in ["pay", "retry", "copy"] {
+    fn a_y_counts_only_after_a_pause_or_a_refusal() {
+        for word in ["py", "pay", "retry", "copy"] {
             assert!(ends_in_a_stray_yes(word, 150), "{word}");
         }
-        for (keys, gap_ms) in [("ry", 150), ("jj py", 150), ("pay", 900), ("payy", 150)] {
+        for (keys, gap_ms) in [("py", 600), ("pyy", 150)] {
             assert!(!ends_in_a_stray_yes(keys, gap_ms), "{keys}");
         }
     }

@@ -293,7 +293,7 @@ fn a_word_that_is_typed_by_mistake_is_no_consent() {
         .shows("> payload")
         .escape("no filter")
         .press("p", "Would purge 1 entry")
-        .press("lay", "amid other letters");
+        .press("lay", "very quickly");
     console.quit();
     assert_eq!(server.depth(DLQ), 7);
 }

@@ -83,7 +83,7 @@ impl Console {
     /// Presses `y`. A test types so fast that the console may ask for it a second time.
     #[track_caller]
     pub fn agree(&mut self, then: &str) -> &mut Self {
-        const AGAIN: &str = "amid other letters";
+        const AGAIN: &str = "very quickly";
         self.terminal.type_in("y");
         self.until(then, |text| text.contains(then) || text.contains(AGAIN));
         if self.text().contains(AGAIN) {
