@@ -338,7 +338,7 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to colour the output; auto honours $NO_COLOR')
             [CompletionResult]::new('--include-poison', '--include-poison', [CompletionResultType]::ParameterName, 'Also re-publish poison entries, as their exact original bytes')
             [CompletionResult]::new('--take-unread', '--take-unread', [CompletionResultType]::ParameterName, 'Also take entries that the DLQ''s own consumer groups have not finished')
-            [CompletionResult]::new('--dedupe', '--dedupe', [CompletionResultType]::ParameterName, 'Publish one of each set of identical messages, and ack the rest')
+            [CompletionResult]::new('--dedupe', '--dedupe', [CompletionResultType]::ParameterName, 'Of messages with the same id and payload, publish one and drop the rest')
             [CompletionResult]::new('--fail-if-empty', '--fail-if-empty', [CompletionResultType]::ParameterName, 'Exit 4 when nothing is selected')
             [CompletionResult]::new('--fan-out', '--fan-out', [CompletionResultType]::ParameterName, 'Allow a stream with several consumer groups, all of which get the message')
             [CompletionResult]::new('--create', '--create', [CompletionResultType]::ParameterName, 'Allow a destination that does not exist')

@@ -368,7 +368,7 @@ always\t''
 never\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l include-poison -d 'Also re-publish poison entries, as their exact original bytes'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l take-unread -d 'Also take entries that the DLQ\'s own consumer groups have not finished'
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l dedupe -d 'Publish one of each set of identical messages, and ack the rest'
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l dedupe -d 'Of messages with the same id and payload, publish one and drop the rest'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l fail-if-empty -d 'Exit 4 when nothing is selected'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l fan-out -d 'Allow a stream with several consumer groups, all of which get the message'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l create -d 'Allow a destination that does not exist'

@@ -68,7 +68,7 @@ pub(super) struct Redrive {
     /// Also take entries that the DLQ's own consumer groups have not finished
     #[arg(long)]
     take_unread: bool,
-    /// Publish one of each set of identical messages, and ack the rest
+    /// Of messages with the same id and payload, publish one and drop the rest
     #[arg(long)]
     dedupe: bool,
     /// Skip a message that was re-driven this often under this flag in the last 30 days
@@ -227,9 +227,10 @@ impl Redrive {
             request.rerun = "Running again is safe, but counts towards --max afresh";
         }
         let watch = time::exact(time::millis(self.watch));
-        request.caveat = self
-            .canary
-            .map(|size| format!("The first {size} go ahead as a canary, watched for {watch}."));
+        request.caveat = self.canary.map(|size| match size {
+            1 => format!("The first goes ahead as a canary, watched for {watch}."),
+            _ => format!("The first {size} go ahead as a canary, watched for {watch}."),
+        });
         request
     }
 

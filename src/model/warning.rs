@@ -78,6 +78,8 @@ pub(crate) enum Warning {
     OnlyReclaimers,
     #[error("remembers {} messages; duplicates of later ones were published", number(limits::DISTINCT_MESSAGES as u64))]
     DedupeOverflowed,
+    #[error("can't tell duplicates among {} with no known message id, and drops none of those", counted(*.0, "entry"))]
+    DedupeBlind(u64),
     #[error("the run will wait whenever {key} holds {} unfinished messages, so its consumers must be running", number(*.limit))]
     WillWait { key: Name, limit: u64 },
     #[error("{key} has been trimmed before and holds {}, fewer than this run adds; the next trim could destroy them unread", counted(*.length, "entry"))]
@@ -136,6 +138,10 @@ pub(crate) enum Warning {
         framework: &'static str,
         watched: i64,
     },
+    #[error(
+        "entries that are restored to {0} get new ids, and these record no time of their own, so their age counts from now"
+    )]
+    AgeReset(Name),
     #[error("passed over {} that the DLQ already holds", counted(*.0, "archived entry"))]
     AlreadyHeld(u64),
     #[error(

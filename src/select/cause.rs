@@ -160,10 +160,13 @@ impl Causes {
         masked(&telling_part(error))
     }
 
-    /// The same, with all that it quotes masked too.
+    /// The same, with all that it quotes or assigns masked too.
     pub(crate) fn discreet_pattern(error: &str) -> String {
-        static QUOTED: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r#""[^"]*"|\B'[^']*'|`[^`]*`"#).expect("a fixed pattern"));
-        QUOTED.replace_all(&Self::pattern(error), "#").into_owned()
+        static VALUE: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#""[^"]*"|\B'[^']*'|`[^`]*`|(?<name>\w=|\bBearer )[^\s,;&"'`)]+"#)
+                .expect("a fixed pattern")
+        });
+        let pattern = Self::pattern(error);
+        VALUE.replace_all(&pattern, "${name}#").into_owned()
     }
 }

@@ -11,6 +11,8 @@ use crate::store::Effect;
 #[derive(Default)]
 pub(crate) struct Dedupe {
     published: Distinct,
+    /// How many were published that have no id by which to know a duplicate.
+    nameless: u64,
 }
 
 fn identity(decision: &Decision) -> Option<u128> {
@@ -47,12 +49,16 @@ impl Gate for Dedupe {
     }
 
     fn passed(&mut self, _: &Entry, decision: &Decision, _: Option<StreamId>) {
-        if let Some(identity) = identity(decision) {
-            self.published.repeats(identity);
+        match identity(decision) {
+            Some(identity) => drop(self.published.repeats(identity)),
+            None => self.nameless += 1,
         }
     }
 
     fn finish(&mut self, run: &mut Run) -> Result<()> {
+        if self.nameless > 1 {
+            run.warn(Warning::DedupeBlind(self.nameless));
+        }
         if self.published.overflowed {
             run.warn(Warning::DedupeOverflowed);
         }

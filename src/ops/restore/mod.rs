@@ -11,7 +11,7 @@ use crate::archive::{Archive, Archived};
 use crate::engine::{Action, Event, Page, Run, Step, Target, Verdict, drain};
 use crate::framework::{self, Context, Detail, Queue};
 use crate::model::{
-    ContainerKind, Entry, Error, KeyType, Locator, Name, Result, StoreError, Warning,
+    ContainerKind, Entry, Error, KeyType, Locator, Name, Result, StoreError, StreamId, Warning,
 };
 use crate::store::{Claims, Destination, Effect, Extent, Source, Take, Write, new_token, query};
 use crate::{limits, time};
@@ -19,6 +19,8 @@ use held::Held;
 
 const PAGE_ENTRIES: usize = 250;
 const PAGE_BYTES: usize = 512 << 10;
+/// To lose less of an entry's age than this, in milliseconds, is worth no warning.
+const NOTABLE_AGE: i64 = 3_600_000;
 
 pub(crate) struct Restore {
     pub archive: Archive,
@@ -82,7 +84,7 @@ impl Operation for Restore {
 }
 
 impl Restore {
-    fn target(&self, run: &Run, first: &Archived) -> Result<Arc<Target>> {
+    fn target(&self, run: &mut Run, first: &Archived) -> Result<Arc<Target>> {
         let (key, kind) = (
             self.to.as_ref().unwrap_or(&first.origin.key),
             first.body.kind(),
@@ -90,6 +92,11 @@ impl Restore {
         let context = Context::of_key(&first.origin.key);
         let letter =
             framework::decode(&Entry::loose(first.body.clone()), &context, Detail::Summary);
+        let arrived_at = first.id.and_then(StreamId::clock_time);
+        if letter.failed_at.is_none() && arrived_at.is_some_and(|at| time::now() - at > NOTABLE_AGE)
+        {
+            run.warn(Warning::AgeReset(key.clone()));
+        }
         let wake_list = framework::survey(run.reader, &Queue::new(key, kind), &letter)?.wake_list;
         Ok(Target::plain(Destination {
             wake_list,

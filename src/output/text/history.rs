@@ -88,7 +88,12 @@ fn done(
         .as_ref()
         .map(|to| format!(" to {to}"))
         .unwrap_or_default();
-    format!("{} {}{from}{to}", action.replace('_', " "), number(*count))
+    let what = match action.as_str() {
+        "deleted" => counted(*count, "consumer"),
+        "destroyed" => counted(*count, "group"),
+        _ => number(*count),
+    };
+    format!("{} {what}{from}{to}", action.replace('_', " "))
 }
 
 fn outcome(run: &Record) -> String {

@@ -144,6 +144,11 @@ impl Worded for Warning {
             }
             Self::OnlyReclaimers => return format!("--to-group {self}"),
             Self::DedupeOverflowed => return format!("--dedupe {self}"),
+            Self::DedupeBlind(_) => {
+                return format!(
+                    "--dedupe {self}; if a field holds the id, name it with --field message_id=NAME"
+                );
+            }
             Self::WillWait { .. } => return format!("{self} (--max-backlog)"),
             Self::MayBeTrimmed { .. } => return format!("{self}, which --max-backlog prevents"),
             Self::MissingDlq(_) => "if that is a surprise, check its name and --db",

@@ -185,7 +185,7 @@ fn the_file_is_bounded_and_its_older_part_is_still_read() {
 #[test]
 fn what_an_error_quotes_stays_out_of_the_journal() {
     let server = Server::start();
-    let error = r#"no customer "Bob Smith" or 'Ann Lee', and can't go on"#.into();
+    let error = r#"no customer "Bob Smith" or 'Ann Lee', and can't go on with password=horse as Bearer abcSECRET"#.into();
     server.rpush_all(
         Babel::DLQ,
         [Babel {
@@ -198,5 +198,5 @@ fn what_an_error_quotes_stays_out_of_the_journal() {
     server
         .redlq("history")
         .run()
-        .prints("no customer # or #, and can't go on");
+        .prints("no customer # or #, and can't go on with password=# as Bearer #");
 }

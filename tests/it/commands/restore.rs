@@ -166,3 +166,16 @@ fn an_empty_file_is_pointed_out() {
     save(&server, "\n");
     moves(&server, "restore a.jsonl", 0, 0).complains("empty");
 }
+
+#[test]
+fn entries_whose_only_time_was_their_id_are_said_to_be_young_again() {
+    for (time, is_warned) in [("", true), ("failed_at 2023-11-14T22:13:20Z", false)] {
+        let server = Server::start();
+        server.cmd(&format!(
+            "XADD {DLQ} 1700000000000-0 payload 1 error boom {time}"
+        ));
+        moves(&server, "purge orders:dlq --all --archive a.jsonl", 1, 0);
+        let output = moves(&server, "restore a.jsonl", 1, 0);
+        assert_eq!(output.stderr.contains("age counts from now"), is_warned);
+    }
+}

@@ -24,7 +24,9 @@ fn dedupe_spares_messages_that_only_look_alike() {
     ];
     for container in Container::ALL {
         let server = container.stage([&distinct[..], &nameless, &distinct].concat());
-        let report = moves(&server, "redrive orders:dlq --dedupe", 8, 0).json();
+        let report = moves(&server, "redrive orders:dlq --dedupe", 8, 0)
+            .says("among 4 entries with no known message id")
+            .json();
         assert_has(&report, json!({"deduplicated": 4, "remaining": 0}));
         assert_eq!(server.depth(QUEUE), 8);
     }
