@@ -12,6 +12,7 @@ use crate::cancel::Cancel;
 use crate::framework::Origin;
 use crate::limits::ARCHIVE_LINE_BYTES;
 use crate::model::{Body, ContainerKind, End, Error, Name, StreamId};
+use crate::payload::is_compressed;
 
 /// How far back a `not_removed` note may reach: well past any batch.
 const LONGEST_BATCH: usize = 10_000;
@@ -30,6 +31,9 @@ impl Archive {
             .any(|sign| start.starts_with(sign))
         {
             return Err(Error::TriageOutput(path.to_owned()));
+        }
+        if is_compressed(&start) {
+            return Err(Error::ArchiveCompressed(path.to_owned()));
         }
         let contents = check(open(path)?, cancel).map_err(|why| Error::ArchiveRefused {
             path: path.to_owned(),

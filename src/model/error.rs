@@ -178,6 +178,8 @@ pub(crate) enum Error {
     ArchiveNotAFile(PathBuf),
     #[error("{} is the output of triage, which does not keep the entries' exact bytes", .0.display())]
     TriageOutput(PathBuf),
+    #[error("{} is compressed; unpack it with gunzip or unzstd, and name the result", .0.display())]
+    ArchiveCompressed(PathBuf),
     #[error(
         "the prefix {prefix} fits both the causes {first} and {second}; give more of its digits"
     )]

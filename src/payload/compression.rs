@@ -7,6 +7,13 @@ use ruzstd::decoding::StreamingDecoder;
 
 use crate::limits::DECOMPRESSED_BYTES;
 
+const GZIP_START: &[u8] = &[0x1f, 0x8b, 0x08];
+const ZSTD_START: &[u8] = &[0x28, 0xb5, 0x2f, 0xfd];
+
+pub(crate) fn is_compressed(bytes: &[u8]) -> bool {
+    bytes.starts_with(GZIP_START) || bytes.starts_with(ZSTD_START)
+}
+
 pub(super) fn too_large() -> String {
     format!(
         "expands past the limit of {} MiB when decompressed",
@@ -16,15 +23,15 @@ pub(super) fn too_large() -> String {
 
 /// The bytes, decompressed if they are gzip or zstd.
 pub(super) fn expand(bytes: &[u8]) -> Result<Cow<'_, [u8]>, String> {
-    match bytes {
-        [0x1f, 0x8b, 0x08, ..] => read_capped(MultiGzDecoder::new(bytes), "gzip"),
-        [0x28, 0xb5, 0x2f, 0xfd, ..] => {
-            // The decoder holds a whole window before it yields a byte.
-            let window = 2 * DECOMPRESSED_BYTES as u64;
-            let decoder = StreamingDecoder::new_with_max_window_size(bytes, window);
-            read_capped(decoder.map_err(|error| damaged("zstd", &error))?, "zstd")
-        }
-        _ => Ok(Cow::Borrowed(bytes)),
+    if bytes.starts_with(GZIP_START) {
+        read_capped(MultiGzDecoder::new(bytes), "gzip")
+    } else if bytes.starts_with(ZSTD_START) {
+        // The decoder holds a whole window before it yields a byte.
+        let window = 2 * DECOMPRESSED_BYTES as u64;
+        let decoder = StreamingDecoder::new_with_max_window_size(bytes, window);
+        read_capped(decoder.map_err(|error| damaged("zstd", &error))?, "zstd")
+    } else {
+        Ok(Cow::Borrowed(bytes))
     }
 }
 

@@ -9,7 +9,7 @@ pub(crate) mod protobuf;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use compression::{deflate, inflate};
+pub(crate) use compression::{deflate, inflate, is_compressed};
 
 use std::borrow::Cow;
 

@@ -107,6 +107,11 @@ fn a_file_given_to_the_wrong_command_leads_to_the_right_one() {
         .run()
         .exits(3)
         .complains("triage --archive copy.jsonl");
+    server
+        .shell("gzip copy.jsonl; redlq restore copy.jsonl.gz --yes")
+        .run()
+        .exits(3)
+        .complains("unpack it with gunzip");
 }
 
 #[test]
