@@ -35,13 +35,17 @@ fn settle(run: &mut Running, states: &str) {
 
 /// Purges a list, and calls `disturb` while the run awaits the reply to its first deletion.
 fn purge(disturb: impl FnOnce(&mut Running)) -> Output {
+    purge_with("redlq", disturb)
+}
+
+fn purge_with(program: &str, disturb: impl FnOnce(&mut Running)) -> Output {
     let Distant { server, proxy, url } = &Distant::start();
     fill(server, Container::List, DLQ, 0..COUNT);
     let tap = proxy.intercept(scripts);
     let line = "purge orders:dlq --all --archive a.jsonl --timeout 10m --yes --json";
     // The kernel discards Ctrl-Z in an orphaned process group, which that of the tests may be.
     let mut run = server
-        .redlq(line)
+        .shell(&format!("exec {program} {line}"))
         .env("REDLQ_URL", url)
         .spawn_with(|command| {
             command.process_group(0);
@@ -78,6 +82,11 @@ fn a_hangup_lets_the_batch_finish_and_reports_it() {
     let report = purge(|run| run.signal(Signal::HUP)).exits(129).json();
     assert_has(&report, json!({"exit_code": 129, "errors": []}));
     assert_ne!(report["remaining"], 0);
+}
+
+#[test]
+fn a_run_under_nohup_outlasts_a_hangup() {
+    assert_undisturbed(purge_with("nohup redlq", |run| run.signal(Signal::HUP)));
 }
 
 #[test]

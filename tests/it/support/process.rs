@@ -3,7 +3,7 @@
 use std::fmt;
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command};
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
@@ -27,6 +27,7 @@ impl Running {
 
     /// As [`Running::spawn`], but `redirect` may send either stream elsewhere.
     pub fn spawn_with(command: &mut Command, redirect: impl FnOnce(&mut Command)) -> Self {
+        let_children_hear_hangups();
         let [stdout, stderr] = [(); 2].map(|()| NamedTempFile::new().unwrap());
         command.stdout(stdout.reopen().unwrap());
         command.stderr(stderr.reopen().unwrap());
@@ -199,4 +200,13 @@ impl fmt::Display for Output {
             "{line}\nexit {code}\n--- stdout\n{stdout:.6000}\n--- stderr\n{stderr:.6000}"
         )
     }
+}
+
+/// A child inherits an ignored signal, as SIGHUP is when the tests run under `nohup`, but it starts
+/// with the default action for a signal that its parent handles.
+fn let_children_hear_hangups() {
+    static HANDLED: Once = Once::new();
+    HANDLED.call_once(|| {
+        signal_hook::flag::register(signal_hook::consts::SIGHUP, Arc::default()).unwrap();
+    });
 }
