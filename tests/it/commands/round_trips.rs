@@ -25,7 +25,9 @@ fn triage_and_redrive_take_thousands_of_entries_a_round_trip() {
         let found = within(20, &far, &format!("triage {DLQ} --error nothing"));
         assert_eq!(found["total"], 12_000);
         let line = format!("redrive {DLQ} --create --yes");
-        assert_eq!(within(45, &far, &line)["moved"], 12_000);
+        // Redis 6.2 is asked about permissions in a round trip of its own before each write.
+        let probes = if far.server.version() < (7, 0) { 8 } else { 0 };
+        assert_eq!(within(45 + probes, &far, &line)["moved"], 12_000);
         assert_eq!(numbers_in(&far.server, QUEUE), Vec::from_iter(0..12_000));
     }
 }
