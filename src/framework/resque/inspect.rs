@@ -76,7 +76,7 @@ impl Inspector for Inspect {
                 _ => base.with_suffix("failed"),
             };
             let mut queue = JobQueue::new("resque", key.clone(), Some(dlq));
-            queue.start_worker = format!("Start a Resque worker with QUEUE={name}.");
+            queue.start_worker = format!("Start a Resque worker for the queue {name}.");
             queue.read_list(reader, &key, End::Left, 1);
             if let Some(Workers { live, .. }) = queue.signs.read(NO_WORKER, workers) {
                 queue.workers = Some(live.iter().filter(|id| serves(id, name)).count() as u64);

@@ -65,7 +65,7 @@ fn queue(look: &Look, base: &Name, name: &Name) -> JobQueue {
     let key = |word: &str| base.with_suffix(format!(":{word}:")).with_suffix(name);
     let (waiting, failed) = (key("queue"), key("failed"));
     let mut queue = JobQueue::new("rq", waiting.clone(), Some(failed.clone()));
-    queue.start_worker = format!("Start one with `rq worker {name}`.");
+    queue.start_worker = format!("Start an RQ worker for the queue {name}.");
     if let Some(id) = queue.read_list(reader, &waiting, End::Left, 1).first() {
         let job = reader.ask(query::fields(&jobs.with_suffix(id), &["enqueued_at"]));
         let [enqueued] = texts(queue.signs.read(DELAY, job).unwrap_or_default());
@@ -96,7 +96,7 @@ fn queue(look: &Look, base: &Name, name: &Name) -> JobQueue {
         abandoned.map(|ids| inspect::stalled(&running, ids.len() as u64, look_at, advice)),
     );
     let advice = format!(
-        "Only a scheduler moves these on; start one with `rq worker --with-scheduler {name}`."
+        "Only a scheduler moves these on; start a worker for {name} with its scheduler on."
     );
     let due = look.seconds_ago(look.dead_after);
     queue.signs.check(

@@ -63,7 +63,7 @@ impl Inspector for Inspect {
             let (served, paused) = shared[home].clone();
             let key = base.with_suffix("queue:").with_suffix(name);
             let mut queue = JobQueue::new("sidekiq", key.clone(), Some(base.with_suffix("dead")));
-            queue.start_worker = format!("Start a Sidekiq process with -q {name}.");
+            queue.start_worker = format!("Start a Sidekiq process for the queue {name}.");
             let oldest = queue.read_list(reader, &key, End::Right, 1);
             queue.since = oldest.first().and_then(|job| enqueued_at(job));
             if let Some(served) = queue.signs.read(NO_WORKER, served) {
