@@ -48,7 +48,7 @@ always\t''
 never\t''"
 complete -c redlq -n "__fish_redlq_needs_command" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_needs_command" -l insecure -d 'Use TLS without checking the server\'s certificate'
-complete -c redlq -n "__fish_redlq_needs_command" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_needs_command" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_needs_command" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_needs_command" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c redlq -n "__fish_redlq_needs_command" -s V -l version -d 'Print version'
@@ -95,7 +95,7 @@ never\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand status" -l json -d 'The same as -o json'
 complete -c redlq -n "__fish_redlq_using_subcommand status" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand status" -l insecure -d 'Use TLS without checking the server\'s certificate'
-complete -c redlq -n "__fish_redlq_using_subcommand status" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand status" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand status" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand status" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c redlq -n "__fish_redlq_using_subcommand console" -l match -d 'Scan for the keys that match' -r -f
@@ -124,7 +124,7 @@ never\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand console" -l read-only -d 'Disable every action that writes'
 complete -c redlq -n "__fish_redlq_using_subcommand console" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand console" -l insecure -d 'Use TLS without checking the server\'s certificate'
-complete -c redlq -n "__fish_redlq_using_subcommand console" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand console" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand console" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand console" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l stream -d 'The same as a STREAM argument (repeatable)' -r -f
@@ -231,7 +231,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand audit" -l json -d 'The same 
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -s q -l quiet -d 'Print nothing when the exit code is 0, for cron'
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l insecure -d 'Use TLS without checking the server\'s certificate'
-complete -c redlq -n "__fish_redlq_using_subcommand audit" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l archive -d 'The archive file' -r -F
@@ -294,7 +294,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand triage" -l must-exist -d 'Fa
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l json -d 'The same as -o json'
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l insecure -d 'Use TLS without checking the server\'s certificate'
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l max -d 'Move at most this many' -r -f
@@ -381,7 +381,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l must-exist -d 'F
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l json -d 'The same as -o json'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l insecure -d 'Use TLS without checking the server\'s certificate'
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s u -l url -d 'The server [default: $REDLQ_URL]' -r -f
@@ -408,7 +408,7 @@ always\t''
 never\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l insecure -d 'Use TLS without checking the server\'s certificate'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -f -a "orphans" -d 'Ack pending entries that were trimmed or deleted'
@@ -455,7 +455,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l json -d 'The same as -o json'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l insecure -d 'Use TLS without checking the server\'s certificate'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l to -d 'Send them to this key instead' -r -f
@@ -495,7 +495,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l json -d 'The same as -o json'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l insecure -d 'Use TLS without checking the server\'s certificate'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l consumer -d 'Only what this consumer holds' -r -f
@@ -538,7 +538,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l json -d 'The same as -o json'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l insecure -d 'Use TLS without checking the server\'s certificate'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r -f
@@ -577,7 +577,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l json -d 'The same as -o json'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l insecure -d 'Use TLS without checking the server\'s certificate'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l older-than -d 'Only entries older than this, like 7d' -r -f
@@ -617,7 +617,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l json -d 'The same as -o json'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l insecure -d 'Use TLS without checking the server\'s certificate'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r -f
@@ -656,7 +656,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l json -d 'The same as -o json'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l insecure -d 'Use TLS without checking the server\'s certificate'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r -f
@@ -696,7 +696,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l json -d 'The same as -o json'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l insecure -d 'Use TLS without checking the server\'s certificate'
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from help" -f -a "orphans" -d 'Ack pending entries that were trimmed or deleted'
@@ -770,7 +770,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand purge" -l must-exist -d 'Fai
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l json -d 'The same as -o json'
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l insecure -d 'Use TLS without checking the server\'s certificate'
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c redlq -n "__fish_redlq_using_subcommand export" -l archive -d 'The archive file' -r -F
@@ -829,7 +829,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand export" -l must-exist -d 'Fa
 complete -c redlq -n "__fish_redlq_using_subcommand export" -l json -d 'The same as -o json'
 complete -c redlq -n "__fish_redlq_using_subcommand export" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand export" -l insecure -d 'Use TLS without checking the server\'s certificate'
-complete -c redlq -n "__fish_redlq_using_subcommand export" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand export" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand export" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand export" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -l to -d 'Send them to this key instead' -r -f
@@ -864,7 +864,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand restore" -l dry-run -d 'Show
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -l json -d 'The same as -o json'
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -l insecure -d 'Use TLS without checking the server\'s certificate'
-complete -c redlq -n "__fish_redlq_using_subcommand restore" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c redlq -n "__fish_redlq_using_subcommand history" -l since -d 'From this time on, like 2h or 2026-12-25' -r -f
@@ -896,7 +896,7 @@ never\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand history" -l json -d 'The same as -o json'
 complete -c redlq -n "__fish_redlq_using_subcommand history" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand history" -l insecure -d 'Use TLS without checking the server\'s certificate'
-complete -c redlq -n "__fish_redlq_using_subcommand history" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand history" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand history" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand history" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l every -d 'Keep running, with a pass this often' -r -f
@@ -930,7 +930,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l dry-run -d 'Show
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l json -d 'The same as -o json'
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l insecure -d 'Use TLS without checking the server\'s certificate'
-complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -s u -l url -d 'The server [default: $REDLQ_URL]' -r -f
@@ -957,7 +957,7 @@ always\t''
 never\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -l insecure -d 'Use TLS without checking the server\'s certificate'
-complete -c redlq -n "__fish_redlq_using_subcommand completions" -s y -l yes -d 'Write without asking'
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage redrive repair purge export restore history enforce completions help" -f -a "status" -d 'List the queues beside their DLQs, problems first (read-only)'

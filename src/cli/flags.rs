@@ -82,7 +82,7 @@ pub(super) struct Globals {
         help_heading = "General"
     )]
     pub color: ColorChoice,
-    /// Write without asking
+    /// Write without asking, except in the console
     #[arg(short, long, global = true, help_heading = "General")]
     pub yes: bool,
     /// Show on stderr which nodes are asked, and each step of a move
