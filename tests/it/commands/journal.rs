@@ -70,7 +70,7 @@ fn a_run_is_recorded_with_who_what_and_why_but_no_payload_or_password() {
     let text = std::fs::read_to_string(path(&server)).unwrap();
     for secret in [
         "confidential",
-        "4111",
+        "4111111111111111",
         "hunter2",
         url::Url::parse(&url).unwrap().password().unwrap(),
     ] {

@@ -10,7 +10,7 @@ fn verbose_names_each_node_and_step_but_no_password_or_payload() {
     }
     let (from, to) = (cluster.owner("mail:dlq"), cluster.owner("mail"));
     assert_ne!(from.port(), to.port());
-    from.rpush_all("mail:dlq", [r#"{"card":"4111"}"#]);
+    from.rpush_all("mail:dlq", [r#"{"card":"confidential"}"#]);
     let output = cluster
         .redlq("redrive mail:dlq --yes -v --user oncall --password hunter2")
         .run()
@@ -29,6 +29,7 @@ fn verbose_names_each_node_and_step_but_no_password_or_payload() {
                 .contains(&format!("asking {}", node.address()))
         );
     }
-    assert!(!output.stderr.contains("hunter2") && !output.stderr.contains("4111"));
-    assert!(!output.stdout.contains("asking"));
+    assert!(!output.stderr.contains("confidential"), "{output}");
+    assert!(!output.stdout.contains("asking"), "{output}");
+    output.never_says("hunter2");
 }
