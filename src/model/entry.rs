@@ -106,7 +106,7 @@ impl Body {
                 .map(|(name, value)| name.len() + value.len())
                 .sum(),
             Self::Element(bytes) => bytes.len(),
-            Self::Job(job) => job.strings().into_iter().map(<[u8]>::len).sum(),
+            Self::Job(job) => job.strings().map(<[u8]>::len).sum(),
         }
     }
 
@@ -115,7 +115,7 @@ impl Body {
         match self {
             Self::Fields(fields) => digest(&[], fields),
             Self::Element(bytes) => digest(&[bytes], &[]),
-            Self::Job(job) => digest(&job.strings(), &[]),
+            Self::Job(job) => digest(&Vec::from_iter(job.strings()), &[]),
         }
     }
 

@@ -81,6 +81,12 @@ impl Part {
             expires_at: None,
         }
     }
+
+    fn strings(&self) -> impl Iterator<Item = &[u8]> {
+        let heading = [self.key.as_bytes(), self.shape.as_str().as_bytes()];
+        let cells = self.rows.iter().flatten().map(Vec::as_slice);
+        heading.into_iter().chain(cells)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -140,12 +146,9 @@ impl Job {
     }
 
     /// Every string that an archive holds of the job, in order.
-    pub(super) fn strings(&self) -> Vec<&[u8]> {
-        let mut strings = vec![&self.member[..], self.score.as_bytes()];
-        for part in self.belongings() {
-            strings.extend([part.key.as_bytes(), part.shape.as_str().as_bytes()]);
-            strings.extend(part.rows.iter().flatten().map(Vec::as_slice));
-        }
-        strings
+    pub(super) fn strings(&self) -> impl Iterator<Item = &[u8]> {
+        let own = [&self.member[..], self.score.as_bytes()];
+        own.into_iter()
+            .chain(self.belongings().flat_map(Part::strings))
     }
 }

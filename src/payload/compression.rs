@@ -2,7 +2,7 @@ use std::borrow::Cow;
 use std::io::Read;
 
 use flate2::Compression;
-use flate2::read::{MultiGzDecoder, ZlibDecoder, ZlibEncoder};
+use flate2::bufread::{MultiGzDecoder, ZlibDecoder, ZlibEncoder};
 use ruzstd::decoding::StreamingDecoder;
 
 use crate::limits::DECOMPRESSED_BYTES;

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::php::Document;
-use super::{pickle, protobuf};
+use super::{deflate, inflate, pickle, protobuf};
 
 fn text(json: Option<Vec<u8>>) -> Option<String> {
     json.map(|json| String::from_utf8(json).unwrap())
@@ -12,6 +12,15 @@ const PICKLE: &[u8] =
     b"\x80\x04}\x94(\x8c\x01n\x94\x8c\x07decimal\x94\x8c\x07Decimal\x94\x93\x94\x8c\x031.5\x94\x85\x94R\x94\
     K\x07]\x94(C\x01\xff\x94\x8a\x06\x00\x00\x00\x00\x00\xff\x8c\x01a\x94\x85\x94h\x0beu.";
 const PHP: &[u8] = b"a:3:{s:1:\"x\";O:1:\"A\":1:{s:4:\"\0*\0n\";i:1;}s:1:\"y\";O:1:\"B\":0:{}s:1:\"z\";a:2:{i:0;r:4;i:1;R:4;}}";
+
+#[test]
+fn zlib_data_is_read_whole_or_not_at_all() {
+    let packed = deflate(PICKLE);
+    assert_eq!(inflate(&packed).as_deref(), Some(PICKLE));
+    for length in 1..packed.len() {
+        assert_eq!(inflate(&packed[..length]), None, "cut to {length} bytes");
+    }
+}
 
 #[test]
 fn a_pickled_object_is_shown_by_its_class_and_arguments() {

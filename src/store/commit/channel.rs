@@ -1,11 +1,12 @@
 //! What every kind of write is built from: running a script, and waiting for replicas.
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use redis::{Cmd, Value, cmd};
 
-use super::script::{Answer, Invocation, Keys};
+use super::script::{Answer, Invocation, Keys, Script};
 use super::{Batch, Destination, Outcome, Settled};
 use crate::limits::JOURNAL_RECORDS;
 use crate::model::{Fault, Name, StoreError};
@@ -26,6 +27,8 @@ pub(super) struct Channel {
     probes: Cell<bool>,
     /// The hashes of the scripts that have run, and that a server will therefore know.
     loaded: RefCell<HashSet<String>>,
+    /// The scripts that were put together for frameworks, by each one's own Lua.
+    own_scripts: RefCell<HashMap<&'static str, Arc<Script>>>,
     /// A request was refused for its size.
     pub limits_requests: Cell<bool>,
     /// The keys whose server was seen to have enough replicas.
@@ -48,6 +51,7 @@ impl Channel {
             slotted,
             probes: false.into(),
             loaded: RefCell::default(),
+            own_scripts: RefCell::default(),
             limits_requests: false.into(),
             replicated: RefCell::default(),
             unreplicated: false.into(),
@@ -141,6 +145,15 @@ impl Channel {
     fn call(&self, call: &Call, resend: Resend) -> Result<Value> {
         self.unreplicated.set(true);
         self.reader.router.borrow_mut().call(call, resend)
+    }
+
+    /// The script of the batch's framework, if it has one.
+    pub(super) fn own_script(&self, batch: &Batch) -> Option<Arc<Script>> {
+        let (lua, mut scripts) = (batch.lua()?, self.own_scripts.borrow_mut());
+        let script = scripts
+            .entry(lua)
+            .or_insert_with(|| Script::choosing(lua).into());
+        Some(Arc::clone(script))
     }
 
     /// Runs a script. Its refusals come back as errors, and mean that it wrote nothing.

@@ -18,11 +18,11 @@ pub(super) fn send_ahead(channel: &Channel, batches: &[Batch]) -> Option<Vec<Sen
             return None;
         }
         let plan = batch.plan(&new_token().ok()?).ok()?;
-        parts.push((batch, plan, batch.lua().map(Script::choosing)));
+        parts.push((batch, plan, channel.own_script(batch)));
     }
     let mut invocations = Vec::new();
     for (batch, plan, own) in &parts {
-        invocations.push(invocation(channel, batch, own.as_ref(), plan).ok()?);
+        invocations.push(invocation(channel, batch, own.as_deref(), plan).ok()?);
     }
     let (mut sent, mut is_cut_off) = (Vec::new(), false);
     for answer in channel.run_all(&invocations)? {
@@ -134,9 +134,9 @@ fn start(channel: &Channel, batch: &Batch, plan: &[u8]) -> Result<Answer> {
             plan,
         );
     }
-    let own = batch.lua().map(Script::choosing);
+    let own = channel.own_script(batch);
     channel.run(
-        &invocation(channel, batch, own.as_ref(), plan)?,
+        &invocation(channel, batch, own.as_deref(), plan)?,
         Resend::Never,
     )
 }
