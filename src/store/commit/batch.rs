@@ -239,11 +239,14 @@ fn body_value(body: &Body) -> Result<Lua<'_>> {
 }
 
 fn member<'a>(job: &'a Job, parts: impl Iterator<Item = [Lua<'a>; 3]>) -> Table<'a> {
-    vec![
+    let mut item = vec![
         ("member", Lua::Bytes(&job.member)),
         ("at", Lua::Bytes(job.score.as_bytes())),
-        ("parts", Lua::List(parts.flatten().collect())),
-    ]
+    ];
+    if !job.parts.is_empty() {
+        item.push(("parts", Lua::List(parts.flatten().collect())));
+    }
+    item
 }
 
 impl Item<'_> {

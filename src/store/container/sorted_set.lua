@@ -1,8 +1,13 @@
 -- Sorted sets. An item is a member that still has its score, and whose parts are as they were read.
 
-local NOTHING = {}
+-- The types of the keys that reading has shown, which spares asking for them.
+local types_read = {}
 
+-- A key of another type reads as missing. Any other failure ends the script.
 local function read_if(wanted, command, key, ...)
+  local reply = redis.pcall(command, key, ...)
+  if reply[1] then types_read[key] = wanted end
+  if not reply.err then return reply end
   return type_of(key) == wanted and redis.call(command, key, ...) or NOTHING
 end
 
@@ -63,7 +68,7 @@ function takes.member.has(member) return redis.call('ZSCORE', K.source, member) 
 function takes.member.select(plan)
   return select_each(plan, function() return redis.call('ZCARD', K.source) end, function(item)
     local score = redis.call('ZSCORE', K.source, item.member)
-    return score and tonumber(score) == tonumber(item.at) and has_parts_as_read(item)
+    return score and (score == item.at or tonumber(score) == tonumber(item.at)) and has_parts_as_read(item)
   end)
 end
 

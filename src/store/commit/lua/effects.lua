@@ -29,25 +29,35 @@ local function need_effect(command, decoy)
   end
 end
 
--- Turns each item's effects into item.commands, and declares those.
+local latest_keys = nil
+
+-- The effects as commands, with the chosen ones in their places.
+local function commands_of(effects)
+  if not choose then return effects end
+  local commands = {}
+  for _, effect in ipairs(effects) do
+    if effect.args then
+      latest_keys = effect.keys or latest_keys
+      for _, command in ipairs(choose(latest_keys, effect.args)) do commands[#commands + 1] = command end
+    else
+      commands[#commands + 1] = effect
+    end
+  end
+  return commands
+end
+
+-- Leaves nothing but commands in each item's effects, and declares those.
 local function need_effects(plan, decoy)
-  local declared, keys = {}, nil
+  local declared = {}
   for _, item in ipairs(plan.items) do
-    local commands = {}
-    for _, effect in ipairs(item.effects or {}) do
-      if effect.args then
-        keys = effect.keys or keys
-        for _, command in ipairs(choose(keys, effect.args)) do commands[#commands + 1] = command end
-      else
-        commands[#commands + 1] = effect
+    if item.effects then
+      item.effects = commands_of(item.effects)
+      for _, command in ipairs(item.effects) do
+        local verb = command[1]
+        if not declared[verb] and EFFECTS[verb] then need_effect(verb, decoy) end
+        declared[verb] = true
       end
     end
-    for _, command in ipairs(commands) do
-      local verb = command[1]
-      if not declared[verb] and EFFECTS[verb] then need_effect(verb, decoy) end
-      declared[verb] = true
-    end
-    item.commands = commands
   end
 end
 
@@ -55,10 +65,10 @@ end
 local function unless_effects_fit(items)
   local found = {}
   for _, item in ipairs(items) do
-    for _, command in ipairs(item.commands) do
+    for _, command in ipairs(item.effects or NOTHING) do
       local effect, key = EFFECTS[command[1]], command[2]
       if effect and effect.type then
-        found[key] = found[key] or type_of(key)
+        found[key] = found[key] or types_read[key] or type_of(key)
         if found[key] == 'none' then found[key] = effect.type end
         if found[key] ~= effect.type then return {'refused', 'type', found[key], key} end
       end
@@ -66,12 +76,31 @@ local function unless_effects_fit(items)
   end
 end
 
+-- With the arguments of two calls in one, these commands do what both calls would.
+local JOINABLE = {LPUSH = true, RPUSH = true, SADD = true, HSET = true, ZADD = true}
+-- This is far below what `unpack` can take.
+local LONGEST_JOINED = 1000
+
+-- The items' commands, in fewer calls. Each key still gets its writes in their order.
+local function joined(items)
+  local commands, latest = {}, {}
+  for _, item in ipairs(items) do
+    for _, command in ipairs(item.effects or NOTHING) do
+      local verb, earlier = command[1], latest[command[2]]
+      if earlier and earlier[1] == verb and JOINABLE[verb] and #earlier + #command <= LONGEST_JOINED then
+        for i = 3, #command do earlier[#earlier + 1] = command[i] end
+      else
+        commands[#commands + 1], latest[command[2]] = command, command
+      end
+    end
+  end
+  return commands
+end
+
 -- A command that only tells listeners is marked `courtesy`, and its failure must not undo a move.
 local function apply_effects(items)
-  for _, item in ipairs(items) do
-    for _, command in ipairs(item.commands) do
-      if command.courtesy then redis.pcall(unpack(command)) else redis.call(unpack(command)) end
-    end
+  for _, command in ipairs(joined(items)) do
+    if command.courtesy then redis.pcall(unpack(command)) else redis.call(unpack(command)) end
   end
 end
 

@@ -15,6 +15,9 @@ local call = cmsgpack.unpack(ARGV[1])
 local K = {}
 for role, index in pairs(call.keys) do K[role] = KEYS[index] end
 
+-- An empty list that is never added to, so that no item needs one of its own.
+local NOTHING = {}
+
 local needs = {}
 
 -- Declares a write that the script may make. The arguments must make it fail or do nothing.

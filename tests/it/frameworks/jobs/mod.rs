@@ -23,6 +23,7 @@ macro_rules! each_framework {
 mod campaign;
 mod captures;
 mod flags;
+mod joined_writes;
 mod keys;
 mod least_acl;
 mod live;
