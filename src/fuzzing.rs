@@ -85,7 +85,7 @@ pub fn envelope(data: &[u8]) {
         };
         let letter = framework::decode(&entry, &context, Detail::Full);
         let cause = Causes::default().of(&letter);
-        let shown = Document::json_of(&context.key, &entry, &letter, cause, None);
+        let shown = Document::json_of(&context.key, &entry, &letter, || cause, None);
         assert!(serde_json::from_slice::<serde::de::IgnoredAny>(&shown).is_ok());
         let _ = framework::of(&letter).route(&entry.body, &letter, &context);
         let _ = framework::replay(

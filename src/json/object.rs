@@ -156,12 +156,14 @@ pub(crate) fn object_of<K: AsRef<[u8]>, V: AsRef<[u8]>>(
 ) -> Vec<u8> {
     let mut out = vec![b'{'];
     for (key, value) in members {
+        let (key, value) = (quote(key), value.as_ref());
+        out.reserve(key.len() + value.len() + ",:}".len());
         if out.len() > 1 {
             out.push(b',');
         }
-        out.extend(quote(key));
+        out.extend(key);
         out.push(b':');
-        out.extend(value.as_ref());
+        out.extend(value);
     }
     out.push(b'}');
     out

@@ -18,15 +18,22 @@ fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     })
 }
 
+/// Most strings are made of these bytes alone, and so are all other tokens. They have one spelling.
+fn is_plain(byte: &u8) -> bool {
+    (b' '..=b'~').contains(byte) && *byte != b'\\'
+}
+
 /// Compact JSON that any parser accepts: `NaN` and `Infinity` become strings, and what is not
 /// Unicode becomes the replacement character.
 pub(crate) fn strict(text: &[u8]) -> String {
     let mut out = Vec::with_capacity(text.len());
     for token in tokens(text) {
-        match (Value(token).text(), token) {
-            (Some(content), _) => out.extend(quote(content)),
-            (None, b"NaN" | b"Infinity" | b"-Infinity") => out.extend(quote(token)),
-            (None, _) => out.extend(token),
+        if matches!(token, b"NaN" | b"Infinity" | b"-Infinity") {
+            out.extend(quote(token));
+        } else if token.iter().all(is_plain) {
+            out.extend_from_slice(token);
+        } else {
+            out.extend(quote(Value(token).text().unwrap_or_default()));
         }
     }
     String::from_utf8(out).unwrap_or_default()

@@ -124,12 +124,13 @@ impl<'a> Document<'a> {
         keys.is_none_or(|keys| keys.iter().any(is_costly))
     }
 
-    /// The document as JSON, with at least these keys, or with all. Most programs read one or two.
+    /// The document as JSON, with at least these keys, or with all. Most programs read one or two,
+    /// and then the cause is not worked out.
     pub(crate) fn json_of(
         dlq: &Name,
         entry: &Entry,
         letter: &DeadLetter,
-        cause: CauseId,
+        cause: impl FnOnce() -> CauseId,
         keys: Option<&[String]>,
     ) -> Vec<u8> {
         let plain = |key: &String| match key.as_str() {
@@ -144,7 +145,7 @@ impl<'a> Document<'a> {
             "type" => serde_json::to_vec(&letter.kind).ok(),
             _ => None,
         };
-        let whole = || serde_json::to_vec(&Document::new(dlq, entry, letter, cause));
+        let whole = || serde_json::to_vec(&Document::new(dlq, entry, letter, cause()));
         let mut members: Vec<(&String, Vec<u8>)> = Vec::new();
         for key in keys.unwrap_or_default() {
             if members.iter().all(|(known, _)| *known != key) {

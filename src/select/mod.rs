@@ -57,9 +57,19 @@ impl Selection {
         texts + patterns + causes.len() + programs.len() == 0 && since.or(*until).is_none()
     }
 
+    fn has_whole_causes(&self) -> bool {
+        self.causes.iter().all(|prefix| prefix.is_whole())
+    }
+
+    /// Whether two selectors should share the entries between them. Only a program is slow enough,
+    /// and one selector must see every entry to notice that a prefix fits two causes.
+    pub(crate) fn is_worth_sharing(&self) -> bool {
+        !self.programs.is_empty() && self.has_whole_causes()
+    }
+
     /// Reads the DLQ through if a cause is given by a prefix, so that no write starts on one that fits two.
     pub(crate) fn require_unique_causes(&self, reader: &Reader, dlq: &Dlq) -> Result<(), Error> {
-        if self.causes.iter().all(|prefix| prefix.is_whole()) {
+        if self.has_whole_causes() {
             return Ok(());
         }
         let (mut selector, mut outcome) = (Selector::new(self), Ok(()));
@@ -256,8 +266,9 @@ impl<'a> Selector<'a> {
         if self.selection.programs.is_empty() {
             return Ok(());
         }
-        let (cause, mut miss) = (self.causes.of(letter), Miss::NoMatch);
+        let mut miss = Miss::NoMatch;
         for program in &self.selection.programs {
+            let cause = || self.causes.of(letter);
             let input = Document::json_of(&dlq.key, entry, letter, cause, program.keys.as_deref());
             match program.test(&input) {
                 Ok(true) => return Ok(()),

@@ -1,13 +1,13 @@
 //! `triage`: what is in a DLQ, and why. Read-only.
 
 mod histogram;
+mod pages;
 mod summary;
 mod tally;
 mod way_back;
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
-use std::sync::mpsc;
 
 pub(crate) use histogram::Histogram;
 pub(crate) use summary::{Cause, Summary};
@@ -21,7 +21,8 @@ use crate::jq::Jq;
 use crate::model::{DeadLetter, Entry, Error, Locator, Name, Purpose, Result, Warning};
 use crate::policy::Policy;
 use crate::select::{CauseId, Causes, Document, Selection};
-use crate::store::{self, Lag, LagQuestion, Reader, Scanner, query, true_lags};
+use crate::store::{Lag, LagQuestion, Reader, query, true_lags};
+use pages::{Page, each_page};
 use tally::Tally;
 
 /// How far the lag of a DLQ's own group is counted.
@@ -132,9 +133,12 @@ impl Triage {
             report.total += surveyed.dlq.extent.length;
             // Progress is a courtesy, so a sink that fails does not stop a scan.
             let _ = client.sink.send(&Event::Expected(report.total));
-            let mut scanner = surveyed.dlq.scanner(self.selection.span(), Purpose::Show);
-            let scanned = read_ahead(reader, &mut scanner, |page| {
-                let _ = client.sink.send(&Event::Examined(page.len() as u64));
+            let dlq = surveyed.dlq.clone();
+            let mut scanner = dlq.scanner(self.selection.span(), Purpose::Show);
+            let scanned = each_page(reader, &mut scanner, &dlq, &self.selection, |page| {
+                let _ = client
+                    .sink
+                    .send(&Event::Examined(page.entries.len() as u64));
                 tally.add_page(&mut surveyed, page)
             });
             report.warnings.extend(scanner.warning());
@@ -189,7 +193,8 @@ impl Triage {
                 surveyed.dlq.name_parts(&mut entry);
                 surveyed.dlq.extent.length += 1;
                 report.total += 1;
-                if let ControlFlow::Break(error) = tally.add_page(surveyed, vec![entry]) {
+                if let ControlFlow::Break(error) = tally.add_page(surveyed, Page::new(vec![entry]))
+                {
                     return error.map_or(Ok(()), Err);
                 }
             }
@@ -288,31 +293,5 @@ fn survey(
         groups,
         looks_live,
         ..Surveyed::new(dlq)
-    })
-}
-
-/// Visits each page on this thread, while another reads the next page.
-fn read_ahead<B>(
-    reader: &mut Reader,
-    scanner: &mut Scanner,
-    mut visit: impl FnMut(Vec<Entry>) -> ControlFlow<B>,
-) -> store::Result<ControlFlow<B>> {
-    let (sender, pages) = mpsc::sync_channel(1);
-    std::thread::scope(|scope| {
-        scope.spawn(move || {
-            while !reader.is_cancelled() {
-                let page = scanner.next_page(reader);
-                let last = !page.as_ref().is_ok_and(|page| !page.is_empty());
-                if sender.send(page).is_err() || last {
-                    break;
-                }
-            }
-        });
-        for page in pages {
-            if let ControlFlow::Break(why) = visit(page?) {
-                return Ok(ControlFlow::Break(why));
-            }
-        }
-        Ok(ControlFlow::Continue(()))
     })
 }

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use super::pages::Page;
 use super::{Follow, Found, Kept, Report, Summary, Surveyed, Triage};
 use crate::cancel::Cancel;
 use crate::framework::Detail;
@@ -33,12 +34,13 @@ impl<'a, 'f> Tally<'a, 'f> {
         }
     }
 
-    pub(super) fn add_page(&mut self, surveyed: &mut Surveyed, page: Vec<Entry>) -> Flow {
-        for entry in page {
+    pub(super) fn add_page(&mut self, surveyed: &mut Surveyed, page: Page) -> Flow {
+        let mut verdicts = page.verdicts.into_iter();
+        for entry in page.entries {
             if self.cancel.is_requested() {
                 return ControlFlow::Break(None);
             }
-            self.add(surveyed, entry)?;
+            self.add(surveyed, entry, verdicts.next())?;
         }
         if let Follow::Summary(show) = &mut self.follow {
             show(&self.summary);
@@ -46,7 +48,13 @@ impl<'a, 'f> Tally<'a, 'f> {
         ControlFlow::Continue(())
     }
 
-    fn add(&mut self, Surveyed { dlq, newest, .. }: &mut Surveyed, entry: Entry) -> Flow {
+    /// There is a `verdict` if the entry has been judged already.
+    fn add(
+        &mut self,
+        Surveyed { dlq, newest, .. }: &mut Surveyed,
+        entry: Entry,
+        verdict: Option<Result<(), Miss>>,
+    ) -> Flow {
         let Triage {
             group_by, limit, ..
         } = self.options;
@@ -59,7 +67,11 @@ impl<'a, 'f> Tally<'a, 'f> {
             } else {
                 Detail::Summary
             };
-        let letter = match self.selector.select(dlq, &entry, detail) {
+        let selected = match verdict {
+            Some(verdict) => verdict.map(|()| dlq.decode(&entry, detail)),
+            None => self.selector.select(dlq, &entry, detail),
+        };
+        let letter = match selected {
             Ok(letter) => letter,
             Err(Miss::Fatal(error)) => return ControlFlow::Break(Some(*error)),
             Err(miss) => {
@@ -78,7 +90,7 @@ impl<'a, 'f> Tally<'a, 'f> {
             };
             return listener(found).map_break(|()| None);
         }
-        let document = || Document::json_of(&dlq.key, &entry, &letter, cause, keys);
+        let document = || Document::json_of(&dlq.key, &entry, &letter, || cause, keys);
         let group = match group_by.as_ref().map(|program| program.single(&document())) {
             Some(Err(Failure::Runaway(limit))) => {
                 return ControlFlow::Break(Some(Error::Runaway(limit)));

@@ -211,6 +211,25 @@ fn a_where_that_fails_selects_nothing_and_is_counted() {
     }
 }
 
+/// Two threads share the entries of a long DLQ, and a slow program makes sure that both get some.
+#[test]
+fn a_slow_where_judges_each_entry_of_a_long_dlq_once_and_in_order() {
+    let server = Container::Stream.stage(timeouts(3000));
+    let program = r#".payload.n as $n | [range(20)] | if $n % 7 == 6 then error("no \($n)") else $n % 3 == 0 end"#;
+    let line = format!("{DLQ} --where '{program}'");
+    let selected = (0..3000).filter(|n| n % 7 != 6 && n % 3 == 0);
+    let payloads: Value = selected.map(|n| json!({"n": n})).collect();
+    assert_eq!(column(&listed(&server, &line), "payload"), payloads);
+
+    let report = summary(&server, &line);
+    assert_has(&report, json!({"total": 3000, "matched": 857}));
+    let warnings = report["warnings"].to_string();
+    assert!(
+        warnings.contains(" 428 ") && warnings.contains("no 6"),
+        "{report}"
+    );
+}
+
 #[test]
 fn jq_keeps_big_numbers_apart_and_cannot_read_the_environment() {
     let ids = [393_087_288_629_462_191_u64, 393_087_288_629_462_192];

@@ -41,6 +41,16 @@ fn a_program_that_fills_the_memory_meets_a_limit() {
 }
 
 #[test]
+fn a_program_that_runs_away_deep_in_a_long_dlq_ends_the_scan_there() {
+    let server = Container::Stream.stage(timeouts(3000));
+    let program = "def f: 1 + f; .payload.n as $n | [range(20)] | $n < 1500 or f";
+    let line = format!("triage orders:dlq --where '{program}' --json");
+    let report = capped(&server, &line).run().exits(3).json();
+    assert!(report["errors"].to_string().contains("limit"), "{report}");
+    assert_eq!(report["matched"], 1500);
+}
+
+#[test]
 fn one_signal_stops_a_program_that_never_ends() {
     for (program, signal, code) in [
         ("repeat(false)", Signal::TERM, 143),
