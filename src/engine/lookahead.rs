@@ -9,9 +9,8 @@ use super::{Decision, Page};
 use crate::model::Result;
 use crate::store::Reader;
 
-/// A run that has come this far is long enough to be worth a second connection. From afar, connecting costs more.
-const TWIN_FROM: usize = 300;
-const FAR_TWIN_FROM: usize = 1_000;
+/// A run that has come this far is long enough to be worth a second connection.
+const TWIN_FROM: usize = 1_000;
 
 pub(super) type Decided = (Page, Vec<Decision>);
 
@@ -19,7 +18,6 @@ pub(super) type Decided = (Page, Vec<Decision>);
 pub(super) struct Lookahead {
     /// The connection on which pages are read, without holding up the writes.
     twin: Option<Reader>,
-    has_tried_twin: bool,
     entries_read: usize,
     /// The latest page. Freeing it takes a while, so that is left to the other thread too.
     pub(super) spent: Option<Decided>,
@@ -28,14 +26,9 @@ pub(super) struct Lookahead {
 impl Lookahead {
     /// Notes that a page was read. The second connection is tried once.
     pub(super) fn count(&mut self, reader: &Reader, page: &Page) {
+        let before = self.entries_read;
         self.entries_read += page.entries.len();
-        let enough = if reader.is_far() {
-            FAR_TWIN_FROM
-        } else {
-            TWIN_FROM
-        };
-        if self.entries_read >= enough && !self.has_tried_twin {
-            self.has_tried_twin = true;
+        if before < TWIN_FROM && self.entries_read >= TWIN_FROM {
             self.twin = reader.twin();
         }
     }

@@ -9,8 +9,7 @@ use crate::store::{Reader, Result};
 /// and a page ends once it holds so many bytes.
 const JOBS_AT_ONCE: usize = 64;
 const JOB_BYTES: usize = 4 << 20;
-/// If the jobs before them were small, so many are read at once, and more from a server that is far away.
-const SMALL_JOBS_AT_ONCE: usize = 128;
+/// From a server that is far away, so many are read at once if the jobs before them were small.
 const FAR_JOBS_AT_ONCE: usize = 512;
 /// What `MEMORY USAGE` counts at least for a pending entry, which is in two radix trees.
 const PENDING_BYTES: u64 = 560;
@@ -56,12 +55,10 @@ impl Scanner {
         let (mut read, mut bytes) = (0, 0);
         while read < page.len() && bytes < JOB_BYTES {
             let are_small = read > 0 && bytes / read * FAR_JOBS_AT_ONCE < JOB_BYTES;
-            let at_once = if !are_small {
-                JOBS_AT_ONCE
-            } else if reader.is_far() {
+            let at_once = if are_small && reader.is_far() {
                 FAR_JOBS_AT_ONCE
             } else {
-                SMALL_JOBS_AT_ONCE
+                JOBS_AT_ONCE
             };
             let end = page.len().min(read + at_once);
             let mut jobs = Vec::new();
