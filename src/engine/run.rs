@@ -137,6 +137,9 @@ impl<'a> Run<'a> {
         if let Some(warning) = dlq.missing_warning() {
             self.warn(warning);
         }
+        for warning in dlq.unseen_fields(self.reader, &reading.mapping)? {
+            self.warn(warning);
+        }
         dlq.extent = self.as_agreed(dlq.extent);
         self.emit(Event::Expected(dlq.extent.length));
         Ok(dlq)

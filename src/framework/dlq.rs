@@ -11,6 +11,9 @@ use crate::model::{
 };
 use crate::store::{self, Effect, Extent, Reader, Scanner, Source, Span, Standing, Stream, query};
 
+/// How many entries are searched for a field that the user named.
+const FIELD_SAMPLE: u64 = 100;
+
 /// How to read a DLQ's entries.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Reading {
@@ -179,6 +182,29 @@ impl Dlq {
         }
         let is_plain = |letter: &DeadLetter| !letter.records_failure() && letter.problem.is_none();
         Ok(self.first_letters(reader)?.iter().all(is_plain))
+    }
+
+    /// Warns of each name in `asked` that the oldest entries lack, since it is likely misspelt.
+    pub(crate) fn unseen_fields(
+        &self,
+        reader: &Reader,
+        asked: &Mapping,
+    ) -> store::Result<Vec<Warning>> {
+        if asked.is_empty() || self.context.claimed.is_some() {
+            return Ok(Vec::new());
+        }
+        let mut scanner = self.scanner(Span::Oldest(FIELD_SAMPLE), Purpose::Show);
+        let page = scanner.next_page(reader)?;
+        let mut warnings = Vec::new();
+        if !page.is_empty() {
+            for name in home_made::unseen_names(asked, &page, &self.context) {
+                warnings.push(Warning::UnseenField {
+                    key: self.key.clone(),
+                    name,
+                });
+            }
+        }
+        Ok(warnings)
     }
 
     /// Finds what is at `key`, which is enough for its depth. `stream` is the attempt to read it as

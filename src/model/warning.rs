@@ -36,6 +36,10 @@ pub(crate) enum Warning {
     GroupingFailed { count: u64, first: String },
     #[error("left out {} with no known time", counted(*.0, "entry"))]
     Undated(u64),
+    #[error(
+        "the oldest entries of {key} have no field called {name}; check its spelling, and name a field inside metadata or headers without its path"
+    )]
+    UnseenField { key: Name, name: String },
     #[error("no selected entry has that id")]
     UnknownId,
     #[error("there are more than the limit of {} distinct causes, which leaves {} ungrouped", number(limits::CAUSES as u64), counted(*.0, "entry"))]

@@ -52,6 +52,9 @@ impl Export {
         if let Some(warning) = dlq.missing_warning() {
             run.warn(warning);
         }
+        for warning in dlq.unseen_fields(run.reader, &self.reading.mapping)? {
+            run.warn(warning);
+        }
         if let Ok(Some(open)) = run.reader.ask(query::reservation(&dlq.key)) {
             let (from, to, count) = (dlq.key.clone(), open.to, open.count);
             run.warn(Warning::OpenReservation { from, to, count });

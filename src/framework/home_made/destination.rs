@@ -14,6 +14,8 @@ const COMPARED: usize = 40;
 /// Why a queue may be the entry's, from the weakest reason to the strongest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Evidence {
+    /// It is named like the DLQ but has no message to compare, so it only casts doubt on another.
+    DrainedSibling,
     /// Its messages are much like the entry, but all have a field that the entry lacks.
     SimilarShape,
     SameShape,
@@ -238,14 +240,23 @@ impl<'a> Search<'a> {
                 !names::is_work_queue(key, &self.dlq.key),
             )
         });
-        let mut weighed = Vec::new();
+        let (mut weighed, mut drained) = (Vec::new(), Vec::new());
         for (key, kind) in queues.iter().take(COMPARED) {
-            if let Some(evidence) = self.evidence_for(key, **kind)? {
-                weighed.push((evidence, (*key).clone()));
+            match self.evidence_for(key, **kind)? {
+                Some(Evidence::DrainedSibling) => drained.push((*key).clone()),
+                Some(evidence) => weighed.push((evidence, (*key).clone())),
+                None => {}
             }
         }
         let best = weighed.iter().map(|(evidence, _)| *evidence).max();
         weighed.retain(|(evidence, _)| Some(*evidence) == best);
+        // `tasks:normal` may be the only one of several priorities that has a message just now.
+        if let [(Evidence::SiblingOfSameShape, key)] = &weighed[..]
+            && !drained.is_empty()
+            && !names::is_work_queue(key, &self.dlq.key)
+        {
+            return Ok(([vec![key.clone()], drained].concat(), false));
+        }
         let is_enough = match best {
             Some(Evidence::HoldsOriginal) => true,
             Some(Evidence::SimilarShape) => false,
@@ -294,6 +305,7 @@ impl<'a> Search<'a> {
             {
                 Some(Evidence::Sibling)
             }
+            _ if is_sibling && samples.is_empty() => Some(Evidence::DrainedSibling),
             _ if !fits || !samples.are_distinctive() => None,
             Fit::AsItIs if !samples.lacking_in(self.body, self.letter).is_empty() => {
                 Some(Evidence::SimilarShape)

@@ -15,6 +15,7 @@ mod shape;
 mod vocabulary;
 
 pub(crate) use letter::text_fields;
+pub(super) use letter::unseen_names;
 pub(super) use neighbours::Neighbours;
 pub(super) use order::oldest_end;
 pub(crate) use roles::Mapping;

@@ -1,5 +1,6 @@
 //! Tells from the entries' times which end of a list is its oldest.
 
+use super::letter::created_at;
 use crate::framework::{Detail, Dlq};
 use crate::model::{Body, End, Entry, Fault};
 use crate::store::{self, Reader, list};
@@ -16,28 +17,47 @@ pub(in crate::framework) fn oldest_end(reader: &Reader, dlq: &Dlq) -> store::Res
     let left = SAMPLE.min(length / 2);
     let right = SAMPLE.min(length - left);
     let (mut times, mut are_failure_times) = (Vec::new(), true);
+    let mut creations = Vec::new();
     for (first, count) in [(0, left), (length - right, right)] {
         let elements = match reader.ask(list::elements(&dlq.key, first, count)) {
             Err(error) if error.fault() == Fault::Denied => return Ok(End::Left),
             elements => elements?,
         };
         for element in elements {
-            let letter = dlq.decode(&Entry::loose(Body::Element(element)), Detail::Summary);
-            if let (Some(guess), Some(at)) = (letter.guess, letter.failed_at) {
-                times.push(at);
-                are_failure_times &= guess.has_failure_time;
+            let entry = Entry::loose(Body::Element(element));
+            let letter = dlq.decode(&entry, Detail::Summary);
+            match (letter.guess, letter.failed_at) {
+                (Some(guess), Some(at)) => {
+                    times.push(at);
+                    are_failure_times &= guess.has_failure_time;
+                }
+                (Some(_), None) => creations.extend(created_at(&entry.body, &dlq.context)),
+                (None, _) => {}
             }
         }
-        if times.is_empty() {
+        if times.is_empty() && creations.is_empty() {
             break;
         }
     }
     // A bare `timestamp` may be when a message was made, and a few of those can be in any order.
-    Ok(if are_failure_times || times.len() > 3 {
+    Ok(if times.is_empty() {
+        by_creation(&creations)
+    } else if are_failure_times || times.len() > 3 {
         by_times(&times)
     } else {
         End::Left
     })
+}
+
+/// Messages need not die in the order in which they were made, so these times must leave no doubt.
+fn by_creation(times: &[i64]) -> End {
+    let falls = times.windows(2).filter(|pair| pair[0] > pair[1]).count();
+    let rises = times.windows(2).filter(|pair| pair[0] < pair[1]).count();
+    if falls >= 3 + 3 * rises {
+        End::Right
+    } else {
+        End::Left
+    }
 }
 
 /// `times` are in the order of the list, from the left. The two ends alone can mislead, because a
@@ -63,6 +83,21 @@ mod tests {
         }
         for times in [&[2, 1][..], &[9, 9, 9, 3, 3, 3], &[4, 3, 2, 1, 8, 7, 6, 5]] {
             assert_eq!(by_times(times), End::Right, "{times:?}");
+        }
+    }
+
+    #[test]
+    fn times_of_creation_count_only_if_nearly_all_of_them_fall() {
+        for times in [
+            &[][..],
+            &[3, 2, 1],
+            &[5, 5, 5, 5],
+            &[8, 3, 6, 5, 7, 4, 2, 1],
+        ] {
+            assert_eq!(by_creation(times), End::Left, "{times:?}");
+        }
+        for times in [&[4, 3, 2, 1][..], &[8, 6, 7, 5, 4, 3, 2, 1]] {
+            assert_eq!(by_creation(times), End::Right, "{times:?}");
         }
     }
 }

@@ -19,6 +19,8 @@ impl Layout<'_> {
                 || self.meanings[at].mapped
                 || roles::plainly_counts_tries(&self.names[at])
         };
+        // A stream entry's only field is the whole message, as a list's element is.
+        let is_whole_message = self.document.is_none() && self.names.len() == 1;
         let change = |(at, meaning): (usize, &Meaning)| match edits.metadata {
             _ if edits.strips(&self.names[at]) => Change::Removed,
             Metadata::Remove if meaning.unmistakable => Change::Removed,
@@ -27,7 +29,7 @@ impl Layout<'_> {
             {
                 Change::Reset(b"0".into())
             }
-            Metadata::Remove | Metadata::Keep if meaning.holds_metadata => {
+            Metadata::Remove | Metadata::Keep if meaning.holds_metadata || is_whole_message => {
                 with_tries_reset(&self.content(at), context).map_or(Change::Kept, Change::Reset)
             }
             _ => Change::Kept,
@@ -37,13 +39,18 @@ impl Layout<'_> {
 
     pub(super) fn describe(&self, changes: &[Change]) -> String {
         let part = |verb: &str| {
-            let names: Vec<_> = self
-                .names
-                .iter()
-                .zip(changes)
-                .filter(|(_, change)| change.verb() == verb)
-                .map(|(name, _)| lossy(name))
-                .collect();
+            let mut names = Vec::new();
+            for (at, change) in changes.iter().enumerate() {
+                if change.verb() != verb {
+                    continue;
+                }
+                let name = lossy(&self.names[at]);
+                if matches!(change, Change::Reset(_)) && self.is_object(at) {
+                    names.push(format!("the attempts in {name}"));
+                } else {
+                    names.push(name);
+                }
+            }
             (!names.is_empty())
                 .then(|| format!("{verb} {}", crate::words::clipped(&names.join(", "), 200)))
         };

@@ -136,6 +136,13 @@ impl Mapping {
             .map(|(role, name)| format!("{}={name}", ROLES[*role as usize].1))
     }
 
+    /// The roles that were given, each with its name.
+    pub(super) fn given(&self) -> impl Iterator<Item = (Role, &str)> {
+        ROLES
+            .iter()
+            .filter_map(|(role, ..)| Some((*role, self.name_of(*role)?)))
+    }
+
     fn name_of(&self, role: Role) -> Option<&str> {
         self.0
             .iter()
@@ -244,6 +251,7 @@ fn guess(names: &[&[u8]], mapping: &Mapping, known: Vocabulary) -> Vec<Meaning> 
             }
         })
         .collect();
+    let has_last_error = names.iter().any(|name| vocabulary::is_of_last_try(name));
     // Mapped roles go first, so that no guess takes a name that the user has spoken for.
     for mapped in [true, false] {
         for (role, _, candidates) in ROLES
@@ -265,20 +273,19 @@ fn guess(names: &[&[u8]], mapping: &Mapping, known: Vocabulary) -> Vec<Meaning> 
                             }
                             Vocabulary::FirstRelease => None,
                         };
-                        // A bare `reason` is the error only if no name says so more plainly.
-                        let rank = match whole {
-                            Some(_)
-                                if known == Vocabulary::Current
-                                    && *role == Role::Error
-                                    && plains[at] == b"reason" =>
-                            {
-                                usize::MAX
-                            }
-                            _ => whole.or_else(by_words)?,
+                        let is_current = known == Vocabulary::Current;
+                        // A `reason` is the error only if no name says so more plainly.
+                        let is_reason =
+                            is_current && *role == Role::Error && plays(&plains[at], "reason");
+                        let rank = if is_reason {
+                            usize::MAX
+                        } else {
+                            whole.or_else(by_words)?
                         };
-                        let is_plain = meanings[at].unmistakable
-                            || (known == Vocabulary::Current
-                                && vocabulary::is_of_origin(names[at]));
+                        // Beside `last_error`, a `dlq_reason` only says why the tries ended.
+                        let is_plain = (meanings[at].unmistakable
+                            && !(is_reason && has_last_error))
+                            || (is_current && vocabulary::is_of_origin(names[at]));
                         Some((!is_plain, rank, at))
                     })
                     .min()

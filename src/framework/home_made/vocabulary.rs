@@ -74,7 +74,8 @@ pub(super) fn rank(role: Role, name: &[u8]) -> Option<usize> {
                 && !phrase.ends(&["exc", "info"]),
             phrase.ends(&["error err"]),
             phrase.ends(&[FAILURE, "reason cause"])
-                || (phrase.is_marked && phrase.ends(&["reason"])),
+                || (phrase.is_marked && phrase.ends(&["reason"]))
+                || phrase.is_just(&["last final", "reason"]),
             phrase.is_just(&["exception exc failure errors"]),
         ],
         Role::Reason => &[phrase.ends(&[FAILURE, "reason"])],
@@ -120,6 +121,20 @@ pub(super) fn is_of_origin(name: &[u8]) -> bool {
         .is_some_and(|word| among(word, "original orig"))
 }
 
+/// Whether the name says that it holds the error of the last try, as `lastError` does.
+pub(super) fn is_of_last_try(name: &[u8]) -> bool {
+    Phrase::of(name).is_just(&["last final", "error err exception"])
+        || Phrase::of(name).is_just(&["last final", "error", "message msg"])
+}
+
+/// Whether a field of this name would say when the message was first sent.
+pub(super) fn names_creation(name: &[u8]) -> bool {
+    Phrase::of(name).is_just(&[
+        "created create creation enqueued enqueue queued submitted published",
+        "at on time timestamp ts",
+    ])
+}
+
 /// Whether a field of this name would hold the whole message, whatever else is beside it.
 pub(super) fn names_original(name: &[u8]) -> bool {
     Phrase::of(name).ends(&[
@@ -157,8 +172,8 @@ mod tests {
         for (role, names, others) in [
             (
                 Role::Error,
-                "failure_reason x-error-message lastError exc _svc_reason",
-                "refund_reason has_error error_code",
+                "failure_reason x-error-message lastError exc _svc_reason last_reason",
+                "refund_reason refund_last_reason has_error error_code",
             ),
             (
                 Role::Attempts,

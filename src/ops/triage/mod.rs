@@ -121,15 +121,19 @@ impl Triage {
         let mut tally = Tally::new(self, client.cancel, follow);
         let mut report = Report::default();
         for key in &self.dlqs {
-            let reading = client.policy.reading(key, &self.reading);
-            let mut surveyed =
-                match survey(reader, client.policy, key, &reading, &mut report.warnings) {
-                    Ok(surveyed) => surveyed,
-                    Err(error) => {
-                        report.errors.push(error);
-                        continue;
-                    }
-                };
+            let mut surveyed = match survey(
+                reader,
+                client.policy,
+                key,
+                &self.reading,
+                &mut report.warnings,
+            ) {
+                Ok(surveyed) => surveyed,
+                Err(error) => {
+                    report.errors.push(error);
+                    continue;
+                }
+            };
             report.total += surveyed.dlq.extent.length;
             // Progress is a courtesy, so a sink that fails does not stop a scan.
             let _ = client.sink.send(&Event::Expected(report.total));
@@ -234,11 +238,12 @@ fn survey(
     reader: &Reader,
     policy: &Policy,
     key: &Name,
-    reading: &Reading,
+    asked: &Reading,
     warnings: &mut Vec<Warning>,
 ) -> Result<Surveyed> {
-    let dlq = Dlq::open(reader, key, reading)?;
+    let dlq = Dlq::open(reader, key, &policy.reading(key, asked))?;
     warnings.extend(dlq.missing_warning());
+    warnings.extend(dlq.unseen_fields(reader, &asked.mapping)?);
     let looks_live = !policy.dead_letters.contains_key(key) && dlq.looks_live(reader)?;
     if looks_live {
         warnings.push(Warning::LooksLive(key.clone()));

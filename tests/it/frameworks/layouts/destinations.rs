@@ -54,6 +54,15 @@ fn several_candidates_are_listed_and_none_is_suggested() {
 }
 
 #[test]
+fn a_drained_stream_is_a_candidate_beside_one_of_the_same_shape() {
+    let server = staged("XADD tasks:dlq * n 1 m 1; XADD tasks:normal * n 2 m 2");
+    assert!(first_cause(&server, "tasks:dlq")["redrive"].is_string());
+    server.cmd("XGROUP CREATE tasks:urgent g $ MKSTREAM");
+    assert!(paste(&server, "tasks:dlq").is_none());
+    assert_skipped(&server, "tasks:dlq", "", "tasks:normal, tasks:urgent");
+}
+
+#[test]
 fn a_drained_list_is_created_and_the_run_says_whether_anyone_took_from_it() {
     let server = staged(
         r#"RPUSH app:dlq '{"n":1,"m":1}' '{"n":2,"m":2}'; RPUSH mail '{"n":3,"m":3}';

@@ -73,6 +73,19 @@ fn the_oldest_go_first_and_join_the_back_of_the_queue() {
 }
 
 #[test]
+fn without_a_time_of_failure_the_time_of_creation_shows_the_oldest_end() {
+    let server = Server::start();
+    for push in ["LPUSH", "RPUSH"] {
+        server.cmd("FLUSHALL");
+        let entry = |n| json!({"n": n, "createdAt": 1_700_000_000 + n}).to_string();
+        let entries = Vec::from_iter((0..5).map(entry));
+        server.send::<()>(words(&format!("{push} orders:dlq")).arg(entries));
+        moves(&server, "redrive orders:dlq --max 1", 1, 0);
+        assert_eq!(from_right(&server, "orders"), [0], "{push}");
+    }
+}
+
+#[test]
 fn flags_and_the_policy_choose_the_ends() {
     let server = Server::start();
     server.cmds("LPUSH orders:dlq a b c d; RPUSH orders x");

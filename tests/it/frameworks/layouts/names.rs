@@ -25,6 +25,8 @@ fn the_error_is_found_under_other_names_and_inside_other_fields() {
         json!({"n": 1, "traceback": "boom", "attemptCount": 3}),
         json!({"n": 1, "exc": "boom", "num_retries": 3}),
         json!({"n": 1, "failure_reason": "boom", "delivery_count": "3"}),
+        json!({"n": 1, "last_reason": "boom", "retries": 3}),
+        json!({"n": 1, "meta": {"dlq_reason": "spent", "last_error": "boom", "retries": 3}}),
         json!({"n": 1, "metadata": {"lastError": "boom", "attempts": 3}}),
         json!({"n": 1, "headers": r#"{"x-error-message":"boom","x-retry-count":3}"#}),
         json!({"n": 1, "error": {"name": "TypeError", "message": "boom"}, "attempts": 3}),
@@ -53,6 +55,42 @@ fn an_error_under_an_unknown_name_gets_a_hint() {
         .exits(0)
         .prints("(why)")
         .prints("--field error=");
+}
+
+#[test]
+fn a_field_that_no_entry_has_gets_a_warning() {
+    let server = Server::start();
+    server.rpush_all("orders:dlq", [r#"{"n":1,"meta":{"why":"boom"}}"#]);
+    for line in [
+        "triage orders:dlq",
+        "redrive orders:dlq --dry-run",
+        "purge orders:dlq --all --dry-run",
+        "export orders:dlq --archive FILE.jsonl",
+    ] {
+        let with = |name| {
+            let line = line.replace("FILE", name);
+            server.redlq(&format!("{line} --field error={name}")).run()
+        };
+        with("meta.why").exits(0).says("meta.why; check");
+        with("why").exits(0).never_says("spelling");
+    }
+}
+
+#[test]
+fn a_count_of_tries_is_reset_inside_a_stream_entrys_only_field() {
+    let server = Server::start();
+    server.cmds(
+        r#"XADD orders:dlq * data '{"n": 1.10, "_retries": 3}'; XADD orders:dlq * data '{"deliveries": 3}';
+        XGROUP CREATE orders g $ MKSTREAM"#,
+    );
+    write(&server, "redrive orders:dlq --dry-run").says("resets the attempts in data");
+    moves(&server, "redrive orders:dlq", 2, 0);
+    let entries: Vec<(String, (String, String))> = server.query("XRANGE orders - +");
+    let sent = Vec::from_iter(entries.into_iter().map(|(_, (_, data))| data));
+    assert_eq!(
+        sent,
+        [r#"{"n": 1.10, "_retries": 0}"#, r#"{"deliveries": 3}"#]
+    );
 }
 
 #[test]
