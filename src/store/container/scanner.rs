@@ -1,7 +1,7 @@
 //! Pages through any container, oldest first, in bounded memory.
 
 use super::parts::Parts;
-use super::{Cursor, Extent, PageSize, Span, container};
+use super::{Cursor, Extent, PageSize, Span, container, sorted_set};
 use crate::model::{Body, Entry, Name, Warning};
 use crate::store::{Reader, Result};
 
@@ -48,9 +48,11 @@ impl Scanner {
         self
     }
 
-    fn read_parts(&self, reader: &Reader, page: &mut Vec<Entry>) -> Result<()> {
+    /// Completes the leading jobs of the page, and drops the others. It returns those that left the
+    /// dead set meanwhile, since their parts would look damaged.
+    fn read_parts(&self, reader: &Reader, page: &mut Vec<Entry>) -> Result<Vec<Entry>> {
         let Some(parts) = &self.parts else {
-            return Ok(());
+            return Ok(Vec::new());
         };
         let (mut read, mut bytes) = (0, 0);
         while read < page.len() && bytes < JOB_BYTES {
@@ -75,7 +77,7 @@ impl Scanner {
             read = end;
         }
         page.truncate(read);
-        Ok(())
+        sorted_set::take_out_departed(reader, &self.key, page)
     }
 
     /// The next page, after which the scan moves on. Empty at the end.
@@ -121,10 +123,15 @@ impl Scanner {
 
     /// The page at the current position. Empty at the end.
     pub(crate) fn peek(&mut self, reader: &Reader) -> Result<Vec<Entry>> {
-        let mut page = self.cursor.read(reader, self.size.entries(reader))?;
-        self.read_parts(reader, &mut page)?;
-        self.size.adapt(&page);
-        Ok(page)
+        loop {
+            let mut page = self.cursor.read(reader, self.size.entries(reader))?;
+            let departed = self.read_parts(reader, &mut page)?;
+            if !page.is_empty() || departed.is_empty() {
+                self.size.adapt(&page);
+                return Ok(page);
+            }
+            self.pass(&departed, |_| true);
+        }
     }
 
     /// Starts to read the page that follows `page`: see [`Cursor::read_past`]. The function that it

@@ -92,12 +92,36 @@ fn members(key: &Name, first: i64, last: i64) -> Query<Vec<Job>> {
     )
 }
 
-pub(crate) fn holds(key: &Name, member: &[u8]) -> Query<bool> {
+/// The answer is `None` if the set does not hold the member.
+pub(crate) fn score(key: &Name, member: &[u8]) -> Query<Option<String>> {
     Query::on(
         key,
         cmd("ZSCORE").arg(key.as_bytes()).arg(member),
-        |value| Some(reply::bytes(value).is_some()),
+        |value| Some(reply::text(value)),
     )
+}
+
+/// Takes out of the page, and returns, the jobs that the set no longer holds with the same score.
+/// Jobs without parts were read in one command, and need no such check.
+pub(super) fn take_out_departed(
+    reader: &Reader,
+    key: &Name,
+    page: &mut Vec<Entry>,
+) -> Result<Vec<Entry>> {
+    let jobs = || page.iter().filter_map(|entry| entry.body.job());
+    if jobs().all(|job| job.parts.is_empty()) {
+        return Ok(Vec::new());
+    }
+    let scores = reader.ask_all(jobs().map(|job| score(key, &job.member)));
+    let mut departed = Vec::new();
+    for (entry, score) in std::mem::take(page).into_iter().zip(scores) {
+        if score?.as_ref() == entry.body.job().map(|job| &job.score) {
+            page.push(entry);
+        } else {
+            departed.push(entry);
+        }
+    }
+    Ok(departed)
 }
 
 /// How many reads one page may take, while other clients shift the ranks or jobs die again.

@@ -159,12 +159,12 @@ impl<'a> JobWitness<'a> {
                 .read(reader, &mut Vec::from_iter(&mut jobs))?;
         }
         // The dead set is read last, so that a job which has just died is not taken for finished.
-        let dead = reader.ask_all(
+        let scores = reader.ask_all(
             jobs.iter()
-                .map(|job| sorted_set::holds(&self.dlq.key, &job.member)),
+                .map(|job| sorted_set::score(&self.dlq.key, &job.member)),
         );
-        for ((job, (_, queue)), is_dead) in jobs.iter().zip(&self.recorded).zip(dead) {
-            let place = if is_dead? {
+        for ((job, (_, queue)), score) in jobs.iter().zip(&self.recorded).zip(scores) {
+            let place = if score?.is_some() {
                 (Stage::Dead, &self.dlq.key)
             } else {
                 (self.framework.stage(job), queue)

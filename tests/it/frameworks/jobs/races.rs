@@ -1,7 +1,7 @@
 //! Each job moves once, whatever ties in the dead set and whatever happens to it meanwhile.
 
 use super::support::{Framework, Queue, now_ms};
-use crate::support::{Rig, Server, moves, wait_until};
+use crate::support::{Distant, Output, Rig, Server, moves, wait_until};
 
 fn sorted(mut numbers: Vec<usize>) -> Vec<usize> {
     numbers.sort_unstable();
@@ -125,6 +125,58 @@ fn a_job_that_becomes_unsafe_after_it_was_read_is_not_sent(framework: Framework)
     };
     for change in changes {
         assert_rechecked(framework, |queue| queue.server.cmds(change));
+    }
+}
+
+/// Runs `line` on six dead jobs, once for each of its commands that mentions `word`. `rival` runs
+/// just before that command.
+fn runs_beside(framework: Framework, line: &str, rival: &str, word: &str) -> Vec<Output> {
+    let (site, mut outputs) = (Distant::start(), Vec::new());
+    loop {
+        site.server.cmd("FLUSHALL");
+        let dlq = Queue::new(&site.server, framework).with_dead(6).dlq();
+        let mut mentions = 0;
+        let output = site.run(&format!("{line} {dlq} --json"), |call, _| {
+            mentions += usize::from(call.mentions(word));
+            if call.mentions(word) && mentions == outputs.len() + 1 {
+                let rival = format!("{rival} {dlq} --yes");
+                site.server.redlq(&rival).run().exits(0);
+            }
+        });
+        if mentions <= outputs.len() {
+            assert!(!outputs.is_empty(), "{output}");
+            return outputs;
+        }
+        outputs.push(output);
+    }
+}
+
+each_framework!(
+    a_job_that_leaves_while_it_is_read_is_not_reported_as_damaged:
+    bullmq, bull, rq, dramatiq, asynq
+);
+fn a_job_that_leaves_while_it_is_read_is_not_reported_as_damaged(framework: Framework) {
+    for rival in ["redrive --id job-5", "purge --id job-5 --no-archive"] {
+        for output in runs_beside(framework, "redrive --yes", rival, "job-5") {
+            assert_eq!(output.exits(0).json()["moved"], 5, "{rival}");
+        }
+        let first = runs_beside(framework, "triage", rival, "job-5").remove(0);
+        assert_eq!(first.exits(0).json()["matched"], 5, "{rival}");
+    }
+}
+
+each_framework!(a_scan_goes_on_after_a_page_whose_jobs_all_left: rq);
+fn a_scan_goes_on_after_a_page_whose_jobs_all_left(framework: Framework) {
+    for output in runs_beside(framework, "redrive --yes", "redrive --max 4", "job-0") {
+        assert_eq!(output.exits(0).json()["moved"], 2);
+    }
+}
+
+each_framework!(a_dead_set_that_is_emptied_at_any_moment_is_no_error: sidekiq, bullmq, rq);
+fn a_dead_set_that_is_emptied_at_any_moment_is_no_error(framework: Framework) {
+    let dlq = Queue::new(&Server::start(), framework).dlq();
+    for output in runs_beside(framework, "redrive --yes", "redrive", &dlq) {
+        output.exits(0);
     }
 }
 
