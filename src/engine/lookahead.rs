@@ -29,7 +29,8 @@ impl Lookahead {
         let before = self.entries_read;
         self.entries_read += page.entries.len();
         if before < TWIN_FROM && self.entries_read >= TWIN_FROM {
-            self.twin = reader.twin();
+            // The first connection can take over, so the second is never worth waiting for.
+            self.twin = reader.twin().inspect(Reader::stop_waiting);
         }
     }
 

@@ -48,6 +48,11 @@ impl Reader {
         Some(twin)
     }
 
+    /// From now on, a call fails at once where it would wait for the server to come back.
+    pub(crate) fn stop_waiting(&self) {
+        self.router.borrow_mut().stop_waiting();
+    }
+
     /// Gives servers that were given up on another chance.
     pub(crate) fn start_afresh(&self) {
         self.router.borrow_mut().start_afresh();

@@ -120,6 +120,10 @@ impl Router {
         self.given_up.clear();
     }
 
+    pub(in crate::store) fn stop_waiting(&mut self) {
+        self.patience = Duration::ZERO;
+    }
+
     pub(in crate::store) fn wait_out_failovers(&mut self) {
         if self.hello.cluster || self.endpoint.sentinels.is_some() {
             self.patience = self.endpoint.timeout.saturating_mul(FAILOVER_TIMEOUTS);

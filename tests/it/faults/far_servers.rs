@@ -70,6 +70,27 @@ fn a_long_run_reads_on_a_second_connection_and_does_without_if_that_is_refused()
 }
 
 #[test]
+fn a_run_that_loses_its_second_connection_does_not_wait_for_another() {
+    let rig = Rig::far();
+    let job = Job::new(DEAD_LETTERS[0], rig.queue, 12 * MANY);
+    job.stage(&rig.site);
+    let count = |name| rig.site.info(name).unwrap().parse::<usize>().unwrap();
+    let most = count("connected_clients") + 1;
+    let run = rig.hold_once(&job.line(), |_| count("connected_clients") > most);
+    let clients: String = rig.site.query("CLIENT LIST");
+    let ids = clients
+        .lines()
+        .map(|line| &line[3..line.find(' ').unwrap()]);
+    let newest = ids.map(|id| id.parse::<u64>().unwrap()).max().unwrap();
+    rig.site.cmds(&format!(
+        "CONFIG SET maxclients {most}; CLIENT KILL ID {newest}"
+    ));
+    run.finish().exits(0);
+    assert!((1..10).contains(&count("rejected_connections")));
+    job.assert_done(&rig.site, "a long run");
+}
+
+#[test]
 fn no_batch_overtakes_one_that_the_server_refused() {
     let rig = Rig::far();
     for kind in DEAD_LETTERS {
