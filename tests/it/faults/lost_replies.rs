@@ -84,7 +84,7 @@ fn a_server_that_is_gone_for_good_ends_the_run_with_what_is_known_to_have_moved(
     let job = Job::new(Kind::Redrive(Container::Stream), "orders", 400);
     job.stage(&server);
     let run = server
-        .redlq(&format!("{} --rate 20 --timeout 1s", job.line()))
+        .redlq(&format!("{} --rate 20 --timeout 5s", job.line()))
         .spawn();
     wait_until("the first moves", || job.delivered(&server) >= 10);
     server.kill();

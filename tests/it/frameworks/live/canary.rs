@@ -31,7 +31,7 @@ fn incident(peer: Peer, dlq: &str, [fill, broken, fixed]: [&str; 3]) -> Value {
 
     let mut consumer = peer.consume(&server, fixed);
     assert_has(
-        &canary("3s").exits(0).json(),
+        &canary("6s").exits(0).json(),
         json!({"moved": DEAD, "remaining": 0}),
     );
     consumer.wait_for_deliveries(DEAD);

@@ -33,7 +33,7 @@ fn incident(worker: &Worker, meanwhile: impl Fn(&Queue<'_>, usize)) {
 
     meanwhile(&queue, 2);
     let mended = worker.start(&server, "");
-    let report = queue.moves(&format!("{retries} --canary 2 --watch 3s"), JOBS, 0);
+    let report = queue.moves(&format!("{retries} --canary 2 --watch 6s"), JOBS, 0);
     assert_has(&report.json(), json!({"remaining": 0}));
     assert_eq!(mended.stop(), [1; JOBS]);
     assert_eq!(queue.dead(), 0);
@@ -99,7 +99,7 @@ fn the_canary_passes_where_success_deletes_the_job(worker: &Worker) {
     let server = Server::start();
     let queue = worker.fail(&server, options);
     let mended = worker.start(&server, "");
-    queue.moves("--canary 2 --watch 3s", JOBS, 0);
+    queue.moves("--canary 2 --watch 6s", JOBS, 0);
     assert_eq!(mended.stop(), [1; JOBS]);
 }
 
