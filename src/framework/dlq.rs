@@ -103,7 +103,11 @@ impl Dlq {
             }
         }
         if dlq.extent.kind == ContainerKind::SortedSet && dlq.context.claimed.is_none() {
-            return Err(Error::UnknownSortedSet(key.clone()));
+            if reader.ask(query::length(key, ContainerKind::SortedSet))? > 0 {
+                return Err(Error::UnknownSortedSet(key.clone()));
+            }
+            // Another client emptied it before its jobs could show whose it is.
+            dlq = Self::locate(reader, key, Ok(None), reading)?;
         }
         for framework in FRAMEWORKS {
             framework.open(reader, &mut dlq)?;
@@ -193,16 +197,11 @@ impl Dlq {
         if asked.is_empty() || self.context.claimed.is_some() {
             return Ok(Vec::new());
         }
-        let mut scanner = self.scanner(Span::Oldest(FIELD_SAMPLE), Purpose::Show);
-        let page = scanner.next_page(reader)?;
+        let scanner = self.scanner(Span::Oldest(FIELD_SAMPLE), Purpose::Show);
         let mut warnings = Vec::new();
-        if !page.is_empty() {
-            for name in home_made::unseen_names(asked, &page, &self.context) {
-                warnings.push(Warning::UnseenField {
-                    key: self.key.clone(),
-                    name,
-                });
-            }
+        for name in home_made::unseen_names(reader, scanner, asked, &self.context)? {
+            let key = self.key.clone();
+            warnings.push(Warning::UnseenField { key, name });
         }
         Ok(warnings)
     }

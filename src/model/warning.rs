@@ -37,7 +37,7 @@ pub(crate) enum Warning {
     #[error("left out {} with no known time", counted(*.0, "entry"))]
     Undated(u64),
     #[error(
-        "the oldest entries of {key} have no field called {name}; check its spelling, and name a field inside metadata or headers without its path"
+        "the field {name} was read from none of the oldest entries of {key}; check its spelling, give it without a path, and check that it is not inside the payload"
     )]
     UnseenField { key: Name, name: String },
     #[error("no selected entry has that id")]

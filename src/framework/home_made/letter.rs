@@ -1,11 +1,11 @@
 //! Reads a dead letter out of a layout, and out of the objects inside it.
 
 use super::layout::Layout;
-use super::roles::{Mapping, Meaning, Role, Vocabulary};
+use super::roles::{Meaning, Role, Vocabulary};
 use super::vocabulary;
 use crate::framework::{Context, Detail, lossy, non_empty};
 use crate::json::Object;
-use crate::model::{Body, DeadLetter, Entry, Guess, Payload};
+use crate::model::{Body, DeadLetter, Guess, Payload};
 use crate::{limits, payload, time};
 
 pub(super) fn read(layout: &Layout, context: &Context, detail: Detail) -> DeadLetter {
@@ -75,6 +75,13 @@ fn fill_in(letter: &mut DeadLetter, layout: &Layout) {
             .text(Role::Error)
             .filter(|text| !matches!(text.as_str(), "false" | "[]" | "{}"));
         read_error_object(letter);
+    }
+    // An empty `last_error` leaves the reason as all that is known.
+    if letter.error.is_none()
+        && let Some(at) = layout.position(Role::Error)
+        && vocabulary::is_of_last_try(&layout.names[at])
+    {
+        letter.error = letter.reason.take();
     }
 }
 
@@ -153,37 +160,4 @@ pub(super) fn created_at(body: &Body, context: &Context) -> Option<i64> {
     let mut names = layout.names.iter();
     let at = names.position(|name| vocabulary::names_creation(name))?;
     time::parse_timestamp(&lossy(&layout.content(at)))
-}
-
-/// The names in `mapping` that play their role in none of the entries.
-pub(in crate::framework) fn unseen_names(
-    mapping: &Mapping,
-    entries: &[Entry],
-    context: &Context,
-) -> Vec<String> {
-    let mut unseen = Vec::from_iter(mapping.given());
-    for entry in entries {
-        if let Some(layout) = Layout::of(&entry.body, context) {
-            unseen.retain(|(role, _)| !has_role(&layout, *role, context));
-        }
-    }
-    Vec::from_iter(unseen.into_iter().map(|(_, name)| name.to_owned()))
-}
-
-/// Whether a name plays the role in any place where [`read`] looks for it.
-fn has_role(layout: &Layout, role: Role, context: &Context) -> bool {
-    for (at, meaning) in layout.meanings.iter().enumerate() {
-        if meaning.role == Some(role) {
-            return true;
-        }
-        let may_be_inside = meaning.holds_metadata
-            || (role == Role::Attempts && meaning.role == Some(Role::Payload));
-        if may_be_inside
-            && Layout::of_document(&layout.content(at), None, context)
-                .is_some_and(|inner| inner.position(role).is_some())
-        {
-            return true;
-        }
-    }
-    false
 }

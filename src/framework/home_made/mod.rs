@@ -12,15 +12,16 @@ mod order;
 mod rewrite;
 mod roles;
 mod shape;
+mod unseen;
 mod vocabulary;
 
 pub(crate) use letter::text_fields;
-pub(super) use letter::unseen_names;
 pub(super) use neighbours::Neighbours;
 pub(super) use order::oldest_end;
 pub(crate) use roles::Mapping;
 pub(super) use roles::{Vocabulary, is_payload_name};
 pub(crate) use shape::{Fit, Samples};
+pub(super) use unseen::unseen_names;
 
 use super::edits::mark_bypass;
 use super::{Context, Detail, Dlq, Edits, Framework, Replay, Route, queue_of};

@@ -2,6 +2,7 @@
 
 use super::layout::Layout;
 use super::roles::{self, Meaning, Role};
+use super::vocabulary;
 use crate::framework::edits::must_be_object;
 use crate::framework::{Context, Edits, Metadata, lossy};
 use crate::json::{self, Edit, Object, Value};
@@ -19,8 +20,10 @@ impl Layout<'_> {
                 || self.meanings[at].mapped
                 || roles::plainly_counts_tries(&self.names[at])
         };
-        // A stream entry's only field is the whole message, as a list's element is.
-        let is_whole_message = self.document.is_none() && self.names.len() == 1;
+        let holds_message = |meaning: &Meaning| {
+            self.document.is_none()
+                && (self.names.len() == 1 || meaning.role == Some(Role::Payload))
+        };
         let change = |(at, meaning): (usize, &Meaning)| match edits.metadata {
             _ if edits.strips(&self.names[at]) => Change::Removed,
             Metadata::Remove if meaning.unmistakable => Change::Removed,
@@ -29,8 +32,14 @@ impl Layout<'_> {
             {
                 Change::Reset(b"0".into())
             }
-            Metadata::Remove | Metadata::Keep if meaning.holds_metadata || is_whole_message => {
-                with_tries_reset(&self.content(at), context).map_or(Change::Kept, Change::Reset)
+            Metadata::Remove | Metadata::Keep if meaning.holds_metadata => {
+                with_tries_reset(&self.content(at), context, roles::plainly_counts_tries)
+                    .map_or(Change::Kept, Change::Reset)
+            }
+            // In a payload `attempts` may count logins, but `_retries` is a consumer's own.
+            Metadata::Remove | Metadata::Keep if holds_message(meaning) => {
+                with_tries_reset(&self.content(at), context, vocabulary::is_marked)
+                    .map_or(Change::Kept, Change::Reset)
             }
             _ => Change::Kept,
         };
@@ -115,12 +124,16 @@ fn spelt_like(old: &[u8], new: &[u8]) -> Vec<u8> {
     }
 }
 
-/// The object with its count of tries at 0, if it has one.
-fn with_tries_reset(document: &[u8], context: &Context) -> Option<Vec<u8>> {
+/// The object with its count of tries at 0, if the user named one or `is_sure` of its name.
+fn with_tries_reset(
+    document: &[u8],
+    context: &Context,
+    is_sure: fn(&[u8]) -> bool,
+) -> Option<Vec<u8>> {
     let layout = Layout::of_document(document, None, context)?;
     let at = layout.position(Role::Attempts)?;
     Value(layout.values[at]).integer()?;
-    if !layout.meanings[at].mapped && !roles::plainly_counts_tries(&layout.names[at]) {
+    if !layout.meanings[at].mapped && !is_sure(&layout.names[at]) {
         return None;
     }
     let mut edit = Edit::of(&layout.document.as_ref()?.0);
@@ -168,7 +181,7 @@ pub(super) fn unwrap(
             .or_else(|_| edits.unwrapped(&as_object(body.fields())))?,
         (_, None) => edits.unwrapped(&as_object(body.fields()))?,
     };
-    let lifted = match with_tries_reset(&lifted, context) {
+    let lifted = match with_tries_reset(&lifted, context, roles::plainly_counts_tries) {
         Some(reset) if edits.metadata != Metadata::Untouched => reset,
         _ => lifted,
     };

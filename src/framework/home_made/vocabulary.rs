@@ -114,6 +114,10 @@ pub(super) fn counts_tries(name: &[u8]) -> bool {
     Phrase::of(name).counts_tries()
 }
 
+pub(super) fn is_marked(name: &[u8]) -> bool {
+    Phrase::of(name).is_marked
+}
+
 /// Whether the name says that it is about the message's first queue, as `originalRecordId` does.
 pub(super) fn is_of_origin(name: &[u8]) -> bool {
     words(name)

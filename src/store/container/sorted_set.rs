@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Container, Cursor, Extent, Span, Traits};
 use crate::limits::DISTINCT_MESSAGES;
-use crate::model::{Body, ContainerKind, Entry, Job, Locator, Name, RedisCommand};
+use crate::model::{Body, ContainerKind, Entry, Fault, Job, Locator, Name, RedisCommand};
 use crate::store::connection::Resend;
 use crate::store::query::{self, Query};
 use crate::store::{Reader, Result, reply};
@@ -115,7 +115,12 @@ pub(super) fn take_out_departed(
     let scores = reader.ask_all(jobs().map(|job| score(key, &job.member)));
     let mut departed = Vec::new();
     for (entry, score) in std::mem::take(page).into_iter().zip(scores) {
-        if score?.as_ref() == entry.body.job().map(|job| &job.score) {
+        let is_held = match score {
+            // An auditor needs no right to `ZSCORE`, and takes the page as it was read.
+            Err(error) if error.fault() == Fault::Denied => true,
+            score => score?.as_ref() == entry.body.job().map(|job| &job.score),
+        };
+        if is_held {
             page.push(entry);
         } else {
             departed.push(entry);

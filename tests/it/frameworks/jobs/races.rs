@@ -135,6 +135,8 @@ fn runs_beside(framework: Framework, line: &str, rival: &str, word: &str) -> Vec
     loop {
         site.server.cmd("FLUSHALL");
         let dlq = Queue::new(&site.server, framework).with_dead(6).dlq();
+        // Without this key, only its jobs show that a dead set is BullMQ's.
+        site.server.cmd("DEL bull:orders:meta");
         let mut mentions = 0;
         let output = site.run(&format!("{line} {dlq} --json"), |call, _| {
             mentions += usize::from(call.mentions(word));
@@ -178,6 +180,14 @@ fn a_dead_set_that_is_emptied_at_any_moment_is_no_error(framework: Framework) {
     for output in runs_beside(framework, "redrive --yes", "redrive", &dlq) {
         output.exits(0);
     }
+}
+
+each_framework!(jobs_are_read_without_the_right_to_check_that_they_are_still_dead: bullmq, rq);
+fn jobs_are_read_without_the_right_to_check_that_they_are_still_dead(framework: Framework) {
+    let server = Server::start();
+    let queue = Queue::new(&server, framework).with_dead(3);
+    let url = server.user("auditor", "~* +@all -zscore");
+    assert_eq!(queue.listed(&format!("--url {url}")), [0, 1, 2]);
 }
 
 each_framework!(a_page_that_was_read_ahead_survives_a_rival_that_lowers_its_ranks: sidekiq);

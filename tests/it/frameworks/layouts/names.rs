@@ -46,6 +46,13 @@ fn the_error_is_found_under_other_names_and_inside_other_fields() {
 }
 
 #[test]
+fn an_empty_last_error_does_not_hide_the_reason() {
+    let server = Server::start();
+    server.rpush_all("orders:dlq", [r#"{"last_error":null,"dlq_reason":"boom"}"#]);
+    assert_eq!(listed(&server, "orders:dlq")[0]["error"], "boom");
+}
+
+#[test]
 fn an_error_under_an_unknown_name_gets_a_hint() {
     let server = Server::start();
     server.cmd("XADD orders:dlq * n 1 why 'gateway timed out'");
@@ -60,6 +67,7 @@ fn an_error_under_an_unknown_name_gets_a_hint() {
 #[test]
 fn a_field_that_no_entry_has_gets_a_warning() {
     let server = Server::start();
+    server.rpush_all("orders:dlq", [r#"{"n":1}"#; 99]);
     server.rpush_all("orders:dlq", [r#"{"n":1,"meta":{"why":"boom"}}"#]);
     for line in [
         "triage orders:dlq",
@@ -71,16 +79,16 @@ fn a_field_that_no_entry_has_gets_a_warning() {
             let line = line.replace("FILE", name);
             server.redlq(&format!("{line} --field error={name}")).run()
         };
-        with("meta.why").exits(0).says("meta.why; check");
+        with("meta.why").exits(0).says("meta.why was read");
         with("why").exits(0).never_says("spelling");
     }
 }
 
 #[test]
-fn a_count_of_tries_is_reset_inside_a_stream_entrys_only_field() {
+fn inside_a_streams_payload_only_a_marked_count_of_tries_is_reset() {
     let server = Server::start();
     server.cmds(
-        r#"XADD orders:dlq * data '{"n": 1.10, "_retries": 3}'; XADD orders:dlq * data '{"deliveries": 3}';
+        r#"XADD orders:dlq * data '{"n": 1.10, "_retries": 3}' dlq_reason x; XADD orders:dlq * data '{"attempts": 3}';
         XGROUP CREATE orders g $ MKSTREAM"#,
     );
     write(&server, "redrive orders:dlq --dry-run").says("resets the attempts in data");
@@ -89,7 +97,7 @@ fn a_count_of_tries_is_reset_inside_a_stream_entrys_only_field() {
     let sent = Vec::from_iter(entries.into_iter().map(|(_, (_, data))| data));
     assert_eq!(
         sent,
-        [r#"{"n": 1.10, "_retries": 0}"#, r#"{"deliveries": 3}"#]
+        [r#"{"n": 1.10, "_retries": 0}"#, r#"{"attempts": 3}"#]
     );
 }
 
