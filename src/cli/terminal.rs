@@ -20,6 +20,14 @@ fn columns(size: Option<(terminal_size::Width, terminal_size::Height)>) -> Optio
     size.map(|(width, _)| usize::from(width.0).clamp(60, 160))
 }
 
+/// A message as it follows its label: one line in a log, and wrapped on a terminal.
+fn laid_out(label: &str, message: &str) -> String {
+    let message = printable(&redact(message));
+    let width = columns(terminal_size::terminal_size_of(io::stderr()))
+        .map_or(usize::MAX / 8, |width| width - label.len() - 2);
+    wrap(&message, width).join(&format!("\n{:1$}", "", label.len() + 2))
+}
+
 pub(super) struct Terminal {
     color: anstream::ColorChoice,
     out: RefCell<BufWriter<io::Stdout>>,
@@ -49,8 +57,18 @@ impl Terminal {
     }
 
     pub(super) fn page(&self) -> Page {
+        self.page_below(&[])
+    }
+
+    /// A page as high as what these warnings leave of the screen.
+    pub(super) fn page_below(&self, warnings: &[String]) -> Page {
         let size = terminal_size::terminal_size_of(io::stdout());
-        let height = size.map_or(DEFAULT_HEIGHT, |(_, height)| height.0.into());
+        let mut height = size.map_or(DEFAULT_HEIGHT, |(_, height)| height.0.into());
+        if size.is_some() && io::stderr().is_terminal() {
+            for warning in warnings {
+                height = height.saturating_sub(laid_out("warning", warning).lines().count());
+            }
+        }
         Page::new(columns(size).unwrap_or(DEFAULT_WIDTH), height)
     }
 
@@ -96,12 +114,8 @@ impl Terminal {
         let _ = AutoStream::new(io::stderr(), self.color).write_all(text.as_bytes());
     }
 
-    /// A message is one line in a log, and wrapped on a terminal.
     pub(super) fn notice(&self, label: &str, style: Style, message: &str) {
-        let message = printable(&redact(message));
-        let width = columns(terminal_size::terminal_size_of(io::stderr()))
-            .map_or(usize::MAX / 8, |width| width - label.len() - 2);
-        let lines = wrap(&message, width).join(&format!("\n{:1$}", "", label.len() + 2));
+        let lines = laid_out(label, message);
         self.tell(&format!("{} {lines}\n", format!("{label}:").style(style)));
     }
 

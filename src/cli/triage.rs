@@ -152,8 +152,11 @@ impl Triage {
         let result = match format {
             Format::Json => json::triage::render(&report, &options.selection, &context, &ending),
             Format::Text => {
-                text::triage::render(&mut page, &report, &options, &context);
-                terminal.for_stdout(page)
+                // The entries may scroll off the screen. The warnings and the answer must not.
+                text::triage::newest(&mut page, &report, &options);
+                terminal.print(&terminal.for_stdout(page));
+                let screen = terminal.page_below(&ending.warnings);
+                terminal.for_stdout(text::triage::answer(&screen, &report, &options, &context))
             }
             format => failure(format, &ending),
         };

@@ -12,37 +12,46 @@ const CAUSES_SHOWN: usize = 10;
 const COLUMNS: usize = 24;
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 
+/// What a report ends on, in the fullest form that fits the `screen`, which is an empty page.
 /// `context` is the flags that reach the same server and read the DLQ the same way.
-pub(crate) fn render(page: &mut Page, report: &Report, options: &Triage, context: &CommandLine) {
-    let summary = &report.summary;
-    if !options.selection.ids.is_empty() || summary.matched == 0 {
-        headings(page, report);
-        if summary.matched == 0 && report.total > 0 {
-            page.text(0, "None is selected.");
-        }
-        for (key, stored, letter, cause) in report.newest() {
-            page.blank();
-            entry::full(
-                page,
-                &Document::new(key, stored, &letter, cause),
-                letter.failed_at,
-                entry::Payload::Last,
-            );
-        }
-        return;
+pub(crate) fn answer(
+    screen: &Page,
+    report: &Report,
+    options: &Triage,
+    context: &CommandLine,
+) -> Page {
+    let mut page = screen.another();
+    if !options.selection.ids.is_empty() || report.summary.matched == 0 {
+        entries_in_full(&mut page, report);
+        return page;
     }
-    newest(page, report, options);
-    // The answer comes last, in the fullest form that fits one screen.
     for form in [Form::Full, Form::Short, Form::TwoLines, Form::OneLine] {
-        let mut answer = page.another();
-        headings(&mut answer, report);
-        causes(&mut answer, report, options, form);
+        page = screen.another();
+        headings(&mut page, report);
+        causes(&mut page, report, options, form);
         if options.group_by.is_none() {
-            next_step(&mut answer, report, options, context);
+            next_step(&mut page, report, options, context);
         }
-        if answer.lines() < page.height || form == Form::OneLine {
-            return page.append(answer);
+        if page.lines() < page.height {
+            break;
         }
+    }
+    page
+}
+
+fn entries_in_full(page: &mut Page, report: &Report) {
+    headings(page, report);
+    if report.summary.matched == 0 && report.total > 0 {
+        page.text(0, "None is selected.");
+    }
+    for (key, stored, letter, cause) in report.newest() {
+        page.blank();
+        entry::full(
+            page,
+            &Document::new(key, stored, &letter, cause),
+            letter.failed_at,
+            entry::Payload::Last,
+        );
     }
 }
 
@@ -61,10 +70,11 @@ fn headings(page: &mut Page, report: &Report) {
     }
 }
 
-fn newest(page: &mut Page, report: &Report, options: &Triage) {
+/// The entries that lead up to the answer. Those asked for by id are the answer themselves.
+pub(crate) fn newest(page: &mut Page, report: &Report, options: &Triage) {
     let matched = report.summary.matched;
     let shown = matched.min(options.limit as u64);
-    if shown == 0 {
+    if shown == 0 || !options.selection.ids.is_empty() {
         return;
     }
     page.blank();
