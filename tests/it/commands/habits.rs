@@ -2,8 +2,8 @@
 
 use super::command_line::COMMANDS;
 use crate::support::{
-    Container, DLQ, QUEUE, Server, TROUBLE, cause_counts, failed, items, moves, play_on, redlq,
-    staged, string, summary, timeouts, wait_until,
+    Container, DLQ, QUEUE, Server, TROUBLE, Terminal, cause_counts, failed, items, moves, play_on,
+    redlq, staged, string, summary, timeouts, wait_until,
 };
 
 fn last_screen(text: &str) -> String {
@@ -100,6 +100,24 @@ fn the_answer_of_triage_and_audit_is_on_the_last_screen() {
         "18 critical",
     ] {
         assert!(screen.contains(words), "{screen}");
+    }
+}
+
+#[test]
+fn the_last_screen_holds_the_warnings_of_triage_and_its_whole_answer() {
+    for count in 1..=6 {
+        let errors = words(count)
+            .flat_map(|word| [0, 1, 2, 3].map(|n| failed(n, &format!("no {word} was found"))));
+        let server = Container::Stream.stage(errors);
+        let triage = server.redlq("triage orders:dlq --color never --where '.sku == null'");
+        let all = Terminal::run(triage, 80, 24).wait().exits(0).stdout;
+        // On a busy machine, a line of progress comes first.
+        let report = &all[all.find("Server").unwrap()..];
+        assert!(report.lines().count() > 24, "{all}");
+        let screen = last_screen(report);
+        for words in ["warning: --where", "dead letters", "redlq redrive"] {
+            assert!(screen.contains(words), "no {words:?} in\n{screen}");
+        }
     }
 }
 

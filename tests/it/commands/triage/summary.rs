@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
 use crate::support::{
-    Babel, Container, DLQ, QUEUE, Server, Terminal, assert_has, cause_counts, column, failed,
-    listed, summary, timeouts,
+    Babel, Container, DLQ, QUEUE, Server, assert_has, cause_counts, column, failed, listed,
+    summary, timeouts,
 };
 
 #[test]
@@ -150,34 +150,6 @@ fn text_fits_80_columns_with_wide_characters() {
                 "{line}: {} columns in\n{row}",
                 row.width()
             );
-        }
-    }
-}
-
-#[test]
-fn the_last_screen_holds_the_warnings_and_the_whole_answer() {
-    for causes in 1..=6 {
-        let errors = [
-            "refused",
-            "timed out",
-            "sold out",
-            "no stock",
-            "bad card",
-            "locked",
-        ];
-        let mut letters = Vec::new();
-        for error in &errors[..causes] {
-            letters.extend(vec![json!({"payload": {"sku": 1}, "error": error}); 4]);
-        }
-        let server = Container::Stream.stage(letters);
-        let triage = server.redlq("triage orders:dlq --color never --where '.sku == null'");
-        let all = Terminal::run(triage, 80, 24).wait().exits(0).stdout;
-        let rows: Vec<&str> = all.lines().collect();
-        assert!(rows.len() > 24, "{all}");
-        // The prompt takes the last row.
-        let screen = rows[rows.len() - 23..].join("\n");
-        for words in ["warning: --where", "dead letters", "redlq redrive"] {
-            assert!(screen.contains(words), "no {words:?} in\n{screen}");
         }
     }
 }
