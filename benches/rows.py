@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+import crowds
 import far
 from jobs import BULLMQ, RQ, SIDEKIQ
 from rig import Run
@@ -90,6 +91,19 @@ ROWS = {
         "redrive of Sidekiq jobs", 9000, SIDEKIQ.redrive, "retry_all", SIDEKIQ.retry_all, 1 / 15, 1 / 40
     ),
     "rq": Row("redrive of RQ jobs", 5000, RQ.redrive, "rq requeue --all", RQ.retry_all, 1 / 10, 1 / 30),
+    "sidekiq-queues": Row("status of Sidekiq queues", 2000, crowds.status_of_queues),
+    "sidekiq-id": Row(
+        "redrive --id in a dead set",
+        1_000_000,
+        crowds.redrive_one_by_id,
+        bounds={crowds.COMMANDS: (0, 10_000)},
+    ),
+    "sidekiq-canary": Row(
+        "a canary beside a retry set",
+        500_000,
+        crowds.canary_beside_retries,
+        bounds={crowds.READ_MIB: (0, 16)},
+    ),
     "far-triage": far_away("triage", 100_000, far.triage, 800),
     "far-redrive": far_away("redrive of a stream", 50_000, far.redrive, 300),
     "far-destinations": far_away("redrive to 50 interleaved destinations", 10_000, far.interleaved, 50),

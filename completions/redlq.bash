@@ -175,7 +175,7 @@ _redlq() {
 
     case "${cmd}" in
         redlq)
-            opts="-u -p -s -n -a -y -v -h -V --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --yes --verbose --help --version status console audit triage redrive repair purge export restore history enforce completions help"
+            opts="-u -p -s -n -a -y -v -h -V --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help --version status console audit triage redrive repair purge export restore history enforce completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -420,7 +420,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__audit)
-            opts="-o -q -u -p -s -n -a -y -v -h --stream --group --match --exclude --queue --dlq --dlq-since --must-exist --skip --only --fail-on --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --lag-warn --lag-critical --pel-warn --pel-critical --dlq-warn --dlq-critical --delay-warn --delay-critical --output --json --quiet --outfile --label --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --yes --verbose --help"
+            opts="-o -q -u -p -s -n -a -y -v -h --stream --group --match --exclude --queue --dlq --dlq-since --must-exist --skip --only --fail-on --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --lag-warn --lag-critical --pel-warn --pel-critical --dlq-warn --dlq-critical --delay-warn --delay-critical --output --json --quiet --outfile --label --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -862,7 +862,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__completions)
-            opts="-u -p -s -n -a -y -v -h --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --yes --verbose --help bash elvish fish powershell zsh"
+            opts="-u -p -s -n -a -y -v -h --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help bash elvish fish powershell zsh"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1107,7 +1107,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__console)
-            opts="-u -p -s -n -a -y -v -h --match --read-only --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --yes --verbose --help"
+            opts="-u -p -s -n -a -y -v -h --match --read-only --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1359,7 +1359,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__enforce)
-            opts="-o -u -p -s -n -a -y -v -h --every --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --every --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1639,7 +1639,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__export)
-            opts="-o -u -p -s -n -a -y -v -h --archive --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --oldest --must-exist --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --archive --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --oldest --must-exist --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2312,7 +2312,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__history)
-            opts="-o -u -p -s -n -a -y -v -h --since --limit --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --since --limit --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2585,7 +2585,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__purge)
-            opts="-o -u -p -s -n -a -y -v -h --all --take-unread --archive --no-archive --dry-run --wait-replicas --note --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --oldest --must-exist --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --all --take-unread --archive --no-archive --dry-run --wait-replicas --note --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --oldest --must-exist --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2978,7 +2978,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__redrive)
-            opts="-o -u -p -s -n -a -y -v -h --max --include-poison --take-unread --dedupe --max-redrives --fail-if-empty --to --fan-out --to-group --create --push --bypass --keep-dead-letter --strip --unwrap --wrap --transform --edit --retries --rate --canary --max-backlog --watch --archive --no-archive --dry-run --wait-replicas --note --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --oldest --must-exist --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --max --include-poison --take-unread --dedupe --again --max-redrives --fail-if-empty --to --fan-out --to-group --create --push --bypass --keep-dead-letter --strip --unwrap --wrap --transform --edit --retries --rate --canary --max-backlog --watch --archive --no-archive --dry-run --wait-replicas --note --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --oldest --must-exist --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3469,7 +3469,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__repair)
-            opts="-u -p -s -n -a -y -v -h --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --yes --verbose --help orphans poison stale consumers trim groups reservations help"
+            opts="-u -p -s -n -a -y -v -h --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help orphans poison stale consumers trim groups reservations help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3714,7 +3714,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__repair__subcmd__consumers)
-            opts="-o -u -p -s -n -a -y -v -h --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4022,7 +4022,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__repair__subcmd__groups)
-            opts="-o -u -p -s -n -a -y -v -h --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4456,7 +4456,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__repair__subcmd__orphans)
-            opts="-o -u -p -s -n -a -y -v -h --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4764,7 +4764,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__repair__subcmd__poison)
-            opts="-o -u -p -s -n -a -y -v -h --to --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --to --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -5079,7 +5079,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__repair__subcmd__reservations)
-            opts="-o -u -p -s -n -a -y -v -h --abort --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --abort --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -5387,7 +5387,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__repair__subcmd__stale)
-            opts="-o -u -p -s -n -a -y -v -h --consumer --claim-to --requeue --fan-out --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --consumer --claim-to --requeue --fan-out --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -5709,7 +5709,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__repair__subcmd__trim)
-            opts="-o -u -p -s -n -a -y -v -h --older-than --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --older-than --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -6024,7 +6024,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__restore)
-            opts="-o -u -p -s -n -a -y -v -h --to --again --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --to --again --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -6304,7 +6304,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__status)
-            opts="-o -u -p -s -n -a -y -v -h --match --exclude --oldest --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --match --exclude --oldest --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -6584,7 +6584,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__triage)
-            opts="-o -u -p -s -n -a -y -v -h --archive --limit --group-by --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --oldest --must-exist --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --archive --limit --group-by --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --oldest --must-exist --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

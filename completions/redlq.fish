@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_redlq_global_optspecs
-    string join \n u/url= host= p/port= s/socket= n/db= user= a/password= password-file= tls cacert= cert= key= sni= insecure sentinel= master= sentinel-user= sentinel-password= timeout= profile= config= color= y/yes v/verbose h/help V/version
+    string join \n u/url= host= p/port= s/socket= n/db= user= a/password= password-file= tls cacert= cert= key= sni= insecure sentinel= master= sentinel-user= sentinel-password= timeout= profile= config= color= reveal y/yes v/verbose h/help V/version
 end
 
 function __fish_redlq_needs_command
@@ -48,6 +48,7 @@ always\t''
 never\t''"
 complete -c redlq -n "__fish_redlq_needs_command" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_needs_command" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_needs_command" -l reveal -d 'Show the passwords, tokens and card numbers that text output masks'
 complete -c redlq -n "__fish_redlq_needs_command" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_needs_command" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_needs_command" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -95,6 +96,7 @@ never\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand status" -l json -d 'The same as -o json'
 complete -c redlq -n "__fish_redlq_using_subcommand status" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand status" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l reveal -d 'Show the passwords, tokens and card numbers that text output masks'
 complete -c redlq -n "__fish_redlq_using_subcommand status" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand status" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand status" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -124,6 +126,7 @@ never\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand console" -l read-only -d 'Disable every action that writes'
 complete -c redlq -n "__fish_redlq_using_subcommand console" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand console" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand console" -l reveal -d 'Show the passwords, tokens and card numbers that text output masks'
 complete -c redlq -n "__fish_redlq_using_subcommand console" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand console" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand console" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -231,6 +234,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand audit" -l json -d 'The same 
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -s q -l quiet -d 'Print nothing when the exit code is 0, for cron'
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l reveal -d 'Show the passwords, tokens and card numbers that text output masks'
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -294,6 +298,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand triage" -l must-exist -d 'Fa
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l json -d 'The same as -o json'
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l reveal -d 'Show the passwords, tokens and card numbers that text output masks'
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -309,10 +314,10 @@ complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l transform -d 'Re
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l retries -d 'Give each RQ job this many retries, since RQ does not record its first budget [default: none]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l rate -d 'At most this many a second' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l canary -d 'Move this many first, and watch them' -r -f
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l max-backlog -d 'Wait while the destination holds this many unfinished messages [default: 1000 for an eggai retry stream, else none]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l max-backlog -d 'Wait while the destination holds this many unfinished messages [default: for a stream, what it has shown that it can hold, or else 500; for a list, none]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l watch -d 'How long to watch a canary, or to wait for consumers that finish nothing' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l archive -d 'The archive file' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l wait-replicas -d 'Wait for this many replicas after each step' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l wait-replicas -d 'Wait for this many replicas after each step [default: 1 across cluster slots, if there is one; else 0]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l note -d 'Why this is done, for the journal' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l id -d 'The entry\'s id, as triage shows it' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l message-id -d 'The message\'s own id' -r -f
@@ -369,18 +374,20 @@ never\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l include-poison -d 'Also re-publish poison entries, as their exact original bytes'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l take-unread -d 'Also take entries that the DLQ\'s own consumer groups have not finished'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l dedupe -d 'Of messages with the same id and payload, publish one and drop the rest'
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l again -d 'Send every Resque record, even those that may be only tries of one job'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l fail-if-empty -d 'Exit 4 when nothing is selected'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l fan-out -d 'Allow a stream with several consumer groups, all of which get the message'
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l create -d 'Allow a destination that does not exist'
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l create -d 'Allow a destination that does not exist, such as a list that is drained'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l bypass -d 'Add the header bq-replay-bypass, so that handlers skip side effects that already fired'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l keep-dead-letter -d 'Keep the dead-letter metadata; the retry budget is still reset'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l edit -d 'Edit the payload of one --id in $EDITOR'
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l no-archive -d 'Save nothing, even where the default is a new file in the current folder'
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l no-archive -d 'Save nothing, even where the originals are saved by default'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l dry-run -d 'Show the plan and write nothing'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l must-exist -d 'Fail if the DLQ\'s key is missing, instead of taking it as empty'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l json -d 'The same as -o json'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l reveal -d 'Show the passwords, tokens and card numbers that text output masks'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -408,6 +415,7 @@ always\t''
 never\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l reveal -d 'Show the passwords, tokens and card numbers that text output masks'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -424,7 +432,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l dead-consumer-after-seconds -d 'The same, in seconds' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l poison-threshold -d 'A pending entry delivered more often than this is poison [default: 5]' -r -f
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l wait-replicas -d 'Wait for this many replicas after each step' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l wait-replicas -d 'Wait for this many replicas after each step [default: 1 across cluster slots, if there is one; else 0]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l note -d 'Why this is done, for the journal' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s o -l output -d 'Print as' -r -f -a "text\t''
 json\t''
@@ -455,6 +463,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l json -d 'The same as -o json'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l reveal -d 'Show the passwords, tokens and card numbers that text output masks'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -464,7 +473,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l dead-consumer-after-seconds -d 'The same, in seconds' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l poison-threshold -d 'A pending entry delivered more often than this is poison [default: 5]' -r -f
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l wait-replicas -d 'Wait for this many replicas after each step' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l wait-replicas -d 'Wait for this many replicas after each step [default: 1 across cluster slots, if there is one; else 0]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l note -d 'Why this is done, for the journal' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s o -l output -d 'Print as' -r -f -a "text\t''
 json\t''
@@ -495,6 +504,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l json -d 'The same as -o json'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l reveal -d 'Show the passwords, tokens and card numbers that text output masks'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -505,7 +515,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l dead-consumer-after-seconds -d 'The same, in seconds' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l poison-threshold -d 'A pending entry delivered more often than this is poison [default: 5]' -r -f
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l wait-replicas -d 'Wait for this many replicas after each step' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l wait-replicas -d 'Wait for this many replicas after each step [default: 1 across cluster slots, if there is one; else 0]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l note -d 'Why this is done, for the journal' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s o -l output -d 'Print as' -r -f -a "text\t''
 json\t''
@@ -538,6 +548,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l json -d 'The same as -o json'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l reveal -d 'Show the passwords, tokens and card numbers that text output masks'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -546,7 +557,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l dead-consumer-after-seconds -d 'The same, in seconds' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l poison-threshold -d 'A pending entry delivered more often than this is poison [default: 5]' -r -f
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l wait-replicas -d 'Wait for this many replicas after each step' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l wait-replicas -d 'Wait for this many replicas after each step [default: 1 across cluster slots, if there is one; else 0]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l note -d 'Why this is done, for the journal' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s o -l output -d 'Print as' -r -f -a "text\t''
 json\t''
@@ -577,6 +588,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l json -d 'The same as -o json'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l reveal -d 'Show the passwords, tokens and card numbers that text output masks'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -586,7 +598,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l dead-consumer-after-seconds -d 'The same, in seconds' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l poison-threshold -d 'A pending entry delivered more often than this is poison [default: 5]' -r -f
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l wait-replicas -d 'Wait for this many replicas after each step' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l wait-replicas -d 'Wait for this many replicas after each step [default: 1 across cluster slots, if there is one; else 0]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l note -d 'Why this is done, for the journal' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s o -l output -d 'Print as' -r -f -a "text\t''
 json\t''
@@ -617,6 +629,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l json -d 'The same as -o json'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l reveal -d 'Show the passwords, tokens and card numbers that text output masks'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -625,7 +638,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l dead-consumer-after-seconds -d 'The same, in seconds' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l poison-threshold -d 'A pending entry delivered more often than this is poison [default: 5]' -r -f
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l wait-replicas -d 'Wait for this many replicas after each step' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l wait-replicas -d 'Wait for this many replicas after each step [default: 1 across cluster slots, if there is one; else 0]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l note -d 'Why this is done, for the journal' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s o -l output -d 'Print as' -r -f -a "text\t''
 json\t''
@@ -656,6 +669,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l json -d 'The same as -o json'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l reveal -d 'Show the passwords, tokens and card numbers that text output masks'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -664,7 +678,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l dead-consumer-after -d 'A consumer idle this long may be dead [default: 5m]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l dead-consumer-after-seconds -d 'The same, in seconds' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l poison-threshold -d 'A pending entry delivered more often than this is poison [default: 5]' -r -f
-complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l wait-replicas -d 'Wait for this many replicas after each step' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l wait-replicas -d 'Wait for this many replicas after each step [default: 1 across cluster slots, if there is one; else 0]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l note -d 'Why this is done, for the journal' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s o -l output -d 'Print as' -r -f -a "text\t''
 json\t''
@@ -696,6 +710,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l json -d 'The same as -o json'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l reveal -d 'Show the passwords, tokens and card numbers that text output masks'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -708,7 +723,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from help" -f -a "reservations" -d 'Finish, or give back, an interrupted move'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l archive -d 'The archive file' -r -F
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -l wait-replicas -d 'Wait for this many replicas after each step' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l wait-replicas -d 'Wait for this many replicas after each step [default: 1 across cluster slots, if there is one; else 0]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l note -d 'Why this is done, for the journal' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l id -d 'The entry\'s id, as triage shows it' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l message-id -d 'The message\'s own id' -r -f
@@ -764,12 +779,13 @@ always\t''
 never\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l all -d 'Delete every entry'
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l take-unread -d 'Also take entries that the DLQ\'s own consumer groups have not finished'
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -l no-archive -d 'Save nothing, even where the default is a new file in the current folder'
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l no-archive -d 'Save nothing, even where the originals are saved by default'
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l dry-run -d 'Show the plan and write nothing'
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l must-exist -d 'Fail if the DLQ\'s key is missing, instead of taking it as empty'
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l json -d 'The same as -o json'
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l reveal -d 'Show the passwords, tokens and card numbers that text output masks'
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -829,11 +845,12 @@ complete -c redlq -n "__fish_redlq_using_subcommand export" -l must-exist -d 'Fa
 complete -c redlq -n "__fish_redlq_using_subcommand export" -l json -d 'The same as -o json'
 complete -c redlq -n "__fish_redlq_using_subcommand export" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand export" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l reveal -d 'Show the passwords, tokens and card numbers that text output masks'
 complete -c redlq -n "__fish_redlq_using_subcommand export" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand export" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand export" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -l to -d 'Send them to this key instead' -r -f
-complete -c redlq -n "__fish_redlq_using_subcommand restore" -l wait-replicas -d 'Wait for this many replicas after each step' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l wait-replicas -d 'Wait for this many replicas after each step [default: 1 across cluster slots, if there is one; else 0]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -l note -d 'Why this is done, for the journal' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -s o -l output -d 'Print as' -r -f -a "text\t''
 json\t''"
@@ -859,11 +876,12 @@ complete -c redlq -n "__fish_redlq_using_subcommand restore" -l config -d 'The p
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand restore" -l again -d 'Append every entry, even those that the DLQ already holds'
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l again -d 'Append every entry, even those that the DLQ already holds or has no room for'
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -l dry-run -d 'Show the plan and write nothing'
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -l json -d 'The same as -o json'
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l reveal -d 'Show the passwords, tokens and card numbers that text output masks'
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -896,11 +914,12 @@ never\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand history" -l json -d 'The same as -o json'
 complete -c redlq -n "__fish_redlq_using_subcommand history" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand history" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand history" -l reveal -d 'Show the passwords, tokens and card numbers that text output masks'
 complete -c redlq -n "__fish_redlq_using_subcommand history" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand history" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand history" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l every -d 'Keep running, with a pass this often' -r -f
-complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l wait-replicas -d 'Wait for this many replicas after each step' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l wait-replicas -d 'Wait for this many replicas after each step [default: 1 across cluster slots, if there is one; else 0]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l note -d 'Why this is done, for the journal' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s o -l output -d 'Print as' -r -f -a "text\t''
 json\t''"
@@ -930,6 +949,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l dry-run -d 'Show
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l json -d 'The same as -o json'
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l reveal -d 'Show the passwords, tokens and card numbers that text output masks'
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -957,6 +977,7 @@ always\t''
 never\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -l tls -d 'Use TLS, trusting the system\'s roots'
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -l reveal -d 'Show the passwords, tokens and card numbers that text output masks'
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -s h -l help -d 'Print help (see more with \'--help\')'

@@ -6,12 +6,12 @@ use std::process::Command;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::engine::Report;
-use crate::framework::Rewrite;
+use crate::framework::Transform;
 use crate::json;
 use crate::output::wording::Worded;
 
-/// Opens the payload in the user's editor. `plan` is that of a redrive with [`Rewrite::Keep`].
-pub(crate) fn edit(plan: Report) -> Result<Rewrite> {
+/// Opens the payload in the user's editor. `plan` is that of a redrive with [`Transform::Keep`].
+pub(crate) fn edit(plan: Report) -> Result<Transform> {
     if let Some(error) = plan.errors.first() {
         return Err(error.clone().into());
     }
@@ -57,7 +57,7 @@ pub(crate) fn edit(plan: Report) -> Result<Rewrite> {
         after != json::compact(&before),
         "the payload was not changed, so nothing was moved; to send it back as it is, re-drive it without editing"
     );
-    Ok(Rewrite::Replace { before, after })
+    Ok(Transform::Replace { before, after })
 }
 
 /// The variable may hold arguments too, as in `code --wait`.

@@ -29,3 +29,5 @@ pub(crate) const JOURNAL_BYTES: u64 = 4 << 20;
 pub(crate) const JOURNAL_RECORDS: u64 = 10_000;
 /// How many ids a finding or a skip shows.
 pub(crate) const SHOWN_IDS: usize = 20;
+/// The most bytes of entries that triage keeps for showing.
+pub(crate) const SHOWN_BYTES: usize = 24 << 20;

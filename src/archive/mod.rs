@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use read::{Archive, Archived, looks_like_one};
 #[cfg(any(test, feature = "unstable-fuzzing"))]
 pub(crate) use read::{check, entries};
-pub(crate) use write::{ArchiveWriter, Place};
+pub(crate) use write::{ArchiveWriter, COPIES_KEPT, Place};
 
 use crate::model::Body;
 
@@ -46,6 +46,9 @@ struct Line {
     /// The source and the handler that the DLQ belongs to, where the keys around it said so.
     #[serde(skip_serializing_if = "Option::is_none")]
     owner: Option<(String, String)>,
+    /// The last id of a stream when the run began.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    last_id: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     job: Option<job::StoredJob>,
     /// A checksum of the entry's bytes: damaged base64 often still decodes.

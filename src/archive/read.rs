@@ -168,6 +168,7 @@ fn parse(text: &[u8]) -> Result<Item> {
                 .context("its oldest end is neither left nor right")?,
             framework: line.framework,
             owner: line.owner,
+            last_id: line.last_id.and_then(|id| StreamId::parse(id.as_bytes())),
         },
         id: id.and_then(|id| StreamId::parse(id.as_bytes())),
         body,

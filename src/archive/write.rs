@@ -2,10 +2,11 @@ use std::fs::{File, OpenOptions};
 use std::io::{self, BufWriter, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::job::StoredJob;
 use super::{Line, VERSION, VERSION_WITH_JOBS, checksum, encode};
-use crate::framework::Origin;
+use crate::framework::{Dlq, Origin};
 use crate::limits::ARCHIVE_LINE_BYTES;
 use crate::model::{Body, End, Entry, Error, Name, Result};
 use crate::time;
@@ -16,7 +17,13 @@ pub(crate) enum Place {
     File(PathBuf),
     /// A new file in this folder, named after the queue and the time.
     Folder(PathBuf),
+    /// The same, in a folder of redlq's own, for the originals about which there is a doubt. Such
+    /// files are deleted after a while. It is `None` if there is nowhere to put that folder.
+    Copies(Option<PathBuf>),
 }
+
+/// How long the files in the folder of copies are kept.
+pub(crate) const COPIES_KEPT: Duration = Duration::from_secs(30 * 86_400);
 
 impl Place {
     /// Refuses, before anything is asked or written, a file that would be overwritten.
@@ -26,6 +33,21 @@ impl Place {
                 Err(Error::ArchiveExists(path.clone()))
             }
             _ => Ok(()),
+        }
+    }
+
+    /// Deletes the copies that have had their time. One that can't be deleted harms nobody.
+    pub(crate) fn tidy(&self) {
+        let Self::Copies(Some(folder)) = self else {
+            return;
+        };
+        for file in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+            let name = file.file_name().to_string_lossy().into_owned();
+            let age = file.metadata().and_then(|found| found.modified());
+            let is_old = age.is_ok_and(|at| at.elapsed().is_ok_and(|age| age > COPIES_KEPT));
+            if is_old && name.starts_with("redlq-") && name.ends_with(".jsonl") {
+                let _ = std::fs::remove_file(file.path());
+            }
         }
     }
 }
@@ -43,10 +65,10 @@ pub(crate) struct ArchiveWriter {
 }
 
 impl ArchiveWriter {
-    pub(crate) fn new(place: Place, origin: Origin) -> Self {
+    pub(crate) fn new(place: Place, dlq: &Dlq) -> Self {
         Self {
             place,
-            origin,
+            origin: dlq.origin(),
             open: None,
             entries: 0,
             durable: 0,
@@ -54,8 +76,17 @@ impl ArchiveWriter {
         }
     }
 
-    pub(crate) fn path(&self) -> Option<&Path> {
-        self.open.as_ref().map(|(path, _)| path.as_path())
+    /// Whether it takes only the originals about which there is a doubt. No restore is meant to
+    /// undo a run by them, so it may list an entry twice.
+    pub(crate) fn is_for_doubts(&self) -> bool {
+        matches!(self.place, Place::Copies(_))
+    }
+
+    /// The path of its file, unless there is none. Nobody asked for a file of copies, so an empty one is deleted.
+    pub(crate) fn close(self) -> Option<PathBuf> {
+        let is_needless = self.is_for_doubts() && self.durable == 0;
+        let (path, _) = self.open?;
+        (!is_needless || std::fs::remove_file(&path).is_err()).then_some(path)
     }
 
     /// Makes the entries durable, and returns their numbers.
@@ -64,8 +95,13 @@ impl ArchiveWriter {
         entries: impl ExactSizeIterator<Item = &'a Entry>,
     ) -> Result<Range<u64>> {
         if self.open.is_none() {
-            let (Place::File(place) | Place::Folder(place)) = &self.place;
-            let created = create(&self.place, &self.origin.key);
+            let (Place::File(place) | Place::Folder(place) | Place::Copies(Some(place))) =
+                &self.place
+            else {
+                return Err(Error::NoStateFolder);
+            };
+            let is_folder = !matches!(self.place, Place::File(_));
+            let created = create(place, is_folder.then_some(&self.origin.key));
             self.open = Some(created.map_err(|error| Error::ArchiveNotCreated {
                 path: Path::new(".").join(place),
                 why: error.to_string(),
@@ -156,6 +192,7 @@ fn line(origin: &Origin, entry: &Entry, number: u64) -> Line {
         oldest: (oldest == End::Right).then(|| oldest.as_str().into()),
         framework: origin.framework.clone(),
         owner: origin.owner.clone(),
+        last_id: origin.last_id.map(|id| id.to_string()),
         xxh3: Some(checksum(&entry.body)),
         ..Line::default()
     };
@@ -174,14 +211,16 @@ fn line(origin: &Origin, entry: &Entry, number: u64) -> Line {
     line
 }
 
-fn create(place: &Place, key: &Name) -> io::Result<(PathBuf, File)> {
+/// With a queue's key, `place` is a folder, and the file is named after that key.
+fn create(place: &Path, key: Option<&Name>) -> io::Result<(PathBuf, File)> {
     let mut options = OpenOptions::new();
     options.append(true).create_new(true);
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    let (path, file) = match place {
-        Place::File(path) => (path.clone(), options.open(path)?),
-        Place::Folder(folder) => {
+    let (path, file) = match key {
+        None => (place.to_owned(), options.open(place)?),
+        Some(key) => {
+            let folder = place;
             std::fs::create_dir_all(folder)?;
             let safe = |&byte: &u8| {
                 if byte.is_ascii_alphanumeric() || byte == b'.' {

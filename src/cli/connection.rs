@@ -7,7 +7,7 @@ use clap::Args;
 use clap::builder::NonEmptyStringValueParser;
 
 use super::flags::{positive_duration, text};
-use crate::store::{ConnectOptions, TlsOptions, redact};
+use crate::store::{ConnectOptions, Endpoint, ProfileUse, TlsOptions, redact};
 
 #[derive(Args, Clone, Default, PartialEq)]
 #[command(next_help_heading = "Connection")]
@@ -143,7 +143,42 @@ impl Connection {
         }
     }
 
-    pub(super) fn into_options(self) -> ConnectOptions {
+    pub(super) fn names_a_server(&self) -> bool {
+        self.url.is_some()
+            || self.host.is_some()
+            || self.port.is_some()
+            || self.socket.is_some()
+            || !self.sentinel.is_empty()
+    }
+
+    /// These settings without whatever proves who the user is, but for a login inside the URL.
+    pub(super) fn without_login(self) -> Self {
+        Self {
+            user: None,
+            password: None,
+            password_file: None,
+            cert: None,
+            key: None,
+            sentinel_user: None,
+            sentinel_password: None,
+            // A client certificate is also a way of asking for TLS.
+            tls: self.tls || self.cert.is_some(),
+            ..self
+        }
+    }
+
+    pub(super) fn resolve(self, profile: Option<ProfileUse>) -> anyhow::Result<Endpoint> {
+        self.check().map_err(anyhow::Error::msg)?;
+        let options = ConnectOptions {
+            profile,
+            ..self.into_options()
+        };
+        Ok(Endpoint::resolve(&options, |name| {
+            std::env::var(name).ok()
+        })?)
+    }
+
+    fn into_options(self) -> ConnectOptions {
         let is_secure = self.tls
             || self.insecure
             || self.cacert.is_some()

@@ -8,7 +8,7 @@ use clap::Args;
 
 use super::flags::{self, Format};
 use super::progress::Progress;
-use super::request::Request;
+use super::request::{Bound, Request};
 use super::session::Session;
 use crate::engine::{Action, Agreement, Report, Sink};
 use crate::framework::{Dlq, Reading};
@@ -27,7 +27,7 @@ pub(super) struct Safety {
     /// Show the plan and write nothing
     #[arg(long)]
     pub dry_run: bool,
-    /// Wait for this many replicas after each step
+    /// Wait for this many replicas after each step [default: 1 across cluster slots, if there is one; else 0]
     #[arg(long, value_name = "N")]
     wait_replicas: Option<u32>,
     /// Why this is done, for the journal
@@ -79,9 +79,8 @@ impl Finished {
         }: &Writing,
     ) -> String {
         let report = &self.report;
-        if !self.started
-            || (!report.errors.is_empty() && report.selected() == 0 && report.resumed == 0)
-        {
+        let did_nothing = report.selected() + report.resumed == 0 && report.archives.is_empty();
+        if !self.started || (!report.errors.is_empty() && did_nothing) {
             return String::new();
         }
         let mut page = session.terminal.page();
@@ -127,12 +126,16 @@ impl Writing<'_> {
         !self.safety.dry_run && !self.session.says_yes() && self.session.terminal.is_interactive()
     }
 
+    /// Whether it is to write, though nobody has said yes and nobody can be asked.
+    fn is_unattended(&self) -> bool {
+        !(self.safety.dry_run || self.session.says_yes() || self.asks())
+    }
+
     pub(super) fn connect(&self) -> Result<Reader> {
         if !self.safety.dry_run {
             self.session.require_writable()?;
         }
-        if !(self.safety.dry_run || self.session.says_yes() || self.asks() || self.request.bounded)
-        {
+        if self.is_unattended() && self.request.bound == Bound::None {
             bail!(
                 "there is no terminal to ask on, so nothing was written; add --yes to go ahead, or --dry-run to see the plan"
             );
@@ -165,6 +168,16 @@ impl Writing<'_> {
             }
             self.ask(&plan, &context)?;
             agreed = Some(agreement);
+        } else if let Bound::Ids(ids) = self.request.bound
+            && self.is_unattended()
+        {
+            let (plan, agreement) = operation.propose(&reader, session.client(policy, &mut ()));
+            ensure!(
+                plan.count(|_| true) <= ids,
+                "--id matches {}, since identical elements share an id, so nothing was written; add --yes to take them all, or --max {ids}",
+                counted(plan.count(|_| true), "entry")
+            );
+            agreed = Some(agreement);
         }
         let writer = self.safety.writer(reader);
         let mut finished = self.execute(&writer, policy, agreed, &mut progress(self.format))?;
@@ -174,12 +187,15 @@ impl Writing<'_> {
             report
                 .first_moves
                 .retain(|record| record.outcome != Action::Moved);
-            (report.edited, report.rewritten) = (None, None);
+            (report.edited, report.rewritten, report.kept) = (None, None, None);
         }
         let was_under_way =
             report.moved() > 0 || !report.errors.iter().all(Error::is_in_the_request);
         let done = counted(report.count(|_| true), "entry");
-        if was_under_way && let Some(error) = finished.ending.errors.first_mut() {
+        if was_under_way
+            && !report.errors.iter().any(Error::is_half_done)
+            && let Some(error) = finished.ending.errors.first_mut()
+        {
             *error += &format!(". Known to have moved: {done}. {}", self.request.rerun);
         }
         Ok(finished)
@@ -244,7 +260,7 @@ impl Writing<'_> {
             .key
             .as_ref()
             .filter(|_| *is_on_dlq)
-            .and_then(|key| Dlq::open(reader, key, &Reading::default()).ok());
+            .and_then(|key| Dlq::survey(reader, key, &Reading::default()).ok());
         let depth = depth.map(|dlq| format!(" It holds {}.", counted(dlq.extent.length, "entry")));
         page.text(0, format!("Plan: {intent}.{}", depth.unwrap_or_default()));
         if let Some(caveat) = caveat {
@@ -257,7 +273,7 @@ impl Writing<'_> {
             terminal.print(&terminal.for_stdout(page));
             terminal.flush();
         } else if self.asks() {
-            terminal.tell(&page.finish());
+            terminal.prompt(&page.finish());
         }
     }
 
@@ -272,7 +288,7 @@ impl Writing<'_> {
             .session
             .profile()?
             .map(|profile| format!(" on {}", printable(&profile.name)));
-        terminal.tell(&format!(
+        terminal.prompt(&format!(
             "{}\nProceed{}? [y/N] ",
             page.finish(),
             profile.unwrap_or_default()
@@ -288,7 +304,7 @@ impl Writing<'_> {
             }
         };
         if answer.is_none() {
-            terminal.tell("\n");
+            terminal.prompt("\n");
         }
         ensure!(
             answer

@@ -7,7 +7,7 @@ use super::flags;
 use super::session::Session;
 use super::{Cli, Command};
 use crate::console::{self, Job};
-use crate::framework::Rewrite;
+use crate::framework::Transform;
 use crate::model::Name;
 use crate::output::{CommandLine, Ending, wording};
 
@@ -38,7 +38,7 @@ pub(super) struct Console {
 
 /// The console's actions are command lines. Reading them here makes sure that the line which a
 /// plan shows is the very thing that runs.
-fn prepare(line: &CommandLine, by_hand: Option<Rewrite>) -> Result<Job> {
+fn prepare(line: &CommandLine, by_hand: Option<Transform>) -> Result<Job> {
     let cli = Cli::read(&line.arguments()).map_err(|error| {
         let text = error.to_string();
         anyhow!(

@@ -68,7 +68,7 @@ impl Export {
         let context = CommandLine::reaching(&policy, &reader.endpoint());
         let mut ending = session.ending(&report);
         ending.warnings.extend(self.select.hints());
-        if report.archives.is_empty() && report.errors.is_empty() {
+        if report.selected() == 0 && report.errors.is_empty() {
             ending
                 .warnings
                 .push("no entry is selected, so no file was written".into());

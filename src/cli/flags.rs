@@ -82,6 +82,9 @@ pub(super) struct Globals {
         help_heading = "General"
     )]
     pub color: ColorChoice,
+    /// Show the passwords, tokens and card numbers that text output masks
+    #[arg(long, global = true, help_heading = "General")]
+    pub reveal: bool,
     /// Write without asking, except in the console
     #[arg(short, long, global = true, help_heading = "General")]
     pub yes: bool,

@@ -32,6 +32,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use crate::jq;
 use crate::output::Ending;
 use session::Session;
 
@@ -117,6 +118,9 @@ fn spell_out_host(args: &mut [OsString]) {
 
 pub(crate) fn main() -> ExitCode {
     let mut args: Vec<OsString> = std::env::args_os().collect();
+    if args.get(1).is_some_and(|first| first == jq::ARGUMENT) {
+        return jq::serve();
+    }
     spell_out_host(&mut args);
     let cli = match Cli::read(&args) {
         Ok(cli) => cli,

@@ -18,6 +18,11 @@ pub(super) fn profiles() -> Option<PathBuf> {
     own_file("XDG_CONFIG_HOME", ".config", "profiles.toml")
 }
 
+/// The folder for the originals that are archived unasked.
+pub(super) fn copies() -> Option<PathBuf> {
+    own_file("XDG_STATE_HOME", ".local/state", "originals")
+}
+
 /// The result is `None` if the journal's file is switched off.
 pub(super) fn journal() -> Option<PathBuf> {
     match variable("REDLQ_JOURNAL") {

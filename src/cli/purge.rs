@@ -5,6 +5,7 @@ use clap::Args;
 
 use super::consent::{Safety, Writing};
 use super::flags::{self, Output, WithRecords};
+use super::places;
 use super::request::Request;
 use super::selection::Select;
 use super::session::Session;
@@ -26,7 +27,7 @@ pub(super) struct ArchiveFlags {
     /// Save each original to this new file before it leaves the DLQ
     #[arg(long, value_name = "FILE", help_heading = "Safety")]
     archive: Option<PathBuf>,
-    /// Save nothing, even where the default is a new file in the current folder
+    /// Save nothing, even where the originals are saved by default
     #[arg(long, conflicts_with = "archive", help_heading = "Safety")]
     no_archive: bool,
 }
@@ -40,6 +41,12 @@ impl ArchiveFlags {
         let place = Place::File(path.clone());
         place.check()?;
         Ok(Some(place))
+    }
+
+    /// For work that needs an archive only where there is a doubt.
+    pub(super) fn named_or_copies(&self) -> Result<Option<Place>> {
+        let copies = (!self.no_archive).then(|| Place::Copies(places::copies()));
+        Ok(self.named()?.or(copies))
     }
 
     /// For work that can't be undone without an archive.

@@ -6,11 +6,11 @@ use clap::{Args, value_parser};
 use super::consent::{Safety, Writing};
 use super::flags::{self, Output, WithRecords};
 use super::purge::ArchiveFlags;
-use super::request::Request;
+use super::request::{Bound, Request};
 use super::selection::Select;
 use super::session::Session;
 use crate::engine::gates::{MaxBacklog, Rules};
-use crate::framework::{Edits, Metadata, Rewrite, Transform};
+use crate::framework::{Edits, Metadata, Transform};
 use crate::jq::Jq;
 use crate::model::{End, Name, Reshape};
 use crate::ops::{Operation, redrive};
@@ -71,6 +71,9 @@ pub(super) struct Redrive {
     /// Of messages with the same id and payload, publish one and drop the rest
     #[arg(long)]
     dedupe: bool,
+    /// Send every Resque record, even those that may be only tries of one job
+    #[arg(long)]
+    again: bool,
     /// Skip a message that was re-driven this often under this flag in the last 30 days
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..1_000))]
     max_redrives: Option<u64>,
@@ -88,7 +91,7 @@ pub(super) struct Redrive {
     #[arg(long, value_name = "GROUP", value_parser = flags::name(), help_heading = "Destination")]
     #[arg(conflicts_with_all = ["fan_out", "create", "bypass", "keep_dead_letter", "strip", "unwrap", "wrap", "push", "transform", "edit"])]
     to_group: Option<Name>,
-    /// Allow a destination that does not exist
+    /// Allow a destination that does not exist, such as a list that is drained
     #[arg(long, help_heading = "Destination")]
     create: bool,
     /// The end of a destination list to push to [default: the end at which the DLQ grows]
@@ -131,7 +134,7 @@ pub(super) struct Redrive {
     /// Move this many, watch, and go on only if the consumers finished them
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=10_000), help_heading = "Safety")]
     canary: Option<u64>,
-    /// Wait while the destination holds this many unfinished messages [default: 1000 for an eggai retry stream, else none]
+    /// Wait while the destination holds this many unfinished messages [default: for a stream, what it has shown that it can hold, or else 500; for a list, none]
     #[arg(long, value_name = "N|none", value_parser = max_backlog, help_heading = "Safety")]
     max_backlog: Option<MaxBacklog>,
     /// How long to watch a canary, or to wait for consumers that finish nothing
@@ -148,7 +151,7 @@ pub(super) struct Redrive {
 }
 
 impl Redrive {
-    fn options(&self, by_hand: Option<Rewrite>) -> Result<redrive::Redrive> {
+    fn options(&self, by_hand: Option<Transform>) -> Result<redrive::Redrive> {
         let selection = self.select.selection()?;
         ensure!(
             !self.edit || selection.ids.len() == 1,
@@ -167,10 +170,9 @@ impl Redrive {
                 .as_ref()
                 .map(|path| path.split('.').map(str::to_owned).collect()),
             wrap: self.wrap.clone(),
-            transform: by_hand
-                .or(self.transform.clone().map(Rewrite::Program))
-                .map(Transform::from),
+            transform: by_hand.or(self.transform.clone().map(Transform::Program)),
             retries: self.retries,
+            ..Edits::default()
         };
         Ok(redrive::Redrive {
             dlq: self.dlq.clone(),
@@ -179,12 +181,14 @@ impl Redrive {
             max: self.max,
             rules: Rules {
                 to: self.to.clone(),
+                is_declared: false,
                 to_group: self.to_group.clone(),
                 fan_out: self.fan_out,
                 create: self.create,
                 push: self.push,
             },
-            archive: self.archive.named()?,
+            again: self.again,
+            archive: self.archive.named_or_copies()?,
             archive_if_rewritten: self.archive.named_or_default()?,
             edits,
             include_poison: self.include_poison,
@@ -199,7 +203,7 @@ impl Redrive {
     }
 
     /// `by_hand` is what becomes of the payload under `--edit`.
-    pub(super) fn request(&self, by_hand: Option<Rewrite>) -> Request {
+    pub(super) fn request(&self, by_hand: Option<Transform>) -> Request {
         let is_everything = self
             .select
             .selection()
@@ -219,7 +223,11 @@ impl Redrive {
         let max = CommandLine::default().flags("--max", self.max.map(|max| max.to_string()));
         let mut request = Request::new("redrive", Some(&self.dlq), intent, self.options(by_hand))
             .selecting(self.select.selection(), &max);
-        request.bounded = self.max.is_some() || self.select.names_ids();
+        request.bound = match (self.max, self.select.ids_named()) {
+            (Some(_), _) => Bound::Max,
+            (None, 0) => Bound::None,
+            (None, ids) => Bound::Ids(ids),
+        };
         request.if_empty = if self.fail_if_empty { EMPTY } else { 0 };
         if self.dedupe {
             request.rerun = "Running again does the rest, but may publish a duplicate of a message that this run sent";
@@ -235,8 +243,8 @@ impl Redrive {
     }
 
     /// A plan that changes nothing shows the payload, which only its framework can find in the entry.
-    fn edit(&self, writing: &Writing) -> Result<Rewrite> {
-        let (session, options) = (writing.session, self.options(Some(Rewrite::Keep))?);
+    fn edit(&self, writing: &Writing) -> Result<Transform> {
+        let (session, options) = (writing.session, self.options(Some(Transform::Keep))?);
         let policy = session.policy()?;
         editor::edit(options.plan(&writing.connect()?, session.client(&policy, &mut ())))
     }

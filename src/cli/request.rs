@@ -12,6 +12,15 @@ use crate::select::Selection;
 /// What is said after a run that stopped early, unless its flags make that untrue.
 const RERUN_IS_SAFE: &str = "Running again is safe, and does the rest";
 
+/// How the flags bound the work. A bound counts as consent where nobody can be asked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Bound {
+    None,
+    Max,
+    /// So many entries are named. That holds only if no more than those match.
+    Ids(u64),
+}
+
 pub(super) struct Request {
     /// It is an error if the options were refused.
     pub operation: Result<Box<dyn Operation>>,
@@ -20,8 +29,7 @@ pub(super) struct Request {
     pub intent: String,
     /// The key is a DLQ, whose depth belongs in that announcement.
     pub is_on_dlq: bool,
-    /// The flags bound the work enough to count as consent.
-    pub bounded: bool,
+    pub bound: Bound,
     /// There may be work later even if there is none now.
     pub repeats: bool,
     /// What else the person who is asked should know.
@@ -49,7 +57,7 @@ impl Request {
             },
             intent,
             is_on_dlq: false,
-            bounded: false,
+            bound: Bound::None,
             repeats: false,
             caveat: None,
             rerun: RERUN_IS_SAFE,

@@ -27,7 +27,7 @@ pub(super) struct Restore {
     /// Append to this key instead of the one that the entries came from
     #[arg(long, value_name = "KEY", value_parser = flags::name())]
     to: Option<Name>,
-    /// Append every entry, even those that the DLQ already holds
+    /// Append every entry, even those that the DLQ already holds or has no room for
     #[arg(long)]
     again: bool,
     #[command(flatten)]

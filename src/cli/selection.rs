@@ -101,8 +101,8 @@ pub(super) struct Select {
 }
 
 impl Select {
-    pub(super) fn names_ids(&self) -> bool {
-        !self.id.is_empty()
+    pub(super) fn ids_named(&self) -> u64 {
+        self.id.len() as u64
     }
 
     pub(super) fn selection(&self) -> Result<Selection> {

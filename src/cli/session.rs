@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use owo_colors::Style;
 
@@ -13,10 +13,11 @@ use super::profile::Profile;
 use super::signals::Signals;
 use super::terminal::Terminal;
 use crate::engine::{Report, Sink};
+use crate::jq;
 use crate::model::Error;
 use crate::ops::Client;
 use crate::output::Ending;
-use crate::output::text::Page;
+use crate::output::text::{Page, secrets};
 use crate::output::wording;
 use crate::policy::{IMPLICIT_FILE, Policy};
 use crate::store::{ConnectOptions, Endpoint, ProfileUse, Reader};
@@ -45,22 +46,70 @@ fn read_profile(globals: &Globals) -> Result<Option<Profile>> {
     Profile::load(&path, &name).map(Some)
 }
 
+/// With one variable left over from earlier work, either could be the one that is meant.
+fn require_no_other_url(of_profile: &Endpoint, name: &str) -> Result<()> {
+    let Some(url) = std::env::var("REDLQ_URL")
+        .ok()
+        .filter(|url| !url.is_empty())
+    else {
+        return Ok(());
+    };
+    let of_url = Endpoint::resolve(&ConnectOptions::new(url), |_| None);
+    ensure!(
+        of_url.is_ok_and(|other| other.place() == of_profile.place()),
+        "REDLQ_PROFILE names {name}, and REDLQ_URL another server; unset one of them, or choose with --profile {name}"
+    );
+    Ok(())
+}
+
+/// A policy file can send messages anywhere, so one that is merely lying there must be the user's own.
+#[cfg(unix)]
+fn require_own_file(path: &str) -> Result<()> {
+    use std::os::unix::fs::MetadataExt;
+
+    let context = || format!("can't read the policy file {path}");
+    let link = std::fs::symlink_metadata(path).with_context(context)?;
+    let file = std::fs::metadata(path).with_context(context)?;
+    let trusted = [rustix::process::geteuid().as_raw(), 0];
+    ensure!(
+        trusted.contains(&link.uid()) && trusted.contains(&file.uid()),
+        "the policy file {path} belongs to another user; if you trust it, give --config {path}, or else work in another folder"
+    );
+    ensure!(
+        file.mode() & 0o022 == 0,
+        "other users may write the policy file {path}; run `chmod go-w {path}`, or give --config {path}"
+    );
+    Ok(())
+}
+
+#[cfg(not(unix))]
+fn require_own_file(_: &str) -> Result<()> {
+    Ok(())
+}
+
 impl Session {
     pub(super) fn new(globals: Globals) -> Self {
         if globals.verbose {
             tracing_subscriber::fmt()
                 .with_max_level(tracing::Level::DEBUG)
                 .with_writer(std::io::stderr)
+                // It would report a closed stderr on stderr, and panic.
+                .log_internal_errors(false)
                 .with_target(false)
                 .with_level(false)
                 .with_timer(tracing_subscriber::fmt::time::uptime())
                 .init();
         }
+        if globals.reveal {
+            secrets::reveal();
+        }
+        let signals = Signals::watch();
+        jq::isolate(&signals.cancel);
         Self {
             terminal: Terminal::new(globals.color),
             profile: read_profile(&globals).map_err(|error| format!("{error:#}")),
             globals,
-            signals: Signals::watch(),
+            signals,
             quiet: false,
         }
     }
@@ -105,33 +154,40 @@ impl Session {
         if !Path::new(IMPLICIT_FILE).exists() {
             return Ok(Policy::default());
         }
-        if !self.quiet {
-            self.terminal.notice(
-                "note",
-                Style::new().bold(),
-                &format!("using the policy file {IMPLICIT_FILE}"),
-            );
-        }
+        require_own_file(IMPLICIT_FILE)?;
+        self.note(&format!("using the policy file {IMPLICIT_FILE}"));
         Ok(Policy::load(Path::new(IMPLICIT_FILE))?)
     }
 
-    pub(super) fn endpoint(&self) -> Result<Endpoint> {
-        let (mut connection, mut used) = (self.globals.connection.clone(), None);
-        if let Some(profile) = self.profile()? {
-            used = Some(ProfileUse {
-                name: profile.name.clone(),
-                is_overridden: connection != Connection::default(),
-            });
-            connection = connection.over(profile.connection.clone());
+    fn note(&self, text: &str) {
+        if !self.quiet {
+            self.terminal.notice("note", Style::new().bold(), text);
         }
-        connection.check().map_err(|why| anyhow!(why))?;
-        let options = ConnectOptions {
-            profile: used,
-            ..connection.into_options()
+    }
+
+    pub(super) fn endpoint(&self) -> Result<Endpoint> {
+        let flags = self.globals.connection.clone();
+        let Some(profile) = self.profile()? else {
+            return flags.resolve(None);
         };
-        Ok(Endpoint::resolve(&options, |name| {
-            std::env::var(name).ok()
-        })?)
+        let mut used = ProfileUse {
+            name: profile.name.clone(),
+            is_overridden: flags != Connection::default(),
+            withholds_url_login: flags.url.is_none(),
+        };
+        let bare = profile.connection.clone().without_login();
+        let own = bare.clone().resolve(Some(used.clone()))?;
+        let reached = flags.clone().over(bare).resolve(Some(used.clone()))?;
+        if self.globals.profile.is_none() && !flags.names_a_server() {
+            require_no_other_url(&reached, &profile.name)?;
+        }
+        if !reached.is_as_safe_as(&own) {
+            let name = &profile.name;
+            self.note(&format!("the login of the profile {name} is not used, since it is for {} alone, as securely as the profile says", own.place()));
+            return Ok(reached);
+        }
+        used.withholds_url_login = false;
+        flags.over(profile.connection.clone()).resolve(Some(used))
     }
 
     pub(super) fn connect(&self) -> Result<Reader> {

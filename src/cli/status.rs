@@ -22,7 +22,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Status {
-    /// Queues to show in detail [default: those in the policy file, else all that a scan finds]
+    /// Queues to show in detail [default: all that a scan finds, and those in the policy file]
     #[arg(id = "keys", value_name = "KEY", value_parser = flags::name())]
     keys: Vec<Name>,
     /// Scan for the queues whose keys match (repeatable)
@@ -47,7 +47,6 @@ impl Status {
             patterns: self.patterns.clone(),
             exclude: self.exclude.clone(),
             oldest: self.oldest,
-            always_scans: false,
         };
         let report = status.read(
             &reader,

@@ -8,10 +8,9 @@ use anstream::AutoStream;
 use clap::ColorChoice;
 use owo_colors::{OwoColorize, Style};
 
-use crate::output::text::{Page, wrap};
+use crate::output::text::{Page, Shown, wrap};
 use crate::output::{Ending, FAILED};
 use crate::store::redact;
-use crate::words::printable;
 
 const DEFAULT_WIDTH: usize = 80;
 const DEFAULT_HEIGHT: usize = 24;
@@ -22,10 +21,10 @@ fn columns(size: Option<(terminal_size::Width, terminal_size::Height)>) -> Optio
 
 /// A message as it follows its label: one line in a log, and wrapped on a terminal.
 fn laid_out(label: &str, message: &str) -> String {
-    let message = printable(&redact(message));
+    let message = Shown::text(&redact(message));
     let width = columns(terminal_size::terminal_size_of(io::stderr()))
         .map_or(usize::MAX / 8, |width| width - label.len() - 2);
-    wrap(&message, width).join(&format!("\n{:1$}", "", label.len() + 2))
+    wrap(message.as_str(), width).join(&format!("\n{:1$}", "", label.len() + 2))
 }
 
 pub(super) struct Terminal {
@@ -53,7 +52,22 @@ impl Terminal {
 
     /// Whether a question can be shown and answered.
     pub(super) fn is_interactive(&self) -> bool {
-        io::stdin().is_terminal() && io::stderr().is_terminal()
+        io::stdin().is_terminal() && (cfg!(unix) || io::stderr().is_terminal())
+    }
+
+    /// Writes where the person who is to answer will see it, even if stderr goes elsewhere.
+    pub(super) fn prompt(&self, text: &str) {
+        #[cfg(unix)]
+        if !io::stderr().is_terminal()
+            && let Ok(terminal) = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned()
+        {
+            self.flush();
+            let mut terminal = AutoStream::new(std::fs::File::from(terminal), self.color);
+            if terminal.write_all(text.as_bytes()).is_ok() {
+                return;
+            }
+        }
+        self.tell(text);
     }
 
     pub(super) fn page(&self) -> Page {

@@ -14,7 +14,6 @@ use crate::jq::Jq;
 use crate::model::Name;
 use crate::ops::triage::{self, Follow, Found, Report};
 use crate::output::{CommandLine, Ending, FAILED, csv, json, text};
-use crate::select::Selection;
 
 const DEFAULT_LIMIT: usize = 10;
 const EXAMPLES: &str = "\
@@ -150,7 +149,13 @@ impl Triage {
         name_files(&report, &mut ending);
         let ending = ending.after(session.signals.received());
         let result = match format {
-            Format::Json => json::triage::render(&report, &options.selection, &context, &ending),
+            Format::Json => {
+                let print = &mut |piece: &str| {
+                    terminal.print(piece);
+                };
+                json::triage::print(&report, &options.selection, &context, &ending, print);
+                String::new()
+            }
             Format::Text => {
                 // The entries may scroll off the screen. The warnings and the answer must not.
                 text::triage::newest(&mut page, &report, &options);
@@ -189,12 +194,14 @@ fn name_files(report: &Report, ending: &mut Ending) {
 /// What a format prints of a run's errors, where there is no summary to go with them.
 pub(super) fn failure(format: Format, ending: &Ending) -> String {
     match format {
-        Format::Json => json::triage::render(
-            &Report::default(),
-            &Selection::default(),
-            &CommandLine::default(),
-            ending,
-        ),
+        Format::Json => {
+            let (report, selection, context) = Default::default();
+            let mut document = String::new();
+            json::triage::print(&report, &selection, &context, ending, &mut |piece| {
+                document += piece
+            });
+            document
+        }
         Format::Jsonl => json::error_line(ending),
         _ => String::new(),
     }

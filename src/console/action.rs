@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::scope::Scope;
-use crate::framework::Rewrite;
+use crate::framework::Transform;
 use crate::model::Finding;
 use crate::ops::Operation;
 use crate::ops::journal::Heading;
@@ -20,7 +20,7 @@ pub(crate) struct Job {
 }
 
 /// Reads a command line. The second argument is what becomes of the payload under `--edit`.
-pub(crate) type Prepare = fn(&CommandLine, Option<Rewrite>) -> Result<Job>;
+pub(crate) type Prepare = fn(&CommandLine, Option<Transform>) -> Result<Job>;
 
 #[derive(Clone, Default)]
 pub(super) struct Redriving {
@@ -31,7 +31,7 @@ pub(super) struct Redriving {
     /// The flags with which the user has allowed what would be skipped.
     pub waivers: Vec<String>,
     /// It is `Keep` until the payload has been through the editor.
-    pub by_hand: Option<Rewrite>,
+    pub by_hand: Option<Transform>,
 }
 
 #[derive(Clone)]
@@ -54,7 +54,7 @@ impl Action {
     pub(super) fn edit(scope: Scope) -> Self {
         Self::Redrive(Redriving {
             scope,
-            by_hand: Some(Rewrite::Keep),
+            by_hand: Some(Transform::Keep),
             ..Redriving::default()
         })
     }
@@ -81,7 +81,7 @@ impl Action {
         !matches!(self, Self::Export(..))
     }
 
-    pub(super) fn by_hand(&self) -> Option<Rewrite> {
+    pub(super) fn by_hand(&self) -> Option<Transform> {
         match self {
             Self::Redrive(redriving) => redriving.by_hand.clone(),
             _ => None,

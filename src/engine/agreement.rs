@@ -9,14 +9,40 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{Decision, Page, Verdict};
 use crate::limits::PLANNED_ENTRIES;
-use crate::model::{ContainerKind, Entry, Name};
+use crate::model::{Body, ContainerKind, Entry, Job, Locator, Name, Purpose};
 use crate::store::Extent;
 
 /// A mark has this bit if the plan skipped its entry.
 const SKIPPED: u64 = 1;
 
+/// An id can be used again, so the mark covers the entry's bytes too.
 fn mark(key: &Name, entry: &Entry) -> u64 {
-    xxh3_64_with_seed(entry.id().as_bytes(), xxh3_64(key.as_bytes())) & !SKIPPED
+    let content = match (&entry.body, &entry.locator) {
+        (_, Locator::Archived(_)) => 0,
+        (Body::Job(job), _) => job_hash(job),
+        (body, Locator::Id(_)) => body.digest().digest(),
+        _ => 0,
+    };
+    let seed = xxh3_64_with_seed(key.as_bytes(), content);
+    xxh3_64_with_seed(entry.id().as_bytes(), seed) & !SKIPPED
+}
+
+/// It does not depend on the order of the fields of a hash, which the server may change.
+fn job_hash(job: &Job) -> u64 {
+    let mut hash = xxh3_64(job.score.as_bytes());
+    for part in job
+        .parts
+        .iter()
+        .filter(|part| part.needed_for == Purpose::Show)
+    {
+        for row in &part.rows {
+            let of_row = row
+                .iter()
+                .fold(0, |seed, cell| xxh3_64_with_seed(cell, seed));
+            hash = hash.wrapping_add(of_row);
+        }
+    }
+    hash
 }
 
 /// What a plan has counted so far.
@@ -81,6 +107,13 @@ impl Agreement {
             bounded.length = extent.length;
         }
         bounded
+    }
+
+    /// How many of the entries that the plan would take have not been taken.
+    pub(super) fn untaken(&self) -> u64 {
+        let marks = self.marks.iter().flatten().zip(&self.left);
+        let taken = marks.filter(|(mark, _)| *mark & SKIPPED == 0);
+        taken.map(|(_, &left)| u64::from(left)).sum()
     }
 
     /// How many more entries with this mark may be taken, if the plan counted any.

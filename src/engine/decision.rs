@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Action, Event};
 use crate::framework::{Places, Route};
-use crate::model::{Body, DeadLetter, Entry, Error, Skip, StreamId};
+use crate::model::{Body, DeadLetter, Doubt, Entry, Error, Skip, StreamId};
 use crate::select::{CauseId, Miss};
 use crate::store::{Claims, Destination, Effect, Guard, Mark, Standing, Stream, Take};
 
@@ -71,6 +71,8 @@ pub(crate) struct Step {
     pub original: Option<StreamId>,
     pub guard: Guard,
     pub mark: Option<Mark>,
+    /// Why the original must be archived, even if no archive was asked for.
+    pub doubt: Option<Doubt>,
 }
 
 impl Step {
@@ -85,6 +87,7 @@ impl Step {
             original: None,
             guard: Guard::default(),
             mark: None,
+            doubt: None,
         }
     }
 

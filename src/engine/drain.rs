@@ -5,8 +5,12 @@ use super::lookahead::Lookahead;
 use super::page::{PageEnd, PageWriter, Presence};
 use super::{Candidate, Decision, Page, Run, Verdict, Walk};
 use crate::cancel::Cancel;
-use crate::model::Result;
+use crate::model::{DeadLetter, Result};
 use crate::select::Unjudged;
+
+/// A compressed entry can be a thousand times larger once it is decoded. So a page ends when its
+/// letters hold this much, and the rest of it is read again.
+const DECODED_BYTES: usize = 8 << 20;
 
 /// What a run does when a lost reply leaves it unsure of how many entries it has moved.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -108,21 +112,19 @@ impl Drain<'_> {
                 || writer.write(run),
             )?;
             let (end, presence) = (end?, writer.presence);
+            let mut taken = Vec::new();
+            for (entry, presence) in page.entries.iter().zip(&presence) {
+                if *presence == Presence::Taken {
+                    taken.push(entry);
+                }
+            }
             if let Some(agreed) = &mut run.agreed {
-                for (entry, presence) in page.entries.iter().zip(&presence) {
-                    if *presence == Presence::Taken {
-                        agreed.take(&page.source.key, entry);
-                    }
+                for entry in &taken {
+                    agreed.take(&page.source.key, entry);
                 }
             }
             if end == PageEnd::Shifted {
-                walk.reread(
-                    run,
-                    presence
-                        .iter()
-                        .filter(|&&entry| entry == Presence::Taken)
-                        .count() as u64,
-                )?;
+                walk.reread(run, &taken)?;
                 continue;
             }
             for decision in &decisions {
@@ -172,16 +174,16 @@ impl Drain<'_> {
     }
 }
 
-/// Decides on the entries in order, up to the first that ends the walk.
+/// Decides on the entries in order, up to the first that ends the walk or fills the page.
 fn decide_page(
     page: &Page,
     cancel: &Cancel,
     decide: &mut impl FnMut(Candidate) -> Decision,
 ) -> Vec<Decision> {
     let mut decisions = Vec::with_capacity(page.entries.len());
-    let mut from_here = page.from_here;
+    let (mut from_here, mut decoded) = (page.from_here, 0);
     for entry in &page.entries {
-        if cancel.is_requested() {
+        if cancel.is_requested() || decoded > DECODED_BYTES {
             break;
         }
         if entry
@@ -198,6 +200,7 @@ fn decide_page(
             from_here,
         });
         from_here = from_here.saturating_sub(1);
+        decoded += decision.letter.as_ref().map_or(0, DeadLetter::size);
         let is_last =
             matches!(decision.verdict, Verdict::End) || decision.verdict.fatal().is_some();
         decisions.push(decision);

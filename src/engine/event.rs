@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::model::{Body, Error, Name, Result, Skip, StreamId, Warning};
+use crate::framework::{Edits, Replay};
+use crate::model::{Body, Doubt, Error, Name, RedisCommand, Result, Skip, StreamId, Warning};
 use crate::select::CauseId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -77,6 +78,7 @@ pub(crate) struct CauseTally {
     pub count: u64,
     /// The line that sums the first one's error up.
     pub error: Option<String>,
+    pub exception: Option<String>,
 }
 
 /// What a run is waiting for. Times are milliseconds.
@@ -101,12 +103,22 @@ pub(crate) enum Halt {
         unfinished: u64,
         watched: i64,
     },
+    /// A stream without groups has been sent as much as it is known to hold.
+    MayBeTrimmed { key: Name, length: u64 },
     Canary {
         sent: u64,
         count: u64,
         key: Name,
         failure: CanaryFailure,
     },
+}
+
+/// What a canary that did not fail has shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CanaryProof {
+    Success,
+    /// A consumer also acks a message that it drops.
+    Ack,
 }
 
 /// What became of some of a canary's messages.
@@ -158,7 +170,15 @@ pub(crate) enum Event {
     /// What happens to the fields of a guessed layout.
     Changes(String),
     Archived(PathBuf),
-    CanaryPassed,
+    /// The originals are archived, though nobody asked for that.
+    Doubted(Doubt),
+    /// What goes back keeps a field of this name, on which a strict consumer may choke.
+    Kept(&'static str),
+    /// What the run takes is sent on, so that to restore its archive would double it.
+    Sending,
+    /// A command that undoes one of the run's writes.
+    Undo(RedisCommand),
+    CanaryPassed(CanaryProof),
     /// A restore passed over this many entries, because the DLQ held them already.
     AlreadyHeld(u64),
     ReachedMax,
@@ -167,6 +187,22 @@ pub(crate) enum Event {
     Cancelled,
     Warning(Warning),
     Failed(Error),
+}
+
+impl Event {
+    /// What to tell of an entry that goes back as `replay`. `before` is how it is shown unedited.
+    pub(crate) fn notes_on(before: &Body, replay: &Replay, edits: &Edits) -> Vec<Self> {
+        let mut notes: Vec<_> = replay.warnings.iter().cloned().map(Self::Warning).collect();
+        notes.extend(replay.changes.clone().map(Self::Changes));
+        notes.extend(replay.kept.map(Self::Kept));
+        if let Some((before, after)) = replay.rewritten.clone() {
+            notes.push(Self::Rewritten(before, after));
+        }
+        if edits.unwrap.is_some() || !edits.strip.is_empty() {
+            notes.push(Self::Edited(before.clone(), replay.body.clone()));
+        }
+        notes
+    }
 }
 
 /// Follows an operation as it goes.

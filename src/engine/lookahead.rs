@@ -10,14 +10,14 @@ use crate::model::Result;
 use crate::store::Reader;
 
 /// A run that has come this far is long enough to be worth a second connection.
-const TWIN_FROM: usize = 1_000;
+const SECOND_CONNECTION_FROM: usize = 1_000;
 
 pub(super) type Decided = (Page, Vec<Decision>);
 
 #[derive(Default)]
 pub(super) struct Lookahead {
     /// The connection on which pages are read, without holding up the writes.
-    twin: Option<Reader>,
+    second: Option<Reader>,
     entries_read: usize,
     /// The latest page. Freeing it takes a while, so that is left to the other thread too.
     pub(super) spent: Option<Decided>,
@@ -28,9 +28,8 @@ impl Lookahead {
     pub(super) fn count(&mut self, reader: &Reader, page: &Page) {
         let before = self.entries_read;
         self.entries_read += page.entries.len();
-        if before < TWIN_FROM && self.entries_read >= TWIN_FROM {
-            // The first connection can take over, so the second is never worth waiting for.
-            self.twin = reader.twin().inspect(Reader::stop_waiting);
+        if before < SECOND_CONNECTION_FROM && self.entries_read >= SECOND_CONNECTION_FROM {
+            self.second = reader.second_connection();
         }
     }
 
@@ -43,7 +42,7 @@ impl Lookahead {
         write: impl FnOnce() -> T,
     ) -> Result<(T, Option<Decided>)> {
         let (mut page, mut reading) = (None, reading);
-        if self.twin.is_none()
+        if self.second.is_none()
             && let Some(read) = reading.take()
         {
             page = read(reader)?;
@@ -54,9 +53,9 @@ impl Lookahead {
         }
         let prepare = || {
             self.spent = None;
-            if let (Some(read), Some(twin)) = (reading, &self.twin) {
+            if let (Some(read), Some(second)) = (reading, &self.second) {
                 // After a failure the first connection reads alone, and reports whatever it meets.
-                page = read(twin).inspect_err(|_| self.twin = None).ok()?;
+                page = read(second).inspect_err(|_| self.second = None).ok()?;
             }
             let page = page?;
             let decisions = decide(&page);

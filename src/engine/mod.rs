@@ -18,7 +18,9 @@ mod walk;
 pub(crate) use agreement::Agreement;
 pub(crate) use decision::{Candidate, Decision, Step, Target, Verdict};
 pub(crate) use drain::{Counting, Drain, drain};
-pub(crate) use event::{Action, CanaryFailure, CauseTally, Event, Flow, Halt, Record, Sink, Wait};
+pub(crate) use event::{
+    Action, CanaryFailure, CanaryProof, CauseTally, Event, Flow, Halt, Record, Sink, Wait,
+};
 pub(crate) use report::{Report, SkipTally};
 pub(crate) use run::Run;
 pub(crate) use walk::{Page, Scan, Walk, drain_pending};

@@ -1,11 +1,11 @@
 //! What became of every entry that a run selected: a fold over its events, in bounded memory.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 
-use super::{Action, CauseTally, Event, Flow, Halt, Record};
+use super::{Action, CanaryProof, CauseTally, Event, Flow, Halt, Record};
 use crate::limits::{self, SHOWN_IDS};
-use crate::model::{Body, Error, Name, Skip, Warning};
+use crate::model::{Body, Doubt, Error, Name, RedisCommand, Skip, Warning};
 use crate::select::CauseId;
 
 const FIRST_MOVES: usize = 5;
@@ -37,7 +37,11 @@ pub(crate) struct Report {
     pub remaining: Option<u64>,
     pub reached_max: bool,
     pub halted: Option<Halt>,
-    pub canary_passed: bool,
+    pub canary_passed: Option<CanaryProof>,
+    pub doubts: BTreeSet<Doubt>,
+    pub kept: Option<&'static str>,
+    pub is_sending: bool,
+    pub undo: Vec<RedisCommand>,
     pub edited: Option<(Body, Body)>,
     pub rewritten: Option<(Vec<u8>, Vec<u8>)>,
     pub causes: HashMap<CauseId, CauseTally>,
@@ -112,11 +116,16 @@ impl Report {
             Event::Uncompared(message) => drop(self.uncompared.get_or_insert(message)),
             Event::Changes(changes) => add_once(&mut self.changes, &mut self.more_changes, changes),
             Event::Archived(path) => self.archives.push(path),
-            Event::CanaryPassed => self.canary_passed = true,
+            Event::Doubted(doubt) => drop(self.doubts.insert(doubt)),
+            Event::Kept(field) => self.kept = Some(field),
+            Event::Sending => self.is_sending = true,
+            Event::Undo(command) => self.undo.push(command),
+            Event::CanaryPassed(proof) => self.canary_passed = Some(proof),
             Event::AlreadyHeld(count) => self.already_held += count,
             Event::ReachedMax => self.reached_max = true,
             Event::Halted(halt) => {
-                self.canary_passed &= !matches!(halt, Halt::Canary { .. });
+                self.canary_passed
+                    .take_if(|_| matches!(halt, Halt::Canary { .. }));
                 self.halted = Some(halt);
             }
             Event::Remaining(count) => self.remaining = Some(count),

@@ -80,6 +80,11 @@ impl<'a> Run<'a> {
         }
         if self.reader.is_cancelled() {
             self.emit(Event::Cancelled);
+        } else if self.report.errors.is_empty()
+            && self.report.halted.is_none()
+            && let Some(count @ 1..) = self.agreed.as_ref().map(Agreement::untaken)
+        {
+            self.warn(Warning::ChangedSincePlan(count));
         }
         Report {
             dry_run: self.is_dry(),
@@ -121,12 +126,19 @@ impl<'a> Run<'a> {
 
     /// From now on, saves each entry there before it leaves its queue.
     pub(crate) fn archive_to(&mut self, place: Option<Place>, dlq: &Dlq) {
-        self.archive = place.map(|place| ArchiveWriter::new(place, dlq.origin()));
+        self.archive = place.map(|place| ArchiveWriter::new(place, dlq));
+    }
+
+    /// Whether every entry is archived, so that a restore could undo the run.
+    pub(crate) fn has_exact_archive(&self) -> bool {
+        self.archive
+            .as_ref()
+            .is_some_and(|archive| !archive.is_for_doubts())
     }
 
     pub(crate) fn close_archive(&mut self) {
-        if let Some(path) = self.archive.take().as_ref().and_then(ArchiveWriter::path) {
-            self.emit(Event::Archived(path.into()));
+        if let Some(path) = self.archive.take().and_then(ArchiveWriter::close) {
+            self.emit(Event::Archived(path));
         }
     }
 

@@ -57,8 +57,8 @@ pub(crate) trait Walk {
     /// Moves past the leading entries of the latest page.
     fn pass(&mut self, _examined: &[Entry], _presence: &[Presence]) {}
 
-    /// Stays in place, because the source changed under the page after we took `taken` of its entries.
-    fn reread(&mut self, _run: &Run, _taken: u64) -> Result<()> {
+    /// Stays in place, because the source changed under the page after we took some of its entries.
+    fn reread(&mut self, _run: &Run, _taken: &[&Entry]) -> Result<()> {
         Ok(())
     }
 
@@ -181,12 +181,12 @@ impl Walk for Scan {
         self.length_at_shift = u64::MAX;
     }
 
-    fn reread(&mut self, run: &Run, taken: u64) -> Result<()> {
+    fn reread(&mut self, run: &Run, taken: &[&Entry]) -> Result<()> {
         self.scanner.reread(taken);
         // The change may be a group that was created since the run began.
         self.has_groups = container(self.source.kind).traits().has_groups;
         let length = self.length(run)?;
-        if taken == 0 && length >= self.length_at_shift {
+        if taken.is_empty() && length >= self.length_at_shift {
             self.shifts += 1;
         } else {
             (self.shifts, self.length_at_shift) = (0, length);

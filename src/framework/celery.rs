@@ -4,11 +4,12 @@ use super::inspect::{
     self, Backlog, Clue, Home, Inspection, Inspector, JobQueue, LISTED, Look, Reach, STALLED,
     any_exists,
 };
-use crate::json::Value;
+use crate::json::{Object, Value};
 use crate::model::{End, Finding, Name, RedisCommand};
-use crate::store::{Reader, Result, query};
+use crate::store::{Reader, Result, list, query};
 use crate::time;
 
+pub(super) const TITLE: &str = "Celery";
 const BINDING: &str = "_kombu.binding.";
 /// This comes between a queue's name and a priority.
 const SEPARATOR: &str = "\x06\x16";
@@ -19,6 +20,10 @@ const VISIBILITY_TIMEOUT: i64 = 3_600_000;
 pub(super) struct Inspect;
 
 impl Inspector for Inspect {
+    fn title(&self) -> &'static str {
+        TITLE
+    }
+
     fn clue(&self, key: &Name, kind: &str) -> Option<Clue> {
         let binding = |name: &Name| Name::from(BINDING).with_suffix(name);
         match kind {
@@ -85,6 +90,15 @@ impl Inspector for Inspect {
     }
 }
 
+/// Whether a list begins with one of kombu's messages. That shows a queue which is named unlike its exchange.
+pub(super) fn holds_tasks(reader: &Reader, key: &Name) -> Result<bool> {
+    let is_task = |element: &Vec<u8>| {
+        let properties = Object::parse(element).and_then(|task| task.get("properties")?.object());
+        properties.is_some_and(|found| found.has("delivery_tag") && found.has("delivery_info"))
+    };
+    Ok(reader.ask(list::elements(key, 0, 1))?.iter().any(is_task))
+}
+
 /// A task whose `eta` lies ahead waits among the unacked ones, and that is normal.
 fn stalled(look: &Look, base: &Name) -> Result<Option<Finding>> {
     let (index, grace) = (
@@ -96,13 +110,13 @@ fn stalled(look: &Look, base: &Name) -> Result<Option<Finding>> {
         .reader
         .ask(query::scored_between(&index, 0.0, fetched, LISTED))?;
     let mut count = 0;
-    for tags in tags.chunks(100) {
-        let tasks = look
-            .reader
-            .ask(query::fields(&base.with_suffix("unacked"), tags))?;
-        for task in tasks.iter().flatten() {
-            count += u64::from(eta(task).is_none_or(|eta| eta < look.now - grace));
-        }
+    let unacked = base.with_suffix("unacked");
+    let tasks = tags.iter().map(|tag| query::large_field(&unacked, tag));
+    let is_stalled = |task: Option<Vec<u8>>| {
+        task.is_some_and(|task| eta(&task).is_none_or(|eta| eta < look.now - grace))
+    };
+    for is_stalled in look.reader.ask_all_into(tasks, is_stalled) {
+        count += u64::from(is_stalled?);
     }
     Ok(inspect::stalled(
         &index,

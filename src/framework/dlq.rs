@@ -1,18 +1,27 @@
 //! A dead-letter queue, as found at the start of an operation.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::home_made::{self, Neighbours, Vocabulary};
 use super::names::DlqName;
-use super::{Detail, FRAMEWORKS, Jobs, Mapping, job_frameworks, queue_of};
+use super::{Detail, FRAMEWORKS, Jobs, Mapping, Queue, job_frameworks, queue_of};
 use crate::model::{
     Body, ContainerKind, DeadLetter, End, Entry, Error, Fault, KeyType, Name, Purpose, Result,
-    Skip, Warning,
+    Skip, StreamId, Warning,
 };
-use crate::store::{self, Effect, Extent, Reader, Scanner, Source, Span, Standing, Stream, query};
+use crate::store::{
+    self, Effect, Extent, Reader, Remembered, Scanner, Source, Span, Standing, Stream, query,
+};
+use crate::time;
 
 /// How many entries are searched for a field that the user named.
 const FIELD_SAMPLE: u64 = 100;
+/// How many entries are read to tell whether a key holds dead letters.
+const FIRST_FEW: u64 = 4;
+/// By how many milliseconds the server's clock may be ahead of ours.
+const CLOCK_SKEW: i64 = 1_000;
+/// A time without a zone can be off by less than this.
+const DAY: i64 = 86_400_000;
 
 /// How to read a DLQ's entries.
 #[derive(Clone, Debug, Default)]
@@ -36,9 +45,11 @@ pub(crate) struct Context {
     pub mapping: Mapping,
     /// The source and the handler that the DLQ belongs to, where the keys around it say so.
     pub owner: Option<(String, String)>,
+    /// What all of its framework's keys start with, where only an entry can show that.
+    pub namespace: Option<Name>,
     pub vocabulary: Vocabulary,
     /// The other queues on the server. They are looked for at most once, and only if needed.
-    pub neighbours: Arc<OnceLock<Neighbours>>,
+    pub neighbours: Arc<Remembered<Neighbours>>,
     /// See [`Source::wake_list`].
     pub wake_list: Option<Name>,
 }
@@ -77,6 +88,8 @@ pub(crate) struct Origin {
     /// See [`Context::claimed`] and [`Context::owner`].
     pub framework: Option<String>,
     pub owner: Option<(String, String)>,
+    /// The last id of a stream. No entry up to it can have come from a restore of that archive.
+    pub last_id: Option<StreamId>,
 }
 
 #[derive(Clone, Debug)]
@@ -88,14 +101,45 @@ pub(crate) struct Dlq {
     pub key: Name,
     pub exists: bool,
     pub extent: Extent,
+    /// Which end of it is the oldest is more than a guess.
+    pub knows_oldest: bool,
     /// For a stream, this holds the DLQ's own consumer groups.
     pub stream: Option<Stream>,
     pub context: Context,
 }
 
 impl Dlq {
-    /// A missing key is an empty DLQ, since Redis deletes a list with its last element.
+    /// Opens a key whose entries are to be read or taken. A missing key is an empty DLQ, since
+    /// Redis deletes a list with its last element.
     pub(crate) fn open(reader: &Reader, key: &Name, reading: &Reading) -> Result<Self> {
+        let dlq = Self::survey(reader, key, reading)?;
+        if dlq.extent.length > 0
+            && dlq.context.claimed.is_none()
+            && let Some(framework) = dlq.owner(reader)?
+        {
+            let key = key.clone();
+            return Err(Error::FrameworkKey { key, framework });
+        }
+        Ok(dlq)
+    }
+
+    /// The job framework that the key belongs to, though it is no DLQ of that.
+    fn owner(&self, reader: &Reader) -> store::Result<Option<&'static str>> {
+        if let Some(stream) = &self.stream {
+            let groups = stream.group_names();
+            let queue = Queue::of_stream(stream, &groups);
+            let by_groups = super::places(&queue).framework;
+            let is_owner =
+                |jobs: &&dyn Jobs| by_groups == Some(jobs.name()) && jobs.may_own(&queue);
+            if let Some(jobs) = job_frameworks().find(is_owner) {
+                return Ok(Some(jobs.title()));
+            }
+        }
+        super::owner(reader, &self.key, self.extent.kind)
+    }
+
+    /// Like `open`, for a key that is only counted, and so may be anybody's.
+    pub(crate) fn survey(reader: &Reader, key: &Name, reading: &Reading) -> Result<Self> {
         let mut dlq = Self::locate(reader, key, Stream::read(reader, key), reading)?;
         for jobs in job_frameworks() {
             if dlq.exists && dlq.context.claimed.is_none() && jobs.claims(reader, &dlq)? {
@@ -113,8 +157,8 @@ impl Dlq {
             framework.open(reader, &mut dlq)?;
         }
         if dlq.extent.kind == ContainerKind::List {
-            dlq.extent.oldest = match reading.oldest {
-                Some(end) => end,
+            (dlq.extent.oldest, dlq.knows_oldest) = match reading.oldest {
+                Some(end) => (end, true),
                 None => home_made::oldest_end(reader, &dlq)?,
             };
         }
@@ -128,6 +172,7 @@ impl Dlq {
             key: origin.key.clone(),
             standing: Standing::Any,
             handled: 0,
+            knows_oldest: true,
             exists: true,
             extent: Extent {
                 oldest: origin.oldest,
@@ -150,6 +195,12 @@ impl Dlq {
             oldest: self.extent.oldest,
             framework: self.context.claimed.map(str::to_owned),
             owner: self.context.owner.clone(),
+            // A restore into another stream would give ids below one that lies in the future.
+            last_id: self
+                .stream
+                .as_ref()
+                .map(|stream| stream.info.last_generated)
+                .filter(|id| id.time() <= time::now() + CLOCK_SKEW),
         }
     }
 
@@ -165,15 +216,43 @@ impl Dlq {
         }
     }
 
-    /// A few of the oldest entries, decoded.
-    fn first_letters(&self, reader: &Reader) -> store::Result<Vec<DeadLetter>> {
+    /// Whether any of the oldest few entries is `wanted`.
+    fn begins_with_any(
+        &self,
+        reader: &Reader,
+        wanted: impl Fn(&DeadLetter) -> bool,
+    ) -> store::Result<bool> {
+        let (mut scanner, mut seen) = (self.scanner(Span::Oldest(FIRST_FEW), Purpose::Show), 0);
+        while seen < FIRST_FEW.min(self.extent.length)
+            && let Some(page) = scanner.page_unless_stopped(reader)?
+        {
+            seen += page.len() as u64;
+            if page
+                .iter()
+                .any(|entry| wanted(&self.decode(entry, Detail::Summary)))
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The id of the oldest entry, and its time of failure if that is known.
+    pub(crate) fn oldest(&self, reader: &Reader) -> store::Result<Option<(String, Option<i64>)>> {
+        if let Some(jobs) = self.context.jobs()
+            && self.extent.kind == ContainerKind::SortedSet
+            && let Some(member) = Scanner::new(&self.key, self.extent, Span::Oldest(1))
+                .next_page(reader)?
+                .pop()
+            && let Some(at) = member.body.job().and_then(|job| jobs.died_at(job))
+        {
+            return Ok(Some((member.id(), time::plausible(at))));
+        }
         let page = self
-            .scanner(Span::Oldest(4), Purpose::Show)
+            .scanner(Span::Oldest(1), Purpose::Show)
             .next_page(reader)?;
-        Ok(page
-            .iter()
-            .map(|entry| self.decode(entry, Detail::Summary))
-            .collect())
+        let failed_at = |entry| self.decode(entry, Detail::Summary).failed_at;
+        Ok(page.first().map(|entry| (entry.id(), failed_at(entry))))
     }
 
     /// Whether nothing about the key or its oldest entries tells of a failure.
@@ -184,8 +263,8 @@ impl Dlq {
         {
             return Ok(false);
         }
-        let is_plain = |letter: &DeadLetter| !letter.records_failure() && letter.problem.is_none();
-        Ok(self.first_letters(reader)?.iter().all(is_plain))
+        let has_failed = |letter: &DeadLetter| letter.records_failure() || letter.problem.is_some();
+        Ok(!self.begins_with_any(reader, has_failed)?)
     }
 
     /// Warns of each name in `asked` that the oldest entries lack, since it is likely misspelt.
@@ -239,6 +318,7 @@ impl Dlq {
             key: key.clone(),
             standing: Standing::Finished,
             handled: 0,
+            knows_oldest: true,
             exists: extent.is_some(),
             extent: extent.unwrap_or(Extent::empty(ContainerKind::List)),
             stream,
@@ -272,9 +352,11 @@ impl Dlq {
         {
             span = Span::After(Extent { end, ..self.extent });
         }
-        let groups = self.stream.iter().flat_map(|stream| &stream.groups);
-        let pending = groups.map(|group| group.pending).sum();
-        let scanner = Scanner::new(&self.key, self.extent, span).beside_pending(pending);
+        let groups = self
+            .stream
+            .as_ref()
+            .map_or(&[][..], |stream| &stream.groups);
+        let scanner = Scanner::new(&self.key, self.extent, span).beside(groups);
         match self.context.jobs() {
             Some(jobs) => scanner.with_parts(jobs.layout(&self.key, purpose)),
             None => scanner,
@@ -298,6 +380,48 @@ impl Dlq {
         entry
             .arrived()
             .or_else(|| self.decode(entry, Detail::Summary).failed_at)
+    }
+
+    /// Like `arrival`, but only where that is sure enough to delete the entry by.
+    pub(crate) fn sure_arrival(&self, entry: &Entry, trusts_ids: bool) -> Option<i64> {
+        let letter = super::decode_body(&entry.body, &self.context, Detail::Summary);
+        let recorded = letter.failed_at.and_then(time::plausible);
+        let is_declared = letter.guess.is_none() || self.context.mapping.names_failure_time();
+        let Some(id) = entry.stream_id() else {
+            // A bare `timestamp` may be when the message was made.
+            let is_clear = letter.guess.is_some_and(|guess| guess.has_failure_time);
+            return recorded.filter(|_| is_declared || is_clear);
+        };
+        // A producer may choose ids that are no times, or copy them from the originals.
+        let is_copied = !trusts_ids || letter.message_id == Some(id.to_string());
+        match (id.clock_time().filter(|_| !is_copied), recorded) {
+            (by_id, Some(_)) if is_declared => by_id.max(recorded),
+            (Some(by_id), Some(recorded)) if recorded - by_id > DAY => None,
+            (Some(by_id), _) => Some(by_id).max(recorded),
+            (None, _) => None,
+        }
+    }
+
+    /// Whether the stream's first or last entry is in its queue too, under the same id.
+    pub(crate) fn has_copied_ids(&self, reader: &Reader) -> bool {
+        let (Some(stream), Some(queue)) = (&self.stream, super::dlq_stem(&self.key)) else {
+            return false;
+        };
+        let entry_at = |key, id| reader.ask(store::stream::entry_at(key, id)).ok().flatten();
+        let is_copy = |id: StreamId| {
+            let Some(original) = entry_at(&queue, id) else {
+                return false;
+            };
+            let holds_it = |copy: Entry| {
+                original
+                    .body
+                    .fields()
+                    .iter()
+                    .all(|field| copy.body.fields().contains(field))
+            };
+            entry_at(&self.key, id).is_some_and(holds_it)
+        };
+        stream.info.first.is_some_and(is_copy) || stream.info.last.is_some_and(is_copy)
     }
 
     pub(crate) fn source(&self) -> Source {
@@ -337,11 +461,7 @@ pub(crate) fn is_dlq(reader: &Reader, key: &Name) -> bool {
             || letter.message_id.is_some()
             || letter.guess.as_ref().is_none_or(|guess| guess.is_wrapper)
     };
-    let letters = Dlq::open(reader, key, &Reading::default())
-        .ok()
-        .and_then(|dlq| dlq.first_letters(reader).ok());
-    letters
-        .iter()
-        .flatten()
-        .any(|letter| letter.records_failure() && was_queued(letter))
+    let is_dead_letter = |letter: &DeadLetter| letter.records_failure() && was_queued(letter);
+    Dlq::survey(reader, key, &Reading::default())
+        .is_ok_and(|dlq| dlq.begins_with_any(reader, is_dead_letter) == Ok(true))
 }

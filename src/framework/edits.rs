@@ -1,5 +1,6 @@
 //! What the operator asked to change on the way, beyond what every redrive changes.
 
+use super::home_made::OwnFields;
 use super::{BYPASS, Replay, Transform};
 use crate::json::{self, Edit, Object, Value};
 use crate::model::{Body, Field, Reshape, Skip, Warning};
@@ -27,6 +28,8 @@ pub(crate) struct Edits {
     pub transform: Option<Transform>,
     /// How many retries a job gets, where its framework does not record that.
     pub retries: Option<u32>,
+    /// What the destination's messages show to be their own fields, for a guessed layout.
+    pub own: OwnFields,
 }
 
 const BYPASS_UNREAD: &str = "only BabelQueue's SDK acts on the marker by itself; other handlers must read bq-replay-bypass, or side effects fire again";

@@ -1,6 +1,6 @@
 //! What a job framework has beyond a format: a DLQ that is all its own, and jobs that span keys.
 
-use super::{Dlq, Edits, Framework, Metadata, Queue, Replay};
+use super::{Context, Dlq, Edits, Framework, Metadata, Queue, Replay};
 use crate::model::{
     Body, ContainerKind, DeadLetter, Error, Fault, Job, JobOption, KeyType, Name, NextStep, Part,
     Purpose, Skip,
@@ -31,9 +31,13 @@ pub(crate) enum Stage {
     Dead,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Storage {
     Whole(ContainerKind),
+    /// A sorted set of jobs that each hold their mark as plain text, so that the server can search it.
+    MarkedMembers,
+    /// A sorted set of times. Each has a list of jobs, whose key is this prefix and that time.
+    Timetable(Name),
     UnfinishedEntries,
     HashValues,
 }
@@ -46,6 +50,19 @@ pub(crate) struct Haunt {
     pub stage: Stage,
 }
 
+/// What a framework deletes from its dead set by itself.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Upkeep {
+    /// A job that scores less than this would be deleted within a day.
+    pub lowest_score: f64,
+    /// Once the set holds this many jobs, each new death deletes the oldest.
+    pub cap: Option<u64>,
+}
+
+pub(super) const DAY: i64 = 86_400_000;
+/// Sidekiq and asynq both trim their dead set to one less than this.
+pub(super) const DEAD_SET_CAP: u64 = 10_000;
+
 pub(crate) trait Jobs: Framework {
     /// Its name as people spell it.
     fn title(&self) -> &'static str;
@@ -53,14 +70,24 @@ pub(crate) trait Jobs: Framework {
     /// Whether one of its DLQs could have this name and type.
     fn may_own(&self, queue: &Queue) -> bool;
 
-    /// Whether such a key is its DLQ. `sample` is those of some entries that it could decode.
-    fn owns(&self, reader: &Reader, dlq: &Name, sample: &[DeadLetter]) -> store::Result<bool> {
-        Ok(!sample.is_empty() || self.has_signs(reader, dlq)?)
-    }
-
-    /// Whether the key's name or its neighbours show it to be its DLQ, even if every job in it is damaged.
+    /// Whether the key's name or its neighbours show it to be its DLQ, so that no job need be read.
     fn has_signs(&self, _reader: &Reader, _dlq: &Name) -> store::Result<bool> {
         Ok(false)
+    }
+
+    /// Whether a key without such signs is its DLQ. `sample` is a job from it that it could decode.
+    fn owns(
+        &self,
+        _reader: &Reader,
+        _dlq: &Name,
+        sample: Option<&DeadLetter>,
+    ) -> store::Result<bool> {
+        Ok(sample.is_some())
+    }
+
+    /// When a job died, if its score in the dead set says so.
+    fn died_at(&self, _job: &Job) -> Option<i64> {
+        None
     }
 
     /// The other keys of a job in this dead set, given the parts that have been read so far.
@@ -73,12 +100,30 @@ pub(crate) trait Jobs: Framework {
         Ok(Vec::new())
     }
 
+    /// What else to write when a job is restored with its belongings.
+    fn restoration(&self, _dlq: &Name, _job: &Job) -> Vec<Effect> {
+        Vec::new()
+    }
+
+    /// What it deletes at the time `now` by default, from a dead set that is known to have held `most` jobs.
+    fn upkeep(&self, _now: i64, _most: u64) -> Upkeep {
+        Upkeep {
+            lowest_score: f64::NEG_INFINITY,
+            cap: None,
+        }
+    }
+
+    /// If a plug-in may record every try of a job as a failure: a key that shows it to be at work.
+    fn retry_plugin(&self, _dlq: &Context) -> Option<Name> {
+        None
+    }
+
     fn naming(&self) -> Naming {
         Naming::Nothing
     }
 
     /// The set of the names of all its queues, where jobs can be sent to a queue by its name.
-    fn set_of_queues(&self, _dlq: &Name) -> Option<Name> {
+    fn set_of_queues(&self, _dlq: &Context) -> Option<Name> {
         None
     }
 
@@ -125,31 +170,37 @@ impl dyn Jobs {
             Some(name) => return Ok(name == self.name()),
             None => {}
         }
+        Ok(self.has_signs(reader, &dlq.key)?
+            || self.owns(reader, &dlq.key, self.sample(reader, dlq)?.as_ref())?)
+    }
+
+    /// The first job that it can decode, among the oldest few and the newest few.
+    fn sample(&'static self, reader: &Reader, dlq: &Dlq) -> store::Result<Option<DeadLetter>> {
         let mut trial = dlq.clone();
         trial.context.claimed = Some(self.name());
-        let mut sample = Vec::new();
-        for span in [
-            Span::Oldest(SAMPLE),
-            Span::Recent {
-                since: 0,
-                count: SAMPLE,
-            },
+        let newest = Span::Recent {
+            since: 0,
+            count: SAMPLE,
+        };
+        for (span, count) in [
+            (Span::Oldest(1), 1),
+            (Span::Oldest(SAMPLE), SAMPLE),
+            (newest, SAMPLE),
         ] {
             let (mut scanner, mut seen) = (trial.scanner(span, Purpose::Show), 0);
-            while sample.is_empty() && seen < SAMPLE {
-                let page = scanner.next_page(reader)?;
-                seen += if page.is_empty() {
-                    SAMPLE
-                } else {
-                    page.len() as u64
-                };
-                let letters = page
-                    .iter()
-                    .map(|entry| trial.decode(entry, super::Detail::Full));
-                sample.extend(letters.filter(|letter| letter.problem.is_none()));
+            while seen < count.min(dlq.extent.length)
+                && let Some(page) = scanner.page_unless_stopped(reader)?
+            {
+                seen += page.len() as u64;
+                for entry in &page {
+                    let letter = trial.decode(entry, super::Detail::Full);
+                    if letter.problem.is_none() {
+                        return Ok(Some(letter));
+                    }
+                }
             }
         }
-        self.owns(reader, &dlq.key, &sample)
+        Ok(None)
     }
 
     /// The options that were given and can't be honoured for its jobs.

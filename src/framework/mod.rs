@@ -17,6 +17,7 @@ mod home_made;
 pub(crate) mod inspect;
 mod jobs;
 mod names;
+mod owners;
 mod places;
 mod raw;
 pub(crate) mod record;
@@ -31,15 +32,18 @@ pub(crate) mod work_list;
 
 pub(crate) use dlq::{Context, Dlq, Origin, Reading, is_dlq};
 pub(crate) use edits::{Edits, Metadata};
-pub(crate) use home_made::{Fit, Mapping, Samples, text_fields};
-pub(crate) use jobs::{Haunt, Jobs, Naming, Stage, Storage};
+pub(crate) use home_made::{
+    Fit, Mapping, Samples, names_a_time, require_plain_message, text_fields,
+};
+pub(crate) use jobs::{Haunt, Jobs, Naming, Stage, Storage, Upkeep};
 pub(crate) use names::{dlq_stem, is_named_dlq, sounds_like_a_queue};
+pub(crate) use owners::{foreign_owner, owner};
 pub(crate) use places::{Borrowed, InFlight, Places, Queue, places, search, survey};
 pub(crate) use route::{Route, likely_dlqs, queue_of};
-pub(crate) use transform::{Rewrite, Transform};
+pub(crate) use transform::Transform;
 
-use crate::model::{Body, DeadLetter, Entry, Finding, Kind, Name, Skip, Warning};
-use crate::store::{self, Destination, Effect, Reader};
+use crate::model::{Body, DeadLetter, Doubt, Entry, Finding, Kind, Name, Skip, Warning};
+use crate::store::{self, Effect, Reader};
 use crate::{limits, time};
 
 /// They are tried in this order.
@@ -80,6 +84,11 @@ pub(crate) struct Replay {
     pub changes: Option<String>,
     /// The writes that put a job back. Where there are any, the body is only for showing.
     pub effects: Vec<Effect>,
+    /// The payload as JSON, before and after the operator's transform.
+    pub rewritten: Option<(Vec<u8>, Vec<u8>)>,
+    /// A field that the framework added, which stays, and on which a strict consumer may choke.
+    pub kept: Option<&'static str>,
+    pub doubt: Option<Doubt>,
 }
 
 impl From<Body> for Replay {
@@ -89,6 +98,9 @@ impl From<Body> for Replay {
             warnings: Vec::new(),
             changes: None,
             effects: Vec::new(),
+            rewritten: None,
+            kept: None,
+            doubt: None,
         }
     }
 }
@@ -148,9 +160,14 @@ pub(crate) trait Framework: Sync {
         edits: &Edits,
     ) -> Result<Replay, Skip>;
 
-    /// Refuses a message that the consumers of this destination could not read.
-    fn vet(&self, _to: &Destination, _letter: &DeadLetter, _message: &Body) -> Result<(), Skip> {
-        Ok(())
+    /// Refuses a message that the consumers of a destination could not read, or says why that is in doubt.
+    fn vet(
+        &self,
+        _to: &Places,
+        _letter: &DeadLetter,
+        _message: &Body,
+    ) -> Result<Option<Doubt>, Skip> {
+        Ok(None)
     }
 
     /// Adds the keys where the work of `queue` waits, if the queue may be this framework's.
@@ -303,7 +320,13 @@ pub(crate) fn replay(
     context: &Context,
     edits: &Edits,
 ) -> Result<Replay, Skip> {
-    let mut replay = of(letter).replay(body, letter, context, edits)?;
+    let replay = of(letter).replay(body, letter, context, edits);
+    let rewritten = Transform::take_latest();
+    let mut replay = Replay {
+        rewritten,
+        ..replay?
+    };
+    replay.doubt = replay.doubt.or(letter.poison.then_some(Doubt::Poison));
     if let Body::Fields(fields) = &mut replay.body {
         fields.retain(|(name, _)| !edits.strips(name) && !record::is_spent(name, edits));
         if fields.is_empty() {

@@ -16,6 +16,9 @@ const WORK: &str = "queue pending in inbox incoming ready waiting wait jobs task
 /// Words for a key that only keeps a queue's books.
 const BOOKKEEPING: &str = "processing inflight progress active running working reserved notify deadlines delayed scheduled retry retries done completed finished processed success succeeded result results log logs history audit archive index redlq";
 
+/// Words for one of several copies of an application, which may share a server.
+const ENVIRONMENTS: &str = "staging stage stg dev development test testing qa uat sandbox preview preprod prod production canary demo local";
+
 /// Whether `word` is in a list of words that are separated by spaces.
 pub(super) fn among(word: &str, list: &str) -> bool {
     list.split(' ').any(|known| known == word)
@@ -65,6 +68,20 @@ pub(super) fn is_own_prefix(prefix: &Name, dlq: &Name) -> bool {
     own_words(prefix, dlq)
         .iter()
         .all(|word| among(word, GENERIC) || among(word, WORK))
+}
+
+/// What comes before the word that marks a DLQ, if that is its `stem`: `staging:` in `staging:dlq`.
+pub(super) fn namespace(dlq: &Name, stem: &Name) -> Option<Name> {
+    let separator = *dlq.as_bytes().strip_prefix(stem.as_bytes())?.first()?;
+    separator
+        .is_ascii_punctuation()
+        .then(|| stem.with_suffix([separator]))
+}
+
+pub(super) fn names_an_environment(key: &Name) -> bool {
+    words(key.as_bytes())
+        .iter()
+        .any(|word| among(word, ENVIRONMENTS))
 }
 
 /// The words of `key` that `other` does not have.

@@ -1,7 +1,7 @@
 //! The keys around a queue where its work waits.
 
 use super::FRAMEWORKS;
-use crate::model::{ContainerKind, DeadLetter, Name, Skip};
+use crate::model::{Body, ContainerKind, DeadLetter, Name, Skip};
 use crate::store::{self, Reader, Stream};
 
 /// What is known of a queue whose places are asked for.
@@ -58,6 +58,8 @@ pub(crate) struct Places {
     pub retry_backlog: Option<u64>,
     /// Why a header can't travel through the queue, if it can't.
     pub drops_headers: Option<&'static str>,
+    /// The newest message in the queue, for a framework that has several encodings.
+    pub newest: Option<Body>,
 }
 
 #[derive(Debug)]

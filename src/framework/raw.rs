@@ -1,7 +1,9 @@
 //! No interpretation at all: the entry is its own payload, and goes back as it is.
 
 use super::{Context, Detail, Edits, Framework, Replay, Route, queue_of};
-use crate::model::{Body, DeadLetter, Payload, Skip};
+use crate::model::{Body, DeadLetter, Doubt, Payload, Skip};
+
+pub(super) const NAME: &str = "raw";
 
 pub(super) struct Raw;
 
@@ -20,7 +22,7 @@ pub(super) fn letter(body: &Body) -> DeadLetter {
 
 impl Framework for Raw {
     fn name(&self) -> &'static str {
-        "raw"
+        NAME
     }
 
     fn decode(&self, body: &Body, _: &Context, _: Detail) -> Option<DeadLetter> {
@@ -28,9 +30,11 @@ impl Framework for Raw {
     }
 
     fn route(&self, _: &Body, _: &DeadLetter, context: &Context) -> Result<Route, Skip> {
-        queue_of(&context.key)
-            .map(Route::trusted)
-            .ok_or(Skip::NoDestination)
+        let queue = queue_of(&context.key).ok_or(Skip::NoDestination)?;
+        Ok(Route {
+            guess: Some((0, None)),
+            ..Route::trusted(queue)
+        })
     }
 
     fn replay(
@@ -40,6 +44,9 @@ impl Framework for Raw {
         _: &Context,
         edits: &Edits,
     ) -> Result<Replay, Skip> {
-        edits.verbatim(body.clone())
+        Ok(Replay {
+            doubt: Some(Doubt::Uncompared),
+            ..edits.verbatim(body.clone())?
+        })
     }
 }

@@ -58,6 +58,12 @@ pub(crate) struct History {
 }
 
 impl History {
+    /// When the message was first sent, unless its producer chose an id that is no time.
+    pub(crate) fn known_birth(self) -> Option<i64> {
+        let ms = self.born.try_into().ok()?;
+        StreamId { ms, seq: 0 }.clock_time()
+    }
+
     pub(crate) fn of(id: StreamId, body: &Body) -> Self {
         match number(body, BORN) {
             None => Self {

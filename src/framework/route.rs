@@ -21,7 +21,7 @@ pub(crate) struct Route {
     pub needs_retry_group: bool,
     /// It is a job framework's list, which is missing whenever it is empty.
     pub is_job_queue: bool,
-    /// The key is only what the DLQ's name suggests, and `Framework::locate` has the last word.
+    /// The key is only a guess, so it is never created, and `Framework::locate` has the last word.
     /// This holds the entry's shape and the queue that it names, on which that word depends.
     pub guess: Option<(u64, Option<String>)>,
 }

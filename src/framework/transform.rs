@@ -1,14 +1,14 @@
 //! How a payload is rewritten on its way back.
 
-use std::sync::{Arc, Mutex};
+use std::cell::Cell;
 
 use crate::jq::{Failure, Jq};
-use crate::model::{Error, Skip};
+use crate::model::Skip;
 
 type Pair = (Vec<u8>, Vec<u8>);
 
 #[derive(Clone, Debug)]
-pub(crate) enum Rewrite {
+pub(crate) enum Transform {
     Program(Jq),
     /// Nothing changes. A plan with this shows the payload that an editor is to be given.
     Keep,
@@ -19,43 +19,31 @@ pub(crate) enum Rewrite {
     },
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Transform {
-    rewrite: Rewrite,
+thread_local! {
     /// Only a framework knows which part of an entry is the payload, so this notes what it was given.
-    latest: Arc<Mutex<Option<Pair>>>,
-}
-
-impl From<Rewrite> for Transform {
-    fn from(rewrite: Rewrite) -> Self {
-        Self {
-            rewrite,
-            latest: Arc::default(),
-        }
-    }
+    static LATEST: Cell<Option<Pair>> = const { Cell::new(None) };
 }
 
 impl Transform {
     pub(super) fn apply(&self, payload: Vec<u8>) -> Result<Vec<u8>, Skip> {
-        let after = match &self.rewrite {
-            Rewrite::Program(program) => {
+        let after = match self {
+            Self::Program(program) => {
                 program.single(&payload).map_err(|failure| match failure {
                     Failure::Failed(why) => Skip::TransformFailed(why),
-                    Failure::Runaway(limit) => Skip::Fatal(Error::Runaway(limit).into()),
+                    Failure::Fatal(error) => Skip::Fatal(error),
+                    Failure::Interrupted => Skip::TransformFailed("it was interrupted".into()),
                 })?
             }
-            Rewrite::Keep => payload.clone(),
-            Rewrite::Replace { before, after } if *before == payload => after.clone(),
-            Rewrite::Replace { .. } => return Err(Skip::ChangedSinceEdit),
+            Self::Keep => payload.clone(),
+            Self::Replace { before, after } if *before == payload => after.clone(),
+            Self::Replace { .. } => return Err(Skip::ChangedSinceEdit),
         };
-        if let Ok(mut latest) = self.latest.lock() {
-            *latest = Some((payload, after.clone()));
-        }
+        LATEST.set(Some((payload, after.clone())));
         Ok(after)
     }
 
-    /// The latest payload, before and after.
-    pub(crate) fn take_latest(&self) -> Option<Pair> {
-        self.latest.lock().ok()?.take()
+    /// The latest payload that this thread rewrote, before and after.
+    pub(super) fn take_latest() -> Option<Pair> {
+        LATEST.take()
     }
 }

@@ -1,10 +1,13 @@
 //! The journal as a file of JSON Lines, and one older file beside it.
 
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use crate::limits::JOURNAL_BYTES;
+
+const PATIENCE: Duration = Duration::from_millis(250);
 
 fn older(path: &Path) -> PathBuf {
     path.with_added_extension("1")
@@ -18,7 +21,7 @@ pub(crate) fn append(path: &Path, line: &[u8]) -> io::Result<()> {
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
     let mut file = options.open(path)?;
-    file.lock()?;
+    let is_locked = lock(&file);
     let start: &[u8] = if ends_mid_line(&mut file)? {
         b"\n"
     } else {
@@ -26,10 +29,24 @@ pub(crate) fn append(path: &Path, line: &[u8]) -> io::Result<()> {
     };
     file.write_all(&[start, line, b"\n"].concat())?;
     // Another run may have moved this file away meanwhile, so it is the path that is measured.
-    if fs::metadata(path).is_ok_and(|found| found.len() > JOURNAL_BYTES) {
+    if is_locked && fs::metadata(path).is_ok_and(|found| found.len() > JOURNAL_BYTES) {
         fs::rename(path, older(path))?;
     }
     Ok(())
+}
+
+/// Says whether it got the lock. A run does not wait for a process that keeps it: one appended line
+/// can't harm another, and only the renaming needs the lock.
+fn lock(file: &File) -> bool {
+    let started = Instant::now();
+    loop {
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) if started.elapsed() < PATIENCE => {
+                std::thread::sleep(Duration::from_millis(2));
+            }
+            outcome => return outcome.is_ok(),
+        }
+    }
 }
 
 /// A crash or a full disk can leave half a line, which must not spoil the next.

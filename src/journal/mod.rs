@@ -43,6 +43,9 @@ pub(crate) struct Record {
     #[serde(default)]
     pub rewritten: bool,
     pub archive: Option<String>,
+    /// Commands for `redis-cli` that undo the run, where no archive does.
+    #[serde(default)]
+    pub undo: Vec<String>,
     pub exit_code: Option<u8>,
 }
 
@@ -65,6 +68,7 @@ pub(crate) struct Cause {
     pub id: String,
     pub count: u64,
     pub error: Option<String>,
+    pub exception: Option<String>,
 }
 
 impl Record {
@@ -76,12 +80,34 @@ impl Record {
         serde_json::to_vec(&versioned).unwrap_or_default()
     }
 
+    /// The record as the whole team may see it: without any text from an error or a selection.
+    pub(crate) fn for_sharing(&self) -> Self {
+        let mut shared = self.clone();
+        shared.selection = self.selection.as_deref().and_then(flag_names);
+        for cause in &mut shared.causes {
+            cause.error = None;
+        }
+        shared
+    }
+
     /// Whether the run took from this key, or added to it.
     pub(crate) fn concerns(&self, key: &str) -> bool {
         self.key.as_deref() == Some(key)
             || self.actions.iter().any(|done| done.key == key)
             || self.targets.iter().any(|target| target.key == key)
     }
+}
+
+/// The flags among these shell words, each without its value.
+fn flag_names(selection: &str) -> Option<String> {
+    let mut names = Vec::new();
+    for word in shlex::split(selection)? {
+        if word.starts_with("--") {
+            names.extend(word.split('=').next().map(str::to_owned));
+        }
+    }
+    names.dedup();
+    (!names.is_empty()).then(|| names.join(" "))
 }
 
 /// The runs that some lines record, newest first. Each line comes with the words that say where it is.

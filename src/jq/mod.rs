@@ -1,26 +1,47 @@
 //! jq programs that select, group and rewrite dead letters.
 
-mod budget;
+mod child;
 mod keys;
+mod plain;
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use jaq_core::data::JustLut;
 use jaq_core::load::{self, Arena, File, Loader};
-use jaq_core::{Compiler, Ctx, Exn, Filter, ValT, Vars, native};
+use jaq_core::{Compiler, Ctx, Filter, ValT, Vars, native};
 use jaq_json::Val;
 
+pub(crate) use child::{ARGUMENT, serve};
+
+use crate::cancel::Cancel;
+use crate::model::Error;
 use crate::words::clipped;
 use crate::{json, limits, payload};
+use child::Child;
+
+static ISOLATION: OnceLock<Cancel> = OnceLock::new();
+
+/// From now on, a program that may run away is run in a child process, and stopped on `cancel`.
+/// Only a binary that calls [`serve`] when it is given [`ARGUMENT`] may ask for that.
+pub(crate) fn isolate(cancel: &Cancel) {
+    ISOLATION.get_or_init(|| cancel.clone());
+}
+
+#[derive(Clone, Copy)]
+enum Request {
+    Test,
+    Single,
+}
 
 /// Why a program gave no answer for one entry.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Failure {
     /// Another entry may well do.
     Failed(String),
-    /// It passed this limit, and must not be run again.
-    Runaway(&'static str),
+    /// It must not be run again.
+    Fatal(Box<Error>),
+    Interrupted,
 }
 
 /// A compiled program.
@@ -30,6 +51,9 @@ pub(crate) struct Jq {
     /// The members of its input that it reads, where it is certain that it reads no other.
     pub keys: Option<Vec<String>>,
     filter: Arc<Filter<JustLut<Val>>>,
+    is_plain: bool,
+    /// The child processes that no thread is using.
+    idle: Arc<Mutex<Vec<Child>>>,
 }
 
 impl fmt::Debug for Jq {
@@ -46,15 +70,6 @@ impl Jq {
         let definitions = jaq_core::defs()
             .chain(jaq_std::defs())
             .chain(jaq_json::defs());
-        let definitions = definitions
-            .chain(load::parse(budget::DEFINITIONS, |parser| parser.defs()).unwrap_or_default());
-        let spend = native::run::<JustLut<Val>>(("_spend", native::v(0), |_| {
-            Box::new(std::iter::once(if budget::spend() {
-                Ok(Val::Null)
-            } else {
-                Err(Exn::halt(1))
-            }))
-        }));
         // The environment holds passwords, which must reach neither output nor messages.
         let functions = jaq_core::funs()
             .chain(jaq_std::funs())
@@ -62,18 +77,17 @@ impl Jq {
             .filter(|function: &native::Fun<JustLut<Val>>| {
                 !matches!(function.0, "env" | "fromjson")
             })
-            .chain([
-                spend,
-                native::run::<JustLut<Val>>(("fromjson", native::v(0), |call| {
-                    native::bome(from_json(&call.1))
-                })),
-            ]);
-        let (arena, code) = (Arena::default(), budget::with_ticks(source));
+            .chain([native::run::<JustLut<Val>>((
+                "fromjson",
+                native::v(0),
+                |call| native::bome(from_json(&call.1)),
+            ))]);
+        let arena = Arena::default();
         let modules = Loader::new(definitions)
             .load(
                 &arena,
                 File {
-                    code: &code,
+                    code: source,
                     path: (),
                 },
             )
@@ -89,6 +103,8 @@ impl Jq {
             source: source.to_owned(),
             keys: keys::read_by(source),
             filter: Arc::new(filter),
+            is_plain: plain::is_plain(source),
+            idle: Arc::default(),
         })
     }
 
@@ -106,43 +122,64 @@ impl Jq {
 
     /// Whether any result is neither `false` nor `null`, as with jq's `select`.
     pub(crate) fn test(&self, input: &[u8]) -> Result<bool, Failure> {
-        Ok(!self.run(input, 1, ValT::as_bool)?.is_empty())
+        Ok(self.run(Request::Test, input)? == b"true")
     }
 
     /// The program's result as JSON. It is an error unless there is exactly one.
     pub(crate) fn single(&self, input: &[u8]) -> Result<Vec<u8>, Failure> {
-        let value = match &self.run(input, 2, |_| true)?[..] {
-            [value] => value.to_string().into_bytes(),
-            [] => return Err(Failure::Failed("it gave no value".into())),
-            _ => return Err(Failure::Failed("it gave more than one value".into())),
-        };
-        // jaq has values that JSON lacks: byte strings, and keys that are not strings.
-        json::shape(&value)
-            .map(|_| value)
-            .ok_or_else(|| Failure::Failed("its result is not JSON".into()))
+        self.run(Request::Single, input)
     }
 
-    /// The first `results` of those that are `wanted`.
-    fn run(
+    fn run(&self, request: Request, input: &[u8]) -> Result<Vec<u8>, Failure> {
+        let Some(cancel) = ISOLATION.get().filter(|_| !self.is_plain) else {
+            return self.run_here(request, input).map_err(Failure::Failed);
+        };
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = idle().pop();
+        let mut child = spare
+            .map_or_else(|| Child::start(&self.source), Ok)
+            .map_err(|error| Failure::Fatal(Error::NoChildProcess(error.to_string()).into()))?;
+        let outcome = child.ask(request, input, cancel);
+        if matches!(outcome, Ok(_) | Err(Failure::Failed(_))) {
+            idle().push(child);
+        }
+        outcome
+    }
+
+    fn run_here(&self, request: Request, input: &[u8]) -> Result<Vec<u8>, String> {
+        if let Request::Test = request {
+            let is_true = !self.results(input, 1, ValT::as_bool)?.is_empty();
+            return Ok(is_true.to_string().into());
+        }
+        let value = match &self.results(input, 2, |_| true)?[..] {
+            [value] => value.to_string().into_bytes(),
+            [] => return Err("it gave no value".into()),
+            _ => return Err("it gave more than one value".into()),
+        };
+        // jaq has values that JSON lacks: byte strings, and keys that are not strings.
+        json::shape(&value).ok_or("its result is not JSON")?;
+        Ok(value)
+    }
+
+    /// The first `count` of those results that are `wanted`.
+    fn results(
         &self,
         input: &[u8],
-        results: usize,
+        count: usize,
         wanted: fn(&Val) -> bool,
-    ) -> Result<Vec<Val>, Failure> {
-        let input = parse(input).map_err(|why| Failure::Failed(format!("its input {why}")))?;
-        budget::renew();
+    ) -> Result<Vec<Val>, String> {
+        let input = parse(input).map_err(|why| format!("its input {why}"))?;
         let context = Ctx::<JustLut<Val>>::new(&self.filter.lut, Vars::new([]));
         let outputs = self.filter.id.run((context, input));
         let outputs = outputs
             .filter(|output| output.as_ref().map_or(true, wanted))
-            .take(results);
-        outputs.collect::<Result<_, _>>().map_err(|exception| {
-            match (budget::passed(), exception.get_err()) {
-                (Some(limit), _) => Failure::Runaway(limit),
-                (None, Ok(error)) => Failure::Failed(clipped(&error.to_string(), 120)),
-                (None, Err(_)) => Failure::Failed("it halted".into()),
-            }
-        })
+            .take(count);
+        outputs
+            .collect::<Result<_, _>>()
+            .map_err(|exception| match exception.get_err() {
+                Ok(error) => clipped(&error.to_string(), 120),
+                Err(_) => "it halted".into(),
+            })
     }
 }
 
@@ -193,23 +230,6 @@ fn syntax_error(error: &load::Error<&str>) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn ticks_change_no_result_and_stop_endless_recursion() {
-        let run = |program: &str| Jq::compile(program).unwrap().single(br#"{"def":{"a":1}}"#);
-        assert_eq!(
-            run(r#"def f(g): g; f(.def.a) |= 2 | {def: .def, b: "def x: y"}"#).unwrap(),
-            br#"{"def":{"a":2},"b":"def x: y"}"#
-        );
-        assert_eq!(
-            run("[limit(2; repeat(1)), range(2), (0 | until(. > 2; . + 1))]").unwrap(),
-            b"[1,1,0,1,3]"
-        );
-        assert_eq!(
-            run(r#"try "\(def f: 1 + f; f)" catch 0"#),
-            Err(Failure::Runaway("1 MiB of recursion"))
-        );
-    }
 
     #[test]
     fn a_document_inside_a_string_is_held_to_the_limits() {

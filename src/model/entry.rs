@@ -197,6 +197,11 @@ impl Entry {
         matches!(&self.body, Body::Fields(fields) if fields.is_empty())
     }
 
+    /// Whether an id has the form that [`Entry::id`] gives to an entry which has none of its own.
+    pub(crate) fn may_be_hash(id: &str) -> bool {
+        id.len() == 12 && id.bytes().all(|byte| byte.is_ascii_hexdigit())
+    }
+
     /// What users call the entry: its stream id, its job's id, or else a short hash of its bytes.
     pub(crate) fn id(&self) -> String {
         let hash = |bytes| format!("{:012x}", xxh3_64(bytes) >> 16);

@@ -29,6 +29,8 @@ pub(crate) enum Error {
     Store(#[from] StoreError),
     #[error("{cause}. Up to {} may have moved, each in full or not at all", counted(*.count, "more entry"))]
     InDoubt { cause: Box<StoreError>, count: u64 },
+    #[error("{cause}. The script stopped part-way, so up to {} may have been half moved", counted(*.count, "more entry"))]
+    HalfDone { cause: Box<StoreError>, count: u64 },
     #[error("{cause}. The reservation was aborted, and {} given back", counted(*.count, "entry"))]
     ReservationAborted { cause: Box<StoreError>, count: u64 },
     #[error("the output was closed, so the run stopped rather than go on unrecorded")]
@@ -88,6 +90,25 @@ pub(crate) enum Error {
         "{0} has the wrong type: it is a zset, and not the dead set of any job framework that redlq knows"
     )]
     UnknownSortedSet(Name),
+    #[error(
+        "{key} is one of {framework}'s own keys, not a DLQ, and its jobs would break if it were treated as one"
+    )]
+    FrameworkKey { key: Name, framework: &'static str },
+    #[error(
+        "the destination {key} is one of {framework}'s own keys, and its workers could not read these messages"
+    )]
+    FrameworkDestination { key: Name, framework: &'static str },
+    #[error(
+        "{framework} has no queue named {name}{}, so no worker may ever take the jobs",
+        .closest.as_ref().map_or(String::new(), |name| format!(" (did you mean {name}?)"))
+    )]
+    UnknownQueue {
+        framework: &'static str,
+        name: Name,
+        closest: Option<String>,
+    },
+    #[error("the selected jobs came from several transports ({}), and all would go to one", clipped(&listed(.0), 200))]
+    SeveralSources(Vec<String>),
     #[error("can't be honoured for {what}")]
     NotHonoured {
         options: Vec<JobOption>,
@@ -149,6 +170,18 @@ pub(crate) enum Error {
     },
     #[error("{key} is not enforced")]
     NotEnforced { key: Name, causes: Vec<Self> },
+    #[error(
+        "nothing shows for sure when an entry reached {0}, so its ttl can't apply; name the field that does with fields = {{ failed_at = \"…\" }} in the policy file"
+    )]
+    ArrivalUnknown(Name),
+    #[error(
+        "an id in {0} is not a time, so its ttl can't apply; let Redis choose the ids, or take ttl out of the policy file"
+    )]
+    BirthUnknown(Name),
+    #[error(
+        "{0} is over its max_len, but nothing shows which end of it is the oldest; set oldest = \"left\" in the policy file if it is written with RPUSH, or oldest = \"right\" for LPUSH"
+    )]
+    OldestEndUnknown(Name),
     #[error("the policy has settings for a group that does not exist: {0}")]
     UnknownPolicyGroup(Box<Self>),
     #[error(
@@ -170,6 +203,10 @@ pub(crate) enum Error {
     ArchiveExists(PathBuf),
     #[error("can't create an archive at {}: {why}", path.display())]
     ArchiveNotCreated { path: PathBuf, why: String },
+    #[error(
+        "the originals must be archived first, and there is no home folder for that; set XDG_STATE_HOME"
+    )]
+    NoStateFolder,
     #[error("can't write the archive {}: {why}; nothing was removed that it lacks", path.display())]
     ArchiveNotWritten { path: PathBuf, why: String },
     #[error("can't open the archive {}: {why}; check the path", path.display())]
@@ -196,6 +233,10 @@ pub(crate) enum Error {
         "the jq program passed the limit of {0} on one entry, so the run stopped; check it for endless recursion or a huge range"
     )]
     Runaway(&'static str),
+    #[error(
+        "can't start a process to run the jq program in: {0}; check that redlq's binary is still there, and the limit on processes"
+    )]
+    NoChildProcess(String),
     #[error("the archive changed while it was read; run again")]
     ArchiveChanged,
     #[error("the archive holds entries of different types of key, which can't share one key")]
@@ -209,12 +250,21 @@ pub(crate) enum Error {
 }
 
 impl Error {
+    /// Whether a script stopped part-way, after which running again may not be safe.
+    pub(crate) fn is_half_done(&self) -> bool {
+        match self {
+            Self::Store(error) => error.is_from_inside_a_script(),
+            Self::HalfDone { .. } => true,
+            _ => false,
+        }
+    }
+
     /// Whether the error lies in what was asked for, so that running again would not help.
     pub(crate) fn is_in_the_request(&self) -> bool {
         match self {
             Self::Store(error) => error.fault() == Fault::WrongType,
             Self::NotEnforced { causes, .. } => causes.iter().all(Self::is_in_the_request),
-            Self::InDoubt { .. } => false,
+            Self::InDoubt { .. } | Self::HalfDone { .. } => false,
             _ => true,
         }
     }

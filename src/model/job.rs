@@ -89,7 +89,7 @@ impl Part {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Job {
     pub member: Vec<u8>,
     /// As the server spells it.

@@ -73,6 +73,18 @@ impl DeadLetter {
     pub(crate) fn records_failure(&self) -> bool {
         self.error.is_some() || self.reason.is_some() || self.exception.is_some() || self.poison
     }
+
+    /// The bytes of those parts that can be large.
+    pub(crate) fn size(&self) -> usize {
+        let payload = match &self.payload {
+            Payload::None => 0,
+            Payload::Bytes(bytes) => bytes.len(),
+            Payload::Fields(fields) => fields.iter().map(|(_, value)| value.len()).sum(),
+        };
+        let texts = [&self.error, &self.stack].into_iter().flatten();
+        payload + self.raw.as_ref().map_or(0, Vec::len) + texts.map(String::len).sum::<usize>()
+    }
+
     /// Equal for dead letters that are the same message: same source, handler, message id and
     /// payload. Without a message id nothing is known to be a duplicate.
     pub(crate) fn identity(&self) -> Option<u128> {

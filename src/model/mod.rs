@@ -4,6 +4,7 @@
 //! front end adds it (see `output/wording`).
 
 mod digest;
+mod doubt;
 mod entry;
 mod error;
 mod finding;
@@ -18,6 +19,7 @@ mod stream_id;
 mod warning;
 
 pub(crate) use digest::digest;
+pub(crate) use doubt::Doubt;
 pub(crate) use entry::{Body, ContainerKind, End, Entry, Field, KeyType, Locator};
 pub(crate) use error::{Error, JobOption, Result};
 pub(crate) use finding::{Details, Fix, Ids, Kind, Rescue};

@@ -78,6 +78,10 @@ pub(crate) enum Skip {
     TooLarge(String),
     #[error("the policy file declares the group; remove it there first")]
     DeclaredGroup,
+    #[error(
+        "the group is not known to have been abandoned for a day, and its service may be about to start"
+    )]
+    GroupMayStart,
     #[error("the group still holds pending entries; settle those first")]
     GroupHolds,
 
@@ -96,6 +100,25 @@ pub(crate) enum Skip {
     },
     #[error("it is not shaped like the messages in {key}, so their consumer would fail on it")]
     Misfit { key: Name, fit: Option<Reshape> },
+    /// `are_times` says that the fields only tell when a message was sent.
+    #[error("the messages in {key} all have fields that it lacks: {}", clipped(&listed(.names), 100))]
+    Lacking {
+        key: Name,
+        names: Vec<Name>,
+        are_times: bool,
+    },
+    #[error(
+        "{key} holds no message to compare it with, and its field {field} may wrap the message"
+    )]
+    MayBeWrapped { key: Name, field: String },
+    #[error("{0} holds no message to compare it with, and it seems only to tell of a message")]
+    MayBeRecord(Name),
+    #[error(
+        "{key} holds no message to compare it with, and its field {field} may be a count of tries that are spent"
+    )]
+    MayBeSpent { key: Name, field: String },
+    #[error(transparent)]
+    FrameworkKey(Box<Error>),
     #[error("its destination {0} is a dead-letter queue")]
     DeadLetterDestination(Name),
     #[error("the destination {0} does not exist")]
@@ -123,6 +146,10 @@ pub(crate) enum Skip {
     OtherGroup(Name),
     #[error("it duplicates an entry that this run did not publish; run again")]
     Duplicate,
+    #[error(
+        "another record of the same job has gone back, and this may be only an earlier or later try of it"
+    )]
+    SameJob,
     #[error("it has been re-driven {} already", counted(*.0, "time"))]
     MaxRedrives(u64),
 
@@ -139,6 +166,8 @@ pub(crate) enum Skip {
         "a job with its id exists, perhaps because it was re-driven, and a restore never overwrites one"
     )]
     JobExists,
+    #[error("the dead set is near {0}'s cap, at which each new death deletes the oldest job")]
+    DeadSetFull(&'static str),
     #[error("must give a JSON object for this entry, and did not")]
     NotAnObject,
     #[error("{0}")]
@@ -156,6 +185,8 @@ pub(crate) enum Skip {
         "it is past the ttl of {0}, which has no expiry to move it to; set one in the policy file"
     )]
     NoExpiry(Name),
+    #[error(transparent)]
+    NoAge(Box<Error>),
 }
 
 impl Skip {
@@ -180,7 +211,15 @@ impl Skip {
             Self::Ambiguous { .. } => "ambiguous",
             Self::Elsewhere { missing: None, .. } => "no-destination",
             Self::Elsewhere { .. } => "missing-destination",
-            Self::Misfit { .. } => "shape",
+            Self::Misfit { .. }
+            | Self::Lacking { .. }
+            | Self::MayBeWrapped { .. }
+            | Self::MayBeRecord(_)
+            | Self::MayBeSpent { .. } => "shape",
+            Self::FrameworkKey(_) => "framework-key",
+            Self::GroupMayStart => "recent",
+            Self::DeadSetFull(_) => "dead-set-full",
+            Self::NoAge(_) => "no-age",
             Self::DeadLetterDestination(_) => "dead-letter-destination",
             Self::MissingDestination(_) => "missing-destination",
             Self::NoRetryGroup(_) => "no-retry-group",
@@ -193,7 +232,7 @@ impl Skip {
             | Self::OriginalGone(_)
             | Self::OriginalUnfinished(_) => "no-original",
             Self::OtherGroup(_) => "other-group",
-            Self::Duplicate => "duplicate",
+            Self::Duplicate | Self::SameJob => "duplicate",
             Self::MaxRedrives(_) => "max-redrives",
             Self::NothingToUnwrap(_) => "unwrap",
             Self::TransformFailed(_)

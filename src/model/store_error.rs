@@ -28,6 +28,8 @@ pub(crate) enum Fault {
     Full,
     /// A move across slots stopped with its reservation open.
     Unfinished,
+    /// A script failed on the server, which does not undo the writes that it had made.
+    InScript,
     Other,
 }
 
@@ -134,8 +136,11 @@ pub(crate) enum StoreError {
     Denied { subject: String, said: String },
     #[error("permission denied for {subject}: {said} (redlq writes with scripts: +eval +evalsha)")]
     ScriptsDenied { subject: String, said: String },
-    #[error("permission denied: this user may not run {0}, which the move needs")]
-    WriteDenied(String),
+    #[error("permission denied: this user may not run {command}{}, which the move needs", .key.as_ref().map_or(String::new(), |key| format!(" on {key}")))]
+    WriteDenied {
+        command: String,
+        key: Option<String>,
+    },
     #[error("wrong key type for {subject}: {said}")]
     WrongType { subject: String, said: String },
     #[error("{0} found no such key")]
@@ -170,7 +175,7 @@ pub(crate) enum StoreError {
     #[error("this server's INFO does not give its maxmemory; look in its provider's console")]
     NoMemoryFigures,
 
-    #[error("only {confirmed} of the {wanted} replicas that were asked for answered")]
+    #[error("only {confirmed} of the {wanted} replicas that must confirm each step answered")]
     TooFewReplicas { confirmed: u64, wanted: u32 },
     #[error("the destination {to} has the wrong type: it is a {found}")]
     DestinationType { to: Name, found: String },
@@ -209,6 +214,8 @@ pub(crate) enum StoreError {
     /// The connection broke before the login was over, so no command of ours was in flight.
     #[error(transparent)]
     WhileGreeting(Box<Self>),
+    #[error(transparent)]
+    InScript(Box<Self>),
     /// An earlier reply was lost, so this failure does not prove that nothing was written.
     #[error(transparent)]
     AfterLostReply(Box<Self>),
@@ -237,7 +244,7 @@ impl StoreError {
             Self::PasswordRequired | Self::NoPasswordSet(_) | Self::LoginFailed { .. } => {
                 Fault::Login
             }
-            Self::Denied { .. } | Self::ScriptsDenied { .. } | Self::WriteDenied(_) => {
+            Self::Denied { .. } | Self::ScriptsDenied { .. } | Self::WriteDenied { .. } => {
                 Fault::Denied
             }
             Self::WrongType { .. } | Self::DestinationType { .. } => Fault::WrongType,
@@ -247,6 +254,7 @@ impl StoreError {
             Self::CrossSlot(_) => Fault::CrossSlot,
             Self::Replica => Fault::ReadOnly,
             Self::Full => Fault::Full,
+            Self::InScript(_) => Fault::InScript,
             Self::LeftReserved { .. } | Self::UnreadableReservation(_) => Fault::Unfinished,
             Self::GivenBack(cause) | Self::CannotGiveBack { cause, .. } => cause.fault(),
             _ => Fault::Other,
@@ -257,8 +265,20 @@ impl StoreError {
     pub(crate) fn may_have_written(&self) -> bool {
         matches!(
             self.fault(),
-            Fault::Dropped | Fault::Timeout | Fault::Unfinished
+            Fault::Dropped | Fault::Timeout | Fault::Unfinished | Fault::InScript
         )
+    }
+
+    pub(crate) fn is_from_inside_a_script(&self) -> bool {
+        self.fault() == Fault::InScript || self.cause().is_some_and(Self::is_from_inside_a_script)
+    }
+
+    /// The error as it would be outside a script, for one that is known to have moved nothing.
+    pub(crate) fn outside_script(self) -> Self {
+        match self {
+            Self::InScript(cause) => *cause,
+            other => other,
+        }
     }
 
     /// The error that this one adds to, if it is such an addition.
@@ -266,6 +286,7 @@ impl StoreError {
         match self {
             Self::NoSentinel(cause)
             | Self::WhileGreeting(cause)
+            | Self::InScript(cause)
             | Self::AfterLostReply(cause)
             | Self::GivenBack(cause)
             | Self::CannotGiveBack { cause, .. }

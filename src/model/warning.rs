@@ -40,6 +40,8 @@ pub(crate) enum Warning {
         "the field {name} was read from none of the oldest entries of {key}; check its spelling, give it without a path, and check that it is not inside the payload"
     )]
     UnseenField { key: Name, name: String },
+    #[error("the entries are so large that only the newest {0} are shown; the counts cover all")]
+    TooLargeToShow(u64),
     #[error("no selected entry has that id")]
     UnknownId,
     #[error("there are more than the limit of {} distinct causes, which leaves {} ungrouped", number(limits::CAUSES as u64), counted(*.0, "entry"))]
@@ -86,8 +88,10 @@ pub(crate) enum Warning {
     DedupeBlind(u64),
     #[error("the run will wait whenever {key} holds {} unfinished messages, so its consumers must be running", number(*.limit))]
     WillWait { key: Name, limit: u64 },
-    #[error("{key} has been trimmed before and holds {}, fewer than this run adds; the next trim could destroy them unread", counted(*.length, "entry"))]
-    MayBeTrimmed { key: Name, length: u64 },
+    #[error("{} had been finished by the DLQ's own consumer group {}; check that this did not deal with them already", counted(*.count, "entry"), clipped(&listed(.groups), 100))]
+    AlreadyFinished { count: u64, groups: Vec<Name> },
+    #[error("left out {} of the plan that had gone or changed by its turn", counted(*.0, "entry"))]
+    ChangedSincePlan(u64),
     #[error(
         "claimed entries are not delivered anew: {0} gets them only if it reads its own pending entries (XREADGROUP with id 0)"
     )]
@@ -118,10 +122,6 @@ pub(crate) enum Warning {
     Shallow(Box<Self>),
     #[error("the stream {0} does not exist, so there is nothing to enforce on it")]
     NothingToEnforce(Name),
-    #[error(
-        "{0} holds entries with no known time, to which its ttl can't apply; name the field with fields = {{ failed_at = \"…\" }}"
-    )]
-    TtlUndated(Name),
 
     #[error(
         "line {0}, the last, was cut off, so only the rest is read; if a crash cut it, that entry never left its queue"
@@ -134,7 +134,7 @@ pub(crate) enum Warning {
     #[error("{0} does not record a job's first budget, so each job gets one try")]
     OneTry(&'static str),
     #[error(
-        "some jobs were due to expire since they were archived; their keys are kept for one more day, though their framework may drop them from the dead set sooner"
+        "some jobs were so old that their framework would have deleted them; their times were moved up, so that they stay for one more day"
     )]
     RestoredExpired,
     #[error("the canary's jobs were taken from their queue, and not seen to fail for {}; that is all that can be said, since {framework} leaves no trace of a job that is running or has succeeded", crate::time::exact(*.watched))]
@@ -170,27 +170,8 @@ pub(crate) enum Warning {
         first: String,
         names: Vec<Name>,
     },
-    #[error("there is a further reason to skip what was skipped: {0}")]
+    #[error("what was skipped has a further problem: {0}")]
     AlsoInTheWay(Box<Skip>),
-    #[error(
-        "the list {0} does not exist and would be created; that is right if it is a queue that has been drained"
-    )]
-    WouldCreate(Name),
-    #[error("the list {0} did not exist and was created; a consumer has taken from it since")]
-    CreatedAndRead(Name),
-    #[error(
-        "the list {0} did not exist and was created, and nobody has taken from it yet; check that a consumer reads it"
-    )]
-    CreatedAndUnread(Name),
-    #[error(
-        "{framework} has no queue named {name} yet, so the jobs will wait there until a worker serves it; {}",
-        .closest.as_ref().map_or("check the name".into(), |name| format!("did you mean {name}?"))
-    )]
-    UnknownQueue {
-        framework: &'static str,
-        name: Name,
-        closest: Option<String>,
-    },
 
     #[error("{kind} could not be checked: {why}")]
     CheckFailed { kind: Kind, why: Box<Error> },

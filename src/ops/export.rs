@@ -60,10 +60,10 @@ impl Export {
             run.warn(Warning::OpenReservation { from, to, count });
         }
         self.selection.require_unique_causes(run.reader, &dlq)?;
-        let mut archive = place.map(|place| ArchiveWriter::new(place.clone(), dlq.origin()));
+        let mut archive = place.map(|place| ArchiveWriter::new(place.clone(), &dlq));
         let outcome = self.copy_pages(run, &dlq, &mut archive);
-        if let Some(path) = archive.as_ref().and_then(ArchiveWriter::path) {
-            run.emit(Event::Archived(path.into()));
+        if let Some(path) = archive.and_then(ArchiveWriter::close) {
+            run.emit(Event::Archived(path));
         }
         outcome
     }
@@ -86,7 +86,15 @@ impl Export {
             let mut selected = Vec::new();
             for entry in &page {
                 match selector.select(dlq, entry, Detail::Summary) {
-                    Ok(_) => selected.extend(run.counts_in(&dlq.key, entry).then_some(entry)),
+                    // What can't be taken away on its own can't be restored on its own either.
+                    Ok(_) => match dlq.removal(entry) {
+                        Ok(_) => selected.extend(run.counts_in(&dlq.key, entry).then_some(entry)),
+                        Err(skip) => run.emit(Event::Skipped {
+                            skip,
+                            count: 1,
+                            id: Some(entry.id()),
+                        }),
+                    },
                     Err(Miss::Fatal(error)) => return Err(*error),
                     Err(miss) => unjudged.note(&miss),
                 }

@@ -128,6 +128,7 @@ impl<'a> Recorder<'a> {
             .first()
             .and_then(|path| std::path::absolute(path).ok());
         record.archive = archive.map(|path| path.display().to_string());
+        record.undo = report.undo.iter().map(ToString::to_string).collect();
         for (flow, &count) in report.flows.iter().take(LISTED) {
             record.actions.push(Done {
                 action: flow.action.as_str().into(),
@@ -154,6 +155,7 @@ impl<'a> Recorder<'a> {
                 id: id.to_string(),
                 count: tally.count,
                 error,
+                exception: tally.exception.clone(),
             });
         }
         self.write();
@@ -162,10 +164,9 @@ impl<'a> Recorder<'a> {
     }
 
     fn write(&mut self) {
-        let line = self.record.to_line();
         let mut failures = Vec::new();
         if let Some(path) = &self.file
-            && let Err(error) = journal::append(path, &line)
+            && let Err(error) = journal::append(path, &self.record.to_line())
         {
             failures.push((path.display().to_string(), error.to_string()));
         }
@@ -173,7 +174,7 @@ impl<'a> Recorder<'a> {
             && let Err(error) = self.writer.commit(&Write::Log {
                 key,
                 field: FIELD,
-                line: &line,
+                line: &self.record.for_sharing().to_line(),
             })
         {
             failures.push((key.to_string(), error.to_string()));

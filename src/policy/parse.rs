@@ -119,9 +119,29 @@ impl File<'_> {
             path: Some(self.path.to_owned()),
             ..Policy::default()
         };
+        let mut plans_of_queues = Vec::new();
+        for (_, table) in self.tables(root.get("queues"))? {
+            plans_of_queues.extend(
+                table
+                    .get("plan")
+                    .and_then(|plan| plan.get_ref().as_str())
+                    .map(Name::from),
+            );
+        }
         for (name, table) in self.tables(root.get("dead_letters"))? {
             let own = self.settings(table, DLQ, &format!("dead letter queue {name}"))?;
-            let (settings, broken) = self.inherit(&own, DLQ, &plans);
+            let (settings, mut broken) = self.inherit(&own, DLQ, &plans);
+            if let Some(plan) = own
+                .name(Key::Plan)
+                .filter(|plan| plans_of_queues.contains(plan))
+                && let (None, Some(ttl)) = (own.0.get(&Key::Ttl), settings.0.get(&Key::Ttl))
+            {
+                let problem = format!(
+                    "the ttl of the plan {plan} is when a queue's messages expire, and would delete the dead letters of {name} too; give that table a ttl of its own, as in ttl = \"{}\"",
+                    ttl.value
+                );
+                broken.push(self.error(own.0[&Key::Plan].line, problem));
+            }
             policy.dead_letters.insert(name, settings.into_dlq(broken));
         }
         for (name, table) in self.tables(root.get("queues"))? {

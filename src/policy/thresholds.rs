@@ -62,6 +62,8 @@ impl Levels {
 pub(crate) struct Thresholds {
     pub stale_after: i64,
     pub dead_after: i64,
+    /// A group may be destroyed once it has been abandoned for this long.
+    pub destroy_after: i64,
     pub poison: i64,
     pub lag: Levels,
     pub pel: Levels,
@@ -84,6 +86,9 @@ impl Thresholds {
         Self {
             stale_after: given.stale_after.unwrap_or(60_000),
             dead_after: given.dead_after.unwrap_or(300_000),
+            destroy_after: asked
+                .dead_after
+                .unwrap_or(given.dead_after.unwrap_or(0).max(86_400_000)),
             poison: given.poison.map_or(attempts.max(5), |count| {
                 count.try_into().unwrap_or(i64::MAX)
             }),

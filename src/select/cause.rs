@@ -155,6 +155,13 @@ impl Causes {
         ))
     }
 
+    /// The name of the letter's exception, if that is a class's name and so can't quote any data.
+    pub(crate) fn class(letter: &DeadLetter) -> Option<String> {
+        let is_of_a_name = |c: char| c.is_ascii_alphanumeric() || "_.:\\$".contains(c);
+        let is_class = |name: &String| name.len() <= 200 && name.chars().all(is_of_a_name);
+        letter.exception.clone().filter(is_class)
+    }
+
     /// The line that sums an error up, with its varying parts masked.
     pub(crate) fn pattern(error: &str) -> String {
         masked(&telling_part(error))

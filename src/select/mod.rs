@@ -274,9 +274,8 @@ impl<'a> Selector<'a> {
                 Ok(true) => return Ok(()),
                 Ok(false) => {}
                 Err(Failure::Failed(why)) => miss = Miss::ProgramFailed(why),
-                Err(Failure::Runaway(limit)) => {
-                    return Err(Miss::Fatal(Error::Runaway(limit).into()));
-                }
+                Err(Failure::Fatal(error)) => return Err(Miss::Fatal(error)),
+                Err(Failure::Interrupted) => return Err(Miss::NoMatch),
             }
         }
         Err(miss)

@@ -3,6 +3,7 @@
 //! A [`Reader`] can only send a [`query::Query`], and every query is a read. So an operation that
 //! is handed nothing else can't write. Every write goes through [`Writer::commit`].
 
+mod budget;
 mod commit;
 mod connection;
 mod container;
@@ -29,6 +30,7 @@ pub(crate) use container::{
 pub(crate) use groups::{Claims, Lag, LagQuestion, Stream, Unfinished, true_lags};
 pub(crate) use keyspace::SCAN_STEP;
 pub(crate) use reader::Reader;
+pub(crate) use rehearsal::Remembered;
 pub(crate) use server::Info;
 
 pub(crate) type Result<T, E = crate::model::StoreError> = std::result::Result<T, E>;

@@ -4,17 +4,45 @@ use std::collections::BTreeSet;
 
 use redis::{Cmd, Value, cmd};
 
+use super::budget::{LARGE_ENTRY, Weighed, Weight};
 use super::connection::{Call, Helper, Route, helper_key};
 use super::container::{self, container};
 use super::{commit, reply};
 use crate::model::{ContainerKind, KeyType, Name, StreamId};
 
+/// `MEMORY USAGE` looks at this many nodes of a key, and scales up from them. The first takes the
+/// server a tenth of a millisecond, and the second some milliseconds.
+pub(super) const QUICK_LOOK: u64 = 4_000;
+pub(super) const CLOSE_LOOK: u64 = 100_000;
+
 /// A command that only reads, and how to understand its reply.
 pub(crate) struct Query<T> {
     pub(super) call: Call,
     pub(super) parse: fn(Value) -> Option<T>,
-    /// The expected size of the reply, by which a pipeline is bounded.
-    pub(super) weight: usize,
+    pub(super) weight: Weight,
+}
+
+impl<T> Clone for Query<T> {
+    fn clone(&self) -> Self {
+        Self {
+            call: self.call.clone(),
+            parse: self.parse,
+            weight: self.weight.clone(),
+        }
+    }
+}
+
+type Parser<T> = fn(Value) -> Option<T>;
+
+pub(super) fn unzip<T>(
+    queries: impl IntoIterator<Item = Query<T>>,
+) -> (Vec<Parser<T>>, Vec<Weighed>) {
+    let (mut parsers, mut calls) = (Vec::new(), Vec::new());
+    for query in queries {
+        parsers.push(query.parse);
+        calls.push((query.call, query.weight));
+    }
+    (parsers, calls)
 }
 
 impl<T> Query<T> {
@@ -25,7 +53,7 @@ impl<T> Query<T> {
                 command: command.take(),
             },
             parse,
-            weight: 0,
+            weight: Weight::default(),
         }
     }
 
@@ -41,11 +69,26 @@ impl<T> Query<T> {
         }
     }
 
+    /// Says how large the reply can be, for a caller that knows.
     pub(crate) fn weighing(self, bytes: usize) -> Self {
         Self {
-            weight: bytes,
+            weight: Weight { bytes, gauge: None },
             ..self
         }
+    }
+
+    /// Says that the reply holds up to so many of the key's entries, whose sizes are unknown.
+    pub(super) fn holding(self, key: &Name, entries: u64) -> Self {
+        self.gauged(entries, footprint(key, QUICK_LOOK))
+    }
+
+    /// The same, where `gauge` tells the size of what the entries are read from.
+    pub(super) fn gauged(self, entries: u64, gauge: Query<usize>) -> Self {
+        let weight = Weight {
+            bytes: LARGE_ENTRY.saturating_mul(entries as usize),
+            gauge: Some(gauge.call),
+        };
+        Self { weight, ..self }
     }
 }
 
@@ -83,6 +126,7 @@ pub(crate) fn members(key: &Name, first: u64, count: u64) -> Query<Vec<Vec<u8>>>
             .arg(first + count - 1),
         |value| reply::each(value, reply::bytes),
     )
+    .holding(key, count)
 }
 
 /// How many members of a sorted set score at most `limit`.
@@ -117,17 +161,34 @@ pub(crate) fn ledger_scores(dlq: &Name, members: &[String]) -> Query<Vec<Option<
     )
 }
 
-/// Roughly how many bytes a key takes up. The number of samples bounds the server's work.
-pub(crate) fn footprint(key: &Name) -> Query<u64> {
+/// Roughly how many bytes a key takes up, for a report.
+pub(crate) fn memory_usage(key: &Name) -> Query<usize> {
+    footprint(key, 20_000)
+}
+
+/// Roughly how many bytes a key takes up. The number of `samples` bounds the server's work.
+pub(super) fn footprint(key: &Name, samples: u64) -> Query<usize> {
+    let mut command = cmd("MEMORY");
+    command.arg("USAGE").arg(key.as_bytes());
+    Query::on(key, command.arg("SAMPLES").arg(samples), |value| {
+        Some(reply::size(value))
+    })
+}
+
+pub(super) fn field_size(key: &Name, field: &[u8]) -> Query<usize> {
     Query::on(
         key,
-        cmd("MEMORY")
-            .arg("USAGE")
-            .arg(key.as_bytes())
-            .arg("SAMPLES")
-            .arg(20_000),
-        reply::count,
+        cmd("HSTRLEN").arg(key.as_bytes()).arg(field),
+        |value| Some(reply::size(value)),
     )
+}
+
+/// One field of a hash, which may hold a whole job.
+pub(crate) fn large_field(key: &Name, field: &[u8]) -> Query<Option<Vec<u8>>> {
+    let query = Query::on(key, cmd("HMGET").arg(key.as_bytes()).arg(field), |value| {
+        reply::tuple(value).map(|[value]| reply::bytes(value))
+    });
+    query.gauged(1, field_size(key, field))
 }
 
 /// A move across slots that has taken entries from a key and is not finished.
@@ -212,7 +273,7 @@ pub(crate) fn string(key: &Name) -> Query<Option<Vec<u8>>> {
     })
 }
 
-/// These fields of a hash. There must be at least one.
+/// These fields of a hash, which are known to be short. There must be at least one.
 pub(crate) fn fields<F: AsRef<[u8]>>(key: &Name, names: &[F]) -> Query<Vec<Option<Vec<u8>>>> {
     let names: Vec<_> = names.iter().map(F::as_ref).collect();
     Query::on(key, cmd("HMGET").arg(key.as_bytes()).arg(names), |value| {
@@ -224,6 +285,14 @@ pub(crate) fn has_field(key: &Name, field: &[u8]) -> Query<bool> {
     Query::on(
         key,
         cmd("HEXISTS").arg(key.as_bytes()).arg(field),
+        |value| Some(reply::count(value)? > 0),
+    )
+}
+
+pub(crate) fn is_member(key: &Name, member: &Name) -> Query<bool> {
+    Query::on(
+        key,
+        cmd("SISMEMBER").arg(key.as_bytes()).arg(member.as_bytes()),
         |value| Some(reply::count(value)? > 0),
     )
 }

@@ -7,16 +7,16 @@ use std::time::Duration;
 use redis::Value;
 
 use super::Result;
-use super::connection::{Endpoint, Resend, Router};
+use super::budget::{Measures, Weighed};
+use super::connection::{Call, Endpoint, Resend, Router};
 use super::query::{self, Query};
-use super::rehearsal::{Rehearsal, Weighed};
+use super::rehearsal::Rehearsal;
 use crate::cancel::Cancel;
 use crate::model::StoreError;
 use crate::time;
 
-/// Bounds on one pipeline, which keep the server's reply buffer small.
+/// The most calls in one round trip. Their replies are bounded by the budget too.
 const ROUND_CALLS: usize = 1_024;
-const ROUND_BYTES: usize = 4 << 20;
 /// From this round trip on, waiting for replies costs more than the work, so more is asked at once.
 const FAR: Duration = Duration::from_millis(10);
 const FAR_ROUND_CALLS: usize = 4_096;
@@ -25,6 +25,7 @@ pub(crate) struct Reader {
     pub(super) router: RefCell<Router>,
     /// It is set while a task of [`Reader::side_by_side`] runs.
     pub(super) rehearsal: RefCell<Option<Rehearsal>>,
+    pub(super) measures: RefCell<Measures>,
 }
 
 fn parsed<T>(parse: fn(Value) -> Option<T>, reply: Result<Value>) -> Result<T> {
@@ -36,21 +37,19 @@ impl Reader {
         Ok(Self {
             router: Router::connect(endpoint.clone())?.into(),
             rehearsal: RefCell::default(),
+            measures: RefCell::default(),
         })
     }
 
     /// A second connection, for a thread that reads while this one is busy. It only saves time, so
-    /// the work goes on without one if the server refuses it.
-    pub(crate) fn twin(&self) -> Option<Self> {
-        let twin = Self::connect(&self.endpoint()).ok()?;
-        twin.obey(&self.cancel());
-        twin.router.borrow_mut().round_trip = self.router.borrow().round_trip;
-        Some(twin)
-    }
-
-    /// From now on, a call fails at once where it would wait for the server to come back.
-    pub(crate) fn stop_waiting(&self) {
-        self.router.borrow_mut().stop_waiting();
+    /// there is none if the server refuses it, or unless it is seen to reach the very same servers.
+    /// One address may stand for several. For that reason it is not made again if it breaks.
+    pub(crate) fn second_connection(&self) -> Option<Self> {
+        let second = Self::connect(&self.endpoint()).ok()?;
+        second.obey(&self.cancel());
+        second.router.borrow_mut().never_reconnect();
+        second.router.borrow_mut().round_trip = self.router.borrow().round_trip;
+        (second.run_ids()? == self.run_ids()?).then_some(second)
     }
 
     /// Gives servers that were given up on another chance.
@@ -101,81 +100,119 @@ impl Reader {
 
     /// Answers two queries, the first one first, in one round trip.
     pub(super) fn ask_both<A, B>(&self, first: Query<A>, second: Query<B>) -> Result<(A, B)> {
-        let (parse_first, parse_second) = (first.parse, second.parse);
-        let mut replies = self
-            .ask_all([first.unparsed(), second.unparsed()])
-            .into_iter();
-        let (Some(first), Some(second)) = (replies.next(), replies.next()) else {
-            return Err(StoreError::UnexpectedReply("a query"));
-        };
-        Ok((parsed(parse_first, first)?, parsed(parse_second, second)?))
+        let (mut firsts, mut seconds) = self.ask_all_of_both(vec![first], vec![second]);
+        match (firsts.pop(), seconds.pop()) {
+            (Some(first), Some(second)) => Ok((first?, second?)),
+            _ => Err(StoreError::UnexpectedReply("a query")),
+        }
+    }
+
+    /// Like `ask_all`, for two lists of queries with answers of different types.
+    pub(super) fn ask_all_of_both<A, B>(
+        &self,
+        firsts: Vec<Query<A>>,
+        seconds: Vec<Query<B>>,
+    ) -> (Vec<Result<A>>, Vec<Result<B>>) {
+        let first_parsers: Vec<_> = firsts.iter().map(|query| query.parse).collect();
+        let second_parsers: Vec<_> = seconds.iter().map(|query| query.parse).collect();
+        let firsts = firsts.into_iter().map(Query::unparsed);
+        let queries = firsts.chain(seconds.into_iter().map(Query::unparsed));
+        let mut replies = self.ask_all(queries).into_iter();
+        let mut answers = (Vec::new(), Vec::new());
+        for (parse, reply) in first_parsers.into_iter().zip(&mut replies) {
+            answers.0.push(parsed(parse, reply));
+        }
+        for (parse, reply) in second_parsers.into_iter().zip(replies) {
+            answers.1.push(parsed(parse, reply));
+        }
+        answers
     }
 
     /// Answers the queries, in order, in as few round trips as their weight allows.
     pub(crate) fn ask_all<T>(&self, queries: impl IntoIterator<Item = Query<T>>) -> Vec<Result<T>> {
-        let queries = queries.into_iter();
-        if let Some(rehearsal) = &mut *self.rehearsal.borrow_mut() {
-            if rehearsal.is_over() {
-                return queries.map(|_| Err(StoreError::Deferred)).collect();
-            }
-            return queries
-                .map(|query| parsed(query.parse, rehearsal.answer(query.call, query.weight)))
-                .collect();
-        }
-        let (parsers, calls): (Vec<_>, Vec<_>) = queries
-            .map(|query| (query.parse, (query.call, query.weight)))
-            .unzip();
-        self.pipeline(calls.into_iter(), |at, reply| parsed(parsers[at], reply))
+        self.ask_all_into(queries, |answer| answer)
     }
 
-    /// Like `ask_all`, but the twin answers half of the queries meanwhile. Taking long replies apart
-    /// is more work than making them, so this uses a second core.
+    /// The same, but only what `keep` makes of each answer is held, as the answers may be large.
+    pub(crate) fn ask_all_into<T, U>(
+        &self,
+        queries: impl IntoIterator<Item = Query<T>>,
+        keep: impl Fn(T) -> U,
+    ) -> Vec<Result<U>> {
+        let (parsers, calls) = query::unzip(queries);
+        let convert = |at: usize, reply| parsed(parsers[at], reply).map(&keep);
+        let rehearsed = match &mut *self.rehearsal.borrow_mut() {
+            Some(rehearsal) => rehearsal.answer(calls),
+            None => return self.pipeline(calls, 1, convert),
+        };
+        let replies = rehearsed.into_iter().enumerate();
+        replies.map(|(at, reply)| convert(at, reply)).collect()
+    }
+
+    /// Like `ask_all`, but the second connection answers half of the queries meanwhile. Taking long
+    /// replies apart is more work than making them, so this uses a second core.
     pub(crate) fn ask_all_with<T: Send>(
         &self,
-        twin: &mut Self,
+        second: &mut Self,
         mut queries: Vec<Query<T>>,
     ) -> Vec<Result<T>> {
+        let half = |reader: &Self, queries: Vec<Query<T>>| {
+            let (parsers, calls) = query::unzip(queries);
+            reader.pipeline(calls, 2, |at, reply| parsed(parsers[at], reply))
+        };
         let theirs = queries.split_off(queries.len().div_ceil(2));
-        std::thread::scope(|scope| {
-            let helper = scope.spawn(move || twin.ask_all(theirs));
-            let mut answers = self.ask_all(queries);
-            answers.extend(helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
-            answers
-        })
+        let copies = theirs.iter().map(Query::clone).collect();
+        let (mut answers, their_answers) = std::thread::scope(|scope| {
+            let helper = scope.spawn(move || half(second, copies));
+            let answers = half(self, queries);
+            let their_answers = helper.join().unwrap_or_else(|panic| resume_unwind(panic));
+            (answers, their_answers)
+        });
+        if their_answers.iter().all(Result::is_ok) {
+            answers.extend(their_answers);
+        } else {
+            answers.extend(self.ask_all(theirs));
+        }
+        answers
     }
 
     /// Sends the calls, and converts each reply as it arrives. `convert` is told the call's position.
+    /// So many `connections` are doing that at once.
     pub(super) fn pipeline<T>(
         &self,
-        calls: impl Iterator<Item = Weighed>,
+        calls: Vec<Weighed>,
+        connections: usize,
         convert: impl Fn(usize, Result<Value>) -> T,
     ) -> Vec<T> {
-        let (mut calls, mut answers) = (calls.peekable(), Vec::new());
-        while calls.peek().is_some() {
-            let (mut round, mut bytes) = (Vec::new(), 0);
+        let (mut calls, mut answers) = (calls.into_iter(), Vec::new());
+        while calls.len() > 0 {
             let most = if self.is_far() {
                 FAR_ROUND_CALLS
             } else {
                 ROUND_CALLS
             };
-            while round.len() < most
-                && bytes < ROUND_BYTES
-                && let Some((call, weight)) = calls.next()
-            {
-                bytes += weight;
-                round.push(call);
+            for round in self.rounds(calls.by_ref().take(most).collect(), connections) {
+                let first = answers.len();
+                answers
+                    .extend(self.round_trip_with(&round, |at, reply| convert(first + at, reply)));
             }
-            let round: Vec<_> = round.iter().collect();
-            let mut delivered = Vec::with_capacity(round.len());
-            self.router
-                .borrow_mut()
-                .exchange(&round, Resend::Safe, |at, reply| {
-                    delivered.push((at, convert(answers.len() + at, reply)));
-                });
-            delivered.sort_by_key(|(at, _)| *at);
-            answers.extend(delivered.into_iter().map(|(_, answer)| answer));
         }
         answers
+    }
+
+    /// Sends all the calls at once, whatever their weight.
+    pub(super) fn round_trip_with<T>(
+        &self,
+        calls: &[Call],
+        convert: impl Fn(usize, Result<Value>) -> T,
+    ) -> Vec<T> {
+        let mut delivered = Vec::with_capacity(calls.len());
+        let mut router = self.router.borrow_mut();
+        router.exchange(&Vec::from_iter(calls), Resend::Safe, |at, reply| {
+            delivered.push((at, convert(at, reply)));
+        });
+        delivered.sort_by_key(|(at, _)| *at);
+        delivered.into_iter().map(|(_, answer)| answer).collect()
     }
 
     /// The server's time, which stream ids follow, or ours for a user who may not ask.

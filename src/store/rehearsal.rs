@@ -4,12 +4,12 @@
 //! What all the tasks wanted is then fetched in one pipeline, and each is run again from its
 //! start. So a task must have no effect but its result.
 
-use std::hash::{Hash, Hasher};
+use std::cell::Cell;
+use std::sync::OnceLock;
 
-use redis::{Arg, Value};
-use xxhash_rust::xxh3::Xxh3;
+use redis::Value;
 
-use super::connection::Call;
+use super::budget::Weighed;
 use super::{Reader, Result};
 use crate::model::StoreError;
 
@@ -18,9 +18,6 @@ const TASKS_AT_ONCE: usize = 256;
 const ROUNDS: usize = 32;
 const TASK_BYTES: usize = 64 << 10;
 
-/// A call, with the expected size of its reply.
-pub(super) type Weighed = (Call, usize);
-
 /// One task's questions so far.
 #[derive(Default)]
 pub(super) struct Rehearsal {
@@ -28,19 +25,9 @@ pub(super) struct Rehearsal {
     replies: Vec<(u64, Result<Value>)>,
     next: usize,
     wanted: Vec<Weighed>,
-    bytes: usize,
+    bytes: Cell<usize>,
     /// The task asked something else than the last time, so the replies do not fit.
     diverged: bool,
-}
-
-fn hash(call: &Call) -> u64 {
-    let mut hasher = Xxh3::new();
-    for argument in call.command.args_iter() {
-        if let Arg::Simple(bytes) = argument {
-            bytes.hash(&mut hasher);
-        }
-    }
-    hasher.finish()
 }
 
 fn size(value: &Value) -> usize {
@@ -53,13 +40,23 @@ fn size(value: &Value) -> usize {
 }
 
 impl Rehearsal {
-    pub(super) fn answer(&mut self, call: Call, weight: usize) -> Result<Value> {
+    pub(super) fn answer(&mut self, calls: Vec<Weighed>) -> Vec<Result<Value>> {
+        if self.is_over() {
+            return vec![Err(StoreError::Deferred); calls.len()];
+        }
+        calls
+            .into_iter()
+            .map(|call| self.answer_one(call))
+            .collect()
+    }
+
+    fn answer_one(&mut self, (call, weight): Weighed) -> Result<Value> {
         let Some((asked, reply)) = self.replies.get(self.next) else {
             self.wanted.push((call, weight));
             return Err(StoreError::Deferred);
         };
         self.next += 1;
-        self.diverged |= *asked != hash(&call);
+        self.diverged |= *asked != call.hash();
         if self.diverged {
             return Err(StoreError::Deferred);
         }
@@ -67,7 +64,7 @@ impl Rehearsal {
     }
 
     /// Whether the task has already failed in this run, so that what it asks now means nothing.
-    pub(super) fn is_over(&self) -> bool {
+    fn is_over(&self) -> bool {
         self.diverged || !self.wanted.is_empty()
     }
 }
@@ -99,11 +96,12 @@ impl Reader {
                     let rehearsal = self.rehearsal.take().unwrap_or_default();
                     if !rehearsal.is_over() {
                         results[at] = Some(result);
-                    } else if !rehearsal.diverged && rehearsal.bytes <= TASK_BYTES {
+                    } else if !rehearsal.diverged {
                         waiting.push((at, rehearsal));
                     }
                 }
                 self.fetch_wanted(&mut waiting);
+                waiting.retain(|(_, rehearsal)| rehearsal.bytes.get() <= TASK_BYTES);
                 open = waiting;
             }
         }
@@ -115,15 +113,40 @@ impl Reader {
         for (task, (_, rehearsal)) in tasks.iter_mut().enumerate() {
             rehearsal.next = 0;
             for (call, weight) in rehearsal.wanted.drain(..) {
-                askers.push((task, hash(&call)));
+                askers.push((task, call.hash()));
                 calls.push((call, weight));
             }
         }
-        let replies = self.pipeline(calls.into_iter(), |_, reply| reply);
+        // A task that is not small is run again alone, so what it asked for is not kept.
+        let replies = self.pipeline(calls, 1, |at, reply| {
+            let bytes = &tasks[askers[at].0].1.bytes;
+            bytes.update(|bytes| bytes + reply.as_ref().map_or(0, size));
+            if bytes.get() > TASK_BYTES {
+                return Err(StoreError::Deferred);
+            }
+            reply
+        });
         for ((task, asked), reply) in askers.into_iter().zip(replies) {
-            let rehearsal = &mut tasks[task].1;
-            rehearsal.bytes += reply.as_ref().map_or(0, size);
-            rehearsal.replies.push((asked, reply));
+            tasks[task].1.replies.push((asked, reply));
         }
+    }
+}
+
+/// An answer from the server that is worked out once, and that tasks may share.
+#[derive(Debug, Default)]
+pub(crate) struct Remembered<T>(OnceLock<T>);
+
+impl<T> Remembered<T> {
+    /// What a task makes of replies that it has yet to get is never kept, even if `find` hides that.
+    pub(crate) fn get(&self, reader: &Reader, find: impl FnOnce() -> Result<T>) -> Result<&T> {
+        if let Some(known) = self.0.get() {
+            return Ok(known);
+        }
+        let found = find()?;
+        let rehearsal = reader.rehearsal.borrow();
+        if rehearsal.as_ref().is_some_and(Rehearsal::is_over) {
+            return Err(StoreError::Deferred);
+        }
+        Ok(self.0.get_or_init(|| found))
     }
 }

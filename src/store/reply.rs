@@ -89,3 +89,8 @@ impl Record {
             .unwrap_or_default()
     }
 }
+
+/// A size in bytes. A missing key has none.
+pub(super) fn size(value: Value) -> usize {
+    count(value).map_or(0, |bytes| bytes.try_into().unwrap_or(usize::MAX))
+}

@@ -4,6 +4,7 @@ use redis::cmd;
 
 use super::query::Query;
 use super::{Reader, Result, reply};
+use crate::model::Name;
 
 /// One server's answer to `INFO`.
 #[derive(Clone, Debug, Default)]
@@ -28,11 +29,45 @@ impl Info {
     }
 }
 
+/// Each line of `CLUSTER NODES` starts with a node's id, its address, its flags and the id of its primary.
+fn lists_own_replica(nodes: &str) -> Option<bool> {
+    let word = |line, at| str::split(line, ' ').nth(at);
+    let own = nodes
+        .lines()
+        .find(|line| word(line, 2).is_some_and(|flags| flags.contains("myself")))?;
+    Some(nodes.lines().any(|line| word(line, 3) == word(own, 0)))
+}
+
 impl Reader {
     /// The default sections of `INFO`, from every primary.
     pub(crate) fn infos(&self) -> Result<Vec<Info>> {
         self.ask_primaries(&["INFO"])
             .map(|texts| texts.into_iter().map(Info).collect())
+    }
+
+    /// Whether the primary of this key has a replica, even one that is cut off from it just now. A
+    /// server that would not say may have one.
+    pub(super) fn may_have_replica(&self, key: &Name) -> bool {
+        let ask =
+            |words: &[&str]| self.ask(Query::on(key, cmd(words[0]).arg(&words[1..]), reply::text));
+        if let Some(found) = ask(&["CLUSTER", "NODES"])
+            .ok()
+            .and_then(|nodes| lists_own_replica(&nodes))
+        {
+            return found;
+        }
+        let info = ask(&["INFO", "replication"]).map(Info).unwrap_or_default();
+        info.number("connected_slaves") != Some(0)
+    }
+
+    /// What tells these very servers from any others, unless they would not say.
+    pub(super) fn run_ids(&self) -> Option<Vec<String>> {
+        let mut ids = Vec::new();
+        for text in self.ask_primaries(&["INFO", "server"]).ok()? {
+            ids.push(Info(text).text("run_id")?.to_owned());
+        }
+        ids.sort();
+        Some(ids)
     }
 
     /// The names that the clients of this database have given themselves, on every primary.

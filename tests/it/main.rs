@@ -5,6 +5,7 @@
 mod commands;
 mod console;
 mod contract;
+mod defaults;
 mod faults;
 mod frameworks;
 mod samples;

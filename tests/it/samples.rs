@@ -290,3 +290,23 @@ fn the_profiles_file_is_accepted_whole() {
         .exits(0)
         .prints("(profile local)");
 }
+
+#[test]
+fn an_archive_that_knows_the_last_id_restores_an_entry_beside_its_twin() {
+    let server = beside("archive-last-id.jsonl");
+    server.cmd("XADD orders:dlq 2-0 sku A-1 error timeout");
+    moves(&server, "restore archive-last-id.jsonl", 1, 0);
+    assert_eq!(server.depth(DLQ), 2);
+}
+
+#[test]
+fn a_journal_gives_back_what_undoes_a_run_and_the_exception_of_a_cause() {
+    let server = beside("journal-undo.jsonl");
+    let history = server.redlq("history --json");
+    let runs = json!([
+        {"causes": [{"exception": "LoginError"}]},
+        {"undo": ["XGROUP CREATE orders audit 0-0"]},
+    ]);
+    let output = history.env("REDLQ_JOURNAL", "journal-undo.jsonl").run();
+    assert_has(&output.exits(0).json(), json!({"runs": runs}));
+}

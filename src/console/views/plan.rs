@@ -14,7 +14,7 @@ use crate::console::view::{Context, Hint, News, Step, View, hint, writing};
 use crate::console::widgets::{self, Scroll};
 use crate::editor;
 use crate::engine::{Agreement, Report};
-use crate::framework::Rewrite;
+use crate::framework::Transform;
 use crate::model::{Name, Skip};
 use crate::output::text::{Page, transfer};
 use crate::output::{CommandLine, Ending, wording};
@@ -255,7 +255,7 @@ impl View for Plan {
         // A plan that keeps the payload shows it, and only the editor is still missing.
         if let Action::Redrive(
             redriving @ Redriving {
-                by_hand: Some(Rewrite::Keep),
+                by_hand: Some(Transform::Keep),
                 ..
             },
         ) = &self.action

@@ -261,7 +261,6 @@ impl View for Queues {
         } else if Instant::now() >= self.due {
             let status = Status {
                 patterns: self.patterns.clone(),
-                always_scans: true,
                 ..Status::default()
             };
             self.task = Some(Task::read(&context.site, move |reader, client| {

@@ -6,20 +6,24 @@ use std::time::{Duration, Instant};
 use super::Gate;
 use crate::engine::{Decision, Event, Halt, Run, Step, Target, Wait};
 use crate::model::{Entry, Name, Result, StreamId, Warning};
-use crate::store::stream::{self, GroupInfo, StreamInfo};
+use crate::store::stream::{self, GroupInfo};
 use crate::store::{LagQuestion, Put, Reader, Stream, container, query, true_lags};
 use crate::time;
 
 /// Trimming takes the oldest entries, finished or not. So on a retry stream that is trimmed, the
 /// oldest pending entry may fall at most this many limits behind the end.
 const SPAN: u64 = 8;
+/// What a stream is taken to hold without losing any, where it has shown no more and no less.
+const ASSUMED_CAPACITY: u64 = 500;
+/// `MAXLEN ~` lets a stream grow this far past its limit.
+const TRIM_STEP: u64 = 100;
 const LONGEST_POLL: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) enum MaxBacklog {
-    /// There is a limit only where the destination's framework asks for one.
+    /// A stream gets what it has shown that it can hold, or what its framework asks for.
     #[default]
-    ByFramework,
+    ByDestination,
     Unlimited,
     Limit(u64),
 }
@@ -52,20 +56,15 @@ impl Gate for Backlog {
         let key = &target.destination.key;
         let mut account = self.accounts.get(key).copied().unwrap_or_default();
         let total = account.sent + wanted as u64;
-        let limit = match (self.setting, target.places.retry_backlog) {
-            (MaxBacklog::Limit(limit), _) | (MaxBacklog::ByFramework, Some(limit)) => limit,
-            (MaxBacklog::ByFramework, None) => {
-                if let (Some(stream), Put::Append(_)) = (&target.stream, &target.destination.put)
-                    && may_be_trimmed(&stream.info, total)
-                {
-                    run.warn(Warning::MayBeTrimmed {
-                        key: key.clone(),
-                        length: stream.info.length,
-                    });
+        let limit = match (self.setting, target.places.retry_backlog, &target.stream) {
+            (MaxBacklog::Limit(limit), ..) | (MaxBacklog::ByDestination, Some(limit), _) => limit,
+            (MaxBacklog::ByDestination, None, Some(stream)) if first.original.is_none() => {
+                if stream.groups.is_empty() {
+                    return Ok(admit_unseen(run, stream, account.sent, wanted));
                 }
-                return Ok(wanted);
+                capacity(stream)
             }
-            (MaxBacklog::Unlimited, _) => return Ok(wanted),
+            _ => return Ok(wanted),
         };
         if run.is_dry() {
             if total > limit {
@@ -141,12 +140,39 @@ fn has_cursors(target: &Target) -> bool {
     container(target.destination.kind()).traits().has_groups
 }
 
-/// Whether the stream has been trimmed before, to fewer entries than are about to be added.
-fn may_be_trimmed(info: &StreamInfo, adding: u64) -> bool {
+/// Whether something trims the stream, as opposed to its consumers deleting what they finish.
+fn is_trimmed(Stream { info, groups, .. }: &Stream) -> bool {
     let has_lost_entries = info.entries_added > Some(info.length);
-    let deletions_explain_it =
-        info.max_deleted != Some(StreamId::MIN) && info.max_deleted >= info.first;
-    has_lost_entries && !deletions_explain_it && adding > info.length
+    let has_deletions = info.max_deleted != Some(StreamId::MIN);
+    let keeps_finished = |group: &GroupInfo| {
+        info.first <= Some(group.cursor) && group.pending + group.lag.unwrap_or(0) < info.length / 2
+    };
+    info.length > 0 && has_lost_entries && (!has_deletions || groups.iter().any(keeps_finished))
+}
+
+/// How many unfinished entries the stream can be trusted with. Trimming takes the oldest, finished
+/// or not, and producers go on adding, so that is somewhat less than it is seen to hold.
+fn capacity(stream: &Stream) -> u64 {
+    let length = stream.info.length;
+    let shown = (length - length / 4).min(length - TRIM_STEP.min(length / 2));
+    if is_trimmed(stream) {
+        shown
+    } else {
+        shown.max(ASSUMED_CAPACITY)
+    }
+}
+
+/// Without groups, nothing shows what has been read. So a stream that is trimmed is filled only once.
+fn admit_unseen(run: &mut Run, stream: &Stream, sent: u64, wanted: usize) -> usize {
+    if !is_trimmed(stream) {
+        return wanted;
+    }
+    let room = capacity(stream).saturating_sub(sent);
+    if room == 0 {
+        let (key, length) = (stream.key.clone(), stream.info.length);
+        run.emit(Event::Halted(Halt::MayBeTrimmed { key, length }));
+    }
+    wanted.min(room.try_into().unwrap_or(usize::MAX))
 }
 
 fn measure(reader: &Reader, target: &Target, limit: u64) -> Result<Load> {
@@ -223,25 +249,42 @@ fn furthest_behind(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::store::PageSize;
+
+    fn stream(length: u64, added: Option<u64>, max_deleted: StreamId, pending: u64) -> Stream {
+        let info = stream::StreamInfo {
+            length,
+            first: Some(StreamId { ms: 50, seq: 0 }),
+            entries_added: added,
+            max_deleted: added.map(|_| max_deleted),
+            ..Default::default()
+        };
+        let group = GroupInfo {
+            cursor: StreamId::MAX,
+            pending,
+            ..GroupInfo::default()
+        };
+        Stream {
+            key: "q".into(),
+            info,
+            groups: vec![group],
+            size: PageSize::new(&"q".into(), length),
+        }
+    }
 
     #[test]
-    fn only_a_stream_that_was_trimmed_to_less_than_the_run_adds_is_at_risk() {
-        let first = Some(StreamId { ms: 50, seq: 0 });
-        let trimmed = StreamInfo {
-            length: 10,
-            first,
-            entries_added: Some(60),
-            max_deleted: Some(StreamId::MIN),
-            ..StreamInfo::default()
-        };
-        assert!(may_be_trimmed(&trimmed, 11));
-        assert!(!may_be_trimmed(&trimmed, 10));
-        assert!(!may_be_trimmed(
-            &StreamInfo {
-                max_deleted: first,
-                ..trimmed
-            },
-            11
-        ));
+    fn a_stream_is_trusted_with_somewhat_less_than_it_holds() {
+        let untouched = |length| capacity(&stream(length, Some(length), StreamId::MIN, 0));
+        assert_eq!([0, 3, 1_099, 8_000].map(untouched), [500, 500, 825, 6_000]);
+        let trimmed = |length| capacity(&stream(length, Some(90_000), StreamId::MIN, 0));
+        assert_eq!([0, 1, 100, 1_099].map(trimmed), [500, 1, 50, 825]);
+        assert_eq!(capacity(&stream(1_099, None, StreamId::MIN, 0)), 825);
+    }
+
+    #[test]
+    fn consumers_that_delete_what_they_finish_are_not_taken_for_trimming() {
+        let deleted = StreamId { ms: 60, seq: 0 };
+        assert_eq!(capacity(&stream(10, Some(900), deleted, 10)), 500);
+        assert_eq!(capacity(&stream(100, Some(900), deleted, 2)), 50);
     }
 }

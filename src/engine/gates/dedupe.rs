@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::Gate;
 use crate::engine::{Action, Decision, Page, Run, Step, Verdict};
-use crate::model::{DeadLetter, Entry, Result, Skip, StreamId, Warning};
+use crate::model::{DeadLetter, Doubt, Entry, Result, Skip, StreamId, Warning};
 use crate::select::Distinct;
 use crate::store::Effect;
 
@@ -23,6 +23,10 @@ impl Dedupe {
     fn mark_duplicates(&self, entries: &[Entry], decisions: &mut [Decision]) {
         let mut in_page = HashSet::new();
         for (entry, decision) in entries.iter().zip(decisions) {
+            let is_guess = decision
+                .letter
+                .as_ref()
+                .is_some_and(|letter| letter.guess.is_some());
             if let Some(identity) = identity(decision)
                 && let Verdict::Write(step) = &mut decision.verdict
                 && (self.published.contains(identity) || !in_page.insert(identity))
@@ -30,6 +34,7 @@ impl Dedupe {
                 let effects = entry.body.job().map(Effect::deleting).unwrap_or_default();
                 *step = Step {
                     effects,
+                    doubt: is_guess.then_some(Doubt::Dropped),
                     ..Step::new(Action::Deduplicated, step.take.clone())
                 };
             }

@@ -7,8 +7,7 @@ use super::Gate;
 use crate::engine::{Decision, Event, Page, Run, Step, Target, Verdict};
 use crate::framework::{self, Dlq, Naming, Queue, Route};
 use crate::model::{
-    Body, ContainerKind, DeadLetter, End, Entry, Error, Fault, KeyType, Name, Result, Skip,
-    StreamId, Warning,
+    Body, ContainerKind, DeadLetter, End, Error, Fault, KeyType, Name, Result, Skip,
 };
 use crate::store::{Destination, Put, Readers, Stream, container, query};
 
@@ -20,6 +19,8 @@ const LONGEST_KEY: usize = 1_000;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Rules {
     pub to: Option<Name>,
+    /// `to` comes from the policy file, so it is no slip of the finger.
+    pub is_declared: bool,
     pub to_group: Option<Name>,
     pub fan_out: bool,
     pub create: bool,
@@ -33,14 +34,6 @@ pub(crate) struct Destinations<'a> {
     /// The messages are given a header, which not every queue can carry.
     pub adds_header: bool,
     verdicts: HashMap<Route, Result<Arc<Target>, Skip>>,
-    /// The missing lists that only a guess leads to, and how many messages each has been sent.
-    created: HashMap<Name, u64>,
-}
-
-struct Examined {
-    target: Target,
-    /// It is a missing list that only a guess leads to.
-    is_guessed: bool,
 }
 
 impl Gate for Destinations<'_> {
@@ -59,49 +52,27 @@ impl Gate for Destinations<'_> {
             ) else {
                 continue;
             };
-            let body = if let Verdict::Write(step) = verdict {
-                step.body.as_ref()
-            } else {
-                None
+            let outcome = match (target, &mut *verdict) {
+                (Ok(target), Verdict::Write(step)) => send_to(target, step, letter),
+                (Ok(_), _) => Ok(()),
+                (Err(skip), _) => Err(skip.clone()),
             };
-            let mut target = target.clone();
-            if let (Ok(to), Some(body)) = (&target, body) {
-                target = framework::of(letter)
-                    .vet(&to.destination, letter, body)
-                    .and(target);
-            }
-            match (target, verdict) {
-                (Ok(target), Verdict::Write(step)) => step.to = Some(target),
-                (Ok(_), _) => {}
-                (Err(skip), verdict) => *verdict = Verdict::Skip(skip),
+            if let Err(skip) = outcome {
+                *verdict = Verdict::Skip(skip);
             }
         }
         Ok(())
     }
+}
 
-    fn passed(&mut self, _: &Entry, decision: &Decision, _: Option<StreamId>) {
-        let to = decision.step().and_then(Step::destination);
-        if let Some(sent) = to.and_then(|to| self.created.get_mut(&to.key)) {
-            *sent += 1;
-        }
+/// Gives the step its target, unless the consumers there could not read the message.
+fn send_to(target: &Arc<Target>, step: &mut Step, letter: &DeadLetter) -> Result<(), Skip> {
+    if let Some(message) = &step.body {
+        let doubt = framework::of(letter).vet(&target.places, letter, message)?;
+        step.doubt = step.doubt.or(doubt);
     }
-
-    fn finish(&mut self, run: &mut Run) -> Result<()> {
-        for (key, sent) in self.created.drain().filter(|(_, sent)| *sent > 0) {
-            if run.is_dry() {
-                run.warn(Warning::WouldCreate(key));
-            } else if run
-                .reader
-                .ask(query::length(&key, ContainerKind::List))
-                .is_ok_and(|length| length < sent)
-            {
-                run.warn(Warning::CreatedAndRead(key));
-            } else {
-                run.warn(Warning::CreatedAndUnread(key));
-            }
-        }
-        Ok(())
-    }
+    step.to = Some(Arc::clone(target));
+    Ok(())
 }
 
 impl<'a> Destinations<'a> {
@@ -141,7 +112,6 @@ impl<'a> Destinations<'a> {
             rules,
             adds_header: false,
             verdicts: HashMap::new(),
-            created: HashMap::new(),
         })
     }
 
@@ -176,17 +146,14 @@ impl<'a> Destinations<'a> {
                 self.resolve(run, route, body, letter, kind)
             });
         for ((route, ..), verdict) in firsts.into_iter().zip(verdicts) {
-            let verdict = verdict?.map(|examined| self.accept(run, examined));
+            let verdict = verdict?.map(|target| self.accept(run, target));
             self.verdicts.insert(route.clone(), verdict);
         }
         Ok(())
     }
 
-    fn accept(&mut self, run: &mut Run, Examined { target, is_guessed }: Examined) -> Arc<Target> {
+    fn accept(&self, run: &mut Run, target: Target) -> Arc<Target> {
         let key = &target.destination.key;
-        if is_guessed {
-            self.created.entry(key.clone()).or_default();
-        }
         if let Some(stream) = &target.stream {
             let groups = self
                 .rules
@@ -206,7 +173,7 @@ impl<'a> Destinations<'a> {
         body: &Body,
         letter: &DeadLetter,
         kind: ContainerKind,
-    ) -> Result<Result<Examined, Skip>> {
+    ) -> Result<Result<Target, Skip>> {
         let located =
             match framework::of(letter).locate(run.reader, self.dlq, body, letter, route)? {
                 Err(Skip::Elsewhere {
@@ -226,7 +193,7 @@ impl<'a> Destinations<'a> {
         route: &Route,
         letter: &DeadLetter,
         kind: ContainerKind,
-    ) -> Result<Result<Examined, Skip>> {
+    ) -> Result<Result<Target, Skip>> {
         let (key, traits) = (&route.key, container(kind).traits());
         if key.as_bytes().len() > LONGEST_KEY && !route.is_trusted {
             return Ok(Err(Skip::DestinationTooLong));
@@ -271,17 +238,22 @@ impl<'a> Destinations<'a> {
         if route.needs_retry_group && places.retry_backlog.is_none() {
             return Ok(Err(Skip::NoRetryGroup(key.clone())));
         }
-        // The queue that the DLQ's key names may be missing only because it is empty.
-        let may_be_empty =
-            traits.vanishes_when_empty && framework::queue_of(&self.dlq.key).as_ref() == Some(key);
+        if !route.is_job_queue
+            && let Some(framework) =
+                framework::foreign_owner(run.reader, key, kind, &places, letter)?
+        {
+            let key = key.clone();
+            let error = Error::FrameworkDestination { key, framework };
+            return Ok(Err(Skip::FrameworkKey(error.into())));
+        }
+        // A list may be missing only because it is empty. A guess never creates one.
+        let is_named_by_dlq = framework::queue_of(&self.dlq.key).as_ref() == Some(key);
+        let may_be_empty = traits.vanishes_when_empty
+            && route.guess.is_none()
+            && (is_named_by_dlq || self.rules.is_declared);
         if !(exists || may_be_empty || route.is_job_queue || self.rules.create) {
             return Ok(Err(Skip::MissingDestination(key.clone())));
         }
-        let is_guessed = !exists
-            && may_be_empty
-            && letter.guess.is_some()
-            && self.rules.to.is_none()
-            && !self.rules.create;
         let put = match (&self.rules.to_group, &stream) {
             (Some(group), Some(stream)) => match stream.group(group) {
                 Ok(_) => Put::Group(group.clone()),
@@ -317,11 +289,10 @@ impl<'a> Destinations<'a> {
             push: self.rules.push.unwrap_or(self.dlq.extent.oldest.opposite()),
             wake_list: places.wake_list.clone(),
         };
-        let target = Target {
+        Ok(Ok(Target {
             destination,
             stream,
             places,
-        };
-        Ok(Ok(Examined { target, is_guessed }))
+        }))
     }
 }

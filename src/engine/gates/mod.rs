@@ -9,6 +9,7 @@ mod limit;
 mod originals;
 mod rate;
 mod shapes;
+mod tries;
 
 pub(crate) use backlog::{Backlog, MaxBacklog};
 pub(crate) use canary::Canary;
@@ -19,6 +20,7 @@ pub(crate) use limit::Limit;
 pub(crate) use originals::Originals;
 pub(crate) use rate::Rate;
 pub(crate) use shapes::Shapes;
+pub(crate) use tries::Tries;
 
 use super::{Decision, Page, Run, Step};
 use crate::model::{Entry, Result, Skip, StreamId};

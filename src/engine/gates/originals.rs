@@ -113,7 +113,12 @@ impl<'a> Originals<'a> {
                 to: key.clone(),
             }));
         }
-        let original = reader.ask(stream::entry_at(key, id))?;
+        let original = match &to.stream {
+            Some(found) => {
+                reader.ask(stream::entry_at(key, id).weighing(found.entry_weight(reader)))?
+            }
+            None => None,
+        };
         if original.is_none_or(|original| is_another_message(letter, original.body.fields())) {
             return Ok(Some(Skip::OriginalGone(key.clone())));
         }

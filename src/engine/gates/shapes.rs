@@ -4,16 +4,19 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::Gate;
 use crate::engine::{Decision, Event, Page, Run, Step, Verdict};
-use crate::framework::{Dlq, Fit, Samples};
-use crate::model::{Entry, Name, Result, Skip, StreamId, Warning};
+use crate::framework::{self, Dlq, Edits, Fit, Samples};
+use crate::model::{Body, DeadLetter, Doubt, Entry, Name, Result, Skip, StreamId, Warning};
 
 /// Shapes are without number, so the verdicts on them are not all kept.
 const REMEMBERED: usize = 10_000;
 
 pub(crate) struct Shapes<'a> {
     dlq: &'a Dlq,
+    edits: &'a Edits,
     /// The operator named the destination, which always wins.
     pub only_warns: bool,
+    /// The operator allowed a destination that does not exist, and so has nothing to compare with.
+    pub may_create: bool,
     /// What each destination held before this run added to it.
     samples: HashMap<Name, Samples>,
     /// For each destination and shape, how it fits, and the names that it lacks.
@@ -30,18 +33,20 @@ struct Gaps {
 }
 
 impl<'a> Shapes<'a> {
-    pub(crate) fn new(dlq: &'a Dlq) -> Self {
+    pub(crate) fn new(dlq: &'a Dlq, edits: &'a Edits) -> Self {
         Self {
             dlq,
+            edits,
             only_warns: false,
+            may_create: false,
             samples: HashMap::new(),
             fits: HashMap::new(),
             gaps: BTreeMap::new(),
         }
     }
 
-    /// Samples the page's new destinations side by side. It returns those that turned out to be empty.
-    fn sample(&mut self, run: &Run, decisions: &[Decision]) -> Result<HashSet<Name>> {
+    /// Samples the page's new destinations side by side.
+    fn sample(&mut self, run: &Run, decisions: &[Decision]) -> Result<()> {
         let (mut wanted, mut seen) = (Vec::new(), HashSet::new());
         for decision in decisions {
             if let Some(Step {
@@ -62,15 +67,85 @@ impl<'a> Shapes<'a> {
         let read = run.reader.side_by_side(&wanted, |(to, letter)| {
             Samples::read(run.reader, &to.key, to.kind(), letter)
         });
-        let mut empty = HashSet::new();
         for ((to, _), samples) in wanted.into_iter().zip(read) {
-            let samples = samples?;
-            if samples.is_empty() {
-                empty.insert(to.key.clone());
-            }
-            self.samples.insert(to.key.clone(), samples);
+            self.samples.insert(to.key.clone(), samples?);
         }
-        Ok(empty)
+        Ok(())
+    }
+
+    /// Makes the step's message again if the destination has fields of its own that look like
+    /// metadata, and then judges it.
+    fn check(
+        &mut self,
+        entry: &Body,
+        letter: &DeadLetter,
+        step: &mut Step,
+        notes: &mut Vec<Event>,
+    ) -> Result<(), Skip> {
+        let (Some(to), Some(message), Some(guess)) = (&step.to, &mut step.body, &letter.guess)
+        else {
+            return Ok(());
+        };
+        let (key, context) = (&to.destination.key, &self.dlq.context);
+        let Some(samples) = self.samples.get(key) else {
+            return Ok(());
+        };
+        if !samples.own.is_empty() {
+            let edits = Edits {
+                own: samples.own.clone(),
+                ..self.edits.clone()
+            };
+            let replay = framework::replay(entry, letter, context, &edits)?;
+            *notes = Event::notes_on(entry, &replay, &edits);
+            *message = replay.body;
+        }
+        if samples.is_empty() {
+            if !self.only_warns && !self.may_create {
+                framework::require_plain_message(entry, context, self.edits, key)?;
+            }
+            step.doubt = Some(Doubt::Uncompared);
+            notes.push(Event::Uncompared(message.clone()));
+            return Ok(());
+        }
+        let (fit, lacking) = self
+            .fits
+            .entry((key.clone(), guess.shape))
+            .or_insert_with(|| {
+                let fit = samples.judge(message, entry, letter, context);
+                (fit, samples.lacking_in(message, letter))
+            });
+        let mut missing = lacking.clone();
+        if !missing.is_empty() && (self.edits.transform.is_some() || !self.edits.strip.is_empty()) {
+            // The operator may have taken a field out on purpose, which is only worth a warning.
+            let before = samples.lacking_in(entry, letter);
+            missing.retain(|name| before.contains(name));
+        }
+        let key = key.clone();
+        let fit = match fit {
+            Fit::Reshaped(fit) => Some(fit.clone()),
+            Fit::Foreign => None,
+            _ if !missing.is_empty() && !self.only_warns => {
+                return Err(Skip::Lacking {
+                    key,
+                    are_times: missing.iter().all(framework::names_a_time),
+                    names: missing,
+                });
+            }
+            Fit::AsItIs if lacking.is_empty() => {
+                step.doubt = step.doubt.or((message != entry).then_some(Doubt::Edited));
+                return Ok(());
+            }
+            Fit::AsItIs | Fit::Unknown => {
+                step.doubt = Some(Doubt::Uncompared);
+                return Ok(());
+            }
+        };
+        if !self.only_warns {
+            return Err(Skip::Misfit { key, fit });
+        }
+        step.doubt = Some(Doubt::Unlike);
+        notes.push(Event::Warning(Warning::Misfit { key, fit }));
+        Ok(())
     }
 }
 
@@ -79,48 +154,12 @@ impl Gate for Shapes<'_> {
         if self.fits.len() >= REMEMBERED {
             self.fits.clear();
         }
-        let mut empty = self.sample(run, decisions)?;
-        for (
-            entry,
-            Decision {
-                verdict, letter, ..
-            },
-        ) in page.entries.iter().zip(decisions)
-        {
-            let (
-                Verdict::Write(Step {
-                    to: Some(to),
-                    body: Some(message),
-                    ..
-                }),
-                Some(letter),
-            ) = (&verdict, letter)
-            else {
-                continue;
-            };
-            let Some(guess) = &letter.guess else { continue };
-            let key = &to.destination.key;
-            let Some(samples) = self.samples.get(key) else {
-                continue;
-            };
-            if empty.remove(key) {
-                run.emit(Event::Uncompared(message.clone()));
-            }
-            let judge = || {
-                let fit = samples.judge(message, &entry.body, letter, &self.dlq.context);
-                (fit, samples.lacking_in(message, letter))
-            };
-            let known = self.fits.entry((key.clone(), guess.shape));
-            let fit = match &known.or_insert_with(judge).0 {
-                Fit::Reshaped(fit) => Some(fit.clone()),
-                Fit::Foreign => None,
-                Fit::AsItIs | Fit::Unknown => continue,
-            };
-            let key = key.clone();
-            if self.only_warns {
-                run.warn(Warning::Misfit { key, fit });
-            } else {
-                *verdict = Verdict::Skip(Skip::Misfit { key, fit });
+        self.sample(run, decisions)?;
+        for (entry, decision) in page.entries.iter().zip(decisions) {
+            if let (Verdict::Write(step), Some(letter)) = (&mut decision.verdict, &decision.letter)
+                && let Err(skip) = self.check(&entry.body, letter, step, &mut decision.notes)
+            {
+                decision.verdict = Verdict::Skip(skip);
             }
         }
         Ok(())

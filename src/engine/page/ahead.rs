@@ -57,6 +57,7 @@ impl<'a> PageWriter<'a, '_> {
             batch.check(run.reader)?;
         }
         run.emit(Event::Writing);
+        let mut saved = self.save(run, &queued.concat())?;
         let mut replies = writer.send_ahead(&batches).into_iter();
         let mut end = Ok(PageEnd::Finished);
         for (steps, batch) in queued.iter().zip(&mut batches) {
@@ -66,11 +67,14 @@ impl<'a> PageWriter<'a, '_> {
                     break;
                 }
                 if run.reader.is_cancelled() {
-                    return Ok(PageEnd::Stopped);
+                    end = Ok(PageEnd::Stopped);
+                    break;
                 }
                 batch.turn = Turn::First;
             }
-            let written = match writer.complete(&Write::Batch(batch), sent) {
+            let outcome = writer.complete(&Write::Batch(batch), sent);
+            saved.note(steps.len(), &outcome);
+            let written = match outcome {
                 // Where it would have left a gap is no longer known, so the page is read again.
                 Ok(Outcome::Unknown(_)) if !is_in_step && self.counting == Counting::Roughly => {
                     run.warn(Warning::CountsInDoubt);
@@ -90,6 +94,7 @@ impl<'a> PageWriter<'a, '_> {
             };
             end = worse(end, this_end);
         }
+        let end = worse(end, saved.settle(run).map(|()| PageEnd::Finished));
         run.sink_error.take().map_or(end, Err)
     }
 }
@@ -97,13 +102,23 @@ impl<'a> PageWriter<'a, '_> {
 /// The end that decides how the run goes on. No doubt about what has moved may be dropped.
 fn worse(earlier: Result<PageEnd>, later: Result<PageEnd>) -> Result<PageEnd> {
     match (earlier, later) {
+        (
+            Err(Error::HalfDone { cause, count }),
+            Err(Error::HalfDone { count: more, .. } | Error::InDoubt { count: more, .. }),
+        )
+        | (Err(Error::InDoubt { count: more, .. }), Err(Error::HalfDone { cause, count })) => {
+            Err(Error::HalfDone {
+                cause,
+                count: count + more,
+            })
+        }
         (Err(Error::InDoubt { cause, count }), Err(Error::InDoubt { count: more, .. })) => {
             Err(Error::InDoubt {
                 cause,
                 count: count + more,
             })
         }
-        (_, Err(doubt @ Error::InDoubt { .. })) => Err(doubt),
+        (_, Err(doubt @ (Error::InDoubt { .. } | Error::HalfDone { .. }))) => Err(doubt),
         (Err(error), _) | (_, Err(error)) => Err(error),
         (Ok(PageEnd::Finished), end) | (end, _) => end,
     }

@@ -1,6 +1,7 @@
 //! Carries out the decisions for one page, in bounded atomic batches.
 
 mod ahead;
+mod archiving;
 mod tell;
 
 use super::gates::Gate;
@@ -141,8 +142,8 @@ impl<'a, 'g> PageWriter<'a, 'g> {
     fn write_lane(&mut self, run: &mut Run, mut steps: &[Placed<'a>]) -> Result<PageEnd> {
         let mut most = usize::MAX;
         while let Some(&(at, first)) = steps.first() {
-            // An archive can only take back its latest batch.
-            let queues = run.archive.is_none() && run.writer.is_some_and(Writer::sends_ahead);
+            // A kill should leave no more than one batch in an archive that a restore may rely on.
+            let queues = !run.has_exact_archive() && run.writer.is_some_and(Writer::sends_ahead);
             let mut admitted = if queues {
                 steps.len()
             } else {
@@ -265,27 +266,10 @@ impl<'a, 'g> PageWriter<'a, 'g> {
             return Ok(Some((vec![Fate::Taken(None); steps.len()], None)));
         };
         run.emit(Event::Writing);
-        let entries = batch.items.iter().map(|item| item.entry);
-        let archived = run
-            .archive
-            .as_mut()
-            .map(|archive| archive.append(entries))
-            .transpose()?;
-
+        let mut saved = self.save(run, steps)?;
         let outcome = writer.commit(&Write::Batch(&batch));
-        if let (Some(archive), Some(numbers)) = (&mut run.archive, archived) {
-            match &outcome {
-                Ok(Outcome::Done { fates, .. }) => {
-                    let stayed = numbers
-                        .zip(fates)
-                        .filter(|(_, fate)| **fate == Fate::NotTaken);
-                    archive.retract(stayed.map(|(number, _)| number).collect())?;
-                }
-                Ok(Outcome::Shifted) => archive.withdraw(numbers)?,
-                Err(error) if !error.may_have_written() => archive.withdraw(numbers)?,
-                Ok(Outcome::Unknown(_)) | Err(_) => {}
-            }
-        }
+        saved.note(steps.len(), &outcome);
+        saved.settle(run)?;
         self.judge(run, &batch, outcome)
     }
 
@@ -302,13 +286,17 @@ impl<'a, 'g> PageWriter<'a, 'g> {
             Ok(Outcome::Done { fates, then }) => Ok(Some((fates, then))),
             Ok(Outcome::Shifted) => Ok(None),
             Ok(Outcome::Unknown(_))
-                if self.counting == Counting::Roughly && run.archive.is_none() =>
+                if self.counting == Counting::Roughly && !run.has_exact_archive() =>
             {
                 run.warn(Warning::CountsInDoubt);
                 let stayed = container(batch.source.kind).still_holds(run.reader, batch)?;
                 Ok((!stayed).then(|| (vec![Fate::Unconfirmed; batch.items.len()], None)))
             }
             Err(error) if !error.may_have_written() => Err(error.into()),
+            Err(cause) if cause.is_from_inside_a_script() => Err(Error::HalfDone {
+                cause: cause.into(),
+                count: batch.items.len() as u64,
+            }),
             Ok(Outcome::Unknown(cause)) | Err(cause) => Err(Error::InDoubt {
                 cause: cause.into(),
                 count: batch.items.len() as u64,

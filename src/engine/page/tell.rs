@@ -1,8 +1,9 @@
 //! Tells the gates and the front end what became of a page's entries.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{PageWriter, Placed, Presence};
+use crate::archive::ArchiveWriter;
 use crate::engine::{Action, CauseTally, Decision, Event, Flow, Record, Run};
 use crate::model::{Skip, Warning};
 use crate::select::Causes;
@@ -61,8 +62,24 @@ impl PageWriter<'_, '_> {
             }
         }
         for (id, (count, letter)) in causes {
-            let error = Causes::headline(letter);
-            run.emit(Event::Cause(id, CauseTally { count, error }));
+            let (error, exception) = (Causes::headline(letter), Causes::class(letter));
+            run.emit(Event::Cause(
+                id,
+                CauseTally {
+                    count,
+                    error,
+                    exception,
+                },
+            ));
+        }
+        if run
+            .archive
+            .as_ref()
+            .is_some_and(ArchiveWriter::is_for_doubts)
+        {
+            for doubt in BTreeSet::from_iter(steps.iter().filter_map(|(_, step)| step.doubt)) {
+                run.emit(Event::Doubted(doubt));
+            }
         }
         run.emit(Event::Examined(steps.len() as u64));
     }

@@ -20,6 +20,10 @@ const RECOVERY: i64 = 60_000;
 pub(in crate::framework) struct Inspect;
 
 impl Inspector for Inspect {
+    fn title(&self) -> &'static str {
+        "asynq"
+    }
+
     fn clue(&self, key: &Name, _: &str) -> Option<Clue> {
         let rest = key.without_prefix(PREFIX)?;
         let reach = match rest

@@ -2,7 +2,7 @@
 
 pub(super) mod inspect;
 
-use super::jobs::{self, Jobs, Stage};
+use super::jobs::{self, DAY, DEAD_SET_CAP, Jobs, Stage, Upkeep};
 use super::{
     Context, Detail, Edits, Framework, Queue, Replay, Route, lossy, non_empty, unreadable,
 };
@@ -221,6 +221,14 @@ impl Jobs for Asynq {
 
     fn removal(&self, _: &Name, job: &Job) -> Result<Vec<Effect>, Skip> {
         require_archived(job).map(|()| Vec::new())
+    }
+
+    /// It keeps an archived task for 90 days.
+    fn upkeep(&self, now: i64, _: u64) -> Upkeep {
+        Upkeep {
+            lowest_score: ((now - 89 * DAY) / 1_000) as f64,
+            cap: Some(DEAD_SET_CAP),
+        }
     }
 
     /// Success deletes the hash, unless the task has a retention.

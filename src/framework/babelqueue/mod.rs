@@ -13,8 +13,10 @@ use super::{
     Route, unreadable,
 };
 use crate::json::{self, Edit, Object, Value};
-use crate::model::{Body, ContainerKind, DeadLetter, Kind, Name, NextStep, Payload, Skip, Warning};
-use crate::store::{self, Destination, Reader, list};
+use crate::model::{
+    Body, ContainerKind, DeadLetter, Doubt, Kind, Name, NextStep, Payload, Skip, Warning,
+};
+use crate::store::{self, Reader, list};
 use crate::{limits, payload};
 
 const BLOCK: &str = "dead_letter";
@@ -187,12 +189,12 @@ impl Framework for BabelQueue {
         }
     }
 
-    fn vet(&self, to: &Destination, letter: &DeadLetter, message: &Body) -> Result<(), Skip> {
+    fn vet(&self, to: &Places, letter: &DeadLetter, message: &Body) -> Result<Option<Doubt>, Skip> {
         if to.wake_list.is_some() && !letter.poison && is_framed(message) {
             let why = "it is in a frame, which is lost in the Laravel layout";
             return Err(Skip::framework("frame", why, NextStep::StripHeaders));
         }
-        Ok(())
+        Ok(None)
     }
 
     fn borrowed(
@@ -309,7 +311,7 @@ impl Framework for BabelQueue {
             );
         }
 
-        let mut warnings = Vec::new();
+        let (mut warnings, mut doubt) = (Vec::new(), None);
         if edits.bypass && matches!(letter.reason.as_deref(), Some("unknown_urn" | "expired")) {
             warnings.push(Warning::Bypass("no handler ever ran for some entries (unknown_urn or expired), so the marker skips side effects that never fired"));
         }
@@ -340,6 +342,7 @@ impl Framework for BabelQueue {
                     frame.apply()
                 }
                 None if carries => {
+                    doubt = Some(Doubt::Framed);
                     warnings.push(Warning::Bypass("the marker puts messages in a frame, which BabelQueue for Python before 1.11 and the other SDKs before 1.1 can't read and may lose"));
                     json::object_of([
                         (FRAME, b"1".to_vec()),
@@ -352,6 +355,7 @@ impl Framework for BabelQueue {
         };
         Ok(Replay {
             warnings,
+            doubt,
             ..Body::Element(element).into()
         })
     }

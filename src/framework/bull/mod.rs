@@ -91,11 +91,18 @@ impl Jobs for Bull {
         record::may_be_dead_set(queue)
     }
 
-    fn owns(&self, reader: &Reader, dlq: &Name, sample: &[DeadLetter]) -> store::Result<bool> {
+    fn owns(
+        &self,
+        reader: &Reader,
+        dlq: &Name,
+        sample: Option<&DeadLetter>,
+    ) -> store::Result<bool> {
         let has_counter = jobs::exists(reader, &record::key(dlq, "id"))?;
-        Ok((has_counter || !sample.is_empty())
-            && !record::counted_by_bullmq(sample)
-            && record::signs_of_bullmq(reader, dlq)? == [false, false])
+        Ok((has_counter || sample.is_some()) && !record::is_of_bullmq(reader, dlq, sample)?)
+    }
+
+    fn died_at(&self, job: &Job) -> Option<i64> {
+        Some(job.score() as i64)
     }
 
     fn parts(&self, dlq: &Name, job: &Job) -> Vec<Part> {
@@ -104,6 +111,10 @@ impl Jobs for Bull {
 
     fn removal(&self, _: &Name, job: &Job) -> Result<Vec<Effect>, Skip> {
         record::require_unlocked(job).map(|()| Vec::new())
+    }
+
+    fn restoration(&self, dlq: &Name, job: &Job) -> Vec<Effect> {
+        record::reserving_id(dlq, job)
     }
 
     fn stage(&self, job: &Job) -> Stage {

@@ -22,6 +22,10 @@ const TIMED: u64 = 8;
 pub(in crate::framework) struct Inspect;
 
 impl Inspector for Inspect {
+    fn title(&self) -> &'static str {
+        "BullMQ or Bull"
+    }
+
     fn clue(&self, key: &Name, kind: &str) -> Option<Clue> {
         let parent = |base: &Name| Some(base.without_suffix(":")?.split_last().0);
         let (base, last) = key.split_last();
@@ -174,25 +178,23 @@ fn workers(base: &Name, clients: &[String]) -> u64 {
 
 /// A job records only when it was made, so one that has run before says nothing of the wait.
 fn since(reader: &Reader, base: &Name, ids: &[Vec<u8>]) -> Result<Option<i64>> {
-    let names = [
-        "timestamp",
-        "opts",
-        "retriedOn",
-        "processedOn",
-        "stacktrace",
-    ];
+    let hashes: Vec<_> = ids.iter().map(|id| base.with_suffix(id)).collect();
+    let names = ["timestamp", "opts", "retriedOn", "processedOn"];
+    let jobs = reader.ask_all(hashes.iter().map(|hash| query::fields(hash, &names)));
+    let stacks = reader.ask_all(
+        hashes
+            .iter()
+            .map(|hash| query::has_field(hash, b"stacktrace")),
+    );
     let mut earliest = None;
-    for job in reader.ask_all(
-        ids.iter()
-            .map(|id| query::fields(&base.with_suffix(id), &names)),
-    ) {
-        let [made, options, retried, processed, stack] = texts(job?);
+    for (job, has_stack) in jobs.into_iter().zip(stacks) {
+        let [made, options, retried, processed] = texts(job?);
         let number = |text: Option<String>| text?.parse::<i64>().ok();
         let delay =
             options.and_then(|json| Object::parse(json.as_bytes())?.get("delay")?.integer());
         let queued = if processed.is_some() {
             None
-        } else if retried.is_some() || stack.is_some() {
+        } else if retried.is_some() || has_stack? {
             number(retried)
         } else {
             number(made).map(|made| made.saturating_add(delay.unwrap_or(0)))

@@ -74,6 +74,12 @@ impl Framework for BullMq {
                 "it is a flow's parent with unfinished children; re-drive those, and then it once they have completed",
             ));
         }
+        if record::is_in_group(job) {
+            return Err(jobs::held_back(
+                "group",
+                "it belongs to a group of BullMQ Pro, whose limits and order a plain push would pass by; retry it through BullMQ Pro",
+            ));
+        }
         let names = [
             "meta",
             "events",
@@ -131,9 +137,24 @@ impl Jobs for BullMq {
         record::may_be_dead_set(queue)
     }
 
-    fn owns(&self, reader: &Reader, dlq: &Name, sample: &[DeadLetter]) -> store::Result<bool> {
-        let [has_setting, has_events] = record::signs_of_bullmq(reader, dlq)?;
-        Ok(has_setting || (has_events && !sample.is_empty()) || record::counted_by_bullmq(sample))
+    fn has_signs(&self, reader: &Reader, dlq: &Name) -> store::Result<bool> {
+        record::has_bullmq_setting(reader, dlq)
+    }
+
+    fn owns(
+        &self,
+        reader: &Reader,
+        dlq: &Name,
+        sample: Option<&DeadLetter>,
+    ) -> store::Result<bool> {
+        match sample {
+            Some(job) => record::is_of_bullmq(reader, dlq, Some(job)),
+            None => Ok(false),
+        }
+    }
+
+    fn died_at(&self, job: &Job) -> Option<i64> {
+        Some(job.score() as i64)
     }
 
     fn parts(&self, dlq: &Name, job: &Job) -> Vec<Part> {
@@ -159,7 +180,7 @@ impl Jobs for BullMq {
         if job.field("parentKey").is_some() || CHILDREN.iter().any(|role| job.has(role)) {
             return Err(jobs::held_back(
                 "flow",
-                "it is part of a flow, and removing it would start or strand its parent or children; remove it through BullMQ",
+                "it is part of a flow, and taken alone it would start or strand its parent or children; deal with the flow through BullMQ",
             ));
         }
         let keys = ["meta", "events"].map(|name| (name, key(dlq, name))).into();
@@ -168,6 +189,10 @@ impl Jobs for BullMq {
             keys,
             args: vec![("id", job.member.clone()), ("removed", Vec::new())],
         }])
+    }
+
+    fn restoration(&self, dlq: &Name, job: &Job) -> Vec<Effect> {
+        record::reserving_id(dlq, job)
     }
 
     fn stage(&self, job: &Job) -> Stage {

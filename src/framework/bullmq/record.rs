@@ -3,8 +3,10 @@
 use crate::framework::jobs::{self, Stage};
 use crate::framework::{Detail, Edits, Queue, lossy};
 use crate::json::{self, Object, Value};
-use crate::model::{ContainerKind, DeadLetter, Job, Name, Part, Payload, Purpose, Shape, Skip};
-use crate::store::{self, Effect, Reader, Verb, parts};
+use crate::model::{
+    ContainerKind, DeadLetter, Fault, Job, Name, Part, Payload, Purpose, Shape, Skip,
+};
+use crate::store::{self, Effect, Reader, Verb, parts, query};
 
 /// Whether the key is named like a dead set of either.
 pub(crate) fn may_be_dead_set(queue: &Queue) -> bool {
@@ -18,24 +20,24 @@ pub(crate) fn key(dlq: &Name, name: impl AsRef<[u8]>) -> Name {
         .with_suffix(name)
 }
 
-/// Whether the queue's `meta` says that it is BullMQ's, and whether it has BullMQ's stream of events.
-pub(crate) fn signs_of_bullmq(reader: &Reader, dlq: &Name) -> store::Result<[bool; 2]> {
-    let setting = match reader.ask(parts::rows(
-        &key(dlq, "meta"),
-        Shape::Field,
-        b"opts.maxLenEvents",
-    )) {
-        Err(error) if error.fault() == crate::model::Fault::WrongType => Vec::new(),
-        rows => rows?,
-    };
-    let events = reader.ask(parts::rows(&key(dlq, "events"), Shape::Presence, b""))?;
-    Ok([!setting.is_empty(), !events.is_empty()])
+/// Whether the queue's `meta` has a setting that only BullMQ writes.
+pub(crate) fn has_bullmq_setting(reader: &Reader, dlq: &Name) -> store::Result<bool> {
+    let setting = parts::rows(&key(dlq, "meta"), Shape::Field, b"opts.maxLenEvents");
+    match reader.ask(setting) {
+        Err(error) if error.fault() == Fault::WrongType => Ok(false),
+        rows => Ok(!rows?.is_empty()),
+    }
 }
 
-/// Whether a job has the counters of BullMQ 5, which tell whose it is even without its queue's keys.
-pub(crate) fn counted_by_bullmq(sample: &[DeadLetter]) -> bool {
-    let mut fields = sample.iter().flat_map(|letter| &letter.metadata);
-    fields.any(|(name, _)| name == "atm" || name == "ats")
+/// Whether the queue has BullMQ's stream of events, or its job has the counters of BullMQ 5.
+pub(crate) fn is_of_bullmq(
+    reader: &Reader,
+    dlq: &Name,
+    job: Option<&DeadLetter>,
+) -> store::Result<bool> {
+    let mut fields = job.iter().flat_map(|letter| &letter.metadata);
+    Ok(fields.any(|(name, _)| name == "atm" || name == "ats")
+        || reader.ask(query::exists(&key(dlq, "events")))?)
 }
 
 pub(crate) fn parts(dlq: &Name, job: &Job) -> Vec<Part> {
@@ -142,6 +144,18 @@ pub(crate) fn push_command(job: &Job) -> Vec<u8> {
         .and_then(|options| options.get("lifo"))
         .is_some_and(|lifo| lifo.0 == b"true");
     if is_lifo { "RPUSH" } else { "LPUSH" }.into()
+}
+
+pub(crate) fn is_in_group(job: &Job) -> bool {
+    job.field("gid").is_some() || options(job).is_some_and(|options| options.has("group"))
+}
+
+/// Raises the queue's counter to the job's id. On a fresh server, a new job would get that id too.
+pub(crate) fn reserving_id(dlq: &Name, job: &Job) -> Vec<Effect> {
+    // Lua's numbers are exact up to 15 digits.
+    let is_counted =
+        (1..=15).contains(&job.member.len()) && job.member.iter().all(u8::is_ascii_digit);
+    Vec::from_iter(is_counted.then(|| Effect::new(Verb::Raise, &key(dlq, "id"), [&job.member])))
 }
 
 pub(crate) fn require_unlocked(job: &Job) -> Result<(), Skip> {

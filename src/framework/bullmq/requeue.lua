@@ -6,7 +6,8 @@ local queue
 local function read_queue(keys)
   local meta = record(redis.call('HGETALL', keys.meta))
   queue = {
-    major = tonumber((meta.version or ''):match(':(%d+)')) or 0,
+    -- Other editions, such as bullmq-pro, have version numbers of their own.
+    major = tonumber((meta.version or ''):match('^bullmq:(%d+)')) or 0,
     is_paused = meta.paused ~= nil,
     concurrency = tonumber(meta.concurrency),
     most_events = tonumber(meta['opts.maxLenEvents']) or 10000,

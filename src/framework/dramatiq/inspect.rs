@@ -18,6 +18,10 @@ const TIMED: u64 = 4;
 pub(in crate::framework) struct Inspect;
 
 impl Inspector for Inspect {
+    fn title(&self) -> &'static str {
+        "Dramatiq"
+    }
+
     fn clue(&self, key: &Name, kind: &str) -> Option<Clue> {
         let (base, last) = key.split_last();
         let queue = |name: Name| Reach::Queue(name.without_suffix(".DQ").unwrap_or(name));
@@ -141,25 +145,20 @@ struct Times {
 }
 
 fn times(reader: &Reader, list: &Name, ids: &[Vec<u8>]) -> Result<Vec<Times>> {
-    let mut times = Vec::new();
-    if ids.is_empty() {
-        return Ok(times);
-    }
-    for body in reader
-        .ask(query::fields(&list.with_suffix(".msgs"), ids))?
-        .iter()
-        .flatten()
-    {
-        if let Some((message, options)) = parse(&as_json(body)) {
-            let is_retried = options.get("retries").and_then(Value::integer) > Some(0);
-            times.push(Times {
-                sent: message.get("message_timestamp").and_then(Value::integer),
-                due: options.get("eta").and_then(Value::integer),
-                is_first_try: !is_retried && !options.has("eta"),
-            });
-        }
-    }
-    Ok(times)
+    let times_in = |body: Option<Vec<u8>>| {
+        let json = as_json(&body?);
+        let (message, options) = parse(&json)?;
+        let is_retried = options.get("retries").and_then(Value::integer) > Some(0);
+        Some(Times {
+            sent: message.get("message_timestamp").and_then(Value::integer),
+            due: options.get("eta").and_then(Value::integer),
+            is_first_try: !is_retried && !options.has("eta"),
+        })
+    };
+    let bodies = list.with_suffix(".msgs");
+    let queries = ids.iter().map(|id| query::large_field(&bodies, id));
+    let times = reader.ask_all_into(queries, times_in).into_iter();
+    times.filter_map(Result::transpose).collect()
 }
 
 /// A worker takes delayed messages at once and waits in memory, so those in the list have none.

@@ -3,7 +3,7 @@
 
 pub(super) mod inspect;
 
-use super::jobs::{self, Haunt, Jobs, Stage, Storage};
+use super::jobs::{self, DAY, Haunt, Jobs, Stage, Storage, Upkeep};
 use super::rq::python_arguments;
 use super::{Context, Detail, Edits, Framework, Queue, Replay, Route, lossy, unreadable};
 use crate::json::{self, Edit, Object, Value};
@@ -29,6 +29,16 @@ fn queue_name(dlq: &Name) -> Option<String> {
         .rsplit(|&byte| byte == b':')
         .next()
         .map(lossy)
+}
+
+fn require_not_live(job: &Job) -> Result<(), Skip> {
+    if job.has("live") {
+        return Err(jobs::held_back(
+            "reused-id",
+            "a message with its id is in the queue, and both would run; run again once that is done",
+        ));
+    }
+    Ok(())
 }
 
 fn as_json(body: &[u8]) -> Vec<u8> {
@@ -113,6 +123,7 @@ impl Framework for Dramatiq {
         edits: &Edits,
     ) -> Result<Replay, Skip> {
         let (dlq, job) = (&context.key, body.job().ok_or_else(unreadable)?);
+        require_not_live(job)?;
         let stored = job.value("body").ok_or_else(unreadable)?;
         let json = as_json(stored);
         let (message, options) = parse(&json).ok_or_else(unreadable)?;
@@ -181,13 +192,31 @@ impl Jobs for Dramatiq {
             || jobs::exists(reader, &dlq.with_suffix(".msgs"))?)
     }
 
+    fn died_at(&self, job: &Job) -> Option<i64> {
+        Some(job.score() as i64)
+    }
+
     fn parts(&self, dlq: &Name, _: &Job) -> Vec<Part> {
-        vec![Part::new(
-            "body",
+        let (dead, live) = (
             dlq.with_suffix(".msgs"),
-            Shape::Field,
-            Purpose::Show,
-        )]
+            queue_key(dlq).with_suffix(".msgs"),
+        );
+        vec![
+            Part::new("body", dead, Shape::Field, Purpose::Show),
+            Part::new("live", live, Shape::Field, Purpose::Redrive),
+        ]
+    }
+
+    fn removal(&self, _: &Name, job: &Job) -> Result<Vec<Effect>, Skip> {
+        require_not_live(job).map(|()| Vec::new())
+    }
+
+    /// It keeps a dead message for a week.
+    fn upkeep(&self, now: i64, _: u64) -> Upkeep {
+        Upkeep {
+            lowest_score: (now - 6 * DAY) as f64,
+            cap: None,
+        }
     }
 
     /// A body stays in its queue's hash until it is acked, so a message is done once it is in none of the three.

@@ -419,8 +419,10 @@ impl Framework for Eggai {
             )
         })?;
         let warnings = edits.bypass_unread();
+        let keeps_id = message.has(MESSAGE_ID) && !edits.strips(MESSAGE_ID.as_bytes());
         Ok(Replay {
             warnings,
+            kept: keeps_id.then_some(MESSAGE_ID),
             ..Body::Fields(with_field(fields, DATA, data)).into()
         })
     }

@@ -121,12 +121,8 @@ impl<'a> Search<'a> {
     }
 
     fn neighbours(&self) -> store::Result<&Neighbours> {
-        let known = &self.dlq.context.neighbours;
-        if let Some(neighbours) = known.get() {
-            return Ok(neighbours);
-        }
-        let found = Neighbours::find(self.reader, &self.dlq.key, self.stem.as_ref())?;
-        Ok(known.get_or_init(|| found))
+        let find = || Neighbours::find(self.reader, &self.dlq.key, self.stem.as_ref());
+        self.dlq.context.neighbours.get(self.reader, find)
     }
 
     /// Where the entry's own word leads. The result is `None` if that word is the application's data.
@@ -151,6 +147,13 @@ impl<'a> Search<'a> {
             self.exists(&exact)?
         };
         let mut found = Vec::from_iter(is_exact.then(|| exact.clone()));
+        if is_exact && let rivals @ [_, ..] = &self.rivals_of(named)?[..] {
+            return Ok(Some(Err(Skip::Elsewhere {
+                missing: None,
+                candidates: [&found, rivals].concat(),
+                is_clear: false,
+            })));
+        }
         if !is_exact {
             if let Some(stem) = self.stem.as_ref().filter(|stem| ends_in(stem, named)) {
                 return Ok(Some(Ok(self.route_to(stem))));
@@ -190,6 +193,32 @@ impl<'a> Search<'a> {
                 is_clear: false,
             }),
         }))
+    }
+
+    /// The other keys that a name may stand for, though a key of that very name exists. In
+    /// `staging:dlq`, `orders` may be `staging:orders`, even while that list is drained.
+    fn rivals_of(&self, named: &str) -> store::Result<Vec<Name>> {
+        let Some(stem) = &self.stem else {
+            return Ok(Vec::new());
+        };
+        let Some(namespace) = names::namespace(&self.dlq.key, stem) else {
+            return Ok(Vec::new());
+        };
+        if named.as_bytes().starts_with(namespace.as_bytes()) {
+            return Ok(Vec::new());
+        }
+        let (mut rivals, under_namespace) =
+            (self.with_prefix(named)?, namespace.with_suffix(named));
+        let is_there = matches!(
+            self.reader.ask(query::key_type(&under_namespace)),
+            Ok(KeyType::Queue(_))
+        );
+        if (is_there || names::names_an_environment(&namespace))
+            && !rivals.contains(&under_namespace)
+        {
+            rivals.push(under_namespace);
+        }
+        Ok(rivals)
     }
 
     /// The queues that a short name may stand for. Each must have the DLQ's own prefix, or `orders`

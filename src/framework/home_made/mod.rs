@@ -12,6 +12,7 @@ mod order;
 mod rewrite;
 mod roles;
 mod shape;
+mod uncompared;
 mod unseen;
 mod vocabulary;
 
@@ -20,8 +21,10 @@ pub(super) use neighbours::Neighbours;
 pub(super) use order::oldest_end;
 pub(crate) use roles::Mapping;
 pub(super) use roles::{Vocabulary, is_payload_name};
-pub(crate) use shape::{Fit, Samples};
+pub(crate) use shape::{Fit, OwnFields, Samples};
+pub(crate) use uncompared::require_plain_message;
 pub(super) use unseen::unseen_names;
+pub(crate) use vocabulary::names_a_time;
 
 use super::edits::mark_bypass;
 use super::{Context, Detail, Dlq, Edits, Framework, Replay, Route, queue_of};
@@ -71,7 +74,10 @@ impl Framework for HomeMade {
     ) -> store::Result<Result<Route, Skip>> {
         match &route.guess {
             Some((_, named)) => {
-                destination::Search::new(reader, dlq, body, letter).locate(named.as_deref())
+                let located =
+                    destination::Search::new(reader, dlq, body, letter).locate(named.as_deref())?;
+                let guess = route.guess.clone();
+                Ok(located.map(|located| Route { guess, ..located }))
             }
             None => Ok(Ok(route.clone())),
         }

@@ -1,7 +1,8 @@
 //! What a redrive changes in a home-made entry.
 
 use super::layout::Layout;
-use super::roles::{self, Meaning, Role};
+use super::roles::{self, Role};
+use super::shape::OwnFields;
 use super::vocabulary;
 use crate::framework::edits::must_be_object;
 use crate::framework::{Context, Edits, Metadata, lossy};
@@ -9,41 +10,103 @@ use crate::json::{self, Edit, Object, Value};
 use crate::model::{Body, Field, Skip};
 
 impl Layout<'_> {
-    /// What a redrive does to each name.
+    /// Whether some field tells of a failure. A name that the destination's messages have too does not.
+    pub(super) fn shows_failure(&self, context: &Context, own: &OwnFields) -> bool {
+        (0..self.names.len()).any(|at| {
+            let (name, meaning, value) = (&self.names[at], self.meanings[at], self.content(at));
+            let is_mark = meaning.unmistakable
+                || (meaning.role == Some(Role::FailedAt)
+                    && (meaning.mapped || !vocabulary::is_bare_time(name)));
+            match meaning.role {
+                _ if matches!(&value[..], b"" | b"null" | b"false" | b"[]" | b"{}") => false,
+                Some(Role::Error | Role::Stack | Role::Exception | Role::Reason)
+                    if !meaning.unmistakable =>
+                {
+                    true
+                }
+                _ if is_mark => !own.has(name),
+                _ if meaning.holds_metadata => Layout::of_document(&value, None, context)
+                    .is_some_and(|inner| inner.shows_failure(context, own)),
+                _ => vocabulary::is_failed_status(name, &value),
+            }
+        })
+    }
+
+    pub(super) fn integer(&self, at: usize) -> Option<i64> {
+        str::from_utf8(&self.content(at)).ok()?.parse().ok()
+    }
+
+    /// The field in which the consumer counts tries: the one that the user named, or else the
+    /// likeliest of those that are `allowed`.
+    pub(super) fn count_of_tries(
+        &self,
+        own: &OwnFields,
+        allowed: impl Fn(usize) -> bool,
+    ) -> Option<usize> {
+        let mut counts = Vec::new();
+        for (at, name) in self.names.iter().enumerate() {
+            let has_role = self.meanings[at].role == Some(Role::Attempts);
+            if has_role && self.meanings[at].mapped {
+                return self.integer(at).map(|_| at);
+            }
+            if self.integer(at).is_some()
+                && allowed(at)
+                && (has_role || roles::plainly_counts_tries(name) || own.counts_in(name))
+            {
+                counts.push(at);
+            }
+        }
+        let has_made = counts
+            .iter()
+            .any(|&at| vocabulary::counts_attempts_made(&self.names[at]));
+        counts.into_iter().min_by_key(|&at| {
+            let is_limit = has_made && self.names[at].eq_ignore_ascii_case(b"attempts");
+            let meaning = self.meanings[at];
+            (
+                meaning.unmistakable,
+                is_limit,
+                meaning.role != Some(Role::Attempts),
+            )
+        })
+    }
+
+    /// What a redrive does to each name. An entry that shows no failure is edited only as the user asks.
     pub(super) fn changes(&self, context: &Context, edits: &Edits) -> Vec<Change> {
-        let is_integer = |at: usize| {
-            str::from_utf8(&self.content(at)).is_ok_and(|text| text.parse::<i64>().is_ok())
+        let (own, has_failed) = (&edits.own, self.shows_failure(context, &edits.own));
+        let is_removed = |at: usize| {
+            let is_metadata =
+                has_failed && self.meanings[at].unmistakable && !own.has(&self.names[at]);
+            edits.strips(&self.names[at]) || (is_metadata && edits.metadata == Metadata::Remove)
         };
-        // Without a sign that the entry was wrapped by a dead-letter handler, `deliveries` may count parcels.
-        let counts_tries = |at: usize| {
-            self.tells_of_failure()
-                || self.meanings[at].mapped
-                || roles::plainly_counts_tries(&self.names[at])
+        let count = self.count_of_tries(own, |at| has_failed && !is_removed(at));
+        let reset_inside = |at: usize, is_sure: fn(&[u8]) -> bool| {
+            with_tries_reset(&self.content(at), context, |name| {
+                has_failed && is_sure(name)
+            })
+            .map_or(Change::Kept, Change::Reset)
         };
-        let holds_message = |meaning: &Meaning| {
-            self.document.is_none()
-                && (self.names.len() == 1 || meaning.role == Some(Role::Payload))
-        };
-        let change = |(at, meaning): (usize, &Meaning)| match edits.metadata {
-            _ if edits.strips(&self.names[at]) => Change::Removed,
-            Metadata::Remove if meaning.unmistakable => Change::Removed,
-            Metadata::Remove | Metadata::Keep
-                if meaning.role == Some(Role::Attempts) && is_integer(at) && counts_tries(at) =>
+        let mut changes = Vec::new();
+        for (at, meaning) in self.meanings.iter().enumerate() {
+            let holds_message = self.document.is_none()
+                && (self.names.len() == 1 || meaning.role == Some(Role::Payload));
+            changes.push(if is_removed(at) {
+                Change::Removed
+            } else if edits.metadata == Metadata::Untouched {
+                Change::Kept
+            } else if count.is_some_and(|count| self.names[count] == self.names[at])
+                && self.integer(at).is_some()
             {
                 Change::Reset(b"0".into())
-            }
-            Metadata::Remove | Metadata::Keep if meaning.holds_metadata => {
-                with_tries_reset(&self.content(at), context, roles::plainly_counts_tries)
-                    .map_or(Change::Kept, Change::Reset)
-            }
-            // In a payload `attempts` may count logins, but `_retries` is a consumer's own.
-            Metadata::Remove | Metadata::Keep if holds_message(meaning) => {
-                with_tries_reset(&self.content(at), context, vocabulary::is_marked)
-                    .map_or(Change::Kept, Change::Reset)
-            }
-            _ => Change::Kept,
-        };
-        self.meanings.iter().enumerate().map(change).collect()
+            } else if meaning.holds_metadata {
+                reset_inside(at, roles::plainly_counts_tries)
+            } else if holds_message {
+                // In a payload `attempts` may count logins, but `_retries` is a consumer's own.
+                reset_inside(at, vocabulary::is_marked)
+            } else {
+                Change::Kept
+            });
+        }
+        changes
     }
 
     pub(super) fn describe(&self, changes: &[Change]) -> String {
@@ -128,14 +191,10 @@ fn spelt_like(old: &[u8], new: &[u8]) -> Vec<u8> {
 fn with_tries_reset(
     document: &[u8],
     context: &Context,
-    is_sure: fn(&[u8]) -> bool,
+    is_sure: impl Fn(&[u8]) -> bool,
 ) -> Option<Vec<u8>> {
     let layout = Layout::of_document(document, None, context)?;
-    let at = layout.position(Role::Attempts)?;
-    Value(layout.values[at]).integer()?;
-    if !layout.meanings[at].mapped && !is_sure(&layout.names[at]) {
-        return None;
-    }
+    let at = layout.count_of_tries(&OwnFields::default(), |at| is_sure(&layout.names[at]))?;
     let mut edit = Edit::of(&layout.document.as_ref()?.0);
     edit.replace_at(at, &spelt_like(layout.values[at], b"0"));
     Some(edit.apply())
@@ -181,7 +240,9 @@ pub(super) fn unwrap(
             .or_else(|_| edits.unwrapped(&as_object(body.fields())))?,
         (_, None) => edits.unwrapped(&as_object(body.fields()))?,
     };
-    let lifted = match with_tries_reset(&lifted, context, roles::plainly_counts_tries) {
+    let has_failed = layout.shows_failure(context, &edits.own);
+    let is_sure = |name: &[u8]| has_failed && roles::plainly_counts_tries(name);
+    let lifted = match with_tries_reset(&lifted, context, is_sure) {
         Some(reset) if edits.metadata != Metadata::Untouched => reset,
         _ => lifted,
     };

@@ -129,6 +129,10 @@ impl Mapping {
         self.0.is_empty()
     }
 
+    pub(crate) fn names_failure_time(&self) -> bool {
+        self.name_of(Role::FailedAt).is_some()
+    }
+
     /// Each as `role=name`.
     pub(crate) fn words(&self) -> impl Iterator<Item = String> {
         self.0
@@ -200,6 +204,13 @@ fn plain(name: &[u8]) -> Vec<u8> {
 pub(in crate::framework) fn is_payload_name(name: &[u8]) -> bool {
     let plain = plain(name);
     PAYLOAD_NAMES.iter().any(|known| known.as_bytes() == plain)
+}
+
+/// Whether a field of this name, seen alone, would be taken for the mark of a dead-letter handler.
+pub(super) fn marks_a_dead_letter(name: &[u8]) -> bool {
+    let meaning = guess(&[name], &Mapping::default(), Vocabulary::Current)[0];
+    meaning.unmistakable
+        || (meaning.role == Some(Role::FailedAt) && !vocabulary::is_bare_time(name))
 }
 
 pub(super) fn plainly_counts_tries(name: &[u8]) -> bool {

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::vocabulary::counts_tries;
+use super::roles::marks_a_dead_letter;
+use super::vocabulary::{counts_tries, may_count_tries};
 use crate::framework::{self, Context, Edits};
 use crate::json::Object;
 use crate::model::{Body, ContainerKind, DeadLetter, Fault, Name, Reshape, StreamId};
@@ -12,6 +13,8 @@ use crate::store::{self, Extent, Reader, Scanner, Span, Stream, stream};
 const SAMPLE: u64 = 20;
 /// How many members of an object are tried as the wrapped message.
 const MEMBERS_TRIED: usize = 32;
+/// How many names of one object are weighed as fields of its own.
+const NAMES_LEARNT: usize = 200;
 /// A message fits if it has this share of the names in one of the queue's.
 const FITS: f64 = 0.75;
 
@@ -103,11 +106,59 @@ impl Shape {
     }
 }
 
+/// Fields that a queue's messages have of their own, and that a guess would otherwise get wrong.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct OwnFields {
+    /// These look like the marks of a dead-letter handler.
+    marks: BTreeSet<Vec<u8>>,
+    /// These have a name like `retry`, and some message has them at 0.
+    counts: BTreeSet<Vec<u8>>,
+}
+
+impl OwnFields {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.marks.is_empty() && self.counts.is_empty()
+    }
+
+    pub(super) fn has(&self, name: &[u8]) -> bool {
+        self.marks.contains(name)
+    }
+
+    pub(super) fn counts_in(&self, name: &[u8]) -> bool {
+        self.counts.contains(name)
+    }
+
+    fn learn(&mut self, message: &Body) {
+        let document = match message {
+            Body::Element(bytes) => Some(&bytes[..]),
+            _ => None,
+        };
+        let values = message.fields().iter().map(|(_, value)| &value[..]);
+        for object in document.into_iter().chain(values).filter_map(Object::parse) {
+            for member in object.members.iter().take(NAMES_LEARNT) {
+                self.learn_field(&member.key, &member.value.content());
+            }
+        }
+        for (name, value) in message.fields().iter().take(NAMES_LEARNT) {
+            self.learn_field(name, value);
+        }
+    }
+
+    fn learn_field(&mut self, name: &[u8], value: &[u8]) {
+        if marks_a_dead_letter(name) {
+            self.marks.insert(name.to_vec());
+        } else if value == b"0" && may_count_tries(name) {
+            self.counts.insert(name.to_vec());
+        }
+    }
+}
+
 /// The shapes of some of a queue's oldest and newest messages.
 #[derive(Clone, Debug)]
 pub(crate) struct Samples {
     kind: ContainerKind,
     shapes: BTreeSet<Shape>,
+    pub own: OwnFields,
 }
 
 impl Samples {
@@ -121,6 +172,7 @@ impl Samples {
         let mut samples = Self {
             kind,
             shapes: BTreeSet::new(),
+            own: OwnFields::default(),
         };
         match samples.gather(reader, key, letter) {
             Err(error) if !matches!(error.fault(), Fault::Denied | Fault::WrongType) => Err(error),
@@ -150,18 +202,30 @@ impl Samples {
                 && let page @ [_, ..] = &scanner.next_page(reader)?[..]
             {
                 seen += page.len() as u64;
-                self.shapes
-                    .extend(page.iter().map(|entry| Shape::of(&entry.body)));
+                for entry in page {
+                    self.add(&entry.body);
+                }
             }
         }
-        if let Some(id) = original_id(letter).filter(|_| self.kind == ContainerKind::Stream) {
-            self.shapes.extend(
-                reader
-                    .ask(stream::entry_at(key, id))?
-                    .map(|entry| Shape::of(&entry.body)),
-            );
+        if let Some(id) = original_id(letter).filter(|_| self.kind == ContainerKind::Stream)
+            && let Some(original) = reader.ask(stream::entry_at(key, id))?
+        {
+            self.add(&original.body);
         }
         Ok(())
+    }
+
+    fn add(&mut self, message: &Body) {
+        self.own.learn(message);
+        self.shapes.insert(Shape::of(message));
+    }
+
+    /// The edits of a plain redrive to this queue.
+    fn no_edits(&self) -> Edits {
+        Edits {
+            own: self.own.clone(),
+            ..Edits::default()
+        }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -218,7 +282,7 @@ impl Samples {
 
     /// How the entry would fit after a redrive without edits.
     pub(crate) fn judge_entry(&self, entry: &Body, letter: &DeadLetter, context: &Context) -> Fit {
-        match framework::replay(entry, letter, context, &Edits::default()) {
+        match framework::replay(entry, letter, context, &self.no_edits()) {
             Ok(replay) => self.judge(&replay.body, entry, letter, context),
             Err(_) => Fit::Unknown,
         }
@@ -246,7 +310,7 @@ impl Samples {
             return as_it_is;
         };
         // A transform may drop fields on purpose, so the inside must beat the unedited entry too.
-        let unedited = framework::replay(entry, letter, context, &Edits::default());
+        let unedited = framework::replay(entry, letter, context, &self.no_edits());
         let unedited = unedited.as_ref().map_or(message, |replay| &replay.body);
         let own = own.max(self.coverage(unedited));
         let own_depth = self.depth_of_fit(message).max(self.depth_of_fit(unedited));
@@ -284,7 +348,7 @@ impl Samples {
     ) -> Option<(Reshape, Body)> {
         let (mut best, mut most, mut is_tied) = (None, 0.0, false);
         for reshape in self.reshapes(entry) {
-            let mut edits = Edits::default();
+            let mut edits = self.no_edits();
             edits.reshape(&reshape);
             let Ok(replay) = framework::replay(entry, letter, context, &edits) else {
                 continue;

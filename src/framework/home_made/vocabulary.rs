@@ -2,6 +2,7 @@
 
 use super::roles::Role;
 use crate::framework::names::{among, words};
+use crate::model::Name;
 
 /// Words that tie a name to a failure.
 const FAILURE: &str = "error err exception exc failure failed fail dlq dead deadletter letter lettered death died poison rejected";
@@ -112,6 +113,35 @@ pub(super) fn rank(role: Role, name: &[u8]) -> Option<usize> {
 
 pub(super) fn counts_tries(name: &[u8]) -> bool {
     Phrase::of(name).counts_tries()
+}
+
+/// Whether a field of this name may as well hold a limit or a switch as a count of tries.
+pub(super) fn may_count_tries(name: &[u8]) -> bool {
+    Phrase::of(name).is_just(&["retry try retried tried"])
+}
+
+/// Whether the name is like `attemptsMade`, beside which a bare `attempts` is the limit.
+pub(super) fn counts_attempts_made(name: &[u8]) -> bool {
+    Phrase::of(name).is_just(&["attempt attempts", "count number num no made"])
+}
+
+/// Whether the name says that it holds a time, and not of what.
+pub(super) fn is_bare_time(name: &[u8]) -> bool {
+    matches!(&words(name)[..], [word] if among(word, "timestamp ts time"))
+}
+
+/// Whether a field of this name would only say when the message was sent.
+pub(crate) fn names_a_time(name: &Name) -> bool {
+    let mut path = name.as_bytes().rsplit(|&byte| byte == b'.');
+    path.next()
+        .is_some_and(|last| is_bare_time(last) || names_creation(last))
+}
+
+/// Whether a field like `status: failed` says that the message has failed.
+pub(super) fn is_failed_status(name: &[u8], value: &[u8]) -> bool {
+    value.len() <= 32
+        && words(value).iter().any(|word| among(word, FAILURE))
+        && Phrase::of(name).ends(&["status state"])
 }
 
 pub(super) fn is_marked(name: &[u8]) -> bool {

@@ -1,6 +1,7 @@
 //! The findings that several job frameworks share. Each framework gives its own evidence and advice.
 
 use super::{IDS_CHECKED, which_exist};
+use crate::framework::jobs::DEAD_SET_CAP;
 use crate::limits::SHOWN_IDS;
 use crate::model::{
     ContainerKind, Details, End, Finding, Fix, Kind, Name, RedisCommand, Remedy, Severity,
@@ -17,9 +18,6 @@ pub(crate) const MISSING_JOB: Kind = Kind("missing-job");
 pub(crate) const DEAD_SET_FULL: Kind = Kind("dead-set-full");
 /// The kinds that only an inspector gives.
 pub(crate) const KINDS: [Kind; 4] = [OVERDUE, STALLED, MISSING_JOB, DEAD_SET_FULL];
-
-/// Sidekiq and asynq both trim their dead set to one less than this.
-const DEAD_SET_CAP: u64 = 10_000;
 
 /// The jobs in this sorted set that score no more than `due`. Only a worker can move them on.
 pub(in crate::framework) fn overdue(

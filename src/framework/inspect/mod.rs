@@ -221,6 +221,9 @@ pub(crate) struct Inspection {
 
 /// Knows one framework's queues. Types of key are named as `TYPE` names them.
 pub(crate) trait Inspector: Sync {
+    /// The framework, as people spell it.
+    fn title(&self) -> &'static str;
+
     /// What the name and the type of a key suggest, if it may be one of the framework's.
     fn clue(&self, key: &Name, kind: &str) -> Option<Clue>;
 

@@ -21,6 +21,10 @@ struct Workers {
 }
 
 impl Inspector for Inspect {
+    fn title(&self) -> &'static str {
+        "Resque"
+    }
+
     fn clue(&self, key: &Name, kind: &str) -> Option<Clue> {
         let (base, reach) = match (kind, namespaced_queue(key)) {
             ("list", Some((base, name))) => (base, Reach::Queue(name)),

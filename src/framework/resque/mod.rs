@@ -3,11 +3,14 @@
 pub(super) mod inspect;
 
 use super::jobs::{self, Haunt, Jobs, Naming, Stage, Storage};
-use super::{Context, Detail, Edits, Framework, Queue, Replay, Route, active_job, unreadable};
+use super::names::namespaced_queue;
+use super::{Context, Detail, Dlq, Edits, Framework, Queue, Replay, Route, active_job, unreadable};
 use crate::json::{Edit, Object};
 use crate::model::{Body, ContainerKind, DeadLetter, Name, Payload, Skip};
-use crate::store::{Effect, Verb};
+use crate::store::{self, Effect, Reader, Verb, list};
 use crate::time;
+
+const TIMETABLE: &str = "delayed_queue_schedule";
 
 pub(super) struct Resque;
 
@@ -17,6 +20,14 @@ fn namespace(dlq: &Name) -> Option<Name> {
         .as_bytes()
         .split_at(memchr::memrchr(b':', dlq.as_bytes())? + 1);
     (name == b"failed" || name.ends_with(b"_failed")).then(|| namespace.into())
+}
+
+/// The same, by the queue that one of its records names. That name may hold colons too.
+fn namespace_by_record(dlq: &Name, body: &Body) -> Option<Name> {
+    let queue = parse(body)?.0.text("queue")?;
+    let own = dlq.without_suffix(format!(":{queue}_failed"));
+    own.map(|base| base.with_suffix(":"))
+        .or_else(|| namespace(dlq))
 }
 
 /// The record, and the job in it.
@@ -54,6 +65,16 @@ impl Framework for Resque {
 
     fn jobs(&self) -> Option<&'static dyn Jobs> {
         Some(&Self)
+    }
+
+    fn open(&self, reader: &Reader, dlq: &mut Dlq) -> store::Result<()> {
+        if dlq.context.claimed == Some(self.name()) {
+            let first = reader.ask(list::elements(&dlq.key, 0, 1))?.pop();
+            let by_record =
+                first.and_then(|record| namespace_by_record(&dlq.key, &Body::Element(record)));
+            dlq.context.namespace = by_record.or_else(|| namespace(&dlq.key));
+        }
+        Ok(())
     }
 
     fn decode(&self, body: &Body, context: &Context, detail: Detail) -> Option<DeadLetter> {
@@ -96,8 +117,10 @@ impl Framework for Resque {
         Some(letter)
     }
 
-    fn route(&self, _: &Body, letter: &DeadLetter, context: &Context) -> Result<Route, Skip> {
-        let (Some(namespace), Some(queue)) = (namespace(&context.key), &letter.source) else {
+    fn route(&self, body: &Body, letter: &DeadLetter, context: &Context) -> Result<Route, Skip> {
+        let (Some(namespace), Some(queue)) =
+            (namespace_by_record(&context.key, body), &letter.source)
+        else {
             return Err(Skip::NoDestination);
         };
         Ok(Route::job_queue(
@@ -119,7 +142,9 @@ impl Framework for Resque {
                 "Resque has retried it already, and kept the record; purge it, or retry it in Resque",
             ));
         }
-        let (Some(namespace), Some(queue)) = (namespace(&context.key), &letter.source) else {
+        let (Some(namespace), Some(queue)) =
+            (namespace_by_record(&context.key, body), &letter.source)
+        else {
             return Err(Skip::NoDestination);
         };
         let mut edit = Edit::of(&job);
@@ -154,8 +179,17 @@ impl Jobs for Resque {
         Naming::Queue
     }
 
-    fn set_of_queues(&self, dlq: &Name) -> Option<Name> {
-        Some(namespace(dlq)?.with_suffix("queues"))
+    fn has_signs(&self, _: &Reader, dlq: &Name) -> store::Result<bool> {
+        Ok(*dlq == "resque:failed".into())
+    }
+
+    fn set_of_queues(&self, dlq: &Context) -> Option<Name> {
+        Some(dlq.namespace.as_ref()?.with_suffix("queues"))
+    }
+
+    /// resque-retry has resque-scheduler keep its retries.
+    fn retry_plugin(&self, dlq: &Context) -> Option<Name> {
+        Some(dlq.namespace.as_ref()?.with_suffix(TIMETABLE))
     }
 
     fn haunts(&self, dlq: &Name, queue: &Name) -> Vec<Haunt> {
@@ -164,7 +198,17 @@ impl Jobs for Resque {
             storage: Storage::Whole(ContainerKind::List),
             stage,
         };
-        vec![list(queue, Stage::Waiting), list(dlq, Stage::Dead)]
+        let (namespace, _) = namespaced_queue(queue).unwrap_or_default();
+        let retrying = Haunt {
+            key: namespace.with_suffix(TIMETABLE),
+            storage: Storage::Timetable(namespace.with_suffix("delayed:")),
+            stage: Stage::Retrying,
+        };
+        vec![
+            list(queue, Stage::Waiting),
+            retrying,
+            list(dlq, Stage::Dead),
+        ]
     }
 
     /// A plain job has no id, so it is known by its class and arguments, however those are spelt.

@@ -13,6 +13,10 @@ const REGISTRIES: &str = "failed wip finished deferred scheduled canceled ready"
 pub(in crate::framework) struct Inspect;
 
 impl Inspector for Inspect {
+    fn title(&self) -> &'static str {
+        "RQ"
+    }
+
     fn clue(&self, key: &Name, kind: &str) -> Option<Clue> {
         let split = |word: &str| key.split_once(&format!(":{word}:"));
         let of_queue = |(base, name): (Name, Name)| {

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::jobs::{self, Jobs, Stage};
+use super::jobs::{self, DAY, Jobs, Stage, Upkeep};
 use super::{Context, Detail, Edits, Framework, Queue, Replay, Route, lossy, unreadable};
 use crate::json::{self, Object, Value};
 use crate::model::{
@@ -302,7 +302,22 @@ impl Jobs for Rq {
     }
 
     fn removal(&self, _: &Name, job: &Job) -> Result<Vec<Effect>, Skip> {
-        require_dead(job).map(|()| Vec::new())
+        require_dead(job)?;
+        if job.has("dependents") {
+            return Err(jobs::held_back(
+                "flow",
+                "other jobs depend on it, and would wait for ever without it; re-drive it, or cancel those through RQ first",
+            ));
+        }
+        Ok(Vec::new())
+    }
+
+    /// A score is the time at which the job expires.
+    fn upkeep(&self, now: i64, _: u64) -> Upkeep {
+        Upkeep {
+            lowest_score: ((now + DAY) / 1_000) as f64,
+            cap: None,
+        }
     }
 
     fn takes_retries(&self) -> bool {

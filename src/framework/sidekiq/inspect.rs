@@ -1,5 +1,7 @@
 //! Sidekiq's queues. A running job is in no key, so one whose worker was killed can't be seen.
 
+use std::collections::{BTreeSet, HashMap};
+
 use super::parse;
 use crate::framework::inspect::{
     self, Clue, DEAD_SET_FULL, Home, Inspection, Inspector, JobQueue, LISTED, Look, NO_WORKER,
@@ -14,6 +16,10 @@ use crate::time;
 pub(in crate::framework) struct Inspect;
 
 impl Inspector for Inspect {
+    fn title(&self) -> &'static str {
+        "Sidekiq"
+    }
+
     fn clue(&self, key: &Name, kind: &str) -> Option<Clue> {
         if kind == "list" {
             let (base, name) = namespaced_queue(key)?;
@@ -57,23 +63,21 @@ impl Inspector for Inspect {
                 inspect::dead_set_full(reader, &key("dead"), advice),
             );
             let paused = reader.ask(query::set_members(&key("paused"), LISTED));
-            shared.push((served(reader, base), paused));
+            shared.push((served(reader, base), paused.map(BTreeSet::from_iter)));
         }
         inspection.queues = look.each_queue(homes, |home, base, name| {
-            let (served, paused) = shared[home].clone();
+            let (served, paused) = &shared[home];
             let key = base.with_suffix("queue:").with_suffix(name);
             let mut queue = JobQueue::new("sidekiq", key.clone(), Some(base.with_suffix("dead")));
             queue.start_worker = format!("Start a Sidekiq process for the queue {name}.");
             let oldest = queue.read_list(reader, &key, End::Right, 1);
             queue.since = oldest.first().and_then(|job| enqueued_at(job));
-            if let Some(served) = queue.signs.read(NO_WORKER, served) {
-                queue.workers = Some(served.iter().filter(|served| *served == name).count() as u64);
-            }
-            if queue
-                .signs
-                .read(PAUSED, paused)
-                .is_some_and(|paused| paused.contains(name))
-            {
+            let workers = served
+                .as_ref()
+                .map(|served| served.get(name).copied().unwrap_or(0));
+            queue.workers = queue.signs.read(NO_WORKER, workers.map_err(Clone::clone));
+            let is_paused = paused.as_ref().map(|paused| paused.contains(name));
+            if queue.signs.read(PAUSED, is_paused.map_err(Clone::clone)) == Some(true) {
                 queue.paused = Some("Unpause it in Sidekiq's Web UI.");
             }
             queue
@@ -95,11 +99,11 @@ fn enqueued_at(job: &[u8]) -> Option<i64> {
     time::parse_timestamp(str::from_utf8(parse(job)?.get("enqueued_at")?.0).ok()?)
 }
 
-/// The queues of each process that takes jobs. A killed one stays in the set, but its hash expires.
-fn served(reader: &Reader, base: &Name) -> Result<Vec<Name>> {
+/// How many processes take jobs from each queue. A killed one stays in the set, but its hash expires.
+fn served(reader: &Reader, base: &Name) -> Result<HashMap<Name, u64>> {
     let processes = reader.ask(query::set_members(&base.with_suffix("processes"), LISTED))?;
     let hashes = processes.iter().map(|name| base.with_suffix(name));
-    let mut served = Vec::new();
+    let mut served = HashMap::new();
     for process in reader.ask_all(hashes.map(|key| query::fields(&key, &["info", "quiet"]))) {
         let [info, quiet] = texts(process?);
         if let Some(info) = info
@@ -109,11 +113,9 @@ fn served(reader: &Reader, base: &Name) -> Result<Vec<Name>> {
         {
             let mut queues = info.get("queues").map(Value::elements).unwrap_or_default();
             queues.dedup_by_key(|queue| queue.0);
-            served.extend(
-                queues
-                    .into_iter()
-                    .map(|queue| Name::from(&*queue.content())),
-            );
+            for queue in queues {
+                *served.entry(Name::from(&*queue.content())).or_default() += 1;
+            }
         }
     }
     Ok(served)

@@ -4,10 +4,10 @@ pub(super) mod inspect;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::jobs::{self, Haunt, Jobs, Naming, Stage, Storage};
+use super::jobs::{self, DAY, DEAD_SET_CAP, Haunt, Jobs, Naming, Stage, Storage, Upkeep};
 use super::{Context, Detail, Edits, Framework, Queue, Replay, Route, active_job, unreadable};
 use crate::json::{self, Edit, Object, Value};
-use crate::model::{Body, ContainerKind, DeadLetter, Name, Payload, Skip};
+use crate::model::{Body, ContainerKind, DeadLetter, Job, Name, Payload, Skip};
 use crate::store::{self, Effect, Reader, Verb};
 use crate::{payload, time};
 
@@ -161,12 +161,24 @@ impl Jobs for Sidekiq {
             || jobs::exists(reader, &key(dlq, "stat:failed"))?)
     }
 
+    fn died_at(&self, job: &Job) -> Option<i64> {
+        Some((job.score() * 1e3) as i64)
+    }
+
     fn naming(&self) -> Naming {
         Naming::Queue
     }
 
-    fn set_of_queues(&self, dlq: &Name) -> Option<Name> {
-        Some(key(dlq, "queues"))
+    fn set_of_queues(&self, dlq: &Context) -> Option<Name> {
+        Some(key(&dlq.key, "queues"))
+    }
+
+    /// It keeps a dead job for 180 days. A set that was larger than the cap shows that the application has raised it.
+    fn upkeep(&self, now: i64, most: u64) -> Upkeep {
+        Upkeep {
+            lowest_score: ((now - 179 * DAY) / 1_000) as f64,
+            cap: (most <= DEAD_SET_CAP).then_some(DEAD_SET_CAP),
+        }
     }
 
     /// A running job is in no key. With its whole budget, one that fails lands in `retry`, or in
@@ -174,7 +186,7 @@ impl Jobs for Sidekiq {
     fn haunts(&self, dlq: &Name, queue: &Name) -> Vec<Haunt> {
         let set = |name, stage| Haunt {
             key: key(dlq, name),
-            storage: Storage::Whole(ContainerKind::SortedSet),
+            storage: Storage::MarkedMembers,
             stage,
         };
         let waiting = Haunt {

@@ -9,6 +9,10 @@ pub(super) const DELAYED: &str = "__queue";
 pub(in crate::framework) struct Inspect;
 
 impl Inspector for Inspect {
+    fn title(&self) -> &'static str {
+        "Symfony"
+    }
+
     fn clue(&self, key: &Name, kind: &str) -> Option<Clue> {
         let stream = key.without_suffix(DELAYED).filter(|_| kind == "zset")?;
         Some(Clue::new(stream, Reach::AllQueues, key))

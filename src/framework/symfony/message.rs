@@ -31,6 +31,31 @@ pub(super) struct Contents {
     pub stamps: Vec<u8>,
 }
 
+/// The layers that a transport puts around its messages.
+pub(super) struct Encoding {
+    pub is_json: bool,
+    pub is_wrapped: bool,
+}
+
+impl Encoding {
+    pub(super) fn of(stored: &[u8]) -> Option<Self> {
+        let message = Object::parse(unwrapped(stored).unwrap_or(stored))?;
+        let headers = message.get("headers")?.object();
+        Some(Self {
+            is_json: headers.is_some_and(|headers| headers.has("type")),
+            is_wrapped: unwrapped(stored).is_some(),
+        })
+    }
+
+    pub(super) fn serializer(&self) -> &'static str {
+        if self.is_json {
+            "the JSON serializer"
+        } else {
+            "the PHP serializer"
+        }
+    }
+}
+
 /// The JSON inside php-redis's wrapper, if there is such a wrapper.
 fn unwrapped(stored: &[u8]) -> Option<&[u8]> {
     let rest = stored.strip_prefix(b"s:")?;

@@ -4,11 +4,11 @@ pub(super) mod inspect;
 mod message;
 
 use super::edits::with_field;
-use super::jobs::{Haunt, Jobs, Naming, Stage, Storage};
+use super::jobs::{self, Haunt, Jobs, Naming, Stage, Storage};
 use super::{Context, Detail, Dlq, Edits, Framework, Places, Queue, Replay, Route, unreadable};
 use crate::json::{self, Object, Value};
-use crate::model::{Body, ContainerKind, DeadLetter, Name, NextStep, Payload, Skip};
-use crate::store::{self, LagQuestion, Reader, Standing, true_lags};
+use crate::model::{Body, ContainerKind, DeadLetter, Doubt, Fault, Name, NextStep, Payload, Skip};
+use crate::store::{self, LagQuestion, Reader, Standing, stream, true_lags};
 use crate::time;
 
 const MESSAGE: &str = "message";
@@ -132,6 +132,48 @@ impl Framework for Symfony {
             places.framework = Some(self.name());
             places.delayed.push(queue.key.with_suffix(inspect::DELAYED));
         }
+    }
+
+    fn survey(
+        &self,
+        reader: &Reader,
+        queue: &Queue,
+        letter: &DeadLetter,
+        places: &mut Places,
+    ) -> store::Result<()> {
+        if letter.format == self.name() && queue.kind == ContainerKind::Stream {
+            places.newest = match reader.ask(stream::newest(queue.key)) {
+                Err(error) if error.fault() == Fault::Denied => None,
+                newest => newest?.map(|entry| entry.body),
+            };
+        }
+        Ok(())
+    }
+
+    /// Each transport has its own serializer, and a worker deletes a message that it can't decode.
+    fn vet(&self, to: &Places, _: &DeadLetter, message: &Body) -> Result<Option<Doubt>, Skip> {
+        let Some(newest) = &to.newest else {
+            return Ok(Some(Doubt::Uncompared));
+        };
+        let encoding = |body| message::Encoding::of(&stored(body)?);
+        let why = match (encoding(message), encoding(newest)) {
+            (Some(ours), Some(theirs)) if ours.is_json != theirs.is_json => {
+                format!(
+                    "it is written by {}, and the destination's messages by {}",
+                    ours.serializer(),
+                    theirs.serializer()
+                )
+            }
+            (Some(ours), Some(theirs)) if ours.is_wrapped && !theirs.is_wrapped => {
+                "it is wrapped by php-redis, and the destination's messages are not (serializer=0)"
+                    .into()
+            }
+            (_, Some(_)) => return Ok(None),
+            (_, None) => "the destination's messages are not Symfony's".into(),
+        };
+        let why =
+            format!("{why}, so the worker could not read it; use Symfony's messenger:failed:retry");
+        Err(jobs::held_back("serializer", why))
     }
 
     fn route(&self, _: &Body, _: &DeadLetter, _: &Context) -> Result<Route, Skip> {

@@ -71,7 +71,7 @@ impl Audit<'_> {
         let mut dlq = Dlq::locate(reader, key, store::Stream::read(reader, key), &reading)?;
         // Only its framework can say that a sorted set is a DLQ.
         if dlq.extent.kind == ContainerKind::SortedSet {
-            dlq = Dlq::open(reader, key, &reading)?;
+            dlq = Dlq::survey(reader, key, &reading)?;
         }
         let (stale_from, mut around) = (self.now - self.thresholds(key).stale_after, Vec::new());
         for framework in FRAMEWORKS {
@@ -109,10 +109,21 @@ impl Audit<'_> {
         let cap = COUNTED.max(thresholds.dlq.critical);
         let depth = self.depth(dlq, cap)?;
         let capped = depth >= cap && depth < dlq.extent.length;
+        let groups = dlq
+            .stream
+            .as_ref()
+            .map(store::Stream::group_names)
+            .unwrap_or_default();
+        let is_whole = !capped && self.options.dlq_since.is_none();
         let snapshot = DlqSnapshot {
             key: &dlq.key,
             kind: dlq.extent.kind,
-            has_groups: dlq.has_groups(),
+            groups: &groups,
+            finished: if is_whole {
+                dlq.extent.length.saturating_sub(depth)
+            } else {
+                0
+            },
             depth,
             capped,
             since: self.options.dlq_since,

@@ -139,12 +139,12 @@ impl Audit<'_> {
         }
         let query = |GroupSnapshot { stream, group, .. }: &GroupSnapshot| {
             stream::ids(&stream.key, group.cursor, StreamId::MAX, 1)
-                .weighing(stream.info.entry_weight)
+                .weighing(stream.entry_weight(self.reader))
         };
         let answers = self.reader.ask_all(inside.iter().map(|group| query(group)));
         for (group, ids) in inside.into_iter().zip(answers) {
             match ids {
-                Ok(mut ids) => group.oldest_unread = ids.pop(),
+                Ok(mut ids) => group.oldest_unread = ids.pop().map(|(id, _)| id),
                 Err(error) => {
                     group.is_partial = true;
                     if group.is_unattended() {

@@ -186,7 +186,8 @@ pub(crate) fn judge_depth(
     checks::judge(Subject::Dlq(&snapshot::DlqSnapshot {
         key,
         kind,
-        has_groups: false,
+        groups: &[],
+        finished: 0,
         depth,
         capped: false,
         since: None,

@@ -6,9 +6,9 @@ use super::Audit;
 use super::checks::ORPHANED;
 use super::snapshot::GroupSnapshot;
 use crate::framework::record::History;
-use crate::model::{Fault, StreamId};
+use crate::model::{Entry, Fault, StreamId};
 use crate::store::stream::{self, ENTRY_OVERHEAD, PENDING_PAGE, Pending};
-use crate::store::{PageSize, Reader, Result};
+use crate::store::{Reader, Result};
 
 /// How many pending rows are held at once.
 const ROWS_AT_ONCE: usize = 16_000;
@@ -16,7 +16,7 @@ const ROWS_AT_ONCE: usize = 16_000;
 /// The most ranges into which long PELs are cut, so that their pages can be read at once.
 const RANGES: usize = ROWS_AT_ONCE / PENDING_PAGE;
 /// A second connection pays for itself from this many pending entries on.
-const TWIN_FROM: u64 = 50_000;
+const SECOND_CONNECTION_FROM: u64 = 50_000;
 
 /// One page of the group at this index.
 type Page = (usize, Vec<Pending>);
@@ -64,10 +64,12 @@ impl Audit<'_> {
                 });
             }
         }
-        let wants_twin = total >= TWIN_FROM && !self.options.is_brief;
-        let mut twin = wants_twin.then(|| self.reader.twin()).flatten();
+        let wants_second = total >= SECOND_CONNECTION_FROM && !self.options.is_brief;
+        let mut second = wants_second
+            .then(|| self.reader.second_connection())
+            .flatten();
         while !ranges.is_empty() && !self.reader.is_cancelled() {
-            let pages = self.read_pages(groups, &mut ranges, twin.as_mut());
+            let pages = self.read_pages(groups, &mut ranges, second.as_mut());
             let holes = self.find_holes(groups, &pages);
             for (at, rows) in pages {
                 let carried = self
@@ -99,7 +101,7 @@ impl Audit<'_> {
         &mut self,
         groups: &mut [GroupSnapshot],
         ranges: &mut VecDeque<Range>,
-        twin: Option<&mut Reader>,
+        second: Option<&mut Reader>,
     ) -> Vec<Page> {
         let mut rows = 0;
         let fitting = ranges.iter().take_while(|range| {
@@ -113,8 +115,8 @@ impl Audit<'_> {
             let query = stream::pending(&stream.key, &group.name, after, until, PENDING_PAGE);
             queries.push(query.weighing(expected_rows(&groups[at]) * ENTRY_OVERHEAD));
         }
-        let answers = match twin {
-            Some(twin) => self.reader.ask_all_with(twin, queries),
+        let answers = match second {
+            Some(second) => self.reader.ask_all_with(second, queries),
             None => self.reader.ask_all(queries),
         };
         let (mut pages, mut under_way) = (Vec::new(), step.len());
@@ -147,9 +149,14 @@ impl Audit<'_> {
         let unsure: Vec<_> = rows
             .filter(|&(at, id)| groups[at].stream.info.has(id).is_none())
             .collect();
-        let probes = unsure.iter().map(|&(at, id)| {
-            stream::exists(&groups[at].stream.key, id).weighing(groups[at].stream.info.entry_weight)
-        });
+        let (mut probes, mut weights) = (Vec::new(), HashMap::new());
+        for &(at, id) in &unsure {
+            let stream = &groups[at].stream;
+            let weight = weights
+                .entry(at)
+                .or_insert_with(|| stream.entry_weight(self.reader));
+            probes.push(stream::exists(&stream.key, id).weighing(*weight));
+        }
         let mut suspects = Vec::new();
         for (suspect, exists) in unsure.iter().zip(self.reader.ask_all(probes)) {
             match exists {
@@ -196,20 +203,18 @@ impl Audit<'_> {
         if group.thresholds.backoff.is_none() {
             return Ok(carried);
         }
-        let doubtful: Vec<_> = rows
-            .iter()
-            .filter(|row| group.rescue_thresholds().is_stale(row, 0))
-            .map(|row| row.id)
-            .collect();
-        for ids in doubtful.chunks(PageSize::for_weight(group.stream.info.entry_weight)) {
-            for (&id, entry) in ids.iter().zip(
-                self.reader.ask_all(
-                    ids.iter()
-                        .map(|&id| stream::entry_at(&group.stream.key, id)),
-                ),
-            ) {
-                carried.extend(entry?.map(|entry| (id, History::of(id, &entry.body).attempts)));
+        let (weight, mut queries) = (group.stream.entry_weight(self.reader), Vec::new());
+        for row in rows {
+            if group.rescue_thresholds().is_stale(row, 0) {
+                queries.push(stream::entry_at(&group.stream.key, row.id).weighing(weight));
             }
+        }
+        let attempts = |entry: Option<Entry>| {
+            let id = entry.as_ref()?.stream_id()?;
+            Some((id, History::of(id, &entry?.body).attempts))
+        };
+        for attempts in self.reader.ask_all_into(queries, attempts) {
+            carried.extend(attempts?);
         }
         Ok(carried)
     }

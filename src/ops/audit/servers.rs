@@ -109,11 +109,11 @@ impl Audit<'_> {
             if server.is_at(90) {
                 let sizes = self
                     .reader
-                    .ask_all(keys.iter().map(|key| query::footprint(key)));
+                    .ask_all(keys.iter().map(|key| query::memory_usage(key)));
                 for (key, size) in keys.iter().zip(sizes) {
                     server
                         .largest
-                        .extend(size.ok().map(|size| ((*key).clone(), size)));
+                        .extend(size.ok().map(|size| ((*key).clone(), size as u64)));
                 }
                 server
                     .largest

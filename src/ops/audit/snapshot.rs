@@ -17,7 +17,9 @@ use crate::store::{Lag, Stream};
 pub(super) struct DlqSnapshot<'a> {
     pub key: &'a Name,
     pub kind: ContainerKind,
-    pub has_groups: bool,
+    /// The DLQ's own consumer groups, and how many of its entries they have all finished.
+    pub groups: &'a [Name],
+    pub finished: u64,
     pub depth: u64,
     /// Counting stopped before the end.
     pub capped: bool,

@@ -61,9 +61,11 @@ impl Audit<'_> {
                 .iter_mut()
                 .filter(|each| each.finished > 0)
                 .collect();
-            let sizes = self
-                .reader
-                .ask_all(piled.iter().map(|each| query::footprint(&each.stream.key)));
+            let sizes = self.reader.ask_all(
+                piled
+                    .iter()
+                    .map(|each| query::memory_usage(&each.stream.key)),
+            );
             for (snapshot, size) in piled.iter_mut().zip(sizes) {
                 let share = snapshot.finished as f64 / snapshot.stream.info.length as f64;
                 match size {

@@ -222,6 +222,6 @@ impl Discovery<'_> {
 /// Whether a job framework keeps its dead jobs in this key.
 fn is_dead_set(reader: &Reader, queue: &Queue) -> bool {
     framework::job_frameworks().any(|jobs| jobs.may_own(queue))
-        && Dlq::open(reader, queue.key, &Reading::default())
+        && Dlq::survey(reader, queue.key, &Reading::default())
             .is_ok_and(|dlq| dlq.context.claimed.is_some())
 }

@@ -41,7 +41,8 @@ pub(super) fn deliver(run: &mut Run, stream: &Stream, group: &Name, clock: Clock
         let is_expiring = queue.expiry.is_some()
             && queue
                 .ttl
-                .is_some_and(|ttl| clock.is_past(history.born, ttl));
+                .zip(history.known_birth())
+                .is_some_and(|(ttl, born)| clock.is_past(born, ttl));
         if entry.is_gone() || is_expiring {
             return Verdict::PASS;
         }

@@ -4,7 +4,7 @@ use super::Clock;
 use crate::engine::{Action, Candidate, Page, Run, Step, Verdict, drain};
 use crate::framework::publishable;
 use crate::framework::record::{History, Quarantine};
-use crate::model::{ContainerKind, Name, Result, Skip, StreamId};
+use crate::model::{ContainerKind, Error, Name, Result, Skip, StreamId};
 use crate::ops::quarantine::dead_letter_stream;
 use crate::policy::QueuePolicy;
 use crate::store::{Extent, Guard, Source, Stream, Take, Unfinished};
@@ -37,8 +37,10 @@ pub(super) fn expire(
             min_deliveries: 0,
         };
         let rows = || holders.iter().filter_map(|(_, row)| *row);
-        if !clock.is_past(history.born, ttl)
-            || rows().any(|row| !clock.has_idled(row.idle, guard.min_idle))
+        let Some(born) = history.known_birth() else {
+            return Verdict::Skip(Skip::NoAge(Error::BirthUnknown(key.clone()).into()));
+        };
+        if !clock.is_past(born, ttl) || rows().any(|row| !clock.has_idled(row.idle, guard.min_idle))
         {
             return Verdict::PASS;
         }

@@ -4,7 +4,7 @@ use super::Clock;
 use crate::archive::Place;
 use crate::engine::{Action, Candidate, Decision, Drain, Event, Flow, Run, Scan, Step, Verdict};
 use crate::framework::{Dlq, Reading};
-use crate::model::{Entry, Error, Name, Purpose, Result, Skip, Warning};
+use crate::model::{Entry, Error, Name, Purpose, Result, Skip};
 use crate::policy::DlqPolicy;
 use crate::store::{Reader, Span, Take};
 
@@ -12,6 +12,8 @@ struct Retention<'a> {
     dlq: &'a Dlq,
     limits: &'a DlqPolicy,
     clock: Clock,
+    /// The ids of a stream are not known to be copied from the originals.
+    trusts_ids: bool,
     /// In a dry run, the entries that this pass would have added.
     arrivals: u64,
     /// The entries that came within the clock's grace, which `enforce` may not have seen yet.
@@ -42,6 +44,13 @@ pub(in crate::ops) fn retain(run: &mut Run, key: &Name, clock: Clock) -> Result<
     } else {
         0
     };
+    if !dlq.knows_oldest
+        && limits
+            .max_len
+            .is_some_and(|max_len| dlq.extent.length > max_len)
+    {
+        return Err(Error::OldestEndUnknown(key.clone()));
+    }
     let latecomers = limits.max_len.map_or(Ok(0), |max_len| {
         latecomers(run.reader, &dlq, max_len, clock)
     })?;
@@ -49,6 +58,7 @@ pub(in crate::ops) fn retain(run: &mut Run, key: &Name, clock: Clock) -> Result<
         dlq: &dlq,
         limits,
         clock,
+        trusts_ids: limits.ttl.is_none() || !dlq.has_copied_ids(run.reader),
         arrivals,
         latecomers,
     };
@@ -134,7 +144,7 @@ impl Retention<'_> {
             entry, from_here, ..
         } = candidate;
         let DlqPolicy { ttl, max_len, .. } = *self.limits;
-        let arrived = self.dlq.arrival(entry);
+        let arrived = ttl.and_then(|_| self.dlq.sure_arrival(entry, self.trusts_ids));
         let is_old = ttl
             .zip(arrived)
             .is_some_and(|(ttl, arrived)| self.clock.is_past(arrived, ttl));
@@ -145,11 +155,8 @@ impl Retention<'_> {
             if arrived.is_some() || ttl.is_none() {
                 return Verdict::End.into();
             }
-            let notes = vec![Event::Warning(Warning::TtlUndated(self.dlq.key.clone()))];
-            return Decision {
-                notes,
-                ..Verdict::PASS.into()
-            };
+            let unknown = Error::ArrivalUnknown(self.dlq.key.clone());
+            return Verdict::Skip(Skip::NoAge(unknown.into())).into();
         }
         match candidate.claimed() {
             Some(Skip::Unread(group)) => return Verdict::Skip(self.spared(&group)).into(),

@@ -106,7 +106,7 @@ impl Redrive {
             }));
         }
         screened?;
-        Shapes::new(dlq).screen(run, page, &mut decisions)?;
+        Shapes::new(dlq, &self.edits).screen(run, page, &mut decisions)?;
         Ok(match decisions.pop().map(|decision| decision.verdict) {
             Some(Verdict::Skip(skip)) => Some(skip),
             _ => None,
@@ -127,6 +127,12 @@ impl Redrive {
             {
                 (by_entry.as_str().into(), true)
             }
+            // Few consumers need to know when a message was sent, and the originals are archived.
+            Skip::Lacking {
+                key,
+                are_times: true,
+                ..
+            } => (key.clone(), true),
             _ => return self.allow(skip, dlq, needs),
         };
         self.rules.to = Some(to.clone());

@@ -2,7 +2,7 @@
 
 use super::Redrive;
 use crate::engine::{Action, Candidate, Decision, Event, Step, Verdict};
-use crate::framework::{self, Detail, Dlq, Edits, Naming, Route, Transform, record};
+use crate::framework::{self, Detail, Dlq, Naming, Route, record};
 use crate::model::{Body, DeadLetter, Skip, StreamId};
 use crate::policy::Policy;
 use crate::select::Selector;
@@ -116,23 +116,11 @@ impl<'a> Decider<'a> {
         }
         let edits = &self.options.edits;
         let replay = framework::replay(body, letter, &self.dlq.context, edits)?;
-        notes.extend(replay.warnings.into_iter().map(Event::Warning));
-        notes.extend(replay.changes.map(Event::Changes));
-        let rewritten = edits.transform.as_ref().and_then(Transform::take_latest);
-        notes.extend(rewritten.map(|(before, after)| Event::Rewritten(before, after)));
-        if edits.unwrap.is_some() || !edits.strip.is_empty() {
-            // A job is spread over keys, so it is shown as it would go back without the edits.
-            let unedited = || framework::replay(body, letter, &self.dlq.context, &Edits::default());
-            let before = if replay.effects.is_empty() {
-                body.clone()
-            } else {
-                unedited()?.body
-            };
-            notes.push(Event::Edited(before, replay.body.clone()));
-        }
+        *notes = Event::notes_on(body, &replay, edits);
         Ok(Step {
             body: Some(replay.body),
             effects: replay.effects,
+            doubt: replay.doubt,
             ..step
         })
     }
@@ -153,6 +141,7 @@ mod tests {
             extent: Extent::empty(ContainerKind::List),
             standing: Standing::Finished,
             handled: 0,
+            knows_oldest: true,
             stream: None,
             context,
         };
@@ -173,12 +162,14 @@ mod tests {
         let decision = decide(
             &Redrive::default(),
             "mail:dlq",
-            r#"{"to":"a","attempts":3}"#,
+            r#"{"to":"a","attempts":3,"error":"x"}"#,
         );
         assert_eq!(decision.route.as_ref().unwrap().key, "mail".into());
         assert_eq!(
             decision.step().unwrap().body,
-            Some(Body::Element(r#"{"to":"a","attempts":0}"#.into()))
+            Some(Body::Element(
+                r#"{"to":"a","attempts":0,"error":"x"}"#.into()
+            ))
         );
     }
 

@@ -3,27 +3,29 @@
 mod advice;
 mod decide;
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::Operation;
 use crate::archive::Place;
 use crate::engine::gates::{
     Backlog, Canary, Dedupe, Destinations, Gate, Ledger, Limit, MaxBacklog, Originals, Rate, Rules,
-    Shapes,
+    Shapes, Tries,
 };
-use crate::engine::{Counting, Drain, Run, Scan};
-use crate::framework::{Dlq, Edits, Naming, Reading};
+use crate::engine::{Counting, Drain, Event, Run, Scan};
+use crate::framework::{Detail, Dlq, Edits, Naming, Reading};
 use crate::model::{ContainerKind, Error, JobOption, Name, Purpose, Reshape, Result, Warning};
 use crate::policy::Policy;
-use crate::select::Selection;
-use crate::store::query;
+use crate::select::{Selection, Selector};
+use crate::store::{Standing, query};
 use crate::words::closest;
 pub(crate) use advice::Needs;
 use advice::Obstacles;
 use decide::Decider;
 
-/// Among more queues than this, a name is not looked for.
+/// How many names of queues are searched for a near one, and how many sources an error lists.
 const LISTED_QUEUES: u64 = 10_000;
+const LISTED_SOURCES: usize = 10;
 
 #[derive(Clone, Default)]
 pub(crate) struct Redrive {
@@ -41,8 +43,11 @@ pub(crate) struct Redrive {
     pub canary: Option<u64>,
     pub dedupe: bool,
     pub max_redrives: Option<u64>,
+    /// Send every record of a job, even those that may be only tries of it.
+    pub again: bool,
+    /// Where the originals go.
     pub archive: Option<Place>,
-    /// Where the originals go if they are rewritten, and no archive is named.
+    /// Where they go instead if the operator has them rewritten.
     pub archive_if_rewritten: Option<Place>,
 }
 
@@ -56,6 +61,7 @@ impl Redrive {
     /// These options, with what the policy says of the DLQ wherever they say nothing.
     pub(crate) fn under(mut self, policy: &Policy) -> Self {
         if let Some(declared) = policy.dead_letters.get(&self.dlq) {
+            self.rules.is_declared |= self.rules.to.is_none() && declared.to.is_some();
             self.rules.to = self.rules.to.or_else(|| declared.to.clone());
             self.rules.push = self.rules.push.or(declared.push);
             if self.rules.to_group.is_none() {
@@ -75,7 +81,7 @@ impl Redrive {
             }
         }
         if self.edits.rewrites() {
-            self.archive = self.archive.or(self.archive_if_rewritten.take());
+            self.archive = self.archive_if_rewritten.take().or(self.archive);
         }
         self
     }
@@ -92,7 +98,9 @@ impl Redrive {
     fn send_back(&self, run: &mut Run) -> Result<()> {
         let dlq = run.open_dlq(&self.dlq, &self.reading)?;
         self.refuse_what_cannot_be_honoured(&dlq)?;
-        self.warn_of_unknown_queue(run, &dlq);
+        self.require_known_queue(run, &dlq)?;
+        self.require_one_source(run, &dlq)?;
+        run.emit(Event::Sending);
         let mut drain = Drain::new();
         drain.gates = self.gates(run, &dlq)?;
         if self.max.or(self.canary).or(self.max_redrives).is_none() && !self.dedupe {
@@ -108,10 +116,13 @@ impl Redrive {
             run.warn(Warning::OnlyReclaimers);
         }
         self.selection.require_unique_causes(run.reader, &dlq)?;
+        if let Some(place) = self.archive.as_ref().filter(|_| !run.is_dry()) {
+            place.tidy();
+        }
         run.archive_to(self.archive.clone(), &dlq);
         let mut decider = Decider::new(self, run.policy, &dlq);
         // Dropping a duplicate deletes a job, which takes the same keys as archiving it.
-        let purpose = if self.archive.is_some() || self.dedupe {
+        let purpose = if run.has_exact_archive() || self.dedupe {
             Purpose::Archive
         } else {
             Purpose::Redrive
@@ -122,6 +133,16 @@ impl Redrive {
         }
         let outcome = drain.run(run, &mut scan, |candidate| decider.decide(candidate));
         run.count_remaining(&dlq);
+        if let Some(stream) = dlq
+            .stream
+            .as_ref()
+            .filter(|_| dlq.has_groups() && !self.take_unread)
+            && dlq.standing == Standing::Finished
+            && let count @ 1.. = run.report().moved()
+        {
+            let groups = stream.group_names();
+            run.warn(Warning::AlreadyFinished { count, groups });
+        }
         outcome
     }
 
@@ -155,29 +176,56 @@ impl Redrive {
     }
 
     /// A queue is registered with its first job, so an unknown name may be a new queue or a slip.
-    fn warn_of_unknown_queue(&self, run: &mut Run, dlq: &Dlq) {
+    fn require_known_queue(&self, run: &mut Run, dlq: &Dlq) -> Result<()> {
         let (Some(name), Some(jobs)) = (&self.rules.to, dlq.context.jobs()) else {
-            return;
+            return Ok(());
         };
-        let Some(set) = jobs.set_of_queues(&dlq.key).filter(|_| !self.rules.create) else {
-            return;
+        let Some(set) = jobs
+            .set_of_queues(&dlq.context)
+            .filter(|_| !self.rules.create)
+        else {
+            return Ok(());
         };
-        match run.reader.ask(query::set_members(&set, LISTED_QUEUES)) {
-            Ok(known) if known.contains(name) || known.len() as u64 == LISTED_QUEUES => {}
-            Ok(known) => {
-                let known: Vec<_> = known.iter().map(Name::to_string).collect();
-                let closest = closest(&name.to_string(), known.iter().map(String::as_str));
-                run.warn(Warning::UnknownQueue {
-                    framework: jobs.title(),
-                    name: name.clone(),
-                    closest: closest.map(String::from),
-                });
-            }
-            Err(error) => run.warn(Warning::unchecked(
-                format!("that the queue {name} exists"),
-                error,
-            )),
+        let is_member = run.reader.ask(query::is_member(&set, name));
+        if is_member.unwrap_or(false) {
+            return Ok(());
         }
+        // A user who may not ask for one member may still list them.
+        let known = run.reader.ask(query::set_members(&set, LISTED_QUEUES))?;
+        if known.contains(name) {
+            return Ok(());
+        }
+        let known: Vec<_> = known.iter().map(Name::to_string).collect();
+        let closest = closest(&name.to_string(), known.iter().map(String::as_str));
+        Err(Error::UnknownQueue {
+            framework: jobs.title(),
+            name: name.clone(),
+            closest: closest.map(String::from),
+        })
+    }
+
+    /// Where a job does not name its queue's key, the one that the operator gives would get them all.
+    fn require_one_source(&self, run: &Run, dlq: &Dlq) -> Result<()> {
+        let needs_key = dlq
+            .context
+            .jobs()
+            .is_some_and(|jobs| jobs.naming() == Naming::Key);
+        if !needs_key || self.rules.to.is_none() || !self.selection.sources.is_empty() {
+            return Ok(());
+        }
+        let (mut selector, mut sources) = (Selector::new(&self.selection), BTreeSet::new());
+        dlq.scanner(self.selection.span(), Purpose::Show)
+            .each(run.reader, |entry| {
+                if sources.len() < LISTED_SOURCES
+                    && let Ok(letter) = selector.select(dlq, entry, Detail::Summary)
+                {
+                    sources.extend(letter.source);
+                }
+            })?;
+        if sources.len() > 1 {
+            return Err(Error::SeveralSources(sources.into_iter().collect()));
+        }
+        Ok(())
     }
 
     /// The gates that can skip an entry come before those that count entries.
@@ -185,8 +233,9 @@ impl Redrive {
         let mut destinations = Destinations::new(run, dlq, &self.rules, self.published_as(dlq))?;
         destinations.adds_header = self.edits.bypass;
         let mut gates: Vec<Box<dyn Gate>> = vec![Box::new(destinations)];
-        let mut shapes = Shapes::new(dlq);
+        let mut shapes = Shapes::new(dlq, &self.edits);
         shapes.only_warns = self.rules.to.is_some();
+        shapes.may_create = self.rules.create;
         gates.push(Box::new(shapes));
         gates.push(Box::new(Obstacles::new(self, dlq)));
         if let Some(group) = &self.rules.to_group {
@@ -194,6 +243,11 @@ impl Redrive {
         }
         if self.dedupe {
             gates.push(Box::new(Dedupe::default()));
+        }
+        if let Some(jobs) = dlq.context.jobs().filter(|_| !self.again)
+            && let Some(plugin) = jobs.retry_plugin(&dlq.context)
+        {
+            gates.push(Box::new(Tries::new(run, dlq, jobs, &plugin)?));
         }
         if let Some(limit) = self.max_redrives {
             gates.push(Box::new(Ledger::new(limit, run.reader.now(), &dlq.context)));

@@ -4,7 +4,10 @@ use std::time::Duration;
 
 use crate::engine::{Action, Event, Page, Run, Step, Verdict, drain};
 use crate::limits::LISTED_CONSUMERS;
-use crate::model::{Body, ContainerKind, Entry, Locator, Name, Result, Skip, StreamId, Warning};
+use crate::model::{
+    Body, ContainerKind, Entry, Locator, Name, RedisCommand, Result, Skip, StoreError, StreamId,
+    Warning,
+};
 use crate::ops::Operation;
 use crate::policy::{Overrides, Thresholds};
 use crate::store::stream::{self, GroupInfo};
@@ -21,18 +24,27 @@ impl Operation for Groups {
     fn carry_out(&self, run: &mut Run) -> Result<()> {
         let (reader, policy, key) = (run.reader, run.policy, &self.stream);
         let (stream, now) = (Stream::require(reader, key)?, reader.now());
-        let min_idle = policy.thresholds(key, &self.thresholds).dead_after;
+        let min_idle = policy.thresholds(key, &self.thresholds).destroy_after;
+        let has_no_times = stream.info.last.is_some_and(|id| id.clock_time().is_none());
         let verdicts = reader.side_by_side(&stream.groups, |group| {
-            let idle = Thresholds::new(&self.thresholds, policy.group(key, &group.name)).dead_after;
-            is_abandoned(reader, key, group, idle, now)
+            let thresholds = Thresholds::new(&self.thresholds, policy.group(key, &group.name));
+            let idle = abandoned_for(reader, &stream, group, now)?;
+            // Without a consumer or a time in the ids, nothing shows for how long that has been so.
+            let is_known =
+                !has_no_times || group.consumers > 0 || self.thresholds.dead_after.is_some();
+            let is_long = is_known && idle >= Some(thresholds.destroy_after);
+            Ok::<_, StoreError>((idle >= Some(thresholds.dead_after)).then_some(is_long))
         });
         let mut abandoned = Vec::new();
         for (group, verdict) in stream.groups.iter().zip(verdicts) {
             let skip = match verdict? {
-                false => continue,
-                true if policy.declares_group(key, &group.name) => Skip::DeclaredGroup,
-                true if group.pending > 0 => Skip::GroupHolds,
-                true => {
+                None => continue,
+                Some(_) if policy.declares_group(key, &group.name) => Skip::DeclaredGroup,
+                Some(_) if group.pending > 0 => Skip::GroupHolds,
+                Some(false) => Skip::GroupMayStart,
+                Some(true) => {
+                    let create = RedisCommand::new("XGROUP CREATE").arg(key).arg(&group.name);
+                    run.emit(Event::Undo(create.arg(group.cursor.to_string())));
                     abandoned.push(Entry {
                         locator: Locator::Name(group.name.clone()),
                         body: Body::Fields(vec![(
@@ -47,7 +59,7 @@ impl Operation for Groups {
             run.emit(Event::Skipped { skip, count: 1, id });
         }
         // Such ids do not show how long an entry has waited. The script spares a group that reads meanwhile.
-        if !abandoned.is_empty() && stream.info.last.is_some_and(|id| id.clock_time().is_none()) {
+        if !abandoned.is_empty() && has_no_times {
             run.warn(Warning::AbandonedUnsure(key.clone()));
             if !run.is_dry() {
                 reader.sleep(SECOND_LOOK);
@@ -64,22 +76,23 @@ impl Operation for Groups {
     }
 }
 
-/// As the audit means it: an entry has waited for the group this long, and no consumer was seen meanwhile.
-fn is_abandoned(
+/// As the audit means it: for how long an entry has waited for the group, with no consumer seen
+/// meanwhile. It is `None` if none waits.
+fn abandoned_for(
     reader: &Reader,
-    key: &Name,
+    stream: &Stream,
     group: &GroupInfo,
-    idle: i64,
     now: i64,
-) -> store::Result<bool> {
-    let unread = reader.ask(stream::ids(key, group.cursor, StreamId::MAX, 1))?;
-    if group.consumers > LISTED_CONSUMERS
-        || unread
-            .first()
-            .is_none_or(|id| now.saturating_sub(id.time()) < idle)
-    {
-        return Ok(false);
-    }
-    let consumers = reader.ask(stream::consumers(key, &group.name))?;
-    Ok(consumers.iter().all(|consumer| consumer.idle >= idle))
+) -> store::Result<Option<i64>> {
+    let next = stream::ids(&stream.key, group.cursor, StreamId::MAX, 1);
+    let unread = reader.ask(next.weighing(stream.entry_weight(reader)))?;
+    let Some((id, _)) = unread
+        .first()
+        .filter(|_| group.consumers <= LISTED_CONSUMERS)
+    else {
+        return Ok(None);
+    };
+    let consumers = reader.ask(stream::consumers(&stream.key, &group.name))?;
+    let idle_times = consumers.iter().map(|consumer| consumer.idle);
+    Ok(idle_times.chain([now.saturating_sub(id.time())]).min())
 }

@@ -4,7 +4,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use crate::archive::Archive;
 use crate::limits::COMPARED_ENTRIES;
-use crate::model::{Body, Error, Name, Result};
+use crate::model::{Body, Error, Name, Result, StreamId};
 use crate::store::{Destination, Extent, Reader, Scanner, Span};
 
 /// How often a list is counted again because another client moved it under the count.
@@ -22,8 +22,20 @@ fn hash(body: &Body) -> u128 {
         & !1
 }
 
+/// The same, for the very entry that has this id.
+fn hash_with_id(hash: u128, id: StreamId) -> u128 {
+    (hash ^ xxh3_128(id.to_string().as_bytes())) & !1
+}
+
 impl Held {
-    pub(super) fn count(reader: &Reader, to: &Destination, archive: &Archive) -> Result<Self> {
+    /// A stream's entries up to `last_id` were there when the archive was written. So they stand
+    /// only for themselves, and not for an identical entry that was taken.
+    pub(super) fn count(
+        reader: &Reader,
+        to: &Destination,
+        archive: &Archive,
+        last_id: Option<StreamId>,
+    ) -> Result<Self> {
         let key: &Name = &to.key;
         for _ in 0..RECOUNTS {
             let extent = Extent::read(reader, key, to.kind())?;
@@ -46,7 +58,8 @@ impl Held {
                 {
                     overflowed |= hashes.len() as u64 == COMPARED_ENTRIES;
                     if !overflowed {
-                        hashes.push(hash);
+                        let old_id = entry.stream_id().filter(|&id| Some(id) <= last_id);
+                        hashes.push(old_id.map_or(hash, |id| hash_with_id(hash, id)));
                     }
                 }
             })?;
@@ -61,9 +74,17 @@ impl Held {
         Err(Error::KeepsShifting(key.clone()))
     }
 
+    pub(super) fn len(&self) -> u64 {
+        self.0.len() as u64
+    }
+
     /// Whether the DLQ holds an entry with these bytes that no earlier archived entry has matched.
-    pub(super) fn matches(&mut self, body: &Body) -> bool {
+    pub(super) fn matches(&mut self, body: &Body, id: Option<StreamId>) -> bool {
         let hash = hash(body);
+        id.is_some_and(|id| self.take(hash_with_id(hash, id))) || self.take(hash)
+    }
+
+    fn take(&mut self, hash: u128) -> bool {
         // Marking the last of the equal hashes keeps the order.
         let end = self.0.partition_point(|&held| held <= hash);
         let is_held = end > 0 && self.0[end - 1] == hash;
@@ -96,7 +117,7 @@ mod tests {
         let mut held = Held(vec![hash(&a), hash(&b), hash(&a)]);
         held.0.sort_unstable();
         assert_eq!(
-            [&a, &c, &a, &a, &b, &b].map(|body| held.matches(body)),
+            [&a, &c, &a, &a, &b, &b].map(|body| held.matches(body, None)),
             [true, false, true, false, true, false]
         );
     }

@@ -1,55 +1,193 @@
 //! Which archived jobs can come back, and in what form.
 
 use crate::engine::{Event, Run};
-use crate::model::{Body, Entry, Fault, Result, Shape, Skip, Warning};
-use crate::store::parts;
+use crate::framework::{Jobs, Upkeep};
+use crate::model::{Body, Entry, Fault, Job, Name, Part, Result, Shape, Skip, Warning};
+use crate::store::{Effect, parts};
 
-/// How long the keys of a job are kept whose time ran out while it was in the archive.
+/// A job that is restored stays at least this long, in milliseconds.
 const GRACE: i64 = 86_400_000;
+/// A dead set is left this far below its cap, so that the next deaths delete nothing.
+const ROOM_FOR_DEATHS: u64 = 100;
 
-/// Leaves out the jobs whose keys exist, and the locks that have run out or passed to another job.
-pub(super) fn keep_restorable(run: &mut Run, entries: &mut Vec<Entry>, now: i64) -> Result<()> {
-    let mut questions = Vec::new();
-    for job in entries.iter().filter_map(|entry| entry.body.job()) {
-        for part in &job.parts {
-            let shape = if part.shape == Shape::Field {
-                Shape::Field
-            } else {
-                Shape::Presence
-            };
-            questions.push(parts::rows(&part.key, shape, &job.member));
+/// The dead set that jobs are restored to.
+pub(super) struct DeadSet {
+    key: Name,
+    framework: Option<&'static dyn Jobs>,
+    now: i64,
+    lowest_score: f64,
+    /// How many more jobs it can be given.
+    room: u64,
+}
+
+/// Whether the part holds the job itself, without which its id is worth nothing.
+fn is_main(part: &Part) -> bool {
+    matches!(part.shape, Shape::Hash | Shape::Field) && !part.rows.is_empty()
+}
+
+impl DeadSet {
+    /// It holds `length` jobs, and the archive holds `archived`.
+    pub(super) fn new(
+        key: &Name,
+        framework: Option<&'static dyn Jobs>,
+        now: i64,
+        length: u64,
+        archived: u64,
+    ) -> Self {
+        let upkeep = framework.map(|jobs| jobs.upkeep(now, length.max(archived)));
+        let cap = upkeep.and_then(|upkeep| upkeep.cap);
+        Self {
+            key: key.clone(),
+            framework,
+            now,
+            lowest_score: upkeep.map_or(f64::NEG_INFINITY, |Upkeep { lowest_score, .. }| {
+                lowest_score
+            }),
+            room: cap.map_or(u64::MAX, |cap| cap.saturating_sub(length + ROOM_FOR_DEATHS)),
         }
     }
-    let mut answers = run.reader.ask_all(questions).into_iter();
-    for mut entry in std::mem::take(entries) {
-        let mut is_free = true;
-        if let Body::Job(job) = &mut entry.body {
-            for (mut part, found) in std::mem::take(&mut job.parts).into_iter().zip(&mut answers) {
-                let exists = match found {
+
+    pub(super) fn without_cap(self) -> Self {
+        Self {
+            room: u64::MAX,
+            ..self
+        }
+    }
+
+    /// The jobs that can come back. Each comes with whether the set holds its member.
+    pub(super) fn restorable(
+        &mut self,
+        run: &mut Run,
+        mut entries: Vec<(Entry, bool)>,
+    ) -> Result<Vec<Entry>> {
+        let mut questions = Vec::new();
+        for (entry, _) in &mut entries {
+            let size = entry.body.size();
+            if let Body::Job(job) = &mut entry.body {
+                self.add_guards(job);
+                for part in &job.parts {
+                    questions.push(match part.shape {
+                        Shape::Field => {
+                            parts::rows(&part.key, Shape::Field, &job.member).weighing(size)
+                        }
+                        _ => parts::rows(&part.key, Shape::Presence, &job.member),
+                    });
+                }
+            }
+        }
+        let mut answers = run
+            .reader
+            .ask_all_into(questions, |rows| !rows.is_empty())
+            .into_iter();
+        let mut restorable = Vec::new();
+        for (mut entry, is_held) in entries {
+            let mut exist = Vec::new();
+            for answer in answers
+                .by_ref()
+                .take(entry.body.job().map_or(0, |job| job.parts.len()))
+            {
+                exist.push(match answer {
                     Err(error) if error.fault() == Fault::WrongType => true,
-                    rows => !rows?.is_empty(),
-                };
-                let has_run_out = part.expires_at.is_some_and(|at| at <= now);
-                if part.shape == Shape::Lock && (exists || has_run_out) {
-                    continue;
-                }
-                if has_run_out {
-                    part.expires_at = Some(now + GRACE);
-                    run.warn(Warning::RestoredExpired);
-                }
-                is_free &= !exists;
+                    exists => exists?,
+                });
+            }
+            let verdict = match &mut entry.body {
+                Body::Job(job) => self.prepare(run, job, &exist, is_held),
+                _ => Ok(!is_held),
+            };
+            match verdict {
+                Ok(true) => restorable.push(entry),
+                Ok(false) => run.emit(Event::AlreadyHeld(1)),
+                Err(skip) => run.emit(Event::Skipped {
+                    skip,
+                    count: 1,
+                    id: Some(entry.id()),
+                }),
+            }
+        }
+        Ok(restorable)
+    }
+
+    /// Adds, as empty parts, the keys in which the job would show if it were alive.
+    fn add_guards(&self, job: &mut Job) {
+        for part in self
+            .framework
+            .iter()
+            .flat_map(|jobs| jobs.parts(&self.key, job))
+            .collect::<Vec<_>>()
+        {
+            if matches!(part.shape, Shape::Field | Shape::Presence)
+                && job.parts.iter().all(|own| own.key != part.key)
+            {
                 job.parts.push(part);
             }
         }
-        if is_free {
-            entries.push(entry);
-        } else {
-            run.emit(Event::Skipped {
-                skip: Skip::JobExists,
-                count: 1,
-                id: Some(entry.id()),
-            });
-        }
     }
-    Ok(())
+
+    /// Leaves in the job only what is to be written, and says whether that is needed at all.
+    /// `exist` says which of its parts the server has.
+    fn prepare(
+        &mut self,
+        run: &mut Run,
+        job: &mut Job,
+        exist: &[bool],
+        is_held: bool,
+    ) -> Result<bool, Skip> {
+        let parts = || job.parts.iter().zip(exist);
+        // Eviction may have taken a job's data and left its id.
+        if is_held && !parts().any(|(part, exists)| is_main(part) && !exists) {
+            return Ok(false);
+        }
+        let is_in_the_way =
+            |part: &Part| part.shape != Shape::Lock && (!is_held || part.rows.is_empty());
+        if parts().any(|(part, &exists)| exists && is_in_the_way(part)) {
+            return Err(Skip::JobExists);
+        }
+        if !is_held {
+            let title = self.framework.map_or("its framework", |jobs| jobs.title());
+            self.room = self.room.checked_sub(1).ok_or(Skip::DeadSetFull(title))?;
+        }
+        // A lock that has run out, or passed to another job, is not given back.
+        let mut exist = exist.iter();
+        job.parts.retain(|part| {
+            let has_run_out =
+                part.shape == Shape::Lock && part.expires_at.is_some_and(|at| at <= self.now);
+            exist.next() == Some(&false) && !has_run_out
+        });
+        if self.prolong(job) {
+            run.warn(Warning::RestoredExpired);
+        }
+        Ok(true)
+    }
+
+    /// Moves up whatever would have the job deleted within the grace, and says whether there was any.
+    fn prolong(&self, job: &mut Job) -> bool {
+        // A score that is no time means that the job is kept for ever.
+        let mut is_prolonged = job.score() > 0.0 && job.score() < self.lowest_score;
+        if is_prolonged {
+            job.score = self.lowest_score.to_string();
+        }
+        for part in job
+            .parts
+            .iter_mut()
+            .filter(|part| part.shape != Shape::Lock)
+        {
+            if part.expires_at.is_some_and(|at| at < self.now + GRACE) {
+                (part.expires_at, is_prolonged) = (Some(self.now + GRACE), true);
+            }
+        }
+        is_prolonged
+    }
+}
+
+/// The writes that bring back all of a job but its member.
+pub(super) fn restoring(
+    dlq: &Name,
+    framework: Option<&dyn Jobs>,
+    job: &Job,
+    now: i64,
+) -> Vec<Effect> {
+    let mut effects = Effect::restoring(job, now);
+    effects.extend(framework.iter().flat_map(|jobs| jobs.restoration(dlq, job)));
+    effects
 }

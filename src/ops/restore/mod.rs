@@ -9,13 +9,14 @@ use std::sync::Arc;
 use super::Operation;
 use crate::archive::{Archive, Archived};
 use crate::engine::{Action, Event, Page, Run, Step, Target, Verdict, drain};
-use crate::framework::{self, Context, Detail, Queue};
+use crate::framework::{self, Context, Detail, Dlq, Origin, Queue, Reading};
 use crate::model::{
     ContainerKind, Entry, Error, KeyType, Locator, Name, Result, StoreError, StreamId, Warning,
 };
-use crate::store::{Claims, Destination, Effect, Extent, Source, Take, Write, new_token, query};
+use crate::store::{Claims, Destination, Extent, Source, Take, Write, new_token, query};
 use crate::{limits, time};
 use held::Held;
+use jobs::DeadSet;
 
 const PAGE_ENTRIES: usize = 250;
 const PAGE_BYTES: usize = 512 << 10;
@@ -45,6 +46,12 @@ impl Operation for Restore {
                 return Err(Error::JobsStayWithTheirSet(key.clone()));
             }
             check_type(run, self.to.as_ref().unwrap_or(key), kind)?;
+            if let Some(to) = self.to.as_ref().filter(|to| *to != key)
+                && let Some(framework) = framework::owner(run.reader, to, kind)?
+            {
+                let key = to.clone();
+                return Err(Error::FrameworkDestination { key, framework });
+            }
         }
         run.emit(Event::Expected(contents.count));
 
@@ -53,7 +60,7 @@ impl Operation for Restore {
             && !run.reader.is_cancelled()
         {
             let first = first.as_ref().map_err(Error::clone)?;
-            let (from, to) = (first.origin.key.clone(), self.target(run, first)?);
+            let (from, to) = (first.origin.clone(), self.target(run, first)?);
             let (key, owner) = (&to.destination.key, &new_token()?);
             run.commit(&Write::BeginRestore { key, owner })?;
             let outcome = self.append(
@@ -112,36 +119,53 @@ impl Restore {
         to: &Arc<Target>,
         owner: &str,
     ) -> Result<()> {
-        let mut held = if self.again && to.destination.kind() != ContainerKind::SortedSet {
+        let (key, kind) = (&to.destination.key, to.destination.kind());
+        let mut held = if self.again && kind != ContainerKind::SortedSet {
             Held::default()
         } else {
-            Held::count(run.reader, &to.destination, &self.archive)?
+            Held::count(
+                run.reader,
+                &to.destination,
+                &self.archive,
+                part.from.last_id,
+            )?
         };
-        let source = Source::new(&part.from, to.destination.kind());
+        let framework = Dlq::archived(&part.from, kind, &Reading::default())
+            .context
+            .jobs();
+        let mut dead_set = DeadSet::new(
+            key,
+            framework,
+            time::now(),
+            held.len(),
+            self.archive.contents.count,
+        );
+        if self.again {
+            dead_set = dead_set.without_cap();
+        }
+        let source = Source::new(&part.from.key, kind);
         let held_before = run.report().already_held;
         let mut walk = |run: &mut Run| {
-            let (mut missing, archived) = (Vec::new(), part.next_page());
-            let count = archived.len();
-            for Archived { number, body, .. } in archived {
-                if !held.matches(&body) {
-                    missing.push(Entry {
-                        locator: Locator::Archived(number),
-                        body,
-                    });
-                }
+            let mut entries = Vec::new();
+            for Archived {
+                number, body, id, ..
+            } in part.next_page()
+            {
+                let (is_held, locator) = (held.matches(&body, id), Locator::Archived(number));
+                entries.push((Entry { locator, body }, is_held));
             }
-            let passed_over = (count - missing.len()) as u64;
-            run.emit(Event::AlreadyHeld(passed_over));
-            jobs::keep_restorable(run, &mut missing, time::now())?;
+            let count = entries.len();
+            let missing = dead_set.restorable(run, entries)?;
             run.emit(Event::Examined((count - missing.len()) as u64));
             Ok((count > 0).then(|| Page::new(source.clone(), missing, Claims::default())))
         };
         let outcome = drain(run, &mut walk, |candidate| {
+            let restoring = |job| jobs::restoring(key, framework, job, time::now());
             let effects = candidate
                 .entry
                 .body
                 .job()
-                .map(|job| Effect::restoring(job, time::now()))
+                .map(restoring)
                 .unwrap_or_default();
             let step = Step::new(
                 Action::Restored,
@@ -156,7 +180,7 @@ impl Restore {
             })
             .into()
         });
-        let (key, counted_on) = (&to.destination.key, run.report().already_held - held_before);
+        let counted_on = run.report().already_held - held_before;
         if counted_on > 0 && Extent::read(run.reader, key, source.kind)?.length < counted_on {
             run.warn(Warning::EmptiedMeanwhile(key.clone()));
         }
@@ -180,7 +204,7 @@ fn check_type(run: &Run, key: &Name, kind: ContainerKind) -> Result<()> {
 /// each were a file of its own, so that an entry which two of them share is added once.
 struct Part<'a, I: Iterator> {
     entries: &'a mut Peekable<I>,
-    from: Name,
+    from: Origin,
     /// The number of the latest entry.
     last: Option<u64>,
 }
@@ -195,7 +219,7 @@ impl<I: Iterator<Item = Result<Archived>>> Part<'_, I> {
             && !page.last().is_some_and(goes_alone)
         {
             let fits = |entry: &Archived| {
-                entry.origin.key == self.from
+                entry.origin.key == self.from.key
                     && Some(entry.number) > self.last
                     && (page.is_empty() || !goes_alone(entry))
             };

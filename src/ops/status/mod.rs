@@ -10,13 +10,11 @@ pub(crate) use overview::{Line, Overview};
 use super::discover::Family;
 use super::quarantine::dead_letter_stream;
 use super::{Client, enforce};
-use crate::framework::{self, Detail, Dlq, Queue, Reading};
-use crate::model::{
-    ContainerKind, End, Error, Fault, KeyGlob, KeyType, Name, Purpose, Result, Warning,
-};
+use crate::framework::{self, Dlq, Queue, Reading};
+use crate::model::{ContainerKind, End, Error, Fault, KeyGlob, KeyType, Name, Result, Warning};
 use crate::policy::{Policy, QueuePolicy, Settings};
 use crate::store::stream::GroupInfo;
-use crate::store::{Lag, LagQuestion, Reader, Span, Stream, query, true_lags};
+use crate::store::{Lag, LagQuestion, Reader, Stream, query, true_lags};
 use crate::time;
 
 /// How far lag is counted where the server's figure can't be trusted.
@@ -63,19 +61,20 @@ pub(crate) struct Report {
     pub errors: Vec<Error>,
 }
 
-/// With no keys and no patterns, it is about everything that the policy declares, or else about
-/// the whole database.
+/// With no keys and no patterns, it is about the whole database and all that the policy declares.
 #[derive(Clone, Default)]
 pub(crate) struct Status {
     pub keys: Vec<Name>,
     pub patterns: Vec<Name>,
     pub exclude: Vec<KeyGlob>,
     pub oldest: Option<End>,
-    /// Scan even where the policy declares queues.
-    pub always_scans: bool,
 }
 
 impl Status {
+    fn excludes(&self, key: &Name) -> bool {
+        self.exclude.iter().any(|glob| glob.matches(key))
+    }
+
     pub(crate) fn read(
         &self,
         reader: &Reader,
@@ -90,17 +89,11 @@ impl Status {
             now: reader.now(),
             ..Report::default()
         };
-        let mut named = self.keys.clone();
-        if named.is_empty() {
-            for (key, queue) in &policy.queues {
-                named.extend([key].into_iter().chain(queue.retry_streams()).cloned());
-            }
-            named.extend(policy.dead_letters.keys().cloned());
-        }
-        if named.is_empty() || !self.patterns.is_empty() || self.always_scans {
+        if self.keys.is_empty() || !self.patterns.is_empty() {
             self.scan(reader, policy, sink, &mut report);
         } else {
-            named.retain(|key| !self.exclude.iter().any(|glob| glob.matches(key)));
+            let mut named = self.keys.clone();
+            named.retain(|key| !self.excludes(key));
             report.add_rows(reader, named, policy);
             report.find_dlqs(reader, policy);
             report.fill(reader, policy, self.oldest);
@@ -167,20 +160,15 @@ impl Row {
             oldest,
             ..Reading::default()
         };
-        let queue = Dlq::open(reader, &self.key, &policy.reading(&self.key, &asked))?;
+        let queue = Dlq::survey(reader, &self.key, &policy.reading(&self.key, &asked))?;
         let mut row = self.clone();
         if queue.context.claimed.is_some() {
             (row.role, row.framework) = (Role::DeadLetter, queue.context.claimed);
         } else if queue.stream.is_some() {
             return Ok(row);
         }
-        let page = queue
-            .scanner(Span::Oldest(1), Purpose::Show)
-            .next_page(reader)?;
         row.depth = Some(queue.extent.length);
-        row.oldest = page
-            .first()
-            .map(|entry| (entry.id(), queue.decode(entry, Detail::Summary).failed_at));
+        row.oldest = queue.oldest(reader)?;
         Ok(row)
     }
 

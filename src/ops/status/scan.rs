@@ -36,7 +36,16 @@ impl Status {
         let mut audited = audit::judge(reader, &options, policy, &mut found);
 
         let likely: HashSet<Name> = found.likely_queues().into_iter().collect();
-        let mut keys = self.keys.clone();
+        let mut named = self.keys.clone();
+        if is_bare {
+            for (key, queue) in &policy.queues {
+                named.extend([key].into_iter().chain(queue.retry_streams()).cloned());
+            }
+            named.extend(policy.dead_letters.keys().cloned());
+            named.retain(|key| !self.excludes(key));
+        }
+        let mut keys = named.clone();
+        let named: HashSet<Name> = named.into_iter().collect();
         let mut matched: Vec<_> = audited.streams.iter().map(|(key, _)| key.clone()).collect();
         for (key, kind) in &found.others {
             if likely.contains(key) || (!is_bare && *kind != ContainerKind::SortedSet) {
@@ -73,7 +82,20 @@ impl Status {
         }
         report.fill(reader, policy, self.oldest);
 
-        report.errors.append(&mut found.errors);
+        for error in std::mem::take(&mut found.errors) {
+            match error {
+                // What the policy declares can still be shown to a user who may not scan.
+                Error::Store(why)
+                    if why.fault() == Fault::Denied && is_bare && !policy.is_empty() =>
+                {
+                    report.warnings.push(Warning::unchecked(
+                        "for queues that the policy does not declare",
+                        why,
+                    ));
+                }
+                error => report.errors.push(error),
+            }
+        }
         for pattern in found.fruitless.into_iter().filter(|_| !is_bare) {
             let glob = KeyGlob::parse(&pattern.to_string());
             if !glob.is_ok_and(|glob| report.rows.iter().any(|row| glob.matches(&row.key))) {
@@ -101,7 +123,7 @@ impl Status {
             is_few
                 || !found.others.contains_key(&row.key)
                 || likely.contains(&row.key)
-                || self.keys.contains(&row.key)
+                || named.contains(&row.key)
                 || row.found == KeyType::Missing
         }));
     }

@@ -18,6 +18,7 @@ use crate::archive::{Archive, Archived};
 use crate::engine::Event;
 use crate::framework::{Detail, Dlq, FRAMEWORKS, Reading};
 use crate::jq::Jq;
+use crate::limits::SHOWN_BYTES;
 use crate::model::{DeadLetter, Entry, Error, Locator, Name, Purpose, Result, Warning};
 use crate::policy::Policy;
 use crate::select::{CauseId, Causes, Document, Selection};
@@ -48,6 +49,8 @@ pub(crate) struct Surveyed {
     pub groups: Vec<GroupProgress>,
     pub looks_live: bool,
     newest: VecDeque<Kept>,
+    /// The size of those entries.
+    kept_bytes: usize,
 }
 
 /// An entry kept for the report. It is decoded again when shown, so that only one is held decoded.
@@ -67,6 +70,22 @@ pub(crate) struct Report {
 }
 
 impl Report {
+    /// Forgets the oldest kept entries, until those of all the DLQs together fit in memory.
+    fn fit_in_memory(&mut self) {
+        while self.kept() > 1
+            && self.dlqs.iter().map(|each| each.kept_bytes).sum::<usize>() > SHOWN_BYTES
+        {
+            let holders = self.dlqs.iter_mut().filter(|each| !each.newest.is_empty());
+            if let Some(holder) = holders.min_by_key(|each| each.newest[0].failed_at) {
+                holder.forget_oldest();
+            }
+        }
+    }
+
+    fn kept(&self) -> usize {
+        self.dlqs.iter().map(|each| each.newest.len()).sum()
+    }
+
     /// The newest selected entries of all the DLQs, newest first.
     pub(crate) fn newest(&self) -> impl Iterator<Item = (&Name, &Entry, DeadLetter, CauseId)> {
         let mut queues: Vec<_> = self
@@ -147,6 +166,7 @@ impl Triage {
             });
             report.warnings.extend(scanner.warning());
             report.dlqs.push(surveyed);
+            report.fit_in_memory();
             match scanned {
                 Ok(ControlFlow::Continue(())) => {}
                 Ok(ControlFlow::Break(error)) => {
@@ -230,6 +250,23 @@ impl Surveyed {
             groups: Vec::new(),
             looks_live: false,
             newest: VecDeque::new(),
+            kept_bytes: 0,
+        }
+    }
+
+    /// Keeps an entry as the newest, and forgets what is then beyond `limit` or takes too much memory.
+    fn keep(&mut self, kept: Kept, limit: usize) {
+        self.kept_bytes += kept.entry.body.size();
+        self.newest.push_back(kept);
+        while self.newest.len() > limit || (self.kept_bytes > SHOWN_BYTES && self.newest.len() > 1)
+        {
+            self.forget_oldest();
+        }
+    }
+
+    fn forget_oldest(&mut self) {
+        if let Some(kept) = self.newest.pop_front() {
+            self.kept_bytes -= kept.entry.body.size();
         }
     }
 }

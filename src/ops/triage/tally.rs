@@ -51,13 +51,14 @@ impl<'a, 'f> Tally<'a, 'f> {
     /// There is a `verdict` if the entry has been judged already.
     fn add(
         &mut self,
-        Surveyed { dlq, newest, .. }: &mut Surveyed,
+        surveyed: &mut Surveyed,
         entry: Entry,
         verdict: Option<Result<(), Miss>>,
     ) -> Flow {
         let Triage {
             group_by, limit, ..
         } = self.options;
+        let dlq = &surveyed.dlq;
         let keys = group_by
             .as_ref()
             .map_or(Some(&[][..]), |program| program.keys.as_deref());
@@ -92,21 +93,15 @@ impl<'a, 'f> Tally<'a, 'f> {
         }
         let document = || Document::json_of(&dlq.key, &entry, &letter, || cause, keys);
         let group = match group_by.as_ref().map(|program| program.single(&document())) {
-            Some(Err(Failure::Runaway(limit))) => {
-                return ControlFlow::Break(Some(Error::Runaway(limit)));
-            }
+            Some(Err(Failure::Fatal(error))) => return ControlFlow::Break(Some(*error)),
+            Some(Err(Failure::Interrupted)) => return ControlFlow::Break(None),
             Some(Err(Failure::Failed(why))) => Some(Err(why)),
             Some(Ok(value)) => Some(Ok(value)),
             None => None,
         };
         self.summary.add(&dlq.key, &entry, &letter, cause, group);
-        newest.push_back(Kept {
-            entry,
-            failed_at: letter.failed_at,
-        });
-        if newest.len() > *limit {
-            newest.pop_front();
-        }
+        let failed_at = letter.failed_at;
+        surveyed.keep(Kept { entry, failed_at }, *limit);
         ControlFlow::Continue(())
     }
 
@@ -115,6 +110,12 @@ impl<'a, 'f> Tally<'a, 'f> {
         report.warnings.extend(self.summary.warnings());
         if self.summary.matched == 0 && report.total > 0 && !self.options.selection.ids.is_empty() {
             report.warnings.push(Warning::UnknownId);
+        }
+        let wanted = self.summary.matched.min(self.options.limit as u64);
+        if (report.kept() as u64) < wanted && !matches!(self.follow, Follow::Entries(_)) {
+            report
+                .warnings
+                .push(Warning::TooLargeToShow(report.kept() as u64));
         }
         if self.cancel.is_requested() {
             report.warnings.push(Warning::Interrupted);

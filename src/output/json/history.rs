@@ -29,6 +29,7 @@ fn run(run: &Record) -> Value {
         "targets": run.targets,
         "causes": run.causes,
         "archive": run.archive,
+        "undo": run.undo,
         "exit_code": run.exit_code,
     })
 }

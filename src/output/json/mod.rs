@@ -7,6 +7,7 @@ pub(crate) mod transfer;
 pub(crate) mod triage;
 
 use std::fmt::Write;
+use std::io;
 
 use serde::Serialize;
 
@@ -31,6 +32,26 @@ pub(super) fn harmless(mut json: String) -> String {
 
 pub(crate) fn document(value: &impl Serialize) -> String {
     harmless(serde_json::to_string_pretty(value).unwrap_or_default()) + "\n"
+}
+
+/// Like `document`, for one that is too large to hold. `print` is given its pieces in order.
+fn print_document(value: &impl Serialize, print: &mut dyn FnMut(&str)) {
+    /// Each write from `serde_json` is whole characters.
+    struct Pieces<'a>(&'a mut dyn FnMut(&str));
+
+    impl io::Write for Pieces<'_> {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            (self.0)(&harmless(String::from_utf8_lossy(bytes).into_owned()));
+            Ok(bytes.len())
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+
+    let _ = serde_json::to_writer_pretty(Pieces(print), value);
+    print("\n");
 }
 
 pub(crate) fn line(value: &impl Serialize) -> String {

@@ -47,6 +47,7 @@ pub(crate) fn render(report: &Report, key: Option<&Name>, ending: &Ending) -> St
         "already_held": report.already_held,
         "changes": report.changes,
         "archive": report.archives.first().map(|path| path.to_string_lossy()),
+        "undo": report.undo.iter().map(ToString::to_string).collect::<Value>(),
         "stopped": report.halted.as_ref().map(Worded::worded),
         "errors": ending.errors,
         "warnings": ending.warnings,

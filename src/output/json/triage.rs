@@ -55,14 +55,16 @@ impl Serialize for Entries<'_> {
     }
 }
 
-pub(crate) fn render(
+/// The entries may be large, so the document is given to `print` piece by piece.
+pub(crate) fn print(
     report: &Report,
     selection: &Selection,
     context: &CommandLine,
     ending: &Ending,
-) -> String {
+    print: &mut dyn FnMut(&str),
+) {
     let summary = &report.summary;
-    super::document(&Triage {
+    let document = Triage {
         total: report.total,
         matched: summary.matched,
         duplicates: summary.duplicates,
@@ -82,7 +84,8 @@ pub(crate) fn render(
         entries: Entries(report),
         errors: &ending.errors,
         warnings: &ending.warnings,
-    })
+    };
+    super::print_document(&document, print);
 }
 
 fn dlq(Surveyed { dlq, groups, .. }: &Surveyed) -> Value {

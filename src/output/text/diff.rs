@@ -5,7 +5,7 @@ use std::time::Duration;
 use owo_colors::Style;
 use similar::{ChangeTag, TextDiff};
 
-use super::Page;
+use super::{Page, secrets};
 use crate::json;
 use crate::words::counted;
 
@@ -16,8 +16,15 @@ const LEAD: usize = 30;
 
 pub(crate) fn payloads(page: &mut Page, before: &[u8], after: &[u8]) {
     let [before, after] = [before, after].map(|payload| json::indented(&json::strict(payload)));
-    if before == after {
+    let is_same = before == after;
+    let [before, after] = [&before, &after].map(|payload| secrets::masked(payload));
+    if is_same {
         page.text(0, "No payload is changed.");
+    } else if before == after {
+        page.text(
+            0,
+            "Only a secret in the payload changes; --reveal shows how.",
+        );
     } else {
         page.text(0, "The payload changes like this:");
         texts(page, &before, &after);

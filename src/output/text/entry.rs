@@ -3,7 +3,7 @@
 use owo_colors::Style;
 use serde_json::value::RawValue;
 
-use super::Page;
+use super::{Page, secrets};
 use crate::framework::FRAMEWORKS;
 use crate::model::{Body, Name};
 use crate::select::{Causes, Document};
@@ -19,7 +19,12 @@ fn field(page: &mut Page, label: &str, text: impl AsRef<str>, most: usize) {
 
 fn hex_dump(page: &mut Page, bytes: &[u8], rows: usize) {
     field(page, "bytes", number(bytes.len() as u64), 1);
-    for (row, chunk) in bytes.chunks(HEX_ROW).take(rows).enumerate() {
+    let shown = rows.saturating_mul(2 * HEX_ROW).min(bytes.len());
+    for (row, chunk) in secrets::masked_bytes(&bytes[..shown])
+        .chunks(HEX_ROW)
+        .take(rows)
+        .enumerate()
+    {
         let hex: Vec<_> = chunk.iter().map(|byte| format!("{byte:02x}")).collect();
         let ascii: String = chunk
             .iter()
@@ -128,7 +133,7 @@ pub(crate) fn full(page: &mut Page, entry: &Document, failed_at: Option<i64>, pa
             .filter(|document| *document != "{}" || label == "payload")
         {
             page.styled(2, Style::new().dimmed(), label);
-            for line in json::indented(document).lines() {
+            for line in secrets::masked(&json::indented(document)).lines() {
                 page.text(4, line);
             }
         }

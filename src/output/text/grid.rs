@@ -4,7 +4,7 @@ use owo_colors::{OwoColorize, Style};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use crate::words::printable;
+use super::Shown;
 
 const NARROWEST: usize = 8;
 /// A column that is only an aside is narrowed to this before any other is.
@@ -48,7 +48,7 @@ impl Column {
 pub(crate) struct Grid {
     columns: Vec<Column>,
     /// The cells of each row, and the style of its last cell.
-    rows: Vec<(Vec<String>, Style)>,
+    rows: Vec<(Vec<Shown>, Style)>,
 }
 
 /// How many bytes of these graphemes fit in so many columns.
@@ -92,7 +92,7 @@ impl Grid {
 
     pub(crate) fn add(&mut self, cells: Vec<String>, last: Style) {
         self.rows
-            .push((cells.iter().map(|cell| printable(cell)).collect(), last));
+            .push((cells.iter().map(|cell| Shown::text(cell)).collect(), last));
     }
 
     pub(crate) fn has_headings(&self) -> bool {
@@ -103,7 +103,7 @@ impl Grid {
         let mut widths: Vec<_> = self.columns.iter().map(|column| column.0.len()).collect();
         for (cells, _) in &self.rows {
             for (width, cell) in widths.iter_mut().zip(cells) {
-                *width = cell.width().max(*width);
+                *width = cell.as_str().width().max(*width);
             }
         }
         widths
@@ -129,9 +129,9 @@ impl Grid {
                 _ => break,
             }
         }
-        let line = |cells: &[String], last: Style| {
+        let line = |cells: &[Shown], last: Style| {
             let mut line = String::new();
-            for (at, cell) in cells.iter().enumerate() {
+            for (at, cell) in cells.iter().map(Shown::as_str).enumerate() {
                 let cell = match self.columns[at].1 {
                     Content::Prose if cell.width() > widths[at] => {
                         format!("{}…", fitting_start(cell, widths[at] - 1))
@@ -150,7 +150,7 @@ impl Grid {
         let headings: Vec<_> = self
             .columns
             .iter()
-            .map(|column| column.0.to_owned())
+            .map(|column| Shown::exact(column.0))
             .collect();
         let mut lines = vec![line(&headings, Style::new()).dimmed().to_string()];
         lines.extend(self.rows.iter().map(|(cells, last)| line(cells, *last)));

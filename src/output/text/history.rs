@@ -7,6 +7,7 @@ use crate::journal::{Done, Record};
 use crate::time;
 use crate::words::{counted, number};
 
+const UNDOS_SHOWN: usize = 5;
 const CAUSES_SHOWN: usize = 5;
 
 /// `runs` are the newest first, and `earlier` more are left out.
@@ -57,7 +58,8 @@ fn details(page: &mut Page, run: &Record) {
         field(if at == 0 { "result" } else { "" }, line);
     }
     for (at, cause) in run.causes.iter().take(CAUSES_SHOWN).enumerate() {
-        let error = cause.error.as_deref().unwrap_or("no error was recorded");
+        let error = cause.error.as_deref().or(cause.exception.as_deref());
+        let error = error.unwrap_or("no error was recorded");
         field(
             if at == 0 { "causes" } else { "" },
             format!("{} × {error} ({})", number(cause.count), cause.id),
@@ -68,6 +70,12 @@ fn details(page: &mut Page, run: &Record) {
     }
     if let Some(archive) = &run.archive {
         field("archive", archive.clone());
+    }
+    for (at, command) in run.undo.iter().take(UNDOS_SHOWN).enumerate() {
+        field(if at == 0 { "undo" } else { "" }, command.clone());
+    }
+    if run.undo.len() > UNDOS_SHOWN {
+        field("", "and others, which --json lists".into());
     }
 }
 

@@ -7,11 +7,14 @@ pub(crate) mod grid;
 pub(crate) mod history;
 pub(crate) mod overview;
 mod page;
+pub(crate) mod secrets;
+mod shown;
 pub(crate) mod status;
 pub(crate) mod transfer;
 pub(crate) mod triage;
 
 pub(crate) use page::{Page, wrap};
+pub(crate) use shown::Shown;
 
 use crate::store::Lag;
 use crate::words::number;

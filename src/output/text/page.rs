@@ -1,4 +1,4 @@
-//! Lays text out to the terminal's width. Everything passes through `printable` on its way in.
+//! Lays text out to the terminal's width. Everything becomes [`Shown`] on its way in.
 
 use std::fmt::Write;
 
@@ -7,8 +7,8 @@ use owo_colors::{OwoColorize, Style};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
+use super::Shown;
 use super::grid::Grid;
-use crate::words::printable;
 
 /// Breaks at spaces where it can, and otherwise between graphemes, so that no emoji is torn apart.
 /// Spaces that open the text are kept.
@@ -161,28 +161,25 @@ impl Page {
         text: &str,
         most: usize,
     ) {
-        let hang = indent + head.width();
+        let head = Shown::exact(head);
+        let hang = indent + head.as_str().width();
         let room = self.width.saturating_sub(hang).max(20);
-        let text = printable(&text[..text.floor_char_boundary(most.saturating_mul(room * 8))]);
-        let lines = wrap(&text, room);
-        for (at, line) in lines.iter().take(most).enumerate() {
-            let cut = at + 1 == most && lines.len() > most;
-            let line = if cut {
-                format!("{}…", wrap(line, room - 1)[0])
+        let text = Shown::text(&text[..text.floor_char_boundary(most.saturating_mul(room * 8))]);
+        for (at, line) in text.lines(room, most).iter().enumerate() {
+            if at == 0 {
+                self.line(indent, &[(&head, head_style), (line, style)]);
             } else {
-                (*line).to_owned()
-            };
-            let _ = match at {
-                0 => writeln!(
-                    self.out,
-                    "{:indent$}{}{}",
-                    "",
-                    head.style(head_style),
-                    line.style(style)
-                ),
-                _ => writeln!(self.out, "{:hang$}{}", "", line.style(style)),
-            };
+                self.line(hang, &[(line, style)]);
+            }
         }
+    }
+
+    fn line(&mut self, indent: usize, pieces: &[(&Shown, Style)]) {
+        self.out += &" ".repeat(indent);
+        for (text, style) in pieces {
+            let _ = write!(self.out, "{}", text.as_str().style(*style));
+        }
+        self.out.push('\n');
     }
 
     /// A line to paste into a shell. It is only ever broken between words, with a backslash.
@@ -212,14 +209,13 @@ impl Page {
 
     /// A command that can't be broken at all.
     pub(super) fn verbatim(&mut self, indent: usize, line: &str) {
-        let line = printable(line);
-        let parts = if self.is_clipped {
-            wrap(&line, self.width.saturating_sub(indent).max(1))
+        let width = if self.is_clipped {
+            self.width.saturating_sub(indent).max(1)
         } else {
-            vec![&line[..]]
+            usize::MAX / 8
         };
-        for part in parts {
-            let _ = writeln!(self.out, "{:indent$}{}", "", part.cyan());
+        for part in Shown::exact(line).lines(width, usize::MAX) {
+            self.line(indent, &[(&part, Style::new().cyan())]);
         }
     }
 
@@ -237,10 +233,11 @@ impl Page {
                 .iter()
                 .map(|heading| heading.trim_start_matches('>').dimmed().to_string()),
         );
-        table.add_rows(
-            rows.into_iter()
-                .map(|row| row.iter().map(|cell| printable(cell)).collect::<Vec<_>>()),
-        );
+        table.add_rows(rows.into_iter().map(|row| {
+            row.iter()
+                .map(|cell| Shown::text(cell).as_str().to_owned())
+                .collect::<Vec<_>>()
+        }));
         for (at, (column, heading)) in table.column_iter_mut().zip(headings).enumerate() {
             column.set_padding((if at == 0 { 0 } else { 2 }, 0));
             if heading.starts_with('>') {

@@ -3,14 +3,18 @@
 use owo_colors::Style;
 
 use super::{Page, diff, entry};
-use crate::engine::{Action, Flow, Report};
+use crate::archive::COPIES_KEPT;
+use crate::engine::{Action, CanaryProof, Flow, Report};
+use crate::model::Error;
 use crate::output::CommandLine;
 use crate::output::wording::Worded;
+use crate::time;
 use crate::words::{clipped, counted, listed, number};
 
 const FLOWS_SHOWN: usize = 200;
 const CHANGES_SHOWN: usize = 5;
 const IDS_SHOWN: usize = 3;
+const UNDOS_SHOWN: usize = 10;
 
 /// What an action is called once done, and in a plan.
 fn verbs(action: Action) -> (&'static str, &'static str) {
@@ -166,6 +170,12 @@ pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
     {
         page.text(0, format!("… and {}", counted(more as u64, "more layout")));
     }
+    if let Some(field) = report.kept {
+        let text = format!(
+            "keeps {field}. If the handler forbids extra fields, it drops such messages; then add --strip {field}"
+        );
+        page.labelled(0, "fields: ", text, 6);
+    }
 
     page.blank();
     if report.resumed > 0 {
@@ -184,8 +194,20 @@ pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
             ),
         );
     }
-    if report.canary_passed {
-        page.headed(0, "The canary passed.", Style::new().green().bold(), "");
+    match report.canary_passed {
+        Some(CanaryProof::Success) => {
+            page.headed(0, "The canary passed.", Style::new().green().bold(), "")
+        }
+        Some(CanaryProof::Ack) => {
+            let caveat = "It did not come back, but a consumer also acks what it drops.";
+            page.headed(
+                0,
+                "The canary was acked. ",
+                Style::new().green().bold(),
+                caveat,
+            );
+        }
+        None => {}
     }
     for (each, &count) in report.flows.iter().take(FLOWS_SHOWN) {
         flow(page, report, each, count);
@@ -221,26 +243,56 @@ pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
         );
     }
     totals(page, report);
-    for archive in &report.archives {
-        let file = [archive.as_os_str().as_encoded_bytes()];
-        let did = |action| report.count(|flow| flow.action == action) > 0;
-        // Restoring what was re-driven or only copied would double it.
-        let line = if did(Action::Moved) || did(Action::Exported) {
-            let what = if did(Action::Moved) {
-                "The originals"
-            } else {
-                "They"
-            };
-            page.text(0, format!("{what} are archived. To look at them:"));
-            CommandLine::new("redlq triage").flag("--archive", file[0])
-        } else {
-            page.text(0, "The originals are archived. To put them back:");
-            CommandLine::new("redlq restore").with(&file, context)
-        };
-        page.command(2, &line.shell_words().unwrap_or_default());
-    }
+    archives(page, report, context);
+    undo(page, report);
     if let Some(why) = &report.halted {
         page.headed(0, "Stopped: ", Style::new().red().bold(), why.worded());
+    }
+}
+
+fn archives(page: &mut Page, report: &Report, context: &CommandLine) {
+    if !report.doubts.is_empty() {
+        let reasons: Vec<_> = report.doubts.iter().map(ToString::to_string).collect();
+        let kept = time::exact(time::millis(COPIES_KEPT));
+        let verb = if report.dry_run { "would be" } else { "are" };
+        let text = format!(
+            "The originals {verb} kept for {kept}, since {}.",
+            reasons.join(", and ")
+        );
+        page.text(0, text);
+    }
+    for archive in &report.archives {
+        let file = [archive.as_os_str().as_encoded_bytes()];
+        let look = CommandLine::new("redlq triage").flag("--archive", file[0]);
+        // Restoring what was re-driven or only copied would double it.
+        let (text, line) = if !report.doubts.is_empty() {
+            ("To look at them:", look)
+        } else if report.is_sending {
+            ("The originals are archived. To look at them:", look)
+        } else if report.count(|flow| flow.action == Action::Exported) > 0 {
+            ("They are archived. To look at them:", look)
+        } else {
+            let restore = CommandLine::new("redlq restore").with(&file, context);
+            ("The originals are archived. To put them back:", restore)
+        };
+        page.text(0, text);
+        page.command(2, &line.shell_words().unwrap_or_default());
+    }
+}
+
+fn undo(page: &mut Page, report: &Report) {
+    if report.undo.is_empty() || report.dry_run {
+        return;
+    }
+    page.text(0, "To undo this, type in redis-cli:");
+    for command in report.undo.iter().take(UNDOS_SHOWN) {
+        page.verbatim(2, &command.to_string());
+    }
+    if let more @ 1.. = report.undo.len().saturating_sub(UNDOS_SHOWN) {
+        page.text(
+            2,
+            format!("… and {more} more, which `redlq history --json` lists"),
+        );
     }
 }
 
@@ -257,7 +309,9 @@ pub(crate) fn interrupted(page: &mut Page, rerun: &str) {
 fn totals(page: &mut Page, report: &Report) {
     if report.flows.is_empty() && report.resumed == 0 {
         // After an error, a write may have happened whose reply never came.
-        if !report.errors.is_empty() {
+        if report.errors.iter().any(Error::is_half_done) {
+            page.text(0, "What has changed is not known.");
+        } else if !report.errors.is_empty() {
             page.text(0, "Nothing is known to have changed.");
         } else if report.skips.is_empty() && report.halted.is_none() && !report.cancelled {
             page.text(0, "Nothing to do.");

@@ -1,5 +1,6 @@
-use super::{Worded, with_cause};
+use super::{Worded, typed, with_cause};
 use crate::model::{ContainerKind, Error, JobOption, KeyType, Warning};
+use crate::output::CommandLine;
 
 impl Worded for Error {
     fn worded(&self) -> String {
@@ -8,6 +9,25 @@ impl Worded for Error {
             Self::InDoubt { cause, .. } | Self::ReservationAborted { cause, .. } => {
                 return with_cause(self, &**cause);
             }
+            Self::HalfDone { cause, .. } => {
+                return format!(
+                    "{}; look at the DLQ and its queue before you run again",
+                    with_cause(self, &**cause)
+                );
+            }
+            Self::FrameworkKey { .. } => "`redlq status` shows the key of its dead jobs",
+            Self::FrameworkDestination { framework, .. } => {
+                &format!("enqueue them through {framework}, or choose another with --to")
+            }
+            Self::UnknownQueue { .. } => "if the queue is new, add --create",
+            Self::SeveralSources(sources) => {
+                let first = CommandLine::default().flags("--source", sources.first());
+                &format!(
+                    "send one at a time, as with {}, or all with --source '*'",
+                    typed(&first)
+                )
+            }
+            Self::NoStateFolder => "or give --archive FILE or --no-archive",
             Self::NotEnforced { causes, .. } => {
                 let causes: Vec<_> = causes.iter().map(Self::worded).collect();
                 return format!("{self}: {}", causes.join("; "));
@@ -89,7 +109,9 @@ impl Worded for Error {
             Self::PolicyUnreadable { .. } => "check --config or REDLQ_CONFIG",
             Self::TriageOutput(_) => "make an archive with `redlq export DLQ --archive FILE`",
             Self::ArchiveExists(_) => "give --archive a new name",
-            Self::ArchiveNotCreated { .. } => "choose another place with --archive",
+            Self::ArchiveNotCreated { .. } => {
+                "choose another place with --archive, or do without with --no-archive"
+            }
             Self::ArchiveNotWritten { .. } => {
                 "free some disk space, or choose another place with --archive"
             }
@@ -149,8 +171,8 @@ impl Worded for Warning {
                     "--dedupe {self}; if a field holds the id, name it with --field message_id=NAME"
                 );
             }
-            Self::WillWait { .. } => return format!("{self} (--max-backlog)"),
-            Self::MayBeTrimmed { .. } => return format!("{self}, which --max-backlog prevents"),
+            Self::WillWait { .. } => "--max-backlog none lifts that limit",
+            Self::ChangedSincePlan(_) => "run again to see what is there now",
             Self::MissingDlq(_) => "if that is a surprise, check its name and --db",
             Self::MissingKey(_) => "if it is not an empty list, check its name and --db",
             Self::AlreadyHeld(_) => "--again appends them regardless",
@@ -158,6 +180,7 @@ impl Worded for Warning {
             Self::UnknownId => {
                 "--id takes the id that triage shows, and --message-id the message's own"
             }
+            Self::TooLargeToShow(_) => "-o jsonl lists every entry",
             Self::TooManyCauses(_) => "narrow the selection, or use --group-by",
             Self::Borrowed { .. } => {
                 "if that is not running, give them back with `redlq repair reservations`"

@@ -7,6 +7,7 @@ mod store;
 
 use std::fmt::Display;
 
+use super::CommandLine;
 use crate::model::Error;
 use crate::store::redact;
 
@@ -25,4 +26,9 @@ fn with_cause(outer: &impl Display, cause: &(impl Worded + Display)) -> String {
     outer
         .to_string()
         .replacen(&cause.to_string(), &cause.worded(), 1)
+}
+
+/// Flags as they would be typed.
+fn typed(flags: &CommandLine) -> String {
+    flags.shell_words().unwrap_or_default().join(" ")
 }

@@ -1,15 +1,11 @@
 //! Why a run skips an entry, waits or stops.
 
-use super::Worded;
+use super::{Worded, typed};
 use crate::engine::{CanaryFailure, Halt, SkipTally, Wait};
 use crate::model::{Name, NextStep, Reshape, Skip};
 use crate::output::CommandLine;
 use crate::time;
 use crate::words::{counted, number};
-
-fn typed(flags: &CommandLine) -> String {
-    flags.shell_words().unwrap_or_default().join(" ")
-}
 
 fn to(key: &Name) -> String {
     typed(&CommandLine::default().flag("--to", key))
@@ -22,7 +18,9 @@ pub(super) fn reshaping(fit: &Reshape) -> String {
 impl Worded for Skip {
     fn worded(&self) -> String {
         let next = match self {
-            Self::Denied(error) | Self::WrongType(error) => return error.worded(),
+            Self::Denied(error) | Self::WrongType(error) | Self::FrameworkKey(error) => {
+                return error.worded();
+            }
             Self::TransformFailed(_) => return format!("--transform {self}"),
             Self::NotAnObject => return format!("--transform or --unwrap {self}"),
             Self::Framework {
@@ -50,10 +48,27 @@ impl Worded for Skip {
             }
             Self::Ambiguous { .. } | Self::Elsewhere { .. } => "choose with --to",
             Self::Misfit { fit: Some(fit), .. } => &reshaping(fit),
-            Self::Misfit { key, fit: None } => &format!("{} sends it all the same", to(key)),
+            Self::Misfit { key, fit: None }
+            | Self::Lacking { key, .. }
+            | Self::MayBeRecord(key) => &format!("{} sends it all the same", to(key)),
+            Self::MayBeWrapped { key, field } => {
+                let unwrap = typed(&CommandLine::default().flag("--unwrap", field));
+                &format!(
+                    "{unwrap} sends what is inside, and {} sends it as it is",
+                    to(key)
+                )
+            }
+            Self::MayBeSpent { key, field } => {
+                let name =
+                    typed(&CommandLine::default().flag("--field", format!("attempts={field}")));
+                &format!("{name} resets it, and {} sends it as it is", to(key))
+            }
+            Self::SameJob => "purge it, or send every record with --again",
+            Self::DeadSetFull(_) => "make room there and restore again, or add --again",
+            Self::GroupMayStart => "--dead-consumer-after 5m destroys it all the same",
             Self::DeadLetterDestination(_) => "choose another with --to",
             Self::MissingDestination(_) => {
-                "check the name, then allow it with --create, or choose another with --to"
+                "if it is only drained, add --create; otherwise name the right one with --to"
             }
             Self::NoRetryGroup(_) => "if the handler was renamed, name its retry stream with --to",
             Self::FanOut { .. } => "allow that with --fan-out",
@@ -115,6 +130,12 @@ impl Worded for Halt {
                     canary(*failure, &key.to_string())
                 );
             }
+            Self::MayBeTrimmed { key, length } => {
+                return format!(
+                    "{key} is trimmed to about {}, and has no consumer group to show what has been read, so more could push unread messages out; run again once they are read, or add --max-backlog none",
+                    counted(*length, "entry")
+                );
+            }
             Self::NothingConsumed {
                 key,
                 unfinished,
@@ -141,7 +162,7 @@ impl Worded for Halt {
         };
         let held = counted(*unfinished, "unfinished message");
         format!(
-            "{key} holds {held}, and {stall}; start or fix its consumers and run again, or change --max-backlog or --watch"
+            "{key} holds {held}, and {stall}; start or fix its consumers and run again, wait longer with --watch, or send all at once with --max-backlog none"
         )
     }
 }

@@ -59,14 +59,16 @@ impl Worded for StoreError {
             Self::Denied { .. } | Self::ScriptsDenied { .. } => {
                 "grant that with ACL SETUSER, or choose another user with --user"
             }
-            Self::WriteDenied(command) => &format!(
+            Self::WriteDenied { command, .. } => &format!(
                 "grant +{} with ACL SETUSER, or choose another user with --user",
                 command.to_lowercase()
             ),
             Self::WrongType { .. } | Self::NoSuchKey(_) => "check the key's name and --db",
             Self::NoSuchGroup(_) => "`redlq status` on the stream lists its groups",
             Self::Replica => "point --url at the primary, or use --sentinel",
-            Self::TooFewReplicas { .. } => "bring them back, or lower --wait-replicas",
+            Self::TooFewReplicas { .. } => {
+                "bring them back, or go on without them with --wait-replicas 0"
+            }
             Self::DestinationType { .. } => "check its name, or choose another with --to",
             Self::DestinationGone(_) => "create it, or add --create",
             Self::ReaderAdded(_) => "redrive and repair allow that with --fan-out",

@@ -31,10 +31,10 @@ pub(super) struct Channel {
     own_scripts: RefCell<HashMap<&'static str, Arc<Script>>>,
     /// A request was refused for its size.
     pub limits_requests: Cell<bool>,
-    /// The keys whose server was seen to have enough replicas.
-    replicated: RefCell<HashSet<Name>>,
-    /// Something was written since the replicas were last waited for.
-    unreplicated: Cell<bool>,
+    /// For each slot that is written to, how many replicas must confirm a write.
+    confirmers: RefCell<HashMap<usize, u32>>,
+    /// The slot of the latest write, unless its replicas have been waited for.
+    unreplicated: Cell<Option<usize>>,
     /// The destinations that passed `open_fence.lua`.
     pub fenced: RefCell<HashSet<Destination>>,
     pub settled: RefCell<Vec<Settled>>,
@@ -53,8 +53,8 @@ impl Channel {
             loaded: RefCell::default(),
             own_scripts: RefCell::default(),
             limits_requests: false.into(),
-            replicated: RefCell::default(),
-            unreplicated: false.into(),
+            confirmers: RefCell::default(),
+            unreplicated: Cell::default(),
             fenced: RefCell::default(),
             settled: RefCell::default(),
             contested: Cell::default(),
@@ -143,7 +143,9 @@ impl Channel {
     }
 
     fn call(&self, call: &Call, resend: Resend) -> Result<Value> {
-        self.unreplicated.set(true);
+        if let Route::Key(key) = &call.route {
+            self.unreplicated.set(Some(slot(key)));
+        }
         self.reader.router.borrow_mut().call(call, resend)
     }
 
@@ -176,7 +178,7 @@ impl Channel {
             }
             self.probes.set(true);
         }
-        eval(Some("now"), Resend::Safe)?;
+        eval(Some("now"), Resend::Safe).map_err(StoreError::outside_script)?;
         eval(Some("done"), resend)
     }
 
@@ -212,35 +214,52 @@ impl Channel {
     }
 
     /// Refuses to start on a server that has too few replicas to ever confirm a write.
-    pub(super) fn require_replicas(&self, key: &Name) -> Result<()> {
-        if self.replicas.is_none() || self.replicated.borrow().contains(key) {
+    pub(super) fn require_replicas(&self, key: &Name, is_crossing: bool) -> Result<()> {
+        if self.confirmers.borrow().contains_key(&slot(key)) {
             return Ok(());
         }
-        // `WAIT` goes to the server that answered last, so this read chooses it.
-        self.reader.ask(query::key_type(key))?;
-        self.count_replicas()?;
-        self.replicated.borrow_mut().insert(key.clone());
+        let wanted = self.replicas_wanted(key, is_crossing);
+        if wanted > 0 {
+            // `WAIT` goes to the server that answered last, so this read chooses it.
+            self.reader.ask(query::key_type(key))?;
+            self.count_replicas(wanted)?;
+        }
+        if wanted > 0 || is_crossing {
+            self.confirmers.borrow_mut().insert(slot(key), wanted);
+        }
         Ok(())
     }
 
-    /// Waits until the latest write has reached the replicas that were asked for.
+    /// Like `require_replicas`, for a move that is under way, which must go as far as it can.
+    pub(super) fn expect_replicas(&self, key: &Name) {
+        let mut confirmers = self.confirmers.borrow_mut();
+        confirmers
+            .entry(slot(key))
+            .or_insert_with(|| self.replicas_wanted(key, true));
+    }
+
+    /// A failover undoes a move within one slot as a whole. Across slots it could undo half of one,
+    /// so unless the user has said otherwise, one replica must confirm each step if there is any.
+    fn replicas_wanted(&self, key: &Name, is_crossing: bool) -> u32 {
+        self.replicas
+            .unwrap_or_else(|| (is_crossing && self.reader.may_have_replica(key)).into())
+    }
+
+    /// Waits until the latest write has reached the replicas that must confirm it.
     pub(super) fn wait_for_replicas(&self) -> Result<()> {
-        if self.unreplicated.replace(false) {
-            self.count_replicas()
-        } else {
-            Ok(())
+        let slot = self.unreplicated.take();
+        match slot.and_then(|slot| self.confirmers.borrow().get(&slot).copied()) {
+            Some(wanted @ 1..) => self.count_replicas(wanted),
+            _ => Ok(()),
         }
     }
 
     /// Says that the latest write may be lost in a failover without harm.
     pub(super) fn need_not_wait(&self) {
-        self.unreplicated.set(false);
+        self.unreplicated.set(None);
     }
 
-    fn count_replicas(&self) -> Result<()> {
-        let Some(wanted @ 1..) = self.replicas else {
-            return Ok(());
-        };
+    fn count_replicas(&self, wanted: u32) -> Result<()> {
         let mut router = self.reader.router.borrow_mut();
         // The server must give up before the socket does.
         let patience = (time::millis(router.endpoint.timeout) * 4 / 5).max(1);

@@ -129,17 +129,21 @@ pub(super) fn reserve(
     to: &Destination,
     plan: &[u8],
 ) -> Result<Answer> {
+    channel.require_replicas(&source.key, true)?;
+    channel.require_replicas(&to.key, true)?;
     if !channel.fenced.borrow().contains(to) {
         let (keys, plan) = (beside_destination(&to.key), &Lua::Table(to.plan()).packed());
-        channel.run(
-            &Invocation {
-                script: &script::OPEN_FENCE,
-                keys,
-                call: Vec::new(),
-                plan,
-            },
-            Resend::Safe,
-        )?;
+        channel
+            .run(
+                &Invocation {
+                    script: &script::OPEN_FENCE,
+                    keys,
+                    call: Vec::new(),
+                    plan,
+                },
+                Resend::Safe,
+            )
+            .map_err(StoreError::outside_script)?;
         channel.fenced.borrow_mut().insert(to.clone());
     }
     keys.push(("sequence", helper_key(&source.key, Helper::Sequence)));
@@ -183,6 +187,7 @@ pub(super) fn opened(channel: &Channel, source: &Name, fields: Value) -> Result<
 
 /// Reads the reservation that is open on `source`, so that this run can settle it.
 pub(super) fn adopt(channel: &Channel, source: &Name) -> Result<Option<Reservation>> {
+    channel.expect_replicas(source);
     let mut answer = run_adopt(channel, source, Table::new())?;
     if answer.status != "opened" {
         return Ok(None);
@@ -191,15 +196,17 @@ pub(super) fn adopt(channel: &Channel, source: &Name) -> Result<Option<Reservati
 }
 
 fn run_adopt(channel: &Channel, source: &Name, call: Table) -> Result<Answer> {
-    channel.run(
-        &Invocation {
-            script: &script::ADOPT,
-            keys: beside_source(source),
-            call,
-            plan: &[],
-        },
-        Resend::Safe,
-    )
+    channel
+        .run(
+            &Invocation {
+                script: &script::ADOPT,
+                keys: beside_source(source),
+                call,
+                plan: &[],
+            },
+            Resend::Safe,
+        )
+        .map_err(StoreError::outside_script)
 }
 
 pub(super) fn finish_own(
@@ -240,6 +247,7 @@ fn drive(
     mut settlement: Settlement,
 ) -> Result<(Vec<StreamId>, Option<StoreError>)> {
     let mut cause = StoreError::Aborted;
+    channel.expect_replicas(&open.to);
     loop {
         let mut answer = match publish(channel, open, settlement) {
             Err(error) if settlement == Settlement::Finish && refuses_for_good(&error) => {

@@ -10,6 +10,7 @@ pub(crate) enum Verb {
     LPush,
     RPush,
     SAdd,
+    ZAdd,
     HSet,
     HDel,
     XAdd,
@@ -17,6 +18,8 @@ pub(crate) enum Verb {
     Del,
     PExpire,
     Persist,
+    /// Sets a counter to the argument, unless it is that high already.
+    Raise,
 }
 
 impl Verb {
@@ -32,6 +35,8 @@ impl Verb {
             Self::Del => "DEL",
             Self::PExpire => "PEXPIRE",
             Self::Persist => "PERSIST",
+            Self::ZAdd => "ZADD",
+            Self::Raise => "RAISE",
         }
     }
 }

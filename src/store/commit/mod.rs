@@ -103,7 +103,7 @@ impl Writer {
     pub(crate) fn complete(&self, write: &Write, sent: Option<Sent>) -> Result<Outcome> {
         let channel = &self.0;
         for key in write.keys() {
-            channel.require_replicas(key)?;
+            channel.require_replicas(key, false)?;
         }
         let outcome = match write {
             Write::Batch(batch) => match batch.take {

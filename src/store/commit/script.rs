@@ -230,7 +230,10 @@ impl Answer {
             "reader added" => StoreError::ReaderAdded(to),
             "ids" => StoreError::OutOfIds(to),
             "claim" => StoreError::OriginalTaken { to, id: detail },
-            _ => StoreError::WriteDenied(cause),
+            _ => StoreError::WriteDenied {
+                command: cause,
+                key: Some(detail).filter(|key| !key.is_empty()),
+            },
         })
     }
 }

@@ -66,6 +66,8 @@ pub(crate) struct ProfileUse {
     pub name: String,
     /// Some of its settings were overridden, so its name alone would lead elsewhere.
     pub is_overridden: bool,
+    /// The URL is the profile's, and the login in it is not to be used.
+    pub withholds_url_login: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -182,6 +184,13 @@ impl Endpoint {
             (None, Some((name, url))) => Self::from_url(url, Some(name))?,
             (None, None) => Self::at(Address::Tcp("127.0.0.1".into(), DEFAULT_PORT)),
         };
+        if options
+            .profile
+            .as_ref()
+            .is_some_and(|profile| profile.withholds_url_login)
+        {
+            endpoint.forget_login();
+        }
         endpoint.apply(options)?;
         if endpoint.login.password.is_none() {
             // A remedy names its server by a URL with no password. Pasted into the same shell, it
@@ -210,6 +219,33 @@ impl Endpoint {
                 .or_else(|| env("REDLQ_SENTINEL_PASSWORD"));
         }
         Ok(endpoint)
+    }
+
+    fn forget_login(&mut self) {
+        self.login = Login {
+            db: self.login.db,
+            ..Login::default()
+        };
+        if let Some(tls) = &mut self.tls {
+            (tls.cert, tls.key) = (None, None);
+        }
+    }
+
+    /// Whether a login that is meant for `other` would go to the same server, no less securely.
+    pub(crate) fn is_as_safe_as(&self, other: &Self) -> bool {
+        let is_same = match (&self.sentinels, &other.sentinels) {
+            (None, None) => self.address == other.address,
+            (Some(ours), Some(theirs)) => {
+                ours.master == theirs.master
+                    && ours
+                        .addresses
+                        .iter()
+                        .all(|address| theirs.addresses.contains(address))
+            }
+            _ => false,
+        };
+        let security = |endpoint: &Self| endpoint.tls.as_ref().map(|tls| !tls.insecure);
+        is_same && security(self) >= security(other)
     }
 
     fn at(address: Address) -> Self {

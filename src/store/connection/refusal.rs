@@ -22,6 +22,7 @@ pub(super) fn classify(reply: &redis::ServerError, subject: &str) -> StoreError 
         "READONLY",
         "OOM",
         "NOREPLICAS",
+        "MISCONF",
     ];
     let mut code = wrapped
         .into_iter()
@@ -45,7 +46,9 @@ pub(super) fn classify(reply: &redis::ServerError, subject: &str) -> StoreError 
     ]
     .iter()
     .any(|words| said.to_lowercase().contains(words));
-    match code {
+    // A server makes these refusals at a script's first write or not at all.
+    let precedes_writes = matches!(code, "OOM" | "READONLY" | "NOREPLICAS" | "MISCONF");
+    let error = match code {
         "ERR" if is_too_large => StoreError::TooLarge(said),
         "NOPERM" if said.contains("'eval") => StoreError::ScriptsDenied { subject, said },
         "NOPERM" => StoreError::Denied { subject, said },
@@ -63,5 +66,10 @@ pub(super) fn classify(reply: &redis::ServerError, subject: &str) -> StoreError 
             subject,
             said: format!("{code} {said}"),
         },
+    };
+    if details.contains("user_script") && !precedes_writes {
+        StoreError::InScript(error.into())
+    } else {
+        error
     }
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use redis::{Arg, Cmd, Value};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::endpoint::{Address, Endpoint};
 use super::link::{Hello, Link, Peer};
@@ -27,12 +28,24 @@ pub(in crate::store) enum Route {
     Node(Address),
 }
 
+#[derive(Clone)]
 pub(in crate::store) struct Call {
     pub route: Route,
     pub command: Cmd,
 }
 
 impl Call {
+    /// It is the same for calls with the same command.
+    pub(in crate::store) fn hash(&self) -> u64 {
+        let mut hash = 0;
+        for argument in self.command.args_iter() {
+            if let Arg::Simple(bytes) = argument {
+                hash = xxh3_64_with_seed(bytes, hash);
+            }
+        }
+        hash
+    }
+
     /// The command and its key. No other argument is named, since it could be a payload.
     fn subject(&self) -> String {
         let verb = match self.command.args_iter().next() {
@@ -75,6 +88,8 @@ pub(in crate::store) struct Router {
     /// Servers already waited for in vain. Each later call to one fails at once.
     given_up: HashMap<Address, StoreError>,
     patience: Duration,
+    /// Whether a connection that broke is made again.
+    reconnects: bool,
     /// The server that gave the latest reply.
     last: Address,
     /// The shortest time that any reply has taken.
@@ -89,6 +104,7 @@ impl Router {
         };
         let mut router = Self {
             patience: endpoint.timeout,
+            reconnects: true,
             endpoint,
             hello: Hello::default(),
             cancel: Cancel::default(),
@@ -120,8 +136,9 @@ impl Router {
         self.given_up.clear();
     }
 
-    pub(in crate::store) fn stop_waiting(&mut self) {
-        self.patience = Duration::ZERO;
+    /// From now on, a call fails at once if its connection has broken.
+    pub(in crate::store) fn never_reconnect(&mut self) {
+        (self.patience, self.reconnects) = (Duration::ZERO, false);
     }
 
     pub(in crate::store) fn wait_out_failovers(&mut self) {
@@ -323,7 +340,7 @@ impl Router {
         }
         if let Some(error) = broken {
             self.links.remove(node);
-            if error.fault() == Fault::Timeout {
+            if error.fault() == Fault::Timeout || !self.reconnects {
                 self.given_up.insert(node.clone(), error);
             }
         }

@@ -4,7 +4,7 @@
 
 use redis::cmd;
 
-use super::{Container, Cursor, Extent, Span, Traits};
+use super::{Container, Cursor, Extent, LONGEST_ANCHOR, Span, Traits};
 use crate::model::{Body, ContainerKind, End, Entry, Fault, Locator, Name, RedisCommand};
 use crate::store::connection::Resend;
 use crate::store::query::{self, Query};
@@ -102,6 +102,7 @@ pub(crate) fn elements(key: &Name, first: u64, count: u64) -> Query<Vec<Vec<u8>>
             .arg(first + count - 1),
         |value| reply::each(value, reply::bytes),
     )
+    .holding(key, count)
 }
 
 /// The same, counted from this end and in that order.
@@ -119,6 +120,7 @@ pub(crate) fn elements_from(end: End, key: &Name, first: u64, count: u64) -> Que
             Some(elements)
         },
     )
+    .holding(key, count)
 }
 
 /// The indexes of an element among the `within` that are nearest to this end of a list.
@@ -164,7 +166,7 @@ struct Bookmark {
     left: u64,
     /// How many more elements may be read a second time. This ends the scan of a list that keeps turning over.
     rereads: u64,
-    /// The element just before `index`.
+    /// The element just before `index`, unless it is too long.
     anchor: Option<Vec<u8>>,
     /// The length last seen, less what we removed since.
     length: u64,
@@ -206,7 +208,7 @@ impl Cursor for Bookmark {
     fn pass(&mut self, examined: &[Entry], removed: &dyn Fn(usize) -> bool) {
         let kept = || examined.iter().enumerate().filter(|(at, _)| !removed(*at));
         let count = kept().count() as u64;
-        self.forget(examined.len() as u64 - count);
+        self.shorten(examined.len() as u64 - count);
         self.index += count;
         self.left = self.left.saturating_sub(count);
         if let Some((
@@ -217,13 +219,12 @@ impl Cursor for Bookmark {
             },
         )) = kept().next_back()
         {
-            self.anchor = Some(last.clone());
+            self.anchor = (last.len() <= LONGEST_ANCHOR).then(|| last.clone());
         }
     }
 
-    fn forget(&mut self, count: u64) {
-        self.left = self.left.saturating_sub(count);
-        self.length = self.length.saturating_sub(count);
+    fn forget(&mut self, taken: &[&Entry]) {
+        self.shorten(taken.len() as u64);
     }
 
     fn lost_place(&self) -> bool {
@@ -239,6 +240,12 @@ enum Anchor {
 }
 
 impl Bookmark {
+    /// Notes that we took so many elements at or after this place.
+    fn shorten(&mut self, count: u64) {
+        self.left = self.left.saturating_sub(count);
+        self.length = self.length.saturating_sub(count);
+    }
+
     /// The elements after the anchor, unless it has moved; and by how many the list has shrunk.
     /// A unique anchor is followed if it has moved by less than a page.
     fn look(

@@ -21,6 +21,9 @@ use super::connection::Resend;
 use super::reader::Reader;
 use crate::model::{ContainerKind, End, Entry, Name, RedisCommand, StreamId};
 
+/// A cursor checks its place by reading the entry before it again, unless that is longer than this.
+const LONGEST_ANCHOR: usize = 256 << 10;
+
 pub(super) const KINDS: [ContainerKind; 3] = [
     ContainerKind::Stream,
     ContainerKind::List,
@@ -95,8 +98,8 @@ pub(crate) trait Cursor: Send {
     /// Moves past `examined`. `removed` says, by position, which of them have left the queue.
     fn pass(&mut self, examined: &[Entry], removed: &dyn Fn(usize) -> bool);
 
-    /// Stays in place, after we took `count` entries at or after this place.
-    fn forget(&mut self, _count: u64) {}
+    /// Stays in place, after we took these entries at or after this place.
+    fn forget(&mut self, _taken: &[&Entry]) {}
 
     /// Whether other clients changed the queue so that the place had to be estimated.
     fn lost_place(&self) -> bool {

@@ -3,12 +3,13 @@
 use redis::{Value, cmd};
 
 use crate::model::{Fault, Job, Name, Part, Purpose, Row, Shape};
-use crate::store::query::Query;
-use crate::store::{Reader, Result, reply};
+use crate::store::budget::LARGE_ENTRY;
+use crate::store::query::{self, Query};
+use crate::store::{PageSize, Reader, Result, reply};
 use crate::time;
 
-/// A first look at a job may name further parts, such as a lock, which a second look reads.
-const LOOKS: usize = 2;
+/// A page ends before the job that would make its parts larger than this.
+const PAGE_BYTES: usize = 4 << 20;
 
 /// Names the parts of a job, given those that have been read so far.
 pub(crate) type Layout = Box<dyn Fn(&Job) -> Vec<Part> + Send>;
@@ -19,31 +20,40 @@ pub(crate) struct Parts {
 }
 
 impl Parts {
-    pub(crate) fn read(&self, reader: &Reader, jobs: &mut [&mut Job]) -> Result<()> {
-        for _ in 0..LOOKS {
-            let mut wanted = Vec::new();
-            for (at, job) in jobs.iter().enumerate() {
-                for part in (self.layout)(job) {
-                    if part.needed_for <= self.purpose
-                        && !job.parts.iter().any(|known| known.role == part.role)
-                    {
-                        wanted.push((at, part));
-                    }
+    /// The parts that are still to be read, each with the position of its job.
+    fn unread(&self, jobs: &[&mut Job]) -> Vec<(usize, Part)> {
+        let mut unread = Vec::new();
+        for (at, job) in jobs.iter().enumerate() {
+            for part in (self.layout)(job) {
+                if part.needed_for <= self.purpose
+                    && !job.parts.iter().any(|known| known.role == part.role)
+                {
+                    unread.push((at, part));
                 }
             }
-            let answers = reader.ask_all(
-                wanted
-                    .iter()
-                    .map(|(at, part)| rows(&part.key, part.shape, &jobs[*at].member)),
-            );
-            for ((at, part), rows) in wanted.into_iter().zip(answers) {
-                let rows = match rows {
-                    Err(error) if error.fault() == Fault::WrongType => Vec::new(),
-                    rows => rows?,
-                };
-                jobs[at].parts.push(Part { rows, ..part });
+        }
+        unread
+    }
+
+    /// Completes the leading jobs, as many as fit in a page, and returns how many those are.
+    pub(crate) fn read(&self, reader: &Reader, jobs: &mut [&mut Job]) -> Result<usize> {
+        let mut wanted = self.unread(jobs);
+        let sizes = sizes(reader, jobs, &wanted);
+        let (mut count, mut bytes) = (jobs.len(), 0usize);
+        for ((at, _), size) in wanted.iter().zip(&sizes) {
+            bytes = bytes.saturating_add(size.unwrap_or(LARGE_ENTRY));
+            if bytes > PAGE_BYTES && *at > 0 {
+                count = *at;
+                break;
             }
         }
+        let jobs = &mut jobs[..count];
+        wanted.retain(|(at, _)| *at < count);
+        fill_in(reader, jobs, wanted, &sizes)?;
+        // What has been read may name further parts, which are locks and hold no more than an id.
+        let locks = self.unread(jobs);
+        let sizes = vec![Some(0); locks.len()];
+        fill_in(reader, jobs, locks, &sizes)?;
         if self.purpose == Purpose::Archive {
             let parts = jobs.iter_mut().flat_map(|job| &mut job.parts);
             let parts: Vec<_> = parts
@@ -59,8 +69,51 @@ impl Parts {
                 part.expires_at = life?.map(|life| now.saturating_add(life));
             }
         }
-        Ok(())
+        Ok(count)
     }
+}
+
+/// The size of each part, unless the server would not say.
+fn sizes(reader: &Reader, jobs: &[&mut Job], parts: &[(usize, Part)]) -> Vec<Option<usize>> {
+    let mut gauges = Vec::new();
+    for (at, part) in parts {
+        gauges.push(match part.shape {
+            Shape::Lock | Shape::Presence => None,
+            Shape::Field => Some(query::field_size(&part.key, &jobs[*at].member)),
+            _ => Some(query::footprint(&part.key, query::QUICK_LOOK)),
+        });
+    }
+    let is_gauged: Vec<_> = gauges.iter().map(Option::is_some).collect();
+    let mut answers = reader.ask_all(gauges.into_iter().flatten()).into_iter();
+    let size = |is_gauged| {
+        if is_gauged {
+            answers.next()?.ok()
+        } else {
+            Some(0)
+        }
+    };
+    is_gauged.into_iter().map(size).collect()
+}
+
+fn fill_in(
+    reader: &Reader,
+    jobs: &mut [&mut Job],
+    parts: Vec<(usize, Part)>,
+    sizes: &[Option<usize>],
+) -> Result<()> {
+    let mut queries = Vec::new();
+    for ((at, part), size) in parts.iter().zip(sizes) {
+        let query = rows(&part.key, part.shape, &jobs[*at].member);
+        queries.push(query.weighing(size.unwrap_or(LARGE_ENTRY)));
+    }
+    for ((at, part), rows) in parts.into_iter().zip(reader.ask_all(queries)) {
+        let rows = match rows {
+            Err(error) if error.fault() == Fault::WrongType => Vec::new(),
+            rows => rows?,
+        };
+        jobs[at].parts.push(Part { rows, ..part });
+    }
+    Ok(())
 }
 
 fn singles(value: Value) -> Option<Vec<Row>> {
@@ -110,18 +163,34 @@ fn time_to_live(key: &Name) -> Query<Option<i64>> {
     })
 }
 
-/// One step through a hash: the next cursor, and some of its fields with their values.
-pub(crate) fn scan_hash(key: &Name, cursor: &str) -> Query<(String, Vec<Row>)> {
-    Query::on(
-        key,
-        cmd("HSCAN")
-            .arg(key.as_bytes())
-            .arg(cursor)
-            .arg("COUNT")
-            .arg(100),
-        |value| {
+pub(crate) fn hash_length(key: &Name) -> Query<u64> {
+    Query::on(key, cmd("HLEN").arg(key.as_bytes()), reply::count)
+}
+
+/// Visits the value of each field of a hash that has about so many, to the end or a stop.
+pub(crate) fn each_value(
+    reader: &Reader,
+    key: &Name,
+    length: u64,
+    mut visit: impl FnMut(&[u8]),
+) -> Result<()> {
+    let mut size = PageSize::new(key, length);
+    let mut cursor = "0".to_owned();
+    loop {
+        let mut command = cmd("HSCAN");
+        command.arg(key.as_bytes()).arg(&cursor);
+        command.arg("COUNT").arg(size.entries(reader));
+        let (next, rows) = reader.ask(Query::on(key, &mut command, |value| {
             let [cursor, flat] = reply::tuple(value)?;
             Some((reply::text(cursor)?, pairs(flat)?))
-        },
-    )
+        }))?;
+        size.adapt_to_sizes(rows.iter().map(|row| row.iter().map(Vec::len).sum()));
+        for value in rows.iter().filter_map(|row| row.last()) {
+            visit(value);
+        }
+        cursor = next;
+        if cursor == "0" || reader.is_cancelled() {
+            return Ok(());
+        }
+    }
 }

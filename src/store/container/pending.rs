@@ -32,7 +32,7 @@ impl PendingWalk {
             after: StreamId::MIN,
             until,
             waiting: VecDeque::new(),
-            size: PageSize::new(&stream.key, stream.info.length),
+            size: stream.size.clone().starting_small(),
         }
     }
 
@@ -62,7 +62,8 @@ impl PendingWalk {
             .waiting
             .drain(..self.waiting.len().min(self.size.entries(reader)))
             .collect();
-        let found = reader.ask_all(rows.iter().map(|row| stream::entry_at(&self.key, row.id)));
+        let entry_at = |id| stream::entry_at(&self.key, id).weighing(self.size.weight(1));
+        let found = reader.ask_all(rows.iter().map(|row| entry_at(row.id)));
         let mut entries = Vec::new();
         for (row, entry) in rows.iter().zip(found) {
             entries.push(entry?.unwrap_or(Entry::gone(row.id)));

@@ -1,50 +1,63 @@
 //! Pages through any container, oldest first, in bounded memory.
 
+use std::time::{Duration, Instant};
+
 use super::parts::Parts;
 use super::{Cursor, Extent, PageSize, Span, container, sorted_set};
-use crate::model::{Body, Entry, Name, Warning};
+use crate::model::{Body, Entry, Job, Name, Warning};
+use crate::store::groups::pending_bytes;
+use crate::store::stream::GroupInfo;
 use crate::store::{Reader, Result};
 
-/// The sizes of jobs are unknown until their parts are read, so that is done for so many at a time,
-/// and a page ends once it holds so many bytes.
-const JOBS_AT_ONCE: usize = 64;
-const JOB_BYTES: usize = 4 << 20;
-/// From a server that is far away, so many are read at once if the jobs before them were small.
-const FAR_JOBS_AT_ONCE: usize = 512;
-/// What `MEMORY USAGE` counts at least for a pending entry, which is in two radix trees.
-const PENDING_BYTES: u64 = 560;
+/// While replies must be tiny, a page is put together from several: up to so many entries or bytes,
+/// for so long. Otherwise each entry would be written, and synced to an archive, on its own.
+const JOINED_ENTRIES: usize = 250;
+const JOINED_BYTES: usize = 1 << 20;
+const JOINING: Duration = Duration::from_millis(100);
 
 pub(crate) struct Scanner {
     parts: Option<Parts>,
     key: Name,
     cursor: Box<dyn Cursor>,
     size: PageSize,
+    /// How many entries the latest page has.
+    page_length: usize,
     has_fixed_places: bool,
 }
 
 impl Scanner {
     pub(crate) fn new(key: &Name, extent: Extent, span: Span) -> Self {
         let cursor = container(extent.kind).cursor(key, extent, span);
+        let wanted = match span {
+            Span::Oldest(count) | Span::Recent { count, .. } => count,
+            Span::All | Span::Ids(_) | Span::After(_) => u64::MAX,
+        };
         Self {
             key: key.clone(),
             cursor,
-            size: PageSize::new(key, extent.length),
+            size: PageSize::new(key, extent.length).at_most(wanted),
+            page_length: 0,
             parts: None,
             has_fixed_places: container(extent.kind).traits().has_fixed_places,
         }
     }
 
-    /// Reads each member of a sorted set together with the other keys of its job.
+    /// Reads each member of a sorted set together with the other keys of its job, if it has any.
     pub(crate) fn with_parts(self, parts: Parts) -> Self {
+        if (parts.layout)(&Job::default()).is_empty() {
+            return self;
+        }
         Self {
             parts: Some(parts),
+            // The members are ids, and their parts are measured as they come.
+            size: self.size.of_ids(),
             ..self
         }
     }
 
-    /// The pending entries of a stream's groups take up memory, which must not pass for large entries.
-    pub(crate) fn beside_pending(mut self, count: u64) -> Self {
-        self.size.allow_for(count.saturating_mul(PENDING_BYTES));
+    /// For a stream whose groups are known.
+    pub(crate) fn beside(mut self, groups: &[GroupInfo]) -> Self {
+        self.size.allow_for(pending_bytes(groups));
         self
     }
 
@@ -54,28 +67,13 @@ impl Scanner {
         let Some(parts) = &self.parts else {
             return Ok(Vec::new());
         };
-        let (mut read, mut bytes) = (0, 0);
-        while read < page.len() && bytes < JOB_BYTES {
-            let are_small = read > 0 && bytes / read * FAR_JOBS_AT_ONCE < JOB_BYTES;
-            let at_once = if are_small && reader.is_far() {
-                FAR_JOBS_AT_ONCE
-            } else {
-                JOBS_AT_ONCE
-            };
-            let end = page.len().min(read + at_once);
-            let mut jobs = Vec::new();
-            for entry in &mut page[read..end] {
-                if let Body::Job(job) = &mut entry.body {
-                    jobs.push(&mut **job);
-                }
+        let mut jobs = Vec::new();
+        for entry in page.iter_mut() {
+            if let Body::Job(job) = &mut entry.body {
+                jobs.push(&mut **job);
             }
-            parts.read(reader, &mut jobs)?;
-            bytes += page[read..end]
-                .iter()
-                .map(|entry| entry.body.size())
-                .sum::<usize>();
-            read = end;
         }
+        let read = parts.read(reader, &mut jobs)?;
         page.truncate(read);
         sorted_set::take_out_departed(reader, &self.key, page)
     }
@@ -128,10 +126,32 @@ impl Scanner {
             let departed = self.read_parts(reader, &mut page)?;
             if !page.is_empty() || departed.is_empty() {
                 self.size.adapt(&page);
+                self.fill_up(reader, &mut page)?;
+                self.page_length = page.len();
                 return Ok(page);
             }
             self.pass(&departed, |_| true);
         }
+    }
+
+    /// Adds the replies that follow to a page that is tiny only for the server's sake.
+    fn fill_up(&mut self, reader: &Reader, page: &mut Vec<Entry>) -> Result<()> {
+        let size = |entries: &[Entry]| entries.iter().map(|entry| entry.body.size()).sum::<usize>();
+        let started = Instant::now();
+        while self.size.is_wary()
+            && (1..JOINED_ENTRIES).contains(&page.len())
+            && size(page) < JOINED_BYTES
+            && started.elapsed() < JOINING
+        {
+            let count = self.size.entries(reader).min(JOINED_ENTRIES);
+            let more = self.cursor.read_past(reader, count, page)?;
+            if more.is_empty() {
+                break;
+            }
+            self.size.adapt(&more);
+            page.extend(more);
+        }
+        Ok(())
     }
 
     /// Starts to read the page that follows `page`: see [`Cursor::read_past`]. The function that it
@@ -141,13 +161,14 @@ impl Scanner {
         reader: &Reader,
         page: &'a [Entry],
     ) -> Result<impl FnOnce(&Reader) -> Result<Vec<Entry>> + Send + use<'a>> {
-        let count = self.size.entries(reader);
+        // A page that is wary of large entries is left to `peek`, which knows how to fill it up.
+        let count = Some(self.size.entries(reader)).filter(|_| !self.size.is_wary());
         let mut next = Vec::new();
-        if !self.has_fixed_places {
+        if let Some(count) = count.filter(|_| !self.has_fixed_places) {
             next = self.cursor.read_past(reader, count, page)?;
         }
         Ok(move |reader: &Reader| {
-            if self.has_fixed_places {
+            if let Some(count) = count.filter(|_| self.has_fixed_places) {
                 next = self.cursor.read_past(reader, count, page)?;
             }
             self.read_parts(reader, &mut next)?;
@@ -158,6 +179,7 @@ impl Scanner {
     /// Makes a page from `peek_past` the latest, once all of the one before it has been passed.
     pub(crate) fn catch_up(&mut self, page: &mut [Entry]) {
         self.cursor.catch_up(page);
+        self.page_length = page.len();
         self.size.adapt(page);
     }
 
@@ -165,11 +187,14 @@ impl Scanner {
     pub(crate) fn pass(&mut self, examined: &[Entry], removed: impl Fn(usize) -> bool) {
         self.cursor.pass(examined, &removed);
         self.size.pass(examined);
+        if examined.len() < self.page_length {
+            self.size.shrink_to(examined.len());
+        }
     }
 
-    /// Stays in place, so that the page is read again, after we took `removed` of its entries.
-    pub(crate) fn reread(&mut self, removed: u64) {
-        self.cursor.forget(removed);
+    /// Stays in place, so that the page is read again, after we took some of its entries.
+    pub(crate) fn reread(&mut self, taken: &[&Entry]) {
+        self.cursor.forget(taken);
     }
 
     pub(crate) fn warning(&self) -> Option<Warning> {

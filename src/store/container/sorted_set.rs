@@ -6,8 +6,8 @@ use std::collections::HashSet;
 use redis::cmd;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Container, Cursor, Extent, Span, Traits};
-use crate::limits::DISTINCT_MESSAGES;
+use super::{Container, Cursor, Extent, LONGEST_ANCHOR, Span, Traits};
+use crate::limits::COMPARED_ENTRIES;
 use crate::model::{Body, ContainerKind, Entry, Fault, Job, Locator, Name, RedisCommand};
 use crate::store::connection::Resend;
 use crate::store::query::{self, Query};
@@ -51,7 +51,12 @@ impl Container for SortedSet {
             Span::Oldest(count) => (0, count),
             Span::Recent { count, .. } => (extent.length.saturating_sub(count), count),
         };
+        let ids = match span {
+            Span::Ids(ids) => ids.to_vec(),
+            _ => Vec::new(),
+        };
         Box::new(Place {
+            ids,
             key: key.clone(),
             top: extent.top,
             rank,
@@ -90,6 +95,7 @@ fn members(key: &Name, first: i64, last: i64) -> Query<Vec<Job>> {
             Some(jobs)
         },
     )
+    .holding(key, last.abs_diff(first) + 1)
 }
 
 /// The answer is `None` if the set does not hold the member.
@@ -99,6 +105,38 @@ pub(crate) fn score(key: &Name, member: &[u8]) -> Query<Option<String>> {
         cmd("ZSCORE").arg(key.as_bytes()).arg(member),
         |value| Some(reply::text(value)),
     )
+}
+
+/// Visits the members that hold this text. The server does the searching, so little is sent.
+pub(crate) fn each_holding(
+    reader: &Reader,
+    key: &Name,
+    text: &[u8],
+    mut visit: impl FnMut(&[u8]),
+) -> Result<()> {
+    let mut pattern = vec![b'*'];
+    for &byte in text {
+        pattern.extend(b"*?[]\\".contains(&byte).then_some(b'\\'));
+        pattern.push(byte);
+    }
+    pattern.push(b'*');
+    let mut cursor = "0".to_owned();
+    loop {
+        let mut command = cmd("ZSCAN");
+        command.arg(key.as_bytes()).arg(&cursor);
+        command.arg("MATCH").arg(&pattern).arg("COUNT").arg(1_000);
+        let (next, flat) = reader.ask(Query::on(key, &mut command, |value| {
+            let [cursor, flat] = reply::tuple(value)?;
+            Some((reply::text(cursor)?, reply::each(flat, reply::bytes)?))
+        }))?;
+        for member in flat.iter().step_by(2) {
+            visit(member);
+        }
+        cursor = next;
+        if cursor == "0" || reader.is_cancelled() {
+            return Ok(());
+        }
+    }
 }
 
 /// Takes out of the page, and returns, the jobs that the set no longer holds with the same score.
@@ -134,6 +172,8 @@ const SEARCHES: usize = 10_000;
 
 struct Place {
     key: Name,
+    /// If there are any, these members are looked up instead of the set being read through.
+    ids: Vec<String>,
     top: f64,
     /// Where the next member is expected. Reading by rank stays quick among any number of tied scores.
     rank: u64,
@@ -153,17 +193,63 @@ impl Place {
             .as_ref()
             .is_none_or(|(score, member)| (job.score(), &job.member) > (*score, member))
     }
+
+    /// The next of the members that were named. The result is `None` if only a scan can find them,
+    /// because an id may be a hash of its member.
+    fn look_up(&self, reader: &Reader, count: usize) -> Result<Option<Vec<Entry>>> {
+        let scores = reader.ask_all(self.ids.iter().map(|id| score(&self.key, id.as_bytes())));
+        let mut jobs = Vec::new();
+        for (id, score) in self.ids.iter().zip(scores) {
+            let member = id.clone().into_bytes();
+            match score {
+                _ if self.taken.contains(&xxh3_64(&member)) => {}
+                Ok(Some(score)) => jobs.push(Job {
+                    member,
+                    score,
+                    parts: Vec::new(),
+                }),
+                Ok(None) if Entry::may_be_hash(id) && self.last.is_none() => return Ok(None),
+                Ok(None) => {}
+                Err(error) if error.fault() == Fault::Denied => return Ok(None),
+                Err(error) => return Err(error),
+            }
+        }
+        jobs.retain(|job| self.is_ahead(job) && job.score() <= self.top);
+        jobs.sort_by(|a, b| {
+            a.score()
+                .total_cmp(&b.score())
+                .then(a.member.cmp(&b.member))
+        });
+        jobs.dedup();
+        jobs.truncate(count);
+        let entry = |job: Job| Entry::loose(Body::Job(job.into()));
+        Ok(Some(jobs.into_iter().map(entry).collect()))
+    }
 }
 
 impl Cursor for Place {
     fn read(&mut self, reader: &Reader, count: usize) -> Result<Vec<Entry>> {
+        if !self.ids.is_empty() {
+            match self.look_up(reader, count)? {
+                Some(page) => return Ok(page),
+                None => self.ids.clear(),
+            }
+        }
         let (count, mut step) = (self.left.min(count as u64), count as u64);
+        // The member before the place proves that none was missed. A long one is not read again,
+        // since that would double the reply. Its score shows where the place is now.
+        let mut has_anchor = self.last.is_some();
+        if let Some((score, member)) = &self.last
+            && member.len() > LONGEST_ANCHOR
+        {
+            let up_to_it = reader.ask(query::scored_up_to(&self.key, *score))?;
+            (self.rank, has_anchor) = (self.rank.min(up_to_it), false);
+        }
         for _ in 0..SEARCHES {
             if count == 0 {
                 return Ok(Vec::new());
             }
-            // The member before the place proves that none was missed.
-            let is_anchored = self.last.is_some() && self.rank > 0;
+            let is_anchored = has_anchor && self.rank > 0;
             let first = self.rank - u64::from(is_anchored);
             let jobs = reader.ask(members(
                 &self.key,
@@ -220,14 +306,12 @@ impl Cursor for Place {
     fn pass(&mut self, examined: &[Entry], removed: &dyn Fn(usize) -> bool) {
         self.gone = 0;
         for (at, entry) in examined.iter().enumerate() {
-            let (Locator::Index(rank), Some(job)) = (&entry.locator, entry.body.job()) else {
+            let Locator::Index(rank) = &entry.locator else {
                 continue;
             };
             if removed(at) {
                 self.gone += 1;
-                if self.taken.len() < DISTINCT_MESSAGES {
-                    self.taken.insert(xxh3_64(&job.member));
-                }
+                self.forget(&[entry]);
             }
             self.rank = (rank + 1).saturating_sub(self.gone);
         }
@@ -235,6 +319,14 @@ impl Cursor for Place {
             self.last = Some((job.score(), job.member.clone()));
         }
         self.left = self.left.saturating_sub(examined.len() as u64);
+    }
+
+    fn forget(&mut self, taken: &[&Entry]) {
+        for job in taken.iter().filter_map(|entry| entry.body.job()) {
+            if self.taken.len() < COMPARED_ENTRIES as usize {
+                self.taken.insert(xxh3_64(&job.member));
+            }
+        }
     }
 
     fn lost_place(&self) -> bool {

@@ -110,8 +110,8 @@ pub(crate) struct StreamInfo {
     /// Redis 7.0 and later report these two.
     pub entries_added: Option<u64>,
     pub max_deleted: Option<StreamId>,
-    /// A guess at an entry's size in a reply, from the first and the last.
-    pub entry_weight: usize,
+    /// The sizes of the first entry and the last.
+    pub end_sizes: Vec<usize>,
     /// The first field names of the last entry, by which a framework may know its own streams.
     pub field_names: Vec<Name>,
 }
@@ -201,11 +201,8 @@ pub(crate) fn info(key: &Name) -> Query<StreamInfo> {
                 entry(record.take("first-entry")),
                 entry(record.take("last-entry")),
             );
-            let largest = first
-                .iter()
-                .chain(&last)
-                .map(|entry| entry.body.size())
-                .max();
+            let ends = first.iter().chain(&last);
+            let end_sizes = ends.map(|entry| entry.body.size()).collect();
             Some(StreamInfo {
                 length: reply::count(record.take("length"))?,
                 first: first.and_then(|entry| entry.stream_id()),
@@ -213,7 +210,7 @@ pub(crate) fn info(key: &Name) -> Query<StreamInfo> {
                 last_generated: reply::id(record.take("last-generated-id"))?,
                 entries_added: reply::count(record.take("entries-added")),
                 max_deleted: reply::id(record.take("max-deleted-entry-id")),
-                entry_weight: largest.unwrap_or(0) + ENTRY_OVERHEAD,
+                end_sizes,
                 field_names: last
                     .iter()
                     .flat_map(|entry| entry.body.fields())
@@ -223,6 +220,7 @@ pub(crate) fn info(key: &Name) -> Query<StreamInfo> {
             })
         },
     )
+    .holding(key, 2)
 }
 
 pub(crate) fn groups(key: &Name) -> Query<Vec<GroupInfo>> {
@@ -330,6 +328,7 @@ fn range<T>(
             .arg(count),
         parse,
     )
+    .holding(key, count as u64)
 }
 
 /// Up to `count` entries with ids in `(after, until]`.
@@ -342,16 +341,17 @@ pub(crate) fn entries(
     range(key, after, until, count, |value| reply::each(value, entry))
 }
 
-/// Like `entries`, keeping only the ids.
+/// Like `entries`, keeping only the id and the size of each.
 pub(crate) fn ids(
     key: &Name,
     after: StreamId,
     until: StreamId,
     count: usize,
-) -> Query<Vec<StreamId>> {
+) -> Query<Vec<(StreamId, usize)>> {
     range(key, after, until, count, |value| {
-        reply::each(value, |entry| {
-            reply::tuple(entry).and_then(|[id]| reply::id(id))
+        reply::each(value, |value| {
+            let entry = entry(value)?;
+            Some((entry.stream_id()?, entry.body.size()))
         })
     })
 }
@@ -370,6 +370,7 @@ pub(crate) fn newest(key: &Name) -> Query<Option<Entry>> {
             .arg(&["+", "-", "COUNT", "1"]),
         |value| Some(reply::each(value, entry)?.pop()),
     )
+    .holding(key, 1)
 }
 
 pub(crate) fn exists(key: &Name, id: StreamId) -> Query<bool> {

@@ -8,8 +8,9 @@ use crate::model::StreamId;
 use crate::store::stream::{self, GroupInfo};
 use crate::store::{PageSize, Reader, Result};
 
-/// How many groups are counted in one step, which bounds the ids held at once.
+/// How many groups are counted in one step, and how far. That bounds the ids held at once.
 const GROUPS_AT_ONCE: usize = 1_024;
+const IDS_AT_ONCE: usize = 500;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Lag {
@@ -40,7 +41,7 @@ impl LagQuestion<'_> {
 /// One answer for each question. Groups that must be counted are counted side by side.
 pub(crate) fn true_lags(reader: &Reader, questions: &[LagQuestion]) -> Vec<Result<Lag>> {
     let mut lags = Vec::with_capacity(questions.len());
-    let mut counting: Vec<(usize, StreamId)> = Vec::new();
+    let mut counting: Vec<(usize, StreamId, PageSize)> = Vec::new();
     for (at, question) in questions.iter().enumerate() {
         let known = question.without_counting();
         lags.push(Ok(Lag {
@@ -48,29 +49,31 @@ pub(crate) fn true_lags(reader: &Reader, questions: &[LagQuestion]) -> Vec<Resul
             capped: false,
         }));
         if known.is_none() {
-            counting.push((at, question.group.cursor));
+            counting.push((at, question.group.cursor, question.stream.size.clone()));
         }
     }
     while !counting.is_empty() {
-        let step = counting.split_off(counting.len().saturating_sub(GROUPS_AT_ONCE));
-        let page_size = |at: usize| PageSize::for_weight(questions[at].stream.info.entry_weight);
-        let pages = reader.ask_all(step.iter().map(|&(at, after)| {
-            let Stream { key, info, .. } = questions[at].stream;
-            let expected =
-                page_size(at).min(questions[at].group.lag.unwrap_or(info.length) as usize);
-            stream::ids(key, after, info.last_generated, page_size(at))
-                .weighing(expected * info.entry_weight)
-        }));
-        for ((at, _), page) in step.into_iter().zip(pages) {
+        let mut step = counting.split_off(counting.len().saturating_sub(GROUPS_AT_ONCE));
+        let (mut queries, mut counts) = (Vec::new(), Vec::new());
+        for (at, after, size) in &mut step {
+            let LagQuestion { stream, group, .. } = questions[*at];
+            let count = size.entries(reader).min(IDS_AT_ONCE);
+            let expected = count.min(group.lag.unwrap_or(stream.info.length) as usize);
+            let page = stream::ids(&stream.key, *after, stream.info.last_generated, count);
+            queries.push(page.weighing(size.weight(expected.max(1))));
+            counts.push(count);
+        }
+        let pages = reader.ask_all(queries);
+        for (((at, _, mut size), page), count) in step.into_iter().zip(pages).zip(counts) {
             let (Ok(lag), Ok(ids)) = (&mut lags[at], &page) else {
                 lags[at] = page.map(|_| Lag::default());
                 continue;
             };
+            size.adapt_to_sizes(ids.iter().map(|(_, size)| *size));
             lag.count += ids.len() as u64;
             let cap = questions[at].cap;
-            let more = ids.last().filter(|&&last| {
-                ids.len() == page_size(at) && Some(last) < questions[at].stream.info.last
-            });
+            let last = ids.last().map(|(id, _)| *id);
+            let more = last.filter(|_| ids.len() == count && last < questions[at].stream.info.last);
             match more {
                 Some(_) if lag.count >= cap || reader.is_cancelled() => {
                     *lag = Lag {
@@ -78,7 +81,7 @@ pub(crate) fn true_lags(reader: &Reader, questions: &[LagQuestion]) -> Vec<Resul
                         capped: true,
                     }
                 }
-                Some(&last) => counting.push((at, last)),
+                Some(last) => counting.push((at, last, size)),
                 None => {}
             }
         }

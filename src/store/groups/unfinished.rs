@@ -113,6 +113,7 @@ pub(crate) struct Unfinished {
     after: StreamId,
     until: StreamId,
     size: PageSize,
+    has_begun: bool,
 }
 
 impl Unfinished {
@@ -123,6 +124,7 @@ impl Unfinished {
             after,
             until: extent.end,
             size: PageSize::new(key, extent.length),
+            has_begun: false,
         }
     }
 
@@ -139,6 +141,9 @@ impl Unfinished {
         else {
             return Ok(None);
         };
+        if !std::mem::replace(&mut self.has_begun, true) {
+            self.size.allow_for(super::pending_bytes(&groups));
+        }
         let count = self.size.entries(reader).min(ROWS / groups.len()).max(1);
         let mut page = if self.after < read_by_all {
             self.pending_page(reader, &groups, read_by_all, count)?
@@ -171,7 +176,8 @@ impl Unfinished {
         }
         let ids: Vec<_> = ids.into_iter().take(count).collect();
         self.after = ids.get(count - 1).copied().unwrap_or(limit);
-        let found = reader.ask_all(ids.into_iter().map(|id| stream::entry_at(&self.key, id)));
+        let entry_at = |id| stream::entry_at(&self.key, id).weighing(self.size.weight(1));
+        let found = reader.ask_all(ids.into_iter().map(entry_at));
         found.into_iter().filter_map(Result::transpose).collect()
     }
 }

@@ -32,7 +32,7 @@ fn staged(container: Container) -> Server {
 fn the_edited_payload_goes_back_and_the_original_is_archived() {
     for container in Container::ALL {
         let server = staged(container);
-        let line = format!("redrive {DLQ} --id {}", first_id(&server, DLQ));
+        let line = format!("redrive {DLQ} --create --id {}", first_id(&server, DLQ));
         let output = edit(&server, &line, "sed -i s/eur/EUR/").exits(0);
         output
             .prints(r#"- "currency": "eur" + "currency": "EUR""#)
@@ -95,7 +95,7 @@ fn a_payload_that_changes_while_the_editor_is_open_is_left_alone() {
 #[test]
 fn a_small_transform_has_a_small_plan() {
     let server = staged(Container::List);
-    let line = format!("redrive {DLQ} --transform '.currency |= ascii_upcase' --dry-run");
+    let line = format!("redrive {DLQ} --create --transform '.currency |= ascii_upcase' --dry-run");
     let plan = server
         .redlq(&line)
         .run()

@@ -3,7 +3,7 @@
 use super::command_line::COMMANDS;
 use crate::support::{
     Container, DLQ, QUEUE, Server, TROUBLE, Terminal, cause_counts, failed, items, moves, play_on,
-    redlq, staged, string, summary, timeouts, wait_until,
+    redlq, set_policy, staged, string, summary, timeouts, wait_until,
 };
 
 fn last_screen(text: &str) -> String {
@@ -147,13 +147,13 @@ fn a_cause_is_given_by_a_unique_prefix_or_in_a_list() {
         cause_counts(&summary(&server, &two)),
         serde_json::json!([1, 1])
     );
-    moves(&server, &format!("redrive {two}"), 2, 0);
+    moves(&server, &format!("redrive {two} --create"), 2, 0);
 }
 
 #[test]
 fn a_program_that_starts_from_the_wrong_root_gets_a_hint() {
     let server = Container::List.stage(timeouts(1));
-    for command in ["triage", "redrive --dry-run", "purge --dry-run"] {
+    for command in ["triage", "redrive --create --dry-run", "purge --dry-run"] {
         let run = |program: &str| {
             server
                 .redlq(&format!("{command} {DLQ} --where '{program}'"))
@@ -165,7 +165,7 @@ fn a_program_that_starts_from_the_wrong_root_gets_a_hint() {
     }
     let transform = server
         .redlq(&format!(
-            "redrive {DLQ} --transform '.payload.x = 1' --dry-run"
+            "redrive {DLQ} --create --transform '.payload.x = 1' --dry-run"
         ))
         .run();
     transform.complains("is given the payload itself");
@@ -175,6 +175,7 @@ fn a_program_that_starts_from_the_wrong_root_gets_a_hint() {
 fn the_loop_in_the_help_ends_though_every_message_dies_again() {
     let server = Server::start();
     server.rpush_all("orders.dlq", timeouts(150).map(|dead| dead.to_string()));
+    set_policy(&server, "[dead_letters.'orders.dlq']\nto = 'orders'");
     let help = redlq("redrive --help").run().stdout;
     let script = help[help.find("while redlq").unwrap()..].replace("sleep 1", ":");
     let mut running = server.shell(&script).spawn();

@@ -86,11 +86,15 @@ fn a_run_is_recorded_with_who_what_and_why_but_no_payload_or_password() {
 fn runs_at_once_all_reach_the_journal_and_a_killed_one_is_unfinished() {
     let server = Container::List.stage(timeouts(50));
     let slow = server
-        .redlq(&format!("redrive {DLQ} --rate 0.01 --yes"))
+        .redlq(&format!("redrive {DLQ} --create --rate 0.01 --yes"))
         .spawn();
     wait_until("the first move", || server.depth(QUEUE) == 1);
     let runs: Vec<_> = (0..6)
-        .map(|_| server.redlq(&format!("redrive {DLQ} --max 1")).spawn())
+        .map(|_| {
+            server
+                .redlq(&format!("redrive {DLQ} --create --max 1"))
+                .spawn()
+        })
         .collect();
     for run in runs {
         run.wait().exits(0);
@@ -109,7 +113,7 @@ fn the_shared_journal_shows_a_run_from_another_home_and_is_no_queue() {
     set_policy(&server, "journal = 'team:journal'");
     let elsewhere = server.folder().join("elsewhere");
     server
-        .redlq(&format!("redrive {DLQ} --max 1 --note theirs"))
+        .redlq(&format!("redrive {DLQ} --create --max 1 --note theirs"))
         .env("HOME", elsewhere)
         .run()
         .exits(0);
@@ -125,13 +129,17 @@ fn the_shared_journal_shows_a_run_from_another_home_and_is_no_queue() {
 
     server.cmd("XADD live * n 1");
     set_policy(&server, "journal = 'live'");
-    moves(&server, &format!("redrive {DLQ}"), 1, 0).says("can't be recorded in the journal live");
+    moves(&server, &format!("redrive {DLQ} --create"), 1, 0)
+        .says("can't be recorded in the journal live");
     assert_eq!(server.depth("live"), 1);
 }
 
 #[test]
 fn only_the_passes_of_enforce_that_write_are_recorded() {
-    let server = governed("[dead_letters.'q:dlq']\nmax_len = 1", "RPUSH q:dlq a b");
+    let server = governed(
+        "[dead_letters.'q:dlq']\nmax_len = 1\noldest = 'left'",
+        "RPUSH q:dlq a b",
+    );
     for _ in 0..2 {
         enforce(&server, 0);
     }
@@ -144,7 +152,7 @@ fn only_the_passes_of_enforce_that_write_are_recorded() {
 #[test]
 fn a_journal_that_is_damaged_unwritable_or_off_stops_nothing() {
     let server = Container::List.stage(timeouts(4));
-    let one = || server.redlq(&format!("redrive {DLQ} --max 1"));
+    let one = || server.redlq(&format!("redrive {DLQ} --create --max 1"));
     one().env("REDLQ_JOURNAL", "off").run().exits(0);
     assert!(!path(&server).exists());
     one()
@@ -173,7 +181,7 @@ fn a_journal_that_is_damaged_unwritable_or_off_stops_nothing() {
 fn the_file_is_bounded_and_its_older_part_is_still_read() {
     let server = Container::List.stage(timeouts(3));
     for expected in [1, 2, 2] {
-        moves(&server, &format!("redrive {DLQ} --max 1"), 1, 0);
+        moves(&server, &format!("redrive {DLQ} --create --max 1"), 1, 0);
         assert_eq!(items(&history(&server, "")).len(), expected);
         let mut text = std::fs::read(path(&server)).unwrap();
         assert!(text.len() < 4_096);

@@ -38,6 +38,7 @@ fn a_profile_switches_the_variables_off_and_flags_win_over_it() {
         .never_says("hunter2");
     run("")
         .env("REDLQ_PROFILE", "look")
+        .without_env("REDLQ_URL")
         .run()
         .exits(0)
         .prints("3 dead letters");

@@ -24,10 +24,10 @@ fn triage_and_redrive_take_thousands_of_entries_a_round_trip() {
         fill(&far.server, container, DLQ, 0..12_000);
         let found = within(20, &far, &format!("triage {DLQ} --error nothing"));
         assert_eq!(found["total"], 12_000);
-        let line = format!("redrive {DLQ} --create --yes");
+        let line = format!("redrive {DLQ} --create --max-backlog none --yes");
         // Redis 6.2 is asked about permissions in a round trip of its own before each write.
         let probes = if far.server.version() < (7, 0) { 8 } else { 0 };
-        assert_eq!(within(45 + probes, &far, &line)["moved"], 12_000);
+        assert_eq!(within(48 + probes, &far, &line)["moved"], 12_000);
         assert_eq!(numbers_in(&far.server, QUEUE), Vec::from_iter(0..12_000));
     }
 }

@@ -100,7 +100,7 @@ fn what_another_client_does_before_the_write_is_respected() {
             server,
             &format!(
                 "ADD 5; XADD s {} n 6; XGROUP CREATE s g $; XGROUP CREATE s old 5-0",
-                ago(HOUR)
+                ago(25 * HOUR)
             ),
         );
         let mut meddling = Some(meddling);
@@ -127,7 +127,7 @@ fn groups_spares_a_declared_group_and_warns_before_the_last_one_goes() {
     moves(&server, "repair groups s", 0, 1).says("declares the group");
     let server = staged("ADD 1; G");
     server
-        .redlq("repair groups s --dry-run")
+        .redlq("repair groups s --dead-consumer-after 5m --dry-run")
         .run()
         .exits(0)
         .prints("1 group from s: g")

@@ -12,7 +12,7 @@ fn verbose_names_each_node_and_step_but_no_password_or_payload() {
     assert_ne!(from.port(), to.port());
     from.rpush_all("mail:dlq", [r#"{"card":"confidential"}"#]);
     let output = cluster
-        .redlq("redrive mail:dlq --yes -v --user oncall --password hunter2")
+        .redlq("redrive mail:dlq --create --yes -v --user oncall --password hunter2")
         .run()
         .exits(0);
     for step in ["reserve", "publish", "close"] {

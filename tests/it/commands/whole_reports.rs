@@ -13,7 +13,7 @@ fn a_first_batch_that_times_out_says_what_is_known_to_have_moved() {
         }
         fill(server, container, DLQ, 0..100);
         let tap = proxy.intercept(scripts);
-        let line = "redrive orders:dlq --timeout 2s --yes --json";
+        let line = "redrive orders:dlq --create --timeout 2s --yes --json";
         let mut run = server.redlq(line).env("REDLQ_URL", url).spawn();
         while let Some(call) = tap.next(|| !run.is_running()) {
             call.execute();

@@ -5,7 +5,8 @@ use serde_json::json;
 use super::driver::{Console, ENTER, ESC, command};
 use crate::frameworks::jobs::support::{Framework, Queue};
 use crate::support::{
-    Babel, Container, DLQ, QUEUE, Server, archived, archives, contents, staged, wait_until,
+    Babel, Container, DLQ, QUEUE, Server, archived, archives, contents, set_policy, staged,
+    wait_until,
 };
 
 /// Five orders that timed out, and two that were declined.
@@ -18,7 +19,11 @@ pub fn incident(container: Container) -> Server {
         };
         json!({"payload": {"order": n, "city": if n == 1 { "Bonn" } else { "Oslo" }}, "dlq_error": error})
     };
-    container.stage((0..7).map(dead))
+    let server = container.stage((0..7).map(dead));
+    if container == Container::List {
+        set_policy(&server, "[dead_letters.'orders:dlq']\nto = 'orders'");
+    }
+    server
 }
 
 fn on_causes(server: &Server) -> Console {

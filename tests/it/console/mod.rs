@@ -2,7 +2,7 @@
 
 mod actions;
 mod agreement;
-mod driver;
+pub mod driver;
 mod policy;
 mod screens;
 mod trouble;

@@ -24,7 +24,7 @@ fn dedupe_spares_messages_that_only_look_alike() {
     ];
     for container in Container::ALL {
         let server = container.stage([&distinct[..], &nameless, &distinct].concat());
-        let report = moves(&server, "redrive orders:dlq --dedupe", 8, 0)
+        let report = moves(&server, "redrive orders:dlq --create --dedupe", 8, 0)
             .says("among 4 entries with no known message id")
             .json();
         assert_has(&report, json!({"deduplicated": 4, "remaining": 0}));
@@ -40,14 +40,14 @@ fn an_applications_own_fields_do_not_make_different_messages_one() {
     for container in Container::ALL {
         let server = container.stage(["paid", "shipped", "paid"].map(event));
         assert_eq!(
-            moves(&server, "redrive orders:dlq --dedupe", 2, 0).json()["deduplicated"],
+            moves(&server, "redrive orders:dlq --to orders --dedupe", 2, 0).json()["deduplicated"],
             1
         );
         for (order, moved) in [(1, 1), (2, 1), (1, 0)] {
             container.add(&server, DLQ, [labelled(order)]);
             moves(
                 &server,
-                "redrive orders:dlq --max-redrives 1",
+                "redrive orders:dlq --to orders --max-redrives 1",
                 moved,
                 1 - moved,
             );
@@ -59,7 +59,12 @@ fn an_applications_own_fields_do_not_make_different_messages_one() {
 fn dedupe_sees_twins_that_lie_pages_apart() {
     for container in Container::ALL {
         let server = container.stage(timeouts(1500).chain(timeouts(1500)));
-        moves(&server, "redrive orders:dlq --dedupe", 1500, 0);
+        moves(
+            &server,
+            "redrive orders:dlq --create --dedupe --max-backlog none",
+            1500,
+            0,
+        );
         container.assert_holds(&server, QUEUE, (0..1500).map(revived));
         assert_eq!(server.depth(DLQ), 0);
     }
@@ -75,27 +80,43 @@ fn max_redrives_stops_a_message_that_keeps_coming_back() {
             container.add(&server, DLQ, [letter]);
         };
         fail_again(0);
-        moves(&server, "redrive orders:dlq", 1, 0);
+        moves(&server, "redrive orders:dlq --create", 1, 0);
         for round in 1..=2 {
             fail_again(round);
             moves(
                 &server,
-                "redrive orders:dlq --max-redrives 2 --dry-run",
+                "redrive orders:dlq --create --max-redrives 2 --dry-run",
                 1,
                 0,
             );
-            moves(&server, "redrive orders:dlq --max-redrives 2", 1, 0);
+            moves(
+                &server,
+                "redrive orders:dlq --create --max-redrives 2",
+                1,
+                0,
+            );
         }
         fail_again(3);
         container.add(&server, DLQ, [failed(2, "new")]);
         moves(
             &server,
-            "redrive orders:dlq --max-redrives 2 --dry-run",
+            "redrive orders:dlq --create --max-redrives 2 --dry-run",
             1,
             1,
         );
-        moves(&server, "redrive orders:dlq --max-redrives 2", 1, 1).prints("--max-redrives");
-        moves(&server, "redrive orders:dlq --max-redrives 3", 1, 0);
+        moves(
+            &server,
+            "redrive orders:dlq --create --max-redrives 2",
+            1,
+            1,
+        )
+        .prints("--max-redrives");
+        moves(
+            &server,
+            "redrive orders:dlq --create --max-redrives 3",
+            1,
+            0,
+        );
 
         let ledgers: Vec<_> = server
             .keys()
@@ -120,7 +141,7 @@ fn archive_saves_each_original_that_leaves() {
         let server = container.stage(letters.clone());
         moves(
             &server,
-            "redrive orders:dlq --error boom --dedupe --archive saved.jsonl",
+            "redrive orders:dlq --create --error boom --dedupe --archive saved.jsonl",
             2,
             0,
         );
@@ -135,7 +156,7 @@ fn messages_that_fail_again_during_the_run_are_moved_once() {
     for container in Container::ALL {
         let server = container.stage(timeouts(300));
         let mut run = server
-            .redlq("redrive orders:dlq --rate 500 --yes --json")
+            .redlq("redrive orders:dlq --create --rate 500 --yes --json")
             .spawn();
         let mut returned = 0;
         wait_until("the redrive to end", || {
@@ -161,7 +182,13 @@ fn three_dead_letters_of_one_message_are_counted_and_published_once() {
         let server = container.stage(["first", "second", "third"].map(|error| failed(7, error)));
         assert_eq!(summary(&server, DLQ)["duplicates"], 2);
         for flags in ["--dry-run", ""] {
-            let report = moves(&server, &format!("redrive {DLQ} --dedupe {flags}"), 1, 0).json();
+            let report = moves(
+                &server,
+                &format!("redrive {DLQ} --create --dedupe {flags}"),
+                1,
+                0,
+            )
+            .json();
             assert_eq!(report["deduplicated"], 2);
         }
         container.assert_holds(&server, QUEUE, [revived(7)]);

@@ -8,7 +8,13 @@ use crate::support::{Container, DLQ, QUEUE, failed, moves, timeouts};
 fn an_entry_with_nothing_to_unwrap_stays() {
     for container in Container::ALL {
         let server = container.stage([json!({"sku": 1}), failed(1, "boom")]);
-        moves(&server, "redrive orders:dlq --unwrap payload", 1, 1).prints("--unwrap");
+        moves(
+            &server,
+            "redrive orders:dlq --create --unwrap payload",
+            1,
+            1,
+        )
+        .prints("--unwrap");
         container.assert_holds(&server, QUEUE, [json!({"n": 1})]);
         container.assert_holds(&server, DLQ, [json!({"sku": 1})]);
     }
@@ -22,7 +28,7 @@ fn a_transform_that_fails_or_yields_other_than_one_value_leaves_the_entry() {
         let server = container.stage(timeouts(6));
         moves(
             &server,
-            &format!("redrive {DLQ} --transform '{program}'"),
+            &format!("redrive {DLQ} --create --transform '{program}'"),
             1,
             5,
         )

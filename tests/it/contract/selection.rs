@@ -41,7 +41,9 @@ fn redrive_of_a_cause_moves_what_triage_lists_and_leaves_the_rest_in_order() {
         assert_eq!(column(&entries, "payload"), payloads);
 
         let records = server
-            .redlq(&format!("redrive {DLQ} --cause {cause} --yes -o jsonl"))
+            .redlq(&format!(
+                "redrive {DLQ} --create --cause {cause} --max-backlog none --yes -o jsonl"
+            ))
             .run()
             .exits(0);
         assert_eq!(column(&records.jsonl(), "id"), column(&entries, "id"));

@@ -52,7 +52,7 @@ fn assert_progress(mut meddle: impl FnMut(&Server, &mut Vec<usize>) -> usize) {
     let server = &distant.server;
     fill(server, Container::List, DLQ, 0..COUNT);
     let (mut made, mut popped) = (0, Vec::new());
-    let line = format!("redrive {DLQ} --yes --json {PATIENT}");
+    let line = format!("redrive {DLQ} --create --yes --json {PATIENT}");
     let output = distant.run(&line, |_, _| made = meddle(server, &mut popped));
 
     let moved = numbers_in(server, QUEUE);

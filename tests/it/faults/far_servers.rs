@@ -2,7 +2,8 @@
 
 use super::lost_replies::cut_each_run_of;
 use crate::support::{
-    Container, DEAD_LETTERS, DLQ, Job, QUEUE, Rig, assert_each_once, fill, numbers_in,
+    Container, DEAD_LETTERS, DLQ, Distant, Job, QUEUE, Rig, Server, assert_each_once, fill,
+    numbers_in,
 };
 
 /// Enough for a page of four batches.
@@ -86,7 +87,7 @@ fn a_run_that_loses_its_second_connection_does_not_wait_for_another() {
         "CONFIG SET maxclients {most}; CLIENT KILL ID {newest}"
     ));
     run.finish().exits(0);
-    assert!((1..10).contains(&count("rejected_connections")));
+    assert_eq!(count("rejected_connections"), 0);
     job.assert_done(&rig.site, "a long run");
 }
 
@@ -112,7 +113,7 @@ fn a_list_that_shifts_between_two_batches_still_arrives_whole_and_in_order() {
     let rig = Rig::far();
     let server = &rig.site;
     rig.meddle_before_each_script(
-        &format!("redrive {DLQ} --yes --json"),
+        &format!("redrive {DLQ} --create --yes --json"),
         || fill(server, Container::List, DLQ, 0..MANY),
         || {
             server.query::<usize>(&format!(
@@ -127,5 +128,20 @@ fn a_list_that_shifts_between_two_batches_still_arrives_whole_and_in_order() {
             let everywhere = [arrived, numbers_in(server, DLQ)].concat();
             assert_each_once(&everywhere, 0..MANY, &output);
         },
+    );
+}
+
+#[test]
+fn a_second_connection_that_reaches_another_server_is_not_used() {
+    let (distant, other) = (Distant::start(), Server::start());
+    fill(&distant.server, Container::List, DLQ, 0..8_000);
+    fill(&other, Container::List, DLQ, 9_000..12_000);
+    distant.proxy.detour_to(&other);
+    let line = format!("redrive {DLQ} --create --yes --url {}", distant.url);
+    distant.server.redlq(&line).run().exits(0);
+    assert_each_once(&numbers_in(&distant.server, QUEUE), 0..8_000, "moved");
+    assert!(
+        other.info("cmdstat_info").is_some(),
+        "no second connection was tried"
     );
 }

@@ -193,7 +193,7 @@ fn what_people_really_have_is_within_the_limits() {
             entry["problem"]
         );
     }
-    moves(&server, "redrive orders:dlq", 3, 0);
+    moves(&server, "redrive orders:dlq --to orders", 3, 0);
 }
 
 #[test]

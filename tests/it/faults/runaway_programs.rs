@@ -41,6 +41,17 @@ fn a_program_that_fills_the_memory_meets_a_limit() {
 }
 
 #[test]
+fn one_huge_step_meets_a_limit() {
+    for program in [
+        r#""x" * 10000000000"#,
+        "reduce range(2000000) as $n (1; [.]) | tojson",
+        r#""x " * 2000000 | gsub(" "; "_")"#,
+    ] {
+        assert_meets_a_limit(&format!("triage orders:dlq --where '{program}'"));
+    }
+}
+
+#[test]
 fn a_program_that_runs_away_deep_in_a_long_dlq_ends_the_scan_there() {
     let server = Container::Stream.stage(timeouts(3000));
     let program = "def f: 1 + f; .payload.n as $n | [range(20)] | $n < 1500 or f";

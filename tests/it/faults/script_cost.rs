@@ -50,7 +50,12 @@ fn a_huge_entry_at_the_head_of_the_destination_is_not_fetched_for_every_batch() 
 
     // The slow log also has the commands inside scripts, which no proxy sees.
     server.cmd("CONFIG SET slowlog-log-slower-than 0");
-    moves(&server, "redrive orders:dlq --timeout 1m", 3000, 0);
+    moves(
+        &server,
+        "redrive orders:dlq --max-backlog none --timeout 1m",
+        3000,
+        0,
+    );
     let mut fetches = 0;
     for row in server.query::<Vec<Vec<Value>>>("SLOWLOG GET 1000000") {
         let command: Vec<Vec<u8>> = redis::from_redis_value(row[3].clone()).unwrap();

@@ -56,7 +56,9 @@ fn a_list_that_shifts_before_every_read_is_still_read_in_few_round_trips() {
     for (shift, is_exact) in [(3, true), (600, false)] {
         server.cmd("FLUSHALL");
         container.append(&server, container.dlq(), container.dead(0..1000));
-        let reads = proxy.intercept(|words| words[0] == b"LRANGE" && words[2] != b"0");
+        // These are the pages after the first, and not the samples of one element.
+        let reads = proxy
+            .intercept(|words| words[0] == b"LRANGE" && words[2] != b"0" && words[2] != words[3]);
         let mut run = server
             .redlq(&format!(
                 "triage orders.dlq --json --url redis://127.0.0.1:{port}"

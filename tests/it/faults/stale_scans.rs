@@ -64,10 +64,10 @@ impl Race {
     }
 }
 
-const PENDING: &str = "XADD s 777-0 n raced; XADD s 888-0 n other; G; READ 2; XGROUP CREATE retry g 0 MKSTREAM; LATER";
-const SPENT: &str = "TRIES 777-0 9; TRIES 888-0 9; LATER";
-const ACKED: &str = "XACK s g 777-0";
-const CLAIMED: &str = "XCLAIM s g rescuer 0 777-0";
+const PENDING: &str = "XADD s 1600000000777-0 n raced; XADD s 1600000000888-0 n other; G; READ 2; XGROUP CREATE retry g 0 MKSTREAM; LATER";
+const SPENT: &str = "TRIES 1600000000777-0 9; TRIES 1600000000888-0 9; LATER";
+const ACKED: &str = "XACK s g 1600000000777-0";
+const CLAIMED: &str = "XCLAIM s g rescuer 0 1600000000777-0";
 
 #[test]
 fn an_entry_acked_or_claimed_meanwhile_is_neither_redelivered_dead_lettered_nor_expired() {
@@ -88,12 +88,12 @@ fn an_entry_acked_or_claimed_meanwhile_is_neither_redelivered_dead_lettered_nor_
                 let report = race.run(
                     &format!("{PENDING}; {state}"),
                     "enforce",
-                    "777-0",
+                    "1600000000777-0",
                     meanwhile,
                 );
                 assert_eq!(report[count], 1, "{meanwhile}: {report}");
                 assert_eq!(race.copies(), copies, "{count}, {meanwhile}");
-                assert_eq!(race.server.stream("s")[0].id, "777-0");
+                assert_eq!(race.server.stream("s")[0].id, "1600000000777-0");
                 assert_eq!(
                     race.server.pending("s", "g").len(),
                     usize::from(meanwhile == CLAIMED)
@@ -110,11 +110,11 @@ fn an_unread_entry_that_is_handed_out_meanwhile_does_not_expire() {
             &race.server,
             &format!("{BACK_OFF}ttl = '1d'\nexpiry = 'dead'"),
         );
-        for meanwhile in ["READ 1", "READ 1; XACK s g 777-0"] {
+        for meanwhile in ["READ 1", "READ 1; XACK s g 1600000000777-0"] {
             let report = race.run(
-                "XADD s 777-0 n raced; XADD s 888-0 n other; G",
+                "XADD s 1600000000777-0 n raced; XADD s 1600000000888-0 n other; G",
                 "enforce",
-                "777-0",
+                "1600000000777-0",
                 meanwhile,
             );
             assert_eq!(report["expired"], 1, "{meanwhile}: {report}");
@@ -133,14 +133,19 @@ fn a_repair_re_checks_each_entry_with_its_write() {
             ("", "repair stale s g --claim-to heir", ACKED, [1, 1]),
             ("", "repair stale s g --claim-to heir", CLAIMED, [1, 1]),
         ] {
-            let report = race.run(&format!("{PENDING}; {state}"), line, "777-0", meanwhile);
+            let report = race.run(
+                &format!("{PENDING}; {state}"),
+                line,
+                "1600000000777-0",
+                meanwhile,
+            );
             assert_eq!(report["moved"], 1, "{line}, {meanwhile}: {report}");
             assert_eq!(race.copies(), copies, "{line}, {meanwhile}");
             let owner = race
                 .server
                 .pending("s", "g")
                 .into_iter()
-                .find(|row| row.id == "777-0");
+                .find(|row| row.id == "1600000000777-0");
             assert_eq!(
                 owner.map(|row| row.consumer).as_deref(),
                 (meanwhile == CLAIMED).then_some("rescuer")

@@ -71,7 +71,12 @@ fn in_a_watermill_message() {
 fn as_a_whole_list_element() {
     let server = Server::start();
     server.rpush_all(DLQ, [encodings("Bonn"), encodings("Köln")].concat());
-    moves(&server, &format!("redrive {DLQ} {IN_COLOGNE}"), 5, 0);
+    moves(
+        &server,
+        &format!("redrive {DLQ} --create {IN_COLOGNE}"),
+        5,
+        0,
+    );
     assert_eq!(server.list(QUEUE), encodings("Köln"));
     assert_eq!(server.list(DLQ), encodings("Bonn"));
 }

@@ -33,7 +33,7 @@ fn metadata_beside_the_original_fields() {
         );
         assert_eq!(failed_at(entry), AT);
 
-        moves(&server, "redrive orders:dlq", 1, 0);
+        moves(&server, "redrive orders:dlq --create", 1, 0);
         let sent = json!({"sku": "A-1", "error": "out of stock", "retry_count": 0, "city": "Köln"});
         container.assert_holds(&server, QUEUE, [sent]);
     }
@@ -48,7 +48,7 @@ fn a_message_wrapped_in_one_field_is_forwarded_wrapped() {
         let expected = json!({"payload": exactly(json!({"sku": "A-1", "qty": 2})), "error": "boom", "source": QUEUE});
         assert_has(&listed(&server, DLQ)[0], expected);
 
-        moves(&server, "redrive orders:dlq", 1, 0);
+        moves(&server, "redrive orders:dlq --create", 1, 0);
         container.assert_holds(&server, QUEUE, [json!({"payload": wrapped})]);
     }
 }
@@ -66,7 +66,8 @@ fn everything_in_one_json_field() {
         assert_has(entry, expected);
         assert_eq!(failed_at(entry), AT);
 
-        moves(&server, "redrive orders:dlq", 1, 0);
+        moves(&server, "redrive orders:dlq", 0, 1).says("--unwrap payload");
+        moves(&server, "redrive orders:dlq --to orders", 1, 0);
         let sent = json!({name: r#"{"payload":{"p":1.10},"error":"boom","attempts":0}"#});
         Container::Stream.assert_holds(&server, QUEUE, [sent]);
     }
@@ -84,7 +85,7 @@ fn a_verbatim_copy_goes_back_as_it_is() {
     let entry = &listed(&server, DLQ)[0];
     assert_has(entry, json!({"error": null, "poison": false}));
     assert_eq!(failed_at(entry), AT, "the id gives the time");
-    moves(&server, "redrive orders:dlq", 1, 0);
+    moves(&server, "redrive orders:dlq --create", 1, 0);
     assert_same(&server.stream_fields(QUEUE), &[copy]);
 
     let elements = [
@@ -93,7 +94,7 @@ fn a_verbatim_copy_goes_back_as_it_is() {
         b"[1, 2]",
     ];
     server.rpush_all("mail:dlq", elements);
-    moves(&server, "redrive mail:dlq", 3, 0);
+    moves(&server, "redrive mail:dlq --create", 3, 0);
     assert_eq!(server.list("mail"), elements);
 }
 
@@ -201,7 +202,7 @@ fn names_that_may_be_the_applications_own_are_kept() {
     }
     for container in Container::ALL {
         let server = container.stage([dead.clone()]);
-        moves(&server, "redrive orders:dlq", 1, 0);
+        moves(&server, "redrive orders:dlq --create", 1, 0);
         container.assert_holds(&server, QUEUE, [own.clone()]);
     }
 }
@@ -218,7 +219,12 @@ fn the_plan_lists_what_is_removed_reset_and_kept() {
 fn keep_dead_letter_keeps_the_metadata_and_resets_the_budget() {
     for container in Container::ALL {
         let server = container.stage([json!({"sku": 1, "dlq_error": "boom", "attempts": 3})]);
-        moves(&server, "redrive orders:dlq --keep-dead-letter", 1, 0);
+        moves(
+            &server,
+            "redrive orders:dlq --create --keep-dead-letter",
+            1,
+            0,
+        );
         container.assert_holds(
             &server,
             QUEUE,

@@ -18,7 +18,7 @@ fn beside_a_list_of_people_to_notify() -> Server {
 #[test]
 fn redrive_of_a_home_made_list_with_queues_in_its_name_touches_no_notify_list() {
     let server = beside_a_list_of_people_to_notify();
-    moves(&server, "redrive myqueues:mail:dlq", 3, 0);
+    moves(&server, "redrive myqueues:mail:dlq --create", 3, 0);
     assert_eq!(server.list(NOTIFY), ADDRESSES);
     assert_eq!(server.keys(), ["myqueues:mail", NOTIFY]);
     Container::List.assert_holds(&server, "myqueues:mail", (0..3).map(revived));
@@ -51,18 +51,18 @@ fn the_laravel_layout_is_known_under_another_key_prefix() {
 }
 
 #[test]
-fn without_dead_letter_metadata_only_a_plain_count_of_tries_is_reset() {
+fn without_a_sign_of_failure_no_count_is_reset() {
     for container in Container::ALL {
         let server = container.stage([
             json!({"driver": "ann", "deliveries": 14}),
             json!({"driver": "bob", "retry_count": 3}),
             json!({"driver": "cy", "attempts": 3}),
         ]);
-        moves(&server, "redrive orders:dlq", 3, 0);
+        moves(&server, "redrive orders:dlq --create", 3, 0);
         let expected = [
             json!({"driver": "ann", "deliveries": 14}),
-            json!({"driver": "bob", "retry_count": 0}),
-            json!({"driver": "cy", "attempts": 0}),
+            json!({"driver": "bob", "retry_count": 3}),
+            json!({"driver": "cy", "attempts": 3}),
         ];
         container.assert_holds(&server, QUEUE, expected);
     }

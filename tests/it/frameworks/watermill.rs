@@ -119,7 +119,7 @@ fn a_list_may_mix_babelqueue_and_home_made_elements() {
         column(&listed(&server, Babel::DLQ), "format"),
         json!(["babelqueue", "fields"])
     );
-    moves(&server, "redrive orders.dlq", 2, 0);
+    moves(&server, "redrive orders.dlq --create", 2, 0);
     assert_eq!(
         server.list("orders"),
         [

@@ -60,17 +60,21 @@ pub fn assert_skipped(server: &Server, dlq: &str, flags: &str, word: &str) {
     assert!(server.dump() == before, "a skip wrote something: {report}");
 }
 
+/// The most memory that a process has held so far, in MiB. It is 0 once the process has ended.
+pub fn peak_memory_of(pid: u32) -> usize {
+    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap_or_default();
+    let kibibytes = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next());
+    kibibytes.map_or(0, |number| number.parse::<usize>().unwrap() / 1024)
+}
+
 /// The most memory that `redlq LINE` held, in MiB.
 pub fn peak_memory(server: &Server, line: &str) -> usize {
     let mut run = server.redlq(line).spawn();
     let mut peak = 0;
     wait_until(line, || {
-        let status =
-            std::fs::read_to_string(format!("/proc/{}/status", run.pid())).unwrap_or_default();
-        let kibibytes = status
-            .lines()
-            .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next());
-        peak = kibibytes.map_or(peak, |number| number.parse::<usize>().unwrap() / 1024);
+        peak = peak.max(peak_memory_of(run.pid()));
         !run.is_running()
     });
     run.wait().exits(0);

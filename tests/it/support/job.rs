@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::{Babel, Container, Output, Site, fields, text, words};
+use super::{Babel, Container, LONG_AGO, Output, Site, fields, text, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -95,7 +95,7 @@ impl Job {
                 self.numbers().map(|number| self.letter(number).dead()),
             );
         }
-        let id = |number: usize| format!("{}-{number}", round + 1);
+        let id = |number: usize| format!("{}-{number}", LONG_AGO + round);
         let entry = |number: usize| fields(&[("number", number.to_string())]);
         server.pipeline(
             self.numbers()
@@ -127,7 +127,7 @@ impl Job {
             ..
         } = self;
         match self.kind {
-            Kind::Redrive(_) => format!("redrive '{source}' --yes --json"),
+            Kind::Redrive(_) => format!("redrive '{source}' --max-backlog none --yes --json"),
             Kind::Poison => {
                 format!("repair poison '{source}' workers --to '{destination}' --yes --json")
             }

@@ -7,17 +7,17 @@ use std::path::Path;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 
-use super::{Call, Container, Fields, Output, Proxy, Rig, Running, Server, Site};
+use super::{Call, Container, Fields, LONG_AGO, Output, Proxy, Rig, Running, Server, Site};
 use super::{contents, failed, flat, items, string, words};
 
-/// Adds the dead letters with these numbers. In a stream their ids run from `1-0`.
+/// Adds the dead letters with these numbers. In a stream their ids are times long ago, the same at each call.
 pub fn fill(server: &Server, container: Container, key: &str, numbers: Range<usize>) {
     let records = numbers.map(|number| failed(number, "timeout"));
     if container == Container::List {
         return container.add(server, key, records);
     }
     server.pipeline(records.zip(1..).map(|(record, id)| {
-        let id = format!("{id}-0");
+        let id = format!("{LONG_AGO}-{id}");
         words("XADD").arg(key).arg(id).arg(flat(&record)).take()
     }));
 }

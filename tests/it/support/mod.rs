@@ -47,7 +47,9 @@ pub use captures::{Capture, capture, captures};
 pub use certificates::Authority;
 pub use client::{Client, Fields, StreamEntry, fields, words};
 pub use cluster::{Cluster, Migration, disguised, one_node_cluster, wait_until_replicated};
-pub use commands::{assert_skipped, entries, listed, moves, peak_memory, redrive, summary, write};
+pub use commands::{
+    assert_skipped, entries, listed, moves, peak_memory, peak_memory_of, redrive, summary, write,
+};
 pub use connections::{PROBE, connects, fails, stocked};
 pub use container::{Container, assert_same, contents};
 pub use docs::{AUDIT_DOCS, POLICY_DOCS, command_lines};
@@ -72,7 +74,7 @@ pub use rustix::process::Signal;
 pub use sentinel::{MASTER, Watched, replicated_pair, sentinel_of, through};
 pub use server::{Server, server_program};
 pub use site::Site;
-pub use stage::{HOUR, MINUTE, TROUBLE, ago, holdings, let_pass, play, play_on, staged};
+pub use stage::{HOUR, LONG_AGO, MINUTE, TROUBLE, ago, holdings, let_pass, play, play_on, staged};
 pub use terminal::Terminal;
 
 /// How long anything may take before it counts as hung. Generous, for loaded machines.

@@ -24,6 +24,8 @@ struct Shared {
     rewrites: Mutex<Vec<(&'static str, &'static str)>>,
     delay: Duration,
     round_trips: AtomicUsize,
+    /// The port that gets every connection but the first, as behind a load balancer.
+    detour: Mutex<Option<u16>>,
 }
 
 /// Any number of listening ports under one control. Everything passes until [`Proxy::intercept`].
@@ -59,11 +61,12 @@ impl Proxy {
         self.ports.lock().unwrap().push(port);
         let shared = Arc::clone(&self.shared);
         thread::spawn(move || {
-            for client in listener.incoming().flatten() {
+            for (count, client) in listener.incoming().flatten().enumerate() {
                 if shared.closed.load(Ordering::SeqCst) {
                     return;
                 }
-                let shared = Arc::clone(&shared);
+                let detour = shared.detour.lock().unwrap().filter(|_| count > 0);
+                let (upstream, shared) = (detour.unwrap_or(upstream), Arc::clone(&shared));
                 thread::spawn(move || {
                     // Either end may vanish at any moment: that is what the tests are about.
                     let _ = relay(&client, upstream, &shared);
@@ -79,6 +82,11 @@ impl Proxy {
         let (sender, calls) = mpsc::channel();
         *self.shared.tap.lock().unwrap() = Some((filter, sender));
         Tap(calls)
+    }
+
+    /// Sends every connection but the first to another server.
+    pub fn detour_to(&self, other: &Server) {
+        *self.shared.detour.lock().unwrap() = Some(other.port());
     }
 
     /// Replaces text in every reply. The lengths must agree, so that the framing holds.

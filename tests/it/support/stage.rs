@@ -7,6 +7,8 @@ use redis::Value;
 
 use super::{Client, Server, words};
 
+/// The start of a stream id that is past any `ttl`, in milliseconds.
+pub const LONG_AGO: usize = 1_600_000_000_000;
 pub const MINUTE: Duration = Duration::from_secs(60);
 pub const HOUR: Duration = Duration::from_secs(3600);
 
@@ -25,6 +27,7 @@ pub fn staged(script: &str) -> Server {
 /// | Step | Does |
 /// |---|---|
 /// | `ADD n` | adds the entries `1-0` to `n-0` |
+/// | `OLD n` | adds n entries whose ids are times long ago. In any command, `@1` is the id of the first |
 /// | `G` | makes the group, with its cursor at the start |
 /// | `READ n [consumer]` | has the consumer, `c` by default, read n new entries |
 /// | `TRIES id n` | has `c` claim the entry, as its nth delivery |
@@ -39,6 +42,10 @@ pub fn play_on(client: &Client, stream: &str, group: &str, script: &str) {
     let command = |line: &str| {
         let mut command = redis::Cmd::new();
         for word in shlex::split(line).unwrap() {
+            let word = match word.strip_prefix('@') {
+                Some(number) => format!("{LONG_AGO}-{number}"),
+                None => word,
+            };
             command.arg(match word.as_str() {
                 "s" => stream,
                 "g" => group,
@@ -55,6 +62,7 @@ pub fn play_on(client: &Client, stream: &str, group: &str, script: &str) {
         match step.split_whitespace().collect::<Vec<_>>()[..] {
             [] => {}
             ["ADD", count] => many(count, |n| format!("XADD s {n}-0 n {n}")),
+            ["OLD", count] => many(count, |n| format!("XADD s @{n} n {n}")),
             ["G"] => client.create_group(stream, group),
             ["READ", count] => one(&format!("XREADGROUP GROUP g c COUNT {count} STREAMS s >")),
             ["READ", count, name] => one(&format!(

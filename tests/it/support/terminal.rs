@@ -73,6 +73,10 @@ impl Terminal {
         self.screen.lock().unwrap()[position..].to_vec()
     }
 
+    pub fn pid(&self) -> u32 {
+        self.process.pid()
+    }
+
     pub fn has_ended(&self) -> bool {
         self.reader.is_finished()
     }

@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use crate::support::{
-    Authority, Cluster, EVERY_KIND, Eggai, FEW, Job, Kind, Proxy, Server, Site, disguised,
-    sentinel_of, through,
+    Authority, Cluster, EVERY_KIND, Eggai, FEW, Job, Kind, LONG_AGO, Proxy, Server, Site,
+    disguised, sentinel_of, through,
 };
 
 /// `flags` alone must find the server: the environment names none.
@@ -19,7 +19,8 @@ fn suite(site: &dyn Site, flags: &str) {
 
     let jobs = EVERY_KIND.map(|kind| Job::new(kind, &format!("shop.{kind}"), FEW));
     jobs.iter().for_each(|job| job.stage_beside_others(site));
-    site.owner("shop.Poison").cmd("XDEL shop.Poison 1-0");
+    site.owner("shop.Poison")
+        .cmd(&format!("XDEL shop.Poison {LONG_AGO}-0"));
     let status = redlq("status --match shop.* --json").exits(0).json();
     assert_eq!(status["queues"].as_array().unwrap().len(), 5, "{status}");
 

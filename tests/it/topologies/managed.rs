@@ -13,7 +13,7 @@ fn a_server_that_lacks_replicas_for_a_moment_is_waited_out() {
         let server = container.stage(timeouts(3));
         server.cmd("CONFIG SET min-replicas-to-write 1");
         let mut run = server
-            .redlq(&format!("redrive {DLQ} --yes --timeout 1m"))
+            .redlq(&format!("redrive {DLQ} --create --yes --timeout 1m"))
             .spawn();
         wait_until("a refusal", || {
             server.info("errorstat_NOREPLICAS").is_some() || !run.is_running()
@@ -32,7 +32,7 @@ fn a_server_that_is_busy_for_a_moment_is_waited_out() {
     let script = std::thread::spawn(move || other.try_cmd("EVAL 'while true do end' 0"));
     wait_until("the script to run", || server.try_cmd("PING").is_err());
     let mut run = server
-        .redlq("redrive q:dlq -n 1 --yes --timeout 1m -v")
+        .redlq("redrive q:dlq --create -n 1 --yes --timeout 1m -v")
         .spawn();
     // A busy Redis refuses the connection's SELECT. Valkey allows that, and refuses what follows.
     wait_until("a second try", || {
@@ -51,8 +51,8 @@ fn one_entry_over_the_limit_on_a_request_is_skipped_and_the_rest_move() {
         large["payload"]["blob"] = "x".repeat(3 << 20).into();
         let server = container.stage(timeouts(2).chain([large]).chain(timeouts(3)));
         server.cmd("CONFIG SET proto-max-bulk-len 1mb");
-        let report =
-            moves(&server, &format!("redrive {DLQ}"), 5, 1).says("larger than this server takes");
+        let report = moves(&server, &format!("redrive {DLQ} --create"), 5, 1)
+            .says("larger than this server takes");
         assert_has(&report.json(), json!({"remaining": 1}));
         assert_eq!(
             report.json()["skips"][0]["ids"].as_array().unwrap().len(),
@@ -69,7 +69,7 @@ fn crossslot_is_followed_behind_an_err() {
     Container::List.add(&server, DLQ, timeouts(3));
     moves(
         &server,
-        &format!("redrive {DLQ} --url redis://127.0.0.1:{port}"),
+        &format!("redrive {DLQ} --create --url redis://127.0.0.1:{port}"),
         3,
         0,
     );

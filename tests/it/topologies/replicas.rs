@@ -1,4 +1,4 @@
-//! `--wait-replicas` acks nothing that a failover could lose.
+//! `--wait-replicas`, which is the default across slots, acks nothing that a failover could lose.
 
 use crate::support::{
     APART, Cluster, DEAD_LETTERS, FEW, Job, Server, Signal, Site, replicated_pair, wait_until,
@@ -59,10 +59,10 @@ fn fail_over_after_two_tries(job: &Job, doomed: &str) {
     cut_off(&mut cluster.nodes, primary, replica);
     for _ in 0..2 {
         cluster
-            .redlq(&waiting(job, "1s"))
+            .redlq(&format!("{} --timeout 1s", job.line()))
             .run()
             .exits(3)
-            .says("replica");
+            .says("--wait-replicas 0");
     }
 
     cluster.nodes[primary].kill();

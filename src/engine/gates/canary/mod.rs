@@ -11,7 +11,7 @@ use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 use super::{Gate, Proceed};
-use crate::engine::{CanaryFailure, Decision, Event, Halt, Page, Run, Step, Wait};
+use crate::engine::{CanaryFailure, CanaryProof, Decision, Event, Halt, Page, Run, Step, Wait};
 use crate::framework::Dlq;
 use crate::model::{ContainerKind, Entry, KeyType, Name, Result, StreamId, Warning};
 use crate::store::{Extent, Reader, query};
@@ -39,6 +39,11 @@ trait Witness {
 
     /// What has not been finished, now that the watch is over.
     fn unfinished(&self, reader: &Reader) -> Result<Option<Trouble>>;
+
+    /// What it shows if nothing went wrong.
+    fn proof(&self) -> CanaryProof {
+        CanaryProof::Ack
+    }
 
     /// What a pass leaves unproven.
     fn caveat(&self, _watched: i64) -> Option<Warning> {
@@ -128,7 +133,7 @@ impl Gate for Canary<'_> {
                 })),
                 None if run.reader.is_cancelled() => {}
                 None => {
-                    run.emit(Event::CanaryPassed);
+                    run.emit(Event::CanaryPassed(self.witness.proof()));
                     if let Some(caveat) = self.witness.caveat(time::millis(self.watch)) {
                         run.warn(caveat);
                     }

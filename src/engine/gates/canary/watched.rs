@@ -11,8 +11,6 @@ use crate::store::{
     Claims, Destination, Extent, Put, Reader, Scanner, Span, Stream, Unfinished, container, query,
 };
 
-const MEMBERS_AT_ONCE: u64 = 100;
-
 pub(super) struct Watched {
     destination: Destination,
     pub new_ids: BTreeSet<StreamId>,
@@ -35,7 +33,7 @@ impl Watched {
                     reader.ask(query::length(key, ContainerKind::List))?;
                 }
                 InFlight::SortedSet(key) => {
-                    reader.ask(query::members(key, 0, 1))?;
+                    Extent::read(reader, key, ContainerKind::SortedSet)?;
                 }
             }
         }
@@ -101,17 +99,13 @@ impl Watched {
             match place {
                 InFlight::List(key) => in_flight += count_in(key, ContainerKind::List)?,
                 InFlight::SortedSet(key) => {
-                    for first in (0..).step_by(MEMBERS_AT_ONCE as usize) {
-                        let members = reader.ask(query::members(key, first, MEMBERS_AT_ONCE))?;
-                        if members.is_empty() {
-                            break;
-                        }
-                        let entries: Vec<_> = members
-                            .into_iter()
-                            .map(|bytes| Entry::loose(Body::Element(bytes)))
-                            .collect();
-                        in_flight += probes.count_among(&entries);
-                    }
+                    let extent = Extent::read(reader, key, ContainerKind::SortedSet)?;
+                    Scanner::new(key, extent, Span::All).each(reader, |entry| {
+                        let member = entry.body.job().map(|job| job.member.clone());
+                        in_flight += probes.count_among(&[Entry::loose(Body::Element(
+                            member.unwrap_or_default(),
+                        ))]);
+                    })?;
                 }
             }
         }

@@ -9,7 +9,8 @@ pub(super) const CHECK: Check = Check {
     judge: Judge::Group(check),
 };
 
-/// Destroying is offered only beside a group that is being read. Otherwise the service may just be down.
+/// Destroying is offered only beside a group that is being read, and only after long. Otherwise the
+/// service may just be down, or not deployed yet.
 fn check(group: &GroupSnapshot) -> Option<Finding> {
     let waited = group.now.saturating_sub(group.oldest_unread?.time());
     if !group.is_unattended() || waited < group.thresholds.dead_after {
@@ -24,7 +25,10 @@ fn check(group: &GroupSnapshot) -> Option<Finding> {
         time::rough(group.thresholds.dead_after)
     );
     let details = Details::Figures(vec![("lag", group.lag.as_ref().ok().map(|lag| lag.count))]);
-    let remedy = if group.may_be_leaked && group.delay().is_some() && group.group.pending == 0 {
+    let long = group.thresholds.destroy_after;
+    let mut consumers = group.consumers.iter().flatten();
+    let is_long = group.delay() >= Some(long) && consumers.all(|consumer| consumer.idle >= long);
+    let remedy = if group.may_be_leaked && is_long && group.group.pending == 0 {
         let advice = "Start this group's consumers. If no abandoned group of this stream is needed any more, destroy them all.";
         Remedy::new(groups_of(group), advice).by(Fix::DestroyGroups)
     } else {

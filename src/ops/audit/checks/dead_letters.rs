@@ -1,7 +1,7 @@
-use super::{Check, Details, DlqSnapshot, Finding, Fix, Judge, Kind, Remedy};
+use super::{Check, Details, DlqSnapshot, Finding, Fix, Judge, Kind, Remedy, Severity};
 use crate::store::container;
 use crate::time;
-use crate::words::counted;
+use crate::words::{clipped, counted, listed};
 
 pub(crate) const KIND: Kind = Kind("dead-letters");
 pub(super) const CHECK: Check = Check {
@@ -13,27 +13,38 @@ fn check(
     &DlqSnapshot {
         key,
         kind,
-        has_groups,
+        groups,
+        finished,
         depth,
         capped,
         since,
         thresholds,
     }: &DlqSnapshot,
 ) -> Option<Finding> {
-    let severity = thresholds.dlq.severity(depth)?;
-    let message = format!(
+    let severity = thresholds
+        .dlq
+        .severity(depth)
+        .or((finished > 0).then_some(Severity::Info))?;
+    let mut message = format!(
         "{}{}{}{}.",
         if capped { "At least " } else { "" },
         counted(depth, "dead letter"),
         since
             .map(|since| format!(" since {}", time::local(since)))
             .unwrap_or_default(),
-        if has_groups {
-            " that its own consumers have not finished"
-        } else {
+        if groups.is_empty() {
             ""
+        } else {
+            " that its own consumers have not finished"
         },
     );
+    if finished > 0 {
+        message += &format!(
+            " It still holds {} that its group {} has finished.",
+            counted(finished, "entry"),
+            clipped(&listed(groups), 100)
+        );
+    }
     let command = container(kind).peek_command(key);
     let remedy = Remedy::new(
         command,

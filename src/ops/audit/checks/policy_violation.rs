@@ -2,7 +2,7 @@ use super::{
     Check, Details, Finding, Fix, Judge, Kind, PolicySnapshot, RedisCommand, Remedy, Severity,
 };
 use crate::engine::{Action, Report};
-use crate::model::{Error, Name, Warning};
+use crate::model::{Error, Name, Skip, Warning};
 use crate::words::number;
 
 pub(in crate::ops::audit) const KIND: Kind = Kind("policy-violation");
@@ -20,6 +20,11 @@ fn check(&PolicySnapshot { key, pass, replica }: &PolicySnapshot) -> Vec<Finding
     }
     if !replica {
         findings.extend(overdue(key, pass));
+    }
+    for tally in &pass.skips {
+        if let Some(Skip::NoAge(error)) = &tally.skip {
+            findings.push(misconfigured(key, error, Severity::Warning));
+        }
     }
     // The queue is still enforced, and the group may be one that is yet to be deployed.
     for warning in &pass.warnings {

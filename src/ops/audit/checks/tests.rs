@@ -15,6 +15,7 @@ fn healthy() -> GroupSnapshot {
             key: "orders".into(),
             info: StreamInfo::default(),
             groups: Vec::new(),
+            size: crate::store::PageSize::new(&"orders".into(), 0),
         }),
         group: GroupInfo {
             name: "billing".into(),

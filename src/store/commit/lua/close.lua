@@ -14,6 +14,7 @@ local items, take = plan.items, takes[plan.take]
 if take.stays_reserved and not call.give_back then need_to_take(plan) end
 need('HSET', K.reservation, 'x', 'x', 'x')
 need('HDEL', K.reservation, '')
+if call.give_back then need('HSET', K.sequence, 'x', 'x', 'x') end
 local refusal = unless_permitted()
 if refusal then return refusal end
 

@@ -17,45 +17,55 @@ local EFFECTS = {
   PEXPIRE = {harmless = {'x'}}, PERSIST = {}, DEL = {},
 }
 
--- `decoy` is a key that Redis 6.2 can be asked about a command's permission on.
-local function need_effect(command, decoy)
-  local effect, found = EFFECTS[command], type_of(decoy)
+-- Redis 6.2 gives a user the same commands on all its keys, and can only be asked by trying. `decoy`
+-- is a key on which that does no harm.
+local function need_verb(verb, decoy)
+  local effect, found = EFFECTS[verb], type_of(decoy)
   if effect.harmless then
-    need(command, decoy, unpack(effect.harmless))
+    need(verb, decoy, unpack(effect.harmless))
   elseif not effect.type then
-    if type_of(K.reservation) == 'none' then need(command, K.reservation) end
-  elseif redis.acl_check_cmd or (found ~= 'none' and found ~= effect.type) then
-    need(command, decoy, command ~= 'INCR' and 'x' or nil)
+    if type_of(K.reservation) == 'none' then need(verb, K.reservation) end
+  elseif found ~= 'none' and found ~= effect.type then
+    need(verb, decoy, verb ~= 'INCR' and 'x' or nil)
   end
+end
+
+-- RAISE is our own: it sets a counter, unless that is as high already.
+local function raising(command)
+  return {'SET', command[2], command[3], unless_reached = tonumber(command[3])}
 end
 
 local latest_keys = nil
 
 -- The effects as commands, with the chosen ones in their places.
 local function commands_of(effects)
-  if not choose then return effects end
   local commands = {}
   for _, effect in ipairs(effects) do
     if effect.args then
       latest_keys = effect.keys or latest_keys
       for _, command in ipairs(choose(latest_keys, effect.args)) do commands[#commands + 1] = command end
     else
-      commands[#commands + 1] = effect
+      commands[#commands + 1] = effect[1] == 'RAISE' and raising(effect) or effect
     end
   end
   return commands
 end
 
--- Leaves nothing but commands in each item's effects, and declares those.
+-- Leaves nothing but commands in each item's effects, and declares those. From Redis 7, a user may
+-- have other commands on each key, so each is asked about on the key that it writes.
 local function need_effects(plan, decoy)
-  local declared = {}
+  local declared, by_key = {}, redis.acl_check_cmd ~= nil
   for _, item in ipairs(plan.items) do
     if item.effects then
       item.effects = commands_of(item.effects)
       for _, command in ipairs(item.effects) do
         local verb = command[1]
-        if not declared[verb] and EFFECTS[verb] then need_effect(verb, decoy) end
-        declared[verb] = true
+        local subject = by_key and command[2] or ''
+        if EFFECTS[verb] and declared[verb] ~= subject then
+          if command.unless_reached then need('GET', command[2]) end
+          if by_key then needs[#needs + 1] = command else need_verb(verb, decoy) end
+          declared[verb] = subject
+        end
       end
     end
   end
@@ -100,7 +110,11 @@ end
 -- A command that only tells listeners is marked `courtesy`, and its failure must not undo a move.
 local function apply_effects(items)
   for _, command in ipairs(joined(items)) do
-    if command.courtesy then redis.pcall(unpack(command)) else redis.call(unpack(command)) end
+    if command.courtesy then
+      redis.pcall(unpack(command))
+    elseif not command.unless_reached or (tonumber(redis.call('GET', command[2])) or 0) < command.unless_reached then
+      redis.call(unpack(command))
+    end
   end
 end
 

@@ -5,7 +5,7 @@
 -- ARGV[2]  MessagePack map, the plan (see batch.rs), for the scripts that take one.
 --
 -- Every script answers an array that starts with a status. Any of them may answer:
---   denied, command      the user may not run that command; nothing was written
+--   denied, command, key the user may not run that command; nothing was written
 --   probe                call again with probe = 'now', then with probe = 'done'
 --   probed               the answer to probe = 'now'
 --
@@ -30,7 +30,7 @@ local function unless_permitted()
   if not redis.acl_check_cmd and not call.probe then return {'probe'} end
   for _, command in ipairs(needs) do
     if redis.acl_check_cmd then
-      if not redis.acl_check_cmd(unpack(command)) then return {'denied', command[1]} end
+      if not redis.acl_check_cmd(unpack(command)) then return {'denied', command[1], command[2]} end
     elseif call.probe == 'now' then
       local reply = redis.pcall(unpack(command))
       if type(reply) == 'table' and reply.err and reply.err:find('user executing') then

@@ -183,12 +183,12 @@ fn a_job_in_progress_that_later_jobs_have_long_overtaken_is_stalled() {
 #[test]
 fn two_hundred_leaked_groups_are_one_short_finding_and_their_remedy_spares_the_rest() {
     let server = healthy();
-    server.cmd(&format!("XADD s {} n 1", ago(3 * HOUR)));
+    server.cmd(&format!("XADD s {} n 1", ago(27 * HOUR)));
     server.pipeline((0..200).map(|n| words(&format!("XGROUP CREATE s leaked-{n} 0"))));
     server.cmds("XGROUP CREATECONSUMER s leaked-0 c; XGROUP CREATE s holding 0");
     server.read_group("s", "holding", "c", 1);
     server.cmd(&format!("XADD s {} n 2", ago(2 * HOUR)));
-    let_pass(&server, "s", HOUR);
+    let_pass(&server, "s", 25 * HOUR);
     server.cmds("XGROUP CREATE s live $; XGROUP CREATECONSUMER s live c; XGROUP CREATE s quiet $");
     server.cmds("XGROUP CREATE s slow 0; XGROUP CREATECONSUMER s slow c");
 

@@ -74,8 +74,8 @@ fn each_overdue_limit_is_a_violation_whose_remedy_clears_it() {
     for (policy, script) in [
         (BACK_OFF, "ADD 1; G; READ 1; LATER"),
         (BACK_OFF, "ADD 1; G; READ 1; TRIES 1-0 5; LATER"),
-        (&expiring, "ADD 1; G"),
-        ("[dead_letters.s]\nttl = '1d'", "ADD 1"),
+        (&expiring, "OLD 1; G"),
+        ("[dead_letters.s]\nttl = '1d'", "OLD 1"),
         ("[dead_letters.s]\nmax_len = 1", "ADD 3"),
     ] {
         play(&server, &format!("FLUSHALL; {script}"));
@@ -181,11 +181,11 @@ fn after_a_pass_with_every_kind_of_work_an_audit_raises_only_dead_letters() {
     );
     let young = ago(MINUTE);
     let script = format!(
-        "ADD 2; G; XADD s {young}-1 n 3; XADD s {young}-2 n 4; READ 4; TRIES {young}-2 5; LATER;
+        "OLD 2; G; XADD s {young}-1 n 3; XADD s {young}-2 n 4; READ 4; TRIES {young}-2 5; LATER;
          XGROUP CREATE retry g 0 MKSTREAM"
     );
     let server = governed(&policy, &script);
-    play_on(&server, "shared", "g", "ADD 5; G; READ 2; LATER");
+    play_on(&server, "shared", "g", "OLD 5; G; READ 2; LATER");
 
     let report = enforce(&server, 0);
     assert_eq!(

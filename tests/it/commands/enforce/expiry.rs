@@ -12,21 +12,21 @@ const EXPIRING: &str =
 fn an_old_entry_expires_once_if_a_group_has_not_finished_it_and_nobody_is_working_on_it() {
     let server = governed(
         EXPIRING,
-        "ADD 6; XADD s * n young; G; READ 4; XACK s g 1-0 2-0; XGROUP CREATE s other 0;
-         XREADGROUP GROUP other o COUNT 5 STREAMS s >; XACK s other 1-0; LATER;
-         XCLAIM s other o 0 4-0",
+        "OLD 6; XADD s * n young; G; READ 4; XACK s g @1 @2; XGROUP CREATE s other 0;
+         XREADGROUP GROUP other o COUNT 5 STREAMS s >; XACK s other @1; LATER;
+         XCLAIM s other o 0 @4",
     );
     assert_eq!(tally(&enforce(&server, 0)), "expired 4");
     assert_eq!(field_values(&server, "expired", "n"), ["2", "3", "5", "6"]);
     assert_eq!(field_values(&server, "s", "n"), ["1", "4", "young"]);
-    assert_eq!(holdings(&server, "s", "g"), ["4-0 c 1"]);
-    assert_eq!(holdings(&server, "s", "other"), ["4-0 o 2"]);
+    assert_eq!(holdings(&server, "s", "g"), ["1600000000000-4 c 1"]);
+    assert_eq!(holdings(&server, "s", "other"), ["1600000000000-4 o 2"]);
     assert_eq!(tally(&enforce(&server, 0)), "");
 }
 
 #[test]
 fn an_expired_entry_shows_in_triage_and_re_drives_as_a_young_one() {
-    let server = governed(EXPIRING, "ADD 1; G");
+    let server = governed(EXPIRING, "OLD 1; G");
     enforce(&server, 0);
     let triaged = server.redlq("triage expired --json").run().exits(0).json();
     assert_eq!(
@@ -44,7 +44,7 @@ fn an_expired_entry_shows_in_triage_and_re_drives_as_a_young_one() {
 
 #[test]
 fn without_an_expiry_queue_it_stays_and_is_reported_even_beside_a_dead_letter_queue() {
-    let server = governed(&EXPIRING.replace("expiry =", "dead_letter ="), "ADD 2; G");
+    let server = governed(&EXPIRING.replace("expiry =", "dead_letter ="), "OLD 2; G");
     let report = enforce(&server, 1);
     assert_eq!(tally(&report), "skipped 2");
     assert!(
@@ -86,7 +86,7 @@ fn redelivery_does_not_restart_an_entrys_age() {
 #[test]
 fn an_entry_that_is_both_old_and_due_is_moved_once() {
     let policy = format!("{BACK_OFF}ttl = '1d'\nexpiry = 'old'\n[dead_letters.old]");
-    let server = governed(&policy, "ADD 2; G; READ 2; TRIES 2-0 5; LATER");
+    let server = governed(&policy, "OLD 2; G; READ 2; TRIES @2 5; LATER");
     let report = enforce(&server, 0);
     assert_eq!(report["redelivered"], 0, "{report}");
     assert_eq!(server.depth("old") + server.depth("dead"), 2);
@@ -94,8 +94,8 @@ fn an_entry_that_is_both_old_and_due_is_moved_once() {
 
 #[test]
 fn expiring_thousands_leaves_nothing_for_an_audit_to_call_lost_or_orphaned() {
-    let server = governed(EXPIRING, "ADD 3000; G; READ 1200; LATER; XADD s * n young");
-    play_on(&server, "s", "other", "G; READ 1; XACK s g 1-0");
+    let server = governed(EXPIRING, "OLD 3000; G; READ 1200; LATER; XADD s * n young");
+    play_on(&server, "s", "other", "G; READ 1; XACK s g @1");
     assert_eq!(tally(&enforce(&server, 0)), "expired 3000");
     assert_eq!(
         field_values(&server, "expired", "n"),

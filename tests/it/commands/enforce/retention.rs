@@ -102,7 +102,7 @@ fn nothing_is_removed_when_the_archive_cannot_be_written() {
 #[test]
 fn entries_that_its_own_groups_have_not_finished_are_spared_unless_drop_unread() {
     let policy = "[dead_letters.s]\nttl = '1d'\n";
-    let server = governed(policy, "ADD 5; G; READ 3; XACK s g 1-0 3-0");
+    let server = governed(policy, "OLD 5; G; READ 3; XACK s g @1 @3");
     let report = enforce(&server, 1);
     assert_eq!(report["removed"], 2);
     assert!(
@@ -110,7 +110,7 @@ fn entries_that_its_own_groups_have_not_finished_are_spared_unless_drop_unread()
         "{report}"
     );
     assert_eq!(field_values(&server, "s", "n"), ["2", "4", "5"]);
-    assert_eq!(holdings(&server, "s", "g"), ["2-0 c 1"]);
+    assert_eq!(holdings(&server, "s", "g"), ["1600000000000-2 c 1"]);
 
     set_policy(&server, &format!("{policy}drop_unread = true"));
     assert_eq!(tally(&enforce(&server, 0)), "removed 3");

@@ -57,7 +57,7 @@ fn big_integers_empty_arrays_and_trailing_zeros_arrive_as_the_same_bytes() {
             .run()
             .exits(0)
             .prints(payload);
-        moves(&server, &format!("redrive {dlq}"), count, 0);
+        moves(&server, &format!("redrive {dlq} --create"), count, 0);
     }
     assert_same(&server.stream_fields(Eggai::RETRY), &[eggai.redriven()]);
     assert_same(

@@ -30,7 +30,7 @@ fn rate_spreads_messages_evenly() {
 fn a_signal_ends_a_slow_run_with_its_count() {
     let server = Container::List.stage(timeouts(1000));
     let run = server
-        .redlq("redrive orders:dlq --rate 1 --yes --json")
+        .redlq("redrive orders:dlq --create --rate 1 --yes --json")
         .spawn();
     wait_until("the first move", || server.depth(QUEUE) > 0);
     let report = run.stop(Signal::INT).exits(130).json();

@@ -13,7 +13,7 @@ fn strip_drops_every_field_or_key_of_that_name() {
     server.cmd("XADD orders:dlq * error a sku 1 error b errors c trace d");
     moves(
         &server,
-        "redrive orders:dlq --strip error --strip trace --strip absent",
+        "redrive orders:dlq --create --strip error --strip trace --strip absent",
         1,
         0,
     );
@@ -26,7 +26,7 @@ fn strip_drops_every_field_or_key_of_that_name() {
         "mail:dlq",
         [r#"{"error":"a","p":1.10,"in":{"error":1},"\u0065rror":"b"}"#],
     );
-    moves(&server, "redrive mail:dlq --strip error", 1, 0);
+    moves(&server, "redrive mail:dlq --create --strip error", 1, 0);
     assert_eq!(server.list("mail"), [br#"{"p":1.10,"in":{"error":1}}"#]);
     assert_eq!(files(&server), [""; 0], "stripping needs no archive");
 }
@@ -113,7 +113,12 @@ fn unwrap_makes_a_wrapped_message_the_whole_list_element() {
         json!({"job_data": message}).to_string(),
     ];
     server.rpush_all(DLQ, wrapped);
-    moves(&server, "redrive orders:dlq --unwrap job_data", 2, 0);
+    moves(
+        &server,
+        "redrive orders:dlq --create --unwrap job_data",
+        2,
+        0,
+    );
     assert_eq!(server.list(QUEUE), [message.as_bytes(); 2]);
 }
 
@@ -201,7 +206,7 @@ fn unwrap_and_transform_archive_the_originals() {
     ] {
         let server = container.stage(timeouts(3));
         let before = contents(&server, DLQ);
-        let report = moves(&server, &format!("redrive {DLQ} {flags}"), 3, 0).json();
+        let report = moves(&server, &format!("redrive {DLQ} --create {flags}"), 3, 0).json();
         assert_eq!(files(&server).len(), 1);
         assert_same(
             &archived(&server, report["archive"].as_str().unwrap()),

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 
 use crate::support::{
-    PATIENCE, Server, archives, audit, field, field_values, fields, length, one_node_cluster,
-    play_on, set_policy,
+    LONG_AGO, PATIENCE, Server, archives, audit, field, field_values, fields, length,
+    one_node_cluster, play_on, set_policy,
 };
 
 const MESSAGES: usize = 3000;
@@ -63,7 +63,11 @@ fn nothing_is_lost_or_doubled(server: &Server) {
         assert!(Instant::now() < deadline, "stuck: {}", loops[0].stderr());
         // Work arrives all along, so that every kind of move meets the kills.
         for n in (fed + 1..=MESSAGES).take(20) {
-            server.xadd("old", &format!("{n}-0"), &fields(&[("n", n.to_string())]));
+            server.xadd(
+                "old",
+                &format!("{}-0", LONG_AGO + n),
+                &fields(&[("n", n.to_string())]),
+            );
             server.cmd(&format!("XADD shared * n {n}"));
             fed = n;
         }

@@ -1,6 +1,7 @@
 //! The long fault campaigns, which `make test-faults` runs.
 
 mod enforce;
+mod evictions;
 mod huge_inputs;
 mod interference;
 mod moves;

@@ -177,7 +177,7 @@ fn purge_and_restore_give_back_the_same_keys(framework: Framework) {
         let before = keyspace();
 
         // Removing a job from a flow starts or strands its relatives, which no restore can undo.
-        if capture.case.starts_with("flow-") {
+        if capture.case.starts_with("flow-") || capture.case.starts_with("has-dependent") {
             assert_one_skip(&moves(&server, &purge, 0, 1).json(), "flow|parent|child");
             keyspace().assert_is(&before, &capture.title());
             continue;

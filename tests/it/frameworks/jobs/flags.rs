@@ -250,7 +250,7 @@ each_framework!(to_names_another_queue: sidekiq, resque);
 fn to_names_another_queue(framework: Framework) {
     let server = Server::start();
     let queue = Queue::new(&server, framework).with_dead(1);
-    queue.moves("--to slow", 1, 0);
+    queue.moves("--to slow --create", 1, 0);
     let keys = Keyspace::read(&server).unfolded();
     assert_eq!(keys.get(&queue.key("queue:slow"), "0.args.0.n"), Some("0"));
     assert!(keys.get(&queue.key("queues"), "slow").is_some());
@@ -260,15 +260,16 @@ fn to_names_another_queue(framework: Framework) {
     }
 }
 
-each_framework!(a_queue_that_has_never_had_a_job_is_warned_of: sidekiq, resque);
-fn a_queue_that_has_never_had_a_job_is_warned_of(framework: Framework) {
+each_framework!(a_queue_that_has_never_had_a_job_needs_create: sidekiq, resque);
+fn a_queue_that_has_never_had_a_job_needs_create(framework: Framework) {
     let server = Server::start();
     let queue = Queue::new(&server, framework).with_dead(3);
     server.cmd(&format!("SADD {} mailers", queue.key("queues")));
     queue
         .redrive("--max 1 --to mailer")
-        .exits(0)
-        .says("no queue named mailer yet")
+        .exits(3)
+        .says("no queue named mailer")
+        .says("--create")
         .says("did you mean mailers?");
     for flags in ["--max 1 --to mailers", "--max 1 --to slow --create"] {
         let output = queue.redrive(flags).exits(0);

@@ -22,14 +22,18 @@ macro_rules! each_framework {
 
 mod campaign;
 mod captures;
+mod editions;
 mod flags;
 mod joined_writes;
 mod keys;
 mod least_acl;
 mod live;
+mod own_keys;
+mod partial_scripts;
 mod queues;
 mod races;
 mod recipes;
+mod restores;
 mod retention;
 pub mod support;
 mod traps;

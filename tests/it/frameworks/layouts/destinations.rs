@@ -1,7 +1,7 @@
 //! A redrive goes only where the entry or the DLQ's key says, and triage names the rest.
 
 use super::{first_cause, paste};
-use crate::support::{Server, assert_skipped, moves, wait_until, write};
+use crate::support::{Server, assert_skipped, moves, write};
 
 fn staged(commands: &str) -> Server {
     let server = Server::start();
@@ -63,23 +63,15 @@ fn a_drained_stream_is_a_candidate_beside_one_of_the_same_shape() {
 }
 
 #[test]
-fn a_drained_list_is_created_and_the_run_says_whether_anyone_took_from_it() {
+fn a_queue_that_has_a_dlq_of_its_own_is_no_candidate_for_a_drained_list() {
     let server = staged(
         r#"RPUSH app:dlq '{"n":1,"m":1}' '{"n":2,"m":2}'; RPUSH mail '{"n":3,"m":3}';
         RPUSH app:eu '{"n":4,"m":4}'; RPUSH app:eu:dlq '{"n":5,"m":5}'"#,
     );
-    write(&server, "redrive app:dlq --dry-run").says("does not exist");
-    moves(&server, "redrive app:dlq --max 1", 1, 0).says("nobody has taken");
-
-    server.cmd("DEL app");
-    let consumer = server.another();
-    std::thread::scope(|scope| {
-        scope.spawn(move || consumer.cmd("BLPOP app 0"));
-        wait_until("the consumer waits", || {
-            server.info("blocked_clients").unwrap() == "1"
-        });
-        moves(&server, "redrive app:dlq", 1, 0).says("a consumer has taken");
-    });
+    let refused = write(&server, "redrive app:dlq").exits(1);
+    refused.says("does not exist").never_says("app:eu");
+    moves(&server, "redrive app:dlq --create", 2, 0);
+    assert_eq!(server.depth("app"), 2);
 }
 
 #[test]

@@ -80,7 +80,7 @@ fn without_a_time_of_failure_the_time_of_creation_shows_the_oldest_end() {
         let entry = |n| json!({"n": n, "createdAt": 1_700_000_000 + n}).to_string();
         let entries = Vec::from_iter((0..5).map(entry));
         server.send::<()>(words(&format!("{push} orders:dlq")).arg(entries));
-        moves(&server, "redrive orders:dlq --max 1", 1, 0);
+        moves(&server, "redrive orders:dlq --create --max 1", 1, 0);
         assert_eq!(from_right(&server, "orders"), [0], "{push}");
     }
 }
@@ -137,7 +137,7 @@ fn a_redrive_keeps_its_place_while_both_ends_change() {
     push_left(&server, 0..600);
     let writes = proxy.intercept(crate::support::scripts);
     let line = format!(
-        "redrive orders:dlq --where (.payload.n%2==1)and(.payload.n<600) --yes --url redis://127.0.0.1:{port}"
+        "redrive orders:dlq --create --where (.payload.n%2==1)and(.payload.n<600) --yes --url redis://127.0.0.1:{port}"
     );
     let (mut run, mut round) = (server.redlq(&line).spawn(), 0);
     while let Some(_held) = writes.next(|| !run.is_running()) {

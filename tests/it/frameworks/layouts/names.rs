@@ -37,7 +37,7 @@ fn the_error_is_found_under_other_names_and_inside_other_fields() {
             &listed(&server, "orders:dlq")[0],
             json!({"error": "boom", "attempts": 3, "payload": {"n": 1}}),
         );
-        moves(&server, "redrive orders:dlq", 1, 0);
+        moves(&server, "redrive orders:dlq --create", 1, 0);
         assert_eq!(
             super::texts(&server, "orders"),
             [entry.to_string().replace('3', "0")]
@@ -71,7 +71,7 @@ fn a_field_that_no_entry_has_gets_a_warning() {
     server.rpush_all("orders:dlq", [r#"{"n":1,"meta":{"why":"boom"}}"#]);
     for line in [
         "triage orders:dlq",
-        "redrive orders:dlq --dry-run",
+        "redrive orders:dlq --create --dry-run",
         "purge orders:dlq --all --dry-run",
         "export orders:dlq --archive FILE.jsonl",
     ] {
@@ -125,7 +125,12 @@ fn a_redrive_that_the_first_release_counted_still_counts() {
     server.cmd(&format!(
         "ZADD orders:dlq:redlq:ledger:baeh {score} 6ccb3a4943ac3695c728b3babf3cb010"
     ));
-    assert_skipped(&server, "orders:dlq", "--max-redrives 1", "already");
+    assert_skipped(
+        &server,
+        "orders:dlq",
+        "--create --max-redrives 1",
+        "already",
+    );
 }
 
 #[test]

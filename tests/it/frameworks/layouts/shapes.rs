@@ -49,12 +49,13 @@ fn an_id_is_lifted_out_for_a_queue_of_ids() {
 }
 
 #[test]
-fn a_summary_that_lacks_a_field_of_every_message_is_warned_of_and_has_no_clear_queue() {
+fn a_summary_that_lacks_a_field_of_every_message_stays_and_has_no_clear_queue() {
     let summary = r#"{"run":1,"function":2,"language":"py","error":"boom"}"#;
     let live = r#"{"run":2,"function":2,"language":"py","code":"print()","attempts":0}"#;
     let server = staged(summary, &[live]);
     server.rpush_all("orders:dlq", [summary.replace(r#""run":1,"#, "")]);
-    moves(&server, "redrive orders:dlq", 2, 0)
+    assert_skipped(&server, "orders:dlq", "", "code, run");
+    moves(&server, "redrive orders:dlq --to orders", 2, 0)
         .says("missing from 2 entries")
         .says(": code, run;");
 
@@ -92,12 +93,12 @@ fn a_queue_may_carry_many_shapes_and_gain_fields() {
 
 #[test]
 fn with_nothing_to_compare_the_plan_shows_a_message() {
-    let server = staged(r#"{"n":17,"attempts":3}"#, &[]);
+    let server = staged(r#"{"n":17,"error":"boom","attempts":3}"#, &[]);
     server
-        .redlq("redrive orders:dlq --dry-run")
+        .redlq("redrive orders:dlq --create --dry-run")
         .run()
         .exits(0)
-        .prints(r#"{"n":17,"attempts":0}"#);
+        .prints(r#"{"n":17,"error":"boom","attempts":0}"#);
 }
 
 #[test]

@@ -84,3 +84,23 @@ fn eggai_acks_what_it_retries_and_that_does_not_pass() {
     assert_has(&report, json!({"moved": 5, "remaining": DEAD - 5}));
     consumer.wait_for_deliveries(10);
 }
+
+#[test]
+fn a_canary_that_sees_only_an_ack_does_not_say_that_it_passed() {
+    let server = Server::start();
+    Peer::Eggai.run(&server, "deadletter --count 3");
+    let redrive = |flags: &str| {
+        server
+            .redlq(&format!("redrive {} {flags}", Eggai::DLQ))
+            .run()
+    };
+    redrive("--dry-run")
+        .exits(0)
+        .says("--strip _original_message_id");
+
+    let consumer = Peer::Eggai.consume(&server, "--typed forbid");
+    let result = redrive("--canary 1 --max 1 --watch 3s --yes").exits(0);
+    result.says("acked").never_says("passed");
+    redrive("--strip _original_message_id --canary 2 --watch 3s --yes").exits(0);
+    assert_eq!(consumer.stop()["deliveries"].as_array().unwrap().len(), 2);
+}

@@ -26,7 +26,7 @@ pub enum Work {
 impl Work {
     fn line(self) -> &'static str {
         match self {
-            Self::Redrive => "redrive orders:dlq",
+            Self::Redrive => "redrive orders:dlq --create --max-backlog none",
             Self::Purge => "purge orders:dlq --all --archive kept/a.jsonl",
             Self::Restore => "restore kept/a.jsonl",
             Self::Retention | Self::Expiry => "enforce",
@@ -133,7 +133,9 @@ impl<'a> Round<'a> {
             self.site.owner(QUEUE).create_group(QUEUE, "workers");
         }
         let policy = match self.work {
-            Work::Retention => "[dead_letters.'orders:dlq']\nmax_len = 10\narchive = 'kept'",
+            Work::Retention => {
+                "[dead_letters.'orders:dlq']\nmax_len = 10\noldest = 'left'\narchive = 'kept'"
+            }
             Work::Expiry => {
                 "[dead_letters.'orders:dlq']\n[queues.orders]\nttl = '1d'\nexpiry = 'orders:dlq'"
             }

@@ -22,6 +22,7 @@ macro_rules! each_worker {
 }
 
 mod audits;
+mod defaults;
 mod incidents;
 mod own_retry;
 mod worker;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use flate2::read::ZlibDecoder;
 use regex::bytes::Regex;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{Framework, now_ms, records};
 use crate::support::{Output, Server, listed, moves, text, words, write};
@@ -57,8 +57,20 @@ impl<'a> Queue<'a> {
         self.server.pipeline(
             numbers
                 .into_iter()
-                .flat_map(|n| records::death(self, n, died_at(n))),
+                .flat_map(|n| records::death(self, n, died_at(n), &json!({"n": n}))),
         );
+    }
+
+    /// Adds a dead job for each of these sizes of payload, and returns the DLQ's key.
+    pub fn add_sized(&self, sizes: &[usize]) -> String {
+        records::write_queue(self);
+        let start = now_ms() - 86_400_000;
+        for (n, &size) in sizes.iter().enumerate() {
+            let payload = json!({"n": n, "text": "x".repeat(size)});
+            let death = records::death(self, n, start + 1000 * n as i64, &payload);
+            self.server.pipeline(death);
+        }
+        self.dlq()
     }
 
     pub fn key(&self, name: &str) -> String {

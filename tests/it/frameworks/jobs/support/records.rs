@@ -39,16 +39,13 @@ pub fn write_queue(queue: &Queue<'_>) {
 }
 
 /// The commands that leave job `n` dead since `at`, in milliseconds. The last puts it in the DLQ.
-pub fn death(queue: &Queue<'_>, n: usize, at: i64) -> Vec<Cmd> {
+pub fn death(queue: &Queue<'_>, n: usize, at: i64, payload: &Value) -> Vec<Cmd> {
     let (dlq, id, error) = (
         queue.dlq(),
         format!("job-{n}"),
         format!("gateway timeout for order {n}"),
     );
-    let (payload, time) = (
-        json!({"n": n}),
-        DateTime::from_timestamp_millis(at).unwrap(),
-    );
+    let time = DateTime::from_timestamp_millis(at).unwrap();
     let traceback = format!(
         "Traceback (most recent call last):\n  File \"/app/shop.py\", line 5, in charge\n\
          ConnectionError: {error}\n"
@@ -183,9 +180,12 @@ fn zlib(text: &str) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
-/// One protobuf field of under 128 bytes.
+/// One protobuf field that holds text.
 pub fn text_field(field: u8, value: &str) -> Vec<u8> {
-    [&[field << 3 | 2, value.len() as u8], value.as_bytes()].concat()
+    let mut bytes = number_field(field, value.len() as i64);
+    bytes[0] |= 2;
+    bytes.extend(value.as_bytes());
+    bytes
 }
 
 /// One protobuf field that holds a varint.

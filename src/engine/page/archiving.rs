@@ -1,0 +1,61 @@
+//! Saves entries before they leave their queue, and takes back those that are known to have stayed.
+
+use std::ops::Range;
+
+use super::{PageWriter, Placed};
+use crate::engine::Run;
+use crate::model::Result;
+use crate::store::{self, Fate, Outcome};
+
+/// Entries that have just been added to the archive.
+#[derive(Default)]
+pub(super) struct Saved {
+    numbers: Range<u64>,
+    /// For each of the leading entries, whether it may have left. The rest were never sent.
+    may_have_left: Vec<bool>,
+}
+
+impl PageWriter<'_, '_> {
+    pub(super) fn save(&self, run: &mut Run, steps: &[Placed]) -> Result<Saved> {
+        let is_in_doubt = steps.iter().any(|(_, step)| step.doubt.is_some());
+        let Some(archive) = run
+            .archive
+            .as_mut()
+            .filter(|archive| is_in_doubt || !archive.is_for_doubts())
+        else {
+            return Ok(Saved::default());
+        };
+        Ok(Saved {
+            numbers: archive.append(steps.iter().map(|&(at, _)| &self.page.entries[at]))?,
+            may_have_left: Vec::new(),
+        })
+    }
+}
+
+impl Saved {
+    /// Notes what came of writing the next `count` entries.
+    pub(super) fn note(&mut self, count: usize, outcome: &store::Result<Outcome>) {
+        let all_may_have_left = match outcome {
+            Ok(Outcome::Done { fates, .. }) => {
+                let left = fates.iter().map(|fate| *fate != Fate::NotTaken);
+                return self.may_have_left.extend(left);
+            }
+            Ok(Outcome::Shifted) => false,
+            Ok(Outcome::Unknown(_)) => true,
+            Err(error) => error.may_have_written(),
+        };
+        self.may_have_left.extend(vec![all_may_have_left; count]);
+    }
+
+    /// An entry about which there is any doubt stays in the archive.
+    pub(super) fn settle(self, run: &mut Run) -> Result<()> {
+        let Some(archive) = run.archive.as_mut().filter(|_| !self.numbers.is_empty()) else {
+            return Ok(());
+        };
+        if !self.may_have_left.contains(&true) {
+            return archive.withdraw(self.numbers);
+        }
+        let mut left = self.may_have_left.into_iter();
+        archive.retract(self.numbers.filter(|_| left.next() != Some(true)).collect())
+    }
+}

@@ -1,0 +1,92 @@
+//! What may go to a queue that holds no message to compare it with.
+//!
+//! An entry that is the message itself, with a few fields beside it, can be sent as it is. One that
+//! wraps a message, or only tells of one, can't. Only its names and values show which it is.
+
+use super::layout::Layout;
+use super::roles::Role;
+use super::vocabulary;
+use crate::framework::{Context, Edits, lossy};
+use crate::json::{Object, Value};
+use crate::model::{Body, Name, Skip, StreamId};
+
+/// Refuses an entry that its consumer may not know, unless the user has said what is to be made of it.
+pub(crate) fn require_plain_message(
+    entry: &Body,
+    context: &Context,
+    edits: &Edits,
+    to: &Name,
+) -> Result<(), Skip> {
+    let Some(layout) = Layout::of(entry, context).filter(|_| !edits.rewrites()) else {
+        return Ok(());
+    };
+    let (key, places) = (to.clone(), 0..layout.names.len());
+    let field = |at: usize| lossy(&layout.names[at]);
+    if let Some(at) = places.clone().find(|&at| layout.may_wrap_message(at)) {
+        return Err(Skip::MayBeWrapped {
+            key,
+            field: field(at),
+        });
+    }
+    if layout.only_tells_of_a_message() {
+        return Err(Skip::MayBeRecord(key));
+    }
+    let may_be_spent = |&at: &usize| {
+        vocabulary::may_count_tries(&layout.names[at]) && layout.integer(at) > Some(0)
+    };
+    if let Some(at) = places.clone().find(may_be_spent)
+        && layout.shows_failure(context, &edits.own)
+        && layout.count_of_tries(&edits.own, |_| true).is_none()
+    {
+        return Err(Skip::MayBeSpent {
+            key,
+            field: field(at),
+        });
+    }
+    Ok(())
+}
+
+/// Whether this may be a stream entry's fields, as a handler saves them. Those are all strings.
+fn is_list_of_fields(json: &[u8]) -> bool {
+    let is_string = |value: &Value| value.0.starts_with(b"\"");
+    match Object::parse(json) {
+        Some(object) => object.members.iter().all(|member| is_string(&member.value)),
+        None => json.starts_with(b"[") && Value(json).elements().iter().all(is_string),
+    }
+}
+
+impl Layout<'_> {
+    fn may_wrap_message(&self, at: usize) -> bool {
+        let (name, meaning) = (&self.names[at], self.meanings[at]);
+        if vocabulary::names_original(name) && !meaning.is_metadata() && !self.may_be_label(at) {
+            return true;
+        }
+        if meaning.role != Some(Role::Payload) || meaning.mapped || !self.tells_of_failure() {
+            return false;
+        }
+        if self.meanings.iter().any(|other| other.is_beside_payload()) {
+            return vocabulary::names_envelope(name);
+        }
+        // A stream's message often is one field of JSON, but a document is seldom one member.
+        if self.document.is_some() {
+            self.is_object(at)
+        } else {
+            is_list_of_fields(&self.content(at))
+        }
+    }
+
+    /// Whether nothing is left of it but metadata, and the id of another entry.
+    fn only_tells_of_a_message(&self) -> bool {
+        let is_id = |at: usize| {
+            let value = self.content(at);
+            let id = StreamId::parse(&value).filter(|_| value.contains(&b'-'));
+            id.and_then(StreamId::clock_time).is_some()
+        };
+        let (mut has_id, mut has_more) = (false, false);
+        for (at, meaning) in self.meanings.iter().enumerate() {
+            has_id |= is_id(at);
+            has_more |= !is_id(at) && !meaning.is_metadata();
+        }
+        !has_more && (has_id || self.tells_of_failure())
+    }
+}

@@ -1,0 +1,19 @@
+//! Why redlq can't see that a consumer will be able to read what it is sent.
+
+/// A consumer may drop what it can't read. So where there is such a doubt, the original is archived
+/// before it leaves its DLQ.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
+pub(crate) enum Doubt {
+    #[error("their layout is a guess, by which they are edited")]
+    Edited,
+    #[error("their layout is a guess, by which duplicates are dropped")]
+    Dropped,
+    #[error("nothing in the destination shows that its consumer can read them")]
+    Uncompared,
+    #[error("they are unlike the messages in the destination")]
+    Unlike,
+    #[error("their consumer could not parse them before")]
+    Poison,
+    #[error("they are put in a frame, which older consumers can't read")]
+    Framed,
+}
