@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use crate::archive::Archive;
 use crate::limits::COMPARED_ENTRIES;
 use crate::model::{Body, Error, Name, Result, StreamId};
-use crate::store::{Destination, Extent, Reader, Scanner, Span};
+use crate::store::{Destination, Extent, Reader, Scanner, Span, Stream, stream};
 
 /// How often a list is counted again because another client moved it under the count.
 const RECOUNTS: usize = 5;
@@ -27,6 +27,17 @@ fn hash_with_id(hash: u128, id: StreamId) -> u128 {
     (hash ^ xxh3_128(id.to_string().as_bytes())) & !1
 }
 
+/// Whether the stream has shown this very id. Another stream, as on another server, may hold what an
+/// earlier restore put there, under ids that are older than the archive.
+fn has_had_id(reader: &Reader, key: &Name, id: StreamId) -> bool {
+    let Ok(Some(Stream { info, .. })) = Stream::read(reader, key) else {
+        return false;
+    };
+    info.last_generated == id
+        || info.max_deleted == Some(id)
+        || matches!(reader.ask(stream::entry_at(key, id)), Ok(Some(_)))
+}
+
 impl Held {
     /// A stream's entries up to `last_id` were there when the archive was written. So they stand
     /// only for themselves, and not for an identical entry that was taken.
@@ -37,6 +48,7 @@ impl Held {
         last_id: Option<StreamId>,
     ) -> Result<Self> {
         let key: &Name = &to.key;
+        let last_id = last_id.filter(|&id| has_had_id(reader, key, id));
         for _ in 0..RECOUNTS {
             let extent = Extent::read(reader, key, to.kind())?;
             // Of a DLQ that is too large, only the entries that the archive has too are remembered.

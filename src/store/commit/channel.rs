@@ -34,7 +34,7 @@ pub(super) struct Channel {
     /// For each slot that is written to, how many replicas must confirm a write.
     confirmers: RefCell<HashMap<usize, u32>>,
     /// The slot of the latest write, unless its replicas have been waited for.
-    unreplicated: Cell<Option<usize>>,
+    unreplicated: Cell<Option<Name>>,
     /// The destinations that passed `open_fence.lua`.
     pub fenced: RefCell<HashSet<Destination>>,
     pub settled: RefCell<Vec<Settled>>,
@@ -144,7 +144,7 @@ impl Channel {
 
     fn call(&self, call: &Call, resend: Resend) -> Result<Value> {
         if let Route::Key(key) = &call.route {
-            self.unreplicated.set(Some(slot(key)));
+            self.unreplicated.set(Some(key.clone()));
         }
         self.reader.router.borrow_mut().call(call, resend)
     }
@@ -247,10 +247,19 @@ impl Channel {
 
     /// Waits until the latest write has reached the replicas that must confirm it.
     pub(super) fn wait_for_replicas(&self) -> Result<()> {
-        let slot = self.unreplicated.take();
-        match slot.and_then(|slot| self.confirmers.borrow().get(&slot).copied()) {
-            Some(wanted @ 1..) => self.count_replicas(wanted),
-            _ => Ok(()),
+        let Some(key) = self.unreplicated.take() else {
+            return Ok(());
+        };
+        let Some(wanted @ 1..) = self.confirmers.borrow().get(&slot(&key)).copied() else {
+            return Ok(());
+        };
+        match self.count_replicas(wanted) {
+            // The one replica may have become the primary since the run began.
+            Err(StoreError::TooFewReplicas { .. }) if self.replicas_wanted(&key, true) == 0 => {
+                self.confirmers.borrow_mut().insert(slot(&key), 0);
+                Ok(())
+            }
+            counted => counted,
         }
     }
 

@@ -39,7 +39,10 @@ fn three_hundred_thousand_dead_letters_take_flat_memory_and_short_calls() {
     let lines = |third: usize| {
         [
             "triage orders:dlq".to_owned(),
-            format!("redrive orders:dlq --max {}", 2 * third),
+            format!(
+                "redrive orders:dlq --create --max-backlog none --max {}",
+                2 * third
+            ),
             "purge orders:dlq --all --archive a --yes".to_owned(),
             "restore a --yes".to_owned(),
         ]

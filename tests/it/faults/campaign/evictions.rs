@@ -136,6 +136,8 @@ fn huge_jobs_after_many_small_ones_far_away() {
 #[test]
 fn small_jobs_that_inflate_to_huge_ones() {
     let distant = at(false);
+    // These jobs take so little that a fifth of it would not hold one more connection.
+    distant.server.cmd(&format!("SETRANGE cache {} x", 5 * MB));
     let dlq = stage(
         &distant.server,
         Kind::Jobs(Framework::Rq),

@@ -25,6 +25,18 @@ fn stream_entries_come_back_beside_their_twins_that_stayed() {
     }
 }
 
+#[test]
+fn what_an_earlier_restore_put_in_another_stream_is_not_added_again() {
+    let server = Server::start();
+    server.cmd("XADD orders:dlq 9-0 n 1 error timeout");
+    server
+        .redlq("export orders:dlq --archive a.jsonl")
+        .run()
+        .exits(0);
+    server.cmds("FLUSHALL; XADD orders:dlq 5-0 n 1 error timeout");
+    moves(&server, "restore a.jsonl", 0, 0);
+}
+
 each_framework!(data_that_was_evicted_comes_back: bullmq, bull, rq, dramatiq, asynq);
 fn data_that_was_evicted_comes_back(framework: Framework) {
     let server = Server::start();
