@@ -87,7 +87,9 @@ pub fn envelope(data: &[u8]) {
         let cause = Causes::default().of(&letter);
         let shown = Document::json_of(&context.key, &entry, &letter, || cause, None);
         assert!(serde_json::from_slice::<serde::de::IgnoredAny>(&shown).is_ok());
-        let _ = framework::of(&letter).route(&entry.body, &letter, &context);
+        let _ = framework::of(&letter)
+            .moves
+            .route(&entry.body, &letter, &context);
         let _ = framework::replay(
             &entry.body,
             &letter,

@@ -2,6 +2,9 @@
 
 use std::fmt::Write;
 
+/// How the name of a key ends if its value is a secret.
+pub(crate) const SECRET_KEYS: &str = r"password\w*|passwd|pwd|passphrase|secret|token|authorization|credentials?|cookie|cvv|cvc|(?:api|private|access|secret)[_-]?key";
+
 /// `1234567` as `1,234,567`.
 pub(crate) fn number(value: u64) -> String {
     let digits = value.to_string();

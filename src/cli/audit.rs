@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use clap::Args;
 use clap::builder::PossibleValuesParser;
+use strum::VariantArray;
 
 use super::flags::{self, EntryThresholds, Format, Formats, Output};
 use super::progress::Progress;
 use super::session::Session;
 use super::terminal;
-use crate::model::{KeyGlob, Name};
+use crate::model::{KeyGlob, Kind, Name};
 use crate::ops::audit::{self, AuditOptions};
 use crate::output::text::audit::Folding;
 use crate::output::{AuditReport, CommandLine, Ending, junit, nagios, prometheus, text};
@@ -116,7 +117,7 @@ pub(super) struct Audit {
 type Label = (String, String);
 
 fn kind() -> PossibleValuesParser {
-    PossibleValuesParser::new(audit::kinds().into_iter().map(|kind| kind.0))
+    PossibleValuesParser::new(Kind::VARIANTS.iter().map(<&str>::from))
 }
 
 pub(super) fn label(pair: &str) -> Result<Label, String> {
@@ -184,10 +185,12 @@ impl Audit {
             },
             dlq_since: self.dlq_since,
             must_exist: self.must_exist,
-            skip: audit::kinds()
-                .into_iter()
+            skip: Kind::VARIANTS
+                .iter()
+                .copied()
                 .filter(|kind| {
-                    let is_among = |names: &[String]| names.iter().any(|name| name == kind.0);
+                    let is_among =
+                        |names: &[String]| names.iter().any(|name| *name == kind.to_string());
                     is_among(&self.skip) || !(self.only.is_empty() || is_among(&self.only))
                 })
                 .collect(),

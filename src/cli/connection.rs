@@ -109,6 +109,12 @@ impl Connection {
         if self.url.is_some() || self.socket.is_some() || self.host.is_some() || self.port.is_some()
         {
             profile.socket = None;
+            // A URL of a socket has no host or port for a flag to replace.
+            profile.url.take_if(|url| {
+                url.split(':')
+                    .next()
+                    .is_some_and(|scheme| scheme.to_lowercase().ends_with("unix"))
+            });
             (profile.sentinel, profile.master) = (Vec::new(), None);
             (profile.sentinel_user, profile.sentinel_password) = (None, None);
         }

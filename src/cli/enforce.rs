@@ -5,8 +5,10 @@ use clap::Args;
 
 use super::consent::{Finished, Safety, Writing};
 use super::flags::{self, Format, Output, TextOrJson};
+use super::places;
 use super::request::Request;
 use super::session::Session;
+use crate::archive::Place;
 use crate::engine::Report;
 use crate::ops::enforce;
 use crate::output::{Ending, json};
@@ -54,7 +56,8 @@ impl Enforce {
             .every
             .map(|every| format!(", every {}", time::exact(time::millis(every))));
         let intent = format!("enforce {what}{}", every.unwrap_or_default());
-        let mut request = Request::new("enforce", None, intent, Ok(enforce::Enforce));
+        let copies = Place::Copies(places::copies());
+        let mut request = Request::new("enforce", None, intent, Ok(enforce::Enforce { copies }));
         request.repeats = self.every.is_some();
         request
     }

@@ -102,6 +102,7 @@ pub(super) enum Format {
     Prometheus,
     Junit,
     Nagios,
+    Toml,
 }
 
 /// The output formats that a command has.

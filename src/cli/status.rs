@@ -5,6 +5,7 @@ use super::flags::{self, Format, Output, TextOrJson};
 use super::progress::Progress;
 use super::session::Session;
 use crate::model::{End, KeyGlob, Name};
+use crate::ops::identify::Wanted;
 use crate::ops::status::{self, Report};
 use crate::output::text::overview::{self, Scope};
 use crate::output::{CommandLine, Ending, json, text};
@@ -43,9 +44,11 @@ impl Status {
         let policy = session.policy()?;
         let reader = session.connect()?;
         let status = status::Status {
-            keys: self.keys.clone(),
-            patterns: self.patterns.clone(),
-            exclude: self.exclude.clone(),
+            wanted: Wanted {
+                keys: self.keys.clone(),
+                patterns: self.patterns.clone(),
+                exclude: self.exclude.clone(),
+            },
             oldest: self.oldest,
         };
         let report = status.read(
@@ -59,16 +62,14 @@ impl Status {
             _ => {
                 let mut page = session.page(&reader);
                 text::status::render(&mut page, &report);
-                if let Some(overview) = &report.overview {
-                    let context = CommandLine::reaching(&policy, &reader.endpoint());
-                    overview::render(
-                        &mut page,
-                        overview,
-                        &report.unchecked,
-                        &self.scope(),
-                        &context,
-                    );
-                }
+                let context = CommandLine::reaching(&policy, &reader.endpoint());
+                overview::render(
+                    &mut page,
+                    &report.overview,
+                    &report.unchecked,
+                    &self.scope(),
+                    &context,
+                );
                 session.terminal.for_stdout(page)
             }
         };
@@ -76,9 +77,11 @@ impl Status {
     }
 
     fn scope(&self) -> Scope {
-        let is_everything = self.patterns.is_empty();
+        let is_everything = self.patterns.is_empty() && self.keys.is_empty();
+        let named = self.keys.iter().map(KeyGlob::escaped);
         let flags = CommandLine::default()
             .flags("--match", is_everything.then_some("*"))
+            .flags("--match", named)
             .flags("--match", &self.patterns)
             .flags("--exclude", self.exclude.iter().map(KeyGlob::as_str));
         Scope {

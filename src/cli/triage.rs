@@ -13,7 +13,7 @@ use crate::archive::{self, Archive};
 use crate::jq::Jq;
 use crate::model::Name;
 use crate::ops::triage::{self, Follow, Found, Report};
-use crate::output::{CommandLine, Ending, FAILED, csv, json, text};
+use crate::output::{CommandLine, Ending, FAILED, csv, json, text, toml};
 
 const DEFAULT_LIMIT: usize = 10;
 const EXAMPLES: &str = "\
@@ -25,12 +25,13 @@ Examples:
   redlq triage orders:dlq --since 2h --error 'timeout|refused'
   redlq triage orders:dlq --group-by .payload.tenant
   redlq triage --archive old.jsonl
+  redlq triage orders:dlq -o toml >> redlq.toml
   redlq triage orders:dlq payments:dlq -o csv > dead-letters.csv";
 
 pub(super) struct TriageFormats;
 
 impl Formats for TriageFormats {
-    const NAMES: &[&str] = &["text", "json", "jsonl", "csv"];
+    const NAMES: &[&str] = &["text", "json", "jsonl", "csv", "toml"];
 }
 
 /// Explain what is in a DLQ, and why (read-only)
@@ -73,7 +74,7 @@ impl Triage {
         let summarises = matches!(self.output.format(), Format::Text | Format::Json);
         ensure!(
             summarises || self.group_by.is_none(),
-            "--group-by shapes the summary, which jsonl and csv do not have; use -o text or -o json"
+            "--group-by shapes the summary, which the other formats do not have; use -o text or -o json"
         );
         let selection = self.select.selection()?;
         let limit = self.limit.unwrap_or(DEFAULT_LIMIT.max(selection.ids.len()));
@@ -89,6 +90,11 @@ impl Triage {
     fn triage(&self, session: &Session) -> Result<u8> {
         let (options, format, terminal) =
             (self.options()?, self.output.format(), &session.terminal);
+        let shows_secrets = self.group_by.as_ref().is_some_and(Jq::reads_a_secret);
+        ensure!(
+            !shows_secrets || format != Format::Text || text::secrets::are_revealed(),
+            "--group-by would print secrets, with nothing to mask them by; add --reveal, or use --json"
+        );
         let policy = session.policy()?;
 
         let mut left = self.limit.unwrap_or(usize::MAX);
@@ -163,6 +169,7 @@ impl Triage {
                 let screen = terminal.page_below(&ending.warnings);
                 terminal.for_stdout(text::triage::answer(&screen, &report, &options, &context))
             }
+            Format::Toml => toml::render(&report),
             format => failure(format, &ending),
         };
         Ok(terminal.finish_on_result(&result, &ending))

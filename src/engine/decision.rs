@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Action, Event};
-use crate::framework::{Places, Route};
+use crate::framework::{Queue, Route};
 use crate::model::{Body, DeadLetter, Doubt, Entry, Error, Skip, StreamId};
 use crate::select::{CauseId, Miss};
 use crate::store::{Claims, Destination, Effect, Guard, Mark, Standing, Stream, Take};
@@ -44,7 +44,7 @@ impl Candidate<'_> {
 pub(crate) struct Target {
     pub destination: Destination,
     pub stream: Option<Stream>,
-    pub places: Places,
+    pub queue: Queue,
 }
 
 impl Target {
@@ -53,7 +53,7 @@ impl Target {
         Arc::new(Self {
             destination,
             stream: None,
-            places: Places::default(),
+            queue: Queue::default(),
         })
     }
 }

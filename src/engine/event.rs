@@ -105,6 +105,8 @@ pub(crate) enum Halt {
     },
     /// A stream without groups has been sent as much as it is known to hold.
     MayBeTrimmed { key: Name, length: u64 },
+    /// A stream was trimmed during the run to less than it had been trusted with.
+    Trimmed { key: Name, length: u64 },
     Canary {
         sent: u64,
         count: u64,
@@ -121,8 +123,8 @@ pub(crate) enum CanaryProof {
     Ack,
 }
 
-/// What became of some of a canary's messages.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What became of some of a canary's messages, from the worst to the mildest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum CanaryFailure {
     CameBack,
     MayHaveComeBack,

@@ -1,121 +1,173 @@
 //! Celery, on kombu. It has no DLQ, and neither its workers nor its tasks' ages show in Redis.
 
-use super::inspect::{
-    self, Backlog, Clue, Home, Inspection, Inspector, JobQueue, LISTED, Look, Reach, STALLED,
-    any_exists,
-};
+use super::inspect::{self, Backlog, Inspection, Inspector, Installation, JobQueue, LISTED};
+use super::{Effort, Framework, KeyMatch, Queue, QueueId, Queues, Reach, is_named_dlq};
 use crate::json::{Object, Value};
-use crate::model::{End, Finding, Name, RedisCommand};
-use crate::store::{Reader, Result, list, query};
+use crate::model::{ContainerKind, Finding, Kind, Name, RedisCommand, State};
+use crate::store::{Location, Reader, Result, Storage, list, query};
 use crate::time;
 
-pub(super) const TITLE: &str = "Celery";
 const BINDING: &str = "_kombu.binding.";
 /// This comes between a queue's name and a priority.
 const SEPARATOR: &str = "\x06\x16";
+/// So many steps of a scan cover about 100,000 keys.
+const SCAN_STEPS: usize = 50;
 const UNACKED_INDEX: &str = "unacked_index";
 /// After this long a worker gives an unacked task back, unless the application has changed it.
 const VISIBILITY_TIMEOUT: i64 = 3_600_000;
 
-pub(super) struct Inspect;
+pub(super) static CELERY: Framework = Framework {
+    queues: Some(&Celery),
+    ..Framework::named("celery", "Celery")
+};
 
-impl Inspector for Inspect {
-    fn title(&self) -> &'static str {
-        TITLE
-    }
+struct Celery;
 
-    fn clue(&self, key: &Name, kind: &str) -> Option<Clue> {
+impl Queues for Celery {
+    fn parse_key(&self, key: &Name, kind: &str) -> Option<KeyMatch> {
         let binding = |name: &Name| Name::from(BINDING).with_suffix(name);
         match kind {
             "set" => {
                 let (base, name) = key.split_once(BINDING)?;
                 let is_control = name.to_string().ends_with("pidbox") || name == "celeryev".into();
-                (!is_control).then(|| Clue::new(base, Reach::Queue(name), key))
+                (!is_control).then(|| KeyMatch::new(base, Reach::Queue(name), key))
             }
             "list" => {
                 let name = key
                     .split_once(SEPARATOR)
                     .map_or(key.clone(), |(name, _)| name);
-                Some(Clue {
+                Some(KeyMatch {
                     is_guess: true,
-                    ..Clue::new(Name::default(), Reach::Queue(name.clone()), &binding(&name))
+                    ..KeyMatch::new(Name::default(), Reach::Queue(name.clone()), &binding(&name))
                 })
             }
             "zset" if key.split_once("_kombu.").is_some() => {
-                Some(Clue::new(Name::default(), Reach::Nothing, key))
+                Some(KeyMatch::new(Name::default(), Reach::Nothing, key))
             }
             "zset" => {
                 let base = key.without_suffix(UNACKED_INDEX)?;
-                Some(Clue::new(base, Reach::AllQueues, key))
+                Some(KeyMatch::new(base, Reach::AllQueues, key))
             }
             _ => None,
         }
     }
 
-    fn confirms(&self, reader: &Reader, clue: &Clue) -> Result<bool> {
+    fn confirms(&self, reader: &Reader, found: &KeyMatch, effort: Effort) -> Result<bool> {
         // A busy worker's index comes and goes with each task, so its name has to be enough.
-        if clue.witness.without_suffix(UNACKED_INDEX).is_some() {
+        if found.proof.without_suffix(UNACKED_INDEX).is_some() {
             return Ok(true);
         }
-        any_exists(reader, std::slice::from_ref(&clue.witness))
+        if reader.ask(query::exists(&found.proof))? {
+            return Ok(true);
+        }
+        match &found.reach {
+            // An application may well keep Celery's messages in a DLQ of its own.
+            Reach::Queue(list) if effort >= Effort::Contents && !is_named_dlq(list) => {
+                match reader.ask(list::elements(list, 0, 1))?.first() {
+                    Some(first) => Ok(is_task(first)),
+                    None => Ok(effort == Effort::Search && is_bound(reader, list)?),
+                }
+            }
+            _ => Ok(false),
+        }
     }
 
-    fn inspect(&self, look: &Look, homes: &[Home]) -> Inspection {
-        let mut queues = look.each_queue(homes, |_, base, name| {
-            let key = base.with_suffix(name);
-            let mut queue = JobQueue::new("celery", key.clone(), None);
+    fn locations(&self, queue: &QueueId) -> Vec<Location> {
+        let key = queue.base.with_suffix(&queue.name);
+        let mut keys = vec![key.clone()];
+        keys.extend(["3", "6", "9"].map(|step| key.with_suffix(SEPARATOR).with_suffix(step)));
+        let list = |key| Location::new(key, Storage::Whole(ContainerKind::List), &[State::Waiting]);
+        keys.into_iter()
+            .map(|key| list(key).oldest_on_the_right())
+            .collect()
+    }
+
+    fn inspect(&self, inspector: &Inspector, installations: &[Installation]) -> Inspection {
+        let mut inspection = inspector.each_queue(installations, |_, id| {
+            let mut queue = JobQueue::of(&CELERY, id);
             queue.backlog = Backlog::Lag;
-            queue.read_list(look.reader, &key, End::Right, 0);
-            for priority in ["3", "6", "9"] {
-                let key = key.with_suffix(SEPARATOR).with_suffix(priority);
-                queue.read_list(look.reader, &key, End::Right, 0);
-            }
+            queue.read_backlog(inspector.reader, 0);
             queue
         });
-        for Home { base, .. } in homes {
+        for Installation { base, .. } in installations {
             let index = base.with_suffix(UNACKED_INDEX);
-            let mut held = JobQueue::new("celery", index.clone(), None);
+            let mut held = Queue {
+                framework: Some(&CELERY),
+                ..Queue::default()
+            };
+            held.add(
+                index.clone(),
+                Storage::Ids(ContainerKind::SortedSet),
+                &[State::Active],
+            );
+            let mut held = JobQueue::new(held);
             held.backlog = Backlog::InFlight;
-            let count = look.reader.ask(query::scored_up_to(&index, f64::INFINITY));
-            held.waiting = held.signs.read(STALLED, count);
+            let count = inspector
+                .reader
+                .ask(query::scored_up_to(&index, f64::INFINITY));
+            held.waiting = held.checked.read(Kind::StalledJobs, count);
             if held.waiting != Some(0) {
-                held.signs.check(STALLED, stalled(look, base));
-                queues.push(held);
+                held.checked
+                    .check(Kind::StalledJobs, stalled(inspector, base));
+                inspection.queues.push(held);
             }
         }
-        Inspection {
-            queues,
-            ..Inspection::default()
-        }
+        inspection
     }
 }
 
-/// Whether a list begins with one of kombu's messages. That shows a queue which is named unlike its exchange.
-pub(super) fn holds_tasks(reader: &Reader, key: &Name) -> Result<bool> {
-    let is_task = |element: &Vec<u8>| {
-        let properties = Object::parse(element).and_then(|task| task.get("properties")?.object());
-        properties.is_some_and(|found| found.has("delivery_tag") && found.has("delivery_info"))
-    };
-    Ok(reader.ask(list::elements(key, 0, 1))?.iter().any(is_task))
+/// Whether this is one of kombu's messages. That shows a queue which is named unlike its exchange.
+fn is_task(element: &[u8]) -> bool {
+    let properties = Object::parse(element).and_then(|task| task.get("properties")?.object());
+    properties.is_some_and(|found| found.has("delivery_tag") && found.has("delivery_info"))
+}
+
+/// Whether some exchange is bound to the queue, which is all that shows one that is drained. Where
+/// no worker has left its mailbox, a large database is searched only in part.
+fn is_bound(reader: &Reader, queue: &Name) -> Result<bool> {
+    let has_had_workers = reader.ask(query::exists(
+        &Name::from(BINDING).with_suffix("celery.pidbox"),
+    ))?;
+    let (steps, mut exchanges) = (
+        if has_had_workers {
+            usize::MAX
+        } else {
+            SCAN_STEPS
+        },
+        Vec::new(),
+    );
+    reader.each_key(&Name::from(BINDING).with_suffix("*"), "set", steps, |key| {
+        exchanges.push(key)
+    })?;
+    let ending = Name::from(SEPARATOR).with_suffix(queue);
+    for bindings in reader.ask_all(exchanges.iter().map(|key| query::set_members(key, LISTED))) {
+        if bindings?
+            .iter()
+            .any(|binding| binding.without_suffix(&ending).is_some())
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// A task whose `eta` lies ahead waits among the unacked ones, and that is normal.
-fn stalled(look: &Look, base: &Name) -> Result<Option<Finding>> {
+fn stalled(inspector: &Inspector, base: &Name) -> Result<Option<Finding>> {
     let (index, grace) = (
         base.with_suffix(UNACKED_INDEX),
-        VISIBILITY_TIMEOUT + look.dead_after,
+        VISIBILITY_TIMEOUT + inspector.dead_after,
     );
-    let fetched = look.seconds_ago(grace);
-    let tags = look
+    let fetched = inspector.seconds_ago(grace);
+    let tags = inspector
         .reader
         .ask(query::scored_between(&index, 0.0, fetched, LISTED))?;
     let mut count = 0;
     let unacked = base.with_suffix("unacked");
     let tasks = tags.iter().map(|tag| query::large_field(&unacked, tag));
     let is_stalled = |task: Option<Vec<u8>>| {
-        task.is_some_and(|task| eta(&task).is_none_or(|eta| eta < look.now - grace))
+        task.is_some_and(|task| eta(&task).is_none_or(|eta| eta < inspector.now - grace))
     };
-    for is_stalled in look.reader.ask_all_into(tasks, is_stalled) {
+    for is_stalled in inspector.reader.ask_all_into(tasks, is_stalled) {
         count += u64::from(is_stalled?);
     }
     Ok(inspect::stalled(

@@ -1,16 +1,19 @@
 //! A dead-letter queue, as found at the start of an operation.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::home_made::{self, Neighbours, Vocabulary};
 use super::names::DlqName;
-use super::{Detail, FRAMEWORKS, Jobs, Mapping, Queue, job_frameworks, queue_of};
+use super::{Detail, FRAMEWORKS, Framework, KeyInfo, Mapping, QueueId, identify};
 use crate::model::{
-    Body, ContainerKind, DeadLetter, End, Entry, Error, Fault, KeyType, Name, Purpose, Result,
-    Skip, StreamId, Warning,
+    Body, ContainerKind, DeadLetter, End, Entry, Error, Fault, Job, KeyType, Name, Part, Purpose,
+    Result, Skip, StreamId, Warning,
 };
+use crate::store::parts::Parts;
 use crate::store::{
-    self, Effect, Extent, Reader, Remembered, Scanner, Source, Span, Standing, Stream, query,
+    self, Effect, Extent, Reader, Remembered, Scanner, Source, Span, Standing, Stream, container,
+    query,
 };
 use crate::time;
 
@@ -30,7 +33,7 @@ pub(crate) struct Reading {
     pub format: Option<&'static str>,
     pub mapping: Mapping,
     pub must_exist: bool,
-    /// The oldest end of a list, instead of what its entries' times show.
+    /// The oldest end of a list or a sorted set, instead of what its entries' times show.
     pub oldest: Option<End>,
 }
 
@@ -41,12 +44,12 @@ pub(crate) struct Context {
     /// See [`Reading::format`].
     pub forced: Option<&'static str>,
     /// The job framework that the whole DLQ belongs to.
-    pub claimed: Option<&'static str>,
+    pub claimed: Option<&'static Framework>,
+    /// Which of that framework's queues it belongs to.
+    pub queue: QueueId,
     pub mapping: Mapping,
     /// The source and the handler that the DLQ belongs to, where the keys around it say so.
     pub owner: Option<(String, String)>,
-    /// What all of its framework's keys start with, where only an entry can show that.
-    pub namespace: Option<Name>,
     pub vocabulary: Vocabulary,
     /// The other queues on the server. They are looked for at most once, and only if needed.
     pub neighbours: Arc<Remembered<Neighbours>>,
@@ -71,12 +74,28 @@ impl Context {
     }
     /// The one format that every entry must be in, if there is one.
     pub(super) fn format(&self) -> Option<&'static str> {
-        self.forced.or(self.claimed)
+        self.forced.or(self.claimed.map(|framework| framework.name))
     }
 
-    pub(crate) fn jobs(&self) -> Option<&'static dyn Jobs> {
-        let name = self.claimed?;
-        job_frameworks().find(|jobs| jobs.name() == name)
+    pub(super) fn is_claimed_by(&self, framework: &Framework) -> bool {
+        self.claimed
+            .is_some_and(|owner| owner.name == framework.name)
+    }
+
+    /// The other keys of a job, given the parts that have been read so far.
+    pub(crate) fn parts_of(&self, job: &Job) -> Vec<Part> {
+        self.claimed.map_or(Vec::new(), |framework| {
+            framework.records.parts(&self.queue, job)
+        })
+    }
+
+    /// How those keys are read for this purpose.
+    pub(crate) fn parts(&self, purpose: Purpose) -> Parts {
+        let context = self.clone();
+        Parts {
+            layout: Box::new(move |job| context.parts_of(job)),
+            purpose,
+        }
     }
 }
 
@@ -115,46 +134,36 @@ impl Dlq {
         let dlq = Self::survey(reader, key, reading)?;
         if dlq.extent.length > 0
             && dlq.context.claimed.is_none()
-            && let Some(framework) = dlq.owner(reader)?
+            && let Some(framework) = identify::owner_of(reader, &dlq)?
         {
-            let key = key.clone();
+            let (key, framework) = (key.clone(), framework.title);
             return Err(Error::FrameworkKey { key, framework });
         }
         Ok(dlq)
     }
 
-    /// The job framework that the key belongs to, though it is no DLQ of that.
-    fn owner(&self, reader: &Reader) -> store::Result<Option<&'static str>> {
-        if let Some(stream) = &self.stream {
-            let groups = stream.group_names();
-            let queue = Queue::of_stream(stream, &groups);
-            let by_groups = super::places(&queue).framework;
-            let is_owner =
-                |jobs: &&dyn Jobs| by_groups == Some(jobs.name()) && jobs.may_own(&queue);
-            if let Some(jobs) = job_frameworks().find(is_owner) {
-                return Ok(Some(jobs.title()));
-            }
-        }
-        super::owner(reader, &self.key, self.extent.kind)
-    }
-
     /// Like `open`, for a key that is only counted, and so may be anybody's.
     pub(crate) fn survey(reader: &Reader, key: &Name, reading: &Reading) -> Result<Self> {
         let mut dlq = Self::locate(reader, key, Stream::read(reader, key), reading)?;
-        for jobs in job_frameworks() {
-            if dlq.exists && dlq.context.claimed.is_none() && jobs.claims(reader, &dlq)? {
-                dlq.context.claimed = Some(jobs.name());
-            }
+        if dlq.exists {
+            identify::claim(reader, &mut dlq)?;
         }
         if dlq.extent.kind == ContainerKind::SortedSet && dlq.context.claimed.is_none() {
-            if reader.ask(query::length(key, ContainerKind::SortedSet))? > 0 {
+            if super::is_named_dlq(key) {
+                // Its scores need not be times, so only the user can say which end is the oldest.
+                dlq.knows_oldest = reading.oldest.is_some();
+                if let Some(end) = reading.oldest {
+                    dlq.extent = container(dlq.extent.kind).extent(reader, key, end)?;
+                }
+            } else if reader.ask(query::length(key, ContainerKind::SortedSet))? > 0 {
                 return Err(Error::UnknownSortedSet(key.clone()));
+            } else {
+                // Another client emptied it before its jobs could show whose it is.
+                dlq = Self::locate(reader, key, Ok(None), reading)?;
             }
-            // Another client emptied it before its jobs could show whose it is.
-            dlq = Self::locate(reader, key, Ok(None), reading)?;
         }
-        for framework in FRAMEWORKS {
-            framework.open(reader, &mut dlq)?;
+        for format in FRAMEWORKS.iter().filter_map(|framework| framework.format) {
+            format.open(reader, &mut dlq)?;
         }
         if dlq.extent.kind == ContainerKind::List {
             (dlq.extent.oldest, dlq.knows_oldest) = match reading.oldest {
@@ -167,7 +176,9 @@ impl Dlq {
 
     /// A DLQ of which only an archive is at hand. It is empty until its entries are counted.
     pub(crate) fn archived(origin: &Origin, kind: ContainerKind, reading: &Reading) -> Self {
-        let mut names = job_frameworks().map(|jobs| jobs.name());
+        let claimed = origin.framework.as_deref().and_then(super::named);
+        let sets = claimed.and_then(|framework| framework.dead_sets);
+        let queue = sets.and_then(|sets| sets.queue_of(&KeyInfo::new(&origin.key, kind)));
         Self {
             key: origin.key.clone(),
             standing: Standing::Any,
@@ -181,7 +192,8 @@ impl Dlq {
             stream: None,
             context: Context {
                 forced: reading.format,
-                claimed: names.find(|name| origin.framework.as_deref() == Some(name)),
+                claimed: sets.and(claimed),
+                queue: queue.unwrap_or_default(),
                 mapping: reading.mapping.clone(),
                 owner: origin.owner.clone(),
                 ..Context::of_key(&origin.key)
@@ -193,7 +205,7 @@ impl Dlq {
         Origin {
             key: self.key.clone(),
             oldest: self.extent.oldest,
-            framework: self.context.claimed.map(str::to_owned),
+            framework: self.context.claimed.map(|framework| framework.name.into()),
             owner: self.context.owner.clone(),
             // A restore into another stream would give ids below one that lies in the future.
             last_id: self
@@ -206,45 +218,60 @@ impl Dlq {
 
     /// An archive keeps a job's parts by their keys alone. This gives them their roles back.
     pub(crate) fn name_parts(&self, entry: &mut Entry) {
-        let (Some(jobs), Body::Job(job)) = (self.context.jobs(), &mut entry.body) else {
+        let Body::Job(job) = &mut entry.body else {
             return;
         };
-        for named in jobs.parts(&self.key, job) {
+        for named in self.context.parts_of(job) {
             if let Some(part) = job.parts.iter_mut().find(|part| part.key == named.key) {
                 part.role = named.role;
             }
         }
     }
 
+    /// The first of up to `count` entries of the span that is `wanted`.
+    pub(super) fn first_letter(
+        &self,
+        reader: &Reader,
+        span: Span,
+        count: u64,
+        wanted: impl Fn(&DeadLetter) -> bool,
+    ) -> store::Result<Option<DeadLetter>> {
+        let (mut scanner, mut seen) = (self.scanner(span, Purpose::Show), 0);
+        while seen < count.min(self.extent.length)
+            && let Some(page) = scanner.page_unless_stopped(reader)?
+        {
+            seen += page.len() as u64;
+            for entry in &page {
+                let letter = self.decode(entry, Detail::Full);
+                if wanted(&letter) {
+                    return Ok(Some(letter));
+                }
+            }
+        }
+        Ok(None)
+    }
+
     /// Whether any of the oldest few entries is `wanted`.
-    fn begins_with_any(
+    pub(super) fn begins_with_any(
         &self,
         reader: &Reader,
         wanted: impl Fn(&DeadLetter) -> bool,
     ) -> store::Result<bool> {
-        let (mut scanner, mut seen) = (self.scanner(Span::Oldest(FIRST_FEW), Purpose::Show), 0);
-        while seen < FIRST_FEW.min(self.extent.length)
-            && let Some(page) = scanner.page_unless_stopped(reader)?
-        {
-            seen += page.len() as u64;
-            if page
-                .iter()
-                .any(|entry| wanted(&self.decode(entry, Detail::Summary)))
-            {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        let first = self.first_letter(reader, Span::Oldest(FIRST_FEW), FIRST_FEW, wanted)?;
+        Ok(first.is_some())
     }
 
     /// The id of the oldest entry, and its time of failure if that is known.
     pub(crate) fn oldest(&self, reader: &Reader) -> store::Result<Option<(String, Option<i64>)>> {
-        if let Some(jobs) = self.context.jobs()
+        if let Some(sets) = self
+            .context
+            .claimed
+            .and_then(|framework| framework.dead_sets)
             && self.extent.kind == ContainerKind::SortedSet
             && let Some(member) = Scanner::new(&self.key, self.extent, Span::Oldest(1))
                 .next_page(reader)?
                 .pop()
-            && let Some(at) = member.body.job().and_then(|job| jobs.died_at(job))
+            && let Some(at) = member.body.job().and_then(|job| sets.died_at(job))
         {
             return Ok(Some((member.id(), time::plausible(at))));
         }
@@ -357,18 +384,29 @@ impl Dlq {
             .as_ref()
             .map_or(&[][..], |stream| &stream.groups);
         let scanner = Scanner::new(&self.key, self.extent, span).beside(groups);
-        match self.context.jobs() {
-            Some(jobs) => scanner.with_parts(jobs.layout(&self.key, purpose)),
-            None => scanner,
-        }
+        scanner.with_parts(self.context.parts(purpose))
     }
 
     /// The writes that delete a job's other keys along with the entry, unless it must stay.
     pub(crate) fn removal(&self, entry: &Entry) -> Result<Vec<Effect>, Skip> {
-        let (Some(jobs), Some(job)) = (self.context.jobs(), entry.body.job()) else {
+        let (Some(framework), Some(job)) = (self.context.claimed, entry.body.job()) else {
             return Ok(Vec::new());
         };
-        Ok([Effect::deleting(job), jobs.removal(&self.key, job)?].concat())
+        let beside = framework.records.removal(&self.context.queue, job)?;
+        Ok([Effect::deleting(job), beside].concat())
+    }
+
+    /// The message that one of its entries holds.
+    pub(crate) fn message<'a>(&self, body: &'a Body) -> Cow<'a, Body> {
+        super::message_in(body, &self.context)
+    }
+
+    /// The kind of queue that its messages came from.
+    pub(crate) fn message_kind(&self) -> ContainerKind {
+        match self.extent.kind {
+            ContainerKind::SortedSet => ContainerKind::List,
+            kind => kind,
+        }
     }
 
     pub(crate) fn decode(&self, entry: &Entry, detail: Detail) -> DeadLetter {
@@ -402,7 +440,15 @@ impl Dlq {
         }
     }
 
-    /// Whether the stream's first or last entry is in its queue too, under the same id.
+    /// Whether the entry itself says plainly when it failed.
+    pub(crate) fn states_failure_time(&self, entry: &Entry) -> bool {
+        let letter = super::decode_body(&entry.body, &self.context, Detail::Summary);
+        letter
+            .guess
+            .is_none_or(|guess| guess.has_failure_time && letter.failed_at.is_some())
+    }
+
+    /// Whether the stream's first or last entry is or was in its queue too, under the same id.
     pub(crate) fn has_copied_ids(&self, reader: &Reader) -> bool {
         let (Some(stream), Some(queue)) = (&self.stream, super::dlq_stem(&self.key)) else {
             return false;
@@ -421,7 +467,14 @@ impl Dlq {
             };
             entry_at(&self.key, id).is_some_and(holds_it)
         };
-        stream.info.first.is_some_and(is_copy) || stream.info.last.is_some_and(is_copy)
+        // A consumer may delete the original, which leaves its id behind in the queue's own figures.
+        let deleted = Stream::read(reader, &queue)
+            .ok()
+            .flatten()
+            .and_then(|queue| queue.info.max_deleted);
+        (deleted.is_some() && deleted == stream.info.last)
+            || stream.info.first.is_some_and(is_copy)
+            || stream.info.last.is_some_and(is_copy)
     }
 
     pub(crate) fn source(&self) -> Source {
@@ -433,35 +486,4 @@ impl Dlq {
             ..Source::new(&self.key, self.extent.kind)
         }
     }
-}
-
-/// Whether a stream or a list is a DLQ. A word like `failed` also names logs and counters. So such
-/// a key must be named after a stream that has consumer groups, or else an entry must record both a
-/// failure and something that only a queue's message has.
-pub(crate) fn is_dlq(reader: &Reader, key: &Name) -> bool {
-    let Some(name) = DlqName::of(key) else {
-        return false;
-    };
-    if name.is_certain || queue_of(key).is_some() {
-        return true;
-    }
-    if let Some(stem) = &name.stem
-        && reader
-            .ask(store::stream::groups(stem))
-            .is_ok_and(|groups| !groups.is_empty())
-        && !reader
-            .ask(store::stream::groups(key))
-            .is_ok_and(|groups| !groups.is_empty())
-    {
-        return true;
-    }
-    let was_queued = |letter: &DeadLetter| {
-        letter.attempts.is_some()
-            || letter.source.is_some()
-            || letter.message_id.is_some()
-            || letter.guess.as_ref().is_none_or(|guess| guess.is_wrapper)
-    };
-    let is_dead_letter = |letter: &DeadLetter| letter.records_failure() && was_queued(letter);
-    Dlq::survey(reader, key, &Reading::default())
-        .is_ok_and(|dlq| dlq.begins_with_any(reader, is_dead_letter) == Ok(true))
 }

@@ -1,4 +1,4 @@
-//! The SDKs and job frameworks whose dead letters redlq reads.
+//! The SDKs and job frameworks whose queues redlq reads.
 //!
 //! Each is one file or folder that holds all that is known of it, and one line in `FRAMEWORKS`.
 //! One DLQ may mix them, so each entry is decoded by the first framework that knows it.
@@ -8,61 +8,69 @@ mod asynq;
 mod babelqueue;
 mod bull;
 mod bullmq;
+mod capabilities;
 mod celery;
 mod dlq;
 mod dramatiq;
 mod edits;
 pub(crate) mod eggai;
 mod home_made;
+mod identify;
 pub(crate) mod inspect;
 mod jobs;
 mod names;
-mod owners;
-mod places;
+mod queue;
 mod raw;
 pub(crate) mod record;
 mod resque;
-mod route;
+
 mod rq;
 mod sidekiq;
 mod symfony;
+#[cfg(test)]
+mod tests;
 mod transform;
 mod watermill;
 pub(crate) mod work_list;
 
-pub(crate) use dlq::{Context, Dlq, Origin, Reading, is_dlq};
+pub(crate) use capabilities::{
+    Borrowed, DeadSets, Format, Framework, Moves, Naming, Queues, Records, Surroundings, Upkeep,
+};
+pub(crate) use dlq::{Context, Dlq, Origin, Reading};
 pub(crate) use edits::{Edits, Metadata};
 pub(crate) use home_made::{
-    Fit, Mapping, Samples, names_a_time, require_plain_message, text_fields,
+    Declaration, Fit, Mapping, Samples, inferred_fields, names_a_time, require_plain_message,
+    text_fields,
 };
-pub(crate) use jobs::{Haunt, Jobs, Naming, Stage, Storage, Upkeep};
-pub(crate) use names::{dlq_stem, is_named_dlq, sounds_like_a_queue};
-pub(crate) use owners::{foreign_owner, owner};
-pub(crate) use places::{Borrowed, InFlight, Places, Queue, places, search, survey};
-pub(crate) use route::{Route, likely_dlqs, queue_of};
+pub(crate) use identify::{Effort, Identifier, foreign_owner, is_dead_set, is_dlq, owner};
+pub(crate) use names::{dlq_stem, is_named_dlq, likely_dlqs, queue_of, sounds_like_a_queue};
+pub(crate) use queue::{KeyInfo, KeyMatch, Queue, QueueId, Reach, Route};
 pub(crate) use transform::Transform;
 
-use crate::model::{Body, DeadLetter, Doubt, Entry, Finding, Kind, Name, Skip, Warning};
-use crate::store::{self, Effect, Reader};
+use std::borrow::Cow;
+
+use crate::model::{Body, DeadLetter, Doubt, Entry, Skip, Warning};
+use crate::store::Effect;
 use crate::{limits, time};
 
-/// They are tried in this order.
-pub(crate) const FRAMEWORKS: &[&dyn Framework] = &[
-    &record::Record,
-    &eggai::Eggai,
-    &watermill::Watermill,
-    &babelqueue::BabelQueue,
-    &bullmq::BullMq,
-    &bull::Bull,
-    &sidekiq::Sidekiq,
-    &resque::Resque,
-    &rq::Rq,
-    &dramatiq::Dramatiq,
-    &asynq::Asynq,
-    &symfony::Symfony,
+/// They are asked in this order whose an entry or a key is.
+pub(crate) static FRAMEWORKS: &[&Framework] = &[
+    &record::RECORD,
+    &eggai::EGGAI,
+    &watermill::WATERMILL,
+    &babelqueue::BABELQUEUE,
+    &asynq::ASYNQ,
+    &bullmq::BULLMQ,
+    &bull::BULL,
+    &rq::RQ,
+    &sidekiq::SIDEKIQ,
+    &resque::RESQUE,
+    &symfony::SYMFONY,
+    &dramatiq::DRAMATIQ,
+    &celery::CELERY,
     // This one takes whatever is left, so `raw` is used only when it is asked for.
-    &home_made::HomeMade,
-    &raw::Raw,
+    &home_made::HOME_MADE,
+    &raw::RAW,
 ];
 
 /// The header that asks a handler to skip side effects that have already fired.
@@ -105,151 +113,30 @@ impl From<Body> for Replay {
     }
 }
 
-/// What a framework's own checks found around one DLQ.
-#[derive(Default)]
-pub(crate) struct Checked {
-    pub findings: Vec<Finding>,
-    /// What could not be judged.
-    pub gaps: Vec<Warning>,
-}
-
-/// Everything about one SDK or job framework. A method without a `Reader` is a pure function.
-pub(crate) trait Framework: Sync {
-    /// The name by which users and scripts know it.
-    fn name(&self) -> &'static str;
-
-    /// A job framework returns itself.
-    fn jobs(&self) -> Option<&'static dyn Jobs> {
-        None
-    }
-
-    /// Adds what the keys around a DLQ say about it to its context.
-    fn open(&self, _reader: &Reader, _dlq: &mut Dlq) -> store::Result<()> {
-        Ok(())
-    }
-
-    /// The result is `None` if the entry is not this framework's.
-    fn decode(&self, body: &Body, context: &Context, detail: Detail) -> Option<DeadLetter>;
-
-    /// Where an entry goes back to. The entry is one that `decode` read without a problem.
-    fn route(&self, body: &Body, letter: &DeadLetter, context: &Context) -> Result<Route, Skip>;
-
-    /// Settles a route that is only a guess, by the keys around the DLQ.
-    fn locate(
-        &self,
-        _reader: &Reader,
-        _dlq: &Dlq,
-        _body: &Body,
-        _letter: &DeadLetter,
-        route: &Route,
-    ) -> store::Result<Result<Route, Skip>> {
-        Ok(Ok(route.clone()))
-    }
-
-    /// The stream that held the original entry, if that is not where `route` leads.
-    fn original_stream(&self, _letter: &DeadLetter) -> Option<Name> {
-        None
-    }
-
-    /// What is published in place of an entry that `decode` read without a problem.
-    fn replay(
-        &self,
-        body: &Body,
-        letter: &DeadLetter,
-        context: &Context,
-        edits: &Edits,
-    ) -> Result<Replay, Skip>;
-
-    /// Refuses a message that the consumers of a destination could not read, or says why that is in doubt.
-    fn vet(
-        &self,
-        _to: &Places,
-        _letter: &DeadLetter,
-        _message: &Body,
-    ) -> Result<Option<Doubt>, Skip> {
-        Ok(None)
-    }
-
-    /// Adds the keys where the work of `queue` waits, if the queue may be this framework's.
-    fn places(&self, _queue: &Queue, _places: &mut Places) {}
-
-    /// Adds what only the server can tell of a queue that `letter`, of any framework, is sent to.
-    fn survey(
-        &self,
-        _reader: &Reader,
-        _queue: &Queue,
-        _letter: &DeadLetter,
-        _places: &mut Places,
-    ) -> store::Result<()> {
-        Ok(())
-    }
-
-    /// Adds the keys of these queues that `places` can't name, and only a scan can find.
-    fn search(
-        &self,
-        _reader: &Reader,
-        _queues: &[Queue],
-        _places: &mut Places,
-    ) -> store::Result<()> {
-        Ok(())
-    }
-
-    /// The dead letters that the framework's own retry took from `dlq` and has not settled.
-    /// Those that it took before `stale_from` count as abandoned.
-    fn borrowed(
-        &self,
-        _reader: &Reader,
-        _dlq: &Name,
-        _stale_from: i64,
-    ) -> store::Result<Option<Borrowed>> {
-        Ok(None)
-    }
-
-    /// The kinds of finding that `check` can give.
-    fn kinds(&self) -> &'static [Kind] {
-        &[]
-    }
-
-    /// Judges the framework's keys around an audited DLQ.
-    fn check(&self, _reader: &Reader, _dlq: &Dlq, _stale_from: i64) -> store::Result<Checked> {
-        Ok(Checked::default())
-    }
-
-    /// A stored value as text for a person, if it is in a binary encoding of this framework's.
-    fn readable(&self, _value: &[u8]) -> Option<String> {
-        None
-    }
-}
-
+/// The names of the formats that entries can be read in.
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
-    FRAMEWORKS.iter().map(|framework| framework.name())
+    let formats = FRAMEWORKS.iter().filter(|each| each.format.is_some());
+    formats.map(|framework| framework.name)
 }
 
-pub(crate) fn job_frameworks() -> impl Iterator<Item = &'static dyn Jobs> {
-    FRAMEWORKS.iter().filter_map(|framework| framework.jobs())
+pub(crate) fn named(name: &str) -> Option<&'static Framework> {
+    FRAMEWORKS.iter().copied().find(|each| each.name == name)
 }
 
 /// The framework that decoded this letter.
-pub(crate) fn of(letter: &DeadLetter) -> &'static dyn Framework {
-    FRAMEWORKS
-        .iter()
-        .copied()
-        .find(|framework| framework.name() == letter.format)
-        .unwrap_or(&raw::Raw)
+pub(crate) fn of(letter: &DeadLetter) -> &'static Framework {
+    named(letter.format).unwrap_or(&raw::RAW)
 }
 
 fn decode_as(
-    framework: &dyn Framework,
+    framework: &Framework,
     body: &Body,
     context: &Context,
     detail: Detail,
 ) -> Option<DeadLetter> {
-    framework
-        .decode(body, context, detail)
-        .map(|letter| DeadLetter {
-            format: framework.name(),
-            ..letter
-        })
+    let mut letter = framework.format?.decode(body, context, detail)?;
+    letter.format = framework.name;
+    Some(letter)
 }
 
 /// This never fails: an entry that can't be decoded comes back with its `problem`.
@@ -260,20 +147,31 @@ pub(crate) fn decode(entry: &Entry, context: &Context, detail: Detail) -> DeadLe
     letter
 }
 
+/// A member of a sorted set that no job framework owns is a message, as an element of a list is.
+fn message_in<'a>(body: &'a Body, context: &Context) -> Cow<'a, Body> {
+    match body {
+        Body::Job(job) if context.claimed.is_none() => {
+            Cow::Owned(Body::Element(job.member.clone()))
+        }
+        _ => Cow::Borrowed(body),
+    }
+}
+
 fn decode_body(body: &Body, context: &Context, detail: Detail) -> DeadLetter {
+    let body = &*message_in(body, context);
     if let Some(problem) = past_limits(body) {
         return DeadLetter {
-            format: raw::Raw.name(),
+            format: raw::RAW.name,
             problem: Some(problem),
             ..DeadLetter::default()
         };
     }
     for framework in FRAMEWORKS {
-        if context.format().is_none_or(|name| name == framework.name())
-            && let Some(mut letter) = decode_as(*framework, body, context, detail)
+        if context.format().is_none_or(|name| name == framework.name)
+            && let Some(mut letter) = decode_as(framework, body, context, detail)
         {
             // Jobs of different types often have the same arguments, and the ledger must tell them apart.
-            if framework.jobs().is_some() {
+            if framework.is_for_jobs() {
                 letter
                     .beside_payload
                     .extend(letter.kind.clone().map(|kind| ("type".into(), kind.into())));
@@ -320,7 +218,7 @@ pub(crate) fn replay(
     context: &Context,
     edits: &Edits,
 ) -> Result<Replay, Skip> {
-    let replay = of(letter).replay(body, letter, context, edits);
+    let replay = of(letter).moves.replay(body, letter, context, edits);
     let rewritten = Transform::take_latest();
     let mut replay = Replay {
         rewritten,

@@ -19,6 +19,16 @@ const BOOKKEEPING: &str = "processing inflight progress active running working r
 /// Words for one of several copies of an application, which may share a server.
 const ENVIRONMENTS: &str = "staging stage stg dev development test testing qa uat sandbox preview preprod prod production canary demo local";
 
+const DLQ_SUFFIXES: [&str; 7] = [
+    ":dlq",
+    ".dlq",
+    "-dlq",
+    "_dlq",
+    ":dead",
+    ":dead_letter",
+    ":dead-letter",
+];
+
 /// Whether `word` is in a list of words that are separated by spaces.
 pub(super) fn among(word: &str, list: &str) -> bool {
     list.split(' ').any(|known| known == word)
@@ -70,12 +80,18 @@ pub(super) fn is_own_prefix(prefix: &Name, dlq: &Name) -> bool {
         .all(|word| among(word, GENERIC) || among(word, WORK))
 }
 
-/// What comes before the word that marks a DLQ, if that is its `stem`: `staging:` in `staging:dlq`.
-pub(super) fn namespace(dlq: &Name, stem: &Name) -> Option<Name> {
-    let separator = *dlq.as_bytes().strip_prefix(stem.as_bytes())?.first()?;
-    separator
-        .is_ascii_punctuation()
-        .then(|| stem.with_suffix([separator]))
+/// The name, with what stands around the word that marks the DLQ, unless it has that already. Beside
+/// `staging:dlq` the name `orders` is `staging:orders`, and beside `dlq:staging` it is `orders:staging`.
+pub(super) fn beside(dlq: &Name, stem: &Name, name: &str) -> Option<Name> {
+    let (dlq, stem, name) = (dlq.as_bytes(), stem.as_bytes(), name.as_bytes());
+    if let Some([separator, ..]) = dlq.strip_prefix(stem)
+        && separator.is_ascii_punctuation()
+    {
+        let prefix = [stem, &[*separator]].concat();
+        return (!name.starts_with(&prefix)).then(|| [&prefix, name].concat().into());
+    }
+    let suffix = [&[*dlq.strip_suffix(stem)?.last()?], stem].concat();
+    (!name.ends_with(&suffix)).then(|| [name, &suffix].concat().into())
 }
 
 pub(super) fn names_an_environment(key: &Name) -> bool {
@@ -132,6 +148,29 @@ pub(crate) fn sounds_like_a_queue(key: &Name) -> bool {
         .iter()
         .any(|word| among(word, "queue queues jobs tasks"))
         && !words.iter().any(|word| among(word, BOOKKEEPING))
+}
+
+/// The queue that a DLQ's key names, if it ends in one of the usual suffixes.
+pub(crate) fn queue_of(dlq: &Name) -> Option<Name> {
+    let key = dlq.as_bytes();
+    DLQ_SUFFIXES.into_iter().find_map(|suffix| {
+        let (stem, end) = key.split_at(key.len().checked_sub(suffix.len())?);
+        (!stem.is_empty() && end.eq_ignore_ascii_case(suffix.as_bytes())).then(|| stem.into())
+    })
+}
+
+/// The keys that the failures of `queue` would go to, judging by its name alone.
+pub(crate) fn likely_dlqs(queue: &Name) -> Vec<Name> {
+    let mut dlqs: Vec<_> = DLQ_SUFFIXES
+        .iter()
+        .map(|suffix| queue.with_suffix(suffix))
+        .collect();
+    dlqs.extend(
+        queue
+            .without_suffix(".retry")
+            .map(|stem| stem.with_suffix(".dlq")),
+    );
+    dlqs
 }
 
 /// Whether a word of the key can mean nothing but a DLQ.

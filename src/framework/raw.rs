@@ -1,9 +1,13 @@
 //! No interpretation at all: the entry is its own payload, and goes back as it is.
 
-use super::{Context, Detail, Edits, Framework, Replay, Route, queue_of};
+use super::{Context, Detail, Edits, Format, Framework, Moves, Replay, Route, queue_of};
 use crate::model::{Body, DeadLetter, Doubt, Payload, Skip};
 
-pub(super) const NAME: &str = "raw";
+pub(super) static RAW: Framework = Framework {
+    format: Some(&Raw),
+    moves: &Raw,
+    ..Framework::named("raw", "raw")
+};
 
 pub(super) struct Raw;
 
@@ -14,21 +18,19 @@ pub(super) fn letter(body: &Body) -> DeadLetter {
         Body::Job(job) => Payload::Bytes(job.member.clone()),
     };
     DeadLetter {
-        format: Raw.name(),
+        format: RAW.name,
         payload,
         ..DeadLetter::default()
     }
 }
 
-impl Framework for Raw {
-    fn name(&self) -> &'static str {
-        NAME
-    }
-
+impl Format for Raw {
     fn decode(&self, body: &Body, _: &Context, _: Detail) -> Option<DeadLetter> {
         Some(letter(body))
     }
+}
 
+impl Moves for Raw {
     fn route(&self, _: &Body, _: &DeadLetter, context: &Context) -> Result<Route, Skip> {
         let queue = queue_of(&context.key).ok_or(Skip::NoDestination)?;
         Ok(Route {

@@ -1,18 +1,23 @@
 //! redlq's own records: a message's fields, untouched, followed by `redlq.*` fields.
 
 use super::{
-    Context, Detail, Edits, Framework, Metadata, Replay, Route, eggai, home_made, non_empty, raw,
-    text_pair, watermill,
+    Context, Detail, Edits, Format, Framework, Metadata, Moves, Replay, Route, eggai, home_made,
+    non_empty, raw, text_pair, watermill,
 };
 use crate::model::{Body, DeadLetter, Field, Name, Payload, Skip, StreamId, Warning};
 use crate::time;
 
-const NAME: &str = "redlq";
 const VERSION: &str = "1";
 const ATTEMPTS: &str = "redlq.attempts";
 const BORN: &str = "redlq.born";
 
-pub(super) struct Record;
+pub(super) static RECORD: Framework = Framework {
+    format: Some(&Record),
+    moves: &Record,
+    ..Framework::named("redlq", "redlq")
+};
+
+struct Record;
 
 fn is_ours(name: &[u8]) -> bool {
     name.starts_with(b"redlq.")
@@ -40,7 +45,7 @@ fn number(body: &Body, name: &str) -> Option<i64> {
 
 /// The group that a message failed in, if its letter is one of our records.
 pub(crate) fn group_of(body: &Body, letter: &DeadLetter) -> Option<Name> {
-    if letter.format == NAME {
+    if letter.format == RECORD.name {
         body.field("redlq.group").map(Name::from)
     } else {
         None
@@ -137,23 +142,18 @@ impl Quarantine<'_> {
 
 /// The message inside, in its own format. Home-made names are not guessed at: they are its own.
 fn inner(message: &Body, detail: Detail) -> DeadLetter {
-    let formats: [&dyn Framework; 2] = [&eggai::Eggai, &watermill::Watermill];
-    let known = formats
+    let known = [&eggai::EGGAI, &watermill::WATERMILL]
         .into_iter()
         .find_map(|format| super::decode_as(format, message, &Context::default(), detail));
     known
         .filter(|letter| letter.problem.is_none())
         .unwrap_or_else(|| DeadLetter {
-            format: home_made::NAME,
+            format: home_made::HOME_MADE.name,
             ..raw::letter(message)
         })
 }
 
-impl Framework for Record {
-    fn name(&self) -> &'static str {
-        NAME
-    }
-
+impl Format for Record {
     fn decode(&self, body: &Body, _: &Context, detail: Detail) -> Option<DeadLetter> {
         let (source, version) = (body.field("redlq.source")?, body.field("redlq.v")?);
         let text = |name: &str| non_empty(body.field(name)?);
@@ -193,7 +193,9 @@ impl Framework for Record {
             ..DeadLetter::default()
         })
     }
+}
 
+impl Moves for Record {
     fn route(&self, body: &Body, _: &DeadLetter, _: &Context) -> Result<Route, Skip> {
         let source = body
             .field("redlq.source")
@@ -216,7 +218,12 @@ impl Framework for Record {
                 metadata: Metadata::Untouched,
                 ..edits.clone()
             };
-            replay = super::of(&inner).replay(&replay.body, &inner, &Context::default(), &edits)?;
+            replay = super::of(&inner).moves.replay(
+                &replay.body,
+                &inner,
+                &Context::default(),
+                &edits,
+            )?;
             replay.changes = None;
         }
         if edits.bypass && letter.reason.as_deref() == Some("expired") {

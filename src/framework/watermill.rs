@@ -6,8 +6,8 @@ use rmpv::ValueRef;
 
 use super::edits::with_field;
 use super::{
-    BYPASS, Context, Detail, Edits, Framework, Metadata, Replay, Route, non_empty, queue_of,
-    text_pair, unreadable,
+    BYPASS, Context, Detail, Edits, Format, Framework, Metadata, Moves, Replay, Route, non_empty,
+    queue_of, text_pair, unreadable,
 };
 use crate::model::{Body, DeadLetter, Payload, Skip};
 use crate::payload::msgpack;
@@ -20,7 +20,13 @@ const POISON_KEYS: [&str; 4] = [
     "subscriber_poisoned",
 ];
 
-pub(super) struct Watermill;
+pub(super) static WATERMILL: Framework = Framework {
+    format: Some(&Watermill),
+    moves: &Watermill,
+    ..Framework::named("watermill", "Watermill")
+};
+
+struct Watermill;
 
 struct Pair<'a> {
     key: &'a [u8],
@@ -67,11 +73,7 @@ fn string<'a>(input: &mut &'a [u8]) -> Option<&'a [u8]> {
     start.get(end - length..end)
 }
 
-impl Framework for Watermill {
-    fn name(&self) -> &'static str {
-        "watermill"
-    }
-
+impl Format for Watermill {
     fn decode(&self, body: &Body, _: &Context, detail: Detail) -> Option<DeadLetter> {
         let mut letter = DeadLetter {
             message_id: non_empty(body.field(UUID)?),
@@ -104,7 +106,9 @@ impl Framework for Watermill {
         }
         Some(letter)
     }
+}
 
+impl Moves for Watermill {
     fn route(&self, _: &Body, letter: &DeadLetter, context: &Context) -> Result<Route, Skip> {
         let by_key = || queue_of(&context.key).map(Route::trusted);
         letter

@@ -1,10 +1,10 @@
 //! A plain list that the operator calls a work queue, and the `:processing` list beside it.
 
-use super::inspect::{self, Backlog, JobQueue, Look, STALLED};
+use super::inspect::{self, Backlog, Inspector, JobQueue};
 use super::names::{among, words};
-use super::{babelqueue, lossy};
+use super::{KeyInfo, Queue, babelqueue, lossy};
 use crate::json::{Object, Value};
-use crate::model::{ContainerKind, Details, End, Finding, Name, RedisCommand, Severity};
+use crate::model::{ContainerKind, Details, End, Finding, Kind, Name, RedisCommand, Severity};
 use crate::store::{Result, list, query};
 use crate::time;
 use crate::words::counted;
@@ -13,23 +13,21 @@ use crate::words::counted;
 const TIME_WORDS: &str = "timestamp created enqueued queued ts";
 const ADVICE: &str = "Once you know that their worker is gone, put each back with LMOVE. Until then no write is safe.";
 
-pub(crate) fn inspect(look: &Look, key: &Name) -> JobQueue {
-    let mut queue = JobQueue {
-        label: key.clone(),
-        key: key.clone(),
-        backlog: Backlog::Lag,
-        ..JobQueue::default()
-    };
-    queue.read_list(look.reader, key, End::Left, 0);
-    queue.signs.check(STALLED, left_behind(look, key));
+pub(crate) fn inspect(inspector: &Inspector, key: &Name) -> JobQueue {
+    let mut queue = JobQueue::new(Queue::at(&KeyInfo::new(key, ContainerKind::List)));
+    queue.backlog = Backlog::Lag;
+    queue.read_backlog(inspector.reader, 0);
+    queue
+        .checked
+        .check(Kind::StalledJobs, left_behind(inspector, key));
     queue
 }
 
 /// When the older of a list's two end elements was made, if they say.
-fn oldest_time(look: &Look, key: &Name) -> Result<Option<i64>> {
+fn oldest_time(inspector: &Inspector, key: &Name) -> Result<Option<i64>> {
     let mut times = Vec::new();
     for end in [End::Left, End::Right] {
-        for element in look.reader.ask(list::elements_from(end, key, 0, 1))? {
+        for element in inspector.reader.ask(list::elements_from(end, key, 0, 1))? {
             for (name, value) in Object::parse(&element).iter().flat_map(Object::to_pairs) {
                 if words(name.as_bytes())
                     .iter()
@@ -44,8 +42,8 @@ fn oldest_time(look: &Look, key: &Name) -> Result<Option<i64>> {
 }
 
 /// A list records no time of its own, so without other evidence the finding is only for information.
-fn left_behind(look: &Look, queue: &Name) -> Result<Option<Finding>> {
-    let (reader, key) = (look.reader, queue.with_suffix(":processing"));
+fn left_behind(inspector: &Inspector, queue: &Name) -> Result<Option<Finding>> {
+    let (reader, key) = (inspector.reader, queue.with_suffix(":processing"));
     let command = RedisCommand::new("LRANGE").arg(&key).args(["0", "9"]);
     let found = |count, message| {
         let finding = inspect::stalled(&key, count, command.clone(), ADVICE)?;
@@ -53,7 +51,7 @@ fn left_behind(look: &Look, queue: &Name) -> Result<Option<Finding>> {
     };
     // Reading the list would reset this clock, so it is asked first, and then the list is left alone.
     if let Ok(Some(idle)) = reader.ask(query::untouched_for(&key))
-        && idle >= look.dead_after
+        && idle >= inspector.dead_after
     {
         let message = format!(
             "It holds jobs, and no client has touched it for {}.",
@@ -65,7 +63,9 @@ fn left_behind(look: &Look, queue: &Name) -> Result<Option<Finding>> {
             ..finding
         }));
     }
-    if let Some(overdue) = babelqueue::overdue(reader, queue, look.now - look.stale_after)? {
+    if let Some(overdue) =
+        babelqueue::overdue(reader, queue, inspector.now - inspector.stale_after)?
+    {
         let advice = "Start a worker for this queue: it takes overdue reservations back.";
         return Ok(inspect::stalled(queue, overdue, command, advice));
     }
@@ -75,11 +75,13 @@ fn left_behind(look: &Look, queue: &Name) -> Result<Option<Finding>> {
     }
     let held = counted(count, "job");
     // Behind a backlog, even a job that was taken just now is old.
-    let waiting_since = oldest_time(look, queue)?.unwrap_or(look.now).min(look.now);
-    Ok(match oldest_time(look, &key)? {
-        Some(made) if waiting_since.saturating_sub(made) < look.dead_after => None,
+    let waiting_since = oldest_time(inspector, queue)?
+        .unwrap_or(inspector.now)
+        .min(inspector.now);
+    Ok(match oldest_time(inspector, &key)? {
+        Some(made) if waiting_since.saturating_sub(made) < inspector.dead_after => None,
         Some(made) => {
-            let age = time::rough(look.now.saturating_sub(made));
+            let age = time::rough(inspector.now.saturating_sub(made));
             found(
                 count,
                 format!("{held} in progress, of which the oldest was made {age} ago."),

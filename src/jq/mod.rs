@@ -5,7 +5,7 @@ mod keys;
 mod plain;
 
 use std::fmt;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
 use jaq_core::data::JustLut;
 use jaq_core::load::{self, Arena, File, Loader};
@@ -13,9 +13,11 @@ use jaq_core::{Compiler, Ctx, Filter, ValT, Vars, native};
 use jaq_json::Val;
 
 pub(crate) use child::{ARGUMENT, serve};
+use regex::Regex;
 
 use crate::cancel::Cancel;
 use crate::model::Error;
+use crate::words::SECRET_KEYS;
 use crate::words::clipped;
 use crate::{json, limits, payload};
 use child::Child;
@@ -122,12 +124,31 @@ impl Jq {
 
     /// Whether any result is neither `false` nor `null`, as with jq's `select`.
     pub(crate) fn test(&self, input: &[u8]) -> Result<bool, Failure> {
-        Ok(self.run(Request::Test, input)? == b"true")
+        Ok(self.run_discreetly(Request::Test, input)? == b"true")
     }
 
     /// The program's result as JSON. It is an error unless there is exactly one.
     pub(crate) fn single(&self, input: &[u8]) -> Result<Vec<u8>, Failure> {
-        self.run(Request::Single, input)
+        self.run_discreetly(Request::Single, input)
+    }
+
+    /// Whether the program reads a member whose value is a secret.
+    pub(crate) fn reads_a_secret(&self) -> bool {
+        static MEMBER: LazyLock<Option<Regex>> =
+            LazyLock::new(|| Regex::new(&format!(r#"(?i)(\.|\[")[\w-]*({SECRET_KEYS})\b"#)).ok());
+        MEMBER
+            .as_ref()
+            .is_some_and(|member| member.is_match(&self.source))
+    }
+
+    /// jq quotes the value that it failed on, without the name by which that could be masked.
+    fn run_discreetly(&self, request: Request, input: &[u8]) -> Result<Vec<u8>, Failure> {
+        match self.run(request, input) {
+            Err(Failure::Failed(_)) if self.reads_a_secret() => Err(Failure::Failed(
+                "jq's message is left out, since it may quote a secret".into(),
+            )),
+            outcome => outcome,
+        }
     }
 
     fn run(&self, request: Request, input: &[u8]) -> Result<Vec<u8>, Failure> {

@@ -1,7 +1,7 @@
-//! Why redlq can't see that a consumer will be able to read what it is sent.
+//! Why redlq can't see that a write is harmless.
 
-/// A consumer may drop what it can't read. So where there is such a doubt, the original is archived
-/// before it leaves its DLQ.
+/// Where there is such a doubt, the original is archived before it leaves its DLQ. A consumer may
+/// drop what it can't read, for instance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 pub(crate) enum Doubt {
     #[error("their layout is a guess, by which they are edited")]
@@ -16,4 +16,8 @@ pub(crate) enum Doubt {
     Poison,
     #[error("they are put in a frame, which older consumers can't read")]
     Framed,
+    #[error("their stream has not shown that it holds so many, and a producer may trim it")]
+    Trimmed,
+    #[error("only their ids tell their age, and those may have been copied from older messages")]
+    Age,
 }

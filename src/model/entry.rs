@@ -127,6 +127,15 @@ impl Body {
         }
     }
 
+    /// The one value that holds the message, where it is all in one.
+    pub(crate) fn stored(&self) -> &[u8] {
+        match self {
+            Self::Fields(fields) => fields.first().map_or(&[], |(_, value)| value),
+            Self::Element(bytes) => bytes,
+            Self::Job(job) => job.value("body").unwrap_or(&job.member),
+        }
+    }
+
     /// The fields of a stream entry. Other bodies have none.
     pub(crate) fn fields(&self) -> &[Field] {
         match self {

@@ -87,7 +87,7 @@ pub(crate) enum Error {
         wanted: &'static str,
     },
     #[error(
-        "{0} has the wrong type: it is a zset, and not the dead set of any job framework that redlq knows"
+        "{0} has the wrong type: it is a zset, and neither named like a DLQ nor the dead set of any job framework that redlq knows"
     )]
     UnknownSortedSet(Name),
     #[error(

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use strum::{Display, IntoStaticStr, VariantArray};
+
 use super::{Error, Name, RedisCommand, StreamId};
 use crate::limits::SHOWN_IDS;
 
@@ -28,14 +30,34 @@ impl fmt::Display for Severity {
     }
 }
 
-/// A kind of finding, by the name that scripts know it by. Each check declares its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Kind(pub &'static str);
-
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.0)
-    }
+/// Every kind of finding. Scripts know each by its name in kebab case, such as `group-lag`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum Kind {
+    OrphanedPelEntry,
+    UnreadEntriesLost,
+    PoisonCandidate,
+    PelGrowth,
+    GroupLag,
+    LagUnavailable,
+    AbandonedGroup,
+    NoWorker,
+    PausedQueue,
+    QueueDelay,
+    StalePendingEntry,
+    LeakedConsumers,
+    DeadConsumerCandidate,
+    DeadLetters,
+    StrandedReservation,
+    NoConsumerGroup,
+    UntrimmedStream,
+    MemoryPressure,
+    EvictionRisk,
+    PolicyViolation,
+    OverdueJobs,
+    StalledJobs,
+    MissingJob,
+    DeadSetFull,
 }
 
 /// How many ids there are, and the lowest few.
@@ -196,7 +218,7 @@ impl Finding {
 
     /// Its kind, as `redlq audit` names it: `orphaned-pel-entry`, `group-lag` and so on.
     pub fn kind(&self) -> &'static str {
-        self.kind.0
+        self.kind.into()
     }
 
     /// How bad it is.

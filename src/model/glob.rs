@@ -7,6 +7,16 @@ use super::Name;
 pub(crate) struct KeyGlob(GlobMatcher, String);
 
 impl KeyGlob {
+    /// The Redis glob that matches this key and no other.
+    pub(crate) fn escaped(key: impl AsRef<[u8]>) -> Name {
+        let mut pattern = Vec::new();
+        for &byte in key.as_ref() {
+            pattern.extend(b"*?[]\\".contains(&byte).then_some(b'\\'));
+            pattern.push(byte);
+        }
+        pattern.into()
+    }
+
     pub(crate) fn parse(pattern: &str) -> Result<Self, String> {
         let (mut translated, mut previous) = (String::new(), None);
         for c in pattern.chars() {

@@ -35,6 +35,7 @@ impl Reshape {
 fn elsewhere(missing: Option<&Name>, candidates: &[Name], is_clear: bool) -> String {
     let cause = match missing {
         Some(key) => format!("the DLQ's name points to {key}, which does not exist"),
+        None if candidates.len() > 1 => "nothing settles which queue it came from".into(),
         None => "nothing names an existing queue that it came from".into(),
     };
     if let (Some(key), [others @ .., last]) = (missing, candidates)
@@ -117,6 +118,10 @@ pub(crate) enum Skip {
         "{key} holds no message to compare it with, and its field {field} may be a count of tries that are spent"
     )]
     MayBeSpent { key: Name, field: String },
+    #[error(
+        "{0} holds no message to compare it with, and it records no error, so the fields that would be edited may be its own"
+    )]
+    MayBeUnfailed(Name),
     #[error(transparent)]
     FrameworkKey(Box<Error>),
     #[error("its destination {0} is a dead-letter queue")]
@@ -187,6 +192,8 @@ pub(crate) enum Skip {
     NoExpiry(Name),
     #[error(transparent)]
     NoAge(Box<Error>),
+    #[error("nothing shows for sure when it failed, and it may be newer than its time suggests")]
+    GuessedAge,
 }
 
 impl Skip {
@@ -215,11 +222,12 @@ impl Skip {
             | Self::Lacking { .. }
             | Self::MayBeWrapped { .. }
             | Self::MayBeRecord(_)
+            | Self::MayBeUnfailed(_)
             | Self::MayBeSpent { .. } => "shape",
             Self::FrameworkKey(_) => "framework-key",
             Self::GroupMayStart => "recent",
             Self::DeadSetFull(_) => "dead-set-full",
-            Self::NoAge(_) => "no-age",
+            Self::NoAge(_) | Self::GuessedAge => "no-age",
             Self::DeadLetterDestination(_) => "dead-letter-destination",
             Self::MissingDestination(_) => "missing-destination",
             Self::NoRetryGroup(_) => "no-retry-group",

@@ -5,9 +5,9 @@
 
 pub(crate) mod access;
 pub(crate) mod audit;
-pub(crate) mod discover;
 pub(crate) mod enforce;
 pub(crate) mod export;
+pub(crate) mod identify;
 pub(crate) mod journal;
 pub(crate) mod purge;
 mod quarantine;

@@ -4,7 +4,7 @@ use super::Operation;
 use crate::archive::Place;
 use crate::engine::{Action, Decision, Run, Scan, Step, Verdict, drain};
 use crate::framework::{Detail, Reading};
-use crate::model::{Name, Purpose, Result, Warning};
+use crate::model::{Name, Purpose, Result, Skip, Warning};
 use crate::select::{Selection, Selector};
 use crate::store::Take;
 
@@ -29,11 +29,21 @@ impl Operation for Purge {
         if self.take_unread {
             scan.take_unread();
         }
+        let trusts_ids = self.selection.until.is_none() || !dlq.has_copied_ids(run.reader);
         let outcome = drain(run, &mut scan, |candidate| {
             let letter = match selector.select(&dlq, candidate.entry, Detail::Summary) {
                 Ok(letter) => letter,
                 Err(miss) => return Verdict::Pass(miss).into(),
             };
+            if let Some(until) = self.selection.until
+                && !dlq.states_failure_time(candidate.entry)
+            {
+                match dlq.sure_arrival(candidate.entry, trusts_ids) {
+                    Some(arrived) if arrived <= until => {}
+                    Some(_) => return Verdict::PASS.into(),
+                    None => return Verdict::Skip(Skip::GuessedAge).into(),
+                }
+            }
             let effects = candidate
                 .claimed()
                 .map_or_else(|| dlq.removal(candidate.entry), Err);

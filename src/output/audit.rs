@@ -4,7 +4,7 @@ use super::wording::Worded;
 use super::{CommandLine, Ending, FAILED};
 use crate::model::{Finding, Fix, Name, Rescue, Severity};
 use crate::ops::audit::{DlqReport, GroupReport, QueueReport, Report};
-use crate::ops::discover::Family;
+use crate::ops::identify::Family;
 use crate::policy::Overrides;
 use crate::time;
 

@@ -10,6 +10,7 @@ pub(crate) mod junit;
 pub(crate) mod nagios;
 pub(crate) mod prometheus;
 pub(crate) mod text;
+pub(crate) mod toml;
 pub(crate) mod wording;
 
 pub use audit::AuditReport;

@@ -15,7 +15,7 @@ use std::path::PathBuf;
 
 pub(crate) use delivery::Delivery;
 pub(crate) use edit::{Change, Edit, Target};
-pub(crate) use settings::{Settings, Value};
+pub(crate) use settings::{Setting, Settings, Value};
 pub(crate) use thresholds::{Overrides, Thresholds};
 
 use crate::framework::{Mapping, Reading};

@@ -7,7 +7,7 @@ use redis::cmd;
 use super::connection::{Route, slots};
 use super::query::Query;
 use super::{Reader, Result, reply};
-use crate::model::{ContainerKind, Name};
+use crate::model::Name;
 
 /// How many keys the server looks at in one step.
 pub(crate) const SCAN_STEP: u64 = 2_000;
@@ -88,11 +88,11 @@ impl Reader {
     pub(crate) fn each_key(
         &self,
         pattern: &Name,
-        kind: ContainerKind,
+        kind: &'static str,
         mut steps: usize,
         mut visit: impl FnMut(Name),
     ) -> Result<bool> {
-        self.scan(&[(pattern, kind.as_str())], |found| {
+        self.scan(&[(pattern, kind)], |found| {
             for (_, key) in found {
                 visit(key);
             }

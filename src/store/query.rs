@@ -131,14 +131,14 @@ pub(crate) fn members(key: &Name, first: u64, count: u64) -> Query<Vec<Vec<u8>>>
 
 /// How many members of a sorted set score at most `limit`.
 pub(crate) fn scored_up_to(key: &Name, limit: f64) -> Query<u64> {
-    let limit = if limit.is_infinite() {
-        "+inf".to_owned()
-    } else {
-        limit.to_string()
-    };
+    scored_within(key, f64::NEG_INFINITY, limit)
+}
+
+pub(super) fn scored_within(key: &Name, low: f64, high: f64) -> Query<u64> {
+    let bounds = [low, high].map(|bound| bound.to_string());
     Query::on(
         key,
-        cmd("ZCOUNT").arg(key.as_bytes()).arg("-inf").arg(limit),
+        cmd("ZCOUNT").arg(key.as_bytes()).arg(&bounds),
         reply::count,
     )
 }

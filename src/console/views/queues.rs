@@ -16,6 +16,7 @@ use crate::console::scope::Scope;
 use crate::console::task::Task;
 use crate::console::view::{Context, Hint, News, Step, View, hint};
 use crate::console::widgets::{self, Cursor};
+use crate::model::Kind;
 use crate::model::Name;
 use crate::ops::status::{Line, Report, Status};
 use crate::output::Ending;
@@ -57,11 +58,10 @@ fn trend(figures: &VecDeque<u64>) -> String {
 
 /// The lines whose names hold the filter's text.
 fn shown<'a>(report: Option<&'a Report>, filter: &str) -> Vec<&'a Line> {
-    let overview = report.and_then(|report| report.overview.as_ref());
     let filter = filter.to_lowercase();
     let matches =
         |name: &Name| filter.is_empty() || name.to_string().to_lowercase().contains(&filter);
-    let lines = overview.into_iter().flat_map(|overview| &overview.lines);
+    let lines = report.into_iter().flat_map(|report| &report.overview.lines);
     lines
         .filter(|line| matches(&line.label) || line.dlqs.iter().any(|(dlq, _)| matches(dlq)))
         .collect()
@@ -169,12 +169,7 @@ impl Queues {
                 number(troubled as u64)
             ),
         );
-        for finding in report
-            .overview
-            .iter()
-            .flat_map(|overview| &overview.server)
-            .take(2)
-        {
+        for finding in report.overview.server.iter().take(2) {
             page.clipped(
                 0,
                 &format!("{}  ", finding.kind),
@@ -212,7 +207,7 @@ impl Queues {
         for finding in line
             .findings
             .iter()
-            .filter(|finding| finding.kind != crate::ops::audit::DEAD_LETTERS)
+            .filter(|finding| finding.kind != Kind::DeadLetters)
         {
             page.clipped(
                 0,
@@ -259,10 +254,8 @@ impl View for Queues {
                 }
             }
         } else if Instant::now() >= self.due {
-            let status = Status {
-                patterns: self.patterns.clone(),
-                ..Status::default()
-            };
+            let mut status = Status::default();
+            status.wanted.patterns.clone_from(&self.patterns);
             self.task = Some(Task::read(&context.site, move |reader, client| {
                 status.read(reader, client)
             }));
@@ -311,7 +304,7 @@ impl View for Queues {
             Column::fixed("KIND"),
             Column::figure("DEPTH"),
             Column::fixed("TREND"),
-            Column::figure("DELAY"),
+            Column::figure("Kind::QueueDelay"),
             Column::figure("WORKERS"),
             Column::figure("DEAD"),
             Column::fixed("PROBLEM"),

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use super::Gate;
-use crate::engine::{Decision, Event, Halt, Run, Step, Target, Wait};
-use crate::model::{Entry, Name, Result, StreamId, Warning};
+use crate::engine::{Decision, Event, Halt, Page, Run, Step, Target, Verdict, Wait};
+use crate::model::{Doubt, Entry, Name, Result, State, StreamId, Warning};
 use crate::store::stream::{self, GroupInfo};
 use crate::store::{LagQuestion, Put, Reader, Stream, container, query, true_lags};
 use crate::time;
@@ -33,6 +33,8 @@ struct Load {
     room: u64,
     /// Each group's cursor. One that moves shows consumption even while producers keep up.
     cursors: Vec<StreamId>,
+    /// The length of a stream that is seen to be trimmed.
+    trimmed_to: Option<u64>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -46,9 +48,27 @@ pub(crate) struct Backlog {
     setting: MaxBacklog,
     watch: Duration,
     accounts: HashMap<Name, Account>,
+    /// How many entries the DLQ holds.
+    depth: u64,
 }
 
 impl Gate for Backlog {
+    /// A producer may trim the stream to less than it is taken to hold, and only the originals make up for that.
+    fn screen(&mut self, _: &mut Run, _: &Page, decisions: &mut Vec<Decision>) -> Result<()> {
+        for decision in decisions {
+            if let Verdict::Write(step @ Step { original: None, .. }) = &mut decision.verdict
+                && self.depth > TRIM_STEP
+                && step
+                    .to
+                    .as_ref()
+                    .is_some_and(|target| self.assumes_capacity(target))
+            {
+                step.doubt = step.doubt.or(Some(Doubt::Trimmed));
+            }
+        }
+        Ok(())
+    }
+
     fn admit(&mut self, run: &mut Run, first: &Step, wanted: usize) -> Result<usize> {
         let Some(target) = &first.to else {
             return Ok(wanted);
@@ -56,7 +76,7 @@ impl Gate for Backlog {
         let key = &target.destination.key;
         let mut account = self.accounts.get(key).copied().unwrap_or_default();
         let total = account.sent + wanted as u64;
-        let limit = match (self.setting, target.places.retry_backlog, &target.stream) {
+        let limit = match (self.setting, target.queue.retry_backlog, &target.stream) {
             (MaxBacklog::Limit(limit), ..) | (MaxBacklog::ByDestination, Some(limit), _) => limit,
             (MaxBacklog::ByDestination, None, Some(stream)) if first.original.is_none() => {
                 if stream.groups.is_empty() {
@@ -93,18 +113,43 @@ impl Gate for Backlog {
 
 impl Backlog {
     /// The run halts if the consumers finish nothing for as long as `watch`.
-    pub(crate) fn new(setting: MaxBacklog, watch: Duration) -> Self {
+    pub(crate) fn new(setting: MaxBacklog, watch: Duration, depth: u64) -> Self {
         Self {
             setting,
             watch,
             accounts: HashMap::new(),
+            depth,
         }
+    }
+
+    /// Whether the stream is trusted with more than it has shown that it can hold.
+    fn assumes_capacity(&self, target: &Target) -> bool {
+        let is_short =
+            |stream: &Stream| stream.info.length < ASSUMED_CAPACITY && !is_trimmed(stream);
+        matches!(self.setting, MaxBacklog::ByDestination)
+            && target.queue.retry_backlog.is_none()
+            && target.stream.as_ref().is_some_and(is_short)
     }
 
     fn wait_for_room(&self, run: &mut Run, target: &Target, limit: u64) -> Result<u64> {
         let mut load = measure(run.reader, target, limit)?;
         let (mut progressed, mut pause) = (Instant::now(), Duration::from_millis(5));
-        while load.room == 0 && !run.reader.is_cancelled() {
+        let sent = self
+            .accounts
+            .get(&target.destination.key)
+            .map_or(0, |account| account.sent);
+        while !run.reader.is_cancelled() {
+            if let Some(length) = load.trimmed_to.filter(|&length| length < limit.min(sent))
+                && self.assumes_capacity(target)
+            {
+                let key = target.destination.key.clone();
+                run.emit(Event::Halted(Halt::Trimmed { key, length }));
+                load.room = 0;
+                break;
+            }
+            if load.room > 0 {
+                break;
+            }
             let unfinished = load.unfinished;
             let Some(left) = self.watch.checked_sub(progressed.elapsed()) else {
                 let (key, watched) = (target.destination.key.clone(), time::millis(self.watch));
@@ -181,11 +226,13 @@ fn measure(reader: &Reader, target: &Target, limit: u64) -> Result<Load> {
         unfinished,
         room: limit.saturating_sub(unfinished),
         cursors,
+        trimmed_to: None,
     };
     if !has_cursors(target) {
-        let mut waiting = reader.ask(query::length(key, target.destination.kind()))?;
-        for (key, kind) in &target.places.also_waiting {
-            waiting += reader.ask(query::length(key, *kind))?;
+        let mut waiting = 0;
+        for location in target.queue.only(State::Waiting) {
+            let kind = location.kind().unwrap_or(target.destination.kind());
+            waiting += reader.ask(query::length(&location.key, kind))?;
         }
         return Ok(load(waiting, Vec::new()));
     }
@@ -202,8 +249,9 @@ fn measure(reader: &Reader, target: &Target, limit: u64) -> Result<Load> {
         stream.groups.iter().map(|group| group.cursor).collect(),
     );
 
+    load.trimmed_to = is_trimmed(&stream).then_some(stream.info.length);
     let span_limit = limit.saturating_mul(SPAN);
-    if target.places.retry_backlog.is_some()
+    if target.queue.retry_backlog.is_some()
         && load.room > 0
         && stream.info.length + load.room > span_limit
     {

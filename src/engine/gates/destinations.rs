@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::Gate;
 use crate::engine::{Decision, Event, Page, Run, Step, Target, Verdict};
-use crate::framework::{self, Dlq, Naming, Queue, Route};
+use crate::framework::{self, Dlq, KeyInfo, Naming, Queue, Route};
 use crate::model::{
     Body, ContainerKind, DeadLetter, End, Error, Fault, KeyType, Name, Result, Skip,
 };
-use crate::store::{Destination, Put, Readers, Stream, container, query};
+use crate::store::{Destination, Location, Put, Readers, Stream, container, query};
 
 /// Forged names are without number, so the verdicts on them are not all kept.
 const REMEMBERED: usize = 10_000;
@@ -68,7 +68,9 @@ impl Gate for Destinations<'_> {
 /// Gives the step its target, unless the consumers there could not read the message.
 fn send_to(target: &Arc<Target>, step: &mut Step, letter: &DeadLetter) -> Result<(), Skip> {
     if let Some(message) = &step.body {
-        let doubt = framework::of(letter).vet(&target.places, letter, message)?;
+        let doubt = framework::of(letter)
+            .moves
+            .vet(&target.queue, letter, message)?;
         step.doubt = step.doubt.or(doubt);
     }
     step.to = Some(Arc::clone(target));
@@ -86,8 +88,8 @@ impl<'a> Destinations<'a> {
         if let Some(to) = &rules.to
             && dlq
                 .context
-                .jobs()
-                .is_none_or(|jobs| jobs.naming() == Naming::Key)
+                .claimed
+                .is_none_or(|framework| framework.naming == Naming::Key)
         {
             if *to == dlq.key {
                 return Err(Error::DestinationIsDlq);
@@ -132,18 +134,21 @@ impl<'a> Destinations<'a> {
                 && seen.insert(route)
             {
                 let message = decision.step().and_then(|step| step.body.as_ref());
-                let kind = if route.is_job_queue {
-                    ContainerKind::List
-                } else {
-                    message.map_or(self.dlq.extent.kind, Body::kind)
+                let kind = match &route.job_queue {
+                    Some(id) => Queue::of_jobs(framework::of(letter), id)
+                        .locations
+                        .first()
+                        .and_then(Location::kind),
+                    None => message.map(Body::kind),
                 };
+                let kind = kind.unwrap_or(self.dlq.message_kind());
                 firsts.push((route, &entry.body, letter, kind));
             }
         }
         let verdicts = run
             .reader
             .side_by_side(&firsts, |&(route, body, letter, kind)| {
-                self.resolve(run, route, body, letter, kind)
+                self.resolve(run, route, &self.dlq.message(body), letter, kind)
             });
         for ((route, ..), verdict) in firsts.into_iter().zip(verdicts) {
             let verdict = verdict?.map(|target| self.accept(run, target));
@@ -174,13 +179,15 @@ impl<'a> Destinations<'a> {
         letter: &DeadLetter,
         kind: ContainerKind,
     ) -> Result<Result<Target, Skip>> {
-        let located =
-            match framework::of(letter).locate(run.reader, self.dlq, body, letter, route)? {
-                Err(Skip::Elsewhere {
-                    missing: Some(key), ..
-                }) if self.rules.create => Ok(Route::trusted(key)),
-                located => located,
-            };
+        let located = match framework::of(letter)
+            .moves
+            .locate(run.reader, self.dlq, body, letter, route)?
+        {
+            Err(Skip::Elsewhere {
+                missing: Some(key), ..
+            }) if self.rules.create => Ok(Route::trusted(key)),
+            located => located,
+        };
         match located {
             Ok(located) => self.examine(run, &located, letter, kind),
             Err(skip) => Ok(Err(skip)),
@@ -227,22 +234,21 @@ impl<'a> Destinations<'a> {
             None
         };
         let groups = stream.as_ref().map(Stream::group_names).unwrap_or_default();
-        let places = framework::survey(
-            run.reader,
-            &Queue {
-                groups: &groups,
-                ..Queue::new(key, kind)
-            },
-            letter,
-        )?;
-        if route.needs_retry_group && places.retry_backlog.is_none() {
+        let info = KeyInfo {
+            groups: &groups,
+            ..KeyInfo::new(key, kind)
+        };
+        let queue = match &route.job_queue {
+            Some(id) => Queue::of_jobs(framework::of(letter), id),
+            None => Queue::surveyed(run.reader, &info, letter)?,
+        };
+        if route.needs_retry_group && queue.retry_backlog.is_none() {
             return Ok(Err(Skip::NoRetryGroup(key.clone())));
         }
-        if !route.is_job_queue
-            && let Some(framework) =
-                framework::foreign_owner(run.reader, key, kind, &places, letter)?
+        if route.job_queue.is_none()
+            && let Some(framework) = framework::foreign_owner(run.reader, &info, &queue, letter)?
         {
-            let key = key.clone();
+            let (key, framework) = (key.clone(), framework.title);
             let error = Error::FrameworkDestination { key, framework };
             return Ok(Err(Skip::FrameworkKey(error.into())));
         }
@@ -251,7 +257,7 @@ impl<'a> Destinations<'a> {
         let may_be_empty = traits.vanishes_when_empty
             && route.guess.is_none()
             && (is_named_by_dlq || self.rules.is_declared);
-        if !(exists || may_be_empty || route.is_job_queue || self.rules.create) {
+        if !(exists || may_be_empty || route.job_queue.is_some() || self.rules.create) {
             return Ok(Err(Skip::MissingDestination(key.clone())));
         }
         let put = match (&self.rules.to_group, &stream) {
@@ -265,11 +271,11 @@ impl<'a> Destinations<'a> {
                     groups,
                 }));
             }
-            _ if route.is_job_queue => Put::Effects,
+            _ if route.job_queue.is_some() => Put::Effects(kind),
             _ => Put::Append(kind),
         };
         if self.adds_header
-            && let Some(why) = places.drops_headers
+            && let Some(why) = queue.drops_headers
         {
             return Err(Error::NoHeaders {
                 key: key.clone(),
@@ -286,13 +292,16 @@ impl<'a> Destinations<'a> {
             put,
             readers,
             create,
-            push: self.rules.push.unwrap_or(self.dlq.extent.oldest.opposite()),
-            wake_list: places.wake_list.clone(),
+            push: self.rules.push.unwrap_or(match self.dlq.extent.kind {
+                ContainerKind::List => self.dlq.extent.oldest.opposite(),
+                _ => End::Right,
+            }),
+            wake_list: queue.wake_list.clone(),
         };
         Ok(Ok(Target {
             destination,
             stream,
-            places,
+            queue,
         }))
     }
 }

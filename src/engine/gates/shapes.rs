@@ -101,7 +101,11 @@ impl<'a> Shapes<'a> {
         }
         if samples.is_empty() {
             if !self.only_warns && !self.may_create {
-                framework::require_plain_message(entry, context, self.edits, key)?;
+                let is_drained = to
+                    .stream
+                    .iter()
+                    .any(|it| it.info.last_generated != StreamId::MIN);
+                framework::require_plain_message(entry, context, self.edits, key, is_drained)?;
             }
             step.doubt = Some(Doubt::Uncompared);
             notes.push(Event::Uncompared(message.clone()));
@@ -157,7 +161,12 @@ impl Gate for Shapes<'_> {
         self.sample(run, decisions)?;
         for (entry, decision) in page.entries.iter().zip(decisions) {
             if let (Verdict::Write(step), Some(letter)) = (&mut decision.verdict, &decision.letter)
-                && let Err(skip) = self.check(&entry.body, letter, step, &mut decision.notes)
+                && let Err(skip) = self.check(
+                    &self.dlq.message(&entry.body),
+                    letter,
+                    step,
+                    &mut decision.notes,
+                )
             {
                 decision.verdict = Verdict::Skip(skip);
             }

@@ -10,14 +10,14 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Gate;
 use crate::engine::{Action, Decision, Page, Run, Verdict};
-use crate::framework::{Dlq, Jobs};
+use crate::framework::{Dlq, Framework};
 use crate::limits::DISTINCT_MESSAGES;
 use crate::model::{Body, Entry, Name, Purpose, Result, Skip, StreamId};
 use crate::store::{Effect, Helper, Mark, Span, Verb, helper_key, query};
 use crate::time;
 
 pub(crate) struct Tries {
-    framework: &'static dyn Jobs,
+    framework: &'static Framework,
     ledger: Name,
     has_ledger: bool,
     now: i64,
@@ -31,7 +31,7 @@ impl Tries {
     pub(crate) fn new(
         run: &Run,
         dlq: &Dlq,
-        framework: &'static dyn Jobs,
+        framework: &'static Framework,
         plugin: &Name,
     ) -> Result<Self> {
         let (reader, ledger) = (run.reader, helper_key(&dlq.key, Helper::Ledger));
@@ -69,7 +69,7 @@ impl Tries {
         let Body::Element(record) = &entry.body else {
             return None;
         };
-        Some(xxh3_64(&self.framework.mark(record)?))
+        Some(xxh3_64(&self.framework.records.mark(record)?))
     }
 
     /// When each of the jobs last went back, if an earlier run noted that.

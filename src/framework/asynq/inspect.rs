@@ -1,15 +1,16 @@
 //! asynq's queues. Its prefix is fixed, so its keys need no proof.
 
+use super::ASYNQ;
+use super::keys::{self, key};
 use crate::framework::inspect::{
-    self, Clue, DEAD_SET_FULL, DELAY, Home, Ids, Inspection, Inspector, JobQueue, LISTED, Look,
-    MISSING_JOB, NO_WORKER, OVERDUE, PAUSED, Reach, STALLED, texts,
+    self, Inspection, Inspector, Installation, JobQueue, LISTED, texts,
 };
-use crate::model::{End, Name, RedisCommand};
+use crate::framework::{Effort, KeyMatch, QueueId, Queues};
+use crate::model::{Kind, Name, RedisCommand};
 use crate::payload::protobuf;
-use crate::store::{Reader, Result, query};
+use crate::store::{Location, Reader, Result, query};
 use crate::time;
 
-const PREFIX: &str = "asynq:";
 // The numbers of the fields of a server's record, and of an entry in its map of queues.
 const QUEUES: u64 = 5;
 const STATUS: u64 = 7;
@@ -19,45 +20,33 @@ const RECOVERY: i64 = 60_000;
 
 pub(in crate::framework) struct Inspect;
 
-impl Inspector for Inspect {
-    fn title(&self) -> &'static str {
-        "asynq"
+impl Queues for Inspect {
+    fn parse_key(&self, key: &Name, kind: &str) -> Option<KeyMatch> {
+        keys::parse(key, kind)
     }
 
-    fn clue(&self, key: &Name, _: &str) -> Option<Clue> {
-        let rest = key.without_prefix(PREFIX)?;
-        let reach = match rest
-            .without_prefix("{")
-            .and_then(|rest| rest.split_once("}:"))
-        {
-            Some((name, _)) => Reach::Queue(name),
-            None if rest == "queues".into() => Reach::AllQueues,
-            None => Reach::Nothing,
-        };
-        Some(Clue::new(PREFIX.into(), reach, &PREFIX.into()))
-    }
-
-    fn confirms(&self, _: &Reader, _: &Clue) -> Result<bool> {
+    fn confirms(&self, _: &Reader, _: &KeyMatch, _: Effort) -> Result<bool> {
         Ok(true)
     }
 
-    fn registered(&self, reader: &Reader, base: &Name) -> Result<Vec<Name>> {
-        reader.ask(query::set_members(&base.with_suffix("queues"), LISTED))
+    fn registered(&self, reader: &Reader, _: &Name) -> Result<Vec<Name>> {
+        reader.ask(query::set_members(&keys::shared(keys::QUEUES), LISTED))
     }
 
-    fn inspect(&self, look: &Look, homes: &[Home]) -> Inspection {
-        let served = served(look);
-        Inspection {
-            queues: look.each_queue(homes, |_, _, name| queue(look, name, served.clone())),
-            ..Inspection::default()
-        }
+    fn locations(&self, queue: &QueueId) -> Vec<Location> {
+        keys::locations(queue)
+    }
+
+    fn inspect(&self, inspector: &Inspector, installations: &[Installation]) -> Inspection {
+        let served = served(inspector);
+        inspector.each_queue(installations, |_, id| queue(inspector, id, served.clone()))
     }
 }
 
 /// The queues of each server whose record has not expired, and that still takes tasks.
-fn served(look: &Look) -> Result<Vec<Name>> {
-    let (reader, key) = (look.reader, Name::from(PREFIX).with_suffix("servers"));
-    let now = look.seconds_ago(0);
+fn served(inspector: &Inspector) -> Result<Vec<Name>> {
+    let (reader, key) = (inspector.reader, keys::shared(keys::SERVERS));
+    let now = inspector.seconds_ago(0);
     let servers = reader.ask(query::scored_between(&key, now, f64::INFINITY, LISTED))?;
     let mut served = Vec::new();
     for record in reader.ask_all(servers.into_iter().map(|key| query::string(&key.into()))) {
@@ -78,61 +67,59 @@ fn served(look: &Look) -> Result<Vec<Name>> {
     Ok(served)
 }
 
-fn queue(look: &Look, name: &Name, served: Result<Vec<Name>>) -> JobQueue {
-    let (reader, label) = (
-        look.reader,
-        Name::from("asynq:{").with_suffix(name).with_suffix("}"),
-    );
-    let key = |word: &str| label.with_suffix(":").with_suffix(word);
-    let (pending, archived, tasks) = (key("pending"), key("archived"), key("t:"));
-    let mut queue = JobQueue::new("asynq", pending.clone(), Some(archived.clone()));
+fn queue(inspector: &Inspector, id: &QueueId, served: Result<Vec<Name>>) -> JobQueue {
+    let (reader, name, key) = (inspector.reader, &id.name, |word| key(id, word));
+    let (archived, tasks) = (key(keys::ARCHIVED), key(keys::TASKS));
+    let mut queue = JobQueue::of(&ASYNQ, id);
     queue.label = key("*");
     queue.start_worker = format!("Start an asynq server that lists {name} in its Queues.");
-    if let Some(id) = queue.read_list(reader, &pending, End::Right, 1).first() {
+    if let Some(id) = queue.read_backlog(reader, 1).first() {
         let task = reader.ask(query::fields(&tasks.with_suffix(id), &["pending_since"]));
-        let [since] = texts(queue.signs.read(DELAY, task).unwrap_or_default());
+        let [since] = texts(
+            queue
+                .checked
+                .read(Kind::QueueDelay, task)
+                .unwrap_or_default(),
+        );
         queue.since = since.and_then(|at| time::parse_timestamp(&at));
     }
-    if let Some(served) = queue.signs.read(NO_WORKER, served) {
+    if let Some(served) = queue.checked.read(Kind::NoWorker, served) {
         queue.workers = Some(served.iter().filter(|served| *served == name).count() as u64);
     }
-    if queue
-        .signs
-        .read(PAUSED, reader.ask(query::exists(&key("paused"))))
-        == Some(true)
+    if queue.checked.read(
+        Kind::PausedQueue,
+        reader.ask(query::exists(&key(keys::PAUSED))),
+    ) == Some(true)
     {
         queue.paused = Some("Run `asynq queue resume` for it.");
     }
 
-    let (leases, ended) = (key("lease"), look.seconds_ago(look.stale_after + RECOVERY));
+    let (leases, ended) = (
+        key(keys::LEASES),
+        inspector.seconds_ago(inspector.stale_after + RECOVERY),
+    );
     let abandoned = reader.ask(query::scored_up_to(&leases, ended));
     let look_at = RedisCommand::new("ZRANGE")
         .arg(&leases)
         .args(["0", "9", "WITHSCORES"]);
     let advice = "Start a server for this queue: it recovers tasks whose lease has ended.";
-    queue.signs.check(
-        STALLED,
+    queue.checked.check(
+        Kind::StalledJobs,
         abandoned.map(|count| inspect::stalled(&leases, count, look_at, advice)),
     );
     let advice = "Only a server for this queue moves these on; start one.";
-    for set in ["scheduled", "retry"] {
-        let due = look.seconds_ago(look.dead_after);
-        queue
-            .signs
-            .check(OVERDUE, inspect::overdue(reader, &key(set), due, advice));
+    for set in [keys::SCHEDULED, keys::RETRY] {
+        let due = inspector.seconds_ago(inspector.dead_after);
+        queue.checked.check(
+            Kind::OverdueJobs,
+            inspect::overdue(reader, &key(set), due, advice),
+        );
     }
     let advice = "asynq's cap can't be raised; re-drive them, or purge them into an archive.";
-    queue.signs.check(
-        DEAD_SET_FULL,
+    queue.checked.check(
+        Kind::DeadSetFull,
         inspect::dead_set_full(reader, &archived, advice),
     );
-    for place in [
-        Ids::Queue(&pending, End::Right),
-        Ids::Dead(&archived, f64::NEG_INFINITY),
-    ] {
-        queue
-            .signs
-            .check(MISSING_JOB, place.without_key(reader, &tasks));
-    }
+    queue.check_ids(reader, &tasks, f64::NEG_INFINITY);
     queue
 }

@@ -1,17 +1,18 @@
 //! asynq. The sorted set `asynq:{QUEUE}:archived` holds ids, and each task has a hash whose `msg` is protobuf.
 
-pub(super) mod inspect;
+mod inspect;
+mod keys;
 
-use super::jobs::{self, DAY, DEAD_SET_CAP, Jobs, Stage, Upkeep};
+use super::jobs::{self, DAY, DEAD_SET_CAP};
 use super::{
-    Context, Detail, Edits, Framework, Queue, Replay, Route, lossy, non_empty, unreadable,
+    Context, DeadSets, Detail, Edits, Format, Framework, KeyInfo, Moves, QueueId, Records, Replay,
+    Route, Upkeep, lossy, non_empty, unreadable,
 };
-use crate::model::{
-    Body, ContainerKind, DeadLetter, Job, Name, Part, Payload, Purpose, Shape, Skip,
-};
+use crate::model::{Body, DeadLetter, Job, Part, Payload, Purpose, Shape, Skip, State};
 use crate::payload::protobuf::{self, Field};
 use crate::store::{self, Effect, Reader, Verb};
 use crate::{json, time};
+use keys::{LOCKS, PENDING, TASKS, key};
 
 // The numbers of the fields of a task's message.
 const TYPE: u64 = 1;
@@ -21,21 +22,16 @@ const ERROR: u64 = 7;
 const DEADLINE: u64 = 9;
 const LAST_FAILED_AT: u64 = 11;
 
-pub(super) struct Asynq;
+pub(super) static ASYNQ: Framework = Framework {
+    format: Some(&Asynq),
+    moves: &Asynq,
+    dead_sets: Some(&Asynq),
+    records: &Asynq,
+    queues: Some(&inspect::Inspect),
+    ..Framework::named("asynq", "asynq")
+};
 
-fn queue_name(dlq: &Name) -> Option<String> {
-    Some(lossy(
-        dlq.as_bytes()
-            .strip_prefix(b"asynq:{")?
-            .strip_suffix(b"}:archived")?,
-    ))
-}
-
-fn key(dlq: &Name, name: &str) -> Name {
-    dlq.without_suffix("archived")
-        .unwrap_or_default()
-        .with_suffix(name)
-}
+struct Asynq;
 
 /// A task's message. A field whose value is zero or empty is left out of it.
 struct Message<'a>(Vec<Field<'a>>);
@@ -73,17 +69,9 @@ fn require_archived(job: &Job) -> Result<(), Skip> {
     Ok(())
 }
 
-impl Framework for Asynq {
-    fn name(&self) -> &'static str {
-        "asynq"
-    }
-
-    fn jobs(&self) -> Option<&'static dyn Jobs> {
-        Some(&Self)
-    }
-
+impl Format for Asynq {
     fn decode(&self, body: &Body, context: &Context, detail: Detail) -> Option<DeadLetter> {
-        let (job, source) = (body.job()?, queue_name(&context.key));
+        let (job, source) = (body.job()?, Some(context.queue.name.to_string()));
         let Some(message) = Message::of(job) else {
             let letter = if job.field("msg").is_some() {
                 jobs::invalid("asynq task")
@@ -116,9 +104,14 @@ impl Framework for Asynq {
             ..DeadLetter::default()
         })
     }
+}
 
+impl Moves for Asynq {
     fn route(&self, _: &Body, _: &DeadLetter, context: &Context) -> Result<Route, Skip> {
-        Ok(Route::job_queue(key(&context.key, "pending")))
+        Ok(Route::job_queue(
+            key(&context.queue, PENDING),
+            &context.queue,
+        ))
     }
 
     fn replay(
@@ -128,7 +121,7 @@ impl Framework for Asynq {
         context: &Context,
         edits: &Edits,
     ) -> Result<Replay, Skip> {
-        let (dlq, job) = (&context.key, body.job().ok_or_else(unreadable)?);
+        let (queue, job) = (&context.queue, body.job().ok_or_else(unreadable)?);
         let (message, now) = (Message::of(job).ok_or_else(unreadable)?, time::now());
         require_archived(job)?;
         if message
@@ -178,36 +171,47 @@ impl Framework for Asynq {
             since.as_bytes(),
         ];
         let effects = vec![
-            Effect::new(Verb::LPush, &key(dlq, "pending"), [&job.member]),
-            Effect::new(Verb::HSet, &key(dlq, "t:").with_suffix(&job.member), fields),
+            Effect::new(Verb::LPush, &key(queue, PENDING), [&job.member]),
+            Effect::new(
+                Verb::HSet,
+                &key(queue, TASKS).with_suffix(&job.member),
+                fields,
+            ),
         ];
         Ok(jobs::requeued(payload, effects))
     }
 }
 
-impl Jobs for Asynq {
-    fn title(&self) -> &'static str {
-        "asynq"
+impl DeadSets for Asynq {
+    fn queue_of(&self, key: &KeyInfo) -> Option<QueueId> {
+        keys::of_dead_set(key)
     }
 
-    fn may_own(&self, queue: &Queue) -> bool {
-        queue.kind == ContainerKind::SortedSet && queue_name(queue.key).is_some()
+    /// Nothing else would have such a name.
+    fn has_signs(&self, _: &Reader, _: &Context) -> store::Result<bool> {
+        Ok(true)
     }
 
-    fn has_signs(&self, _: &Reader, dlq: &Name) -> store::Result<bool> {
-        Ok(dlq.as_bytes().starts_with(b"asynq:{"))
+    /// It keeps an archived task for 90 days.
+    fn upkeep(&self, now: i64, _: u64) -> Option<Upkeep> {
+        Some(Upkeep {
+            lowest_score: ((now - 89 * DAY) / 1_000) as f64,
+            cap: Some(DEAD_SET_CAP),
+        })
     }
+}
 
-    fn parts(&self, dlq: &Name, job: &Job) -> Vec<Part> {
+impl Records for Asynq {
+    fn parts(&self, queue: &QueueId, job: &Job) -> Vec<Part> {
         let mut parts = vec![Part::new(
             "hash",
-            key(dlq, "t:").with_suffix(&job.member),
+            key(queue, TASKS).with_suffix(&job.member),
             Shape::Hash,
             Purpose::Show,
         )];
         // The hash could name any key, so only one among the queue's own locks is believed.
         if let Some(lock) = job.field("unique_key")
-            && lock.starts_with(key(dlq, "unique:").as_bytes())
+            && lock.starts_with(key(queue, LOCKS).as_bytes())
         {
             parts.push(Part::new(
                 "unique",
@@ -219,24 +223,16 @@ impl Jobs for Asynq {
         parts
     }
 
-    fn removal(&self, _: &Name, job: &Job) -> Result<Vec<Effect>, Skip> {
+    fn removal(&self, _: &QueueId, job: &Job) -> Result<Vec<Effect>, Skip> {
         require_archived(job).map(|()| Vec::new())
     }
 
-    /// It keeps an archived task for 90 days.
-    fn upkeep(&self, now: i64, _: u64) -> Upkeep {
-        Upkeep {
-            lowest_score: ((now - 89 * DAY) / 1_000) as f64,
-            cap: Some(DEAD_SET_CAP),
-        }
-    }
-
     /// Success deletes the hash, unless the task has a retention.
-    fn stage(&self, job: &Job) -> Stage {
-        match job.field("state") {
-            None | Some(b"completed") => Stage::Finished,
-            Some(b"pending") => Stage::Waiting,
-            Some(_) => Stage::Running,
-        }
+    fn state(&self, job: &Job) -> Option<State> {
+        Some(match job.field("state") {
+            None | Some(b"completed") => State::Done,
+            Some(b"pending") => State::Waiting,
+            Some(_) => State::Active,
+        })
     }
 }

@@ -1,14 +1,13 @@
 //! BabelQueue's keys, in its own layout and in Laravel's, and what gets stranded in them.
 
-use crate::framework::{Borrowed, Checked, InFlight, Places};
+use crate::framework::inspect::Checked;
+use crate::framework::{Borrowed, Queue};
 use crate::model::{
     ContainerKind, Details, Fault, Finding, Fix, Kind, Name, NextStep, RedisCommand, Remedy,
-    Severity, Skip, Warning,
+    Severity, Skip, State, Warning,
 };
-use crate::store::{Reader, Result, list, query};
+use crate::store::{Reader, Result, Storage, list, query};
 use crate::words::counted;
-
-pub(super) const STRANDED: Kind = Kind("stranded-reservation");
 
 /// The `:notify` list beside a list in the Laravel layout, if there is one. It holds only ones.
 pub(super) fn notify_list(reader: &Reader, list: &Name) -> Result<Option<Name>> {
@@ -42,29 +41,33 @@ pub(super) fn survey(
     reader: &Reader,
     list: &Name,
     name: Option<&str>,
-    places: &mut Places,
+    queue: &mut Queue,
 ) -> Result<()> {
+    let (in_list, in_set) = (
+        Storage::Whole(ContainerKind::List),
+        Storage::Whole(ContainerKind::SortedSet),
+    );
+    queue.add(list.with_suffix(":processing"), in_list, &[State::Active]);
+    queue.add(
+        list.with_suffix(":reserved"),
+        in_set.clone(),
+        &[State::Active],
+    );
+    queue.add(
+        list.with_suffix(":delayed"),
+        in_set,
+        &[State::Retrying, State::Scheduled],
+    );
+
     if has_default_prefix(list, name)
         || notify_list(reader, list)?.is_some()
         || notify_list(reader, &list.with_suffix(".dlq"))?.is_some()
     {
-        places.wake_list = Some(list.with_suffix(":notify"));
-        places.drops_headers =
+        queue.wake_list = Some(list.with_suffix(":notify"));
+        queue.drops_headers =
             Some("in the Laravel layout, the frame that would carry the header is lost");
     }
     Ok(())
-}
-
-pub(super) fn places(list: &Name, places: &mut Places) {
-    places
-        .in_flight
-        .push(InFlight::List(list.with_suffix(":processing")));
-    places
-        .in_flight
-        .push(InFlight::SortedSet(list.with_suffix(":reserved")));
-    places
-        .in_flight
-        .push(InFlight::SortedSet(list.with_suffix(":delayed")));
 }
 
 /// Messages that a worker has taken off a list and not settled.
@@ -165,13 +168,18 @@ pub(super) fn borrowed(reader: &Reader, dlq: &Name, stale_from: i64) -> Result<B
     })
 }
 
-pub(super) fn check(reader: &Reader, dlq: &Name, queue: &Name, stale_from: i64) -> Result<Checked> {
+pub(super) fn check(
+    reader: &Reader,
+    dlq: &Name,
+    queue: &Name,
+    stale_from: i64,
+    checked: &mut Checked,
+) -> Result<()> {
     let finding = |key: &Name, total: u64, message: String, remedy: Remedy| {
-        Finding::new(STRANDED, Severity::Warning, message)
+        Finding::new(Kind::StrandedReservation, Severity::Warning, message)
             .on(key)
             .with(Details::figure("total", total), remedy)
     };
-    let mut checked = Checked::default();
 
     let from_dlq = Reserved::read(reader, dlq, stale_from)?;
     let total = from_dlq.overdue + from_dlq.undated;
@@ -207,9 +215,9 @@ pub(super) fn check(reader: &Reader, dlq: &Name, queue: &Name, stale_from: i64) 
     }
     if from_queue.undated > 0 {
         let messages = counted(from_queue.undated, "message");
-        checked.gaps.push(Warning::Framework(format!(
-            "{STRANDED} could not be judged for {messages} in {key}, reserved by an SDK that records no deadline"
+        checked.doubts.push(Warning::Framework(format!(
+            "stranded-reservation could not be judged for {messages} in {key}, reserved by an SDK that records no deadline"
         )));
     }
-    Ok(checked)
+    Ok(())
 }

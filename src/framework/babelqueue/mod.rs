@@ -8,13 +8,14 @@ use std::borrow::Cow;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
+use super::inspect::Checked;
 use super::{
-    Borrowed, Checked, Context, Detail, Dlq, Edits, Framework, Metadata, Places, Queue, Replay,
-    Route, unreadable,
+    Borrowed, Context, Detail, Dlq, Edits, Format, Framework, KeyInfo, Metadata, Moves, Queue,
+    Replay, Route, Surroundings, unreadable,
 };
 use crate::json::{self, Edit, Object, Value};
 use crate::model::{
-    Body, ContainerKind, DeadLetter, Doubt, Kind, Name, NextStep, Payload, Skip, Warning,
+    Body, ContainerKind, DeadLetter, Doubt, Name, NextStep, Payload, Skip, Warning,
 };
 use crate::store::{self, Reader, list};
 use crate::{limits, payload};
@@ -22,7 +23,14 @@ use crate::{limits, payload};
 const BLOCK: &str = "dead_letter";
 const FRAME: &str = "__bq_frame";
 
-pub(super) struct BabelQueue;
+pub(super) static BABELQUEUE: Framework = Framework {
+    format: Some(&BabelQueue),
+    moves: &BabelQueue,
+    surroundings: &BabelQueue,
+    ..Framework::named("babelqueue", "BabelQueue")
+};
+
+struct BabelQueue;
 
 fn is_framed(body: &Body) -> bool {
     matches!(body, Body::Element(bytes) if Object::parse(bytes).is_some_and(|object| object.has(FRAME)))
@@ -145,83 +153,7 @@ fn read_envelope(letter: &mut DeadLetter, envelope: &Object) {
     }
 }
 
-impl Framework for BabelQueue {
-    fn name(&self) -> &'static str {
-        "babelqueue"
-    }
-
-    fn open(&self, reader: &Reader, dlq: &mut Dlq) -> store::Result<()> {
-        if dlq.exists
-            && dlq.extent.kind == ContainerKind::List
-            && let Some(notify) = layout::notify_list(reader, &dlq.key)?
-        {
-            let head = reader
-                .ask(list::elements(&dlq.key, 0, 1))?
-                .pop()
-                .map(Body::Element);
-            if head.is_some_and(|head| self.decode(&head, &dlq.context, Detail::Summary).is_some())
-            {
-                dlq.context.wake_list = Some(notify);
-            }
-        }
-        Ok(())
-    }
-
-    fn survey(
-        &self,
-        reader: &Reader,
-        queue: &Queue,
-        letter: &DeadLetter,
-        places: &mut Places,
-    ) -> store::Result<()> {
-        if letter.format == self.name() {
-            return layout::survey(reader, queue.key, letter.source.as_deref(), places);
-        }
-        if letter.guess.is_some() && queue.kind == ContainerKind::List {
-            places.wake_list = layout::notify_list_in_step(reader, queue.key)?;
-        }
-        Ok(())
-    }
-
-    fn places(&self, queue: &Queue, places: &mut Places) {
-        if queue.kind == ContainerKind::List {
-            layout::places(queue.key, places);
-        }
-    }
-
-    fn vet(&self, to: &Places, letter: &DeadLetter, message: &Body) -> Result<Option<Doubt>, Skip> {
-        if to.wake_list.is_some() && !letter.poison && is_framed(message) {
-            let why = "it is in a frame, which is lost in the Laravel layout";
-            return Err(Skip::framework("frame", why, NextStep::StripHeaders));
-        }
-        Ok(None)
-    }
-
-    fn borrowed(
-        &self,
-        reader: &Reader,
-        dlq: &Name,
-        stale_from: i64,
-    ) -> store::Result<Option<Borrowed>> {
-        if dlq.without_suffix(".dlq").is_none() {
-            return Ok(None);
-        }
-        layout::borrowed(reader, dlq, stale_from).map(Some)
-    }
-
-    fn kinds(&self) -> &'static [Kind] {
-        &[layout::STRANDED]
-    }
-
-    fn check(&self, reader: &Reader, dlq: &Dlq, stale_from: i64) -> store::Result<Checked> {
-        match dlq.key.without_suffix(".dlq") {
-            Some(queue) if dlq.extent.kind == ContainerKind::List => {
-                layout::check(reader, &dlq.key, &queue, stale_from)
-            }
-            _ => Ok(Checked::default()),
-        }
-    }
-
+impl Format for BabelQueue {
     fn decode(&self, body: &Body, context: &Context, detail: Detail) -> Option<DeadLetter> {
         let Body::Element(bytes) = body else {
             return None;
@@ -264,6 +196,25 @@ impl Framework for BabelQueue {
         Some(letter)
     }
 
+    fn open(&self, reader: &Reader, dlq: &mut Dlq) -> store::Result<()> {
+        if dlq.exists
+            && dlq.extent.kind == ContainerKind::List
+            && let Some(notify) = layout::notify_list(reader, &dlq.key)?
+        {
+            let head = reader
+                .ask(list::elements(&dlq.key, 0, 1))?
+                .pop()
+                .map(Body::Element);
+            if head.is_some_and(|head| self.decode(&head, &dlq.context, Detail::Summary).is_some())
+            {
+                dlq.context.wake_list = Some(notify);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Moves for BabelQueue {
     fn route(&self, _: &Body, letter: &DeadLetter, context: &Context) -> Result<Route, Skip> {
         match (context.key.without_suffix(".dlq"), &letter.source) {
             (Some(queue), Some(source)) if !is_named(&queue, source) => Err(Skip::Ambiguous {
@@ -358,5 +309,61 @@ impl Framework for BabelQueue {
             doubt,
             ..Body::Element(element).into()
         })
+    }
+
+    fn vet(&self, to: &Queue, letter: &DeadLetter, message: &Body) -> Result<Option<Doubt>, Skip> {
+        if to.wake_list.is_some() && !letter.poison && is_framed(message) {
+            let why = "it is in a frame, which is lost in the Laravel layout";
+            return Err(Skip::framework("frame", why, NextStep::StripHeaders));
+        }
+        Ok(None)
+    }
+}
+
+impl Surroundings for BabelQueue {
+    fn survey(
+        &self,
+        reader: &Reader,
+        key: &KeyInfo,
+        letter: &DeadLetter,
+        queue: &mut Queue,
+    ) -> store::Result<()> {
+        let Some(list) = key.of_kind(ContainerKind::List) else {
+            return Ok(());
+        };
+        if letter.format == BABELQUEUE.name {
+            queue.framework = Some(&BABELQUEUE);
+            layout::survey(reader, list, letter.source.as_deref(), queue)?;
+        } else if letter.guess.is_some() {
+            queue.wake_list = layout::notify_list_in_step(reader, list)?;
+        }
+        Ok(())
+    }
+
+    fn borrowed(
+        &self,
+        reader: &Reader,
+        dlq: &Name,
+        stale_from: i64,
+    ) -> store::Result<Option<Borrowed>> {
+        if dlq.without_suffix(".dlq").is_none() {
+            return Ok(None);
+        }
+        layout::borrowed(reader, dlq, stale_from).map(Some)
+    }
+
+    fn check(
+        &self,
+        reader: &Reader,
+        dlq: &Dlq,
+        stale_from: i64,
+        checked: &mut Checked,
+    ) -> store::Result<()> {
+        match dlq.key.without_suffix(".dlq") {
+            Some(queue) if dlq.extent.kind == ContainerKind::List => {
+                layout::check(reader, &dlq.key, &queue, stale_from, checked)
+            }
+            _ => Ok(()),
+        }
     }
 }

@@ -1,45 +1,39 @@
 //! Bull, BullMQ's predecessor. Its keys and hashes are the same, but it has no stream of events.
 
-use super::bullmq::record::{self, key};
-use super::jobs::{self, Jobs, Stage};
-use super::{Context, Detail, Edits, Framework, Places, Queue, Replay, Route, unreadable};
-use crate::model::{Body, ContainerKind, DeadLetter, Job, Name, Part, Skip};
+use super::bullmq::inspect::Inspect;
+use super::bullmq::keys::{self, key};
+use super::bullmq::record;
+use super::{
+    Context, DeadSets, Detail, Edits, Format, Framework, KeyInfo, Moves, QueueId, Records, Replay,
+    Route, jobs, unreadable,
+};
+use crate::model::{Body, DeadLetter, Job, Part, Skip, State};
 use crate::store::{self, Effect, Reader, Verb};
 use crate::time;
 
-pub(super) struct Bull;
+pub(super) static BULL: Framework = Framework {
+    format: Some(&Bull),
+    moves: &Bull,
+    dead_sets: Some(&Bull),
+    records: &Bull,
+    queues: Some(&Inspect::Bull),
+    ..Framework::named("bull", "Bull")
+};
 
-impl Framework for Bull {
-    fn name(&self) -> &'static str {
-        "bull"
-    }
+struct Bull;
 
-    fn jobs(&self) -> Option<&'static dyn Jobs> {
-        Some(&Self)
-    }
-
+impl Format for Bull {
     fn decode(&self, body: &Body, context: &Context, detail: Detail) -> Option<DeadLetter> {
-        Some(record::decode(&context.key, body.job()?, detail))
+        Some(record::decode(&context.queue, body.job()?, detail))
     }
+}
 
+impl Moves for Bull {
     fn route(&self, _: &Body, _: &DeadLetter, context: &Context) -> Result<Route, Skip> {
-        Ok(Route::job_queue(key(&context.key, "wait")))
-    }
-
-    fn survey(
-        &self,
-        _: &Reader,
-        queue: &Queue,
-        _: &DeadLetter,
-        places: &mut Places,
-    ) -> store::Result<()> {
-        places.also_waiting.extend(
-            queue
-                .key
-                .without_suffix("wait")
-                .map(|base| (base.with_suffix("paused"), ContainerKind::List)),
-        );
-        Ok(())
+        Ok(Route::job_queue(
+            key(&context.queue, keys::WAIT),
+            &context.queue,
+        ))
     }
 
     fn replay(
@@ -49,22 +43,22 @@ impl Framework for Bull {
         context: &Context,
         edits: &Edits,
     ) -> Result<Replay, Skip> {
-        let (dlq, job) = (&context.key, body.job().ok_or_else(unreadable)?);
+        let (queue, job) = (&context.queue, body.job().ok_or_else(unreadable)?);
         record::require_unlocked(job)?;
         let keys = vec![
-            ("wait", key(dlq, "wait")),
-            ("paused", key(dlq, "paused")),
-            ("is_paused", key(dlq, "meta-paused")),
+            ("wait", key(queue, keys::WAIT)),
+            ("paused", key(queue, keys::PAUSED)),
+            ("is_paused", key(queue, keys::BULL_PAUSE)),
         ];
         // The channel ends in the token of whoever sends, and listeners subscribe to every token.
-        let channel = key(dlq, "waiting@null").as_bytes().to_vec();
+        let channel = key(queue, keys::BULL_CHANNEL).as_bytes().to_vec();
         let args = vec![
             ("id", job.member.clone()),
             ("push", record::push_command(job)),
             ("channel", channel),
         ];
         let (data, mut effects) =
-            record::renewal(dlq, job, &["attemptsMade", "stalledCounter"], edits)?;
+            record::renewal(queue, job, &["attemptsMade", "stalledCounter"], edits)?;
         effects.insert(
             0,
             Effect::Chosen {
@@ -75,49 +69,47 @@ impl Framework for Bull {
         );
         effects.push(Effect::new(
             Verb::HSet,
-            &key(dlq, &job.member),
+            &key(queue, &job.member),
             ["retriedOn", &time::now().to_string()],
         ));
         Ok(jobs::requeued(data, effects))
     }
 }
 
-impl Jobs for Bull {
-    fn title(&self) -> &'static str {
-        "Bull"
-    }
-
-    fn may_own(&self, queue: &Queue) -> bool {
-        record::may_be_dead_set(queue)
+impl DeadSets for Bull {
+    fn queue_of(&self, key: &KeyInfo) -> Option<QueueId> {
+        keys::of_dead_set(key)
     }
 
     fn owns(
         &self,
         reader: &Reader,
-        dlq: &Name,
+        dlq: &Context,
         sample: Option<&DeadLetter>,
     ) -> store::Result<bool> {
-        let has_counter = jobs::exists(reader, &record::key(dlq, "id"))?;
-        Ok((has_counter || sample.is_some()) && !record::is_of_bullmq(reader, dlq, sample)?)
+        let has_counter = jobs::exists(reader, &key(&dlq.queue, keys::COUNTER))?;
+        Ok((has_counter || sample.is_some()) && !record::is_of_bullmq(reader, &dlq.queue, sample)?)
     }
 
     fn died_at(&self, job: &Job) -> Option<i64> {
         Some(job.score() as i64)
     }
+}
 
-    fn parts(&self, dlq: &Name, job: &Job) -> Vec<Part> {
-        record::parts(dlq, job)
+impl Records for Bull {
+    fn parts(&self, queue: &QueueId, job: &Job) -> Vec<Part> {
+        record::parts(queue, job)
     }
 
-    fn removal(&self, _: &Name, job: &Job) -> Result<Vec<Effect>, Skip> {
+    fn removal(&self, _: &QueueId, job: &Job) -> Result<Vec<Effect>, Skip> {
         record::require_unlocked(job).map(|()| Vec::new())
     }
 
-    fn restoration(&self, dlq: &Name, job: &Job) -> Vec<Effect> {
-        record::reserving_id(dlq, job)
+    fn restoration(&self, queue: &QueueId, job: &Job) -> Vec<Effect> {
+        record::reserving_id(queue, job)
     }
 
-    fn stage(&self, job: &Job) -> Stage {
-        record::stage(job)
+    fn state(&self, job: &Job) -> Option<State> {
+        Some(record::state(job))
     }
 }

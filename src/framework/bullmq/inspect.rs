@@ -1,59 +1,54 @@
-//! The queues of BullMQ and of Bull, which have the same keys. Each queue is a home of its own.
+//! The queues of BullMQ and of Bull, which have the same keys.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
+use super::BULLMQ;
+use super::keys::{self, LISTS, key};
+use crate::framework::Framework;
+use crate::framework::bull::BULL;
 use crate::framework::inspect::{
-    self, Clue, DELAY, Home, IDS_CHECKED, Ids, Inspection, Inspector, JobQueue, Look, MISSING_JOB,
-    NO_WORKER, OVERDUE, PAUSED, Reach, STALLED, texts, which_exist,
+    self, IDS_CHECKED, Inspection, Inspector, Installation, JobQueue, texts, which_exist,
 };
-use crate::framework::names::among;
+use crate::framework::{Effort, KeyMatch, QueueId, Queues};
 use crate::json::Object;
-use crate::model::{End, Fault, Finding, Name, RedisCommand};
-use crate::store::{Reader, Result, list, query};
+use crate::model::{End, Fault, Finding, Kind, Name, RedisCommand};
+use crate::store::{Location, Reader, Result, list, query};
 
-const LISTS: &str = "wait active paused";
-const SORTED_SETS: &str =
-    "failed completed delayed prioritized priority waiting-children marker repeat";
 /// A score in `delayed` is the due time in milliseconds, times this, plus a counter.
 const DELAY_SCALE: f64 = 4_096.0;
 /// How many waiting jobs are looked at for one whose time says how long it has waited.
 const TIMED: u64 = 8;
 
-pub(in crate::framework) struct Inspect;
+pub(in crate::framework) enum Inspect {
+    BullMq,
+    Bull,
+}
 
-impl Inspector for Inspect {
-    fn title(&self) -> &'static str {
-        "BullMQ or Bull"
+impl Queues for Inspect {
+    fn parse_key(&self, key: &Name, kind: &str) -> Option<KeyMatch> {
+        keys::parse(key, kind)
     }
 
-    fn clue(&self, key: &Name, kind: &str) -> Option<Clue> {
-        let parent = |base: &Name| Some(base.without_suffix(":")?.split_last().0);
-        let (base, last) = key.split_last();
-        let own = Reach::Queue(Name::default());
-        let (base, reach) = match (kind, last.to_string().as_str()) {
-            ("list", name) if among(name, LISTS) => (base, own),
-            ("zset", name) if among(name, SORTED_SETS) => (base, own),
-            ("stream", "events") => (base, own),
-            ("list", "logs") | ("zset", "unsuccessful") => (parent(&base)?, Reach::Nothing),
-            ("list", "data") => (parent(&base)?.without_suffix("metrics:")?, Reach::Nothing),
-            _ => return None,
-        };
-        let has_prefix = !parent(&base)?.is_empty();
-        has_prefix.then(|| Clue::new(base.clone(), reach, &base))
-    }
-
-    fn confirms(&self, reader: &Reader, Clue { base, .. }: &Clue) -> Result<bool> {
-        let key = |name: &str| base.with_suffix(name);
-        let has_default_prefix = base.as_bytes().starts_with(b"bull:");
-        let [has_meta, has_counter] = which_exist(reader, ["meta", "id"].map(key).into_iter())?[..]
+    /// BullMQ is asked first, so Bull gets the queues that have no sign of it.
+    fn confirms(&self, reader: &Reader, found: &KeyMatch, _: Effort) -> Result<bool> {
+        let (base, key) = (&found.proof, |name: &str| found.proof.with_suffix(name));
+        let has_setting = || field(reader, &key(keys::META), "opts.maxLenEvents");
+        if matches!(self, Self::BullMq)
+            && !reader.ask(query::exists(&key(keys::EVENTS)))?
+            && !has_setting()?
+        {
+            return Ok(false);
+        }
+        let has_default_prefix = base.without_prefix(keys::DEFAULT_PREFIX).is_some();
+        let [has_meta, has_counter] =
+            which_exist(reader, [keys::META, keys::COUNTER].map(key).into_iter())?[..]
         else {
             return Ok(false);
         };
         if !(has_meta || has_counter || has_default_prefix) {
             return Ok(false);
         }
-        if (has_default_prefix && has_counter) || field(reader, &key("meta"), "opts.maxLenEvents")?
-        {
+        if (has_default_prefix && has_counter) || has_setting()? {
             return Ok(true);
         }
         let mut firsts = Vec::new();
@@ -63,7 +58,8 @@ impl Inspector for Inspect {
                 .map(|name| list::elements(&key(name), 0, 1)),
         );
         firsts.extend(
-            ["failed", "completed", "delayed"].map(|name| query::members(&key(name), 0, 1)),
+            [keys::FAILED, keys::COMPLETED, keys::DELAYED]
+                .map(|name| query::members(&key(name), 0, 1)),
         );
         for id in reader.ask_all(firsts).into_iter().flatten().flatten() {
             if field(reader, &base.with_suffix(id), "opts")? {
@@ -73,12 +69,19 @@ impl Inspector for Inspect {
         Ok(false)
     }
 
-    fn inspect(&self, look: &Look, homes: &[Home]) -> Inspection {
-        let clients = look.reader.client_names();
-        Inspection {
-            queues: look.each_queue(homes, |_, base, _| queue(look, base, &clients)),
-            ..Inspection::default()
-        }
+    fn locations(&self, queue: &QueueId) -> Vec<Location> {
+        keys::locations(queue)
+    }
+
+    fn inspect(&self, inspector: &Inspector, installations: &[Installation]) -> Inspection {
+        let clients = inspector.reader.client_names();
+        let framework = match self {
+            Self::BullMq => &BULLMQ,
+            Self::Bull => &BULL,
+        };
+        inspector.each_queue(installations, |_, id| {
+            queue(inspector, framework, id, &clients)
+        })
     }
 }
 
@@ -90,71 +93,59 @@ fn field(reader: &Reader, key: &Name, name: &str) -> Result<bool> {
     }
 }
 
-fn queue(look: &Look, base: &Name, clients: &Result<Vec<String>>) -> JobQueue {
-    let (reader, key) = (look.reader, |name: &str| base.with_suffix(name));
-    let mut queue = JobQueue::new("bull", key("wait"), Some(key("failed")));
-    queue.label = key("*");
+fn queue(
+    inspector: &Inspector,
+    framework: &'static Framework,
+    id: &QueueId,
+    clients: &Result<Vec<String>>,
+) -> JobQueue {
+    let (reader, base) = (inspector.reader, &key(id, ""));
+    let mut queue = JobQueue::of(framework, id);
+    queue.label = key(id, "*");
     queue.start_worker = "Start a worker for this queue.".into();
-
-    let signs = ["events", "meta-paused", "stalled-check"].map(key);
+    let signs = [keys::BULL_PAUSE, keys::STALLED_CHECK].map(|word| key(id, word));
     let signs = queue
-        .signs
-        .read(PAUSED, which_exist(reader, signs.into_iter()));
-    let has = |at: usize| signs.as_ref().is_some_and(|signs| signs[at]);
-    let meta = reader.ask(query::fields(
-        &key("meta"),
-        &["opts.maxLenEvents", "paused"],
-    ));
-    let [setting, paused] = texts(queue.signs.read(PAUSED, meta).unwrap_or_default());
-    if has(0) || setting.is_some() {
-        queue.framework = Some("bullmq");
-    }
-    if has(1) || paused.is_some() {
+        .checked
+        .read(Kind::PausedQueue, which_exist(reader, signs.into_iter()));
+    let [has_pause_key, is_checked] =
+        [0, 1].map(|at| signs.as_ref().is_some_and(|signs| signs[at]));
+    let has_pause_field = queue.checked.read(
+        Kind::PausedQueue,
+        field(reader, &key(id, keys::META), "paused"),
+    );
+    if has_pause_key || has_pause_field == Some(true) {
         queue.paused = Some("Call queue.resume(); do not edit its keys by hand.");
     }
-
-    let mut oldest = queue.read_list(reader, &key("wait"), End::Right, TIMED);
-    oldest.extend(queue.read_list(reader, &key("paused"), End::Right, TIMED));
-    let prioritized = reader.ask(query::scored_up_to(&key("prioritized"), f64::INFINITY));
-    if let Some(count @ 1..) = queue.signs.read(NO_WORKER, prioritized) {
-        *queue.waiting.get_or_insert(0) += count;
-        let first = reader.ask(query::members(&key("prioritized"), 0, TIMED));
-        oldest.extend(queue.signs.read(DELAY, first).unwrap_or_default());
-    }
+    let oldest = queue.read_backlog(reader, TIMED);
     queue.since = queue
-        .signs
-        .read(DELAY, since(reader, base, &oldest))
+        .checked
+        .read(Kind::QueueDelay, since(reader, base, &oldest))
         .flatten();
 
     // Only a worker renews `stalled-check`, so that shows one which could not name its connection.
     queue.workers = match clients.as_ref().map(|names| workers(base, names)) {
         Ok(count @ 1..) => Some(count),
-        _ if has(2) => None,
-        count => queue.signs.read(NO_WORKER, count.map_err(Clone::clone)),
+        _ if is_checked => None,
+        count => queue
+            .checked
+            .read(Kind::NoWorker, count.map_err(Clone::clone)),
     };
     let is_attended = queue.workers != Some(0);
     if queue.paused.is_none() {
         // Workers move delayed jobs on only between two jobs of their own.
-        let grace = look
+        let grace = inspector
             .dead_after
-            .max(if is_attended { look.delay_warn } else { 0 });
-        let due = look.now.saturating_sub(grace) as f64 * DELAY_SCALE;
+            .max(if is_attended { inspector.delay_warn } else { 0 });
+        let due = inspector.now.saturating_sub(grace) as f64 * DELAY_SCALE;
         let advice = "Only a worker moves delayed jobs on; start one, or add more if all are busy.";
-        let overdue = inspect::overdue(reader, &key("delayed"), due, advice);
-        queue.signs.check(OVERDUE, overdue);
+        let overdue = inspect::overdue(reader, &key(id, keys::DELAYED), due, advice);
+        queue.checked.check(Kind::OverdueJobs, overdue);
     }
-    let patience = is_attended.then_some(look.stale_after);
-    queue.signs.check(STALLED, stalled(look, base, patience));
-    let (wait, paused, failed) = (key("wait"), key("paused"), key("failed"));
-    for place in [
-        Ids::Queue(&wait, End::Right),
-        Ids::Queue(&paused, End::Right),
-        Ids::Dead(&failed, f64::NEG_INFINITY),
-    ] {
-        queue
-            .signs
-            .check(MISSING_JOB, place.without_key(reader, base));
-    }
+    let patience = is_attended.then_some(inspector.stale_after);
+    queue
+        .checked
+        .check(Kind::StalledJobs, stalled(inspector, base, patience));
+    queue.check_ids(reader, base, f64::NEG_INFINITY);
     queue
 }
 
@@ -205,8 +196,8 @@ fn since(reader: &Reader, base: &Name, ids: &[Vec<u8>]) -> Result<Option<i64>> {
 }
 
 /// Live workers recover a stalled job within a minute, so beside them it gets that much `patience`.
-fn stalled(look: &Look, base: &Name, patience: Option<i64>) -> Result<Option<Finding>> {
-    let (reader, active) = (look.reader, base.with_suffix("active"));
+fn stalled(inspector: &Inspector, base: &Name, patience: Option<i64>) -> Result<Option<Finding>> {
+    let (reader, active) = (inspector.reader, base.with_suffix(keys::ACTIVE));
     let oldest = || reader.ask(list::elements_from(End::Right, &active, 0, IDS_CHECKED));
     let mut ids = oldest()?;
     // A job enters the list a moment before it is locked, and leaves it as its lock goes.
@@ -214,7 +205,7 @@ fn stalled(look: &Look, base: &Name, patience: Option<i64>) -> Result<Option<Fin
         if !ids.is_empty() {
             let locks = ids
                 .iter()
-                .map(|id| base.with_suffix(id).with_suffix(":lock"));
+                .map(|id| base.with_suffix(id).with_suffix(keys::LOCK));
             let mut is_locked = which_exist(reader, locks)?.into_iter();
             let still_active = oldest()?;
             ids.retain(|id| is_locked.next() == Some(false) && still_active.contains(id));
@@ -226,7 +217,7 @@ fn stalled(look: &Look, base: &Name, patience: Option<i64>) -> Result<Option<Fin
         .map(|id| query::fields(&base.with_suffix(id), &["processedOn"]));
     for job in reader.ask_all(starts) {
         let [started] = texts(job?);
-        let age = started.and_then(|at| look.now.checked_sub(at.parse().ok()?));
+        let age = started.and_then(|at| inspector.now.checked_sub(at.parse().ok()?));
         count += u64::from(patience.is_none() || age >= patience);
     }
     Ok(inspect::stalled(

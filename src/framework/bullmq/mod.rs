@@ -1,13 +1,17 @@
 //! BullMQ. The sorted set `failed` holds ids, scored by the time of death, and each job has a hash.
 
 pub(super) mod inspect;
+pub(super) mod keys;
 pub(super) mod record;
 
-use super::jobs::{self, Jobs, Stage};
-use super::{Context, Detail, Edits, Framework, Places, Queue, Replay, Route, unreadable};
-use crate::model::{Body, ContainerKind, DeadLetter, Job, Name, Part, Purpose, Shape, Skip};
+use super::{
+    Context, DeadSets, Detail, Edits, Format, Framework, KeyInfo, Moves, QueueId, Records, Replay,
+    Route, jobs, unreadable,
+};
+use crate::model::{Body, DeadLetter, Job, Name, Part, Purpose, Shape, Skip, State};
 use crate::store::{self, Effect, Reader};
-use record::key;
+use inspect::Inspect;
+use keys::{CHILDREN, key};
 
 const LUA: &str = include_str!("requeue.lua");
 /// BullMQ's own resets leave the stall counts, so that the next stall would kill the job.
@@ -19,44 +23,30 @@ const COUNTERS: [&str; 6] = [
     "stalledCounter",
     "defa",
 ];
-/// A flow's parent has a key for its children in each state. The first two are of unfinished ones.
-const CHILDREN: [&str; 4] = [":dependencies", ":unsuccessful", ":processed", ":failed"];
 
-pub(super) struct BullMq;
+pub(super) static BULLMQ: Framework = Framework {
+    format: Some(&BullMq),
+    moves: &BullMq,
+    dead_sets: Some(&BullMq),
+    records: &BullMq,
+    queues: Some(&Inspect::BullMq),
+    ..Framework::named("bullmq", "BullMQ")
+};
 
-impl Framework for BullMq {
-    fn name(&self) -> &'static str {
-        "bullmq"
-    }
+struct BullMq;
 
-    fn jobs(&self) -> Option<&'static dyn Jobs> {
-        Some(&Self)
-    }
-
+impl Format for BullMq {
     fn decode(&self, body: &Body, context: &Context, detail: Detail) -> Option<DeadLetter> {
-        Some(record::decode(&context.key, body.job()?, detail))
+        Some(record::decode(&context.queue, body.job()?, detail))
     }
+}
 
+impl Moves for BullMq {
     fn route(&self, _: &Body, _: &DeadLetter, context: &Context) -> Result<Route, Skip> {
-        Ok(Route::job_queue(key(&context.key, "wait")))
-    }
-
-    fn survey(
-        &self,
-        _: &Reader,
-        queue: &Queue,
-        _: &DeadLetter,
-        places: &mut Places,
-    ) -> store::Result<()> {
-        if let Some(base) = queue.key.without_suffix("wait") {
-            places
-                .also_waiting
-                .push((base.with_suffix("paused"), ContainerKind::List));
-            places
-                .also_waiting
-                .push((base.with_suffix("prioritized"), ContainerKind::SortedSet));
-        }
-        Ok(())
+        Ok(Route::job_queue(
+            key(&context.queue, keys::WAIT),
+            &context.queue,
+        ))
     }
 
     fn replay(
@@ -66,7 +56,7 @@ impl Framework for BullMq {
         context: &Context,
         edits: &Edits,
     ) -> Result<Replay, Skip> {
-        let (dlq, job) = (&context.key, body.job().ok_or_else(unreadable)?);
+        let (queue, job) = (&context.queue, body.job().ok_or_else(unreadable)?);
         record::require_unlocked(job)?;
         if CHILDREN[..2].iter().any(|role| job.has(role)) {
             return Err(jobs::held_back(
@@ -80,17 +70,7 @@ impl Framework for BullMq {
                 "it belongs to a group of BullMQ Pro, whose limits and order a plain push would pass by; retry it through BullMQ Pro",
             ));
         }
-        let names = [
-            "meta",
-            "events",
-            "wait",
-            "paused",
-            "active",
-            "marker",
-            "prioritized",
-            "pc",
-        ];
-        let mut keys = Vec::from(names.map(|name| (name, key(dlq, name))));
+        let mut keys = Vec::from(keys::FOR_REQUEUE.map(|name| (name, key(queue, name))));
         if let Some(parent) = job.field("parentKey").map(Name::from) {
             keys.extend(
                 [
@@ -104,7 +84,7 @@ impl Framework for BullMq {
         }
         let mut args = vec![
             ("id", job.member.clone()),
-            ("hash", key(dlq, &job.member).as_bytes().to_vec()),
+            ("hash", key(queue, &job.member).as_bytes().to_vec()),
             ("push", record::push_command(job)),
             (
                 "priority",
@@ -115,7 +95,7 @@ impl Framework for BullMq {
         if job.field("ats").or(job.field("atm")).is_some() {
             args.push(("has_marker", Vec::new()));
         }
-        let (data, mut effects) = record::renewal(dlq, job, &COUNTERS, edits)?;
+        let (data, mut effects) = record::renewal(queue, job, &COUNTERS, edits)?;
         effects.insert(
             0,
             Effect::Chosen {
@@ -128,27 +108,23 @@ impl Framework for BullMq {
     }
 }
 
-impl Jobs for BullMq {
-    fn title(&self) -> &'static str {
-        "BullMQ"
+impl DeadSets for BullMq {
+    fn queue_of(&self, key: &KeyInfo) -> Option<QueueId> {
+        keys::of_dead_set(key)
     }
 
-    fn may_own(&self, queue: &Queue) -> bool {
-        record::may_be_dead_set(queue)
-    }
-
-    fn has_signs(&self, reader: &Reader, dlq: &Name) -> store::Result<bool> {
-        record::has_bullmq_setting(reader, dlq)
+    fn has_signs(&self, reader: &Reader, dlq: &Context) -> store::Result<bool> {
+        record::has_bullmq_setting(reader, &dlq.queue)
     }
 
     fn owns(
         &self,
         reader: &Reader,
-        dlq: &Name,
+        dlq: &Context,
         sample: Option<&DeadLetter>,
     ) -> store::Result<bool> {
         match sample {
-            Some(job) => record::is_of_bullmq(reader, dlq, Some(job)),
+            Some(job) => record::is_of_bullmq(reader, &dlq.queue, Some(job)),
             None => Ok(false),
         }
     }
@@ -156,9 +132,11 @@ impl Jobs for BullMq {
     fn died_at(&self, job: &Job) -> Option<i64> {
         Some(job.score() as i64)
     }
+}
 
-    fn parts(&self, dlq: &Name, job: &Job) -> Vec<Part> {
-        let mut parts = record::parts(dlq, job);
+impl Records for BullMq {
+    fn parts(&self, queue: &QueueId, job: &Job) -> Vec<Part> {
+        let mut parts = record::parts(queue, job);
         for (at, role) in CHILDREN.into_iter().enumerate() {
             let needed_for = if at < 2 {
                 Purpose::Redrive
@@ -167,7 +145,7 @@ impl Jobs for BullMq {
             };
             parts.push(Part::new(
                 role,
-                key(dlq, &job.member).with_suffix(role),
+                key(queue, &job.member).with_suffix(role),
                 Shape::Presence,
                 needed_for,
             ));
@@ -175,7 +153,7 @@ impl Jobs for BullMq {
         parts
     }
 
-    fn removal(&self, dlq: &Name, job: &Job) -> Result<Vec<Effect>, Skip> {
+    fn removal(&self, queue: &QueueId, job: &Job) -> Result<Vec<Effect>, Skip> {
         record::require_unlocked(job)?;
         if job.field("parentKey").is_some() || CHILDREN.iter().any(|role| job.has(role)) {
             return Err(jobs::held_back(
@@ -183,7 +161,9 @@ impl Jobs for BullMq {
                 "it is part of a flow, and taken alone it would start or strand its parent or children; deal with the flow through BullMQ",
             ));
         }
-        let keys = ["meta", "events"].map(|name| (name, key(dlq, name))).into();
+        let keys = [keys::META, keys::EVENTS]
+            .map(|name| (name, key(queue, name)))
+            .into();
         Ok(vec![Effect::Chosen {
             lua: LUA,
             keys,
@@ -191,11 +171,11 @@ impl Jobs for BullMq {
         }])
     }
 
-    fn restoration(&self, dlq: &Name, job: &Job) -> Vec<Effect> {
-        record::reserving_id(dlq, job)
+    fn restoration(&self, queue: &QueueId, job: &Job) -> Vec<Effect> {
+        record::reserving_id(queue, job)
     }
 
-    fn stage(&self, job: &Job) -> Stage {
-        record::stage(job)
+    fn state(&self, job: &Job) -> Option<State> {
+        Some(record::state(job))
     }
 }

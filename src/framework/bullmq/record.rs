@@ -1,28 +1,14 @@
-//! What BullMQ and Bull share: the keys `PREFIX:QUEUE:failed` and `PREFIX:QUEUE:ID`, and a job's hash.
+//! What BullMQ and Bull share: a job's hash.
 
-use crate::framework::jobs::{self, Stage};
-use crate::framework::{Detail, Edits, Queue, lossy};
+use super::keys::{self, key};
+use crate::framework::{Detail, Edits, QueueId, jobs, lossy};
 use crate::json::{self, Object, Value};
-use crate::model::{
-    ContainerKind, DeadLetter, Fault, Job, Name, Part, Payload, Purpose, Shape, Skip,
-};
+use crate::model::{DeadLetter, Fault, Job, Part, Payload, Purpose, Shape, Skip, State};
 use crate::store::{self, Effect, Reader, Verb, parts, query};
 
-/// Whether the key is named like a dead set of either.
-pub(crate) fn may_be_dead_set(queue: &Queue) -> bool {
-    queue.kind == ContainerKind::SortedSet && queue.key.without_suffix(":failed").is_some()
-}
-
-/// A key beside the dead set. Both the prefix and the ids may hold colons, so nothing else is split.
-pub(crate) fn key(dlq: &Name, name: impl AsRef<[u8]>) -> Name {
-    dlq.without_suffix("failed")
-        .unwrap_or_default()
-        .with_suffix(name)
-}
-
 /// Whether the queue's `meta` has a setting that only BullMQ writes.
-pub(crate) fn has_bullmq_setting(reader: &Reader, dlq: &Name) -> store::Result<bool> {
-    let setting = parts::rows(&key(dlq, "meta"), Shape::Field, b"opts.maxLenEvents");
+pub(crate) fn has_bullmq_setting(reader: &Reader, queue: &QueueId) -> store::Result<bool> {
+    let setting = parts::rows(&key(queue, keys::META), Shape::Field, b"opts.maxLenEvents");
     match reader.ask(setting) {
         Err(error) if error.fault() == Fault::WrongType => Ok(false),
         rows => Ok(!rows?.is_empty()),
@@ -32,26 +18,26 @@ pub(crate) fn has_bullmq_setting(reader: &Reader, dlq: &Name) -> store::Result<b
 /// Whether the queue has BullMQ's stream of events, or its job has the counters of BullMQ 5.
 pub(crate) fn is_of_bullmq(
     reader: &Reader,
-    dlq: &Name,
+    queue: &QueueId,
     job: Option<&DeadLetter>,
 ) -> store::Result<bool> {
     let mut fields = job.iter().flat_map(|letter| &letter.metadata);
     Ok(fields.any(|(name, _)| name == "atm" || name == "ats")
-        || reader.ask(query::exists(&key(dlq, "events")))?)
+        || reader.ask(query::exists(&key(queue, keys::EVENTS)))?)
 }
 
-pub(crate) fn parts(dlq: &Name, job: &Job) -> Vec<Part> {
-    let hash = key(dlq, &job.member);
+pub(crate) fn parts(queue: &QueueId, job: &Job) -> Vec<Part> {
+    let hash = key(queue, &job.member);
     let mut parts = vec![
         Part::new(
             "lock",
-            hash.with_suffix(":lock"),
+            hash.with_suffix(keys::LOCK),
             Shape::Presence,
             Purpose::Redrive,
         ),
         Part::new(
             "logs",
-            hash.with_suffix(":logs"),
+            hash.with_suffix(keys::LOGS),
             Shape::List,
             Purpose::Archive,
         ),
@@ -60,7 +46,7 @@ pub(crate) fn parts(dlq: &Name, job: &Job) -> Vec<Part> {
     if let Some(id) = job.field("deid") {
         parts.push(Part::new(
             "deduplication",
-            key(dlq, "de:").with_suffix(id),
+            key(queue, keys::DEDUPLICATION).with_suffix(id),
             Shape::Lock,
             Purpose::Archive,
         ));
@@ -68,13 +54,8 @@ pub(crate) fn parts(dlq: &Name, job: &Job) -> Vec<Part> {
     parts
 }
 
-pub(crate) fn decode(dlq: &Name, job: &Job, detail: Detail) -> DeadLetter {
-    let queue = dlq.without_suffix(":failed").unwrap_or_default();
-    let source = queue
-        .as_bytes()
-        .rsplit(|&byte| byte == b':')
-        .next()
-        .map(lossy);
+pub(crate) fn decode(queue: &QueueId, job: &Job, detail: Detail) -> DeadLetter {
+    let source = Some(queue.name.to_string());
     let failed_at = Some(job.score() as i64);
     if job.field("name").is_none() && job.field("data").is_none() {
         let letter = if job.has("hash") {
@@ -151,11 +132,13 @@ pub(crate) fn is_in_group(job: &Job) -> bool {
 }
 
 /// Raises the queue's counter to the job's id. On a fresh server, a new job would get that id too.
-pub(crate) fn reserving_id(dlq: &Name, job: &Job) -> Vec<Effect> {
+pub(crate) fn reserving_id(queue: &QueueId, job: &Job) -> Vec<Effect> {
     // Lua's numbers are exact up to 15 digits.
     let is_counted =
         (1..=15).contains(&job.member.len()) && job.member.iter().all(u8::is_ascii_digit);
-    Vec::from_iter(is_counted.then(|| Effect::new(Verb::Raise, &key(dlq, "id"), [&job.member])))
+    Vec::from_iter(
+        is_counted.then(|| Effect::new(Verb::Raise, &key(queue, keys::COUNTER), [&job.member])),
+    )
 }
 
 pub(crate) fn require_unlocked(job: &Job) -> Result<(), Skip> {
@@ -170,13 +153,13 @@ pub(crate) fn require_unlocked(job: &Job) -> Result<(), Skip> {
 
 /// The job's data as it goes back, and the writes that clear its failure and these `counters`.
 pub(crate) fn renewal(
-    dlq: &Name,
+    queue: &QueueId,
     job: &Job,
     counters: &[&str],
     edits: &Edits,
 ) -> Result<(Vec<u8>, Vec<Effect>), Skip> {
     let (hash, mut data) = (
-        key(dlq, &job.member),
+        key(queue, &job.member),
         job.field("data").unwrap_or(b"{}").to_vec(),
     );
     let mut effects = vec![Effect::new(
@@ -195,12 +178,12 @@ pub(crate) fn renewal(
 }
 
 /// A redrive deletes both times. Success may delete the whole hash.
-pub(crate) fn stage(job: &Job) -> Stage {
+pub(crate) fn state(job: &Job) -> State {
     if !job.has("hash") || job.field("finishedOn").is_some() {
-        Stage::Finished
+        State::Done
     } else if job.field("processedOn").is_some() {
-        Stage::Running
+        State::Active
     } else {
-        Stage::Waiting
+        State::Waiting
     }
 }

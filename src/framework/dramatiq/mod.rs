@@ -1,35 +1,34 @@
 //! Dramatiq. The sorted set `NS:QUEUE.XQ` holds ids, scored by the time of death, and the hash
 //! `NS:QUEUE.XQ.msgs` holds their bodies.
 
-pub(super) mod inspect;
+mod inspect;
+mod keys;
 
-use super::jobs::{self, DAY, Haunt, Jobs, Stage, Storage, Upkeep};
+use super::jobs::{self, DAY};
 use super::rq::python_arguments;
-use super::{Context, Detail, Edits, Framework, Queue, Replay, Route, lossy, unreadable};
-use crate::json::{self, Edit, Object, Value};
-use crate::model::{
-    Body, ContainerKind, DeadLetter, Job, Name, Part, Payload, Purpose, Shape, Skip, Warning,
+use super::{
+    Context, DeadSets, Detail, Edits, Format, Framework, KeyInfo, Moves, QueueId, Records, Replay,
+    Route, Upkeep, lossy, unreadable,
 };
+use crate::json::{self, Edit, Object, Value};
+use crate::model::{Body, DeadLetter, Job, Part, Payload, Purpose, Shape, Skip, Warning};
 use crate::payload::pickle;
 use crate::store::{self, Effect, Reader, Verb};
 use crate::time;
+use keys::{BODIES, DEAD, key};
 
 const FAILURE_OPTIONS: [&str; 4] = ["retries", "traceback", "requeue_timestamp", "eta"];
 
-pub(super) struct Dramatiq;
+pub(super) static DRAMATIQ: Framework = Framework {
+    format: Some(&Dramatiq),
+    moves: &Dramatiq,
+    dead_sets: Some(&Dramatiq),
+    records: &Dramatiq,
+    queues: Some(&inspect::Inspect),
+    ..Framework::named("dramatiq", "Dramatiq")
+};
 
-fn queue_key(dlq: &Name) -> Name {
-    dlq.without_suffix(".XQ").unwrap_or_default()
-}
-
-/// A queue's name holds no colon.
-fn queue_name(dlq: &Name) -> Option<String> {
-    queue_key(dlq)
-        .as_bytes()
-        .rsplit(|&byte| byte == b':')
-        .next()
-        .map(lossy)
-}
+struct Dramatiq;
 
 fn require_not_live(job: &Job) -> Result<(), Skip> {
     if job.has("live") {
@@ -61,18 +60,13 @@ fn arguments(message: &Object) -> Vec<u8> {
     }))
 }
 
-impl Framework for Dramatiq {
-    fn name(&self) -> &'static str {
-        "dramatiq"
-    }
-
-    fn jobs(&self) -> Option<&'static dyn Jobs> {
-        Some(&Self)
-    }
-
+impl Format for Dramatiq {
     fn decode(&self, body: &Body, context: &Context, detail: Detail) -> Option<DeadLetter> {
         let job = body.job()?;
-        let (source, failed_at) = (queue_name(&context.key), Some(job.score() as i64));
+        let (source, failed_at) = (
+            Some(context.queue.name.to_string()),
+            Some(job.score() as i64),
+        );
         let Some(stored) = job.value("body") else {
             return Some(DeadLetter {
                 source,
@@ -110,9 +104,11 @@ impl Framework for Dramatiq {
         }
         Some(letter)
     }
+}
 
+impl Moves for Dramatiq {
     fn route(&self, _: &Body, _: &DeadLetter, context: &Context) -> Result<Route, Skip> {
-        Ok(Route::job_queue(queue_key(&context.key)))
+        Ok(Route::job_queue(key(&context.queue, ""), &context.queue))
     }
 
     fn replay(
@@ -145,20 +141,62 @@ impl Framework for Dramatiq {
             warnings.push(Warning::Framework("pickled messages go back unchanged, so one that has used its retries gets one more try".into()));
             stored.to_vec()
         };
-        let queue = queue_key(dlq);
+        let queue = key(&context.queue, "");
         let effects = vec![
             Effect::new(
                 Verb::HSet,
-                &queue.with_suffix(".msgs"),
+                &queue.with_suffix(BODIES),
                 [&job.member, &renewed],
             ),
             Effect::new(Verb::RPush, &queue, [&job.member]),
-            Effect::new(Verb::HDel, &dlq.with_suffix(".msgs"), [&job.member]),
+            Effect::new(Verb::HDel, &dlq.with_suffix(BODIES), [&job.member]),
         ];
         Ok(Replay {
             warnings,
             ..jobs::requeued(renewed, effects)
         })
+    }
+}
+
+impl DeadSets for Dramatiq {
+    fn queue_of(&self, key: &KeyInfo) -> Option<QueueId> {
+        keys::of_dead_set(key)
+    }
+
+    fn has_signs(&self, reader: &Reader, dlq: &Context) -> store::Result<bool> {
+        Ok(dlq.key.without_prefix(keys::DEFAULT_BASE).is_some()
+            || jobs::exists(reader, &dlq.key.with_suffix(BODIES))?)
+    }
+
+    fn died_at(&self, job: &Job) -> Option<i64> {
+        Some(job.score() as i64)
+    }
+
+    /// It keeps a dead message for a week.
+    fn upkeep(&self, now: i64, _: u64) -> Option<Upkeep> {
+        Some(Upkeep {
+            lowest_score: (now - 6 * DAY) as f64,
+            cap: None,
+        })
+    }
+}
+
+impl Records for Dramatiq {
+    fn parts(&self, queue: &QueueId, _: &Job) -> Vec<Part> {
+        let [dead, live] = [DEAD, ""].map(|ending| key(queue, ending).with_suffix(BODIES));
+        vec![
+            Part::new("body", dead, Shape::Field, Purpose::Show),
+            Part::new("live", live, Shape::Field, Purpose::Redrive),
+        ]
+    }
+
+    fn removal(&self, _: &QueueId, job: &Job) -> Result<Vec<Effect>, Skip> {
+        require_not_live(job).map(|()| Vec::new())
+    }
+
+    /// Each retry gets a new `redis_message_id`, but keeps its `message_id`.
+    fn mark(&self, value: &[u8]) -> Option<Vec<u8>> {
+        parse(&as_json(value))?.0.text("message_id").map(Vec::from)
     }
 }
 
@@ -176,65 +214,4 @@ fn renewed(message: &Object, options: &Object, edits: &Edits) -> Result<Vec<u8>,
         edit.set("kwargs", kwargs);
     }
     Ok(edit.apply())
-}
-
-impl Jobs for Dramatiq {
-    fn title(&self) -> &'static str {
-        "Dramatiq"
-    }
-
-    fn may_own(&self, queue: &Queue) -> bool {
-        queue.kind == ContainerKind::SortedSet && queue.key.without_suffix(".XQ").is_some()
-    }
-
-    fn has_signs(&self, reader: &Reader, dlq: &Name) -> store::Result<bool> {
-        Ok(dlq.as_bytes().starts_with(b"dramatiq:")
-            || jobs::exists(reader, &dlq.with_suffix(".msgs"))?)
-    }
-
-    fn died_at(&self, job: &Job) -> Option<i64> {
-        Some(job.score() as i64)
-    }
-
-    fn parts(&self, dlq: &Name, _: &Job) -> Vec<Part> {
-        let (dead, live) = (
-            dlq.with_suffix(".msgs"),
-            queue_key(dlq).with_suffix(".msgs"),
-        );
-        vec![
-            Part::new("body", dead, Shape::Field, Purpose::Show),
-            Part::new("live", live, Shape::Field, Purpose::Redrive),
-        ]
-    }
-
-    fn removal(&self, _: &Name, job: &Job) -> Result<Vec<Effect>, Skip> {
-        require_not_live(job).map(|()| Vec::new())
-    }
-
-    /// It keeps a dead message for a week.
-    fn upkeep(&self, now: i64, _: u64) -> Upkeep {
-        Upkeep {
-            lowest_score: (now - 6 * DAY) as f64,
-            cap: None,
-        }
-    }
-
-    /// A body stays in its queue's hash until it is acked, so a message is done once it is in none of the three.
-    fn haunts(&self, _: &Name, queue: &Name) -> Vec<Haunt> {
-        let hash = |suffix, stage| Haunt {
-            key: queue.with_suffix(suffix),
-            storage: Storage::HashValues,
-            stage,
-        };
-        vec![
-            hash(".msgs", Stage::Running),
-            hash(".DQ.msgs", Stage::Running),
-            hash(".XQ.msgs", Stage::Dead),
-        ]
-    }
-
-    /// Each retry gets a new `redis_message_id`, but keeps its `message_id`.
-    fn mark(&self, value: &[u8]) -> Option<Vec<u8>> {
-        parse(&as_json(value))?.0.text("message_id").map(Vec::from)
-    }
 }

@@ -2,9 +2,9 @@
 //! `{source}.{handler}.retry` that is read by the group `{handler}-retry`, and a DLQ beside that.
 
 use super::DATA;
-use crate::framework::{Places, Queue, lossy};
-use crate::model::{ContainerKind, Name};
-use crate::store::{Reader, Result, stream};
+use crate::framework::{KeyInfo, Queue, lossy};
+use crate::model::{Name, State};
+use crate::store::{Location, Reader, Result, Storage, stream};
 
 /// This is a tenth of the length at which eggai trims its retry streams.
 const RETRY_BACKLOG: u64 = 1_000;
@@ -39,27 +39,20 @@ pub(super) fn owner(retry_stream: &Name, group: &Name) -> Option<(String, String
 }
 
 /// A handler that was given its own id or consumer name shows only in its retry stream's key and group.
-pub(super) fn search(reader: &Reader, queues: &[Queue], found: &mut Places) -> Result<()> {
-    let mut sources = Vec::new();
-    for queue in queues {
-        let mut known = Places::default();
-        places(queue, &mut known);
-        if known.dlqs.is_empty() && queue.field_names.contains(&DATA.into()) {
-            sources.push(lossy(queue.key.as_bytes()));
+pub(super) fn search(reader: &Reader, keys: &[KeyInfo]) -> Result<Vec<Location>> {
+    let (mut sources, mut found) = (Vec::new(), Queue::default());
+    for key in keys {
+        if Queue::at(key).dlqs().next().is_none() && key.field_names.contains(&DATA.into()) {
+            sources.push(lossy(key.key.as_bytes()));
         }
     }
     if sources.is_empty() {
-        return Ok(());
+        return Ok(Vec::new());
     }
     let mut retries = Vec::new();
-    reader.each_key(
-        &"*.retry".into(),
-        ContainerKind::Stream,
-        usize::MAX,
-        |key| {
-            retries.push(key);
-        },
-    )?;
+    reader.each_key(&"*.retry".into(), "stream", usize::MAX, |key| {
+        retries.push(key);
+    })?;
     for (key, groups) in retries
         .iter()
         .zip(reader.ask_all(retries.iter().map(stream::groups)))
@@ -68,41 +61,44 @@ pub(super) fn search(reader: &Reader, queues: &[Queue], found: &mut Places) -> R
             .iter()
             .flatten()
             .filter_map(|group| owner(key, &group.name));
-        if owners.any(|(source, _)| sources.contains(&source)) {
-            found.retry_streams.push(key.clone());
-            found.dlqs.extend(
-                key.without_suffix(".retry")
-                    .map(|stem| stem.with_suffix(".dlq")),
-            );
+        if owners.any(|(source, _)| sources.contains(&source))
+            && let Some(stem) = key.without_suffix(".retry")
+        {
+            add_handler(&stem, &mut found);
         }
     }
-    Ok(())
+    Ok(found.locations)
 }
 
-pub(super) fn places(queue: &Queue, places: &mut Places) {
-    if queue
+/// `stem` is `{source}.{handler}`.
+fn add_handler(stem: &Name, queue: &mut Queue) {
+    queue.add(
+        stem.with_suffix(".retry"),
+        Storage::Unfinished,
+        &[State::Retrying],
+    );
+    queue.add(stem.with_suffix(".dlq"), Storage::Unknown, &[State::Dead]);
+}
+
+pub(super) fn locate(stream: &KeyInfo, queue: &mut Queue) {
+    if stream
         .groups
         .iter()
-        .any(|group| owner(queue.key, group).is_some())
+        .any(|group| owner(stream.key, group).is_some())
+        && let Some(stem) = stream.key.without_suffix(".retry")
     {
-        places.retry_backlog = Some(RETRY_BACKLOG);
-        places.dlqs.extend(
-            queue
-                .key
-                .without_suffix(".retry")
-                .map(|stem| stem.with_suffix(".dlq")),
-        );
-        return;
+        queue.retry_backlog = Some(RETRY_BACKLOG);
+        return queue.add(stem.with_suffix(".dlq"), Storage::Unknown, &[State::Dead]);
     }
-    let mut handlers: Vec<_> = queue
+    let mut handlers: Vec<_> = stream
         .groups
         .iter()
         .map(Name::as_bytes)
         .filter(|name| is_handler(name))
         .collect();
     // A group that was given a name of its own is known only by its consumers, `{handler}-{instance}`.
-    if queue.field_names.is_empty() || queue.field_names.contains(&DATA.into()) {
-        for name in queue.consumers.iter().map(Name::as_bytes) {
+    if stream.field_names.is_empty() || stream.field_names.contains(&DATA.into()) {
+        for name in stream.consumers.iter().map(Name::as_bytes) {
             handlers.extend(
                 memchr::memchr_iter(b'-', name)
                     .map(|dash| &name[..dash])
@@ -111,8 +107,6 @@ pub(super) fn places(queue: &Queue, places: &mut Places) {
         }
     }
     for handler in handlers {
-        let stem = queue.key.with_suffix(".").with_suffix(handler);
-        places.retry_streams.push(stem.with_suffix(".retry"));
-        places.dlqs.push(stem.with_suffix(".dlq"));
+        add_handler(&stream.key.with_suffix(".").with_suffix(handler), queue);
     }
 }

@@ -9,12 +9,12 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::edits::{mark_bypass, must_be_object, with_field};
 use super::{
-    Context, Detail, Dlq, Edits, Framework, Metadata, Places, Queue, Replay, Route, lossy,
-    text_pair, unreadable,
+    Context, Detail, Dlq, Edits, Format, Framework, KeyInfo, Metadata, Moves, Queue, Replay, Route,
+    Surroundings, lossy, text_pair, unreadable,
 };
 use crate::json::{self, Edit, Member, Object, Value};
 use crate::model::{Body, DeadLetter, Field, Name, NextStep, Payload, Skip};
-use crate::store::{self, Reader, stream};
+use crate::store::{self, Location, Reader, stream};
 use crate::{limits, payload, time};
 use keys::retry_stream_of;
 
@@ -23,7 +23,14 @@ const RETRY_COUNT: &str = "_retry_count";
 const MESSAGE_ID: &str = "_original_message_id";
 const RAW: &str = "_dlq_raw_b64";
 
-pub(super) struct Eggai;
+pub(super) static EGGAI: Framework = Framework {
+    format: Some(&Eggai),
+    moves: &Eggai,
+    surroundings: &Eggai,
+    ..Framework::named("eggai", "eggai")
+};
+
+struct Eggai;
 
 /// The three things that FastStream's reader accepts in `__data__`.
 enum Carrier<'a> {
@@ -252,46 +259,7 @@ fn is_second_hop(letter: &DeadLetter, context: &Context) -> bool {
         && context.key.as_bytes() != format!("{source}.{handler}.dlq").as_bytes()
 }
 
-impl Framework for Eggai {
-    fn name(&self) -> &'static str {
-        "eggai"
-    }
-
-    /// Entries from before eggai 0.5 do not name their handler, but the retry stream's group does.
-    fn open(&self, reader: &Reader, dlq: &mut Dlq) -> store::Result<()> {
-        if dlq.stream.is_some()
-            && let Some(retry) = retry_stream_of(&dlq.key)
-            && let Ok(groups) = reader.ask(stream::groups(&retry))
-        {
-            dlq.context.owner = groups
-                .iter()
-                .find_map(|group| keys::owner(&retry, &group.name));
-        }
-        Ok(())
-    }
-
-    fn places(&self, queue: &Queue, places: &mut Places) {
-        keys::places(queue, places);
-    }
-
-    fn search(&self, reader: &Reader, queues: &[Queue], places: &mut Places) -> store::Result<()> {
-        keys::search(reader, queues, places)
-    }
-
-    fn original_stream(&self, letter: &DeadLetter) -> Option<Name> {
-        letter.source.as_deref().map(Name::from)
-    }
-
-    fn readable(&self, value: &[u8]) -> Option<String> {
-        let envelope = envelope::parse(value)?;
-        let headers = envelope
-            .headers
-            .into_iter()
-            .flatten()
-            .map(|(key, value)| format!("[{key}: {value}] "));
-        Some(headers.collect::<String>() + &lossy(envelope.body))
-    }
-
+impl Format for Eggai {
     fn decode(&self, body: &Body, context: &Context, detail: Detail) -> Option<DeadLetter> {
         let handlers_own = || retry_stream_of(&context.key).is_some();
         let (source, handler) = context.owner.clone().unzip();
@@ -337,6 +305,31 @@ impl Framework for Eggai {
         Some(letter)
     }
 
+    /// Entries from before eggai 0.5 do not name their handler, but the retry stream's group does.
+    fn open(&self, reader: &Reader, dlq: &mut Dlq) -> store::Result<()> {
+        if dlq.stream.is_some()
+            && let Some(retry) = retry_stream_of(&dlq.key)
+            && let Ok(groups) = reader.ask(stream::groups(&retry))
+        {
+            dlq.context.owner = groups
+                .iter()
+                .find_map(|group| keys::owner(&retry, &group.name));
+        }
+        Ok(())
+    }
+
+    fn readable(&self, value: &[u8]) -> Option<String> {
+        let envelope = envelope::parse(value)?;
+        let headers = envelope
+            .headers
+            .into_iter()
+            .flatten()
+            .map(|(key, value)| format!("[{key}: {value}] "));
+        Some(headers.collect::<String>() + &lossy(envelope.body))
+    }
+}
+
+impl Moves for Eggai {
     /// The handler's retry stream. The source would deliver again to handlers that had succeeded.
     fn route(&self, _: &Body, letter: &DeadLetter, context: &Context) -> Result<Route, Skip> {
         let route = match (
@@ -425,6 +418,20 @@ impl Framework for Eggai {
             kept: keeps_id.then_some(MESSAGE_ID),
             ..Body::Fields(with_field(fields, DATA, data)).into()
         })
+    }
+
+    fn original_stream(&self, letter: &DeadLetter) -> Option<Name> {
+        letter.source.as_deref().map(Name::from)
+    }
+}
+
+impl Surroundings for Eggai {
+    fn locate(&self, key: &KeyInfo, queue: &mut Queue) {
+        keys::locate(key, queue);
+    }
+
+    fn search(&self, reader: &Reader, keys: &[KeyInfo]) -> store::Result<Vec<Location>> {
+        keys::search(reader, keys)
     }
 }
 

@@ -16,10 +16,10 @@ const COMPARED: usize = 40;
 enum Evidence {
     /// It is named like the DLQ but has no message to compare, so it only casts doubt on another.
     DrainedSibling,
-    /// Its messages are much like the entry, but all have a field that the entry lacks.
+    /// Its name or its messages are much like the entry's, but those messages do not quite fit.
     SimilarShape,
     SameShape,
-    /// It is named like the DLQ's work queue, and its messages do not speak against it.
+    /// It is named like the DLQ's work queue, and holds no message that could speak against it.
     Sibling,
     SiblingOfSameShape,
     HoldsOriginal,
@@ -201,21 +201,15 @@ impl<'a> Search<'a> {
         let Some(stem) = &self.stem else {
             return Ok(Vec::new());
         };
-        let Some(namespace) = names::namespace(&self.dlq.key, stem) else {
+        let Some(under_namespace) = names::beside(&self.dlq.key, stem, named) else {
             return Ok(Vec::new());
         };
-        if named.as_bytes().starts_with(namespace.as_bytes()) {
-            return Ok(Vec::new());
-        }
-        let (mut rivals, under_namespace) =
-            (self.with_prefix(named)?, namespace.with_suffix(named));
+        let mut rivals = self.with_prefix(named)?;
         let is_there = matches!(
             self.reader.ask(query::key_type(&under_namespace)),
             Ok(KeyType::Queue(_))
         );
-        if (is_there || names::names_an_environment(&namespace))
-            && !rivals.contains(&under_namespace)
-        {
+        if (is_there || names::names_an_environment(stem)) && !rivals.contains(&under_namespace) {
             rivals.push(under_namespace);
         }
         Ok(rivals)
@@ -291,9 +285,18 @@ impl<'a> Search<'a> {
             Some(Evidence::SimilarShape) => false,
             // The entry names a queue that is not there, and may only be drained.
             _ if self.letter.source.is_some() => false,
-            // Under a stem, the queue that the key names may be gone, and another only look like it.
+            // The true queue may be drained or gone, and another only look like it. So the shape is enough only
+            // where the DLQ's key says nothing, and the queue's key calls it a queue of work.
             Some(Evidence::SameShape) => {
-                neighbours.are_all && queues.len() <= COMPARED && self.stem.is_none()
+                let is_for_work = |key: &Name| {
+                    self.dlq.stream.is_some()
+                        || names::sounds_like_a_queue(key)
+                        || names::is_work_queue(key, &self.dlq.key)
+                };
+                neighbours.are_all
+                    && queues.len() <= COMPARED
+                    && self.stem.is_none()
+                    && weighed.iter().all(|(_, key)| is_for_work(key))
             }
             // A stream does not vanish when it is drained, so its one sibling of the same shape is its queue.
             Some(Evidence::SiblingOfSameShape) if self.dlq.stream.is_some() => self.is_dlq,
@@ -329,10 +332,14 @@ impl<'a> Search<'a> {
             _ if holds_original => Some(Evidence::HoldsOriginal),
             _ if is_sibling && fits => Some(Evidence::SiblingOfSameShape),
             _ if is_sibling
-                && kind == self.dlq.extent.kind
+                && kind == self.dlq.message_kind()
                 && names::is_work_queue(key, &self.dlq.key) =>
             {
-                Some(Evidence::Sibling)
+                Some(if samples.is_empty() {
+                    Evidence::Sibling
+                } else {
+                    Evidence::SimilarShape
+                })
             }
             _ if is_sibling && samples.is_empty() => Some(Evidence::DrainedSibling),
             _ if !fits || !samples.are_distinctive() => None,

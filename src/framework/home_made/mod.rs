@@ -4,6 +4,7 @@
 //! Nothing here is known in advance. Roles are guessed from names, and the destination and the shape
 //! that it wants are taken from the evidence of other keys.
 
+mod declaration;
 mod destination;
 mod layout;
 mod letter;
@@ -16,6 +17,7 @@ mod uncompared;
 mod unseen;
 mod vocabulary;
 
+pub(crate) use declaration::{Declaration, inferred_fields};
 pub(crate) use letter::text_fields;
 pub(super) use neighbours::Neighbours;
 pub(super) use order::oldest_end;
@@ -27,21 +29,21 @@ pub(super) use unseen::unseen_names;
 pub(crate) use vocabulary::names_a_time;
 
 use super::edits::mark_bypass;
-use super::{Context, Detail, Dlq, Edits, Framework, Replay, Route, queue_of};
+use super::{Context, Detail, Dlq, Edits, Format, Framework, Moves, Replay, Route, queue_of};
 use crate::model::{Body, DeadLetter, Guess, NextStep, Skip};
 use crate::store::{self, Reader};
 use layout::Layout;
 use rewrite::{transform, unwrap};
 
-pub(super) const NAME: &str = "fields";
+pub(super) static HOME_MADE: Framework = Framework {
+    format: Some(&HomeMade),
+    moves: &HomeMade,
+    ..Framework::named("fields", "a home-made layout")
+};
 
-pub(super) struct HomeMade;
+struct HomeMade;
 
-impl Framework for HomeMade {
-    fn name(&self) -> &'static str {
-        NAME
-    }
-
+impl Format for HomeMade {
     fn decode(&self, body: &Body, context: &Context, detail: Detail) -> Option<DeadLetter> {
         let Some(layout) = Layout::of(body, context) else {
             let damaged = matches!(body, Body::Element(bytes) if bytes.starts_with(b"{\""));
@@ -55,32 +57,15 @@ impl Framework for HomeMade {
         };
         Some(letter::read(&layout, context, detail))
     }
+}
 
+impl Moves for HomeMade {
     fn route(&self, _: &Body, letter: &DeadLetter, context: &Context) -> Result<Route, Skip> {
         let guess = letter.guess.clone().unwrap_or_default();
         Ok(Route {
             guess: Some((guess.shape, letter.source.clone().or(guess.possible_source))),
             ..Route::untrusted(queue_of(&context.key).unwrap_or_default())
         })
-    }
-
-    fn locate(
-        &self,
-        reader: &Reader,
-        dlq: &Dlq,
-        body: &Body,
-        letter: &DeadLetter,
-        route: &Route,
-    ) -> store::Result<Result<Route, Skip>> {
-        match &route.guess {
-            Some((_, named)) => {
-                let located =
-                    destination::Search::new(reader, dlq, body, letter).locate(named.as_deref())?;
-                let guess = route.guess.clone();
-                Ok(located.map(|located| Route { guess, ..located }))
-            }
-            None => Ok(Ok(route.clone())),
-        }
     }
 
     fn replay(
@@ -121,5 +106,24 @@ impl Framework for HomeMade {
             replay.warnings.extend(edits.bypass_unread());
         }
         Ok(replay)
+    }
+
+    fn locate(
+        &self,
+        reader: &Reader,
+        dlq: &Dlq,
+        body: &Body,
+        letter: &DeadLetter,
+        route: &Route,
+    ) -> store::Result<Result<Route, Skip>> {
+        match &route.guess {
+            Some((_, named)) => {
+                let located =
+                    destination::Search::new(reader, dlq, body, letter).locate(named.as_deref())?;
+                let guess = route.guess.clone();
+                Ok(located.map(|located| Route { guess, ..located }))
+            }
+            None => Ok(Ok(route.clone())),
+        }
     }
 }

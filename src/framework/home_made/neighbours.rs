@@ -37,7 +37,7 @@ impl Neighbours {
         let (mut related, mut unrelated) = (0, 0);
         for kind in [ContainerKind::List, ContainerKind::Stream] {
             let mut is_whole = true;
-            let scanned = reader.each_key(&"*".into(), kind, SCAN_STEPS, |key| {
+            let scanned = reader.each_key(&"*".into(), kind.as_str(), SCAN_STEPS, |key| {
                 let is_related = subject
                     .first()
                     .is_some_and(|first| names::subject(&key).contains(first));

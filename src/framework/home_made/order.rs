@@ -28,7 +28,7 @@ fn time_of(dlq: &Dlq, element: Vec<u8>) -> Time {
         (Some(_), None) => {
             created_at(&entry.body, &dlq.context).map_or(Time::Unknown, Time::Creation)
         }
-        (None, _) if letter.format == raw::NAME => Time::Unknown,
+        (None, _) if letter.format == raw::RAW.name => Time::Unknown,
         (None, _) => Time::Needless,
     }
 }

@@ -102,7 +102,7 @@ const ROLES: [(Role, &str, &[&str]); 12] = [
 
 /// The names that the user gave to roles.
 #[derive(Clone, Debug, Default, Hash)]
-pub(crate) struct Mapping(Vec<(Role, String)>);
+pub(crate) struct Mapping(pub(super) Vec<(Role, String)>);
 
 impl Mapping {
     pub(crate) fn parse(role: &str, name: &str) -> Result<Self, String> {
@@ -133,11 +133,16 @@ impl Mapping {
         self.name_of(Role::FailedAt).is_some()
     }
 
-    /// Each as `role=name`.
-    pub(crate) fn words(&self) -> impl Iterator<Item = String> {
+    /// Each role as users call it, with its name.
+    pub(crate) fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0
             .iter()
-            .map(|(role, name)| format!("{}={name}", ROLES[*role as usize].1))
+            .map(|(role, name)| (ROLES[*role as usize].1, name.as_str()))
+    }
+
+    /// Each as `role=name`.
+    pub(crate) fn words(&self) -> impl Iterator<Item = String> {
+        self.pairs().map(|(role, name)| format!("{role}={name}"))
     }
 
     /// The roles that were given, each with its name.

@@ -269,15 +269,14 @@ impl Samples {
         lacking
     }
 
-    /// Plain text may be anything, such as a message that its consumer could not parse.
+    /// Plain text may be anything, so it is foreign only to a queue that holds none.
     fn are_foreign_to(&self, message: &Body) -> bool {
-        let names = Shape::of(message).names;
-        message.kind() != self.kind
-            || (!names.is_empty()
-                && self
-                    .shapes
-                    .iter()
-                    .all(|sample| sample.names.is_disjoint(&names)))
+        let shape = Shape::of(message);
+        let is_unlike = |sample: &Shape| match shape.text {
+            Some(_) => sample.text.is_none(),
+            None => !shape.names.is_empty() && sample.names.is_disjoint(&shape.names),
+        };
+        message.kind() != self.kind || self.shapes.iter().all(is_unlike)
     }
 
     /// How the entry would fit after a redrive without edits.

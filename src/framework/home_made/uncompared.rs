@@ -4,32 +4,53 @@
 //! wraps a message, or only tells of one, can't. Only its names and values show which it is.
 
 use super::layout::Layout;
-use super::roles::Role;
+use super::roles::{Meaning, Role};
 use super::vocabulary;
+use crate::framework::names::words;
 use crate::framework::{Context, Edits, lossy};
 use crate::json::{Object, Value};
 use crate::model::{Body, Name, Skip, StreamId};
 
 /// Refuses an entry that its consumer may not know, unless the user has said what is to be made of it.
+/// A stream that was drained has a consumer whose habits are unknown, so any doubt counts there. One that
+/// never held an entry was made for the purpose.
 pub(crate) fn require_plain_message(
     entry: &Body,
     context: &Context,
     edits: &Edits,
     to: &Name,
+    is_drained_stream: bool,
 ) -> Result<(), Skip> {
     let Some(layout) = Layout::of(entry, context).filter(|_| !edits.rewrites()) else {
         return Ok(());
     };
     let (key, places) = (to.clone(), 0..layout.names.len());
     let field = |at: usize| lossy(&layout.names[at]);
-    if let Some(at) = places.clone().find(|&at| layout.may_wrap_message(at)) {
+    if let Some(at) = places
+        .clone()
+        .find(|&at| layout.may_wrap_message(at, is_drained_stream))
+    {
         return Err(Skip::MayBeWrapped {
             key,
             field: field(at),
         });
     }
-    if layout.only_tells_of_a_message() {
+    if layout.only_tells_of_a_message(is_drained_stream) {
         return Err(Skip::MayBeRecord(key));
+    }
+    let is_removed = |meaning: &Meaning| meaning.unmistakable;
+    let records_error = |meaning: &Meaning| {
+        meaning.holds_metadata
+            || matches!(
+                meaning.role,
+                Some(Role::Error | Role::Stack | Role::Exception | Role::Reason)
+            )
+    };
+    if is_drained_stream
+        && layout.meanings.iter().any(is_removed)
+        && !layout.meanings.iter().any(records_error)
+    {
+        return Err(Skip::MayBeUnfailed(key));
     }
     let may_be_spent = |&at: &usize| {
         vocabulary::may_count_tries(&layout.names[at]) && layout.integer(at) > Some(0)
@@ -56,7 +77,7 @@ fn is_list_of_fields(json: &[u8]) -> bool {
 }
 
 impl Layout<'_> {
-    fn may_wrap_message(&self, at: usize) -> bool {
+    fn may_wrap_message(&self, at: usize, is_strict: bool) -> bool {
         let (name, meaning) = (&self.names[at], self.meanings[at]);
         if vocabulary::names_original(name) && !meaning.is_metadata() && !self.may_be_label(at) {
             return true;
@@ -68,7 +89,7 @@ impl Layout<'_> {
             return vocabulary::names_envelope(name);
         }
         // A stream's message often is one field of JSON, but a document is seldom one member.
-        if self.document.is_some() {
+        if self.document.is_some() || (is_strict && self.is_object(at)) {
             self.is_object(at)
         } else {
             is_list_of_fields(&self.content(at))
@@ -76,11 +97,14 @@ impl Layout<'_> {
     }
 
     /// Whether nothing is left of it but metadata, and the id of another entry.
-    fn only_tells_of_a_message(&self) -> bool {
+    fn only_tells_of_a_message(&self, is_strict: bool) -> bool {
         let is_id = |at: usize| {
             let value = self.content(at);
             let id = StreamId::parse(&value).filter(|_| value.contains(&b'-'));
-            id.and_then(StreamId::clock_time).is_some()
+            let is_named_id = words(&self.names[at])
+                .last()
+                .is_some_and(|word| word == "id");
+            id.and_then(StreamId::clock_time).is_some() || (is_strict && is_named_id)
         };
         let (mut has_id, mut has_more) = (false, false);
         for (at, meaning) in self.meanings.iter().enumerate() {

@@ -1,6 +1,6 @@
 //! The findings that several job frameworks share. Each framework gives its own evidence and advice.
 
-use super::{IDS_CHECKED, which_exist};
+use super::IDS_CHECKED;
 use crate::framework::jobs::DEAD_SET_CAP;
 use crate::limits::SHOWN_IDS;
 use crate::model::{
@@ -8,16 +8,6 @@ use crate::model::{
 };
 use crate::store::{Reader, Result, list, query};
 use crate::words::{counted, listed, number};
-
-pub(crate) const DELAY: Kind = Kind("queue-delay");
-pub(crate) const NO_WORKER: Kind = Kind("no-worker");
-pub(crate) const PAUSED: Kind = Kind("paused-queue");
-pub(crate) const OVERDUE: Kind = Kind("overdue-jobs");
-pub(crate) const STALLED: Kind = Kind("stalled-jobs");
-pub(crate) const MISSING_JOB: Kind = Kind("missing-job");
-pub(crate) const DEAD_SET_FULL: Kind = Kind("dead-set-full");
-/// The kinds that only an inspector gives.
-pub(crate) const KINDS: [Kind; 4] = [OVERDUE, STALLED, MISSING_JOB, DEAD_SET_FULL];
 
 /// The jobs in this sorted set that score no more than `due`. Only a worker can move them on.
 pub(in crate::framework) fn overdue(
@@ -32,7 +22,7 @@ pub(in crate::framework) fn overdue(
         .arg(key)
         .args(["0", "4", "WITHSCORES"]);
     Ok((count > 0).then(|| {
-        Finding::new(OVERDUE, Severity::Warning, message)
+        Finding::new(Kind::OverdueJobs, Severity::Warning, message)
             .on(key)
             .with(Details::figure("total", count), Remedy::new(look, advice))
     }))
@@ -50,7 +40,7 @@ pub(in crate::framework) fn stalled(
         counted(count, "job")
     );
     (count > 0).then(|| {
-        Finding::new(STALLED, Severity::Warning, message)
+        Finding::new(Kind::StalledJobs, Severity::Warning, message)
             .on(key)
             .with(Details::figure("total", count), Remedy::new(look, advice))
     })
@@ -69,7 +59,7 @@ pub(in crate::framework) fn dead_set_full(
     );
     let remedy = Remedy::new(RedisCommand::new("ZCARD").arg(dlq), advice).by(Fix::Triage);
     Ok((DEAD_SET_CAP - 1..=DEAD_SET_CAP).contains(&count).then(|| {
-        Finding::new(DEAD_SET_FULL, Severity::Critical, message)
+        Finding::new(Kind::DeadSetFull, Severity::Critical, message)
             .on(dlq)
             .with(Details::figure("total", count), remedy)
     }))
@@ -89,17 +79,6 @@ impl Ids<'_> {
         reader.ask(match self {
             Self::Queue(key, end) => list::elements_from(end, key, 0, IDS_CHECKED),
             Self::Dead(key, low) => query::scored_between(key, low, f64::INFINITY, IDS_CHECKED),
-        })
-    }
-
-    /// Like [`missing_jobs`], where each job has a key of its own, named by its id after `prefix`.
-    pub(in crate::framework) fn without_key(
-        self,
-        reader: &Reader,
-        prefix: &Name,
-    ) -> Result<Option<Finding>> {
-        missing_jobs(reader, self, |ids| {
-            which_exist(reader, ids.iter().map(|id| prefix.with_suffix(id)))
         })
     }
 }
@@ -158,6 +137,6 @@ pub(in crate::framework) fn missing_jobs(
         counted(total, "id"),
         listed(&missing[..missing.len().min(3)])
     );
-    let finding = Finding::new(MISSING_JOB, severity, message).on(key);
+    let finding = Finding::new(Kind::MissingJob, severity, message).on(key);
     Ok(Some(finding.with(Details::figure("total", total), remedy)))
 }

@@ -4,74 +4,27 @@ mod findings;
 
 use std::collections::BTreeSet;
 
-pub(crate) use findings::{
-    DEAD_SET_FULL, DELAY, KINDS, MISSING_JOB, NO_WORKER, OVERDUE, PAUSED, STALLED,
-};
+pub(super) use findings::{Ids, dead_set_full, missing_jobs, overdue, stalled};
 
-use super::{asynq, bullmq, celery, dramatiq, resque, rq, sidekiq, symfony};
-use crate::model::{ContainerKind, End, Finding, Kind, Name, StoreError};
-use crate::store::{Reader, Result, list, query};
-
-/// They are asked in this order whose a key is.
-pub(crate) const INSPECTORS: &[&dyn Inspector] = &[
-    &asynq::inspect::Inspect,
-    &bullmq::inspect::Inspect,
-    &rq::inspect::Inspect,
-    &sidekiq::inspect::Inspect,
-    &resque::inspect::Inspect,
-    &symfony::inspect::Inspect,
-    &dramatiq::inspect::Inspect,
-    &celery::Inspect,
-];
+use super::{Framework, Queue, QueueId};
+use crate::model::{ContainerKind, End, Finding, Kind, Name, State, StoreError, Warning};
+use crate::store::{Location, Reader, Result, list, query};
 
 /// The most queues or workers that are read from one of a framework's sets.
 pub(super) const LISTED: u64 = 5_000;
 /// How many of the oldest ids of a queue or a dead set are checked for their job.
 pub(super) const IDS_CHECKED: u64 = 200;
 
-/// Which queues a key leads to.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Reach {
-    Queue(Name),
-    /// The key is shared by all the queues that the framework has registered.
-    AllQueues,
-    /// The key is only a part of some job.
-    Nothing,
-}
-
-/// What the name of a key suggests.
-#[derive(Clone, Debug)]
-pub(crate) struct Clue {
-    /// What all the keys of this installation start with.
-    pub base: Name,
-    pub reach: Reach,
-    /// The key to look at for proof. Clues with the same witness stand or fall together.
-    pub witness: Name,
-    /// Almost any name would give such a clue.
-    pub is_guess: bool,
-}
-
-impl Clue {
-    pub(super) fn new(base: Name, reach: Reach, witness: &Name) -> Self {
-        Self {
-            base,
-            reach,
-            witness: witness.clone(),
-            is_guess: false,
-        }
-    }
-}
-
 /// One installation of a framework, and those of its queues that are asked about.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Home {
+pub(crate) struct Installation {
     pub base: Name,
     pub queues: BTreeSet<Name>,
 }
 
 /// The moment of an inspection, and the audit's thresholds. Times are milliseconds.
 #[derive(Clone, Copy)]
-pub(crate) struct Look<'a> {
+pub(crate) struct Inspector<'a> {
     pub reader: &'a Reader,
     pub now: i64,
     pub stale_after: i64,
@@ -79,35 +32,41 @@ pub(crate) struct Look<'a> {
     pub delay_warn: i64,
 }
 
-impl Look<'_> {
+impl Inspector<'_> {
     /// The moment this long ago, as a score in seconds.
     pub(super) fn seconds_ago(&self, span: i64) -> f64 {
         self.now.saturating_sub(span) as f64 / 1e3
     }
 
-    /// The result of `task` for every queue of every home. It is also given the home's index.
+    /// The result of `task` for every queue of every installation, whose index it is given too.
     pub(super) fn each_queue(
         &self,
-        homes: &[Home],
-        task: impl Fn(usize, &Name, &Name) -> JobQueue,
-    ) -> Vec<JobQueue> {
-        let mut queues = Vec::new();
-        for (at, home) in homes.iter().enumerate() {
-            queues.extend(home.queues.iter().map(|name| (at, &home.base, name)));
+        installations: &[Installation],
+        task: impl Fn(usize, &QueueId) -> JobQueue,
+    ) -> Inspection {
+        let mut ids = Vec::new();
+        for (at, Installation { base, queues }) in installations.iter().enumerate() {
+            for name in queues {
+                ids.push((at, QueueId::new(base.clone(), name.clone())));
+            }
         }
-        self.reader
-            .side_by_side(&queues, |&(at, base, name)| task(at, base, name))
+        Inspection {
+            queues: self.reader.side_by_side(&ids, |(at, id)| task(*at, id)),
+            checked: Checked::default(),
+        }
     }
 }
 
 /// What was found, and which checks could not run.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Signs {
+pub(crate) struct Checked {
     pub findings: Vec<Finding>,
     pub gaps: Vec<(Kind, StoreError)>,
+    /// What could be read, and still not be judged.
+    pub doubts: Vec<Warning>,
 }
 
-impl Signs {
+impl Checked {
     /// The value, or else `None` and a note that findings of this kind may be missing.
     pub(crate) fn read<T>(&mut self, kind: Kind, reading: Result<T>) -> Option<T> {
         reading.map_err(|why| self.gaps.push((kind, why))).ok()
@@ -153,7 +112,7 @@ pub(crate) enum Backlog {
 /// A queue of jobs, as it was at one moment. What is `None` could not be seen.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct JobQueue {
-    pub framework: Option<&'static str>,
+    pub queue: Queue,
     /// A short name for a table: its key, or a glob for all of its keys.
     pub label: Name,
     /// The key in which its jobs wait.
@@ -169,46 +128,86 @@ pub(crate) struct JobQueue {
     pub paused: Option<&'static str>,
     /// How to start a worker for it.
     pub start_worker: String,
-    pub signs: Signs,
+    pub checked: Checked,
 }
 
 impl JobQueue {
-    pub(super) fn new(framework: &'static str, key: Name, dlq: Option<Name>) -> Self {
+    pub(super) fn new(queue: Queue) -> Self {
+        let key = queue
+            .locations
+            .first()
+            .map(|first| first.key.clone())
+            .unwrap_or_default();
+        let dlq = queue.dlqs().next();
         Self {
-            framework: Some(framework),
             label: key.clone(),
             key,
             dlq,
+            queue,
             ..Self::default()
         }
     }
 
-    /// Adds a list to the backlog, and returns up to `count` of its elements, oldest first.
-    pub(super) fn read_list(
-        &mut self,
-        reader: &Reader,
-        key: &Name,
-        oldest: End,
-        count: u64,
-    ) -> Vec<Vec<u8>> {
-        let length = reader.ask(query::length(key, ContainerKind::List));
-        let Some(length) = self.signs.read(NO_WORKER, length) else {
-            return Vec::new();
-        };
-        *self.waiting.get_or_insert(0) += length;
-        if length == 0 || count == 0 {
-            return Vec::new();
-        }
-        let elements = reader.ask(list::elements_from(oldest, key, 0, count));
-        let elements = self.signs.read(DELAY, elements).unwrap_or_default();
-        if let Some(first) = elements.first() {
-            self.head = Some(Head {
-                key: key.clone(),
-                end: oldest,
-                digest: xxhash_rust::xxh3::xxh3_64(first),
+    pub(super) fn of(framework: &'static Framework, id: &QueueId) -> Self {
+        Self::new(Queue::of_jobs(framework, id))
+    }
+
+    /// Counts the jobs that wait, and returns up to `count` of the oldest from each key that holds any.
+    pub(super) fn read_backlog(&mut self, reader: &Reader, count: u64) -> Vec<Vec<u8>> {
+        let mut oldest = Vec::new();
+        for location @ Location { key, .. } in self.queue.only(State::Waiting) {
+            let is_list = location.kind() == Some(ContainerKind::List);
+            let length = reader.ask(if is_list {
+                query::length(key, ContainerKind::List)
+            } else {
+                query::scored_up_to(key, f64::INFINITY)
             });
+            let Some(length) = self.checked.read(Kind::NoWorker, length) else {
+                continue;
+            };
+            *self.waiting.get_or_insert(0) += length;
+            if length == 0 || count == 0 {
+                continue;
+            }
+            let elements = reader.ask(if is_list {
+                list::elements_from(location.oldest, key, 0, count)
+            } else {
+                query::members(key, 0, count)
+            });
+            let elements = self
+                .checked
+                .read(Kind::QueueDelay, elements)
+                .unwrap_or_default();
+            if is_list && let Some(first) = elements.first() {
+                self.head = Some(Head {
+                    key: key.clone(),
+                    end: location.oldest,
+                    digest: xxhash_rust::xxh3::xxh3_64(first),
+                });
+            }
+            oldest.extend(elements);
         }
-        elements
+        oldest
+    }
+
+    /// Looks for ids whose job is gone, where each job's key is its id after `prefix`. Dead jobs that
+    /// score less than `lowest` are left out.
+    pub(super) fn check_ids(&mut self, reader: &Reader, prefix: &Name, lowest: f64) {
+        for location in self
+            .queue
+            .only(State::Waiting)
+            .chain(self.queue.only(State::Dead))
+        {
+            let ids = match location.kind() {
+                Some(ContainerKind::List) => Ids::Queue(&location.key, location.oldest),
+                _ if location.holds(State::Dead) => Ids::Dead(&location.key, lowest),
+                _ => continue,
+            };
+            let have_jobs =
+                |ids: &[Vec<u8>]| which_exist(reader, ids.iter().map(|id| prefix.with_suffix(id)));
+            self.checked
+                .check(Kind::MissingJob, missing_jobs(reader, ids, have_jobs));
+        }
     }
 }
 
@@ -216,26 +215,7 @@ impl JobQueue {
 pub(crate) struct Inspection {
     pub queues: Vec<JobQueue>,
     /// These are about keys that all the queues of an installation share.
-    pub signs: Signs,
-}
-
-/// Knows one framework's queues. Types of key are named as `TYPE` names them.
-pub(crate) trait Inspector: Sync {
-    /// The framework, as people spell it.
-    fn title(&self) -> &'static str;
-
-    /// What the name and the type of a key suggest, if it may be one of the framework's.
-    fn clue(&self, key: &Name, kind: &str) -> Option<Clue>;
-
-    /// Whether the server bears the clue out.
-    fn confirms(&self, reader: &Reader, clue: &Clue) -> Result<bool>;
-
-    /// The queues that an installation has registered.
-    fn registered(&self, _reader: &Reader, _base: &Name) -> Result<Vec<Name>> {
-        Ok(Vec::new())
-    }
-
-    fn inspect(&self, look: &Look, homes: &[Home]) -> Inspection;
+    pub checked: Checked,
 }
 
 /// Whether any of these keys exists.
@@ -252,5 +232,3 @@ pub(super) fn which_exist(reader: &Reader, keys: impl Iterator<Item = Name>) -> 
 pub(super) fn texts<const N: usize>(fields: Vec<Option<Vec<u8>>>) -> [Option<String>; N] {
     std::array::from_fn(|at| fields.get(at)?.as_deref().map(super::lossy))
 }
-
-pub(super) use findings::{Ids, dead_set_full, missing_jobs, overdue, stalled};

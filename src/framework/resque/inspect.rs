@@ -1,14 +1,15 @@
 //! Resque's queues. A job carries no time, so their delay can't be seen.
 
+use super::{RESQUE, keys};
+use crate::framework::Reach;
 use crate::framework::inspect::{
-    self, Clue, Home, Inspection, Inspector, JobQueue, LISTED, Look, NO_WORKER, PAUSED, Reach,
-    STALLED, any_exists, which_exist,
+    self, Checked, Inspection, Inspector, Installation, JobQueue, LISTED, any_exists, which_exist,
 };
 use crate::framework::lossy;
-use crate::framework::names::namespaced_queue;
+use crate::framework::{Effort, KeyMatch, QueueId, Queues};
 use crate::json::Object;
-use crate::model::{End, Finding, KeyGlob, Name, RedisCommand};
-use crate::store::{Reader, Result, list, query};
+use crate::model::{Finding, KeyGlob, Kind, Name, RedisCommand};
+use crate::store::{Location, Reader, Result, list, query};
 use crate::time;
 
 pub(in crate::framework) struct Inspect;
@@ -20,77 +21,73 @@ struct Workers {
     dead: Vec<Name>,
 }
 
-impl Inspector for Inspect {
-    fn title(&self) -> &'static str {
-        "Resque"
+impl Queues for Inspect {
+    fn parse_key(&self, key: &Name, kind: &str) -> Option<KeyMatch> {
+        keys::parse(key, kind)
     }
 
-    fn clue(&self, key: &Name, kind: &str) -> Option<Clue> {
-        let (base, reach) = match (kind, namespaced_queue(key)) {
-            ("list", Some((base, name))) => (base, Reach::Queue(name)),
-            ("list", None) => (super::namespace(key)?, Reach::AllQueues),
-            ("set", _) => (
-                key.without_suffix(":queues")?.with_suffix(":"),
-                Reach::AllQueues,
-            ),
-            _ => return None,
-        };
-        (!base.is_empty()).then(|| Clue::new(base, reach, key))
-    }
-
-    fn confirms(&self, reader: &Reader, clue: &Clue) -> Result<bool> {
-        let key = |name: &str| clue.base.with_suffix(name);
-        if clue.base == "resque:".into() {
+    fn confirms(&self, reader: &Reader, found: &KeyMatch, _: Effort) -> Result<bool> {
+        let key = |name: &str| found.base.with_suffix(name);
+        if found.base == keys::DEFAULT_BASE.into() {
             return Ok(true);
         }
-        if clue.reach == Reach::AllQueues {
-            return any_exists(reader, &["workers:heartbeat", "stat:failed"].map(key));
+        if found.reach == Reach::AllQueues {
+            return any_exists(reader, &[keys::HEARTBEATS, keys::FAILURES].map(key));
         }
         let is_job = |job: Object| job.has("class") && job.has("args");
-        let first = reader.ask(list::elements(&clue.witness, 0, 1))?;
+        let first = reader.ask(list::elements(&found.proof, 0, 1))?;
         Ok(first
             .iter()
             .filter_map(|job| Object::parse(job))
             .any(is_job)
-            && any_exists(reader, &[key("queues")])?)
+            && any_exists(reader, &[key(keys::QUEUES)])?)
     }
 
     fn registered(&self, reader: &Reader, base: &Name) -> Result<Vec<Name>> {
-        reader.ask(query::set_members(&base.with_suffix("queues"), LISTED))
+        reader.ask(query::set_members(&base.with_suffix(keys::QUEUES), LISTED))
     }
 
-    fn inspect(&self, look: &Look, homes: &[Home]) -> Inspection {
-        let (reader, mut inspection) = (look.reader, Inspection::default());
-        let mut shared = Vec::new();
-        for Home { base, .. } in homes {
-            let workers = workers(look, base);
+    fn locations(&self, queue: &QueueId) -> Vec<Location> {
+        keys::locations(queue)
+    }
+
+    fn inspect(&self, inspector: &Inspector, installations: &[Installation]) -> Inspection {
+        let (reader, mut checked, mut shared) = (inspector.reader, Checked::default(), Vec::new());
+        for Installation { base, .. } in installations {
+            let workers = workers(inspector, base);
             let held = workers
                 .clone()
                 .and_then(|workers| stalled(reader, base, &workers.dead));
-            inspection.signs.check(STALLED, held);
-            let pause = reader.ask(query::string(&base.with_suffix("pause-all-workers")));
+            checked.check(Kind::StalledJobs, held);
+            let pause = reader.ask(query::string(&base.with_suffix(keys::PAUSE)));
             shared.push((workers, pause));
         }
-        inspection.queues = look.each_queue(homes, |home, base, name| {
-            let (workers, pause) = shared[home].clone();
-            let key = base.with_suffix("queue:").with_suffix(name);
-            let own_dlq = base.with_suffix(name).with_suffix("_failed");
-            let dlq = match reader.ask(query::exists(&own_dlq)) {
-                Ok(true) => own_dlq,
-                _ => base.with_suffix("failed"),
-            };
-            let mut queue = JobQueue::new("resque", key.clone(), Some(dlq));
+        let inspection = inspector.each_queue(installations, |at, id @ QueueId { name, .. }| {
+            let (workers, pause) = shared[at].clone();
+            let mut queue = JobQueue::of(&RESQUE, id);
+            if reader.ask(query::exists(&keys::own_dlq(id))) == Ok(true) {
+                queue.dlq = Some(keys::own_dlq(id));
+            }
             queue.start_worker = format!("Start a Resque worker for the queue {name}.");
-            queue.read_list(reader, &key, End::Left, 1);
-            if let Some(Workers { live, .. }) = queue.signs.read(NO_WORKER, workers) {
+            queue.read_backlog(reader, 1);
+            if let Some(Workers { live, .. }) = queue.checked.read(Kind::NoWorker, workers) {
                 queue.workers = Some(live.iter().filter(|id| serves(id, name)).count() as u64);
             }
-            if queue.signs.read(PAUSED, pause).flatten().as_deref() == Some(b"true") {
+            if queue
+                .checked
+                .read(Kind::PausedQueue, pause)
+                .flatten()
+                .as_deref()
+                == Some(b"true")
+            {
                 queue.paused = Some("Delete Resque's key pause-all-workers.");
             }
             queue
         });
-        inspection
+        Inspection {
+            checked,
+            ..inspection
+        }
     }
 }
 
@@ -103,20 +100,20 @@ fn serves(worker: &Name, queue: &Name) -> bool {
 }
 
 /// A worker without a heartbeat counts as live, as it does to Resque.
-fn workers(look: &Look, base: &Name) -> Result<Workers> {
-    let ids = look
+fn workers(inspector: &Inspector, base: &Name) -> Result<Workers> {
+    let ids = inspector
         .reader
-        .ask(query::set_members(&base.with_suffix("workers"), LISTED))?;
+        .ask(query::set_members(&base.with_suffix(keys::WORKERS), LISTED))?;
     let mut workers = Workers::default();
     if ids.is_empty() {
         return Ok(workers);
     }
-    let beats = look
+    let beats = inspector
         .reader
-        .ask(query::fields(&base.with_suffix("workers:heartbeat"), &ids))?;
+        .ask(query::fields(&base.with_suffix(keys::HEARTBEATS), &ids))?;
     for (id, beat) in ids.into_iter().zip(beats) {
         match beat.and_then(|beat| time::parse_timestamp(&lossy(&beat))) {
-            Some(beat) if beat < look.now - look.dead_after => workers.dead.push(id),
+            Some(beat) if beat < inspector.now - inspector.dead_after => workers.dead.push(id),
             _ => workers.live.push(id),
         }
     }
@@ -126,14 +123,14 @@ fn workers(look: &Look, base: &Name) -> Result<Workers> {
 fn stalled(reader: &Reader, base: &Name, dead: &[Name]) -> Result<Option<Finding>> {
     let jobs = dead
         .iter()
-        .map(|id| base.with_suffix("worker:").with_suffix(id));
+        .map(|id| base.with_suffix(keys::WORKER).with_suffix(id));
     let count = which_exist(reader, jobs)?
         .into_iter()
         .filter(|&holds| holds)
         .count();
-    let beats = base.with_suffix("workers:heartbeat");
+    let beats = base.with_suffix(keys::HEARTBEATS);
     Ok(inspect::stalled(
-        &base.with_suffix("workers"),
+        &base.with_suffix(keys::WORKERS),
         count as u64,
         RedisCommand::new("HGETALL").arg(beats),
         "Start a worker: it moves a dead worker's job to the failed list, from where it can be re-driven.",

@@ -1,33 +1,41 @@
 //! Resque. The list `failed`, or `QUEUE_failed`, holds a record of each failure, with its job in `payload`.
 
-pub(super) mod inspect;
+mod inspect;
+mod keys;
 
-use super::jobs::{self, Haunt, Jobs, Naming, Stage, Storage};
-use super::names::namespaced_queue;
-use super::{Context, Detail, Dlq, Edits, Framework, Queue, Replay, Route, active_job, unreadable};
+use super::{
+    Context, DeadSets, Detail, Dlq, Edits, Format, Framework, KeyInfo, Moves, Naming, QueueId,
+    Records, Replay, Route, active_job, jobs, unreadable,
+};
 use crate::json::{Edit, Object};
-use crate::model::{Body, ContainerKind, DeadLetter, Name, Payload, Skip};
+use crate::model::{Body, DeadLetter, Name, Payload, Skip};
 use crate::store::{self, Effect, Reader, Verb, list};
 use crate::time;
 
-const TIMETABLE: &str = "delayed_queue_schedule";
+pub(super) static RESQUE: Framework = Framework {
+    format: Some(&Resque),
+    moves: &Resque,
+    dead_sets: Some(&Resque),
+    records: &Resque,
+    queues: Some(&inspect::Inspect),
+    naming: Naming::Queue,
+    set_of_queues: Some(keys::set_of_queues),
+    retry_plugin: Some(keys::timetable),
+    ..Framework::named("resque", "Resque")
+};
 
-pub(super) struct Resque;
+struct Resque;
 
-/// What comes before every key, with its colon.
-fn namespace(dlq: &Name) -> Option<Name> {
-    let (namespace, name) = dlq
-        .as_bytes()
-        .split_at(memchr::memrchr(b':', dlq.as_bytes())? + 1);
-    (name == b"failed" || name.ends_with(b"_failed")).then(|| namespace.into())
+/// The base of the DLQ, by the queue that one of its records names.
+fn base_by_record(dlq: &Name, body: &Body) -> Option<Name> {
+    keys::base_of(dlq, Some(&parse(body)?.0.text("queue")?))
 }
 
-/// The same, by the queue that one of its records names. That name may hold colons too.
-fn namespace_by_record(dlq: &Name, body: &Body) -> Option<Name> {
-    let queue = parse(body)?.0.text("queue")?;
-    let own = dlq.without_suffix(format!(":{queue}_failed"));
-    own.map(|base| base.with_suffix(":"))
-        .or_else(|| namespace(dlq))
+fn destination(body: &Body, letter: &DeadLetter, context: &Context) -> Result<QueueId, Skip> {
+    match (base_by_record(&context.key, body), &letter.source) {
+        (Some(base), Some(name)) => Ok(QueueId::new(base, name.as_str())),
+        _ => Err(Skip::NoDestination),
+    }
 }
 
 /// The record, and the job in it.
@@ -58,27 +66,9 @@ fn failure_time(text: &str) -> Option<i64> {
     ))
 }
 
-impl Framework for Resque {
-    fn name(&self) -> &'static str {
-        "resque"
-    }
-
-    fn jobs(&self) -> Option<&'static dyn Jobs> {
-        Some(&Self)
-    }
-
-    fn open(&self, reader: &Reader, dlq: &mut Dlq) -> store::Result<()> {
-        if dlq.context.claimed == Some(self.name()) {
-            let first = reader.ask(list::elements(&dlq.key, 0, 1))?.pop();
-            let by_record =
-                first.and_then(|record| namespace_by_record(&dlq.key, &Body::Element(record)));
-            dlq.context.namespace = by_record.or_else(|| namespace(&dlq.key));
-        }
-        Ok(())
-    }
-
+impl Format for Resque {
     fn decode(&self, body: &Body, context: &Context, detail: Detail) -> Option<DeadLetter> {
-        if context.format() != Some(self.name()) {
+        if context.format() != Some(RESQUE.name) {
             return None;
         }
         let Some((record, job)) = parse(body) else {
@@ -117,15 +107,21 @@ impl Framework for Resque {
         Some(letter)
     }
 
+    fn open(&self, reader: &Reader, dlq: &mut Dlq) -> store::Result<()> {
+        if dlq.context.is_claimed_by(&RESQUE)
+            && let Some(first) = reader.ask(list::elements(&dlq.key, 0, 1))?.pop()
+            && let Some(base) = base_by_record(&dlq.key, &Body::Element(first))
+        {
+            dlq.context.queue.base = base;
+        }
+        Ok(())
+    }
+}
+
+impl Moves for Resque {
     fn route(&self, body: &Body, letter: &DeadLetter, context: &Context) -> Result<Route, Skip> {
-        let (Some(namespace), Some(queue)) =
-            (namespace_by_record(&context.key, body), &letter.source)
-        else {
-            return Err(Skip::NoDestination);
-        };
-        Ok(Route::job_queue(
-            namespace.with_suffix("queue:").with_suffix(queue),
-        ))
+        let queue = destination(body, letter, context)?;
+        Ok(Route::job_queue(keys::list(&queue), &queue))
     }
 
     fn replay(
@@ -142,75 +138,28 @@ impl Framework for Resque {
                 "Resque has retried it already, and kept the record; purge it, or retry it in Resque",
             ));
         }
-        let (Some(namespace), Some(queue)) =
-            (namespace_by_record(&context.key, body), &letter.source)
-        else {
-            return Err(Skip::NoDestination);
-        };
+        let queue = destination(body, letter, context)?;
         let mut edit = Edit::of(&job);
         edit.replace("args", &active_job::renewed_args(&job, edits)?);
         let renewed = edit.apply();
-        let push = Effect::new(
-            Verb::RPush,
-            &self.route(body, letter, context)?.key,
-            [&renewed],
-        );
+        let push = Effect::new(Verb::RPush, &keys::list(&queue), [&renewed]);
         // A worker that serves `*` sees only the queues in this set.
-        Ok(jobs::requeued(
-            renewed,
-            vec![
-                push,
-                Effect::new(Verb::SAdd, &namespace.with_suffix("queues"), [queue]),
-            ],
-        ))
+        let register = Effect::new(Verb::SAdd, &keys::set_of_queues(&queue), [&queue.name]);
+        Ok(jobs::requeued(renewed, vec![push, register]))
     }
 }
 
-impl Jobs for Resque {
-    fn title(&self) -> &'static str {
-        "Resque"
+impl DeadSets for Resque {
+    fn queue_of(&self, key: &KeyInfo) -> Option<QueueId> {
+        keys::of_dead_set(key)
     }
 
-    fn may_own(&self, queue: &Queue) -> bool {
-        queue.kind == ContainerKind::List && namespace(queue.key).is_some()
+    fn has_signs(&self, _: &Reader, dlq: &Context) -> store::Result<bool> {
+        Ok(dlq.key == Name::from(keys::DEFAULT_BASE).with_suffix(keys::FAILED))
     }
+}
 
-    fn naming(&self) -> Naming {
-        Naming::Queue
-    }
-
-    fn has_signs(&self, _: &Reader, dlq: &Name) -> store::Result<bool> {
-        Ok(*dlq == "resque:failed".into())
-    }
-
-    fn set_of_queues(&self, dlq: &Context) -> Option<Name> {
-        Some(dlq.namespace.as_ref()?.with_suffix("queues"))
-    }
-
-    /// resque-retry has resque-scheduler keep its retries.
-    fn retry_plugin(&self, dlq: &Context) -> Option<Name> {
-        Some(dlq.namespace.as_ref()?.with_suffix(TIMETABLE))
-    }
-
-    fn haunts(&self, dlq: &Name, queue: &Name) -> Vec<Haunt> {
-        let list = |key: &Name, stage| Haunt {
-            key: key.clone(),
-            storage: Storage::Whole(ContainerKind::List),
-            stage,
-        };
-        let (namespace, _) = namespaced_queue(queue).unwrap_or_default();
-        let retrying = Haunt {
-            key: namespace.with_suffix(TIMETABLE),
-            storage: Storage::Timetable(namespace.with_suffix("delayed:")),
-            stage: Stage::Retrying,
-        };
-        vec![
-            list(queue, Stage::Waiting),
-            retrying,
-            list(dlq, Stage::Dead),
-        ]
-    }
-
+impl Records for Resque {
     /// A plain job has no id, so it is known by its class and arguments, however those are spelt.
     fn mark(&self, value: &[u8]) -> Option<Vec<u8>> {
         let outer = Object::parse(value)?;

@@ -1,18 +1,20 @@
 //! RQ. The sorted set `rq:failed:QUEUE` holds ids, scored by when they expire. Each job has a hash,
 //! and a stream of its latest results.
 
-pub(super) mod inspect;
+mod inspect;
+mod keys;
 
 use std::sync::LazyLock;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::jobs::{self, DAY, Jobs, Stage, Upkeep};
-use super::{Context, Detail, Edits, Framework, Queue, Replay, Route, lossy, unreadable};
-use crate::json::{self, Object, Value};
-use crate::model::{
-    Body, ContainerKind, DeadLetter, Job, Name, Part, Payload, Purpose, Shape, Skip, Warning,
+use super::jobs::{self, DAY};
+use super::{
+    Context, DeadSets, Detail, Edits, Format, Framework, KeyInfo, Moves, QueueId, Records, Replay,
+    Route, Upkeep, lossy, unreadable,
 };
+use crate::json::{self, Object, Value};
+use crate::model::{Body, DeadLetter, Job, Part, Payload, Purpose, Shape, Skip, State, Warning};
 use crate::payload::{self, pickle};
 use crate::store::{self, Effect, Reader, Verb};
 use crate::time;
@@ -23,24 +25,17 @@ const FAILURE_TTL: i64 = 365 * 86_400;
 /// RQ compresses even an empty one.
 static NO_TRACEBACK: LazyLock<Vec<u8>> = LazyLock::new(|| payload::deflate(b""));
 
-pub(super) struct Rq;
+pub(super) static RQ: Framework = Framework {
+    format: Some(&Rq),
+    moves: &Rq,
+    dead_sets: Some(&Rq),
+    records: &Rq,
+    queues: Some(&inspect::Inspect),
+    takes_retries: true,
+    ..Framework::named("rq", "RQ")
+};
 
-/// The prefix of every key, and the queue's name.
-fn split(dlq: &Name) -> Option<(Name, String)> {
-    let at = memchr::memmem::find(dlq.as_bytes(), b":failed:")?;
-    Some((
-        dlq.as_bytes()[..at].into(),
-        lossy(&dlq.as_bytes()[at + ":failed:".len()..]),
-    ))
-}
-
-fn key(dlq: &Name, infix: &str, name: impl AsRef<[u8]>) -> Name {
-    split(dlq)
-        .unwrap_or_default()
-        .0
-        .with_suffix(infix)
-        .with_suffix(name)
-}
+struct Rq;
 
 /// The serialised call, which is compressed unless the application wrote it itself.
 fn call(job: &Job) -> Option<Vec<u8>> {
@@ -104,18 +99,12 @@ fn require_dead(job: &Job) -> Result<(), Skip> {
     }
 }
 
-impl Framework for Rq {
-    fn name(&self) -> &'static str {
-        "rq"
-    }
-
-    fn jobs(&self) -> Option<&'static dyn Jobs> {
-        Some(&Self)
-    }
-
+impl Format for Rq {
     fn decode(&self, body: &Body, context: &Context, detail: Detail) -> Option<DeadLetter> {
         let job = body.job()?;
-        let source = job.text("origin").or_else(|| Some(split(&context.key)?.1));
+        let source = job
+            .text("origin")
+            .or_else(|| Some(context.queue.name.to_string()));
         let (Some(call), Some(_)) = (call(job), job.field("status")) else {
             let letter = if job.has("hash") {
                 jobs::invalid("RQ job")
@@ -157,13 +146,14 @@ impl Framework for Rq {
         }
         Some(letter)
     }
+}
 
+impl Moves for Rq {
     fn route(&self, _: &Body, letter: &DeadLetter, context: &Context) -> Result<Route, Skip> {
-        Ok(Route::job_queue(key(
-            &context.key,
-            ":queue:",
-            letter.source.as_ref().ok_or(Skip::NoDestination)?,
-        )))
+        let queue = context
+            .queue
+            .sibling(letter.source.as_ref().ok_or(Skip::NoDestination)?);
+        Ok(Route::job_queue(keys::key(&queue, keys::QUEUE), &queue))
     }
 
     fn replay(
@@ -173,7 +163,7 @@ impl Framework for Rq {
         context: &Context,
         edits: &Edits,
     ) -> Result<Replay, Skip> {
-        let (dlq, job) = (&context.key, body.job().ok_or_else(unreadable)?);
+        let (base, job) = (&context.queue.base, body.job().ok_or_else(unreadable)?);
         require_dead(job)?;
         if job.field("rate_limit_key").is_some() {
             return Err(jobs::held_back(
@@ -181,10 +171,8 @@ impl Framework for Rq {
                 "it has a rate limit, which a plain push would pass by; requeue it through RQ",
             ));
         }
-        let (hash, queue) = (
-            key(dlq, ":job:", &job.member),
-            self.route(body, letter, context)?.key,
-        );
+        let hash = base.with_suffix(keys::JOBS).with_suffix(&job.member);
+        let queue = self.route(body, letter, context)?.key;
         let set =
             |name: &str, value: &[u8]| Effect::new(Verb::HSet, &hash, [name.as_bytes(), value]);
         let now = time::rfc3339(time::now()).replace('Z', "000Z");
@@ -200,7 +188,7 @@ impl Framework for Rq {
         ];
         let mut effects = vec![
             Effect::new(Verb::RPush, &queue, [&job.member]),
-            Effect::new(Verb::SAdd, &key(dlq, ":queues", ""), [&queue]),
+            Effect::new(Verb::SAdd, &base.with_suffix(keys::QUEUES), [&queue]),
             Effect::new(Verb::HSet, &hash, fields),
             set("exc_info", &NO_TRACEBACK),
             Effect::new(Verb::HDel, &hash, ["number_of_retries"]),
@@ -211,7 +199,7 @@ impl Framework for Rq {
                 }
                 _ => Effect::on(Verb::Persist, &hash),
             },
-            Effect::on(Verb::Persist, &hash.with_suffix(":dependents")),
+            Effect::on(Verb::Persist, &hash.with_suffix(keys::DEPENDENTS)),
         ];
         effects.extend(
             edits
@@ -243,6 +231,60 @@ impl Framework for Rq {
     }
 }
 
+impl DeadSets for Rq {
+    fn queue_of(&self, key: &KeyInfo) -> Option<QueueId> {
+        keys::of_dead_set(key)
+    }
+
+    fn has_signs(&self, reader: &Reader, dlq: &Context) -> store::Result<bool> {
+        let base = &dlq.queue.base;
+        Ok(*base == keys::DEFAULT_BASE.into()
+            && jobs::exists(reader, &base.with_suffix(keys::QUEUES))?)
+    }
+
+    /// A score is the time at which the job expires.
+    fn upkeep(&self, now: i64, _: u64) -> Option<Upkeep> {
+        Some(Upkeep {
+            lowest_score: ((now + DAY) / 1_000) as f64,
+            cap: None,
+        })
+    }
+}
+
+impl Records for Rq {
+    fn parts(&self, queue: &QueueId, job: &Job) -> Vec<Part> {
+        let key = |word| queue.base.with_suffix(word).with_suffix(&job.member);
+        let dependents = key(keys::JOBS).with_suffix(keys::DEPENDENTS);
+        let dependencies = key(keys::DEPENDENCIES_OF).with_suffix(keys::DEPENDENCIES);
+        vec![
+            Part::new("dependents", dependents, Shape::Set, Purpose::Archive),
+            Part::new("dependencies", dependencies, Shape::Set, Purpose::Archive),
+            Part::new("results", key(keys::RESULTS), Shape::Stream, Purpose::Show),
+            Part::new("hash", key(keys::JOBS), Shape::Hash, Purpose::Show),
+        ]
+    }
+
+    fn removal(&self, _: &QueueId, job: &Job) -> Result<Vec<Effect>, Skip> {
+        require_dead(job)?;
+        if job.has("dependents") {
+            return Err(jobs::held_back(
+                "flow",
+                "other jobs depend on it, and would wait for ever without it; re-drive it, or cancel those through RQ first",
+            ));
+        }
+        Ok(Vec::new())
+    }
+
+    /// With `result_ttl=0`, success deletes the hash.
+    fn state(&self, job: &Job) -> Option<State> {
+        Some(match job.field("status") {
+            None | Some(b"finished") => State::Done,
+            Some(b"queued") => State::Waiting,
+            Some(_) => State::Active,
+        })
+    }
+}
+
 /// The two members of a rewritten payload.
 pub(super) fn python_arguments(payload: &[u8]) -> Result<(&[u8], &[u8]), Skip> {
     match Object::parse(payload).map(|payload| {
@@ -258,78 +300,5 @@ pub(super) fn python_arguments(payload: &[u8]) -> Result<(&[u8], &[u8]), Skip> {
         _ => Err(Skip::TransformFailed(
             "the result must hold just the array args and the object kwargs".into(),
         )),
-    }
-}
-
-impl Jobs for Rq {
-    fn title(&self) -> &'static str {
-        "RQ"
-    }
-
-    fn may_own(&self, queue: &Queue) -> bool {
-        queue.kind == ContainerKind::SortedSet && split(queue.key).is_some()
-    }
-
-    fn has_signs(&self, reader: &Reader, dlq: &Name) -> store::Result<bool> {
-        Ok(dlq.as_bytes().starts_with(b"rq:failed:")
-            && jobs::exists(reader, &key(dlq, ":queues", ""))?)
-    }
-
-    fn parts(&self, dlq: &Name, job: &Job) -> Vec<Part> {
-        let (id, hash) = (&job.member, key(dlq, ":job:", &job.member));
-        vec![
-            Part::new(
-                "dependents",
-                hash.with_suffix(":dependents"),
-                Shape::Set,
-                Purpose::Archive,
-            ),
-            // RQ really does write two colons here.
-            Part::new(
-                "dependencies",
-                key(dlq, ":job::", id).with_suffix(":dependencies"),
-                Shape::Set,
-                Purpose::Archive,
-            ),
-            Part::new(
-                "results",
-                key(dlq, ":results:", id),
-                Shape::Stream,
-                Purpose::Show,
-            ),
-            Part::new("hash", hash, Shape::Hash, Purpose::Show),
-        ]
-    }
-
-    fn removal(&self, _: &Name, job: &Job) -> Result<Vec<Effect>, Skip> {
-        require_dead(job)?;
-        if job.has("dependents") {
-            return Err(jobs::held_back(
-                "flow",
-                "other jobs depend on it, and would wait for ever without it; re-drive it, or cancel those through RQ first",
-            ));
-        }
-        Ok(Vec::new())
-    }
-
-    /// A score is the time at which the job expires.
-    fn upkeep(&self, now: i64, _: u64) -> Upkeep {
-        Upkeep {
-            lowest_score: ((now + DAY) / 1_000) as f64,
-            cap: None,
-        }
-    }
-
-    fn takes_retries(&self) -> bool {
-        true
-    }
-
-    /// With `result_ttl=0`, success deletes the hash.
-    fn stage(&self, job: &Job) -> Stage {
-        match job.field("status") {
-            None | Some(b"finished") => Stage::Finished,
-            Some(b"queued") => Stage::Waiting,
-            Some(_) => Stage::Running,
-        }
     }
 }

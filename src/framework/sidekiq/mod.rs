@@ -1,13 +1,17 @@
 //! Sidekiq. One sorted set, `dead`, holds the whole dead jobs of every queue, scored by their time of death.
 
-pub(super) mod inspect;
+mod inspect;
+mod keys;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::jobs::{self, DAY, DEAD_SET_CAP, Haunt, Jobs, Naming, Stage, Storage, Upkeep};
-use super::{Context, Detail, Edits, Framework, Queue, Replay, Route, active_job, unreadable};
+use super::jobs::{self, DAY, DEAD_SET_CAP};
+use super::{
+    Context, DeadSets, Detail, Edits, Format, Framework, KeyInfo, Moves, Naming, QueueId, Records,
+    Replay, Route, Upkeep, active_job, unreadable,
+};
 use crate::json::{self, Edit, Object, Value};
-use crate::model::{Body, ContainerKind, DeadLetter, Job, Name, Payload, Skip};
+use crate::model::{Body, DeadLetter, Job, Payload, Skip};
 use crate::store::{self, Effect, Reader, Verb};
 use crate::{payload, time};
 
@@ -21,17 +25,18 @@ const FAILURE_KEYS: [&str; 6] = [
     "error_backtrace",
 ];
 
-pub(super) struct Sidekiq;
+pub(super) static SIDEKIQ: Framework = Framework {
+    format: Some(&Sidekiq),
+    moves: &Sidekiq,
+    dead_sets: Some(&Sidekiq),
+    records: &Sidekiq,
+    queues: Some(&inspect::Inspect),
+    naming: Naming::Queue,
+    set_of_queues: Some(keys::set_of_queues),
+    ..Framework::named("sidekiq", "Sidekiq")
+};
 
-/// What comes before every key, with its colon.
-fn namespace(dlq: &Name) -> Option<Name> {
-    dlq.without_suffix("dead")
-        .filter(|namespace| namespace.is_empty() || namespace.as_bytes().ends_with(b":"))
-}
-
-fn key(dlq: &Name, name: &str) -> Name {
-    namespace(dlq).unwrap_or_default().with_suffix(name)
-}
+struct Sidekiq;
 
 fn parse(member: &[u8]) -> Option<Object<'_>> {
     Object::parse(member).filter(|job| job.has("class") && job.has("args") && job.has("jid"))
@@ -45,15 +50,7 @@ fn backtrace(stored: Value) -> Option<String> {
     active_job::stack(Value(&payload::inflate(&compressed)?))
 }
 
-impl Framework for Sidekiq {
-    fn name(&self) -> &'static str {
-        "sidekiq"
-    }
-
-    fn jobs(&self) -> Option<&'static dyn Jobs> {
-        Some(&Self)
-    }
-
+impl Format for Sidekiq {
     fn decode(&self, body: &Body, _: &Context, detail: Detail) -> Option<DeadLetter> {
         let dead = body.job()?;
         let failed_at = Some((dead.score() * 1e3) as i64);
@@ -92,12 +89,14 @@ impl Framework for Sidekiq {
         }
         Some(letter)
     }
+}
 
+impl Moves for Sidekiq {
     fn route(&self, _: &Body, letter: &DeadLetter, context: &Context) -> Result<Route, Skip> {
-        let queue = letter.source.as_ref().ok_or(Skip::NoDestination)?;
-        Ok(Route::job_queue(
-            key(&context.key, "queue:").with_suffix(queue),
-        ))
+        let queue = context
+            .queue
+            .sibling(letter.source.as_ref().ok_or(Skip::NoDestination)?);
+        Ok(Route::job_queue(keys::list(&queue), &queue))
     }
 
     fn replay(
@@ -141,67 +140,36 @@ impl Framework for Sidekiq {
             renewed,
             vec![
                 push,
-                Effect::new(Verb::SAdd, &key(&context.key, "queues"), [queue]),
+                Effect::new(Verb::SAdd, &keys::set_of_queues(&context.queue), [queue]),
             ],
         ))
     }
 }
 
-impl Jobs for Sidekiq {
-    fn title(&self) -> &'static str {
-        "Sidekiq"
+impl DeadSets for Sidekiq {
+    fn queue_of(&self, key: &KeyInfo) -> Option<QueueId> {
+        keys::of_dead_set(key)
     }
 
-    fn may_own(&self, queue: &Queue) -> bool {
-        queue.kind == ContainerKind::SortedSet && namespace(queue.key).is_some()
-    }
-
-    fn has_signs(&self, reader: &Reader, dlq: &Name) -> store::Result<bool> {
-        Ok(jobs::exists(reader, &key(dlq, "queues"))?
-            || jobs::exists(reader, &key(dlq, "stat:failed"))?)
+    fn has_signs(&self, reader: &Reader, dlq: &Context) -> store::Result<bool> {
+        let exists = |word| jobs::exists(reader, &dlq.queue.base.with_suffix(word));
+        Ok(exists(keys::QUEUES)? || exists(keys::FAILED)?)
     }
 
     fn died_at(&self, job: &Job) -> Option<i64> {
         Some((job.score() * 1e3) as i64)
     }
 
-    fn naming(&self) -> Naming {
-        Naming::Queue
-    }
-
-    fn set_of_queues(&self, dlq: &Context) -> Option<Name> {
-        Some(key(&dlq.key, "queues"))
-    }
-
     /// It keeps a dead job for 180 days. A set that was larger than the cap shows that the application has raised it.
-    fn upkeep(&self, now: i64, most: u64) -> Upkeep {
-        Upkeep {
+    fn upkeep(&self, now: i64, most: u64) -> Option<Upkeep> {
+        Some(Upkeep {
             lowest_score: ((now - 179 * DAY) / 1_000) as f64,
             cap: (most <= DEAD_SET_CAP).then_some(DEAD_SET_CAP),
-        }
+        })
     }
+}
 
-    /// A running job is in no key. With its whole budget, one that fails lands in `retry`, or in
-    /// `schedule` under ActiveJob's `retry_on`.
-    fn haunts(&self, dlq: &Name, queue: &Name) -> Vec<Haunt> {
-        let set = |name, stage| Haunt {
-            key: key(dlq, name),
-            storage: Storage::MarkedMembers,
-            stage,
-        };
-        let waiting = Haunt {
-            key: queue.clone(),
-            storage: Storage::Whole(ContainerKind::List),
-            stage: Stage::Waiting,
-        };
-        vec![
-            waiting,
-            set("schedule", Stage::Retrying),
-            set("retry", Stage::Retrying),
-            set("dead", Stage::Dead),
-        ]
-    }
-
+impl Records for Sidekiq {
     /// `retry_on` gives a job a new `jid`, but keeps its `job_id`.
     fn mark(&self, value: &[u8]) -> Option<Vec<u8>> {
         let job = parse(value)?;

@@ -1,19 +1,33 @@
 //! Symfony Messenger. The failure transport is a stream, whose unread entries are the dead letters.
 
-pub(super) mod inspect;
+mod inspect;
+
 mod message;
 
 use super::edits::with_field;
-use super::jobs::{self, Haunt, Jobs, Naming, Stage, Storage};
-use super::{Context, Detail, Dlq, Edits, Framework, Places, Queue, Replay, Route, unreadable};
+use super::{
+    Context, DeadSets, Detail, Dlq, Edits, Format, Framework, KeyInfo, Moves, Naming, Queue,
+    QueueId, Queues, Records, Replay, Route, Surroundings, jobs, unreadable,
+};
 use crate::json::{self, Object, Value};
-use crate::model::{Body, ContainerKind, DeadLetter, Doubt, Fault, Name, NextStep, Payload, Skip};
+use crate::model::{Body, ContainerKind, DeadLetter, Doubt, Fault, NextStep, Payload, Skip};
 use crate::store::{self, LagQuestion, Reader, Standing, stream, true_lags};
 use crate::time;
 
 const MESSAGE: &str = "message";
 
-pub(super) struct Symfony;
+pub(super) static SYMFONY: Framework = Framework {
+    format: Some(&Symfony),
+    moves: &Symfony,
+    surroundings: &Symfony,
+    dead_sets: Some(&Symfony),
+    records: &Symfony,
+    queues: Some(&inspect::Inspect),
+    naming: Naming::Key,
+    ..Framework::named("symfony", "Symfony")
+};
+
+struct Symfony;
 
 /// The entry as one message. From Symfony 8.2, an entry may have its two members as fields instead.
 fn stored(body: &Body) -> Option<Vec<u8>> {
@@ -47,37 +61,7 @@ fn moment(stored: Value) -> Option<i64> {
     time::parse_timestamp(&format!("{}{zone}", date.text("date")?.replace(' ', "T")))
 }
 
-impl Framework for Symfony {
-    fn name(&self) -> &'static str {
-        "symfony"
-    }
-
-    fn jobs(&self) -> Option<&'static dyn Jobs> {
-        Some(&Self)
-    }
-
-    /// Symfony's own retry reads the stream, and may leave the entries that it has handled in it.
-    fn open(&self, reader: &Reader, dlq: &mut Dlq) -> store::Result<()> {
-        let (Some(stream), true) = (&dlq.stream, dlq.context.claimed == Some(self.name())) else {
-            return Ok(());
-        };
-        dlq.standing = Standing::Unread;
-        if let Some(group) = stream.groups.iter().max_by_key(|group| group.cursor) {
-            for unread in true_lags(
-                reader,
-                &[LagQuestion {
-                    stream,
-                    group,
-                    cap: u64::MAX,
-                }],
-            ) {
-                dlq.handled = dlq.extent.length.saturating_sub(unread?.count);
-            }
-            dlq.extent.length -= dlq.handled;
-        }
-        Ok(())
-    }
-
+impl Format for Symfony {
     fn decode(&self, body: &Body, _: &Context, detail: Detail) -> Option<DeadLetter> {
         let contents = message::contents(&stored(body)?)?;
         let stamps = Object::parse(&contents.stamps)?;
@@ -127,55 +111,30 @@ impl Framework for Symfony {
         Some(letter)
     }
 
-    fn places(&self, queue: &Queue, places: &mut Places) {
-        if queue.groups.contains(&"symfony".into()) {
-            places.framework = Some(self.name());
-            places.delayed.push(queue.key.with_suffix(inspect::DELAYED));
-        }
-    }
-
-    fn survey(
-        &self,
-        reader: &Reader,
-        queue: &Queue,
-        letter: &DeadLetter,
-        places: &mut Places,
-    ) -> store::Result<()> {
-        if letter.format == self.name() && queue.kind == ContainerKind::Stream {
-            places.newest = match reader.ask(stream::newest(queue.key)) {
-                Err(error) if error.fault() == Fault::Denied => None,
-                newest => newest?.map(|entry| entry.body),
-            };
+    /// Symfony's own retry reads the stream, and may leave the entries that it has handled in it.
+    fn open(&self, reader: &Reader, dlq: &mut Dlq) -> store::Result<()> {
+        let (Some(stream), true) = (&dlq.stream, dlq.context.is_claimed_by(&SYMFONY)) else {
+            return Ok(());
+        };
+        dlq.standing = Standing::Unread;
+        if let Some(group) = stream.groups.iter().max_by_key(|group| group.cursor) {
+            for unread in true_lags(
+                reader,
+                &[LagQuestion {
+                    stream,
+                    group,
+                    cap: u64::MAX,
+                }],
+            ) {
+                dlq.handled = dlq.extent.length.saturating_sub(unread?.count);
+            }
+            dlq.extent.length -= dlq.handled;
         }
         Ok(())
     }
+}
 
-    /// Each transport has its own serializer, and a worker deletes a message that it can't decode.
-    fn vet(&self, to: &Places, _: &DeadLetter, message: &Body) -> Result<Option<Doubt>, Skip> {
-        let Some(newest) = &to.newest else {
-            return Ok(Some(Doubt::Uncompared));
-        };
-        let encoding = |body| message::Encoding::of(&stored(body)?);
-        let why = match (encoding(message), encoding(newest)) {
-            (Some(ours), Some(theirs)) if ours.is_json != theirs.is_json => {
-                format!(
-                    "it is written by {}, and the destination's messages by {}",
-                    ours.serializer(),
-                    theirs.serializer()
-                )
-            }
-            (Some(ours), Some(theirs)) if ours.is_wrapped && !theirs.is_wrapped => {
-                "it is wrapped by php-redis, and the destination's messages are not (serializer=0)"
-                    .into()
-            }
-            (_, Some(_)) => return Ok(None),
-            (_, None) => "the destination's messages are not Symfony's".into(),
-        };
-        let why =
-            format!("{why}, so the worker could not read it; use Symfony's messenger:failed:retry");
-        Err(jobs::held_back("serializer", why))
-    }
-
+impl Moves for Symfony {
     fn route(&self, _: &Body, _: &DeadLetter, _: &Context) -> Result<Route, Skip> {
         let why = "a Symfony message names only its transport, and not that transport's stream";
         Err(Skip::framework(
@@ -200,42 +159,77 @@ impl Framework for Symfony {
         };
         Ok(Body::Fields(fields).into())
     }
+
+    /// Each transport has its own serializer, and a worker deletes a message that it can't decode.
+    fn vet(&self, to: &Queue, _: &DeadLetter, message: &Body) -> Result<Option<Doubt>, Skip> {
+        let Some(newest) = &to.newest else {
+            return Ok(Some(Doubt::Uncompared));
+        };
+        let encoding = |body| message::Encoding::of(&stored(body)?);
+        let why = match (encoding(message), encoding(newest)) {
+            (Some(ours), Some(theirs)) if ours.is_json != theirs.is_json => {
+                format!(
+                    "it is written by {}, and the destination's messages by {}",
+                    ours.serializer(),
+                    theirs.serializer()
+                )
+            }
+            (Some(ours), Some(theirs)) if ours.is_wrapped && !theirs.is_wrapped => {
+                "it is wrapped by php-redis, and the destination's messages are not (serializer=0)"
+                    .into()
+            }
+            (_, Some(_)) => return Ok(None),
+            (_, None) => "the destination's messages are not Symfony's".into(),
+        };
+        let why =
+            format!("{why}, so the worker could not read it; use Symfony's messenger:failed:retry");
+        Err(jobs::held_back("serializer", why))
+    }
 }
 
-impl Jobs for Symfony {
-    fn title(&self) -> &'static str {
-        "Symfony"
+/// Notes that the stream is one of Symfony's transports.
+fn adopt(stream: &KeyInfo, queue: &mut Queue) {
+    queue.framework = Some(&SYMFONY);
+    let id = QueueId::new(stream.key.clone(), "");
+    queue.locations.extend(inspect::Inspect.locations(&id));
+}
+
+impl Surroundings for Symfony {
+    fn locate(&self, key: &KeyInfo, queue: &mut Queue) {
+        if key.groups.contains(&"symfony".into()) {
+            adopt(key, queue);
+        }
     }
 
-    fn may_own(&self, queue: &Queue) -> bool {
-        let has = |name: &str| queue.field_names.contains(&name.into());
-        queue.kind == ContainerKind::Stream && (has(MESSAGE) || (has("body") && has("headers")))
+    fn survey(
+        &self,
+        reader: &Reader,
+        key: &KeyInfo,
+        letter: &DeadLetter,
+        queue: &mut Queue,
+    ) -> store::Result<()> {
+        if letter.format == SYMFONY.name && key.kind == ContainerKind::Stream {
+            // A transport's group may have any name.
+            if queue.framework.is_none() {
+                adopt(key, queue);
+            }
+            queue.newest = match reader.ask(stream::newest(key.key)) {
+                Err(error) if error.fault() == Fault::Denied => None,
+                newest => newest?.map(|entry| entry.body),
+            };
+        }
+        Ok(())
     }
+}
 
-    fn naming(&self) -> Naming {
-        Naming::Key
+impl DeadSets for Symfony {
+    fn queue_of(&self, key: &KeyInfo) -> Option<QueueId> {
+        let has = |name: &str| key.field_names.contains(&name.into());
+        (has(MESSAGE) || (has("body") && has("headers"))).then(QueueId::default)
     }
+}
 
-    fn haunts(&self, dlq: &Name, queue: &Name) -> Vec<Haunt> {
-        vec![
-            Haunt {
-                key: queue.clone(),
-                storage: Storage::UnfinishedEntries,
-                stage: Stage::Running,
-            },
-            Haunt {
-                key: queue.with_suffix(inspect::DELAYED),
-                storage: Storage::Whole(ContainerKind::SortedSet),
-                stage: Stage::Running,
-            },
-            Haunt {
-                key: dlq.clone(),
-                storage: Storage::Whole(ContainerKind::Stream),
-                stage: Stage::Dead,
-            },
-        ]
-    }
-
+impl Records for Symfony {
     /// A message has no id, and each retry is a new entry.
     fn mark(&self, value: &[u8]) -> Option<Vec<u8>> {
         let contents = message::contents(value)?;

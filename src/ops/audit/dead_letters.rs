@@ -1,28 +1,25 @@
 //! Reads the depth of DLQs, and what interrupted moves and dead workers have left behind.
 
 use super::Audit;
-use super::checks::{self, DEAD_LETTERS, STRANDED, Subject};
+use super::checks::{self};
 use super::report::DlqReport;
 use super::scope::Scope;
 use super::snapshot::{DlqSnapshot, MoveSnapshot};
-use crate::framework::{Checked, Dlq, FRAMEWORKS, Reading};
+use crate::framework::inspect::Checked;
+use crate::framework::{Dlq, FRAMEWORKS, Reading};
 use crate::model::{ContainerKind, Error, Kind, Name, Purpose, Result, StoreError, StreamId};
 use crate::store::{self, Span, Unfinished, query};
 
 /// Where a depth must be counted entry by entry, counting stops here or at the critical level.
 const COUNTED: u64 = 100_000;
 
-/// What each framework found in its keys around a DLQ, with a kind of finding that it can give.
-type Around = Vec<(Kind, store::Result<Checked>)>;
-
 impl Audit<'_> {
     pub(super) fn check_dlqs(&mut self, keys: &[Name]) {
         let opened = self.reader.side_by_side(keys, |key| self.open_dlq(key));
         for (key, opened) in keys.iter().zip(opened) {
             let outcome = opened.and_then(|(dlq, around)| {
-                for (kind, checked) in around {
-                    self.take_in(kind, checked);
-                }
+                let stranded = self.accept(around);
+                self.report.findings.extend(stranded);
                 self.check_dlq(&dlq)
             });
             match outcome {
@@ -56,11 +53,11 @@ impl Audit<'_> {
                     depth,
                 });
             }
-            _ => self.report.unchecked(DEAD_LETTERS, why),
+            _ => self.report.unchecked(Kind::DeadLetters, why),
         }
     }
 
-    fn open_dlq(&self, key: &Name) -> Result<(Dlq, Around)> {
+    fn open_dlq(&self, key: &Name) -> Result<(Dlq, Checked)> {
         let asked = Reading {
             // A framework's dead set is missing whenever it is empty.
             must_exist: self.options.must_exist
@@ -73,29 +70,17 @@ impl Audit<'_> {
         if dlq.extent.kind == ContainerKind::SortedSet {
             dlq = Dlq::survey(reader, key, &reading)?;
         }
-        let (stale_from, mut around) = (self.now - self.thresholds(key).stale_after, Vec::new());
-        for framework in FRAMEWORKS {
-            if let Some(&kind) = framework
-                .kinds()
-                .iter()
-                .find(|&&kind| self.options.wants(kind))
-            {
-                around.push((kind, framework.check(reader, &dlq, stale_from)));
+        let mut around = Checked::default();
+        if self.options.wants(Kind::StrandedReservation) {
+            let stale_from = self.now - self.thresholds(key).stale_after;
+            for framework in FRAMEWORKS {
+                let outcome = framework
+                    .surroundings
+                    .check(reader, &dlq, stale_from, &mut around);
+                around.read(Kind::StrandedReservation, outcome);
             }
         }
         Ok((dlq, around))
-    }
-
-    fn take_in(&mut self, kind: Kind, checked: store::Result<Checked>) {
-        match checked {
-            Ok(checked) => {
-                self.report.findings.extend(checked.findings);
-                for gap in checked.gaps {
-                    self.report.warn(gap);
-                }
-            }
-            Err(error) => self.report.unchecked(kind, error),
-        }
     }
 
     fn check_dlq(&mut self, dlq: &Dlq) -> Result<()> {
@@ -129,9 +114,7 @@ impl Audit<'_> {
             since: self.options.dlq_since,
             thresholds,
         };
-        self.report
-            .findings
-            .extend(checks::judge(Subject::Dlq(&snapshot)));
+        self.report.findings.extend(checks::of_dlq(&snapshot));
         self.report.dlqs.push(DlqReport {
             key: dlq.key.clone(),
             depth,
@@ -173,7 +156,7 @@ impl Audit<'_> {
     }
 
     pub(super) fn check_reservations(&mut self, scope: &Scope) {
-        if !self.options.wants(STRANDED) {
+        if !self.options.wants(Kind::StrandedReservation) {
             return;
         }
         let streams = scope
@@ -199,11 +182,9 @@ impl Audit<'_> {
                         age,
                         stale_after,
                     };
-                    self.report
-                        .findings
-                        .extend(checks::judge(Subject::Move(&snapshot)));
+                    self.report.findings.extend(checks::of_move(&snapshot));
                 }
-                Err(error) => self.report.unchecked(STRANDED, error),
+                Err(error) => self.report.unchecked(Kind::StrandedReservation, error),
             }
         }
     }

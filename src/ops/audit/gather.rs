@@ -4,11 +4,9 @@
 use std::rc::Rc;
 
 use super::Audit;
-use super::checks::ABANDONED;
 use super::snapshot::{GroupSnapshot, Pel};
-use crate::framework::inspect::DELAY;
 use crate::limits::LISTED_CONSUMERS;
-use crate::model::{Fault, StreamId, Warning};
+use crate::model::{Fault, Kind, StreamId, Warning};
 use crate::policy::Thresholds;
 use crate::store::stream::{self, ENTRY_OVERHEAD, GroupInfo};
 use crate::store::{Lag, LagQuestion, Stream, true_lags};
@@ -148,9 +146,9 @@ impl Audit<'_> {
                 Err(error) => {
                     group.is_partial = true;
                     if group.is_unattended() {
-                        self.report.unchecked(ABANDONED, error.clone());
+                        self.report.unchecked(Kind::AbandonedGroup, error.clone());
                     }
-                    self.report.unchecked(DELAY, error);
+                    self.report.unchecked(Kind::QueueDelay, error);
                 }
             }
         }

@@ -1,22 +1,26 @@
 //! Has the job frameworks' queues inspected, and the lists that were named as queues.
 
 use super::Audit;
-use super::checks::{self, Subject};
+use super::checks::{self};
 use super::report::QueueReport;
 use super::scope::Scope;
 use super::snapshot::QueueSnapshot;
-use crate::framework::inspect::{JobQueue, Look, Signs};
-use crate::framework::work_list;
+use crate::framework::inspect::{Checked, Inspector, JobQueue};
+use crate::framework::{Effort, work_list};
 use crate::model::{ContainerKind, Error, Finding, KeyType, Name, Warning};
-use crate::ops::discover::{Guesses, Homes};
+use crate::ops::identify::Installations;
 use crate::policy::Thresholds;
 use crate::store::query;
 
 impl Audit<'_> {
     /// Each queue brings its DLQ into the scope, and each dead set that was named brings its queues.
-    pub(super) fn check_job_queues(&mut self, homes: &mut Homes, scope: &mut Scope) {
+    pub(super) fn check_job_queues(
+        &mut self,
+        installations: &mut Installations,
+        scope: &mut Scope,
+    ) {
         let (reader, thresholds) = (self.reader, Thresholds::new(&self.options.thresholds, None));
-        let look = Look {
+        let inspector = Inspector {
             reader,
             now: self.now,
             stale_after: thresholds.stale_after,
@@ -25,22 +29,24 @@ impl Audit<'_> {
         };
         if !self.options.is_brief {
             // A DLQ that is empty has no type, so each is tried as either.
-            let mut owned = homes.claim_named(reader, &scope.dlqs, "zset").into_iter();
+            let mut owned = installations
+                .claim_named(reader, &scope.dlqs, "zset")
+                .into_iter();
             let mut rest = scope.dlqs.clone();
             rest.retain(|_| owned.next() == Some(false));
-            homes.claim_named(reader, &rest, "list");
+            installations.claim_named(reader, &rest, "list");
         }
-        homes.claim_named(reader, &scope.delayed, "zset");
-        let lists = self.named_lists(homes);
+        installations.claim_named(reader, &scope.delayed, "zset");
+        let lists = self.named_lists(installations);
 
-        let mut inspection = homes.inspect(&look);
+        let mut inspection = installations.inspect(&inspector);
         inspection
             .queues
-            .extend(reader.side_by_side(&lists, |key| work_list::inspect(&look, key)));
+            .extend(reader.side_by_side(&lists, |key| work_list::inspect(&inspector, key)));
         for key in lists {
             scope.keys.insert(key.with_suffix(":processing"));
         }
-        let mut shared = self.accept(inspection.signs);
+        let mut shared = self.accept(inspection.checked);
         shared.retain(|finding| !self.is_excluded(finding));
         self.report.findings.extend(shared);
         for queue in inspection.queues {
@@ -52,7 +58,7 @@ impl Audit<'_> {
     }
 
     /// The lists that were named as queues, and that no framework owns.
-    fn named_lists(&mut self, homes: &mut Homes) -> Vec<Name> {
+    fn named_lists(&mut self, installations: &mut Installations) -> Vec<Name> {
         let (keys, mut lists) = (&self.options.queues, Vec::new());
         for (key, found) in keys
             .iter()
@@ -74,8 +80,8 @@ impl Audit<'_> {
         }
         lists.sort();
         lists.dedup();
-        let mut owned = homes
-            .claim(self.reader, &lists, Guesses::Follow)
+        let mut owned = installations
+            .claim(self.reader, &lists, Effort::Neighbours)
             .into_iter();
         lists.retain(|_| owned.next() == Some(false));
         lists.into_iter().map(|(key, _)| key).collect()
@@ -85,13 +91,13 @@ impl Audit<'_> {
         let delay = queue
             .since
             .map(|since| self.now.saturating_sub(since).max(0));
-        let mut findings = checks::judge(Subject::Queue(&QueueSnapshot {
+        let mut findings = checks::of_queue(&QueueSnapshot {
             queue: &queue,
             delay,
             thresholds,
-        }));
-        let is_partial = !queue.signs.gaps.is_empty();
-        findings.extend(self.accept(std::mem::take(&mut queue.signs)));
+        });
+        let is_partial = !queue.checked.gaps.is_empty();
+        findings.extend(self.accept(std::mem::take(&mut queue.checked)));
         findings.retain(|finding| !self.is_excluded(finding));
         let dlq = queue.dlq.filter(|dlq| !self.options.excludes(dlq));
         if let Some(dlq) = &dlq {
@@ -100,7 +106,7 @@ impl Audit<'_> {
         self.report.queues.push(QueueReport {
             key: queue.key,
             label: queue.label,
-            framework: queue.framework,
+            framework: queue.queue.framework.map(|framework| framework.name),
             dlq,
             length: queue.waiting,
             delay,
@@ -119,10 +125,13 @@ impl Audit<'_> {
     }
 
     /// Reports the gaps, and returns the findings.
-    fn accept(&mut self, Signs { findings, gaps }: Signs) -> Vec<Finding> {
-        for (kind, why) in gaps {
+    pub(super) fn accept(&mut self, checked: Checked) -> Vec<Finding> {
+        for (kind, why) in checked.gaps {
             self.report.unchecked(kind, why);
         }
-        findings
+        for doubt in checked.doubts {
+            self.report.warn(doubt);
+        }
+        checked.findings
     }
 }

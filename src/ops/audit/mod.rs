@@ -15,16 +15,14 @@ mod violations;
 
 use std::time::Duration;
 
-pub(crate) use checks::{ABANDONED, DEAD_LETTERS, GROUP_LAG, kinds};
 pub(crate) use report::{AgeStats, DlqReport, GroupReport, QueueReport, Report};
 
 use super::Client;
-use super::discover::{Inventory, discover};
+use super::identify::{Inventory, Wanted, identify};
 use crate::model::{ContainerKind, Error, Finding, KeyGlob, Kind, Name, Result, Warning};
 use crate::policy::{Overrides, Policy, Thresholds};
 use crate::store::Reader;
 use crate::time;
-use checks::Subject;
 
 /// What to audit, and where to draw the lines. The defaults are those of `redlq audit`.
 #[derive(Clone, Debug, Default)]
@@ -122,13 +120,14 @@ impl AuditOptions {
     }
 
     fn names_nothing(&self) -> bool {
-        [&self.streams, &self.patterns, &self.dlqs, &self.queues]
-            .iter()
-            .all(|names| names.is_empty())
+        let named = [&self.streams, &self.patterns, &self.dlqs, &self.queues];
+        !self.is_brief && named.iter().all(|names| names.is_empty())
     }
 
-    fn matches_everything(&self) -> bool {
-        self.patterns.contains(&"*".into())
+    /// Whether a scan may look for keys that the scope does not cover yet.
+    fn may_search(&self) -> bool {
+        let is_only_named = self.is_brief && self.patterns.is_empty();
+        !is_only_named && !self.patterns.contains(&"*".into())
     }
 
     fn excludes(&self, key: &Name) -> bool {
@@ -157,9 +156,13 @@ impl Audit<'_> {
 
 pub(crate) fn audit(reader: &Reader, options: &AuditOptions, client: Client) -> Report {
     reader.obey(client.cancel);
-    let (patterns, policy) = (&options.patterns, client.policy);
-    let mut found = discover(reader, policy, patterns, &options.exclude, client.sink);
-    let mut report = judge(reader, options, policy, &mut found);
+    let wanted = Wanted {
+        patterns: options.patterns.clone(),
+        exclude: options.exclude.clone(),
+        ..Wanted::default()
+    };
+    let mut found = identify(reader, client.policy, &wanted, client.sink);
+    let mut report = judge(reader, options, client.policy, &mut found);
     for error in found.errors {
         report.fail(error);
     }
@@ -182,8 +185,8 @@ pub(crate) fn judge_depth(
     kind: ContainerKind,
     depth: u64,
     thresholds: Thresholds,
-) -> Vec<Finding> {
-    checks::judge(Subject::Dlq(&snapshot::DlqSnapshot {
+) -> Option<Finding> {
+    checks::of_dlq(&snapshot::DlqSnapshot {
         key,
         kind,
         groups: &[],
@@ -192,7 +195,7 @@ pub(crate) fn judge_depth(
         capped: false,
         since: None,
         thresholds,
-    }))
+    })
 }
 
 /// Audits what the options name, and what their patterns were `found` to match.
@@ -217,7 +220,7 @@ pub(crate) fn judge(
     let retry_streams = audit.follow_frameworks(&groups, &mut scope);
     groups.extend(audit.gather(&retry_streams));
     scope.streams.extend(retry_streams);
-    audit.check_job_queues(&mut found.homes, &mut scope);
+    audit.check_job_queues(&mut found.installations, &mut scope);
     if !options.is_brief {
         audit.check_dlqs(&scope.dlqs);
         audit.check_reservations(&scope);
@@ -227,7 +230,7 @@ pub(crate) fn judge(
     audit.check_streams(&scope.streams, &groups, &servers);
     audit.check_servers(&scope, servers);
     for group in groups {
-        let findings = checks::judge(Subject::Group(&group));
+        let findings = checks::of_group(&group);
         audit.report.groups.push(GroupReport::new(group, findings));
     }
 

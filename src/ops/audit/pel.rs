@@ -3,10 +3,9 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::Audit;
-use super::checks::ORPHANED;
 use super::snapshot::GroupSnapshot;
 use crate::framework::record::History;
-use crate::model::{Entry, Fault, StreamId};
+use crate::model::{Entry, Fault, Kind, StreamId};
 use crate::store::stream::{self, ENTRY_OVERHEAD, PENDING_PAGE, Pending};
 use crate::store::{Reader, Result};
 
@@ -163,7 +162,7 @@ impl Audit<'_> {
                 Ok(exists) => suspects.extend((!exists).then_some(*suspect)),
                 Err(error) if error.fault() == Fault::Denied => {
                     groups[suspect.0].is_partial = true;
-                    self.report.unchecked(ORPHANED, error);
+                    self.report.unchecked(Kind::OrphanedPelEntry, error);
                 }
                 Err(error) => {
                     groups[suspect.0].is_partial = true;

@@ -1,6 +1,6 @@
 use super::snapshot::GroupSnapshot;
 use crate::model::{Error, Fault, Finding, Kind, Name, StoreError, Warning};
-use crate::ops::discover::Family;
+use crate::ops::identify::Family;
 use crate::store::Lag;
 use crate::store::stream::ConsumerInfo;
 

@@ -3,11 +3,10 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::Audit;
-use super::checks::DEAD_LETTERS;
 use super::snapshot::GroupSnapshot;
-use crate::framework::{self, Places, Queue};
-use crate::model::{Error, Fault, Name, Warning};
-use crate::ops::discover::Inventory;
+use crate::framework::{FRAMEWORKS, KeyInfo, Queue};
+use crate::model::{Error, Fault, Kind, Name, State, Warning};
+use crate::ops::identify::Inventory;
 use crate::store::Stream;
 
 /// How many of a group's consumers a framework is shown, to know its own group by.
@@ -133,25 +132,28 @@ impl Audit<'_> {
             let listed = group.consumers.iter().flatten().take(CONSUMERS_SEARCHED);
             consumers.push(Vec::from_iter(listed.map(|consumer| consumer.name.clone())));
         }
-        let (mut queues, mut all) = (Vec::new(), Places::default());
+        let (mut keys, mut locations) = (Vec::new(), Vec::new());
         for (group, consumers) in groups.iter().zip(&consumers) {
-            let queue = Queue::of_stream(&group.stream, std::slice::from_ref(&group.group.name));
-            let queue = Queue { consumers, ..queue };
-            let places = framework::places(&queue);
-            all.retry_streams.extend(places.retry_streams);
-            all.dlqs.extend(places.dlqs);
-            scope.delayed.extend(places.delayed);
-            queues.push(queue);
+            let key = KeyInfo::of_stream(&group.stream, std::slice::from_ref(&group.group.name));
+            let key = KeyInfo { consumers, ..key };
+            locations.extend(Queue::at(&key).locations);
+            keys.push(key);
         }
-        if !self.options.matches_everything()
-            && let Err(error) = framework::search(self.reader, &queues, &mut all)
-        {
-            self.report.unchecked(DEAD_LETTERS, error);
+        for framework in FRAMEWORKS.iter().filter(|_| self.options.may_search()) {
+            match framework.surroundings.search(self.reader, &keys) {
+                Ok(found) => locations.extend(found),
+                Err(error) => self.report.unchecked(Kind::DeadLetters, error),
+            }
         }
-        let (retries, dlqs) = (
-            BTreeSet::from_iter(all.retry_streams),
-            BTreeSet::from_iter(all.dlqs),
-        );
+        let (mut retries, mut dlqs) = (BTreeSet::new(), BTreeSet::new());
+        for location in locations {
+            match location.states {
+                [State::Retrying] => drop(retries.insert(location.key)),
+                [State::Dead] => drop(dlqs.insert(location.key)),
+                [.., State::Scheduled] => scope.delayed.push(location.key),
+                _ => {}
+            }
+        }
         let is_new = |key: &&Name| {
             !scope.keys.contains(key) && !scope.has_dlq(key) && !self.options.excludes(key)
         };

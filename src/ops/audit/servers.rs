@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use super::Audit;
-use super::checks::{self, EVICTION_RISK, MEMORY_PRESSURE, NO_GROUP, Subject};
+use super::checks::{self};
 use super::scope::Scope;
 use super::snapshot::ServerSnapshot;
-use crate::model::{Finding, Name, Severity, StoreError};
+use crate::model::{Finding, Kind, Name, Severity, StoreError};
 use crate::store::{Info, query};
 
 /// A client that gets an error usually tries again within this many pauses.
@@ -43,14 +43,14 @@ fn snapshot(info: &Info) -> Option<ServerSnapshot> {
 impl Audit<'_> {
     pub(super) fn read_servers(&mut self, scope: &Scope) -> Servers {
         let mut servers = Servers::default();
-        let lacks_groups = self.options.wants(NO_GROUP)
+        let lacks_groups = self.options.wants(Kind::NoConsumerGroup)
             && scope.streams.iter().any(|stream| stream.groups.is_empty());
         let infos = match self.reader.infos() {
             Ok(infos) => infos,
             Err(error) => {
                 self.memory_unchecked(error.clone());
                 if lacks_groups {
-                    self.report.unchecked(NO_GROUP, error);
+                    self.report.unchecked(Kind::NoConsumerGroup, error);
                 }
                 return servers;
             }
@@ -60,12 +60,12 @@ impl Audit<'_> {
             self.memory_unchecked(StoreError::NoMemoryFigures);
         }
         // An audit of everything must also notice a client whose stream or group is gone altogether.
-        let is_thorough = self.options.matches_everything()
-            && self.options.wants(NO_GROUP)
+        let is_thorough = self.options.patterns.contains(&"*".into())
+            && self.options.wants(Kind::NoConsumerGroup)
             && !self.options.is_brief;
         servers.nogroup_now = (lacks_groups || is_thorough) && self.is_rising(&infos, "NOGROUP");
         for server in &mut servers.primaries {
-            if server.is_at(90) && !server.is_at(100) && self.options.wants(MEMORY_PRESSURE) {
+            if server.is_at(90) && !server.is_at(100) && self.options.wants(Kind::MemoryPressure) {
                 server.is_refusing = server.has_refused && self.is_rising(&infos, "OOM");
             }
         }
@@ -73,8 +73,8 @@ impl Audit<'_> {
     }
 
     fn memory_unchecked(&mut self, why: StoreError) {
-        self.report.unchecked(EVICTION_RISK, why.clone());
-        self.report.unchecked(MEMORY_PRESSURE, why);
+        self.report.unchecked(Kind::EvictionRisk, why.clone());
+        self.report.unchecked(Kind::MemoryPressure, why);
     }
 
     /// Whether some client gets this error while we watch. If none ever has, there is no wait.
@@ -100,8 +100,9 @@ impl Audit<'_> {
         keys.sort();
         keys.dedup();
         let mut findings = Vec::new();
-        let is_explained =
-            |finding: &Finding| finding.kind == NO_GROUP && finding.severity > Severity::Info;
+        let is_explained = |finding: &Finding| {
+            finding.kind == Kind::NoConsumerGroup && finding.severity > Severity::Info
+        };
         if servers.nogroup_now && !self.report.findings.iter().any(is_explained) {
             findings.push(checks::nogroup_somewhere());
         }
@@ -128,13 +129,13 @@ impl Audit<'_> {
                     match expires {
                         Ok(true) => server.expiring.push((*key).clone()),
                         Ok(false) => {}
-                        Err(error) => self.report.unchecked(EVICTION_RISK, error),
+                        Err(error) => self.report.unchecked(Kind::EvictionRisk, error),
                     }
                 }
             }
-            findings.extend(checks::judge(Subject::Server(&server)));
+            findings.extend(checks::of_server(&server));
         }
-        findings.sort_by_key(|finding| (finding.kind.0, std::cmp::Reverse(finding.severity)));
+        findings.sort_by_key(|finding| (finding.kind(), std::cmp::Reverse(finding.severity)));
         findings.dedup_by_key(|finding| finding.kind);
         self.report.findings.extend(findings);
     }

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use super::Audit;
-use super::checks::{self, Subject, UNTRIMMED};
+use super::checks::{self};
 use super::servers::Servers;
 use super::snapshot::{GroupSnapshot, StreamSnapshot};
+use crate::model::Kind;
 use crate::model::Name;
 use crate::store::{Stream, query};
 
@@ -70,14 +71,12 @@ impl Audit<'_> {
                 let share = snapshot.finished as f64 / snapshot.stream.info.length as f64;
                 match size {
                     Ok(size) => snapshot.memory = Some(((size as f64 * share) as u64, limit)),
-                    Err(error) => self.report.unchecked(UNTRIMMED, error),
+                    Err(error) => self.report.unchecked(Kind::UntrimmedStream, error),
                 }
             }
         }
         for snapshot in &snapshots {
-            self.report
-                .findings
-                .extend(checks::judge(Subject::Stream(snapshot)));
+            self.report.findings.extend(checks::of_stream(snapshot));
         }
     }
 }

@@ -1,17 +1,17 @@
 //! Finds what is past due by asking what a dry run of `enforce` would have done a while ago.
 
 use super::Audit;
-use super::checks::{self, POLICY_VIOLATION, Subject};
+use super::checks::{self};
 use super::scope::Scope;
 use super::snapshot::PolicySnapshot;
 use crate::engine::Run;
-use crate::model::{Name, Result, Warning};
+use crate::model::{Kind, Name, Result, Warning};
 use crate::ops::enforce::{self, Clock};
 
 impl Audit<'_> {
     pub(super) fn check_policy(&mut self, scope: &Scope) {
         let policy = self.policy;
-        if policy.path.is_none() || !self.options.wants(POLICY_VIOLATION) {
+        if policy.path.is_none() || !self.options.wants(Kind::PolicyViolation) {
             return;
         }
         let clock = Clock::read(self.reader);
@@ -19,7 +19,9 @@ impl Audit<'_> {
             self.check_pass(key, clock, enforce::enforce_queue);
         }
         for key in policy.dead_letters.keys().filter(|key| scope.has_dlq(key)) {
-            self.check_pass(key, clock, enforce::retain);
+            self.check_pass(key, clock, |run, key, clock| {
+                enforce::retain(run, key, clock, None)
+            });
         }
     }
 
@@ -36,13 +38,11 @@ impl Audit<'_> {
             pass: &pass,
             replica: self.reader.is_replica(),
         };
-        self.report
-            .findings
-            .extend(checks::judge(Subject::Policy(&snapshot)));
+        self.report.findings.extend(checks::of_policy(&snapshot));
         for error in pass.errors {
             if !error.is_in_the_request() {
                 self.report.warn(Warning::CheckFailed {
-                    kind: POLICY_VIOLATION,
+                    kind: Kind::PolicyViolation,
                     why: error.into(),
                 });
             }

@@ -10,13 +10,17 @@ use std::sync::Arc;
 
 use super::quarantine::{dead_letter_stream, existing_stream};
 use super::{Operation, trim};
+use crate::archive::Place;
 use crate::engine::{Run, Target};
 use crate::model::{Error, Name, Result, Warning};
 use crate::policy::{Policy, QueuePolicy};
 use crate::store::{Reader, Readers, Stream};
 
 /// The policy says all that there is to say, so this has no options.
-pub(crate) struct Enforce;
+pub(crate) struct Enforce {
+    /// Where a dead letter is saved whose age is in doubt, if its DLQ has no archive.
+    pub copies: Place,
+}
 
 /// The moment that a pass judges by.
 #[derive(Clone, Copy, Debug)]
@@ -63,7 +67,7 @@ impl Operation for Enforce {
             trim_finished(run, key, clock)
         });
         each_with_work(run, policy.dead_letters.keys().collect(), |run, key| {
-            retain(run, key, clock)
+            retain(run, key, clock, Some(&self.copies))
         });
         Ok(())
     }

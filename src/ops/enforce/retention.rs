@@ -4,7 +4,7 @@ use super::Clock;
 use crate::archive::Place;
 use crate::engine::{Action, Candidate, Decision, Drain, Event, Flow, Run, Scan, Step, Verdict};
 use crate::framework::{Dlq, Reading};
-use crate::model::{Entry, Error, Name, Purpose, Result, Skip};
+use crate::model::{Doubt, Entry, Error, Name, Purpose, Result, Skip};
 use crate::policy::DlqPolicy;
 use crate::store::{Reader, Span, Take};
 
@@ -20,7 +20,12 @@ struct Retention<'a> {
     latecomers: u64,
 }
 
-pub(in crate::ops) fn retain(run: &mut Run, key: &Name, clock: Clock) -> Result<()> {
+pub(in crate::ops) fn retain(
+    run: &mut Run,
+    key: &Name,
+    clock: Clock,
+    copies: Option<&Place>,
+) -> Result<()> {
     let Some(limits) = run.policy.dead_letters.get(key) else {
         return Ok(());
     };
@@ -63,7 +68,17 @@ pub(in crate::ops) fn retain(run: &mut Run, key: &Name, clock: Clock) -> Result<
         latecomers,
     };
 
-    run.archive_to(limits.archive.clone().map(Place::Folder), &dlq);
+    if let Some(place) = copies.filter(|_| !run.is_dry()) {
+        place.tidy();
+    }
+    run.archive_to(
+        limits
+            .archive
+            .clone()
+            .map(Place::Folder)
+            .or(copies.cloned()),
+        &dlq,
+    );
     let outcome = retention.walk(run);
     run.close_archive();
     // A dry run can't read arrivals that it did not make, so those over the limit are counted.
@@ -164,7 +179,10 @@ impl Retention<'_> {
             None => {}
         }
         let floor = if is_old { 0 } else { max_len.unwrap_or(0) };
-        let step = Step::new(Action::Removed, Take::Whole { floor });
+        let mut step = Step::new(Action::Removed, Take::Whole { floor });
+        if !is_surplus && !self.dlq.states_failure_time(entry) {
+            step.doubt = Some(Doubt::Age);
+        }
         Verdict::from(
             self.dlq
                 .removal(entry)

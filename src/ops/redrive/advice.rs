@@ -95,7 +95,7 @@ impl Redrive {
         }) = &screened
             && let Some(letter) = &decisions[0].letter
             && let Fit::Reshaped(fit) = Samples::read(run.reader, key, *kind, letter)?.judge_entry(
-                &entry.body,
+                &dlq.message(&entry.body),
                 letter,
                 &dlq.context,
             )

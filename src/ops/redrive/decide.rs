@@ -26,7 +26,7 @@ impl<'a> Decider<'a> {
     }
 
     pub(super) fn decide(&mut self, candidate: Candidate) -> Decision {
-        let body = &candidate.entry.body;
+        let body = &*self.dlq.message(&candidate.entry.body);
         let letter = match self
             .selector
             .select(self.dlq, candidate.entry, Detail::Summary)
@@ -64,7 +64,7 @@ impl<'a> Decider<'a> {
 
     fn queue_name(&self) -> Option<String> {
         let to = self.options.rules.to.as_ref()?;
-        (self.dlq.context.jobs()?.naming() == Naming::Queue).then(|| to.to_string())
+        (self.dlq.context.claimed?.naming == Naming::Queue).then(|| to.to_string())
     }
 
     fn may_leave(&self, candidate: Candidate, letter: &DeadLetter) -> Result<(), Skip> {
@@ -81,18 +81,18 @@ impl<'a> Decider<'a> {
     }
 
     fn route(&self, body: &Body, letter: &DeadLetter) -> Result<Route, Skip> {
-        let (rules, framework) = (&self.options.rules, framework::of(letter));
+        let (rules, moves) = (&self.options.rules, framework::of(letter).moves);
         if let Some(to) = &rules.to
             && self.queue_name().is_none()
         {
             return Ok(Route::trusted(to.clone()));
         }
         if rules.to_group.is_some()
-            && let Some(stream) = framework.original_stream(letter)
+            && let Some(stream) = moves.original_stream(letter)
         {
             return Ok(Route::untrusted(stream));
         }
-        let route = framework.route(body, letter, &self.dlq.context)?;
+        let route = moves.route(body, letter, &self.dlq.context)?;
         if rules.to_group.is_none()
             && let Some(group) = record::group_of(body, letter)
             && let Some(retry_stream) = self.policy.retry_to(&route.key, &group)

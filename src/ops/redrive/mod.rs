@@ -91,7 +91,7 @@ impl Redrive {
         if self.edits.wrap.is_some() {
             ContainerKind::Stream
         } else {
-            dlq.extent.kind
+            dlq.message_kind()
         }
     }
 
@@ -152,16 +152,16 @@ impl Redrive {
             Vec::new(),
             "messages that are not a framework's jobs".to_owned(),
         );
-        if let Some(jobs) = dlq.context.jobs() {
+        if let Some(framework) = dlq.context.claimed {
             if let Some(to) = to
-                && jobs.naming() == Naming::Queue
+                && framework.naming == Naming::Queue
                 && (to.as_bytes().starts_with(b"queue:") || to.to_string().contains(":queue:"))
             {
-                return Err(Error::KeyForQueueName(to.clone(), jobs.title()));
+                return Err(Error::KeyForQueueName(to.clone(), framework.title));
             }
-            options = jobs.refuses(&self.edits, to.as_ref(), to_group.as_ref());
+            options = framework.refuses(&self.edits, to.as_ref(), to_group.as_ref());
             options.extend(self.rules.push.map(|_| JobOption::Push));
-            what = format!("the jobs of {}", jobs.title());
+            what = format!("the jobs of {}", framework.title);
         } else if dlq.stream.is_some() && self.edits.wrap.is_some() && self.edits.unwrap.is_none() {
             options.push(JobOption::Wrap);
             what = "a stream's entries, unless a message is unwrapped from them".into();
@@ -177,15 +177,13 @@ impl Redrive {
 
     /// A queue is registered with its first job, so an unknown name may be a new queue or a slip.
     fn require_known_queue(&self, run: &mut Run, dlq: &Dlq) -> Result<()> {
-        let (Some(name), Some(jobs)) = (&self.rules.to, dlq.context.jobs()) else {
+        let (Some(name), Some(framework)) = (&self.rules.to, dlq.context.claimed) else {
             return Ok(());
         };
-        let Some(set) = jobs
-            .set_of_queues(&dlq.context)
-            .filter(|_| !self.rules.create)
-        else {
+        let Some(set_of_queues) = framework.set_of_queues.filter(|_| !self.rules.create) else {
             return Ok(());
         };
+        let set = set_of_queues(&dlq.context.queue);
         let is_member = run.reader.ask(query::is_member(&set, name));
         if is_member.unwrap_or(false) {
             return Ok(());
@@ -198,7 +196,7 @@ impl Redrive {
         let known: Vec<_> = known.iter().map(Name::to_string).collect();
         let closest = closest(&name.to_string(), known.iter().map(String::as_str));
         Err(Error::UnknownQueue {
-            framework: jobs.title(),
+            framework: framework.title,
             name: name.clone(),
             closest: closest.map(String::from),
         })
@@ -208,8 +206,8 @@ impl Redrive {
     fn require_one_source(&self, run: &Run, dlq: &Dlq) -> Result<()> {
         let needs_key = dlq
             .context
-            .jobs()
-            .is_some_and(|jobs| jobs.naming() == Naming::Key);
+            .claimed
+            .is_some_and(|framework| framework.naming == Naming::Key);
         if !needs_key || self.rules.to.is_none() || !self.selection.sources.is_empty() {
             return Ok(());
         }
@@ -244,10 +242,11 @@ impl Redrive {
         if self.dedupe {
             gates.push(Box::new(Dedupe::default()));
         }
-        if let Some(jobs) = dlq.context.jobs().filter(|_| !self.again)
-            && let Some(plugin) = jobs.retry_plugin(&dlq.context)
+        if let Some(framework) = dlq.context.claimed.filter(|_| !self.again)
+            && let Some(plugin) = framework.retry_plugin
         {
-            gates.push(Box::new(Tries::new(run, dlq, jobs, &plugin)?));
+            let plugin = plugin(&dlq.context.queue);
+            gates.push(Box::new(Tries::new(run, dlq, framework, &plugin)?));
         }
         if let Some(limit) = self.max_redrives {
             gates.push(Box::new(Ledger::new(limit, run.reader.now(), &dlq.context)));
@@ -258,7 +257,11 @@ impl Redrive {
         if let Some(size) = self.canary {
             gates.push(Box::new(Canary::new(dlq, size, self.watch)));
         }
-        gates.push(Box::new(Backlog::new(self.max_backlog, self.watch)));
+        gates.push(Box::new(Backlog::new(
+            self.max_backlog,
+            self.watch,
+            dlq.extent.length,
+        )));
         if let Some(per_second) = self.rate
             && !run.is_dry()
         {

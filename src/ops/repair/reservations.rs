@@ -18,7 +18,10 @@ impl Operation for Reservations {
         self.settle(run)?;
         let stale_from = run.reader.now() - self.stale_after;
         for framework in FRAMEWORKS {
-            if let Some(borrowed) = framework.borrowed(run.reader, &self.key, stale_from)? {
+            if let Some(borrowed) = framework
+                .surroundings
+                .borrowed(run.reader, &self.key, stale_from)?
+            {
                 self.give_back(run, borrowed)?;
             }
         }

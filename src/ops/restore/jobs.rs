@@ -1,8 +1,9 @@
 //! Which archived jobs can come back, and in what form.
 
+use super::copies::Copies;
 use crate::engine::{Event, Run};
-use crate::framework::{Jobs, Upkeep};
-use crate::model::{Body, Entry, Fault, Job, Name, Part, Result, Shape, Skip, Warning};
+use crate::framework::Context;
+use crate::model::{Body, Entry, Fault, Job, Part, Result, Shape, Skip, Warning};
 use crate::store::{Effect, parts};
 
 /// A job that is restored stays at least this long, in milliseconds.
@@ -11,13 +12,13 @@ const GRACE: i64 = 86_400_000;
 const ROOM_FOR_DEATHS: u64 = 100;
 
 /// The dead set that jobs are restored to.
-pub(super) struct DeadSet {
-    key: Name,
-    framework: Option<&'static dyn Jobs>,
+pub(super) struct DeadSet<'a> {
+    context: &'a Context,
     now: i64,
     lowest_score: f64,
     /// How many more jobs it can be given.
     room: u64,
+    copies: Option<Copies>,
 }
 
 /// Whether the part holds the job itself, without which its id is worth nothing.
@@ -25,31 +26,26 @@ fn is_main(part: &Part) -> bool {
     matches!(part.shape, Shape::Hash | Shape::Field) && !part.rows.is_empty()
 }
 
-impl DeadSet {
+impl<'a> DeadSet<'a> {
     /// It holds `length` jobs, and the archive holds `archived`.
-    pub(super) fn new(
-        key: &Name,
-        framework: Option<&'static dyn Jobs>,
-        now: i64,
-        length: u64,
-        archived: u64,
-    ) -> Self {
-        let upkeep = framework.map(|jobs| jobs.upkeep(now, length.max(archived)));
+    pub(super) fn new(context: &'a Context, now: i64, length: u64, archived: u64) -> Self {
+        let sets = context.claimed.and_then(|framework| framework.dead_sets);
+        let upkeep = sets.and_then(|sets| sets.upkeep(now, length.max(archived)));
         let cap = upkeep.and_then(|upkeep| upkeep.cap);
         Self {
-            key: key.clone(),
-            framework,
+            context,
             now,
-            lowest_score: upkeep.map_or(f64::NEG_INFINITY, |Upkeep { lowest_score, .. }| {
-                lowest_score
-            }),
+            lowest_score: upkeep.map_or(f64::NEG_INFINITY, |upkeep| upkeep.lowest_score),
+            copies: Some(Copies::default()),
             room: cap.map_or(u64::MAX, |cap| cap.saturating_sub(length + ROOM_FOR_DEATHS)),
         }
     }
 
-    pub(super) fn without_cap(self) -> Self {
+    /// For an operator who wants every job back, whatever the set holds.
+    pub(super) fn unguarded(self) -> Self {
         Self {
             room: u64::MAX,
+            copies: None,
             ..self
         }
     }
@@ -91,7 +87,12 @@ impl DeadSet {
                     exists => exists?,
                 });
             }
+            let is_elsewhere = match &mut self.copies {
+                Some(copies) if !is_held => copies.include(run, self.context, &entry)?,
+                _ => false,
+            };
             let verdict = match &mut entry.body {
+                _ if is_elsewhere => Err(Skip::JobExists),
                 Body::Job(job) => self.prepare(run, job, &exist, is_held),
                 _ => Ok(!is_held),
             };
@@ -110,12 +111,7 @@ impl DeadSet {
 
     /// Adds, as empty parts, the keys in which the job would show if it were alive.
     fn add_guards(&self, job: &mut Job) {
-        for part in self
-            .framework
-            .iter()
-            .flat_map(|jobs| jobs.parts(&self.key, job))
-            .collect::<Vec<_>>()
-        {
+        for part in self.context.parts_of(job) {
             if matches!(part.shape, Shape::Field | Shape::Presence)
                 && job.parts.iter().all(|own| own.key != part.key)
             {
@@ -144,7 +140,7 @@ impl DeadSet {
             return Err(Skip::JobExists);
         }
         if !is_held {
-            let title = self.framework.map_or("its framework", |jobs| jobs.title());
+            let title = self.context.claimed.map_or("its framework", |it| it.title);
             self.room = self.room.checked_sub(1).ok_or(Skip::DeadSetFull(title))?;
         }
         // A lock that has run out, or passed to another job, is not given back.
@@ -181,13 +177,10 @@ impl DeadSet {
 }
 
 /// The writes that bring back all of a job but its member.
-pub(super) fn restoring(
-    dlq: &Name,
-    framework: Option<&dyn Jobs>,
-    job: &Job,
-    now: i64,
-) -> Vec<Effect> {
+pub(super) fn restoring(context: &Context, job: &Job, now: i64) -> Vec<Effect> {
     let mut effects = Effect::restoring(job, now);
-    effects.extend(framework.iter().flat_map(|jobs| jobs.restoration(dlq, job)));
+    if let Some(framework) = context.claimed {
+        effects.extend(framework.records.restoration(&context.queue, job));
+    }
     effects
 }

@@ -1,5 +1,6 @@
 //! `restore`: appends the entries of an archive that their DLQ does not hold.
 
+mod copies;
 mod held;
 mod jobs;
 
@@ -9,7 +10,7 @@ use std::sync::Arc;
 use super::Operation;
 use crate::archive::{Archive, Archived};
 use crate::engine::{Action, Event, Page, Run, Step, Target, Verdict, drain};
-use crate::framework::{self, Context, Detail, Dlq, Origin, Queue, Reading};
+use crate::framework::{self, Context, Detail, Dlq, Effort, KeyInfo, Origin, Queue, Reading};
 use crate::model::{
     ContainerKind, Entry, Error, KeyType, Locator, Name, Result, StoreError, StreamId, Warning,
 };
@@ -42,14 +43,17 @@ impl Operation for Restore {
             if self.to.is_some() && contents.keys.values().any(|&other| other != kind) {
                 return Err(Error::ArchiveMixed);
             }
-            if kind == ContainerKind::SortedSet && self.to.as_ref().is_some_and(|to| to != key) {
+            if kind == ContainerKind::SortedSet
+                && !framework::is_named_dlq(key)
+                && self.to.as_ref().is_some_and(|to| to != key)
+            {
                 return Err(Error::JobsStayWithTheirSet(key.clone()));
             }
             check_type(run, self.to.as_ref().unwrap_or(key), kind)?;
             if let Some(to) = self.to.as_ref().filter(|to| *to != key)
-                && let Some(framework) = framework::owner(run.reader, to, kind)?
+                && let Some(framework) = framework::owner(run.reader, to, kind, Effort::Contents)?
             {
-                let key = to.clone();
+                let (key, framework) = (to.clone(), framework.title);
                 return Err(Error::FrameworkDestination { key, framework });
             }
         }
@@ -104,7 +108,7 @@ impl Restore {
         {
             run.warn(Warning::AgeReset(key.clone()));
         }
-        let wake_list = framework::survey(run.reader, &Queue::new(key, kind), &letter)?.wake_list;
+        let wake_list = Queue::surveyed(run.reader, &KeyInfo::new(key, kind), &letter)?.wake_list;
         Ok(Target::plain(Destination {
             wake_list,
             push: first.origin.oldest.opposite(),
@@ -130,18 +134,15 @@ impl Restore {
                 part.from.last_id,
             )?
         };
-        let framework = Dlq::archived(&part.from, kind, &Reading::default())
-            .context
-            .jobs();
+        let context = Dlq::archived(&part.from, kind, &Reading::default()).context;
         let mut dead_set = DeadSet::new(
-            key,
-            framework,
+            &context,
             time::now(),
             held.len(),
             self.archive.contents.count,
         );
         if self.again {
-            dead_set = dead_set.without_cap();
+            dead_set = dead_set.unguarded();
         }
         let source = Source::new(&part.from.key, kind);
         let held_before = run.report().already_held;
@@ -160,7 +161,7 @@ impl Restore {
             Ok((count > 0).then(|| Page::new(source.clone(), missing, Claims::default())))
         };
         let outcome = drain(run, &mut walk, |candidate| {
-            let restoring = |job| jobs::restoring(key, framework, job, time::now());
+            let restoring = |job| jobs::restoring(&context, job, time::now());
             let effects = candidate
                 .entry
                 .body

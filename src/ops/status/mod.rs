@@ -1,17 +1,17 @@
 //! `status`: the queues and DLQs that there are, and the policy in force on each. Read-only.
 
 mod overview;
-mod scan;
+mod survey;
 
 use std::collections::{HashMap, HashSet};
 
 pub(crate) use overview::{Line, Overview};
 
-use super::discover::Family;
+use super::identify::{Family, Wanted};
 use super::quarantine::dead_letter_stream;
 use super::{Client, enforce};
-use crate::framework::{self, Dlq, Queue, Reading};
-use crate::model::{ContainerKind, End, Error, Fault, KeyGlob, KeyType, Name, Result, Warning};
+use crate::framework::{self, Dlq, KeyInfo, Queue, Reading};
+use crate::model::{ContainerKind, End, Error, Fault, KeyType, Name, Result, Warning};
 use crate::policy::{Policy, QueuePolicy, Settings};
 use crate::store::stream::GroupInfo;
 use crate::store::{Lag, LagQuestion, Reader, Stream, query, true_lags};
@@ -48,14 +48,17 @@ pub(crate) struct Row {
     pub groups: Vec<GroupRow>,
     pub settings: Settings,
     pub problems: Vec<Error>,
+    /// The user named its key.
+    pub is_named: bool,
+    /// It was not asked for, and was read only because it belongs to a queue that was.
+    pub is_incidental: bool,
 }
 
 #[derive(Default)]
 pub(crate) struct Report {
     pub now: i64,
     pub rows: Vec<Row>,
-    /// These two are filled in by a scan.
-    pub overview: Option<Overview>,
+    pub overview: Overview,
     pub unchecked: Vec<Family>,
     pub warnings: Vec<Warning>,
     pub errors: Vec<Error>,
@@ -64,17 +67,11 @@ pub(crate) struct Report {
 /// With no keys and no patterns, it is about the whole database and all that the policy declares.
 #[derive(Clone, Default)]
 pub(crate) struct Status {
-    pub keys: Vec<Name>,
-    pub patterns: Vec<Name>,
-    pub exclude: Vec<KeyGlob>,
+    pub wanted: Wanted,
     pub oldest: Option<End>,
 }
 
 impl Status {
-    fn excludes(&self, key: &Name) -> bool {
-        self.exclude.iter().any(|glob| glob.matches(key))
-    }
-
     pub(crate) fn read(
         &self,
         reader: &Reader,
@@ -89,17 +86,9 @@ impl Status {
             now: reader.now(),
             ..Report::default()
         };
-        if self.keys.is_empty() || !self.patterns.is_empty() {
-            self.scan(reader, policy, sink, &mut report);
-        } else {
-            let mut named = self.keys.clone();
-            named.retain(|key| !self.excludes(key));
-            report.add_rows(reader, named, policy);
-            report.find_dlqs(reader, policy);
-            report.fill(reader, policy, self.oldest);
-        }
+        self.survey(reader, policy, sink, &mut report);
         for row in &report.rows {
-            if row.found == KeyType::Missing && self.keys.contains(&row.key) {
+            if row.found == KeyType::Missing && self.wanted.keys.contains(&row.key) {
                 report.warnings.push(Warning::MissingKey(row.key.clone()));
             }
         }
@@ -151,6 +140,8 @@ impl Row {
             groups: Vec::new(),
             settings,
             problems,
+            is_named: false,
+            is_incidental: false,
         }
     }
 
@@ -162,8 +153,8 @@ impl Row {
         };
         let queue = Dlq::survey(reader, &self.key, &policy.reading(&self.key, &asked))?;
         let mut row = self.clone();
-        if queue.context.claimed.is_some() {
-            (row.role, row.framework) = (Role::DeadLetter, queue.context.claimed);
+        if let Some(framework) = queue.context.claimed {
+            (row.role, row.framework) = (Role::DeadLetter, Some(framework.name));
         } else if queue.stream.is_some() {
             return Ok(row);
         }
@@ -224,19 +215,6 @@ impl Report {
                 .extend(row.problems.iter().cloned().map(Warning::Problem));
             self.errors.extend(wrong.clone());
             row.problems.extend(wrong);
-        }
-    }
-
-    fn find_dlqs(&mut self, reader: &Reader, policy: &Policy) {
-        let are_dlqs = reader.side_by_side(&self.rows, |row| {
-            row.role == Role::Queue
-                && !policy.queues.contains_key(&row.key)
-                && framework::is_dlq(reader, &row.key)
-        });
-        for (row, is_dlq) in self.rows.iter_mut().zip(are_dlqs) {
-            if is_dlq {
-                row.role = Role::DeadLetter;
-            }
         }
     }
 
@@ -305,13 +283,13 @@ impl Report {
                 .get(&stream.key)
                 .map(|queue| enforce::unknown_groups(stream, queue))
                 .unwrap_or_default();
-            let places = framework::places(&Queue::of_stream(stream, &stream.group_names()));
-            if places.retry_backlog.is_some() {
+            let queue = Queue::at(&KeyInfo::of_stream(stream, &stream.group_names()));
+            if queue.retry_backlog.is_some() {
                 row.role = Role::Retry;
             } else {
-                row.dlqs.extend(places.dlqs);
+                row.dlqs.extend(queue.dlqs());
             }
-            row.framework = places.framework;
+            row.framework = queue.framework.map(|framework| framework.name);
             for (info, lag) in stream.groups.iter().zip(lags.by_ref()) {
                 let in_force = policy.group(&stream.key, &info.name);
                 if in_force.is_some_and(|group| group.delivery.redeliver) {

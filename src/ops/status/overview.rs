@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::{Role, Row};
 use crate::framework;
-use crate::model::{Finding, KeyType, Name, Severity};
+use crate::model::{Finding, KeyType, Kind, Name, Severity};
 use crate::ops::audit::{self, GroupReport, QueueReport};
 use crate::policy::{Overrides, Policy};
 
@@ -126,10 +126,7 @@ impl Overview {
             line.dlqs.sort_by_key(|(_, depth)| Reverse(*depth));
             // Dead letters have a column of their own, so any other finding says more.
             line.findings.sort_by_key(|finding| {
-                (
-                    Reverse(finding.severity),
-                    finding.kind == audit::DEAD_LETTERS,
-                )
+                (Reverse(finding.severity), finding.kind == Kind::DeadLetters)
             });
         }
         lines.sort_by_cached_key(|line| {

@@ -299,7 +299,7 @@ fn survey(
     }
     if dlq.stream.is_none() {
         for framework in FRAMEWORKS {
-            match framework.borrowed(reader, key, 0) {
+            match framework.surroundings.borrowed(reader, key, 0) {
                 Ok(Some(held)) if held.count > 0 => warnings.push(Warning::Borrowed {
                     key: held.key,
                     count: held.count,

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Cause, Report};
-use crate::framework::{self, Detail, Dlq};
+use crate::framework::{self, Declaration, Detail, Dlq};
 use crate::model::{Entry, Error, Fault, Name, NextStep, Skip};
 use crate::ops::redrive::{Needs, Redrive};
 use crate::policy::Policy;
@@ -27,7 +27,7 @@ pub(crate) enum WayBack {
 
 /// What the outcome of a trial depends on.
 #[derive(PartialEq, Eq, Hash)]
-struct Likeness {
+struct Conditions {
     dlq: Name,
     format: &'static str,
     source: Option<String>,
@@ -40,7 +40,7 @@ struct Likeness {
 struct Trials<'a> {
     reader: &'a Reader,
     policy: &'a Policy,
-    outcomes: HashMap<Likeness, WayBack>,
+    outcomes: HashMap<Conditions, WayBack>,
 }
 
 pub(super) fn fill_in(report: &mut Report, reader: &Reader, policy: &Policy) {
@@ -65,6 +65,39 @@ pub(super) fn fill_in(report: &mut Report, reader: &Reader, policy: &Policy) {
     }
 }
 
+impl Report {
+    /// What was inferred of a DLQ's layout, unless it holds no home-made entry.
+    pub(crate) fn declaration(&self, dlq: &Dlq) -> Option<Declaration> {
+        let (mut examples, mut ways_back) = (Vec::new(), Vec::new());
+        for cause in self
+            .summary
+            .causes()
+            .into_iter()
+            .filter(|cause| cause.dlq == dlq.key)
+        {
+            let guessed = cause.examples.iter().filter(|(shape, _)| shape.is_some());
+            examples.extend(guessed.map(|(_, entry)| dlq.message(&entry.body)));
+            ways_back.push(&cause.way_back);
+        }
+        if examples.is_empty() {
+            return None;
+        }
+        // A declared destination takes every entry, so all must need the same.
+        ways_back.dedup();
+        let needs = match ways_back[..] {
+            [WayBack::Open(needs)] => needs.clone(),
+            _ => Needs::default(),
+        };
+        let has_ends = dlq.stream.is_none() && dlq.extent.length > 1;
+        Some(Declaration {
+            fields: framework::inferred_fields(examples.iter().map(AsRef::as_ref), &dlq.context),
+            oldest: (has_ends && dlq.knows_oldest).then_some(dlq.extent.oldest),
+            to: needs.to,
+            reshape: needs.reshape,
+        })
+    }
+}
+
 impl Trials<'_> {
     fn judge(&mut self, dlq: &Dlq, cause: &mut Cause) {
         for (at, (shape, entry)) in cause.examples.iter().enumerate() {
@@ -72,7 +105,8 @@ impl Trials<'_> {
             if at == 0 {
                 cause.way_back = way_back;
                 if shape.is_some() && cause.error.is_none() {
-                    cause.text_fields = framework::text_fields(&entry.body, &dlq.context);
+                    cause.text_fields =
+                        framework::text_fields(&dlq.message(&entry.body), &dlq.context);
                 }
             } else if way_back != cause.way_back {
                 cause.way_back = WayBack::Divided;
@@ -82,7 +116,7 @@ impl Trials<'_> {
 
     fn of_entry(&mut self, dlq: &Dlq, entry: &Entry) -> WayBack {
         let letter = dlq.decode(entry, Detail::Summary);
-        let likeness = Likeness {
+        let conditions = Conditions {
             dlq: dlq.key.clone(),
             format: letter.format,
             source: letter.source,
@@ -93,7 +127,7 @@ impl Trials<'_> {
             poison: letter.poison,
             problem: letter.problem,
         };
-        if let Some(known) = self.outcomes.get(&likeness) {
+        if let Some(known) = self.outcomes.get(&conditions) {
             return known.clone();
         }
         if self.outcomes.len() >= TRIALS {
@@ -112,7 +146,7 @@ impl Trials<'_> {
                 Some(Skip::Framework {
                     next: NextStep::None,
                     ..
-                }) if dlq.context.jobs().is_some() => WayBack::Open(advice.needs),
+                }) if dlq.context.claimed.is_some() => WayBack::Open(advice.needs),
                 Some(Skip::Denied(_)) | None => WayBack::Open(advice.needs),
                 Some(skip) => WayBack::Blocked(skip),
             },
@@ -122,7 +156,7 @@ impl Trials<'_> {
             }
             Err(error) => WayBack::Blocked(Skip::WrongType(error.into())),
         };
-        self.outcomes.insert(likeness, way_back.clone());
+        self.outcomes.insert(conditions, way_back.clone());
         way_back
     }
 }

@@ -2,7 +2,7 @@ use serde_json::{Map, Value, json};
 
 use crate::model::{Details, Finding};
 use crate::ops::audit::{AgeStats, GroupReport, QueueReport};
-use crate::ops::discover::Family;
+use crate::ops::identify::Family;
 use crate::output::AuditReport;
 
 pub(crate) fn render(report: &AuditReport) -> String {

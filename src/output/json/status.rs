@@ -11,10 +11,10 @@ use crate::policy::{self, Settings};
 use crate::time;
 
 pub(crate) fn render(report: &Report, ending: &Ending) -> String {
-    let lines = report.overview.iter().flat_map(|overview| &overview.lines);
+    let lines = report.overview.lines.iter();
     let lines: HashMap<_, _> = lines.map(|line| (&line.key, line)).collect();
     let mut rows = Vec::new();
-    for each in &report.rows {
+    for each in report.rows.iter().filter(|row| !row.is_incidental) {
         let mut value = row(each);
         if let Some(line) = lines.get(&each.key) {
             value["delay_ms"] = json!(line.delay);

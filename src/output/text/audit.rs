@@ -6,10 +6,9 @@ use owo_colors::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::Page;
-use crate::framework::inspect::DELAY;
-use crate::model::{Details, Finding, Severity};
-use crate::ops::audit::{ABANDONED, GROUP_LAG, GroupReport, QueueReport};
-use crate::ops::discover::Family;
+use crate::model::{Details, Finding, Kind, Severity};
+use crate::ops::audit::{GroupReport, QueueReport};
+use crate::ops::identify::Family;
 use crate::output::AuditReport;
 use crate::time;
 use crate::words::{counted, listed, number};
@@ -119,15 +118,19 @@ fn blocks(report: &AuditReport, folding: Folding) -> Vec<Block<'_>> {
     let place = |finding: &Finding| (finding.stream.clone(), finding.group.clone());
     let abandoned = report
         .findings()
-        .filter(|finding| finding.kind == ABANDONED);
+        .filter(|finding| finding.kind == Kind::AbandonedGroup);
     let abandoned: HashSet<_> = abandoned.map(place).collect();
     let mut blocks: BTreeMap<&str, (usize, Block)> = BTreeMap::new();
     for (at, finding) in report.findings().enumerate() {
         let is_implied = folding == Folding::Fold
-            && [DELAY, GROUP_LAG].contains(&finding.kind)
+            && [Kind::QueueDelay, Kind::GroupLag].contains(&finding.kind)
             && abandoned.contains(&place(finding));
-        let kind = if is_implied { ABANDONED } else { finding.kind };
-        let (_, block) = blocks.entry(kind.0).or_insert((
+        let kind = if is_implied {
+            Kind::AbandonedGroup
+        } else {
+            finding.kind
+        };
+        let (_, block) = blocks.entry(<&str>::from(kind)).or_insert((
             at,
             Block {
                 severity: Severity::Info,

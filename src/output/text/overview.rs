@@ -4,8 +4,8 @@ use owo_colors::Style;
 
 use super::grid::{Column, Grid};
 use super::{Page, audit};
-use crate::model::{Finding, Severity};
-use crate::ops::discover::Family;
+use crate::model::{Finding, Kind, Severity};
+use crate::ops::identify::Family;
 use crate::ops::status::{Line, Overview};
 use crate::output::CommandLine;
 use crate::time;
@@ -21,19 +21,19 @@ pub(crate) struct Scope {
 
 /// A finding's kind in a word or two.
 fn short(finding: &Finding) -> &'static str {
-    match finding.kind() {
-        "orphaned-pel-entry" => "orphans",
-        "unread-entries-lost" => "entries lost",
-        "pel-growth" => "unacked",
-        "group-lag" => "backlog",
-        "queue-delay" => "delay",
-        "dead-consumer-candidate" => "dead worker",
-        "no-consumer-group" => "no group",
-        "no-worker" => "no worker",
-        "missing-job" => "missing job",
-        "dead-set-full" => "DLQ full",
-        "dead-letters" => "dead letters",
-        kind => kind.split('-').next().unwrap_or(kind),
+    match finding.kind {
+        Kind::OrphanedPelEntry => "orphans",
+        Kind::UnreadEntriesLost => "entries lost",
+        Kind::PelGrowth => "unacked",
+        Kind::GroupLag => "backlog",
+        Kind::QueueDelay => "delay",
+        Kind::DeadConsumerCandidate => "dead worker",
+        Kind::NoConsumerGroup => "no group",
+        Kind::NoWorker => "no worker",
+        Kind::MissingJob => "missing job",
+        Kind::DeadSetFull => "DLQ full",
+        Kind::DeadLetters => "dead letters",
+        _ => finding.kind().split('-').next().unwrap_or_default(),
     }
 }
 
@@ -78,7 +78,7 @@ fn grid(lines: &[Line], keys: DlqKeys) -> Grid {
         Column::text("QUEUE"),
         Column::fixed("KIND"),
         Column::figure("DEPTH"),
-        Column::figure("DELAY"),
+        Column::figure("Kind::QueueDelay"),
         Column::figure("WORKERS"),
         Column::figure("DEAD"),
         Column::aside("DLQ"),
@@ -168,7 +168,7 @@ pub(crate) fn render(
         .iter()
         .flat_map(|line| &line.dlqs)
         .max_by_key(|(_, depth)| depth);
-    let next = if alarms.any(|finding| finding.kind != crate::ops::audit::DEAD_LETTERS) {
+    let next = if alarms.any(|finding| finding.kind != Kind::DeadLetters) {
         (
             "To see what is wrong, and what mends it:",
             CommandLine::new("redlq audit")

@@ -9,15 +9,19 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use regex::bytes::Regex;
 
+use crate::words::SECRET_KEYS;
+
 const MASK: &str = "***";
-/// How the name of a key ends if its value is a secret.
-const KEYS: &str = r"password\w*|passwd|pwd|passphrase|secret|token|authorization|credentials?|cookie|cvv|cvc|(?:api|private|access|secret)[_-]?key";
 
 static IS_REVEALED: AtomicBool = AtomicBool::new(false);
 
 /// From now on, nothing is masked.
 pub(crate) fn reveal() {
     IS_REVEALED.store(true, Ordering::Relaxed);
+}
+
+pub(crate) fn are_revealed() -> bool {
+    IS_REVEALED.load(Ordering::Relaxed)
 }
 
 fn pattern(source: &str) -> Regex {
@@ -40,12 +44,12 @@ static DIGITS: LazyLock<Regex> =
 /// A key, up to the start of its value: in JSON, in a query string, or as Python, Ruby and PHP print it.
 static KEY: LazyLock<Regex> = LazyLock::new(|| {
     pattern(&format!(
-        r#"(?i)(?:{KEYS})(?:\\*["'](?: *:\s*|;s:\d+:)|\\*["']? *=>? *|: +)b?"#
+        r#"(?i)(?:{SECRET_KEYS})(?:\\*["'](?: *:\s*|;s:\d+:)|\\*["']? *=>? *|: +)b?"#
     ))
 });
 /// In a binary encoding, a few bytes of type and length stand between a key and its value.
 static BINARY_VALUE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(&format!(r"(?i)(?:{KEYS})[^ -~]+([ -~]+)")));
+    LazyLock::new(|| pattern(&format!(r"(?i)(?:{SECRET_KEYS})[^ -~]+([ -~]+)")));
 
 pub(crate) fn masked(text: &str) -> Cow<'_, str> {
     let (mut shown, mut end) = (String::new(), 0);
@@ -65,7 +69,7 @@ pub(crate) fn masked(text: &str) -> Cow<'_, str> {
 /// The same for a hex dump, in which every byte keeps its place.
 pub(super) fn masked_bytes(bytes: &[u8]) -> Vec<u8> {
     let (mut shown, mut found) = (bytes.to_vec(), secrets(bytes));
-    if !IS_REVEALED.load(Ordering::Relaxed) {
+    if !are_revealed() {
         let values = BINARY_VALUE
             .captures_iter(bytes)
             .filter_map(|found| found.get(1));
@@ -80,7 +84,7 @@ pub(super) fn masked_bytes(bytes: &[u8]) -> Vec<u8> {
 /// Where the secrets are, in order. They may overlap.
 fn secrets(text: &[u8]) -> Vec<Range<usize>> {
     let mut found = Vec::new();
-    if IS_REVEALED.load(Ordering::Relaxed) {
+    if are_revealed() {
         return found;
     }
     for groups in TOKEN.captures_iter(text) {

@@ -4,93 +4,58 @@ use super::Page;
 use crate::model::KeyType;
 use crate::ops::status::{Report, Role, Row};
 use crate::output::wording::Worded;
-use crate::policy::Settings;
+use crate::policy::{Setting, Settings};
 use crate::time;
-use crate::words::number;
+use crate::words::{counted, number};
 
+/// What the overview has no room for: the details of each key that was named, and the policy in force.
 pub(crate) fn render(page: &mut Page, report: &Report) {
-    if report.overview.is_none() && !report.rows.is_empty() {
-        table(page, report);
-    }
-    policy(page, report);
-}
-
-fn table(page: &mut Page, report: &Report) {
-    page.blank();
-    page.table(
-        &[
-            "KEY / GROUP",
-            "KIND",
-            ">DEPTH",
-            ">OLDEST",
-            ">LAG",
-            ">PENDING",
-        ],
-        report.rows.iter().flat_map(|row| lines(row, report.now)),
-    );
-}
-
-fn policy(page: &mut Page, report: &Report) {
-    for row in report
-        .rows
-        .iter()
-        .filter(|row| row.settings.iter().next().is_some() || !row.problems.is_empty())
-    {
+    for row in &report.rows {
+        let has_policy = row.settings.iter().next().is_some() || !row.problems.is_empty();
+        if row.is_incidental || !(row.is_named || has_policy) {
+            continue;
+        }
         page.blank();
         page.styled(0, Style::new().bold(), row.key.to_string());
+        if row.is_named {
+            page.text(2, contents(row, report.now));
+        }
         for problem in &row.problems {
             page.headed(2, "problem: ", Style::new().red().bold(), problem.worded());
         }
         settings(page, 2, &row.settings, &Settings::default());
-        for group in row.groups.iter().filter(|group| {
-            group
-                .settings
-                .iter()
-                .any(|(key, own)| differs(&row.settings, key, &own.from))
-        }) {
-            page.text(2, format!("group {}", group.info.name));
-            settings(page, 4, &group.settings, &row.settings);
+        for group in &row.groups {
+            let differs = |(key, own): (_, &Setting)| differs(&row.settings, key, &own.from);
+            if row.is_named || group.settings.iter().any(differs) {
+                let (name, pending) = (&group.info.name, number(group.info.pending));
+                page.text(
+                    2,
+                    format!(
+                        "group {name}: {} unread, {pending} pending",
+                        super::lag(group.lag)
+                    ),
+                );
+                settings(page, 4, &group.settings, &row.settings);
+            }
         }
     }
 }
 
-fn lines(row: &Row, now: i64) -> Vec<Vec<String>> {
-    let kind = match (&row.found, row.role) {
-        _ if !row.problems.is_empty() => "BROKEN".into(),
-        (KeyType::Missing, Role::DeadLetter) => "empty DLQ".into(),
-        (KeyType::Missing, _) => "missing".into(),
-        (found, Role::DeadLetter) => match row.framework {
-            Some(framework) => format!("{framework} DLQ"),
-            None => format!("{found} DLQ"),
-        },
-        (_, Role::Retry) => "retry".into(),
+fn contents(row: &Row, now: i64) -> String {
+    let mut text = match (&row.found, row.role) {
+        (KeyType::Missing, Role::DeadLetter) => return "empty DLQ".into(),
+        (KeyType::Missing, _) => return "missing".into(),
+        (found, Role::DeadLetter) => format!("{} DLQ", row.framework.unwrap_or(&found.to_string())),
+        (_, Role::Retry) => "retry stream".into(),
         (found, Role::Queue) => found.to_string(),
     };
-    let oldest = row
-        .oldest
-        .as_ref()
-        .and_then(|(_, at)| *at)
-        .map_or("-".into(), |at| time::rough(now - at));
-    let blank = String::new;
-    let head = vec![
-        row.key.to_string(),
-        kind,
-        row.depth.map_or("-".into(), number),
-        oldest,
-        blank(),
-        blank(),
-    ];
-    let groups = row.groups.iter().map(|group| {
-        vec![
-            format!("└ {}", group.info.name),
-            blank(),
-            blank(),
-            blank(),
-            super::lag(group.lag),
-            number(group.info.pending),
-        ]
-    });
-    [head].into_iter().chain(groups).collect()
+    if let Some(depth) = row.depth {
+        text += &format!(" of {}", counted(depth, "entry"));
+    }
+    if let Some((_, Some(at))) = row.oldest {
+        text += &format!(", the oldest {} old", time::rough(now - at));
+    }
+    text
 }
 
 fn differs(inherited: &Settings, name: &str, from: &str) -> bool {

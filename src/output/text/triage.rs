@@ -154,8 +154,8 @@ fn dlq(
 ) {
     let noun = if *looks_live { "entry" } else { "dead letter" };
     let container = if dlq.exists {
-        match (dlq.context.jobs(), dlq.extent.oldest) {
-            (Some(jobs), _) => format!(" of {}", jobs.title()),
+        match (dlq.context.claimed, dlq.extent.oldest) {
+            (Some(framework), _) => format!(" of {}", framework.title),
             (None, End::Right) => " in a list, oldest on the right".into(),
             (None, End::Left) => format!(" in a {}", dlq.extent.kind),
         }

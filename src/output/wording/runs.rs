@@ -58,6 +58,13 @@ impl Worded for Skip {
                     to(key)
                 )
             }
+            Self::GuessedAge => {
+                "if one of its fields holds that time, name it with --field failed_at=NAME"
+            }
+            Self::MayBeUnfailed(key) => &format!(
+                "{} sends it with those edits, and --format raw beside that sends it as it is",
+                to(key)
+            ),
             Self::MayBeSpent { key, field } => {
                 let name =
                     typed(&CommandLine::default().flag("--field", format!("attempts={field}")));
@@ -128,6 +135,12 @@ impl Worded for Halt {
                     "the canary of {} failed: {count} {}",
                     counted(*sent, "message"),
                     canary(*failure, &key.to_string())
+                );
+            }
+            Self::Trimmed { key, length } => {
+                return format!(
+                    "{key} has just been trimmed to {}, so some of the messages that were sent may have been lost unread; look for those in the archive. Run again to send the rest within that limit",
+                    counted(*length, "entry")
                 );
             }
             Self::MayBeTrimmed { key, length } => {

@@ -89,8 +89,8 @@ pub(crate) enum Put {
     Append(ContainerKind),
     /// Make the original entry pending again for this group.
     Group(Name),
-    /// The item's effects put its job on a list.
-    Effects,
+    /// The item's effects put its job in a queue of this kind.
+    Effects(ContainerKind),
 }
 
 /// What must hold of a destination's consumer groups at the moment of each write.
@@ -130,16 +130,18 @@ impl Destination {
 
     pub(crate) fn kind(&self) -> ContainerKind {
         match self.put {
-            Put::Append(kind) => kind,
+            Put::Append(kind) | Put::Effects(kind) => kind,
             Put::Group(_) => ContainerKind::Stream,
-            Put::Effects => ContainerKind::List,
         }
     }
 
     pub(super) fn plan(&self) -> Table<'_> {
         let mut plan = match &self.put {
             Put::Append(kind) => vec![("put", Lua::word(kind.as_str()))],
-            Put::Effects => vec![("put", Lua::word("effects"))],
+            Put::Effects(kind) => vec![
+                ("put", Lua::word("effects")),
+                ("to_type", Lua::word(kind.as_str())),
+            ],
             Put::Group(group) => vec![("put", Lua::word("group")), ("to_group", Lua::name(group))],
         };
         if let Some(readers) = &self.readers {

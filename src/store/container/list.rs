@@ -20,7 +20,6 @@ pub(super) struct List;
 impl Container for List {
     fn traits(&self) -> Traits {
         Traits {
-            records_arrival: false,
             vanishes_when_empty: true,
             has_groups: false,
             has_fixed_places: false,
@@ -32,10 +31,11 @@ impl Container for List {
         }
     }
 
-    fn extent(&self, reader: &Reader, key: &Name) -> Result<Extent> {
+    fn extent(&self, reader: &Reader, key: &Name, oldest: End) -> Result<Extent> {
         let length = reader.ask(query::length(key, ContainerKind::List))?;
         Ok(Extent {
             length,
+            oldest,
             ..Extent::empty(ContainerKind::List)
         })
     }

@@ -4,13 +4,16 @@
 //! takes from it may be sent twice, and which Lua takes from it and puts into it.
 
 pub(crate) mod list;
+mod location;
 mod page_size;
 pub(crate) mod parts;
 mod pending;
 mod scanner;
 pub(crate) mod sorted_set;
 pub(crate) mod stream;
+mod sweep;
 
+pub(crate) use location::{Location, Storage};
 pub(crate) use page_size::PageSize;
 pub(crate) use pending::PendingWalk;
 pub(crate) use scanner::Scanner;
@@ -49,8 +52,6 @@ pub(super) fn lua() -> String {
 }
 
 pub(crate) struct Traits {
-    /// Each entry carries its time of arrival, so a scan can start at a time.
-    pub records_arrival: bool,
     /// Redis deletes the key with its last entry, so a missing key may be an empty queue.
     pub vanishes_when_empty: bool,
     /// It is read through consumer groups, and keeps the entries that they have finished.
@@ -69,7 +70,7 @@ pub(crate) trait Container: Sync {
     fn traits(&self) -> Traits;
 
     /// What the queue holds now. A missing key is empty.
-    fn extent(&self, reader: &Reader, key: &Name) -> Result<Extent>;
+    fn extent(&self, reader: &Reader, key: &Name, oldest: End) -> Result<Extent>;
 
     fn cursor(&self, key: &Name, extent: Extent, span: Span) -> Box<dyn Cursor>;
 
@@ -114,9 +115,9 @@ pub(crate) struct Extent {
     pub length: u64,
     /// The last id of a stream.
     pub end: StreamId,
-    /// The highest score of a sorted set.
+    /// The newest score of a sorted set, which is negated if that is its lowest.
     pub top: f64,
-    /// The end of a list at which a scan starts.
+    /// The end of a list or a sorted set at which a scan starts.
     pub oldest: End,
 }
 
@@ -143,7 +144,7 @@ impl Extent {
     }
 
     pub(crate) fn read(reader: &Reader, key: &Name, kind: ContainerKind) -> Result<Self> {
-        container(kind).extent(reader, key)
+        container(kind).extent(reader, key, End::Left)
     }
 }
 

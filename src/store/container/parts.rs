@@ -5,7 +5,7 @@ use redis::{Value, cmd};
 use crate::model::{Fault, Job, Name, Part, Purpose, Row, Shape};
 use crate::store::budget::LARGE_ENTRY;
 use crate::store::query::{self, Query};
-use crate::store::{PageSize, Reader, Result, reply};
+use crate::store::{Reader, Result, reply};
 use crate::time;
 
 /// A page ends before the job that would make its parts larger than this.
@@ -124,7 +124,7 @@ fn single(value: Value) -> Option<Vec<Row>> {
     Some(Vec::from_iter(reply::bytes(value).map(|bytes| vec![bytes])))
 }
 
-fn pairs(value: Value) -> Option<Vec<Row>> {
+pub(super) fn pairs(value: Value) -> Option<Vec<Row>> {
     let (mut flat, mut rows) = (reply::array(value)?.into_iter(), Vec::new());
     while let (Some(name), Some(value)) = (flat.next(), flat.next()) {
         rows.push(vec![reply::bytes(name)?, reply::bytes(value)?]);
@@ -163,34 +163,6 @@ fn time_to_live(key: &Name) -> Query<Option<i64>> {
     })
 }
 
-pub(crate) fn hash_length(key: &Name) -> Query<u64> {
+pub(super) fn hash_length(key: &Name) -> Query<u64> {
     Query::on(key, cmd("HLEN").arg(key.as_bytes()), reply::count)
-}
-
-/// Visits the value of each field of a hash that has about so many, to the end or a stop.
-pub(crate) fn each_value(
-    reader: &Reader,
-    key: &Name,
-    length: u64,
-    mut visit: impl FnMut(&[u8]),
-) -> Result<()> {
-    let mut size = PageSize::new(key, length);
-    let mut cursor = "0".to_owned();
-    loop {
-        let mut command = cmd("HSCAN");
-        command.arg(key.as_bytes()).arg(&cursor);
-        command.arg("COUNT").arg(size.entries(reader));
-        let (next, rows) = reader.ask(Query::on(key, &mut command, |value| {
-            let [cursor, flat] = reply::tuple(value)?;
-            Some((reply::text(cursor)?, pairs(flat)?))
-        }))?;
-        size.adapt_to_sizes(rows.iter().map(|row| row.iter().map(Vec::len).sum()));
-        for value in rows.iter().filter_map(|row| row.last()) {
-            visit(value);
-        }
-        cursor = next;
-        if cursor == "0" || reader.is_cancelled() {
-            return Ok(());
-        }
-    }
 }

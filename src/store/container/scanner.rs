@@ -3,8 +3,9 @@
 use std::time::{Duration, Instant};
 
 use super::parts::Parts;
+use super::sweep::Sweep;
 use super::{Cursor, Extent, PageSize, Span, container, sorted_set};
-use crate::model::{Body, Entry, Job, Name, Warning};
+use crate::model::{Body, ContainerKind, Entry, Job, Name, Warning};
 use crate::store::groups::pending_bytes;
 use crate::store::stream::GroupInfo;
 use crate::store::{Reader, Result};
@@ -39,6 +40,17 @@ impl Scanner {
             page_length: 0,
             parts: None,
             has_fixed_places: container(extent.kind).traits().has_fixed_places,
+        }
+    }
+
+    pub(super) fn sweeping(key: &Name, length: u64, sweep: Sweep) -> Self {
+        let extent = Extent {
+            length,
+            ..Extent::empty(ContainerKind::List)
+        };
+        Self {
+            cursor: Box::new(sweep),
+            ..Self::new(key, extent, Span::All)
         }
     }
 

@@ -76,6 +76,12 @@ function takes.member.removal(_, items)
   return function() redis.call('ZREM', K.source, unpack(column(items, 'member'))) end
 end
 
+function takes.member.can_give_back() return type_of(K.source) == 'zset' or type_of(K.source) == 'none' end
+
+function takes.member.give_back(plan)
+  for _, item in ipairs(plan.items) do redis.call('ZADD', K.source, 'NX', item.at, item.member) end
+end
+
 puts.zset = {type = 'zset'}
 
 function puts.zset.need() need('ZADD', K.to, 'x', 'x') end

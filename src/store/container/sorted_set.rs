@@ -1,6 +1,9 @@
-//! Sorted sets, which job frameworks keep their dead jobs in. Members are ordered by score and then
-//! by their bytes, so those two mark a place whatever other clients add or remove.
+//! Sorted sets. Members are ordered by score and then by their bytes, so those two mark a place
+//! whatever other clients add or remove.
+//!
+//! Every rank here counts from the oldest end, which is the right if the highest score is the oldest.
 
+use std::cmp::Ordering;
 use std::collections::HashSet;
 
 use redis::cmd;
@@ -8,7 +11,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Container, Cursor, Extent, LONGEST_ANCHOR, Span, Traits};
 use crate::limits::COMPARED_ENTRIES;
-use crate::model::{Body, ContainerKind, Entry, Fault, Job, Locator, Name, RedisCommand};
+use crate::model::{
+    Body, ContainerKind, End, Entry, Fault, Job, KeyGlob, Locator, Name, RedisCommand,
+};
 use crate::store::connection::Resend;
 use crate::store::query::{self, Query};
 use crate::store::{Reader, Result, reply};
@@ -18,8 +23,6 @@ pub(super) struct SortedSet;
 impl Container for SortedSet {
     fn traits(&self) -> Traits {
         Traits {
-            // What a score means is up to the framework.
-            records_arrival: false,
             vanishes_when_empty: true,
             has_groups: false,
             has_fixed_places: false,
@@ -31,15 +34,13 @@ impl Container for SortedSet {
         }
     }
 
-    fn extent(&self, reader: &Reader, key: &Name) -> Result<Extent> {
+    fn extent(&self, reader: &Reader, key: &Name, oldest: End) -> Result<Extent> {
         let length = reader.ask(query::length(key, ContainerKind::SortedSet))?;
-        let top = reader
-            .ask(members(key, -1, -1))?
-            .pop()
-            .map_or(f64::NEG_INFINITY, |job| job.score());
+        let newest = reader.ask(members(key, oldest, -1, -1))?.pop();
         Ok(Extent {
             length,
-            top,
+            oldest,
+            top: newest.map_or(f64::NEG_INFINITY, |job| age_order(oldest, job.score())),
             ..Extent::empty(ContainerKind::SortedSet)
         })
     }
@@ -58,6 +59,7 @@ impl Container for SortedSet {
         Box::new(Place {
             ids,
             key: key.clone(),
+            oldest: extent.oldest,
             top: extent.top,
             rank,
             left,
@@ -75,10 +77,20 @@ impl Container for SortedSet {
     }
 }
 
-fn members(key: &Name, first: i64, last: i64) -> Query<Vec<Job>> {
+/// The score, turned so that a newer member has a higher one.
+fn age_order(oldest: End, score: f64) -> f64 {
+    if oldest == End::Left { score } else { -score }
+}
+
+fn members(key: &Name, oldest: End, first: i64, last: i64) -> Query<Vec<Job>> {
+    let verb = if oldest == End::Left {
+        "ZRANGE"
+    } else {
+        "ZREVRANGE"
+    };
     Query::on(
         key,
-        cmd("ZRANGE")
+        cmd(verb)
             .arg(key.as_bytes())
             .arg(first)
             .arg(last)
@@ -114,12 +126,7 @@ pub(crate) fn each_holding(
     text: &[u8],
     mut visit: impl FnMut(&[u8]),
 ) -> Result<()> {
-    let mut pattern = vec![b'*'];
-    for &byte in text {
-        pattern.extend(b"*?[]\\".contains(&byte).then_some(b'\\'));
-        pattern.push(byte);
-    }
-    pattern.push(b'*');
+    let pattern = [b"*", KeyGlob::escaped(text).as_bytes(), b"*"].concat();
     let mut cursor = "0".to_owned();
     loop {
         let mut command = cmd("ZSCAN");
@@ -174,6 +181,7 @@ struct Place {
     key: Name,
     /// If there are any, these members are looked up instead of the set being read through.
     ids: Vec<String>,
+    oldest: End,
     top: f64,
     /// Where the next member is expected. Reading by rank stays quick among any number of tied scores.
     rank: u64,
@@ -188,10 +196,27 @@ struct Place {
 }
 
 impl Place {
+    /// The order in which the two are read.
+    fn order(&self, job: &Job, score: f64, member: &[u8]) -> Ordering {
+        let rising = (job.score(), &job.member[..])
+            .partial_cmp(&(score, member))
+            .unwrap_or(Ordering::Equal);
+        if self.oldest == End::Left {
+            rising
+        } else {
+            rising.reverse()
+        }
+    }
+
     fn is_ahead(&self, job: &Job) -> bool {
         self.last
             .as_ref()
-            .is_none_or(|(score, member)| (job.score(), &job.member) > (*score, member))
+            .is_none_or(|(score, member)| self.order(job, *score, member).is_gt())
+    }
+
+    /// Whether it is newer than any member was when the scan began.
+    fn is_late(&self, job: &Job) -> bool {
+        age_order(self.oldest, job.score()) > self.top
     }
 
     /// The next of the members that were named. The result is `None` if only a scan can find them,
@@ -214,12 +239,8 @@ impl Place {
                 Err(error) => return Err(error),
             }
         }
-        jobs.retain(|job| self.is_ahead(job) && job.score() <= self.top);
-        jobs.sort_by(|a, b| {
-            a.score()
-                .total_cmp(&b.score())
-                .then(a.member.cmp(&b.member))
-        });
+        jobs.retain(|job| self.is_ahead(job) && !self.is_late(job));
+        jobs.sort_by(|a, b| self.order(a, b.score(), &b.member));
         jobs.dedup();
         jobs.truncate(count);
         let entry = |job: Job| Entry::loose(Body::Job(job.into()));
@@ -242,7 +263,10 @@ impl Cursor for Place {
         if let Some((score, member)) = &self.last
             && member.len() > LONGEST_ANCHOR
         {
-            let up_to_it = reader.ask(query::scored_up_to(&self.key, *score))?;
+            let up_to_it = reader.ask(match self.oldest {
+                End::Left => query::scored_up_to(&self.key, *score),
+                End::Right => query::scored_within(&self.key, *score, f64::INFINITY),
+            })?;
             (self.rank, has_anchor) = (self.rank.min(up_to_it), false);
         }
         for _ in 0..SEARCHES {
@@ -253,6 +277,7 @@ impl Cursor for Place {
             let first = self.rank - u64::from(is_anchored);
             let jobs = reader.ask(members(
                 &self.key,
+                self.oldest,
                 first as i64,
                 (self.rank + count - 1) as i64,
             ))?;
@@ -265,8 +290,8 @@ impl Cursor for Place {
             let mut is_over = end < self.rank + count;
             let mut page = Vec::new();
             for (rank, job) in (first..).zip(jobs) {
-                is_over |= job.score() > self.top;
-                if job.score() > self.top || !self.is_ahead(&job) {
+                is_over |= self.is_late(&job);
+                if self.is_late(&job) || !self.is_ahead(&job) {
                     continue;
                 }
                 if !self.taken.contains(&xxh3_64(&job.member)) {

@@ -3,7 +3,7 @@
 use redis::{Value, cmd};
 
 use super::{Container, Cursor, Extent, Span, Traits};
-use crate::model::{Body, ContainerKind, Entry, Fault, Locator, Name, RedisCommand, StreamId};
+use crate::model::{Body, ContainerKind, End, Entry, Fault, Locator, Name, RedisCommand, StreamId};
 use crate::store::connection::Resend;
 use crate::store::query::Query;
 use crate::store::reply::{self, Record};
@@ -23,7 +23,6 @@ pub(super) struct Stream;
 impl Container for Stream {
     fn traits(&self) -> Traits {
         Traits {
-            records_arrival: true,
             vanishes_when_empty: false,
             has_groups: true,
             has_fixed_places: true,
@@ -35,7 +34,7 @@ impl Container for Stream {
         }
     }
 
-    fn extent(&self, reader: &Reader, key: &Name) -> Result<Extent> {
+    fn extent(&self, reader: &Reader, key: &Name, _: End) -> Result<Extent> {
         match reader.ask(info(key)) {
             Ok(info) => Ok(info.extent()),
             Err(error) if error.fault() == Fault::NoSuchKey => {

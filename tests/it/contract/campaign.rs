@@ -10,7 +10,7 @@ use crate::support::{
 #[test]
 fn purges_killed_at_random_moments_lose_nothing() {
     let mut random = fastrand::Rng::with_seed(3);
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage([]);
         let mut cut_short = 0;
         for round in 0..15 {
@@ -47,7 +47,7 @@ fn three_hundred_thousand_dead_letters_take_flat_memory_and_short_calls() {
             "restore a --yes".to_owned(),
         ]
     };
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let [small, large] = [30_000, 300_000].map(|count| {
             let server = container.stage(timeouts(count));
             server.cmd("CONFIG RESETSTAT");
@@ -89,7 +89,7 @@ fn three_hundred_thousand_dead_letters_take_flat_memory_and_short_calls() {
 
 #[test]
 fn pairs_of_redrives_killed_at_random_deliver_each_message_once() {
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         survives_kills(container, 60, 2, 2);
     }
 }

@@ -59,14 +59,14 @@ pub fn survives_kills(container: Container, kills: usize, at_once: usize, seed: 
 
 #[test]
 fn a_redrive_killed_at_random_and_run_again_delivers_each_message_once_and_in_order() {
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         survives_kills(container, 8, 1, 1);
     }
 }
 
 #[test]
 fn two_redrives_at_once_share_the_work() {
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage_letters(5000);
         // Both runs read the same first batch, and their writes are then let go together.
         server.cmd("CLIENT PAUSE 100000 WRITE");
@@ -102,7 +102,7 @@ fn assert_refused(server: &Server, container: Container, flags: &str, word: &str
 
 #[test]
 fn a_destination_of_the_wrong_type_leaves_the_dlq_as_it_was() {
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage_letters(3);
         server.cmds(&format!(
             "SET {} text; HSET table a b",
@@ -116,7 +116,7 @@ fn a_destination_of_the_wrong_type_leaves_the_dlq_as_it_was() {
 
 #[test]
 fn a_denied_command_leaves_the_dlq_as_it_was() {
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage_letters(3);
         if container == Container::Stream {
             server.create_group(Eggai::DLQ, "sink");
@@ -143,7 +143,7 @@ fn a_denied_command_leaves_the_dlq_as_it_was() {
 
 #[test]
 fn a_full_server_leaves_the_dlq_as_it_was() {
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage_letters(3);
         server.cmd("CONFIG SET maxmemory 1");
         assert_refused(&server, container, "", "memory");

@@ -22,7 +22,7 @@ fn dedupe_spares_messages_that_only_look_alike() {
         json!({"payload": 1}),
         json!({"payload": 1}),
     ];
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage([&distinct[..], &nameless, &distinct].concat());
         let report = moves(&server, "redrive orders:dlq --create --dedupe", 8, 0)
             .says("among 4 entries with no known message id")
@@ -37,7 +37,7 @@ fn an_applications_own_fields_do_not_make_different_messages_one() {
     let event = |kind| json!({"stream_id": "order-1", "data": {"id": 1}, "type": kind, "dlq_error": "boom"});
     let labelled =
         |order| json!({"event": "created", "type": "a", "order": order, "dlq_error": "boom"});
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage(["paid", "shipped", "paid"].map(event));
         assert_eq!(
             moves(&server, "redrive orders:dlq --to orders --dedupe", 2, 0).json()["deduplicated"],
@@ -57,7 +57,7 @@ fn an_applications_own_fields_do_not_make_different_messages_one() {
 
 #[test]
 fn dedupe_sees_twins_that_lie_pages_apart() {
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage(timeouts(1500).chain(timeouts(1500)));
         moves(
             &server,
@@ -72,7 +72,7 @@ fn dedupe_sees_twins_that_lie_pages_apart() {
 
 #[test]
 fn max_redrives_stops_a_message_that_keeps_coming_back() {
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage([]);
         // Each failure brings a new id and error: the payload is what stays the same.
         let fail_again = |round: usize| {
@@ -137,7 +137,7 @@ fn archive_saves_each_original_that_leaves() {
         failed(2, "boom"),
         failed(0, "boom"),
     ];
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage(letters.clone());
         moves(
             &server,
@@ -153,7 +153,7 @@ fn archive_saves_each_original_that_leaves() {
 /// sidekiq/sidekiq#6481
 #[test]
 fn messages_that_fail_again_during_the_run_are_moved_once() {
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage(timeouts(300));
         let mut run = server
             .redlq("redrive orders:dlq --create --rate 500 --yes --json")
@@ -178,7 +178,7 @@ fn messages_that_fail_again_during_the_run_are_moved_once() {
 /// laravel/horizon#182
 #[test]
 fn three_dead_letters_of_one_message_are_counted_and_published_once() {
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage(["first", "second", "third"].map(|error| failed(7, error)));
         assert_eq!(summary(&server, DLQ)["duplicates"], 2);
         for flags in ["--dry-run", ""] {
@@ -198,7 +198,7 @@ fn three_dead_letters_of_one_message_are_counted_and_published_once() {
 
 #[test]
 fn it_is_refused_where_nothing_can_be_seen() {
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = Server::start();
         container.add(&server, QUEUE, [revived(9)]);
         container.add(&server, DLQ, [failed(0, "boom")]);

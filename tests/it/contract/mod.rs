@@ -1,6 +1,6 @@
 //! The behaviours that every container must have.
 //!
-//! Each test here runs over `Container::ALL`, so a container that joins that list is held to them all.
+//! Each test here runs over `Container::OF_DLQS`, so a container that joins that list is held to them all.
 
 mod campaign;
 mod exactly_once;

@@ -35,7 +35,7 @@ fn awkward_bytes() -> Vec<Vec<u8>> {
 #[test]
 fn purge_then_restore_gives_back_every_entry_byte_for_byte() {
     let odd = |bytes: Vec<u8>| fields(&[(&bytes[..], &bytes[..]), (b"a", b"1"), (&bytes, b"2")]);
-    for (container, key) in Container::ALL
+    for (container, key) in Container::OF_DLQS
         .into_iter()
         .flat_map(|container| [(container, "a dlq"), (container, "dlq\n死信")])
     {
@@ -64,7 +64,7 @@ fn purge_then_restore_gives_back_every_entry_byte_for_byte() {
 
 #[test]
 fn restore_appends_behind_what_is_there() {
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage([failed(0, "old"), failed(1, "kept"), failed(2, "old")]);
         moves(
             &server,
@@ -84,7 +84,7 @@ fn restore_appends_behind_what_is_there() {
 
 #[test]
 fn what_arrives_while_the_question_is_open_is_not_purged() {
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage(timeouts(3));
         let mut terminal = server
             .redlq("purge orders:dlq --all --no-archive")
@@ -101,7 +101,7 @@ fn what_arrives_while_the_question_is_open_is_not_purged() {
 fn with_the_disk_full_nothing_is_deleted_that_the_archive_lacks() {
     // A file size limit fails a write part way, as a full disk does. Unless its signal is ignored,
     // it also kills the process there.
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage(timeouts(3000));
         for (run, (trap, blocks)) in [("trap '' XFSZ;", 4), ("trap '' XFSZ;", 150), ("", 100)]
             .iter()
@@ -124,7 +124,7 @@ fn with_the_disk_full_nothing_is_deleted_that_the_archive_lacks() {
 
 #[test]
 fn killed_while_deleting_nothing_is_lost() {
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage(timeouts(5000));
         let before = contents(&server, DLQ);
         let run = server

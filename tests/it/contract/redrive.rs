@@ -6,7 +6,7 @@ use crate::support::{Container, assert_has, assert_skipped, redrive, wait_until}
 
 #[test]
 fn everything_moves_oldest_first_and_no_helper_key_is_left() {
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage_letters(900);
         assert_has(
             &redrive(&server, container.dlq(), "").exits(0).json(),
@@ -20,7 +20,7 @@ fn everything_moves_oldest_first_and_no_helper_key_is_left() {
 
 #[test]
 fn max_counts_moved_entries_only() {
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage_letters(0);
         container.append(
             &server,
@@ -47,7 +47,7 @@ fn max_counts_moved_entries_only() {
 
 #[test]
 fn what_cannot_be_decoded_stays_in_place_and_stops_no_other() {
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage_letters(0);
         let mixed = container
             .junk(300)
@@ -73,7 +73,7 @@ fn what_cannot_be_decoded_stays_in_place_and_stops_no_other() {
 
 #[test]
 fn id_moves_the_entries_that_triage_calls_so() {
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage_letters(5);
         let listed = server
             .redlq("triage -o jsonl")
@@ -97,7 +97,7 @@ fn id_moves_the_entries_that_triage_calls_so() {
 
 #[test]
 fn to_wins_but_must_exist_unless_created_and_is_never_the_dlq() {
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage_letters(2);
         assert_skipped(&server, container.dlq(), "--to sandbox", "--create");
         redrive(
@@ -115,7 +115,7 @@ fn to_wins_but_must_exist_unless_created_and_is_never_the_dlq() {
 
 #[test]
 fn a_dry_run_reports_what_the_real_run_then_does() {
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage_letters(5);
         container.append(&server, container.dlq(), container.junk(2));
         let planned = redrive(&server, container.dlq(), "--dry-run")
@@ -131,7 +131,7 @@ fn a_dry_run_reports_what_the_real_run_then_does() {
 
 #[test]
 fn fail_if_empty_exits_4_when_nothing_is_selected() {
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage_letters(1);
         redrive(&server, container.dlq(), "--reason other").exits(0);
         redrive(&server, container.dlq(), "--reason other --fail-if-empty").exits(4);
@@ -147,7 +147,7 @@ fn fail_if_empty_exits_4_when_nothing_is_selected() {
 
 #[test]
 fn a_shell_loop_drains_the_dlq_and_ends_even_with_junk_at_its_head() {
-    for (container, junk) in Container::ALL
+    for (container, junk) in Container::OF_DLQS
         .into_iter()
         .flat_map(|container| [(container, 0), (container, 150)])
     {
@@ -168,7 +168,7 @@ fn a_shell_loop_drains_the_dlq_and_ends_even_with_junk_at_its_head() {
 
 #[test]
 fn max_backlog_stops_with_exit_2_when_nothing_is_consumed() {
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage_letters(30);
         let report = redrive(&server, container.dlq(), "--max-backlog 10 --watch 300ms")
             .exits(2)
@@ -182,7 +182,7 @@ fn max_backlog_stops_with_exit_2_when_nothing_is_consumed() {
 
 #[test]
 fn max_backlog_keeps_pace_with_a_consumer_and_leaves_later_arrivals() {
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage_letters(30);
         let run = server
             .redlq("redrive --yes --max-backlog 10 --watch 2m")
@@ -206,7 +206,7 @@ fn max_backlog_keeps_pace_with_a_consumer_and_leaves_later_arrivals() {
 
 #[test]
 fn with_nobody_to_ask_a_small_redrive_does_not_scan_the_whole_dlq() {
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage_letters(6000);
         server.cmd("CONFIG RESETSTAT");
         server

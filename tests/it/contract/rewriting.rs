@@ -6,7 +6,7 @@ use crate::support::{Container, DLQ, QUEUE, failed, moves, timeouts};
 
 #[test]
 fn an_entry_with_nothing_to_unwrap_stays() {
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage([json!({"sku": 1}), failed(1, "boom")]);
         moves(
             &server,
@@ -24,7 +24,7 @@ fn an_entry_with_nothing_to_unwrap_stays() {
 fn a_transform_that_fails_or_yields_other_than_one_value_leaves_the_entry() {
     let program = r#"if .n == 0 then error("no") elif .n == 1 then empty elif .n == 2 then (., .)
                      elif .n == 3 then repeat(.) elif .n == 4 then (., error("late")) else .n = 50 end"#;
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage(timeouts(6));
         moves(
             &server,

@@ -6,7 +6,7 @@ use crate::support::{Container, DLQ, QUEUE, column, failed, listed, redrive, rev
 
 #[test]
 fn a_selection_and_a_limit_hold_across_many_pages() {
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage_letters(3000);
         let order = container.path_of_the_order();
         let flags =
@@ -32,7 +32,7 @@ fn redrive_of_a_cause_moves_what_triage_lists_and_leaves_the_rest_in_order() {
     };
     let (chosen, rest): (Vec<&(usize, usize)>, Vec<_>) =
         letters.iter().partition(|letter| letter.0 == 1);
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage(letters.iter().map(dead));
         let report = summary(&server, "orders:dlq --error 'HTTP 500'");
         let cause = report["causes"][0]["id"].as_str().unwrap();

@@ -5,7 +5,7 @@ use crate::support::{BACKLOG, Container, consume_all, wait_until};
 #[test]
 fn entries_deleted_after_they_were_read_are_not_published_and_no_other_is_missed() {
     let gone = [400, 401, 700];
-    for (container, shifts_head) in Container::ALL
+    for (container, shifts_head) in Container::OF_DLQS
         .into_iter()
         .flat_map(|container| [(container, false), (container, true)])
     {

@@ -6,7 +6,7 @@ use crate::support::{Container, DLQ, assert_has, column, entries, failed, items,
 
 #[test]
 fn limit_keeps_the_newest_entries_while_jsonl_streams_all_oldest_first() {
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage_letters(2500);
         let id = |n| container.message_id(n);
         for (flags, shown) in [("", 10), ("--limit 3", 3), ("--limit 0", 0)] {
@@ -38,7 +38,7 @@ fn id_shows_one_entry_in_full() {
         r#"{{"note":"{}","last":"the-very-end"}}"#,
         "long ".repeat(400)
     );
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage_letters(0);
         container.append(
             &server,
@@ -86,7 +86,7 @@ fn duplicates_share_source_handler_message_id_and_payload() {
         with("original_id", json!("")),
         with("original_id", json!("")),
     ];
-    for container in Container::ALL {
+    for container in Container::OF_DLQS {
         let server = container.stage([&twins[..], &others, &nameless].concat());
         assert_eq!(summary(&server, DLQ)["duplicates"], 2);
         server

@@ -95,3 +95,36 @@ fn a_group_is_destroyed_only_after_a_day_and_the_result_says_how_to_undo_that() 
     server.cmd(string(&result["undo"][0]));
     assert_eq!(server.read_group("s", "new", "worker", 9), unread);
 }
+
+#[test]
+fn what_is_removed_by_its_id_alone_is_saved_first() {
+    let id = format!("{}-0", ago(HOUR * 24 * 30));
+    let server = governed(
+        RETENTION,
+        &format!("XADD orders:dlq {id} n 1 error timeout"),
+    );
+    let report = write(&server, "enforce").exits(0).json();
+    let saved = std::fs::read_to_string(report["archive"].as_str().unwrap()).unwrap();
+    assert_eq!((server.depth("orders:dlq"), saved.lines().count()), (0, 1));
+}
+
+#[test]
+fn a_purge_by_age_does_not_go_by_a_guess_either() {
+    let (server, old) = (Server::start(), ago(HOUR * 24 * 30));
+    server.cmds(&format!(
+        r#"XADD new:dlq * n 1 error e timestamp {old}; XADD counted:dlq 1-0 n 1 error e;
+        RPUSH list:dlq '{{"n":1,"error":"e","timestamp":{old}}}'"#
+    ));
+    moves(&server, "purge new:dlq --older-than 14d", 0, 0);
+    let line = "purge list:dlq --older-than 14d";
+    write(&server, line).exits(1).says("--field failed_at=");
+    write(&server, "purge counted:dlq --older-than 14d");
+    assert_eq!(server.keys(), ["counted:dlq", "list:dlq", "new:dlq"]);
+    assert_eq!(server.depth("counted:dlq"), 1);
+    moves(
+        &server,
+        &format!("{line} --field failed_at=timestamp"),
+        1,
+        0,
+    );
+}

@@ -131,3 +131,74 @@ fn what_the_dlqs_own_group_has_finished_is_named_by_the_audit_and_by_redrive() {
     assert_eq!(report["moved"], json!(2));
     assert!(report["warnings"].to_string().contains("reviewers"));
 }
+
+#[test]
+fn an_environment_after_the_dlq_word_counts_like_one_before_it() {
+    let server = Server::start();
+    server.cmds(
+        r#"RPUSH dlq:staging '{"id":1,"original_queue":"orders","error":"timeout"}';
+        RPUSH orders '{"id":2}'; RPUSH orders:staging '{"id":3}'"#,
+    );
+    for _ in ["live", "drained"] {
+        assert_skipped(&server, "dlq:staging", "", "orders:staging");
+        assert_no_line_is_suggested(&server, "dlq:staging");
+        server.cmd("DEL orders:staging");
+    }
+}
+
+#[test]
+fn no_line_leads_to_a_list_that_only_resembles_the_drained_queue() {
+    let server = Server::start();
+    server.cmds(r#"RPUSH dlq '{"order":1,"sku":"a","error":"boom"}'; RPUSH shipped '{"order":2,"sku":"b"}';
+        RPUSH app:dlq '{"type":"mail","to":"a","error":"boom"}'; RPUSH app:queue '{"type":"order","cart":7}'"#);
+    assert_no_line_is_suggested(&server, "dlq");
+    assert_no_line_is_suggested(&server, "app:dlq");
+}
+
+#[test]
+fn a_drained_stream_gets_nothing_that_may_be_a_wrapper_a_note_or_unfailed() {
+    let server = Server::start();
+    for (entry, word) in [
+        (
+            "event refund original_id ch_9 failed_at 2026-01-01T08:00:00Z attempts 4",
+            "records no error",
+        ),
+        (
+            r#"original_stream q original_id 1-1 data '{"order":1}' error boom"#,
+            "may wrap",
+        ),
+        (
+            "job_id 5 reason 'max retries' ts 2026-01-01T08:00:00Z",
+            "only to tell",
+        ),
+    ] {
+        server.cmds(&format!(
+            "FLUSHALL; XADD q * a 1; XTRIM q MAXLEN 0; XADD q:dlq * {entry}"
+        ));
+        assert_skipped(&server, "q:dlq", "", word);
+        assert_no_line_is_suggested(&server, "q:dlq");
+    }
+}
+
+#[test]
+fn text_is_not_sent_to_a_list_of_objects() {
+    let server = Server::start();
+    server.cmds(
+        r#"RPUSH q '{"order":2}'; RPUSH q:dlq '08:00 boom {"order":1}' '[{"order":1},"boom"]'"#,
+    );
+    assert_skipped(&server, "q:dlq", "", "not shaped like");
+}
+
+#[test]
+fn a_frameworks_queue_is_its_own_even_when_it_is_drained() {
+    let server = Server::start();
+    server.send::<()>(
+        crate::support::words("SADD _kombu.binding.tasks").arg("email\x06\x16\x06\x16email"),
+    );
+    server.cmds(
+        r#"RPUSH email:dlq '{"task_id":"1","args":[]}'; RPUSH queue:default:dlq '{"n":1}';
+        SADD queues default; ZADD dead 1 '{"class":"A","args":[],"jid":"a"}'"#,
+    );
+    assert_skipped(&server, "email:dlq", "--create", "celery");
+    assert_skipped(&server, "queue:default:dlq", "--create", "sidekiq");
+}

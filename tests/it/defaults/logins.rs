@@ -107,3 +107,15 @@ fn an_entry_that_took_the_place_of_a_planned_one_is_not_purged() {
     terminal.wait().says("changed");
     assert_eq!(server.depth("orders:dlq"), 1);
 }
+
+#[test]
+fn a_host_on_the_command_line_wins_over_a_profiles_socket_url() {
+    let (production, other) = (Server::start(), Distant::start());
+    Babel::stage(&other.server, 2);
+    let port = other.url.rsplit(':').next().unwrap();
+    let line =
+        format!("redrive orders.dlq --yes --profile production --host 127.0.0.1 --port {port}");
+    let url = format!("unix://{}/none.sock", production.folder().display());
+    with_profile(&production, &line, &url).run().exits(0);
+    assert_eq!(other.server.depth(Babel::QUEUE), 2);
+}

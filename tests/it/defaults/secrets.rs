@@ -97,3 +97,20 @@ fn a_run_does_not_wait_for_whoever_holds_the_journals_lock() {
     redlq("redrive orders.dlq --yes").exits(0);
     assert_eq!(redlq("history --json").json()["runs"][0]["moved"], 2);
 }
+
+#[test]
+fn a_jq_program_does_not_bring_a_secret_to_the_screen() {
+    let server = Server::start();
+    server.cmd(r#"RPUSH orders:dlq '{"password":"hunter2","error":"refused"}'"#);
+    let failing = server
+        .redlq("triage orders:dlq --where .payload.password+1")
+        .run();
+    failing.exits(0).never_says("hunter2");
+    let line = "triage orders:dlq --group-by .payload.password";
+    server.redlq(line).run().exits(3).complains("--reveal");
+    server
+        .redlq(&format!("{line} --reveal"))
+        .run()
+        .exits(0)
+        .prints("hunter2");
+}

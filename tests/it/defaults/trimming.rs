@@ -66,3 +66,26 @@ fn consumers_that_do_not_drain_stop_the_run_which_names_the_way_on() {
     write(&server, &format!("redrive {DLQ} --max-backlog none")).exits(0);
     assert_eq!(server.depth(QUEUE), DEAD);
 }
+
+#[test]
+fn a_smaller_cap_that_shows_during_the_run_stops_it_with_every_original_saved() {
+    let server = stage(1);
+    let run = server
+        .redlq(&format!("redrive {DLQ} --yes --json --watch 3s"))
+        .spawn();
+    wait_until("the first round", || server.depth(QUEUE) > 500);
+    server.cmd(&format!("XTRIM {QUEUE} MAXLEN 300"));
+    let output = run.wait();
+    assert_ne!(output.code, 0, "{output}");
+    let report = output.json();
+    // An older server does not count the entries that were ever added, so no trim shows there.
+    assert!(
+        server.version() < (7, 0) || report["stopped"].to_string().contains("trimmed to 300"),
+        "{output}"
+    );
+    let archive = std::fs::read_to_string(report["archive"].as_str().unwrap()).unwrap();
+    assert_eq!(
+        (archive.lines().count(), server.depth(DLQ)),
+        (500, DEAD - 500)
+    );
+}

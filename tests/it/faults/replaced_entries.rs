@@ -1,7 +1,7 @@
 //! A stream entry is taken only if it is still there, with the bytes that were read.
 
 use crate::support::{
-    Container, Output, Rig, Server, Site, assert_each_once, contents, failed, fill, flat,
+    Container, LONG_AGO, Output, Rig, Server, Site, assert_each_once, contents, failed, fill, flat,
     numbers_archived, numbers_in, set_policy,
 };
 
@@ -103,7 +103,11 @@ fn assert_the_departed_are_not_published(rig: &Rig<Server>, remove_the_middle: i
     let stage = || {
         server.create_group("orders", "workers");
         fill(server, Container::Stream, DLQ, 0..COUNT);
-        server.xadd(DLQ, "999-0", &flat(&failed(999, "timeout")));
+        server.xadd(
+            DLQ,
+            &format!("{LONG_AGO}-999"),
+            &flat(&failed(999, "timeout")),
+        );
     };
     rig.meddle_before_each_script(
         "redrive orders:dlq --where '.payload.n % 999 != 0' --take-unread --yes --json",
@@ -125,8 +129,8 @@ fn assert_the_departed_are_not_published(rig: &Rig<Server>, remove_the_middle: i
 fn entries_that_left_by_a_copy_and_a_rename_are_not_published() {
     assert_the_departed_are_not_published(&Rig::single(), |server| {
         let entries = contents(server, DLQ);
-        server.xadd("copy", "1-0", &entries[0]);
-        server.xadd("copy", "999-0", entries.last().unwrap());
+        server.xadd("copy", &format!("{LONG_AGO}-1"), &entries[0]);
+        server.xadd("copy", &format!("{LONG_AGO}-999"), entries.last().unwrap());
         server.cmd("RENAME copy orders:dlq");
     });
 }
@@ -141,10 +145,8 @@ fn entries_that_left_by_a_trim_of_what_was_acked_are_not_published() {
         return;
     }
     assert_the_departed_are_not_published(&rig, |server| {
-        server.cmds(
-            "XGROUP CREATE orders:dlq review $; XCLAIM orders:dlq review c 0 1-0 999-0 FORCE;
-             XTRIM orders:dlq MAXLEN 0 ACKED",
-        );
+        server.cmds(&format!("XGROUP CREATE orders:dlq review $; XCLAIM orders:dlq review c 0 {LONG_AGO}-1 {LONG_AGO}-999 FORCE;
+             XTRIM orders:dlq MAXLEN 0 ACKED"));
     });
 }
 
@@ -156,7 +158,7 @@ fn a_reserved_entry_that_another_client_consumes_is_not_also_redriven_unreported
         let mut consumed = numbers_in(source, DLQ);
         consumed.truncate(3);
         for number in &consumed {
-            source.cmd(&format!("XDEL {DLQ} {}-0", number + 1));
+            source.cmd(&format!("XDEL {DLQ} {LONG_AGO}-{}", number + 1));
         }
         consumed
     };

@@ -39,7 +39,9 @@ fn stranded(report: &Value) -> Option<Value> {
 fn contents(site: &Cluster, job: &Job) -> String {
     let server = site.owner(&job.source);
     match job.kind {
-        Kind::Redrive(Container::List) => format!("{:?}", server.list(&job.source)),
+        Kind::Redrive(Container::List | Container::SortedSet) => {
+            format!("{:?}", server.list(&job.source))
+        }
         Kind::Redrive(Container::Stream) | Kind::Poison | Kind::Expiry => {
             format!("{:?}", server.stream(&job.source))
         }

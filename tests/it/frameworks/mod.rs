@@ -2,6 +2,7 @@
 
 mod babelqueue;
 mod captures;
+mod declared;
 mod eggai;
 mod encodings;
 mod home_made;

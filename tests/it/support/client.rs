@@ -228,6 +228,7 @@ impl Client {
         match self.send::<String>(words("TYPE").arg(key)).as_str() {
             "none" => 0,
             "stream" => self.send(words("XLEN").arg(key)),
+            "zset" => self.send(words("ZCARD").arg(key)),
             _ => self.send(words("LLEN").arg(key)),
         }
     }

@@ -1,6 +1,6 @@
 //! One face for every type of key that can hold dead letters, so that a behaviour is specified once.
 //!
-//! To add a container, add its variant and put it in [`Container::ALL`]. The compiler then points at
+//! To add a container, add its variant and put it in [`Container::OF_DLQS`]. The compiler then points at
 //! each `match` that needs an arm for it.
 
 use redis::cmd;
@@ -13,23 +13,42 @@ use super::{Babel, DLQ, Eggai, Fields, QUEUE, Server, captures, fields, flat, te
 pub enum Container {
     Stream,
     List,
+    /// Its messages came from a list, and go back to one.
+    SortedSet,
 }
 
 impl Container {
     pub const ALL: [Self; 2] = [Self::Stream, Self::List];
+    /// A sorted set can hold dead letters, but is no queue, and never holds the same bytes twice.
+    pub const OF_DLQS: [Self; 3] = [Self::Stream, Self::List, Self::SortedSet];
 
     /// Adds `entries` at the end of `key`. A list takes the value of the first field of each.
     pub fn append(self, server: &Server, key: &str, entries: Vec<Fields>) {
         match self {
             Self::Stream => drop(server.xadd_all(key, entries)),
-            Self::List => server.rpush_all(key, entries.iter().map(|entry| &entry[0].1)),
+            Self::SortedSet if key.ends_with("dlq") => {
+                let top: Vec<(Vec<u8>, usize)> =
+                    server.send(words("ZRANGE").arg(key).arg(&["-1", "-1", "WITHSCORES"]));
+                let scores = top.first().map_or(1, |(_, score)| score + 1)..;
+                let add = |(entry, score): (&Fields, usize)| {
+                    cmd("ZADD").arg(key).arg(score).arg(&entry[0].1).take()
+                };
+                server.pipeline(entries.iter().zip(scores).map(add));
+            }
+            Self::List | Self::SortedSet => {
+                server.rpush_all(key, entries.iter().map(|entry| &entry[0].1))
+            }
         }
     }
 
     pub fn read(self, server: &Server, key: &str) -> Vec<Fields> {
         match self {
             Self::Stream => server.stream_fields(key),
-            Self::List => server.list(key).into_iter().map(element).collect(),
+            Self::SortedSet if key.ends_with("dlq") => {
+                let members: Vec<Vec<u8>> = server.send(cmd("ZRANGE").arg(key).arg(0).arg(-1));
+                members.into_iter().map(element).collect()
+            }
+            Self::List | Self::SortedSet => server.list(key).into_iter().map(element).collect(),
         }
     }
 
@@ -38,6 +57,7 @@ impl Container {
         match self {
             Self::Stream => &["-xadd", "-xdel", "-xack"],
             Self::List => &["-rpush", "-ltrim -lrem"],
+            Self::SortedSet => &["-rpush", "-zrem"],
         }
     }
 
@@ -45,7 +65,7 @@ impl Container {
     pub fn words_for_a_stall(self) -> &'static str {
         match self {
             Self::Stream => "nothing was consumed",
-            Self::List => "has not shrunk",
+            Self::List | Self::SortedSet => "has not shrunk",
         }
     }
 
@@ -53,7 +73,7 @@ impl Container {
     pub fn still_held(self, consumed: usize) -> usize {
         match self {
             Self::Stream => consumed,
-            Self::List => 0,
+            Self::List | Self::SortedSet => 0,
         }
     }
 }
@@ -65,7 +85,7 @@ impl Container {
         let server = Server::start();
         match self {
             Self::Stream => server.create_group(QUEUE, "workers"),
-            Self::List => {}
+            Self::List | Self::SortedSet => {}
         }
         self.add(&server, DLQ, records);
         server
@@ -79,7 +99,7 @@ impl Container {
     pub fn entries(self, records: impl IntoIterator<Item = Value>) -> Vec<Fields> {
         let entry = |record: Value| match self {
             Self::Stream => flat(&record),
-            Self::List => element(record.to_string().into_bytes()),
+            Self::List | Self::SortedSet => element(record.to_string().into_bytes()),
         };
         records.into_iter().map(entry).collect()
     }
@@ -103,7 +123,7 @@ impl Container {
         let server = Server::start();
         match self {
             Self::Stream => Eggai::new(0).create_streams(&server),
-            Self::List => {}
+            Self::List | Self::SortedSet => {}
         }
         self.append(&server, self.dlq(), self.dead(0..count));
         server
@@ -112,14 +132,14 @@ impl Container {
     pub fn dlq(self) -> &'static str {
         match self {
             Self::Stream => Eggai::DLQ,
-            Self::List => Babel::DLQ,
+            Self::List | Self::SortedSet => Babel::DLQ,
         }
     }
 
     pub fn destination(self) -> &'static str {
         match self {
             Self::Stream => Eggai::RETRY,
-            Self::List => Babel::QUEUE,
+            Self::List | Self::SortedSet => Babel::QUEUE,
         }
     }
 
@@ -127,14 +147,14 @@ impl Container {
     pub fn keys_after_a_redrive(self) -> &'static [&'static str] {
         match self {
             Self::Stream => &[Eggai::SOURCE, Eggai::DLQ, Eggai::RETRY],
-            Self::List => &[Babel::QUEUE],
+            Self::List | Self::SortedSet => &[Babel::QUEUE],
         }
     }
 
     pub fn dead(self, orders: impl IntoIterator<Item = usize>) -> Vec<Fields> {
         let dead = |order| match self {
             Self::Stream => Eggai::new(order).dead(),
-            Self::List => element(Babel::new(order).dead()),
+            Self::List | Self::SortedSet => element(Babel::new(order).dead()),
         };
         orders.into_iter().map(dead).collect()
     }
@@ -147,7 +167,7 @@ impl Container {
                 ..Eggai::new(order)
             }
             .dead(),
-            Self::List => element(
+            Self::List | Self::SortedSet => element(
                 Babel {
                     data: data.into(),
                     ..Babel::new(order)
@@ -160,7 +180,7 @@ impl Container {
     pub fn redriven(self, orders: impl IntoIterator<Item = usize>) -> Vec<Fields> {
         let redriven = |order| match self {
             Self::Stream => Eggai::new(order).redriven(),
-            Self::List => element(Babel::new(order).redriven()),
+            Self::List | Self::SortedSet => element(Babel::new(order).redriven()),
         };
         orders.into_iter().map(redriven).collect()
     }
@@ -171,7 +191,7 @@ impl Container {
             let bytes = [b"\x00\xff{junk", format!("{n}").as_bytes()].concat();
             match self {
                 Self::Stream => fields(&[("__data__", bytes)]),
-                Self::List => element(bytes),
+                Self::List | Self::SortedSet => element(bytes),
             }
         };
         (0..count).map(junk).collect()
@@ -184,7 +204,7 @@ impl Container {
                 .into_iter()
                 .map(|capture| capture.fields)
                 .collect(),
-            Self::List => captures("babelqueue")
+            Self::List | Self::SortedSet => captures("babelqueue")
                 .into_iter()
                 .map(|capture| element(capture.element))
                 .collect(),
@@ -194,7 +214,7 @@ impl Container {
     pub fn message_id(self, order: usize) -> String {
         match self {
             Self::Stream => Eggai::new(order).message_id,
-            Self::List => Babel::new(order).message_id,
+            Self::List | Self::SortedSet => Babel::new(order).message_id,
         }
     }
 
@@ -202,7 +222,7 @@ impl Container {
     pub fn path_of_the_order(self) -> &'static str {
         match self {
             Self::Stream => ".payload.data.order_id",
-            Self::List => ".payload.order_id",
+            Self::List | Self::SortedSet => ".payload.order_id",
         }
     }
 
@@ -219,7 +239,7 @@ impl Container {
                 server.pipeline(read.iter().map(|entry| ack(&entry.id)));
                 read.into_iter().map(|entry| entry.fields).collect()
             }
-            Self::List => {
+            Self::List | Self::SortedSet => {
                 let popped: Option<Vec<Vec<u8>>> =
                     server.send(cmd("LPOP").arg(self.destination()).arg(count));
                 popped.into_iter().flatten().map(element).collect()
@@ -238,6 +258,7 @@ impl Container {
                     .unwrap();
                 server.send(cmd("XDEL").arg(self.dlq()).arg(found.id))
             }
+            Self::SortedSet => server.send(cmd("ZREM").arg(self.dlq()).arg(&entry[0].1)),
             Self::List => server.send(cmd("LREM").arg(self.dlq()).arg(1).arg(&entry[0].1)),
         };
         assert_eq!(deleted, 1);
@@ -267,6 +288,7 @@ fn element(bytes: Vec<u8>) -> Fields {
 pub fn contents(server: &Server, key: &str) -> Vec<Fields> {
     match server.send::<String>(words("TYPE").arg(key)).as_str() {
         "stream" => Container::Stream.read(server, key),
+        "zset" => Container::SortedSet.read(server, key),
         _ => Container::List.read(server, key),
     }
 }

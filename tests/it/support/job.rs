@@ -216,7 +216,7 @@ impl Job {
     fn is_on_streams(&self) -> bool {
         match self.kind {
             Kind::Redrive(Container::Stream) | Kind::Poison | Kind::Expiry => true,
-            Kind::Redrive(Container::List) => false,
+            Kind::Redrive(_) => false,
         }
     }
 

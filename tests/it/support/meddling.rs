@@ -13,7 +13,7 @@ use super::{contents, failed, flat, items, string, words};
 /// Adds the dead letters with these numbers. In a stream their ids are times long ago, the same at each call.
 pub fn fill(server: &Server, container: Container, key: &str, numbers: Range<usize>) {
     let records = numbers.map(|number| failed(number, "timeout"));
-    if container == Container::List {
+    if container != Container::Stream {
         return container.add(server, key, records);
     }
     server.pipeline(records.zip(1..).map(|(record, id)| {

@@ -1,55 +1,21 @@
 //! Watches the first few messages to each destination, and lets the rest go only on evidence that
 //! those were finished.
 
-mod jobs;
-mod messages;
+mod clock;
+mod evidence;
 mod probes;
-mod returns;
 mod watched;
 
 use std::collections::{HashMap, HashSet};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Gate, Proceed};
-use crate::engine::{CanaryFailure, CanaryProof, Decision, Event, Halt, Page, Run, Step, Wait};
+use crate::engine::{Decision, Event, Halt, Page, Run, Step, Wait};
 use crate::framework::Dlq;
-use crate::model::{ContainerKind, Entry, KeyType, Name, Result, StreamId, Warning};
-use crate::store::{Extent, Reader, query};
+use crate::model::{Entry, Name, Result, StreamId};
 use crate::time;
-
-const POLL: Duration = Duration::from_millis(200);
-/// A message that is being retried can slip between two looks, but hardly between all of these.
-const FINAL_LOOKS: usize = 3;
-
-/// What became of how many of the messages, and in which key.
-type Trouble = (CanaryFailure, u64, Name);
-
-/// Gathers the evidence for one watch.
-trait Witness {
-    /// Notes how things stand before these go ahead, or refuses a destination whose consumers can't be seen.
-    fn prepare(&mut self, run: &Run, ahead: &[&Decision]) -> Result<()>;
-
-    /// Notes an entry that left the DLQ, whether or not it is watched.
-    fn took(&mut self, entry: &Entry, decision: &Decision);
-
-    fn follow(&mut self, entry: &Entry, decision: &Decision, new_id: Option<StreamId>);
-
-    /// What is already known to have gone wrong.
-    fn failed(&self, reader: &Reader) -> Result<Option<Trouble>>;
-
-    /// What has not been finished, now that the watch is over.
-    fn unfinished(&self, reader: &Reader) -> Result<Option<Trouble>>;
-
-    /// What it shows if nothing went wrong.
-    fn proof(&self) -> CanaryProof {
-        CanaryProof::Ack
-    }
-
-    /// What a pass leaves unproven.
-    fn caveat(&self, _watched: i64) -> Option<Warning> {
-        None
-    }
-}
+use clock::Look;
+use evidence::Evidence;
 
 pub(crate) struct Canary<'a> {
     dlq: &'a Dlq,
@@ -63,16 +29,7 @@ pub(crate) struct Canary<'a> {
     unwatched: u64,
     /// The next message must wait until those have been watched.
     is_due: bool,
-    witness: Box<dyn Witness + 'a>,
-}
-
-fn extent(reader: &Reader, key: &Name) -> Result<Option<Extent>> {
-    match reader.ask(query::key_type(key))? {
-        KeyType::Queue(kind) if kind != ContainerKind::SortedSet => {
-            Ok(Some(Extent::read(reader, key, kind)?))
-        }
-        _ => Ok(None),
-    }
+    evidence: Evidence<'a>,
 }
 
 impl Gate for Canary<'_> {
@@ -88,7 +45,7 @@ impl Gate for Canary<'_> {
     }
 
     fn screen(&mut self, run: &mut Run, _: &Page, decisions: &mut Vec<Decision>) -> Result<()> {
-        let (mut counts, mut ahead, mut end) = (HashMap::new(), Vec::new(), decisions.len());
+        let (mut counts, mut end) = (HashMap::new(), decisions.len());
         for (at, decision) in decisions.iter().enumerate() {
             let Some(key) = self.unproven(decision) else {
                 continue;
@@ -101,19 +58,20 @@ impl Gate for Canary<'_> {
                 break;
             }
             *count += 1;
-            ahead.push(decision);
-        }
-        if !ahead.is_empty() {
-            self.witness.prepare(run, &ahead)?;
+            if let Some(target) = decision.step().and_then(|step| step.to.as_ref())
+                && let Some(letter) = &decision.letter
+            {
+                self.evidence.prepare(run, target, letter)?;
+            }
         }
         decisions.truncate(end);
         Ok(())
     }
 
     fn passed(&mut self, entry: &Entry, decision: &Decision, new_id: Option<StreamId>) {
-        self.witness.took(entry, decision);
+        self.evidence.took(entry);
         if let Some(key) = self.unproven(decision) {
-            self.witness.follow(entry, decision, new_id);
+            self.evidence.follow(entry, decision, key, new_id);
             *self.sent.entry(key.clone()).or_default() += 1;
             self.watching.insert(key.clone());
             self.unwatched += 1;
@@ -124,7 +82,16 @@ impl Gate for Canary<'_> {
     fn finish(&mut self, run: &mut Run) -> Result<()> {
         let sent = self.unwatched;
         if sent > 0 && !run.is_dry() && run.report().halted.is_none() {
-            match self.watch(run)? {
+            let reader = run.reader;
+            let trouble = clock::watch(reader, self.watch, |look| {
+                if let Look::Early(left) = look {
+                    let left = time::millis(left);
+                    run.emit(Event::Waiting(Some(Wait::Canary { sent, left })));
+                }
+                self.evidence.trouble(reader, look)
+            });
+            run.emit(Event::Waiting(None));
+            match trouble? {
                 Some((failure, count, key)) => run.emit(Event::Halted(Halt::Canary {
                     sent,
                     count,
@@ -133,8 +100,8 @@ impl Gate for Canary<'_> {
                 })),
                 None if run.reader.is_cancelled() => {}
                 None => {
-                    run.emit(Event::CanaryPassed(self.witness.proof()));
-                    if let Some(caveat) = self.witness.caveat(time::millis(self.watch)) {
+                    run.emit(Event::CanaryPassed(self.evidence.proof()));
+                    if let Some(caveat) = self.evidence.caveat(time::millis(self.watch)) {
                         run.warn(caveat);
                     }
                 }
@@ -150,10 +117,6 @@ impl Gate for Canary<'_> {
 
 impl<'a> Canary<'a> {
     pub(crate) fn new(dlq: &'a Dlq, size: u64, watch: Duration) -> Self {
-        let witness: Box<dyn Witness> = match dlq.context.jobs() {
-            Some(framework) => Box::new(jobs::JobWitness::new(dlq, framework)),
-            None => Box::new(messages::MessageWitness::new(dlq)),
-        };
         Self {
             dlq,
             size,
@@ -162,7 +125,7 @@ impl<'a> Canary<'a> {
             watching: HashSet::new(),
             unwatched: 0,
             is_due: false,
-            witness,
+            evidence: Evidence::new(dlq),
         }
     }
 
@@ -170,29 +133,5 @@ impl<'a> Canary<'a> {
     fn unproven<'d>(&self, decision: &'d Decision) -> Option<&'d Name> {
         let key = &decision.step().and_then(Step::destination)?.key;
         (self.sent.get(key) != Some(&self.size) || self.watching.contains(key)).then_some(key)
-    }
-
-    fn watch(&self, run: &mut Run) -> Result<Option<Trouble>> {
-        let (reader, started) = (run.reader, Instant::now());
-        let (mut trouble, mut pause) = (None, POLL);
-        while trouble.is_none() && !reader.is_cancelled() {
-            let Some(left) = self.watch.checked_sub(started.elapsed()) else {
-                break;
-            };
-            run.emit(Event::Waiting(Some(Wait::Canary {
-                sent: self.unwatched,
-                left: time::millis(left),
-            })));
-            reader.sleep(pause.min(left));
-            let look = Instant::now();
-            trouble = self.witness.failed(reader)?;
-            // A look through large keys should keep the server busy for only a part of the time.
-            pause = POLL.max(look.elapsed() * 3);
-        }
-        if trouble.is_none() && !reader.is_cancelled() {
-            trouble = self.witness.unfinished(reader)?;
-        }
-        run.emit(Event::Waiting(None));
-        Ok(trouble)
     }
 }

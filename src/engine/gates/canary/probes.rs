@@ -1,7 +1,7 @@
 //! Knows the messages that were sent ahead, in whatever shape they turn up again.
 
 use std::cell::LazyCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
@@ -9,7 +9,6 @@ use regex::bytes::Regex;
 use crate::framework::{self, Context, Detail};
 use crate::model::{Body, DeadLetter, Entry, Payload, StreamId};
 use crate::payload;
-use crate::store::{self, Reader, Scanner};
 
 /// The words and numbers of one member of a payload, and each two that are neighbours, such as its
 /// name and its value.
@@ -50,7 +49,7 @@ fn members(payload: &Payload) -> Vec<Words> {
 
 /// How much an entry is like a message that was sent ahead.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Likeness {
+pub(super) enum Match {
     Other,
     /// No id settles it, and only some members agree. A consumer may have rewritten the rest.
     Perhaps,
@@ -70,12 +69,12 @@ struct Probe {
 }
 
 impl Probe {
-    fn likeness(
+    fn compare(
         &self,
         entry: &Entry,
         letter: &DeadLetter,
         words: &LazyCell<Words, impl FnOnce() -> Words>,
-    ) -> Likeness {
+    ) -> Match {
         let id = letter.message_id.as_ref();
         let is_named = |new_id: &String| {
             id == Some(new_id)
@@ -87,23 +86,23 @@ impl Probe {
         };
         if id.is_some_and(|id| self.ids.contains(id)) || self.new_id.as_ref().is_some_and(is_named)
         {
-            return Likeness::Same;
+            return Match::Same;
         }
         let Some(members) = &self.members else {
-            return Likeness::Other;
+            return Match::Other;
         };
         let names_another =
             self.new_id.is_some() && id.is_some_and(|id| StreamId::parse(id.as_bytes()).is_some());
         let agrees = |member: &Words| member.is_subset(words);
         if members.iter().all(agrees) {
-            Likeness::Same
+            Match::Same
         } else if !self.carries_id
             && !names_another
             && members.iter().chain(&self.beside).any(agrees)
         {
-            Likeness::Perhaps
+            Match::Perhaps
         } else {
-            Likeness::Other
+            Match::Other
         }
     }
 }
@@ -115,6 +114,8 @@ fn beside(letter: &DeadLetter) -> Vec<Words> {
 pub(super) struct Probes {
     context: Context,
     sent: Vec<Probe>,
+    /// A job is known by its framework's mark instead.
+    pub marks: HashSet<Vec<u8>>,
 }
 
 impl Probes {
@@ -126,6 +127,7 @@ impl Probes {
                 ..dlq.clone()
             },
             sent: Vec::new(),
+            marks: HashSet::new(),
         }
     }
 
@@ -136,6 +138,11 @@ impl Probes {
         body: Option<&Body>,
         new_id: Option<StreamId>,
     ) {
+        if let Some(framework) = self.context.claimed {
+            return self
+                .marks
+                .extend(body.and_then(|body| framework.records.mark(body.stored())));
+        }
         let sent = body.map(|body| self.decode(&Entry::loose(body.clone())));
         let sent = sent.as_ref().unwrap_or(letter);
         let carries_id = sent.message_id.is_some();
@@ -153,15 +160,17 @@ impl Probes {
         });
     }
 
-    pub(super) fn count(&self) -> u64 {
-        self.sent.len() as u64
-    }
-
     fn decode(&self, entry: &Entry) -> DeadLetter {
         framework::decode(entry, &self.context, Detail::Summary)
     }
 
-    pub(super) fn likeness(&self, entry: &Entry) -> Likeness {
+    pub(super) fn compare(&self, entry: &Entry) -> Match {
+        if let Some(framework) = self.context.claimed {
+            return match framework.records.mark(entry.body.stored()) {
+                Some(mark) if self.marks.contains(&mark) => Match::Same,
+                _ => Match::Other,
+            };
+        }
         let letter = self.decode(entry);
         let words = LazyCell::new(|| {
             members(&letter.payload)
@@ -172,22 +181,9 @@ impl Probes {
         });
         self.sent
             .iter()
-            .map(|probe| probe.likeness(entry, &letter, &words))
+            .map(|probe| probe.compare(entry, &letter, &words))
             .max()
-            .unwrap_or(Likeness::Other)
-    }
-
-    /// Among ordinary traffic, where partial likeness is the rule.
-    fn include(&self, entry: &Entry) -> bool {
-        self.likeness(entry) == Likeness::Same
-    }
-
-    pub(super) fn count_among(&self, entries: &[Entry]) -> u64 {
-        entries.iter().filter(|entry| self.include(entry)).count() as u64
-    }
-
-    pub(super) fn count_in(&self, reader: &Reader, mut scanner: Scanner) -> store::Result<u64> {
-        scanner.count(reader, u64::MAX, |entry| self.include(entry))
+            .unwrap_or(Match::Other)
     }
 }
 
@@ -205,11 +201,11 @@ mod tests {
             None,
         );
         assert!(
-            probes.likeness(&entry(
+            probes.compare(&entry(
                 r#"{"error":"x","payload":{"user":"ann","order":7}}"#
-            )) == Likeness::Same
+            )) == Match::Same
         );
-        assert!(probes.likeness(&entry(r#"{"order":8,"user":"ann"}"#)) == Likeness::Perhaps);
-        assert!(probes.likeness(&entry(r#"{"order":8,"user":"bob"}"#)) == Likeness::Other);
+        assert!(probes.compare(&entry(r#"{"order":8,"user":"ann"}"#)) == Match::Perhaps);
+        assert!(probes.compare(&entry(r#"{"order":8,"user":"bob"}"#)) == Match::Other);
     }
 }

@@ -1,147 +1,149 @@
-//! Whether a destination's consumers have finished the messages that were sent ahead.
+//! One location in which the messages that were sent ahead may turn up.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::probes::Probes;
-use super::{Trouble, extent};
-use crate::engine::CanaryFailure;
-use crate::framework::InFlight;
-use crate::model::{Body, ContainerKind, Entry, Name, Result, StreamId};
-use crate::store::{
-    Claims, Destination, Extent, Put, Reader, Scanner, Span, Stream, Unfinished, container, query,
-};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::clock::Look;
+use super::probes::{Match, Probes};
+use crate::limits;
+use crate::model::{Body, ContainerKind, Entry, Fault, Result, State, StreamId};
+use crate::store::{self, Extent, Location, Reader, Span, Storage, sorted_set};
+
+/// A key with more entries than this is read through only once, at the end of the watch.
+const SMALL: u64 = 1_000;
+/// Each job that the server searches for costs it a pass over the key.
+const SEARCHED_BY_SERVER: usize = 20;
 
 pub(super) struct Watched {
-    destination: Destination,
-    pub new_ids: BTreeSet<StreamId>,
-    /// The destination and the streams that its failures are retried on, each with its last id at the start.
-    streams: Vec<(Name, StreamId)>,
-    in_flight: Vec<InFlight>,
+    pub location: Location,
+    /// What it held before anything was sent, less what we took from it.
+    before: Extent,
+    /// How often a DLQ held each element, by hash. Position can't tell a return from an older dead
+    /// letter of the same message, since other clients shift a list. Past the limit, an older one
+    /// passes for a return, which is the safe mistake.
+    older: HashMap<u64, u32>,
+}
+
+/// A stream entry needs no hash, since its id says whether it is new.
+fn hash(entry: &Entry) -> Option<u64> {
+    entry
+        .stream_id()
+        .is_none()
+        .then(|| xxh3_64(entry.body.stored()))
 }
 
 impl Watched {
-    /// Fails if the user may not look at the places in flight, since that must be known before anything moves.
-    pub(super) fn new(
-        reader: &Reader,
-        destination: &Destination,
-        retry_streams: Vec<Name>,
-        in_flight: Vec<InFlight>,
-    ) -> Result<Self> {
-        for place in &in_flight {
-            match place {
-                InFlight::List(key) => {
-                    reader.ask(query::length(key, ContainerKind::List))?;
+    pub(super) fn start(reader: &Reader, location: Location) -> Result<Self> {
+        let (before, mut older) = (location.extent(reader)?, HashMap::new());
+        if location.holds(State::Dead) && before.kind != ContainerKind::Stream {
+            location.scanner(before, Span::All).each(reader, |entry| {
+                if older.len() < limits::DISTINCT_MESSAGES
+                    && let Some(hash) = hash(entry)
+                {
+                    let held: &mut u32 = older.entry(hash).or_default();
+                    *held = held.saturating_add(1);
                 }
-                InFlight::SortedSet(key) => {
-                    Extent::read(reader, key, ContainerKind::SortedSet)?;
-                }
-            }
-        }
-        let mut streams = Vec::new();
-        for key in [destination.key.clone()].into_iter().chain(retry_streams) {
-            if let Ok(Some(extent)) = extent(reader, &key) {
-                streams.push((key, extent.end));
-            }
+            })?;
         }
         Ok(Self {
-            destination: destination.clone(),
-            new_ids: BTreeSet::new(),
-            streams,
-            in_flight,
+            location,
+            before,
+            older,
         })
     }
 
-    fn trouble(&self, failure: CanaryFailure, count: u64) -> Option<Trouble> {
-        (count > 0).then(|| (failure, count, self.destination.key.clone()))
-    }
-
-    /// A message that was trimmed unread looks finished once its group reads a later one, so this
-    /// can't wait for the end of the watch.
-    pub(super) fn trimmed(&self, reader: &Reader) -> Result<Option<Trouble>> {
-        if self.new_ids.is_empty() {
-            return Ok(None);
+    /// Notes that we took the entry from this DLQ.
+    pub(super) fn took(&mut self, entry: &Entry) {
+        self.before.length = self.before.length.saturating_sub(1);
+        if let Some(held) = hash(entry).and_then(|hash| self.older.get_mut(&hash)) {
+            *held = held.saturating_sub(1);
         }
-        let Some(Stream { info, groups, .. }) = Stream::read(reader, &self.destination.key)? else {
-            return Ok(None);
-        };
-        let is_lost = |&&id: &&StreamId| {
-            info.first.is_none_or(|first| id < first)
-                && groups.iter().any(|group| group.cursor < id)
-        };
-        Ok(self.trouble(
-            CanaryFailure::Trimmed,
-            self.new_ids.iter().filter(is_lost).count() as u64,
-        ))
     }
 
-    pub(super) fn unfinished(&self, reader: &Reader, probes: &Probes) -> Result<Option<Trouble>> {
-        let (unread, in_flight) = if container(self.destination.kind()).traits().has_groups {
-            self.count_in_groups(reader, probes)?
-        } else {
-            self.count_in_places(reader, probes)?
-        };
-        Ok(self
-            .trouble(CanaryFailure::InFlight, in_flight)
-            .or(self.trouble(CanaryFailure::Unread, unread)))
-    }
-
-    /// How many of the messages are unread, and how many are in flight.
-    fn count_in_places(&self, reader: &Reader, probes: &Probes) -> Result<(u64, u64)> {
-        let count_in = |key: &Name, kind| {
-            probes.count_in(
-                reader,
-                Scanner::new(key, Extent::read(reader, key, kind)?, Span::All),
-            )
-        };
-        let unread = count_in(&self.destination.key, self.destination.kind())?;
-        let mut in_flight = 0;
-        for place in &self.in_flight {
-            match place {
-                InFlight::List(key) => in_flight += count_in(key, ContainerKind::List)?,
-                InFlight::SortedSet(key) => {
-                    let extent = Extent::read(reader, key, ContainerKind::SortedSet)?;
-                    Scanner::new(key, extent, Span::All).each(reader, |entry| {
-                        let member = entry.body.job().map(|job| job.member.clone());
-                        in_flight += probes.count_among(&[Entry::loose(Body::Element(
-                            member.unwrap_or_default(),
-                        ))]);
-                    })?;
+    /// How many of the messages it holds now, and how many more it may hold. The entries with the
+    /// ids that we were given are left out, since their groups say how those stand.
+    pub(super) fn count(
+        &self,
+        reader: &Reader,
+        probes: &Probes,
+        look: Look,
+        own_ids: Option<&BTreeSet<StreamId>>,
+    ) -> Result<(u64, u64)> {
+        let Location { storage, .. } = &self.location;
+        let now = self.location.extent(reader)?;
+        let among = |span| {
+            let (mut scanner, mut tally) = (self.location.scanner(now, span), Tally::default());
+            scanner.each(reader, |entry| {
+                if !own_ids
+                    .zip(entry.stream_id())
+                    .is_some_and(|(own, id)| own.contains(&id))
+                {
+                    tally.add(self, probes, entry);
                 }
+            })?;
+            Ok((tally.same, tally.perhaps))
+        };
+        let is_dead_list = self.location.holds(State::Dead)
+            && now.kind == ContainerKind::List
+            && *storage != Storage::HashValues;
+        if now.kind == ContainerKind::Stream {
+            return among(Span::After(self.before));
+        }
+        if look != Look::Thorough && is_dead_list {
+            // Each end is read as far as the list has grown. That misses an arrival if another
+            // client takes an element too, but can be asked often.
+            let growth = now.length.saturating_sub(self.before.length);
+            return Ok(among(Span::After(self.before))?.max(among(Span::Oldest(growth))?));
+        }
+        if now.length > SMALL && look != Look::Thorough {
+            return Ok((0, 0));
+        }
+        if now.length > SMALL
+            && *storage == Storage::Searchable
+            && probes.marks.len() <= SEARCHED_BY_SERVER
+        {
+            match self.have_server_search(reader, probes) {
+                Err(error) if error.fault() == Fault::Denied => {}
+                found => return Ok((found?, 0)),
             }
         }
-        Ok((unread, in_flight))
+        among(Span::All)
     }
 
-    /// The same, for a stream.
-    fn count_in_groups(&self, reader: &Reader, probes: &Probes) -> Result<(u64, u64)> {
-        let key = &self.destination.key;
-        if Stream::read(reader, key)?.is_none_or(|stream| stream.groups.is_empty()) {
-            return Ok((probes.count(), 0));
-        }
-        // The ids come first, since they also cover an entry that was trimmed before anyone finished it.
-        let sent: Vec<_> = self.new_ids.iter().copied().map(Entry::gone).collect();
-        let claims = Claims::read(reader, key, &sent)?;
-        let counts =
-            |group: &Name| !matches!(&self.destination.put, Put::Group(only) if only != group);
-        let (mut unread, mut in_flight) = (0, 0);
-        for entry in &sent {
-            let rows: Vec<_> = claims
-                .on(entry)
-                .filter(|(group, _)| counts(group))
-                .map(|(_, row)| row)
-                .collect();
-            unread += u64::from(rows.iter().any(Option::is_none));
-            in_flight += u64::from(rows.iter().any(Option::is_some));
-        }
-        if unread + in_flight == 0 {
-            for (stream, after) in &self.streams {
-                let extent = Extent::read(reader, stream, ContainerKind::Stream)?;
-                let mut later = Unfinished::after(stream, *after, extent);
-                while let Some((page, _)) = later.next_page(reader)? {
-                    in_flight += probes.count_among(&page);
+    fn have_server_search(&self, reader: &Reader, probes: &Probes) -> store::Result<u64> {
+        // A scan may give a member twice.
+        let (mut seen, mut tally) = (HashSet::new(), Tally::default());
+        for mark in &probes.marks {
+            sorted_set::each_holding(reader, &self.location.key, mark, |member| {
+                if seen.insert(xxh3_64(member)) {
+                    tally.add(self, probes, &Entry::loose(Body::Element(member.to_vec())));
                 }
-            }
+            })?;
         }
-        Ok((unread, in_flight))
+        Ok(tally.same)
+    }
+}
+
+/// Counts the entries that were not there before, and are or may be our messages.
+#[derive(Default)]
+struct Tally {
+    same: u64,
+    perhaps: u64,
+    /// How many of each older element have been met.
+    met: HashMap<u64, u32>,
+}
+
+impl Tally {
+    fn add(&mut self, watched: &Watched, probes: &Probes, entry: &Entry) {
+        let count = match probes.compare(entry) {
+            Match::Same => &mut self.same,
+            Match::Perhaps => &mut self.perhaps,
+            Match::Other => return,
+        };
+        let hash = hash(entry).unwrap_or_default();
+        let met = self.met.entry(hash).or_default();
+        *met += 1;
+        *count += u64::from(*met > watched.older.get(&hash).copied().unwrap_or(0));
     }
 }

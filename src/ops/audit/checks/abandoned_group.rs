@@ -1,17 +1,9 @@
-use super::{
-    Check, Details, Finding, Fix, GroupSnapshot, Judge, Kind, Remedy, Severity, groups_of,
-};
+use super::{Details, Finding, Fix, GroupSnapshot, Kind, Remedy, Severity, groups_of};
 use crate::time;
-
-pub(crate) const KIND: Kind = Kind("abandoned-group");
-pub(super) const CHECK: Check = Check {
-    kinds: &[KIND],
-    judge: Judge::Group(check),
-};
 
 /// Destroying is offered only beside a group that is being read, and only after long. Otherwise the
 /// service may just be down, or not deployed yet.
-fn check(group: &GroupSnapshot) -> Option<Finding> {
+pub(super) fn check(group: &GroupSnapshot) -> Option<Finding> {
     let waited = group.now.saturating_sub(group.oldest_unread?.time());
     if !group.is_unattended() || waited < group.thresholds.dead_after {
         return None;
@@ -35,5 +27,5 @@ fn check(group: &GroupSnapshot) -> Option<Finding> {
         let advice = "Start this group's consumers. If the group is no longer needed, remove it with XGROUP DESTROY.";
         Remedy::new(groups_of(group), advice)
     };
-    Some(Finding::new(KIND, Severity::Warning, message).with(details, remedy))
+    Some(Finding::new(Kind::AbandonedGroup, Severity::Warning, message).with(details, remedy))
 }

@@ -1,18 +1,10 @@
-use super::{
-    Check, Details, Finding, Fix, GroupSnapshot, Judge, Kind, Remedy, Severity, pending_of, rescue,
-};
+use super::{Details, Finding, Fix, GroupSnapshot, Kind, Remedy, Severity, pending_of, rescue};
 use crate::store::stream::{ConsumerInfo, OWN_CONSUMER};
 use crate::time;
 use crate::words::counted;
 
-const KIND: Kind = Kind("dead-consumer-candidate");
-pub(super) const CHECK: Check = Check {
-    kinds: &[KIND],
-    judge: Judge::Consumer(check),
-};
-
 /// Judged by `idle`. The server's `inactive` would call a live consumer on a quiet stream dead.
-fn check(group: &GroupSnapshot, consumer: &ConsumerInfo) -> Option<Finding> {
+pub(super) fn check(group: &GroupSnapshot, consumer: &ConsumerInfo) -> Option<Finding> {
     let is_ours = consumer.name.as_bytes() == OWN_CONSUMER
         && !group.pel.holdings.contains_key(&consumer.name);
     if is_ours || consumer.pending == 0 || !group.is_silent(consumer) {
@@ -50,6 +42,7 @@ fn check(group: &GroupSnapshot, consumer: &ConsumerInfo) -> Option<Finding> {
     ];
     Some(Finding {
         consumer: Some(name.clone()),
-        ..Finding::new(KIND, Severity::Warning, message).with(Details::Figures(figures), remedy)
+        ..Finding::new(Kind::DeadConsumerCandidate, Severity::Warning, message)
+            .with(Details::Figures(figures), remedy)
     })
 }

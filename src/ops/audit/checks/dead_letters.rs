@@ -1,15 +1,9 @@
-use super::{Check, Details, DlqSnapshot, Finding, Fix, Judge, Kind, Remedy, Severity};
+use super::{Details, DlqSnapshot, Finding, Fix, Kind, Remedy, Severity};
 use crate::store::container;
 use crate::time;
 use crate::words::{clipped, counted, listed};
 
-pub(crate) const KIND: Kind = Kind("dead-letters");
-pub(super) const CHECK: Check = Check {
-    kinds: &[KIND],
-    judge: Judge::Dlq(check),
-};
-
-fn check(
+pub(in crate::ops::audit) fn check(
     &DlqSnapshot {
         key,
         kind,
@@ -52,7 +46,7 @@ fn check(
     );
     let remedy = remedy.by(Fix::Triage);
     Some(
-        Finding::new(KIND, severity, message)
+        Finding::new(Kind::DeadLetters, severity, message)
             .on(key)
             .with(Details::figure("total", depth), remedy),
     )

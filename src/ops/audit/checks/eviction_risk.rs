@@ -1,13 +1,7 @@
-use super::{Check, Details, Finding, Judge, Kind, RedisCommand, Remedy, ServerSnapshot, Severity};
+use super::{Details, Finding, Kind, RedisCommand, Remedy, ServerSnapshot, Severity};
 use crate::words::{clipped, listed};
 
-pub(in crate::ops::audit) const KIND: Kind = Kind("eviction-risk");
-pub(super) const CHECK: Check = Check {
-    kinds: &[KIND],
-    judge: Judge::Server(check),
-};
-
-fn check(server: &ServerSnapshot) -> Option<Finding> {
+pub(super) fn check(server: &ServerSnapshot) -> Option<Finding> {
     let policy = &server.eviction_policy;
     let (victims, advice) = if server.maxmemory > 0 && policy.starts_with("allkeys-") {
         (
@@ -26,5 +20,5 @@ fn check(server: &ServerSnapshot) -> Option<Finding> {
     let message =
         format!("maxmemory is set with the policy {policy}, so a full server may evict {victims}.");
     let remedy = Remedy::new(RedisCommand::new("CONFIG GET maxmemory-policy"), advice);
-    Some(Finding::new(KIND, Severity::Info, message).with(Details::None, remedy))
+    Some(Finding::new(Kind::EvictionRisk, Severity::Info, message).with(Details::None, remedy))
 }

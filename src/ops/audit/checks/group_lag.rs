@@ -1,26 +1,13 @@
 use super::{
-    Check, Details, Finding, GroupSnapshot, Judge, Kind, QueueSnapshot, RedisCommand, Remedy,
-    Severity, groups_of,
+    Details, Finding, GroupSnapshot, Kind, QueueSnapshot, RedisCommand, Remedy, Severity, groups_of,
 };
 use crate::framework::inspect::Backlog;
 use crate::words::counted;
 
-pub(crate) const KIND: Kind = Kind("group-lag");
-const UNAVAILABLE: Kind = Kind("lag-unavailable");
-pub(super) const CHECK: Check = Check {
-    kinds: &[KIND, UNAVAILABLE],
-    judge: Judge::Group(check),
-};
-
-pub(super) const OF_QUEUE: Check = Check {
-    kinds: &[KIND],
-    judge: Judge::Queue(check_queue),
-};
-
 const ADVICE: &str =
     "Consumers are slower than producers, or stopped; check that they run, then add more.";
 
-fn check_queue(
+pub(super) fn check_queue(
     &QueueSnapshot {
         queue, thresholds, ..
     }: &QueueSnapshot,
@@ -28,12 +15,12 @@ fn check_queue(
     let length = queue.waiting.filter(|_| queue.backlog == Backlog::Lag)?;
     let message = format!("{} not taken yet.", counted(length, "job"));
     let remedy = Remedy::new(RedisCommand::new("LLEN").arg(&queue.key), ADVICE);
-    let finding = Finding::new(KIND, thresholds.lag.severity(length)?, message);
+    let finding = Finding::new(Kind::GroupLag, thresholds.lag.severity(length)?, message);
     Some(finding.with(Details::figure("lag", length), remedy))
 }
 
 /// Gives `group-lag`, or `lag-unavailable` where the lag can't be had.
-fn check(group: &GroupSnapshot) -> Option<Finding> {
+pub(super) fn check(group: &GroupSnapshot) -> Option<Finding> {
     let lag = match &group.lag {
         Ok(lag) => lag,
         Err(why) => {
@@ -43,8 +30,8 @@ fn check(group: &GroupSnapshot) -> Option<Finding> {
                 groups_of(group),
                 "Compare the group's last-delivered-id with the stream's last id, or let this user run XRANGE.",
             );
-            let finding =
-                Finding::new(UNAVAILABLE, Severity::Info, message).with(Details::None, remedy);
+            let finding = Finding::new(Kind::LagUnavailable, Severity::Info, message)
+                .with(Details::None, remedy);
             return Some(Finding {
                 cause: Some(why.clone().into()),
                 ..finding
@@ -58,5 +45,8 @@ fn check(group: &GroupSnapshot) -> Option<Finding> {
         counted(lag.count, "entry")
     );
     let remedy = Remedy::new(groups_of(group), ADVICE);
-    Some(Finding::new(KIND, severity, message).with(Details::figure("lag", lag.count), remedy))
+    Some(
+        Finding::new(Kind::GroupLag, severity, message)
+            .with(Details::figure("lag", lag.count), remedy),
+    )
 }

@@ -1,18 +1,8 @@
 //! A backlog that nobody is working on.
 
-use super::{Check, Details, Finding, Judge, Kind, QueueSnapshot, RedisCommand, Remedy, Severity};
-use crate::framework::inspect;
+use super::{Details, Finding, Kind, QueueSnapshot, RedisCommand, Remedy, Severity};
 use crate::time;
 use crate::words::counted;
-
-pub(super) const NO_WORKER: Check = Check {
-    kinds: &[inspect::NO_WORKER],
-    judge: Judge::Queue(no_worker),
-};
-pub(super) const PAUSED: Check = Check {
-    kinds: &[inspect::PAUSED],
-    judge: Judge::Queue(paused),
-};
 
 /// The second of the `severities` holds once the oldest job has waited for the warning delay.
 fn finding(
@@ -43,7 +33,7 @@ fn finding(
     Some(Finding::new(kind, severities[usize::from(is_late)], message).with(details, remedy))
 }
 
-fn no_worker(snapshot: &QueueSnapshot) -> Option<Finding> {
+pub(super) fn no_worker(snapshot: &QueueSnapshot) -> Option<Finding> {
     let queue = snapshot.queue;
     if queue.workers != Some(0) || queue.paused.is_some() {
         return None;
@@ -51,14 +41,14 @@ fn no_worker(snapshot: &QueueSnapshot) -> Option<Finding> {
     let severities = [Severity::Warning, Severity::Critical];
     finding(
         snapshot,
-        inspect::NO_WORKER,
+        Kind::NoWorker,
         severities,
         "no worker is alive",
         &queue.start_worker,
     )
 }
 
-fn paused(snapshot: &QueueSnapshot) -> Option<Finding> {
+pub(super) fn paused(snapshot: &QueueSnapshot) -> Option<Finding> {
     let advice = format!(
         "If the pause is not meant, end it. {}",
         snapshot.queue.paused?
@@ -66,7 +56,7 @@ fn paused(snapshot: &QueueSnapshot) -> Option<Finding> {
     let severities = [Severity::Info, Severity::Warning];
     finding(
         snapshot,
-        inspect::PAUSED,
+        Kind::PausedQueue,
         severities,
         "the queue is paused",
         &advice,

@@ -1,20 +1,12 @@
-use super::{
-    Check, Details, Finding, Fix, GroupSnapshot, Judge, Kind, Remedy, Severity, groups_of,
-};
+use super::{Details, Finding, Fix, GroupSnapshot, Kind, Remedy, Severity, groups_of};
 use crate::limits::LISTED_CONSUMERS;
 use crate::time;
 use crate::words::number;
 
-const KIND: Kind = Kind("leaked-consumers");
-pub(super) const CHECK: Check = Check {
-    kinds: &[KIND],
-    judge: Judge::Group(check),
-};
-
 const MANY: u64 = 1_000;
 
 /// The Redis command only reads: `XGROUP DELCONSUMER` drops whatever its consumer has just been handed.
-fn check(group: &GroupSnapshot) -> Option<Finding> {
+pub(super) fn check(group: &GroupSnapshot) -> Option<Finding> {
     let (total, message) = match group.judged_consumers() {
         Some(consumers) => {
             let total = consumers
@@ -46,6 +38,7 @@ fn check(group: &GroupSnapshot) -> Option<Finding> {
         "Delete the idle ones that hold nothing, and give consumers names that outlast a restart.";
     let remedy = Remedy::new(groups_of(group), explanation).by(Fix::DeleteConsumers);
     (total >= MANY).then(|| {
-        Finding::new(KIND, Severity::Warning, message).with(Details::figure("total", total), remedy)
+        Finding::new(Kind::LeakedConsumers, Severity::Warning, message)
+            .with(Details::figure("total", total), remedy)
     })
 }

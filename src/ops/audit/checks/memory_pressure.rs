@@ -1,13 +1,7 @@
-use super::{Check, Details, Finding, Judge, Kind, RedisCommand, Remedy, ServerSnapshot, Severity};
+use super::{Details, Finding, Kind, RedisCommand, Remedy, ServerSnapshot, Severity};
 use crate::words::{bytes, listed};
 
-pub(in crate::ops::audit) const KIND: Kind = Kind("memory-pressure");
-pub(super) const CHECK: Check = Check {
-    kinds: &[KIND],
-    judge: Judge::Server(check),
-};
-
-fn check(server: &ServerSnapshot) -> Option<Finding> {
+pub(super) fn check(server: &ServerSnapshot) -> Option<Finding> {
     if !server.is_at(90) {
         return None;
     }
@@ -48,5 +42,5 @@ fn check(server: &ServerSnapshot) -> Option<Finding> {
         RedisCommand::new("INFO memory"),
         "Trim finished entries, purge old dead letters, or raise maxmemory.",
     );
-    Some(Finding::new(KIND, severity, message).with(details, remedy))
+    Some(Finding::new(Kind::MemoryPressure, severity, message).with(details, remedy))
 }

@@ -1,14 +1,8 @@
-use super::{Check, Details, Finding, Judge, Kind, RedisCommand, Remedy, Severity, StreamSnapshot};
+use super::{Details, Finding, Kind, RedisCommand, Remedy, Severity, StreamSnapshot};
 use crate::model::Name;
 use crate::words::counted;
 
-pub(in crate::ops::audit) const KIND: Kind = Kind("no-consumer-group");
-pub(super) const CHECK: Check = Check {
-    kinds: &[KIND],
-    judge: Judge::Stream(check),
-};
-
-fn check(snapshot: &StreamSnapshot) -> Vec<Finding> {
+pub(super) fn check(snapshot: &StreamSnapshot) -> Vec<Finding> {
     let mut findings = Vec::new();
     for group in snapshot.declared.iter().flatten() {
         if snapshot.stream.group(group).is_err() {
@@ -28,7 +22,8 @@ pub(in crate::ops::audit) fn nogroup_somewhere() -> Finding {
         RedisCommand::new("INFO errorstats"),
         "Find the group in the consumers' logs, and create it with XGROUP CREATE. Declare groups in the policy, and the audit names it.",
     );
-    Finding::new(KIND, Severity::Warning, message.into()).with(Details::None, remedy)
+    Finding::new(Kind::NoConsumerGroup, Severity::Warning, message.into())
+        .with(Details::None, remedy)
 }
 
 fn missing(StreamSnapshot { stream, .. }: &StreamSnapshot, group: &Name) -> Finding {
@@ -46,7 +41,7 @@ fn missing(StreamSnapshot { stream, .. }: &StreamSnapshot, group: &Name) -> Find
     );
     Finding {
         group: Some(group.clone()),
-        ..Finding::new(KIND, Severity::Critical, message)
+        ..Finding::new(Kind::NoConsumerGroup, Severity::Critical, message)
             .on(&stream.key)
             .with(Details::None, remedy)
     }
@@ -78,7 +73,7 @@ fn groupless(snapshot: &StreamSnapshot) -> Option<Finding> {
         "If its consumers use a group, create that from id 0 with XGROUP CREATE, and find out what made the stream anew.",
     );
     Some(
-        Finding::new(KIND, severity, message)
+        Finding::new(Kind::NoConsumerGroup, severity, message)
             .on(key)
             .with(Details::figure("total", length), remedy),
     )

@@ -1,16 +1,8 @@
-use super::{
-    Check, Details, Finding, Fix, GroupSnapshot, Judge, Kind, RedisCommand, Remedy, Severity,
-};
+use super::{Details, Finding, Fix, GroupSnapshot, Kind, RedisCommand, Remedy, Severity};
 use crate::words::counted;
 
-pub(in crate::ops::audit) const KIND: Kind = Kind("orphaned-pel-entry");
-pub(super) const CHECK: Check = Check {
-    kinds: &[KIND],
-    judge: Judge::Group(check),
-};
-
 /// The remedy acks exact ids. The usual `XAUTOCLAIM … 0 0` would take healthy entries from live consumers.
-fn check(group: &GroupSnapshot) -> Option<Finding> {
+pub(super) fn check(group: &GroupSnapshot) -> Option<Finding> {
     let ids = &group.pel.orphans;
     if ids.total == 0 {
         return None;
@@ -31,5 +23,8 @@ fn check(group: &GroupSnapshot) -> Option<Finding> {
         "The data is gone; ack exactly those ids, and find out what trims the stream too early.{partial}"
     );
     let remedy = Remedy::new(command, explanation).by(Fix::AckOrphans);
-    Some(Finding::new(KIND, Severity::Critical, message).with(Details::Ids(ids.clone()), remedy))
+    Some(
+        Finding::new(Kind::OrphanedPelEntry, Severity::Critical, message)
+            .with(Details::Ids(ids.clone()), remedy),
+    )
 }

@@ -1,13 +1,7 @@
-use super::{Check, Details, Finding, GroupSnapshot, Judge, Kind, Remedy, pending_of};
+use super::{Details, Finding, GroupSnapshot, Kind, Remedy, pending_of};
 use crate::words::counted;
 
-const KIND: Kind = Kind("pel-growth");
-pub(super) const CHECK: Check = Check {
-    kinds: &[KIND],
-    judge: Judge::Group(check),
-};
-
-fn check(group: &GroupSnapshot) -> Option<Finding> {
+pub(super) fn check(group: &GroupSnapshot) -> Option<Finding> {
     let pending = group.group.pending;
     let severity = group.thresholds.pel.severity(pending)?;
     let remedy = Remedy::new(
@@ -16,7 +10,7 @@ fn check(group: &GroupSnapshot) -> Option<Finding> {
     );
     let message = format!("{} delivered and not acked.", counted(pending, "entry"));
     Some(
-        Finding::new(KIND, severity, message)
+        Finding::new(Kind::PelGrowth, severity, message)
             .with(Details::figure("pending_total", pending), remedy),
     )
 }

@@ -1,16 +1,8 @@
-use super::{
-    Check, Details, Finding, Fix, GroupSnapshot, Judge, Kind, RedisCommand, Remedy, Severity,
-};
+use super::{Details, Finding, Fix, GroupSnapshot, Kind, RedisCommand, Remedy, Severity};
 use crate::words::counted;
 
-const KIND: Kind = Kind("poison-candidate");
-pub(super) const CHECK: Check = Check {
-    kinds: &[KIND],
-    judge: Judge::Group(check),
-};
-
 /// The Redis command only reads: no single one can set an entry aside without losing it.
-fn check(group: &GroupSnapshot) -> Option<Finding> {
+pub(super) fn check(group: &GroupSnapshot) -> Option<Finding> {
     let ids = &group.pel.poison;
     let first = ids.words().next()?;
     let limit = counted(group.thresholds.poison.unsigned_abs(), "time");
@@ -26,5 +18,8 @@ fn check(group: &GroupSnapshot) -> Option<Finding> {
         "Set them aside in a dead-letter queue, from where they can be re-driven later.",
     )
     .by(Fix::QuarantinePoison);
-    Some(Finding::new(KIND, Severity::Critical, message).with(Details::Ids(ids.clone()), remedy))
+    Some(
+        Finding::new(Kind::PoisonCandidate, Severity::Critical, message)
+            .with(Details::Ids(ids.clone()), remedy),
+    )
 }

@@ -1,17 +1,11 @@
-use super::{
-    Check, Details, Finding, Fix, Judge, Kind, PolicySnapshot, RedisCommand, Remedy, Severity,
-};
+use super::{Details, Finding, Fix, Kind, PolicySnapshot, RedisCommand, Remedy, Severity};
 use crate::engine::{Action, Report};
 use crate::model::{Error, Name, Skip, Warning};
 use crate::words::number;
 
-pub(in crate::ops::audit) const KIND: Kind = Kind("policy-violation");
-pub(super) const CHECK: Check = Check {
-    kinds: &[KIND],
-    judge: Judge::Policy(check),
-};
-
-fn check(&PolicySnapshot { key, pass, replica }: &PolicySnapshot) -> Vec<Finding> {
+pub(in crate::ops::audit) fn check(
+    &PolicySnapshot { key, pass, replica }: &PolicySnapshot,
+) -> Vec<Finding> {
     let mut findings = Vec::new();
     for error in &pass.errors {
         if error.is_in_the_request() {
@@ -42,7 +36,7 @@ fn look_at(key: &Name) -> RedisCommand {
 /// A part of the policy that `enforce` can't apply.
 fn misconfigured(key: &Name, error: &Error, severity: Severity) -> Finding {
     let remedy = Remedy::new(look_at(key), "Correct the policy file or the key.");
-    let finding = Finding::new(KIND, severity, String::new())
+    let finding = Finding::new(Kind::PolicyViolation, severity, String::new())
         .on(key)
         .with(Details::None, remedy.by(Fix::ShowPolicy));
     Finding {
@@ -79,7 +73,7 @@ fn overdue(key: &Name, pass: &Report) -> Option<Finding> {
     );
     let remedy = remedy.by(Fix::Enforce);
     Some(
-        Finding::new(KIND, Severity::Warning, message)
+        Finding::new(Kind::PolicyViolation, Severity::Warning, message)
             .on(key)
             .with(Details::figure("total", total), remedy),
     )

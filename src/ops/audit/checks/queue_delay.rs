@@ -1,18 +1,8 @@
 use super::{
-    Check, Details, Finding, GroupSnapshot, Judge, QueueSnapshot, RedisCommand, Remedy, groups_of,
+    Details, Finding, GroupSnapshot, Kind, QueueSnapshot, RedisCommand, Remedy, groups_of,
 };
-use crate::framework::inspect::DELAY;
 use crate::policy::Thresholds;
 use crate::time;
-
-pub(super) const OF_GROUP: Check = Check {
-    kinds: &[DELAY],
-    judge: Judge::Group(check_group),
-};
-pub(super) const OF_QUEUE: Check = Check {
-    kinds: &[DELAY],
-    judge: Judge::Queue(check_queue),
-};
 
 fn finding(delay: i64, thresholds: &Thresholds, what: &str, look: RedisCommand) -> Option<Finding> {
     let severity = thresholds.delay.severity(delay.unsigned_abs())?;
@@ -22,10 +12,10 @@ fn finding(delay: i64, thresholds: &Thresholds, what: &str, look: RedisCommand) 
         "Its consumers are too slow, or stuck; see what holds them up, then add more.",
     );
     let details = Details::figure("delay_ms", delay.unsigned_abs());
-    Some(Finding::new(DELAY, severity, message).with(details, remedy))
+    Some(Finding::new(Kind::QueueDelay, severity, message).with(details, remedy))
 }
 
-fn check_group(group: &GroupSnapshot) -> Option<Finding> {
+pub(super) fn check_group(group: &GroupSnapshot) -> Option<Finding> {
     finding(
         group.delay()?,
         &group.thresholds,
@@ -35,7 +25,7 @@ fn check_group(group: &GroupSnapshot) -> Option<Finding> {
 }
 
 /// A queue that is paused has a finding of its own, since that is often meant.
-fn check_queue(
+pub(super) fn check_queue(
     QueueSnapshot {
         queue,
         delay,

@@ -1,18 +1,10 @@
-use super::{
-    Check, Details, Finding, GroupSnapshot, Judge, Kind, Remedy, Severity, pending_of, rescue,
-};
+use super::{Details, Finding, GroupSnapshot, Kind, Remedy, Severity, pending_of, rescue};
 use crate::limits::SHOWN_IDS;
 use crate::time;
 use crate::words::counted;
 
-pub(super) const KIND: Kind = Kind("stale-pending-entry");
-pub(super) const CHECK: Check = Check {
-    kinds: &[KIND],
-    judge: Judge::Group(check),
-};
-
 /// Taking an entry from a live owner would have it handled twice, so the remedy takes entries only from owners that are gone.
-fn check(group: &GroupSnapshot) -> Option<Finding> {
+pub(super) fn check(group: &GroupSnapshot) -> Option<Finding> {
     let ids = &group.pel.stale;
     if ids.total == 0 {
         return None;
@@ -44,5 +36,8 @@ fn check(group: &GroupSnapshot) -> Option<Finding> {
     let remedy = remedy.unwrap_or_else(|| {
         Remedy::new(pending_of(group, None), "An owner may still be working on them, so no write is safe; see who holds them, and check that consumer.")
     });
-    Some(Finding::new(KIND, Severity::Warning, message).with(Details::Ids(ids.clone()), remedy))
+    Some(
+        Finding::new(Kind::StalePendingEntry, Severity::Warning, message)
+            .with(Details::Ids(ids.clone()), remedy),
+    )
 }

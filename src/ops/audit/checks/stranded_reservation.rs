@@ -1,17 +1,9 @@
-use super::{
-    Check, Details, Finding, Fix, Judge, Kind, MoveSnapshot, RedisCommand, Remedy, Severity,
-};
+use super::{Details, Finding, Fix, Kind, MoveSnapshot, RedisCommand, Remedy, Severity};
 use crate::store::{Helper, helper_key};
 use crate::time;
 use crate::words::counted;
 
-pub(in crate::ops::audit) const KIND: Kind = Kind("stranded-reservation");
-pub(super) const CHECK: Check = Check {
-    kinds: &[KIND],
-    judge: Judge::Move(check),
-};
-
-fn check(
+pub(in crate::ops::audit) fn check(
     &MoveSnapshot {
         key,
         open,
@@ -33,7 +25,7 @@ fn check(
         .args(["to", "count", "at"]);
     let remedy = Remedy::new(command, "Nothing is lost.").by(Fix::FinishMove);
     Some(
-        Finding::new(KIND, Severity::Warning, message)
+        Finding::new(Kind::StrandedReservation, Severity::Warning, message)
             .on(key)
             .with(Details::figure("total", open.count), remedy),
     )

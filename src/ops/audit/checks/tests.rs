@@ -4,7 +4,7 @@ use super::*;
 use crate::model::{Rescue, StreamId};
 use crate::ops::audit::snapshot::Pel;
 use crate::policy::{Overrides, Thresholds};
-use crate::store::stream::{GroupInfo, Pending, StreamInfo};
+use crate::store::stream::{ConsumerInfo, GroupInfo, Pending, StreamInfo};
 use crate::store::{Lag, Stream};
 
 const HOUR: i64 = 3_600_000;
@@ -67,10 +67,7 @@ fn found(group: &GroupSnapshot) -> Vec<(&'static str, Severity, Option<Fix>)> {
             finding.remedy.unwrap().fix,
         )
     };
-    judge(Subject::Group(group))
-        .into_iter()
-        .map(brief)
-        .collect()
+    of_group(group).into_iter().map(brief).collect()
 }
 
 #[test]

@@ -1,16 +1,9 @@
-use super::{
-    Check, Details, Finding, Fix, GroupSnapshot, Judge, Remedy, Severity, pending_of, stale,
-};
+use super::{Details, Finding, Fix, GroupSnapshot, Kind, Remedy, Severity, pending_of};
 use crate::store::stream::OWN_CONSUMER;
 use crate::words::counted;
 
-pub(super) const CHECK: Check = Check {
-    kinds: &[stale::KIND],
-    judge: Judge::Group(check),
-};
-
 /// A consumer that reads only new entries never sees those that a redrive made pending for its group.
-fn check(group: &GroupSnapshot) -> Option<Finding> {
+pub(super) fn check(group: &GroupSnapshot) -> Option<Finding> {
     let ids = &group.pel.unclaimed;
     if ids.total == 0 {
         return None;
@@ -24,7 +17,7 @@ fn check(group: &GroupSnapshot) -> Option<Finding> {
     let remedy = Remedy::new(pending_of(group, Some(&OWN_CONSUMER.into())), explanation)
         .by(Fix::QuarantineUnclaimed);
     Some(
-        Finding::new(stale::KIND, Severity::Warning, message)
+        Finding::new(Kind::StalePendingEntry, Severity::Warning, message)
             .with(Details::Ids(ids.clone()), remedy),
     )
 }

@@ -1,18 +1,12 @@
-use super::{Check, Details, Finding, GroupSnapshot, Judge, Kind, RedisCommand, Remedy, Severity};
+use super::{Details, Finding, GroupSnapshot, Kind, RedisCommand, Remedy, Severity};
 use crate::model::StreamId;
 use crate::words::counted;
-
-const KIND: Kind = Kind("unread-entries-lost");
-pub(super) const CHECK: Check = Check {
-    kinds: &[KIND],
-    judge: Judge::Group(check),
-};
 
 const UNCOUNTED: &str = "Entries may have been trimmed before this group read them; the server keeps no count to tell by.";
 
 /// Only a cursor that lies before the first entry tells of loss. Formulas built on the server's
 /// lag raise false alarms.
-fn check(group: &GroupSnapshot) -> Option<Finding> {
+pub(super) fn check(group: &GroupSnapshot) -> Option<Finding> {
     let (info, cursor) = (&group.stream.info, group.group.cursor);
     let behind = info
         .first
@@ -50,5 +44,8 @@ fn check(group: &GroupSnapshot) -> Option<Finding> {
         command,
         "Redis can't bring them back; have the producer send them again, and raise the stream's MAXLEN.",
     );
-    Some(Finding::new(KIND, severity, message).with(Details::Figures(vec![("lost", lost)]), remedy))
+    Some(
+        Finding::new(Kind::UnreadEntriesLost, severity, message)
+            .with(Details::Figures(vec![("lost", lost)]), remedy),
+    )
 }

@@ -1,18 +1,10 @@
-use super::{
-    Check, Details, Finding, Fix, Judge, Kind, RedisCommand, Remedy, Severity, StreamSnapshot,
-};
+use super::{Details, Finding, Fix, Kind, RedisCommand, Remedy, Severity, StreamSnapshot};
 use crate::words::{bytes, counted};
-
-pub(in crate::ops::audit) const KIND: Kind = Kind("untrimmed-stream");
-pub(super) const CHECK: Check = Check {
-    kinds: &[KIND],
-    judge: Judge::Stream(check),
-};
 
 const MANY: u64 = 10_000;
 
 /// The Redis command only reads: an `XTRIM` that is pasted later may meet a group that has moved back.
-fn check(
+pub(super) fn check(
     &StreamSnapshot {
         stream,
         finished,
@@ -45,7 +37,7 @@ fn check(
         ("bytes", memory.map(|(size, _)| size)),
     ]);
     vec![
-        Finding::new(KIND, severity, message)
+        Finding::new(Kind::UntrimmedStream, severity, message)
             .on(&stream.key)
             .with(details, remedy.by(Fix::Trim)),
     ]

@@ -118,8 +118,8 @@ local function apply_effects(items)
   end
 end
 
--- A job reaches its queue through its effects alone.
-puts.effects = {type = 'list'}
+-- A job reaches its queue through its effects alone, so plan.to_type says what that is.
+puts.effects = {}
 
 function puts.effects.need() end
 

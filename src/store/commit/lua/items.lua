@@ -30,7 +30,7 @@ local function unless_accepting(plan, items)
   local found, put = type_of(K.to), puts[plan.put]
   if found == 'none' then
     if not plan.create then return {'refused', 'missing'} end
-  elseif found ~= put.type then
+  elseif found ~= (put.type or plan.to_type) then
     return {'refused', 'type', found}
   elseif put.refusal then
     return put.refusal(plan, items)

@@ -112,3 +112,14 @@ fn a_job_that_others_depend_on_is_neither_purged_nor_exported() {
         before.assert_unchanged(&server, &job.title());
     }
 }
+
+#[test]
+fn a_sidekiq_job_that_was_redriven_since_is_not_restored() {
+    let server = Server::start();
+    let queue = Queue::new(&server, Framework::Sidekiq).with_dead(2);
+    export(&queue, 2);
+    moves(&server, &format!("redrive {} --max 1", queue.dlq()), 1, 0);
+    server.cmd(&format!("DEL {}", queue.dlq()));
+    crate::support::write(&server, "restore a.jsonl").says("job-exists");
+    assert_eq!(queue.dead(), 1);
+}

@@ -157,7 +157,7 @@ impl Key<'_> {
         let (server, name, count) = (self.server, self.name, random.usize(1..30));
         let kept = server.depth(name).saturating_sub(count);
         server.cmd(&match self.container {
-            Container::List => format!("LTRIM {name} {count} -1"),
+            Container::List | Container::SortedSet => format!("LTRIM {name} {count} -1"),
             Container::Stream => format!("XTRIM {name} MAXLEN {kept}"),
         });
     }

@@ -1,4 +1,4 @@
-//! The status of whatever matches: it finds the queues, and has them audited in brief.
+//! Identifies the keys, has their queues audited in brief, and makes a row of each.
 
 use std::collections::{HashMap, HashSet};
 
@@ -6,7 +6,7 @@ use super::{Overview, Report, Role, Status};
 use crate::engine::Sink;
 use crate::model::{ContainerKind, Error, Fault, KeyGlob, KeyType, Name, Warning};
 use crate::ops::audit::{self, AuditOptions};
-use crate::ops::discover::discover;
+use crate::ops::identify::identify;
 use crate::policy::Policy;
 use crate::store::Reader;
 
@@ -14,36 +14,36 @@ use crate::store::Reader;
 const FEW: usize = 12;
 
 impl Status {
-    pub(super) fn scan(
+    pub(super) fn survey(
         &self,
         reader: &Reader,
         policy: &Policy,
         sink: &mut dyn Sink,
         report: &mut Report,
     ) {
-        let is_bare = self.patterns.is_empty();
+        let mut wanted = self.wanted.clone();
+        let is_bare = wanted.keys.is_empty() && wanted.patterns.is_empty();
+        if is_bare {
+            wanted.patterns.push("*".into());
+        }
         let options = AuditOptions {
-            patterns: if is_bare {
-                vec!["*".into()]
-            } else {
-                self.patterns.clone()
-            },
-            exclude: self.exclude.clone(),
+            patterns: wanted.patterns.clone(),
+            exclude: wanted.exclude.clone(),
             is_brief: true,
             ..AuditOptions::default()
         };
-        let mut found = discover(reader, policy, &options.patterns, &self.exclude, sink);
+        let mut found = identify(reader, policy, &wanted, sink);
         let mut audited = audit::judge(reader, &options, policy, &mut found);
 
         let likely: HashSet<Name> = found.likely_queues().into_iter().collect();
-        let mut named = self.keys.clone();
+        let mut named = wanted.keys.clone();
         if is_bare {
             for (key, queue) in &policy.queues {
                 named.extend([key].into_iter().chain(queue.retry_streams()).cloned());
             }
             named.extend(policy.dead_letters.keys().cloned());
-            named.retain(|key| !self.excludes(key));
         }
+        named.retain(|key| !wanted.excludes(key));
         let mut keys = named.clone();
         let named: HashSet<Name> = named.into_iter().collect();
         let mut matched: Vec<_> = audited.streams.iter().map(|(key, _)| key.clone()).collect();
@@ -72,6 +72,8 @@ impl Status {
             .filter_map(|queue| Some((queue.dlq.as_ref()?, queue.framework)))
             .collect();
         for row in &mut report.rows {
+            row.is_named = wanted.keys.contains(&row.key);
+            row.is_incidental = !row.is_named && wanted.patterns.is_empty();
             if let Some(queue) = queues.get(&row.key) {
                 (row.role, row.framework, row.depth) = (Role::Queue, queue.framework, queue.length);
                 row.dlqs.extend(queue.dlq.clone());
@@ -117,14 +119,16 @@ impl Status {
                 .next()
                 .map(|first| Warning::Shallow(first.into())),
         );
-        report.unchecked = std::mem::take(&mut audited.unchecked);
+        if !wanted.patterns.is_empty() {
+            report.unchecked = std::mem::take(&mut audited.unchecked);
+        }
         let is_few = found.others.len() <= FEW;
-        report.overview = Some(Overview::new(&report.rows, audited, policy, |row| {
+        report.overview = Overview::new(&report.rows, audited, policy, |row| {
             is_few
                 || !found.others.contains_key(&row.key)
                 || likely.contains(&row.key)
                 || named.contains(&row.key)
                 || row.found == KeyType::Missing
-        }));
+        });
     }
 }

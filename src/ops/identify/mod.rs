@@ -1,18 +1,18 @@
-//! Finds the queues whose keys match, and accounts for every stream, list and sorted set that is none.
+//! Says what the keys are that were named or that match, and accounts for every one that is no queue.
 
 mod families;
-mod homes;
+mod installations;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use families::Family;
-pub(crate) use homes::{Guesses, Homes};
+pub(crate) use installations::Installations;
 
 use crate::engine::{Event, Sink};
-use crate::framework::{self, Dlq, Queue, Reading};
-use crate::model::{ContainerKind, Error, Fault, KeyGlob, Name};
+use crate::framework::{self, Effort, KeyInfo};
+use crate::model::{ContainerKind, Error, Fault, KeyGlob, KeyType, Name};
 use crate::policy::Policy;
-use crate::store::{Reader, SCAN_STEP, Stream, stream};
+use crate::store::{Reader, SCAN_STEP, Stream, query, stream};
 use families::Families;
 
 /// No set is a queue, but some are all that shows a framework whose queues are empty.
@@ -27,7 +27,7 @@ pub(crate) struct Inventory {
     /// The streams that are no DLQ and no framework's, with or without groups.
     pub streams: Vec<Stream>,
     pub dlqs: BTreeSet<Name>,
-    pub homes: Homes,
+    pub installations: Installations,
     /// The keys that are no known queue, as far as they are remembered by name.
     pub others: BTreeMap<Name, ContainerKind>,
     overflow: Families,
@@ -72,7 +72,7 @@ impl Inventory {
     }
 }
 
-struct Discovery<'a> {
+struct Sorting<'a> {
     reader: &'a Reader,
     policy: &'a Policy,
     found: Inventory,
@@ -81,49 +81,74 @@ struct Discovery<'a> {
     hits: usize,
 }
 
-pub(crate) fn discover(
+/// Which keys are asked about.
+#[derive(Clone, Default)]
+pub(crate) struct Wanted {
+    pub keys: Vec<Name>,
+    pub patterns: Vec<Name>,
+    pub exclude: Vec<KeyGlob>,
+}
+
+impl Wanted {
+    pub(crate) fn excludes(&self, key: &Name) -> bool {
+        self.exclude.iter().any(|glob| glob.matches(key))
+    }
+}
+
+/// Only a pattern makes it scan.
+pub(crate) fn identify(
     reader: &Reader,
     policy: &Policy,
-    patterns: &[Name],
-    exclude: &[KeyGlob],
+    wanted: &Wanted,
     sink: &mut dyn Sink,
 ) -> Inventory {
-    let mut discovery = Discovery {
+    let mut sorting = Sorting {
         reader,
         policy,
         found: Inventory::default(),
         streams: BTreeSet::new(),
         hits: 0,
     };
-    let is_wanted = |key: &Name| {
-        policy.journal.as_ref() != Some(key) && !exclude.iter().any(|glob| glob.matches(key))
-    };
-    for pattern in patterns {
-        discovery.hits = 0;
+    let is_wanted = |key: &Name| policy.journal.as_ref() != Some(key) && !wanted.excludes(key);
+    // Whoever named a key reports that it is missing, or has a type that no queue has.
+    let (mut named, keys) = (Vec::new(), &wanted.keys);
+    for (key, found) in keys
+        .iter()
+        .zip(reader.ask_all(keys.iter().map(query::key_type)))
+    {
+        if let Ok(KeyType::Queue(kind)) = found
+            && is_wanted(key)
+        {
+            named.push((key.clone(), kind.as_str()));
+        }
+    }
+    sorting.sort(named);
+    for pattern in &wanted.patterns {
+        sorting.hits = 0;
         let scanned = reader.each_match(pattern, &KINDS, |mut keys| {
             // Progress is a courtesy, so a sink that fails does not stop a scan.
             let _ = sink.send(&Event::Scanned(SCAN_STEP));
             keys.retain(|(key, _)| is_wanted(key));
-            discovery.sort(keys);
+            sorting.sort(keys);
         });
         // A declared DLQ that has been drained has no key, and must still read 0.
         if let Ok(glob) = KeyGlob::parse(&pattern.to_string()) {
             for key in policy.dead_letters.keys() {
                 if glob.matches(key) && is_wanted(key) {
-                    discovery.add_dlq(key.clone());
+                    sorting.add_dlq(key.clone());
                 }
             }
         }
         match scanned {
-            Err(error) => discovery.found.errors.push(error.into()),
-            Ok(()) if discovery.hits == 0 => discovery.found.fruitless.push(pattern.clone()),
+            Err(error) => sorting.found.errors.push(error.into()),
+            Ok(()) if sorting.hits == 0 => sorting.found.fruitless.push(pattern.clone()),
             Ok(()) => {}
         }
     }
-    discovery.finish()
+    sorting.finish()
 }
 
-impl Discovery<'_> {
+impl Sorting<'_> {
     fn add_dlq(&mut self, key: Name) {
         self.found.dlqs.insert(key);
         self.hits += 1;
@@ -141,12 +166,12 @@ impl Discovery<'_> {
     fn sort(&mut self, keys: Vec<(Name, &'static str)>) {
         let (reader, policy) = (self.reader, self.policy);
         // On a server full of cached lists, a look at each would cost more than the scan.
-        let guesses = if self.found.others.len() < KEPT {
-            Guesses::Follow
+        let effort = if self.found.others.len() < KEPT {
+            Effort::Neighbours
         } else {
-            Guesses::Ignore
+            Effort::NotAtAll
         };
-        let owned = self.found.homes.claim(reader, &keys, guesses);
+        let owned = self.found.installations.claim(reader, &keys, effort);
         let mut keys: Vec<_> = keys.into_iter().zip(owned).collect();
         self.hits += keys.iter().filter(|(_, is_owned)| *is_owned).count();
         keys.retain(|((_, kind), _)| *kind != "set");
@@ -154,10 +179,11 @@ impl Discovery<'_> {
         let are_dlqs = reader.side_by_side(&keys, |((key, kind), is_owned)| match *kind {
             _ if policy.dead_letters.contains_key(key) => true,
             _ if policy.queues.contains_key(key) => false,
-            "zset" => is_dead_set(reader, &Queue::new(key, ContainerKind::SortedSet)),
+            "zset" if !is_owned && framework::is_named_dlq(key) => true,
+            "zset" => framework::is_dead_set(reader, &KeyInfo::new(key, ContainerKind::SortedSet)),
             "list" if *is_owned => {
                 framework::is_named_dlq(&key.split_last().1)
-                    || is_dead_set(reader, &Queue::new(key, ContainerKind::List))
+                    || framework::is_dead_set(reader, &KeyInfo::new(key, ContainerKind::List))
             }
             _ => !is_owned && framework::is_dlq(reader, key),
         });
@@ -206,7 +232,7 @@ impl Discovery<'_> {
         }
         let are_dlqs = reader.side_by_side(&streams, |stream| {
             !self.policy.queues.contains_key(&stream.key)
-                && is_dead_set(reader, &Queue::of_stream(stream, &[]))
+                && framework::is_dead_set(reader, &KeyInfo::of_stream(stream, &[]))
         });
         for (stream, is_dlq) in streams.into_iter().zip(are_dlqs) {
             if is_dlq {
@@ -217,11 +243,4 @@ impl Discovery<'_> {
         }
         self.found
     }
-}
-
-/// Whether a job framework keeps its dead jobs in this key.
-fn is_dead_set(reader: &Reader, queue: &Queue) -> bool {
-    framework::job_frameworks().any(|jobs| jobs.may_own(queue))
-        && Dlq::survey(reader, queue.key, &Reading::default())
-            .is_ok_and(|dlq| dlq.context.claimed.is_some())
 }

@@ -1,0 +1,65 @@
+//! asynq's keys. Its prefix is fixed, and those of a queue are like `asynq:{QUEUE}:pending`.
+
+use crate::framework::{KeyInfo, KeyMatch, QueueId, Reach};
+use crate::model::{ContainerKind, Name, State};
+use crate::store::{Location, Storage};
+
+const PREFIX: &str = "asynq:";
+
+// These follow the prefix.
+pub(super) const QUEUES: &str = "queues";
+pub(super) const SERVERS: &str = "servers";
+
+// These follow a queue's name.
+pub(super) const PENDING: &str = "pending";
+pub(super) const SCHEDULED: &str = "scheduled";
+pub(super) const RETRY: &str = "retry";
+pub(super) const ARCHIVED: &str = "archived";
+pub(super) const LEASES: &str = "lease";
+pub(super) const PAUSED: &str = "paused";
+pub(super) const TASKS: &str = "t:";
+pub(super) const LOCKS: &str = "unique:";
+
+pub(super) fn shared(word: &str) -> Name {
+    Name::from(PREFIX).with_suffix(word)
+}
+
+pub(super) fn key(queue: &QueueId, word: &str) -> Name {
+    shared("{")
+        .with_suffix(&queue.name)
+        .with_suffix("}:")
+        .with_suffix(word)
+}
+
+pub(super) fn of_dead_set(key: &KeyInfo) -> Option<QueueId> {
+    let rest = key
+        .of_kind(ContainerKind::SortedSet)?
+        .without_prefix("asynq:{")?;
+    Some(QueueId::new(PREFIX, rest.without_suffix("}:archived")?))
+}
+
+pub(super) fn locations(queue: &QueueId) -> Vec<Location> {
+    let ids = |word, kind, states| Location::new(key(queue, word), Storage::Ids(kind), states);
+    let set = |word, states| ids(word, ContainerKind::SortedSet, states);
+    vec![
+        ids(PENDING, ContainerKind::List, &[State::Waiting]).oldest_on_the_right(),
+        ids("active", ContainerKind::List, &[State::Active]).oldest_on_the_right(),
+        set(SCHEDULED, &[State::Scheduled]),
+        set(RETRY, &[State::Retrying]),
+        set("completed", &[State::Done]),
+        set(ARCHIVED, &[State::Dead]),
+    ]
+}
+
+pub(super) fn parse(key: &Name, _: &str) -> Option<KeyMatch> {
+    let rest = key.without_prefix(PREFIX)?;
+    let reach = match rest
+        .without_prefix("{")
+        .and_then(|rest| rest.split_once("}:"))
+    {
+        Some((name, _)) => Reach::Queue(name),
+        None if rest == QUEUES.into() => Reach::AllQueues,
+        None => Reach::Nothing,
+    };
+    Some(KeyMatch::new(PREFIX.into(), reach, &PREFIX.into()))
+}

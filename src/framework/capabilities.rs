@@ -1,0 +1,304 @@
+//! What a framework is made of: a few small capabilities, of which it has those that it needs.
+//!
+//! A method that is not given a `Reader` is a pure function.
+
+use std::fmt;
+
+use super::inspect::{Checked, Inspection, Inspector, Installation};
+use super::{
+    Context, Detail, Dlq, Edits, Effort, KeyInfo, KeyMatch, Queue, QueueId, Replay, Route, raw,
+};
+use crate::model::{Body, DeadLetter, Doubt, Job, Name, Part, Skip, State};
+use crate::store::{Effect, Location, Reader, Result};
+
+/// One SDK or job framework. An SDK that only writes dead letters of its own needs two capabilities:
+///
+/// ```ignore
+/// pub(super) static WATERMILL: Framework = Framework {
+///     format: Some(&Watermill),
+///     moves: &Watermill,
+///     ..Framework::named("watermill", "Watermill")
+/// };
+/// ```
+pub(crate) struct Framework {
+    /// The name by which scripts know it.
+    pub name: &'static str,
+    /// Its name as people spell it.
+    pub title: &'static str,
+    pub format: Option<&'static dyn Format>,
+    pub moves: &'static dyn Moves,
+    pub surroundings: &'static dyn Surroundings,
+    pub dead_sets: Option<&'static dyn DeadSets>,
+    pub records: &'static dyn Records,
+    pub queues: Option<&'static dyn Queues>,
+    pub naming: Naming,
+    /// The set of the names of all its queues, where jobs can be sent to a queue by its name.
+    pub set_of_queues: Option<fn(&QueueId) -> Name>,
+    /// If a plug-in may record every try of a job as a failure: a key that shows it to be at work.
+    pub retry_plugin: Option<fn(&QueueId) -> Name>,
+    /// The operator must say how many retries a job gets.
+    pub takes_retries: bool,
+}
+
+struct Lacking;
+
+impl Surroundings for Lacking {}
+
+impl Records for Lacking {}
+
+impl Framework {
+    /// A framework that has no capability yet.
+    pub(super) const fn named(name: &'static str, title: &'static str) -> Self {
+        Self {
+            name,
+            title,
+            format: None,
+            moves: &raw::Raw,
+            surroundings: &Lacking,
+            dead_sets: None,
+            records: &Lacking,
+            queues: None,
+            naming: Naming::Nothing,
+            set_of_queues: None,
+            retry_plugin: None,
+            takes_retries: false,
+        }
+    }
+
+    /// Whether its DLQs are all its own. Those of an SDK may hold entries of any format.
+    pub(crate) fn is_for_jobs(&self) -> bool {
+        self.dead_sets.is_some()
+    }
+}
+
+impl fmt::Debug for Framework {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
+/// What the operator names when sending jobs elsewhere than where they came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Naming {
+    /// A job can only go back to its own queue.
+    Nothing,
+    Queue,
+    Key,
+}
+
+/// Turns stored bytes into a [`DeadLetter`], which is all that selecting and showing look at.
+///
+/// Sidekiq, for instance, is given the member `{"class":"Charge","jid":"7f","error_message":"timeout",…}`,
+/// and answers with the type `Charge`, the message id `7f` and the error `timeout`. An entry that is
+/// the framework's but is damaged comes back too, with its `problem`.
+pub(crate) trait Format: Sync {
+    /// The result is `None` if the entry is not this framework's.
+    fn decode(&self, body: &Body, context: &Context, detail: Detail) -> Option<DeadLetter>;
+
+    /// Adds what the keys around a DLQ say about it to its context, before any entry is decoded.
+    fn open(&self, _reader: &Reader, _dlq: &mut Dlq) -> Result<()> {
+        Ok(())
+    }
+
+    /// A stored value as text for a person, if it is in a binary encoding of this framework's.
+    fn readable(&self, _value: &[u8]) -> Option<String> {
+        None
+    }
+}
+
+/// Says where a dead letter goes back to, and in what form. It is given only entries that its
+/// [`Format`] read without a problem, and refuses one with a [`Skip`] that says why.
+///
+/// For a dead job of RQ, `route` names the list `rq:queue:default`. `replay` gives the effects that
+/// push the job's id there and mark its hash as queued. The engine checks the destination, and has
+/// one script take the job from its dead set and apply those effects.
+pub(crate) trait Moves: Sync {
+    fn route(&self, body: &Body, letter: &DeadLetter, context: &Context) -> Result<Route, Skip>;
+
+    /// What is published in place of the entry.
+    fn replay(
+        &self,
+        body: &Body,
+        letter: &DeadLetter,
+        context: &Context,
+        edits: &Edits,
+    ) -> Result<Replay, Skip>;
+
+    /// Settles a route that is only a guess, by the keys around the DLQ.
+    fn locate(
+        &self,
+        _reader: &Reader,
+        _dlq: &Dlq,
+        _body: &Body,
+        _letter: &DeadLetter,
+        route: &Route,
+    ) -> Result<Result<Route, Skip>> {
+        Ok(Ok(route.clone()))
+    }
+
+    /// The stream that held the original entry, if that is not where `route` leads.
+    fn original_stream(&self, _letter: &DeadLetter) -> Option<Name> {
+        None
+    }
+
+    /// Refuses a message that the consumers of a destination could not read, or says why that is in doubt.
+    fn vet(
+        &self,
+        _to: &Queue,
+        _letter: &DeadLetter,
+        _message: &Body,
+    ) -> Result<Option<Doubt>, Skip> {
+        Ok(None)
+    }
+}
+
+/// Knows the keys that an SDK keeps around a queue which is one stream or list.
+///
+/// eggai, for instance, sees its handler's group `shop-bill-0` on the stream `orders`. So it adds
+/// the locations `orders.shop-bill-0.retry` and `orders.shop-bill-0.dlq`, which the audit then
+/// checks and a canary watches.
+pub(crate) trait Surroundings: Sync {
+    /// Adds the locations that follow from the key and its groups, if it may be this framework's.
+    fn locate(&self, _key: &KeyInfo, _queue: &mut Queue) {}
+
+    /// Adds what only the server can tell of a queue that `letter`, of any framework, is sent to.
+    fn survey(
+        &self,
+        _reader: &Reader,
+        _key: &KeyInfo,
+        _letter: &DeadLetter,
+        _queue: &mut Queue,
+    ) -> Result<()> {
+        Ok(())
+    }
+
+    /// The locations of these queues that `locate` can't name, and only a scan can find.
+    fn search(&self, _reader: &Reader, _keys: &[KeyInfo]) -> Result<Vec<Location>> {
+        Ok(Vec::new())
+    }
+
+    /// The dead letters that the framework's own retry took from `dlq` and has not settled.
+    /// Those that it took before `stale_from` count as abandoned.
+    fn borrowed(
+        &self,
+        _reader: &Reader,
+        _dlq: &Name,
+        _stale_from: i64,
+    ) -> Result<Option<Borrowed>> {
+        Ok(None)
+    }
+
+    /// Looks for messages that are stranded in the framework's keys around an audited DLQ.
+    fn check(
+        &self,
+        _reader: &Reader,
+        _dlq: &Dlq,
+        _stale_from: i64,
+        _checked: &mut Checked,
+    ) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// Dead letters that a framework's own retry has taken from a DLQ.
+pub(crate) struct Borrowed {
+    pub key: Name,
+    pub count: u64,
+    /// The framework, as people spell it.
+    pub by: &'static str,
+    /// Why they must stay where they are for now. Otherwise `key` is a list that can be given back.
+    pub hold: Option<Skip>,
+}
+
+/// Recognises the keys in which a job framework keeps its dead jobs.
+///
+/// A sorted set called `bull:mail:failed` may be the dead set of the queue `mail`, says `queue_of`.
+/// It is taken for that if `has_signs` finds BullMQ's setting beside it, or else if `owns` accepts
+/// a job that was read from it.
+pub(crate) trait DeadSets: Sync {
+    /// The queue whose dead set could have this name and type. A set that all queues share gives no name.
+    fn queue_of(&self, key: &KeyInfo) -> Option<QueueId>;
+
+    /// Whether the key's name or its neighbours show it to be its DLQ, so that no job need be read.
+    fn has_signs(&self, _reader: &Reader, _dlq: &Context) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// Whether a key without such signs is its DLQ. `sample` is a job from it that it could decode.
+    fn owns(&self, _reader: &Reader, _dlq: &Context, sample: Option<&DeadLetter>) -> Result<bool> {
+        Ok(sample.is_some())
+    }
+
+    /// When a job died, if its score in the dead set says so.
+    fn died_at(&self, _job: &Job) -> Option<i64> {
+        None
+    }
+
+    /// What it deletes at the time `now` by default, from a dead set that is known to have held `most` jobs.
+    fn upkeep(&self, _now: i64, _most: u64) -> Option<Upkeep> {
+        None
+    }
+}
+
+/// What a framework deletes from its dead set by itself.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Upkeep {
+    /// A job that scores less than this would be deleted within a day.
+    pub lowest_score: f64,
+    /// Once the set holds this many jobs, each new death deletes the oldest.
+    pub cap: Option<u64>,
+}
+
+/// Says which keys make up one job, and how to know that job again.
+///
+/// The member `42` of `bull:mail:failed` is only an id. `parts` names the hash `bull:mail:42`, its
+/// logs and its lock, which are then read with it, archived with it, and compared before any write.
+pub(crate) trait Records: Sync {
+    /// The other keys of a job, given the parts that have been read so far.
+    fn parts(&self, _queue: &QueueId, _job: &Job) -> Vec<Part> {
+        Vec::new()
+    }
+
+    /// What else to write when a job is deleted with its belongings, unless it must stay.
+    fn removal(&self, _queue: &QueueId, _job: &Job) -> Result<Vec<Effect>, Skip> {
+        Ok(Vec::new())
+    }
+
+    /// What else to write when a job is restored with its belongings.
+    fn restoration(&self, _queue: &QueueId, _job: &Job) -> Vec<Effect> {
+        Vec::new()
+    }
+
+    /// Whether a job that was sent back is waiting, active or done, if its parts say so.
+    fn state(&self, _job: &Job) -> Option<State> {
+        None
+    }
+
+    /// What tells a job from others in any location, where its parts do not say how it stands.
+    fn mark(&self, _stored: &[u8]) -> Option<Vec<u8>> {
+        None
+    }
+}
+
+/// Finds a job framework's queues among the keys of a server, and judges their health.
+///
+/// From the list `rq:queue:default`, `parse_key` makes the queue `default` under the base `rq`, and
+/// `confirms` looks for RQ's set of queues. `locations` then names every key in which that queue
+/// keeps jobs, and `inspect` reads its backlog, its workers and what is stuck.
+pub(crate) trait Queues: Sync {
+    /// What the name and the type of a key suggest. Types are named as `TYPE` names them.
+    fn parse_key(&self, key: &Name, kind: &str) -> Option<KeyMatch>;
+
+    /// Whether the server bears that out.
+    fn confirms(&self, reader: &Reader, found: &KeyMatch, effort: Effort) -> Result<bool>;
+
+    /// The names of the queues that an installation has registered.
+    fn registered(&self, _reader: &Reader, _base: &Name) -> Result<Vec<Name>> {
+        Ok(Vec::new())
+    }
+
+    /// The key that workers take from comes first, and the rest in the order in which a job passes through them.
+    fn locations(&self, queue: &QueueId) -> Vec<Location>;
+
+    fn inspect(&self, inspector: &Inspector, installations: &[Installation]) -> Inspection;
+}

@@ -1,0 +1,78 @@
+//! Resque's keys. A queue's base is the namespace with its colon.
+
+use crate::framework::names::namespaced_queue;
+use crate::framework::{KeyInfo, KeyMatch, QueueId, Reach};
+use crate::model::{ContainerKind, Name, State};
+use crate::store::{Location, Storage};
+
+pub(super) const DEFAULT_BASE: &str = "resque:";
+pub(super) const FAILED: &str = "failed";
+pub(super) const QUEUES: &str = "queues";
+pub(super) const WORKERS: &str = "workers";
+pub(super) const HEARTBEATS: &str = "workers:heartbeat";
+pub(super) const FAILURES: &str = "stat:failed";
+pub(super) const PAUSE: &str = "pause-all-workers";
+/// This is followed by the id of a worker, and holds the job that it runs.
+pub(super) const WORKER: &str = "worker:";
+
+pub(super) fn list(queue: &QueueId) -> Name {
+    queue.base.with_suffix("queue:").with_suffix(&queue.name)
+}
+
+pub(super) fn set_of_queues(queue: &QueueId) -> Name {
+    queue.base.with_suffix(QUEUES)
+}
+
+/// resque-retry has resque-scheduler keep its retries here.
+pub(super) fn timetable(queue: &QueueId) -> Name {
+    queue.base.with_suffix("delayed_queue_schedule")
+}
+
+/// An application may give each queue a list of failures of its own.
+pub(super) fn own_dlq(queue: &QueueId) -> Name {
+    queue.base.with_suffix(&queue.name).with_suffix("_failed")
+}
+
+/// The base of a list of failures. `queue` is what one of its records names, since that may hold colons too.
+pub(super) fn base_of(dlq: &Name, queue: Option<&str>) -> Option<Name> {
+    if let Some(namespace) = queue.and_then(|name| dlq.without_suffix(format!(":{name}_failed"))) {
+        return Some(namespace.with_suffix(":"));
+    }
+    let (base, last) = dlq.split_last();
+    let is_dlq = last == FAILED.into() || last.without_suffix("_failed").is_some();
+    (is_dlq && !base.is_empty()).then_some(base)
+}
+
+pub(super) fn of_dead_set(key: &KeyInfo) -> Option<QueueId> {
+    Some(QueueId::new(
+        base_of(key.of_kind(ContainerKind::List)?, None)?,
+        "",
+    ))
+}
+
+pub(super) fn locations(queue: &QueueId) -> Vec<Location> {
+    let whole = |key, states| Location::new(key, Storage::Whole(ContainerKind::List), states);
+    let delayed = Storage::Timetable(queue.base.with_suffix("delayed:"));
+    vec![
+        whole(list(queue), &[State::Waiting]),
+        Location::new(
+            timetable(queue),
+            delayed,
+            &[State::Retrying, State::Scheduled],
+        ),
+        whole(queue.base.with_suffix(FAILED), &[State::Dead]),
+    ]
+}
+
+pub(super) fn parse(key: &Name, kind: &str) -> Option<KeyMatch> {
+    let (base, reach) = match (kind, namespaced_queue(key)) {
+        ("list", Some((base, name))) => (base, Reach::Queue(name)),
+        ("list", None) => (base_of(key, None)?, Reach::AllQueues),
+        ("set", _) => (
+            key.without_suffix(":queues")?.with_suffix(":"),
+            Reach::AllQueues,
+        ),
+        _ => return None,
+    };
+    (!base.is_empty()).then(|| KeyMatch::new(base, reach, key))
+}

@@ -1,0 +1,72 @@
+//! RQ's keys, which are like `rq:queue:QUEUE` and `rq:job:ID`. A queue's base is the prefix, without its colon.
+
+use crate::framework::{KeyInfo, KeyMatch, QueueId, Reach};
+use crate::model::{ContainerKind, Name, State};
+use crate::store::{Location, Storage};
+
+pub(super) const DEFAULT_BASE: &str = "rq";
+
+// These follow the base, and the last three are followed by the id of a job.
+pub(super) const QUEUES: &str = ":queues";
+pub(super) const SUSPENDED: &str = ":suspended";
+pub(super) const JOBS: &str = ":job:";
+pub(super) const RESULTS: &str = ":results:";
+/// RQ really does write two colons here.
+pub(super) const DEPENDENCIES_OF: &str = ":job::";
+
+// These stand between the base and a queue's name.
+pub(super) const QUEUE: &str = "queue";
+pub(super) const RUNNING: &str = "wip";
+pub(super) const SCHEDULED: &str = "scheduled";
+pub(super) const WORKERS: &str = "workers";
+const REGISTRIES: &str = "failed wip finished deferred scheduled canceled ready";
+
+// These follow the id of a job.
+pub(super) const DEPENDENTS: &str = ":dependents";
+pub(super) const DEPENDENCIES: &str = ":dependencies";
+
+pub(super) fn key(queue: &QueueId, word: &str) -> Name {
+    queue
+        .base
+        .with_suffix(format!(":{word}:"))
+        .with_suffix(&queue.name)
+}
+
+pub(super) fn of_dead_set(key: &KeyInfo) -> Option<QueueId> {
+    let (base, name) = key
+        .of_kind(ContainerKind::SortedSet)?
+        .split_once(":failed:")?;
+    Some(QueueId { base, name })
+}
+
+pub(super) fn locations(queue: &QueueId) -> Vec<Location> {
+    let ids = |word, kind, states| Location::new(key(queue, word), Storage::Ids(kind), states);
+    let set = |word, states| ids(word, ContainerKind::SortedSet, states);
+    vec![
+        ids(QUEUE, ContainerKind::List, &[State::Waiting]),
+        set(RUNNING, &[State::Active]),
+        set(SCHEDULED, &[State::Retrying, State::Scheduled]),
+        set("deferred", &[State::Blocked]),
+        set("finished", &[State::Done]),
+        set("failed", &[State::Dead]),
+    ]
+}
+
+pub(super) fn parse(key: &Name, kind: &str) -> Option<KeyMatch> {
+    let split = |word: &str| key.split_once(&format!(":{word}:"));
+    let of_queue = |(base, name): (Name, Name)| {
+        let name = name.without_suffix(":intermediate").unwrap_or(name);
+        (base, Reach::Queue(name))
+    };
+    let part = |(base, _)| (base, Reach::Nothing);
+    let (base, reach) = match kind {
+        "list" => of_queue(split(QUEUE)?),
+        "stream" => part(split("results")?),
+        "set" => (key.without_suffix(QUEUES)?, Reach::AllQueues),
+        _ => match REGISTRIES.split(' ').filter_map(split).min() {
+            Some(found) => of_queue(found),
+            None => part(split("executions").or_else(|| split("rl"))?),
+        },
+    };
+    Some(KeyMatch::new(base.clone(), reach, &base))
+}

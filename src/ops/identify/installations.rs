@@ -1,0 +1,125 @@
+//! The installations of job frameworks that were found, and the inspection of their queues.
+
+use std::collections::{BTreeMap, HashSet};
+use std::time::Duration;
+
+use crate::framework::inspect::{Inspection, Inspector, Installation, JobQueue};
+use crate::framework::{Effort, FRAMEWORKS, Identifier, KeyMatch, Reach};
+use crate::model::{Kind, Name};
+use crate::store::Reader;
+
+/// Workers that poll, or that start for each burst of jobs, come round within this time.
+const POLL: Duration = Duration::from_millis(1_200);
+/// A job that has waited this many milliseconds needs no second inspector.
+const LONG_WAIT: i64 = 10_000;
+
+/// Each is known by the name of its framework, and its base.
+#[derive(Default)]
+pub(crate) struct Installations {
+    identifier: Identifier,
+    found: BTreeMap<(&'static str, Name), Installation>,
+    /// Those of which every registered queue is wanted.
+    whole: HashSet<(&'static str, Name)>,
+}
+
+impl Installations {
+    /// Takes in the keys that a framework owns, and says which those are. Each is given with its type.
+    pub(crate) fn claim(
+        &mut self,
+        reader: &Reader,
+        keys: &[(Name, &str)],
+        effort: Effort,
+    ) -> Vec<bool> {
+        let owners = self.identifier.owners(reader, keys, effort);
+        let are_owned = owners.iter().map(Option::is_some).collect();
+        for (framework, KeyMatch { base, reach, .. }) in owners.into_iter().flatten() {
+            let place = (framework.name, base.clone());
+            let new = || Installation {
+                base,
+                ..Installation::default()
+            };
+            match reach {
+                Reach::Nothing => {}
+                Reach::Queue(name) => drop(
+                    self.found
+                        .entry(place)
+                        .or_insert_with(new)
+                        .queues
+                        .insert(name),
+                ),
+                Reach::AllQueues => {
+                    self.found.entry(place.clone()).or_insert_with(new);
+                    self.whole.insert(place);
+                }
+            }
+        }
+        are_owned
+    }
+
+    /// The same for keys that a user or a framework named, which need not exist.
+    pub(crate) fn claim_named(&mut self, reader: &Reader, keys: &[Name], kind: &str) -> Vec<bool> {
+        let keys: Vec<_> = keys.iter().map(|key| (key.clone(), kind)).collect();
+        self.claim(reader, &keys, Effort::NotAtAll)
+    }
+
+    pub(crate) fn inspect(&self, inspector: &Inspector) -> Inspection {
+        let mut all = Inspection::default();
+        if let Some(why) = &self.identifier.failure {
+            all.checked.gaps.push((Kind::NoWorker, why.clone()));
+        }
+        for framework in FRAMEWORKS {
+            let Some(capability) = framework.queues else {
+                continue;
+            };
+            let mut installations = Vec::new();
+            for (place, found) in self
+                .found
+                .iter()
+                .filter(|(place, _)| place.0 == framework.name)
+            {
+                let mut installation = found.clone();
+                if self.whole.contains(place) {
+                    let registered = capability.registered(inspector.reader, &found.base);
+                    let registered = all.checked.read(Kind::NoWorker, registered);
+                    installation.queues.extend(registered.unwrap_or_default());
+                }
+                installations.push(installation);
+            }
+            if !installations.is_empty() {
+                let Inspection { queues, checked } = capability.inspect(inspector, &installations);
+                all.queues.extend(queues);
+                all.checked.findings.extend(checked.findings);
+                all.checked.gaps.extend(checked.gaps);
+            }
+        }
+        look_again(inspector, &mut all.queues);
+        all
+    }
+}
+
+/// A queue whose oldest job is taken within a moment has a worker, even if none was seen.
+fn look_again(inspector: &Inspector, queues: &mut [JobQueue]) {
+    let mut doubtful = Vec::new();
+    for queue in queues {
+        let is_recent = queue
+            .since
+            .is_none_or(|since| since > inspector.now - LONG_WAIT);
+        if let (Some(0), None, Some(head), true) =
+            (queue.workers, queue.paused, &queue.head, is_recent)
+        {
+            doubtful.push((head.clone(), &mut queue.workers));
+        }
+    }
+    if doubtful.is_empty() {
+        return;
+    }
+    inspector.reader.sleep(POLL);
+    let unmoved = inspector
+        .reader
+        .side_by_side(&doubtful, |(head, _)| head.is_still_there(inspector.reader));
+    for ((_, workers), is_unmoved) in doubtful.into_iter().zip(unmoved) {
+        if !is_unmoved {
+            *workers = None;
+        }
+    }
+}

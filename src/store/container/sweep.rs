@@ -1,0 +1,84 @@
+//! A cursor for records that have no order of their own, and so are read as the server hands them out.
+
+use std::collections::VecDeque;
+
+use redis::cmd;
+
+use super::{Cursor, parts};
+use crate::model::{Body, Entry, Job, Name, Part, Purpose, Shape};
+use crate::store::query::Query;
+use crate::store::{Reader, Result, reply};
+
+/// Reads about so many more entries, of which there may be none just now. It gives `None` at the end.
+type Step = Box<dyn FnMut(&Reader, usize) -> Result<Option<Vec<Entry>>> + Send>;
+
+/// It may give a record twice if other clients change the key meanwhile.
+pub(super) struct Sweep {
+    step: Step,
+    unpassed: VecDeque<Entry>,
+}
+
+impl Sweep {
+    pub(super) fn new(
+        step: impl FnMut(&Reader, usize) -> Result<Option<Vec<Entry>>> + Send + 'static,
+    ) -> Self {
+        Self {
+            step: Box::new(step),
+            unpassed: VecDeque::new(),
+        }
+    }
+
+    /// Each field of the hash is the id of a job, and its value is the job's part `body`.
+    pub(super) fn of_hash(key: &Name) -> Self {
+        let (key, mut cursor) = (key.clone(), Some("0".to_owned()));
+        Self::new(move |reader, count| {
+            let Some(from) = cursor.take() else {
+                return Ok(None);
+            };
+            let mut command = cmd("HSCAN");
+            command
+                .arg(key.as_bytes())
+                .arg(from)
+                .arg("COUNT")
+                .arg(count);
+            let (next, rows) = reader.ask(Query::on(&key, &mut command, |value| {
+                let [cursor, flat] = reply::tuple(value)?;
+                Some((reply::text(cursor)?, parts::pairs(flat)?))
+            }))?;
+            cursor = (next != "0").then_some(next);
+            let mut entries = Vec::new();
+            for mut row in rows {
+                let mut body = Part::new("body", key.clone(), Shape::Field, Purpose::Show);
+                body.rows.push(row.split_off(1));
+                let job = Job {
+                    member: row.concat(),
+                    score: "0".into(),
+                    parts: vec![body],
+                };
+                entries.push(Entry::loose(Body::Job(job.into())));
+            }
+            Ok(Some(entries))
+        })
+    }
+}
+
+impl Cursor for Sweep {
+    fn read(&mut self, reader: &Reader, count: usize) -> Result<Vec<Entry>> {
+        while self.unpassed.is_empty()
+            && !reader.is_cancelled()
+            && let Some(entries) = (self.step)(reader, count)?
+        {
+            self.unpassed.extend(entries);
+        }
+        Ok(self.unpassed.iter().take(count).cloned().collect())
+    }
+
+    fn read_past(&mut self, _: &Reader, _: usize, _: &[Entry]) -> Result<Vec<Entry>> {
+        Ok(Vec::new())
+    }
+
+    fn pass(&mut self, examined: &[Entry], _: &dyn Fn(usize) -> bool) {
+        self.unpassed
+            .drain(..examined.len().min(self.unpassed.len()));
+    }
+}
