@@ -1,6 +1,6 @@
 //! What the targets in `fuzz/` run. Each panics if a promise about its input is broken.
 
-use crate::framework::{self, Context, Detail, Edits};
+use crate::framework::{self, Context, Decoded, Detail, Edits};
 use crate::json::{self, Edit, Object};
 use crate::model::{Body, Entry, Locator, StreamId};
 use crate::payload::{php, pickle, protobuf};
@@ -89,11 +89,9 @@ pub fn envelope(data: &[u8]) {
         assert!(serde_json::from_slice::<serde::de::IgnoredAny>(&shown).is_ok());
         let _ = framework::of(&letter)
             .moves
-            .route(&entry.body, &letter, &context);
+            .route(Decoded::new(&entry.body, &letter, &context));
         let _ = framework::replay(
-            &entry.body,
-            &letter,
-            &context,
+            Decoded::new(&entry.body, &letter, &context),
             &Edits {
                 bypass: true,
                 strip: vec!["a".into()],
@@ -101,7 +99,10 @@ pub fn envelope(data: &[u8]) {
             },
         );
         if let (Ok(replay), "eggai" | "babelqueue", false) = (
-            framework::replay(&entry.body, &letter, &context, &Edits::default()),
+            framework::replay(
+                Decoded::new(&entry.body, &letter, &context),
+                &Edits::default(),
+            ),
             letter.format,
             letter.poison,
         ) {

@@ -50,9 +50,9 @@ impl StoredJob {
         );
         let mut parts = Vec::new();
         for stored in self.parts {
-            let shape = Shape::ALL
-                .into_iter()
-                .find(|shape| shape.as_str() == stored.shape)
+            let shape = stored
+                .shape
+                .parse::<Shape>()
                 .context("one of its keys has an unknown shape")?;
             let mut part = Part::new("", decode(&stored.key_b64)?.into(), shape, Purpose::Archive);
             for row in &stored.rows {

@@ -6,7 +6,8 @@ use std::fmt;
 
 use super::inspect::{Checked, Inspection, Inspector, Installation};
 use super::{
-    Context, Detail, Dlq, Edits, Effort, KeyInfo, KeyMatch, Queue, QueueId, Replay, Route, raw,
+    Context, Decoded, Detail, Dlq, Edits, Effort, KeyInfo, KeyMatch, Queue, QueueId, Replay, Route,
+    raw,
 };
 use crate::model::{Body, DeadLetter, Doubt, Job, Name, Part, Skip, State};
 use crate::store::{Effect, Location, Reader, Result};
@@ -113,27 +114,14 @@ pub(crate) trait Format: Sync {
 /// push the job's id there and mark its hash as queued. The engine checks the destination, and has
 /// one script take the job from its dead set and apply those effects.
 pub(crate) trait Moves: Sync {
-    fn route(&self, body: &Body, letter: &DeadLetter, context: &Context) -> Result<Route, Skip>;
+    fn route(&self, dead: Decoded) -> Result<Route, Skip>;
 
     /// What is published in place of the entry.
-    fn replay(
-        &self,
-        body: &Body,
-        letter: &DeadLetter,
-        context: &Context,
-        edits: &Edits,
-    ) -> Result<Replay, Skip>;
+    fn replay(&self, dead: Decoded, edits: &Edits) -> Result<Replay, Skip>;
 
     /// Settles a route that is only a guess, by the keys around the DLQ.
-    fn locate(
-        &self,
-        _reader: &Reader,
-        _dlq: &Dlq,
-        _body: &Body,
-        _letter: &DeadLetter,
-        route: &Route,
-    ) -> Result<Result<Route, Skip>> {
-        Ok(Ok(route.clone()))
+    fn locate(&self, _reader: &Reader, _dlq: &Dlq, dead: Decoded) -> Result<Located> {
+        Ok(self.route(dead))
     }
 
     /// The stream that held the original entry, if that is not where `route` leads.
@@ -151,6 +139,9 @@ pub(crate) trait Moves: Sync {
         Ok(None)
     }
 }
+
+/// Where an entry goes, or why it stays.
+pub(crate) type Located = Result<Route, Skip>;
 
 /// Knows the keys that an SDK keeps around a queue which is one stream or list.
 ///

@@ -3,7 +3,7 @@
 use super::inspect::{self, Backlog, Inspection, Inspector, Installation, JobQueue, LISTED};
 use super::{Effort, Framework, KeyMatch, Queue, QueueId, Queues, Reach, is_named_dlq};
 use crate::json::{Object, Value};
-use crate::model::{ContainerKind, Finding, Kind, Name, RedisCommand, State};
+use crate::model::{ContainerKind, Finding, Kind, Name, State};
 use crate::store::{Location, Reader, Result, Storage, list, query};
 use crate::time;
 
@@ -105,10 +105,9 @@ impl Queues for Celery {
             let count = inspector
                 .reader
                 .ask(query::scored_up_to(&index, f64::INFINITY));
-            held.waiting = held.checked.read(Kind::StalledJobs, count);
+            held.waiting = held.read(Kind::StalledJobs, count);
             if held.waiting != Some(0) {
-                held.checked
-                    .check(Kind::StalledJobs, stalled(inspector, base));
+                held.check(Kind::StalledJobs, stalled(inspector, base));
                 inspection.queues.push(held);
             }
         }
@@ -173,9 +172,7 @@ fn stalled(inspector: &Inspector, base: &Name) -> Result<Option<Finding>> {
     Ok(inspect::stalled(
         &index,
         count,
-        RedisCommand::new("ZRANGE")
-            .arg(&index)
-            .args(["0", "9", "WITHSCORES"]),
+        inspect::lowest_scores(&index),
         "Start a worker: it queues them again. If visibility_timeout is over an hour, they may still be running.",
     ))
 }

@@ -34,7 +34,8 @@ mod watermill;
 pub(crate) mod work_list;
 
 pub(crate) use capabilities::{
-    Borrowed, DeadSets, Format, Framework, Moves, Naming, Queues, Records, Surroundings, Upkeep,
+    Borrowed, DeadSets, Format, Framework, Located, Moves, Naming, Queues, Records, Surroundings,
+    Upkeep,
 };
 pub(crate) use dlq::{Context, Dlq, Origin, Reading};
 pub(crate) use edits::{Edits, Metadata};
@@ -49,7 +50,7 @@ pub(crate) use transform::Transform;
 
 use std::borrow::Cow;
 
-use crate::model::{Body, DeadLetter, Doubt, Entry, Skip, Warning};
+use crate::model::{Body, DeadLetter, Doubt, Entry, Job, Skip, Warning};
 use crate::store::Effect;
 use crate::{limits, time};
 
@@ -81,6 +82,34 @@ const BYPASS: &str = "bq-replay-bypass";
 pub(crate) enum Detail {
     Summary,
     Full,
+}
+
+/// A dead letter, with the bytes and the queue that it was read from.
+#[derive(Clone, Copy)]
+pub(crate) struct Decoded<'a> {
+    pub body: &'a Body,
+    pub letter: &'a DeadLetter,
+    pub context: &'a Context,
+}
+
+impl<'a> Decoded<'a> {
+    pub(crate) fn new(body: &'a Body, letter: &'a DeadLetter, context: &'a Context) -> Self {
+        Self {
+            body,
+            letter,
+            context,
+        }
+    }
+
+    fn job(self) -> Result<&'a Job, Skip> {
+        self.body.job().ok_or_else(unreadable)
+    }
+
+    /// The queue that the job names as its own, in the installation that its dead set belongs to.
+    fn own_queue(self) -> Result<QueueId, Skip> {
+        let name = self.letter.source.as_deref().ok_or(Skip::NoDestination)?;
+        Ok(QueueId::new(self.context.queue.base.clone(), name))
+    }
 }
 
 /// The bytes to publish.
@@ -212,13 +241,9 @@ pub(crate) fn publishable(body: Body) -> Result<Body, Skip> {
 }
 
 /// The framework's own `replay`, with what holds for all of them applied after it.
-pub(crate) fn replay(
-    body: &Body,
-    letter: &DeadLetter,
-    context: &Context,
-    edits: &Edits,
-) -> Result<Replay, Skip> {
-    let replay = of(letter).moves.replay(body, letter, context, edits);
+pub(crate) fn replay(dead: Decoded, edits: &Edits) -> Result<Replay, Skip> {
+    let letter = dead.letter;
+    let replay = of(letter).moves.replay(dead, edits);
     let rewritten = Transform::take_latest();
     let mut replay = Replay {
         rewritten,

@@ -126,6 +126,15 @@ pub(super) fn is_work_queue(key: &Name, dlq: &Name) -> bool {
             .all(|word| among(word, WORK) || among(word, GENERIC))
 }
 
+/// Whether a word of the key says what has become of its entries, as `shipped` and `sent` do.
+pub(super) fn tells_of_an_outcome(key: &Name) -> bool {
+    let is_outcome = |word: &String| {
+        (word.ends_with("ed") && !among(word, "queued feed"))
+            || among(word, "sent paid out output outbox ok")
+    };
+    words(key.as_bytes()).iter().any(is_outcome)
+}
+
 pub(super) fn keeps_books(key: &Name, dlq: &Name) -> bool {
     own_words(key, dlq)
         .iter()

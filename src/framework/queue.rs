@@ -19,11 +19,6 @@ impl QueueId {
             name: name.into(),
         }
     }
-
-    /// Another queue of the same installation.
-    pub(super) fn sibling(&self, name: &str) -> Self {
-        Self::new(self.base.clone(), name)
-    }
 }
 
 #[derive(Clone, Debug, Default)]

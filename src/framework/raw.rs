@@ -1,6 +1,6 @@
 //! No interpretation at all: the entry is its own payload, and goes back as it is.
 
-use super::{Context, Detail, Edits, Format, Framework, Moves, Replay, Route, queue_of};
+use super::{Context, Decoded, Detail, Edits, Format, Framework, Moves, Replay, Route, queue_of};
 use crate::model::{Body, DeadLetter, Doubt, Payload, Skip};
 
 pub(super) static RAW: Framework = Framework {
@@ -31,24 +31,18 @@ impl Format for Raw {
 }
 
 impl Moves for Raw {
-    fn route(&self, _: &Body, _: &DeadLetter, context: &Context) -> Result<Route, Skip> {
-        let queue = queue_of(&context.key).ok_or(Skip::NoDestination)?;
+    fn route(&self, dead: Decoded) -> Result<Route, Skip> {
+        let queue = queue_of(&dead.context.key).ok_or(Skip::NoDestination)?;
         Ok(Route {
             guess: Some((0, None)),
             ..Route::trusted(queue)
         })
     }
 
-    fn replay(
-        &self,
-        body: &Body,
-        _: &DeadLetter,
-        _: &Context,
-        edits: &Edits,
-    ) -> Result<Replay, Skip> {
+    fn replay(&self, dead: Decoded, edits: &Edits) -> Result<Replay, Skip> {
         Ok(Replay {
             doubt: Some(Doubt::Uncompared),
-            ..edits.verbatim(body.clone())?
+            ..edits.verbatim(dead.body.clone())?
         })
     }
 }

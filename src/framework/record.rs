@@ -1,8 +1,8 @@
 //! redlq's own records: a message's fields, untouched, followed by `redlq.*` fields.
 
 use super::{
-    Context, Detail, Edits, Format, Framework, Metadata, Moves, Replay, Route, eggai, home_made,
-    non_empty, raw, text_pair, watermill,
+    Context, Decoded, Detail, Edits, Format, Framework, Metadata, Moves, Replay, Route, eggai,
+    home_made, non_empty, raw, text_pair, watermill,
 };
 use crate::model::{Body, DeadLetter, Field, Name, Payload, Skip, StreamId, Warning};
 use crate::time;
@@ -196,43 +196,37 @@ impl Format for Record {
 }
 
 impl Moves for Record {
-    fn route(&self, body: &Body, _: &DeadLetter, _: &Context) -> Result<Route, Skip> {
-        let source = body
+    fn route(&self, dead: Decoded) -> Result<Route, Skip> {
+        let source = dead
+            .body
             .field("redlq.source")
             .filter(|source| !source.is_empty())
             .ok_or(Skip::NoDestination)?;
         Ok(Route::untrusted(source))
     }
 
-    fn replay(
-        &self,
-        body: &Body,
-        letter: &DeadLetter,
-        _: &Context,
-        edits: &Edits,
-    ) -> Result<Replay, Skip> {
-        let mut replay = Replay::from(Body::Fields(message(body)));
+    fn replay(&self, dead: Decoded, edits: &Edits) -> Result<Replay, Skip> {
+        let mut replay = Replay::from(Body::Fields(message(dead.body)));
         if edits.bypass || edits.rewrites() || !edits.strip.is_empty() {
             let inner = inner(&replay.body, Detail::Summary);
             let edits = Edits {
                 metadata: Metadata::Untouched,
                 ..edits.clone()
             };
-            replay = super::of(&inner).moves.replay(
-                &replay.body,
-                &inner,
-                &Context::default(),
-                &edits,
-            )?;
+            let context = Context::default();
+            replay = super::of(&inner)
+                .moves
+                .replay(Decoded::new(&replay.body, &inner, &context), &edits)?;
             replay.changes = None;
         }
-        if edits.bypass && letter.reason.as_deref() == Some("expired") {
+        if edits.bypass && dead.letter.reason.as_deref() == Some("expired") {
             replay.warnings.push(Warning::Bypass("some entries expired, perhaps before any handler ran, so the marker may skip side effects that never fired"));
         }
         if let Body::Fields(fields) = &mut replay.body {
             // `framework::replay` drops those that are spent.
             fields.extend(
-                body.fields()
+                dead.body
+                    .fields()
                     .iter()
                     .filter(|(name, _)| is_ours(name))
                     .cloned(),

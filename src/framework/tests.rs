@@ -147,15 +147,18 @@ fn way_back(name: &str) -> (String, Vec<String>) {
     let letter = decode(&entry, &context, Detail::Summary);
     let route = framework
         .moves
-        .route(&entry.body, &letter, &context)
+        .route(Decoded::new(&entry.body, &letter, &context))
         .unwrap();
     let queue = Queue::of_jobs(framework, route.job_queue.as_ref().unwrap());
     assert_eq!(queue.locations[0].key, route.key);
     assert!(queue.dlqs().any(|dlq| dlq == context.key));
     let mut commands = Vec::new();
-    for effect in replay(&entry.body, &letter, &context, &Edits::default())
-        .unwrap()
-        .effects
+    for effect in replay(
+        Decoded::new(&entry.body, &letter, &context),
+        &Edits::default(),
+    )
+    .unwrap()
+    .effects
     {
         commands.push(match effect {
             Effect::Plain {
@@ -218,7 +221,10 @@ fn only_the_jobs_that_could_not_run_again_are_held_back() {
             let (entry, context) = dead_job(framework, &capture);
             let letter = decode(&entry, &context, Detail::Summary);
             if letter.problem.is_none()
-                && let Err(skip) = replay(&entry.body, &letter, &context, &Edits::default())
+                && let Err(skip) = replay(
+                    Decoded::new(&entry.body, &letter, &context),
+                    &Edits::default(),
+                )
             {
                 held.push(format!("{framework:?} {}", skip.code()));
             }
@@ -241,9 +247,12 @@ fn a_symfony_message_loses_its_failure_and_keeps_its_mark() {
     for capture in captures("symfony") {
         let (entry, context) = dead_job(symfony, &capture);
         let letter = decode(&entry, &context, Detail::Summary);
-        let sent = replay(&entry.body, &letter, &context, &Edits::default())
-            .unwrap()
-            .body;
+        let sent = replay(
+            Decoded::new(&entry.body, &letter, &context),
+            &Edits::default(),
+        )
+        .unwrap()
+        .body;
         assert!(!lossy(sent.stored()).contains("SentToFailureTransportStamp"));
         let mark = symfony.records.mark(sent.stored());
         assert!(mark.is_some() && mark == symfony.records.mark(entry.body.stored()));
@@ -283,9 +292,13 @@ fn redriven(dlq: &str, body: Body) -> (&'static str, Option<String>, String, Bod
     let letter = decode(&entry, &context, Detail::Summary);
     let route = of(&letter)
         .moves
-        .route(&entry.body, &letter, &context)
+        .route(Decoded::new(&entry.body, &letter, &context))
         .unwrap();
-    let sent = replay(&entry.body, &letter, &context, &Edits::default()).unwrap();
+    let sent = replay(
+        Decoded::new(&entry.body, &letter, &context),
+        &Edits::default(),
+    )
+    .unwrap();
     (
         letter.format,
         letter.error.or(letter.reason),

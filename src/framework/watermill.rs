@@ -6,8 +6,8 @@ use rmpv::ValueRef;
 
 use super::edits::with_field;
 use super::{
-    BYPASS, Context, Detail, Edits, Format, Framework, Metadata, Moves, Replay, Route, non_empty,
-    queue_of, text_pair, unreadable,
+    BYPASS, Context, Decoded, Detail, Edits, Format, Framework, Metadata, Moves, Replay, Route,
+    non_empty, queue_of, text_pair, unreadable,
 };
 use crate::model::{Body, DeadLetter, Payload, Skip};
 use crate::payload::msgpack;
@@ -109,9 +109,9 @@ impl Format for Watermill {
 }
 
 impl Moves for Watermill {
-    fn route(&self, _: &Body, letter: &DeadLetter, context: &Context) -> Result<Route, Skip> {
-        let by_key = || queue_of(&context.key).map(Route::trusted);
-        letter
+    fn route(&self, dead: Decoded) -> Result<Route, Skip> {
+        let by_key = || queue_of(&dead.context.key).map(Route::trusted);
+        dead.letter
             .source
             .as_deref()
             .map(Route::untrusted)
@@ -119,13 +119,8 @@ impl Moves for Watermill {
             .ok_or(Skip::NoDestination)
     }
 
-    fn replay(
-        &self,
-        body: &Body,
-        _: &DeadLetter,
-        _: &Context,
-        edits: &Edits,
-    ) -> Result<Replay, Skip> {
+    fn replay(&self, dead: Decoded, edits: &Edits) -> Result<Replay, Skip> {
+        let Decoded { body, .. } = dead;
         let mut pairs = metadata(body).ok_or_else(unreadable)?;
         let before = pairs.len();
         pairs.retain(|pair| {

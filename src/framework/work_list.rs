@@ -17,9 +17,7 @@ pub(crate) fn inspect(inspector: &Inspector, key: &Name) -> JobQueue {
     let mut queue = JobQueue::new(Queue::at(&KeyInfo::new(key, ContainerKind::List)));
     queue.backlog = Backlog::Lag;
     queue.read_backlog(inspector.reader, 0);
-    queue
-        .checked
-        .check(Kind::StalledJobs, left_behind(inspector, key));
+    queue.check(Kind::StalledJobs, left_behind(inspector, key));
     queue
 }
 

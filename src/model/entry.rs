@@ -37,27 +37,21 @@ impl End {
 }
 
 /// The kind of key that holds a queue.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr, strum::Display, strum::EnumString,
+)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum ContainerKind {
     Stream,
     List,
+    #[strum(serialize = "zset")]
     SortedSet,
 }
 
 impl ContainerKind {
     /// The word that Redis's `TYPE` answers.
     pub(crate) fn as_str(self) -> &'static str {
-        match self {
-            Self::Stream => "stream",
-            Self::List => "list",
-            Self::SortedSet => "zset",
-        }
-    }
-}
-
-impl fmt::Display for ContainerKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.as_str())
+        self.into()
     }
 }
 

@@ -3,7 +3,8 @@
 use super::Name;
 
 /// How a part is stored, and so how it is read, compared and written back.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Shape {
     /// Each row is a field and its value.
     Hash,
@@ -20,27 +21,9 @@ pub(crate) enum Shape {
 }
 
 impl Shape {
-    pub(crate) const ALL: [Self; 7] = [
-        Self::Hash,
-        Self::Field,
-        Self::List,
-        Self::Set,
-        Self::Stream,
-        Self::Lock,
-        Self::Presence,
-    ];
-
     /// Archives store this name.
     pub(crate) fn as_str(self) -> &'static str {
-        match self {
-            Self::Hash => "hash",
-            Self::Field => "field",
-            Self::List => "list",
-            Self::Set => "set",
-            Self::Stream => "stream",
-            Self::Lock => "lock",
-            Self::Presence => "presence",
-        }
+        self.into()
     }
 }
 

@@ -16,3 +16,8 @@ pub(crate) enum State {
     /// It has failed for good.
     Dead,
 }
+
+impl State {
+    /// What a key holds that keeps every job whose time has not come.
+    pub(crate) const DELAYED: &[Self] = &[Self::Retrying, Self::Scheduled];
+}

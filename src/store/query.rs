@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use redis::{Cmd, Value, cmd};
+use redis::{Cmd, ToRedisArgs, Value, cmd};
 
 use super::budget::{LARGE_ENTRY, Weighed, Weight};
 use super::connection::{Call, Helper, Route, helper_key};
-use super::container::{self, container};
+use super::container::container;
 use super::{commit, reply};
 use crate::model::{ContainerKind, KeyType, Name, StreamId};
 
@@ -31,6 +31,9 @@ impl<T> Clone for Query<T> {
         }
     }
 }
+
+/// For a command that takes nothing after its key.
+pub(super) const NO_ARGS: Option<&str> = None;
 
 type Parser<T> = fn(Value) -> Option<T>;
 
@@ -57,8 +60,17 @@ impl<T> Query<T> {
         }
     }
 
-    pub(super) fn on(key: &Name, command: &mut Cmd, parse: fn(Value) -> Option<T>) -> Self {
-        Self::routed(Route::Key(key.clone()), command, parse)
+    /// `command` is the words that come before the key, and `args` those that follow it.
+    pub(super) fn on(command: &str, key: &Name, args: impl ToRedisArgs, parse: Parser<T>) -> Self {
+        let mut whole = Cmd::new();
+        for word in command.split(' ') {
+            whole.arg(word);
+        }
+        Self::routed(
+            Route::Key(key.clone()),
+            whole.arg(key.as_bytes()).arg(args),
+            parse,
+        )
     }
 
     pub(super) fn unparsed(self) -> Query<Value> {
@@ -93,40 +105,28 @@ impl<T> Query<T> {
 }
 
 pub(crate) fn key_type(key: &Name) -> Query<KeyType> {
-    Query::on(key, cmd("TYPE").arg(key.as_bytes()), |value| {
+    Query::on("TYPE", key, NO_ARGS, |value| {
         let name = reply::text(value)?;
-        Some(
-            match container::KINDS
-                .into_iter()
-                .find(|kind| kind.as_str() == name)
-            {
-                Some(kind) => KeyType::Queue(kind),
-                None if name == "none" => KeyType::Missing,
-                None => KeyType::Other(name),
-            },
-        )
+        Some(match name.parse() {
+            Ok(kind) => KeyType::Queue(kind),
+            Err(_) if name == "none" => KeyType::Missing,
+            Err(_) => KeyType::Other(name),
+        })
     })
 }
 
 pub(crate) fn length(key: &Name, kind: ContainerKind) -> Query<u64> {
     Query::on(
+        container(kind).traits().length_command,
         key,
-        cmd(container(kind).traits().length_command).arg(key.as_bytes()),
+        NO_ARGS,
         reply::count,
     )
 }
 
 /// Up to `count` members of a sorted set, from rank `first`. `count` must not be 0.
 pub(crate) fn members(key: &Name, first: u64, count: u64) -> Query<Vec<Vec<u8>>> {
-    Query::on(
-        key,
-        cmd("ZRANGE")
-            .arg(key.as_bytes())
-            .arg(first)
-            .arg(first + count - 1),
-        |value| reply::each(value, reply::bytes),
-    )
-    .holding(key, count)
+    Query::on("ZRANGE", key, (first, first + count - 1), reply::strings).holding(key, count)
 }
 
 /// How many members of a sorted set score at most `limit`.
@@ -136,29 +136,21 @@ pub(crate) fn scored_up_to(key: &Name, limit: f64) -> Query<u64> {
 
 pub(super) fn scored_within(key: &Name, low: f64, high: f64) -> Query<u64> {
     let bounds = [low, high].map(|bound| bound.to_string());
-    Query::on(
-        key,
-        cmd("ZCOUNT").arg(key.as_bytes()).arg(&bounds),
-        reply::count,
-    )
+    Query::on("ZCOUNT", key, &bounds, reply::count)
 }
 
 /// The ledger's score for each of these members.
 pub(crate) fn ledger_scores(dlq: &Name, members: &[String]) -> Query<Vec<Option<u64>>> {
     let ledger = helper_key(dlq, Helper::Ledger);
-    Query::on(
-        &ledger,
-        cmd("ZMSCORE").arg(ledger.as_bytes()).arg(members),
-        |value| {
-            reply::each(value, |score| {
-                Some(
-                    reply::text(score)
-                        .and_then(|text| text.parse::<f64>().ok())
-                        .map(|score| score as u64),
-                )
-            })
-        },
-    )
+    Query::on("ZMSCORE", &ledger, members, |value| {
+        reply::each(value, |score| {
+            Some(
+                reply::text(score)
+                    .and_then(|text| text.parse::<f64>().ok())
+                    .map(|score| score as u64),
+            )
+        })
+    })
 }
 
 /// Roughly how many bytes a key takes up, for a report.
@@ -168,24 +160,18 @@ pub(crate) fn memory_usage(key: &Name) -> Query<usize> {
 
 /// Roughly how many bytes a key takes up. The number of `samples` bounds the server's work.
 pub(super) fn footprint(key: &Name, samples: u64) -> Query<usize> {
-    let mut command = cmd("MEMORY");
-    command.arg("USAGE").arg(key.as_bytes());
-    Query::on(key, command.arg("SAMPLES").arg(samples), |value| {
+    Query::on("MEMORY USAGE", key, ("SAMPLES", samples), |value| {
         Some(reply::size(value))
     })
 }
 
 pub(super) fn field_size(key: &Name, field: &[u8]) -> Query<usize> {
-    Query::on(
-        key,
-        cmd("HSTRLEN").arg(key.as_bytes()).arg(field),
-        |value| Some(reply::size(value)),
-    )
+    Query::on("HSTRLEN", key, field, |value| Some(reply::size(value)))
 }
 
 /// One field of a hash, which may hold a whole job.
 pub(crate) fn large_field(key: &Name, field: &[u8]) -> Query<Option<Vec<u8>>> {
-    let query = Query::on(key, cmd("HMGET").arg(key.as_bytes()).arg(field), |value| {
+    let query = Query::on("HMGET", key, field, |value| {
         reply::tuple(value).map(|[value]| reply::bytes(value))
     });
     query.gauged(1, field_size(key, field))
@@ -202,38 +188,30 @@ pub(crate) struct OpenReservation {
 
 pub(crate) fn reservation(source: &Name) -> Query<Option<OpenReservation>> {
     let key = helper_key(source, Helper::Reservation);
-    Query::on(
-        &key,
-        cmd("HMGET").arg(key.as_bytes()).arg(&["count", "at", "to"]),
-        |value| {
-            let [count, at, to] = reply::tuple(value)?;
-            let open = || {
-                Some(OpenReservation {
-                    count: reply::count(count)?,
-                    at: reply::integer(at)?,
-                    to: reply::name(to)?,
-                })
-            };
-            Some(open())
-        },
-    )
+    Query::on("HMGET", &key, &["count", "at", "to"], |value| {
+        let [count, at, to] = reply::tuple(value)?;
+        let open = || {
+            Some(OpenReservation {
+                count: reply::count(count)?,
+                at: reply::integer(at)?,
+                to: reply::name(to)?,
+            })
+        };
+        Some(open())
+    })
 }
 
 /// The entries that the open reservation holds, though they are still in their stream.
 pub(crate) fn reserved_entries(source: &Name) -> Query<BTreeSet<StreamId>> {
     let key = helper_key(source, Helper::Reservation);
-    Query::on(
-        &key,
-        cmd("HMGET").arg(key.as_bytes()).arg("plan"),
-        |value| {
-            let [plan] = reply::tuple(value)?;
-            Some(
-                reply::bytes(plan)
-                    .and_then(|plan| commit::left_in_source(&plan))
-                    .unwrap_or_default(),
-            )
-        },
-    )
+    Query::on("HMGET", &key, "plan", |value| {
+        let [plan] = reply::tuple(value)?;
+        Some(
+            reply::bytes(plan)
+                .and_then(|plan| commit::left_in_source(&plan))
+                .unwrap_or_default(),
+        )
+    })
 }
 
 /// The server's clock in epoch milliseconds.
@@ -247,75 +225,57 @@ pub(crate) fn clock() -> Query<i64> {
 }
 
 pub(crate) fn exists(key: &Name) -> Query<bool> {
-    Query::on(key, cmd("TYPE").arg(key.as_bytes()), |value| {
+    Query::on("TYPE", key, NO_ARGS, |value| {
         Some(reply::text(value)? != "none")
     })
 }
 
 pub(crate) fn expires(key: &Name) -> Query<bool> {
-    Query::on(key, cmd("PTTL").arg(key.as_bytes()), |value| {
+    Query::on("PTTL", key, NO_ARGS, |value| {
         Some(reply::integer(value)? >= 0)
     })
 }
 
 /// For how many milliseconds no client has read or changed the key. Asking does not reset that.
 pub(crate) fn untouched_for(key: &Name) -> Query<Option<i64>> {
-    Query::on(
-        key,
-        cmd("OBJECT").arg("IDLETIME").arg(key.as_bytes()),
-        |value| Some(reply::integer(value).map(|seconds| seconds.saturating_mul(1_000))),
-    )
+    Query::on("OBJECT IDLETIME", key, NO_ARGS, |value| {
+        Some(reply::integer(value).map(|seconds| seconds.saturating_mul(1_000)))
+    })
 }
 
 pub(crate) fn string(key: &Name) -> Query<Option<Vec<u8>>> {
-    Query::on(key, cmd("GET").arg(key.as_bytes()), |value| {
-        Some(reply::bytes(value))
-    })
+    Query::on("GET", key, NO_ARGS, |value| Some(reply::bytes(value)))
 }
 
 /// These fields of a hash, which are known to be short. There must be at least one.
 pub(crate) fn fields<F: AsRef<[u8]>>(key: &Name, names: &[F]) -> Query<Vec<Option<Vec<u8>>>> {
     let names: Vec<_> = names.iter().map(F::as_ref).collect();
-    Query::on(key, cmd("HMGET").arg(key.as_bytes()).arg(names), |value| {
+    Query::on("HMGET", key, names, |value| {
         reply::each(value, |field| Some(reply::bytes(field)))
     })
 }
 
 pub(crate) fn has_field(key: &Name, field: &[u8]) -> Query<bool> {
-    Query::on(
-        key,
-        cmd("HEXISTS").arg(key.as_bytes()).arg(field),
-        |value| Some(reply::count(value)? > 0),
-    )
+    Query::on("HEXISTS", key, field, reply::is_positive)
 }
 
 pub(crate) fn is_member(key: &Name, member: &Name) -> Query<bool> {
-    Query::on(
-        key,
-        cmd("SISMEMBER").arg(key.as_bytes()).arg(member.as_bytes()),
-        |value| Some(reply::count(value)? > 0),
-    )
+    Query::on("SISMEMBER", key, member.as_bytes(), reply::is_positive)
 }
 
 pub(crate) fn set_size(key: &Name) -> Query<u64> {
-    Query::on(key, cmd("SCARD").arg(key.as_bytes()), reply::count)
+    Query::on("SCARD", key, NO_ARGS, reply::count)
 }
 
 /// The members of a set, or some of them if it has more than `most`.
 pub(crate) fn set_members(key: &Name, most: u64) -> Query<Vec<Name>> {
-    Query::on(
-        key,
-        cmd("SRANDMEMBER").arg(key.as_bytes()).arg(most),
-        |value| reply::each(value, reply::name),
-    )
+    Query::on("SRANDMEMBER", key, most, |value| {
+        reply::each(value, reply::name)
+    })
 }
 
 /// The first `most` members of a sorted set that score from `low` to `high`.
 pub(crate) fn scored_between(key: &Name, low: f64, high: f64, most: u64) -> Query<Vec<Vec<u8>>> {
-    let mut command = cmd("ZRANGEBYSCORE");
-    command.arg(key.as_bytes());
-    command.arg(low.to_string()).arg(high.to_string());
-    Query::on(key, command.arg("LIMIT").arg(0).arg(most), |value| {
-        reply::each(value, reply::bytes)
-    })
+    let range = (low.to_string(), high.to_string(), "LIMIT", 0, most);
+    Query::on("ZRANGEBYSCORE", key, range, reply::strings)
 }

@@ -32,6 +32,23 @@ pub(super) fn bytes(value: Value) -> Option<Vec<u8>> {
     }
 }
 
+pub(super) fn strings(value: Value) -> Option<Vec<Vec<u8>>> {
+    each(value, bytes)
+}
+
+pub(super) fn is_positive(value: Value) -> Option<bool> {
+    Some(count(value)? > 0)
+}
+
+/// One step of a scan: the cursor from which it goes on, unless it has ended, and what it found.
+pub(super) fn step(value: Value) -> Option<(Option<String>, Vec<Vec<u8>>)> {
+    let [cursor, found] = tuple(value)?;
+    Some((
+        Some(text(cursor)?).filter(|next| next != "0"),
+        strings(found)?,
+    ))
+}
+
 pub(super) fn text(value: Value) -> Option<String> {
     String::from_utf8(bytes(value)?).ok()
 }

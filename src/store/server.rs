@@ -2,6 +2,7 @@
 
 use redis::cmd;
 
+use super::connection::Route;
 use super::query::Query;
 use super::{Reader, Result, reply};
 use crate::model::Name;
@@ -48,16 +49,23 @@ impl Reader {
     /// Whether the primary of this key has a replica, even one that is cut off from it just now. A
     /// server that would not say may have one.
     pub(super) fn may_have_replica(&self, key: &Name) -> bool {
-        let ask =
-            |words: &[&str]| self.ask(Query::on(key, cmd(words[0]).arg(&words[1..]), reply::text));
-        if let Some(found) = ask(&["CLUSTER", "NODES"])
+        let ask = |words: &[&str]| {
+            let mut command = cmd(words[0]);
+            self.ask(Query::routed(
+                Route::Key(key.clone()),
+                command.arg(&words[1..]),
+                reply::text,
+            ))
+        };
+        // A cluster hears of a new replica only some time after that has connected.
+        let is_listed = ask(&["CLUSTER", "NODES"])
             .ok()
-            .and_then(|nodes| lists_own_replica(&nodes))
-        {
-            return found;
-        }
+            .and_then(|nodes| lists_own_replica(&nodes));
         let info = ask(&["INFO", "replication"]).map(Info).unwrap_or_default();
-        info.number("connected_slaves") != Some(0)
+        match info.number("connected_slaves") {
+            Some(connected) => connected > 0 || is_listed == Some(true),
+            None => is_listed != Some(false),
+        }
     }
 
     /// What tells these very servers from any others, unless they would not say.

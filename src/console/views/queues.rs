@@ -304,7 +304,7 @@ impl View for Queues {
             Column::fixed("KIND"),
             Column::figure("DEPTH"),
             Column::fixed("TREND"),
-            Column::figure("Kind::QueueDelay"),
+            Column::figure("DELAY"),
             Column::figure("WORKERS"),
             Column::figure("DEAD"),
             Column::fixed("PROBLEM"),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Gate;
 use crate::engine::{Decision, Event, Page, Run, Step, Target, Verdict};
-use crate::framework::{self, Dlq, KeyInfo, Naming, Queue, Route};
+use crate::framework::{self, Decoded, Dlq, KeyInfo, Naming, Queue, Route};
 use crate::model::{
     Body, ContainerKind, DeadLetter, End, Error, Fault, KeyType, Name, Result, Skip,
 };
@@ -148,7 +148,7 @@ impl<'a> Destinations<'a> {
         let verdicts = run
             .reader
             .side_by_side(&firsts, |&(route, body, letter, kind)| {
-                self.resolve(run, route, &self.dlq.message(body), letter, kind)
+                self.resolve(run, route, body, letter, kind)
             });
         for ((route, ..), verdict) in firsts.into_iter().zip(verdicts) {
             let verdict = verdict?.map(|target| self.accept(run, target));
@@ -179,15 +179,19 @@ impl<'a> Destinations<'a> {
         letter: &DeadLetter,
         kind: ContainerKind,
     ) -> Result<Result<Target, Skip>> {
-        let located = match framework::of(letter)
-            .moves
-            .locate(run.reader, self.dlq, body, letter, route)?
-        {
-            Err(Skip::Elsewhere {
+        let mut located = Ok(route.clone());
+        if route.guess.is_some() {
+            let (dlq, message) = (self.dlq, self.dlq.message(body));
+            let dead = Decoded::new(&message, letter, &dlq.context);
+            located = framework::of(letter).moves.locate(run.reader, dlq, dead)?;
+        }
+        if self.rules.create
+            && let Err(Skip::Elsewhere {
                 missing: Some(key), ..
-            }) if self.rules.create => Ok(Route::trusted(key)),
-            located => located,
-        };
+            }) = located
+        {
+            located = Ok(Route::trusted(key));
+        }
         match located {
             Ok(located) => self.examine(run, &located, letter, kind),
             Err(skip) => Ok(Err(skip)),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::Gate;
 use crate::engine::{Decision, Event, Page, Run, Step, Verdict};
-use crate::framework::{self, Dlq, Edits, Fit, Samples};
+use crate::framework::{self, Decoded, Dlq, Edits, Fit, Samples};
 use crate::model::{Body, DeadLetter, Doubt, Entry, Name, Result, Skip, StreamId, Warning};
 
 /// Shapes are without number, so the verdicts on them are not all kept.
@@ -87,6 +87,7 @@ impl<'a> Shapes<'a> {
             return Ok(());
         };
         let (key, context) = (&to.destination.key, &self.dlq.context);
+        let dead = Decoded::new(entry, letter, context);
         let Some(samples) = self.samples.get(key) else {
             return Ok(());
         };
@@ -95,7 +96,7 @@ impl<'a> Shapes<'a> {
                 own: samples.own.clone(),
                 ..self.edits.clone()
             };
-            let replay = framework::replay(entry, letter, context, &edits)?;
+            let replay = framework::replay(dead, &edits)?;
             *notes = Event::notes_on(entry, &replay, &edits);
             *message = replay.body;
         }
@@ -115,7 +116,7 @@ impl<'a> Shapes<'a> {
             .fits
             .entry((key.clone(), guess.shape))
             .or_insert_with(|| {
-                let fit = samples.judge(message, entry, letter, context);
+                let fit = samples.judge(message, dead);
                 (fit, samples.lacking_in(message, letter))
             });
         let mut missing = lacking.clone();

@@ -6,7 +6,7 @@ use crate::framework::inspect::{
     self, Inspection, Inspector, Installation, JobQueue, LISTED, texts,
 };
 use crate::framework::{Effort, KeyMatch, QueueId, Queues};
-use crate::model::{Kind, Name, RedisCommand};
+use crate::model::{Kind, Name};
 use crate::payload::protobuf;
 use crate::store::{Location, Reader, Result, query};
 use crate::time;
@@ -75,18 +75,13 @@ fn queue(inspector: &Inspector, id: &QueueId, served: Result<Vec<Name>>) -> JobQ
     queue.start_worker = format!("Start an asynq server that lists {name} in its Queues.");
     if let Some(id) = queue.read_backlog(reader, 1).first() {
         let task = reader.ask(query::fields(&tasks.with_suffix(id), &["pending_since"]));
-        let [since] = texts(
-            queue
-                .checked
-                .read(Kind::QueueDelay, task)
-                .unwrap_or_default(),
-        );
+        let [since] = texts(queue.read(Kind::QueueDelay, task).unwrap_or_default());
         queue.since = since.and_then(|at| time::parse_timestamp(&at));
     }
-    if let Some(served) = queue.checked.read(Kind::NoWorker, served) {
+    if let Some(served) = queue.read(Kind::NoWorker, served) {
         queue.workers = Some(served.iter().filter(|served| *served == name).count() as u64);
     }
-    if queue.checked.read(
+    if queue.read(
         Kind::PausedQueue,
         reader.ask(query::exists(&key(keys::PAUSED))),
     ) == Some(true)
@@ -99,24 +94,22 @@ fn queue(inspector: &Inspector, id: &QueueId, served: Result<Vec<Name>>) -> JobQ
         inspector.seconds_ago(inspector.stale_after + RECOVERY),
     );
     let abandoned = reader.ask(query::scored_up_to(&leases, ended));
-    let look_at = RedisCommand::new("ZRANGE")
-        .arg(&leases)
-        .args(["0", "9", "WITHSCORES"]);
+    let look_at = inspect::lowest_scores(&leases);
     let advice = "Start a server for this queue: it recovers tasks whose lease has ended.";
-    queue.checked.check(
+    queue.check(
         Kind::StalledJobs,
         abandoned.map(|count| inspect::stalled(&leases, count, look_at, advice)),
     );
     let advice = "Only a server for this queue moves these on; start one.";
     for set in [keys::SCHEDULED, keys::RETRY] {
         let due = inspector.seconds_ago(inspector.dead_after);
-        queue.checked.check(
+        queue.check(
             Kind::OverdueJobs,
             inspect::overdue(reader, &key(set), due, advice),
         );
     }
     let advice = "asynq's cap can't be raised; re-drive them, or purge them into an archive.";
-    queue.checked.check(
+    queue.check(
         Kind::DeadSetFull,
         inspect::dead_set_full(reader, &archived, advice),
     );

@@ -5,8 +5,8 @@ mod keys;
 
 use super::jobs::{self, DAY, DEAD_SET_CAP};
 use super::{
-    Context, DeadSets, Detail, Edits, Format, Framework, KeyInfo, Moves, QueueId, Records, Replay,
-    Route, Upkeep, lossy, non_empty, unreadable,
+    Context, DeadSets, Decoded, Detail, Edits, Format, Framework, KeyInfo, Moves, QueueId, Records,
+    Replay, Route, Upkeep, lossy, non_empty, unreadable,
 };
 use crate::model::{Body, DeadLetter, Job, Part, Payload, Purpose, Shape, Skip, State};
 use crate::payload::protobuf::{self, Field};
@@ -107,21 +107,15 @@ impl Format for Asynq {
 }
 
 impl Moves for Asynq {
-    fn route(&self, _: &Body, _: &DeadLetter, context: &Context) -> Result<Route, Skip> {
+    fn route(&self, dead: Decoded) -> Result<Route, Skip> {
         Ok(Route::job_queue(
-            key(&context.queue, PENDING),
-            &context.queue,
+            key(&dead.context.queue, PENDING),
+            &dead.context.queue,
         ))
     }
 
-    fn replay(
-        &self,
-        body: &Body,
-        _: &DeadLetter,
-        context: &Context,
-        edits: &Edits,
-    ) -> Result<Replay, Skip> {
-        let (queue, job) = (&context.queue, body.job().ok_or_else(unreadable)?);
+    fn replay(&self, dead: Decoded, edits: &Edits) -> Result<Replay, Skip> {
+        let (queue, job) = (&dead.context.queue, dead.job()?);
         let (message, now) = (Message::of(job).ok_or_else(unreadable)?, time::now());
         require_archived(job)?;
         if message

@@ -1,10 +1,11 @@
 //! BabelQueue's keys, in its own layout and in Laravel's, and what gets stranded in them.
 
+use super::BABELQUEUE;
 use crate::framework::inspect::Checked;
-use crate::framework::{Borrowed, Queue};
+use crate::framework::{Borrowed, Dlq, KeyInfo, Queue, Surroundings};
 use crate::model::{
-    ContainerKind, Details, Fault, Finding, Fix, Kind, Name, NextStep, RedisCommand, Remedy,
-    Severity, Skip, State, Warning,
+    ContainerKind, DeadLetter, Details, Fault, Finding, Fix, Kind, Name, NextStep, RedisCommand,
+    Remedy, Severity, Skip, State, Warning,
 };
 use crate::store::{Reader, Result, Storage, list, query};
 use crate::words::counted;
@@ -20,7 +21,7 @@ pub(super) fn notify_list(reader: &Reader, list: &Name) -> Result<Option<Name>> 
 }
 
 /// The same, if it is also just as long as its list. That shows the layout whatever the list holds.
-pub(super) fn notify_list_in_step(reader: &Reader, list: &Name) -> Result<Option<Name>> {
+fn notify_list_in_step(reader: &Reader, list: &Name) -> Result<Option<Name>> {
     let Some(notify) = notify_list(reader, list)? else {
         return Ok(None);
     };
@@ -34,40 +35,6 @@ pub(super) fn notify_list_in_step(reader: &Reader, list: &Name) -> Result<Option
 pub(super) fn has_default_prefix(key: &Name, name: Option<&str>) -> bool {
     let queue = key.without_suffix(".dlq").unwrap_or_else(|| key.clone());
     name.is_some_and(|name| queue.without_suffix(format!("queues:{name}")).is_some())
-}
-
-/// An empty queue has no `:notify` list, so its DLQ's counts too.
-pub(super) fn survey(
-    reader: &Reader,
-    list: &Name,
-    name: Option<&str>,
-    queue: &mut Queue,
-) -> Result<()> {
-    let (in_list, in_set) = (
-        Storage::Whole(ContainerKind::List),
-        Storage::Whole(ContainerKind::SortedSet),
-    );
-    queue.add(list.with_suffix(":processing"), in_list, &[State::Active]);
-    queue.add(
-        list.with_suffix(":reserved"),
-        in_set.clone(),
-        &[State::Active],
-    );
-    queue.add(
-        list.with_suffix(":delayed"),
-        in_set,
-        &[State::Retrying, State::Scheduled],
-    );
-
-    if has_default_prefix(list, name)
-        || notify_list(reader, list)?.is_some()
-        || notify_list(reader, &list.with_suffix(".dlq"))?.is_some()
-    {
-        queue.wake_list = Some(list.with_suffix(":notify"));
-        queue.drops_headers =
-            Some("in the Laravel layout, the frame that would carry the header is lost");
-    }
-    Ok(())
 }
 
 /// Messages that a worker has taken off a list and not settled.
@@ -157,67 +124,117 @@ pub(in crate::framework) fn overdue(reader: &Reader, queue: &Name, at: i64) -> R
     Ok((reserved.undated == 0).then_some(reserved.overdue))
 }
 
-/// Only BabelQueue's own redrive takes from a DLQ, and it settles each entry at once.
-pub(super) fn borrowed(reader: &Reader, dlq: &Name, stale_from: i64) -> Result<Borrowed> {
-    let reserved = Reserved::read(reader, dlq, stale_from)?;
-    Ok(Borrowed {
-        hold: reserved.hold(),
-        key: reserved.key,
-        count: reserved.held,
-        by: "BabelQueue",
-    })
-}
+pub(super) struct Layout;
 
-pub(super) fn check(
-    reader: &Reader,
-    dlq: &Name,
-    queue: &Name,
-    stale_from: i64,
-    checked: &mut Checked,
-) -> Result<()> {
-    let finding = |key: &Name, total: u64, message: String, remedy: Remedy| {
-        Finding::new(Kind::StrandedReservation, Severity::Warning, message)
-            .on(key)
-            .with(Details::figure("total", total), remedy)
-    };
-
-    let from_dlq = Reserved::read(reader, dlq, stale_from)?;
-    let total = from_dlq.overdue + from_dlq.undated;
-    if total > 0 {
-        let entries = counted(total, "dead letter");
-        let message = format!(
-            "{entries} left in {} by an interrupted run of BabelQueue's own redrive.",
-            from_dlq.key
-        );
-        let remedy = match from_dlq.hold() {
-            Some(_) => {
-                from_dlq.remedy("Run BabelQueue's own redrive again, which takes them back.")
-            }
-            None => from_dlq
-                .remedy("Once you know that no such redrive is running, put them back in the DLQ.")
-                .by(Fix::GiveBackBorrowed),
+impl Surroundings for Layout {
+    fn survey(
+        &self,
+        reader: &Reader,
+        key: &KeyInfo,
+        letter: &DeadLetter,
+        queue: &mut Queue,
+    ) -> Result<()> {
+        let Some(list) = key.of_kind(ContainerKind::List) else {
+            return Ok(());
         };
-        checked.findings.push(finding(dlq, total, message, remedy));
+        if letter.format != BABELQUEUE.name {
+            if letter.guess.is_some() {
+                queue.wake_list = notify_list_in_step(reader, list)?;
+            }
+            return Ok(());
+        }
+        queue.framework = Some(&BABELQUEUE);
+        let [in_list, in_set] = [ContainerKind::List, ContainerKind::SortedSet].map(Storage::Whole);
+        queue.add(list.with_suffix(":processing"), in_list, &[State::Active]);
+        queue.add(
+            list.with_suffix(":reserved"),
+            in_set.clone(),
+            &[State::Active],
+        );
+        queue.add(list.with_suffix(":delayed"), in_set, State::DELAYED);
+        // An empty queue has no `:notify` list, so its DLQ's counts too.
+        if has_default_prefix(list, letter.source.as_deref())
+            || notify_list(reader, list)?.is_some()
+            || notify_list(reader, &list.with_suffix(".dlq"))?.is_some()
+        {
+            queue.wake_list = Some(list.with_suffix(":notify"));
+            queue.drops_headers =
+                Some("in the Laravel layout, the frame that would carry the header is lost");
+        }
+        Ok(())
     }
 
-    let from_queue = Reserved::read(reader, queue, stale_from)?;
-    let key = &from_queue.key;
-    if from_queue.overdue > 0 {
-        let messages = counted(from_queue.overdue, "message");
-        let message = format!(
-            "{messages} in {key} long past the deadline, reserved by a worker that is gone."
-        );
-        let remedy =
-            from_queue.remedy("Start a worker for this queue: it takes overdue reservations back.");
-        checked
-            .findings
-            .push(finding(queue, from_queue.overdue, message, remedy));
+    /// Only BabelQueue's own redrive takes from a DLQ, and it settles each entry at once.
+    fn borrowed(&self, reader: &Reader, dlq: &Name, stale_from: i64) -> Result<Option<Borrowed>> {
+        if dlq.without_suffix(".dlq").is_none() {
+            return Ok(None);
+        }
+        let reserved = Reserved::read(reader, dlq, stale_from)?;
+        Ok(Some(Borrowed {
+            hold: reserved.hold(),
+            key: reserved.key,
+            count: reserved.held,
+            by: BABELQUEUE.title,
+        }))
     }
-    if from_queue.undated > 0 {
-        let messages = counted(from_queue.undated, "message");
-        checked.doubts.push(Warning::Framework(format!(
+
+    fn check(
+        &self,
+        reader: &Reader,
+        dlq: &Dlq,
+        stale_from: i64,
+        checked: &mut Checked,
+    ) -> Result<()> {
+        let (is_list, dlq) = (dlq.extent.kind == ContainerKind::List, &dlq.key);
+        let Some(queue) = &dlq.without_suffix(".dlq").filter(|_| is_list) else {
+            return Ok(());
+        };
+        let finding = |key: &Name, total: u64, message: String, remedy: Remedy| {
+            Finding::new(Kind::StrandedReservation, Severity::Warning, message)
+                .on(key)
+                .with(Details::figure("total", total), remedy)
+        };
+
+        let from_dlq = Reserved::read(reader, dlq, stale_from)?;
+        let total = from_dlq.overdue + from_dlq.undated;
+        if total > 0 {
+            let entries = counted(total, "dead letter");
+            let message = format!(
+                "{entries} left in {} by an interrupted run of BabelQueue's own redrive.",
+                from_dlq.key
+            );
+            let remedy = match from_dlq.hold() {
+                Some(_) => {
+                    from_dlq.remedy("Run BabelQueue's own redrive again, which takes them back.")
+                }
+                None => from_dlq
+                    .remedy(
+                        "Once you know that no such redrive is running, put them back in the DLQ.",
+                    )
+                    .by(Fix::GiveBackBorrowed),
+            };
+            checked.findings.push(finding(dlq, total, message, remedy));
+        }
+
+        let from_queue = Reserved::read(reader, queue, stale_from)?;
+        let key = &from_queue.key;
+        if from_queue.overdue > 0 {
+            let messages = counted(from_queue.overdue, "message");
+            let message = format!(
+                "{messages} in {key} long past the deadline, reserved by a worker that is gone."
+            );
+            let remedy = from_queue
+                .remedy("Start a worker for this queue: it takes overdue reservations back.");
+            checked
+                .findings
+                .push(finding(queue, from_queue.overdue, message, remedy));
+        }
+        if from_queue.undated > 0 {
+            let messages = counted(from_queue.undated, "message");
+            checked.doubts.push(Warning::Framework(format!(
             "stranded-reservation could not be judged for {messages} in {key}, reserved by an SDK that records no deadline"
         )));
+        }
+        Ok(())
     }
-    Ok(())
 }

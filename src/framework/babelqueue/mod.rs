@@ -8,10 +8,9 @@ use std::borrow::Cow;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::inspect::Checked;
 use super::{
-    Borrowed, Context, Detail, Dlq, Edits, Format, Framework, KeyInfo, Metadata, Moves, Queue,
-    Replay, Route, Surroundings, unreadable,
+    Context, Decoded, Detail, Dlq, Edits, Format, Framework, Metadata, Moves, Queue, Replay, Route,
+    unreadable,
 };
 use crate::json::{self, Edit, Object, Value};
 use crate::model::{
@@ -26,7 +25,7 @@ const FRAME: &str = "__bq_frame";
 pub(super) static BABELQUEUE: Framework = Framework {
     format: Some(&BabelQueue),
     moves: &BabelQueue,
-    surroundings: &BabelQueue,
+    surroundings: &layout::Layout,
     ..Framework::named("babelqueue", "BabelQueue")
 };
 
@@ -215,7 +214,10 @@ impl Format for BabelQueue {
 }
 
 impl Moves for BabelQueue {
-    fn route(&self, _: &Body, letter: &DeadLetter, context: &Context) -> Result<Route, Skip> {
+    fn route(&self, dead: Decoded) -> Result<Route, Skip> {
+        let Decoded {
+            letter, context, ..
+        } = dead;
         match (context.key.without_suffix(".dlq"), &letter.source) {
             (Some(queue), Some(source)) if !is_named(&queue, source) => Err(Skip::Ambiguous {
                 by_key: queue,
@@ -238,13 +240,12 @@ impl Moves for BabelQueue {
         }
     }
 
-    fn replay(
-        &self,
-        body: &Body,
-        letter: &DeadLetter,
-        context: &Context,
-        edits: &Edits,
-    ) -> Result<Replay, Skip> {
+    fn replay(&self, dead: Decoded, edits: &Edits) -> Result<Replay, Skip> {
+        let Decoded {
+            body,
+            letter,
+            context,
+        } = dead;
         if let Some(raw) = &letter.raw {
             return edits.verbatim(Body::Element(raw.clone()));
         }
@@ -317,53 +318,5 @@ impl Moves for BabelQueue {
             return Err(Skip::framework("frame", why, NextStep::StripHeaders));
         }
         Ok(None)
-    }
-}
-
-impl Surroundings for BabelQueue {
-    fn survey(
-        &self,
-        reader: &Reader,
-        key: &KeyInfo,
-        letter: &DeadLetter,
-        queue: &mut Queue,
-    ) -> store::Result<()> {
-        let Some(list) = key.of_kind(ContainerKind::List) else {
-            return Ok(());
-        };
-        if letter.format == BABELQUEUE.name {
-            queue.framework = Some(&BABELQUEUE);
-            layout::survey(reader, list, letter.source.as_deref(), queue)?;
-        } else if letter.guess.is_some() {
-            queue.wake_list = layout::notify_list_in_step(reader, list)?;
-        }
-        Ok(())
-    }
-
-    fn borrowed(
-        &self,
-        reader: &Reader,
-        dlq: &Name,
-        stale_from: i64,
-    ) -> store::Result<Option<Borrowed>> {
-        if dlq.without_suffix(".dlq").is_none() {
-            return Ok(None);
-        }
-        layout::borrowed(reader, dlq, stale_from).map(Some)
-    }
-
-    fn check(
-        &self,
-        reader: &Reader,
-        dlq: &Dlq,
-        stale_from: i64,
-        checked: &mut Checked,
-    ) -> store::Result<()> {
-        match dlq.key.without_suffix(".dlq") {
-            Some(queue) if dlq.extent.kind == ContainerKind::List => {
-                layout::check(reader, &dlq.key, &queue, stale_from, checked)
-            }
-            _ => Ok(()),
-        }
     }
 }

@@ -2,17 +2,17 @@
 
 use super::bullmq::inspect::Inspect;
 use super::bullmq::keys::{self, key};
-use super::bullmq::record;
+use super::bullmq::{BullMq, record};
 use super::{
-    Context, DeadSets, Detail, Edits, Format, Framework, KeyInfo, Moves, QueueId, Records, Replay,
-    Route, jobs, unreadable,
+    Context, DeadSets, Decoded, Edits, Framework, KeyInfo, Moves, QueueId, Records, Replay, Route,
+    jobs,
 };
-use crate::model::{Body, DeadLetter, Job, Part, Skip, State};
+use crate::model::{DeadLetter, Job, Part, Skip, State};
 use crate::store::{self, Effect, Reader, Verb};
 use crate::time;
 
 pub(super) static BULL: Framework = Framework {
-    format: Some(&Bull),
+    format: Some(&BullMq),
     moves: &Bull,
     dead_sets: Some(&Bull),
     records: &Bull,
@@ -22,28 +22,16 @@ pub(super) static BULL: Framework = Framework {
 
 struct Bull;
 
-impl Format for Bull {
-    fn decode(&self, body: &Body, context: &Context, detail: Detail) -> Option<DeadLetter> {
-        Some(record::decode(&context.queue, body.job()?, detail))
-    }
-}
-
 impl Moves for Bull {
-    fn route(&self, _: &Body, _: &DeadLetter, context: &Context) -> Result<Route, Skip> {
+    fn route(&self, dead: Decoded) -> Result<Route, Skip> {
         Ok(Route::job_queue(
-            key(&context.queue, keys::WAIT),
-            &context.queue,
+            key(&dead.context.queue, keys::WAIT),
+            &dead.context.queue,
         ))
     }
 
-    fn replay(
-        &self,
-        body: &Body,
-        _: &DeadLetter,
-        context: &Context,
-        edits: &Edits,
-    ) -> Result<Replay, Skip> {
-        let (queue, job) = (&context.queue, body.job().ok_or_else(unreadable)?);
+    fn replay(&self, dead: Decoded, edits: &Edits) -> Result<Replay, Skip> {
+        let (queue, job) = (&dead.context.queue, dead.job()?);
         record::require_unlocked(job)?;
         let keys = vec![
             ("wait", key(queue, keys::WAIT)),

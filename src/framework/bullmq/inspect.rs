@@ -104,12 +104,10 @@ fn queue(
     queue.label = key(id, "*");
     queue.start_worker = "Start a worker for this queue.".into();
     let signs = [keys::BULL_PAUSE, keys::STALLED_CHECK].map(|word| key(id, word));
-    let signs = queue
-        .checked
-        .read(Kind::PausedQueue, which_exist(reader, signs.into_iter()));
+    let signs = queue.read(Kind::PausedQueue, which_exist(reader, signs.into_iter()));
     let [has_pause_key, is_checked] =
         [0, 1].map(|at| signs.as_ref().is_some_and(|signs| signs[at]));
-    let has_pause_field = queue.checked.read(
+    let has_pause_field = queue.read(
         Kind::PausedQueue,
         field(reader, &key(id, keys::META), "paused"),
     );
@@ -118,7 +116,6 @@ fn queue(
     }
     let oldest = queue.read_backlog(reader, TIMED);
     queue.since = queue
-        .checked
         .read(Kind::QueueDelay, since(reader, base, &oldest))
         .flatten();
 
@@ -126,9 +123,7 @@ fn queue(
     queue.workers = match clients.as_ref().map(|names| workers(base, names)) {
         Ok(count @ 1..) => Some(count),
         _ if is_checked => None,
-        count => queue
-            .checked
-            .read(Kind::NoWorker, count.map_err(Clone::clone)),
+        count => queue.read(Kind::NoWorker, count.map_err(Clone::clone)),
     };
     let is_attended = queue.workers != Some(0);
     if queue.paused.is_none() {
@@ -139,12 +134,10 @@ fn queue(
         let due = inspector.now.saturating_sub(grace) as f64 * DELAY_SCALE;
         let advice = "Only a worker moves delayed jobs on; start one, or add more if all are busy.";
         let overdue = inspect::overdue(reader, &key(id, keys::DELAYED), due, advice);
-        queue.checked.check(Kind::OverdueJobs, overdue);
+        queue.check(Kind::OverdueJobs, overdue);
     }
     let patience = is_attended.then_some(inspector.stale_after);
-    queue
-        .checked
-        .check(Kind::StalledJobs, stalled(inspector, base, patience));
+    queue.check(Kind::StalledJobs, stalled(inspector, base, patience));
     queue.check_ids(reader, base, f64::NEG_INFINITY);
     queue
 }

@@ -71,7 +71,7 @@ pub(super) fn locations(queue: &QueueId) -> Vec<Location> {
         list(PAUSED, &[State::Waiting]),
         set("prioritized", &[State::Waiting]),
         list(ACTIVE, &[State::Active]),
-        set(DELAYED, &[State::Retrying, State::Scheduled]),
+        set(DELAYED, State::DELAYED),
         set("waiting-children", &[State::Blocked]),
         set(COMPLETED, &[State::Done]),
         set(FAILED, &[State::Dead]),

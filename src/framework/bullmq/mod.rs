@@ -5,8 +5,8 @@ pub(super) mod keys;
 pub(super) mod record;
 
 use super::{
-    Context, DeadSets, Detail, Edits, Format, Framework, KeyInfo, Moves, QueueId, Records, Replay,
-    Route, jobs, unreadable,
+    Context, DeadSets, Decoded, Detail, Edits, Format, Framework, KeyInfo, Moves, QueueId, Records,
+    Replay, Route, jobs,
 };
 use crate::model::{Body, DeadLetter, Job, Name, Part, Purpose, Shape, Skip, State};
 use crate::store::{self, Effect, Reader};
@@ -33,7 +33,7 @@ pub(super) static BULLMQ: Framework = Framework {
     ..Framework::named("bullmq", "BullMQ")
 };
 
-struct BullMq;
+pub(super) struct BullMq;
 
 impl Format for BullMq {
     fn decode(&self, body: &Body, context: &Context, detail: Detail) -> Option<DeadLetter> {
@@ -42,21 +42,15 @@ impl Format for BullMq {
 }
 
 impl Moves for BullMq {
-    fn route(&self, _: &Body, _: &DeadLetter, context: &Context) -> Result<Route, Skip> {
+    fn route(&self, dead: Decoded) -> Result<Route, Skip> {
         Ok(Route::job_queue(
-            key(&context.queue, keys::WAIT),
-            &context.queue,
+            key(&dead.context.queue, keys::WAIT),
+            &dead.context.queue,
         ))
     }
 
-    fn replay(
-        &self,
-        body: &Body,
-        _: &DeadLetter,
-        context: &Context,
-        edits: &Edits,
-    ) -> Result<Replay, Skip> {
-        let (queue, job) = (&context.queue, body.job().ok_or_else(unreadable)?);
+    fn replay(&self, dead: Decoded, edits: &Edits) -> Result<Replay, Skip> {
+        let (queue, job) = (&dead.context.queue, dead.job()?);
         record::require_unlocked(job)?;
         if CHILDREN[..2].iter().any(|role| job.has(role)) {
             return Err(jobs::held_back(

@@ -58,11 +58,7 @@ fn queue(inspector: &Inspector, id: &QueueId, processes: &Result<[Vec<Vec<u8>>; 
     let oldest = queue.read_backlog(reader, TIMED);
     let times = times(reader, &key, &oldest);
     // A message's time is that of its first sending, so one that was delayed or retried says nothing.
-    let sent = queue
-        .checked
-        .read(Kind::QueueDelay, times)
-        .into_iter()
-        .flatten();
+    let sent = queue.read(Kind::QueueDelay, times).into_iter().flatten();
     queue.since = sent
         .filter(|times| times.is_first_try)
         .find_map(|times| times.sent);
@@ -77,22 +73,20 @@ fn queue(inspector: &Inspector, id: &QueueId, processes: &Result<[Vec<Vec<u8>>; 
             .into_iter()
             .collect()
     };
-    if let Some([live, dead]) = queue.checked.read(Kind::NoWorker, processes.clone()) {
-        if let Some(held) = queue.checked.read(Kind::NoWorker, held(&live, "")) {
+    if let Some([live, dead]) = queue.read(Kind::NoWorker, processes.clone()) {
+        if let Some(held) = queue.read(Kind::NoWorker, held(&live, "")) {
             let busy = held.into_iter().filter(|&count| count > 0).count() as u64;
             queue.workers = (busy > 0 || !oldest.is_empty()).then_some(busy);
         }
         let abandoned = held(&dead, "").and_then(|now| Ok([now, held(&dead, DELAYED)?].concat()));
-        let look_at = RedisCommand::new("ZRANGE")
-            .arg(base.with_suffix(HEARTBEATS))
-            .args(["0", "9", "WITHSCORES"]);
+        let look_at = inspect::lowest_scores(&base.with_suffix(HEARTBEATS));
         let advice = "Keep a worker running: its upkeep gives them back, though only now and then.";
-        queue.checked.check(
+        queue.check(
             Kind::StalledJobs,
             abandoned.map(|held| inspect::stalled(&key, held.iter().sum(), look_at, advice)),
         );
     }
-    queue.checked.check(
+    queue.check(
         Kind::OverdueJobs,
         overdue(inspector, &key.with_suffix(DELAYED)),
     );
@@ -106,7 +100,7 @@ fn queue(inspector: &Inspector, id: &QueueId, processes: &Result<[Vec<Vec<u8>>; 
             let answers = reader.ask_all(ids.iter().map(|id| query::has_field(&bodies, id)));
             answers.into_iter().collect()
         };
-        queue.checked.check(
+        queue.check(
             Kind::MissingJob,
             inspect::missing_jobs(reader, place, have_bodies),
         );

@@ -46,7 +46,7 @@ pub(super) fn locations(queue: &QueueId) -> Vec<Location> {
     vec![
         ids("", ContainerKind::List, &[State::Waiting]),
         bodies("", &[State::Waiting, State::Active]),
-        bodies(DELAYED, &[State::Retrying, State::Scheduled]),
+        bodies(DELAYED, State::DELAYED),
         ids(DEAD, ContainerKind::SortedSet, &[State::Dead]),
         bodies(DEAD, &[State::Dead]),
     ]

@@ -7,8 +7,8 @@ mod keys;
 use super::jobs::{self, DAY};
 use super::rq::python_arguments;
 use super::{
-    Context, DeadSets, Detail, Edits, Format, Framework, KeyInfo, Moves, QueueId, Records, Replay,
-    Route, Upkeep, lossy, unreadable,
+    Context, DeadSets, Decoded, Detail, Edits, Format, Framework, KeyInfo, Moves, QueueId, Records,
+    Replay, Route, Upkeep, lossy, unreadable,
 };
 use crate::json::{self, Edit, Object, Value};
 use crate::model::{Body, DeadLetter, Job, Part, Payload, Purpose, Shape, Skip, Warning};
@@ -107,18 +107,18 @@ impl Format for Dramatiq {
 }
 
 impl Moves for Dramatiq {
-    fn route(&self, _: &Body, _: &DeadLetter, context: &Context) -> Result<Route, Skip> {
-        Ok(Route::job_queue(key(&context.queue, ""), &context.queue))
+    fn route(&self, dead: Decoded) -> Result<Route, Skip> {
+        Ok(Route::job_queue(
+            key(&dead.context.queue, ""),
+            &dead.context.queue,
+        ))
     }
 
-    fn replay(
-        &self,
-        body: &Body,
-        letter: &DeadLetter,
-        context: &Context,
-        edits: &Edits,
-    ) -> Result<Replay, Skip> {
-        let (dlq, job) = (&context.key, body.job().ok_or_else(unreadable)?);
+    fn replay(&self, dead: Decoded, edits: &Edits) -> Result<Replay, Skip> {
+        let Decoded {
+            letter, context, ..
+        } = dead;
+        let (dlq, job) = (&context.key, dead.job()?);
         require_not_live(job)?;
         let stored = job.value("body").ok_or_else(unreadable)?;
         let json = as_json(stored);

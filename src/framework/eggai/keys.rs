@@ -2,7 +2,7 @@
 //! `{source}.{handler}.retry` that is read by the group `{handler}-retry`, and a DLQ beside that.
 
 use super::DATA;
-use crate::framework::{KeyInfo, Queue, lossy};
+use crate::framework::{KeyInfo, Queue, Surroundings, lossy};
 use crate::model::{Name, State};
 use crate::store::{Location, Reader, Result, Storage, stream};
 
@@ -38,38 +38,6 @@ pub(super) fn owner(retry_stream: &Name, group: &Name) -> Option<(String, String
     Some((lossy(source.as_bytes()), lossy(handler.as_bytes())))
 }
 
-/// A handler that was given its own id or consumer name shows only in its retry stream's key and group.
-pub(super) fn search(reader: &Reader, keys: &[KeyInfo]) -> Result<Vec<Location>> {
-    let (mut sources, mut found) = (Vec::new(), Queue::default());
-    for key in keys {
-        if Queue::at(key).dlqs().next().is_none() && key.field_names.contains(&DATA.into()) {
-            sources.push(lossy(key.key.as_bytes()));
-        }
-    }
-    if sources.is_empty() {
-        return Ok(Vec::new());
-    }
-    let mut retries = Vec::new();
-    reader.each_key(&"*.retry".into(), "stream", usize::MAX, |key| {
-        retries.push(key);
-    })?;
-    for (key, groups) in retries
-        .iter()
-        .zip(reader.ask_all(retries.iter().map(stream::groups)))
-    {
-        let mut owners = groups
-            .iter()
-            .flatten()
-            .filter_map(|group| owner(key, &group.name));
-        if owners.any(|(source, _)| sources.contains(&source))
-            && let Some(stem) = key.without_suffix(".retry")
-        {
-            add_handler(&stem, &mut found);
-        }
-    }
-    Ok(found.locations)
-}
-
 /// `stem` is `{source}.{handler}`.
 fn add_handler(stem: &Name, queue: &mut Queue) {
     queue.add(
@@ -80,33 +48,69 @@ fn add_handler(stem: &Name, queue: &mut Queue) {
     queue.add(stem.with_suffix(".dlq"), Storage::Unknown, &[State::Dead]);
 }
 
-pub(super) fn locate(stream: &KeyInfo, queue: &mut Queue) {
-    if stream
-        .groups
-        .iter()
-        .any(|group| owner(stream.key, group).is_some())
-        && let Some(stem) = stream.key.without_suffix(".retry")
-    {
-        queue.retry_backlog = Some(RETRY_BACKLOG);
-        return queue.add(stem.with_suffix(".dlq"), Storage::Unknown, &[State::Dead]);
-    }
-    let mut handlers: Vec<_> = stream
-        .groups
-        .iter()
-        .map(Name::as_bytes)
-        .filter(|name| is_handler(name))
-        .collect();
-    // A group that was given a name of its own is known only by its consumers, `{handler}-{instance}`.
-    if stream.field_names.is_empty() || stream.field_names.contains(&DATA.into()) {
-        for name in stream.consumers.iter().map(Name::as_bytes) {
-            handlers.extend(
-                memchr::memchr_iter(b'-', name)
-                    .map(|dash| &name[..dash])
-                    .find(|start| is_handler(start)),
-            );
+pub(super) struct Handlers;
+
+impl Surroundings for Handlers {
+    fn locate(&self, stream: &KeyInfo, queue: &mut Queue) {
+        if stream
+            .groups
+            .iter()
+            .any(|group| owner(stream.key, group).is_some())
+            && let Some(stem) = stream.key.without_suffix(".retry")
+        {
+            queue.retry_backlog = Some(RETRY_BACKLOG);
+            return queue.add(stem.with_suffix(".dlq"), Storage::Unknown, &[State::Dead]);
+        }
+        let mut handlers: Vec<_> = stream
+            .groups
+            .iter()
+            .map(Name::as_bytes)
+            .filter(|name| is_handler(name))
+            .collect();
+        // A group that was given a name of its own is known only by its consumers, `{handler}-{instance}`.
+        if stream.field_names.is_empty() || stream.field_names.contains(&DATA.into()) {
+            for name in stream.consumers.iter().map(Name::as_bytes) {
+                handlers.extend(
+                    memchr::memchr_iter(b'-', name)
+                        .map(|dash| &name[..dash])
+                        .find(|start| is_handler(start)),
+                );
+            }
+        }
+        for handler in handlers {
+            add_handler(&stream.key.with_suffix(".").with_suffix(handler), queue);
         }
     }
-    for handler in handlers {
-        add_handler(&stream.key.with_suffix(".").with_suffix(handler), queue);
+
+    /// A handler that was given its own id or consumer name shows only in its retry stream's key and group.
+    fn search(&self, reader: &Reader, keys: &[KeyInfo]) -> Result<Vec<Location>> {
+        let (mut sources, mut found) = (Vec::new(), Queue::default());
+        for key in keys {
+            if Queue::at(key).dlqs().next().is_none() && key.field_names.contains(&DATA.into()) {
+                sources.push(lossy(key.key.as_bytes()));
+            }
+        }
+        if sources.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut retries = Vec::new();
+        reader.each_key(&"*.retry".into(), "stream", usize::MAX, |key| {
+            retries.push(key);
+        })?;
+        for (key, groups) in retries
+            .iter()
+            .zip(reader.ask_all(retries.iter().map(stream::groups)))
+        {
+            let mut owners = groups
+                .iter()
+                .flatten()
+                .filter_map(|group| owner(key, &group.name));
+            if owners.any(|(source, _)| sources.contains(&source))
+                && let Some(stem) = key.without_suffix(".retry")
+            {
+                add_handler(&stem, &mut found);
+            }
+        }
+        Ok(found.locations)
     }
 }

@@ -9,12 +9,12 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::edits::{mark_bypass, must_be_object, with_field};
 use super::{
-    Context, Detail, Dlq, Edits, Format, Framework, KeyInfo, Metadata, Moves, Queue, Replay, Route,
-    Surroundings, lossy, text_pair, unreadable,
+    Context, Decoded, Detail, Dlq, Edits, Format, Framework, Metadata, Moves, Replay, Route, lossy,
+    text_pair, unreadable,
 };
 use crate::json::{self, Edit, Member, Object, Value};
 use crate::model::{Body, DeadLetter, Field, Name, NextStep, Payload, Skip};
-use crate::store::{self, Location, Reader, stream};
+use crate::store::{self, Reader, stream};
 use crate::{limits, payload, time};
 use keys::retry_stream_of;
 
@@ -26,7 +26,7 @@ const RAW: &str = "_dlq_raw_b64";
 pub(super) static EGGAI: Framework = Framework {
     format: Some(&Eggai),
     moves: &Eggai,
-    surroundings: &Eggai,
+    surroundings: &keys::Handlers,
     ..Framework::named("eggai", "eggai")
 };
 
@@ -331,11 +331,11 @@ impl Format for Eggai {
 
 impl Moves for Eggai {
     /// The handler's retry stream. The source would deliver again to handlers that had succeeded.
-    fn route(&self, _: &Body, letter: &DeadLetter, context: &Context) -> Result<Route, Skip> {
+    fn route(&self, dead: Decoded) -> Result<Route, Skip> {
         let route = match (
-            retry_stream_of(&context.key),
-            &letter.source,
-            &letter.handler,
+            retry_stream_of(&dead.context.key),
+            &dead.letter.source,
+            &dead.letter.handler,
         ) {
             (Some(key), _, _) => Route::trusted(key),
             (None, Some(source), Some(handler)) => {
@@ -349,13 +349,12 @@ impl Moves for Eggai {
         })
     }
 
-    fn replay(
-        &self,
-        body: &Body,
-        letter: &DeadLetter,
-        context: &Context,
-        edits: &Edits,
-    ) -> Result<Replay, Skip> {
+    fn replay(&self, dead: Decoded, edits: &Edits) -> Result<Replay, Skip> {
+        let Decoded {
+            body,
+            letter,
+            context,
+        } = dead;
         let fields = body.fields();
         let Some(data) = body.field(DATA) else {
             return edits.verbatim(body.clone());
@@ -422,16 +421,6 @@ impl Moves for Eggai {
 
     fn original_stream(&self, letter: &DeadLetter) -> Option<Name> {
         letter.source.as_deref().map(Name::from)
-    }
-}
-
-impl Surroundings for Eggai {
-    fn locate(&self, key: &KeyInfo, queue: &mut Queue) {
-        keys::locate(key, queue);
-    }
-
-    fn search(&self, reader: &Reader, keys: &[KeyInfo]) -> store::Result<Vec<Location>> {
-        keys::search(reader, keys)
     }
 }
 

@@ -4,8 +4,8 @@
 use super::neighbours::Neighbours;
 use super::shape::{Fit, Samples, original_id};
 use crate::framework::names::{self, DlqName};
-use crate::framework::{Dlq, Route, queue_of};
-use crate::model::{Body, ContainerKind, DeadLetter, Fault, KeyType, Name, Skip};
+use crate::framework::{Decoded, Dlq, Located, Route, queue_of};
+use crate::model::{ContainerKind, Fault, KeyType, Name, Skip};
 use crate::store::{self, Reader, query, stream};
 
 /// How many queues have their messages compared with an entry.
@@ -28,8 +28,7 @@ enum Evidence {
 pub(super) struct Search<'a> {
     reader: &'a Reader,
     dlq: &'a Dlq,
-    body: &'a Body,
-    letter: &'a DeadLetter,
+    dead: Decoded<'a>,
     /// The queue that one of the usual suffixes names. Only that may be a list which is missing.
     by_suffix: Option<Name>,
     /// The DLQ's key without its DLQ word.
@@ -49,23 +48,17 @@ fn ends_in(key: &Name, name: &str) -> bool {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(
-        reader: &'a Reader,
-        dlq: &'a Dlq,
-        body: &'a Body,
-        letter: &'a DeadLetter,
-    ) -> Self {
+    pub(super) fn new(reader: &'a Reader, dlq: &'a Dlq, dead: Decoded<'a>) -> Self {
         let by_suffix = queue_of(&dlq.key);
         let name = DlqName::of(&dlq.key);
         let is_dlq = by_suffix.is_some()
             || name.as_ref().is_some_and(|name| name.is_certain)
-            || letter.records_failure();
+            || dead.letter.records_failure();
         let stem = by_suffix.clone().or(name.and_then(|name| name.stem));
         Self {
             reader,
             dlq,
-            body,
-            letter,
+            dead,
             by_suffix,
             stem,
             is_dlq,
@@ -73,7 +66,7 @@ impl<'a> Search<'a> {
     }
 
     /// `named` is what the entry gives as its queue.
-    pub(super) fn locate(&self, named: Option<&str>) -> store::Result<Result<Route, Skip>> {
+    pub(super) fn locate(&self, named: Option<&str>) -> store::Result<Located> {
         if let Some(stem) = &self.stem
             && Some(stem.as_bytes()) == named.map(str::as_bytes)
         {
@@ -126,19 +119,16 @@ impl<'a> Search<'a> {
     }
 
     /// Where the entry's own word leads. The result is `None` if that word is the application's data.
-    fn by_entry(
-        &self,
-        named: &str,
-        home: Option<&Name>,
-    ) -> store::Result<Option<Result<Route, Skip>>> {
+    fn by_entry(&self, named: &str, home: Option<&Name>) -> store::Result<Option<Located>> {
         let is_doubtful = self
+            .dead
             .letter
             .guess
             .as_ref()
             .is_some_and(|guess| guess.possible_source.is_some());
         let exact = Name::from(named);
         let is_exact = if is_doubtful {
-            self.letter.source.is_some()
+            self.dead.letter.source.is_some()
                 && matches!(
                     self.reader.ask(query::key_type(&exact)),
                     Ok(KeyType::Queue(_))
@@ -158,7 +148,7 @@ impl<'a> Search<'a> {
             if let Some(stem) = self.stem.as_ref().filter(|stem| ends_in(stem, named)) {
                 return Ok(Some(Ok(self.route_to(stem))));
             }
-            if self.letter.source.is_some() {
+            if self.dead.letter.source.is_some() {
                 found = self.with_prefix(named)?;
             }
         }
@@ -284,19 +274,10 @@ impl<'a> Search<'a> {
             Some(Evidence::HoldsOriginal) => true,
             Some(Evidence::SimilarShape) => false,
             // The entry names a queue that is not there, and may only be drained.
-            _ if self.letter.source.is_some() => false,
-            // The true queue may be drained or gone, and another only look like it. So the shape is enough only
-            // where the DLQ's key says nothing, and the queue's key calls it a queue of work.
+            _ if self.dead.letter.source.is_some() => false,
+            // Under a stem, the queue that the key names may be gone, and another only look like it.
             Some(Evidence::SameShape) => {
-                let is_for_work = |key: &Name| {
-                    self.dlq.stream.is_some()
-                        || names::sounds_like_a_queue(key)
-                        || names::is_work_queue(key, &self.dlq.key)
-                };
-                neighbours.are_all
-                    && queues.len() <= COMPARED
-                    && self.stem.is_none()
-                    && weighed.iter().all(|(_, key)| is_for_work(key))
+                neighbours.are_all && queues.len() <= COMPARED && self.stem.is_none()
             }
             // A stream does not vanish when it is drained, so its one sibling of the same shape is its queue.
             Some(Evidence::SiblingOfSameShape) if self.dlq.stream.is_some() => self.is_dlq,
@@ -321,11 +302,11 @@ impl<'a> Search<'a> {
         if !is_sibling && self.by_suffix.is_some() && self.dlq.stream.is_none() {
             return Ok(None);
         }
-        let samples = Samples::read(self.reader, key, kind, self.letter)?;
-        let fit = samples.judge_entry(self.body, self.letter, &self.dlq.context);
+        let samples = Samples::read(self.reader, key, kind, self.dead.letter)?;
+        let fit = samples.judge_entry(self.dead);
         let fits = matches!(fit, Fit::AsItIs | Fit::Reshaped(_));
         let holds_original = kind == ContainerKind::Stream
-            && original_id(self.letter)
+            && original_id(self.dead.letter)
                 .is_some_and(|id| self.reader.ask(stream::exists(key, id)) == Ok(true));
         Ok(match fit {
             Fit::Foreign => None,
@@ -343,9 +324,15 @@ impl<'a> Search<'a> {
             }
             _ if is_sibling && samples.is_empty() => Some(Evidence::DrainedSibling),
             _ if !fits || !samples.are_distinctive() => None,
-            Fit::AsItIs if !samples.lacking_in(self.body, self.letter).is_empty() => {
+            Fit::AsItIs
+                if !samples
+                    .lacking_in(self.dead.body, self.dead.letter)
+                    .is_empty() =>
+            {
                 Some(Evidence::SimilarShape)
             }
+            // A list that holds what came after, such as `shipped`, has the shape of its drained queue too.
+            _ if names::tells_of_an_outcome(key) => Some(Evidence::SimilarShape),
             _ => Some(Evidence::SameShape),
         })
     }

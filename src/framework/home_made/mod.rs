@@ -29,7 +29,10 @@ pub(super) use unseen::unseen_names;
 pub(crate) use vocabulary::names_a_time;
 
 use super::edits::mark_bypass;
-use super::{Context, Detail, Dlq, Edits, Format, Framework, Moves, Replay, Route, queue_of};
+use super::{
+    Context, Decoded, Detail, Dlq, Edits, Format, Framework, Located, Moves, Replay, Route,
+    queue_of,
+};
 use crate::model::{Body, DeadLetter, Guess, NextStep, Skip};
 use crate::store::{self, Reader};
 use layout::Layout;
@@ -42,6 +45,12 @@ pub(super) static HOME_MADE: Framework = Framework {
 };
 
 struct HomeMade;
+
+/// See [`Route::guess`].
+fn guess(letter: &DeadLetter) -> (u64, Option<String>) {
+    let guess = letter.guess.clone().unwrap_or_default();
+    (guess.shape, letter.source.clone().or(guess.possible_source))
+}
 
 impl Format for HomeMade {
     fn decode(&self, body: &Body, context: &Context, detail: Detail) -> Option<DeadLetter> {
@@ -60,21 +69,16 @@ impl Format for HomeMade {
 }
 
 impl Moves for HomeMade {
-    fn route(&self, _: &Body, letter: &DeadLetter, context: &Context) -> Result<Route, Skip> {
-        let guess = letter.guess.clone().unwrap_or_default();
+    fn route(&self, dead: Decoded) -> Result<Route, Skip> {
+        let by_key = queue_of(&dead.context.key).unwrap_or_default();
         Ok(Route {
-            guess: Some((guess.shape, letter.source.clone().or(guess.possible_source))),
-            ..Route::untrusted(queue_of(&context.key).unwrap_or_default())
+            guess: Some(guess(dead.letter)),
+            ..Route::untrusted(by_key)
         })
     }
 
-    fn replay(
-        &self,
-        body: &Body,
-        _: &DeadLetter,
-        context: &Context,
-        edits: &Edits,
-    ) -> Result<Replay, Skip> {
+    fn replay(&self, dead: Decoded, edits: &Edits) -> Result<Replay, Skip> {
+        let Decoded { body, context, .. } = dead;
         let mut replay = match (Layout::of(body, context), body) {
             (Some(layout), _) if edits.unwrap.is_some() => {
                 unwrap(body, &layout, context, edits)?.into()
@@ -108,22 +112,10 @@ impl Moves for HomeMade {
         Ok(replay)
     }
 
-    fn locate(
-        &self,
-        reader: &Reader,
-        dlq: &Dlq,
-        body: &Body,
-        letter: &DeadLetter,
-        route: &Route,
-    ) -> store::Result<Result<Route, Skip>> {
-        match &route.guess {
-            Some((_, named)) => {
-                let located =
-                    destination::Search::new(reader, dlq, body, letter).locate(named.as_deref())?;
-                let guess = route.guess.clone();
-                Ok(located.map(|located| Route { guess, ..located }))
-            }
-            None => Ok(Ok(route.clone())),
-        }
+    fn locate(&self, reader: &Reader, dlq: &Dlq, dead: Decoded) -> store::Result<Located> {
+        let (shape, named) = guess(dead.letter);
+        let located = destination::Search::new(reader, dlq, dead).locate(named.as_deref())?;
+        let guess = Some((shape, named));
+        Ok(located.map(|located| Route { guess, ..located }))
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::roles::marks_a_dead_letter;
 use super::vocabulary::{counts_tries, may_count_tries};
-use crate::framework::{self, Context, Edits};
+use crate::framework::{self, Decoded, Edits};
 use crate::json::Object;
 use crate::model::{Body, ContainerKind, DeadLetter, Fault, Name, Reshape, StreamId};
 use crate::store::{self, Extent, Reader, Scanner, Span, Stream, stream};
@@ -280,36 +280,34 @@ impl Samples {
     }
 
     /// How the entry would fit after a redrive without edits.
-    pub(crate) fn judge_entry(&self, entry: &Body, letter: &DeadLetter, context: &Context) -> Fit {
-        match framework::replay(entry, letter, context, &self.no_edits()) {
-            Ok(replay) => self.judge(&replay.body, entry, letter, context),
+    pub(crate) fn judge_entry(&self, dead: Decoded) -> Fit {
+        match framework::replay(dead, &self.no_edits()) {
+            Ok(replay) => self.judge(&replay.body, dead),
             Err(_) => Fit::Unknown,
         }
     }
 
     /// How `message`, which is made from `entry`, would fit.
-    pub(crate) fn judge(
-        &self,
-        message: &Body,
-        entry: &Body,
-        letter: &DeadLetter,
-        context: &Context,
-    ) -> Fit {
+    pub(crate) fn judge(&self, message: &Body, dead: Decoded) -> Fit {
         if self.is_empty() {
             return Fit::Unknown;
         }
         let (own, is_foreign) = (self.coverage(message), self.are_foreign_to(message));
-        let is_wrapper = letter.guess.as_ref().is_some_and(|guess| guess.is_wrapper);
+        let is_wrapper = dead
+            .letter
+            .guess
+            .as_ref()
+            .is_some_and(|guess| guess.is_wrapper);
         let as_it_is = match (own >= FITS, is_foreign) {
             (true, _) => Fit::AsItIs,
             (false, true) => Fit::Foreign,
             (false, false) => Fit::Unknown,
         };
-        let Some((reshape, inside)) = self.best_reshape(entry, letter, context) else {
+        let Some((reshape, inside)) = self.best_reshape(dead) else {
             return as_it_is;
         };
         // A transform may drop fields on purpose, so the inside must beat the unedited entry too.
-        let unedited = framework::replay(entry, letter, context, &self.no_edits());
+        let unedited = framework::replay(dead, &self.no_edits());
         let unedited = unedited.as_ref().map_or(message, |replay| &replay.body);
         let own = own.max(self.coverage(unedited));
         let own_depth = self.depth_of_fit(message).max(self.depth_of_fit(unedited));
@@ -317,7 +315,7 @@ impl Samples {
         let coverage = self.coverage(&inside);
         let is_better = match as_it_is {
             Fit::Foreign => coverage >= 0.5,
-            _ if !letter.records_failure() => false,
+            _ if !dead.letter.records_failure() => false,
             _ if is_wrapper && self.depth_of_fit(&inside) > own_depth => coverage >= own.max(0.5),
             _ => own < FITS && coverage >= FITS.max(own + 0.3),
         };
@@ -339,17 +337,12 @@ impl Samples {
     }
 
     /// The edits that make the entry fit best, and their result. Of two ids that fit, neither is chosen.
-    fn best_reshape(
-        &self,
-        entry: &Body,
-        letter: &DeadLetter,
-        context: &Context,
-    ) -> Option<(Reshape, Body)> {
+    fn best_reshape(&self, dead: Decoded) -> Option<(Reshape, Body)> {
         let (mut best, mut most, mut is_tied) = (None, 0.0, false);
-        for reshape in self.reshapes(entry) {
+        for reshape in self.reshapes(dead.body) {
             let mut edits = self.no_edits();
             edits.reshape(&reshape);
-            let Ok(replay) = framework::replay(entry, letter, context, &edits) else {
+            let Ok(replay) = framework::replay(dead, &edits) else {
                 continue;
             };
             let coverage = self.coverage(&replay.body);

@@ -28,6 +28,12 @@ pub(in crate::framework) fn overdue(
     }))
 }
 
+pub(in crate::framework) fn lowest_scores(key: &Name) -> RedisCommand {
+    RedisCommand::new("ZRANGE")
+        .arg(key)
+        .args(["0", "9", "WITHSCORES"])
+}
+
 /// `count` jobs of the queue `key` are held by a worker that is gone. `look` only reads.
 pub(in crate::framework) fn stalled(
     key: &Name,

@@ -4,7 +4,7 @@ mod findings;
 
 use std::collections::BTreeSet;
 
-pub(super) use findings::{Ids, dead_set_full, missing_jobs, overdue, stalled};
+pub(super) use findings::{Ids, dead_set_full, lowest_scores, missing_jobs, overdue, stalled};
 
 use super::{Framework, Queue, QueueId};
 use crate::model::{ContainerKind, End, Finding, Kind, Name, State, StoreError, Warning};
@@ -150,6 +150,15 @@ impl JobQueue {
 
     pub(super) fn of(framework: &'static Framework, id: &QueueId) -> Self {
         Self::new(Queue::of_jobs(framework, id))
+    }
+
+    /// See [`Checked::read`].
+    pub(super) fn read<T>(&mut self, kind: Kind, reading: Result<T>) -> Option<T> {
+        self.checked.read(kind, reading)
+    }
+
+    pub(super) fn check(&mut self, kind: Kind, outcome: Result<Option<Finding>>) {
+        self.checked.check(kind, outcome);
     }
 
     /// Counts the jobs that wait, and returns up to `count` of the oldest from each key that holds any.

@@ -70,16 +70,10 @@ impl Queues for Inspect {
             }
             queue.start_worker = format!("Start a Resque worker for the queue {name}.");
             queue.read_backlog(reader, 1);
-            if let Some(Workers { live, .. }) = queue.checked.read(Kind::NoWorker, workers) {
+            if let Some(Workers { live, .. }) = queue.read(Kind::NoWorker, workers) {
                 queue.workers = Some(live.iter().filter(|id| serves(id, name)).count() as u64);
             }
-            if queue
-                .checked
-                .read(Kind::PausedQueue, pause)
-                .flatten()
-                .as_deref()
-                == Some(b"true")
-            {
+            if queue.read(Kind::PausedQueue, pause).flatten().as_deref() == Some(b"true") {
                 queue.paused = Some("Delete Resque's key pause-all-workers.");
             }
             queue

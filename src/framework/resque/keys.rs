@@ -55,11 +55,7 @@ pub(super) fn locations(queue: &QueueId) -> Vec<Location> {
     let delayed = Storage::Timetable(queue.base.with_suffix("delayed:"));
     vec![
         whole(list(queue), &[State::Waiting]),
-        Location::new(
-            timetable(queue),
-            delayed,
-            &[State::Retrying, State::Scheduled],
-        ),
+        Location::new(timetable(queue), delayed, State::DELAYED),
         whole(queue.base.with_suffix(FAILED), &[State::Dead]),
     ]
 }

@@ -4,8 +4,8 @@ mod inspect;
 mod keys;
 
 use super::{
-    Context, DeadSets, Detail, Dlq, Edits, Format, Framework, KeyInfo, Moves, Naming, QueueId,
-    Records, Replay, Route, active_job, jobs, unreadable,
+    Context, DeadSets, Decoded, Detail, Dlq, Edits, Format, Framework, KeyInfo, Moves, Naming,
+    QueueId, Records, Replay, Route, active_job, jobs, unreadable,
 };
 use crate::json::{Edit, Object};
 use crate::model::{Body, DeadLetter, Name, Payload, Skip};
@@ -31,8 +31,11 @@ fn base_by_record(dlq: &Name, body: &Body) -> Option<Name> {
     keys::base_of(dlq, Some(&parse(body)?.0.text("queue")?))
 }
 
-fn destination(body: &Body, letter: &DeadLetter, context: &Context) -> Result<QueueId, Skip> {
-    match (base_by_record(&context.key, body), &letter.source) {
+fn destination(dead: Decoded) -> Result<QueueId, Skip> {
+    match (
+        base_by_record(&dead.context.key, dead.body),
+        &dead.letter.source,
+    ) {
         (Some(base), Some(name)) => Ok(QueueId::new(base, name.as_str())),
         _ => Err(Skip::NoDestination),
     }
@@ -119,26 +122,20 @@ impl Format for Resque {
 }
 
 impl Moves for Resque {
-    fn route(&self, body: &Body, letter: &DeadLetter, context: &Context) -> Result<Route, Skip> {
-        let queue = destination(body, letter, context)?;
+    fn route(&self, dead: Decoded) -> Result<Route, Skip> {
+        let queue = destination(dead)?;
         Ok(Route::job_queue(keys::list(&queue), &queue))
     }
 
-    fn replay(
-        &self,
-        body: &Body,
-        letter: &DeadLetter,
-        context: &Context,
-        edits: &Edits,
-    ) -> Result<Replay, Skip> {
-        let (record, job) = parse(body).ok_or_else(unreadable)?;
+    fn replay(&self, dead: Decoded, edits: &Edits) -> Result<Replay, Skip> {
+        let (record, job) = parse(dead.body).ok_or_else(unreadable)?;
         if record.text("retried_at").is_some() {
             return Err(jobs::held_back(
                 "already-retried",
                 "Resque has retried it already, and kept the record; purge it, or retry it in Resque",
             ));
         }
-        let queue = destination(body, letter, context)?;
+        let queue = destination(dead)?;
         let mut edit = Edit::of(&job);
         edit.replace("args", &active_job::renewed_args(&job, edits)?);
         let renewed = edit.apply();

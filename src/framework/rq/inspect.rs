@@ -6,7 +6,7 @@ use crate::framework::inspect::{
     self, Inspection, Inspector, Installation, JobQueue, LISTED, texts, which_exist,
 };
 use crate::framework::{Effort, KeyMatch, QueueId, Queues};
-use crate::model::{Fault, Kind, Name, RedisCommand};
+use crate::model::{Fault, Kind, Name};
 use crate::store::{Location, Reader, Result, query};
 use crate::time;
 
@@ -57,23 +57,18 @@ fn queue(inspector: &Inspector, id @ QueueId { base, name }: &QueueId) -> JobQue
     queue.start_worker = format!("Start an RQ worker for the queue {name}.");
     if let Some(id) = queue.read_backlog(reader, 1).first() {
         let job = reader.ask(query::fields(&jobs.with_suffix(id), &["enqueued_at"]));
-        let [enqueued] = texts(
-            queue
-                .checked
-                .read(Kind::QueueDelay, job)
-                .unwrap_or_default(),
-        );
+        let [enqueued] = texts(queue.read(Kind::QueueDelay, job).unwrap_or_default());
         queue.since = enqueued.and_then(|at| time::parse_timestamp(&at));
     }
 
     // A killed worker stays in the set, but its hash expires.
     let workers = reader.ask(query::set_members(&key(id, keys::WORKERS), LISTED));
     let alive = workers.and_then(|workers| which_exist(reader, workers.into_iter()));
-    if let Some(alive) = queue.checked.read(Kind::NoWorker, alive) {
+    if let Some(alive) = queue.read(Kind::NoWorker, alive) {
         queue.workers = Some(alive.into_iter().filter(|&is_alive| is_alive).count() as u64);
     }
     let suspended = reader.ask(query::exists(&base.with_suffix(keys::SUSPENDED)));
-    if queue.checked.read(Kind::PausedQueue, suspended) == Some(true) {
+    if queue.read(Kind::PausedQueue, suspended) == Some(true) {
         queue.paused = Some("Run `rq resume`.");
     }
 
@@ -83,12 +78,10 @@ fn queue(inspector: &Inspector, id @ QueueId { base, name }: &QueueId) -> JobQue
         inspector.seconds_ago(inspector.stale_after),
     );
     let abandoned = reader.ask(query::scored_between(&running, 0.0, deadline, LISTED));
-    let look_at = RedisCommand::new("ZRANGE")
-        .arg(&running)
-        .args(["0", "9", "WITHSCORES"]);
+    let look_at = inspect::lowest_scores(&running);
     let advice =
         "Start a worker: its upkeep retries or fails abandoned jobs, and runs their callbacks.";
-    queue.checked.check(
+    queue.check(
         Kind::StalledJobs,
         abandoned.map(|ids| inspect::stalled(&running, ids.len() as u64, look_at, advice)),
     );
@@ -96,7 +89,7 @@ fn queue(inspector: &Inspector, id @ QueueId { base, name }: &QueueId) -> JobQue
         "Only a scheduler moves these on; start a worker for {name} with its scheduler on."
     );
     let due = inspector.seconds_ago(inspector.dead_after);
-    queue.checked.check(
+    queue.check(
         Kind::OverdueJobs,
         inspect::overdue(reader, &key(id, keys::SCHEDULED), due, &advice),
     );

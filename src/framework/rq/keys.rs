@@ -45,7 +45,7 @@ pub(super) fn locations(queue: &QueueId) -> Vec<Location> {
     vec![
         ids(QUEUE, ContainerKind::List, &[State::Waiting]),
         set(RUNNING, &[State::Active]),
-        set(SCHEDULED, &[State::Retrying, State::Scheduled]),
+        set(SCHEDULED, State::DELAYED),
         set("deferred", &[State::Blocked]),
         set("finished", &[State::Done]),
         set("failed", &[State::Dead]),

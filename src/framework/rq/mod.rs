@@ -10,8 +10,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::jobs::{self, DAY};
 use super::{
-    Context, DeadSets, Detail, Edits, Format, Framework, KeyInfo, Moves, QueueId, Records, Replay,
-    Route, Upkeep, lossy, unreadable,
+    Context, DeadSets, Decoded, Detail, Edits, Format, Framework, KeyInfo, Moves, QueueId, Records,
+    Replay, Route, Upkeep, lossy, unreadable,
 };
 use crate::json::{self, Object, Value};
 use crate::model::{Body, DeadLetter, Job, Part, Payload, Purpose, Shape, Skip, State, Warning};
@@ -149,21 +149,13 @@ impl Format for Rq {
 }
 
 impl Moves for Rq {
-    fn route(&self, _: &Body, letter: &DeadLetter, context: &Context) -> Result<Route, Skip> {
-        let queue = context
-            .queue
-            .sibling(letter.source.as_ref().ok_or(Skip::NoDestination)?);
+    fn route(&self, dead: Decoded) -> Result<Route, Skip> {
+        let queue = dead.own_queue()?;
         Ok(Route::job_queue(keys::key(&queue, keys::QUEUE), &queue))
     }
 
-    fn replay(
-        &self,
-        body: &Body,
-        letter: &DeadLetter,
-        context: &Context,
-        edits: &Edits,
-    ) -> Result<Replay, Skip> {
-        let (base, job) = (&context.queue.base, body.job().ok_or_else(unreadable)?);
+    fn replay(&self, dead: Decoded, edits: &Edits) -> Result<Replay, Skip> {
+        let (base, job) = (&dead.context.queue.base, dead.job()?);
         require_dead(job)?;
         if job.field("rate_limit_key").is_some() {
             return Err(jobs::held_back(
@@ -172,7 +164,7 @@ impl Moves for Rq {
             ));
         }
         let hash = base.with_suffix(keys::JOBS).with_suffix(&job.member);
-        let queue = self.route(body, letter, context)?.key;
+        let queue = self.route(dead)?.key;
         let set =
             |name: &str, value: &[u8]| Effect::new(Verb::HSet, &hash, [name.as_bytes(), value]);
         let now = time::rfc3339(time::now()).replace('Z', "000Z");
@@ -207,7 +199,7 @@ impl Moves for Rq {
                 .map(|retries| set("retries_left", retries.to_string().as_bytes())),
         );
 
-        let mut shown = if let Payload::Bytes(payload) = &letter.payload {
+        let mut shown = if let Payload::Bytes(payload) = &dead.letter.payload {
             payload.clone()
         } else {
             Vec::new()

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::{SIDEKIQ, keys, parse};
 use crate::framework::inspect::{
-    self, Checked, Inspection, Inspector, Installation, JobQueue, LISTED, any_exists, texts,
+    self, Checked, Inspection, Inspector, Installation, JobQueue, LISTED, texts,
 };
 use crate::framework::{Effort, KeyMatch, QueueId, Queues};
 
@@ -71,15 +71,9 @@ impl Queues for Inspect {
             let workers = served
                 .as_ref()
                 .map(|served| served.get(name).copied().unwrap_or(0));
-            queue.workers = queue
-                .checked
-                .read(Kind::NoWorker, workers.map_err(Clone::clone));
+            queue.workers = queue.read(Kind::NoWorker, workers.map_err(Clone::clone));
             let is_paused = paused.as_ref().map(|paused| paused.contains(name));
-            if queue
-                .checked
-                .read(Kind::PausedQueue, is_paused.map_err(Clone::clone))
-                == Some(true)
-            {
+            if queue.read(Kind::PausedQueue, is_paused.map_err(Clone::clone)) == Some(true) {
                 queue.paused = Some("Unpause it in Sidekiq's Web UI.");
             }
             queue
@@ -93,14 +87,17 @@ impl Queues for Inspect {
 
 /// Resque has a set of queues and a counter too, but always under a namespace.
 fn has_other_signs(reader: &Reader, base: &Name) -> Result<bool> {
-    let key = |name: &str| base.with_suffix(name);
-    let has_counter = base.is_empty() && any_exists(reader, &[key(keys::PROCESSED)])?;
-    Ok(any_exists(reader, &[key(keys::QUEUES)])?
-        && (has_counter
-            || any_exists(
-                reader,
-                &[keys::PROCESSES, keys::DEAD, keys::RETRY, keys::SCHEDULE].map(key),
-            )?))
+    let exists = |word| reader.ask(query::exists(&base.with_suffix(word)));
+    if !exists(keys::QUEUES)? {
+        return Ok(false);
+    }
+    if (base.is_empty() && exists(keys::PROCESSED)?) || exists(keys::PROCESSES)? {
+        return Ok(true);
+    }
+    let sets = [keys::DEAD, keys::RETRY, keys::SCHEDULE]
+        .map(|word| query::members(&base.with_suffix(word), 0, 1));
+    let mut firsts = reader.ask_all(sets).into_iter().flatten().flatten();
+    Ok(firsts.any(|job| parse(&job).is_some()))
 }
 
 /// Sidekiq 8 writes milliseconds, and earlier versions write seconds.

@@ -39,7 +39,7 @@ pub(super) fn locations(queue: &QueueId) -> Vec<Location> {
     );
     vec![
         waiting.oldest_on_the_right(),
-        set(SCHEDULE, &[State::Retrying, State::Scheduled]),
+        set(SCHEDULE, State::DELAYED),
         set(RETRY, &[State::Retrying]),
         set(DEAD, &[State::Dead]),
     ]

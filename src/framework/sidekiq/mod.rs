@@ -7,8 +7,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::jobs::{self, DAY, DEAD_SET_CAP};
 use super::{
-    Context, DeadSets, Detail, Edits, Format, Framework, KeyInfo, Moves, Naming, QueueId, Records,
-    Replay, Route, Upkeep, active_job, unreadable,
+    Context, DeadSets, Decoded, Detail, Edits, Format, Framework, KeyInfo, Moves, Naming, QueueId,
+    Records, Replay, Route, Upkeep, active_job, unreadable,
 };
 use crate::json::{self, Edit, Object, Value};
 use crate::model::{Body, DeadLetter, Job, Payload, Skip};
@@ -92,25 +92,14 @@ impl Format for Sidekiq {
 }
 
 impl Moves for Sidekiq {
-    fn route(&self, _: &Body, letter: &DeadLetter, context: &Context) -> Result<Route, Skip> {
-        let queue = context
-            .queue
-            .sibling(letter.source.as_ref().ok_or(Skip::NoDestination)?);
+    fn route(&self, dead: Decoded) -> Result<Route, Skip> {
+        let queue = dead.own_queue()?;
         Ok(Route::job_queue(keys::list(&queue), &queue))
     }
 
-    fn replay(
-        &self,
-        body: &Body,
-        letter: &DeadLetter,
-        context: &Context,
-        edits: &Edits,
-    ) -> Result<Replay, Skip> {
-        let job = body
-            .job()
-            .and_then(|dead| parse(&dead.member))
-            .ok_or_else(unreadable)?;
-        let queue = letter.source.as_ref().ok_or(Skip::NoDestination)?;
+    fn replay(&self, dead: Decoded, edits: &Edits) -> Result<Replay, Skip> {
+        let job = parse(&dead.job()?.member).ok_or_else(unreadable)?;
+        let queue = dead.letter.source.as_ref().ok_or(Skip::NoDestination)?;
         let mut edit = Edit::of(&job);
         edit.remove(|member| FAILURE_KEYS.iter().any(|name| member.is(name)));
         edit.replace("args", &active_job::renewed_args(&job, edits)?);
@@ -131,16 +120,16 @@ impl Moves for Sidekiq {
         edit.set("enqueued_at", now.as_bytes());
 
         let renewed = edit.apply();
-        let push = Effect::new(
-            Verb::LPush,
-            &self.route(body, letter, context)?.key,
-            [&renewed],
-        );
+        let push = Effect::new(Verb::LPush, &self.route(dead)?.key, [&renewed]);
         Ok(jobs::requeued(
             renewed,
             vec![
                 push,
-                Effect::new(Verb::SAdd, &keys::set_of_queues(&context.queue), [queue]),
+                Effect::new(
+                    Verb::SAdd,
+                    &keys::set_of_queues(&dead.context.queue),
+                    [queue],
+                ),
             ],
         ))
     }

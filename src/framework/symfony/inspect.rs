@@ -28,7 +28,7 @@ impl Queues for Inspect {
         vec![Location::new(
             queue.base.with_suffix(DELAYED),
             storage,
-            &[State::Retrying, State::Scheduled],
+            State::DELAYED,
         )]
     }
 

@@ -6,8 +6,8 @@ mod message;
 
 use super::edits::with_field;
 use super::{
-    Context, DeadSets, Detail, Dlq, Edits, Format, Framework, KeyInfo, Moves, Naming, Queue,
-    QueueId, Queues, Records, Replay, Route, Surroundings, jobs, unreadable,
+    Context, DeadSets, Decoded, Detail, Dlq, Edits, Format, Framework, KeyInfo, Moves, Naming,
+    Queue, QueueId, Queues, Records, Replay, Route, Surroundings, jobs, unreadable,
 };
 use crate::json::{self, Object, Value};
 use crate::model::{Body, ContainerKind, DeadLetter, Doubt, Fault, NextStep, Payload, Skip};
@@ -135,7 +135,7 @@ impl Format for Symfony {
 }
 
 impl Moves for Symfony {
-    fn route(&self, _: &Body, _: &DeadLetter, _: &Context) -> Result<Route, Skip> {
+    fn route(&self, _: Decoded) -> Result<Route, Skip> {
         let why = "a Symfony message names only its transport, and not that transport's stream";
         Err(Skip::framework(
             "no-destination",
@@ -144,17 +144,11 @@ impl Moves for Symfony {
         ))
     }
 
-    fn replay(
-        &self,
-        body: &Body,
-        _: &DeadLetter,
-        _: &Context,
-        edits: &Edits,
-    ) -> Result<Replay, Skip> {
-        let renewed = message::renewed(&stored(body).ok_or_else(unreadable)?, edits)?;
+    fn replay(&self, dead: Decoded, edits: &Edits) -> Result<Replay, Skip> {
+        let renewed = message::renewed(&stored(dead.body).ok_or_else(unreadable)?, edits)?;
         // Every version reads the form with one field.
-        let fields = match body.field(MESSAGE) {
-            Some(_) => with_field(body.fields(), MESSAGE, renewed),
+        let fields = match dead.body.field(MESSAGE) {
+            Some(_) => with_field(dead.body.fields(), MESSAGE, renewed),
             None => vec![(MESSAGE.into(), renewed)],
         };
         Ok(Body::Fields(fields).into())

@@ -3,7 +3,7 @@
 use super::{Decider, Redrive};
 use crate::engine::gates::{Destinations, Gate, Shapes};
 use crate::engine::{Candidate, Decision, Page, Run, Verdict};
-use crate::framework::{Dlq, Fit, Samples};
+use crate::framework::{Decoded, Dlq, Fit, Samples};
 use crate::model::{Entry, Error, KeyType, Name, Reshape, Result, Skip, Warning};
 use crate::policy::Policy;
 use crate::select::Selection;
@@ -73,6 +73,7 @@ impl Redrive {
     /// Why these options would not bring the page's one entry to its queue in a shape that fits.
     fn obstacle(&self, run: &mut Run, dlq: &Dlq, page: &Page) -> Result<Option<Skip>> {
         let entry = &page.entries[0];
+        let message = dlq.message(&entry.body);
         let is_waived = self.take_unread && dlq.standing == Standing::Finished;
         let standing = if is_waived {
             Standing::Any
@@ -94,11 +95,9 @@ impl Redrive {
             ..
         }) = &screened
             && let Some(letter) = &decisions[0].letter
-            && let Fit::Reshaped(fit) = Samples::read(run.reader, key, *kind, letter)?.judge_entry(
-                &dlq.message(&entry.body),
-                letter,
-                &dlq.context,
-            )
+            && let dead = Decoded::new(&message, letter, &dlq.context)
+            && let Fit::Reshaped(fit) =
+                Samples::read(run.reader, key, *kind, letter)?.judge_entry(dead)
         {
             return Ok(Some(Skip::Misfit {
                 key: key.clone(),

@@ -2,7 +2,7 @@
 
 use super::Redrive;
 use crate::engine::{Action, Candidate, Decision, Event, Step, Verdict};
-use crate::framework::{self, Detail, Dlq, Naming, Route, record};
+use crate::framework::{self, Decoded, Detail, Dlq, Naming, Route, record};
 use crate::model::{Body, DeadLetter, Skip, StreamId};
 use crate::policy::Policy;
 use crate::select::Selector;
@@ -92,7 +92,7 @@ impl<'a> Decider<'a> {
         {
             return Ok(Route::untrusted(stream));
         }
-        let route = moves.route(body, letter, &self.dlq.context)?;
+        let route = moves.route(Decoded::new(body, letter, &self.dlq.context))?;
         if rules.to_group.is_none()
             && let Some(group) = record::group_of(body, letter)
             && let Some(retry_stream) = self.policy.retry_to(&route.key, &group)
@@ -115,7 +115,7 @@ impl<'a> Decider<'a> {
             });
         }
         let edits = &self.options.edits;
-        let replay = framework::replay(body, letter, &self.dlq.context, edits)?;
+        let replay = framework::replay(Decoded::new(body, letter, &self.dlq.context), edits)?;
         *notes = Event::notes_on(body, &replay, edits);
         Ok(Step {
             body: Some(replay.body),

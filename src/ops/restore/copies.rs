@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::engine::Run;
-use crate::framework::{self, Context, Detail, Queue};
+use crate::framework::{self, Context, Decoded, Detail, Queue};
 use crate::limits::DISTINCT_MESSAGES;
 use crate::model::{Entry, Fault, Name, Result, Warning};
 use crate::store::{self, Location, Reader, Span};
@@ -32,7 +32,9 @@ impl Copies {
             return Ok(false);
         };
         let letter = framework::decode(entry, context, Detail::Summary);
-        let route = owner.moves.route(&entry.body, &letter, context);
+        let route = owner
+            .moves
+            .route(Decoded::new(&entry.body, &letter, context));
         let id = route.ok().and_then(|route| route.job_queue);
         for location in Queue::of_jobs(owner, id.as_ref().unwrap_or(&context.queue)).locations {
             if !self.searched.insert(location.key.clone()) {

@@ -1,6 +1,7 @@
 //! Dead letters folded into causes.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::{Histogram, WayBack};
 use crate::model::{DeadLetter, Entry, Name, Warning};
@@ -15,7 +16,7 @@ const EXAMPLES: usize = 8;
 const EXAMPLE_BYTES: usize = 4 << 20;
 
 /// A cause, described by the first entry that had it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Cause {
     pub id: CauseId,
     pub count: u64,
@@ -36,7 +37,7 @@ pub(crate) struct Cause {
     /// Where no error was found, the fields that hold what could be one.
     pub text_fields: Vec<String>,
     /// Its first entry of each shape, with the hash of that shape, as far as there is room.
-    pub(super) examples: Vec<(Option<u64>, Entry)>,
+    pub(super) examples: Arc<Vec<(Option<u64>, Entry)>>,
 }
 
 #[derive(Debug, Default)]
@@ -98,7 +99,7 @@ impl Summary {
             && self.example_bytes + entry.body.size() <= EXAMPLE_BYTES
         {
             self.example_bytes += entry.body.size();
-            cause.examples.push((shape, entry.clone()));
+            Arc::make_mut(&mut cause.examples).push((shape, entry.clone()));
         }
         if let Some(at) = letter.failed_at {
             cause
@@ -137,20 +138,8 @@ impl Cause {
     /// A copy without the examples, which may be large.
     pub(crate) fn outline(&self) -> Self {
         Self {
-            dlq: self.dlq.clone(),
-            key: self.key.clone(),
-            source: self.source.clone(),
-            handler: self.handler.clone(),
-            kind: self.kind.clone(),
-            reason: self.reason.clone(),
-            exception: self.exception.clone(),
-            error: self.error.clone(),
-            problem: self.problem.clone(),
-            times: self.times.clone(),
-            way_back: self.way_back.clone(),
-            text_fields: Vec::new(),
-            examples: Vec::new(),
-            ..*self
+            examples: Arc::default(),
+            ..self.clone()
         }
     }
 
@@ -184,7 +173,7 @@ impl Cause {
             times: None,
             way_back: WayBack::Unknown,
             text_fields: Vec::new(),
-            examples: Vec::new(),
+            examples: Arc::default(),
         }
     }
 }

@@ -78,7 +78,7 @@ fn grid(lines: &[Line], keys: DlqKeys) -> Grid {
         Column::text("QUEUE"),
         Column::fixed("KIND"),
         Column::figure("DEPTH"),
-        Column::figure("Kind::QueueDelay"),
+        Column::figure("DELAY"),
         Column::figure("WORKERS"),
         Column::figure("DEAD"),
         Column::aside("DLQ"),

@@ -5,7 +5,8 @@
 use super::script::Lua;
 use crate::model::{Job, Name, Part, Row, Shape};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "UPPERCASE")]
 pub(crate) enum Verb {
     LPush,
     RPush,
@@ -20,25 +21,6 @@ pub(crate) enum Verb {
     Persist,
     /// Sets a counter to the argument, unless it is that high already.
     Raise,
-}
-
-impl Verb {
-    fn as_str(self) -> &'static str {
-        match self {
-            Self::LPush => "LPUSH",
-            Self::RPush => "RPUSH",
-            Self::SAdd => "SADD",
-            Self::HSet => "HSET",
-            Self::HDel => "HDEL",
-            Self::XAdd => "XADD",
-            Self::Set => "SET",
-            Self::Del => "DEL",
-            Self::PExpire => "PEXPIRE",
-            Self::Persist => "PERSIST",
-            Self::ZAdd => "ZADD",
-            Self::Raise => "RAISE",
-        }
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -133,7 +115,7 @@ impl Effect {
             Self::Plain { verb, key, args } => {
                 let args = args.iter().map(|arg| Lua::Bytes(arg));
                 Lua::List(
-                    [Lua::word(verb.as_str()), Lua::name(key)]
+                    [Lua::word(verb.into()), Lua::name(key)]
                         .into_iter()
                         .chain(args)
                         .collect(),

@@ -2,8 +2,6 @@
 //!
 //! Every index here counts from the list's oldest end, which is the right if it is written with `LPUSH`.
 
-use redis::cmd;
-
 use super::{Container, Cursor, Extent, LONGEST_ANCHOR, Span, Traits};
 use crate::model::{Body, ContainerKind, End, Entry, Fault, Locator, Name, RedisCommand};
 use crate::store::connection::Resend;
@@ -94,15 +92,7 @@ impl Container for List {
 
 /// Up to `count` elements, from index `first`. `count` must not be 0.
 pub(crate) fn elements(key: &Name, first: u64, count: u64) -> Query<Vec<Vec<u8>>> {
-    Query::on(
-        key,
-        cmd("LRANGE")
-            .arg(key.as_bytes())
-            .arg(first)
-            .arg(first + count - 1),
-        |value| reply::each(value, reply::bytes),
-    )
-    .holding(key, count)
+    Query::on("LRANGE", key, (first, first + count - 1), reply::strings).holding(key, count)
 }
 
 /// The same, counted from this end and in that order.
@@ -111,15 +101,11 @@ pub(crate) fn elements_from(end: End, key: &Name, first: u64, count: u64) -> Que
         return elements(key, first, count);
     }
     let (start, stop) = (format!("-{}", first + count), format!("-{}", first + 1));
-    Query::on(
-        key,
-        cmd("LRANGE").arg(key.as_bytes()).arg(start).arg(stop),
-        |value| {
-            let mut elements = reply::each(value, reply::bytes)?;
-            elements.reverse();
-            Some(elements)
-        },
-    )
+    Query::on("LRANGE", key, (start, stop), |value| {
+        let mut elements = reply::strings(value)?;
+        elements.reverse();
+        Some(elements)
+    })
     .holding(key, count)
 }
 
@@ -131,18 +117,9 @@ fn positions(
     element: &[u8],
     within: u64,
 ) -> Result<Vec<u64>> {
-    let mut command = cmd("LPOS");
-    command
-        .arg(key.as_bytes())
-        .arg(element)
-        .arg("COUNT")
-        .arg(1_000)
-        .arg("MAXLEN")
-        .arg(within);
-    if end == End::Right {
-        command.arg("RANK").arg(-1);
-    }
-    let mut found = reader.ask(Query::on(key, &mut command, |value| {
+    let from_the_right = (end == End::Right).then_some(("RANK", -1));
+    let args = (element, "COUNT", 1_000, "MAXLEN", within, from_the_right);
+    let mut found = reader.ask(Query::on("LPOS", key, args, |value| {
         reply::each(value, reply::count)
     }))?;
     if end == End::Right {

@@ -1,10 +1,10 @@
 //! Reads the other keys that make up the jobs of a dead set.
 
-use redis::{Value, cmd};
+use redis::Value;
 
 use crate::model::{Fault, Job, Name, Part, Purpose, Row, Shape};
 use crate::store::budget::LARGE_ENTRY;
-use crate::store::query::{self, Query};
+use crate::store::query::{self, NO_ARGS, Query};
 use crate::store::{Reader, Result, reply};
 use crate::time;
 
@@ -124,7 +124,7 @@ fn single(value: Value) -> Option<Vec<Row>> {
     Some(Vec::from_iter(reply::bytes(value).map(|bytes| vec![bytes])))
 }
 
-pub(super) fn pairs(value: Value) -> Option<Vec<Row>> {
+fn pairs(value: Value) -> Option<Vec<Row>> {
     let (mut flat, mut rows) = (reply::array(value)?.into_iter(), Vec::new());
     while let (Some(name), Some(value)) = (flat.next(), flat.next()) {
         rows.push(vec![reply::bytes(name)?, reply::bytes(value)?]);
@@ -141,15 +141,14 @@ fn entries(value: Value) -> Option<Vec<Row>> {
 
 /// `member` names the field of a part in a shared hash.
 pub(crate) fn rows(key: &Name, shape: Shape, member: &[u8]) -> Query<Vec<Row>> {
-    let on_key = |verb: &str| cmd(verb).arg(key.as_bytes()).take();
     match shape {
-        Shape::Hash => Query::on(key, &mut on_key("HGETALL"), pairs),
-        Shape::Field => Query::on(key, on_key("HGET").arg(member), single),
-        Shape::List => Query::on(key, on_key("LRANGE").arg(0).arg(-1), singles),
-        Shape::Set => Query::on(key, &mut on_key("SMEMBERS"), singles),
-        Shape::Stream => Query::on(key, on_key("XRANGE").arg("-").arg("+"), entries),
-        Shape::Lock => Query::on(key, &mut on_key("GET"), single),
-        Shape::Presence => Query::on(key, &mut on_key("TYPE"), |value| {
+        Shape::Hash => Query::on("HGETALL", key, NO_ARGS, pairs),
+        Shape::Field => Query::on("HGET", key, member, single),
+        Shape::List => Query::on("LRANGE", key, (0, -1), singles),
+        Shape::Set => Query::on("SMEMBERS", key, NO_ARGS, singles),
+        Shape::Stream => Query::on("XRANGE", key, ("-", "+"), entries),
+        Shape::Lock => Query::on("GET", key, NO_ARGS, single),
+        Shape::Presence => Query::on("TYPE", key, NO_ARGS, |value| {
             Some(Vec::from_iter(
                 (reply::text(value)? != "none").then(Row::new),
             ))
@@ -158,11 +157,11 @@ pub(crate) fn rows(key: &Name, shape: Shape, member: &[u8]) -> Query<Vec<Row>> {
 }
 
 fn time_to_live(key: &Name) -> Query<Option<i64>> {
-    Query::on(key, cmd("PTTL").arg(key.as_bytes()), |value| {
+    Query::on("PTTL", key, NO_ARGS, |value| {
         Some(reply::integer(value).filter(|&ms| ms >= 0))
     })
 }
 
 pub(super) fn hash_length(key: &Name) -> Query<u64> {
-    Query::on(key, cmd("HLEN").arg(key.as_bytes()), reply::count)
+    Query::on("HLEN", key, NO_ARGS, reply::count)
 }

@@ -6,7 +6,6 @@
 use std::cmp::Ordering;
 use std::collections::HashSet;
 
-use redis::cmd;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Container, Cursor, Extent, LONGEST_ANCHOR, Span, Traits};
@@ -88,35 +87,23 @@ fn members(key: &Name, oldest: End, first: i64, last: i64) -> Query<Vec<Job>> {
     } else {
         "ZREVRANGE"
     };
-    Query::on(
-        key,
-        cmd(verb)
-            .arg(key.as_bytes())
-            .arg(first)
-            .arg(last)
-            .arg("WITHSCORES"),
-        |value| {
-            let (mut flat, mut jobs) = (reply::array(value)?.into_iter(), Vec::new());
-            while let (Some(member), Some(score)) = (flat.next(), flat.next()) {
-                jobs.push(Job {
-                    member: reply::bytes(member)?,
-                    score: reply::text(score)?,
-                    parts: Vec::new(),
-                });
-            }
-            Some(jobs)
-        },
-    )
+    Query::on(verb, key, (first, last, "WITHSCORES"), |value| {
+        let (mut flat, mut jobs) = (reply::array(value)?.into_iter(), Vec::new());
+        while let (Some(member), Some(score)) = (flat.next(), flat.next()) {
+            jobs.push(Job {
+                member: reply::bytes(member)?,
+                score: reply::text(score)?,
+                parts: Vec::new(),
+            });
+        }
+        Some(jobs)
+    })
     .holding(key, last.abs_diff(first) + 1)
 }
 
 /// The answer is `None` if the set does not hold the member.
 pub(crate) fn score(key: &Name, member: &[u8]) -> Query<Option<String>> {
-    Query::on(
-        key,
-        cmd("ZSCORE").arg(key.as_bytes()).arg(member),
-        |value| Some(reply::text(value)),
-    )
+    Query::on("ZSCORE", key, member, |value| Some(reply::text(value)))
 }
 
 /// Visits the members that hold this text. The server does the searching, so little is sent.
@@ -127,23 +114,16 @@ pub(crate) fn each_holding(
     mut visit: impl FnMut(&[u8]),
 ) -> Result<()> {
     let pattern = [b"*", KeyGlob::escaped(text).as_bytes(), b"*"].concat();
-    let mut cursor = "0".to_owned();
-    loop {
-        let mut command = cmd("ZSCAN");
-        command.arg(key.as_bytes()).arg(&cursor);
-        command.arg("MATCH").arg(&pattern).arg("COUNT").arg(1_000);
-        let (next, flat) = reader.ask(Query::on(key, &mut command, |value| {
-            let [cursor, flat] = reply::tuple(value)?;
-            Some((reply::text(cursor)?, reply::each(flat, reply::bytes)?))
-        }))?;
+    let mut cursor = Some("0".to_owned());
+    while let Some(from) = cursor.filter(|_| !reader.is_cancelled()) {
+        let args = (from, "MATCH", &pattern, "COUNT", 1_000);
+        let (next, flat) = reader.ask(Query::on("ZSCAN", key, args, reply::step))?;
         for member in flat.iter().step_by(2) {
             visit(member);
         }
         cursor = next;
-        if cursor == "0" || reader.is_cancelled() {
-            return Ok(());
-        }
     }
+    Ok(())
 }
 
 /// Takes out of the page, and returns, the jobs that the set no longer holds with the same score.

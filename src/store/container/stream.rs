@@ -1,11 +1,11 @@
 //! Streams, and the questions that can be asked about them and their consumer groups.
 
-use redis::{Value, cmd};
+use redis::Value;
 
 use super::{Container, Cursor, Extent, Span, Traits};
 use crate::model::{Body, ContainerKind, End, Entry, Fault, Locator, Name, RedisCommand, StreamId};
 use crate::store::connection::Resend;
-use crate::store::query::Query;
+use crate::store::query::{NO_ARGS, Query};
 use crate::store::reply::{self, Record};
 use crate::store::{Reader, Result};
 
@@ -191,79 +191,64 @@ fn entry(value: Value) -> Option<Entry> {
 }
 
 pub(crate) fn info(key: &Name) -> Query<StreamInfo> {
-    Query::on(
-        key,
-        cmd("XINFO").arg("STREAM").arg(key.as_bytes()),
-        |value| {
-            let mut record = Record::from(value);
-            let (first, last) = (
-                entry(record.take("first-entry")),
-                entry(record.take("last-entry")),
-            );
-            let ends = first.iter().chain(&last);
-            let end_sizes = ends.map(|entry| entry.body.size()).collect();
-            Some(StreamInfo {
-                length: reply::count(record.take("length"))?,
-                first: first.and_then(|entry| entry.stream_id()),
-                last: last.as_ref().and_then(Entry::stream_id),
-                last_generated: reply::id(record.take("last-generated-id"))?,
-                entries_added: reply::count(record.take("entries-added")),
-                max_deleted: reply::id(record.take("max-deleted-entry-id")),
-                end_sizes,
-                field_names: last
-                    .iter()
-                    .flat_map(|entry| entry.body.fields())
-                    .take(FIELD_NAMES)
-                    .map(|(name, _)| name.clone().into())
-                    .collect(),
-            })
-        },
-    )
+    Query::on("XINFO STREAM", key, NO_ARGS, |value| {
+        let mut record = Record::from(value);
+        let (first, last) = (
+            entry(record.take("first-entry")),
+            entry(record.take("last-entry")),
+        );
+        let ends = first.iter().chain(&last);
+        let end_sizes = ends.map(|entry| entry.body.size()).collect();
+        Some(StreamInfo {
+            length: reply::count(record.take("length"))?,
+            first: first.and_then(|entry| entry.stream_id()),
+            last: last.as_ref().and_then(Entry::stream_id),
+            last_generated: reply::id(record.take("last-generated-id"))?,
+            entries_added: reply::count(record.take("entries-added")),
+            max_deleted: reply::id(record.take("max-deleted-entry-id")),
+            end_sizes,
+            field_names: last
+                .iter()
+                .flat_map(|entry| entry.body.fields())
+                .take(FIELD_NAMES)
+                .map(|(name, _)| name.clone().into())
+                .collect(),
+        })
+    })
     .holding(key, 2)
 }
 
 pub(crate) fn groups(key: &Name) -> Query<Vec<GroupInfo>> {
-    Query::on(
-        key,
-        cmd("XINFO").arg("GROUPS").arg(key.as_bytes()),
-        |value| {
-            reply::each(value, |group| {
-                let mut record = Record::from(group);
-                Some(GroupInfo {
-                    name: reply::name(record.take("name"))?,
-                    consumers: reply::count(record.take("consumers"))?,
-                    pending: reply::count(record.take("pending"))?,
-                    cursor: reply::id(record.take("last-delivered-id"))?,
-                    entries_read: reply::count(record.take("entries-read")),
-                    lag: reply::count(record.take("lag")),
-                })
+    Query::on("XINFO GROUPS", key, NO_ARGS, |value| {
+        reply::each(value, |group| {
+            let mut record = Record::from(group);
+            Some(GroupInfo {
+                name: reply::name(record.take("name"))?,
+                consumers: reply::count(record.take("consumers"))?,
+                pending: reply::count(record.take("pending"))?,
+                cursor: reply::id(record.take("last-delivered-id"))?,
+                entries_read: reply::count(record.take("entries-read")),
+                lag: reply::count(record.take("lag")),
             })
-        },
-    )
+        })
+    })
 }
 
 /// Every consumer, in one reply: check `GroupInfo::consumers` first.
 pub(crate) fn consumers(key: &Name, group: &Name) -> Query<Vec<ConsumerInfo>> {
-    Query::on(
-        key,
-        cmd("XINFO")
-            .arg("CONSUMERS")
-            .arg(key.as_bytes())
-            .arg(group.as_bytes()),
-        |value| {
-            reply::each(value, |consumer| {
-                let mut record = Record::from(consumer);
-                let inactive = reply::integer(record.take("inactive"));
-                Some(ConsumerInfo {
-                    name: reply::name(record.take("name"))?,
-                    pending: reply::count(record.take("pending"))?,
-                    idle: reply::integer(record.take("idle"))?.max(0),
-                    inactive: inactive.filter(|&ms| ms >= 0),
-                    polls_count: inactive.is_some(),
-                })
+    Query::on("XINFO CONSUMERS", key, group.as_bytes(), |value| {
+        reply::each(value, |consumer| {
+            let mut record = Record::from(consumer);
+            let inactive = reply::integer(record.take("inactive"));
+            Some(ConsumerInfo {
+                name: reply::name(record.take("name"))?,
+                pending: reply::count(record.take("pending"))?,
+                idle: reply::integer(record.take("idle"))?.max(0),
+                inactive: inactive.filter(|&ms| ms >= 0),
+                polls_count: inactive.is_some(),
             })
-        },
-    )
+        })
+    })
 }
 
 /// An exclusive lower bound. Redis refuses one at the very last id, which no entry can follow.
@@ -289,14 +274,8 @@ pub(crate) fn pending(
     until: StreamId,
     count: usize,
 ) -> Query<Vec<Pending>> {
-    let mut command = cmd("XPENDING");
-    command
-        .arg(key.as_bytes())
-        .arg(group.as_bytes())
-        .arg(past(after))
-        .arg(upper(after, until))
-        .arg(count);
-    let query = Query::on(key, &mut command, |value| {
+    let args = (group.as_bytes(), past(after), upper(after, until), count);
+    let query = Query::on("XPENDING", key, args, |value| {
         reply::each(value, |row| {
             let [id, owner, idle, deliveries] = reply::tuple(row)?;
             Some(Pending {
@@ -318,13 +297,9 @@ fn range<T>(
     parse: fn(Value) -> Option<T>,
 ) -> Query<T> {
     Query::on(
+        "XRANGE",
         key,
-        cmd("XRANGE")
-            .arg(key.as_bytes())
-            .arg(past(after))
-            .arg(upper(after, until))
-            .arg("COUNT")
-            .arg(count),
+        (past(after), upper(after, until), "COUNT", count),
         parse,
     )
     .holding(key, count as u64)
@@ -362,13 +337,9 @@ pub(crate) fn entry_at(key: &Name, id: StreamId) -> Query<Option<Entry>> {
 }
 
 pub(crate) fn newest(key: &Name) -> Query<Option<Entry>> {
-    Query::on(
-        key,
-        cmd("XREVRANGE")
-            .arg(key.as_bytes())
-            .arg(&["+", "-", "COUNT", "1"]),
-        |value| Some(reply::each(value, entry)?.pop()),
-    )
+    Query::on("XREVRANGE", key, &["+", "-", "COUNT", "1"], |value| {
+        Some(reply::each(value, entry)?.pop())
+    })
     .holding(key, 1)
 }
 

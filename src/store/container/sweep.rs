@@ -2,9 +2,7 @@
 
 use std::collections::VecDeque;
 
-use redis::cmd;
-
-use super::{Cursor, parts};
+use super::Cursor;
 use crate::model::{Body, Entry, Job, Name, Part, Purpose, Shape};
 use crate::store::query::Query;
 use crate::store::{Reader, Result, reply};
@@ -35,23 +33,19 @@ impl Sweep {
             let Some(from) = cursor.take() else {
                 return Ok(None);
             };
-            let mut command = cmd("HSCAN");
-            command
-                .arg(key.as_bytes())
-                .arg(from)
-                .arg("COUNT")
-                .arg(count);
-            let (next, rows) = reader.ask(Query::on(&key, &mut command, |value| {
-                let [cursor, flat] = reply::tuple(value)?;
-                Some((reply::text(cursor)?, parts::pairs(flat)?))
-            }))?;
-            cursor = (next != "0").then_some(next);
-            let mut entries = Vec::new();
-            for mut row in rows {
+            let (next, flat) = reader.ask(Query::on(
+                "HSCAN",
+                &key,
+                (from, "COUNT", count),
+                reply::step,
+            ))?;
+            cursor = next;
+            let (mut flat, mut entries) = (flat.into_iter(), Vec::new());
+            while let (Some(member), Some(value)) = (flat.next(), flat.next()) {
                 let mut body = Part::new("body", key.clone(), Shape::Field, Purpose::Show);
-                body.rows.push(row.split_off(1));
+                body.rows.push(vec![value]);
                 let job = Job {
-                    member: row.concat(),
+                    member,
                     score: "0".into(),
                     parts: vec![body],
                 };

@@ -22,7 +22,7 @@ fn dedupe_spares_messages_that_only_look_alike() {
         json!({"payload": 1}),
         json!({"payload": 1}),
     ];
-    for container in Container::OF_DLQS {
+    for container in Container::ALL {
         let server = container.stage([&distinct[..], &nameless, &distinct].concat());
         let report = moves(&server, "redrive orders:dlq --create --dedupe", 8, 0)
             .says("among 4 entries with no known message id")
@@ -34,11 +34,12 @@ fn dedupe_spares_messages_that_only_look_alike() {
 
 #[test]
 fn an_applications_own_fields_do_not_make_different_messages_one() {
-    let event = |kind| json!({"stream_id": "order-1", "data": {"id": 1}, "type": kind, "dlq_error": "boom"});
+    let event = |(kind, error)| json!({"stream_id": "order-1", "data": {"id": 1}, "type": kind, "dlq_error": error});
     let labelled =
         |order| json!({"event": "created", "type": "a", "order": order, "dlq_error": "boom"});
     for container in Container::OF_DLQS {
-        let server = container.stage(["paid", "shipped", "paid"].map(event));
+        let server =
+            container.stage([("paid", "boom"), ("shipped", "boom"), ("paid", "bang")].map(event));
         assert_eq!(
             moves(&server, "redrive orders:dlq --to orders --dedupe", 2, 0).json()["deduplicated"],
             1

@@ -74,11 +74,12 @@ fn restore_appends_behind_what_is_there() {
         );
         moves(&server, "restore a.jsonl --dry-run", 2, 0);
         moves(&server, "restore a.jsonl", 2, 0);
-        container.assert_holds(
-            &server,
-            DLQ,
-            [failed(1, "kept"), failed(0, "old"), failed(2, "old")],
-        );
+        // A member of a sorted set gets its score back, and with that its place.
+        let mut expected = [failed(1, "kept"), failed(0, "old"), failed(2, "old")];
+        if container == Container::SortedSet {
+            expected.swap(0, 1);
+        }
+        container.assert_holds(&server, DLQ, expected);
     }
 }
 

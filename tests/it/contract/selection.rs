@@ -32,7 +32,7 @@ fn redrive_of_a_cause_moves_what_triage_lists_and_leaves_the_rest_in_order() {
     };
     let (chosen, rest): (Vec<&(usize, usize)>, Vec<_>) =
         letters.iter().partition(|letter| letter.0 == 1);
-    for container in Container::OF_DLQS {
+    for container in Container::ALL {
         let server = container.stage(letters.iter().map(dead));
         let report = summary(&server, "orders:dlq --error 'HTTP 500'");
         let cause = report["causes"][0]["id"].as_str().unwrap();

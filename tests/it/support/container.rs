@@ -44,7 +44,7 @@ impl Container {
     pub fn read(self, server: &Server, key: &str) -> Vec<Fields> {
         match self {
             Self::Stream => server.stream_fields(key),
-            Self::SortedSet if key.ends_with("dlq") => {
+            Self::SortedSet if server.send::<String>(cmd("TYPE").arg(key)) == "zset" => {
                 let members: Vec<Vec<u8>> = server.send(cmd("ZRANGE").arg(key).arg(0).arg(-1));
                 members.into_iter().map(element).collect()
             }

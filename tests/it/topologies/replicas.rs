@@ -15,6 +15,14 @@ fn cut_off(nodes: &mut [Server], primary: usize, replica: usize) {
     wait_until("the replica to catch up", || {
         nodes[primary].query::<usize>("WAIT 1 100") == 1
     });
+    wait_until("a cluster to hear of the replica", || {
+        let is_cluster = nodes[primary].try_cmd("CLUSTER MYID").is_ok();
+        let replicas = || {
+            let id: String = nodes[primary].query("CLUSTER MYID");
+            nodes[primary].query::<Vec<String>>(&format!("CLUSTER REPLICAS {id}"))
+        };
+        !is_cluster || !replicas().is_empty()
+    });
     nodes[replica].signal(Signal::STOP);
     nodes[primary].cmd("CLIENT KILL TYPE replica");
 }

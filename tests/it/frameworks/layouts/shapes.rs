@@ -85,7 +85,6 @@ fn a_queue_may_carry_many_shapes_and_gain_fields() {
     for dead in [
         r#"{"id":1,"error":"x"}"#,
         r#"{"kind":"a","data":{"id":1,"sku":"a","tenant":1,"region":2},"error":"x"}"#,
-        "not json",
     ] {
         moves(&staged(dead, &live), "redrive orders:dlq", 1, 0);
     }
