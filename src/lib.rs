@@ -43,6 +43,7 @@ mod select;
 
 mod store;
 mod time;
+mod toml_file;
 
 mod words;
 

@@ -1,37 +1,17 @@
 //! Profiles: named sets of connection flags, in a file of the user's own.
 
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
-use anyhow::{Context, Result, anyhow, bail};
-use toml::de::{DeTable, DeValue};
+use anyhow::{Result, anyhow, bail};
+use clap::{Args, Command};
 
 use super::connection::{self, Connection};
 use super::flags;
+use crate::toml_file::{self, Item};
 use crate::words::{listed, suggestion};
 
-const KEYS: [&str; 21] = [
-    "url",
-    "host",
-    "port",
-    "socket",
-    "db",
-    "user",
-    "password",
-    "password_file",
-    "tls",
-    "cacert",
-    "cert",
-    "key",
-    "sni",
-    "insecure",
-    "sentinel",
-    "master",
-    "sentinel_user",
-    "sentinel_password",
-    "timeout",
-    "config",
-    "read_only",
-];
+const SYNTAX_HINT: &str = "put text in plain quotes, like url = \"redis://host\"";
 
 #[derive(Clone, Default)]
 pub(super) struct Profile {
@@ -47,147 +27,104 @@ impl Profile {
         let shown = path.display();
         let text = std::fs::read_to_string(path)
             .map_err(|error| anyhow!("can't read the profiles file {shown}: {error}; it must be UTF-8, with a table [{name}]"))?;
-        let text = text.trim_start_matches('\u{feff}');
-        let place = |offset: usize| {
-            format!(
-                "{shown}:{}",
-                1 + text
-                    .bytes()
-                    .take(offset)
-                    .filter(|&byte| byte == b'\n')
-                    .count()
-            )
-        };
-        // The parser's own display quotes the line, which may hold a password.
-        let tables = DeTable::parse(text).map_err(|error| {
-            let place = place(error.span().unwrap_or_default().start);
-            anyhow!("{place}: not valid TOML: {}; put text in plain quotes, like url = \"redis://host\"", error.message())
-        })?;
-        let mut profiles = Vec::new();
-        for (title, table) in tables.get_ref() {
-            let Some(table) = table.get_ref().as_table() else {
-                bail!(
-                    "{}: {} is in no profile; put it under a heading like [production]",
-                    place(title.span().start),
-                    title.get_ref()
-                );
-            };
-            let mut profile = Self {
-                name: title.get_ref().to_string(),
-                ..Self::default()
-            };
-            for (key, value) in table {
-                let folder = path.parent().unwrap_or(Path::new(""));
-                profile
-                    .set(key.get_ref(), value.get_ref(), folder)
-                    .with_context(|| place(key.span().start))?;
+        let tables = toml_file::parse(&text, SYNTAX_HINT)
+            .map_err(|error| anyhow!("{shown}:{}: {}", error.line, error.problem))?;
+        let (mut wanted, mut names) = (None, Vec::new());
+        for table in &tables {
+            let profile = Self::read(table, path)?;
+            names.push(&table.name);
+            if profile.name == name {
+                wanted = Some(profile);
             }
-            profile
-                .connection
-                .check()
-                .map_err(|why| anyhow!("{}: {why}", place(title.span().start)))?;
-            profiles.push(profile);
         }
-        let names: Vec<_> = profiles
-            .iter()
-            .map(|profile| profile.name.clone())
-            .collect();
-        let found = profiles.into_iter().find(|profile| profile.name == name);
-        found.with_context(|| {
-            format!(
-                "there is no profile {name} in {shown}; it has {}",
-                listed(&names)
-            )
-        })
+        let names = listed(&names);
+        wanted.ok_or_else(|| anyhow!("there is no profile {name} in {shown}; it has {names}"))
     }
 
-    /// A relative path starts from the `folder` of the profiles file.
-    fn set(&mut self, key: &str, value: &DeValue, folder: &Path) -> Result<()> {
-        let bad = |why: &str| anyhow!("{key}: {why}");
-        let text = || {
-            value
-                .as_str()
-                .filter(|text| !text.is_empty())
-                .ok_or_else(|| bad("expected text in quotes"))
+    fn read(table: &Item, file: &Path) -> Result<Self> {
+        let (shown, name, line) = (file.display(), &table.name, table.line);
+        let Some(items) = &table.table else {
+            bail!("{shown}:{line}: {name} is in no profile; put it under a heading like [production]");
         };
-        let string = || text().map(|text| Some(text.to_owned()));
-        let switch = || {
-            value
-                .as_bool()
-                .ok_or_else(|| bad("expected true or false, without quotes"))
+        let mut profile = Self {
+            name: name.clone(),
+            ..Self::default()
         };
-        let digits = value
-            .as_integer()
-            .map(|number| number.as_str())
-            .or(value.as_str())
-            .unwrap_or_default();
-        let path = || {
-            text().map(
-                |text| match (text.strip_prefix("~/"), std::env::home_dir()) {
-                    (Some(rest), Some(home)) => Some(home.join(rest)),
-                    _ => Some(folder.join(text)),
-                },
-            )
-        };
-        let host = |value: &DeValue| {
-            connection::host(
-                value
-                    .as_str()
-                    .ok_or("expected text in quotes")
-                    .map_err(bad)?,
-            )
-            .map_err(bad)
-        };
-        let to = &mut self.connection;
-        match key {
-            "url" => to.url = string()?,
-            "host" => to.host = Some(host(value)?),
-            "port" => {
-                to.port = Some(
-                    digits
-                        .parse()
-                        .map_err(|_| bad("expected a number, like 6379"))?,
-                )
+        for item @ Item { name, line, .. } in items {
+            match profile.set(item, file.parent().unwrap_or(Path::new(""))) {
+                Ok(true) => {}
+                Ok(false) => bail!("{shown}:{line}: {}", unknown(item)),
+                Err(why) => bail!("{shown}:{line}: {name}: {why}"),
             }
-            "socket" => to.socket = path()?,
-            "db" => {
-                to.db = Some(
-                    digits
-                        .parse()
-                        .map_err(|_| bad("expected a number, like 0"))?,
-                )
-            }
-            "user" => to.user = string()?,
-            "password" => to.password = string()?,
-            "password_file" => to.password_file = path()?,
-            "tls" => to.tls = switch()?,
-            "cacert" => to.cacert = path()?,
-            "cert" => to.cert = path()?,
-            "key" => to.key = path()?,
-            "sni" => to.sni = string()?,
-            "insecure" => to.insecure = switch()?,
-            "sentinel" => match value.as_array() {
-                Some(each) => {
-                    to.sentinel = each
-                        .iter()
-                        .map(|one| host(one.get_ref()))
-                        .collect::<Result<_>>()?
-                }
-                None => to.sentinel = vec![host(value)?],
-            },
-            "master" => to.master = string()?,
-            "sentinel_user" => to.sentinel_user = string()?,
-            "sentinel_password" => to.sentinel_password = string()?,
-            "timeout" => {
-                to.timeout = Some(flags::positive_duration(text()?).map_err(|why| bad(&why))?)
-            }
-            "config" => self.config = path()?,
-            "read_only" => self.read_only = switch()?,
-            _ if value.is_table() => {
-                bail!("a profile's name with a dot needs quotes, like [\"eu.{key}\"]")
-            }
-            _ => bail!("unknown key {key}; {}", suggestion(key, KEYS.into_iter())),
         }
-        Ok(())
+        if let Err(why) = profile.connection.check() {
+            bail!("{shown}:{line}: {why}");
+        }
+        Ok(profile)
     }
+
+    /// Says whether the key is known. A relative path starts from the `folder` of the profiles file.
+    fn set(&mut self, item: &Item, folder: &Path) -> Result<bool, String> {
+        let text = || item.text("…");
+        let path = || text().map(|text| resolved(&text, folder));
+        let to = &mut self.connection;
+        match item.name.as_str() {
+            "url" => to.url = Some(text()?),
+            "host" => to.host = Some(connection::host(&text()?)?),
+            "port" => to.port = Some(number(item).ok_or("expected a number, like 6379")?),
+            "socket" => to.socket = Some(path()?),
+            "db" => to.db = Some(number(item).ok_or("expected a number, like 0")?),
+            "user" => to.user = Some(text()?),
+            "password" => to.password = Some(text()?),
+            "password_file" => to.password_file = Some(path()?),
+            "tls" => to.tls = item.switch()?,
+            "cacert" => to.cacert = Some(path()?),
+            "cert" => to.cert = Some(path()?),
+            "key" => to.key = Some(path()?),
+            "sni" => to.sni = Some(text()?),
+            "insecure" => to.insecure = item.switch()?,
+            "sentinel" => match item.get::<Vec<String>>() {
+                Some(hosts) => {
+                    for host in hosts {
+                        to.sentinel.push(connection::host(&host)?);
+                    }
+                }
+                None => to.sentinel.push(connection::host(&text()?)?),
+            },
+            "master" => to.master = Some(text()?),
+            "sentinel_user" => to.sentinel_user = Some(text()?),
+            "sentinel_password" => to.sentinel_password = Some(text()?),
+            "timeout" => to.timeout = Some(flags::positive_duration(&text()?)?),
+            "config" => self.config = Some(path()?),
+            "read_only" => self.read_only = item.switch()?,
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+}
+
+/// A number may stand in quotes too.
+fn number<T: FromStr + TryFrom<u64>>(item: &Item) -> Option<T> {
+    match item.get::<u64>() {
+        Some(number) => number.try_into().ok(),
+        None => item.get::<String>()?.parse().ok(),
+    }
+}
+
+fn resolved(path: &str, folder: &Path) -> PathBuf {
+    match (path.strip_prefix("~/"), std::env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => folder.join(path),
+    }
+}
+
+fn unknown(item: &Item) -> String {
+    let key = &item.name;
+    if item.table.is_some() {
+        return format!("a profile's name with a dot needs quotes, like [\"eu.{key}\"]");
+    }
+    let flags = Connection::augment_args(Command::new("profile"));
+    let mut known: Vec<_> = flags.get_arguments().map(|flag| flag.get_id().as_str()).collect();
+    known.extend(["config", "read_only"]);
+    format!("unknown key {key}; {}", suggestion(key, known.into_iter()))
 }

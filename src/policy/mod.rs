@@ -9,13 +9,15 @@ mod settings;
 #[cfg(test)]
 mod tests;
 mod thresholds;
+mod values;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 pub(crate) use delivery::Delivery;
 pub(crate) use edit::{Change, Edit, Target};
-pub(crate) use settings::{Settings, Value};
+pub(crate) use settings::Settings;
+pub(crate) use values::Value;
 pub(crate) use thresholds::{Overrides, Thresholds};
 
 use crate::framework::{Mapping, Reading};

@@ -1,29 +1,27 @@
 //! Reads the policy file. Every refusal names the file and line, and suggests a way out.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::path::Path;
-use std::time::Duration;
 
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
-
-use super::settings::{DLQ, GROUP, Key, PLAN, QUEUE, SCHEMA, Setting, Settings, Type, Value};
-use super::{GroupPolicy, Policy};
-use crate::framework::Mapping;
-use crate::model::{End, Error, Name, Reshape, Result};
+use super::settings::{DLQ, GROUP, PLAN, QUEUE, SPELLINGS, Settings};
+use super::{DlqPolicy, GroupPolicy, Policy, QueuePolicy, values};
+use crate::model::{Error, Name, Result};
 use crate::time;
+use crate::toml_file::{self, Item};
 use crate::words::{closest, suggestion};
 
 const SECTIONS: [&str; 4] = ["plans", "queues", "dead_letters", "journal"];
-
-type Item<'a> = Spanned<DeValue<'a>>;
+const SYNTAX_HINT: &str = r#"quote names and durations, like [queues."a:b"] and ttl = "7d""#;
+const TABLES: [(u8, &str); 4] = [
+    (PLAN, "a plan"),
+    (QUEUE, "a queue"),
+    (GROUP, "a group"),
+    (DLQ, "a dead-letter queue"),
+];
 
 struct File<'a> {
     path: &'a Path,
-    text: &'a str,
-    /// The offset of each newline.
-    newlines: Vec<usize>,
+    plans: BTreeMap<Name, Settings>,
 }
 
 impl Policy {
@@ -39,23 +37,39 @@ impl Policy {
     }
 
     pub(crate) fn parse(path: &Path, text: &str) -> Result<Self> {
-        let text = text.trim_start_matches('\u{feff}');
-        File {
-            path,
-            text,
-            newlines: memchr::memchr_iter(b'\n', text.as_bytes()).collect(),
-        }
-        .policy()
+        let plans = BTreeMap::new();
+        File { path, plans }.policy(text)
     }
 }
 
-impl File<'_> {
-    fn line(&self, span: &Range<usize>) -> usize {
-        1 + self
-            .newlines
-            .partition_point(|&newline| newline < span.start)
-    }
+fn find<'t, 'd>(table: &'t [Item<'d>], name: &str) -> Option<&'t Item<'d>> {
+    table.iter().find(|item| item.name == name)
+}
 
+/// What to do about an item that is no setting of this kind of table.
+fn hint_for_unknown(item: &Item, table: u8) -> String {
+    let name = item.name.as_str();
+    if let Some((_, allowed)) = SPELLINGS.iter().find(|(known, _)| *known == name) {
+        let places = TABLES.iter().filter(|(kind, _)| allowed & kind != 0);
+        let places: Vec<_> = places.map(|(_, place)| *place).collect();
+        return format!("move it to {}", places.join(" or "));
+    }
+    if name == "journal" {
+        return "move it to the top of the file, before the first table".into();
+    }
+    if item.table.is_some() && closest(name, ["groups", "fields"]).is_none() {
+        return "a name with a dot needs quotes, like [queues.\"shop.orders\"]".into();
+    }
+    let groups = (table == QUEUE).then_some("groups");
+    suggestion(name, spellings_in(table).chain(groups))
+}
+
+fn spellings_in(table: u8) -> impl Iterator<Item = &'static str> + Clone {
+    let allowed = SPELLINGS.iter().filter(move |(_, tables)| tables & table != 0);
+    allowed.map(|(name, _)| *name)
+}
+
+impl File<'_> {
     fn error(&self, line: usize, problem: impl Into<String>) -> Error {
         Error::Policy {
             path: self.path.to_owned(),
@@ -64,328 +78,150 @@ impl File<'_> {
         }
     }
 
-    /// Text pasted from a web page or a chat has spaces and quotes that only look like TOML's.
-    fn syntax_hint(&self, line: usize) -> String {
-        let is_lookalike =
-            |c: &char| (c.is_whitespace() && !c.is_ascii()) || "\u{200b}‘’“”".contains(*c);
-        match self
-            .text
-            .lines()
-            .nth(line - 1)
-            .and_then(|line| line.chars().find(is_lookalike))
-        {
-            Some(c) => {
-                format!(
-                    "the line holds U+{:04X}; type it again with plain spaces and quotes",
-                    u32::from(c)
-                )
+    fn policy(mut self, text: &str) -> Result<Policy> {
+        let root = toml_file::parse(text, SYNTAX_HINT)
+            .map_err(|error| self.error(error.line, error.problem))?;
+        for Item { name, line, .. } in &root {
+            if !SECTIONS.contains(&name.as_str()) {
+                let hint = suggestion(name, SECTIONS.into_iter());
+                return Err(self.error(*line, format!("unknown key {name}; {hint}")));
             }
-            None => r#"quote names and durations, like [queues."a:b"] and ttl = "7d""#.into(),
         }
-    }
-
-    fn policy(&self) -> Result<Policy> {
-        let root = DeTable::parse(self.text).map_err(|error| {
-            let line = self.line(&error.span().unwrap_or_default());
-            self.error(
-                line,
-                format!(
-                    "not valid TOML: {}; {}",
-                    error.message(),
-                    self.syntax_hint(line)
-                ),
-            )
-        })?;
-        let root = root.get_ref();
-        if let Some(name) = root
-            .keys()
-            .find(|name| !SECTIONS.contains(&name.get_ref().as_ref()))
-        {
-            let hint = suggestion(name.get_ref(), SECTIONS.into_iter());
-            return Err(self.error(
-                self.line(&name.span()),
-                format!("unknown key {}; {hint}", name.get_ref()),
-            ));
-        }
-
-        let mut plans = BTreeMap::new();
-        for (name, table) in self.tables(root.get("plans"))? {
-            plans.insert(
-                name.clone(),
-                self.settings(table, PLAN, &format!("plan {name}"))?,
-            );
+        for (name, table) in self.tables(&root, "plans")? {
+            let plan = self.settings(table, PLAN, &format!("plan {name}"))?;
+            self.plans.insert(name, plan);
         }
         let mut policy = Policy {
             path: Some(self.path.to_owned()),
             ..Policy::default()
         };
+        let queues = self.tables(&root, "queues")?;
         let mut plans_of_queues = Vec::new();
-        for (_, table) in self.tables(root.get("queues"))? {
-            plans_of_queues.extend(
-                table
-                    .get("plan")
-                    .and_then(|plan| plan.get_ref().as_str())
-                    .map(Name::from),
-            );
+        for (_, table) in &queues {
+            plans_of_queues.extend(find(table, "plan").and_then(|plan| values::name(plan).ok()));
         }
-        for (name, table) in self.tables(root.get("dead_letters"))? {
-            let own = self.settings(table, DLQ, &format!("dead letter queue {name}"))?;
-            let (settings, mut broken) = self.inherit(&own, DLQ, &plans);
-            if let Some(plan) = own
-                .name(Key::Plan)
-                .filter(|plan| plans_of_queues.contains(plan))
-                && let (None, Some(ttl)) = (own.0.get(&Key::Ttl), settings.0.get(&Key::Ttl))
-            {
-                let problem = format!(
-                    "the ttl of the plan {plan} is when a queue's messages expire, and would delete the dead letters of {name} too; give that table a ttl of its own, as in ttl = \"{}\"",
-                    ttl.value
-                );
-                broken.push(self.error(own.0[&Key::Plan].line, problem));
-            }
-            policy.dead_letters.insert(name, settings.into_dlq(broken));
+        for (name, table) in self.tables(&root, "dead_letters")? {
+            let dlq = self.dlq(&name, table, &plans_of_queues)?;
+            policy.dead_letters.insert(name, dlq);
         }
-        for (name, table) in self.tables(root.get("queues"))? {
-            let own = self.settings(table, QUEUE, &format!("queue {name}"))?;
-            let (settings, broken) = self.inherit(&own, QUEUE, &plans);
-            let mut groups = BTreeMap::new();
-            for (group, table) in self.tables(table.get("groups"))? {
-                let own = self.settings(table, GROUP, &format!("group {group}"))?;
-                groups.insert(group, settings.clone().overlaid(&own).into_group());
-            }
-            let mut queue = settings.into_queue(groups, broken);
-            // An undeclared plan may be where the timeout was meant to come from.
-            let has_its_plan = queue.broken.is_empty();
-            for group in [&queue.defaults].into_iter().chain(queue.groups.values()) {
-                self.check_targets(&name, &group.settings, &policy, &mut queue.broken)?;
-                if has_its_plan {
-                    self.check_timeout(group)?;
-                }
-            }
-            if let Some(dlq) = &queue.defaults.dead_letter {
-                policy
-                    .feeders
-                    .entry(dlq.clone())
-                    .or_default()
-                    .push(name.clone());
+        for (name, table) in queues {
+            let queue = self.queue(&name, table, &policy)?;
+            if let Some(dlq) = queue.defaults.dead_letter.clone() {
+                policy.feeders.entry(dlq).or_default().push(name.clone());
             }
             policy.queues.insert(name, queue);
         }
         policy.retried = self.retry_streams(&policy)?;
-        policy.journal = root
-            .get("journal")
-            .map(|item| self.journal(item, &policy))
-            .transpose()?;
+        if let Some(item) = find(&root, "journal") {
+            policy.journal = Some(self.journal(item, &policy)?);
+        }
         Ok(policy)
     }
 
-    fn journal(&self, item: &Item, policy: &Policy) -> Result<Name> {
-        let problem = match item
-            .get_ref()
-            .as_str()
-            .filter(|key| !key.is_empty())
-            .map(Name::from)
+    fn dlq(&self, name: &Name, table: &[Item], plans_of_queues: &[Name]) -> Result<DlqPolicy> {
+        let own = self.settings(table, DLQ, &format!("dead letter queue {name}"))?;
+        let (settings, mut broken) = self.inherit(&own, DLQ);
+        if let (Some(plan), None, Some(ttl)) = (&own.plan, own.ttl, settings.ttl)
+            && plans_of_queues.contains(plan)
         {
-            Some(key)
-                if policy.queue(&key).is_none() && !policy.dead_letters.contains_key(&key) =>
-            {
-                return Ok(key);
-            }
-            Some(_) => "journal names a declared queue; give it a key of its own",
-            None => "journal: expected a stream's key in quotes, like \"redlq:journal\"",
-        };
-        Err(self.error(self.line(&item.span()), problem))
+            let problem = format!(
+                "the ttl of the plan {plan} is when a queue's messages expire, and would delete the dead letters of {name} too; give that table a ttl of its own, as in ttl = \"{}\"",
+                time::exact(ttl)
+            );
+            broken.push(self.error(own.line_of("plan"), problem));
+        }
+        Ok(settings.into_dlq(broken))
     }
 
-    /// The named tables inside a section.
-    fn tables<'t, 'd>(
-        &self,
-        section: Option<&'t Item<'d>>,
-    ) -> Result<Vec<(Name, &'t DeTable<'d>)>> {
-        let table = |item: &'t Item<'d>| {
-            let expected = || {
-                self.error(
-                    self.line(&item.span()),
-                    "expected a table with a name, like [queues.orders]",
-                )
-            };
-            item.get_ref().as_table().ok_or_else(expected)
+    /// `policy` must have its dead-letter queues already.
+    fn queue(&self, name: &Name, table: &[Item], policy: &Policy) -> Result<QueuePolicy> {
+        let own = self.settings(table, QUEUE, &format!("queue {name}"))?;
+        let (settings, broken) = self.inherit(&own, QUEUE);
+        let mut groups = BTreeMap::new();
+        for (group, table) in self.tables(table, "groups")? {
+            let own = self.settings(table, GROUP, &format!("group {group}"))?;
+            groups.insert(group, settings.clone().overlaid(&own).into_group());
+        }
+        let mut queue = settings.into_queue(groups, broken);
+        // An undeclared plan may be where the timeout was meant to come from.
+        let has_its_plan = queue.broken.is_empty();
+        for group in [&queue.defaults].into_iter().chain(queue.groups.values()) {
+            self.check_targets(name, &group.settings, policy, &mut queue.broken)?;
+            if has_its_plan {
+                self.check_timeout(group)?;
+            }
+        }
+        Ok(queue)
+    }
+
+    fn journal(&self, item: &Item, policy: &Policy) -> Result<Name> {
+        let Ok(key) = values::name(item) else {
+            let problem = "journal: expected a stream's key in quotes, like \"redlq:journal\"";
+            return Err(self.error(item.line, problem));
         };
-        let Some(section) = section else {
+        if policy.queue(&key).is_some() || policy.dead_letters.contains_key(&key) {
+            let problem = "journal names a declared queue; give it a key of its own";
+            return Err(self.error(item.line, problem));
+        }
+        Ok(key)
+    }
+
+    /// The named tables inside a section of `parent`.
+    fn tables<'t>(&self, parent: &'t [Item], section: &str) -> Result<Vec<(Name, &'t [Item<'t>])>> {
+        let table = |item: &'t Item| {
+            let problem = "expected a table with a name, like [queues.orders]";
+            let table = item.table.as_deref();
+            table.ok_or_else(|| self.error(item.line, problem))
+        };
+        let Some(section) = find(parent, section) else {
             return Ok(Vec::new());
         };
-        let named = table(section)?
-            .iter()
-            .map(|(name, item)| match name.get_ref().as_ref() {
-                "" => Err(self.error(
-                    self.line(&name.span()),
-                    "the name is empty; write the key's name between the quotes",
-                )),
-                name => Ok((name.into(), table(item)?)),
-            });
-        named.collect()
+        let mut tables = Vec::new();
+        for item in table(section)? {
+            if item.name.is_empty() {
+                let problem = "the name is empty; write the key's name between the quotes";
+                return Err(self.error(item.line, problem));
+            }
+            tables.push((item.name.as_str().into(), table(item)?));
+        }
+        Ok(tables)
     }
 
-    fn settings(&self, table: &DeTable, scope: u8, from: &str) -> Result<Settings> {
+    fn settings(&self, items: &[Item], table: u8, from: &str) -> Result<Settings> {
         let mut settings = Settings::default();
-        for (name, item) in table
-            .iter()
-            .filter(|(name, _)| scope != QUEUE || name.get_ref() != "groups")
-        {
-            let (line, name) = (self.line(&name.span()), name.get_ref().as_ref());
-            let allowed = || SCHEMA.iter().filter(|(.., scopes)| scopes & scope != 0);
-            let Some(&(key, _, kind, _)) = allowed().find(|(_, known, ..)| *known == name) else {
-                let hint = match SCHEMA.iter().find(|(_, known, ..)| *known == name) {
-                    Some((.., scopes)) => {
-                        let places = [
-                            (PLAN, "a plan"),
-                            (QUEUE, "a queue"),
-                            (GROUP, "a group"),
-                            (DLQ, "a dead-letter queue"),
-                        ];
-                        let places: Vec<_> = places
-                            .into_iter()
-                            .filter(|(place, _)| scopes & place != 0)
-                            .map(|(_, place)| place)
-                            .collect();
-                        format!("move it to {}", places.join(" or "))
-                    }
-                    None if name == "journal" => {
-                        "move it to the top of the file, before the first table".into()
-                    }
-                    None if item.get_ref().is_table()
-                        && closest(name, ["groups", "fields"]).is_none() =>
-                    {
-                        "a name with a dot needs quotes, like [queues.\"shop.orders\"]".into()
-                    }
-                    None => suggestion(
-                        name,
-                        allowed()
-                            .map(|(_, name, ..)| *name)
-                            .chain((scope == QUEUE).then_some("groups")),
-                    ),
-                };
-                return Err(self.error(line, format!("unknown key {name} in {from}; {hint}")));
-            };
-            let value = self
-                .value(item.get_ref(), kind)
-                .map_err(|why| self.error(line, format!("{name}: {why}")))?;
-            settings.0.insert(
-                key,
-                Setting {
-                    value,
-                    from: from.to_owned(),
-                    line,
-                },
-            );
+        for item @ Item { name, line, .. } in items {
+            if spellings_in(table).any(|known| known == name) {
+                let read = settings.read(item, from);
+                read.map_err(|why| self.error(*line, format!("{name}: {why}")))?;
+            } else if table != QUEUE || name != "groups" {
+                let hint = hint_for_unknown(item, table);
+                return Err(self.error(*line, format!("unknown key {name} in {from}; {hint}")));
+            }
+        }
+        // Archives lie beside the policy file, so that it does not matter where cron starts.
+        if let (Some(archive), Some(folder)) = (&mut settings.archive, self.path.parent()) {
+            *archive = folder.join(&archive);
         }
         Ok(settings)
     }
 
-    fn value(&self, value: &DeValue, kind: Type) -> Result<Value, String> {
-        let integer = || {
-            value
-                .as_integer()
-                .and_then(|number| u64::from_str_radix(number.as_str(), number.radix()).ok())
-        };
-        let float = || {
-            integer()
-                .map(|number| number as f64)
-                .or_else(|| value.as_float()?.as_str().parse().ok())
-        };
-        let text = |example: &str| match value.as_str() {
-            Some("") => Err(format!(
-                "it is empty; leave it out, or give a value like \"{example}\""
-            )),
-            text => text.ok_or_else(|| format!("expected text in quotes, like \"{example}\"")),
-        };
-        Ok(match kind {
-            Type::Duration => Value::Millis(time::millis(time::parse_duration(text("90s")?)?)),
-            Type::Seconds => {
-                let seconds = float().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-                Value::Millis(time::millis(
-                    seconds.ok_or("expected a number of seconds, like 60")?,
-                ))
-            }
-            Type::Count(least) => {
-                let count = integer().filter(|&count| count >= least);
-                Value::Count(count.ok_or_else(|| {
-                    format!("expected a whole number of at least {least}, without quotes")
-                })?)
-            }
-            Type::Multiplier => {
-                let factor = float().filter(|factor| (1.0..f64::INFINITY).contains(factor));
-                Value::Factor(
-                    factor.ok_or("expected a number of at least 1; use 1 for a constant delay")?,
-                )
-            }
-            Type::Switch => Value::Switch(
-                value
-                    .as_bool()
-                    .ok_or("expected true or false, without quotes")?,
-            ),
-            Type::Name => Value::Name(text("orders:dlq")?.into()),
-            Type::Path => Value::Name(Reshape::path(text("payload")?)?.as_str().into()),
-            Type::End => Value::End(End::parse(text("right")?)?),
-            // Beside the policy file, so that it does not depend on where cron starts.
-            Type::Folder => Value::Folder(
-                self.path
-                    .parent()
-                    .unwrap_or(Path::new(""))
-                    .join(text("archives")?),
-            ),
-            Type::Fields => {
-                const HINT: &str = "expected roles and names, like { error = \"last_error\" }";
-                let mappings: Result<Mapping, _> = match value {
-                    DeValue::Table(table) => table
-                        .iter()
-                        .map(|(role, name)| {
-                            Mapping::parse(role.get_ref(), name.get_ref().as_str().ok_or(HINT)?)
-                        })
-                        .collect(),
-                    DeValue::Array(pairs) => pairs
-                        .iter()
-                        .map(|pair| {
-                            let (role, name) = pair
-                                .get_ref()
-                                .as_str()
-                                .and_then(|pair| pair.split_once('='))
-                                .ok_or(HINT)?;
-                            Mapping::parse(role, name)
-                        })
-                        .collect(),
-                    _ => Err(HINT.into()),
-                };
-                Value::Fields(mappings?)
-            }
-        })
-    }
-
     /// A table's own settings over those of its plan, and the error if that plan is not declared.
-    fn inherit(
-        &self,
-        own: &Settings,
-        scope: u8,
-        plans: &BTreeMap<Name, Settings>,
-    ) -> (Settings, Vec<Error>) {
-        let Some(name) = own.name(Key::Plan) else {
-            return (own.clone(), Vec::new());
-        };
-        let Some(mut plan) = plans.get(name).cloned() else {
-            return (own.clone(), vec![self.undeclared(own, Key::Plan, "plans")]);
-        };
-        plan.0.retain(|key, _| key.applies_to(scope));
-        (plan.overlaid(own), Vec::new())
+    fn inherit(&self, own: &Settings, table: u8) -> (Settings, Vec<Error>) {
+        let (mut inherited, mut broken) = (Settings::default(), Vec::new());
+        if let Some(name) = &own.plan {
+            match self.plans.get(name) {
+                Some(plan) => inherited.adopt(plan, table),
+                None => broken.push(self.undeclared(own, "plan", name, "plans")),
+            }
+        }
+        (inherited.overlaid(own), broken)
     }
 
-    fn undeclared(&self, settings: &Settings, key: Key, section: &str) -> Error {
-        let Setting { value, line, .. } = &settings.0[&key];
-        self.error(
-            *line,
-            format!(
-                "{} names {value}, which is not declared; add [{section}.\"{value}\"], or correct the name",
-                key.as_str()
-            ),
-        )
+    fn undeclared(&self, settings: &Settings, key: &str, name: &Name, section: &str) -> Error {
+        let problem = format!(
+            "{key} names {name}, which is not declared; add [{section}.\"{name}\"], or correct the name"
+        );
+        self.error(settings.line_of(key), problem)
     }
 
     fn check_targets(
@@ -395,19 +231,17 @@ impl File<'_> {
         policy: &Policy,
         broken: &mut Vec<Error>,
     ) -> Result<()> {
-        for key in [Key::DeadLetter, Key::Expiry] {
-            let Some(target) = settings.name(key) else {
-                continue;
-            };
+        let (dead_letter, expiry) = (&settings.dead_letter, &settings.expiry);
+        for (key, target) in [("dead_letter", dead_letter), ("expiry", expiry)] {
+            let Some(target) = target else { continue };
             if target == queue {
                 let message = format!(
-                    "{queue} would dead-letter into itself; give {} another key, like \"{queue}:dlq\"",
-                    key.as_str()
+                    "{queue} would dead-letter into itself; give {key} another key, like \"{queue}:dlq\""
                 );
-                return Err(self.error(settings.0[&key].line, message));
+                return Err(self.error(settings.line_of(key), message));
             }
             if !policy.dead_letters.contains_key(target) {
-                let problem = self.undeclared(settings, key, "dead_letters");
+                let problem = self.undeclared(settings, key, target, "dead_letters");
                 if !broken.contains(&problem) {
                     broken.push(problem);
                 }
@@ -419,7 +253,7 @@ impl File<'_> {
     fn check_timeout(&self, group: &GroupPolicy) -> Result<()> {
         if group.delivery.redeliver && group.delivery.stated_timeout.is_none() {
             let message = "redeliver requires ack_timeout; set it to the longest that a handler may take, like ack_timeout = \"2m\"";
-            return Err(self.error(group.settings.0[&Key::Redeliver].line, message));
+            return Err(self.error(group.settings.line_of("redeliver"), message));
         }
         Ok(())
     }
@@ -446,7 +280,7 @@ impl File<'_> {
                 };
                 let message =
                     format!("retry_to names {retry}, {clash}; give this group a stream of its own");
-                return Err(self.error(group.settings.0[&Key::RetryTo].line, message));
+                return Err(self.error(group.settings.line_of("retry_to"), message));
             }
         }
         Ok(served)

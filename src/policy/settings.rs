@@ -1,67 +1,14 @@
 //! The settings as they are written: their names and types, and how they resolve.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::PathBuf;
 
 use super::delivery::DEFAULT_ACK_TIMEOUT;
+use super::values::{self, Read, Value, count, duration, name};
 use super::{Delivery, DlqPolicy, GroupPolicy, Overrides, QueuePolicy};
 use crate::framework::Mapping;
 use crate::model::{End, Error, Name, Reshape};
-use crate::time;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Key {
-    Plan,
-    MaxDeliveryAttempts,
-    AckTimeout,
-    Redeliver,
-    RedeliveryDelay,
-    RedeliveryDelayMultiplier,
-    MaxRedeliveryDelay,
-    RetryTo,
-    DeadLetter,
-    Ttl,
-    Expiry,
-    KeepFinished,
-    MaxLen,
-    Archive,
-    DropUnread,
-    Fields,
-    To,
-    Unwrap,
-    Wrap,
-    Oldest,
-    Push,
-    StaleAfter,
-    DeadConsumerAfter,
-    PoisonThreshold,
-    LagWarn,
-    LagCritical,
-    PelWarn,
-    PelCritical,
-    DlqWarn,
-    DlqCritical,
-    DelayWarn,
-    DelayCritical,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Type {
-    Duration,
-    /// A duration as a number of seconds.
-    Seconds,
-    /// A whole number, of at least this much.
-    Count(u64),
-    Multiplier,
-    Switch,
-    Name,
-    Folder,
-    Fields,
-    /// The name of a field, or several joined by dots.
-    Path,
-    End,
-}
+use crate::toml_file::Item;
 
 pub(super) const PLAN: u8 = 1;
 pub(super) const QUEUE: u8 = 2;
@@ -69,269 +16,144 @@ pub(super) const GROUP: u8 = 4;
 pub(super) const DLQ: u8 = 8;
 const CONSUMED: u8 = PLAN | QUEUE | GROUP;
 
-/// Each setting's spelling, type, and the tables that it may stand in.
-pub(super) const SCHEMA: [(Key, &str, Type, u8); 34] = [
-    (Key::Plan, "plan", Type::Name, QUEUE | DLQ),
-    (
-        Key::MaxDeliveryAttempts,
-        "max_delivery_attempts",
-        Type::Count(1),
-        CONSUMED,
-    ),
-    (Key::AckTimeout, "ack_timeout", Type::Duration, CONSUMED),
-    (Key::Redeliver, "redeliver", Type::Switch, CONSUMED),
-    (
-        Key::RedeliveryDelay,
-        "redelivery_delay",
-        Type::Duration,
-        CONSUMED,
-    ),
-    (
-        Key::RedeliveryDelayMultiplier,
-        "redelivery_delay_multiplier",
-        Type::Multiplier,
-        CONSUMED,
-    ),
-    (
-        Key::MaxRedeliveryDelay,
-        "max_redelivery_delay",
-        Type::Duration,
-        CONSUMED,
-    ),
-    (Key::RetryTo, "retry_to", Type::Name, GROUP),
-    (Key::DeadLetter, "dead_letter", Type::Name, CONSUMED),
-    (Key::Ttl, "ttl", Type::Duration, PLAN | QUEUE | DLQ),
-    (Key::Expiry, "expiry", Type::Name, PLAN | QUEUE),
-    (
-        Key::KeepFinished,
-        "keep_finished",
-        Type::Duration,
-        PLAN | QUEUE,
-    ),
-    (Key::MaxLen, "max_len", Type::Count(0), PLAN | DLQ),
-    (Key::Archive, "archive", Type::Folder, PLAN | DLQ),
-    (Key::DropUnread, "drop_unread", Type::Switch, PLAN | DLQ),
-    (Key::Fields, "fields", Type::Fields, PLAN | QUEUE | DLQ),
-    (Key::To, "to", Type::Name, DLQ),
-    (Key::Unwrap, "unwrap", Type::Path, DLQ),
-    (Key::Wrap, "wrap", Type::Name, DLQ),
-    (Key::Oldest, "oldest", Type::End, DLQ),
-    (Key::Push, "push", Type::End, DLQ),
-    (
-        Key::StaleAfter,
-        "stale_after",
-        Type::Duration,
-        CONSUMED | DLQ,
-    ),
-    (
-        Key::StaleAfter,
-        "stale_after_seconds",
-        Type::Seconds,
-        CONSUMED | DLQ,
-    ),
-    (
-        Key::DeadConsumerAfter,
-        "dead_consumer_after",
-        Type::Duration,
-        CONSUMED,
-    ),
-    (
-        Key::DeadConsumerAfter,
-        "dead_consumer_after_seconds",
-        Type::Seconds,
-        CONSUMED,
-    ),
-    (
-        Key::PoisonThreshold,
-        "poison_threshold",
-        Type::Count(0),
-        CONSUMED,
-    ),
-    (Key::LagWarn, "lag_warn", Type::Count(0), CONSUMED),
-    (Key::LagCritical, "lag_critical", Type::Count(0), CONSUMED),
-    (Key::PelWarn, "pel_warn", Type::Count(0), CONSUMED),
-    (Key::PelCritical, "pel_critical", Type::Count(0), CONSUMED),
-    (Key::DelayWarn, "delay_warn", Type::Duration, CONSUMED),
-    (
-        Key::DelayCritical,
-        "delay_critical",
-        Type::Duration,
-        CONSUMED,
-    ),
-    (Key::DlqWarn, "dlq_warn", Type::Count(0), PLAN | QUEUE | DLQ),
-    (
-        Key::DlqCritical,
-        "dlq_critical",
-        Type::Count(0),
-        PLAN | QUEUE | DLQ,
-    ),
-];
-
-impl Key {
-    pub(super) fn as_str(self) -> &'static str {
-        SCHEMA
-            .iter()
-            .find(|(key, ..)| *key == self)
-            .map_or("", |(_, name, ..)| name)
-    }
-
-    pub(super) fn applies_to(self, table: u8) -> bool {
-        SCHEMA
-            .iter()
-            .any(|(key, _, _, tables)| *key == self && tables & table != 0)
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum Value {
-    Millis(i64),
-    Count(u64),
-    Factor(f64),
-    Switch(bool),
-    Name(Name),
-    Folder(PathBuf),
-    Fields(Mapping),
-    End(End),
-}
-
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Millis(ms) => f.write_str(&time::exact(*ms)),
-            Self::Count(count) => count.fmt(f),
-            Self::Factor(factor) => factor.fmt(f),
-            Self::Switch(on) => on.fmt(f),
-            Self::Name(name) => name.fmt(f),
-            Self::End(end) => f.write_str(end.as_str()),
-            Self::Folder(path) => path.display().fmt(f),
-            Self::Fields(mapping) => f.write_str(&mapping.words().collect::<Vec<_>>().join(" ")),
+/// Declares each setting once, in the order in which they are shown. A row reads:
+/// `name or other_spelling: Type = how it is read => its kind of Value, in the tables that take it;`
+macro_rules! settings {
+    ($($name:ident $(or $alias:ident)?: $type:ty = $read:path => $shown:ident, in $tables:expr;)*) => {
+        /// The settings of one table, or of several that were laid over one another.
+        #[derive(Clone, Debug, Default)]
+        pub(crate) struct Settings {
+            $(pub(super) $name: Option<$type>,)*
+            /// For each setting that is given, its table and its line.
+            origins: BTreeMap<&'static str, (String, usize)>,
         }
-    }
+
+        /// Each spelling of a setting, and the tables that it may stand in.
+        pub(super) const SPELLINGS: &[(&str, u8)] = &[
+            $((stringify!($name), $tables), $((stringify!($alias), $tables),)?)*
+        ];
+
+        impl Settings {
+            /// Reads an item of the table `from`. Its name must be one of the `SPELLINGS`.
+            pub(super) fn read(&mut self, item: &Item, from: &str) -> Read<()> {
+                $(if [stringify!($name), $(stringify!($alias))?].contains(&item.name.as_str()) {
+                    self.$name = Some($read(item)?);
+                    self.origins.insert(stringify!($name), (from.to_owned(), item.line));
+                })*
+                Ok(())
+            }
+
+            /// Takes over each setting of `other` that may stand in one of these `tables`.
+            pub(super) fn adopt(&mut self, other: &Self, tables: u8) {
+                $(if let Some(origin) = other.origins.get(stringify!($name))
+                    && tables & ($tables) != 0
+                {
+                    self.$name.clone_from(&other.$name);
+                    self.origins.insert(stringify!($name), origin.clone());
+                })*
+            }
+
+            fn values(&self) -> Vec<(&'static str, Option<Value>)> {
+                vec![$((stringify!($name), self.$name.clone().map(Value::$shown)),)*]
+            }
+        }
+    };
 }
 
+settings! {
+    plan: Name = name => Name, in QUEUE | DLQ;
+    max_delivery_attempts: u64 = count::<1> => Count, in CONSUMED;
+    ack_timeout: i64 = duration => Millis, in CONSUMED;
+    redeliver: bool = Item::switch => Switch, in CONSUMED;
+    redelivery_delay: i64 = duration => Millis, in CONSUMED;
+    redelivery_delay_multiplier: f64 = values::multiplier => Factor, in CONSUMED;
+    max_redelivery_delay: i64 = duration => Millis, in CONSUMED;
+    retry_to: Name = name => Name, in GROUP;
+    dead_letter: Name = name => Name, in CONSUMED;
+    ttl: i64 = duration => Millis, in PLAN | QUEUE | DLQ;
+    expiry: Name = name => Name, in PLAN | QUEUE;
+    keep_finished: i64 = duration => Millis, in PLAN | QUEUE;
+    max_len: u64 = count::<0> => Count, in PLAN | DLQ;
+    archive: PathBuf = values::folder => Folder, in PLAN | DLQ;
+    drop_unread: bool = Item::switch => Switch, in PLAN | DLQ;
+    fields: Mapping = values::fields => Fields, in PLAN | QUEUE | DLQ;
+    to: Name = name => Name, in DLQ;
+    unwrap: String = values::field_path => Text, in DLQ;
+    wrap: String = values::field => Text, in DLQ;
+    oldest: End = values::end => End, in DLQ;
+    push: End = values::end => End, in DLQ;
+    stale_after or stale_after_seconds: i64 = duration => Millis, in CONSUMED | DLQ;
+    dead_consumer_after or dead_consumer_after_seconds: i64 = duration => Millis, in CONSUMED;
+    poison_threshold: u64 = count::<0> => Count, in CONSUMED;
+    lag_warn: u64 = count::<0> => Count, in CONSUMED;
+    lag_critical: u64 = count::<0> => Count, in CONSUMED;
+    pel_warn: u64 = count::<0> => Count, in CONSUMED;
+    pel_critical: u64 = count::<0> => Count, in CONSUMED;
+    dlq_warn: u64 = count::<0> => Count, in PLAN | QUEUE | DLQ;
+    dlq_critical: u64 = count::<0> => Count, in PLAN | QUEUE | DLQ;
+    delay_warn: i64 = duration => Millis, in CONSUMED;
+    delay_critical: i64 = duration => Millis, in CONSUMED;
+}
+
+/// One setting, as it is shown.
 #[derive(Clone, Debug)]
 pub(crate) struct Setting {
     pub value: Value,
     /// `plan standard`, `queue orders`, `group billing` and so on.
     pub from: String,
-    pub(super) line: usize,
 }
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Settings(pub(super) BTreeMap<Key, Setting>);
 
 impl Settings {
     /// Each setting with its name.
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (&'static str, &Setting)> {
-        self.0.iter().map(|(key, setting)| (key.as_str(), setting))
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&'static str, Setting)> {
+        self.values().into_iter().filter_map(|(name, value)| {
+            let (value, origin) = (value?, self.origins.get(name));
+            let from = origin.map_or("default", |(from, _)| from).to_owned();
+            Some((name, Setting { value, from }))
+        })
     }
 
     /// These settings, but for those that `other` has too.
     pub(crate) fn overlaid(mut self, other: &Self) -> Self {
-        self.0.extend(other.0.clone());
+        self.adopt(other, CONSUMED | DLQ);
         self
     }
 
-    /// These settings with the defaults that a reader of `status` should see.
-    fn with_defaults(mut self) -> Self {
-        for (key, value) in [
-            (Key::AckTimeout, Value::Millis(DEFAULT_ACK_TIMEOUT)),
-            (Key::Redeliver, Value::Switch(false)),
-        ] {
-            self.0.entry(key).or_insert_with(|| Setting {
-                value,
-                from: "default".into(),
-                line: 0,
-            });
-        }
-        self
-    }
-
-    fn get(&self, key: Key) -> Option<&Value> {
-        self.0.get(&key).map(|setting| &setting.value)
-    }
-
-    fn millis(&self, key: Key) -> Option<i64> {
-        if let Value::Millis(ms) = self.get(key)? {
-            Some(*ms)
-        } else {
-            None
-        }
-    }
-
-    fn count(&self, key: Key) -> Option<u64> {
-        if let Value::Count(count) = self.get(key)? {
-            Some(*count)
-        } else {
-            None
-        }
-    }
-
-    pub(super) fn name(&self, key: Key) -> Option<&Name> {
-        if let Value::Name(name) = self.get(key)? {
-            Some(name)
-        } else {
-            None
-        }
-    }
-
-    fn text(&self, key: Key) -> Option<String> {
-        Some(String::from_utf8_lossy(self.name(key)?.as_bytes()).into_owned())
-    }
-
-    fn end(&self, key: Key) -> Option<End> {
-        if let Value::End(end) = self.get(key)? {
-            Some(*end)
-        } else {
-            None
-        }
-    }
-
-    fn is_on(&self, key: Key) -> bool {
-        matches!(self.get(key), Some(Value::Switch(true)))
-    }
-
-    fn fields(&self) -> Mapping {
-        if let Some(Value::Fields(mapping)) = self.get(Key::Fields) {
-            mapping.clone()
-        } else {
-            Mapping::default()
-        }
+    pub(super) fn line_of(&self, name: &str) -> usize {
+        self.origins.get(name).map_or(0, |(_, line)| *line)
     }
 
     fn thresholds(&self) -> Overrides {
         Overrides {
-            stale_after: self.millis(Key::StaleAfter),
-            dead_after: self.millis(Key::DeadConsumerAfter),
-            poison: self.count(Key::PoisonThreshold),
-            lag: [self.count(Key::LagWarn), self.count(Key::LagCritical)],
-            pel: [self.count(Key::PelWarn), self.count(Key::PelCritical)],
-            dlq: [self.count(Key::DlqWarn), self.count(Key::DlqCritical)],
-            delay: [Key::DelayWarn, Key::DelayCritical]
-                .map(|key| self.millis(key).map(i64::unsigned_abs)),
+            stale_after: self.stale_after,
+            dead_after: self.dead_consumer_after,
+            poison: self.poison_threshold,
+            lag: [self.lag_warn, self.lag_critical],
+            pel: [self.pel_warn, self.pel_critical],
+            dlq: [self.dlq_warn, self.dlq_critical],
+            delay: [self.delay_warn, self.delay_critical].map(|ms| ms.map(i64::unsigned_abs)),
         }
     }
 
-    pub(super) fn into_group(self) -> GroupPolicy {
+    pub(super) fn into_group(mut self) -> GroupPolicy {
+        let attempts = self.max_delivery_attempts;
         let delivery = Delivery {
-            max_attempts: self
-                .count(Key::MaxDeliveryAttempts)
-                .map(|count| count.try_into().unwrap_or(i64::MAX)),
-            stated_timeout: self.millis(Key::AckTimeout),
-            redeliver: self.is_on(Key::Redeliver),
-            delay: self.millis(Key::RedeliveryDelay).unwrap_or(0),
-            multiplier: match self.get(Key::RedeliveryDelayMultiplier) {
-                Some(Value::Factor(factor)) => *factor,
-                _ => 1.0,
-            },
-            max_delay: self.millis(Key::MaxRedeliveryDelay).unwrap_or(i64::MAX),
+            max_attempts: attempts.map(|count| count.try_into().unwrap_or(i64::MAX)),
+            stated_timeout: self.ack_timeout,
+            redeliver: self.redeliver.unwrap_or(false),
+            delay: self.redelivery_delay.unwrap_or(0),
+            multiplier: self.redelivery_delay_multiplier.unwrap_or(1.0),
+            max_delay: self.max_redelivery_delay.unwrap_or(i64::MAX),
         };
+        // A reader of `status` should see these defaults.
+        self.ack_timeout.get_or_insert(DEFAULT_ACK_TIMEOUT);
+        self.redeliver.get_or_insert(false);
         GroupPolicy {
             delivery,
-            retry_to: self.name(Key::RetryTo).cloned(),
-            dead_letter: self.name(Key::DeadLetter).cloned(),
+            retry_to: self.retry_to.clone(),
+            dead_letter: self.dead_letter.clone(),
             thresholds: self.thresholds(),
-            settings: self.with_defaults(),
+            settings: self,
         }
     }
 
@@ -341,10 +163,10 @@ impl Settings {
         broken: Vec<Error>,
     ) -> QueuePolicy {
         QueuePolicy {
-            ttl: self.millis(Key::Ttl),
-            expiry: self.name(Key::Expiry).cloned(),
-            keep_finished: self.millis(Key::KeepFinished),
-            fields: self.fields(),
+            ttl: self.ttl,
+            expiry: self.expiry.clone(),
+            keep_finished: self.keep_finished,
+            fields: self.fields.clone().unwrap_or_default(),
             defaults: self.into_group(),
             groups,
             broken,
@@ -353,22 +175,18 @@ impl Settings {
 
     pub(super) fn into_dlq(self, broken: Vec<Error>) -> DlqPolicy {
         DlqPolicy {
-            ttl: self.millis(Key::Ttl),
-            max_len: self.count(Key::MaxLen),
-            archive: if let Some(Value::Folder(path)) = self.get(Key::Archive) {
-                Some(path.clone())
-            } else {
-                None
-            },
-            drop_unread: self.is_on(Key::DropUnread),
-            to: self.name(Key::To).cloned(),
+            ttl: self.ttl,
+            max_len: self.max_len,
+            archive: self.archive.clone(),
+            drop_unread: self.drop_unread.unwrap_or(false),
+            to: self.to.clone(),
             reshape: Reshape {
-                unwrap: self.text(Key::Unwrap),
-                wrap: self.text(Key::Wrap),
+                unwrap: self.unwrap.clone(),
+                wrap: self.wrap.clone(),
             },
-            oldest: self.end(Key::Oldest),
-            push: self.end(Key::Push),
-            fields: self.fields(),
+            oldest: self.oldest,
+            push: self.push,
+            fields: self.fields.clone().unwrap_or_default(),
             thresholds: self.thresholds(),
             settings: self,
             broken,
