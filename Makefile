@@ -104,10 +104,18 @@ target/python/%/installed: tests/peers/requirements-%.txt
 target/python/lint/installed: scripts/requirements-lint.txt
 	$(virtualenv)
 
-lint: target/python/lint/installed target/node/installed
+# A build from conda-forge is there in seconds, while `cargo install` takes minutes.
+target/cargo-deny/installed:
+	@scripts/require.sh micromamba
+	rm -rf $(@D)
+	micromamba create --quiet --yes --prefix "$(CURDIR)/$(@D)" --override-channels --channel conda-forge cargo-deny=0.19
+	@touch $@
+
+lint: target/python/lint/installed target/node/installed target/cargo-deny/installed
 	@scripts/require.sh rubocop phpcs
 	$(CARGO) fmt --check
 	$(CARGO) clippy --locked --all-targets -- -D warnings
+	target/cargo-deny/bin/cargo-deny --locked check licenses bans sources
 	$(CARGO) fmt --check --manifest-path fuzz/Cargo.toml
 	cp Cargo.lock fuzz/Cargo.lock
 	$(CARGO) clippy --manifest-path fuzz/Cargo.toml --target-dir $(BUILD) --all-targets -- -D warnings

@@ -2,6 +2,8 @@
 //!
 //!     cargo run --example audit -- redis://localhost:6380 orders payments
 
+#![allow(clippy::print_stderr, clippy::print_stdout)]
+
 use std::process::ExitCode;
 use std::time::Duration;
 

@@ -97,7 +97,7 @@ for tool in "$@"; do
         ;;
     micromamba)
         have micromamba ||
-            fail "micromamba installs the servers from conda-forge, and is missing. See https://mamba.readthedocs.io"
+            fail "micromamba installs the servers and cargo-deny from conda-forge, and is missing. See https://mamba.readthedocs.io"
         ;;
     cargo-fuzz)
         have cargo-fuzz || cargo install --locked cargo-fuzz
