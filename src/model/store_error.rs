@@ -208,9 +208,6 @@ pub(crate) enum StoreError {
     #[error("the move was aborted by another run")]
     Aborted,
 
-    /// No user sees this: the task that asked is run again once the answer has been fetched.
-    #[error("the answer has not been fetched yet")]
-    Deferred,
     /// The connection broke before the login was over, so no command of ours was in flight.
     #[error(transparent)]
     WhileGreeting(Box<Self>),

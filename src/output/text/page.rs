@@ -4,39 +4,58 @@ use std::fmt::Write;
 
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Table, presets};
 use owo_colors::{OwoColorize, Style};
+use textwrap::core::Fragment;
+use textwrap::wrap_algorithms::wrap_first_fit;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use super::Shown;
 use super::grid::Grid;
 
-/// Breaks at spaces where it can, and otherwise between graphemes, so that no emoji is torn apart.
-/// Spaces that open the text are kept.
+/// What a line is never broken inside: a word with the space after it, or one grapheme. `textwrap`'s
+/// own words are measured and broken by characters, which would tear an emoji apart.
+#[derive(Debug)]
+struct Piece<'a>(&'a str);
+
+impl Fragment for Piece<'_> {
+    fn width(&self) -> f64 {
+        self.0.strip_suffix(' ').unwrap_or(self.0).width() as f64
+    }
+
+    fn whitespace_width(&self) -> f64 {
+        f64::from(self.0.ends_with(' '))
+    }
+
+    fn penalty_width(&self) -> f64 {
+        0.0
+    }
+}
+
+/// Breaks at spaces where it can, and otherwise between graphemes. Spaces that open the text are kept.
 pub(crate) fn wrap(text: &str, width: usize) -> Vec<&str> {
-    let mut lines = Vec::new();
-    let (mut start, mut used, mut space) = (0, 0, None);
-    for (at, grapheme) in text.grapheme_indices(true) {
-        if grapheme == " " && !text[start..at].trim_start().is_empty() {
-            space = Some(at);
+    let mut pieces = Vec::new();
+    let mut room = width.saturating_sub(text.len() - text.trim_start_matches(' ').len());
+    for word in text.split_inclusive(' ') {
+        // A word too long for any line may as well start on this one.
+        if Piece(word).width() > room as f64 {
+            pieces.extend(word.graphemes(true).map(Piece));
+        } else {
+            pieces.push(Piece(word));
         }
-        used += grapheme.width();
-        if used > width && at > start {
-            // A word too long for any line may as well start on this one.
-            let fits_a_line = |space: &usize| {
-                text[space + 1..]
-                    .split(' ')
-                    .next()
-                    .is_some_and(|word| word.len() < 4 * width && word.width() <= width)
-            };
-            let (end, next) = space
-                .take()
-                .filter(fits_a_line)
-                .map_or((at, at), |space| (space, space + 1));
-            lines.push(&text[start..end]);
-            (start, used) = (next, text[next..at + grapheme.len()].width());
+        if word != " " {
+            room = width;
         }
     }
-    lines.push(&text[start..]);
+    let (mut lines, mut rest) = (Vec::new(), text);
+    for pieces in wrap_first_fit(&pieces, &[width as f64]) {
+        let line;
+        (line, rest) = rest.split_at(pieces.iter().map(|piece| piece.0.len()).sum());
+        lines.push(
+            line.strip_suffix(' ')
+                .filter(|_| !rest.is_empty())
+                .unwrap_or(line),
+        );
+    }
     lines
 }
 
@@ -260,5 +279,7 @@ mod tests {
         assert_eq!(wrap("订单不存在", 5), ["订单", "不存", "在"]);
         assert_eq!(wrap("❤️👩‍👩‍👧❤️", 4), ["❤️👩‍👩‍👧", "❤️"]);
         assert_eq!(wrap("  a bbbbbbbb", 6), ["  a bb", "bbbbbb"]);
+        assert_eq!(wrap("  bbbbbb c", 6), ["  bbbb", "bb c"]);
+        assert_eq!(wrap("", 6), [""]);
     }
 }

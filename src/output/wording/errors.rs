@@ -120,7 +120,32 @@ impl Worded for Error {
             }
             Self::ArchiveMixed | Self::JobsStayWithTheirSet(_) => "run without --to",
             Self::RestoreType { .. } => "choose another key with --to",
-            _ => return self.to_string(),
+            // The text of each of these has its next step, or there is none to take.
+            Self::OutputClosed
+            | Self::TlsOnSocket
+            | Self::MissingGroup { .. }
+            | Self::NothingFinished(..)
+            | Self::KeepsShifting(..)
+            | Self::QuarantineType { .. }
+            | Self::PolicyEncoding(..)
+            | Self::PolicyNotChanged { .. }
+            | Self::Policy { .. }
+            | Self::ArrivalUnknown(..)
+            | Self::BirthUnknown(..)
+            | Self::OldestEndUnknown(..)
+            | Self::UnknownPolicyGroup(..)
+            | Self::SharedStream { .. }
+            | Self::RetryStreamUnread(..)
+            | Self::RetryStreamShared(..)
+            | Self::JournalUnreadable { .. }
+            | Self::ArchiveNotOpened { .. }
+            | Self::ArchiveNotAFile(..)
+            | Self::ArchiveCompressed(..)
+            | Self::AmbiguousCause { .. }
+            | Self::ArchiveRefused { .. }
+            | Self::Runaway(..)
+            | Self::NoChildProcess(..)
+            | Self::ArchiveChanged => return self.to_string(),
         };
         format!("{self}; {next}")
     }
@@ -191,7 +216,37 @@ impl Worded for Warning {
             Self::PlanBesideReservation { .. } => {
                 "for an exact one, run `redlq repair reservations` first"
             }
-            _ => return self.to_string(),
+            // The text of each of these has its next step, or there is none to take.
+            Self::Misfit { fit: None, .. }
+            | Self::Framework(..)
+            | Self::LostPlace(..)
+            | Self::Interrupted
+            | Self::UnseenField { .. }
+            | Self::DuplicatesUncounted
+            | Self::AbortMayFinish
+            | Self::AbortFinished
+            | Self::CountsInDoubt
+            | Self::Unconfirmed
+            | Self::AlreadyFinished { .. }
+            | Self::ClaimIsSilent(..)
+            | Self::ListingBlocks
+            | Self::NoGroupLeft(..)
+            | Self::AbandonedUnsure(..)
+            | Self::NotJournalled { .. }
+            | Self::JournalDamaged { .. }
+            | Self::NothingToEnforce(..)
+            | Self::ArchiveCutOff(..)
+            | Self::ArchiveEmpty(..)
+            | Self::NotArchived(..)
+            | Self::RestoredExpired
+            | Self::SuccessUnseen { .. }
+            | Self::AgeReset(..)
+            | Self::EmptiedMeanwhile(..)
+            | Self::Contested(..)
+            | Self::Lacking { .. }
+            | Self::Replica
+            | Self::Released { .. }
+            | Self::TooManyConsumers { .. } => return self.to_string(),
         };
         format!("{self}; {next}")
     }

@@ -1,5 +1,8 @@
 //! Errors, warnings and skips as the command line words them: the cause, and then the next step,
-//! which is often a flag.
+//! which is often a flag. No match here has a wildcard, so a new error does not compile until it has its
+//! next step.
+
+#![warn(clippy::wildcard_enum_match_arm)]
 
 mod errors;
 mod runs;

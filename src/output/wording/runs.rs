@@ -23,22 +23,13 @@ impl Worded for Skip {
             }
             Self::TransformFailed(_) => return format!("--transform {self}"),
             Self::NotAnObject => return format!("--transform or --unwrap {self}"),
-            Self::Framework {
-                next: NextStep::StripHeaders,
-                ..
-            } => "drop each of its headers with --strip",
-            Self::Framework {
-                next: NextStep::LeaveHeaders,
-                ..
-            } => "run without --bypass and --strip",
-            Self::Framework {
-                next: NextStep::WaitOrLowerStaleAfter,
-                ..
-            } => "wait, or lower --stale-after",
-            Self::Framework {
-                next: NextStep::NameDestination,
-                ..
-            } => "name that with --to",
+            Self::Framework { next, .. } => match next {
+                NextStep::StripHeaders => "drop each of its headers with --strip",
+                NextStep::LeaveHeaders => "run without --bypass and --strip",
+                NextStep::WaitOrLowerStaleAfter => "wait, or lower --stale-after",
+                NextStep::NameDestination => "name that with --to",
+                NextStep::None => return self.to_string(),
+            },
             Self::Undecodable(_) | Self::MissingJob => "`redlq purge` can archive it",
             Self::Poison => "--include-poison re-publishes its original bytes",
             Self::Unread(_) => "--take-unread takes it anyway",
@@ -82,7 +73,20 @@ impl Worded for Skip {
             Self::NothingToUnwrap(_) => "check --unwrap",
             Self::NotEditable(_) => "run without --transform and --unwrap for such entries",
             Self::Empty => "--keep-dead-letter keeps them",
-            _ => return self.to_string(),
+            // The text of each of these has its next step, or there is none to take.
+            Self::HandedOut(..)
+            | Self::Spared { .. }
+            | Self::ChangedSinceEdit
+            | Self::TooLarge(..)
+            | Self::DeclaredGroup
+            | Self::GroupHolds
+            | Self::Duplicate
+            | Self::Fatal(..)
+            | Self::JobExists
+            | Self::PastLimit(..)
+            | Self::NoDeadLetter { .. }
+            | Self::NoExpiry(..)
+            | Self::NoAge(..) => return self.to_string(),
         };
         format!("{self}; {next}")
     }

@@ -76,7 +76,30 @@ impl Worded for StoreError {
             Self::LeftReserved { .. } => {
                 "the next run, or `redlq repair reservations`, finishes it"
             }
-            _ => "",
+            // The text of each of these has its next step, or there is none to take.
+            Self::StillReplica(..)
+            | Self::Full
+            | Self::NoScript
+            | Self::CrossSlot(..)
+            | Self::JobAcrossSlots(..)
+            | Self::TooLarge(..)
+            | Self::NotReady(..)
+            | Self::Refused { .. }
+            | Self::UnexpectedReply(..)
+            | Self::NoMemoryFigures
+            | Self::ReaderGone { .. }
+            | Self::OriginalTaken { .. }
+            | Self::TooManyFields(..)
+            | Self::RestoreUnderWay
+            | Self::NotAJournal
+            | Self::NoRandomness(..)
+            | Self::UnreadableReservation(..)
+            | Self::Aborted
+            | Self::WhileGreeting(..)
+            | Self::InScript(..)
+            | Self::AfterLostReply(..)
+            | Self::GivenBack(..)
+            | Self::CannotGiveBack { .. } => "",
         };
         let cause = self
             .cause()
