@@ -45,19 +45,28 @@ pub(super) struct Audit {
     /// Audit only this group of one of the named streams (repeatable)
     #[arg(long, value_name = "STREAM:GROUP", value_parser = flags::name())]
     group: Vec<Name>,
-    /// Scan for the queues and DLQs whose keys match (repeatable)
+    /// Scan for the keys that match
+    #[arg(long_help = "Scan for the queues and DLQs whose keys match (repeatable)")]
     #[arg(long = "match", value_name = "GLOB", value_parser = flags::name())]
     patterns: Vec<Name>,
-    /// Leave out the keys that match (repeatable)
+    /// Leave out the keys that match
+    #[arg(long_help = "Leave out the keys that match (repeatable)")]
     #[arg(long, value_name = "GLOB", value_parser = flags::key_glob)]
     exclude: Vec<KeyGlob>,
-    /// A list that is a work queue, whose length counts as lag (repeatable)
+    /// Check this list as a work queue
+    #[arg(long_help = "A list that is a work queue, whose length counts as lag (repeatable)")]
     #[arg(long, value_name = "KEY", value_parser = flags::name())]
     queue: Vec<Name>,
-    /// Check this dead-letter queue, and a job framework's queue with it (repeatable)
+    /// Check this dead-letter queue
+    #[arg(
+        long_help = "Check this dead-letter queue, and a job framework's queue with it (repeatable)"
+    )]
     #[arg(long, value_name = "KEY", value_parser = flags::name())]
     dlq: Vec<Name>,
-    /// Count only dead letters newer than this: 24h (ago), 2026-12-25 or RFC 3339
+    /// Count only newer dead letters, like 24h
+    #[arg(
+        long_help = "Count only dead letters newer than this: 24h (ago), 2026-12-25 or RFC 3339"
+    )]
     #[arg(long, value_name = "TIME", value_parser = time::parse_time)]
     dlq_since: Option<i64>,
     /// Fail if a DLQ's key is missing, instead of taking it as empty
@@ -69,7 +78,8 @@ pub(super) struct Audit {
     /// Report only these kinds of finding, each in full
     #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = kind(), hide_possible_values = true)]
     only: Vec<String>,
-    /// The least severity that gives an exit code other than 0
+    /// The least severity that fails
+    #[arg(long_help = "The least severity that gives an exit code other than 0")]
     #[arg(long, value_name = "SEVERITY", default_value = "warning", value_parser = ["warning", "critical"])]
     fail_on: String,
 
@@ -103,6 +113,9 @@ pub(super) struct Audit {
     #[command(flatten)]
     output: Output<AuditFormats>,
     /// Print nothing when the exit code is 0, for cron
+    #[arg(
+        long_help = "Print nothing when the exit code is 0, so that cron sends mail only when something is wrong"
+    )]
     #[arg(short, long, help_heading = "Output")]
     quiet: bool,
     /// Write the result to this file, atomically, instead of printing it

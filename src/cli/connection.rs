@@ -12,7 +12,10 @@ use crate::store::{ConnectOptions, Endpoint, ProfileUse, TlsOptions, redact};
 #[derive(Args, Clone, Default, PartialEq)]
 #[command(next_help_heading = "Connection")]
 pub(super) struct Connection {
-    /// redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]
+    /// The server [default: $REDLQ_URL]
+    #[arg(
+        long_help = "redis://, rediss://, valkey:// or unix:// [default: $REDLQ_URL, $BROKER_URL, $REDIS_URL, else local port 6379]"
+    )]
     #[arg(short, long, global = true, value_parser = text)]
     pub url: Option<String>,
     /// The server's host, also as -h HOST; switches the URL variables off

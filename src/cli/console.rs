@@ -28,10 +28,12 @@ pub(super) struct Console {
     /// Open on the causes of this DLQ [default: the overview of all queues]
     #[arg(id = "dlq", value_name = "KEY", value_parser = flags::name())]
     dlq: Option<Name>,
-    /// Show only the queues whose keys match (repeatable)
+    /// Scan for the keys that match
+    #[arg(long_help = "Show only the queues whose keys match (repeatable)")]
     #[arg(long = "match", value_name = "GLOB", value_parser = flags::name())]
     patterns: Vec<Name>,
     /// Disable every action that writes
+    #[arg(long_help = "Disable every action that writes, as a profile with read_only = true does")]
     #[arg(long)]
     read_only: bool,
 }

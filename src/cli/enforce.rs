@@ -25,7 +25,10 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Enforce {
-    /// Keep running, with a pass this often; passes with nothing new print nothing
+    /// Keep running, with a pass this often
+    #[arg(
+        long_help = "Keep running, with a pass this often; passes with nothing new print nothing"
+    )]
     #[arg(long, value_name = "DURATION", value_parser = flags::positive_duration, conflicts_with = "dry_run")]
     every: Option<Duration>,
     #[command(flatten)]

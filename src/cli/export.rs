@@ -28,7 +28,8 @@ pub(super) struct Export {
     /// A stream, a list, or a job framework's dead set
     #[arg(value_parser = flags::name())]
     dlq: Name,
-    /// The new file, for restore or triage --archive
+    /// The archive file
+    #[arg(long_help = "The new file, for restore or triage --archive")]
     #[arg(long, value_name = "FILE")]
     archive: PathBuf,
     #[command(flatten)]

@@ -66,7 +66,8 @@ fn seconds(text: &str) -> Result<i64, &'static str> {
 pub(super) struct Globals {
     #[command(flatten)]
     pub connection: Connection,
-    /// Connection flags from the profiles file [default: $REDLQ_PROFILE]
+    /// Connection flags from the profiles file
+    #[arg(long_help = "Connection flags from the profiles file [default: $REDLQ_PROFILE]")]
     #[arg(long, global = true, value_name = "NAME", value_parser = text, help_heading = "Connection")]
     pub profile: Option<String>,
 
@@ -86,6 +87,7 @@ pub(super) struct Globals {
     #[arg(long, global = true, help_heading = "General")]
     pub reveal: bool,
     /// Write without asking, except in the console
+    #[arg(long_help = "Write without asking; the console always asks")]
     #[arg(short, long, global = true, help_heading = "General")]
     pub yes: bool,
     /// Show on stderr which nodes are asked, and each step of a move
@@ -111,7 +113,8 @@ pub(super) trait Formats: Send + Sync + 'static {
 
 #[derive(Args)]
 pub(super) struct Output<F: Formats> {
-    /// How to print the result
+    /// Print as
+    #[arg(long_help = "How to print the result")]
     #[arg(
         short,
         long,

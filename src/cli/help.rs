@@ -1,46 +1,11 @@
 //! Help at two levels, and what completions should offer. Both are derived from the flags' definitions.
+//!
+//! An everyday flag has a short line for `-h`, and a `long_help`. Only `--help` shows the others.
 
 use clap::{Arg, Command, CommandFactory, ValueHint};
 
 use super::Cli;
 
-/// The flags that `-h` shows, each with a line short enough for it. `--help` shows them all.
-const EVERYDAY: [(&str, &str); 34] = [
-    ("url", "The server [default: $REDLQ_URL]"),
-    ("profile", "Connection flags from the profiles file"),
-    ("output", "Print as"),
-    ("match", "Scan for the keys that match"),
-    ("exclude", "Leave out the keys that match"),
-    ("dlq", "Check this dead-letter queue"),
-    ("queue", "Check this list as a work queue"),
-    ("dlq-since", "Count only newer dead letters, like 24h"),
-    ("fail-on", "The least severity that fails"),
-    ("quiet", ""),
-    ("limit", "How many of the newest to show"),
-    ("group-by", "Group by a jq program, like .payload.tenant"),
-    ("id", ""),
-    ("cause", "A cause, or its first digits"),
-    ("error", ""),
-    ("since", "From this time on, like 2h or 2026-12-25"),
-    ("until", "Up to this time"),
-    ("older-than", "Only entries older than this, like 7d"),
-    ("where", "A jq condition, like '.payload.amount > 9'"),
-    ("all", "Delete every entry"),
-    ("max", ""),
-    ("to", "Send them to this key instead"),
-    ("edit", "Edit the payload of one --id in $EDITOR"),
-    ("rate", "At most this many a second"),
-    ("canary", "Move this many first, and watch them"),
-    ("archive", "The archive file"),
-    ("dry-run", ""),
-    ("note", ""),
-    ("every", "Keep running, with a pass this often"),
-    ("consumer", "Only what this consumer holds"),
-    ("claim-to", "Hand them to this consumer"),
-    ("requeue", ""),
-    ("abort", "Give the entries back instead"),
-    ("read-only", ""),
-];
 const EXAMPLES_SHOWN: usize = 2;
 const MORE: &str = "--help shows every flag, and the exit codes.";
 
@@ -89,18 +54,8 @@ fn flag(mut arg: Arg) -> Arg {
             ValueHint::Other
         });
     }
-    let Some(long) = arg.get_long() else {
-        return arg;
-    };
-    match EVERYDAY.iter().find(|(name, _)| *name == long) {
-        _ if long == "yes" => arg,
-        Some((_, "")) => arg,
-        Some((_, brief)) => {
-            let whole = arg.get_help().cloned().unwrap_or_default();
-            arg.long_help(whole).help(brief)
-        }
-        None => arg.hide_short_help(true),
-    }
+    let is_rare = arg.get_long().is_some() && arg.get_long_help().is_none();
+    arg.hide_short_help(is_rare)
 }
 
 /// The generator's scripts fall back on file names wherever they have nothing to offer.

@@ -25,10 +25,12 @@ pub(super) struct History {
     /// Only the runs that took from this key, or added to it
     #[arg(id = "queue", value_name = "KEY", value_parser = flags::name())]
     key: Option<Name>,
-    /// Only runs from then on: 24h (ago), 2026-12-25 or RFC 3339
+    /// From this time on, like 2h or 2026-12-25
+    #[arg(long_help = "Only runs from then on: 24h (ago), 2026-12-25 or RFC 3339")]
     #[arg(long, value_name = "TIME", value_parser = time::parse_time)]
     since: Option<i64>,
-    /// Only the newest so many [default: 20 in text without --since, else all]
+    /// How many of the newest to show
+    #[arg(long_help = "Only the newest so many [default: 20 in text without --since, else all]")]
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
     #[command(flatten)]

@@ -44,7 +44,9 @@ impl Profile {
     fn read(table: &Item, file: &Path) -> Result<Self> {
         let (shown, name, line) = (file.display(), &table.name, table.line);
         let Some(items) = &table.table else {
-            bail!("{shown}:{line}: {name} is in no profile; put it under a heading like [production]");
+            bail!(
+                "{shown}:{line}: {name} is in no profile; put it under a heading like [production]"
+            );
         };
         let mut profile = Self {
             name: name.clone(),
@@ -124,7 +126,10 @@ fn unknown(item: &Item) -> String {
         return format!("a profile's name with a dot needs quotes, like [\"eu.{key}\"]");
     }
     let flags = Connection::augment_args(Command::new("profile"));
-    let mut known: Vec<_> = flags.get_arguments().map(|flag| flag.get_id().as_str()).collect();
+    let mut known: Vec<_> = flags
+        .get_arguments()
+        .map(|flag| flag.get_id().as_str())
+        .collect();
     known.extend(["config", "read_only"]);
     format!("unknown key {key}; {}", suggestion(key, known.into_iter()))
 }

@@ -24,7 +24,8 @@ Examples:
 
 #[derive(Args)]
 pub(super) struct ArchiveFlags {
-    /// Save each original to this new file before it leaves the DLQ
+    /// The archive file
+    #[arg(long_help = "Save each original to this new file before it leaves the DLQ")]
     #[arg(long, value_name = "FILE", help_heading = "Safety")]
     archive: Option<PathBuf>,
     /// Save nothing, even where the originals are saved by default
@@ -63,7 +64,8 @@ pub(super) struct Purge {
     /// A stream, a list, or a job framework's dead set
     #[arg(value_parser = flags::name())]
     dlq: Name,
-    /// Delete every entry; without it, a selection is required
+    /// Delete every entry
+    #[arg(long_help = "Delete every entry; without it, a selection is required")]
     #[arg(long)]
     all: bool,
     /// Also take entries that the DLQ's own consumer groups have not finished

@@ -60,6 +60,9 @@ pub(super) struct Redrive {
     #[arg(value_parser = flags::name())]
     dlq: Name,
     /// Move at most this many
+    #[arg(
+        long_help = "Move at most this many, oldest first; this also counts as consent where there is no terminal to ask on"
+    )]
     #[arg(long, value_name = "N")]
     max: Option<u64>,
     /// Also re-publish poison entries, as their exact original bytes
@@ -81,7 +84,10 @@ pub(super) struct Redrive {
     #[arg(long)]
     fail_if_empty: bool,
 
-    /// Publish here instead of where each entry came from; for Sidekiq and Resque, a queue's name
+    /// Send them to this key instead
+    #[arg(
+        long_help = "Publish here instead of where each entry came from; for Sidekiq and Resque, a queue's name"
+    )]
     #[arg(long, value_name = "KEY", value_parser = flags::name(), help_heading = "Destination")]
     to: Option<Name>,
     /// Allow a stream with several consumer groups, all of which get the message
@@ -116,7 +122,8 @@ pub(super) struct Redrive {
     /// Rewrite the payload with a jq program; archives the originals
     #[arg(long, value_name = "JQ", value_parser = Jq::compile, help_heading = "Edits")]
     transform: Option<Jq>,
-    /// With one --id: open its payload in $EDITOR; archives the original
+    /// Edit the payload of one --id in $EDITOR
+    #[arg(long_help = "With one --id: open its payload in $EDITOR; archives the original")]
     #[arg(
         long,
         requires = "id",
@@ -128,10 +135,12 @@ pub(super) struct Redrive {
     #[arg(long, value_name = "N", help_heading = "Edits")]
     retries: Option<u32>,
 
-    /// At most this many messages a second, evenly spread
+    /// At most this many a second
+    #[arg(long_help = "At most this many messages a second, evenly spread")]
     #[arg(long, value_name = "N", value_parser = rate, help_heading = "Safety")]
     rate: Option<f64>,
-    /// Move this many, watch, and go on only if the consumers finished them
+    /// Move this many first, and watch them
+    #[arg(long_help = "Move this many, watch, and go on only if the consumers finished them")]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=10_000), help_heading = "Safety")]
     canary: Option<u64>,
     /// Wait while the destination holds this many unfinished messages [default: for a stream, what it has shown that it can hold, or else 500; for a list, none]

@@ -65,7 +65,8 @@ enum What {
     Poison {
         #[command(flatten)]
         subject: Subject,
-        /// The DLQ [default: the policy's, else STREAM:dlq]
+        /// Send them to this key instead
+        #[arg(long_help = "The DLQ [default: the policy's, else STREAM:dlq]")]
         #[arg(long, value_name = "DLQ", value_parser = flags::name())]
         to: Option<Name>,
         #[command(flatten)]
@@ -79,13 +80,16 @@ enum What {
     Stale {
         #[command(flatten)]
         subject: Subject,
-        /// Only the entries that this consumer holds (repeatable)
+        /// Only what this consumer holds
+        #[arg(long_help = "Only the entries that this consumer holds (repeatable)")]
         #[arg(long, value_name = "NAME", value_parser = flags::name())]
         consumer: Vec<Name>,
-        /// Hand them to this consumer, which must read its own pending entries
+        /// Hand them to this consumer
+        #[arg(long_help = "Hand them to this consumer, which must read its own pending entries")]
         #[arg(long, value_name = "NAME", group = "remedy", value_parser = flags::name())]
         claim_to: Option<Name>,
         /// Publish them again, and ack the old ones
+        #[arg(long_help = "Publish them again as new entries, and ack the old ones")]
         #[arg(long, group = "remedy")]
         requeue: bool,
         /// Allow --requeue on a stream with several groups, all of which get the message
@@ -112,7 +116,8 @@ enum What {
         /// The stream's key
         #[arg(value_parser = flags::name())]
         stream: Name,
-        /// Only entries from before this: 7d (ago), 2026-12-25 or RFC 3339
+        /// Only entries older than this, like 7d
+        #[arg(long_help = "Only entries from before this: 7d (ago), 2026-12-25 or RFC 3339")]
         #[arg(long, value_name = "TIME", value_parser = time::parse_time)]
         older_than: Option<i64>,
         #[command(flatten)]
@@ -135,7 +140,8 @@ enum What {
         /// The key that the entries were being moved from
         #[arg(id = "source", value_name = "KEY", value_parser = flags::name())]
         key: Name,
-        /// Give the entries back, unless they have been published already
+        /// Give the entries back instead
+        #[arg(long_help = "Give the entries back, unless they have been published already")]
         #[arg(long)]
         abort: bool,
         #[command(flatten)]

@@ -24,7 +24,8 @@ Examples:
 pub(super) struct Restore {
     /// An archive written by export, purge, redrive or enforce
     file: PathBuf,
-    /// Append to this key instead of the one that the entries came from
+    /// Send them to this key instead
+    #[arg(long_help = "Append to this key instead of the one that the entries came from")]
     #[arg(long, value_name = "KEY", value_parser = flags::name())]
     to: Option<Name>,
     /// Append every entry, even those that the DLQ already holds or has no room for

@@ -53,12 +53,14 @@ fn mapping(pair: &str) -> Result<Mapping, String> {
 #[command(next_help_heading = "Selection (all must match; repeats of one flag are alternatives)")]
 pub(super) struct Select {
     /// The entry's id, as triage shows it
+    #[arg(long_help = "The entry's id, as triage shows it; --message-id takes the message's own")]
     #[arg(long, value_parser = text)]
     id: Vec<String>,
     /// The message's own id
     #[arg(long, value_name = "ID", value_parser = text)]
     message_id: Vec<String>,
-    /// A cause as triage shows it, or its first digits
+    /// A cause, or its first digits
+    #[arg(long_help = "A cause as triage shows it, or its first digits")]
     #[arg(long, value_name = "ID", value_delimiter = ',', value_parser = cause)]
     cause: Vec<CausePrefix>,
     /// The recorded reason, like max_retries or failed
@@ -74,15 +76,21 @@ pub(super) struct Select {
     #[arg(long = "type", value_name = "GLOB", value_parser = glob)]
     kind: Vec<GlobMatcher>,
     /// A pattern in the error's text
+    #[arg(long_help = "A pattern in the text of the error that the entry failed with")]
     #[arg(long, value_name = "REGEX", value_parser = regex)]
     error: Vec<Regex>,
-    /// Failed at or after: 2h (ago), 2026-12-25, '2026-12-25 14:00' (local) or RFC 3339
+    /// From this time on, like 2h or 2026-12-25
+    #[arg(
+        long_help = "Failed at or after: 2h (ago), 2026-12-25, '2026-12-25 14:00' (local) or RFC 3339"
+    )]
     #[arg(long, value_name = "TIME", value_parser = time::parse_time)]
     since: Vec<i64>,
-    /// Failed at or before
+    /// Up to this time
+    #[arg(long_help = "Failed at or before")]
     #[arg(long, visible_alias = "older-than", value_name = "TIME", value_parser = time::parse_time)]
     until: Vec<i64>,
-    /// A jq condition on the entry's JSON, like '.payload.amount > 100'
+    /// A jq condition, like '.payload.amount > 9'
+    #[arg(long_help = "A jq condition on the entry's JSON, like '.payload.amount > 100'")]
     #[arg(long = "where", value_name = "JQ", value_parser = Jq::compile)]
     programs: Vec<Jq>,
 

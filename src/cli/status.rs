@@ -25,10 +25,12 @@ pub(super) struct Status {
     /// Queues to show in detail [default: all that a scan finds, and those in the policy file]
     #[arg(id = "keys", value_name = "KEY", value_parser = flags::name())]
     keys: Vec<Name>,
-    /// Scan for the queues whose keys match (repeatable)
+    /// Scan for the keys that match
+    #[arg(long_help = "Scan for the queues whose keys match (repeatable)")]
     #[arg(long = "match", value_name = "GLOB", value_parser = flags::name())]
     patterns: Vec<Name>,
-    /// Leave out the keys that match (repeatable)
+    /// Leave out the keys that match
+    #[arg(long_help = "Leave out the keys that match (repeatable)")]
     #[arg(long, value_name = "GLOB", value_parser = flags::key_glob)]
     exclude: Vec<KeyGlob>,
     /// Which end of a list is its oldest [default: what the entries' times show, else left]

@@ -40,13 +40,18 @@ pub(super) struct Triage {
     /// Streams, lists, or job frameworks' dead sets [default: $QUEUE.dlq]
     #[arg(value_name = "DLQ", value_parser = flags::name())]
     dlqs: Vec<Name>,
-    /// Read this archive file instead of a server
+    /// The archive file
+    #[arg(long_help = "Read this archive file instead of a server")]
     #[arg(long, value_name = "FILE")]
     archive: Option<PathBuf>,
-    /// How many of the newest entries to show [default: 10]; jsonl and csv give all, oldest first, unless this is set
+    /// How many of the newest to show
+    #[arg(
+        long_help = "How many of the newest entries to show [default: 10]; jsonl and csv give all, oldest first, unless this is set"
+    )]
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
-    /// Group by a jq program's result instead of by cause, like .payload.tenant
+    /// Group by a jq program, like .payload.tenant
+    #[arg(long_help = "Group by a jq program's result instead of by cause, like .payload.tenant")]
     #[arg(long, value_name = "JQ", value_parser = Jq::compile)]
     group_by: Option<Jq>,
     #[command(flatten)]

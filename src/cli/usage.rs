@@ -2,10 +2,10 @@
 //! it asked for, so that a script or a dashboard learns of it.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::PathBuf;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
-use clap::{ColorChoice, ValueEnum};
+use clap::{ColorChoice, Parser};
 
 use super::flags::Format;
 use super::terminal::Terminal;
@@ -14,28 +14,38 @@ use crate::output::{Ending, FAILED};
 use crate::store::redact;
 use crate::words::printable;
 
-fn value_of<'a>(args: &'a [String], long: &str, short: Option<&str>) -> Option<&'a str> {
-    values_of(args, long, short).last()
+/// The flags that say how a failure is to be reported.
+#[derive(Default, Parser)]
+#[command(no_binary_name = true, disable_help_flag = true)]
+struct Reporting {
+    #[arg(short, long)]
+    output: Option<Format>,
+    #[arg(long)]
+    json: bool,
+    #[arg(long)]
+    outfile: Option<PathBuf>,
+    #[arg(long, value_parser = audit::label)]
+    label: Vec<(String, String)>,
 }
 
-/// The value of each use of a flag, in any of its spellings.
-fn values_of<'a>(
-    args: &'a [String],
-    long: &str,
-    short: Option<&str>,
-) -> impl Iterator<Item = &'a str> {
-    let value = move |(at, arg): (usize, &'a String)| match arg.strip_prefix(long) {
-        Some(rest) if !rest.is_empty() => rest.strip_prefix('='),
-        Some(_) => args.get(at + 1).map(String::as_str),
-        None => match arg.strip_prefix(short?)? {
-            "" => args.get(at + 1).map(String::as_str),
-            attached => Some(attached.trim_start_matches('=')),
-        },
-    };
-    args.iter().enumerate().filter_map(value)
+impl Reporting {
+    /// clap stops at a line's first mistake, so it is given each flag on its own.
+    fn among(args: &[OsString]) -> Self {
+        let mut all = Self::default();
+        for at in 0..args.len() {
+            let flag = |words: usize| Self::try_parse_from(args.get(at..at + words)?).ok();
+            if let Some(flag) = flag(1).or_else(|| flag(2)) {
+                all.output = flag.output.or(all.output);
+                all.json |= flag.json;
+                all.outfile = flag.outfile.or(all.outfile);
+                all.label.extend(flag.label);
+            }
+        }
+        all
+    }
 }
 
-/// Other tools have other words for these commands, which no likeness of spelling would lead to.
+/// Other tools have other words for these commands, which no similar spelling would lead to.
 fn meant(word: &ContextValue) -> Option<String> {
     let command = match word.to_string().as_str() {
         "replay" | "retry" | "requeue" | "reprocess" | "resend" | "redeliver" => "redrive",
@@ -57,63 +67,40 @@ pub(super) fn report(error: &clap::Error, args: &[OsString]) -> u8 {
         let _ = error.print();
         return 0;
     }
-    let args: Vec<_> = args
-        .iter()
-        .skip(1)
-        .map(|arg| arg.to_string_lossy().into_owned())
-        .collect();
+    let (args, command) = (args.get(1..).unwrap_or_default(), help::command());
     let terminal = Terminal::new(ColorChoice::Auto);
     let text = match error.get(ContextKind::InvalidSubcommand).and_then(meant) {
-        _ if args.is_empty() => help::command()
+        _ if args.is_empty() => command
+            .clone()
             .help_template(help::FIRST_SCREEN)
             .render_help()
             .to_string(),
         Some(text) => text,
         None => redact(&error.render().to_string()),
     };
-    terminal.tell(
-        &text
-            .lines()
-            .map(|line| printable(line) + "\n")
-            .collect::<String>(),
-    );
+    let lines: Vec<_> = text.lines().map(printable).collect();
+    terminal.tell(&(lines.join("\n") + "\n"));
 
-    let asked =
-        value_of(&args, "--output", Some("-o")).and_then(|name| Format::from_str(name, false).ok());
-    let format = asked.unwrap_or(if args.iter().any(|arg| arg == "--json") {
-        Format::Json
-    } else {
-        Format::Text
-    });
-    let cause = text
-        .split("\n\n")
-        .next()
-        .unwrap_or_default()
+    let asked = Reporting::among(args);
+    let format = match asked.output {
+        Some(format) => format,
+        None if asked.json => Format::Json,
+        None => Format::Text,
+    };
+    let (cause, _) = text.split_once("\n\n").unwrap_or((&text, ""));
+    let cause: Vec<_> = cause
         .trim_start_matches("error: ")
         .split_whitespace()
-        .collect::<Vec<_>>()
-        .join(" ");
-    let ending = Ending::failed(format!("{cause}; see --help"));
-    let commands = [
-        "audit", "triage", "status", "enforce", "redrive", "repair", "purge", "restore", "export",
-        "history",
-    ];
-    let result = match args
-        .iter()
-        .find(|arg| commands.contains(&arg.as_str()))
-        .map(String::as_str)
-    {
+        .collect();
+    let ending = Ending::failed(format!("{}; see --help", cause.join(" ")));
+    let named = args.iter().find_map(|arg| command.find_subcommand(arg));
+    let result = match named.map(clap::Command::get_name) {
         Some("audit") => {
-            let outfile = value_of(&args, "--outfile", None).filter(|path| !path.starts_with('-'));
-            let given =
-                values_of(&args, "--label", None).filter_map(|pair| audit::label(pair).ok());
-            let labels = audit::labels(&Vec::from_iter(given), outfile.map(Path::new));
+            let labels = audit::labels(&asked.label, asked.outfile.as_deref());
             let result = audit::failure(format, ending, &labels);
             // Left alone, the file would go on saying that all is well.
-            match outfile.filter(|_| format != Format::Text) {
-                Some(path) if audit::write_atomically(Path::new(path), &result).is_ok() => {
-                    String::new()
-                }
+            match asked.outfile.filter(|_| format != Format::Text) {
+                Some(path) if audit::write_atomically(&path, &result).is_ok() => String::new(),
                 _ => result,
             }
         }
@@ -123,11 +110,7 @@ pub(super) fn report(error: &clap::Error, args: &[OsString]) -> u8 {
         Some("enforce") => enforce::failure(format, &ending),
         _ => consent::failure(format, &ending),
     };
-    terminal.finish(
-        &result,
-        &Ending {
-            exit_code: FAILED,
-            ..Ending::default()
-        },
-    )
+    // clap's text has told of the error already.
+    terminal.finish(&result, &Ending::default());
+    FAILED
 }
