@@ -15,7 +15,7 @@ pub(crate) fn edit(plan: Report) -> Result<Transform> {
     if let Some(error) = plan.errors.first() {
         return Err(error.clone().into());
     }
-    let Some((before, _)) = plan.rewritten else {
+    let Some((before, _)) = plan.preview.rewritten else {
         match plan.skips.first() {
             Some(skip) => bail!(
                 "that entry can't be re-driven, so it was not opened: {}",

@@ -5,8 +5,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use xxhash_rust::xxh3::Xxh3;
-
 use super::{Line, VERSION, VERSION_WITH_JOBS, checksum, decode};
 use crate::cancel::Cancel;
 use crate::framework::Origin;
@@ -100,8 +98,6 @@ enum Item {
 /// What a whole archive was found to hold.
 #[derive(Debug, Default)]
 pub(crate) struct Contents {
-    /// A hash of the entries, the same however the file was saved.
-    pub identity: String,
     /// The queues that the entries came from.
     pub keys: BTreeMap<Name, ContainerKind>,
     pub count: u64,
@@ -234,7 +230,6 @@ fn items(mut input: impl BufRead) -> impl Iterator<Item = Result<Item>> {
 /// Reads the whole archive, and fails on the first damaged line.
 pub(crate) fn check(input: impl BufRead, cancel: &Cancel) -> Result<Contents> {
     let mut contents = Contents::default();
-    let mut hasher = Xxh3::new();
     // A note follows its batch. Numbers alone would mislead, since they repeat in joined archives.
     let mut recent = VecDeque::new();
     for item in items(input) {
@@ -253,8 +248,6 @@ pub(crate) fn check(input: impl BufRead, cancel: &Cancel) -> Result<Contents> {
                 recent.drain(..recent.len().saturating_sub(LONGEST_BATCH));
                 recent.push_back((number, contents.count as usize));
                 contents.count += 1;
-                hasher.update(key.as_bytes());
-                hasher.update(checksum(&body).as_bytes());
                 let container = *contents.keys.entry(key.clone()).or_insert(body.kind());
                 ensure!(
                     container == body.kind(),
@@ -269,7 +262,6 @@ pub(crate) fn check(input: impl BufRead, cancel: &Cancel) -> Result<Contents> {
         }
     }
     contents.count -= contents.not_removed.len() as u64;
-    contents.identity = format!("{:032x}", hasher.digest128());
     Ok(contents)
 }
 

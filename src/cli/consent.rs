@@ -25,12 +25,14 @@ use crate::words::{counted, printable};
 #[command(next_help_heading = "Safety")]
 pub(super) struct Safety {
     /// Show the plan and write nothing
+    #[arg(long_help = "Show the plan and write nothing; a user who may only read can run it")]
     #[arg(long)]
     pub dry_run: bool,
     /// Wait for this many replicas after each step [default: 1 across cluster slots, if there is one; else 0]
     #[arg(long, value_name = "N")]
     wait_replicas: Option<u32>,
     /// Why this is done, for the journal
+    #[arg(long_help = "Why this is done, for the journal; `redlq history` shows it")]
     #[arg(long, value_name = "TEXT", value_parser = flags::text)]
     note: Option<String>,
 }
@@ -184,10 +186,11 @@ impl Writing<'_> {
         let report = &mut finished.report;
         if self.asks() {
             // The question showed these already.
-            report
+            let shown = &mut report.preview;
+            shown
                 .first_moves
                 .retain(|record| record.outcome != Action::Moved);
-            (report.edited, report.rewritten, report.kept) = (None, None, None);
+            (shown.edited, shown.rewritten, shown.kept) = (None, None, None);
         }
         let was_under_way =
             report.moved() > 0 || !report.errors.iter().all(Error::is_in_the_request);
@@ -281,7 +284,7 @@ impl Writing<'_> {
         let terminal = &self.session.terminal;
         let mut page = terminal.page();
         text::transfer::render(&mut page, plan, context);
-        for error in &plan.errors {
+        for error in plan.errors.iter() {
             page.text(0, format!("It would then fail: {}", error.worded()));
         }
         let profile = self

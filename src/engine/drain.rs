@@ -1,16 +1,21 @@
 //! The one loop: read a page, decide on each entry, let the gates screen that, and write.
+//!
+//! The next page is read and decided on while the server writes this one. The scripts check every
+//! entry again, so it does not matter that those are stale by their turn.
 
 use super::gates::{Gate, Proceed};
-use super::lookahead::Lookahead;
 use super::page::{PageEnd, PageWriter, Presence};
 use super::{Candidate, Decision, Page, Run, Verdict, Walk};
 use crate::cancel::Cancel;
 use crate::model::{DeadLetter, Result};
 use crate::select::Unjudged;
+use crate::store::{Commit, Prefetcher, overlap};
 
 /// A compressed entry can be a thousand times larger once it is decoded. So a page ends when its
 /// letters hold this much, and the rest of it is read again.
 const DECODED_BYTES: usize = 8 << 20;
+/// A run that has come this far is long enough to be worth a second connection.
+const SECOND_CONNECTION_FROM: u64 = 1_000;
 
 /// What a run does when a lost reply leaves it unsure of how many entries it has moved.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,7 +82,10 @@ impl Drain<'_> {
         decide: &mut (impl FnMut(Candidate) -> Decision + Send),
     ) -> Result<()> {
         let (mut ahead, cancel) = (None, &run.reader.cancel());
-        let (reader, mut lookahead) = (run.reader, Lookahead::default());
+        let (reader, writer) = (run.reader, run.writer.map(|writer| writer as &dyn Commit));
+        let mut prefetcher = Prefetcher::worthwhile_from(SECOND_CONNECTION_FROM);
+        // Freeing a page takes a while, so that is left to the other thread too.
+        let mut spent = None;
         while self.may_proceed(run)? {
             let (page, mut decisions) = match ahead.take() {
                 Some((mut page, decisions)) => {
@@ -98,19 +106,29 @@ impl Drain<'_> {
                 .last()
                 .is_some_and(|last| matches!(last.verdict, Verdict::End));
             let goes_on = !is_last && decisions.len() == page.entries.len();
-            lookahead.count(reader, &page);
-            let reading = if goes_on {
-                walk.read_ahead(run, &page)?
-            } else {
-                None
+            prefetcher.count(reader, page.entries.len() as u64);
+            let (mut reading, mut read) = (None, None);
+            if goes_on {
+                reading = walk.read_ahead(run, &page)?;
+            }
+            if let Some(reading) = reading.take_if(|_| !prefetcher.is_connected()) {
+                read = reading(reader)?;
+            }
+            let (has_next, previous) = (read.is_some() || reading.is_some(), spent.take());
+            let prepare = || {
+                drop(previous);
+                let next = read.or_else(|| prefetcher.read(reading?)?)?;
+                let decisions = decide_page(&next, cancel, decide);
+                Some((next, decisions))
             };
-            let mut writer = PageWriter::new(&page, &decisions, &mut self.gates, self.counting);
-            let (end, next) = lookahead.beside(
-                reader,
-                reading,
-                |next| decide_page(next, cancel, decide),
-                || writer.write(run),
-            )?;
+            let mut writer =
+                PageWriter::new(&page, &decisions, &mut self.gates, self.counting, writer);
+            let (next, end) = if has_next {
+                overlap(prepare, || writer.write(run))
+            } else {
+                drop(prepare);
+                (None, writer.write(run))
+            };
             let (end, presence) = (end?, writer.presence);
             let mut taken = Vec::new();
             for (entry, presence) in page.entries.iter().zip(&presence) {
@@ -140,9 +158,9 @@ impl Drain<'_> {
             if is_last {
                 break;
             }
-            ahead = next;
+            ahead = next.flatten();
             if ahead.is_some() && !reader.is_far() {
-                lookahead.spent = Some((page, decisions));
+                spent = Some((page, decisions));
             }
         }
         Ok(())

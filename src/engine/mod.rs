@@ -9,7 +9,6 @@ mod decision;
 mod drain;
 mod event;
 pub(crate) mod gates;
-mod lookahead;
 mod page;
 mod report;
 mod run;
@@ -21,6 +20,6 @@ pub(crate) use drain::{Counting, Drain, drain};
 pub(crate) use event::{
     Action, CanaryFailure, CanaryProof, CauseTally, Event, Flow, Halt, Record, Sink, Wait,
 };
-pub(crate) use report::{Report, SkipTally};
+pub(crate) use report::{Preview, Report, SkipTally};
 pub(crate) use run::Run;
 pub(crate) use walk::{Page, Scan, Walk, drain_pending};

@@ -1,7 +1,10 @@
 //! What became of every entry that a run selected: a fold over its events, in bounded memory.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::ops::Deref;
 use std::path::PathBuf;
+
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Action, CanaryProof, CauseTally, Event, Flow, Halt, Record};
 use crate::limits::{self, SHOWN_IDS};
@@ -23,50 +26,97 @@ pub(crate) struct SkipTally {
     pub ids: Vec<String>,
 }
 
-/// Each field is fed by the [`Event`] of like name.
+/// The first distinct messages of a kind. Of any further ones, only the number is known.
+#[derive(Debug)]
+pub(crate) struct Messages<T> {
+    kept: Vec<T>,
+    /// The hashes of those that there was no room for.
+    more: HashSet<u64>,
+}
+
+impl<T> Default for Messages<T> {
+    fn default() -> Self {
+        Self {
+            kept: Vec::new(),
+            more: HashSet::new(),
+        }
+    }
+}
+
+impl<T> Deref for Messages<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.kept
+    }
+}
+
+impl<T: PartialEq + ToString> Messages<T> {
+    /// Whether the message is one that would be kept, and has not been seen.
+    pub(super) fn is_news(&self, message: &T) -> bool {
+        self.kept.len() < MESSAGES && !self.kept.contains(message)
+    }
+
+    fn add(&mut self, message: T) {
+        if self.is_news(&message) {
+            self.kept.push(message);
+        } else if !self.kept.contains(&message) && self.more.len() < COUNTED_MESSAGES {
+            self.more.insert(xxh3_64(message.to_string().as_bytes()));
+        }
+    }
+
+    /// Adds messages that must be seen, however many there are already.
+    pub(crate) fn extend(&mut self, messages: impl IntoIterator<Item = T>) {
+        self.kept.extend(messages);
+    }
+
+    pub(crate) fn left_out(&self) -> usize {
+        self.more.len()
+    }
+}
+
+/// Samples of what a run does to its entries, for a person to look over.
+#[derive(Debug, Default)]
+pub(crate) struct Preview {
+    pub first_moves: Vec<Record>,
+    pub edited: Option<(Body, Body)>,
+    pub rewritten: Option<(Vec<u8>, Vec<u8>)>,
+    pub uncompared: Option<Body>,
+    pub changes: Messages<String>,
+    pub kept: Option<&'static str>,
+}
+
+/// Each field is fed by the [`Event`] of like name. Only its [`Run`](super::Run) sees a report
+/// before the run is over.
 #[derive(Debug, Default)]
 pub(crate) struct Report {
     pub dry_run: bool,
     pub opened_source: bool,
+    pub preview: Preview,
+
+    // What became of the entries.
     pub flows: BTreeMap<Flow, u64>,
     pub readers: HashMap<Name, Vec<Name>>,
+    pub causes: HashMap<CauseId, CauseTally>,
     pub skips: Vec<SkipTally>,
-    pub first_moves: Vec<Record>,
     pub resumed: u64,
     pub unconfirmed: u64,
+    pub already_held: u64,
     pub remaining: Option<u64>,
+
+    // How to get them back.
+    pub archives: Vec<PathBuf>,
+    pub doubts: BTreeSet<Doubt>,
+    pub is_sending: bool,
+    pub undo: Vec<RedisCommand>,
+
+    // How the run ended.
     pub reached_max: bool,
     pub halted: Option<Halt>,
     pub canary_passed: Option<CanaryProof>,
-    pub doubts: BTreeSet<Doubt>,
-    pub kept: Option<&'static str>,
-    pub is_sending: bool,
-    pub undo: Vec<RedisCommand>,
-    pub edited: Option<(Body, Body)>,
-    pub rewritten: Option<(Vec<u8>, Vec<u8>)>,
-    pub causes: HashMap<CauseId, CauseTally>,
-    pub uncompared: Option<Body>,
-    pub changes: Vec<String>,
-    pub archives: Vec<PathBuf>,
     pub cancelled: bool,
-    pub warnings: Vec<Warning>,
-    pub errors: Vec<Error>,
-    pub already_held: u64,
-    /// The hashes of the warnings, errors and changes that there was no room for.
-    pub more_warnings: HashSet<u64>,
-    pub more_errors: HashSet<u64>,
-    pub more_changes: HashSet<u64>,
-}
-
-fn add_once<T: PartialEq + ToString>(list: &mut Vec<T>, more: &mut HashSet<u64>, item: T) {
-    if list.contains(&item) {
-        return;
-    }
-    if list.len() < MESSAGES {
-        list.push(item);
-    } else if more.len() < COUNTED_MESSAGES {
-        more.insert(xxhash_rust::xxh3::xxh3_64(item.to_string().as_bytes()));
-    }
+    pub warnings: Messages<Warning>,
+    pub errors: Messages<Error>,
 }
 
 impl Report {
@@ -90,12 +140,12 @@ impl Report {
             }
             // One that was really changed shows more than one that was not.
             Event::Rewritten(before, after) => {
-                if self
-                    .rewritten
+                let sample = &mut self.preview.rewritten;
+                if sample
                     .as_ref()
                     .is_none_or(|(before, after)| before == after)
                 {
-                    self.rewritten = Some((before, after));
+                    *sample = Some((before, after));
                 }
             }
             Event::Skipped { skip, count, id } => {
@@ -107,17 +157,17 @@ impl Report {
             }
             Event::Record(record) => {
                 if self.wants_move() && record.skip.is_none() {
-                    self.first_moves.push(*record);
+                    self.preview.first_moves.push(*record);
                 }
             }
             Event::Resumed(count) => self.resumed += count,
             Event::Unconfirmed(count) => self.unconfirmed += count,
-            Event::Edited(before, after) => drop(self.edited.get_or_insert((before, after))),
-            Event::Uncompared(message) => drop(self.uncompared.get_or_insert(message)),
-            Event::Changes(changes) => add_once(&mut self.changes, &mut self.more_changes, changes),
+            Event::Edited(before, after) => _ = self.preview.edited.get_or_insert((before, after)),
+            Event::Uncompared(message) => _ = self.preview.uncompared.get_or_insert(message),
+            Event::Changes(changes) => self.preview.changes.add(changes),
             Event::Archived(path) => self.archives.push(path),
             Event::Doubted(doubt) => drop(self.doubts.insert(doubt)),
-            Event::Kept(field) => self.kept = Some(field),
+            Event::Kept(field) => self.preview.kept = Some(field),
             Event::Sending => self.is_sending = true,
             Event::Undo(command) => self.undo.push(command),
             Event::CanaryPassed(proof) => self.canary_passed = Some(proof),
@@ -130,20 +180,13 @@ impl Report {
             }
             Event::Remaining(count) => self.remaining = Some(count),
             Event::Cancelled => self.cancelled = true,
-            Event::Warning(warning) => {
-                add_once(&mut self.warnings, &mut self.more_warnings, warning)
-            }
-            Event::Failed(error) => add_once(&mut self.errors, &mut self.more_errors, error),
+            Event::Warning(warning) => self.warnings.add(warning),
+            Event::Failed(error) => self.errors.add(error),
         }
     }
 
-    /// Whether the warning is one that the report would keep, and has not seen.
-    pub(super) fn is_news(&self, warning: &Warning) -> bool {
-        self.warnings.len() < MESSAGES && !self.warnings.contains(warning)
-    }
-
     pub(super) fn wants_move(&self) -> bool {
-        self.first_moves.len() < FIRST_MOVES
+        self.preview.first_moves.len() < FIRST_MOVES
     }
 
     fn tally(&mut self, skip: Skip) -> &mut SkipTally {

@@ -9,7 +9,7 @@ use crate::framework::{Dlq, Reading};
 use crate::model::{Entry, Error, Fault, Name, Result, StreamId, Warning};
 use crate::policy::Policy;
 use crate::store::{
-    self, Extent, Outcome, Reader, Settled, Settlement, Write, Writer, query, stream,
+    self, Commit, Extent, Outcome, Reader, Settled, Settlement, Write, Writer, query, stream,
 };
 
 pub(crate) struct Run<'a> {
@@ -103,13 +103,27 @@ impl<'a> Run<'a> {
         self.writer.is_none()
     }
 
-    /// What has happened so far.
-    pub(crate) fn report(&self) -> &Report {
-        &self.report
+    /// Whether a gate has stopped the run, to protect a queue.
+    pub(crate) fn is_halted(&self) -> bool {
+        self.report.halted.is_some()
+    }
+
+    /// How many entries have been dealt with so far, in the `wanted` ways.
+    pub(crate) fn count(&self, wanted: impl Fn(&Flow) -> bool) -> u64 {
+        self.report.count(wanted)
+    }
+
+    pub(crate) fn moved(&self) -> u64 {
+        self.report.moved()
+    }
+
+    pub(crate) fn skipped(&self) -> u64 {
+        self.report.skipped()
     }
 
     pub(crate) fn emit(&mut self, event: Event) {
-        let is_news = !matches!(&event, Event::Warning(warning) if !self.report.is_news(warning));
+        let is_news =
+            !matches!(&event, Event::Warning(warning) if !self.report.warnings.is_news(warning));
         if is_news && let Err(error) = self.sink.send(&event) {
             self.sink_error.get_or_insert(error);
         }
@@ -122,6 +136,10 @@ impl<'a> Run<'a> {
 
     pub(super) fn sink_wants_records(&self) -> bool {
         self.sink.wants_records()
+    }
+
+    pub(super) fn wants_record_of_move(&self) -> bool {
+        self.sink_wants_records() || self.report.wants_move()
     }
 
     /// From now on, saves each entry there before it leaves its queue.

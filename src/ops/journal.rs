@@ -122,7 +122,7 @@ impl<'a> Recorder<'a> {
         record.finished_at = Some(time::rfc3339(time::now()));
         (record.moved, record.skipped) = (Some(report.moved()), Some(report.skipped()));
         record.exit_code = Some(exit_code);
-        record.rewritten = report.rewritten.is_some() || report.edited.is_some();
+        record.rewritten = report.preview.rewritten.is_some() || report.preview.edited.is_some();
         let archive = report
             .archives
             .first()

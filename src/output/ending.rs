@@ -36,14 +36,15 @@ impl Ending {
     pub(crate) fn of_run(report: &Report) -> Self {
         let mut ending = Self::new(&report.errors, &report.warnings);
         for (list, more, noun) in [
-            (&mut ending.errors, &report.more_errors, "more error"),
-            (&mut ending.warnings, &report.more_warnings, "more warning"),
+            (&mut ending.errors, report.errors.left_out(), "more error"),
+            (
+                &mut ending.warnings,
+                report.warnings.left_out(),
+                "more warning",
+            ),
         ] {
-            if !more.is_empty() {
-                list.push(format!(
-                    "and {}, not shown",
-                    counted(more.len() as u64, noun)
-                ));
+            if more > 0 {
+                list.push(format!("and {}, not shown", counted(more as u64, noun)));
             }
         }
         if report.errors.is_empty() && report.halted.is_some() {

@@ -17,8 +17,8 @@ use std::path::PathBuf;
 pub(crate) use delivery::Delivery;
 pub(crate) use edit::{Change, Edit, Target};
 pub(crate) use settings::Settings;
-pub(crate) use values::Value;
 pub(crate) use thresholds::{Overrides, Thresholds};
+pub(crate) use values::Value;
 
 use crate::framework::{Mapping, Reading};
 use crate::model::{End, Error, Name, Reshape};

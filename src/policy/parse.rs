@@ -65,7 +65,9 @@ fn hint_for_unknown(item: &Item, table: u8) -> String {
 }
 
 fn spellings_in(table: u8) -> impl Iterator<Item = &'static str> + Clone {
-    let allowed = SPELLINGS.iter().filter(move |(_, tables)| tables & table != 0);
+    let allowed = SPELLINGS
+        .iter()
+        .filter(move |(_, tables)| tables & table != 0);
     allowed.map(|(name, _)| *name)
 }
 

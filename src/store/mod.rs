@@ -3,21 +3,25 @@
 //! A [`Reader`] can only send a [`query::Query`], and every query is a read. So an operation that
 //! is handed nothing else can't write. Every write goes through [`Writer::commit`].
 
+mod batching;
 mod budget;
 mod commit;
 mod connection;
 mod container;
 mod groups;
 mod keyspace;
+mod prefetch;
 pub(crate) mod query;
 mod reader;
-mod rehearsal;
 mod reply;
 mod rights;
 mod server;
+#[cfg(test)]
+pub(crate) mod tests;
 
+pub(crate) use batching::Remembered;
 pub(crate) use commit::{
-    Batch, Destination, Effect, Fate, Guard, Item, Mark, Outcome, Put, Readers, Settled,
+    Batch, Commit, Destination, Effect, Fate, Guard, Item, Mark, Outcome, Put, Readers, Settled,
     Settlement, Source, Standing, Take, Turn, Verb, Write, Writer, new_token,
 };
 pub use connection::ConnectOptions;
@@ -29,8 +33,8 @@ pub(crate) use container::{
 };
 pub(crate) use groups::{Claims, Lag, LagQuestion, Stream, Unfinished, true_lags};
 pub(crate) use keyspace::SCAN_STEP;
+pub(crate) use prefetch::{Prefetcher, overlap};
 pub(crate) use reader::Reader;
-pub(crate) use rehearsal::Remembered;
 pub(crate) use server::Info;
 
 pub(crate) type Result<T, E = crate::model::StoreError> = std::result::Result<T, E>;

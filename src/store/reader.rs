@@ -1,16 +1,15 @@
 //! The read-only handle on the server.
 
 use std::cell::RefCell;
-use std::panic::resume_unwind;
 use std::time::Duration;
 
 use redis::Value;
 
 use super::Result;
+use super::batching::Task;
 use super::budget::{Measures, Weighed};
 use super::connection::{Call, Endpoint, Resend, Router};
 use super::query::{self, Query};
-use super::rehearsal::Rehearsal;
 use crate::cancel::Cancel;
 use crate::model::StoreError;
 use crate::time;
@@ -23,12 +22,12 @@ const FAR_ROUND_CALLS: usize = 4_096;
 
 pub(crate) struct Reader {
     pub(super) router: RefCell<Router>,
-    /// It is set while a task of [`Reader::side_by_side`] runs.
-    pub(super) rehearsal: RefCell<Option<Rehearsal>>,
+    /// The tasks of [`Reader::side_by_side`] that are running, the innermost last.
+    pub(super) tasks: RefCell<Vec<Task>>,
     pub(super) measures: RefCell<Measures>,
 }
 
-fn parsed<T>(parse: fn(Value) -> Option<T>, reply: Result<Value>) -> Result<T> {
+pub(super) fn parsed<T>(parse: fn(Value) -> Option<T>, reply: Result<Value>) -> Result<T> {
     parse(reply?).ok_or(StoreError::UnexpectedReply("a query"))
 }
 
@@ -36,7 +35,7 @@ impl Reader {
     pub(crate) fn connect(endpoint: &Endpoint) -> Result<Self> {
         Ok(Self {
             router: Router::connect(endpoint.clone())?.into(),
-            rehearsal: RefCell::default(),
+            tasks: RefCell::default(),
             measures: RefCell::default(),
         })
     }
@@ -44,7 +43,7 @@ impl Reader {
     /// A second connection, for a thread that reads while this one is busy. It only saves time, so
     /// there is none if the server refuses it, or unless it is seen to reach the very same servers.
     /// One address may stand for several. For that reason it is not made again if it breaks.
-    pub(crate) fn second_connection(&self) -> Option<Self> {
+    pub(super) fn second_connection(&self) -> Option<Self> {
         let second = Self::connect(&self.endpoint()).ok()?;
         second.obey(&self.cancel());
         second.router.borrow_mut().never_reconnect();
@@ -140,40 +139,7 @@ impl Reader {
         keep: impl Fn(T) -> U,
     ) -> Vec<Result<U>> {
         let (parsers, calls) = query::unzip(queries);
-        let convert = |at: usize, reply| parsed(parsers[at], reply).map(&keep);
-        let rehearsed = match &mut *self.rehearsal.borrow_mut() {
-            Some(rehearsal) => rehearsal.answer(calls),
-            None => return self.pipeline(calls, 1, convert),
-        };
-        let replies = rehearsed.into_iter().enumerate();
-        replies.map(|(at, reply)| convert(at, reply)).collect()
-    }
-
-    /// Like `ask_all`, but the second connection answers half of the queries meanwhile. Taking long
-    /// replies apart is more work than making them, so this uses a second core.
-    pub(crate) fn ask_all_with<T: Send>(
-        &self,
-        second: &mut Self,
-        mut queries: Vec<Query<T>>,
-    ) -> Vec<Result<T>> {
-        let half = |reader: &Self, queries: Vec<Query<T>>| {
-            let (parsers, calls) = query::unzip(queries);
-            reader.pipeline(calls, 2, |at, reply| parsed(parsers[at], reply))
-        };
-        let theirs = queries.split_off(queries.len().div_ceil(2));
-        let copies = theirs.iter().map(Query::clone).collect();
-        let (mut answers, their_answers) = std::thread::scope(|scope| {
-            let helper = scope.spawn(move || half(second, copies));
-            let answers = half(self, queries);
-            let their_answers = helper.join().unwrap_or_else(|panic| resume_unwind(panic));
-            (answers, their_answers)
-        });
-        if their_answers.iter().all(Result::is_ok) {
-            answers.extend(their_answers);
-        } else {
-            answers.extend(self.ask_all(theirs));
-        }
-        answers
+        self.answer(calls, |at, reply| parsed(parsers[at], reply).map(&keep))
     }
 
     /// Sends the calls, and converts each reply as it arrives. `convert` is told the call's position.

@@ -73,7 +73,8 @@ fn the_archive_restores_whole_and_goes_on_from_its_recorded_progress() {
             server.send::<Vec<String>>(words("LRANGE").arg(b"\xff.dlq").arg(0).arg(-1)),
             ["odd key"]
         );
-        assert_eq!(server.keys().len(), 3);
+        // The old note of progress is not needed, and is left as it was.
+        assert_eq!(server.keys().len(), 3 + usize::from(progress.is_some()));
     }
 }
 

@@ -122,7 +122,7 @@ impl<'a> Search<'a> {
 
     fn neighbours(&self) -> store::Result<&Neighbours> {
         let find = || Neighbours::find(self.reader, &self.dlq.key, self.stem.as_ref());
-        self.dlq.context.neighbours.get(self.reader, find)
+        self.dlq.context.neighbours.get(find)
     }
 
     /// Where the entry's own word leads. The result is `None` if that word is the application's data.

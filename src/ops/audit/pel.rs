@@ -8,7 +8,7 @@ use super::snapshot::GroupSnapshot;
 use crate::framework::record::History;
 use crate::model::{Entry, Fault, StreamId};
 use crate::store::stream::{self, ENTRY_OVERHEAD, PENDING_PAGE, Pending};
-use crate::store::{Reader, Result};
+use crate::store::{Prefetcher, Result};
 
 /// How many pending rows are held at once.
 const ROWS_AT_ONCE: usize = 16_000;
@@ -19,7 +19,7 @@ const RANGES: usize = ROWS_AT_ONCE / PENDING_PAGE;
 const SECOND_CONNECTION_FROM: u64 = 50_000;
 
 /// One page of the group at this index.
-type Page = (usize, Vec<Pending>);
+type Rows = (usize, Vec<Pending>);
 
 /// The ids in `(after, until]` that are still to be read, of the group at index `at`.
 #[derive(Clone, Copy)]
@@ -64,12 +64,12 @@ impl Audit<'_> {
                 });
             }
         }
-        let wants_second = total >= SECOND_CONNECTION_FROM && !self.options.is_brief;
-        let mut second = wants_second
-            .then(|| self.reader.second_connection())
-            .flatten();
+        let mut prefetcher = Prefetcher::worthwhile_from(SECOND_CONNECTION_FROM);
+        if !self.options.is_brief {
+            prefetcher.count(self.reader, total);
+        }
         while !ranges.is_empty() && !self.reader.is_cancelled() {
-            let pages = self.read_pages(groups, &mut ranges, second.as_mut());
+            let pages = self.read_pages(groups, &mut ranges, &mut prefetcher);
             let holes = self.find_holes(groups, &pages);
             for (at, rows) in pages {
                 let carried = self
@@ -101,8 +101,8 @@ impl Audit<'_> {
         &mut self,
         groups: &mut [GroupSnapshot],
         ranges: &mut VecDeque<Range>,
-        second: Option<&mut Reader>,
-    ) -> Vec<Page> {
+        prefetcher: &mut Prefetcher,
+    ) -> Vec<Rows> {
         let mut rows = 0;
         let fitting = ranges.iter().take_while(|range| {
             rows += expected_rows(&groups[range.at]);
@@ -115,10 +115,7 @@ impl Audit<'_> {
             let query = stream::pending(&stream.key, &group.name, after, until, PENDING_PAGE);
             queries.push(query.weighing(expected_rows(&groups[at]) * ENTRY_OVERHEAD));
         }
-        let answers = match second {
-            Some(second) => self.reader.ask_all_with(second, queries),
-            None => self.reader.ask_all(queries),
-        };
+        let answers = prefetcher.ask_all(self.reader, queries);
         let (mut pages, mut under_way) = (Vec::new(), step.len());
         for (range, rows) in step.into_iter().zip(answers) {
             under_way -= 1;
@@ -141,7 +138,7 @@ impl Audit<'_> {
     fn find_holes(
         &mut self,
         groups: &mut [GroupSnapshot],
-        pages: &[Page],
+        pages: &[Rows],
     ) -> HashSet<(usize, StreamId)> {
         let rows = pages
             .iter()

@@ -39,7 +39,7 @@ impl Audit<'_> {
         self.report
             .findings
             .extend(checks::judge(Subject::Policy(&snapshot)));
-        for error in pass.errors {
+        for error in pass.errors.iter().cloned() {
             if !error.is_in_the_request() {
                 self.report.warn(Warning::CheckFailed {
                     kind: POLICY_VIOLATION,

@@ -82,11 +82,11 @@ pub(super) fn each_with_work(
         let is_idle = plan.selected() + plan.resumed == 0
             && plan.errors.is_empty()
             && plan.warnings.iter().all(is_missing);
-        is_idle.then_some(plan.warnings)
+        is_idle.then(|| plan.warnings.to_vec())
     });
     for (key, plan) in keys.into_iter().zip(plans) {
         // A dry run has not added what it would, so only its report knows of that.
-        let has_arrivals = || run.report().count(|flow| flow.to.as_ref() == Some(key)) > 0;
+        let has_arrivals = || run.count(|flow| flow.to.as_ref() == Some(key)) > 0;
         match plan.flatten() {
             Some(warnings) if !has_arrivals() => {
                 warnings.into_iter().for_each(|warning| run.warn(warning))

@@ -40,7 +40,7 @@ pub(in crate::ops) fn retain(run: &mut Run, key: &Name, clock: Clock) -> Result<
     run.resume(key)?;
     let dlq = Dlq::open(run.reader, key, &reading)?;
     let arrivals = if run.is_dry() {
-        run.report().count(|flow| flow.to.as_ref() == Some(key))
+        run.count(|flow| flow.to.as_ref() == Some(key))
     } else {
         0
     };
@@ -118,7 +118,7 @@ impl Retention<'_> {
     /// Entries that another `enforce` took use up the excess without lowering it, so such a walk
     /// can end short, and is repeated. One that spared entries is not, as it would report them twice.
     fn walk(&self, run: &mut Run) -> Result<()> {
-        let skipped = run.report().skipped();
+        let skipped = run.skipped();
         loop {
             let mut drain = Drain::new();
             let mut scan = Scan::new(self.dlq, Span::All, Purpose::Archive).counting();
@@ -126,7 +126,7 @@ impl Retention<'_> {
                 scan.take_unread();
             }
             drain.run(run, &mut scan, |candidate| self.decide(candidate))?;
-            if !drain.overtaken || run.report().skipped() > skipped {
+            if !drain.overtaken || run.skipped() > skipped {
                 return Ok(());
             }
         }

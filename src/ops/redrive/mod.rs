@@ -138,7 +138,7 @@ impl Redrive {
             .as_ref()
             .filter(|_| dlq.has_groups() && !self.take_unread)
             && dlq.standing == Standing::Finished
-            && let count @ 1.. = run.report().moved()
+            && let count @ 1.. = run.moved()
         {
             let groups = stream.group_names();
             run.warn(Warning::AlreadyFinished { count, groups });

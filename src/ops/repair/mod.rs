@@ -79,7 +79,7 @@ impl Operation for Repair {
             Problem::Stale { owners, remedy } => group.requeue_stale(run, owners, remedy),
             Problem::Consumers => group.delete_consumers(run),
         };
-        run.emit(Event::Remaining(run.report().skipped()));
+        run.emit(Event::Remaining(run.skipped()));
         outcome
     }
 }

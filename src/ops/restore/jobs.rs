@@ -18,6 +18,8 @@ pub(super) struct DeadSet {
     lowest_score: f64,
     /// How many more jobs it can be given.
     room: u64,
+    /// How many entries were passed over, because it holds them already.
+    pub(super) already_held: u64,
 }
 
 /// Whether the part holds the job itself, without which its id is worth nothing.
@@ -44,6 +46,7 @@ impl DeadSet {
                 lowest_score
             }),
             room: cap.map_or(u64::MAX, |cap| cap.saturating_sub(length + ROOM_FOR_DEATHS)),
+            already_held: 0,
         }
     }
 
@@ -97,7 +100,10 @@ impl DeadSet {
             };
             match verdict {
                 Ok(true) => restorable.push(entry),
-                Ok(false) => run.emit(Event::AlreadyHeld(1)),
+                Ok(false) => {
+                    self.already_held += 1;
+                    run.emit(Event::AlreadyHeld(1));
+                }
                 Err(skip) => run.emit(Event::Skipped {
                     skip,
                     count: 1,

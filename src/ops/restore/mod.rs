@@ -55,6 +55,7 @@ impl Operation for Restore {
         }
         run.emit(Event::Expected(contents.count));
 
+        let mut already_held = 0;
         let mut entries = self.archive.entries()?.peekable();
         while let Some(first) = entries.peek()
             && !run.reader.is_cancelled()
@@ -75,16 +76,13 @@ impl Operation for Restore {
             );
             // Ending also keeps a batch that timed out from being written later.
             if outcome != Err(StoreError::RestoreUnderWay.into()) {
-                let ended = run.commit(&Write::EndRestore {
-                    key,
-                    archive: &contents.identity,
-                });
+                let ended = run.commit(&Write::EndRestore(key));
                 outcome.clone().and(ended.map_err(Error::from))?;
             }
-            outcome?;
+            already_held += outcome?;
         }
-        if let count @ 1.. = run.report().already_held {
-            run.warn(Warning::AlreadyHeld(count));
+        if already_held > 0 {
+            run.warn(Warning::AlreadyHeld(already_held));
         }
         Ok(())
     }
@@ -112,13 +110,14 @@ impl Restore {
         }))
     }
 
+    /// The result is how many of its entries the DLQ held already.
     fn append(
         &self,
         run: &mut Run,
         part: &mut Part<impl Iterator<Item = Result<Archived>>>,
         to: &Arc<Target>,
         owner: &str,
-    ) -> Result<()> {
+    ) -> Result<u64> {
         let (key, kind) = (&to.destination.key, to.destination.kind());
         let mut held = if self.again && kind != ContainerKind::SortedSet {
             Held::default()
@@ -144,7 +143,6 @@ impl Restore {
             dead_set = dead_set.without_cap();
         }
         let source = Source::new(&part.from.key, kind);
-        let held_before = run.report().already_held;
         let mut walk = |run: &mut Run| {
             let mut entries = Vec::new();
             for Archived {
@@ -180,11 +178,11 @@ impl Restore {
             })
             .into()
         });
-        let counted_on = run.report().already_held - held_before;
+        let counted_on = dead_set.already_held;
         if counted_on > 0 && Extent::read(run.reader, key, source.kind)?.length < counted_on {
             run.warn(Warning::EmptiedMeanwhile(key.clone()));
         }
-        outcome
+        outcome.map(|()| counted_on)
     }
 }
 

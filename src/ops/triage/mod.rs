@@ -1,7 +1,7 @@
 //! `triage`: what is in a DLQ, and why. Read-only.
 
 mod histogram;
-mod pages;
+mod scan;
 mod summary;
 mod tally;
 mod way_back;
@@ -23,7 +23,7 @@ use crate::model::{DeadLetter, Entry, Error, Locator, Name, Purpose, Result, War
 use crate::policy::Policy;
 use crate::select::{CauseId, Causes, Document, Selection};
 use crate::store::{Lag, LagQuestion, Reader, query, true_lags};
-use pages::{Page, each_page};
+use scan::each_page;
 use tally::Tally;
 
 /// How far the lag of a DLQ's own group is counted.
@@ -158,12 +158,16 @@ impl Triage {
             let _ = client.sink.send(&Event::Expected(report.total));
             let dlq = surveyed.dlq.clone();
             let mut scanner = dlq.scanner(self.selection.span(), Purpose::Show);
-            let scanned = each_page(reader, &mut scanner, &dlq, &self.selection, |page| {
-                let _ = client
-                    .sink
-                    .send(&Event::Examined(page.entries.len() as u64));
-                tally.add_page(&mut surveyed, page)
-            });
+            let scanned = each_page(
+                reader,
+                &mut scanner,
+                &dlq,
+                &self.selection,
+                |entries, verdicts| {
+                    let _ = client.sink.send(&Event::Examined(entries.len() as u64));
+                    tally.add_page(&mut surveyed, entries, verdicts)
+                },
+            );
             report.warnings.extend(scanner.warning());
             report.dlqs.push(surveyed);
             report.fit_in_memory();
@@ -217,7 +221,7 @@ impl Triage {
                 surveyed.dlq.name_parts(&mut entry);
                 surveyed.dlq.extent.length += 1;
                 report.total += 1;
-                if let ControlFlow::Break(error) = tally.add_page(surveyed, Page::new(vec![entry]))
+                if let ControlFlow::Break(error) = tally.add_page(surveyed, vec![entry], Vec::new())
                 {
                     return error.map_or(Ok(()), Err);
                 }

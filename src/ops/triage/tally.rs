@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::pages::Page;
+use super::scan::Verdicts;
 use super::{Follow, Found, Kept, Report, Summary, Surveyed, Triage};
 use crate::cancel::Cancel;
 use crate::framework::Detail;
@@ -34,9 +34,14 @@ impl<'a, 'f> Tally<'a, 'f> {
         }
     }
 
-    pub(super) fn add_page(&mut self, surveyed: &mut Surveyed, page: Page) -> Flow {
-        let mut verdicts = page.verdicts.into_iter();
-        for entry in page.entries {
+    pub(super) fn add_page(
+        &mut self,
+        surveyed: &mut Surveyed,
+        entries: Vec<Entry>,
+        verdicts: Verdicts,
+    ) -> Flow {
+        let mut verdicts = verdicts.into_iter();
+        for entry in entries {
             if self.cancel.is_requested() {
                 return ControlFlow::Break(None);
             }

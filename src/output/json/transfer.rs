@@ -45,7 +45,7 @@ pub(crate) fn render(report: &Report, key: Option<&Name>, ending: &Ending) -> St
         "targets": report.targets().into_iter().map(target).collect::<Value>(),
         "skips": report.skips.iter().map(skip).collect::<Value>(),
         "already_held": report.already_held,
-        "changes": report.changes,
+        "changes": *report.preview.changes,
         "archive": report.archives.first().map(|path| path.to_string_lossy()),
         "undo": report.undo.iter().map(ToString::to_string).collect::<Value>(),
         "stopped": report.halted.as_ref().map(Worded::worded),

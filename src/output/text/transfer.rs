@@ -4,7 +4,7 @@ use owo_colors::Style;
 
 use super::{Page, diff, entry};
 use crate::archive::COPIES_KEPT;
-use crate::engine::{Action, CanaryProof, Flow, Report};
+use crate::engine::{Action, CanaryProof, Flow, Preview, Report};
 use crate::model::Error;
 use crate::output::CommandLine;
 use crate::output::wording::Worded;
@@ -76,7 +76,12 @@ fn flow(
         };
     }
     if *action == Action::Destroyed {
-        let names: Vec<_> = report.first_moves.iter().map(|record| &record.id).collect();
+        let names: Vec<_> = report
+            .preview
+            .first_moves
+            .iter()
+            .map(|record| &record.id)
+            .collect();
         let more = if count > names.len() as u64 {
             ", … (-o jsonl lists each)"
         } else {
@@ -90,6 +95,7 @@ fn flow(
 /// The destination heads its moves, which leaves a line room for a whole trace id to search by.
 fn first_moves(page: &mut Page, report: &Report) {
     let moves: Vec<_> = report
+        .preview
         .first_moves
         .iter()
         .filter(|record| record.outcome == Action::Moved)
@@ -143,18 +149,16 @@ fn first_moves(page: &mut Page, report: &Report) {
     }
 }
 
-/// `context` is the flags that reach the same server.
-pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
-    first_moves(page, report);
-    if let Some((before, after)) = &report.rewritten {
+fn edits(page: &mut Page, preview: &Preview) {
+    if let Some((before, after)) = &preview.rewritten {
         page.blank();
         diff::payloads(page, before, after);
     }
-    if let Some((before, after)) = &report.edited {
+    if let Some((before, after)) = &preview.edited {
         page.blank();
         entry::stored(page, "before", before);
         entry::stored(page, "after", after);
-    } else if let (Some(message), None) = (&report.uncompared, &report.rewritten) {
+    } else if let (Some(message), None) = (&preview.uncompared, &preview.rewritten) {
         page.blank();
         page.text(
             0,
@@ -162,21 +166,26 @@ pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
         );
         entry::stored(page, "message", message);
     }
-    for changes in report.changes.iter().take(CHANGES_SHOWN) {
+    for changes in preview.changes.iter().take(CHANGES_SHOWN) {
         page.labelled(0, "fields: ", changes, 6);
     }
     if let more @ 1.. =
-        (report.changes.len() + report.more_changes.len()).saturating_sub(CHANGES_SHOWN)
+        (preview.changes.len() + preview.changes.left_out()).saturating_sub(CHANGES_SHOWN)
     {
         page.text(0, format!("… and {}", counted(more as u64, "more layout")));
     }
-    if let Some(field) = report.kept {
+    if let Some(field) = preview.kept {
         let text = format!(
             "keeps {field}. If the handler forbids extra fields, it drops such messages; then add --strip {field}"
         );
         page.labelled(0, "fields: ", text, 6);
     }
+}
 
+/// `context` is the flags that reach the same server.
+pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
+    first_moves(page, report);
+    edits(page, &report.preview);
     page.blank();
     if report.resumed > 0 {
         let verb = if report.dry_run {

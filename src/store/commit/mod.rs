@@ -16,11 +16,11 @@ pub(crate) use batch::{
 pub(crate) use channel::new_token;
 pub(crate) use crossing::{Settled, Settlement};
 pub(crate) use effect::{Effect, Verb};
-pub(crate) use moves::Sent;
 
 use super::{Reader, Result};
 use crate::model::{Name, StoreError, StreamId};
 use channel::Channel;
+use moves::Sent;
 
 pub(crate) enum Write<'a> {
     Batch(&'a Batch<'a>),
@@ -40,10 +40,7 @@ pub(crate) enum Write<'a> {
         key: &'a Name,
         owner: &'a str,
     },
-    EndRestore {
-        key: &'a Name,
-        archive: &'a str,
-    },
+    EndRestore(&'a Name),
 }
 
 pub(crate) enum Outcome {
@@ -58,7 +55,45 @@ pub(crate) enum Outcome {
     Unknown(StoreError),
 }
 
+/// What the write loop needs of a [`Writer`].
+pub(crate) trait Commit {
+    /// Whether it is worth offering several batches at once.
+    fn pipelines(&self) -> bool;
+
+    /// Carries out all the batches in one round trip if it can, and otherwise only the first.
+    /// There is one outcome, as of [`Writer::commit`], for each that was sent.
+    fn commit_leading(&self, batches: &[Batch]) -> Vec<Result<Outcome>>;
+
+    /// The reservations of earlier runs that were settled since this was last asked.
+    fn take_settled(&self) -> Vec<Settled>;
+}
+
 pub(crate) struct Writer(Channel);
+
+impl Commit for Writer {
+    fn pipelines(&self) -> bool {
+        self.0.sends_ahead()
+    }
+
+    fn commit_leading(&self, batches: &[Batch]) -> Vec<Result<Outcome>> {
+        let mut outcomes = Vec::new();
+        if batches.len() > 1
+            && self.pipelines()
+            && let Some(replies) = moves::send_ahead(&self.0, batches)
+        {
+            for (batch, sent) in batches.iter().zip(replies) {
+                outcomes.push(self.complete(&Write::Batch(batch), Some(sent)));
+            }
+        } else if let Some(first) = batches.first() {
+            outcomes.push(self.commit(&Write::Batch(first)));
+        }
+        outcomes
+    }
+
+    fn take_settled(&self) -> Vec<Settled> {
+        self.0.settled.take()
+    }
+}
 
 impl Writer {
     /// With `replicas`, no write starts without that many, and each waits for them.
@@ -68,11 +103,6 @@ impl Writer {
 
     pub(crate) fn reader(&self) -> &Reader {
         &self.0.reader
-    }
-
-    /// The reservations of earlier runs that were settled since this was last asked.
-    pub(crate) fn take_settled(&self) -> Vec<Settled> {
-        self.0.settled.take()
     }
 
     /// How many entries another client took from their queue while a reservation held them too.
@@ -85,22 +115,8 @@ impl Writer {
         self.complete(write, None)
     }
 
-    /// Whether it is worth offering several batches to [`Writer::send_ahead`].
-    pub(crate) fn sends_ahead(&self) -> bool {
-        self.0.sends_ahead()
-    }
-
-    /// Sends the batches in one round trip if it can, and otherwise none of them. Each that was
-    /// sent must then be completed, in order, whatever becomes of the others.
-    pub(crate) fn send_ahead(&self, batches: &[Batch]) -> Vec<Sent> {
-        let sent = self
-            .sends_ahead()
-            .then(|| moves::send_ahead(&self.0, batches));
-        sent.flatten().unwrap_or_default()
-    }
-
     /// Like `commit`, for a batch that may have been sent ahead.
-    pub(crate) fn complete(&self, write: &Write, sent: Option<Sent>) -> Result<Outcome> {
+    fn complete(&self, write: &Write, sent: Option<Sent>) -> Result<Outcome> {
         let channel = &self.0;
         for key in write.keys() {
             channel.require_replicas(key, false)?;
@@ -129,7 +145,7 @@ impl Writer {
             Write::Log { key, field, line } => channel.log(key, field, line),
             Write::Trim(key, before) => consumers::trim(channel, key, *before),
             Write::BeginRestore { key, owner } => restore::begin(channel, key, owner),
-            Write::EndRestore { key, archive } => restore::end(channel, key, archive),
+            Write::EndRestore(key) => restore::end(channel, key),
         }?;
         let Outcome::Done { fates, then } = outcome else {
             return Ok(outcome);
@@ -160,7 +176,7 @@ impl Write<'_> {
             Self::Settle(key, _)
             | Self::Trim(key, _)
             | Self::BeginRestore { key, .. }
-            | Self::EndRestore { key, .. } => vec![key],
+            | Self::EndRestore(key) => vec![key],
         }
     }
 }

@@ -111,15 +111,10 @@ pub(super) fn append(channel: &Channel, batch: &Batch, owner: &str) -> Result<Ou
     )))
 }
 
-/// Release 0.1 kept its progress under the archive's identity, which is forgotten too.
-pub(super) fn end(channel: &Channel, key: &Name, archive: &str) -> Result<Outcome> {
+pub(super) fn end(channel: &Channel, key: &Name) -> Result<Outcome> {
     let progress = helper_key(key, Helper::Restore);
-    channel.send(
-        &progress,
-        cmd("HDEL")
-            .arg(progress.as_bytes())
-            .arg(&["owner", "reach", archive]),
-        Resend::Safe,
-    )?;
+    let mut command = cmd("HDEL");
+    command.arg(progress.as_bytes()).arg(&["owner", "reach"]);
+    channel.send(&progress, &mut command, Resend::Safe)?;
     Ok(Outcome::done(Vec::new()))
 }

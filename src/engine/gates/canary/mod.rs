@@ -80,7 +80,7 @@ impl Gate for Canary<'_> {
         if self.is_due {
             self.finish(run)?;
         }
-        Ok(if run.report().halted.is_some() {
+        Ok(if run.is_halted() {
             Proceed::No
         } else {
             Proceed::Yes
@@ -123,7 +123,7 @@ impl Gate for Canary<'_> {
     /// Watches what has gone ahead, and starts afresh for the destinations that have yet to pass.
     fn finish(&mut self, run: &mut Run) -> Result<()> {
         let sent = self.unwatched;
-        if sent > 0 && !run.is_dry() && run.report().halted.is_none() {
+        if sent > 0 && !run.is_dry() && !run.is_halted() {
             match self.watch(run)? {
                 Some((failure, count, key)) => run.emit(Event::Halted(Halt::Canary {
                     sent,

@@ -13,7 +13,7 @@ pub(super) const CHECK: Check = Check {
 
 fn check(&PolicySnapshot { key, pass, replica }: &PolicySnapshot) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for error in &pass.errors {
+    for error in pass.errors.iter() {
         if error.is_in_the_request() {
             findings.push(misconfigured(key, error, Severity::Critical));
         }
@@ -27,7 +27,7 @@ fn check(&PolicySnapshot { key, pass, replica }: &PolicySnapshot) -> Vec<Finding
         }
     }
     // The queue is still enforced, and the group may be one that is yet to be deployed.
-    for warning in &pass.warnings {
+    for warning in pass.warnings.iter() {
         if let Warning::Problem(error @ Error::UnknownPolicyGroup(_)) = warning {
             findings.push(misconfigured(key, error, Severity::Warning));
         }

@@ -38,7 +38,7 @@ impl PageWriter<'_, '_> {
                     continue;
                 }
             };
-            if !run.is_dry() {
+            if self.writer.is_some() {
                 self.presence[at] = Presence::Taken;
             }
             if let Decision {
@@ -52,7 +52,7 @@ impl PageWriter<'_, '_> {
             for gate in self.gates.iter_mut() {
                 gate.passed(&self.page.entries[at], &self.decisions[at], new_id);
             }
-            if run.sink_wants_records() || run.report().wants_move() {
+            if run.wants_record_of_move() {
                 let record = Record {
                     new_id,
                     destination: to.clone(),
