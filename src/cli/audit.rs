@@ -13,7 +13,7 @@ use super::terminal;
 use crate::model::{KeyGlob, Name};
 use crate::ops::audit::{self, AuditOptions};
 use crate::output::text::audit::Folding;
-use crate::output::{AuditReport, CommandLine, Ending, junit, nagios, prometheus, text};
+use crate::output::{AuditReport, CommandLine, junit, nagios, prometheus, text};
 use crate::policy::Overrides;
 use crate::time;
 
@@ -113,9 +113,7 @@ pub(super) struct Audit {
     #[command(flatten)]
     output: Output<AuditFormats>,
     /// Print nothing when the exit code is 0, for cron
-    #[arg(
-        long_help = "Print nothing when the exit code is 0, so that cron sends mail only when something is wrong"
-    )]
+    #[arg(long_help = "Print nothing when the exit code is 0, so that cron sends no mail then")]
     #[arg(short, long, help_heading = "Output")]
     quiet: bool,
     /// Write the result to this file, atomically, instead of printing it
@@ -164,19 +162,13 @@ impl Audit {
         // Both names may hold colons, so the longest stream that fits is the one meant.
         let resolve = |pair: &Name| {
             let split = |stream: &Name| {
-                Some((
-                    stream.clone(),
-                    Name::from(
-                        pair.as_bytes()
-                            .strip_prefix(stream.with_suffix(":").as_bytes())?,
-                    ),
-                ))
+                let group = pair
+                    .as_bytes()
+                    .strip_prefix(stream.with_suffix(":").as_bytes())?;
+                (!group.is_empty()).then(|| (stream.clone(), Name::from(group)))
             };
-            let found = streams
-                .iter()
-                .filter_map(split)
-                .filter(|(_, group)| !group.is_empty())
-                .max_by_key(|(stream, _)| stream.as_bytes().len());
+            let fitting = streams.iter().filter_map(split);
+            let found = fitting.max_by_key(|(stream, _)| stream.as_bytes().len());
             found.ok_or_else(|| anyhow!("--group {pair} does not start with a stream that is named; write it like: redlq audit orders --group orders:billing"))
         };
         Ok(AuditOptions {
@@ -244,10 +236,7 @@ impl Audit {
         session.quiet = self.quiet;
         let format = self.output.format();
         let (mut report, mut result) = self.audit(session).unwrap_or_else(|error| {
-            let report = AuditReport {
-                ending: session.failure(&error),
-                ..AuditReport::default()
-            };
+            let report = AuditReport::failed(session.failure(&error));
             let result = if self.outfile.is_some() && format == Format::Text {
                 format!(
                     "error: {}\n",
@@ -283,7 +272,7 @@ impl Audit {
     }
 }
 
-fn machine_readable(format: Format, report: &AuditReport, labels: &[Label]) -> String {
+pub(super) fn machine_readable(format: Format, report: &AuditReport, labels: &[Label]) -> String {
     match format {
         Format::Json => report.to_json(),
         Format::Prometheus => prometheus::render(report, labels),
@@ -291,17 +280,6 @@ fn machine_readable(format: Format, report: &AuditReport, labels: &[Label]) -> S
         Format::Junit => junit::render(report),
         _ => String::new(),
     }
-}
-
-pub(super) fn failure(format: Format, ending: Ending, labels: &[Label]) -> String {
-    machine_readable(
-        format,
-        &AuditReport {
-            ending,
-            ..AuditReport::default()
-        },
-        labels,
-    )
 }
 
 /// A reader sees the old file or the new one, never a part.

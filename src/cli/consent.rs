@@ -41,6 +41,20 @@ impl Safety {
     pub(super) fn writer(&self, reader: Reader) -> Writer {
         Writer::new(reader, self.wait_replicas)
     }
+
+    pub(super) fn writing<'a>(
+        &'a self,
+        session: &'a Session,
+        format: Format,
+        request: Request,
+    ) -> Writing<'a> {
+        Writing {
+            session,
+            safety: self,
+            format,
+            request,
+        }
+    }
 }
 
 /// One writing command.
@@ -52,6 +66,7 @@ pub(super) struct Writing<'a> {
 }
 
 /// A report, and the flags for any command that it suggests.
+#[derive(Default)]
 pub(super) struct Finished {
     pub report: Report,
     pub ending: Ending,
@@ -61,25 +76,8 @@ pub(super) struct Finished {
 }
 
 impl Finished {
-    pub(super) fn failed(error: &anyhow::Error, session: &Session, safety: &Safety) -> Self {
-        let report = Report {
-            dry_run: safety.dry_run,
-            ..Report::default()
-        };
-        Self {
-            report,
-            ending: session.failure(error),
-            context: CommandLine::default(),
-            started: false,
-        }
-    }
-
-    pub(super) fn text(
-        &self,
-        Writing {
-            session, request, ..
-        }: &Writing,
-    ) -> String {
+    pub(super) fn text(&self, writing: &Writing) -> String {
+        let (session, request) = (writing.session, &writing.request);
         let report = &self.report;
         let did_nothing = report.selected() + report.resumed == 0 && report.archives.is_empty();
         if !self.started || (!report.errors.is_empty() && did_nothing) {
@@ -103,10 +101,18 @@ impl Writing<'_> {
         self.print(&self.perform())
     }
 
+    /// The result of a command that failed before it had a report.
+    pub(super) fn failed(&self, error: &anyhow::Error) -> Finished {
+        let mut finished = Finished::default();
+        finished.report.dry_run = self.safety.dry_run;
+        finished.ending = self.session.failure(error);
+        finished
+    }
+
     pub(super) fn perform(&self) -> Finished {
         match self.operation().and_then(|_| self.session.policy()) {
             Ok(policy) => self.perform_under(&policy),
-            Err(error) => Finished::failed(&error, self.session, self.safety),
+            Err(error) => self.failed(&error),
         }
     }
 
@@ -114,7 +120,7 @@ impl Writing<'_> {
         let finished = self
             .connect()
             .and_then(|reader| self.plan_and_execute(reader, policy));
-        finished.unwrap_or_else(|error| Finished::failed(&error, self.session, self.safety))
+        finished.unwrap_or_else(|error| self.failed(&error))
     }
 
     fn operation(&self) -> Result<&dyn Operation> {
@@ -162,9 +168,7 @@ impl Writing<'_> {
         if self.asks() {
             let (plan, agreement) =
                 operation.propose(&reader, session.client(policy, &mut progress(Format::Text)));
-            if plan.cancelled
-                || (plan.flows.is_empty() && plan.resumed == 0 && !self.request.repeats)
-            {
+            if plan.cancelled || (!plan.has_work() && !self.request.repeats) {
                 let dry_run = plan.cancelled;
                 return Ok(self.finished(Report { dry_run, ..plan }, &context));
             }

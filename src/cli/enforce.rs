@@ -70,12 +70,7 @@ impl Enforce {
             }
         };
         let request = self.request(policy.path.clone().unwrap_or_default().display());
-        let writing = Writing {
-            session,
-            safety: &self.safety,
-            format: self.output.format(),
-            request,
-        };
+        let writing = self.safety.writing(session, self.output.format(), request);
         let mut started = Instant::now();
         let mut last = writing.perform_under(&policy);
         let code = self.print(&writing, &last);
@@ -106,17 +101,16 @@ impl Enforce {
                     }
                     Ok(pass)
                 });
-            let pass = pass.unwrap_or_else(|error| Finished::failed(&error, session, &self.safety));
+            let pass = pass.unwrap_or_else(|error| writing.failed(&error));
             if is_news(&pass, &last) {
                 if self.output.format() == Format::Text {
-                    session
-                        .terminal
-                        .print(&format!("\n{}", time::local(time::now())));
-                    session.terminal.print(if pass.text(&writing).is_empty() {
+                    let end = if pass.text(&writing).is_empty() {
                         "\n"
                     } else {
                         ""
-                    });
+                    };
+                    let at = time::local(time::now());
+                    session.terminal.print(&format!("\n{at}{end}"));
                 }
                 self.print(&writing, &pass);
             }
@@ -136,8 +130,7 @@ impl Enforce {
 }
 
 fn is_news(pass: &Finished, last: &Finished) -> bool {
-    !pass.report.flows.is_empty()
-        || pass.report.resumed > 0
+    pass.report.has_work()
         || pass.report.skipped() != last.report.skipped()
         || pass.ending.errors != last.ending.errors
         || pass.ending.warnings != last.ending.warnings

@@ -1,6 +1,5 @@
 use anyhow::{Context, Result};
 use clap::Args;
-use owo_colors::Style;
 
 use super::flags::{self, Format, Output, TextOrJson};
 use super::places;
@@ -68,7 +67,7 @@ impl History {
 
         let ending = Ending::new(&[], &Vec::from_iter(warning));
         let result = if is_text {
-            page.styled(0, Style::new().dimmed(), format!("Journal {place}"));
+            page.aside(format!("Journal {place}"));
             text::history::render(&mut page, shown, earlier.len());
             session.terminal.for_stdout(page)
         } else {

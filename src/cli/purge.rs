@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::Args;
 
-use super::consent::{Safety, Writing};
+use super::consent::Safety;
 use super::flags::{self, Output, WithRecords};
 use super::places;
 use super::request::Request;
@@ -125,12 +125,9 @@ impl Purge {
     }
 
     pub(super) fn run(&self, session: &Session) -> u8 {
-        let writing = Writing {
-            session,
-            safety: &self.safety,
-            format: self.output.format(),
-            request: self.request(),
-        };
+        let writing = self
+            .safety
+            .writing(session, self.output.format(), self.request());
         let mut finished = writing.perform();
         finished.ending.warnings.extend(self.select.hints());
         writing.print(&finished)

@@ -60,9 +60,7 @@ pub(super) struct Redrive {
     #[arg(value_parser = flags::name())]
     dlq: Name,
     /// Move at most this many
-    #[arg(
-        long_help = "Move at most this many, oldest first; this also counts as consent where there is no terminal to ask on"
-    )]
+    #[arg(long_help = "Move at most this many; without a terminal, this counts as consent")]
     #[arg(long, value_name = "N")]
     max: Option<u64>,
     /// Also re-publish poison entries, as their exact original bytes
@@ -259,12 +257,9 @@ impl Redrive {
     }
 
     pub(super) fn run(&self, session: &Session) -> u8 {
-        let mut writing = Writing {
-            session,
-            safety: &self.safety,
-            format: self.output.format(),
-            request: self.request(None),
-        };
+        let mut writing = self
+            .safety
+            .writing(session, self.output.format(), self.request(None));
         if self.edit {
             match self.edit(&writing) {
                 Ok(rewrite) => writing.request = self.request(Some(rewrite)),

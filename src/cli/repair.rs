@@ -1,6 +1,6 @@
 use clap::{ArgGroup, Args, Subcommand};
 
-use super::consent::{Safety, Writing};
+use super::consent::Safety;
 use super::flags::{self, EntryThresholds, Output, WithRecords};
 use super::request::Request;
 use super::session::Session;
@@ -46,31 +46,26 @@ struct Subject {
     /// The consumer group
     #[arg(value_parser = flags::name())]
     group: Name,
+    #[command(flatten)]
+    common: Common,
 }
 
 #[derive(Subcommand)]
 enum What {
     /// Ack pending entries that were trimmed or deleted
     #[command(after_help = "Examples:\n  redlq repair orphans orders billing")]
-    Orphans {
-        #[command(flatten)]
-        subject: Subject,
-        #[command(flatten)]
-        common: Common,
-    },
+    Orphans(Subject),
     /// Set entries aside in a DLQ that were delivered too often, or never reclaimed after --to-group
     #[command(
         after_help = "Examples:\n  redlq repair poison orders billing\n  redlq repair poison orders billing --poison-threshold 10 --to shop:dlq"
     )]
     Poison {
-        #[command(flatten)]
-        subject: Subject,
         /// Send them to this key instead
         #[arg(long_help = "The DLQ [default: the policy's, else STREAM:dlq]")]
         #[arg(long, value_name = "DLQ", value_parser = flags::name())]
         to: Option<Name>,
         #[command(flatten)]
-        common: Common,
+        subject: Subject,
     },
     /// Hand stale pending entries to another consumer, or publish them again
     #[command(group = ArgGroup::new("remedy").required(true))]
@@ -78,8 +73,6 @@ enum What {
         after_help = "Examples:\n  redlq repair stale orders billing --consumer worker-3 --requeue\n  redlq repair stale orders billing --stale-after 10m --claim-to worker-1"
     )]
     Stale {
-        #[command(flatten)]
-        subject: Subject,
         /// Only what this consumer holds
         #[arg(long_help = "Only the entries that this consumer holds (repeatable)")]
         #[arg(long, value_name = "NAME", value_parser = flags::name())]
@@ -96,18 +89,13 @@ enum What {
         #[arg(long, conflicts_with = "claim_to")]
         fan_out: bool,
         #[command(flatten)]
-        common: Common,
+        subject: Subject,
     },
     /// Delete idle consumers that hold nothing
     #[command(
         after_help = "Examples:\n  redlq repair consumers orders billing --dead-consumer-after 1h"
     )]
-    Consumers {
-        #[command(flatten)]
-        subject: Subject,
-        #[command(flatten)]
-        common: Common,
-    },
+    Consumers(Subject),
     /// Remove the oldest entries of a stream, as far as every group has finished them
     #[command(
         after_help = "Examples:\n  redlq repair trim orders\n  redlq repair trim orders --older-than 7d"
@@ -150,20 +138,16 @@ enum What {
 }
 
 impl Subject {
-    fn request(&self, what: &str, work: &str, problem: Problem, common: &Common) -> Request {
-        let Self { stream, group } = self;
+    fn request(&self, what: &str, work: &str, problem: Problem) -> Request {
+        let (stream, group) = (&self.stream, &self.group);
         let repair = repair::Repair {
             stream: stream.clone(),
             group: group.clone(),
             problem,
-            thresholds: common.thresholds.overrides(),
+            thresholds: self.common.thresholds.overrides(),
         };
-        let mut request = request(
-            what,
-            stream,
-            format!("{work} of {stream} / {group}"),
-            repair,
-        );
+        let intent = format!("{work} of {stream} / {group}");
+        let mut request = request(what, stream, intent, repair);
         request.heading.selection = Some(format!("group {group}"));
         request
     }
@@ -176,33 +160,30 @@ fn request(what: &str, key: &Name, intent: String, operation: impl Operation + '
 impl Repair {
     fn common(&self) -> &Common {
         match &self.what {
-            What::Orphans { common, .. }
-            | What::Poison { common, .. }
-            | What::Stale { common, .. }
-            | What::Consumers { common, .. }
-            | What::Trim { common, .. }
+            What::Orphans(subject)
+            | What::Poison { subject, .. }
+            | What::Stale { subject, .. }
+            | What::Consumers(subject) => &subject.common,
+            What::Trim { common, .. }
             | What::Groups { common, .. }
             | What::Reservations { common, .. } => common,
         }
     }
 
     pub(super) fn request(&self) -> Request {
-        let common = self.common();
-        let thresholds = common.thresholds.overrides();
+        let thresholds = self.common().thresholds.overrides();
         match &self.what {
-            What::Orphans { subject, .. } => {
-                subject.request("orphans", "ack the orphans", Problem::Orphans, common)
+            What::Orphans(subject) => {
+                subject.request("orphans", "ack the orphans", Problem::Orphans)
             }
-            What::Poison { subject, to, .. } => {
+            What::Poison { subject, to } => {
                 let problem = Problem::Poison { to: to.clone() };
-                subject.request("poison", "set aside the poison entries", problem, common)
+                subject.request("poison", "set aside the poison entries", problem)
             }
-            What::Consumers { subject, .. } => subject.request(
-                "consumers",
-                "delete the idle, empty consumers",
-                Problem::Consumers,
-                common,
-            ),
+            What::Consumers(subject) => {
+                let work = "delete the idle, empty consumers";
+                subject.request("consumers", work, Problem::Consumers)
+            }
             What::Stale {
                 subject,
                 consumer,
@@ -219,7 +200,7 @@ impl Repair {
                     owners: consumer.clone(),
                     remedy,
                 };
-                subject.request("stale", "rescue the stale entries", problem, common)
+                subject.request("stale", "rescue the stale entries", problem)
             }
             What::Trim {
                 stream, older_than, ..
@@ -228,16 +209,12 @@ impl Repair {
                     stream: stream.clone(),
                     older_than: *older_than,
                 };
+                let intent = format!("trim the finished entries of {stream}");
                 let caveat =
                     "They are not archived, and a client that reads with XREAD can't be seen.";
                 Request {
                     caveat: Some(caveat.into()),
-                    ..request(
-                        "trim",
-                        stream,
-                        format!("trim the finished entries of {stream}"),
-                        trim,
-                    )
+                    ..request("trim", stream, intent, trim)
                 }
             }
             What::Groups { stream, .. } => {
@@ -245,12 +222,8 @@ impl Repair {
                     stream: stream.clone(),
                     thresholds,
                 };
-                request(
-                    "groups",
-                    stream,
-                    format!("destroy the abandoned groups of {stream}"),
-                    groups,
-                )
+                let intent = format!("destroy the abandoned groups of {stream}");
+                request("groups", stream, intent, groups)
             }
             What::Reservations { key, abort, .. } => {
                 let (verb, settlement) = if *abort {
@@ -258,30 +231,21 @@ impl Repair {
                 } else {
                     ("finish", Settlement::Finish)
                 };
-                let stale_after = Thresholds::new(&thresholds, None).stale_after;
                 let reservations = repair::Reservations {
                     key: key.clone(),
                     settlement,
-                    stale_after,
+                    stale_after: Thresholds::new(&thresholds, None).stale_after,
                 };
-                request(
-                    "reservations",
-                    key,
-                    format!("{verb} any interrupted move from {key}"),
-                    reservations,
-                )
+                let intent = format!("{verb} any interrupted move from {key}");
+                request("reservations", key, intent, reservations)
             }
         }
     }
 
     pub(super) fn run(&self, session: &Session) -> u8 {
         let Common { safety, output, .. } = self.common();
-        let writing = Writing {
-            session,
-            safety,
-            format: output.format(),
-            request: self.request(),
-        };
-        writing.run()
+        safety
+            .writing(session, output.format(), self.request())
+            .run()
     }
 }

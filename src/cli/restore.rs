@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::consent::{Safety, Writing};
+use super::consent::Safety;
 use super::flags::{self, Output, TextOrJson};
 use super::request::Request;
 use super::session::Session;
@@ -68,12 +68,8 @@ impl Restore {
         if self.again {
             request.rerun = "With --again, another run would append those entries a second time";
         }
-        let writing = Writing {
-            session,
-            safety: &self.safety,
-            format: self.output.format(),
-            request,
-        };
-        writing.run()
+        self.safety
+            .writing(session, self.output.format(), request)
+            .run()
     }
 }

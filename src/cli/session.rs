@@ -205,11 +205,7 @@ impl Session {
     /// A page that opens with the server and database.
     pub(super) fn page(&self, reader: &Reader) -> Page {
         let mut page = self.terminal.page();
-        page.styled(
-            0,
-            Style::new().dimmed(),
-            format!("Server {}", reader.endpoint().describe()),
-        );
+        page.aside(format!("Server {}", reader.endpoint().describe()));
         page
     }
 

@@ -10,7 +10,7 @@ use clap::{ColorChoice, Parser};
 use super::flags::Format;
 use super::terminal::Terminal;
 use super::{audit, consent, enforce, help, history, status, triage};
-use crate::output::{Ending, FAILED};
+use crate::output::{AuditReport, Ending, FAILED};
 use crate::store::redact;
 use crate::words::printable;
 
@@ -97,7 +97,7 @@ pub(super) fn report(error: &clap::Error, args: &[OsString]) -> u8 {
     let result = match named.map(clap::Command::get_name) {
         Some("audit") => {
             let labels = audit::labels(&asked.label, asked.outfile.as_deref());
-            let result = audit::failure(format, ending, &labels);
+            let result = audit::machine_readable(format, &AuditReport::failed(ending), &labels);
             // Left alone, the file would go on saying that all is well.
             match asked.outfile.filter(|_| format != Format::Text) {
                 Some(path) if audit::write_atomically(&path, &result).is_ok() => String::new(),

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::scope::Scope;
+use super::view::Context;
 use crate::framework::Transform;
 use crate::model::Finding;
 use crate::ops::Operation;
@@ -86,6 +87,12 @@ impl Action {
             Self::Redrive(redriving) => redriving.by_hand.clone(),
             _ => None,
         }
+    }
+
+    /// The command as it would be typed in a shell.
+    pub(super) fn typed(&self, context: &Context) -> Vec<String> {
+        let words = self.line(&context.flags()).shell_words();
+        words.unwrap_or_default()
     }
 
     /// `context` is the flags that reach the same server.

@@ -124,9 +124,7 @@ impl Question {
                     false
                 });
         }
-        widgets::bottom(area, buffer, |page| {
-            page.styled(0, Style::new().bold(), &self.prompt)
-        });
+        widgets::bottom(area, buffer, |page| page.strong(&self.prompt));
         widgets::rule(area, buffer);
     }
 }

@@ -14,7 +14,7 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::Line;
 use ratatui::widgets::{Scrollbar, ScrollbarOrientation, ScrollbarState, StatefulWidget, Widget};
 
-use super::task::Progress;
+use super::task::{Load, Progress};
 use crate::output::Ending;
 use crate::output::text::Page;
 use crate::output::text::grid::Grid;
@@ -85,6 +85,14 @@ pub(super) fn error(page: &mut Page, why: &str) {
     page.headed(0, "error: ", Ink::new().red().bold(), why);
 }
 
+/// Says how far a task has got while it is `doing` something, or why it has failed.
+pub(super) fn unfinished<T>(page: &mut Page, load: &Load<T>, doing: &str) {
+    match load {
+        Load::Failed(why) => error(page, why),
+        load => page.aside(format!("{doing} {}", gauge(&load.progress()))),
+    }
+}
+
 /// The first `most` errors and warnings.
 pub(super) fn problems(page: &mut Page, ending: &Ending, most: usize) {
     for why in ending.errors.iter().take(most) {
@@ -99,11 +107,7 @@ pub(super) fn problems(page: &mut Page, ending: &Ending, most: usize) {
     }
     let more = (ending.errors.len() + ending.warnings.len()).saturating_sub(most);
     if more > 0 {
-        page.styled(
-            0,
-            Ink::new().dimmed(),
-            format!("… and {more} more; the command line prints all"),
-        );
+        page.aside(format!("… and {more} more; the command line prints all"));
     }
 }
 

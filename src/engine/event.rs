@@ -59,6 +59,18 @@ pub(crate) struct Flow {
     pub to: Option<Name>,
 }
 
+impl Flow {
+    /// For entries that are taken from the queue as a whole, and go to no other.
+    pub(crate) fn new(action: Action, from: &Name) -> Self {
+        Self {
+            from: from.clone(),
+            group: None,
+            action,
+            to: None,
+        }
+    }
+}
+
 /// What became of one entry.
 #[derive(Clone, Debug)]
 pub(crate) struct Record {

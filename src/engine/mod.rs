@@ -22,4 +22,4 @@ pub(crate) use event::{
 };
 pub(crate) use report::{Preview, Report, SkipTally};
 pub(crate) use run::Run;
-pub(crate) use walk::{Page, Scan, Walk, drain_pending};
+pub(crate) use walk::{Page, Scan, Walk, drain_pending, drain_stream};

@@ -220,6 +220,11 @@ impl Report {
             .sum()
     }
 
+    /// Whether the run changed anything, or would.
+    pub(crate) fn has_work(&self) -> bool {
+        !self.flows.is_empty() || self.resumed > 0
+    }
+
     /// Duplicates that were only acked do not count.
     pub(crate) fn moved(&self) -> u64 {
         self.count(|flow| flow.action != Action::Deduplicated)

@@ -6,7 +6,7 @@ use super::agreement::Draft;
 use super::{Agreement, Event, Flow, Report, Sink};
 use crate::archive::{ArchiveWriter, Place};
 use crate::framework::{Dlq, Reading};
-use crate::model::{Entry, Error, Fault, Name, Result, StreamId, Warning};
+use crate::model::{Entry, Error, Fault, Name, Result, Skip, StreamId, Warning};
 use crate::policy::Policy;
 use crate::store::{
     self, Commit, Extent, Outcome, Reader, Settled, Settlement, Write, Writer, query, stream,
@@ -134,6 +134,12 @@ impl<'a> Run<'a> {
         self.emit(Event::Warning(warning));
     }
 
+    /// Tells of one entry that stays.
+    pub(crate) fn skip(&mut self, skip: Skip, id: String) {
+        let id = Some(id);
+        self.emit(Event::Skipped { skip, count: 1, id });
+    }
+
     pub(super) fn sink_wants_records(&self) -> bool {
         self.sink.wants_records()
     }
@@ -163,6 +169,11 @@ impl<'a> Run<'a> {
     /// Opens the DLQ that the operation works on.
     pub(crate) fn open_dlq(&mut self, key: &Name, reading: &Reading) -> Result<Dlq> {
         self.resume(key)?;
+        self.open_dlq_as_it_is(key, reading)
+    }
+
+    /// The same, but a reservation that is open on it stays so.
+    pub(crate) fn open_dlq_as_it_is(&mut self, key: &Name, reading: &Reading) -> Result<Dlq> {
         let mut dlq = Dlq::open(self.reader, key, &self.policy.reading(key, reading))?;
         if let Some(warning) = dlq.missing_warning() {
             self.warn(warning);
@@ -300,20 +311,12 @@ impl<'a> Run<'a> {
             .collect()
     }
 
-    pub(super) fn note_settled(
-        &mut self,
-        Settled {
-            count,
-            to,
-            given_back,
-            ..
-        }: Settled,
-    ) {
-        match given_back {
-            None => self.emit(Event::Resumed(count)),
+    pub(super) fn note_settled(&mut self, settled: Settled) {
+        match settled.given_back {
+            None => self.emit(Event::Resumed(settled.count)),
             Some(why) => self.warn(Warning::ReservationGivenBack {
-                to,
-                count,
+                to: settled.to,
+                count: settled.count,
                 why: why.into(),
             }),
         }

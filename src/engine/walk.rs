@@ -8,7 +8,7 @@ use crate::framework::Dlq;
 use crate::model::{ContainerKind, Entry, Error, Name, Purpose, Result, StreamId, Warning};
 use crate::store::stream::Pending;
 use crate::store::{
-    Claims, PendingWalk, Reader, Scanner, Source, Span, Standing, Stream, container, query,
+    self, Claims, PendingWalk, Reader, Scanner, Source, Span, Standing, Stream, container, query,
 };
 
 /// How often in a row a page may shift, with nothing taken by anyone, before the run gives up.
@@ -211,18 +211,29 @@ pub(crate) fn drain_pending(
     decide: impl Fn(&Pending, &Entry) -> Verdict + Send,
 ) -> Result<()> {
     let mut pending = PendingWalk::new(stream, group);
-    let mut walk = |run: &mut Run| {
-        let source = Source::new(&stream.key, ContainerKind::Stream);
-        Ok(pending
-            .next_page(run.reader, &wanted)?
-            .map(|(entries, claims)| Page::new(source, entries, claims)))
-    };
-    drain(
+    let next_page = |reader: &Reader| pending.next_page(reader, &wanted);
+    drain_stream(
         run,
-        &mut walk,
+        &stream.key,
+        next_page,
         move |Candidate { entry, claims, .. }| match claims.on(entry).next() {
-            Some((_, Some(row))) => decide(row, entry).into(),
-            _ => Verdict::PASS.into(),
+            Some((_, Some(row))) => decide(row, entry),
+            _ => Verdict::PASS,
         },
     )
+}
+
+/// Carries out `decide` for each entry of the stream `key` that `next_page` gives.
+pub(crate) fn drain_stream(
+    run: &mut Run,
+    key: &Name,
+    mut next_page: impl FnMut(&Reader) -> store::Result<Option<(Vec<Entry>, Claims)>>,
+    decide: impl Fn(Candidate) -> Verdict + Send,
+) -> Result<()> {
+    let mut walk = |run: &mut Run| {
+        let source = Source::new(key, ContainerKind::Stream);
+        let found = next_page(run.reader)?;
+        Ok(found.map(|(entries, claims)| Page::new(source, entries, claims)))
+    };
+    drain(run, &mut walk, move |candidate| decide(candidate).into())
 }

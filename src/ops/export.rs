@@ -42,19 +42,7 @@ impl Export {
     }
 
     fn copy(&self, run: &mut Run, place: Option<&Place>) -> Result<()> {
-        let mut dlq = Dlq::open(
-            run.reader,
-            &self.dlq,
-            &run.policy.reading(&self.dlq, &self.reading),
-        )?;
-        dlq.extent = run.as_agreed(dlq.extent);
-        run.emit(Event::Expected(dlq.extent.length));
-        if let Some(warning) = dlq.missing_warning() {
-            run.warn(warning);
-        }
-        for warning in dlq.unseen_fields(run.reader, &self.reading.mapping)? {
-            run.warn(warning);
-        }
+        let dlq = run.open_dlq_as_it_is(&self.dlq, &self.reading)?;
         if let Ok(Some(open)) = run.reader.ask(query::reservation(&dlq.key)) {
             let (from, to, count) = (dlq.key.clone(), open.to, open.count);
             run.warn(Warning::OpenReservation { from, to, count });
@@ -76,12 +64,7 @@ impl Export {
     ) -> Result<()> {
         let (mut selector, mut unjudged) = (Selector::new(&self.selection), Unjudged::default());
         let mut scanner = dlq.scanner(self.selection.span(), Purpose::Archive);
-        let flow = Flow {
-            from: dlq.key.clone(),
-            group: None,
-            action: Action::Exported,
-            to: None,
-        };
+        let flow = Flow::new(Action::Exported, &dlq.key);
         while let Some(page) = scanner.page_unless_stopped(run.reader)? {
             let mut selected = Vec::new();
             for entry in &page {
@@ -89,11 +72,7 @@ impl Export {
                     // What can't be taken away on its own can't be restored on its own either.
                     Ok(_) => match dlq.removal(entry) {
                         Ok(_) => selected.extend(run.counts_in(&dlq.key, entry).then_some(entry)),
-                        Err(skip) => run.emit(Event::Skipped {
-                            skip,
-                            count: 1,
-                            id: Some(entry.id()),
-                        }),
+                        Err(skip) => run.skip(skip, entry.id()),
                     },
                     Err(Miss::Fatal(error)) => return Err(*error),
                     Err(miss) => unjudged.note(&miss),

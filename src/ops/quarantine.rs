@@ -23,10 +23,11 @@ pub(super) fn dead_letter_stream(reader: &Reader, key: &Name) -> Result<Arc<Targ
     }
 }
 
-pub(super) fn existing_stream(key: &Name, readers: Readers) -> Arc<Target> {
+/// A stream that must exist and be read by these `groups`. Only with `fan_out` may it gain others.
+pub(super) fn existing_stream(key: &Name, groups: Vec<Name>, fan_out: bool) -> Arc<Target> {
     Target::plain(Destination {
         create: false,
-        readers: Some(readers),
+        readers: Some(Readers { groups, fan_out }),
         ..Destination::new(key, ContainerKind::Stream)
     })
 }

@@ -76,12 +76,7 @@ pub(super) fn trim(run: &mut Run, stream: &Stream, extent: Extent) -> Result<()>
     if stream.info.first.is_none_or(|first| first > extent.end) {
         return Ok(());
     }
-    let flow = Flow {
-        from: stream.key.clone(),
-        group: None,
-        action: Action::Trimmed,
-        to: None,
-    };
+    let flow = Flow::new(Action::Trimmed, &stream.key);
     if run.is_dry() {
         let mut scanner = Scanner::new(&stream.key, extent, Span::All);
         let count = scanner.count(run.reader, u64::MAX, |_| true)?;

@@ -31,27 +31,23 @@ impl AuditReport {
         for finding in report.each_list().flatten() {
             word(finding, context, given);
         }
-        let Report {
-            groups,
-            queues,
-            streams,
-            unchecked,
-            dlqs,
-            findings,
-            errors,
-            warnings,
-            incomplete,
-            ..
-        } = report;
         Self {
-            groups,
-            queues,
-            streams,
-            unchecked,
-            dlqs,
-            findings,
-            ending: Ending::new(&errors, &warnings),
-            incomplete,
+            groups: report.groups,
+            queues: report.queues,
+            streams: report.streams,
+            unchecked: report.unchecked,
+            dlqs: report.dlqs,
+            findings: report.findings,
+            incomplete: report.incomplete,
+            ending: Ending::new(&report.errors, &report.warnings),
+            ..Self::default()
+        }
+    }
+
+    /// The report of an audit that could not start.
+    pub(crate) fn failed(ending: Ending) -> Self {
+        Self {
+            ending,
             ..Self::default()
         }
     }
@@ -95,12 +91,17 @@ impl AuditReport {
     }
 
     pub(crate) fn fails_on(&self, severity: Severity) -> bool {
-        severity
-            >= if self.passes_warnings {
-                Severity::Critical
-            } else {
-                Severity::Warning
-            }
+        severity == Severity::Critical || (severity == Severity::Warning && !self.passes_warnings)
+    }
+
+    pub(crate) fn count(&self, severity: Severity) -> u64 {
+        let alike = self.findings().filter(|each| each.severity == severity);
+        alike.count() as u64
+    }
+
+    /// How many streams, lists and sorted sets matched and were not judged.
+    pub(crate) fn unchecked_keys(&self) -> u64 {
+        self.unchecked.iter().map(|family| family.count).sum()
     }
 }
 

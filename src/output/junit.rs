@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 use super::AuditReport;
+use super::text::audit::subject;
 use crate::model::Finding;
 use crate::words::printable;
 
@@ -38,53 +39,39 @@ impl Suite {
         );
     }
 
+    /// For a group or a queue. One that has findings is not listed itself.
+    fn checked(&mut self, class: &str, findings: &[Finding], is_partial: bool) {
+        if is_partial {
+            self.skip(class, "not checked", "Some of it could not be read.");
+        } else if findings.is_empty() {
+            self.case(class, "healthy", "");
+        }
+    }
+
     fn finding(&mut self, finding: &Finding, report: &AuditReport) {
-        let fails = report.fails_on(finding.severity);
-        let subject: Vec<_> = [&finding.stream, &finding.group]
-            .into_iter()
-            .flatten()
-            .map(ToString::to_string)
-            .collect();
-        let remedy = finding
-            .remedy
-            .iter()
-            .flat_map(|remedy| {
-                [
-                    Some(remedy.explanation.clone()),
-                    remedy.shell(),
-                    Some(remedy.command.clone()),
-                ]
-            })
-            .flatten();
-        let body = [finding.message.clone()]
-            .into_iter()
-            .chain(remedy)
-            .map(|line| escape(&line))
-            .collect::<Vec<_>>()
-            .join("\n");
-        let inside = if fails {
-            format!(
-                "<failure type=\"{}\" message=\"{}\">{body}</failure>",
-                finding.severity,
-                escape(&finding.message)
-            )
+        let (severity, message) = (finding.severity, escape(&finding.message));
+        let mut lines = vec![message.clone()];
+        if let Some(remedy) = &finding.remedy {
+            lines.push(escape(&remedy.explanation));
+            lines.extend(remedy.shell().as_deref().map(escape));
+            lines.push(escape(&remedy.command));
+        }
+        let body = lines.join("\n");
+        let inside = if report.fails_on(severity) {
+            self.failures += 1;
+            format!("<failure type=\"{severity}\" message=\"{message}\">{body}</failure>")
         } else {
             format!("<system-out>{body}</system-out>")
         };
-        self.failures += usize::from(fails);
-        let name = finding.consumer.as_ref().map_or_else(
-            || finding.kind().to_owned(),
-            |consumer| format!("{} {consumer}", finding.kind()),
-        );
-        self.case(
-            &if subject.is_empty() {
-                "server".into()
-            } else {
-                subject.join(" / ")
-            },
-            &name,
-            &inside,
-        );
+        let class = match &finding.stream {
+            Some(_) => subject(finding),
+            None => "server".into(),
+        };
+        let name = match &finding.consumer {
+            Some(consumer) => format!("{} {consumer}", finding.kind()),
+            None => finding.kind().to_owned(),
+        };
+        self.case(&class, &name, &inside);
     }
 }
 
@@ -93,23 +80,12 @@ pub(crate) fn render(report: &AuditReport) -> String {
     for finding in report.findings() {
         suite.finding(finding, report);
     }
-    let groups = report.groups.iter().map(|group| {
-        (
-            format!("{} / {}", group.stream, group.group),
-            &group.findings,
-            group.is_partial,
-        )
-    });
-    let queues = report
-        .queues
-        .iter()
-        .map(|queue| (queue.key.to_string(), &queue.findings, queue.is_partial));
-    for (class, findings, is_partial) in groups.chain(queues) {
-        if is_partial {
-            suite.skip(&class, "not checked", "Some of it could not be read.");
-        } else if findings.is_empty() {
-            suite.case(&class, "healthy", "");
-        }
+    for group in &report.groups {
+        let class = format!("{} / {}", group.stream, group.group);
+        suite.checked(&class, &group.findings, group.is_partial);
+    }
+    for queue in &report.queues {
+        suite.checked(&queue.key.to_string(), &queue.findings, queue.is_partial);
     }
     for family in &report.unchecked {
         suite.skip(&family.pattern.to_string(), "not checked", family.why());

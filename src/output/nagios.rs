@@ -27,12 +27,6 @@ pub(crate) fn render(report: &AuditReport) -> String {
         );
     }
 
-    let count = |severity| {
-        report
-            .findings()
-            .filter(|finding| finding.severity == severity)
-            .count() as u64
-    };
     let lags = report
         .groups
         .iter()
@@ -44,8 +38,8 @@ pub(crate) fn render(report: &AuditReport) -> String {
         .max()
         .flatten();
     let figures = [
-        ("critical", count(Severity::Critical), ""),
-        ("warning", count(Severity::Warning), ""),
+        ("critical", report.count(Severity::Critical), ""),
+        ("warning", report.count(Severity::Warning), ""),
         ("errors", report.errors().len() as u64, ""),
         ("waiting", waiting.sum(), ""),
         (
@@ -59,11 +53,7 @@ pub(crate) fn render(report: &AuditReport) -> String {
             report.dlqs.iter().map(|dlq| dlq.depth).sum(),
             "",
         ),
-        (
-            "unchecked",
-            report.unchecked.iter().map(|family| family.count).sum(),
-            "",
-        ),
+        ("unchecked", report.unchecked_keys(), ""),
     ];
     let figures = figures.map(|(name, value, unit)| format!("{name}={value}{unit};;;0"));
     // A bar would start the performance data.

@@ -68,37 +68,22 @@ impl Metrics<'_> {
         }
     }
 
+    /// A gauge with one series.
+    fn total(&mut self, name: &str, value: u64, help: &str) {
+        self.gauge(name, help, [(Vec::new(), value as f64)]);
+    }
+
     fn totals(&mut self, report: &AuditReport) {
-        let unchecked: u64 = report.unchecked.iter().map(|family| family.count).sum();
-        for (name, help, value) in [
-            (
-                "audit_exit_code",
-                "0 clean, 1 warning, 2 critical, 3 the audit failed.",
-                report.exit_code().into(),
-            ),
-            (
-                "audit_errors",
-                "Things that could not be audited.",
-                report.errors().len() as f64,
-            ),
-            (
-                "audit_warnings",
-                "Checks that could not run, and other notices.",
-                report.warnings().len() as f64,
-            ),
-            (
-                "audit_timestamp_seconds",
-                "When the audit ran.",
-                (time::now() / 1_000) as f64,
-            ),
-            (
-                "unchecked_keys",
-                "Streams, lists and sorted sets that matched and were not judged.",
-                unchecked as f64,
-            ),
-        ] {
-            self.gauge(name, help, [(Vec::new(), value)]);
-        }
+        let help = "0 clean, 1 warning, 2 critical, 3 the audit failed.";
+        self.total("audit_exit_code", report.exit_code().into(), help);
+        let help = "Things that could not be audited.";
+        self.total("audit_errors", report.errors().len() as u64, help);
+        let help = "Checks that could not run, and other notices.";
+        self.total("audit_warnings", report.warnings().len() as u64, help);
+        let now = time::now().unsigned_abs() / 1_000;
+        self.total("audit_timestamp_seconds", now, "When the audit ran.");
+        let help = "Streams, lists and sorted sets that matched and were not judged.";
+        self.total("unchecked_keys", report.unchecked_keys(), help);
         let text = |name: &Option<Name>| name.as_ref().map(Name::to_string).unwrap_or_default();
         let findings = report.findings().map(|finding| {
             let labels = vec![
@@ -113,33 +98,7 @@ impl Metrics<'_> {
     }
 
     fn groups(&mut self, groups: &[GroupReport]) {
-        type Figure = fn(&GroupReport) -> Option<f64>;
-        let figures: [(&str, &str, Figure); 4] = [
-            (
-                "group_pending",
-                "Entries delivered and not acked.",
-                |group| Some(group.pending as f64),
-            ),
-            (
-                "group_lag",
-                "Entries not read yet; where it must be counted, up to the critical threshold.",
-                |group| group.lag.map(|lag| lag.count as f64),
-            ),
-            (
-                "group_consumers",
-                "Consumers that the group lists.",
-                |group| Some(group.consumer_count as f64),
-            ),
-            (
-                "group_max_idle_seconds",
-                "The longest that a pending entry has been idle.",
-                |group| {
-                    (group.ages.count > 0 || !group.is_partial)
-                        .then_some(group.ages.max as f64 / 1e3)
-                },
-            ),
-        ];
-        for (name, help, figure) in figures {
+        let mut gauge = |name, help, figure: fn(&GroupReport) -> Option<f64>| {
             let sample = |group: &GroupReport| {
                 let labels = vec![
                     ("stream", group.stream.to_string()),
@@ -148,7 +107,19 @@ impl Metrics<'_> {
                 Some((labels, figure(group)?))
             };
             self.gauge(name, help, groups.iter().filter_map(sample));
-        }
+        };
+        let help = "Entries delivered and not acked.";
+        gauge("group_pending", help, |group| Some(group.pending as f64));
+        let help = "Entries not read yet; where it must be counted, up to the critical threshold.";
+        gauge("group_lag", help, |group| Some(group.lag?.count as f64));
+        let help = "Consumers that the group lists.";
+        gauge("group_consumers", help, |group| {
+            Some(group.consumer_count as f64)
+        });
+        let help = "The longest that a pending entry has been idle.";
+        gauge("group_max_idle_seconds", help, |group| {
+            (group.ages.count > 0 || !group.is_partial).then_some(group.ages.max as f64 / 1e3)
+        });
     }
 
     fn queues(&mut self, report: &AuditReport) {

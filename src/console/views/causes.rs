@@ -54,6 +54,7 @@ struct Scanned {
     ending: Ending,
 }
 
+#[derive(Default)]
 pub(in crate::console) struct Causes {
     scope: Scope,
     scan: Load<Scanned>,
@@ -92,13 +93,7 @@ impl Causes {
     pub(in crate::console) fn new(scope: Scope) -> Self {
         Self {
             scope,
-            scan: Load::Wanted,
-            latest: Arc::default(),
-            tally: Tally::default(),
-            is_stale: false,
-            cursor: Cursor::default(),
-            followed: None,
-            marked: BTreeSet::new(),
+            ..Self::default()
         }
     }
 
@@ -149,19 +144,10 @@ impl Causes {
                 page.marked("", dim, &text, 2);
                 widgets::problems(page, ending, 2);
             }
-            Load::Failed(why) => widgets::error(page, why),
-            scan => page.styled(
-                0,
-                dim,
-                format!("Scanning {}", widgets::gauge(&scan.progress())),
-            ),
+            scan => widgets::unfinished(page, scan, "Scanning"),
         }
         if self.is_stale {
-            page.styled(
-                0,
-                Style::new().yellow().bold(),
-                "These counts are from before the run. Press s to scan again.",
-            );
+            page.caution("These counts are from before the run. Press s to scan again.");
         }
         page.blank();
     }

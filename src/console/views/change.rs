@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use owo_colors::Style;
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
@@ -87,11 +86,7 @@ impl View for ChangeView {
             page.blank();
             diff::texts(page, &self.edit.before, &self.edit.after);
             page.blank();
-            page.styled(
-                0,
-                Style::new().bold(),
-                "Nothing has been written. Press y to save it.",
-            );
+            page.strong("Nothing has been written. Press y to save it.");
         });
     }
 }

@@ -51,6 +51,7 @@ impl Row {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Entries {
     scope: Scope,
     scan: Load<Ending>,
@@ -68,13 +69,7 @@ impl Entries {
     pub(super) fn new(scope: Scope) -> Self {
         Self {
             scope,
-            scan: Load::Wanted,
-            found: None,
-            rows: Vec::new(),
-            size: 0,
-            is_stale: false,
-            cursor: Cursor::default(),
-            marked: BTreeSet::new(),
+            ..Self::default()
         }
     }
 
@@ -121,11 +116,7 @@ impl Entries {
             widgets::problems(page, ending, 2);
         }
         if self.is_stale {
-            page.styled(
-                0,
-                Style::new().yellow().bold(),
-                "This list is from before the run. Press s to scan again.",
-            );
+            page.caution("This list is from before the run. Press s to scan again.");
         }
         page.blank();
     }

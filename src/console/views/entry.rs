@@ -2,7 +2,6 @@
 
 use std::ops::ControlFlow;
 
-use owo_colors::Style;
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
@@ -97,12 +96,7 @@ impl View for EntryView {
             match &self.entry {
                 Load::Done(Some(_)) => {}
                 Load::Done(None) => page.text(0, "This entry is no longer in the DLQ."),
-                Load::Failed(why) => widgets::error(page, why),
-                entry => page.styled(
-                    0,
-                    Style::new().dimmed(),
-                    format!("Reading {}", widgets::gauge(&entry.progress())),
-                ),
+                entry => widgets::unfinished(page, entry, "Reading"),
             }
             page.blank();
         });

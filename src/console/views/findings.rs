@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 
-use owo_colors::Style;
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
@@ -114,11 +113,11 @@ impl View for Findings {
         widgets::top(&mut area, buffer, |page| {
             match &self.report {
                 Load::Done(report) => {
-                    page.styled(0, Style::new().dimmed(), verdict(report));
+                    page.aside(verdict(report));
                     widgets::problems(page, &report.ending, 2);
                 }
                 Load::Failed(why) => widgets::error(page, why),
-                _ => page.styled(0, Style::new().dimmed(), "Auditing…"),
+                _ => page.aside("Auditing…"),
             }
             page.blank();
         });

@@ -1,6 +1,5 @@
 //! What an action would do. Nothing is written until the user has seen this, and pressed `y`.
 
-use owo_colors::Style;
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
@@ -21,6 +20,9 @@ use crate::output::{CommandLine, Ending, wording};
 
 /// A longer command line is left to the text that scrolls.
 const PINNED_LINES: usize = 4;
+const CANARY: &str = "Canary: move this many first, and go on only if they are consumed";
+const WATCH: &str = "Watch: for how long, such as 5m; make it longer than a job takes";
+const RATE: &str = "Rate: at most this many messages a second";
 
 pub(in crate::console) struct Plan {
     action: Action,
@@ -35,10 +37,6 @@ struct Proposal {
     job: Job,
     report: Report,
     agreed: Agreement,
-}
-
-fn has_work(report: &Report) -> bool {
-    !report.flows.is_empty() || report.resumed > 0
 }
 
 /// The queues that the skipped entries may have come from.
@@ -95,62 +93,48 @@ impl Plan {
     }
 
     fn ask(&self, key: char, redriving: &Redriving, prepare: Prepare) -> Step {
-        let current = redriving.clone();
-        let ask_for = |prompt, option: fn(&mut Redriving) -> &mut Option<String>| {
-            let mut current = redriving.clone();
-            let text = option(&mut current).clone().unwrap_or_default();
-            Question::typed(prompt, &text, move |text| {
-                let mut changed = current.clone();
-                *option(&mut changed) = (!text.is_empty()).then(|| text.to_owned());
-                replanned(prepare, changed)
-            })
+        let mut current = redriving.clone();
+        let (prompt, option): (_, fn(&mut Redriving) -> &mut Option<String>) = match key {
+            'a' => return self.ask_waiver(current, prepare),
+            'd' => return self.ask_destination(current, prepare),
+            'c' => (CANARY, |redriving| &mut redriving.canary),
+            'w' => (WATCH, |redriving| &mut redriving.watch),
+            _ => (RATE, |redriving| &mut redriving.rate),
         };
-        Step::Ask(match key {
-            'c' => ask_for(
-                "Canary: move this many first, and go on only if they are consumed",
-                |redriving| &mut redriving.canary,
-            ),
-            'w' => ask_for(
-                "Watch: for how long, such as 5m; make it longer than a job takes",
-                |redriving| &mut redriving.watch,
-            ),
-            't' => ask_for("Rate: at most this many messages a second", |redriving| {
-                &mut redriving.rate
-            }),
-            'a' => {
-                let choices = self.waivers();
-                if choices.is_empty() {
-                    return Step::Say("This plan skips nothing that a flag would allow.".into());
-                }
-                Question::chosen(
-                    "Allow what was skipped, with this flag",
-                    choices,
-                    move |flag| {
-                        let mut changed = current.clone();
-                        changed.waivers.push(flag.to_string());
-                        replanned(prepare, changed)
-                    },
-                )
-            }
-            _ => {
-                let choices = self
-                    .plan
-                    .done()
-                    .map(|plan| candidates(&plan.report))
-                    .unwrap_or_default();
-                let prompt = if choices.is_empty() {
-                    "Destination: type a key, or nothing for where each came from"
-                } else {
-                    "Destination: choose one, or type another key"
-                };
-                Question::chosen(prompt, choices, move |to| {
-                    let mut changed = current.clone();
-                    changed.scope.needs.to = (!to.is_empty()).then(|| to.clone());
-                    replanned(prepare, changed)
-                })
-                .or_typed()
-            }
-        })
+        let text = option(&mut current).clone().unwrap_or_default();
+        Step::Ask(Question::typed(prompt, &text, move |text| {
+            let mut changed = current.clone();
+            *option(&mut changed) = (!text.is_empty()).then(|| text.to_owned());
+            replanned(prepare, changed)
+        }))
+    }
+
+    fn ask_waiver(&self, current: Redriving, prepare: Prepare) -> Step {
+        let (prompt, choices) = ("Allow what was skipped, with this flag", self.waivers());
+        if choices.is_empty() {
+            return Step::Say("This plan skips nothing that a flag would allow.".into());
+        }
+        Step::Ask(Question::chosen(prompt, choices, move |flag| {
+            let mut changed = current.clone();
+            changed.waivers.push(flag.to_string());
+            replanned(prepare, changed)
+        }))
+    }
+
+    fn ask_destination(&self, current: Redriving, prepare: Prepare) -> Step {
+        let choices = self.plan.done().map(|plan| candidates(&plan.report));
+        let choices = choices.unwrap_or_default();
+        let prompt = if choices.is_empty() {
+            "Destination: type a key, or nothing for where each came from"
+        } else {
+            "Destination: choose one, or type another key"
+        };
+        let question = Question::chosen(prompt, choices, move |to| {
+            let mut changed = current.clone();
+            changed.scope.needs.to = (!to.is_empty()).then(|| to.clone());
+            replanned(prepare, changed)
+        });
+        Step::Ask(question.or_typed())
     }
 
     fn waivers(&self) -> Vec<Name> {
@@ -166,7 +150,7 @@ impl Plan {
                 job,
                 report,
                 agreed,
-            }) if self.was_shown && has_work(&report) => {
+            }) if self.was_shown && report.has_work() => {
                 Step::replace(Run::start(self.action.clone(), job, agreed, context))
             }
             plan => {
@@ -179,18 +163,6 @@ impl Plan {
                 Step::Say(message.into())
             }
         }
-    }
-
-    fn write_line(&self, page: &mut Page, context: &Context) {
-        page.styled(0, Style::new().dimmed(), "The same in a shell:");
-        page.command(
-            0,
-            &self
-                .action
-                .line(&context.flags())
-                .shell_words()
-                .unwrap_or_default(),
-        );
     }
 }
 
@@ -206,7 +178,7 @@ impl View for Plan {
 
     fn hints(&self) -> Vec<Hint> {
         let mut hints = Vec::new();
-        if self.plan.done().is_some_and(|plan| has_work(&plan.report)) {
+        if self.plan.done().is_some_and(|plan| plan.report.has_work()) {
             hints.push(if self.action.writes() {
                 writing("y", "go ahead")
             } else {
@@ -291,7 +263,8 @@ impl View for Plan {
 
     fn draw(&mut self, mut area: Rect, buffer: &mut Buffer, context: &Context) {
         let mut line = Page::on_screen(area.width.into(), 0);
-        self.write_line(&mut line, context);
+        line.aside("The same in a shell:");
+        line.command(0, &self.action.typed(context));
         let is_pinned = line.lines() <= PINNED_LINES + 1;
         if is_pinned {
             widgets::bottom(&mut area, buffer, |page| {
@@ -306,29 +279,20 @@ impl View for Plan {
                     page.append(line);
                     transfer::render(page, report, &context.flags());
                     widgets::problems(page, &Ending::of_run(report), usize::MAX);
-                    if let Some(caveat) = job.caveat.as_ref().filter(|_| has_work(report)) {
+                    if let Some(caveat) = job.caveat.as_ref().filter(|_| report.has_work()) {
                         page.text(0, caveat);
                     }
-                    if has_work(report) {
-                        page.styled(
-                            0,
-                            Style::new().bold(),
-                            "Nothing has been written. Press y to go ahead.",
-                        );
+                    if report.has_work() {
+                        page.strong("Nothing has been written. Press y to go ahead.");
                     } else if !candidates(report).is_empty() {
-                        page.styled(0, Style::new().bold(), "Press d to choose the destination.");
+                        page.strong("Press d to choose the destination.");
                     } else if !waivers(report).is_empty() {
-                        page.styled(0, Style::new().bold(), "Press a to allow it.");
+                        page.strong("Press a to allow it.");
                     }
                 });
             }
-            Load::Failed(why) => widgets::top(&mut area, buffer, |page| widgets::error(page, why)),
             plan => widgets::top(&mut area, buffer, |page| {
-                page.styled(
-                    0,
-                    Style::new().dimmed(),
-                    format!("Planning {}", widgets::gauge(&plan.progress())),
-                );
+                widgets::unfinished(page, plan, "Planning")
             }),
         }
     }

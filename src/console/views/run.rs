@@ -1,6 +1,5 @@
 //! An action under way, and then its result.
 
-use owo_colors::Style;
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
@@ -80,11 +79,7 @@ impl Run {
 
     fn record(&self, report: &Report, context: &mut Context) {
         context.deeds.push(Deed {
-            command: self
-                .action
-                .line(&context.flags())
-                .shell_words()
-                .unwrap_or_default(),
+            command: self.action.typed(context),
             outcome: format!("{}: {}", self.action.name(), outcome(report)),
         });
         if self.action.writes() {
@@ -97,21 +92,13 @@ fn show_progress(page: &mut Page, task: &Task<(Report, Ending)>) {
     let progress = task.progress();
     page.blank();
     page.text(0, format!("{} read", widgets::gauge(&progress)));
-    page.styled(
-        0,
-        Style::new().bold(),
-        format!(
-            "{} done, {} skipped",
-            number(progress.done),
-            number(progress.skipped)
-        ),
-    );
+    page.strong(format!(
+        "{} done, {} skipped",
+        number(progress.done),
+        number(progress.skipped)
+    ));
     if task.is_stopping() {
-        page.styled(
-            0,
-            Style::new().yellow().bold(),
-            "Stopping, as soon as the current batch is finished…",
-        );
+        page.caution("Stopping, as soon as the current batch is finished…");
     } else if let Some(wait) = &progress.waiting {
         page.text(0, wait.worded());
     }

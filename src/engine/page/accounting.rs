@@ -92,11 +92,7 @@ impl PageWriter<'_, '_> {
             };
             run.emit(Event::Record(record.into()));
         }
-        run.emit(Event::Skipped {
-            skip,
-            count: 1,
-            id: Some(self.page.entries[at].id()),
-        });
+        run.skip(skip, self.page.entries[at].id());
     }
 
     fn record(&self, at: usize, outcome: Action) -> Record {

@@ -1,13 +1,13 @@
 //! Expiry of entries that outlived their queue's `ttl` unfinished.
 
 use super::Clock;
-use crate::engine::{Action, Candidate, Page, Run, Step, Verdict, drain};
+use crate::engine::{Action, Candidate, Run, Step, Verdict, drain_stream};
 use crate::framework::publishable;
 use crate::framework::record::{History, Quarantine};
-use crate::model::{ContainerKind, Error, Name, Result, Skip, StreamId};
+use crate::model::{Error, Name, Result, Skip, StreamId};
 use crate::ops::quarantine::dead_letter_stream;
 use crate::policy::QueuePolicy;
-use crate::store::{Extent, Guard, Source, Stream, Take, Unfinished};
+use crate::store::{Extent, Guard, Stream, Take, Unfinished};
 
 pub(super) fn expire(
     run: &mut Run,
@@ -26,7 +26,7 @@ pub(super) fn expire(
     let retried = policy.retried_by(key);
 
     let decide = |Candidate { entry, claims, .. }: Candidate| {
-        let history = History::of(entry.stream_id().unwrap_or_default(), &entry.body);
+        let mut history = History::of(entry.stream_id().unwrap_or_default(), &entry.body);
         let holders: Vec<_> = claims.on(entry).collect();
         // The script knows one idle time for all groups, so it is the longest that applies.
         let timeouts = holders
@@ -47,30 +47,20 @@ pub(super) fn expire(
         let Some(to) = &to else {
             return Verdict::Skip(Skip::NoExpiry(key.clone()));
         };
-        let only_group = if let [(group, _)] = holders[..] {
-            Some(group)
-        } else {
-            None
+        let (source, group) = match (retried, &holders[..]) {
+            (Some((queue, group)), _) => (queue, Some(group)),
+            (None, &[(group, _)]) => (key, Some(group)),
+            (None, _) => (key, None),
         };
-        let (source, group) =
-            retried.map_or((key, only_group), |(queue, group)| (queue, Some(group)));
-        let attempts = history
-            .attempts
-            .saturating_add(rows().map(|row| row.deliveries).max().unwrap_or(0));
-        let record = Quarantine {
+        let deliveries = rows().map(|row| row.deliveries).max().unwrap_or(0);
+        history.attempts = history.attempts.saturating_add(deliveries);
+        let why = Quarantine {
             source,
             group,
             reason: "expired",
             at: clock.now,
-        }
-        .record(
-            &entry.body,
-            History {
-                attempts,
-                ..history
-            },
-        );
-        publishable(record)
+        };
+        publishable(why.record(&entry.body, history))
             .map(|body| Step {
                 guard,
                 ..Step::new(Action::Expired, Take::Expired).publishing(body, to)
@@ -92,11 +82,5 @@ pub(super) fn expire(
         ..stream.info.extent()
     };
     let mut unfinished = Unfinished::after(key, StreamId::MIN, extent);
-    let mut walk = |run: &mut Run| {
-        let source = Source::new(key, ContainerKind::Stream);
-        Ok(unfinished
-            .next_page(run.reader)?
-            .map(|(entries, claims)| Page::new(source, entries, claims)))
-    };
-    drain(run, &mut walk, |candidate| decide(candidate).into())
+    drain_stream(run, key, |reader| unfinished.next_page(reader), decide)
 }

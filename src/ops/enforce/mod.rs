@@ -13,7 +13,7 @@ use super::{Operation, trim};
 use crate::engine::{Run, Target};
 use crate::model::{Error, Name, Result, Warning};
 use crate::policy::{Policy, QueuePolicy};
-use crate::store::{Reader, Readers, Stream};
+use crate::store::{Reader, Stream};
 
 /// The policy says all that there is to say, so this has no options.
 pub(crate) struct Enforce;
@@ -182,25 +182,13 @@ pub(crate) fn redelivery_stream(
                 group: group.clone(),
             });
         }
-        return Ok(existing_stream(
-            key,
-            Readers {
-                groups: vec![group.clone()],
-                fan_out: false,
-            },
-        ));
+        return Ok(existing_stream(key, vec![group.clone()], false));
     };
     let groups = Stream::read(reader, retry)?
         .map(|stream| stream.group_names())
         .unwrap_or_default();
     match groups.len() {
-        1 => Ok(existing_stream(
-            retry,
-            Readers {
-                groups,
-                fan_out: false,
-            },
-        )),
+        1 => Ok(existing_stream(retry, groups, false)),
         0 => Err(Error::RetryStreamUnread(retry.clone())),
         _ => Err(Error::RetryStreamShared(retry.clone())),
     }

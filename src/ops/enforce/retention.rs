@@ -77,15 +77,7 @@ pub(in crate::ops) fn retain(run: &mut Run, key: &Name, clock: Clock) -> Result<
                 count,
                 id: None,
             },
-            _ => Event::Done(
-                Flow {
-                    from: key.clone(),
-                    group: None,
-                    action: Action::Removed,
-                    to: None,
-                },
-                count,
-            ),
+            _ => Event::Done(Flow::new(Action::Removed, key), count),
         },
     );
     outcome

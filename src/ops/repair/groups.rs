@@ -2,16 +2,15 @@
 
 use std::time::Duration;
 
-use crate::engine::{Action, Event, Page, Run, Step, Verdict, drain};
+use crate::engine::{Action, Event, Run, Step, Verdict, drain_stream};
 use crate::limits::LISTED_CONSUMERS;
 use crate::model::{
-    Body, ContainerKind, Entry, Locator, Name, RedisCommand, Result, Skip, StoreError, StreamId,
-    Warning,
+    Body, Entry, Locator, Name, RedisCommand, Result, Skip, StoreError, StreamId, Warning,
 };
 use crate::ops::Operation;
 use crate::policy::{Overrides, Thresholds};
 use crate::store::stream::{self, GroupInfo};
-use crate::store::{self, Claims, Reader, Source, Stream, Take};
+use crate::store::{self, Claims, Reader, Stream, Take};
 
 const SECOND_LOOK: Duration = Duration::from_secs(5);
 
@@ -55,8 +54,7 @@ impl Operation for Groups {
                     continue;
                 }
             };
-            let id = Some(group.name.to_string());
-            run.emit(Event::Skipped { skip, count: 1, id });
+            run.skip(skip, group.name.to_string());
         }
         // Such ids do not show how long an entry has waited. The script spares a group that reads meanwhile.
         if !abandoned.is_empty() && has_no_times {
@@ -68,11 +66,13 @@ impl Operation for Groups {
         if !abandoned.is_empty() && abandoned.len() == stream.groups.len() {
             run.warn(Warning::NoGroupLeft(key.clone()));
         }
-        let source = Source::new(key, ContainerKind::Stream);
-        let mut page = Some(Page::new(source, abandoned, Claims::default()));
-        drain(run, &mut |_: &mut Run| Ok(page.take()), |_| {
-            Verdict::Write(Step::new(Action::Destroyed, Take::Group { min_idle })).into()
-        })
+        let mut page = Some((abandoned, Claims::default()));
+        drain_stream(
+            run,
+            key,
+            |_| Ok(page.take()),
+            |_| Verdict::Write(Step::new(Action::Destroyed, Take::Group { min_idle })),
+        )
     }
 }
 

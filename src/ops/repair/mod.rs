@@ -9,13 +9,13 @@ pub(crate) use reservations::Reservations;
 
 use super::Operation;
 use super::quarantine::{Subscription, dead_letter_stream, existing_stream};
-use crate::engine::{Action, Event, Page, Run, Step, Verdict, drain, drain_pending};
+use crate::engine::{Action, Candidate, Event, Run, Step, Verdict, drain_pending, drain_stream};
 use crate::framework::record::History;
 use crate::limits::LISTED_CONSUMERS;
-use crate::model::{Body, ContainerKind, Entry, Error, Locator, Name, Result, Skip, Warning};
+use crate::model::{Body, Entry, Error, Locator, Name, Result, Skip, Warning};
 use crate::policy::{GroupPolicy, Overrides, Thresholds};
 use crate::store::stream::{self, Pending};
-use crate::store::{Claims, Guard, Readers, Source, Stream, Take};
+use crate::store::{Claims, Guard, Stream, Take};
 
 #[derive(Clone, Debug)]
 pub(crate) enum StaleRemedy {
@@ -180,13 +180,7 @@ impl Group<'_> {
         };
         run.emit(Event::Readers(target.key.clone(), target.group_names()));
         let fan_out = matches!(remedy, StaleRemedy::RequeueToAll);
-        let to = existing_stream(
-            &target.key,
-            Readers {
-                groups: target.group_names(),
-                fan_out,
-            },
-        );
+        let to = existing_stream(&target.key, target.group_names(), fan_out);
         self.each_stale(run, owners, |row, entry, guard| {
             if target.groups.len() > 1 && !fan_out {
                 Verdict::Skip(Skip::FanOut {
@@ -218,17 +212,12 @@ impl Group<'_> {
                 });
             }
         }
-        let mut page = Some(Page::new(
-            Source::new(key, ContainerKind::Stream),
-            leaked,
-            Claims::default(),
-        ));
+        let mut page = Some((leaked, Claims::default()));
         let take = Take::Consumer {
             group: self.name.clone(),
             min_idle: is_listable.then_some(idle),
         };
-        drain(run, &mut |_: &mut Run| Ok(page.take()), |_| {
-            Verdict::Write(Step::new(Action::Deleted, take.clone())).into()
-        })
+        let delete = |_: Candidate| Verdict::Write(Step::new(Action::Deleted, take.clone()));
+        drain_stream(run, key, |_| Ok(page.take()), delete)
     }
 }

@@ -4,7 +4,7 @@ use crate::engine::{Action, Event, Flow, Run, Scan, Step, Target, Verdict, drain
 use crate::framework::{Borrowed, Dlq, FRAMEWORKS, Reading};
 use crate::model::{ContainerKind, Error, Name, Purpose, Result, Warning};
 use crate::ops::Operation;
-use crate::store::{Destination, Settled, Settlement, Span, Take, query};
+use crate::store::{Destination, Settlement, Span, Take, query};
 
 pub(crate) struct Reservations {
     pub key: Name,
@@ -28,15 +28,9 @@ impl Operation for Reservations {
 
 impl Reservations {
     fn done(&self, action: Action, to: &Name, count: u64) -> Event {
-        Event::Done(
-            Flow {
-                from: self.key.clone(),
-                group: None,
-                action,
-                to: Some(to.clone()),
-            },
-            count,
-        )
+        let mut flow = Flow::new(action, &self.key);
+        flow.to = Some(to.clone());
+        Event::Done(flow, count)
     }
 
     fn settle(&self, run: &mut Run) -> Result<()> {
@@ -50,34 +44,22 @@ impl Reservations {
         } else if run.is_dry() {
             run.emit(self.done(Action::Moved, &open.to, open.count));
         }
-        match run.settle(&self.key, self.settlement)? {
-            None => {}
-            Some(Settled {
-                given_back: None,
-                to,
-                count,
-                ..
-            }) => {
-                if aborts {
-                    run.warn(Warning::AbortFinished);
-                }
-                run.emit(self.done(Action::Moved, &to, count));
+        let Some(settled) = run.settle(&self.key, self.settlement)? else {
+            return Ok(());
+        };
+        let count = settled.count;
+        let Some(cause) = settled.given_back.map(Box::new) else {
+            if aborts {
+                run.warn(Warning::AbortFinished);
             }
-            Some(Settled {
-                given_back: Some(cause),
-                count,
-                ..
-            }) => {
-                run.emit(self.done(Action::GivenBack, &self.key, count));
-                if !aborts {
-                    return Err(Error::ReservationAborted {
-                        cause: cause.into(),
-                        count,
-                    });
-                }
-            }
+            run.emit(self.done(Action::Moved, &settled.to, count));
+            return Ok(());
+        };
+        run.emit(self.done(Action::GivenBack, &self.key, count));
+        if aborts {
+            return Ok(());
         }
-        Ok(())
+        Err(Error::ReservationAborted { cause, count })
     }
 
     fn give_back(&self, run: &mut Run, borrowed: Borrowed) -> Result<()> {
@@ -87,11 +69,7 @@ impl Reservations {
         }
         if let Some(skip) = borrowed.hold {
             for index in 0..borrowed.count {
-                run.emit(Event::Skipped {
-                    skip: skip.clone(),
-                    count: 1,
-                    id: Some(index.to_string()),
-                });
+                run.skip(skip.clone(), index.to_string());
             }
             return Ok(());
         }

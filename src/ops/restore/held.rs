@@ -124,7 +124,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_held_twin_matches_one_archived_entry() {
+    fn each_held_copy_matches_one_archived_entry() {
         let [a, b, c] = ["a", "b", "c"].map(|text| Body::Element(text.into()));
         let mut held = Held(vec![hash(&a), hash(&b), hash(&a)]);
         held.0.sort_unstable();

@@ -104,11 +104,7 @@ impl DeadSet {
                     self.already_held += 1;
                     run.emit(Event::AlreadyHeld(1));
                 }
-                Err(skip) => run.emit(Event::Skipped {
-                    skip,
-                    count: 1,
-                    id: Some(entry.id()),
-                }),
+                Err(skip) => run.skip(skip, entry.id()),
             }
         }
         Ok(restorable)

@@ -87,7 +87,7 @@ pub(crate) fn render(page: &mut Page, report: &AuditReport, folding: Folding) {
         recap(page, &blocks);
         page.blank();
     }
-    page.styled(0, Style::new().bold(), verdict(report));
+    page.strong(verdict(report));
 }
 
 fn by_severity<'a, 'f>(findings: &'a [&'f Finding]) -> impl Iterator<Item = &'a [&'f Finding]> {
@@ -192,30 +192,21 @@ pub(crate) fn families(families: &[Family]) -> String {
 }
 
 fn healthy(page: &mut Page, report: &AuditReport) {
-    let groups = report
-        .groups
-        .iter()
-        .filter(|group| group.findings.is_empty());
-    let queues = report
-        .queues
-        .iter()
-        .filter(|queue| queue.findings.is_empty());
-    let rows = groups
-        .map(|group| {
-            (
-                group.is_partial,
-                format!("{} / {}", group.stream, group.group),
-                group_figures(group),
-            )
-        })
-        .chain(queues.map(|queue| {
-            (
-                queue.is_partial,
-                queue.key.to_string(),
-                queue_figures(queue),
-            )
-        }));
-    let (partial, whole): (Vec<_>, Vec<_>) = rows.partition(|(is_partial, ..)| *is_partial);
+    let mut rows = Vec::new();
+    for group in &report.groups {
+        if group.findings.is_empty() {
+            let name = format!("{} / {}", group.stream, group.group);
+            rows.push((group.is_partial, name, group_figures(group)));
+        }
+    }
+    for queue in &report.queues {
+        if queue.findings.is_empty() {
+            let name = queue.key.to_string();
+            rows.push((queue.is_partial, name, queue_figures(queue)));
+        }
+    }
+    let (partial, whole): (Vec<_>, Vec<_>) =
+        rows.into_iter().partition(|(is_partial, ..)| *is_partial);
     if !(partial.is_empty() && whole.is_empty()) {
         page.blank();
     }
@@ -286,14 +277,14 @@ pub(crate) fn finding(page: &mut Page, finding: &Finding) {
 }
 
 pub(crate) fn verdict(report: &AuditReport) -> String {
-    let count = |severity| {
-        report
-            .findings()
-            .filter(|finding| finding.severity == severity)
-            .count() as u64
-    };
-    let (errors, critical) = (report.errors().len() as u64, count(Severity::Critical));
-    let (warnings, info) = (count(Severity::Warning), count(Severity::Info));
+    let (errors, critical) = (
+        report.errors().len() as u64,
+        report.count(Severity::Critical),
+    );
+    let (warnings, info) = (
+        report.count(Severity::Warning),
+        report.count(Severity::Info),
+    );
     let mut found = Vec::new();
     for (count, words) in [
         (errors, counted(errors, "error")),
@@ -328,8 +319,7 @@ pub(crate) fn verdict(report: &AuditReport) -> String {
         Some((only, [])) => format!(" in {only}"),
         Some((last, rest)) => format!(" in {} and {last}", rest.join(", ")),
     };
-    let keys: u64 = report.unchecked.iter().map(|family| family.count).sum();
-    let unchecked = match keys {
+    let unchecked = match report.unchecked_keys() {
         _ if report.incomplete => " Not everything could be checked.".into(),
         0 => String::new(),
         keys => format!(" {} not checked.", counted(keys, "key")),

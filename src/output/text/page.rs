@@ -142,6 +142,20 @@ impl Page {
         self.styled(indent, Style::new(), text);
     }
 
+    /// A line that the eye may pass over.
+    pub(crate) fn aside(&mut self, text: impl AsRef<str>) {
+        self.styled(0, Style::new().dimmed(), text);
+    }
+
+    /// A line that gives the answer, or says what to do now.
+    pub(crate) fn strong(&mut self, text: impl AsRef<str>) {
+        self.styled(0, Style::new().bold(), text);
+    }
+
+    pub(crate) fn caution(&mut self, text: impl AsRef<str>) {
+        self.styled(0, Style::new().yellow().bold(), text);
+    }
+
     /// A heading, with the text that follows it hanging under itself.
     pub(crate) fn headed(
         &mut self,

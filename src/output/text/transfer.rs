@@ -4,7 +4,7 @@ use owo_colors::Style;
 
 use super::{Page, diff, entry};
 use crate::archive::COPIES_KEPT;
-use crate::engine::{Action, CanaryProof, Flow, Preview, Report};
+use crate::engine::{Action, CanaryProof, Flow, Preview, Record, Report};
 use crate::model::Error;
 use crate::output::CommandLine;
 use crate::output::wording::Worded;
@@ -43,17 +43,18 @@ fn verb(report: &Report, action: Action) -> String {
     format!("{} ", if report.dry_run { planned } else { done })
 }
 
-fn flow(
-    page: &mut Page,
-    report: &Report,
-    Flow {
+/// A line of good news, which opens with these words.
+fn success(page: &mut Page, head: &str, text: &str) {
+    page.headed(0, head, Style::new().green().bold(), text);
+}
+
+fn flow(page: &mut Page, report: &Report, flow: &Flow, count: u64) {
+    let Flow {
         from,
         group,
         action,
         to,
-    }: &Flow,
-    count: u64,
-) {
+    } = flow;
     let mut text = counted(
         count,
         match action {
@@ -89,7 +90,11 @@ fn flow(
         };
         text += &format!(": {}{more}", listed(&names));
     }
-    page.headed(0, &verb(report, *action), Style::new().green().bold(), text);
+    success(page, &verb(report, *action), &text);
+}
+
+fn cell(text: &Option<String>) -> String {
+    text.as_deref().map_or("-".into(), |text| clipped(text, 40))
 }
 
 /// The destination heads its moves, which leaves a line room for a whole trace id to search by.
@@ -100,7 +105,6 @@ fn first_moves(page: &mut Page, report: &Report) {
         .iter()
         .filter(|record| record.outcome == Action::Moved)
         .collect();
-    let cell = |text: &Option<String>| text.as_deref().map_or("-".into(), |text| clipped(text, 40));
     for same_way in moves.chunk_by(|a, b| a.destination == b.destination) {
         page.blank();
         page.text(
@@ -111,41 +115,28 @@ fn first_moves(page: &mut Page, report: &Report) {
             ),
         );
         // Home-made layouts have neither a type nor a trace.
-        if same_way
-            .iter()
-            .all(|record| record.kind.is_none() && record.trace_id.is_none())
-        {
-            page.table(
-                &["ID", "MESSAGE ID"],
-                same_way
-                    .iter()
-                    .map(|record| vec![record.id.clone(), cell(&record.message_id)]),
-            );
-        } else if same_way.iter().all(|record| record.trace_id.is_none()) {
-            page.table(
-                &["TYPE", "MESSAGE ID"],
-                same_way
-                    .iter()
-                    .map(|record| vec![cell(&record.kind), cell(&record.message_id)]),
-            );
+        let has_traces = same_way.iter().any(|record| record.trace_id.is_some());
+        let has_types = same_way.iter().any(|record| record.kind.is_some());
+        let (headings, row): (_, fn(&Record) -> Vec<String>) = if has_traces {
+            (["TYPE", "TRACE ID"], |it| {
+                vec![cell(&it.kind), cell(&it.trace_id)]
+            })
+        } else if has_types {
+            (["TYPE", "MESSAGE ID"], |it| {
+                vec![cell(&it.kind), cell(&it.message_id)]
+            })
         } else {
-            page.table(
-                &["TYPE", "TRACE ID"],
-                same_way
-                    .iter()
-                    .map(|record| vec![cell(&record.kind), cell(&record.trace_id)]),
-            );
-        }
+            (["ID", "MESSAGE ID"], |it| {
+                vec![it.id.clone(), cell(&it.message_id)]
+            })
+        };
+        page.table(&headings, same_way.iter().copied().map(row));
     }
     let more = report
         .count(|flow| flow.action == Action::Moved)
         .saturating_sub(moves.len() as u64);
     if more > 0 && !moves.is_empty() {
-        page.styled(
-            0,
-            Style::new().dimmed(),
-            format!("… and {} more (-o jsonl lists each)", number(more)),
-        );
+        page.aside(format!("… and {} more (-o jsonl lists each)", number(more)));
     }
 }
 
@@ -193,28 +184,20 @@ pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
         } else {
             "Finished "
         };
-        page.headed(
-            0,
+        success(
+            page,
             verb,
-            Style::new().green().bold(),
-            format!(
+            &format!(
                 "another run's open move of {}",
                 counted(report.resumed, "entry")
             ),
         );
     }
     match report.canary_passed {
-        Some(CanaryProof::Success) => {
-            page.headed(0, "The canary passed.", Style::new().green().bold(), "")
-        }
+        Some(CanaryProof::Success) => success(page, "The canary passed.", ""),
         Some(CanaryProof::Ack) => {
             let caveat = "It did not come back, but a consumer also acks what it drops.";
-            page.headed(
-                0,
-                "The canary was acked. ",
-                Style::new().green().bold(),
-                caveat,
-            );
+            success(page, "The canary was acked. ", caveat);
         }
         None => {}
     }
@@ -316,7 +299,7 @@ pub(crate) fn interrupted(page: &mut Page, rerun: &str) {
 }
 
 fn totals(page: &mut Page, report: &Report) {
-    if report.flows.is_empty() && report.resumed == 0 {
+    if !report.has_work() {
         // After an error, a write may have happened whose reply never came.
         if report.errors.iter().any(Error::is_half_done) {
             page.text(0, "What has changed is not known.");

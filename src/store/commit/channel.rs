@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use redis::{Cmd, Value, cmd};
 
-use super::script::{Answer, Invocation, Keys, Script};
+use super::script::{Answer, Invocation, Keys, Script, Table};
 use super::{Batch, Destination, Outcome, Settled};
 use crate::limits::JOURNAL_RECORDS;
 use crate::model::{Fault, Name, StoreError};
@@ -180,6 +180,23 @@ impl Channel {
         }
         eval(Some("now"), Resend::Safe).map_err(StoreError::outside_script)?;
         eval(Some("done"), resend)
+    }
+
+    /// Like `run`, for a script that does no harm if it is sent again after a lost reply.
+    pub(super) fn run_idempotent(
+        &self,
+        script: &Script,
+        keys: Keys,
+        call: Table,
+        plan: &[u8],
+    ) -> Result<Answer> {
+        let invocation = Invocation {
+            script,
+            keys,
+            call,
+            plan,
+        };
+        self.run(&invocation, Resend::Safe)
     }
 
     /// Whether several scripts may be on their way at once. The replicas are waited for after each.

@@ -3,7 +3,7 @@
 use redis::cmd;
 
 use super::channel::Channel;
-use super::script::{self, Invocation, Lua, Script, Table};
+use super::script::{self, Lua, Script, Table};
 use super::{Batch, Fate, Outcome, batch};
 use crate::model::{Locator, Name, StoreError, StreamId};
 use crate::store::connection::{Helper, Resend, helper_key};
@@ -80,28 +80,20 @@ pub(super) fn destroy(channel: &Channel, batch: &Batch, min_idle: i64) -> Result
 }
 
 pub(super) fn trim(channel: &Channel, key: &Name, before: StreamId) -> Result<Outcome> {
-    let invocation = Invocation {
-        script: &script::TRIM,
-        keys: vec![
-            ("source", key.clone()),
-            ("reservation", helper_key(key, Helper::Reservation)),
-        ],
-        call: vec![("before", Lua::Text(before.to_string()))],
-        plan: &[],
-    };
-    let count = reply::count(channel.run(&invocation, Resend::Safe)?.next()).unwrap_or(0);
+    let keys = vec![
+        ("source", key.clone()),
+        ("reservation", helper_key(key, Helper::Reservation)),
+    ];
+    let call = vec![("before", Lua::Text(before.to_string()))];
+    let mut answer = channel.run_idempotent(&script::TRIM, keys, call, &[])?;
+    let count = reply::count(answer.next()).unwrap_or(0);
     Ok(Outcome::done(vec![Fate::Taken(None); count as usize]))
 }
 
 fn run_on_names(channel: &Channel, batch: &Batch, script: &Script, call: Table) -> Result<Outcome> {
     let keys = vec![("source", batch.source.key.clone())];
-    let invocation = Invocation {
-        script,
-        keys,
-        call,
-        plan: &[],
-    };
-    let flags = reply::bytes(channel.run(&invocation, Resend::Safe)?.next()).unwrap_or_default();
+    let mut answer = channel.run_idempotent(script, keys, call, &[])?;
+    let flags = reply::bytes(answer.next()).unwrap_or_default();
     Ok(Outcome::done(batch::fates(
         &flags,
         Vec::new(),

@@ -134,15 +134,7 @@ pub(super) fn reserve(
     if !channel.fenced.borrow().contains(to) {
         let (keys, plan) = (beside_destination(&to.key), &Lua::Table(to.plan()).packed());
         channel
-            .run(
-                &Invocation {
-                    script: &script::OPEN_FENCE,
-                    keys,
-                    call: Vec::new(),
-                    plan,
-                },
-                Resend::Safe,
-            )
+            .run_idempotent(&script::OPEN_FENCE, keys, Vec::new(), plan)
             .map_err(StoreError::outside_script)?;
         channel.fenced.borrow_mut().insert(to.clone());
     }
@@ -197,15 +189,7 @@ pub(super) fn adopt(channel: &Channel, source: &Name) -> Result<Option<Reservati
 
 fn run_adopt(channel: &Channel, source: &Name, call: Table) -> Result<Answer> {
     channel
-        .run(
-            &Invocation {
-                script: &script::ADOPT,
-                keys: beside_source(source),
-                call,
-                plan: &[],
-            },
-            Resend::Safe,
-        )
+        .run_idempotent(&script::ADOPT, beside_source(source), call, &[])
         .map_err(StoreError::outside_script)
 }
 
@@ -307,15 +291,7 @@ fn publish(channel: &Channel, open: &Reservation, settlement: Settlement) -> Res
     if settlement == Settlement::Abort {
         call.push(("abort", Lua::True));
     }
-    channel.run(
-        &Invocation {
-            script: &script::PUBLISH,
-            keys,
-            call,
-            plan: &open.plan,
-        },
-        Resend::Safe,
-    )
+    channel.run_idempotent(&script::PUBLISH, keys, call, &open.plan)
 }
 
 fn close(channel: &Channel, open: &Reservation, settlement: Settlement) -> Result<Answer> {
@@ -335,15 +311,7 @@ fn close(channel: &Channel, open: &Reservation, settlement: Settlement) -> Resul
             ("next_token", Lua::Text(new_token()?)),
         ]);
     }
-    channel.run(
-        &Invocation {
-            script: &script::CLOSE,
-            keys,
-            call,
-            plan: &[],
-        },
-        Resend::Safe,
-    )
+    channel.run_idempotent(&script::CLOSE, keys, call, &[])
 }
 
 /// Whether the destination answered and said no, as opposed to being out of reach.
