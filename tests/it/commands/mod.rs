@@ -1,6 +1,7 @@
 //! What each command does, and what all of them share.
 
 mod audit;
+mod batching;
 mod command_line;
 mod completions;
 mod consent;
