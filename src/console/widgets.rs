@@ -127,12 +127,12 @@ pub(super) fn gauge(progress: &Progress) -> String {
 }
 
 /// Where a key that moves leads, from `at`. `None` is for any other key.
-fn moved(key: KeyCode, at: usize, page: usize) -> Option<usize> {
+fn moved(key: KeyCode, at: usize, screenful: usize) -> Option<usize> {
     match key {
         KeyCode::Up | KeyCode::Char('k') => Some(at.saturating_sub(1)),
         KeyCode::Down | KeyCode::Char('j') => Some(at.saturating_add(1)),
-        KeyCode::PageUp => Some(at.saturating_sub(page)),
-        KeyCode::PageDown => Some(at.saturating_add(page)),
+        KeyCode::PageUp => Some(at.saturating_sub(screenful)),
+        KeyCode::PageDown => Some(at.saturating_add(screenful)),
         KeyCode::Home | KeyCode::Char('g') => Some(0),
         KeyCode::End | KeyCode::Char('G') => Some(usize::MAX),
         _ => None,

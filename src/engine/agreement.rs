@@ -78,8 +78,10 @@ impl Draft {
 
     pub(super) fn finish(mut self) -> Agreement {
         self.marks.sort_unstable();
-        let twins = self.marks.chunk_by(|a, b| a == b);
-        let left = twins.map(|twins| twins.len() as u32).collect();
+        let duplicates = self.marks.chunk_by(|a, b| a == b);
+        let left = duplicates
+            .map(|duplicates| duplicates.len() as u32)
+            .collect();
         self.marks.dedup();
         Agreement {
             extent: self.extent,
@@ -149,7 +151,7 @@ impl Agreement {
         }
     }
 
-    /// Passes over what the plan would have skipped, and the twins beyond those that it counted.
+    /// Passes over what the plan would have skipped, and the duplicates beyond those that it counted.
     pub(super) fn pass_surplus(&self, page: &Page, decisions: &mut [Decision]) {
         let mut in_page = HashMap::new();
         for (entry, decision) in page.entries.iter().zip(decisions) {

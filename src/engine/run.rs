@@ -211,16 +211,16 @@ impl<'a> Run<'a> {
     pub(crate) fn trim(&mut self, flow: &Flow, before: StreamId) -> Result<bool> {
         self.emit(Event::Writing);
         let write = Write::Trim(&flow.from, before);
-        let Some(Outcome::Done { fates, then }) = self
+        let Some(Outcome::Done { receipts, then }) = self
             .writer
             .map(|writer| writer.commit(&write))
             .transpose()?
         else {
             return Ok(false);
         };
-        self.emit(Event::Done(flow.clone(), fates.len() as u64));
-        self.emit(Event::Examined(fates.len() as u64));
-        then.map_or(Ok(!fates.is_empty()), |error| Err(error.into()))
+        self.emit(Event::Done(flow.clone(), receipts.len() as u64));
+        self.emit(Event::Examined(receipts.len() as u64));
+        then.map_or(Ok(!receipts.is_empty()), |error| Err(error.into()))
     }
 
     /// The extent, but for what came after the plan that was agreed to.

@@ -21,7 +21,7 @@ pub(crate) mod tests;
 
 pub(crate) use batching::Remembered;
 pub(crate) use commit::{
-    Batch, Commit, Destination, Effect, Fate, Guard, Item, Mark, Outcome, Put, Readers, Settled,
+    Batch, Commit, Destination, Effect, Guard, Item, Mark, Outcome, Put, Readers, Receipt, Settled,
     Settlement, Source, Standing, Take, Turn, Verb, Write, Writer, new_token,
 };
 pub use connection::ConnectOptions;

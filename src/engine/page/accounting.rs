@@ -7,13 +7,18 @@ use crate::archive::ArchiveWriter;
 use crate::engine::{Action, CauseTally, Decision, Event, Flow, Record, Run};
 use crate::model::{Skip, Warning};
 use crate::select::Causes;
-use crate::store::Fate;
+use crate::store::Receipt;
 
 impl PageWriter<'_, '_> {
-    pub(super) fn account(&mut self, run: &mut Run, steps: &[Placed], fates: &[Fate]) {
+    pub(super) fn account(&mut self, run: &mut Run, steps: &[Placed], receipts: &[Receipt]) {
         let first = steps[0].1;
         let to = first.destination().map(|to| to.key.clone());
-        let count = |wanted: Fate| fates.iter().filter(|&&fate| fate == wanted).count() as u64;
+        let count = |wanted: Receipt| {
+            receipts
+                .iter()
+                .filter(|&&receipt| receipt == wanted)
+                .count() as u64
+        };
         let flow = Flow {
             from: self.page.source.key.clone(),
             group: first.take.group().cloned(),
@@ -22,18 +27,18 @@ impl PageWriter<'_, '_> {
         };
         run.emit(Event::Done(
             flow,
-            fates.len() as u64 - count(Fate::NotTaken),
+            receipts.len() as u64 - count(Receipt::NotTaken),
         ));
-        if let unconfirmed @ 1.. = count(Fate::Unconfirmed) {
+        if let unconfirmed @ 1.. = count(Receipt::Unconfirmed) {
             run.emit(Event::Unconfirmed(unconfirmed));
             run.warn(Warning::Unconfirmed);
         }
         let mut causes = BTreeMap::new();
-        for (&(at, step), &fate) in steps.iter().zip(fates) {
-            let new_id = match fate {
-                Fate::Taken(id) => id,
-                Fate::Unconfirmed => None,
-                Fate::NotTaken => {
+        for (&(at, step), &receipt) in steps.iter().zip(receipts) {
+            let new_id = match receipt {
+                Receipt::Taken(id) => id,
+                Receipt::Unconfirmed => None,
+                Receipt::NotTaken => {
                     self.presence[at] = Presence::Overtaken;
                     continue;
                 }

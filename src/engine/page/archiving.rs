@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{PageWriter, Placed};
 use crate::engine::Run;
 use crate::model::Result;
-use crate::store::{self, Fate, Outcome};
+use crate::store::{self, Outcome, Receipt};
 
 /// Entries that have just been added to the archive.
 #[derive(Default)]
@@ -36,8 +36,8 @@ impl Saved {
     /// Notes what came of writing the next `count` entries.
     pub(super) fn note(&mut self, count: usize, outcome: &store::Result<Outcome>) {
         let all_may_have_left = match outcome {
-            Ok(Outcome::Done { fates, .. }) => {
-                let left = fates.iter().map(|fate| *fate != Fate::NotTaken);
+            Ok(Outcome::Done { receipts, .. }) => {
+                let left = receipts.iter().map(|receipt| *receipt != Receipt::NotTaken);
                 return self.may_have_left.extend(left);
             }
             Ok(Outcome::Shifted) => false,

@@ -9,7 +9,7 @@ use crate::engine::{Report, Target};
 use crate::model::{ContainerKind, Entry, Error, Locator, StoreError, StreamId, Warning};
 use crate::policy::Policy;
 use crate::store::tests::Stub;
-use crate::store::{self, Batch, Claims, Destination, Fate, Outcome, Settled, Source, Turn};
+use crate::store::{self, Batch, Claims, Destination, Outcome, Receipt, Settled, Source, Turn};
 
 #[derive(Clone)]
 enum Reply {
@@ -70,7 +70,7 @@ impl Commit for Scripted {
             };
             outcomes.push(match reply {
                 Reply::Done => Ok(Outcome::Done {
-                    fates: vec![Fate::Taken(None); numbers.len()],
+                    receipts: vec![Receipt::Taken(None); numbers.len()],
                     then: None,
                 }),
                 Reply::Shifted => Ok(Outcome::Shifted),

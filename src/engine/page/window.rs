@@ -7,7 +7,7 @@
 use super::{PageEnd, PageWriter, Placed, Presence};
 use crate::engine::{Counting, Event, Run};
 use crate::model::{Error, Locator, Result, StoreError, Warning};
-use crate::store::{self, Batch, Fate, Item, Outcome, Turn, container};
+use crate::store::{self, Batch, Item, Outcome, Receipt, Turn, container};
 
 impl<'a> PageWriter<'a, '_> {
     /// Writes the batches that wait in the window, and leaves it empty.
@@ -25,7 +25,7 @@ impl<'a> PageWriter<'a, '_> {
         }
         let Some(writer) = self.writer else {
             for steps in &window {
-                self.account(run, steps, &vec![Fate::Taken(None); steps.len()]);
+                self.account(run, steps, &vec![Receipt::Taken(None); steps.len()]);
             }
             return run.sink_error.take().map_or(Ok(PageEnd::Finished), Err);
         };
@@ -125,8 +125,8 @@ impl<'a> PageWriter<'a, '_> {
     ) -> Result<PageEnd> {
         let count = steps.len() as u64;
         match outcome {
-            Ok(Outcome::Done { fates, then }) => {
-                self.account(run, steps, &fates);
+            Ok(Outcome::Done { receipts, then }) => {
+                self.account(run, steps, &receipts);
                 then.map_or(Ok(PageEnd::Finished), |error| Err(error.into()))
             }
             Ok(Outcome::Shifted) => Ok(PageEnd::Shifted),
@@ -138,7 +138,7 @@ impl<'a> PageWriter<'a, '_> {
                 if !is_in_step || container(batch.source.kind).still_holds(run.reader, batch)? {
                     return Ok(PageEnd::Shifted);
                 }
-                self.account(run, steps, &vec![Fate::Unconfirmed; steps.len()]);
+                self.account(run, steps, &vec![Receipt::Unconfirmed; steps.len()]);
                 Ok(PageEnd::Finished)
             }
             // The page is read again, and then goes one batch at a time.

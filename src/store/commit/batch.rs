@@ -213,7 +213,7 @@ pub(crate) enum Turn<'a> {
 
 /// What became of one item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fate {
+pub(crate) enum Receipt {
     /// It carries its new id, where that is known.
     Taken(Option<StreamId>),
     /// It was no longer there when the write was sent again after a lost reply.
@@ -276,7 +276,7 @@ impl Item<'_> {
             _ => {
                 let fields = self.entry.body.fields().iter();
                 let fields = fields.flat_map(|(name, value)| [name, value]);
-                let fields = Lua::List(fields.map(|bytes| Lua::likeness(bytes)).collect());
+                let fields = Lua::List(fields.map(|bytes| Lua::comparand(bytes)).collect());
                 vec![("id", Lua::Text(self.entry.id())), ("fields", fields)]
             }
         };
@@ -432,13 +432,13 @@ pub(in crate::store) fn left_in_source(mut plan: &[u8]) -> Option<BTreeSet<Strea
 }
 
 /// Spreads the new ids over the items that `taken` flags with a `1`.
-pub(super) fn fates(taken: &[u8], ids: Vec<StreamId>, not_taken: Fate) -> Vec<Fate> {
+pub(super) fn receipts(taken: &[u8], ids: Vec<StreamId>, not_taken: Receipt) -> Vec<Receipt> {
     let mut ids = ids.into_iter();
     taken
         .iter()
         .map(|&flag| {
             if flag == b'1' {
-                Fate::Taken(ids.next())
+                Receipt::Taken(ids.next())
             } else {
                 not_taken
             }

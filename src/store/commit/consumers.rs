@@ -4,7 +4,7 @@ use redis::cmd;
 
 use super::channel::Channel;
 use super::script::{self, Lua, Script, Table};
-use super::{Batch, Fate, Outcome, batch};
+use super::{Batch, Outcome, Receipt, batch};
 use crate::model::{Locator, Name, StoreError, StreamId};
 use crate::store::connection::{Helper, Resend, helper_key};
 use crate::store::{Result, reply};
@@ -27,14 +27,14 @@ pub(super) fn claim(
         .arg(min_idle);
     let reply = channel.send(key, command.arg(&ids).arg("JUSTID"), Resend::Never)?;
     let claimed = reply::each(reply, reply::text).ok_or(StoreError::UnexpectedReply("XCLAIM"))?;
-    let fate = |id| {
+    let receipt = |id| {
         if claimed.contains(id) {
-            Fate::Taken(None)
+            Receipt::Taken(None)
         } else {
-            Fate::NotTaken
+            Receipt::NotTaken
         }
     };
-    Ok(Outcome::done(ids.iter().map(fate).collect()))
+    Ok(Outcome::done(ids.iter().map(receipt).collect()))
 }
 
 pub(super) fn delete(
@@ -87,16 +87,16 @@ pub(super) fn trim(channel: &Channel, key: &Name, before: StreamId) -> Result<Ou
     let call = vec![("before", Lua::Text(before.to_string()))];
     let mut answer = channel.run_idempotent(&script::TRIM, keys, call, &[])?;
     let count = reply::count(answer.next()).unwrap_or(0);
-    Ok(Outcome::done(vec![Fate::Taken(None); count as usize]))
+    Ok(Outcome::done(vec![Receipt::Taken(None); count as usize]))
 }
 
 fn run_on_names(channel: &Channel, batch: &Batch, script: &Script, call: Table) -> Result<Outcome> {
     let keys = vec![("source", batch.source.key.clone())];
     let mut answer = channel.run_idempotent(script, keys, call, &[])?;
     let flags = reply::bytes(answer.next()).unwrap_or_default();
-    Ok(Outcome::done(batch::fates(
+    Ok(Outcome::done(batch::receipts(
         &flags,
         Vec::new(),
-        Fate::NotTaken,
+        Receipt::NotTaken,
     )))
 }

@@ -11,7 +11,7 @@ use redis::Value;
 
 use super::channel::{Channel, new_token};
 use super::script::{self, Answer, Invocation, Keys, Lua, Table};
-use super::{Destination, Fate, Outcome, Source, batch};
+use super::{Destination, Outcome, Receipt, Source, batch};
 use crate::model::{Fault, Name, StoreError, StreamId};
 use crate::store::Result;
 use crate::store::connection::{Helper, Resend, helper_key};
@@ -196,12 +196,16 @@ fn run_adopt(channel: &Channel, source: &Name, call: Table) -> Result<Answer> {
 pub(super) fn finish_own(
     channel: &Channel,
     mut ours: Reservation,
-    not_taken: Fate,
+    not_taken: Receipt,
 ) -> Result<Outcome> {
     let taken = std::mem::take(&mut ours.taken);
     let settled = settle(channel, ours, Settlement::Finish)?;
     match settled.given_back {
-        None => Ok(Outcome::done(batch::fates(&taken, settled.ids, not_taken))),
+        None => Ok(Outcome::done(batch::receipts(
+            &taken,
+            settled.ids,
+            not_taken,
+        ))),
         Some(cause) => Err(StoreError::GivenBack(cause.into())),
     }
 }

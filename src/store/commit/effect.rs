@@ -166,9 +166,9 @@ pub(super) fn expectation<'a>(part: &'a Part, rows: &'a [Row]) -> [Lua<'a>; 3] {
     for row in rows {
         let cell = |at: usize| row.get(at).map_or(&[][..], Vec::as_slice);
         match part.shape {
-            Shape::Hash => strings.extend([Lua::Bytes(cell(0)), Lua::likeness(cell(1))]),
+            Shape::Hash => strings.extend([Lua::Bytes(cell(0)), Lua::comparand(cell(1))]),
             Shape::Set => strings.push(Lua::Bytes(cell(0))),
-            _ => strings.push(Lua::likeness(cell(0))),
+            _ => strings.push(Lua::comparand(cell(0))),
         }
     }
     let strings = if strings.is_empty() {

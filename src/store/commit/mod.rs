@@ -11,7 +11,7 @@ mod script;
 
 pub(super) use batch::left_in_source;
 pub(crate) use batch::{
-    Batch, Destination, Fate, Guard, Item, Mark, Put, Readers, Source, Standing, Take, Turn,
+    Batch, Destination, Guard, Item, Mark, Put, Readers, Receipt, Source, Standing, Take, Turn,
 };
 pub(crate) use channel::new_token;
 pub(crate) use crossing::{Settled, Settlement};
@@ -27,7 +27,7 @@ pub(crate) enum Write<'a> {
     /// Ends the reservation that is open on this key, if there is one.
     Settle(&'a Name, Settlement),
     /// Removes some of the entries before this id that every group of the stream has finished.
-    /// There is a fate for each that was removed.
+    /// There is a receipt for each that was removed.
     Trim(&'a Name, StreamId),
     /// Adds a line to the capped stream of the shared journal.
     Log {
@@ -44,9 +44,9 @@ pub(crate) enum Write<'a> {
 }
 
 pub(crate) enum Outcome {
-    /// There is one fate for each item. `then` is a failure that came after they were settled.
+    /// There is one receipt for each item. `then` is a failure that came after they were settled.
     Done {
-        fates: Vec<Fate>,
+        receipts: Vec<Receipt>,
         then: Option<StoreError>,
     },
     /// Nothing was written, because the source changed. Read it again.
@@ -147,16 +147,19 @@ impl Writer {
             Write::BeginRestore { key, owner } => restore::begin(channel, key, owner),
             Write::EndRestore(key) => restore::end(channel, key),
         }?;
-        let Outcome::Done { fates, then } = outcome else {
+        let Outcome::Done { receipts, then } = outcome else {
             return Ok(outcome);
         };
         let then = then.or_else(|| channel.wait_for_replicas().err());
         if let Write::Batch(batch) = write {
-            let taken = fates.iter().filter(|&&fate| fate != Fate::NotTaken).count();
-            tracing::debug!("{taken} of {} entries were taken", fates.len());
+            let taken = receipts
+                .iter()
+                .filter(|&&receipt| receipt != Receipt::NotTaken)
+                .count();
+            tracing::debug!("{taken} of {} entries were taken", receipts.len());
             channel.wake_across_slots(batch, taken);
         }
-        Ok(Outcome::Done { fates, then })
+        Ok(Outcome::Done { receipts, then })
     }
 }
 
@@ -182,7 +185,10 @@ impl Write<'_> {
 }
 
 impl Outcome {
-    fn done(fates: Vec<Fate>) -> Self {
-        Self::Done { fates, then: None }
+    fn done(receipts: Vec<Receipt>) -> Self {
+        Self::Done {
+            receipts,
+            then: None,
+        }
     }
 }

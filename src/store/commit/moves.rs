@@ -2,7 +2,7 @@
 
 use super::channel::{Channel, RESENDS, new_token};
 use super::script::{self, Answer, Invocation, Keys, Script};
-use super::{Batch, Fate, Outcome, Settlement, Take, batch, crossing};
+use super::{Batch, Outcome, Receipt, Settlement, Take, batch, crossing};
 use crate::model::{Fault, Handshake, StoreError};
 use crate::store::connection::{Helper, Resend, helper_key};
 use crate::store::{Result, container, reply};
@@ -59,9 +59,9 @@ pub(super) fn carry(channel: &Channel, batch: &Batch, sent: Option<Sent>) -> Res
         tokens.push(token);
         let reply_was_lost = resends > 0;
         let not_taken = if reply_was_lost {
-            Fate::Unconfirmed
+            Receipt::Unconfirmed
         } else {
-            Fate::NotTaken
+            Receipt::NotTaken
         };
         let unsure = |error: StoreError| {
             if reply_was_lost {
@@ -78,7 +78,7 @@ pub(super) fn carry(channel: &Channel, batch: &Batch, sent: Option<Sent>) -> Res
                 "done" => {
                     let taken = reply::bytes(answer.next()).unwrap_or_default();
                     let ids = reply::each(answer.next(), reply::id).unwrap_or_default();
-                    return Ok(Outcome::done(batch::fates(&taken, ids, not_taken)));
+                    return Ok(Outcome::done(batch::receipts(&taken, ids, not_taken)));
                 }
                 "opened" => Some(crossing::opened(channel, source, answer.next())?.or_plan(plan)),
                 "reserved" => crossing::adopt(channel, source).map_err(unsure)?,

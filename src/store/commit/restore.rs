@@ -4,7 +4,7 @@ use redis::{Cmd, Value, cmd};
 
 use super::channel::{Channel, RESENDS};
 use super::script::{self, Invocation, Lua};
-use super::{Batch, Fate, Item, Outcome, batch};
+use super::{Batch, Item, Outcome, Receipt, batch};
 use crate::limits;
 use crate::model::{Fault, Field, Locator, Name, StoreError};
 use crate::store::connection::{Helper, Resend, helper_key};
@@ -104,10 +104,10 @@ pub(super) fn append(channel: &Channel, batch: &Batch, owner: &str) -> Result<Ou
     } else {
         vec![b'1'; batch.items.len()]
     };
-    Ok(Outcome::done(batch::fates(
+    Ok(Outcome::done(batch::receipts(
         &flags,
         Vec::new(),
-        Fate::NotTaken,
+        Receipt::NotTaken,
     )))
 }
 

@@ -108,7 +108,7 @@ impl<'a> Lua<'a> {
 
     /// What `is_like` compares a string with. Hashing costs the server more than comparing, so it
     /// is worth it only where it keeps the request small.
-    pub(super) fn likeness(bytes: &'a [u8]) -> Self {
+    pub(super) fn comparand(bytes: &'a [u8]) -> Self {
         if bytes.len() <= LONGEST_UNHASHED {
             Self::Bytes(bytes)
         } else {
