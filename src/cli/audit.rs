@@ -14,7 +14,7 @@ use super::terminal;
 use crate::model::{KeyGlob, Kind, Name};
 use crate::ops::audit::{self, AuditOptions};
 use crate::output::text::audit::Folding;
-use crate::output::{AuditReport, CommandLine, Ending, junit, nagios, prometheus, text};
+use crate::output::{AuditReport, CommandLine, junit, nagios, prometheus, text};
 use crate::policy::Overrides;
 use crate::time;
 
@@ -46,19 +46,28 @@ pub(super) struct Audit {
     /// Audit only this group of one of the named streams (repeatable)
     #[arg(long, value_name = "STREAM:GROUP", value_parser = flags::name())]
     group: Vec<Name>,
-    /// Scan for the queues and DLQs whose keys match (repeatable)
+    /// Scan for the keys that match
+    #[arg(long_help = "Scan for the queues and DLQs whose keys match (repeatable)")]
     #[arg(long = "match", value_name = "GLOB", value_parser = flags::name())]
     patterns: Vec<Name>,
-    /// Leave out the keys that match (repeatable)
+    /// Leave out the keys that match
+    #[arg(long_help = "Leave out the keys that match (repeatable)")]
     #[arg(long, value_name = "GLOB", value_parser = flags::key_glob)]
     exclude: Vec<KeyGlob>,
-    /// A list that is a work queue, whose length counts as lag (repeatable)
+    /// Check this list as a work queue
+    #[arg(long_help = "A list that is a work queue, whose length counts as lag (repeatable)")]
     #[arg(long, value_name = "KEY", value_parser = flags::name())]
     queue: Vec<Name>,
-    /// Check this dead-letter queue, and a job framework's queue with it (repeatable)
+    /// Check this dead-letter queue
+    #[arg(
+        long_help = "Check this dead-letter queue, and a job framework's queue with it (repeatable)"
+    )]
     #[arg(long, value_name = "KEY", value_parser = flags::name())]
     dlq: Vec<Name>,
-    /// Count only dead letters newer than this: 24h (ago), 2026-12-25 or RFC 3339
+    /// Count only newer dead letters, like 24h
+    #[arg(
+        long_help = "Count only dead letters newer than this: 24h (ago), 2026-12-25 or RFC 3339"
+    )]
     #[arg(long, value_name = "TIME", value_parser = time::parse_time)]
     dlq_since: Option<i64>,
     /// Fail if a DLQ's key is missing, instead of taking it as empty
@@ -70,7 +79,8 @@ pub(super) struct Audit {
     /// Report only these kinds of finding, each in full
     #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = kind(), hide_possible_values = true)]
     only: Vec<String>,
-    /// The least severity that gives an exit code other than 0
+    /// The least severity that fails
+    #[arg(long_help = "The least severity that gives an exit code other than 0")]
     #[arg(long, value_name = "SEVERITY", default_value = "warning", value_parser = ["warning", "critical"])]
     fail_on: String,
 
@@ -104,6 +114,7 @@ pub(super) struct Audit {
     #[command(flatten)]
     output: Output<AuditFormats>,
     /// Print nothing when the exit code is 0, for cron
+    #[arg(long_help = "Print nothing when the exit code is 0, so that cron sends no mail then")]
     #[arg(short, long, help_heading = "Output")]
     quiet: bool,
     /// Write the result to this file, atomically, instead of printing it
@@ -152,19 +163,13 @@ impl Audit {
         // Both names may hold colons, so the longest stream that fits is the one meant.
         let resolve = |pair: &Name| {
             let split = |stream: &Name| {
-                Some((
-                    stream.clone(),
-                    Name::from(
-                        pair.as_bytes()
-                            .strip_prefix(stream.with_suffix(":").as_bytes())?,
-                    ),
-                ))
+                let group = pair
+                    .as_bytes()
+                    .strip_prefix(stream.with_suffix(":").as_bytes())?;
+                (!group.is_empty()).then(|| (stream.clone(), Name::from(group)))
             };
-            let found = streams
-                .iter()
-                .filter_map(split)
-                .filter(|(_, group)| !group.is_empty())
-                .max_by_key(|(stream, _)| stream.as_bytes().len());
+            let fitting = streams.iter().filter_map(split);
+            let found = fitting.max_by_key(|(stream, _)| stream.as_bytes().len());
             found.ok_or_else(|| anyhow!("--group {pair} does not start with a stream that is named; write it like: redlq audit orders --group orders:billing"))
         };
         Ok(AuditOptions {
@@ -234,10 +239,7 @@ impl Audit {
         session.quiet = self.quiet;
         let format = self.output.format();
         let (mut report, mut result) = self.audit(session).unwrap_or_else(|error| {
-            let report = AuditReport {
-                ending: session.failure(&error),
-                ..AuditReport::default()
-            };
+            let report = AuditReport::failed(session.failure(&error));
             let result = if self.outfile.is_some() && format == Format::Text {
                 format!(
                     "error: {}\n",
@@ -273,7 +275,7 @@ impl Audit {
     }
 }
 
-fn machine_readable(format: Format, report: &AuditReport, labels: &[Label]) -> String {
+pub(super) fn machine_readable(format: Format, report: &AuditReport, labels: &[Label]) -> String {
     match format {
         Format::Json => report.to_json(),
         Format::Prometheus => prometheus::render(report, labels),
@@ -281,17 +283,6 @@ fn machine_readable(format: Format, report: &AuditReport, labels: &[Label]) -> S
         Format::Junit => junit::render(report),
         _ => String::new(),
     }
-}
-
-pub(super) fn failure(format: Format, ending: Ending, labels: &[Label]) -> String {
-    machine_readable(
-        format,
-        &AuditReport {
-            ending,
-            ..AuditReport::default()
-        },
-        labels,
-    )
 }
 
 /// A reader sees the old file or the new one, never a part.

@@ -25,12 +25,14 @@ use crate::words::{counted, printable};
 #[command(next_help_heading = "Safety")]
 pub(super) struct Safety {
     /// Show the plan and write nothing
+    #[arg(long_help = "Show the plan and write nothing; a user who may only read can run it")]
     #[arg(long)]
     pub dry_run: bool,
     /// Wait for this many replicas after each step [default: 1 across cluster slots, if there is one; else 0]
     #[arg(long, value_name = "N")]
     wait_replicas: Option<u32>,
     /// Why this is done, for the journal
+    #[arg(long_help = "Why this is done, for the journal; `redlq history` shows it")]
     #[arg(long, value_name = "TEXT", value_parser = flags::text)]
     note: Option<String>,
 }
@@ -38,6 +40,20 @@ pub(super) struct Safety {
 impl Safety {
     pub(super) fn writer(&self, reader: Reader) -> Writer {
         Writer::new(reader, self.wait_replicas)
+    }
+
+    pub(super) fn writing<'a>(
+        &'a self,
+        session: &'a Session,
+        format: Format,
+        request: Request,
+    ) -> Writing<'a> {
+        Writing {
+            session,
+            safety: self,
+            format,
+            request,
+        }
     }
 }
 
@@ -50,6 +66,7 @@ pub(super) struct Writing<'a> {
 }
 
 /// A report, and the flags for any command that it suggests.
+#[derive(Default)]
 pub(super) struct Finished {
     pub report: Report,
     pub ending: Ending,
@@ -59,25 +76,8 @@ pub(super) struct Finished {
 }
 
 impl Finished {
-    pub(super) fn failed(error: &anyhow::Error, session: &Session, safety: &Safety) -> Self {
-        let report = Report {
-            dry_run: safety.dry_run,
-            ..Report::default()
-        };
-        Self {
-            report,
-            ending: session.failure(error),
-            context: CommandLine::default(),
-            started: false,
-        }
-    }
-
-    pub(super) fn text(
-        &self,
-        Writing {
-            session, request, ..
-        }: &Writing,
-    ) -> String {
+    pub(super) fn text(&self, writing: &Writing) -> String {
+        let (session, request) = (writing.session, &writing.request);
         let report = &self.report;
         let did_nothing = report.selected() + report.resumed == 0 && report.archives.is_empty();
         if !self.started || (!report.errors.is_empty() && did_nothing) {
@@ -101,10 +101,18 @@ impl Writing<'_> {
         self.print(&self.perform())
     }
 
+    /// The result of a command that failed before it had a report.
+    pub(super) fn failed(&self, error: &anyhow::Error) -> Finished {
+        let mut finished = Finished::default();
+        finished.report.dry_run = self.safety.dry_run;
+        finished.ending = self.session.failure(error);
+        finished
+    }
+
     pub(super) fn perform(&self) -> Finished {
         match self.operation().and_then(|_| self.session.policy()) {
             Ok(policy) => self.perform_under(&policy),
-            Err(error) => Finished::failed(&error, self.session, self.safety),
+            Err(error) => self.failed(&error),
         }
     }
 
@@ -112,7 +120,7 @@ impl Writing<'_> {
         let finished = self
             .connect()
             .and_then(|reader| self.plan_and_execute(reader, policy));
-        finished.unwrap_or_else(|error| Finished::failed(&error, self.session, self.safety))
+        finished.unwrap_or_else(|error| self.failed(&error))
     }
 
     fn operation(&self) -> Result<&dyn Operation> {
@@ -160,9 +168,7 @@ impl Writing<'_> {
         if self.asks() {
             let (plan, agreement) =
                 operation.propose(&reader, session.client(policy, &mut progress(Format::Text)));
-            if plan.cancelled
-                || (plan.flows.is_empty() && plan.resumed == 0 && !self.request.repeats)
-            {
+            if plan.cancelled || (!plan.has_work() && !self.request.repeats) {
                 let dry_run = plan.cancelled;
                 return Ok(self.finished(Report { dry_run, ..plan }, &context));
             }
@@ -184,10 +190,11 @@ impl Writing<'_> {
         let report = &mut finished.report;
         if self.asks() {
             // The question showed these already.
-            report
+            let shown = &mut report.preview;
+            shown
                 .first_moves
                 .retain(|record| record.outcome != Action::Moved);
-            (report.edited, report.rewritten, report.kept) = (None, None, None);
+            (shown.edited, shown.rewritten, shown.kept) = (None, None, None);
         }
         let was_under_way =
             report.moved() > 0 || !report.errors.iter().all(Error::is_in_the_request);
@@ -281,7 +288,7 @@ impl Writing<'_> {
         let terminal = &self.session.terminal;
         let mut page = terminal.page();
         text::transfer::render(&mut page, plan, context);
-        for error in &plan.errors {
+        for error in plan.errors.iter() {
             page.text(0, format!("It would then fail: {}", error.worded()));
         }
         let profile = self

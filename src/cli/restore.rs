@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::consent::{Safety, Writing};
+use super::consent::Safety;
 use super::flags::{self, Output, TextOrJson};
 use super::request::Request;
 use super::session::Session;
@@ -24,7 +24,8 @@ Examples:
 pub(super) struct Restore {
     /// An archive written by export, purge, redrive or enforce
     file: PathBuf,
-    /// Append to this key instead of the one that the entries came from
+    /// Send them to this key instead
+    #[arg(long_help = "Append to this key instead of the one that the entries came from")]
     #[arg(long, value_name = "KEY", value_parser = flags::name())]
     to: Option<Name>,
     /// Append every entry, even those that the DLQ already holds or has no room for
@@ -67,12 +68,8 @@ impl Restore {
         if self.again {
             request.rerun = "With --again, another run would append those entries a second time";
         }
-        let writing = Writing {
-            session,
-            safety: &self.safety,
-            format: self.output.format(),
-            request,
-        };
-        writing.run()
+        self.safety
+            .writing(session, self.output.format(), request)
+            .run()
     }
 }

@@ -6,10 +6,10 @@ use super::agreement::Draft;
 use super::{Agreement, Event, Flow, Report, Sink};
 use crate::archive::{ArchiveWriter, Place};
 use crate::framework::{Dlq, Reading};
-use crate::model::{Entry, Error, Fault, Name, Result, StreamId, Warning};
+use crate::model::{Entry, Error, Fault, Name, Result, Skip, StreamId, Warning};
 use crate::policy::Policy;
 use crate::store::{
-    self, Extent, Outcome, Reader, Settled, Settlement, Write, Writer, query, stream,
+    self, Commit, Extent, Outcome, Reader, Settled, Settlement, Write, Writer, query, stream,
 };
 
 pub(crate) struct Run<'a> {
@@ -103,13 +103,27 @@ impl<'a> Run<'a> {
         self.writer.is_none()
     }
 
-    /// What has happened so far.
-    pub(crate) fn report(&self) -> &Report {
-        &self.report
+    /// Whether a gate has stopped the run, to protect a queue.
+    pub(crate) fn is_halted(&self) -> bool {
+        self.report.halted.is_some()
+    }
+
+    /// How many entries have been dealt with so far, in the `wanted` ways.
+    pub(crate) fn count(&self, wanted: impl Fn(&Flow) -> bool) -> u64 {
+        self.report.count(wanted)
+    }
+
+    pub(crate) fn moved(&self) -> u64 {
+        self.report.moved()
+    }
+
+    pub(crate) fn skipped(&self) -> u64 {
+        self.report.skipped()
     }
 
     pub(crate) fn emit(&mut self, event: Event) {
-        let is_news = !matches!(&event, Event::Warning(warning) if !self.report.is_news(warning));
+        let is_news =
+            !matches!(&event, Event::Warning(warning) if !self.report.warnings.is_news(warning));
         if is_news && let Err(error) = self.sink.send(&event) {
             self.sink_error.get_or_insert(error);
         }
@@ -120,8 +134,18 @@ impl<'a> Run<'a> {
         self.emit(Event::Warning(warning));
     }
 
+    /// Tells of one entry that stays.
+    pub(crate) fn skip(&mut self, skip: Skip, id: String) {
+        let id = Some(id);
+        self.emit(Event::Skipped { skip, count: 1, id });
+    }
+
     pub(super) fn sink_wants_records(&self) -> bool {
         self.sink.wants_records()
+    }
+
+    pub(super) fn wants_record_of_move(&self) -> bool {
+        self.sink_wants_records() || self.report.wants_move()
     }
 
     /// From now on, saves each entry there before it leaves its queue.
@@ -145,6 +169,11 @@ impl<'a> Run<'a> {
     /// Opens the DLQ that the operation works on.
     pub(crate) fn open_dlq(&mut self, key: &Name, reading: &Reading) -> Result<Dlq> {
         self.resume(key)?;
+        self.open_dlq_as_it_is(key, reading)
+    }
+
+    /// The same, but a reservation that is open on it stays so.
+    pub(crate) fn open_dlq_as_it_is(&mut self, key: &Name, reading: &Reading) -> Result<Dlq> {
         let mut dlq = Dlq::open(self.reader, key, &self.policy.reading(key, reading))?;
         if let Some(warning) = dlq.missing_warning() {
             self.warn(warning);
@@ -182,16 +211,16 @@ impl<'a> Run<'a> {
     pub(crate) fn trim(&mut self, flow: &Flow, before: StreamId) -> Result<bool> {
         self.emit(Event::Writing);
         let write = Write::Trim(&flow.from, before);
-        let Some(Outcome::Done { fates, then }) = self
+        let Some(Outcome::Done { receipts, then }) = self
             .writer
             .map(|writer| writer.commit(&write))
             .transpose()?
         else {
             return Ok(false);
         };
-        self.emit(Event::Done(flow.clone(), fates.len() as u64));
-        self.emit(Event::Examined(fates.len() as u64));
-        then.map_or(Ok(!fates.is_empty()), |error| Err(error.into()))
+        self.emit(Event::Done(flow.clone(), receipts.len() as u64));
+        self.emit(Event::Examined(receipts.len() as u64));
+        then.map_or(Ok(!receipts.is_empty()), |error| Err(error.into()))
     }
 
     /// The extent, but for what came after the plan that was agreed to.
@@ -282,20 +311,12 @@ impl<'a> Run<'a> {
             .collect()
     }
 
-    pub(super) fn note_settled(
-        &mut self,
-        Settled {
-            count,
-            to,
-            given_back,
-            ..
-        }: Settled,
-    ) {
-        match given_back {
-            None => self.emit(Event::Resumed(count)),
+    pub(super) fn note_settled(&mut self, settled: Settled) {
+        match settled.given_back {
+            None => self.emit(Event::Resumed(settled.count)),
             Some(why) => self.warn(Warning::ReservationGivenBack {
-                to,
-                count,
+                to: settled.to,
+                count: settled.count,
                 why: why.into(),
             }),
         }

@@ -9,14 +9,16 @@ mod settings;
 #[cfg(test)]
 mod tests;
 mod thresholds;
+mod values;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 pub(crate) use delivery::Delivery;
 pub(crate) use edit::{Change, Edit, Target};
-pub(crate) use settings::{Setting, Settings, Value};
+pub(crate) use settings::{Setting, Settings};
 pub(crate) use thresholds::{Overrides, Thresholds};
+pub(crate) use values::Value;
 
 use crate::framework::{Mapping, Reading};
 use crate::model::{End, Error, Name, Reshape};

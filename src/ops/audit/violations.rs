@@ -39,7 +39,7 @@ impl Audit<'_> {
             replica: self.reader.is_replica(),
         };
         self.report.findings.extend(checks::of_policy(&snapshot));
-        for error in pass.errors {
+        for error in pass.errors.iter().cloned() {
             if !error.is_in_the_request() {
                 self.report.warn(Warning::CheckFailed {
                     kind: Kind::PolicyViolation,

@@ -14,7 +14,7 @@ use crate::archive::Place;
 use crate::engine::{Run, Target};
 use crate::model::{Error, Name, Result, Warning};
 use crate::policy::{Policy, QueuePolicy};
-use crate::store::{Reader, Readers, Stream};
+use crate::store::{Reader, Stream};
 
 /// The policy says all that there is to say, so this has no options.
 pub(crate) struct Enforce {
@@ -86,11 +86,11 @@ pub(super) fn each_with_work(
         let is_idle = plan.selected() + plan.resumed == 0
             && plan.errors.is_empty()
             && plan.warnings.iter().all(is_missing);
-        is_idle.then_some(plan.warnings)
+        is_idle.then(|| plan.warnings.to_vec())
     });
     for (key, plan) in keys.into_iter().zip(plans) {
         // A dry run has not added what it would, so only its report knows of that.
-        let has_arrivals = || run.report().count(|flow| flow.to.as_ref() == Some(key)) > 0;
+        let has_arrivals = || run.count(|flow| flow.to.as_ref() == Some(key)) > 0;
         match plan.flatten() {
             Some(warnings) if !has_arrivals() => {
                 warnings.into_iter().for_each(|warning| run.warn(warning))
@@ -186,25 +186,13 @@ pub(crate) fn redelivery_stream(
                 group: group.clone(),
             });
         }
-        return Ok(existing_stream(
-            key,
-            Readers {
-                groups: vec![group.clone()],
-                fan_out: false,
-            },
-        ));
+        return Ok(existing_stream(key, vec![group.clone()], false));
     };
     let groups = Stream::read(reader, retry)?
         .map(|stream| stream.group_names())
         .unwrap_or_default();
     match groups.len() {
-        1 => Ok(existing_stream(
-            retry,
-            Readers {
-                groups,
-                fan_out: false,
-            },
-        )),
+        1 => Ok(existing_stream(retry, groups, false)),
         0 => Err(Error::RetryStreamUnread(retry.clone())),
         _ => Err(Error::RetryStreamShared(retry.clone())),
     }

@@ -19,6 +19,8 @@ pub(super) struct DeadSet<'a> {
     /// How many more jobs it can be given.
     room: u64,
     copies: Option<Copies>,
+    /// How many entries were passed over, because it holds them already.
+    pub(super) already_held: u64,
 }
 
 /// Whether the part holds the job itself, without which its id is worth nothing.
@@ -38,6 +40,7 @@ impl<'a> DeadSet<'a> {
             lowest_score: upkeep.map_or(f64::NEG_INFINITY, |upkeep| upkeep.lowest_score),
             copies: Some(Copies::default()),
             room: cap.map_or(u64::MAX, |cap| cap.saturating_sub(length + ROOM_FOR_DEATHS)),
+            already_held: 0,
         }
     }
 
@@ -98,12 +101,11 @@ impl<'a> DeadSet<'a> {
             };
             match verdict {
                 Ok(true) => restorable.push(entry),
-                Ok(false) => run.emit(Event::AlreadyHeld(1)),
-                Err(skip) => run.emit(Event::Skipped {
-                    skip,
-                    count: 1,
-                    id: Some(entry.id()),
-                }),
+                Ok(false) => {
+                    self.already_held += 1;
+                    run.emit(Event::AlreadyHeld(1));
+                }
+                Err(skip) => run.skip(skip, entry.id()),
             }
         }
         Ok(restorable)

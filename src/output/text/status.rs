@@ -25,7 +25,7 @@ pub(crate) fn render(page: &mut Page, report: &Report) {
         }
         settings(page, 2, &row.settings, &Settings::default());
         for group in &row.groups {
-            let differs = |(key, own): (_, &Setting)| differs(&row.settings, key, &own.from);
+            let differs = |(key, own): (_, Setting)| differs(&row.settings, key, &own.from);
             if row.is_named || group.settings.iter().any(differs) {
                 let (name, pending) = (&group.info.name, number(group.info.pending));
                 page.text(

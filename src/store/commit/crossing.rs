@@ -11,7 +11,7 @@ use redis::Value;
 
 use super::channel::{Channel, new_token};
 use super::script::{self, Answer, Invocation, Keys, Lua, Table};
-use super::{Destination, Fate, Outcome, Source, batch};
+use super::{Destination, Outcome, Receipt, Source, batch};
 use crate::model::{Fault, Name, StoreError, StreamId};
 use crate::store::Result;
 use crate::store::connection::{Helper, Resend, helper_key};
@@ -134,15 +134,7 @@ pub(super) fn reserve(
     if !channel.fenced.borrow().contains(to) {
         let (keys, plan) = (beside_destination(&to.key), &Lua::Table(to.plan()).packed());
         channel
-            .run(
-                &Invocation {
-                    script: &script::OPEN_FENCE,
-                    keys,
-                    call: Vec::new(),
-                    plan,
-                },
-                Resend::Safe,
-            )
+            .run_idempotent(&script::OPEN_FENCE, keys, Vec::new(), plan)
             .map_err(StoreError::outside_script)?;
         channel.fenced.borrow_mut().insert(to.clone());
     }
@@ -197,27 +189,23 @@ pub(super) fn adopt(channel: &Channel, source: &Name) -> Result<Option<Reservati
 
 fn run_adopt(channel: &Channel, source: &Name, call: Table) -> Result<Answer> {
     channel
-        .run(
-            &Invocation {
-                script: &script::ADOPT,
-                keys: beside_source(source),
-                call,
-                plan: &[],
-            },
-            Resend::Safe,
-        )
+        .run_idempotent(&script::ADOPT, beside_source(source), call, &[])
         .map_err(StoreError::outside_script)
 }
 
 pub(super) fn finish_own(
     channel: &Channel,
     mut ours: Reservation,
-    not_taken: Fate,
+    not_taken: Receipt,
 ) -> Result<Outcome> {
     let taken = std::mem::take(&mut ours.taken);
     let settled = settle(channel, ours, Settlement::Finish)?;
     match settled.given_back {
-        None => Ok(Outcome::done(batch::fates(&taken, settled.ids, not_taken))),
+        None => Ok(Outcome::done(batch::receipts(
+            &taken,
+            settled.ids,
+            not_taken,
+        ))),
         Some(cause) => Err(StoreError::GivenBack(cause.into())),
     }
 }
@@ -307,15 +295,7 @@ fn publish(channel: &Channel, open: &Reservation, settlement: Settlement) -> Res
     if settlement == Settlement::Abort {
         call.push(("abort", Lua::True));
     }
-    channel.run(
-        &Invocation {
-            script: &script::PUBLISH,
-            keys,
-            call,
-            plan: &open.plan,
-        },
-        Resend::Safe,
-    )
+    channel.run_idempotent(&script::PUBLISH, keys, call, &open.plan)
 }
 
 fn close(channel: &Channel, open: &Reservation, settlement: Settlement) -> Result<Answer> {
@@ -335,15 +315,7 @@ fn close(channel: &Channel, open: &Reservation, settlement: Settlement) -> Resul
             ("next_token", Lua::Text(new_token()?)),
         ]);
     }
-    channel.run(
-        &Invocation {
-            script: &script::CLOSE,
-            keys,
-            call,
-            plan: &[],
-        },
-        Resend::Safe,
-    )
+    channel.run_idempotent(&script::CLOSE, keys, call, &[])
 }
 
 /// Whether the destination answered and said no, as opposed to being out of reach.

@@ -4,7 +4,7 @@ use redis::{Cmd, Value, cmd};
 
 use super::channel::{Channel, RESENDS};
 use super::script::{self, Invocation, Lua};
-use super::{Batch, Fate, Item, Outcome, batch};
+use super::{Batch, Item, Outcome, Receipt, batch};
 use crate::limits;
 use crate::model::{Fault, Field, Locator, Name, StoreError};
 use crate::store::connection::{Helper, Resend, helper_key};
@@ -104,22 +104,17 @@ pub(super) fn append(channel: &Channel, batch: &Batch, owner: &str) -> Result<Ou
     } else {
         vec![b'1'; batch.items.len()]
     };
-    Ok(Outcome::done(batch::fates(
+    Ok(Outcome::done(batch::receipts(
         &flags,
         Vec::new(),
-        Fate::NotTaken,
+        Receipt::NotTaken,
     )))
 }
 
-/// Release 0.1 kept its progress under the archive's identity, which is forgotten too.
-pub(super) fn end(channel: &Channel, key: &Name, archive: &str) -> Result<Outcome> {
+pub(super) fn end(channel: &Channel, key: &Name) -> Result<Outcome> {
     let progress = helper_key(key, Helper::Restore);
-    channel.send(
-        &progress,
-        cmd("HDEL")
-            .arg(progress.as_bytes())
-            .arg(&["owner", "reach", archive]),
-        Resend::Safe,
-    )?;
+    let mut command = cmd("HDEL");
+    command.arg(progress.as_bytes()).arg(&["owner", "reach"]);
+    channel.send(&progress, &mut command, Resend::Safe)?;
     Ok(Outcome::done(Vec::new()))
 }

@@ -37,7 +37,7 @@ impl Gate for Canary<'_> {
         if self.is_due {
             self.finish(run)?;
         }
-        Ok(if run.report().halted.is_some() {
+        Ok(if run.is_halted() {
             Proceed::No
         } else {
             Proceed::Yes
@@ -81,7 +81,7 @@ impl Gate for Canary<'_> {
     /// Watches what has gone ahead, and starts afresh for the destinations that have yet to pass.
     fn finish(&mut self, run: &mut Run) -> Result<()> {
         let sent = self.unwatched;
-        if sent > 0 && !run.is_dry() && run.report().halted.is_none() {
+        if sent > 0 && !run.is_dry() && !run.is_halted() {
             let reader = run.reader;
             let trouble = clock::watch(reader, self.watch, |look| {
                 if let Look::Early(left) = look {

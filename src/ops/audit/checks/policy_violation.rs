@@ -7,7 +7,7 @@ pub(in crate::ops::audit) fn check(
     &PolicySnapshot { key, pass, replica }: &PolicySnapshot,
 ) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for error in &pass.errors {
+    for error in pass.errors.iter() {
         if error.is_in_the_request() {
             findings.push(misconfigured(key, error, Severity::Critical));
         }
@@ -21,7 +21,7 @@ pub(in crate::ops::audit) fn check(
         }
     }
     // The queue is still enforced, and the group may be one that is yet to be deployed.
-    for warning in &pass.warnings {
+    for warning in pass.warnings.iter() {
         if let Warning::Problem(error @ Error::UnknownPolicyGroup(_)) = warning {
             findings.push(misconfigured(key, error, Severity::Warning));
         }
