@@ -1745,7 +1745,7 @@ _redlq() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "redlq eggai watermill babelqueue bullmq bull sidekiq resque rq dramatiq asynq symfony fields raw" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "redlq eggai watermill babelqueue asynq bullmq bull rq sidekiq resque symfony dramatiq fields raw" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -2705,7 +2705,7 @@ _redlq() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "redlq eggai watermill babelqueue bullmq bull sidekiq resque rq dramatiq asynq symfony fields raw" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "redlq eggai watermill babelqueue asynq bullmq bull rq sidekiq resque symfony dramatiq fields raw" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -3196,7 +3196,7 @@ _redlq() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "redlq eggai watermill babelqueue bullmq bull sidekiq resque rq dramatiq asynq symfony fields raw" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "redlq eggai watermill babelqueue asynq bullmq bull rq sidekiq resque symfony dramatiq fields raw" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -6704,7 +6704,7 @@ _redlq() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "redlq eggai watermill babelqueue bullmq bull sidekiq resque rq dramatiq asynq symfony fields raw" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "redlq eggai watermill babelqueue asynq bullmq bull rq sidekiq resque symfony dramatiq fields raw" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -6725,14 +6725,14 @@ _redlq() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "text json jsonl csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json jsonl csv toml" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "text json jsonl csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json jsonl csv toml" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi

@@ -256,14 +256,14 @@ complete -c redlq -n "__fish_redlq_using_subcommand triage" -l format -d 'Read e
 eggai\t''
 watermill\t''
 babelqueue\t''
+asynq\t''
 bullmq\t''
 bull\t''
+rq\t''
 sidekiq\t''
 resque\t''
-rq\t''
-dramatiq\t''
-asynq\t''
 symfony\t''
+dramatiq\t''
 fields\t''
 raw\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, stack, type, trace_id' -r -f
@@ -271,7 +271,8 @@ complete -c redlq -n "__fish_redlq_using_subcommand triage" -l oldest -d 'Which 
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -s o -l output -d 'Print as' -r -f -a "text\t''
 json\t''
 jsonl\t''
-csv\t''"
+csv\t''
+toml\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -s u -l url -d 'The server [default: $REDLQ_URL]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
@@ -334,14 +335,14 @@ complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l format -d 'Read 
 eggai\t''
 watermill\t''
 babelqueue\t''
+asynq\t''
 bullmq\t''
 bull\t''
+rq\t''
 sidekiq\t''
 resque\t''
-rq\t''
-dramatiq\t''
-asynq\t''
 symfony\t''
+dramatiq\t''
 fields\t''
 raw\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, stack, type, trace_id' -r -f
@@ -740,14 +741,14 @@ complete -c redlq -n "__fish_redlq_using_subcommand purge" -l format -d 'Read ev
 eggai\t''
 watermill\t''
 babelqueue\t''
+asynq\t''
 bullmq\t''
 bull\t''
+rq\t''
 sidekiq\t''
 resque\t''
-rq\t''
-dramatiq\t''
-asynq\t''
 symfony\t''
+dramatiq\t''
 fields\t''
 raw\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, stack, type, trace_id' -r -f
@@ -805,14 +806,14 @@ complete -c redlq -n "__fish_redlq_using_subcommand export" -l format -d 'Read e
 eggai\t''
 watermill\t''
 babelqueue\t''
+asynq\t''
 bullmq\t''
 bull\t''
+rq\t''
 sidekiq\t''
 resque\t''
-rq\t''
-dramatiq\t''
-asynq\t''
 symfony\t''
+dramatiq\t''
 fields\t''
 raw\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand export" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, stack, type, trace_id' -r -f

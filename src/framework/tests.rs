@@ -236,6 +236,7 @@ fn only_the_jobs_that_could_not_run_again_are_held_back() {
             "asynq deadline",
             "bullmq flow",
             "rq rate-limited",
+            "resque already-retried",
             "resque already-retried"
         ]
     );
