@@ -154,8 +154,14 @@ impl Reader {
         }
         let replies = self.answer(calls, |at, reply| {
             let bytes = &tasks[askers[at].0].bytes;
-            bytes.update(|bytes| bytes + reply.as_ref().map_or(0, size));
-            (bytes.get() <= share).then_some(reply)
+            let before = bytes.replace(bytes.get() + reply.as_ref().map_or(0, size));
+            // The only task that waits would have to hold this one reply in any case.
+            let counted = if tasks.len() == 1 {
+                before
+            } else {
+                bytes.get()
+            };
+            (counted <= share).then_some(reply)
         });
         for ((at, place, asked), reply) in askers.into_iter().zip(replies) {
             let task = &mut tasks[at];

@@ -112,7 +112,7 @@ fn a_task_that_asks_something_else_each_time_gets_the_answer_to_what_it_asked() 
 fn a_lone_task_asks_nothing_twice() {
     let stub = Stub::start();
     let task = |&size: &usize| [get(&stub.reader, size), get(&stub.reader, 1)];
-    stub.reader.side_by_side(&[1 << 20], task);
+    stub.reader.side_by_side(&[20 << 20], task);
     assert_eq!(stub.commands(), 2);
 }
 
