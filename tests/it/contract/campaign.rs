@@ -73,7 +73,7 @@ fn three_hundred_thousand_dead_letters_take_flat_memory_and_short_calls() {
                 "over 1,000 entries to a script"
             );
             assert!(
-                calls("xrange") + calls("lrange") >= count / 1000,
+                calls("xrange") + calls("lrange") + calls("zrange") >= count / 1000,
                 "over 2,000 entries to a read"
             );
             peaks

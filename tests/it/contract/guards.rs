@@ -138,7 +138,7 @@ fn archive_saves_each_original_that_leaves() {
         failed(2, "boom"),
         failed(0, "boom"),
     ];
-    for container in Container::OF_DLQS {
+    for container in Container::ALL {
         let server = container.stage(letters.clone());
         moves(
             &server,

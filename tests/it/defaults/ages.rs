@@ -104,7 +104,7 @@ fn what_is_removed_by_its_id_alone_is_saved_first() {
         &format!("XADD orders:dlq {id} n 1 error timeout"),
     );
     let report = write(&server, "enforce").exits(0).json();
-    let saved = std::fs::read_to_string(report["archive"].as_str().unwrap()).unwrap();
+    let saved = std::fs::read_to_string(report["archives"][0].as_str().unwrap()).unwrap();
     assert_eq!((server.depth("orders:dlq"), saved.lines().count()), (0, 1));
 }
 
