@@ -17,6 +17,8 @@ use crate::model::Body;
 /// Streams and lists are written in the first version, so that earlier releases can restore them.
 const VERSION: u64 = 1;
 const VERSION_WITH_JOBS: u64 = 2;
+/// An earlier release would restore a job that was not dead as if it had been.
+const VERSION_WITH_STATES: u64 = 3;
 
 /// One line: an entry, or a note that earlier entries did not leave their queue after all.
 /// Bytes are base64.
@@ -51,12 +53,22 @@ struct Line {
     last_id: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     job: Option<job::StoredJob>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    live: Option<Live>,
     /// A checksum of the entry's bytes: damaged base64 often still decodes.
     #[serde(skip_serializing_if = "Option::is_none")]
     xxh3: Option<String>,
     /// The numbers of entries that were archived and then not removed.
     #[serde(skip_serializing_if = "Option::is_none")]
     not_removed: Option<Vec<u64>>,
+}
+
+/// Where a job stood that was not dead, which is what version 3 adds.
+#[derive(Debug, Serialize, Deserialize)]
+struct Live {
+    state: String,
+    base_b64: String,
+    queue_b64: String,
 }
 
 fn encode(bytes: &[u8]) -> String {

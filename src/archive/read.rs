@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::{Line, VERSION, VERSION_WITH_JOBS, checksum, decode};
+use super::{Line, VERSION, VERSION_WITH_STATES, checksum, decode};
 use crate::cancel::Cancel;
-use crate::framework::Origin;
+use crate::framework::{Origin, QueueId};
 use crate::limits::ARCHIVE_LINE_BYTES;
 use crate::model::{Body, ContainerKind, End, Error, Name, StreamId};
 use crate::payload::is_compressed;
@@ -101,6 +101,8 @@ pub(crate) struct Contents {
     /// The queues that the entries came from.
     pub keys: BTreeMap<Name, ContainerKind>,
     pub count: u64,
+    /// Some of its jobs were not dead.
+    pub has_live_jobs: bool,
     pub cut_off_line: Option<u64>,
     /// The places, counted from 0, of the entries that stayed in their queue.
     not_removed: HashSet<usize>,
@@ -127,7 +129,7 @@ fn parse(text: &[u8]) -> Result<Item> {
             error.column()
         )
     })?;
-    ensure!(line.v <= VERSION_WITH_JOBS, LaterVersion(line.v));
+    ensure!(line.v <= VERSION_WITH_STATES, LaterVersion(line.v));
     ensure!(line.v >= VERSION, "its version is 0");
     if let Some(numbers) = line.not_removed {
         return Ok(Item::NotRemoved(numbers));
@@ -155,7 +157,12 @@ fn parse(text: &[u8]) -> Result<Item> {
 
     let oldest = End::parse(line.oldest.as_deref().unwrap_or("left"));
     let id = line.id.filter(|_| body.kind() == ContainerKind::Stream);
-    Ok(Item::Entry(Box::new(Archived {
+    let mut live = None;
+    if let Some(stored) = line.live {
+        let queue = QueueId::new(decode(&stored.base_b64)?, decode(&stored.queue_b64)?);
+        live = Some((stored.state.parse().context("its state is unknown")?, queue));
+    }
+    let entry = Archived {
         number: line.n.context("it has no number")?,
         origin: Origin {
             key: key.into(),
@@ -164,11 +171,17 @@ fn parse(text: &[u8]) -> Result<Item> {
                 .context("its oldest end is neither left nor right")?,
             framework: line.framework,
             owner: line.owner,
+            live,
             last_id: line.last_id.and_then(|id| StreamId::parse(id.as_bytes())),
         },
         id: id.and_then(|id| StreamId::parse(id.as_bytes())),
         body,
-    })))
+    };
+    ensure!(
+        entry.origin.can_hold(&entry.body),
+        "its framework does not fit its key or its kind of entry"
+    );
+    Ok(Item::Entry(entry.into()))
 }
 
 /// Blank lines, CRLF and a byte order mark are what editors add, and are passed over.
@@ -238,7 +251,7 @@ pub(crate) fn check(input: impl BufRead, cancel: &Cancel) -> Result<Contents> {
             Item::Entry(entry) => {
                 let Archived {
                     number,
-                    origin: Origin { key, .. },
+                    origin: Origin { key, live, .. },
                     body,
                     ..
                 } = *entry;
@@ -248,6 +261,7 @@ pub(crate) fn check(input: impl BufRead, cancel: &Cancel) -> Result<Contents> {
                 recent.drain(..recent.len().saturating_sub(LONGEST_BATCH));
                 recent.push_back((number, contents.count as usize));
                 contents.count += 1;
+                contents.has_live_jobs |= live.is_some();
                 let container = *contents.keys.entry(key.clone()).or_insert(body.kind());
                 ensure!(
                     container == body.kind(),

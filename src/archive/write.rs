@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::job::StoredJob;
-use super::{Line, VERSION, VERSION_WITH_JOBS, checksum, encode};
+use super::{Line, Live, VERSION, VERSION_WITH_JOBS, VERSION_WITH_STATES, checksum, encode};
 use crate::framework::{Dlq, Origin};
 use crate::limits::ARCHIVE_LINE_BYTES;
 use crate::model::{Body, End, Entry, Error, Name, Result};
@@ -74,6 +74,11 @@ impl ArchiveWriter {
             durable: 0,
             before_batch: 0,
         }
+    }
+
+    /// The entries that follow are from elsewhere than those before.
+    pub(crate) fn turn_to(&mut self, origin: Origin) {
+        self.origin = origin;
     }
 
     /// Whether it takes only the originals about which there is a doubt. No restore is meant to
@@ -207,6 +212,14 @@ fn line(origin: &Origin, entry: &Entry, number: u64) -> Line {
         }
         Body::Element(bytes) => line.value_b64 = Some(encode(bytes)),
         Body::Job(job) => (line.v, line.job) = (VERSION_WITH_JOBS, Some(StoredJob::new(job))),
+    }
+    if let Some((state, queue)) = &origin.live {
+        line.v = VERSION_WITH_STATES;
+        line.live = Some(Live {
+            state: state.to_string(),
+            base_b64: encode(queue.base.as_bytes()),
+            queue_b64: encode(queue.name.as_bytes()),
+        });
     }
     line
 }

@@ -267,7 +267,8 @@ impl Writing<'_> {
             .key
             .as_ref()
             .filter(|_| *is_on_dlq)
-            .and_then(|key| Dlq::survey(reader, key, &Reading::default()).ok());
+            .and_then(|key| Dlq::survey(reader, key, &Reading::default()).ok())
+            .filter(|dlq| dlq.exists);
         let depth = depth.map(|dlq| format!(" It holds {}.", counted(dlq.extent.length, "entry")));
         page.text(0, format!("Plan: {intent}.{}", depth.unwrap_or_default()));
         if let Some(caveat) = caveat {

@@ -7,10 +7,10 @@ use super::consent;
 use super::flags::{self, Format, Output, TextOrJson};
 use super::progress::Progress;
 use super::request::Request;
-use super::selection::Select;
+use super::selection::{Select, States};
 use super::session::Session;
 use crate::archive::Place;
-use crate::model::Name;
+use crate::model::{KeyGlob, Name, State};
 use crate::ops::export;
 use crate::output::{CommandLine, json, text};
 
@@ -19,15 +19,22 @@ Exit: 0 done, 3 error.
 
 Examples:
   redlq export orders.dlq --archive copy.jsonl
+  redlq export payments --state retrying --archive backoff.jsonl
   redlq export orders.dlq --cause 3f9a01bc22 --archive timeouts.jsonl";
 
-/// Copy dead letters to an archive file (read-only)
+/// Copy jobs to an archive file (read-only)
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Export {
-    /// A stream, a list, or a job framework's dead set
-    #[arg(value_parser = flags::name())]
-    dlq: Name,
+    /// A queue's name, or a key. Of a queue, the dead jobs are taken unless --state says otherwise
+    #[arg(value_name = "QUEUE", value_parser = flags::name(), required_unless_present = "patterns")]
+    dlq: Option<Name>,
+    /// Every queue whose name or key matches
+    #[arg(long_help = "Take every queue whose name, or one of whose keys, matches (repeatable)")]
+    #[arg(long = "match", value_name = "GLOB", value_parser = flags::key_glob)]
+    patterns: Vec<KeyGlob>,
+    #[command(flatten)]
+    states: States,
     /// The archive file
     #[arg(long_help = "The new file, for restore or triage --archive")]
     #[arg(long, value_name = "FILE")]
@@ -47,7 +54,9 @@ impl Export {
         let archive = Place::File(self.archive.clone());
         archive.check()?;
         Ok(export::Export {
-            dlq: self.dlq.clone(),
+            asked: self
+                .states
+                .of(self.dlq.as_slice(), &self.patterns, &[State::Dead]),
             reading: self.select.reading(),
             selection: self.select.selection()?,
             archive,
@@ -55,8 +64,9 @@ impl Export {
     }
 
     pub(super) fn request(&self) -> Request {
-        let intent = format!("copy from {} to {}", self.dlq, self.archive.display());
-        Request::new("export", Some(&self.dlq), intent, self.options())
+        let from = self.dlq.clone().unwrap_or_default();
+        let intent = format!("copy from {from} to {}", self.archive.display());
+        Request::new("export", self.dlq.as_ref(), intent, self.options())
     }
 
     fn export(&self, session: &Session) -> Result<u8> {
@@ -79,7 +89,7 @@ impl Export {
             );
         }
         let result = if self.output.format() == Format::Json {
-            json::transfer::render(&report, Some(&self.dlq), &ending)
+            json::transfer::render(&report, self.dlq.as_ref(), &ending)
         } else {
             let mut page = session.page(&reader);
             text::transfer::render(&mut page, &report, &context);

@@ -6,6 +6,7 @@ mod consent;
 mod console;
 mod enforce;
 mod export;
+mod find;
 mod flags;
 #[cfg(test)]
 mod generated;
@@ -42,7 +43,8 @@ Exit code 3 always means that the command could not do its job.
 Examples:
   redlq status                           What queues are there?
   redlq audit --match '*'                What is wrong, and what fixes it?
-  redlq triage orders.dlq                What is in this DLQ, and why?
+  redlq triage                           What is failing, and why?
+  redlq find 18342                       What happened to this order?
   redlq redrive orders.dlq --max 100     Send dead letters back";
 
 /// Audit queues on Redis, explain their dead letters, and send those back
@@ -61,6 +63,7 @@ enum Command {
     Console(console::Console),
     Audit(audit::Audit),
     Triage(triage::Triage),
+    Find(find::Find),
     Redrive(Box<redrive::Redrive>),
     Repair(repair::Repair),
     Purge(purge::Purge),
@@ -132,6 +135,7 @@ pub(crate) fn main() -> ExitCode {
         Command::Console(command) => command.run(&session),
         Command::Audit(command) => command.run(&mut session),
         Command::Triage(command) => command.run(&session),
+        Command::Find(command) => command.run(&session),
         Command::Redrive(command) => command.run(&session),
         Command::Repair(command) => command.run(&session),
         Command::Purge(command) => command.run(&session),

@@ -41,6 +41,13 @@ impl<'a> Progress<'a> {
     }
 }
 
+impl Progress<'_> {
+    /// For whoever prints while it is drawn.
+    pub(super) fn bar(&self) -> ProgressBar {
+        self.bar.clone()
+    }
+}
+
 impl Drop for Progress<'_> {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
@@ -53,6 +60,10 @@ impl Sink for Progress<'_> {
             Event::Expected(entries) => {
                 self.bar
                     .set_style(style("{bar:20} {human_pos}/{human_len} {wide_msg}"));
+                // Until now, the position may have counted the keys of a scan.
+                if self.bar.length().is_none() {
+                    self.bar.set_position(0);
+                }
                 self.bar.set_length(*entries);
                 if !self.bar.is_hidden() {
                     self.bar.enable_steady_tick(Duration::from_millis(200));

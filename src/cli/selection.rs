@@ -1,16 +1,19 @@
 //! The flags that say which dead letters, shared by triage, redrive and purge.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, ensure};
 use clap::Args;
-use clap::builder::PossibleValuesParser;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use globset::{GlobBuilder, GlobMatcher};
 use regex::Regex;
 
 use super::flags::text;
 use crate::framework::{self, Mapping, Reading};
 use crate::jq::Jq;
-use crate::model::End;
+use crate::model::{End, KeyGlob, Name, State};
 
+use crate::ops::identify::Asked;
 use crate::output::CommandLine;
 use crate::select::{CausePrefix, Document, Selection};
 use crate::time;
@@ -100,7 +103,7 @@ pub(super) struct Select {
     /// Name a home-made layout's field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, stack, type, trace_id
     #[arg(long, value_name = "ROLE=NAME", value_parser = mapping, help_heading = "Layout")]
     field: Vec<Mapping>,
-    /// Which end of a list is its oldest [default: what the entries' times show, else left]
+    /// Which end of a list or a sorted set is its oldest [default: what the entries' times show, else left]
     #[arg(long, value_name = "left|right", value_parser = End::parse, help_heading = "Layout")]
     oldest: Option<End>,
     /// Fail if the DLQ's key is missing, instead of taking it as empty
@@ -134,6 +137,7 @@ impl Select {
             since,
             until,
             programs: self.programs.clone(),
+            text: None,
         })
     }
 
@@ -172,5 +176,48 @@ impl Select {
             .flags("--format", &self.format)
             .flags("--field", self.field.iter().flat_map(Mapping::words))
             .flags("--oldest", self.oldest.map(End::as_str))
+    }
+}
+
+#[derive(Args)]
+pub(super) struct States {
+    /// waiting, active, retrying, scheduled, blocked, done, dead or all
+    #[arg(
+        long_help = "The states to read, separated by commas, or all. A key means the states that it holds"
+    )]
+    #[arg(long = "state", value_name = "STATE", value_delimiter = ',', value_parser = states(), ignore_case = true, hide_possible_values = true)]
+    states: Vec<&'static [State]>,
+}
+
+fn states() -> impl TypedValueParser<Value = &'static [State]> {
+    let names = State::ALL.iter().map(|state| state.as_str()).chain(["all"]);
+    PossibleValuesParser::new(names)
+        .map(|name| name.to_lowercase().parse().map_or(State::ALL, State::alone))
+}
+
+impl States {
+    /// Without a name or a pattern, every queue is asked about.
+    pub(super) fn of(
+        &self,
+        names: &[Name],
+        patterns: &[KeyGlob],
+        defaults: &'static [State],
+    ) -> Asked {
+        let mut asked = Asked {
+            patterns: patterns.to_vec(),
+            defaults,
+            ..Asked::default()
+        };
+        for name in names {
+            if !asked.names.contains(name) {
+                asked.names.push(name.clone());
+            }
+        }
+        if names.is_empty() && patterns.is_empty() {
+            asked.patterns.extend(KeyGlob::parse("*"));
+        }
+        let given = BTreeSet::from_iter(self.states.concat());
+        asked.states = (!given.is_empty()).then(|| given.into_iter().collect());
+        asked
     }
 }

@@ -19,12 +19,12 @@ Examples:
   redlq status orders orders:dlq
   redlq status --config redlq.toml --json";
 
-/// List the queues beside their DLQs, problems first (read-only)
+/// List the queues with their jobs in each state, problems first (read-only)
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Status {
     /// Queues to show in detail [default: all that a scan finds, and those in the policy file]
-    #[arg(id = "keys", value_name = "KEY", value_parser = flags::name())]
+    #[arg(id = "keys", value_name = "QUEUE", value_parser = flags::name())]
     keys: Vec<Name>,
     /// Scan for the keys that match
     #[arg(long_help = "Scan for the queues whose keys match (repeatable)")]
@@ -69,7 +69,7 @@ impl Status {
                     &mut page,
                     &report.overview,
                     &report.unchecked,
-                    &self.scope(),
+                    &self.scope(&report),
                     &context,
                 );
                 session.terminal.for_stdout(page)
@@ -78,16 +78,24 @@ impl Status {
         Ok(session.terminal.finish_on_result(&result, &ending))
     }
 
-    fn scope(&self) -> Scope {
+    fn scope(&self, report: &Report) -> Scope {
         let is_everything = self.patterns.is_empty() && self.keys.is_empty();
-        let named = self.keys.iter().map(KeyGlob::escaped);
+        let named = report
+            .rows
+            .iter()
+            .filter(|row| row.is_named)
+            .map(|row| KeyGlob::escaped(&row.key));
         let flags = CommandLine::default()
             .flags("--match", is_everything.then_some("*"))
             .flags("--match", named)
             .flags("--match", &self.patterns)
             .flags("--exclude", self.exclude.iter().map(KeyGlob::as_str));
+        let failing = CommandLine::default()
+            .args(&self.keys)
+            .flags("--match", &self.patterns);
         Scope {
             flags,
+            failing,
             is_everything,
         }
     }

@@ -1,25 +1,27 @@
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
 use owo_colors::Style;
 
 use super::flags::{self, Format, Formats, Output};
 use super::progress::Progress;
-use super::selection::Select;
+use super::selection::{Select, States};
 use super::session::Session;
 use crate::archive::{self, Archive};
 use crate::jq::Jq;
-use crate::model::Name;
+use crate::model::{KeyGlob, Name, State};
 use crate::ops::triage::{self, Follow, Found, Report};
 use crate::output::{CommandLine, Ending, FAILED, csv, json, text, toml};
 
 const DEFAULT_LIMIT: usize = 10;
 const EXAMPLES: &str = "\
-Exit: 0 listed (whatever the DLQ holds), 3 error.
+Exit: 0 listed (whatever was found), 3 error.
 
 Examples:
+  redlq triage
+  redlq triage payments --state waiting
   redlq triage orders.dlq
   redlq triage orders.dlq --id 3f9a01bc22d4
   redlq triage orders:dlq --since 2h --error 'timeout|refused'
@@ -34,13 +36,19 @@ impl Formats for TriageFormats {
     const NAMES: &[&str] = &["text", "json", "jsonl", "csv", "toml"];
 }
 
-/// Explain what is in a DLQ, and why (read-only)
+/// Explain what is failing, and why (read-only)
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Triage {
-    /// Streams, lists, or job frameworks' dead sets [default: $QUEUE.dlq]
-    #[arg(value_name = "DLQ", value_parser = flags::name())]
+    /// Queues' names, or keys. Of a queue, the dead and retrying jobs are read [default: $QUEUE.dlq, else every queue]
+    #[arg(value_name = "QUEUE", value_parser = flags::name())]
     dlqs: Vec<Name>,
+    /// Every queue whose name or key matches
+    #[arg(long_help = "Take every queue whose name, or one of whose keys, matches (repeatable)")]
+    #[arg(long = "match", value_name = "GLOB", value_parser = flags::key_glob, conflicts_with = "archive")]
+    patterns: Vec<KeyGlob>,
+    #[command(flatten)]
+    states: States,
     /// The archive file
     #[arg(long_help = "Read this archive file instead of a server")]
     #[arg(long, value_name = "FILE")]
@@ -63,18 +71,13 @@ pub(super) struct Triage {
 
 impl Triage {
     fn options(&self) -> Result<triage::Triage> {
-        let mut dlqs = Vec::new();
-        for key in &self.dlqs {
-            if !dlqs.contains(key) {
-                dlqs.push(key.clone());
-            }
-        }
-        if dlqs.is_empty() && self.archive.is_none() {
-            let queue = std::env::var_os("QUEUE").filter(|queue| !queue.is_empty());
-            let queue = queue.context(
-                "no DLQ is named; give its key, like `redlq triage orders.dlq`, or set QUEUE",
-            )?;
-            dlqs.push(Name::from(queue.into_encoded_bytes()).with_suffix(".dlq"));
+        let mut names = self.dlqs.clone();
+        if names.is_empty()
+            && self.patterns.is_empty()
+            && self.archive.is_none()
+            && let Some(queue) = std::env::var_os("QUEUE").filter(|queue| !queue.is_empty())
+        {
+            names.push(Name::from(queue.into_encoded_bytes()).with_suffix(".dlq"));
         }
         let summarises = matches!(self.output.format(), Format::Text | Format::Json);
         ensure!(
@@ -82,9 +85,13 @@ impl Triage {
             "--group-by shapes the summary, which the other formats do not have; use -o text or -o json"
         );
         let selection = self.select.selection()?;
-        let limit = self.limit.unwrap_or(DEFAULT_LIMIT.max(selection.ids.len()));
+        // The errors of a whole server get the screen to themselves.
+        let is_survey =
+            names.is_empty() && self.archive.is_none() && self.output.format() == Format::Text;
+        let usual = if is_survey { 0 } else { DEFAULT_LIMIT };
+        let limit = self.limit.unwrap_or(usual.max(selection.ids.len()));
         Ok(triage::Triage {
-            dlqs,
+            asked: self.states.of(&names, &self.patterns, State::FAILING),
             reading: self.select.reading(),
             selection,
             group_by: self.group_by.clone(),
@@ -189,7 +196,11 @@ impl Triage {
 
 /// A key that does not exist may be the name of a file, which the user meant.
 fn name_files(report: &Report, ending: &mut Ending) {
-    for surveyed in report.dlqs.iter().filter(|each| !each.dlq.exists) {
+    for surveyed in report
+        .dlqs
+        .iter()
+        .filter(|each| each.is_named && !each.dlq.exists)
+    {
         let name = surveyed.dlq.key.to_string();
         let message = format!(
             "{name} is a file, and no key; read an archive with `redlq triage --archive {name}`"

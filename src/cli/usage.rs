@@ -9,7 +9,7 @@ use clap::{ColorChoice, Parser};
 
 use super::flags::Format;
 use super::terminal::Terminal;
-use super::{audit, consent, enforce, help, history, status, triage};
+use super::{audit, consent, enforce, find, help, history, status, triage};
 use crate::output::{AuditReport, Ending, FAILED};
 use crate::store::redact;
 use crate::words::printable;
@@ -51,6 +51,7 @@ fn meant(word: &ContextValue) -> Option<String> {
         "replay" | "retry" | "requeue" | "reprocess" | "resend" | "redeliver" => "redrive",
         "list" | "ls" | "queues" | "stats" => "status",
         "peek" | "inspect" | "show" => "triage",
+        "search" | "grep" => "find",
         "delete" | "clear" | "rm" => "purge",
         _ => return None,
     };
@@ -105,6 +106,7 @@ pub(super) fn report(error: &clap::Error, args: &[OsString]) -> u8 {
             }
         }
         Some("triage") => triage::failure(format, &ending),
+        Some("find") => find::failure(format, &ending),
         Some("history") => history::failure(format, &ending),
         Some("status") => status::failure(format, &ending),
         Some("enforce") => enforce::failure(format, &ending),

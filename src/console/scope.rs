@@ -9,6 +9,7 @@ use super::views::Plan;
 use crate::framework::Reading;
 use crate::jq::Jq;
 use crate::model::Name;
+use crate::ops::identify::Asked;
 use crate::ops::redrive::Needs;
 use crate::ops::triage::Triage;
 use crate::select::Selection;
@@ -51,7 +52,7 @@ impl Scope {
 
     pub(super) fn triage(&self) -> Triage {
         Triage {
-            dlqs: vec![self.dlq.clone()],
+            asked: Asked::dead(&self.dlq),
             reading: Reading::default(),
             selection: self.selection.clone(),
             group_by: None,

@@ -166,15 +166,8 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// Opens the DLQ that the operation works on.
-    pub(crate) fn open_dlq(&mut self, key: &Name, reading: &Reading) -> Result<Dlq> {
-        self.resume(key)?;
-        self.open_dlq_as_it_is(key, reading)
-    }
-
-    /// The same, but a reservation that is open on it stays so.
-    pub(crate) fn open_dlq_as_it_is(&mut self, key: &Name, reading: &Reading) -> Result<Dlq> {
-        let mut dlq = Dlq::open(self.reader, key, &self.policy.reading(key, reading))?;
+    /// Tells what is to be known of a DLQ that was just opened, and holds it to what was agreed.
+    pub(crate) fn begin_on(&mut self, mut dlq: Dlq, reading: &Reading) -> Result<Dlq> {
         if let Some(warning) = dlq.missing_warning() {
             self.warn(warning);
         }

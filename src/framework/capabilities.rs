@@ -32,6 +32,12 @@ pub(crate) struct Framework {
     pub dead_sets: Option<&'static dyn DeadSets>,
     pub records: &'static dyn Records,
     pub queues: Option<&'static dyn Queues>,
+    /// What its keys start with, unless the application has changed that.
+    pub default_base: &'static str,
+    /// The states that it has, but keeps where they can't all be seen, each with the reason.
+    pub hidden: &'static [(State, &'static str)],
+    /// The short fields of a job's hash that `Records::has_failed` goes by.
+    pub telling_fields: &'static [&'static str],
     pub naming: Naming,
     /// The set of the names of all its queues, where jobs can be sent to a queue by its name.
     pub set_of_queues: Option<fn(&QueueId) -> Name>,
@@ -59,6 +65,9 @@ impl Framework {
             dead_sets: None,
             records: &Lacking,
             queues: None,
+            default_base: "",
+            hidden: &[],
+            telling_fields: &[],
             naming: Naming::Nothing,
             set_of_queues: None,
             retry_plugin: None,
@@ -246,7 +255,7 @@ pub(crate) struct Upkeep {
 /// logs and its lock, which are then read with it, archived with it, and compared before any write.
 pub(crate) trait Records: Sync {
     /// The other keys of a job, given the parts that have been read so far.
-    fn parts(&self, _queue: &QueueId, _job: &Job) -> Vec<Part> {
+    fn parts(&self, _context: &Context, _job: &Job) -> Vec<Part> {
         Vec::new()
     }
 
@@ -263,6 +272,11 @@ pub(crate) trait Records: Sync {
     /// Whether a job that was sent back is waiting, active or done, if its parts say so.
     fn state(&self, _job: &Job) -> Option<State> {
         None
+    }
+
+    /// Whether a delayed job waits for another try, where its hash says so.
+    fn has_failed(&self, _job: &Job) -> bool {
+        false
     }
 
     /// What tells a job from others in any location, where its parts do not say how it stands.
@@ -286,6 +300,11 @@ pub(crate) trait Queues: Sync {
     /// The names of the queues that an installation has registered.
     fn registered(&self, _reader: &Reader, _base: &Name) -> Result<Vec<Name>> {
         Ok(Vec::new())
+    }
+
+    /// Keys that show a queue which holds no job just now.
+    fn signs(&self, _queue: &QueueId) -> Vec<Name> {
+        Vec::new()
     }
 
     /// The key that workers take from comes first, and the rest in the order in which a job passes through them.

@@ -5,15 +5,17 @@ use std::sync::Arc;
 
 use super::home_made::{self, Neighbours, Vocabulary};
 use super::names::DlqName;
-use super::{Detail, FRAMEWORKS, Framework, KeyInfo, Mapping, QueueId, identify};
+use super::{
+    DeadSets, Detail, FRAMEWORKS, Framework, KeyInfo, Mapping, Naming, QueueId, View, identify,
+};
 use crate::model::{
     Body, ContainerKind, DeadLetter, End, Entry, Error, Fault, Job, KeyType, Name, Part, Purpose,
-    Result, Skip, StreamId, Warning,
+    Result, Skip, State, StreamId, Warning,
 };
 use crate::store::parts::Parts;
 use crate::store::{
-    self, Effect, Extent, Reader, Remembered, Scanner, Source, Span, Standing, Stream, container,
-    query,
+    self, Effect, Extent, Location, Reader, Remembered, Scanner, Source, Span, Standing, Storage,
+    Stream, container, query,
 };
 use crate::time;
 
@@ -43,6 +45,7 @@ pub(crate) struct Context {
     pub key: Name,
     /// See [`Reading::format`].
     pub forced: Option<&'static str>,
+    pub view: View,
     /// The job framework that the whole DLQ belongs to.
     pub claimed: Option<&'static Framework>,
     /// Which of that framework's queues it belongs to.
@@ -84,9 +87,8 @@ impl Context {
 
     /// The other keys of a job, given the parts that have been read so far.
     pub(crate) fn parts_of(&self, job: &Job) -> Vec<Part> {
-        self.claimed.map_or(Vec::new(), |framework| {
-            framework.records.parts(&self.queue, job)
-        })
+        self.claimed
+            .map_or(Vec::new(), |framework| framework.records.parts(self, job))
     }
 
     /// How those keys are read for this purpose.
@@ -109,8 +111,29 @@ pub(crate) struct Origin {
     pub owner: Option<(String, String)>,
     /// The last id of a stream. No entry up to it can have come from a restore of that archive.
     pub last_id: Option<StreamId>,
+    /// The state and the queue of jobs that were not dead.
+    pub live: Option<(State, QueueId)>,
 }
 
+impl Origin {
+    /// Whether an entry like this could have come from there. No checksum covers an archive's word on that.
+    pub(crate) fn can_hold(&self, body: &Body) -> bool {
+        let Some(name) = &self.framework else {
+            return self.live.is_some() || body.job().is_none() || super::is_named_dlq(&self.key);
+        };
+        let key = KeyInfo::new(&self.key, body.kind());
+        let is_its_key = |sets: &dyn DeadSets| sets.queue_of(&key).is_some();
+        match super::named(name) {
+            Some(framework) if self.live.is_some() => framework.queues.is_some(),
+            // A stream is known by its last entry, and an earlier one may be damaged.
+            Some(framework) if key.kind == ContainerKind::Stream => framework.naming == Naming::Key,
+            Some(framework) => framework.dead_sets.is_some_and(is_its_key),
+            None => false,
+        }
+    }
+}
+
+/// A key that is open for reading. It is a DLQ, unless its view says otherwise.
 #[derive(Clone, Debug)]
 pub(crate) struct Dlq {
     /// Where a stream's own groups stand with its dead letters.
@@ -140,6 +163,23 @@ impl Dlq {
             return Err(Error::FrameworkKey { key, framework });
         }
         Ok(dlq)
+    }
+
+    /// Opens a location whose jobs are not in a DLQ. It can only be read.
+    pub(crate) fn live(reader: &Reader, location: &Location, context: Context) -> Result<Self> {
+        let extent = location.extent(reader)?;
+        Ok(Self {
+            extent,
+            context,
+            ..Self::archived(
+                &Origin {
+                    key: location.key.clone(),
+                    ..Origin::default()
+                },
+                extent.kind,
+                &Reading::default(),
+            )
+        })
     }
 
     /// Like `open`, for a key that is only counted, and so may be anybody's.
@@ -178,7 +218,17 @@ impl Dlq {
     pub(crate) fn archived(origin: &Origin, kind: ContainerKind, reading: &Reading) -> Self {
         let claimed = origin.framework.as_deref().and_then(super::named);
         let sets = claimed.and_then(|framework| framework.dead_sets);
-        let queue = sets.and_then(|sets| sets.queue_of(&KeyInfo::new(&origin.key, kind)));
+        let mut queue = sets.and_then(|sets| sets.queue_of(&KeyInfo::new(&origin.key, kind)));
+        let mut view = View::default();
+        if let Some((state, id)) = &origin.live {
+            view.live = Some(Location::new(
+                origin.key.clone(),
+                Storage::Unknown,
+                state.alone(),
+            ));
+            view.queue = (!id.name.is_empty()).then(|| id.name.to_string().into());
+            queue = Some(id.clone());
+        }
         Self {
             key: origin.key.clone(),
             standing: Standing::Any,
@@ -192,7 +242,8 @@ impl Dlq {
             stream: None,
             context: Context {
                 forced: reading.format,
-                claimed: sets.and(claimed),
+                claimed,
+                view,
                 queue: queue.unwrap_or_default(),
                 mapping: reading.mapping.clone(),
                 owner: origin.owner.clone(),
@@ -213,6 +264,7 @@ impl Dlq {
                 .as_ref()
                 .map(|stream| stream.info.last_generated)
                 .filter(|id| id.time() <= time::now() + CLOCK_SKEW),
+            live: None,
         }
     }
 
@@ -369,6 +421,11 @@ impl Dlq {
     }
 
     pub(crate) fn scanner(&self, mut span: Span, purpose: Purpose) -> Scanner {
+        if let Some(location) = &self.context.view.live {
+            return location
+                .scanner(self.extent, span)
+                .with_parts(self.context.parts(purpose));
+        }
         if self.standing == Standing::Unread
             && let Some(end) = self
                 .stream
@@ -392,6 +449,9 @@ impl Dlq {
         let (Some(framework), Some(job)) = (self.context.claimed, entry.body.job()) else {
             return Ok(Vec::new());
         };
+        if self.context.view.live.is_some() {
+            return Ok(Vec::new());
+        }
         let beside = framework.records.removal(&self.context.queue, job)?;
         Ok([Effect::deleting(job), beside].concat())
     }

@@ -1,8 +1,10 @@
 //! What the job frameworks share.
 
-use super::{Edits, Framework, Metadata, Naming, Replay};
+use super::{Context, Edits, Framework, Metadata, Naming, Replay};
+use crate::json::Value;
 use crate::model::{Body, DeadLetter, Error, Fault, Job, JobOption, KeyType, Name, NextStep, Skip};
 use crate::store::{self, Effect, Reader, query};
+use crate::time;
 
 pub(super) const DAY: i64 = 86_400_000;
 /// Sidekiq and asynq both trim their dead set to one less than this.
@@ -71,15 +73,25 @@ pub(super) fn not_json(what: &str) -> Skip {
     )
 }
 
-/// A member of a dead set whose job's data is gone.
-pub(super) fn missing(job: &Job) -> DeadLetter {
-    let problem = Some("its id is in the dead set, but its data is missing".into());
+/// An id whose job's data is gone.
+pub(super) fn missing(job: &Job, context: &Context) -> DeadLetter {
+    let place = if context.view.is_dead() {
+        "dead set"
+    } else {
+        "queue"
+    };
+    let problem = Some(format!("its id is in the {place}, but its data is missing"));
     DeadLetter {
         message_id: Some(super::lossy(&job.member)),
         is_missing: true,
         problem,
         ..DeadLetter::default()
     }
+}
+
+/// A time that a job keeps as a number, in whichever unit, or as text.
+pub(super) fn moment(value: Option<Value>) -> Option<i64> {
+    time::parse_timestamp(&super::lossy(&value?.content()))
 }
 
 pub(super) fn invalid(what: &str) -> DeadLetter {

@@ -30,6 +30,7 @@ mod symfony;
 #[cfg(test)]
 mod tests;
 mod transform;
+mod view;
 mod watermill;
 pub(crate) mod work_list;
 
@@ -44,9 +45,12 @@ pub(crate) use home_made::{
     text_fields,
 };
 pub(crate) use identify::{Effort, Identifier, foreign_owner, is_dead_set, is_dlq, owner};
-pub(crate) use names::{dlq_stem, is_named_dlq, likely_dlqs, queue_of, sounds_like_a_queue};
+pub(crate) use names::{
+    dlq_stem, is_named_dlq, likely_dlqs, may_be_dlq, queue_of, sounds_like_a_queue,
+};
 pub(crate) use queue::{KeyInfo, KeyMatch, Queue, QueueId, Reach, Route};
 pub(crate) use transform::Transform;
+pub(crate) use view::View;
 
 use std::borrow::Cow;
 
@@ -142,9 +146,12 @@ impl From<Body> for Replay {
     }
 }
 
-/// The names of the formats that entries can be read in.
+/// The names of the formats that a DLQ can be read in.
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
-    let formats = FRAMEWORKS.iter().filter(|each| each.format.is_some());
+    // A framework whose queues hold no DLQ is known only by its keys.
+    let formats = FRAMEWORKS
+        .iter()
+        .filter(|each| each.is_for_jobs() || each.queues.is_none());
     formats.map(|framework| framework.name)
 }
 
@@ -171,8 +178,23 @@ fn decode_as(
 /// This never fails: an entry that can't be decoded comes back with its `problem`.
 pub(crate) fn decode(entry: &Entry, context: &Context, detail: Detail) -> DeadLetter {
     let mut letter = decode_body(&entry.body, context, detail);
-    let arrived = || entry.arrived().and_then(time::plausible);
-    letter.failed_at = letter.failed_at.and_then(time::plausible).or_else(arrived);
+    for at in [
+        &mut letter.failed_at,
+        &mut letter.enqueued_at,
+        &mut letter.due_at,
+    ] {
+        *at = at.and_then(time::plausible);
+    }
+    if entry
+        .body
+        .job()
+        .is_none_or(|job| job.score != Job::DEPARTED)
+        && !letter.is_no_job
+    {
+        context
+            .view
+            .place(&mut letter, entry.arrived().and_then(time::plausible));
+    }
     letter
 }
 

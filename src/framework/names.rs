@@ -182,6 +182,11 @@ pub(crate) fn likely_dlqs(queue: &Name) -> Vec<Name> {
     dlqs
 }
 
+/// Whether a word of the key may mark a DLQ.
+pub(crate) fn may_be_dlq(key: &Name) -> bool {
+    DlqName::of(key).is_some()
+}
+
 /// Whether a word of the key can mean nothing but a DLQ.
 pub(crate) fn is_named_dlq(key: &Name) -> bool {
     DlqName::of(key).is_some_and(|name| name.is_certain)

@@ -24,6 +24,10 @@ impl QueueId {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Queue {
     pub framework: Option<&'static Framework>,
+    /// For a queue that is one key, the name is that key.
+    pub id: QueueId,
+    /// Its framework names it, and keeps its jobs in keys of its own.
+    pub is_of_jobs: bool,
     pub locations: Vec<Location>,
     /// A list that holds one element for each of the queue's, and on which workers wait.
     pub wake_list: Option<Name>,
@@ -41,6 +45,8 @@ impl Queue {
         let locations = framework.queues.map(|queues| queues.locations(id));
         Self {
             framework: Some(framework),
+            id: id.clone(),
+            is_of_jobs: true,
             locations: locations.unwrap_or_default(),
             ..Self::default()
         }
@@ -48,7 +54,10 @@ impl Queue {
 
     /// A queue that is one stream or list, with what all the SDKs know of it.
     pub(crate) fn at(key: &KeyInfo) -> Self {
-        let mut queue = Self::default();
+        let mut queue = Self {
+            id: QueueId::new("", key.key.clone()),
+            ..Self::default()
+        };
         match key.kind {
             ContainerKind::Stream => queue.add(
                 key.key.clone(),

@@ -118,6 +118,16 @@ pub(crate) enum Error {
     KeyForQueueName(Name, &'static str),
     #[error("a job's keys are named after its dead set, so it can only be restored to {0}")]
     JobsStayWithTheirSet(Name),
+    #[error("no queue or key is named {name}")]
+    NearName { name: Name, near: Vec<Name> },
+    #[error("no queue or key is named {0}, and a name is not a pattern")]
+    GlobForName(Name),
+    #[error("{name} may be {}; name one of those", clipped(&listed(.choices), 400))]
+    AmbiguousName { name: Name, choices: Vec<Name> },
+    #[error("the dead jobs of {0} are in no key from which they could be taken")]
+    NoDeadSet(Name),
+    #[error("{} holds jobs that were not dead, and only dead ones can be restored", .0.display())]
+    ArchiveOfLiveJobs(PathBuf),
     #[error("nothing to audit")]
     NothingToAudit,
     #[error("{pattern} matches no {wanted}")]

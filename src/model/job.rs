@@ -1,4 +1,4 @@
-//! A member of a dead set, with the other keys that make up its job.
+//! A member of a sorted set or an id in a list, with the other keys that make up its job.
 
 use super::Name;
 
@@ -81,6 +81,14 @@ pub(crate) struct Job {
 }
 
 impl Job {
+    /// The score of an id that left its key before its job could be read.
+    pub(crate) const DEPARTED: &str = "departed";
+
+    /// Whether the part that holds the job itself was found, without which its id is worth nothing.
+    pub(crate) fn has_data(&self) -> bool {
+        self.has("hash") || self.has("body")
+    }
+
     pub(crate) fn score(&self) -> f64 {
         self.score.parse().unwrap_or(0.0)
     }

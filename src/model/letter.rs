@@ -1,8 +1,9 @@
 use std::hash::Hash;
+use std::sync::Arc;
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Field, digest};
+use super::{Field, State, digest};
 
 /// The application's message, as stored. Nothing is parsed until something asks for it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -26,7 +27,7 @@ pub(crate) struct Guess {
     pub possible_source: Option<String>,
 }
 
-/// What a format makes of an entry. Everything here came from a publisher and is untrusted.
+/// What a format makes of an entry, whether or not it is dead. Everything here came from a publisher and is untrusted.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct DeadLetter {
     pub format: &'static str,
@@ -41,8 +42,14 @@ pub(crate) struct DeadLetter {
     pub trace_id: Option<String>,
     /// Tries in total.
     pub attempts: Option<i64>,
-    /// Epoch milliseconds.
+    /// It is `None` for an entry of which that is unknown, or that is no job at all.
+    pub state: Option<State>,
+    /// The queue that it was read from, unless its key serves several.
+    pub queue: Option<Arc<str>>,
+    /// These three are epoch milliseconds.
     pub failed_at: Option<i64>,
+    pub enqueued_at: Option<i64>,
+    pub due_at: Option<i64>,
     /// The consumer could not even parse the message.
     pub poison: bool,
     /// It is set if the meaning of its fields was guessed from their names, so that its id may not
@@ -62,6 +69,8 @@ pub(crate) struct DeadLetter {
     pub raw: Option<Vec<u8>>,
     /// Why the entry can't be decoded, and so is never re-driven.
     pub problem: Option<String>,
+    /// It only keeps its framework's books.
+    pub is_no_job: bool,
     /// That problem is that a job's id has outlived its data.
     pub is_missing: bool,
     /// What is wrong with a poison message that lies in the DLQ as it was, with no wrapper to say
@@ -70,6 +79,18 @@ pub(crate) struct DeadLetter {
 }
 
 impl DeadLetter {
+    pub(crate) fn queue(&self) -> Option<&str> {
+        self.queue.as_deref().or(self.source.as_deref())
+    }
+
+    /// The time by which it is selected and sorted: when it failed, or if it has not, when it was enqueued.
+    pub(crate) fn time(&self) -> Option<i64> {
+        match self.state {
+            Some(State::Dead) => self.failed_at,
+            _ => self.failed_at.or(self.enqueued_at),
+        }
+    }
+
     pub(crate) fn records_failure(&self) -> bool {
         self.error.is_some() || self.reason.is_some() || self.exception.is_some() || self.poison
     }

@@ -1,5 +1,21 @@
+use strum::{Display, EnumString, IntoStaticStr, VariantArray};
+
 /// Where a job stands. `docs/glossary.md` says what each state means for a stream.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Display,
+    EnumString,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum State {
     /// It is ready, and no worker has taken it.
     Waiting,
@@ -18,6 +34,17 @@ pub(crate) enum State {
 }
 
 impl State {
+    pub(crate) const ALL: &[Self] = Self::VARIANTS;
+    pub(crate) const FAILING: &[Self] = &[Self::Retrying, Self::Dead];
     /// What a key holds that keeps every job whose time has not come.
     pub(crate) const DELAYED: &[Self] = &[Self::Retrying, Self::Scheduled];
+
+    pub(crate) fn as_str(self) -> &'static str {
+        self.into()
+    }
+
+    /// A list of this state and no other.
+    pub(crate) fn alone(self) -> &'static [Self] {
+        &Self::ALL[self as usize..][..1]
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Error, Kind, Name, Reshape, Skip, StoreError, StreamId};
+use super::{Error, Kind, Name, Reshape, Skip, State, StoreError, StreamId};
 use crate::limits;
 use crate::words::{clipped, counted, listed, number};
 
@@ -159,6 +159,16 @@ pub(crate) enum Warning {
         "{0} looks like a live queue, not a DLQ: neither its name nor its oldest entries tell of a failure"
     )]
     LooksLive(Name),
+    #[error("{state} jobs of {framework} can't be seen: {why}")]
+    OutOfSight {
+        framework: &'static str,
+        state: State,
+        why: &'static str,
+    },
+    #[error("{what} has no {state} jobs, since it has no such state")]
+    NoSuchState { what: String, state: State },
+    #[error("{key} holds only {} jobs; name its queue to see the others", listed(.states))]
+    OtherState { key: Name, states: &'static [State] },
     #[error(
         "what goes to {key} is not shaped like the messages there, so their consumer may fail on it"
     )]

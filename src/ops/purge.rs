@@ -1,6 +1,7 @@
 //! `purge`: deletes dead letters, each only after the archive holds it.
 
 use super::Operation;
+use super::identify::open_dead;
 use crate::archive::Place;
 use crate::engine::{Action, Decision, Run, Scan, Step, Verdict, drain};
 use crate::framework::{Detail, Reading};
@@ -18,7 +19,9 @@ pub(crate) struct Purge {
 
 impl Operation for Purge {
     fn carry_out(&self, run: &mut Run) -> Result<()> {
-        let dlq = run.open_dlq(&self.dlq, &self.reading)?;
+        run.resume(&self.dlq)?;
+        let dlq = open_dead(run.reader, run.policy, &self.dlq, &self.reading)?;
+        let dlq = run.begin_on(dlq, &self.reading)?;
         if !run.policy.dead_letters.contains_key(&dlq.key) && dlq.looks_live(run.reader)? {
             run.warn(Warning::LooksLive(dlq.key.clone()));
         }

@@ -137,6 +137,9 @@ impl CommandLine {
                     "it is in an archive; `redlq restore` puts that back in its DLQ".into(),
                 );
             }
+            WayBack::Alive => {
+                return Err("none of its jobs is dead, and only dead ones can be re-driven".into());
+            }
             WayBack::Unknown => {
                 return Err(
                     "its way back was not worked out; `redlq redrive --dry-run` shows it".into(),

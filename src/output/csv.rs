@@ -5,7 +5,7 @@ use super::json::harmless;
 use crate::select::Document;
 use crate::words::printable;
 
-const COLUMNS: [&str; 21] = [
+const COLUMNS: [&str; 25] = [
     "dlq",
     "id",
     "format",
@@ -27,6 +27,10 @@ const COLUMNS: [&str; 21] = [
     "raw_b64",
     "problem",
     "stack",
+    "queue",
+    "state",
+    "enqueued_at",
+    "due_at",
 ];
 
 fn cell(text: &str) -> String {
@@ -90,6 +94,10 @@ pub(crate) fn row(entry: &Document) -> String {
         raw.as_deref(),
         entry.problem.as_deref(),
         entry.stack,
+        entry.queue,
+        entry.state,
+        entry.enqueued_at.as_deref(),
+        entry.due_at.as_deref(),
     ];
     record(cells.map(Option::unwrap_or_default))
 }

@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use super::CauseId;
-use crate::model::{DeadLetter, Entry, Name};
+use crate::model::{DeadLetter, Entry, Name, State};
 use crate::{json, limits, payload, time};
 
 /// Strict JSON, to be embedded as it is so that numbers keep their spelling.
@@ -55,10 +55,14 @@ pub(crate) struct Document<'a> {
     #[serde(rename = "raw_b64", serialize_with = "base64")]
     pub raw: Option<Vec<u8>>,
     pub problem: Option<String>,
+    pub queue: Option<&'a str>,
+    pub state: Option<&'static str>,
+    pub enqueued_at: Option<String>,
+    pub due_at: Option<String>,
 }
 
 impl<'a> Document<'a> {
-    pub(crate) const KEYS: [&'static str; 21] = [
+    pub(crate) const KEYS: [&'static str; 25] = [
         "dlq",
         "id",
         "format",
@@ -80,6 +84,10 @@ impl<'a> Document<'a> {
         "payload",
         "raw_b64",
         "problem",
+        "queue",
+        "state",
+        "enqueued_at",
+        "due_at",
     ];
 
     pub(crate) fn new(
@@ -106,6 +114,10 @@ impl<'a> Document<'a> {
             attempts: letter.attempts,
             failed_at: letter.failed_at.map(time::rfc3339),
             poison: letter.poison,
+            queue: letter.queue(),
+            state: letter.state.map(State::as_str),
+            enqueued_at: letter.enqueued_at.map(time::rfc3339),
+            due_at: letter.due_at.map(time::rfc3339),
             headers: object(&letter.headers),
             metadata: object(&letter.metadata),
             payload: view.json.and_then(embedded),

@@ -26,6 +26,11 @@ static VARYING: LazyLock<Regex> = LazyLock::new(|| {
 static TOKEN: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?-u)[\w-]{20,}").expect("a fixed pattern"));
 
+/// A code that its own spelling gives away: of SMTP, of Windows, or of MySQL as Python prints it.
+static SPELT_CODE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?-u)\b[245]\d\d[ -][245]\.\d{1,3}\.\d{1,3}\b|\b0x[8Cc][[:xdigit:]]{7}\b|(^|: )\([1-4]\d{3}, ").expect("a fixed pattern")
+});
+
 /// A number right after one of these words names the error instead of describing this instance.
 const CODE_WORDS: [&str; 16] = [
     "http",
@@ -157,7 +162,17 @@ fn fixed_prefix(word: &str) -> Option<&str> {
 /// The line with ids, counts, times and addresses replaced by `#`. Status and error codes stay.
 pub(super) fn masked(line: &str) -> String {
     let line = super::values::without_values(line);
-    let line = VARYING.replace_all(&line, "0000000");
+    let (mut out, mut end) = (String::new(), 0);
+    for code in SPELT_CODE.find_iter(&line) {
+        out += &masked_words(&line[end..code.start()]);
+        out += code.as_str();
+        end = code.end();
+    }
+    out + &masked_words(&line[end..])
+}
+
+fn masked_words(line: &str) -> String {
+    let line = VARYING.replace_all(line, "0000000");
     let line = TOKEN.replace_all(&line, |found: &Captures| {
         let token = &found[0];
         let is_id = is_random(token, 4) && token.contains(|c: char| c.is_ascii_digit());
@@ -181,7 +196,10 @@ pub(super) fn masked(line: &str) -> String {
                 if out.ends_with(MASK)
                     && matches!(gap, "." | "," | ":" | "-" | "/" | " " | "]:") => {}
             Some(prefix) => {
-                let gap = if gap.ends_with(" -") || gap.ends_with("=-") {
+                let gap = if [" -", "=-", "(-", " +", "=+"]
+                    .iter()
+                    .any(|sign| gap.ends_with(sign))
+                {
                     &gap[..gap.len() - 1]
                 } else {
                     gap

@@ -3,8 +3,10 @@
 mod cause;
 mod distinct;
 mod document;
+mod groups;
 mod mask;
 mod telling;
+mod text;
 mod values;
 
 use std::collections::HashSet;
@@ -15,6 +17,8 @@ use regex::Regex;
 pub(crate) use cause::{CauseId, CausePrefix, Causes};
 pub(crate) use distinct::Distinct;
 pub(crate) use document::Document;
+pub(crate) use groups::patterns;
+pub(crate) use text::Text;
 
 use crate::framework::{Detail, Dlq};
 use crate::jq::{Failure, Jq};
@@ -35,6 +39,7 @@ pub(crate) struct Selection {
     pub since: Option<i64>,
     pub until: Option<i64>,
     pub programs: Vec<Jq>,
+    pub text: Option<Text>,
 }
 
 impl Selection {
@@ -51,10 +56,13 @@ impl Selection {
             since,
             until,
             programs,
+            text,
         } = self;
         let texts = ids.len() + message_ids.len() + reasons.len();
         let patterns = sources.len() + handlers.len() + kinds.len() + errors.len();
-        texts + patterns + causes.len() + programs.len() == 0 && since.or(*until).is_none()
+        texts + patterns + causes.len() + programs.len() == 0
+            && since.or(*until).is_none()
+            && text.is_none()
     }
 
     fn has_whole_causes(&self) -> bool {
@@ -98,6 +106,8 @@ impl Selection {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Miss {
     NoMatch,
+    /// It is in a state or of a queue that is not asked about, and so does not count at all.
+    Outside,
     /// The selection asks for a time, and the entry has none.
     Undated,
     ProgramFailed(String),
@@ -116,7 +126,7 @@ pub(crate) struct Unjudged {
 impl Unjudged {
     pub(crate) fn note(&mut self, miss: &Miss) {
         match miss {
-            Miss::NoMatch | Miss::Fatal(_) => {}
+            Miss::NoMatch | Miss::Outside | Miss::Fatal(_) => {}
             Miss::Undated => self.undated += 1,
             Miss::ProgramFailed(why) => {
                 self.failures += 1;
@@ -175,7 +185,8 @@ impl<'a> Selector<'a> {
         entry: &Entry,
         detail: Detail,
     ) -> Result<DeadLetter, Miss> {
-        if !self.ids.is_empty() && !self.ids.contains(entry.id().as_str()) {
+        let is_unnamed = !self.ids.is_empty() && !self.ids.contains(entry.id().as_str());
+        if is_unnamed && dlq.context.view.is_whole() {
             return Err(Miss::NoMatch);
         }
         let letter = dlq.decode(
@@ -186,8 +197,17 @@ impl<'a> Selector<'a> {
                 detail
             },
         );
+        if !dlq.context.view.includes(&letter) {
+            return Err(Miss::Outside);
+        }
         self.check_cause(&letter)?;
-        if !self.matches(&letter) {
+        let lacks_text = || {
+            self.selection
+                .text
+                .as_ref()
+                .is_some_and(|text| !text.is_in(entry, &letter))
+        };
+        if is_unnamed || !self.matches(&letter) || lacks_text() {
             return Err(Miss::NoMatch);
         }
         self.check_time(&letter)?;
@@ -250,7 +270,7 @@ impl<'a> Selector<'a> {
         if since.or(until).is_none() {
             return Ok(());
         }
-        let at = letter.failed_at.ok_or(Miss::Undated)?;
+        let at = letter.time().ok_or(Miss::Undated)?;
         if since.is_some_and(|since| at < since) || until.is_some_and(|until| at > until) {
             return Err(Miss::NoMatch);
         }

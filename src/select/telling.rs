@@ -30,6 +30,23 @@ static ASIDE: LazyLock<Regex> = LazyLock::new(|| {
         .expect("a fixed pattern")
 });
 
+/// A first line that only says that a program failed, whose own output follows.
+static PROGRAM: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)command .*failed|\bexit(ed)? (with )?(code|status)|non-zero exit|\bstderr\b")
+        .expect("a fixed pattern")
+});
+
+/// A line of such output that tells of a failure.
+static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)\b(error|fatal|denied|refused|cannot|can't|unable|invalid|unknown|missing|no such|no space|not found)\b")
+        .expect("a fixed pattern")
+});
+
+/// A later line that names the failure, whatever the first one was.
+static VERDICT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)\b(error code|errno)\b\W{1,3}\w|^(cause|reason): ").expect("a fixed pattern")
+});
+
 /// The text from the innermost failure on. Python puts that after the frames of its last
 /// traceback, and Java and .NET after the last of their markers.
 fn innermost(error: &str) -> &str {
@@ -44,7 +61,13 @@ fn innermost(error: &str) -> &str {
         }
     }
     let mut start = 0;
-    for marker in ["Caused by: ", "---> "] {
+    for marker in [
+        "Caused by: ",
+        "caused by: ",
+        "Caused by:\n",
+        "[cause]: ",
+        "---> ",
+    ] {
         let mut found = error.rmatch_indices(marker).map(|(at, _)| at);
         let starts_line = |at: &usize| {
             marker == "---> "
@@ -61,7 +84,7 @@ fn innermost(error: &str) -> &str {
     &error[start..]
 }
 
-/// It is one line, made of several where the first only introduces the others.
+/// It is one line, made of several where the first only introduces the others, or does not name the failure.
 pub(super) fn telling_part(error: &str) -> String {
     let mut lines = innermost(error)
         .lines()
@@ -77,6 +100,21 @@ pub(super) fn telling_part(error: &str) -> String {
             if !ASIDE.is_match(line) && told.len() < LONGEST {
                 told.extend([" ", &line[..line.floor_char_boundary(LONGEST)]]);
             }
+        }
+    } else if error.contains('\n') {
+        let later: Vec<_> = lines
+            .take(MOST_LINES)
+            .take_while(|line| !FRAME.is_match(line))
+            .collect();
+        let names_it = if PROGRAM.is_match(first) {
+            &COMPLAINT
+        } else {
+            &VERDICT
+        };
+        // A program that says nothing of the kind most often ends on what stopped it.
+        let last = later.last().filter(|_| PROGRAM.is_match(first));
+        if let Some(line) = later.iter().rfind(|line| names_it.is_match(line)).or(last) {
+            told.extend([" ", &line[..line.floor_char_boundary(LONGEST)]]);
         }
     }
     told.truncate(told.floor_char_boundary(LONGEST));

@@ -9,7 +9,14 @@ use regex::{Captures, Regex};
 const VALUE: &str = "0000000";
 
 /// In each pattern, the groups `before` and `after` are kept, and the rest is a value.
-const PATTERNS: [&str; 10] = [
+const PATTERNS: [&str; 14] = [
+    // An IPv6 address in brackets, and an id of several parts.
+    r"\[[[:xdigit:]]*:[[:xdigit:]]*:[\w:.%]*\]",
+    r"\b[a-z][\w-]*:([\w-]+:)*[[:xdigit:]]{13,}\b(:[\w-]+)*|(?<before>\b(job|task|message) )[a-z][\w-]*(:[\w-]+)*:\d+\b",
+    // The title of a record, before its number.
+    r"(?<before>\b(of|as|named|titled) )[^():]{1,80}(?<after> \(#\d+\))",
+    // The name of a data file that has spaces in it, and so starts with a capital in the middle of a sentence.
+    r"(?<before>[a-z] )[A-Z][\w-]*( [\w()-]+){1,5}\.(?i:png|jpe?g|pdf|csv|txt|xlsx?|docx?|zip|mp[34]|mov)\b",
     // A statement that is appended to the error, with its values.
     r"(?<before>[(\[](Connection: \w+, )?(SQL|parameters): ).*",
     // A row's values, as databases and pydantic give them.
@@ -31,10 +38,12 @@ const PATTERNS: [&str; 10] = [
 /// The members of an embedded object whose values name the failure.
 const NAMING: &str = r"(?i)code|err|message|msg|type|reason|status|expected|received|path|field|detail|title|description|keyword|validation|param|property|constraint|column|cause";
 
-static VALUES: LazyLock<[Regex; 10]> = LazyLock::new(|| PATTERNS.map(fixed));
+static VALUES: LazyLock<[Regex; PATTERNS.len()]> = LazyLock::new(|| PATTERNS.map(fixed));
 static MEMBER: LazyLock<Regex> = LazyLock::new(|| {
     fixed(r#"(?<before>[{,]\s*["']?(?<name>[\w-]+)["']?\s*(:|=>)\s*)('[^']*'|"[^"]*")"#)
 });
+static LONE_FILE: LazyLock<Regex> =
+    LazyLock::new(|| fixed(r"(^|: )(?<name>[^:/]{1,200}\.[[:alpha:]]{3,4}): "));
 static NAMING_MEMBER: LazyLock<Regex> = LazyLock::new(|| fixed(NAMING));
 
 fn fixed(pattern: &str) -> Regex {
@@ -44,8 +53,16 @@ fn fixed(pattern: &str) -> Regex {
 pub(super) fn without_values(line: &str) -> String {
     let mut line = line.to_owned();
     // Compiling the patterns takes longer than most runs need them for.
-    if !line.contains(['/', '\\', '.', '\'', '"', '(', '[', '=']) {
+    if !line.contains(['/', '\\', '.', '\'', '"', '(', '[', '=', ':']) {
         return line;
+    }
+    // A file's name that stands alone and is then repeated shows where it starts and ends.
+    if let Some(name) = LONE_FILE
+        .captures(&line)
+        .map(|found| found["name"].to_owned())
+        && line.matches(&name).count() > 1
+    {
+        line = line.replace(&name, VALUE);
     }
     let replacement = format!("${{before}}{VALUE}${{after}}");
     for pattern in VALUES.iter() {

@@ -1,7 +1,5 @@
 //! Finds keys with `SCAN`, on every shard.
 
-use std::ops::ControlFlow;
-
 use redis::cmd;
 
 use super::connection::{Route, slots};
@@ -15,48 +13,61 @@ pub(crate) const SCAN_STEP: u64 = 2_000;
 /// The keys of one type, as `TYPE` names it, that match a Redis glob.
 pub(crate) type Wanted<'a> = (&'a Name, &'static str);
 
-fn step(node: &Route, cursor: &str, (pattern, kind): Wanted) -> Query<(String, Vec<Name>)> {
+fn step(
+    node: &Route,
+    cursor: &str,
+    (pattern, kind): Wanted,
+) -> Query<(Option<String>, Vec<Vec<u8>>)> {
     let mut command = cmd("SCAN");
     command.arg(cursor).arg("MATCH").arg(pattern.as_bytes());
     command.arg("TYPE").arg(kind).arg("COUNT").arg(SCAN_STEP);
-    Query::routed(node.clone(), &mut command, |value| {
-        let [cursor, keys] = reply::tuple(value)?;
-        Some((reply::text(cursor)?, reply::each(keys, reply::name)?))
-    })
+    Query::routed(node.clone(), &mut command, reply::step)
+}
+
+/// Several scans of every shard, which run side by side.
+#[derive(Default)]
+pub(super) struct KeyScan {
+    /// Each shard's cursor in each scan that has not ended there. It is `None` before the first step.
+    cursors: Option<Vec<(Route, usize, String)>>,
+}
+
+impl KeyScan {
+    /// What one more round trip finds, each key with the index of its scan. It is `None` at the end.
+    pub(super) fn step(
+        &mut self,
+        reader: &Reader,
+        wanted: &[Wanted],
+    ) -> Result<Option<Vec<(usize, Name)>>> {
+        let cursors = match &mut self.cursors {
+            Some(cursors) => cursors,
+            None => {
+                let mut first = Vec::new();
+                for node in reader.router.borrow_mut().primaries()? {
+                    first
+                        .extend((0..wanted.len()).map(|scan| (node.clone(), scan, "0".to_owned())));
+                }
+                self.cursors.insert(first)
+            }
+        };
+        if cursors.is_empty() {
+            return Ok(None);
+        }
+        let answers = reader.ask_all(
+            cursors
+                .iter()
+                .map(|(node, scan, cursor)| step(node, cursor, wanted[*scan])),
+        );
+        let mut found = Vec::new();
+        for ((node, scan, _), answer) in std::mem::take(cursors).into_iter().zip(answers) {
+            let (next, keys) = answer?;
+            found.extend(keys.into_iter().map(|key| (scan, key.into())));
+            cursors.extend(next.map(|next| (node, scan, next)));
+        }
+        Ok(Some(found))
+    }
 }
 
 impl Reader {
-    /// Runs the scans side by side, and hands `visit` what each round trip found, with the index
-    /// of its scan. The result says whether they all reached their end.
-    fn scan(
-        &self,
-        wanted: &[Wanted],
-        mut visit: impl FnMut(Vec<(usize, Name)>) -> ControlFlow<()>,
-    ) -> Result<bool> {
-        let nodes = self.router.borrow_mut().primaries()?;
-        let mut cursors = Vec::new();
-        for node in &nodes {
-            cursors.extend((0..wanted.len()).map(|scan| (node, scan, "0".to_owned())));
-        }
-        while !cursors.is_empty() && !self.is_cancelled() {
-            let steps = cursors.iter();
-            let answers =
-                self.ask_all(steps.map(|(node, scan, cursor)| step(node, cursor, wanted[*scan])));
-            let mut found = Vec::new();
-            for ((node, scan, _), answer) in std::mem::take(&mut cursors).into_iter().zip(answers) {
-                let (next, keys) = answer?;
-                found.extend(keys.into_iter().map(|key| (scan, key)));
-                if next != "0" {
-                    cursors.push((node, scan, next));
-                }
-            }
-            if visit(found).is_break() {
-                break;
-            }
-        }
-        Ok(cursors.is_empty())
-    }
-
     /// Visits the keys of these types that match a glob, some at a time. A list that is missing
     /// only because all of its elements are in a reservation comes with the type `none`.
     pub(crate) fn each_match(
@@ -68,7 +79,10 @@ impl Reader {
         let reservations = slots::reservations_matching(pattern);
         let mut wanted: Vec<_> = kinds.iter().map(|&kind| (pattern, kind)).collect();
         wanted.push((&reservations, "hash"));
-        self.scan(&wanted, |found| {
+        let mut scan = KeyScan::default();
+        while !self.is_cancelled()
+            && let Some(found) = scan.step(self, &wanted)?
+        {
             let mut keys = Vec::new();
             for (scan, key) in found {
                 match kinds.get(scan) {
@@ -78,8 +92,7 @@ impl Reader {
                 }
             }
             visit(keys);
-            ControlFlow::Continue(())
-        })?;
+        }
         Ok(())
     }
 
@@ -89,19 +102,21 @@ impl Reader {
         &self,
         pattern: &Name,
         kind: &'static str,
-        mut steps: usize,
+        steps: usize,
         mut visit: impl FnMut(Name),
     ) -> Result<bool> {
-        self.scan(&[(pattern, kind)], |found| {
+        let mut scan = KeyScan::default();
+        for _ in 0..steps {
+            let Some(found) = scan
+                .step(self, &[(pattern, kind)])?
+                .filter(|_| !self.is_cancelled())
+            else {
+                break;
+            };
             for (_, key) in found {
                 visit(key);
             }
-            steps = steps.saturating_sub(1);
-            if steps == 0 {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        })
+        }
+        Ok(scan.cursors.is_some_and(|cursors| cursors.is_empty()))
     }
 }

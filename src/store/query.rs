@@ -279,3 +279,23 @@ pub(crate) fn scored_between(key: &Name, low: f64, high: f64, most: u64) -> Quer
     let range = (low.to_string(), high.to_string(), "LIMIT", 0, most);
     Query::on("ZRANGEBYSCORE", key, range, reply::strings)
 }
+
+/// 1 if the key exists, and otherwise 0.
+pub(super) fn presence(key: &Name) -> Query<u64> {
+    Query::on("TYPE", key, NO_ARGS, |value| {
+        Some((reply::text(value)? != "none").into())
+    })
+}
+
+/// Like `set_members`, as bytes.
+pub(super) fn some_members(key: &Name, most: u64) -> Query<Vec<Vec<u8>>> {
+    Query::on("SRANDMEMBER", key, most, reply::strings)
+}
+
+/// The string, as a list of one or of none.
+pub(super) fn string_as_list(key: &Name) -> Query<Vec<Vec<u8>>> {
+    Query::on("GET", key, NO_ARGS, |value| {
+        Some(Vec::from_iter(reply::bytes(value)))
+    })
+    .holding(key, 1)
+}

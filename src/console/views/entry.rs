@@ -105,7 +105,7 @@ impl View for EntryView {
                 entry::full(
                     page,
                     &found.document(),
-                    found.letter.failed_at,
+                    &found.letter,
                     entry::Payload::First,
                 )
             });

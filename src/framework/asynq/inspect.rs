@@ -71,7 +71,7 @@ fn queue(inspector: &Inspector, id: &QueueId, served: Result<Vec<Name>>) -> JobQ
     let (reader, name, key) = (inspector.reader, &id.name, |word| key(id, word));
     let (archived, tasks) = (key(keys::ARCHIVED), key(keys::TASKS));
     let mut queue = JobQueue::of(&ASYNQ, id);
-    queue.label = key("*");
+
     queue.start_worker = format!("Start an asynq server that lists {name} in its Queues.");
     if let Some(id) = queue.read_backlog(reader, 1).first() {
         let task = reader.ask(query::fields(&tasks.with_suffix(id), &["pending_since"]));

@@ -2,9 +2,9 @@
 
 use crate::framework::{KeyInfo, KeyMatch, QueueId, Reach};
 use crate::model::{ContainerKind, Name, State};
-use crate::store::{Location, Storage};
+use crate::store::{Holder, Location, Nest, Storage};
 
-const PREFIX: &str = "asynq:";
+pub(super) const PREFIX: &str = "asynq:";
 
 // These follow the prefix.
 pub(super) const QUEUES: &str = "queues";
@@ -41,11 +41,23 @@ pub(super) fn of_dead_set(key: &KeyInfo) -> Option<QueueId> {
 pub(super) fn locations(queue: &QueueId) -> Vec<Location> {
     let ids = |word, kind, states| Location::new(key(queue, word), Storage::Ids(kind), states);
     let set = |word, states| ids(word, ContainerKind::SortedSet, states);
+    // The tasks of a group wait until there are enough of them to be run as one.
+    let groups = Nest {
+        index: Holder::Set,
+        prefix: key(queue, "g:"),
+        suffix: Name::default(),
+        each: Holder::SortedSet,
+    };
     vec![
         ids(PENDING, ContainerKind::List, &[State::Waiting]).oldest_on_the_right(),
         ids("active", ContainerKind::List, &[State::Active]).oldest_on_the_right(),
         set(SCHEDULED, &[State::Scheduled]),
         set(RETRY, &[State::Retrying]),
+        Location::new(
+            key(queue, "groups"),
+            Storage::Nested(groups),
+            &[State::Blocked],
+        ),
         set("completed", &[State::Done]),
         set(ARCHIVED, &[State::Dead]),
     ]

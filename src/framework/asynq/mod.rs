@@ -28,6 +28,7 @@ pub(super) static ASYNQ: Framework = Framework {
     dead_sets: Some(&Asynq),
     records: &Asynq,
     queues: Some(&inspect::Inspect),
+    default_base: keys::PREFIX,
     ..Framework::named("asynq", "asynq")
 };
 
@@ -76,7 +77,7 @@ impl Format for Asynq {
             let letter = if job.field("msg").is_some() {
                 jobs::invalid("asynq task")
             } else {
-                jobs::missing(job)
+                jobs::missing(job, context)
             };
             return Some(DeadLetter { source, ..letter });
         };
@@ -85,11 +86,17 @@ impl Format for Asynq {
             .get(RETRIED)
             .and_then(|field| i64::try_from(field.integer).ok())
             .unwrap_or(0);
+        // A task that was archived by hand may never have run, and its score says when that was.
+        let has_last_try = context.view.is_dead() && (error.is_some() || failed_at.is_some());
+        let scored_at = (job.score() * 1e3) as i64;
         Some(DeadLetter {
-            // A task that was archived by hand may never have run.
-            attempts: Some(retried.saturating_add((error.is_some() || failed_at.is_some()).into())),
+            attempts: Some(retried.saturating_add(has_last_try.into())),
             error,
-            failed_at,
+            failed_at: failed_at.or(context.view.is_dead().then_some(scored_at)),
+            enqueued_at: job
+                .text("pending_since")
+                .and_then(|at| time::parse_timestamp(&at)),
+            due_at: context.view.is_delayed().then_some(scored_at),
             source,
             kind: message.text(TYPE),
             message_id: Some(lossy(&job.member)),
@@ -196,7 +203,8 @@ impl DeadSets for Asynq {
 }
 
 impl Records for Asynq {
-    fn parts(&self, queue: &QueueId, job: &Job) -> Vec<Part> {
+    fn parts(&self, context: &Context, job: &Job) -> Vec<Part> {
+        let queue = &context.queue;
         let mut parts = vec![Part::new(
             "hash",
             key(queue, TASKS).with_suffix(&job.member),

@@ -127,6 +127,21 @@ pub(in crate::framework) fn overdue(reader: &Reader, queue: &Name, at: i64) -> R
 pub(super) struct Layout;
 
 impl Surroundings for Layout {
+    /// Many home-made queues use these names too.
+    fn locate(&self, key: &KeyInfo, queue: &mut Queue) {
+        let Some(list) = key.of_kind(ContainerKind::List) else {
+            return;
+        };
+        let [in_list, in_set] = [ContainerKind::List, ContainerKind::SortedSet].map(Storage::Whole);
+        queue.add(list.with_suffix(":processing"), in_list, &[State::Active]);
+        queue.add(
+            list.with_suffix(":reserved"),
+            in_set.clone(),
+            &[State::Active],
+        );
+        queue.add(list.with_suffix(":delayed"), in_set, State::DELAYED);
+    }
+
     fn survey(
         &self,
         reader: &Reader,
@@ -144,14 +159,6 @@ impl Surroundings for Layout {
             return Ok(());
         }
         queue.framework = Some(&BABELQUEUE);
-        let [in_list, in_set] = [ContainerKind::List, ContainerKind::SortedSet].map(Storage::Whole);
-        queue.add(list.with_suffix(":processing"), in_list, &[State::Active]);
-        queue.add(
-            list.with_suffix(":reserved"),
-            in_set.clone(),
-            &[State::Active],
-        );
-        queue.add(list.with_suffix(":delayed"), in_set, State::DELAYED);
         // An empty queue has no `:notify` list, so its DLQ's counts too.
         if has_default_prefix(list, letter.source.as_deref())
             || notify_list(reader, list)?.is_some()

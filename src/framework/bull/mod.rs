@@ -17,6 +17,8 @@ pub(super) static BULL: Framework = Framework {
     dead_sets: Some(&Bull),
     records: &Bull,
     queues: Some(&Inspect::Bull),
+    default_base: keys::DEFAULT_PREFIX,
+    telling_fields: &record::TRIES,
     ..Framework::named("bull", "Bull")
 };
 
@@ -85,8 +87,8 @@ impl DeadSets for Bull {
 }
 
 impl Records for Bull {
-    fn parts(&self, queue: &QueueId, job: &Job) -> Vec<Part> {
-        record::parts(queue, job)
+    fn parts(&self, context: &Context, job: &Job) -> Vec<Part> {
+        record::parts(&context.queue, job)
     }
 
     fn removal(&self, _: &QueueId, job: &Job) -> Result<Vec<Effect>, Skip> {
@@ -95,6 +97,10 @@ impl Records for Bull {
 
     fn restoration(&self, queue: &QueueId, job: &Job) -> Vec<Effect> {
         record::reserving_id(queue, job)
+    }
+
+    fn has_failed(&self, job: &Job) -> bool {
+        record::has_failed(job)
     }
 
     fn state(&self, job: &Job) -> Option<State> {

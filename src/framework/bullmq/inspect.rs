@@ -4,6 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::BULLMQ;
 use super::keys::{self, LISTS, key};
+use super::record::DELAY_SCALE;
 use crate::framework::Framework;
 use crate::framework::bull::BULL;
 use crate::framework::inspect::{
@@ -14,8 +15,6 @@ use crate::json::Object;
 use crate::model::{End, Fault, Finding, Kind, Name, RedisCommand};
 use crate::store::{Location, Reader, Result, list, query};
 
-/// A score in `delayed` is the due time in milliseconds, times this, plus a counter.
-const DELAY_SCALE: f64 = 4_096.0;
 /// How many waiting jobs are looked at for one whose time says how long it has waited.
 const TIMED: u64 = 8;
 
@@ -70,7 +69,15 @@ impl Queues for Inspect {
     }
 
     fn locations(&self, queue: &QueueId) -> Vec<Location> {
-        keys::locations(queue)
+        let mut locations = keys::locations(queue);
+        if matches!(self, Self::Bull) {
+            locations.retain(|location| !keys::is_only_of_bullmq(queue, location));
+        }
+        locations
+    }
+
+    fn signs(&self, queue: &QueueId) -> Vec<Name> {
+        vec![key(queue, keys::META), key(queue, keys::COUNTER)]
     }
 
     fn inspect(&self, inspector: &Inspector, installations: &[Installation]) -> Inspection {
@@ -101,7 +108,7 @@ fn queue(
 ) -> JobQueue {
     let (reader, base) = (inspector.reader, &key(id, ""));
     let mut queue = JobQueue::of(framework, id);
-    queue.label = key(id, "*");
+
     queue.start_worker = "Start a worker for this queue.".into();
     let signs = [keys::BULL_PAUSE, keys::STALLED_CHECK].map(|word| key(id, word));
     let signs = queue.read(Kind::PausedQueue, which_exist(reader, signs.into_iter()));

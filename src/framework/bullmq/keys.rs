@@ -61,7 +61,10 @@ pub(in crate::framework) fn of_dead_set(key: &KeyInfo) -> Option<QueueId> {
     Some(QueueId { base, name })
 }
 
-/// Bull has neither `prioritized` nor `waiting-children`, which read as empty.
+pub(super) fn is_only_of_bullmq(queue: &QueueId, location: &Location) -> bool {
+    location.holds(State::Blocked) || location.key == key(queue, "prioritized")
+}
+
 pub(super) fn locations(queue: &QueueId) -> Vec<Location> {
     let ids = |word, kind, states| Location::new(key(queue, word), Storage::Ids(kind), states);
     let set = |word, states| ids(word, ContainerKind::SortedSet, states);

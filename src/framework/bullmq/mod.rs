@@ -30,6 +30,8 @@ pub(super) static BULLMQ: Framework = Framework {
     dead_sets: Some(&BullMq),
     records: &BullMq,
     queues: Some(&Inspect::BullMq),
+    default_base: keys::DEFAULT_PREFIX,
+    telling_fields: &record::TRIES,
     ..Framework::named("bullmq", "BullMQ")
 };
 
@@ -37,7 +39,7 @@ pub(super) struct BullMq;
 
 impl Format for BullMq {
     fn decode(&self, body: &Body, context: &Context, detail: Detail) -> Option<DeadLetter> {
-        Some(record::decode(&context.queue, body.job()?, detail))
+        Some(record::decode(context, body.job()?, detail))
     }
 }
 
@@ -56,6 +58,15 @@ impl Moves for BullMq {
             return Err(jobs::held_back(
                 "flow",
                 "it is a flow's parent with unfinished children; re-drive those, and then it once they have completed",
+            ));
+        }
+        if job
+            .value("deduplication")
+            .is_some_and(|holder| holder != job.member)
+        {
+            return Err(jobs::held_back(
+                "unique",
+                "a newer job holds its deduplication id, and both would run; run again once that is done",
             ));
         }
         if record::is_in_group(job) {
@@ -129,7 +140,8 @@ impl DeadSets for BullMq {
 }
 
 impl Records for BullMq {
-    fn parts(&self, queue: &QueueId, job: &Job) -> Vec<Part> {
+    fn parts(&self, context: &Context, job: &Job) -> Vec<Part> {
+        let queue = &context.queue;
         let mut parts = record::parts(queue, job);
         for (at, role) in CHILDREN.into_iter().enumerate() {
             let needed_for = if at < 2 {
@@ -167,6 +179,10 @@ impl Records for BullMq {
 
     fn restoration(&self, queue: &QueueId, job: &Job) -> Vec<Effect> {
         record::reserving_id(queue, job)
+    }
+
+    fn has_failed(&self, job: &Job) -> bool {
+        record::has_failed(job)
     }
 
     fn state(&self, job: &Job) -> Option<State> {

@@ -1,10 +1,15 @@
 //! What BullMQ and Bull share: a job's hash.
 
 use super::keys::{self, key};
-use crate::framework::{Detail, Edits, QueueId, jobs, lossy};
+use crate::framework::{Context, Detail, Edits, QueueId, jobs, lossy};
 use crate::json::{self, Object, Value};
 use crate::model::{DeadLetter, Fault, Job, Part, Payload, Purpose, Shape, Skip, State};
 use crate::store::{self, Effect, Reader, Verb, parts, query};
+
+/// A score in `delayed` is the due time in milliseconds, times this, plus a counter.
+pub(super) const DELAY_SCALE: f64 = 4_096.0;
+/// The fields in which a job counts its tries, from BullMQ 5 on and before that.
+pub(crate) const TRIES: [&str; 2] = ["atm", "attemptsMade"];
 
 /// Whether the queue's `meta` has a setting that only BullMQ writes.
 pub(crate) fn has_bullmq_setting(reader: &Reader, queue: &QueueId) -> store::Result<bool> {
@@ -48,24 +53,31 @@ pub(crate) fn parts(queue: &QueueId, job: &Job) -> Vec<Part> {
             "deduplication",
             key(queue, keys::DEDUPLICATION).with_suffix(id),
             Shape::Lock,
-            Purpose::Archive,
+            Purpose::Redrive,
         ));
     }
     parts
 }
 
-pub(crate) fn decode(queue: &QueueId, job: &Job, detail: Detail) -> DeadLetter {
-    let source = Some(queue.name.to_string());
-    let failed_at = Some(job.score() as i64);
+pub(crate) fn decode(context: &Context, job: &Job, detail: Detail) -> DeadLetter {
+    let source = Some(context.queue.name.to_string());
+    let failed_at = if context.view.is_dead() {
+        Some(job.score() as i64)
+    } else {
+        job.number("processedOn")
+    };
     if job.field("name").is_none() && job.field("data").is_none() {
         let letter = if job.has("hash") {
             jobs::invalid("job")
         } else {
-            jobs::missing(job)
+            jobs::missing(job, context)
         };
+        // Old releases wake their workers with an element like `0:0`, which is no id.
+        let is_no_job = !context.view.is_dead() && job.member.starts_with(b"0:");
         return DeadLetter {
             source,
             failed_at,
+            is_no_job,
             ..letter
         };
     }
@@ -92,16 +104,32 @@ pub(crate) fn decode(queue: &QueueId, job: &Job, detail: Detail) -> DeadLetter {
         trace_id: trace_id(job),
         attempts: job.number("atm").or_else(|| job.number("attemptsMade")),
         failed_at,
+        enqueued_at: job.number("timestamp"),
+        due_at: context
+            .view
+            .is_delayed()
+            .then(|| (job.score() / DELAY_SCALE) as i64),
         payload: job
             .field("data")
             .map_or(Payload::None, |data| Payload::Bytes(data.to_vec())),
         ..DeadLetter::default()
     };
+    if context.view.is_delayed() {
+        letter.state = Some(if has_failed(job) {
+            State::Retrying
+        } else {
+            State::Scheduled
+        });
+    }
     if detail == Detail::Full {
         letter.stack = stack;
         letter.metadata = jobs::metadata(job, &["data", "failedReason", "stacktrace"]);
     }
     letter
+}
+
+pub(crate) fn has_failed(job: &Job) -> bool {
+    TRIES.iter().any(|field| job.number(field) > Some(0))
 }
 
 fn options(job: &Job) -> Option<Object<'_>> {

@@ -8,6 +8,7 @@ local function read_queue(keys)
   queue = {
     -- Other editions, such as bullmq-pro, have version numbers of their own.
     major = tonumber((meta.version or ''):match('^bullmq:(%d+)')) or 0,
+    has_version = meta.version ~= nil,
     is_paused = meta.paused ~= nil,
     concurrency = tonumber(meta.concurrency),
     most_events = tonumber(meta['opts.maxLenEvents']) or 10000,
@@ -22,7 +23,9 @@ end
 -- Before BullMQ 6, resuming renames `paused` over `wait`. Every version resumes what is in `paused`.
 local function enqueue(keys, args, commands)
   local priority = tonumber(args.priority)
-  if queue.major >= 6 and priority > 0 then
+  -- BullMQ for Python writes no version, so its counter of priorities has to show that they are in use.
+  local has_priorities = queue.major >= 6 or (not queue.has_version and type_of(keys.pc) ~= 'none')
+  if has_priorities and priority > 0 then
     queue.counter = (queue.counter or tonumber(redis.call('GET', keys.pc) or 0)) + 1
     local score = string.format('%.0f', priority * 2 ^ 32 + queue.counter % 2 ^ 32)
     table.insert(commands, {'ZADD', keys.prioritized, score, args.id})

@@ -2,7 +2,7 @@
 
 use crate::framework::{KeyInfo, KeyMatch, QueueId, Reach};
 use crate::model::{ContainerKind, Name, State};
-use crate::store::{Location, Storage};
+use crate::store::{Holder, Location, Nest, Storage};
 
 pub(super) const DEFAULT_BASE: &str = "dramatiq:";
 pub(super) const HEARTBEATS: &str = "__heartbeats__";
@@ -34,21 +34,29 @@ pub(super) fn of_dead_set(key: &KeyInfo) -> Option<QueueId> {
 }
 
 /// A body stays in its hash until it is acked, so a message is done once it is in none of the three.
+/// Workers take delayed messages into their memory at once, and then only that hash shows them.
 pub(super) fn locations(queue: &QueueId) -> Vec<Location> {
     let ids = |ending, kind, states| Location::new(key(queue, ending), Storage::Ids(kind), states);
-    let bodies = |ending, states| {
-        Location::new(
-            key(queue, ending).with_suffix(BODIES),
-            Storage::HashValues,
-            states,
-        )
+    let hash = |ending, storage, states| {
+        Location::new(key(queue, ending).with_suffix(BODIES), storage, states)
+    };
+    let acks = Nest {
+        index: Holder::SortedSet,
+        prefix: queue.base.with_suffix(ACKS),
+        suffix: Name::from(".").with_suffix(&queue.name),
+        each: Holder::Set,
     };
     vec![
         ids("", ContainerKind::List, &[State::Waiting]),
-        bodies("", &[State::Waiting, State::Active]),
-        bodies(DELAYED, State::DELAYED),
+        Location::new(
+            queue.base.with_suffix(HEARTBEATS),
+            Storage::Nested(acks),
+            &[State::Active],
+        ),
+        hash("", Storage::Bodies, &[State::Waiting, State::Active]),
+        hash(DELAYED, Storage::HashValues, State::DELAYED),
         ids(DEAD, ContainerKind::SortedSet, &[State::Dead]),
-        bodies(DEAD, &[State::Dead]),
+        hash(DEAD, Storage::Bodies, &[State::Dead]),
     ]
 }
 

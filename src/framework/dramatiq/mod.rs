@@ -15,7 +15,7 @@ use crate::model::{Body, DeadLetter, Job, Part, Payload, Purpose, Shape, Skip, W
 use crate::payload::pickle;
 use crate::store::{self, Effect, Reader, Verb};
 use crate::time;
-use keys::{BODIES, DEAD, key};
+use keys::{BODIES, DEAD, DELAYED, key};
 
 const FAILURE_OPTIONS: [&str; 4] = ["retries", "traceback", "requeue_timestamp", "eta"];
 
@@ -25,6 +25,7 @@ pub(super) static DRAMATIQ: Framework = Framework {
     dead_sets: Some(&Dramatiq),
     records: &Dramatiq,
     queues: Some(&inspect::Inspect),
+    default_base: keys::DEFAULT_BASE,
     ..Framework::named("dramatiq", "Dramatiq")
 };
 
@@ -65,13 +66,13 @@ impl Format for Dramatiq {
         let job = body.job()?;
         let (source, failed_at) = (
             Some(context.queue.name.to_string()),
-            Some(job.score() as i64),
+            context.view.is_dead().then(|| job.score() as i64),
         );
         let Some(stored) = job.value("body") else {
             return Some(DeadLetter {
                 source,
                 failed_at,
-                ..jobs::missing(job)
+                ..jobs::missing(job, context)
             });
         };
         let json = as_json(stored);
@@ -90,8 +91,13 @@ impl Format for Dramatiq {
             attempts: options
                 .get("retries")
                 .and_then(Value::integer)
-                .map(|retries| retries.saturating_add(1)),
-            failed_at,
+                .map(|retries| retries.saturating_add(context.view.is_dead().into())),
+            failed_at: failed_at.or_else(|| options.get("requeue_timestamp")?.integer()),
+            enqueued_at: message.get("message_timestamp").and_then(Value::integer),
+            due_at: options
+                .get("eta")
+                .and_then(Value::integer)
+                .filter(|_| context.view.is_delayed()),
             payload: Payload::Bytes(arguments(&message)),
             ..DeadLetter::default()
         };
@@ -182,7 +188,21 @@ impl DeadSets for Dramatiq {
 }
 
 impl Records for Dramatiq {
-    fn parts(&self, queue: &QueueId, _: &Job) -> Vec<Part> {
+    fn parts(&self, context: &Context, _: &Job) -> Vec<Part> {
+        let queue = &context.queue;
+        if !context.view.is_dead() {
+            let ending = if context.view.is_delayed() {
+                DELAYED
+            } else {
+                ""
+            };
+            return vec![Part::new(
+                "body",
+                key(queue, ending).with_suffix(BODIES),
+                Shape::Field,
+                Purpose::Show,
+            )];
+        }
         let [dead, live] = [DEAD, ""].map(|ending| key(queue, ending).with_suffix(BODIES));
         vec![
             Part::new("body", dead, Shape::Field, Purpose::Show),

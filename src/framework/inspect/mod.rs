@@ -113,8 +113,7 @@ pub(crate) enum Backlog {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct JobQueue {
     pub queue: Queue,
-    /// A short name for a table: its key, or a glob for all of its keys.
-    pub label: Name,
+
     /// The key in which its jobs wait.
     pub key: Name,
     pub dlq: Option<Name>,
@@ -140,7 +139,6 @@ impl JobQueue {
             .unwrap_or_default();
         let dlq = queue.dlqs().next();
         Self {
-            label: key.clone(),
             key,
             dlq,
             queue,

@@ -3,7 +3,7 @@
 use crate::framework::names::namespaced_queue;
 use crate::framework::{KeyInfo, KeyMatch, QueueId, Reach};
 use crate::model::{ContainerKind, Name, State};
-use crate::store::{Location, Storage};
+use crate::store::{Holder, Location, Nest, Storage};
 
 pub(super) const DEFAULT_BASE: &str = "resque:";
 pub(super) const FAILED: &str = "failed";
@@ -52,11 +52,31 @@ pub(super) fn of_dead_set(key: &KeyInfo) -> Option<QueueId> {
 
 pub(super) fn locations(queue: &QueueId) -> Vec<Location> {
     let whole = |key, states| Location::new(key, Storage::Whole(ContainerKind::List), states);
-    let delayed = Storage::Timetable(queue.base.with_suffix("delayed:"));
+    let key = |word| queue.base.with_suffix(word);
+    let nested = |index, prefix, each| {
+        Storage::Nested(Nest {
+            index,
+            prefix: key(prefix),
+            suffix: Name::default(),
+            each,
+        })
+    };
     vec![
         whole(list(queue), &[State::Waiting]),
-        Location::new(timetable(queue), delayed, State::DELAYED),
-        whole(queue.base.with_suffix(FAILED), &[State::Dead]),
+        Location::new(
+            key(WORKERS),
+            nested(Holder::Set, WORKER, Holder::String),
+            &[State::Active],
+        )
+        .shared(),
+        Location::new(
+            timetable(queue),
+            nested(Holder::SortedSet, "delayed:", Holder::List),
+            State::DELAYED,
+        )
+        .shared(),
+        whole(key(FAILED), &[State::Dead]).shared(),
+        whole(own_dlq(queue), &[State::Dead]),
     ]
 }
 
@@ -64,10 +84,12 @@ pub(super) fn parse(key: &Name, kind: &str) -> Option<KeyMatch> {
     let (base, reach) = match (kind, namespaced_queue(key)) {
         ("list", Some((base, name))) => (base, Reach::Queue(name)),
         ("list", None) => (base_of(key, None)?, Reach::AllQueues),
-        ("set", _) => (
-            key.without_suffix(":queues")?.with_suffix(":"),
-            Reach::AllQueues,
-        ),
+        ("set", _) | ("zset", None) => {
+            let (base, last) = key.split_last();
+            let is_shared = [QUEUES, WORKERS].map(Name::from).contains(&last)
+                || *key == timetable(&QueueId::new(base.clone(), ""));
+            (is_shared.then_some(base)?, Reach::AllQueues)
+        }
         _ => return None,
     };
     (!base.is_empty()).then(|| KeyMatch::new(base, reach, key))

@@ -3,6 +3,7 @@
 mod inspect;
 mod keys;
 
+use super::names::among;
 use super::{
     Context, DeadSets, Decoded, Detail, Dlq, Edits, Format, Framework, KeyInfo, Moves, Naming,
     QueueId, Records, Replay, Route, active_job, jobs, unreadable,
@@ -11,6 +12,27 @@ use crate::json::{Edit, Object};
 use crate::model::{Body, DeadLetter, Name, Payload, Skip};
 use crate::store::{self, Effect, Reader, Verb, list};
 use crate::time;
+
+/// The abbreviations that stand for one offset each.
+const ZONES: [(&str, &str); 17] = [
+    ("UTC GMT WET", "+0000"),
+    ("CET WEST WAT BST", "+0100"),
+    ("CEST EET SAST CAT", "+0200"),
+    ("EEST MSK EAT", "+0300"),
+    ("WIB", "+0700"),
+    ("HKT SGT AWST", "+0800"),
+    ("JST KST", "+0900"),
+    ("AEST", "+1000"),
+    ("AEDT", "+1100"),
+    ("NZST", "+1200"),
+    ("NZDT", "+1300"),
+    ("EDT", "-0400"),
+    ("EST", "-0500"),
+    ("MDT", "-0600"),
+    ("MST PDT", "-0700"),
+    ("AKDT", "-0800"),
+    ("HST", "-1000"),
+];
 
 pub(super) static RESQUE: Framework = Framework {
     format: Some(&Resque),
@@ -21,6 +43,7 @@ pub(super) static RESQUE: Framework = Framework {
     naming: Naming::Queue,
     set_of_queues: Some(keys::set_of_queues),
     retry_plugin: Some(keys::timetable),
+    default_base: keys::DEFAULT_BASE,
     ..Framework::named("resque", "Resque")
 };
 
@@ -43,11 +66,8 @@ fn destination(dead: Decoded) -> Result<QueueId, Skip> {
 
 /// The record, and the job in it.
 fn parse(body: &Body) -> Option<(Object<'_>, Object<'_>)> {
-    let Body::Element(bytes) = body else {
-        return None;
-    };
-    let record =
-        Object::parse(bytes).filter(|record| record.has("exception") && record.has("queue"))?;
+    let record = Object::parse(body.stored())
+        .filter(|record| record.has("exception") && record.has("queue"))?;
     let job = record
         .get("payload")?
         .object()
@@ -55,18 +75,59 @@ fn parse(body: &Body) -> Option<(Object<'_>, Object<'_>)> {
     Some((record, job))
 }
 
-/// A time like `2026/12/25 11:10:34 UTC`. Other names of zones, such as CST, are ambiguous.
+/// A time like `2026/12/25 11:10:34 UTC`. A zone such as CST is ambiguous, and gives no time.
 fn failure_time(text: &str) -> Option<i64> {
     let (local, zone) = text.rsplit_once(' ')?;
-    let offset = if matches!(zone, "UTC" | "GMT") {
-        "+0000"
-    } else {
-        zone
-    };
+    let offset = ZONES
+        .iter()
+        .find(|(names, _)| among(zone, names))
+        .map_or(zone, |(_, offset)| offset);
     time::parse_timestamp(&format!(
         "{}{offset}",
         local.replace('/', "-").replace(' ', "T")
     ))
+}
+
+/// What a job says of itself, in any state.
+fn describe(job: &Object) -> DeadLetter {
+    let inner = active_job::wrapped(job);
+    DeadLetter {
+        kind: inner
+            .as_ref()
+            .map_or_else(|| job.text("class"), |inner| inner.text("job_class")),
+        message_id: inner.as_ref().and_then(|inner| inner.text("job_id")),
+        enqueued_at: inner.and_then(|inner| jobs::moment(inner.get("enqueued_at"))),
+        payload: active_job::arguments(job).map_or(Payload::None, |arguments| {
+            Payload::Bytes(arguments.0.to_vec())
+        }),
+        ..DeadLetter::default()
+    }
+}
+
+/// A waiting job is bare, a delayed one names its queue, and a running one is inside its worker's record.
+fn decode_live(body: &Body, context: &Context) -> DeadLetter {
+    let outer = Object::parse(body.stored());
+    let job = outer
+        .as_ref()
+        .and_then(|outer| outer.get("payload")?.object())
+        .or(outer.clone());
+    let (Some(outer), Some(job)) = (outer, job.filter(|job| job.has("class"))) else {
+        return DeadLetter {
+            raw: Some(body.stored().to_vec()),
+            ..jobs::invalid("Resque job")
+        };
+    };
+    DeadLetter {
+        source: outer
+            .text("queue")
+            .or_else(|| Some(context.queue.name.to_string())),
+        attempts: active_job::wrapped(&job).and_then(|inner| inner.get("executions")?.integer()),
+        due_at: body
+            .job()
+            .filter(|_| context.view.is_delayed())
+            .map(|job| (job.score() * 1e3) as i64),
+        ..describe(&job)
+    }
 }
 
 impl Format for Resque {
@@ -74,28 +135,23 @@ impl Format for Resque {
         if context.format() != Some(RESQUE.name) {
             return None;
         }
+        if !context.view.is_dead() {
+            return Some(decode_live(body, context));
+        }
         let Some((record, job)) = parse(body) else {
             return Some(DeadLetter {
                 payload: super::raw::letter(body).payload,
                 ..jobs::invalid("Resque record")
             });
         };
-        let inner = active_job::wrapped(&job);
         let mut letter = DeadLetter {
             error: record.text("error"),
             exception: record.text("exception"),
             source: record.text("queue"),
-            kind: inner
-                .as_ref()
-                .map_or_else(|| job.text("class"), |inner| inner.text("job_class")),
-            message_id: inner.and_then(|inner| inner.text("job_id")),
             failed_at: record
                 .text("failed_at")
                 .and_then(|text| failure_time(&text)),
-            payload: active_job::arguments(&job).map_or(Payload::None, |arguments| {
-                Payload::Bytes(arguments.0.to_vec())
-            }),
-            ..DeadLetter::default()
+            ..describe(&job)
         };
         if detail == Detail::Full {
             letter.stack = record.get("backtrace").and_then(active_job::stack);

@@ -32,10 +32,22 @@ pub(super) static RQ: Framework = Framework {
     records: &Rq,
     queues: Some(&inspect::Inspect),
     takes_retries: true,
+    default_base: keys::DEFAULT_BASE,
+    telling_fields: &["ended_at", "repeats_left"],
     ..Framework::named("rq", "RQ")
 };
 
 struct Rq;
+
+/// From RQ 2 on, a running job is listed with the id of its execution after its own.
+fn id<'a>(job: &'a Job, context: &Context) -> &'a [u8] {
+    match memchr::memrchr(b':', &job.member) {
+        Some(colon) if context.view.held() == [State::Active] && job.member.len() - colon > 32 => {
+            &job.member[..colon]
+        }
+        _ => &job.member,
+    }
+}
 
 /// The serialised call, which is compressed unless the application wrote it itself.
 fn call(job: &Job) -> Option<Vec<u8>> {
@@ -72,7 +84,7 @@ fn failure(job: &Job) -> Option<String> {
 }
 
 /// An abandoned job has no `ended_at`, but its score was counted from that moment.
-fn failure_time(job: &Job) -> Option<i64> {
+fn failure_time(job: &Job, context: &Context) -> Option<i64> {
     let by_score = || {
         (job.score() as i64)
             .checked_sub(job.number("failure_ttl").unwrap_or(FAILURE_TTL))?
@@ -80,7 +92,13 @@ fn failure_time(job: &Job) -> Option<i64> {
     };
     job.text("ended_at")
         .and_then(|at| time::parse_timestamp(&at))
-        .or_else(|| if job.score() > 0.0 { by_score() } else { None })
+        .or_else(|| {
+            if job.score() > 0.0 && context.view.is_dead() {
+                by_score()
+            } else {
+                None
+            }
+        })
 }
 
 /// An id that is used again stays in the dead set, though its hash now belongs to the new job.
@@ -105,27 +123,45 @@ impl Format for Rq {
         let source = job
             .text("origin")
             .or_else(|| Some(context.queue.name.to_string()));
+        let failed_at = failure_time(job, context);
         let (Some(call), Some(_)) = (call(job), job.field("status")) else {
             let letter = if job.has("hash") {
                 jobs::invalid("RQ job")
             } else {
-                jobs::missing(job)
+                jobs::missing(job, context)
             };
             return Some(DeadLetter {
                 source,
-                failed_at: failure_time(job),
+                failed_at,
                 ..letter
             });
         };
         let mut letter = DeadLetter {
             source,
-            message_id: Some(lossy(&job.member)),
-            failed_at: failure_time(job),
+            message_id: Some(lossy(id(job, context))),
+            failed_at,
+            enqueued_at: ["enqueued_at", "created_at"]
+                .iter()
+                .find_map(|field| time::parse_timestamp(&job.text(field)?)),
+            due_at: context
+                .view
+                .is_delayed()
+                .then(|| (job.score() * 1e3) as i64),
             ..DeadLetter::default()
         };
         // Without a budget, each run leaves a result. With one, only the last run does.
         if job.field("retries_left").is_none() && job.has("results") {
             letter.attempts = job.rows("results").len().try_into().ok();
+        }
+        if !context.view.is_dead() {
+            letter.attempts = job.number("number_of_retries");
+        }
+        if context.view.is_delayed() {
+            letter.state = Some(if self.has_failed(job) {
+                State::Retrying
+            } else {
+                State::Scheduled
+            });
         }
         let unpickled = pickle::to_json(&call);
         if let Some(parts) = call_parts(unpickled.as_ref().unwrap_or(&call)) {
@@ -244,8 +280,9 @@ impl DeadSets for Rq {
 }
 
 impl Records for Rq {
-    fn parts(&self, queue: &QueueId, job: &Job) -> Vec<Part> {
-        let key = |word| queue.base.with_suffix(word).with_suffix(&job.member);
+    fn parts(&self, context: &Context, job: &Job) -> Vec<Part> {
+        let queue = &context.queue;
+        let key = |word| queue.base.with_suffix(word).with_suffix(id(job, context));
         let dependents = key(keys::JOBS).with_suffix(keys::DEPENDENTS);
         let dependencies = key(keys::DEPENDENCIES_OF).with_suffix(keys::DEPENDENCIES);
         vec![
@@ -265,6 +302,11 @@ impl Records for Rq {
             ));
         }
         Ok(Vec::new())
+    }
+
+    /// A job that repeats is scheduled again after each success.
+    fn has_failed(&self, job: &Job) -> bool {
+        job.field("ended_at").is_some() && job.field("repeats_left").is_none()
     }
 
     /// With `result_ttl=0`, success deletes the hash.

@@ -9,9 +9,11 @@ use crate::framework::inspect::{
 use crate::framework::{Effort, KeyMatch, QueueId, Queues};
 
 use crate::json::{Object, Value};
-use crate::model::{ContainerKind, KeyType, Kind, Name};
+use crate::model::{ContainerKind, Entry, KeyType, Kind, Name};
 use crate::store::{Location, Reader, Result, list, query};
 use crate::time;
+
+const SCHEDULED_LOOKED_AT: u64 = 20;
 
 pub(in crate::framework) struct Inspect;
 
@@ -35,7 +37,20 @@ impl Queues for Inspect {
     }
 
     fn registered(&self, reader: &Reader, base: &Name) -> Result<Vec<Name>> {
-        reader.ask(query::set_members(&base.with_suffix(keys::QUEUES), LISTED))
+        let mut names = reader.ask(query::set_members(&base.with_suffix(keys::QUEUES), LISTED))?;
+        // A queue is registered with its first job that is due, so one may have only scheduled jobs yet.
+        let schedule = keys::locations(&QueueId::new(base.clone(), "")).swap_remove(1);
+        let queue_of = |job: Entry| parse(job.body.stored())?.text("queue");
+        if let Ok(Some(sample)) = schedule.sample(reader, SCHEDULED_LOOKED_AT, queue_of) {
+            names.extend(
+                sample
+                    .jobs
+                    .iter()
+                    .flatten()
+                    .map(|name| name.as_str().into()),
+            );
+        }
+        Ok(names)
     }
 
     fn locations(&self, queue: &QueueId) -> Vec<Location> {

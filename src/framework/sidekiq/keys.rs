@@ -30,8 +30,9 @@ pub(super) fn of_dead_set(key: &KeyInfo) -> Option<QueueId> {
 
 /// A running job is in no key. One that fails lands in `retry`, or in `schedule` under ActiveJob's `retry_on`.
 pub(super) fn locations(queue: &QueueId) -> Vec<Location> {
-    let set =
-        |word, states| Location::new(queue.base.with_suffix(word), Storage::Searchable, states);
+    let set = |word, states| {
+        Location::new(queue.base.with_suffix(word), Storage::Searchable, states).shared()
+    };
     let waiting = Location::new(
         list(queue),
         Storage::Whole(ContainerKind::List),

@@ -11,7 +11,7 @@ use super::{
     Records, Replay, Route, Upkeep, active_job, unreadable,
 };
 use crate::json::{self, Edit, Object, Value};
-use crate::model::{Body, DeadLetter, Job, Payload, Skip};
+use crate::model::{Body, DeadLetter, Job, Payload, Skip, State};
 use crate::store::{self, Effect, Reader, Verb};
 use crate::{payload, time};
 
@@ -33,6 +33,10 @@ pub(super) static SIDEKIQ: Framework = Framework {
     queues: Some(&inspect::Inspect),
     naming: Naming::Queue,
     set_of_queues: Some(keys::set_of_queues),
+    hidden: &[(
+        State::Active,
+        "a worker takes its job out of every key while it runs",
+    )],
     ..Framework::named("sidekiq", "Sidekiq")
 };
 
@@ -51,15 +55,30 @@ fn backtrace(stored: Value) -> Option<String> {
 }
 
 impl Format for Sidekiq {
-    fn decode(&self, body: &Body, _: &Context, detail: Detail) -> Option<DeadLetter> {
-        let dead = body.job()?;
-        let failed_at = Some((dead.score() * 1e3) as i64);
-        let Some(job) = parse(&dead.member) else {
+    fn decode(&self, body: &Body, context: &Context, detail: Detail) -> Option<DeadLetter> {
+        if !context.is_claimed_by(&SIDEKIQ) {
+            return None;
+        }
+        let (view, scored_at) = (
+            &context.view,
+            body.job().map(|job| (job.score() * 1e3) as i64),
+        );
+        let (died_at, due_at) = (
+            scored_at.filter(|_| view.is_dead()),
+            scored_at.filter(|_| view.is_delayed()),
+        );
+        let Some(job) = parse(body.stored()) else {
             return Some(DeadLetter {
-                failed_at,
-                raw: Some(dead.member.clone()),
+                failed_at: died_at,
+                due_at,
+                raw: Some(body.stored().to_vec()),
                 ..jobs::invalid("Sidekiq job")
             });
+        };
+        let first_of = |names: [&str; 2]| {
+            names
+                .into_iter()
+                .find_map(|name| jobs::moment(job.get(name)))
         };
         let earlier = active_job::wrapped(&job)
             .and_then(|inner| inner.get("executions")?.integer())
@@ -73,8 +92,11 @@ impl Format for Sidekiq {
             attempts: job
                 .get("retry_count")
                 .and_then(Value::integer)
-                .map(|count| count.saturating_add(1).saturating_add(earlier)),
-            failed_at,
+                .map(|count| count.saturating_add(1).saturating_add(earlier))
+                .or((earlier > 0 && !view.is_dead()).then_some(earlier)),
+            failed_at: died_at.or_else(|| first_of(["retried_at", "failed_at"])),
+            enqueued_at: first_of(["enqueued_at", "created_at"]),
+            due_at,
             payload: active_job::arguments(&job).map_or(Payload::None, |arguments| {
                 Payload::Bytes(arguments.0.to_vec())
             }),

@@ -25,11 +25,7 @@ impl Queues for Inspect {
     /// The base is the key of the transport's stream.
     fn locations(&self, queue: &QueueId) -> Vec<Location> {
         let storage = Storage::Whole(ContainerKind::SortedSet);
-        vec![Location::new(
-            queue.base.with_suffix(DELAYED),
-            storage,
-            State::DELAYED,
-        )]
+        vec![Location::new(queue.base.with_suffix(DELAYED), storage, State::DELAYED).shared()]
     }
 
     fn inspect(&self, inspector: &Inspector, installations: &[Installation]) -> Inspection {

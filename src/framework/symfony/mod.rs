@@ -10,7 +10,7 @@ use super::{
     Queue, QueueId, Queues, Records, Replay, Route, Surroundings, jobs, unreadable,
 };
 use crate::json::{self, Object, Value};
-use crate::model::{Body, ContainerKind, DeadLetter, Doubt, Fault, NextStep, Payload, Skip};
+use crate::model::{Body, ContainerKind, DeadLetter, Doubt, Fault, NextStep, Payload, Skip, State};
 use crate::store::{self, LagQuestion, Reader, Standing, stream, true_lags};
 use crate::time;
 
@@ -24,6 +24,10 @@ pub(super) static SYMFONY: Framework = Framework {
     records: &Symfony,
     queues: Some(&inspect::Inspect),
     naming: Naming::Key,
+    hidden: &[(
+        State::Dead,
+        "they are in the failure transport, which is a stream with a name of its own",
+    )],
     ..Framework::named("symfony", "Symfony")
 };
 
@@ -31,6 +35,9 @@ struct Symfony;
 
 /// The entry as one message. From Symfony 8.2, an entry may have its two members as fields instead.
 fn stored(body: &Body) -> Option<Vec<u8>> {
+    if let Body::Job(delayed) = body {
+        return Some(delayed.member.clone());
+    }
     if let Some(message) = body.field(MESSAGE) {
         return (message.starts_with(b"s:") || message.starts_with(b"{\"body\""))
             .then(|| message.to_vec());
@@ -62,13 +69,15 @@ fn moment(stored: Value) -> Option<i64> {
 }
 
 impl Format for Symfony {
-    fn decode(&self, body: &Body, _: &Context, detail: Detail) -> Option<DeadLetter> {
+    fn decode(&self, body: &Body, context: &Context, detail: Detail) -> Option<DeadLetter> {
         let contents = message::contents(&stored(body)?)?;
         let stamps = Object::parse(&contents.stamps)?;
         // Skipping a message in Symfony's own retry adds a second stamp, which names the failure transport.
-        let source = stamps_of(&stamps, "SentToFailureTransportStamp")
-            .first()?
-            .text("originalReceiverName");
+        let source = match stamps_of(&stamps, "SentToFailureTransportStamp").first() {
+            Some(stamp) => stamp.text("originalReceiverName"),
+            None if context.view.is_dead() => return None,
+            None => None,
+        };
         // The counts run 1, 2, and then 0 at death.
         let redeliveries = stamps_of(&stamps, "RedeliveryStamp");
         let retries = redeliveries
@@ -78,7 +87,8 @@ impl Format for Symfony {
         let mut letter = DeadLetter {
             source,
             kind: contents.class,
-            attempts: retries.map(|retries| retries.saturating_add(1)),
+            attempts: retries.map(|retries| retries.saturating_add(context.view.is_dead().into())),
+            due_at: body.job().map(|delayed| delayed.score() as i64),
             failed_at: redeliveries
                 .last()
                 .and_then(|stamp| moment(stamp.get("redeliveredAt")?)),

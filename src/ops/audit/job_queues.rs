@@ -105,8 +105,9 @@ impl Audit<'_> {
         }
         self.report.queues.push(QueueReport {
             key: queue.key,
-            label: queue.label,
+
             framework: queue.queue.framework.map(|framework| framework.name),
+            queue: queue.queue,
             dlq,
             length: queue.waiting,
             delay,

@@ -1,4 +1,5 @@
 use super::snapshot::GroupSnapshot;
+use crate::framework::Queue;
 use crate::model::{Error, Fault, Finding, Kind, Name, StoreError, Warning};
 use crate::ops::identify::Family;
 use crate::store::Lag;
@@ -93,7 +94,8 @@ pub(crate) struct DlqReport {
 #[derive(Debug)]
 pub(crate) struct QueueReport {
     pub key: Name,
-    pub label: Name,
+
+    pub queue: Queue,
     pub framework: Option<&'static str>,
     pub dlq: Option<Name>,
     pub length: Option<u64>,

@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
 
-use crate::framework::inspect::{Inspection, Inspector, Installation, JobQueue};
-use crate::framework::{Effort, FRAMEWORKS, Identifier, KeyMatch, Reach};
+use crate::framework::inspect::{Checked, Inspection, Inspector, Installation, JobQueue};
+use crate::framework::{
+    Effort, FRAMEWORKS, Framework, Identifier, KeyMatch, Queue, QueueId, Reach,
+};
 use crate::model::{Kind, Name};
-use crate::store::Reader;
+use crate::store::{self, Reader};
 
 /// Workers that poll, or that start for each burst of jobs, come round within this time.
 const POLL: Duration = Duration::from_millis(1_200);
@@ -40,13 +42,7 @@ impl Installations {
             };
             match reach {
                 Reach::Nothing => {}
-                Reach::Queue(name) => drop(
-                    self.found
-                        .entry(place)
-                        .or_insert_with(new)
-                        .queues
-                        .insert(name),
-                ),
+                Reach::Queue(name) => self.add(framework, &QueueId::new(place.1, name)),
                 Reach::AllQueues => {
                     self.found.entry(place.clone()).or_insert_with(new);
                     self.whole.insert(place);
@@ -62,30 +58,82 @@ impl Installations {
         self.claim(reader, &keys, Effort::NotAtAll)
     }
 
+    /// Takes in a queue that was found by its name.
+    pub(crate) fn add(&mut self, framework: &'static Framework, QueueId { base, name }: &QueueId) {
+        let new = || Installation {
+            base: base.clone(),
+            ..Installation::default()
+        };
+        self.found
+            .entry((framework.name, base.clone()))
+            .or_insert_with(new)
+            .queues
+            .insert(name.clone());
+    }
+
+    /// The framework's installations, with every queue that is wanted of each.
+    fn of(
+        &self,
+        reader: &Reader,
+        framework: &Framework,
+        checked: &mut Checked,
+    ) -> Vec<Installation> {
+        let mut installations = Vec::new();
+        for (place, found) in self
+            .found
+            .iter()
+            .filter(|(place, _)| place.0 == framework.name)
+        {
+            let mut installation = found.clone();
+            if let Some(queues) = framework.queues.filter(|_| self.whole.contains(place)) {
+                let registered =
+                    checked.read(Kind::NoWorker, queues.registered(reader, &found.base));
+                installation.queues.extend(registered.unwrap_or_default());
+            }
+            installations.push(installation);
+        }
+        installations
+    }
+
+    /// Every queue. Each installation that is wanted whole has one more, without a name, which stands
+    /// for the keys that its queues share.
+    pub(super) fn queues(&self, reader: &Reader) -> store::Result<Vec<Queue>> {
+        let (mut queues, mut checked) = (Vec::new(), Checked::default());
+        for &framework in FRAMEWORKS {
+            for Installation {
+                base,
+                queues: names,
+            } in self.of(reader, framework, &mut checked)
+            {
+                for name in names {
+                    queues.push(Queue::of_jobs(framework, &QueueId::new(base.clone(), name)));
+                }
+                if self.whole.contains(&(framework.name, base.clone())) {
+                    let mut shared = Queue::of_jobs(framework, &QueueId::new(base, ""));
+                    shared.locations.retain(|location| location.is_shared);
+                    queues.push(shared);
+                }
+            }
+        }
+        match checked
+            .gaps
+            .pop()
+            .map(|(_, why)| why)
+            .or(self.identifier.failure.clone())
+        {
+            Some(why) => Err(why),
+            None => Ok(queues),
+        }
+    }
+
     pub(crate) fn inspect(&self, inspector: &Inspector) -> Inspection {
         let mut all = Inspection::default();
         if let Some(why) = &self.identifier.failure {
             all.checked.gaps.push((Kind::NoWorker, why.clone()));
         }
         for framework in FRAMEWORKS {
-            let Some(capability) = framework.queues else {
-                continue;
-            };
-            let mut installations = Vec::new();
-            for (place, found) in self
-                .found
-                .iter()
-                .filter(|(place, _)| place.0 == framework.name)
-            {
-                let mut installation = found.clone();
-                if self.whole.contains(place) {
-                    let registered = capability.registered(inspector.reader, &found.base);
-                    let registered = all.checked.read(Kind::NoWorker, registered);
-                    installation.queues.extend(registered.unwrap_or_default());
-                }
-                installations.push(installation);
-            }
-            if !installations.is_empty() {
+            let installations = self.of(inspector.reader, framework, &mut all.checked);
+            if let Some(capability) = framework.queues.filter(|_| !installations.is_empty()) {
                 let Inspection { queues, checked } = capability.inspect(inspector, &installations);
                 all.queues.extend(queues);
                 all.checked.findings.extend(checked.findings);

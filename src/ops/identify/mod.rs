@@ -2,11 +2,15 @@
 
 mod families;
 mod installations;
+mod names;
+mod targets;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use families::Family;
 pub(crate) use installations::Installations;
+pub(crate) use names::{full_name, look_up, names_of, of_key};
+pub(crate) use targets::{Asked, Target, Targets, open_dead};
 
 use crate::engine::{Event, Sink};
 use crate::framework::{self, Effort, KeyInfo};
@@ -90,6 +94,13 @@ pub(crate) struct Wanted {
 }
 
 impl Wanted {
+    fn everything() -> Self {
+        Self {
+            patterns: vec!["*".into()],
+            ..Self::default()
+        }
+    }
+
     pub(crate) fn excludes(&self, key: &Name) -> bool {
         self.exclude.iter().any(|glob| glob.matches(key))
     }

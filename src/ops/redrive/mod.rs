@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::Operation;
+use super::identify::open_dead;
 use crate::archive::Place;
 use crate::engine::gates::{
     Backlog, Canary, Dedupe, Destinations, Gate, Ledger, Limit, MaxBacklog, Originals, Rate, Rules,
@@ -96,7 +97,9 @@ impl Redrive {
     }
 
     fn send_back(&self, run: &mut Run) -> Result<()> {
-        let dlq = run.open_dlq(&self.dlq, &self.reading)?;
+        run.resume(&self.dlq)?;
+        let dlq = open_dead(run.reader, run.policy, &self.dlq, &self.reading)?;
+        let dlq = run.begin_on(dlq, &self.reading)?;
         self.refuse_what_cannot_be_honoured(&dlq)?;
         self.require_known_queue(run, &dlq)?;
         self.require_one_source(run, &dlq)?;

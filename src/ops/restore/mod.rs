@@ -39,6 +39,9 @@ impl Operation for Restore {
         } else if contents.keys.is_empty() {
             run.warn(Warning::ArchiveEmpty(self.archive.path.clone()));
         }
+        if contents.has_live_jobs {
+            return Err(Error::ArchiveOfLiveJobs(self.archive.path.clone()));
+        }
         for (key, &kind) in &contents.keys {
             if self.to.is_some() && contents.keys.values().any(|&other| other != kind) {
                 return Err(Error::ArchiveMixed);

@@ -1,17 +1,19 @@
 //! `status`: the queues and DLQs that there are, and the policy in force on each. Read-only.
 
+mod census;
 mod overview;
 mod survey;
 
 use std::collections::{HashMap, HashSet};
 
+pub(crate) use census::Counts;
 pub(crate) use overview::{Line, Overview};
 
 use super::identify::{Family, Wanted};
 use super::quarantine::dead_letter_stream;
 use super::{Client, enforce};
-use crate::framework::{self, Dlq, KeyInfo, Queue, Reading};
-use crate::model::{ContainerKind, End, Error, Fault, KeyType, Name, Result, Warning};
+use crate::framework::{self, Dlq, Effort, KeyInfo, Queue, Reading};
+use crate::model::{ContainerKind, End, Error, Fault, KeyType, Name, Result, State, Warning};
 use crate::policy::{Policy, QueuePolicy, Settings};
 use crate::store::stream::GroupInfo;
 use crate::store::{Lag, LagQuestion, Reader, Stream, query, true_lags};
@@ -46,6 +48,8 @@ pub(crate) struct Row {
     /// The oldest entry's id, and its time if that is known.
     pub oldest: Option<(String, Option<i64>)>,
     pub groups: Vec<GroupRow>,
+    /// The queue that the key stands for, unless it is a DLQ.
+    pub queue: Option<Queue>,
     pub settings: Settings,
     pub problems: Vec<Error>,
     /// The user named its key.
@@ -88,7 +92,7 @@ impl Status {
         };
         self.survey(reader, policy, sink, &mut report);
         for row in &report.rows {
-            if row.found == KeyType::Missing && self.wanted.keys.contains(&row.key) {
+            if row.found == KeyType::Missing && row.is_named && row.framework.is_none() {
                 report.warnings.push(Warning::MissingKey(row.key.clone()));
             }
         }
@@ -138,6 +142,7 @@ impl Row {
                 .collect(),
             oldest: None,
             groups: Vec::new(),
+            queue: None,
             settings,
             problems,
             is_named: false,
@@ -151,8 +156,23 @@ impl Row {
             oldest,
             ..Reading::default()
         };
-        let queue = Dlq::survey(reader, &self.key, &policy.reading(&self.key, &asked))?;
         let mut row = self.clone();
+        let queue = match Dlq::survey(reader, &self.key, &policy.reading(&self.key, &asked)) {
+            // It is another key of a job framework's, whose queues have lines of their own.
+            Err(Error::UnknownSortedSet(_))
+                if framework::owner(
+                    reader,
+                    &self.key,
+                    ContainerKind::SortedSet,
+                    Effort::Neighbours,
+                )?
+                .is_some() =>
+            {
+                row.depth = Some(reader.ask(query::length(&self.key, ContainerKind::SortedSet))?);
+                return Ok(row);
+            }
+            queue => queue?,
+        };
         if let Some(framework) = queue.context.claimed {
             (row.role, row.framework) = (Role::DeadLetter, Some(framework.name));
         } else if queue.stream.is_some() {
@@ -161,6 +181,13 @@ impl Row {
         row.depth = Some(queue.extent.length);
         row.oldest = queue.oldest(reader)?;
         Ok(row)
+    }
+
+    fn holds_only_active_jobs(&self) -> bool {
+        self.queue
+            .iter()
+            .flat_map(|queue| queue.locations.first())
+            .any(|first| first.states == [State::Active])
     }
 
     fn needs_filling(&self) -> bool {
@@ -290,6 +317,7 @@ impl Report {
                 row.dlqs.extend(queue.dlqs());
             }
             row.framework = queue.framework.map(|framework| framework.name);
+            row.queue = Some(queue);
             for (info, lag) in stream.groups.iter().zip(lags.by_ref()) {
                 let in_force = policy.group(&stream.key, &info.name);
                 if in_force.is_some_and(|group| group.delivery.redeliver) {

@@ -3,17 +3,23 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use super::{Role, Row};
-use crate::framework;
-use crate::model::{Finding, KeyType, Kind, Name, Severity};
+use super::{Counts, Role, Row, census};
+use crate::framework::{self, Queue};
+use crate::model::{ContainerKind, Finding, KeyType, Kind, Name, Severity, State, StoreError};
 use crate::ops::audit::{self, GroupReport, QueueReport};
+use crate::ops::identify;
 use crate::policy::{Overrides, Policy};
+use crate::store::Reader;
 
 /// What is `None` could not be seen.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Line {
     pub key: Name,
+    /// What it is called, which works as an argument.
     pub label: Name,
+    pub states: Counts,
+    /// Its DLQ is reached by its name, and need not be shown.
+    pub is_of_jobs: bool,
     /// Its framework, or else the type of its key.
     pub kind: String,
     /// How many messages wait. For a stream, that is what its slowest group has not read.
@@ -129,14 +135,56 @@ impl Overview {
                 (Reverse(finding.severity), finding.kind == Kind::DeadLetters)
             });
         }
-        lines.sort_by_cached_key(|line| {
-            let is_busy = line.depth > Some(0);
-            (
-                Reverse((line.alarm(), line.dead().unwrap_or(0), is_busy)),
-                line.label.clone(),
-            )
-        });
         Self { lines, server }
+    }
+
+    /// Names the queues, counts their states, and ranks them. The result says why some counts are missing.
+    pub(super) fn count_states(
+        &mut self,
+        reader: &Reader,
+        policy: &Policy,
+        rows: &[Row],
+        are_all: bool,
+    ) -> Option<StoreError> {
+        let rows: HashMap<_, _> = rows.iter().map(|row| (&row.key, row)).collect();
+        let mut queues = Vec::new();
+        for line in &self.lines {
+            queues.push(match rows.get(&line.key) {
+                Some(Row {
+                    queue: Some(queue),
+                    role: Role::Queue,
+                    ..
+                }) => queue.clone(),
+                Some(Row {
+                    found: KeyType::Queue(ContainerKind::List),
+                    role: Role::Queue,
+                    ..
+                }) => identify::of_key(&line.key, None, policy),
+                _ => Queue::default(),
+            });
+        }
+        let queues = Vec::from_iter(&queues);
+        let names = identify::names_of(reader, policy, &queues, are_all);
+        let (counts, failure) = census::count(reader, &queues);
+        for (at, (line, counts)) in self.lines.iter_mut().zip(counts).enumerate() {
+            (line.states, line.is_of_jobs) = (counts, queues[at].is_of_jobs);
+            line.label = if line.is_of_jobs {
+                names[at].clone()
+            } else {
+                line.key.clone()
+            };
+            line.add_states(rows.get(&line.key).copied(), queues[at]);
+        }
+        // Jobs that workers hold are counted in their queues, so such a key needs a line only for a finding.
+        self.lines.retain(|line| {
+            !line.findings.is_empty()
+                || !rows
+                    .get(&line.key)
+                    .is_some_and(|row| row.holds_only_active_jobs())
+        });
+        self.lines
+            .sort_by_cached_key(|line| (Reverse(line.urgency()), line.label.clone()));
+        failure
     }
 }
 
@@ -153,8 +201,77 @@ impl Line {
         }
     }
 
+    /// Work that has stopped comes first, then work that is failing, and only then dead letters.
+    fn urgency(&self) -> impl Ord + use<> {
+        let others = self
+            .findings
+            .iter()
+            .filter(|finding| finding.kind != Kind::DeadLetters);
+        let stoppage = others
+            .map(|finding| finding.severity)
+            .max()
+            .filter(|&worst| worst > Severity::Info);
+        let count = |state| self.states.of(state).unwrap_or(0);
+        (
+            stoppage,
+            count(State::Retrying),
+            self.alarm(),
+            count(State::Dead),
+            self.depth > Some(0),
+        )
+    }
+
+    /// Adds the counts that its row and its DLQs give.
+    fn add_states(&mut self, row: Option<&Row>, queue: &Queue) {
+        if !self.is_of_jobs {
+            self.states.add(State::Dead, self.dead());
+        }
+        let Some(row) =
+            row.filter(|row| row.role != Role::DeadLetter && !row.holds_only_active_jobs())
+        else {
+            return;
+        };
+        if row.groups.is_empty() {
+            let is_queue = !queue.locations.is_empty() || row.found == KeyType::Missing;
+            return self
+                .states
+                .add(State::Waiting, self.depth.filter(|_| is_queue));
+        }
+        let groups = || row.groups.iter();
+        let unfinished = groups()
+            .map(|group| Some(group.lag?.count + group.info.pending))
+            .max()
+            .flatten();
+        let is_capped = groups().any(|group| group.lag.is_some_and(|lag| lag.capped));
+        if row.role == Role::Retry {
+            return self.states.add(State::Retrying, unfinished);
+        }
+        self.states.add(State::Waiting, self.depth);
+        self.states.add(
+            State::Active,
+            groups().map(|group| group.info.pending).max(),
+        );
+        self.states.add(
+            State::Done,
+            row.depth
+                .zip(unfinished)
+                .map(|(length, left)| length.saturating_sub(left))
+                .filter(|_| !is_capped),
+        );
+        // Which entries several groups hold in common could be told only by reading them all.
+        if groups().filter(|group| group.info.pending > 0).count() > 1 {
+            self.states.estimated.insert(State::Active);
+        }
+        if row.groups.len() > 1 && self.states.of(State::Active) > Some(0) {
+            self.states.estimated.insert(State::Done);
+        }
+        if is_capped {
+            self.states.estimated.insert(State::Waiting);
+        }
+    }
+
     fn add_queue(&mut self, queue: QueueReport) {
-        (self.label, self.delay, self.workers) = (queue.label, queue.delay, queue.workers);
+        (self.delay, self.workers) = (queue.delay, queue.workers);
         (self.findings, self.is_judged) = (queue.findings, !queue.is_partial);
     }
 

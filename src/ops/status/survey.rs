@@ -4,11 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Overview, Report, Role, Status};
 use crate::engine::Sink;
+use crate::framework::Queue;
 use crate::model::{ContainerKind, Error, Fault, KeyGlob, KeyType, Name, Warning};
 use crate::ops::audit::{self, AuditOptions};
-use crate::ops::identify::identify;
+use crate::ops::identify::{self, identify};
 use crate::policy::Policy;
-use crate::store::Reader;
+use crate::store::{Reader, query};
 
 /// Up to this many lists that matched get a line each, whether or not they look like queues.
 const FEW: usize = 12;
@@ -32,7 +33,13 @@ impl Status {
             is_brief: true,
             ..AuditOptions::default()
         };
+        let by_name = report.look_up_names(reader, policy, &mut wanted.keys, sink);
         let mut found = identify(reader, policy, &wanted, sink);
+        for queue in &by_name {
+            if let Some(framework) = queue.framework {
+                found.installations.add(framework, &queue.id);
+            }
+        }
         let mut audited = audit::judge(reader, &options, policy, &mut found);
 
         let likely: HashSet<Name> = found.likely_queues().into_iter().collect();
@@ -77,6 +84,7 @@ impl Status {
             if let Some(queue) = queues.get(&row.key) {
                 (row.role, row.framework, row.depth) = (Role::Queue, queue.framework, queue.length);
                 row.dlqs.extend(queue.dlq.clone());
+                row.queue = Some(queue.queue.clone());
             } else if dlqs.contains(&row.key) {
                 row.role = Role::DeadLetter;
                 row.framework = owners.get(&row.key).copied().flatten();
@@ -130,5 +138,39 @@ impl Status {
                 || named.contains(&row.key)
                 || row.found == KeyType::Missing
         });
+        let failure = report
+            .overview
+            .count_states(reader, policy, &report.rows, is_bare);
+        report
+            .warnings
+            .extend(failure.map(|why| Warning::unchecked("the states of some queues", why)));
+    }
+}
+
+impl Report {
+    /// Replaces each name of a job framework's queue with the key that stands for it, and returns those queues.
+    fn look_up_names(
+        &mut self,
+        reader: &Reader,
+        policy: &Policy,
+        names: &mut Vec<Name>,
+        sink: &mut dyn Sink,
+    ) -> Vec<Queue> {
+        let (mut queues, exist) = (Vec::new(), reader.ask_all(names.iter().map(query::exists)));
+        for (name, exists) in std::mem::take(names).into_iter().zip(exist) {
+            let found = match exists {
+                Ok(false) => identify::look_up(reader, policy, &name, sink),
+                _ => Ok(None),
+            };
+            match found {
+                Ok(Some(queue)) => {
+                    names.extend(queue.locations.first().map(|first| first.key.clone()));
+                    queues.push(queue);
+                }
+                Ok(None) => names.push(name),
+                Err(error) => self.errors.push(error),
+            }
+        }
+        queues
     }
 }

@@ -1,25 +1,28 @@
-//! `triage`: what is in a DLQ, and why. Read-only.
+//! `triage`: what is failing, and why. Read-only.
 
+mod groups;
 mod histogram;
 mod scan;
 mod summary;
 mod tally;
 mod way_back;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::ops::ControlFlow;
 
+pub(crate) use groups::ErrorGroup;
 pub(crate) use histogram::Histogram;
 pub(crate) use summary::{Cause, Summary};
 pub(crate) use way_back::WayBack;
 
 use super::Client;
+use super::identify::{Asked, Family, Target, Targets};
 use crate::archive::{Archive, Archived};
 use crate::engine::Event;
 use crate::framework::{Detail, Dlq, FRAMEWORKS, Reading};
 use crate::jq::Jq;
 use crate::limits::SHOWN_BYTES;
-use crate::model::{DeadLetter, Entry, Error, Locator, Name, Purpose, Result, Warning};
+use crate::model::{DeadLetter, Entry, Error, Locator, Name, Purpose, Result, State, Warning};
 use crate::policy::Policy;
 use crate::select::{CauseId, Causes, Document, Selection};
 use crate::store::{Lag, LagQuestion, Reader, query, true_lags};
@@ -30,7 +33,7 @@ use tally::Tally;
 const LAG_CAP: u64 = 100_000;
 
 pub(crate) struct Triage {
-    pub dlqs: Vec<Name>,
+    pub asked: Asked,
     pub reading: Reading,
     pub selection: Selection,
     pub group_by: Option<Jq>,
@@ -48,6 +51,10 @@ pub(crate) struct Surveyed {
     pub dlq: Dlq,
     pub groups: Vec<GroupProgress>,
     pub looks_live: bool,
+    /// It was named by its key, and not reached through a queue.
+    pub is_named: bool,
+    /// How many of its entries were asked about.
+    pub held: u64,
     newest: VecDeque<Kept>,
     /// The size of those entries.
     kept_bytes: usize,
@@ -56,12 +63,16 @@ pub(crate) struct Surveyed {
 /// An entry kept for the report. It is decoded again when shown, so that only one is held decoded.
 struct Kept {
     entry: Entry,
-    failed_at: Option<i64>,
+    time: Option<i64>,
 }
 
 #[derive(Default)]
 pub(crate) struct Report {
     pub dlqs: Vec<Surveyed>,
+    /// See [`Targets`] for these three.
+    pub queues: Vec<Name>,
+    pub states: BTreeSet<State>,
+    pub unknown: Vec<Family>,
     pub total: u64,
     pub summary: Summary,
     limit: usize,
@@ -76,7 +87,7 @@ impl Report {
             && self.dlqs.iter().map(|each| each.kept_bytes).sum::<usize>() > SHOWN_BYTES
         {
             let holders = self.dlqs.iter_mut().filter(|each| !each.newest.is_empty());
-            if let Some(holder) = holders.min_by_key(|each| each.newest[0].failed_at) {
+            if let Some(holder) = holders.min_by_key(|each| each.newest[0].time) {
                 holder.forget_oldest();
             }
         }
@@ -97,8 +108,8 @@ impl Report {
         let next = move || {
             let heads = queues
                 .iter_mut()
-                .filter_map(|queue| Some((queue.1.peek()?.failed_at, queue)));
-            let (_, (dlq, entries)) = heads.max_by_key(|(failed_at, _)| *failed_at)?;
+                .filter_map(|queue| Some((queue.1.peek()?.time, queue)));
+            let (_, (dlq, entries)) = heads.max_by_key(|(time, _)| *time)?;
             let entry = &entries.next()?.entry;
             let letter = dlq.decode(entry, Detail::Full);
             let cause = causes.of(&letter);
@@ -111,6 +122,8 @@ impl Report {
 /// A selected entry, decoded in full.
 pub(crate) struct Found {
     pub dlq: Name,
+    /// A key or a queue's name by which it can be read again.
+    pub name: Name,
     pub entry: Entry,
     pub letter: DeadLetter,
     pub cause: CauseId,
@@ -138,12 +151,37 @@ impl Triage {
     pub(crate) fn read(&self, reader: &mut Reader, client: Client, follow: Follow) -> Report {
         reader.obey(client.cancel);
         let mut tally = Tally::new(self, client.cancel, follow);
-        let mut report = Report::default();
-        for key in &self.dlqs {
+        let Targets {
+            list,
+            queues,
+            states,
+            unknown,
+            warnings,
+            errors,
+            ..
+        } = Targets::resolve(
+            reader,
+            client.policy,
+            &self.asked,
+            &self.reading,
+            client.sink,
+        );
+        let (mut report, mut expected) = (
+            Report {
+                queues,
+                states,
+                unknown,
+                warnings,
+                errors,
+                ..Report::default()
+            },
+            0,
+        );
+        for target in list {
             let mut surveyed = match survey(
                 reader,
                 client.policy,
-                key,
+                target,
                 &self.reading,
                 &mut report.warnings,
             ) {
@@ -153,9 +191,9 @@ impl Triage {
                     continue;
                 }
             };
-            report.total += surveyed.dlq.extent.length;
+            expected += surveyed.dlq.extent.length;
             // Progress is a courtesy, so a sink that fails does not stop a scan.
-            let _ = client.sink.send(&Event::Expected(report.total));
+            let _ = client.sink.send(&Event::Expected(expected));
             let dlq = surveyed.dlq.clone();
             let mut scanner = dlq.scanner(self.selection.span(), Purpose::Show);
             let scanned = each_page(
@@ -169,6 +207,10 @@ impl Triage {
                 },
             );
             report.warnings.extend(scanner.warning());
+            if dlq.context.view.is_whole() {
+                surveyed.held = dlq.extent.length;
+            }
+            report.total += surveyed.held;
             report.dlqs.push(surveyed);
             report.fit_in_memory();
             match scanned {
@@ -199,13 +241,31 @@ impl Triage {
                 let Archived {
                     origin, id, body, ..
                 } = archived?;
-                if !self.dlqs.is_empty() && !self.dlqs.contains(&origin.key) {
+                let state = origin
+                    .live
+                    .as_ref()
+                    .map_or(State::Dead, |(state, _)| *state);
+                let is_named = self.asked.names.is_empty()
+                    || self.asked.names.iter().any(|name| {
+                        *name == origin.key
+                            || origin
+                                .live
+                                .as_ref()
+                                .is_some_and(|(_, queue)| queue.name == *name)
+                    });
+                if !is_named
+                    || self
+                        .asked
+                        .states
+                        .as_ref()
+                        .is_some_and(|states| !states.contains(&state))
+                {
                     continue;
                 }
-                let known = report
-                    .dlqs
-                    .iter()
-                    .rposition(|each| each.dlq.key == origin.key);
+                report.states.insert(state);
+                let known = report.dlqs.iter().rposition(|each| {
+                    each.dlq.key == origin.key && each.dlq.context.view.held() == [state]
+                });
                 let at = known.unwrap_or(report.dlqs.len());
                 if known.is_none() {
                     let reading = client.policy.reading(&origin.key, &self.reading);
@@ -234,8 +294,12 @@ impl Triage {
                 .warnings
                 .push(Warning::ArchiveEmpty(archive.path.clone()));
         }
-        for key in &self.dlqs {
-            if report.dlqs.iter().all(|each| each.dlq.key != *key) {
+        for key in &self.asked.names {
+            if report
+                .dlqs
+                .iter()
+                .all(|each| each.dlq.key != *key && each.dlq.context.queue.name != *key)
+            {
                 report.warnings.push(Warning::NotArchived(key.clone()));
             }
         }
@@ -253,6 +317,8 @@ impl Surveyed {
             dlq,
             groups: Vec::new(),
             looks_live: false,
+            is_named: true,
+            held: 0,
             newest: VecDeque::new(),
             kept_bytes: 0,
         }
@@ -278,16 +344,26 @@ impl Surveyed {
 fn survey(
     reader: &Reader,
     policy: &Policy,
-    key: &Name,
+    target: Target,
     asked: &Reading,
     warnings: &mut Vec<Warning>,
 ) -> Result<Surveyed> {
-    let dlq = Dlq::open(reader, key, &policy.reading(key, asked))?;
-    warnings.extend(dlq.missing_warning());
+    let is_named = matches!(target, Target::Named(_));
+    let mut dlq = target.open(reader, policy, asked)?;
+    if dlq.context.view.live.is_some() {
+        return Ok(Surveyed {
+            is_named,
+            ..Surveyed::new(dlq)
+        });
+    }
+    let key = &dlq.key.clone();
+    warnings.extend(dlq.missing_warning().filter(|_| is_named));
     warnings.extend(dlq.unseen_fields(reader, &asked.mapping)?);
-    let looks_live = !policy.dead_letters.contains_key(key) && dlq.looks_live(reader)?;
+    let looks_live =
+        is_named && !policy.dead_letters.contains_key(key) && dlq.looks_live(reader)?;
     if looks_live {
         warnings.push(Warning::LooksLive(key.clone()));
+        dlq.context.view.is_doubtful = true;
     }
     match reader.ask(query::reservation(key)) {
         Ok(None) => {}
@@ -338,6 +414,7 @@ fn survey(
     Ok(Surveyed {
         groups,
         looks_live,
+        is_named,
         ..Surveyed::new(dlq)
     })
 }

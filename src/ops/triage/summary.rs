@@ -1,16 +1,18 @@
-//! Dead letters folded into causes.
+//! Jobs folded into causes.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::{Histogram, WayBack};
-use crate::model::{DeadLetter, Entry, Name, Warning};
+use crate::model::{DeadLetter, Entry, Name, State, Warning};
 use crate::select::{CauseId, Causes, Distinct};
 use crate::words::clipped;
 use crate::{json, limits};
 
 /// How much of each name and error a cause keeps.
 const KEPT_CHARS: usize = 200;
+/// How many names of queues a cause keeps.
+const QUEUES: usize = 1_000;
 /// How many examples a cause keeps, and how many bytes all causes keep together.
 const EXAMPLES: usize = 8;
 const EXAMPLE_BYTES: usize = 4 << 20;
@@ -20,9 +22,14 @@ const EXAMPLE_BYTES: usize = 4 << 20;
 pub(crate) struct Cause {
     pub id: CauseId,
     pub count: u64,
-    /// How many of them a plain redrive would leave: poison, or undecodable.
+    pub states: BTreeMap<State, u64>,
+    pub queues: BTreeSet<String>,
+    /// How many of them a plain redrive would leave: poison, undecodable, or not dead.
     pub stuck: u64,
+    /// The key of its first entry, or of its first dead one if it has any.
     pub dlq: Name,
+    /// Its error, masked.
+    pub pattern: Option<String>,
     /// The value that the grouping program gave, as strict JSON.
     pub key: Option<String>,
     pub source: Option<String>,
@@ -43,6 +50,7 @@ pub(crate) struct Cause {
 #[derive(Debug, Default)]
 pub(crate) struct Summary {
     pub matched: u64,
+    pub states: BTreeMap<State, u64>,
     /// Entries that repeat an earlier one's source, handler, message id and payload.
     pub duplicates: u64,
     /// Entries whose cause came after the limit on distinct causes.
@@ -65,6 +73,9 @@ impl Summary {
         group: Option<Result<Vec<u8>, String>>,
     ) {
         self.matched += 1;
+        if let Some(state) = letter.state {
+            *self.states.entry(state).or_default() += 1;
+        }
         self.duplicates += u64::from(
             letter
                 .identity()
@@ -91,9 +102,23 @@ impl Summary {
             .entry(id)
             .or_insert_with(|| Cause::new(id, dlq, letter, key));
         cause.count += 1;
-        cause.stuck += u64::from(letter.poison || letter.problem.is_some());
+        let is_alive = letter.state.is_some_and(|state| state != State::Dead);
+        cause.stuck += u64::from(letter.poison || letter.problem.is_some() || is_alive);
+        if let Some(state) = letter.state {
+            *cause.states.entry(state).or_default() += 1;
+        }
+        if let Some(queue) = letter.queue()
+            && cause.queues.len() < QUEUES
+            && !cause.queues.contains(queue)
+        {
+            cause.queues.insert(clipped(queue, KEPT_CHARS));
+        }
+        if !is_alive && cause.way_back == WayBack::Alive {
+            (cause.dlq, cause.way_back) = (dlq.clone(), WayBack::Unknown);
+        }
         let shape = letter.guess.as_ref().map(|guess| guess.shape);
-        if cause.examples.len() < EXAMPLES
+        if !is_alive
+            && cause.examples.len() < EXAMPLES
             && cause.examples.iter().all(|(known, _)| *known != shape)
             && cause.dlq == *dlq
             && self.example_bytes + entry.body.size() <= EXAMPLE_BYTES
@@ -101,7 +126,7 @@ impl Summary {
             self.example_bytes += entry.body.size();
             Arc::make_mut(&mut cause.examples).push((shape, entry.clone()));
         }
-        if let Some(at) = letter.failed_at {
+        if let Some(at) = letter.time() {
             cause
                 .times
                 .get_or_insert_with(|| Histogram::starting_at(at).into())
@@ -171,7 +196,14 @@ impl Cause {
             problem: keep(&letter.problem),
             key: key.map(short),
             times: None,
-            way_back: WayBack::Unknown,
+            way_back: WayBack::Alive,
+            states: BTreeMap::new(),
+            queues: BTreeSet::new(),
+            pattern: letter
+                .error
+                .as_deref()
+                .filter(|_| described)
+                .map(|error| clipped(&Causes::pattern(error), KEPT_CHARS)),
             text_fields: Vec::new(),
             examples: Arc::default(),
         }

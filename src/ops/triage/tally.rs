@@ -5,9 +5,10 @@ use std::ops::ControlFlow;
 use super::scan::Verdicts;
 use super::{Follow, Found, Kept, Report, Summary, Surveyed, Triage};
 use crate::cancel::Cancel;
-use crate::framework::Detail;
+use crate::framework::{Context, Detail, Dlq, QueueId};
 use crate::jq::Failure;
-use crate::model::{Entry, Error, Warning};
+use crate::model::{ContainerKind, DeadLetter, Entry, Error, Name, Warning};
+use crate::ops::identify::full_name;
 use crate::select::{Document, Miss, Selector, Unjudged};
 
 /// A scan ends early with an error, or without one if it was asked to.
@@ -67,17 +68,21 @@ impl<'a, 'f> Tally<'a, 'f> {
         let keys = group_by
             .as_ref()
             .map_or(Some(&[][..]), |program| program.keys.as_deref());
-        let detail =
-            if matches!(self.follow, Follow::Entries(_)) || Document::needs_full_detail(keys) {
-                Detail::Full
-            } else {
-                Detail::Summary
-            };
+        let is_handed_over = matches!(self.follow, Follow::Entries(_));
+        // A search finds few entries, so only those are worth decoding in full.
+        let is_search = self.options.selection.text.is_some();
+        let detail = if (is_handed_over && !is_search) || Document::needs_full_detail(keys) {
+            Detail::Full
+        } else {
+            Detail::Summary
+        };
         let selected = match verdict {
             Some(verdict) => verdict.map(|()| dlq.decode(&entry, detail)),
             None => self.selector.select(dlq, &entry, detail),
         };
+        surveyed.held += u64::from(!matches!(selected, Err(Miss::Outside)));
         let letter = match selected {
+            Ok(_) if is_search => dlq.decode(&entry, Detail::Full),
             Ok(letter) => letter,
             Err(Miss::Fatal(error)) => return ControlFlow::Break(Some(*error)),
             Err(miss) => {
@@ -90,6 +95,7 @@ impl<'a, 'f> Tally<'a, 'f> {
             self.summary.matched += 1;
             let found = Found {
                 dlq: dlq.key.clone(),
+                name: name_of(dlq, &letter),
                 entry,
                 letter,
                 cause,
@@ -105,8 +111,8 @@ impl<'a, 'f> Tally<'a, 'f> {
             None => None,
         };
         self.summary.add(&dlq.key, &entry, &letter, cause, group);
-        let failed_at = letter.failed_at;
-        surveyed.keep(Kept { entry, failed_at }, *limit);
+        let time = letter.time();
+        surveyed.keep(Kept { entry, time }, *limit);
         ControlFlow::Continue(())
     }
 
@@ -126,5 +132,25 @@ impl<'a, 'f> Tally<'a, 'f> {
             report.warnings.push(Warning::Interrupted);
         }
         (report.summary, report.limit) = (self.summary, self.options.limit);
+    }
+}
+
+/// A container's key names itself. Jobs that are kept in any other way are reached through their queue.
+fn name_of(dlq: &Dlq, letter: &DeadLetter) -> Name {
+    let Context {
+        view,
+        claimed,
+        queue,
+        ..
+    } = &dlq.context;
+    match (&view.live, claimed) {
+        (Some(location), Some(framework)) if location.kind().is_none() => {
+            let name = letter.queue().map_or(queue.name.clone(), Name::from);
+            full_name(framework, &QueueId::new(queue.base.clone(), name))
+        }
+        (Some(location), None) if location.kind() != Some(ContainerKind::Stream) => {
+            queue.name.clone()
+        }
+        _ => dlq.key.clone(),
     }
 }

@@ -22,6 +22,8 @@ pub(crate) enum WayBack {
     Divided,
     /// It is in a file, and in no DLQ.
     Archived,
+    /// None of its jobs is dead.
+    Alive,
     Unknown,
 }
 

@@ -1,6 +1,7 @@
 //! JSON. Its keys are a promise to scripts, so they are spelled out here and nowhere else.
 
 pub(crate) mod audit;
+pub(crate) mod find;
 pub(crate) mod history;
 pub(crate) mod status;
 pub(crate) mod transfer;
@@ -12,6 +13,7 @@ use std::io;
 use serde::Serialize;
 
 use super::Ending;
+use crate::model::State;
 use crate::words::is_control;
 
 /// JSON escapes only the C0 controls, but terminals obey others too.
@@ -28,6 +30,14 @@ pub(super) fn harmless(mut json: String) -> String {
         });
     }
     json
+}
+
+/// An object with a count, or null, for every state.
+fn states(count: impl Fn(State) -> Option<u64>) -> serde_json::Value {
+    State::ALL
+        .iter()
+        .map(|&state| (state.as_str(), count(state)))
+        .collect()
 }
 
 pub(crate) fn document(value: &impl Serialize) -> String {

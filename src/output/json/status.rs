@@ -17,6 +17,9 @@ pub(crate) fn render(report: &Report, ending: &Ending) -> String {
     for each in report.rows.iter().filter(|row| !row.is_incidental) {
         let mut value = row(each);
         if let Some(line) = lines.get(&each.key) {
+            value["name"] = json!(line.label);
+            value["states"] = super::states(|state| line.states.of(state));
+            value["estimated"] = json!(!line.states.estimated.is_empty());
             value["delay_ms"] = json!(line.delay);
             value["workers"] = json!(line.workers);
             value["dlqs"] = line.dlqs.iter().map(|(key, _)| json!(key)).collect();

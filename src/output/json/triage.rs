@@ -2,9 +2,9 @@ use serde::ser::{Serialize, SerializeSeq, Serializer};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use crate::ops::triage::{Cause, Report, Surveyed};
+use crate::ops::triage::{Cause, ErrorGroup, Report, Surveyed};
 use crate::output::{CommandLine, Ending};
-use crate::select::{CauseId, Causes, Document, Selection};
+use crate::select::{CauseId, Document, Selection};
 use crate::time;
 
 #[derive(serde::Serialize)]
@@ -13,7 +13,9 @@ struct Triage<'a> {
     matched: u64,
     duplicates: u64,
     ungrouped: u64,
+    states: Value,
     dlqs: Vec<Value>,
+    error_groups: Vec<Value>,
     causes: Vec<CauseView<'a>>,
     entries: Entries<'a>,
     errors: &'a [String],
@@ -34,7 +36,8 @@ struct CauseView<'a> {
     reason: &'a Option<String>,
     exception: &'a Option<String>,
     error: &'a Option<String>,
-    pattern: Option<String>,
+    pattern: &'a Option<String>,
+    states: Value,
     problem: &'a Option<String>,
     first_seen: Option<String>,
     last_seen: Option<String>,
@@ -69,7 +72,20 @@ pub(crate) fn print(
         matched: summary.matched,
         duplicates: summary.duplicates,
         ungrouped: summary.ungrouped,
-        dlqs: report.dlqs.iter().map(dlq).collect(),
+        states: super::states(|state| {
+            summary
+                .states
+                .get(&state)
+                .copied()
+                .or(report.states.contains(&state).then_some(0))
+        }),
+        dlqs: report
+            .dlqs
+            .iter()
+            .filter(|each| each.dlq.context.view.is_dead())
+            .map(dlq)
+            .collect(),
+        error_groups: summary.error_groups().iter().map(error_group).collect(),
         causes: summary
             .causes()
             .into_iter()
@@ -86,6 +102,16 @@ pub(crate) fn print(
         warnings: &ending.warnings,
     };
     super::print_document(&document, print);
+}
+
+fn error_group(group: &ErrorGroup) -> Value {
+    json!({
+        "pattern": group.pattern,
+        "count": group.count,
+        "causes": Vec::from_iter(group.causes.iter().map(|cause| cause.id)),
+        "queues": group.queues(),
+        "redrive": null,
+    })
 }
 
 fn dlq(Surveyed { dlq, groups, .. }: &Surveyed) -> Value {
@@ -110,7 +136,8 @@ fn cause(cause: &Cause, matched: u64, line: Result<Vec<String>, String>) -> Caus
         reason: &cause.reason,
         exception: &cause.exception,
         error: &cause.error,
-        pattern: cause.error.as_deref().map(Causes::pattern),
+        pattern: &cause.pattern,
+        states: super::states(|state| cause.states.get(&state).copied()),
         problem: &cause.problem,
         first_seen: cause.times.as_ref().map(|times| time::rfc3339(times.first)),
         last_seen: cause.times.as_ref().map(|times| time::rfc3339(times.last)),

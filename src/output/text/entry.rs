@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 
 use super::{Page, secrets};
 use crate::framework::FRAMEWORKS;
-use crate::model::{Body, Name};
+use crate::model::{Body, DeadLetter, Name, State};
 use crate::select::{Causes, Document};
 use crate::words::{clipped, counted, number};
 use crate::{json, time};
@@ -43,9 +43,14 @@ fn hex_dump(page: &mut Page, bytes: &[u8], rows: usize) {
     }
 }
 
-fn heading(page: &mut Page, entry: &Document, failed_at: Option<i64>) {
+fn heading(page: &mut Page, entry: &Document, letter: &DeadLetter) {
     let facts = [
-        failed_at.map(time::local),
+        letter
+            .state
+            .filter(|&state| state != State::Dead)
+            .map(|state| state.to_string()),
+        letter.time().map(time::local),
+        letter.due_at.map(super::find::next_run),
         entry
             .attempts
             .and_then(|count| count.try_into().ok())
@@ -61,16 +66,21 @@ fn heading(page: &mut Page, entry: &Document, failed_at: Option<i64>) {
 }
 
 /// `dlq` is given where the entries of several DLQs are shown together.
-pub(super) fn brief(page: &mut Page, entry: &Document, failed_at: Option<i64>, dlq: Option<&Name>) {
-    heading(page, entry, failed_at);
+pub(super) fn brief(page: &mut Page, entry: &Document, letter: &DeadLetter, dlq: Option<&Name>) {
+    heading(page, entry, letter);
     if let Some(dlq) = dlq {
-        field(page, "dlq", dlq.to_string(), 1);
+        field(page, "key", dlq.to_string(), 1);
     }
     let why = Causes::failure(entry.exception, entry.error).or(entry.reason.map(str::to_owned));
     field(
         page,
         "cause",
-        format!("{}  {}", entry.cause, why.unwrap_or_default()).trim_end(),
+        format!(
+            "{}  {}",
+            entry.cause,
+            why.or(letter.kind.clone()).unwrap_or_default()
+        )
+        .trim_end(),
         2,
     );
     if let Some(problem) = &entry.problem {
@@ -91,11 +101,11 @@ pub(crate) enum Payload {
     Last,
 }
 
-pub(crate) fn full(page: &mut Page, entry: &Document, failed_at: Option<i64>, payload: Payload) {
-    heading(page, entry, failed_at);
+pub(crate) fn full(page: &mut Page, entry: &Document, letter: &DeadLetter, payload: Payload) {
+    heading(page, entry, letter);
     let (dlq, cause) = (entry.dlq.to_string(), entry.cause.to_string());
     for (label, value) in [
-        ("dlq", Some(dlq.as_str())),
+        ("key", Some(dlq.as_str())),
         ("format", Some(entry.format)),
         ("cause", Some(&cause)),
         ("source", entry.source),

@@ -22,6 +22,10 @@ enum Content {
 pub(crate) struct Column(&'static str, Content);
 
 impl Column {
+    pub(crate) fn heading(&self) -> &'static str {
+        self.0
+    }
+
     /// A column that may be narrowed.
     pub(crate) fn text(heading: &'static str) -> Self {
         Self(heading, Content::Text)

@@ -3,6 +3,7 @@
 pub(crate) mod audit;
 pub(crate) mod diff;
 pub(crate) mod entry;
+pub(crate) mod find;
 pub(crate) mod grid;
 pub(crate) mod history;
 pub(crate) mod overview;

@@ -4,7 +4,7 @@ use owo_colors::Style;
 
 use super::grid::{Column, Grid};
 use super::{Page, audit};
-use crate::model::{Finding, Kind, Severity};
+use crate::model::{Finding, Kind, Severity, State};
 use crate::ops::identify::Family;
 use crate::ops::status::{Line, Overview};
 use crate::output::CommandLine;
@@ -14,8 +14,13 @@ use crate::words::{counted, number};
 /// The lines of a screen that are not rows of the table.
 const FRAME: usize = 9;
 
+/// The columns that give way, in this order, where the screen is too narrow for all.
+const SPARED: [&str; 4] = ["DLQ", "DELAY", "WORKERS", "KIND"];
+
 pub(crate) struct Scope {
     pub flags: CommandLine,
+    /// The arguments with which triage takes the same queues.
+    pub failing: CommandLine,
     pub is_everything: bool,
 }
 
@@ -66,52 +71,89 @@ pub(crate) fn figures(line: &Line) -> [String; 4] {
     .map(|figure| figure.unwrap_or_else(|| "-".into()))
 }
 
-/// How a DLQ's key is written that starts with its queue's name.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum DlqKeys {
-    Whole,
-    Abbreviated,
+const STATES: [(State, &str); 7] = [
+    (State::Waiting, "WAITING"),
+    (State::Active, "ACTIVE"),
+    (State::Retrying, "RETRY"),
+    (State::Scheduled, "SCHED"),
+    (State::Blocked, "BLOCKED"),
+    (State::Done, "DONE"),
+    (State::Dead, "DEAD"),
+];
+
+/// An estimate has a tilde before it, and what can't be seen is a dash.
+fn count(line: &Line, state: State) -> String {
+    match line.states.of(state) {
+        Some(count) if line.states.estimated.contains(&state) => format!("~{}", number(count)),
+        count => count.map_or("-".into(), number),
+    }
 }
 
-fn grid(lines: &[Line], keys: DlqKeys) -> Grid {
-    let mut grid = Grid::new(vec![
-        Column::text("QUEUE"),
-        Column::fixed("KIND"),
-        Column::figure("DEPTH"),
-        Column::figure("DELAY"),
-        Column::figure("WORKERS"),
-        Column::figure("DEAD"),
-        Column::aside("DLQ"),
-        Column::fixed("PROBLEM"),
-    ]);
-    for line in lines {
-        let mut dlq = match line.dlqs.first() {
-            Some((dlq, _)) if *dlq == line.key => String::new(),
-            Some((dlq, _)) => match dlq
-                .without_prefix(
-                    line.label
-                        .without_suffix(":*")
-                        .unwrap_or_else(|| line.label.clone()),
-                )
-                .filter(|rest| rest.as_bytes().len() > 1)
-            {
-                Some(rest) if keys == DlqKeys::Abbreviated => format!("…{rest}"),
-                _ => dlq.to_string(),
-            },
-            None => String::new(),
-        };
-        if line.dlqs.len() > 1 {
-            dlq += &format!(" +{}", line.dlqs.len() - 1);
+/// The DLQ of a queue that is one key, since no other name leads to it.
+fn dlq(line: &Line, is_abbreviated: bool) -> String {
+    let Some((dlq, _)) = line
+        .dlqs
+        .first()
+        .filter(|(dlq, _)| !line.is_of_jobs && *dlq != line.key)
+    else {
+        return String::new();
+    };
+    let key = match dlq.without_prefix(&line.label) {
+        Some(rest) if is_abbreviated && rest.as_bytes().len() > 1 => format!("…{rest}"),
+        _ => dlq.to_string(),
+    };
+    match line.dlqs.len() {
+        1 => key,
+        count => format!("{key} +{}", count - 1),
+    }
+}
+
+/// A column that says nothing of any queue is left out, and the higher the `tightness`, the more of `SPARED` are.
+fn grid(lines: &[Line], tightness: usize) -> Grid {
+    let cells = |cell: &dyn Fn(&Line) -> String| Vec::from_iter(lines.iter().map(cell));
+    let mut columns = vec![
+        (Column::text("QUEUE"), cells(&|line| line.label.to_string())),
+        (Column::fixed("KIND"), cells(&|line| line.kind.clone())),
+    ];
+    for (state, heading) in STATES {
+        if state == State::Waiting || lines.iter().any(|line| line.states.of(state) > Some(0)) {
+            columns.push((Column::figure(heading), cells(&|line| count(line, state))));
         }
-        let mut cells = vec![line.label.to_string(), line.kind.clone()];
-        cells.extend(figures(line));
-        cells.extend([dlq, problem(line)]);
+    }
+    for (at, heading) in [(1, "DELAY"), (2, "WORKERS")] {
+        columns.push((
+            Column::figure(heading),
+            cells(&|line| figures(line)[at].clone()),
+        ));
+    }
+    columns.push((
+        Column::aside("DLQ"),
+        cells(&|line| dlq(line, tightness > 0)),
+    ));
+    let spared = &SPARED[..tightness.saturating_sub(1).min(SPARED.len())];
+    columns.retain(|(column, cells)| {
+        !spared.contains(&column.heading())
+            && cells.iter().any(|cell| !matches!(cell.as_str(), "" | "-"))
+    });
+    columns.push((Column::fixed("PROBLEM"), cells(&problem)));
+    let (columns, cells): (Vec<_>, Vec<_>) = columns.into_iter().unzip();
+    let mut grid = Grid::new(columns);
+    for (at, line) in lines.iter().enumerate() {
+        let row = cells.iter().map(|column| column[at].clone()).collect();
         grid.add(
-            cells,
+            row,
             line.alarm().map_or(Style::new().dimmed(), audit::style),
         );
     }
     grid
+}
+
+/// The fullest table in which every name is whole, since a name is there to be copied.
+fn fitting(lines: &[Line], width: usize) -> Grid {
+    let mut grids = (0..=SPARED.len() + 1).map(|tightness| grid(lines, tightness));
+    grids
+        .find(|grid| grid.fits(width))
+        .unwrap_or_else(|| grid(lines, SPARED.len() + 1))
 }
 
 /// `scope` is the flags that match the same keys, and `context` those that reach the same server.
@@ -137,12 +179,10 @@ pub(crate) fn render(
             "No queue was found. If that is a surprise, check the server and --db.",
         );
     } else {
-        let whole = grid(shown, DlqKeys::Whole);
-        page.grid(if whole.fits(page.width) {
-            whole
-        } else {
-            grid(shown, DlqKeys::Abbreviated)
-        });
+        page.grid(fitting(shown, page.width));
+        if shown.iter().any(|line| !line.states.estimated.is_empty()) {
+            page.aside("~ is an estimate, from a sample");
+        }
     }
     if !rest.is_empty() {
         let troubled = match rest.iter().filter(|line| line.alarm().is_some()).count() {
@@ -173,6 +213,16 @@ pub(crate) fn render(
             "To see what is wrong, and what mends it:",
             CommandLine::new("redlq audit")
                 .then(&scope.flags)
+                .then(context),
+        )
+    } else if lines
+        .iter()
+        .any(|line| line.states.of(State::Retrying) > Some(0))
+    {
+        (
+            "To see why they fail:",
+            CommandLine::new("redlq triage")
+                .then(&scope.failing)
                 .then(context),
         )
     } else if let Some((dlq, 1..)) = deepest {

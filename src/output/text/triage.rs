@@ -1,14 +1,18 @@
+use std::collections::{BTreeMap, BTreeSet};
+
 use owo_colors::Style;
 
 use super::{Page, entry};
-use crate::model::End;
-use crate::ops::triage::{Cause, Report, Surveyed, Triage, WayBack};
+use crate::model::{End, State};
+use crate::ops::triage::{Cause, ErrorGroup, Report, Surveyed, Triage, WayBack};
 use crate::output::CommandLine;
 use crate::select::{Causes, Document};
 use crate::time;
 use crate::words::{clipped, counted, number};
 
 const CAUSES_SHOWN: usize = 10;
+/// The lines below the error groups, which say what to do next.
+const GROUPS_FRAME: usize = 7;
 const COLUMNS: usize = 24;
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 
@@ -25,10 +29,30 @@ pub(crate) fn answer(
         entries_in_full(&mut page, report);
         return page;
     }
-    for form in [Form::Full, Form::Short, Form::TwoLines, Form::OneLine] {
+    // Where each cause is a group of its own, listing both would only repeat them.
+    let mut groups = report.summary.error_groups();
+    if groups.iter().all(|group| group.causes.len() == 1) && report.queues.len() <= 1 {
+        groups.clear();
+    }
+    let forms = match groups[..] {
+        [] => &[Form::Full, Form::Short, Form::TwoLines, Form::OneLine][..],
+        _ if report.queues.len() > 1 => &[Form::Unlisted],
+        _ => &[
+            Form::Full,
+            Form::Short,
+            Form::TwoLines,
+            Form::OneLine,
+            Form::Unlisted,
+        ],
+    };
+    for &form in forms {
         page = screen.another();
         headings(&mut page, report);
-        causes(&mut page, report, options, form);
+        facts(&mut page, report, options, groups.len());
+        error_groups(&mut page, &groups, report.summary.matched);
+        if form != Form::Unlisted {
+            causes(&mut page, report, options, form);
+        }
         if options.group_by.is_none() {
             next_step(&mut page, report, options, context);
         }
@@ -49,7 +73,7 @@ fn entries_in_full(page: &mut Page, report: &Report) {
         entry::full(
             page,
             &Document::new(key, stored, &letter, cause),
-            letter.failed_at,
+            &letter,
             entry::Payload::Last,
         );
     }
@@ -62,12 +86,34 @@ enum Form {
     Short,
     TwoLines,
     OneLine,
+    /// Only the error groups are.
+    Unlisted,
 }
 
 fn headings(page: &mut Page, report: &Report) {
-    for surveyed in &report.dlqs {
+    let mut of_queues = report.total;
+    for surveyed in report.dlqs.iter().filter(|each| each.is_named) {
         dlq(page, surveyed);
+        of_queues = of_queues.saturating_sub(surveyed.held);
     }
+    let what = match &report.queues[..] {
+        [] if !report.dlqs.is_empty() || !report.errors.is_empty() => return,
+        [] if report.warnings.is_empty() => {
+            return page.text(
+                0,
+                "No queue was found. If that is a surprise, check the server and --db.",
+            );
+        }
+        [] => return,
+        [one] => one.to_string(),
+        several => counted(several.len() as u64, "queue"),
+    };
+    let states = Vec::from_iter(report.states.iter().map(|state| state.as_str()));
+    page.strong(match (of_queues, states.len()) {
+        (0, 0) => return,
+        (0, 1..=3) => format!("{what}: no {} jobs", states.join(" or ")),
+        _ => format!("{what}: {}", counted(of_queues, "job")),
+    });
 }
 
 /// The entries that lead up to the answer. Those asked for by id are the answer themselves.
@@ -90,7 +136,7 @@ pub(crate) fn newest(page: &mut Page, report: &Report, options: &Triage) {
         entry::brief(
             page,
             &document,
-            letter.failed_at,
+            &letter,
             (report.dlqs.len() > 1).then_some(key),
         );
     }
@@ -103,6 +149,13 @@ fn next_step(page: &mut Page, report: &Report, options: &Triage, context: &Comma
     let can_go_back =
         |cause: &&&Cause| cause.stuck < cause.count && cause.way_back != WayBack::Archived;
     let Some(largest) = causes.iter().find(can_go_back) else {
+        if report.summary.states.contains_key(&State::Retrying) {
+            page.blank();
+            page.text(
+                0,
+                "The retrying jobs will be tried again by their own workers.",
+            );
+        }
         return;
     };
     if report
@@ -120,13 +173,20 @@ fn next_step(page: &mut Page, report: &Report, options: &Triage, context: &Comma
     }
     match CommandLine::redriving(largest, &options.selection, context) {
         Ok(words) => {
-            let heading = if causes.len() == 1 {
-                "Once the cause is fixed, send it back:"
-            } else if largest.id == causes[0].id {
-                "Once the largest cause is fixed, send it back:"
-            } else {
-                "Once it is fixed, send back the largest cause that is not poison:"
-            };
+            let heading =
+                if unless_all_dead(&largest.states).is_some() && largest.id == causes[0].id {
+                    "Once the largest cause is fixed, send its dead jobs back:"
+                } else if causes.len() == 1 {
+                    "Once the cause is fixed, send it back:"
+                } else if largest.id == causes[0].id {
+                    "Once the largest cause is fixed, send it back:"
+                } else {
+                    if causes[0].way_back == WayBack::Alive {
+                        "Once it is fixed, send back the largest cause of dead jobs:"
+                    } else {
+                        "Once it is fixed, send back the largest cause that is not poison:"
+                    }
+                };
             page.text(0, heading);
             page.command(2, &words);
         }
@@ -152,7 +212,11 @@ fn dlq(
         ..
     }: &Surveyed,
 ) {
-    let noun = if *looks_live { "entry" } else { "dead letter" };
+    let noun = if *looks_live || !dlq.context.view.is_dead() {
+        "entry"
+    } else {
+        "dead letter"
+    };
     let container = if dlq.exists {
         match (dlq.context.claimed, dlq.extent.oldest) {
             (Some(framework), _) => format!(" of {}", framework.title),
@@ -184,12 +248,80 @@ fn dlq(
     }
 }
 
-fn causes(page: &mut Page, report: &Report, options: &Triage, form: Form) {
+/// Like `900 retrying, 5 dead`.
+fn by_state(states: &BTreeMap<State, u64>) -> String {
+    Vec::from_iter(
+        states
+            .iter()
+            .map(|(state, &count)| format!("{} {state}", number(count))),
+    )
+    .join(", ")
+}
+
+/// The same, unless they are all dead, which goes without saying.
+fn unless_all_dead(states: &BTreeMap<State, u64>) -> Option<String> {
+    states
+        .keys()
+        .any(|&state| state != State::Dead)
+        .then(|| by_state(states))
+}
+
+fn error_groups(page: &mut Page, groups: &[ErrorGroup], matched: u64) {
+    let Some(largest) = groups.first() else {
+        return;
+    };
+    page.blank();
+    let (digits, room) = (
+        number(largest.count).len(),
+        page.height.saturating_sub(page.lines() + GROUPS_FRAME) / 2,
+    );
+    let (shown, rest) = groups.split_at(groups.len().min(room.max(3)));
+    for group in shown {
+        let figures = format!(
+            "{:>digits$}  {:>4}  ",
+            number(group.count),
+            share(group.count, matched)
+        );
+        page.clipped(0, &figures, Style::new().yellow().bold(), &group.pattern);
+        let kinds =
+            BTreeSet::from_iter(group.causes.iter().filter_map(|cause| cause.kind.as_ref()));
+        let mut facts = vec![by_state(&group.states())];
+        for (noun, names) in [("queue", group.queues()), ("type", kinds)] {
+            facts.push(match Vec::from_iter(names)[..] {
+                [] => continue,
+                [one] => format!("{noun} {one}"),
+                [one, other] => format!("{noun}s {one} and {other}"),
+                ref many => counted(many.len() as u64, noun),
+            });
+        }
+        facts.retain(|fact| !fact.is_empty());
+        page.marked(
+            &" ".repeat(figures.len()),
+            Style::new().dimmed(),
+            &facts.join("; "),
+            1,
+        );
+    }
+    if !rest.is_empty() {
+        let jobs = counted(rest.iter().map(|group| group.count).sum(), "job");
+        page.text(
+            0,
+            format!(
+                "… and {} more, with {jobs}; --json lists all",
+                number(rest.len() as u64)
+            ),
+        );
+    }
+}
+
+fn facts(page: &mut Page, report: &Report, options: &Triage, groups: usize) {
     let summary = &report.summary;
     let causes = summary.causes();
     let span = span(causes.iter().copied());
     let facts = [
         (summary.matched < report.total).then(|| format!("{} selected", number(summary.matched))),
+        unless_all_dead(&summary.states),
+        (groups > 0).then(|| counted(groups as u64, "error group")),
         Some(counted(
             causes.len() as u64,
             if options.group_by.is_some() {
@@ -206,7 +338,11 @@ fn causes(page: &mut Page, report: &Report, options: &Triage, form: Form) {
         0,
         facts.into_iter().flatten().collect::<Vec<_>>().join(", "),
     );
+}
 
+fn causes(page: &mut Page, report: &Report, options: &Triage, form: Form) {
+    let (summary, causes) = (&report.summary, report.summary.causes());
+    let span = span(causes.iter().copied());
     let shown = CAUSES_SHOWN.max(options.limit);
     let digits = causes
         .first()
@@ -275,7 +411,7 @@ pub(crate) fn headline(cause: &Cause) -> String {
         .or(cause.problem.clone())
         .or(failure)
         .or(cause.reason.clone());
-    headline.unwrap_or_else(|| "no error was recorded".into())
+    headline.unwrap_or_else(|| cause.without_error())
 }
 
 fn describe(page: &mut Page, cause: &Cause, form: Form) {
@@ -308,10 +444,11 @@ pub(crate) fn origin(cause: &Cause) -> Option<String> {
         ("type", cause.kind.as_ref()),
         ("reason", reason),
     ];
-    let origin: Vec<_> = origin
+    let mut origin: Vec<_> = origin
         .into_iter()
         .filter_map(|(label, value)| Some(format!("{label} {}", value?)))
         .collect();
+    origin.extend(unless_all_dead(&cause.states));
     (!origin.is_empty()).then(|| origin.join(", "))
 }
 

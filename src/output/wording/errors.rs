@@ -15,7 +15,23 @@ impl Worded for Error {
                     with_cause(self, &**cause)
                 );
             }
-            Self::FrameworkKey { .. } => "`redlq status` shows the key of its dead jobs",
+            Self::FrameworkKey { .. } => {
+                "give the name of its queue instead, which `redlq status` shows"
+            }
+            Self::NearName { near, .. } if near.is_empty() => "`redlq status` shows the names",
+            Self::NearName { near, .. } => &format!(
+                "did you mean {}?",
+                Vec::from_iter(near.iter().map(ToString::to_string)).join(" or ")
+            ),
+            Self::AmbiguousName { .. } => return self.to_string(),
+            Self::GlobForName(name) => &format!(
+                "to take every queue that fits it, use {} with status, triage or export",
+                typed(&CommandLine::default().flag("--match", name))
+            ),
+            Self::NoDeadSet(_) => "`redlq triage` shows what can be seen of them",
+            Self::ArchiveOfLiveJobs(_) => {
+                "read it with `redlq triage --archive`, and export the dead ones alone with --state dead"
+            }
             Self::FrameworkDestination { framework, .. } => {
                 &format!("enqueue them through {framework}, or choose another with --to")
             }
@@ -179,6 +195,9 @@ impl Worded for Warning {
             Self::AlsoInTheWay(skip) => return with_cause(self, &**skip),
             Self::Misfit { fit: Some(fit), .. } => {
                 return format!("{self}; {}", super::runs::reshaping(fit));
+            }
+            Self::OutOfSight { .. } | Self::NoSuchState { .. } | Self::OtherState { .. } => {
+                return self.to_string();
             }
             Self::LooksLive(_) => "check the key; `redlq status` lists the DLQs",
             Self::Bypass(_) => return format!("--bypass: {self}"),

@@ -188,15 +188,12 @@ impl Cursor for Bookmark {
         self.shorten(examined.len() as u64 - count);
         self.index += count;
         self.left = self.left.saturating_sub(count);
-        if let Some((
-            _,
-            Entry {
-                body: Body::Element(last),
-                ..
-            },
-        )) = kept().next_back()
-        {
-            self.anchor = (last.len() <= LONGEST_ANCHOR).then(|| last.clone());
+        if let Some((_, entry)) = kept().next_back() {
+            let last = entry
+                .body
+                .job()
+                .map_or(entry.body.stored(), |job| &job.member);
+            self.anchor = (last.len() <= LONGEST_ANCHOR).then(|| last.to_vec());
         }
     }
 

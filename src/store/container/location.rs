@@ -1,11 +1,9 @@
 //! The keys in which a queue keeps its jobs, and how to read each of them.
 
-use std::collections::VecDeque;
-
-use super::sweep::Sweep;
+use super::sweep::{Holder, Sweep};
 use super::{Extent, Scanner, Span, container, parts};
 use crate::model::{ContainerKind, End, KeyType, Name, State, StreamId};
-use crate::store::{Reader, Result, Unfinished, query};
+use crate::store::{Reader, Result, query};
 
 /// How a location holds its jobs.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,14 +14,36 @@ pub(crate) enum Storage {
     Ids(ContainerKind),
     /// A sorted set of whole jobs that hold their ids as plain text, so that the server can search it.
     Searchable,
-    /// A sorted set of times. Each has a list of jobs, whose key is this prefix and that time.
-    Timetable(Name),
+    /// The key lists other keys, which hold the jobs.
+    Nested(Nest),
     /// The entries of a stream that some consumer group has not finished.
     Unfinished,
     /// A hash of whole jobs, by their ids.
     HashValues,
+    /// The same, for ids that other locations hold. It is read only to find a job by its contents.
+    Bodies,
+    /// The entries of a stream that are in the location's one state. An entry that one group holds
+    /// and another has not read is active and waiting at once, unless it is `exclusive`.
+    Entries { exclusive: bool },
+    /// The key is a glob, and each string that matches it is a job. Only a scan can find those.
+    Pattern,
     /// The key is only a guess, and may have any type.
     Unknown,
+}
+
+/// Each member of the `index` names a key, by standing between the prefix and the suffix.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Nest {
+    pub index: Holder,
+    pub prefix: Name,
+    pub suffix: Name,
+    pub each: Holder,
+}
+
+impl Nest {
+    pub(super) fn key(&self, member: &[u8]) -> Name {
+        self.prefix.with_suffix(member).with_suffix(&self.suffix)
+    }
 }
 
 /// A key in which a queue keeps jobs. It need not exist, and may serve several queues or states.
@@ -33,6 +53,8 @@ pub(crate) struct Location {
     pub storage: Storage,
     pub states: &'static [State],
     pub oldest: End,
+    /// It holds the jobs of other queues too.
+    pub is_shared: bool,
 }
 
 impl Location {
@@ -42,6 +64,7 @@ impl Location {
             storage,
             states,
             oldest: End::Left,
+            is_shared: false,
         }
     }
 
@@ -53,17 +76,32 @@ impl Location {
         }
     }
 
+    pub(crate) fn shared(self) -> Self {
+        Self {
+            is_shared: true,
+            ..self
+        }
+    }
+
     pub(crate) fn holds(&self, state: State) -> bool {
         self.states.contains(&state)
     }
 
-    /// The kind of its key, unless that is a hash or unknown.
+    /// The kind of its key, if that holds the jobs or their ids as a container does.
     pub(crate) fn kind(&self) -> Option<ContainerKind> {
         match self.storage {
             Storage::Whole(kind) | Storage::Ids(kind) => Some(kind),
-            Storage::Searchable | Storage::Timetable(_) => Some(ContainerKind::SortedSet),
-            Storage::Unfinished => Some(ContainerKind::Stream),
-            Storage::HashValues | Storage::Unknown => None,
+            Storage::Searchable => Some(ContainerKind::SortedSet),
+            Storage::Unfinished | Storage::Entries { .. } => Some(ContainerKind::Stream),
+            _ => None,
+        }
+    }
+
+    /// Whether it holds only ids, which say nothing of a job's contents.
+    pub(crate) fn holds_ids(&self) -> bool {
+        match &self.storage {
+            Storage::Nested(nest) => matches!(nest.each, Holder::Set | Holder::SortedSet),
+            storage => matches!(storage, Storage::Ids(_)),
         }
     }
 
@@ -79,7 +117,7 @@ impl Location {
                 extent = container(kind).extent(reader, &self.key, self.oldest)?
             }
             // The length of a hash only guides the size of its pages.
-            KeyType::Other(_) if self.storage == Storage::HashValues => {
+            KeyType::Other(_) if matches!(self.storage, Storage::HashValues | Storage::Bodies) => {
                 extent.length = reader.ask(parts::hash_length(&self.key)).unwrap_or(0);
             }
             KeyType::Other(_) | KeyType::Missing => {}
@@ -91,43 +129,18 @@ impl Location {
     pub(crate) fn scanner(&self, extent: Extent, span: Span) -> Scanner {
         let key = &self.key;
         let sweep = match &self.storage {
-            Storage::HashValues => Sweep::of_hash(key),
-            Storage::Timetable(prefix) => {
-                timetable(Scanner::new(key, extent, Span::All), prefix.clone())
+            Storage::HashValues | Storage::Bodies => Sweep::of_hash(key),
+            Storage::Nested(nest) => Sweep::of_nest(key, nest.clone()),
+            Storage::Pattern => Sweep::of_pattern(key),
+            Storage::Entries { exclusive } => {
+                Sweep::of_state(key, extent, self.states[0], *exclusive)
             }
-            Storage::Unfinished => {
-                let after = match span {
-                    Span::After(earlier) => earlier.end,
-                    _ => StreamId::MIN,
-                };
-                let mut walk = Unfinished::after(key, after, extent);
-                Sweep::new(move |reader, _| Ok(walk.next_page(reader)?.map(|(page, _)| page)))
-            }
+            Storage::Unfinished => match span {
+                Span::After(earlier) => Sweep::of_unfinished(key, earlier.end, extent),
+                _ => Sweep::of_unfinished(key, StreamId::MIN, extent),
+            },
             _ => return Scanner::new(key, extent, span),
         };
         Scanner::sweeping(key, extent.length, sweep)
     }
-}
-
-/// Reads the list of each time in turn.
-fn timetable(mut times: Scanner, prefix: Name) -> Sweep {
-    let (mut keys, mut list) = (VecDeque::new(), None::<Scanner>);
-    Sweep::new(move |reader, _| {
-        if let Some(scanner) = &mut list
-            && let Some(page) = scanner.page_unless_stopped(reader)?
-        {
-            return Ok(Some(page));
-        }
-        if keys.is_empty() {
-            for time in times.next_page(reader)? {
-                keys.push_back(prefix.with_suffix(time.body.stored()));
-            }
-        }
-        let Some(key) = keys.pop_front() else {
-            return Ok(None);
-        };
-        let extent = Extent::read(reader, &key, ContainerKind::List)?;
-        list = Some(Scanner::new(&key, extent, Span::All));
-        Ok(Some(Vec::new()))
-    })
 }

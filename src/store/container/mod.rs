@@ -8,15 +8,17 @@ mod location;
 mod page_size;
 pub(crate) mod parts;
 mod pending;
+mod sample;
 mod scanner;
 pub(crate) mod sorted_set;
 pub(crate) mod stream;
 mod sweep;
 
-pub(crate) use location::{Location, Storage};
+pub(crate) use location::{Location, Nest, Storage};
 pub(crate) use page_size::PageSize;
 pub(crate) use pending::PendingWalk;
 pub(crate) use scanner::Scanner;
+pub(crate) use sweep::Holder;
 
 use super::Result;
 use super::commit::Batch;

@@ -3,9 +3,9 @@
 use std::time::{Duration, Instant};
 
 use super::parts::Parts;
-use super::sweep::Sweep;
-use super::{Cursor, Extent, PageSize, Span, container, sorted_set};
-use crate::model::{Body, ContainerKind, Entry, Job, Name, Warning};
+use super::sweep::{self, Sweep};
+use super::{Cursor, Extent, PageSize, Span, container, list, sorted_set};
+use crate::model::{Body, ContainerKind, Entry, Job, Locator, Name, Warning};
 use crate::store::groups::pending_bytes;
 use crate::store::stream::GroupInfo;
 use crate::store::{Reader, Result};
@@ -24,6 +24,8 @@ pub(crate) struct Scanner {
     /// How many entries the latest page has.
     page_length: usize,
     has_fixed_places: bool,
+    /// What the key held at the start, unless the cursor is a sweep.
+    extent: Option<Extent>,
 }
 
 impl Scanner {
@@ -39,6 +41,7 @@ impl Scanner {
             size: PageSize::new(key, extent.length).at_most(wanted),
             page_length: 0,
             parts: None,
+            extent: Some(extent),
             has_fixed_places: container(extent.kind).traits().has_fixed_places,
         }
     }
@@ -50,11 +53,12 @@ impl Scanner {
         };
         Self {
             cursor: Box::new(sweep),
+            extent: None,
             ..Self::new(key, extent, Span::All)
         }
     }
 
-    /// Reads each member of a sorted set together with the other keys of its job, if it has any.
+    /// Reads each id together with the other keys of its job, if it has any.
     pub(crate) fn with_parts(self, parts: Parts) -> Self {
         if (parts.layout)(&Job::default()).is_empty() {
             return self;
@@ -62,7 +66,11 @@ impl Scanner {
         Self {
             parts: Some(parts),
             // The members are ids, and their parts are measured as they come.
-            size: self.size.of_ids(),
+            size: if self.extent.is_some() {
+                self.size.of_ids()
+            } else {
+                self.size
+            },
             ..self
         }
     }
@@ -74,20 +82,52 @@ impl Scanner {
     }
 
     /// Completes the leading jobs of the page, and drops the others. It returns those that left the
-    /// dead set meanwhile, since their parts would look damaged.
+    /// key meanwhile, since their parts would look damaged.
     fn read_parts(&self, reader: &Reader, page: &mut Vec<Entry>) -> Result<Vec<Entry>> {
         let Some(parts) = &self.parts else {
             return Ok(Vec::new());
         };
         let mut jobs = Vec::new();
         for entry in page.iter_mut() {
+            if let Body::Element(id) = &mut entry.body {
+                entry.body = sweep::nested(std::mem::take(id), b"0").body;
+            }
             if let Body::Job(job) = &mut entry.body {
                 jobs.push(&mut **job);
             }
         }
         let read = parts.read(reader, &mut jobs)?;
         page.truncate(read);
-        sorted_set::take_out_departed(reader, &self.key, page)
+        let is_whole = |entry: &Entry| entry.body.job().is_some_and(Job::has_data);
+        let mut still_there = Vec::new();
+        match self.extent {
+            Some(Extent {
+                kind: ContainerKind::SortedSet,
+                ..
+            }) => return sorted_set::take_out_departed(reader, &self.key, page),
+            // Workers take from the oldest end of a list, so an id that is still in it has only moved that way.
+            Some(extent) if !page.iter().all(is_whole) => {
+                if let Some(Locator::Index(last)) = page.last().map(|entry| &entry.locator) {
+                    let count = (last + 1).min(4 * page.len() as u64);
+                    still_there = reader.ask(list::elements_from(
+                        extent.oldest,
+                        &self.key,
+                        last + 1 - count,
+                        count,
+                    ))?;
+                }
+            }
+            _ => {}
+        }
+        // A cursor must pass every entry in turn, so one that has left stays in the page, marked as gone.
+        for entry in page.iter_mut().filter(|entry| !is_whole(entry)) {
+            if let Body::Job(job) = &mut entry.body
+                && !still_there.contains(&job.member)
+            {
+                job.score = Job::DEPARTED.into();
+            }
+        }
+        Ok(Vec::new())
     }
 
     /// The next page, after which the scan moves on. Empty at the end.

@@ -14,7 +14,9 @@ use crate::framework::{self, Dlq};
 use crate::model::{
     ContainerKind, DeadLetter, Entry, Error, Job, Name, Purpose, Result, State, StreamId, Warning,
 };
-use crate::store::{Claims, Destination, Location, Put, Reader, Storage, Stream, sorted_set};
+use crate::store::{
+    Claims, Destination, Holder, Location, Put, Reader, Storage, Stream, sorted_set,
+};
 
 /// How many records of jobs are read at once.
 const RECORDS: usize = 1_000;
@@ -90,12 +92,18 @@ impl<'a> Evidence<'a> {
         self.destinations
             .insert(key.clone(), (target.destination.clone(), BTreeSet::new()));
         for location in self.locations(run, target) {
+            // The record of a worker's current job comes and goes too fast to show that a job succeeded.
+            let is_fleeting =
+                matches!(&location.storage, Storage::Nested(nest) if nest.each == Holder::String);
+            if is_fleeting {
+                continue;
+            }
             self.sees_active |= location.holds(State::Active);
             let is_known = self
                 .watched
                 .iter()
                 .any(|(other, _)| other.location.key == location.key);
-            if is_known || matches!(location.storage, Storage::Ids(_)) {
+            if is_known || location.holds_ids() {
                 continue;
             }
             // A narrow ACL may not cover a name that is only a guess.

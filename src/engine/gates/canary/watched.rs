@@ -86,7 +86,7 @@ impl Watched {
         };
         let is_dead_list = self.location.holds(State::Dead)
             && now.kind == ContainerKind::List
-            && *storage != Storage::HashValues;
+            && *storage != Storage::Bodies;
         if now.kind == ContainerKind::Stream {
             return among(Span::After(self.before));
         }

@@ -1,29 +1,25 @@
-//! Celery, on kombu. It has no DLQ, and neither its workers nor its tasks' ages show in Redis.
+//! Celery's queues. Neither its workers nor its tasks' ages show in Redis.
 
-use super::inspect::{self, Backlog, Inspection, Inspector, Installation, JobQueue, LISTED};
-use super::{Effort, Framework, KeyMatch, Queue, QueueId, Queues, Reach, is_named_dlq};
+use super::CELERY;
+use super::keys::{self, BINDING, SEPARATOR, UNACKED, UNACKED_INDEX};
+use crate::framework::inspect::{
+    self, Backlog, Inspection, Inspector, Installation, JobQueue, LISTED,
+};
+use crate::framework::{Effort, KeyMatch, Queue, QueueId, Queues, Reach, is_named_dlq};
 use crate::json::{Object, Value};
 use crate::model::{ContainerKind, Finding, Kind, Name, State};
 use crate::store::{Location, Reader, Result, Storage, list, query};
 use crate::time;
 
-const BINDING: &str = "_kombu.binding.";
-/// This comes between a queue's name and a priority.
-const SEPARATOR: &str = "\x06\x16";
 /// So many steps of a scan cover about 100,000 keys.
 const SCAN_STEPS: usize = 50;
-const UNACKED_INDEX: &str = "unacked_index";
+
 /// After this long a worker gives an unacked task back, unless the application has changed it.
 const VISIBILITY_TIMEOUT: i64 = 3_600_000;
 
-pub(super) static CELERY: Framework = Framework {
-    queues: Some(&Celery),
-    ..Framework::named("celery", "Celery")
-};
+pub(super) struct Inspect;
 
-struct Celery;
-
-impl Queues for Celery {
+impl Queues for Inspect {
     fn parse_key(&self, key: &Name, kind: &str) -> Option<KeyMatch> {
         let binding = |name: &Name| Name::from(BINDING).with_suffix(name);
         match kind {
@@ -72,14 +68,12 @@ impl Queues for Celery {
         }
     }
 
+    fn signs(&self, queue: &QueueId) -> Vec<Name> {
+        vec![queue.base.with_suffix(BINDING).with_suffix(&queue.name)]
+    }
+
     fn locations(&self, queue: &QueueId) -> Vec<Location> {
-        let key = queue.base.with_suffix(&queue.name);
-        let mut keys = vec![key.clone()];
-        keys.extend(["3", "6", "9"].map(|step| key.with_suffix(SEPARATOR).with_suffix(step)));
-        let list = |key| Location::new(key, Storage::Whole(ContainerKind::List), &[State::Waiting]);
-        keys.into_iter()
-            .map(|key| list(key).oldest_on_the_right())
-            .collect()
+        keys::locations(queue)
     }
 
     fn inspect(&self, inspector: &Inspector, installations: &[Installation]) -> Inspection {
@@ -161,7 +155,7 @@ fn stalled(inspector: &Inspector, base: &Name) -> Result<Option<Finding>> {
         .reader
         .ask(query::scored_between(&index, 0.0, fetched, LISTED))?;
     let mut count = 0;
-    let unacked = base.with_suffix("unacked");
+    let unacked = base.with_suffix(UNACKED);
     let tasks = tags.iter().map(|tag| query::large_field(&unacked, tag));
     let is_stalled = |task: Option<Vec<u8>>| {
         task.is_some_and(|task| eta(&task).is_none_or(|eta| eta < inspector.now - grace))

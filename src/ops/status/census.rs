@@ -1,0 +1,190 @@
+//! How many jobs each queue has in each state, at a cost that does not grow with their number.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use crate::framework::{self, Context, Detail, Queue, View};
+use crate::model::{Entry, Job, Part, State, StoreError};
+use crate::store::{Location, Reader, Result, Storage, query};
+
+/// How many jobs are read of a key that mixes the states of one queue, and of one that mixes queues.
+const SAMPLE: u64 = 100;
+const SHARED_SAMPLE: u64 = 500;
+
+/// A state that is missing here can't be seen, or does not exist.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Counts {
+    counts: BTreeMap<State, u64>,
+    /// The counts that were scaled from a sample.
+    pub estimated: BTreeSet<State>,
+}
+
+impl Counts {
+    pub(crate) fn of(&self, state: State) -> Option<u64> {
+        self.counts.get(&state).copied()
+    }
+
+    pub(super) fn add(&mut self, state: State, count: Option<u64>) {
+        if let Some(count) = count {
+            *self.counts.entry(state).or_default() += count;
+        }
+    }
+}
+
+/// What one location holds.
+struct Tally {
+    total: u64,
+    is_estimate: bool,
+    /// The state and the queue of each job that was read.
+    sample: Vec<(Option<State>, Option<String>)>,
+}
+
+fn tally(reader: &Reader, queue: &Queue, location: &Location) -> Result<Option<Tally>> {
+    let view = View {
+        live: Some(location.clone()),
+        ..View::default()
+    };
+    let claimed = queue
+        .framework
+        .filter(|framework| framework.queues.is_some());
+    let context = Context {
+        view,
+        claimed,
+        queue: queue.id.clone(),
+        ..Context::of_key(&location.key)
+    };
+    let most = match location.states {
+        _ if location.is_shared && queue.is_of_jobs => SHARED_SAMPLE,
+        [_] => 0,
+        _ => SAMPLE,
+    };
+    let describe = |entry: Entry| match entry.body.job() {
+        Some(job) if location.holds_ids() => Err(job.clone()),
+        _ => {
+            let letter = framework::decode(&entry, &context, Detail::Summary);
+            Ok((letter.state, letter.source))
+        }
+    };
+    let Some(read) = location.sample(reader, most, describe)? else {
+        return Ok(None);
+    };
+    let (mut sample, mut ids) = (Vec::new(), Vec::new());
+    for job in read.jobs {
+        match job {
+            Ok(described) => sample.push(described),
+            Err(id) => ids.push(id),
+        }
+    }
+    sample.extend(
+        delayed_states(reader, &context, ids)?
+            .into_iter()
+            .map(|state| (Some(state), None)),
+    );
+    let is_estimate = read.is_scaled || (most > 0 && (sample.len() as u64) < read.total);
+    Ok(Some(Tally {
+        total: read.total,
+        is_estimate,
+        sample,
+    }))
+}
+
+/// Whether each of these delayed jobs has failed, by a few short fields of its hash.
+fn delayed_states(reader: &Reader, context: &Context, mut jobs: Vec<Job>) -> Result<Vec<State>> {
+    let Some(framework) = context.claimed else {
+        return Ok(Vec::new());
+    };
+    for job in &mut jobs {
+        job.parts = context.parts_of(job);
+        job.parts.retain(|part| part.role == "hash");
+    }
+    let (names, hashes) = (
+        framework.telling_fields,
+        jobs.iter_mut().flat_map(|job| &mut job.parts),
+    );
+    let hashes: Vec<&mut Part> = hashes.collect();
+    let answers = reader.ask_all(hashes.iter().map(|hash| query::fields(&hash.key, names)));
+    for (hash, values) in hashes.into_iter().zip(answers) {
+        for (&name, value) in names.iter().zip(values?) {
+            hash.rows
+                .extend(value.map(|value| vec![name.into(), value]));
+        }
+    }
+    let state = |job| {
+        if framework.records.has_failed(job) {
+            State::Retrying
+        } else {
+            State::Scheduled
+        }
+    };
+    Ok(jobs.iter().map(state).collect())
+}
+
+/// Whether the location is counted here. The audit has counted what waits, and streams and DLQs have rows of their own.
+fn is_counted(queue: &Queue, location: &Location) -> bool {
+    location.states != [State::Waiting]
+        && location.storage != Storage::Bodies
+        && (queue.is_of_jobs || !location.holds(State::Dead))
+}
+
+/// The counts of each queue, and why some are missing if any are.
+pub(super) fn count(reader: &Reader, queues: &[&Queue]) -> (Vec<Counts>, Option<StoreError>) {
+    let (mut wanted, mut places, mut uses) = (Vec::new(), HashMap::new(), Vec::new());
+    for (at, &queue) in queues.iter().enumerate() {
+        for location in queue
+            .locations
+            .iter()
+            .filter(|location| is_counted(queue, location))
+        {
+            let owner = (!location.is_shared).then_some(at);
+            let place = *places
+                .entry((&location.key, location.states, owner))
+                .or_insert(wanted.len());
+            if place == wanted.len() {
+                wanted.push((queue, location));
+            }
+            uses.push((at, location, place));
+        }
+    }
+    let tallies = reader.side_by_side(&wanted, |(queue, location)| tally(reader, queue, location));
+    let (mut all, mut unknown, mut failure) =
+        (vec![Counts::default(); queues.len()], Vec::new(), None);
+    for (at, location, place) in uses {
+        let (queue, counts) = (queues[at], &mut all[at]);
+        // Around a plain list, only a key that holds something shows that the state exists at all.
+        let is_guess = queue.framework.is_none();
+        match &tallies[place] {
+            Ok(Some(tally)) if tally.total > 0 || !is_guess => {
+                tally.add_to(counts, queue, location)
+            }
+            Err(why) if !is_guess => {
+                failure.get_or_insert_with(|| why.clone());
+                unknown.extend(location.states.iter().map(|state| (at, state)));
+            }
+            _ => {}
+        }
+    }
+    for (at, state) in unknown {
+        all[at].counts.remove(state);
+    }
+    (all, failure)
+}
+
+impl Tally {
+    fn add_to(&self, counts: &mut Counts, queue: &Queue, location: &Location) {
+        let name = (location.is_shared && queue.is_of_jobs).then(|| queue.id.name.to_string());
+        for &state in location.states {
+            let is_its = |(found, source): &&(_, Option<String>)| {
+                *found == Some(state) && (name.is_none() || *source == name)
+            };
+            let count = match self.sample.len() as u64 {
+                0 if location.states.len() == 1 && name.is_none() => self.total,
+                0 => 0,
+                read => {
+                    (self.sample.iter().filter(is_its).count() as u64 * self.total + read / 2)
+                        / read
+                }
+            };
+            counts.add(state, Some(count));
+            counts.estimated.extend(self.is_estimate.then_some(state));
+        }
+    }
+}

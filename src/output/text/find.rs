@@ -1,0 +1,72 @@
+//! The matches of a search, and what it covered.
+
+use owo_colors::Style;
+
+use super::{Page, audit};
+use crate::ops::triage::{Found, Report};
+use crate::output::CommandLine;
+use crate::select::Causes;
+use crate::time;
+use crate::words::{counted, number};
+
+pub(crate) fn entry(page: &mut Page, found: &Found) {
+    let (entry, letter) = (found.document(), &found.letter);
+    let mut facts = vec![
+        entry.state.unwrap_or("in the key").to_owned(),
+        format!("id {}", entry.message_id.unwrap_or(&entry.id)),
+    ];
+    facts.extend(letter.kind.clone());
+    if let Some(tries @ 1..) = letter.attempts {
+        facts.push(counted(tries.unsigned_abs(), "try"));
+    }
+    facts.extend(letter.due_at.map(next_run));
+    let queue = entry.queue.map_or(found.dlq.to_string(), str::to_owned);
+    page.headed(
+        0,
+        &format!("{queue}  "),
+        Style::new().bold(),
+        facts.join(", "),
+    );
+    if let Some(why) = Causes::headline(letter) {
+        page.labelled(2, "error    ", why, 2);
+    }
+    if let Some(payload) = &entry.payload {
+        page.labelled(2, "payload  ", payload.get(), 2);
+    }
+}
+
+pub(super) fn next_run(due: i64) -> String {
+    match due - time::now() {
+        left @ 0.. => format!("runs in {}", time::rough(left)),
+        late => format!("was due {} ago", time::rough(-late)),
+    }
+}
+
+/// `first` is the line that shows the first match in full.
+pub(crate) fn end(
+    page: &mut Page,
+    matched: u64,
+    report: &Report,
+    first: Option<CommandLine>,
+    is_cut_short: bool,
+) {
+    if matched > 0 {
+        page.blank();
+    }
+    let searched = counted(report.total, "job");
+    page.strong(match matched {
+        _ if is_cut_short => format!("Found {} before the search was ended.", number(matched)),
+        0 => format!("No match among {searched}."),
+        _ => format!("Found {} among {searched}.", number(matched)),
+    });
+    if matched == 0 {
+        page.text(0, "That does not prove that there is no such job. It may have moved during the search, or have finished and not been kept.");
+    }
+    if !report.unknown.is_empty() {
+        page.labelled(0, "not searched  ", audit::families(&report.unknown), 2);
+    }
+    if let Some(words) = first.and_then(|line| line.shell_words()) {
+        page.text(0, "To see the first in full:");
+        page.command(2, &words);
+    }
+}
