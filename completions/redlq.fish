@@ -53,14 +53,15 @@ complete -c redlq -n "__fish_redlq_needs_command" -s y -l yes -d 'Write without 
 complete -c redlq -n "__fish_redlq_needs_command" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_needs_command" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c redlq -n "__fish_redlq_needs_command" -s V -l version -d 'Print version'
-complete -c redlq -n "__fish_redlq_needs_command" -f -a "status" -d 'List the queues beside their DLQs, problems first (read-only)'
+complete -c redlq -n "__fish_redlq_needs_command" -f -a "status" -d 'List the queues with their jobs in each state, problems first (read-only)'
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "console" -d 'Browse, mend and re-drive queues in the terminal'
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "audit" -d 'Find what is wrong, and what fixes it (read-only)'
-complete -c redlq -n "__fish_redlq_needs_command" -f -a "triage" -d 'Explain what is in a DLQ, and why (read-only)'
+complete -c redlq -n "__fish_redlq_needs_command" -f -a "triage" -d 'Explain what is failing, and why (read-only)'
+complete -c redlq -n "__fish_redlq_needs_command" -f -a "find" -d 'Look for a text in every job, in every queue and state (read-only)'
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "redrive" -d 'Send dead letters back, oldest first, each exactly once'
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "repair" -d 'Carry out an audit\'s remedy, re-checked as it is written'
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "purge" -d 'Delete dead letters, saving them to an archive file first'
-complete -c redlq -n "__fish_redlq_needs_command" -f -a "export" -d 'Copy dead letters to an archive file (read-only)'
+complete -c redlq -n "__fish_redlq_needs_command" -f -a "export" -d 'Copy jobs to an archive file (read-only)'
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "restore" -d 'Put an archive\'s entries back, unless their DLQ holds them'
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "history" -d 'Show who wrote what, and when, from the journal (read-only)'
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "enforce" -d 'Apply the policy file\'s redelivery, expiry and retention'
@@ -238,6 +239,15 @@ complete -c redlq -n "__fish_redlq_using_subcommand audit" -l reveal -d 'Show th
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l match -d 'Every queue whose name or key matches' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l state -d 'waiting, active, retrying, scheduled, blocked, done, dead or all' -r -f -a "waiting\t''
+active\t''
+retrying\t''
+scheduled\t''
+blocked\t''
+done\t''
+dead\t''
+all\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l archive -d 'The archive file' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l limit -d 'How many of the newest to show' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l group-by -d 'Group by a jq program, like .payload.tenant' -r -f
@@ -267,7 +277,7 @@ dramatiq\t''
 fields\t''
 raw\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, stack, type, trace_id' -r -f
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -l oldest -d 'Which end of a list is its oldest [default: what the entries\' times show, else left]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l oldest -d 'Which end of a list or a sorted set is its oldest [default: what the entries\' times show, else left]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -s o -l output -d 'Print as' -r -f -a "text\t''
 json\t''
 jsonl\t''
@@ -303,6 +313,74 @@ complete -c redlq -n "__fish_redlq_using_subcommand triage" -l reveal -d 'Show t
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l state -d 'waiting, active, retrying, scheduled, blocked, done, dead or all' -r -f -a "waiting\t''
+active\t''
+retrying\t''
+scheduled\t''
+blocked\t''
+done\t''
+dead\t''
+all\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l limit -d 'Stop after so many matches' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l id -d 'The entry\'s id, as triage shows it' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l message-id -d 'The message\'s own id' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l cause -d 'A cause, or its first digits' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l reason -d 'The recorded reason, like max_retries or failed' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l source -d 'The queue that it came from' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l handler -d 'The handler or group that failed' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l type -d 'The message\'s type' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l error -d 'A pattern in the error\'s text' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l since -d 'From this time on, like 2h or 2026-12-25' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l until -l older-than -d 'Up to this time' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l where -d 'A jq condition, like \'.payload.amount > 9\'' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l format -d 'Read every entry in this format instead of detecting it' -r -f -a "redlq\t''
+eggai\t''
+watermill\t''
+babelqueue\t''
+asynq\t''
+bullmq\t''
+bull\t''
+rq\t''
+sidekiq\t''
+resque\t''
+symfony\t''
+dramatiq\t''
+fields\t''
+raw\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, stack, type, trace_id' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l oldest -d 'Which end of a list or a sorted set is its oldest [default: what the entries\' times show, else left]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand find" -s o -l output -d 'Print as' -r -f -a "text\t''
+json\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand find" -s u -l url -d 'The server [default: $REDLQ_URL]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand find" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand find" -s s -l socket -d 'The server\'s Unix socket' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand find" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l user -d 'The ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand find" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l password-file -d 'A file that holds the password' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l cacert -d 'Use TLS, trusting this CA or self-signed certificate instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l cert -d 'Use TLS with this client certificate' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l key -d 'The client certificate\'s private key' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l sni -d 'Use TLS, and check certificates against this name [default: the host\'s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l master -d 'The name that Sentinel knows the primary by' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l sentinel-user -d 'Sentinel\'s own ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l timeout -d 'The longest wait for a connect or a reply [default: 5s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l profile -d 'Connection flags from the profiles file' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l must-exist -d 'Fail if the DLQ\'s key is missing, instead of taking it as empty'
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l json -d 'The same as -o json'
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l tls -d 'Use TLS, trusting the system\'s roots'
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l reveal -d 'Show the passwords, tokens and card numbers that text output masks'
+complete -c redlq -n "__fish_redlq_using_subcommand find" -s y -l yes -d 'Write without asking, except in the console'
+complete -c redlq -n "__fish_redlq_using_subcommand find" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
+complete -c redlq -n "__fish_redlq_using_subcommand find" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l max -d 'Move at most this many' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l max-redrives -d 'Skip a message that was re-driven this often under this flag in the last 30 days' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l to -d 'Send them to this key instead' -r -f
@@ -346,7 +424,7 @@ dramatiq\t''
 fields\t''
 raw\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, stack, type, trace_id' -r -f
-complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l oldest -d 'Which end of a list is its oldest [default: what the entries\' times show, else left]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l oldest -d 'Which end of a list or a sorted set is its oldest [default: what the entries\' times show, else left]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s o -l output -d 'Print as' -r -f -a "text\t''
 json\t''
 jsonl\t''"
@@ -752,7 +830,7 @@ dramatiq\t''
 fields\t''
 raw\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, stack, type, trace_id' -r -f
-complete -c redlq -n "__fish_redlq_using_subcommand purge" -l oldest -d 'Which end of a list is its oldest [default: what the entries\' times show, else left]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l oldest -d 'Which end of a list or a sorted set is its oldest [default: what the entries\' times show, else left]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -s o -l output -d 'Print as' -r -f -a "text\t''
 json\t''
 jsonl\t''"
@@ -790,6 +868,15 @@ complete -c redlq -n "__fish_redlq_using_subcommand purge" -l reveal -d 'Show th
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l match -d 'Every queue whose name or key matches' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l state -d 'waiting, active, retrying, scheduled, blocked, done, dead or all' -r -f -a "waiting\t''
+active\t''
+retrying\t''
+scheduled\t''
+blocked\t''
+done\t''
+dead\t''
+all\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand export" -l archive -d 'The archive file' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand export" -l id -d 'The entry\'s id, as triage shows it' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand export" -l message-id -d 'The message\'s own id' -r -f
@@ -817,7 +904,7 @@ dramatiq\t''
 fields\t''
 raw\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand export" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, stack, type, trace_id' -r -f
-complete -c redlq -n "__fish_redlq_using_subcommand export" -l oldest -d 'Which end of a list is its oldest [default: what the entries\' times show, else left]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l oldest -d 'Which end of a list or a sorted set is its oldest [default: what the entries\' times show, else left]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand export" -s o -l output -d 'Print as' -r -f -a "text\t''
 json\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand export" -s u -l url -d 'The server [default: $REDLQ_URL]' -r -f
@@ -982,19 +1069,20 @@ complete -c redlq -n "__fish_redlq_using_subcommand completions" -l reveal -d 'S
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage redrive repair purge export restore history enforce completions help" -f -a "status" -d 'List the queues beside their DLQs, problems first (read-only)'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage redrive repair purge export restore history enforce completions help" -f -a "console" -d 'Browse, mend and re-drive queues in the terminal'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage redrive repair purge export restore history enforce completions help" -f -a "audit" -d 'Find what is wrong, and what fixes it (read-only)'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage redrive repair purge export restore history enforce completions help" -f -a "triage" -d 'Explain what is in a DLQ, and why (read-only)'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage redrive repair purge export restore history enforce completions help" -f -a "redrive" -d 'Send dead letters back, oldest first, each exactly once'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage redrive repair purge export restore history enforce completions help" -f -a "repair" -d 'Carry out an audit\'s remedy, re-checked as it is written'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage redrive repair purge export restore history enforce completions help" -f -a "purge" -d 'Delete dead letters, saving them to an archive file first'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage redrive repair purge export restore history enforce completions help" -f -a "export" -d 'Copy dead letters to an archive file (read-only)'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage redrive repair purge export restore history enforce completions help" -f -a "restore" -d 'Put an archive\'s entries back, unless their DLQ holds them'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage redrive repair purge export restore history enforce completions help" -f -a "history" -d 'Show who wrote what, and when, from the journal (read-only)'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage redrive repair purge export restore history enforce completions help" -f -a "enforce" -d 'Apply the policy file\'s redelivery, expiry and retention'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage redrive repair purge export restore history enforce completions help" -f -a "completions" -d 'Print a shell completion script'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage redrive repair purge export restore history enforce completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge export restore history enforce completions help" -f -a "status" -d 'List the queues with their jobs in each state, problems first (read-only)'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge export restore history enforce completions help" -f -a "console" -d 'Browse, mend and re-drive queues in the terminal'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge export restore history enforce completions help" -f -a "audit" -d 'Find what is wrong, and what fixes it (read-only)'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge export restore history enforce completions help" -f -a "triage" -d 'Explain what is failing, and why (read-only)'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge export restore history enforce completions help" -f -a "find" -d 'Look for a text in every job, in every queue and state (read-only)'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge export restore history enforce completions help" -f -a "redrive" -d 'Send dead letters back, oldest first, each exactly once'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge export restore history enforce completions help" -f -a "repair" -d 'Carry out an audit\'s remedy, re-checked as it is written'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge export restore history enforce completions help" -f -a "purge" -d 'Delete dead letters, saving them to an archive file first'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge export restore history enforce completions help" -f -a "export" -d 'Copy jobs to an archive file (read-only)'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge export restore history enforce completions help" -f -a "restore" -d 'Put an archive\'s entries back, unless their DLQ holds them'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge export restore history enforce completions help" -f -a "history" -d 'Show who wrote what, and when, from the journal (read-only)'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge export restore history enforce completions help" -f -a "enforce" -d 'Apply the policy file\'s redelivery, expiry and retention'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge export restore history enforce completions help" -f -a "completions" -d 'Print a shell completion script'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge export restore history enforce completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c redlq -n "__fish_redlq_using_subcommand help; and __fish_seen_subcommand_from repair" -f -a "orphans" -d 'Ack pending entries that were trimmed or deleted'
 complete -c redlq -n "__fish_redlq_using_subcommand help; and __fish_seen_subcommand_from repair" -f -a "poison" -d 'Set entries aside in a DLQ that were delivered too often, or never reclaimed after --to-group'
 complete -c redlq -n "__fish_redlq_using_subcommand help; and __fish_seen_subcommand_from repair" -f -a "stale" -d 'Hand stale pending entries to another consumer, or publish them again'

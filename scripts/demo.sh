@@ -96,10 +96,24 @@ stage_emails() {
     done
 }
 
+# Sidekiq: a tax service is down, and the jobs of three queues wait in back-off. None is dead yet.
+stage_tax() {
+    local n at queues=(invoices refunds reports) classes=(Invoice Refund Report)
+    echo "SADD queues ${queues[*]}"
+    for n in {1..90}; do
+        at=$(($(minutes_ago $((30 - n / 3))) / 1000))
+        printf "ZADD retry %d '" $((at + 3600))
+        printf '{"class":"%sJob","queue":"%s","args":[%d],' "${classes[n % 3]}" "${queues[n % 3]}" $((18300 + n))
+        printf '"jid":"%024x","retry":true,"retry_count":6,"retried_at":%d,' $((n * 2654435761 * 40503)) "$at"
+        printf '"error_class":"Errno::ECONNREFUSED","error_message":"Connection refused by tax-%d.internal:443"}' $((n % 4))
+        printf "'\n"
+    done
+}
+
 # GNU date, else BSD date.
 iso_time() { date -u -d "@$1" +%FT%T+00:00 2>/dev/null || date -u -r "$1" +%FT%T+00:00; }
 
-{ stage_payments && stage_orders && stage_shipping && stage_emails; } | "$cli" -s redis.sock >/dev/null
+{ stage_payments && stage_orders && stage_shipping && stage_emails && stage_tax; } | "$cli" -s redis.sock >/dev/null
 
 cat >policy.toml <<'POLICY'
 [plans.standard]
@@ -137,6 +151,10 @@ step 0 "The team keeps its dead-letter policy in one file." \
     "cat policy.toml"
 step 0 "What is there, and which policy is in force?" \
     "redlq status --config policy.toml"
+step 0 "What is failing on the whole server? Ninety of these jobs are still in back-off." \
+    "redlq triage"
+step 0 "What happened to order 18342?" \
+    "redlq find 18342"
 step 2 "What is wrong with the payments stream? Exit 2 means critical." \
     "redlq audit payments"
 step 0 "Carry out a remedy. Healthy entries are left alone." \

@@ -119,7 +119,7 @@ impl Origin {
     /// Whether an entry like this could have come from there. No checksum covers an archive's word on that.
     pub(crate) fn can_hold(&self, body: &Body) -> bool {
         let Some(name) = &self.framework else {
-            return self.live.is_some() || body.job().is_none() || super::is_named_dlq(&self.key);
+            return true;
         };
         let key = KeyInfo::new(&self.key, body.kind());
         let is_its_key = |sets: &dyn DeadSets| sets.queue_of(&key).is_some();

@@ -15,6 +15,7 @@ pub(crate) mod redrive;
 pub(crate) mod repair;
 pub(crate) mod restore;
 pub(crate) mod status;
+pub(crate) mod trend;
 pub(crate) mod triage;
 pub(crate) mod trim;
 

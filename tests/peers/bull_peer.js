@@ -3,7 +3,7 @@
 //   --job JSON     more options for each new job, such as {"lifo": true}
 'use strict';
 const Queue = require('bull');
-const { address, deadJobs, die, handle, newJobs, run, stalledInterval, untilIdle } = require('./node_peer');
+const { address, die, handle, jobsIn, newJobs, run, stage, stalledInterval, untilIdle } = require('./node_peer');
 
 const queue = new Queue('orders', { redis: address, settings: { stalledInterval } }).on('error', die);
 
@@ -20,10 +20,31 @@ async function fail() {
 }
 
 async function retry() {
-  for (const job of await deadJobs(queue.client, queue)) await job.retry();
+  for (const job of await jobsIn(queue.client, queue, 'failed')) await job.retry();
+}
+
+async function stageAll() {
+  await stage(queue, async () => {
+    const job = await queue.getNextJob();
+    await handle(job).then(() => job.moveToCompleted(null, false, true), (why) => job.moveToFailed(why));
+    await job.releaseLock().catch(() => {});
+  }, () => queue.getNextJob());
+  const { waiting, active, delayed, completed: done, failed: dead } = await queue.getJobCounts();
+  return { counts: { waiting, active, delayed, done, dead } };
+}
+
+async function promote() {
+  for (const job of await jobsIn(queue.client, queue, 'delayed')) await job.promote();
+}
+
+async function remove() {
+  for (const job of await queue.getJobs(['waiting', 'delayed', 'completed'])) await job.remove();
 }
 
 run({
+  stage: stageAll,
+  promote,
+  remove,
   fail,
   work: () => queue.addBulk(newJobs()).then(work),
   retry,

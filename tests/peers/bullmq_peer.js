@@ -5,7 +5,7 @@
 //   --flow         make the new jobs children of one parent in the queue "invoices"
 'use strict';
 const Redis = require('ioredis');
-const { address, deadJobs, die, handle, newJobs, options, run, stalledInterval, untilIdle } = require('./node_peer');
+const { address, die, handle, jobsIn, newJobs, options, run, stage, stalledInterval, untilIdle } = require('./node_peer');
 
 const { FlowProducer, Queue, Worker } = require(`bullmq${options.major}`);
 
@@ -32,12 +32,50 @@ async function fail() {
 }
 
 async function retry() {
-  for (const job of await deadJobs(client, queue)) {
+  for (const job of await jobsIn(client, queue, 'failed')) {
     await job.retry('failed', { resetAttemptsMade: true, resetAttemptsStarted: true });
   }
 }
 
+async function stageAll() {
+  const worker = new Worker('orders', null, { ...settings, lockDuration: 3600000 }).on('error', die);
+  const next = () => worker.getNextJob('token');
+  await stage(queue, async () => {
+    const job = await next();
+    await handle(job).then(() => job.moveToCompleted(null, 'token', false), (why) => job.moveToFailed(why, 'token', false));
+  }, next);
+  if (options.hang) {
+    const children = [{ name: 'pack', queueName: 'parcels' }];
+    await new FlowProducer(settings).add({ name: 'charge', data: { n: 7000004 }, queueName: 'orders', children });
+  }
+  const own = await queue.getJobCounts();
+  const { active, delayed, completed: done, failed: dead } = own;
+  return { counts: { waiting: own.waiting + own.prioritized, active, delayed, blocked: own['waiting-children'], done, dead } };
+}
+
+async function promote() {
+  for (const job of await jobsIn(client, queue, 'delayed')) await job.promote();
+}
+
+async function remove() {
+  const waiting = await queue.getJobs(['waiting'], 0, -1, true);
+  for (const job of [...waiting, ...await jobsIn(client, queue, 'prioritized', 'delayed', 'completed')]) await job.remove();
+}
+
+// The benchmark's measure for `find` and `triage`.
+async function page() {
+  const state = options.failing ? 'failed' : 'waiting';
+  for (let first = 0, jobs = [null]; jobs.length; first += 1000) {
+    jobs = await queue.getJobs([state], first, first + 999, true);
+    jobs.filter((job) => JSON.stringify(job.data).includes('needle')).forEach((job) => console.error(job.id));
+  }
+}
+
 run({
+  stage: stageAll,
+  promote,
+  remove,
+  page,
   fail,
   work: () => queue.addBulk(newJobs()).then(work),
   retry,

@@ -37,24 +37,19 @@ const stalledInterval = options.recover ? 200 : 30000;
 
 async function handle({ name, data, queue }) {
   if (options.endless) await queue.add(name, data, { removeOnComplete: true });
-  if (options.hang) {
+  if (options.hang && command !== 'stage') {
     console.error('HANGING');
     await sleep(3600000);
   }
   runs[data.n] = (runs[data.n] ?? 0) + 1;
-  if (command === 'fail' || options.failing) throw new Error(`gateway timeout for order ${data.n}`);
+  const isStagedToFail = command === 'stage' && [2, 6].includes(data.n % 10);
+  if (command === 'fail' || options.failing || isStagedToFail) throw new Error(`gateway timeout for order ${data.n}`);
 }
 
 function newJobs() {
   const opts = { attempts: 3, delay: options.delayed ? 1000 : 0, ...JSON.parse(options.job) };
   const job = (_, index) => ({ name: 'charge', data: { n: Number(options.first) + index }, opts });
   return Array.from({ length: Number(count) }, job);
-}
-
-// Jobs that die in one millisecond are ordered by id, so the order comes from the set itself.
-async function deadJobs(client, queue) {
-  const ids = await client.zrange(queue.toKey('failed'), '0', '-1');
-  return Promise.all(ids.map((id) => queue.getJob(id)));
 }
 
 // One command reads every state, so a job between two of them is never missed.
@@ -67,9 +62,27 @@ async function untilIdle(client, queue) {
   while (await client.exists(...unfinished)) await sleep(10);
 }
 
-async function run(commands) {
-  await commands[command]();
-  process.stdout.write(`${JSON.stringify({ runs })}\n`, () => process.exit(0));
+// `finishNext` runs the next job, and `holdNext` takes it and leaves it active.
+async function stage(queue, finishNext, holdNext) {
+  const add = (n, opts) => queue.add('charge', { n: 7000000 + n }, { attempts: 3, backoff: 3600000, ...opts });
+  for (const [n, opts] of [[5], [6, { attempts: 1 }], [2], [12, { priority: 7 }]]) {
+    await add(n, opts);
+    await finishNext();
+  }
+  if (options.hang) await add(1).then(holdNext);
+  for (const n of [3, 13]) await add(n, { delay: 7200000 + n, priority: n === 3 ? 3 : 0 });
+  for (const n of [0, 10]) await add(n, { priority: n ? 5 : 0 });
 }
 
-module.exports = { address, deadJobs, die, handle, newJobs, options, run, stalledInterval, untilIdle };
+// Jobs with one score are ordered by id, so the order comes from the sorted sets themselves.
+async function jobsIn(client, queue, ...sets) {
+  const ids = await Promise.all(sets.map((set) => client.zrange(queue.toKey(set), '0', '-1')));
+  return Promise.all(ids.flat().map((id) => queue.getJob(id)));
+}
+
+async function run(commands) {
+  const { counts } = await commands[command]() ?? {};
+  process.stdout.write(`${JSON.stringify({ runs, counts })}\n`, () => process.exit(0));
+}
+
+module.exports = { address, die, handle, jobsIn, newJobs, options, run, stage, stalledInterval, untilIdle };

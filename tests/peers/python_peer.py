@@ -10,12 +10,13 @@ from urllib.parse import urlsplit
 
 parser = argparse.ArgumentParser()
 parser.add_argument("url")
-parser.add_argument("command", choices=["fail", "work", "retry", "send", "pause", "resume"])
+parser.add_argument("command", choices="fail work retry send pause resume stage promote remove".split())
 parser.add_argument("count", type=int, nargs="?", default=0)
 for flag in ["failing", "until-eof", "endless", "hang", "delayed", "recover"]:
     parser.add_argument(f"--{flag}", action="store_true")
 parser.add_argument("--job", type=json.loads, default={})
 parser.add_argument("--json", action="store_true")
+parser.add_argument("--first", type=int, default=0)
 options = parser.parse_args()
 
 # Without a port the client would fall back to 6379, where a real server may be.
@@ -23,6 +24,8 @@ if urlsplit(options.url).port is None:
     parser.error("The URL needs a port.")
 
 logging.disable(logging.CRITICAL)
+STAGED = 7_000_000
+counts = {}
 handled = []
 # A peer puts its function for enqueuing a job here.
 senders = []
@@ -31,11 +34,11 @@ senders = []
 def charge(n):
     if options.endless:
         senders[0](n)
-    if options.hang:
+    if options.hang and options.command != "stage":
         print("HANGING", file=sys.__stderr__, flush=True)
         threading.Event().wait()
     handled.append(n)
-    if options.command == "fail" or options.failing:
+    if options.command == "fail" or options.failing or (options.command == "stage" and n % 10 in (2, 6)):
         raise ConnectionError(f"gateway timeout for order {n}")
 
 
@@ -50,4 +53,4 @@ def announce():
 
 
 def report():
-    print(json.dumps({"runs": Counter(handled)}))
+    print(json.dumps({"runs": Counter(handled), "counts": counts}))

@@ -7,7 +7,7 @@
 import time
 from datetime import timedelta
 
-from python_peer import announce, charge, options, report, senders
+from python_peer import STAGED, announce, charge, counts, options, report, senders
 from redis import Redis
 from rq import Queue, Retry, SimpleWorker, suspension
 from rq.serializers import JSONSerializer
@@ -44,8 +44,40 @@ def send(n):
         queue.enqueue(charge, kwargs={"n": n}, retry=Retry(max=2), **options.job)
 
 
+def stage():
+    hour = Retry(max=2, interval=3600)
+    for n, retry in [(5, None), (6, None), (2, hour), (12, hour)]:
+        queue.enqueue(charge, kwargs={"n": STAGED + n}, retry=retry)
+    work()
+    if options.hang:
+        worker = Worker([queue], connection=queue.connection, serializer=serializer)
+        held = queue.enqueue(charge, n=STAGED + 1)
+        queue.remove(held)
+        if hasattr(worker, "prepare_execution"):
+            worker.prepare_execution(held)
+        worker.prepare_job_execution(held)
+        queue.enqueue(charge, n=STAGED + 4, depends_on=held)
+    for n in [3, 13]:
+        queue.enqueue_in(timedelta(hours=n), charge, n=STAGED + n)
+    for n in [0, 10]:
+        queue.enqueue(charge, n=STAGED + n)
+    registries = {"active": "started", "delayed": "scheduled", "blocked": "deferred", "done": "finished", "dead": "failed"}
+    counts.update({state: len(getattr(queue, f"{name}_job_registry")) for state, name in registries.items()})
+    counts["waiting"] = queue.count
+
+
 senders.append(send)
-if options.command == "pause":
+if options.command == "stage":
+    stage()
+elif options.command == "promote":
+    # These are the calls that RQ's scheduler makes once a job is due.
+    for job_id in queue.scheduled_job_registry.get_job_ids():
+        queue._enqueue_job(queue.fetch_job(job_id))
+        queue.scheduled_job_registry.remove(job_id)
+elif options.command == "remove":
+    for job_id in queue.job_ids + queue.scheduled_job_registry.get_job_ids() + queue.finished_job_registry.get_job_ids():
+        queue.fetch_job(job_id).delete()
+elif options.command == "pause":
     suspension.suspend(queue.connection)
 elif options.command == "resume":
     suspension.resume(queue.connection)
@@ -55,7 +87,7 @@ elif options.command == "retry":
     for job_id in registry.get_job_ids():
         registry.requeue(job_id)
 else:
-    for n in range(options.count):
+    for n in range(options.first, options.first + options.count):
         send(n)
     if options.command != "send":
         work()

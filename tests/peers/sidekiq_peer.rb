@@ -10,7 +10,8 @@ require 'uri'
 
 OPTIONS = {}.tap do |options|
   parser = OptionParser.new
-  %w[failing until-eof active-job keep-backoff endless delayed recover].each { |flag| parser.on("--#{flag}") }
+  %w[failing until-eof active-job keep-backoff endless delayed recover hang].each { |flag| parser.on("--#{flag}") }
+  parser.on('--first N', Integer)
   parser.parse!(into: options)
 end
 URL, COMMAND, COUNT = ARGV
@@ -24,14 +25,14 @@ require 'sidekiq/launcher'
 
 SIX = Sidekiq::VERSION.to_i < 7
 HANDLED = Queue.new
-BACKOFF_SETS = OPTIONS[:'keep-backoff'] || OPTIONS[:recover] ? [] : %w[retry schedule]
+BACKOFF_SETS = OPTIONS[:'keep-backoff'] || OPTIONS[:recover] || COMMAND == 'stage' ? [] : %w[retry schedule]
 
 class GatewayTimeout < StandardError; end
 
 def charge(order)
   ChargeJob.perform_async(order) if OPTIONS[:endless]
   HANDLED << order['n']
-  raise GatewayTimeout, "gateway timeout for order #{order['n']}" if COMMAND == 'fail' || OPTIONS[:failing]
+  raise GatewayTimeout, "gateway timeout for order #{order['n']}" if %w[fail stage].include?(COMMAND) || OPTIONS[:failing]
 end
 
 if OPTIONS[:'active-job']
@@ -53,6 +54,7 @@ else
   class ChargeJob
     include Sidekiq::Worker
     sidekiq_options queue: 'orders', retry: 2, backtrace: 3
+    sidekiq_retry_in { 3600 }
 
     def perform(order) = charge(order)
   end
@@ -101,6 +103,19 @@ def work(until_eof: false)
   work if unfinished?
 end
 
+def stage_job(number, settings = {}) = ChargeJob.set(settings).perform_async({ 'n' => 7_000_000 + number })
+
+def stage
+  stage_job(6, retry: 0)
+  [2, 12].each { |n| stage_job(n) }
+  work
+  [0, 10, 3, 13].each { |n| stage_job(n, (n % 10).zero? ? {} : { wait: 3600 * n }) }
+  own = Sidekiq::Stats.new
+  { waiting: own.enqueued, retrying: own.retry_size, scheduled: own.scheduled_size, dead: own.dead_size }
+end
+
+def delayed = [Sidekiq::ScheduledSet, Sidekiq::RetrySet].flat_map { |set| set.new.sort_by(&:score) }
+
 if SIX
   Redis.silence_deprecations = true if Redis.respond_to?(:silence_deprecations=)
   Redis.sadd_returns_boolean = false if Redis.respond_to?(:sadd_returns_boolean=)
@@ -113,9 +128,14 @@ case COMMAND
 when 'fail', 'work'
   COUNT.to_i.times { |n| ChargeJob.perform_async({ 'n' => n }) }
   work(until_eof: OPTIONS[:'until-eof'])
-when 'send' then COUNT.to_i.times { |n| ChargeJob.perform_in(OPTIONS[:delayed] ? 1 : 0, { 'n' => n }) }
+when 'send'
+  COUNT.to_i.times { |n| ChargeJob.perform_in(OPTIONS[:delayed] ? 1 : 0, { 'n' => n + OPTIONS.fetch(:first, 0) }) }
+when 'stage' then counts = stage
+when 'promote' then delayed.each { |job| job.error? ? job.retry : job.add_to_queue }
+when 'remove' then (delayed + Sidekiq::Queue.new('orders').to_a).each(&:delete)
+when 'remove-odd' then Sidekiq::Queue.new('orders').each { |job| job.delete if job.args[0]['n'].odd? }
 when 'retry' then Sidekiq::DeadSet.new.sort_by(&:score).each(&:retry)
 when 'retry-all' then Sidekiq::DeadSet.new.retry_all
 else abort "Unknown command: #{COMMAND}"
 end
-puts JSON.generate(runs: Array.new(HANDLED.size) { HANDLED.pop }.tally)
+puts JSON.generate(runs: Array.new(HANDLED.size) { HANDLED.pop }.tally, counts: counts)

@@ -95,9 +95,9 @@ function bus(array $transports, callable $handler): Messenger\MessageBus
 }
 
 /** Wires the listeners as FrameworkBundle does. */
-function events(array $transports): EventDispatcher
+function events(array $transports, int $retries = 2, int $delay = 10): EventDispatcher
 {
-    $strategies = locator(['async' => new Messenger\Retry\MultiplierRetryStrategy(2, 10)]);
+    $strategies = locator(['async' => new Messenger\Retry\MultiplierRetryStrategy($retries, $delay)]);
     $failureTransports = locator(['async' => $transports['failed']]);
     $events = new EventDispatcher();
     $events->addSubscriber(new EventListener\AddErrorDetailsStampListener());
@@ -125,11 +125,31 @@ function work(\Redis $redis, array $transports, Messenger\MessageBus $bus): void
     (new Messenger\Worker(['async' => $transports['async']], $bus, $events))->run(['sleep' => 10000]);
 }
 
+/** Symfony 5 counts no messages, so the result is the numbers that were staged. */
+function stage(array $transports, Messenger\MessageBus $bus): array
+{
+    foreach ([2, 12] as $n) {
+        $bus->dispatch(new Charge(7000000 + $n));
+        $events = events($transports, 2, 3600000);
+        $events->addSubscriber(new EventListener\StopWorkerOnMessageLimitListener(1));
+        (new Messenger\Worker(['async' => $transports['async']], $bus, $events))->run();
+    }
+    if (given('--hang')) {
+        $bus->dispatch(new Charge(7000001));
+        $transports['async']->get();
+    }
+    foreach ([0, 10, 3, 13] as $n) {
+        $bus->dispatch(new Charge(7000000 + $n), $n % 10 ? [new Messenger\Stamp\DelayStamp(3600000 * $n)] : []);
+    }
+
+    return ['waiting' => 2, 'active' => (int) given('--hang'), 'delayed' => 4];
+}
+
 function main(string $url, string $command, string $count = '0', string ...$flags): void
 {
     // Without a port the client would fall back to 6379, where a real server may be.
     $port = parse_url($url, PHP_URL_PORT) ?? throw new \InvalidArgumentException('The URL needs a port.');
-    if (!in_array($command, ['fail', 'work', 'send'], true)) {
+    if (!in_array($command, ['fail', 'work', 'send', 'stage'], true)) {
         throw new \InvalidArgumentException("Unknown command: $command");
     }
     $redis = new \Redis();
@@ -143,17 +163,18 @@ function main(string $url, string $command, string $count = '0', string ...$flag
         }
         $message->assertWhole();
         $handled[] = $message->n;
-        if ('fail' === $command || given('--failing')) {
+        if ('fail' === $command || 'stage' === $command || given('--failing')) {
             throw new \RuntimeException("gateway timeout for order $message->n");
         }
     });
     for ($n = 0; $n < (int) $count; ++$n) {
         $bus->dispatch(new Charge($n), given('--delayed') ? [new Messenger\Stamp\DelayStamp(1000)] : []);
     }
-    if ('send' !== $command) {
+    $counts = 'stage' === $command ? stage($transports, $bus) : null;
+    if (!in_array($command, ['send', 'stage'], true)) {
         work($redis, $transports, $bus);
     }
-    echo json_encode(['runs' => (object) array_count_values($handled)]), "\n";
+    echo json_encode(['runs' => (object) array_count_values($handled), 'counts' => $counts]), "\n";
 }
 
 main(...array_slice($argv, 1));

@@ -101,7 +101,7 @@ fn a_last_line_that_is_whole_but_wrong_is_damage() {
 #[test]
 fn an_archive_from_a_newer_release_is_not_called_damaged() {
     let (server, lines) = purged(Container::List);
-    save(&server, lines.join("\n").replace(r#""v":1"#, r#""v":3"#));
+    save(&server, lines.join("\n").replace(r#""v":1"#, r#""v":4"#));
     write(&server, "restore a.jsonl")
         .exits(3)
         .says("upgrade")

@@ -111,6 +111,6 @@ fn split(line: &str) -> Vec<String> {
     shlex::split(line).unwrap_or_else(|| panic!("unbalanced quotes in: {line}"))
 }
 
-fn repository() -> &'static std::path::Path {
+pub fn repository() -> &'static std::path::Path {
     std::path::Path::new(env!("CARGO_MANIFEST_DIR"))
 }

@@ -12,8 +12,6 @@ fn a_queue_is_no_dlq(framework: Framework) {
     for line in [
         format!("redrive {key} --to other --create --yes"),
         format!("purge {key} --all --yes"),
-        format!("export {key} --archive a.jsonl"),
-        format!("triage {key}"),
     ] {
         server.redlq(&line).run().exits(3).complains("own keys");
     }

@@ -1,4 +1,4 @@
-//! The errors in `tests/captures/causes.jsonl`. The variants of a case are one cause.
+//! The errors in `tests/captures/causes*.jsonl`. The variants of a case are one cause.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +9,10 @@ use crate::support::{Server, listed};
 
 #[test]
 fn each_case_is_one_cause_and_no_two_share_one() {
-    let (server, cases) = (Server::start(), inputs("causes"));
+    let (server, cases) = (
+        Server::start(),
+        [inputs("causes"), inputs("causes-more")].concat(),
+    );
     for case in &cases {
         let entry = |error| json!({"case": case["case"], "error": error}).to_string();
         server.rpush_all(

@@ -25,4 +25,5 @@ mod audits;
 mod defaults;
 mod incidents;
 mod own_retry;
-mod worker;
+mod states;
+pub mod worker;

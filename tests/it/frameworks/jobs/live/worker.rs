@@ -88,6 +88,21 @@ impl Worker {
         Working(self.spawn(server, line)).stop()
     }
 
+    /// Runs a command to its end, and returns all that it printed.
+    #[track_caller]
+    pub fn report(&self, server: &Server, line: &str) -> Value {
+        self.spawn(server, line).wait().exits(0).json()
+    }
+
+    /// The name by which redlq knows its queue.
+    pub fn queue(&self) -> &'static str {
+        if self.framework == Framework::Symfony {
+            "messages"
+        } else {
+            "orders"
+        }
+    }
+
     /// Starts working, and returns once it is listening.
     #[track_caller]
     pub fn start(&self, server: &Server, options: &str) -> Working {
@@ -103,7 +118,7 @@ impl Worker {
         Working(process)
     }
 
-    fn spawn(&self, server: &Server, line: &str) -> Running {
+    pub fn spawn(&self, server: &Server, line: &str) -> Running {
         install_workers();
         let repository = Path::new(REPOSITORY);
         let program = if self.program.contains('/') {

@@ -98,7 +98,7 @@ impl Capture {
     }
 }
 
-fn load_key(client: &Client, key: &str, kind: &str, value: &Value) {
+pub(super) fn load_key(client: &Client, key: &str, kind: &str, value: &Value) {
     if kind == "string" {
         return client.send(words("SET").arg(key).arg(bytes(value)));
     }

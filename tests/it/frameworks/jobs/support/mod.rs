@@ -4,6 +4,7 @@ mod capture;
 mod keyspace;
 mod queue;
 mod records;
+mod staged;
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -13,6 +14,7 @@ pub use capture::{Capture, capture, captures};
 pub use keyspace::{ANY, EXPIRY, ID, Keyspace, NOW_MS, NOW_NS, NOW_SECONDS, NOW_TEXT, printable};
 pub use queue::Queue;
 pub use records::{number_field, symfony_entry, text_field};
+pub use staged::{assert_all_are_seen, load_staged, staged_numbers};
 
 use crate::support::{items, string};
 
