@@ -62,11 +62,13 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
             [CompletionResult]::new('audit', 'audit', [CompletionResultType]::ParameterValue, 'Find what is wrong, and what fixes it (read-only)')
             [CompletionResult]::new('triage', 'triage', [CompletionResultType]::ParameterValue, 'Explain what is failing, and why (read-only)')
             [CompletionResult]::new('find', 'find', [CompletionResultType]::ParameterValue, 'Look for a text in every job, in every queue and state (read-only)')
-            [CompletionResult]::new('redrive', 'redrive', [CompletionResultType]::ParameterValue, 'Send dead letters back, oldest first, each exactly once')
+            [CompletionResult]::new('redrive', 'redrive', [CompletionResultType]::ParameterValue, 'Send dead letters back, or run delayed jobs now, each exactly once')
             [CompletionResult]::new('repair', 'repair', [CompletionResultType]::ParameterValue, 'Carry out an audit''s remedy, re-checked as it is written')
-            [CompletionResult]::new('purge', 'purge', [CompletionResultType]::ParameterValue, 'Delete dead letters, saving them to an archive file first')
+            [CompletionResult]::new('purge', 'purge', [CompletionResultType]::ParameterValue, 'Delete jobs, saving them to an archive file first')
+            [CompletionResult]::new('pause', 'pause', [CompletionResultType]::ParameterValue, 'Tell a queue''s workers to take no more jobs')
+            [CompletionResult]::new('resume', 'resume', [CompletionResultType]::ParameterValue, 'Let the workers of a paused queue go on')
             [CompletionResult]::new('export', 'export', [CompletionResultType]::ParameterValue, 'Copy jobs to an archive file (read-only)')
-            [CompletionResult]::new('restore', 'restore', [CompletionResultType]::ParameterValue, 'Put an archive''s entries back, unless their DLQ holds them')
+            [CompletionResult]::new('restore', 'restore', [CompletionResultType]::ParameterValue, 'Put an archive''s jobs back in the state that they had, each once')
             [CompletionResult]::new('history', 'history', [CompletionResultType]::ParameterValue, 'Show who wrote what, and when, from the journal (read-only)')
             [CompletionResult]::new('enforce', 'enforce', [CompletionResultType]::ParameterValue, 'Apply the policy file''s redelivery, expiry and retention')
             [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print a shell completion script')
@@ -225,7 +227,7 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
         }
         'redlq;triage' {
             [CompletionResult]::new('--match', '--match', [CompletionResultType]::ParameterName, 'Every queue whose name or key matches')
-            [CompletionResult]::new('--state', '--state', [CompletionResultType]::ParameterName, 'waiting, active, retrying, scheduled, blocked, done, dead or all')
+            [CompletionResult]::new('--state', '--state', [CompletionResultType]::ParameterName, 'Like waiting, retrying, dead or all')
             [CompletionResult]::new('--archive', '--archive', [CompletionResultType]::ParameterName, 'The archive file')
             [CompletionResult]::new('--limit', '--limit', [CompletionResultType]::ParameterName, 'How many of the newest to show')
             [CompletionResult]::new('--group-by', '--group-by', [CompletionResultType]::ParameterName, 'Group by a jq program, like .payload.tenant')
@@ -285,7 +287,7 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
             break
         }
         'redlq;find' {
-            [CompletionResult]::new('--state', '--state', [CompletionResultType]::ParameterName, 'waiting, active, retrying, scheduled, blocked, done, dead or all')
+            [CompletionResult]::new('--state', '--state', [CompletionResultType]::ParameterName, 'Like waiting, retrying, dead or all')
             [CompletionResult]::new('--limit', '--limit', [CompletionResultType]::ParameterName, 'Stop after so many matches')
             [CompletionResult]::new('--id', '--id', [CompletionResultType]::ParameterName, 'The entry''s id, as triage shows it')
             [CompletionResult]::new('--message-id', '--message-id', [CompletionResultType]::ParameterName, 'The message''s own id')
@@ -343,6 +345,8 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
             break
         }
         'redlq;redrive' {
+            [CompletionResult]::new('--match', '--match', [CompletionResultType]::ParameterName, 'Every queue whose name or key matches')
+            [CompletionResult]::new('--state', '--state', [CompletionResultType]::ParameterName, 'Like waiting, retrying, dead or all')
             [CompletionResult]::new('--max', '--max', [CompletionResultType]::ParameterName, 'Move at most this many')
             [CompletionResult]::new('--max-redrives', '--max-redrives', [CompletionResultType]::ParameterName, 'Skip a message that was re-driven this often under this flag in the last 30 days')
             [CompletionResult]::new('--to', '--to', [CompletionResultType]::ParameterName, 'Send them to this key instead')
@@ -851,6 +855,8 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
             break
         }
         'redlq;purge' {
+            [CompletionResult]::new('--match', '--match', [CompletionResultType]::ParameterName, 'Every queue whose name or key matches')
+            [CompletionResult]::new('--state', '--state', [CompletionResultType]::ParameterName, 'Like waiting, retrying, dead or all')
             [CompletionResult]::new('--archive', '--archive', [CompletionResultType]::ParameterName, 'The archive file')
             [CompletionResult]::new('--wait-replicas', '--wait-replicas', [CompletionResultType]::ParameterName, 'Wait for this many replicas after each step [default: 1 across cluster slots, if there is one; else 0]')
             [CompletionResult]::new('--note', '--note', [CompletionResultType]::ParameterName, 'Why this is done, for the journal')
@@ -898,6 +904,7 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to colour the output; auto honours $NO_COLOR')
             [CompletionResult]::new('--all', '--all', [CompletionResultType]::ParameterName, 'Delete every entry')
             [CompletionResult]::new('--take-unread', '--take-unread', [CompletionResultType]::ParameterName, 'Also take entries that the DLQ''s own consumer groups have not finished')
+            [CompletionResult]::new('--reorder', '--reorder', [CompletionResultType]::ParameterName, 'Purge a long live list quickly, though the jobs that stay then go behind those that arrive meanwhile')
             [CompletionResult]::new('--no-archive', '--no-archive', [CompletionResultType]::ParameterName, 'Save nothing, even where the originals are saved by default')
             [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show the plan and write nothing')
             [CompletionResult]::new('--must-exist', '--must-exist', [CompletionResultType]::ParameterName, 'Fail if the DLQ''s key is missing, instead of taking it as empty')
@@ -913,9 +920,95 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
         }
+        'redlq;pause' {
+            [CompletionResult]::new('--wait-replicas', '--wait-replicas', [CompletionResultType]::ParameterName, 'Wait for this many replicas after each step [default: 1 across cluster slots, if there is one; else 0]')
+            [CompletionResult]::new('--note', '--note', [CompletionResultType]::ParameterName, 'Why this is done, for the journal')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'Print as')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'Print as')
+            [CompletionResult]::new('-u', '-u', [CompletionResultType]::ParameterName, 'The server [default: $REDLQ_URL]')
+            [CompletionResult]::new('--url', '--url', [CompletionResultType]::ParameterName, 'The server [default: $REDLQ_URL]')
+            [CompletionResult]::new('--host', '--host', [CompletionResultType]::ParameterName, 'The server''s host, also as -h HOST; switches the URL variables off')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'The server''s port; switches the URL variables off')
+            [CompletionResult]::new('--port', '--port', [CompletionResultType]::ParameterName, 'The server''s port; switches the URL variables off')
+            [CompletionResult]::new('-s', '-s', [CompletionResultType]::ParameterName, 'The server''s Unix socket')
+            [CompletionResult]::new('--socket', '--socket', [CompletionResultType]::ParameterName, 'The server''s Unix socket')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The database number')
+            [CompletionResult]::new('--db', '--db', [CompletionResultType]::ParameterName, 'The database number')
+            [CompletionResult]::new('--user', '--user', [CompletionResultType]::ParameterName, 'The ACL user')
+            [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD')
+            [CompletionResult]::new('--password', '--password', [CompletionResultType]::ParameterName, 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD')
+            [CompletionResult]::new('--password-file', '--password-file', [CompletionResultType]::ParameterName, 'A file that holds the password')
+            [CompletionResult]::new('--cacert', '--cacert', [CompletionResultType]::ParameterName, 'Use TLS, trusting this CA or self-signed certificate instead')
+            [CompletionResult]::new('--cert', '--cert', [CompletionResultType]::ParameterName, 'Use TLS with this client certificate')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'The client certificate''s private key')
+            [CompletionResult]::new('--sni', '--sni', [CompletionResultType]::ParameterName, 'Use TLS, and check certificates against this name [default: the host''s]')
+            [CompletionResult]::new('--sentinel', '--sentinel', [CompletionResultType]::ParameterName, 'Find the primary through this Sentinel (repeatable)')
+            [CompletionResult]::new('--master', '--master', [CompletionResultType]::ParameterName, 'The name that Sentinel knows the primary by')
+            [CompletionResult]::new('--sentinel-user', '--sentinel-user', [CompletionResultType]::ParameterName, 'Sentinel''s own ACL user')
+            [CompletionResult]::new('--sentinel-password', '--sentinel-password', [CompletionResultType]::ParameterName, 'Sentinel''s own password [default: $REDLQ_SENTINEL_PASSWORD]')
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'The longest wait for a connect or a reply [default: 5s]')
+            [CompletionResult]::new('--profile', '--profile', [CompletionResultType]::ParameterName, 'Connection flags from the profiles file')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to colour the output; auto honours $NO_COLOR')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show the plan and write nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'The same as -o json')
+            [CompletionResult]::new('--tls', '--tls', [CompletionResultType]::ParameterName, 'Use TLS, trusting the system''s roots')
+            [CompletionResult]::new('--insecure', '--insecure', [CompletionResultType]::ParameterName, 'Use TLS without checking the server''s certificate')
+            [CompletionResult]::new('--reveal', '--reveal', [CompletionResultType]::ParameterName, 'Show the passwords, tokens and card numbers that text output masks')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Write without asking, except in the console')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Write without asking, except in the console')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show on stderr which nodes are asked, and each step of a move')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show on stderr which nodes are asked, and each step of a move')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'redlq;resume' {
+            [CompletionResult]::new('--wait-replicas', '--wait-replicas', [CompletionResultType]::ParameterName, 'Wait for this many replicas after each step [default: 1 across cluster slots, if there is one; else 0]')
+            [CompletionResult]::new('--note', '--note', [CompletionResultType]::ParameterName, 'Why this is done, for the journal')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'Print as')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'Print as')
+            [CompletionResult]::new('-u', '-u', [CompletionResultType]::ParameterName, 'The server [default: $REDLQ_URL]')
+            [CompletionResult]::new('--url', '--url', [CompletionResultType]::ParameterName, 'The server [default: $REDLQ_URL]')
+            [CompletionResult]::new('--host', '--host', [CompletionResultType]::ParameterName, 'The server''s host, also as -h HOST; switches the URL variables off')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'The server''s port; switches the URL variables off')
+            [CompletionResult]::new('--port', '--port', [CompletionResultType]::ParameterName, 'The server''s port; switches the URL variables off')
+            [CompletionResult]::new('-s', '-s', [CompletionResultType]::ParameterName, 'The server''s Unix socket')
+            [CompletionResult]::new('--socket', '--socket', [CompletionResultType]::ParameterName, 'The server''s Unix socket')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The database number')
+            [CompletionResult]::new('--db', '--db', [CompletionResultType]::ParameterName, 'The database number')
+            [CompletionResult]::new('--user', '--user', [CompletionResultType]::ParameterName, 'The ACL user')
+            [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD')
+            [CompletionResult]::new('--password', '--password', [CompletionResultType]::ParameterName, 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD')
+            [CompletionResult]::new('--password-file', '--password-file', [CompletionResultType]::ParameterName, 'A file that holds the password')
+            [CompletionResult]::new('--cacert', '--cacert', [CompletionResultType]::ParameterName, 'Use TLS, trusting this CA or self-signed certificate instead')
+            [CompletionResult]::new('--cert', '--cert', [CompletionResultType]::ParameterName, 'Use TLS with this client certificate')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'The client certificate''s private key')
+            [CompletionResult]::new('--sni', '--sni', [CompletionResultType]::ParameterName, 'Use TLS, and check certificates against this name [default: the host''s]')
+            [CompletionResult]::new('--sentinel', '--sentinel', [CompletionResultType]::ParameterName, 'Find the primary through this Sentinel (repeatable)')
+            [CompletionResult]::new('--master', '--master', [CompletionResultType]::ParameterName, 'The name that Sentinel knows the primary by')
+            [CompletionResult]::new('--sentinel-user', '--sentinel-user', [CompletionResultType]::ParameterName, 'Sentinel''s own ACL user')
+            [CompletionResult]::new('--sentinel-password', '--sentinel-password', [CompletionResultType]::ParameterName, 'Sentinel''s own password [default: $REDLQ_SENTINEL_PASSWORD]')
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'The longest wait for a connect or a reply [default: 5s]')
+            [CompletionResult]::new('--profile', '--profile', [CompletionResultType]::ParameterName, 'Connection flags from the profiles file')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to colour the output; auto honours $NO_COLOR')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show the plan and write nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'The same as -o json')
+            [CompletionResult]::new('--tls', '--tls', [CompletionResultType]::ParameterName, 'Use TLS, trusting the system''s roots')
+            [CompletionResult]::new('--insecure', '--insecure', [CompletionResultType]::ParameterName, 'Use TLS without checking the server''s certificate')
+            [CompletionResult]::new('--reveal', '--reveal', [CompletionResultType]::ParameterName, 'Show the passwords, tokens and card numbers that text output masks')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Write without asking, except in the console')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Write without asking, except in the console')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show on stderr which nodes are asked, and each step of a move')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show on stderr which nodes are asked, and each step of a move')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
         'redlq;export' {
             [CompletionResult]::new('--match', '--match', [CompletionResultType]::ParameterName, 'Every queue whose name or key matches')
-            [CompletionResult]::new('--state', '--state', [CompletionResultType]::ParameterName, 'waiting, active, retrying, scheduled, blocked, done, dead or all')
+            [CompletionResult]::new('--state', '--state', [CompletionResultType]::ParameterName, 'Like waiting, retrying, dead or all')
             [CompletionResult]::new('--archive', '--archive', [CompletionResultType]::ParameterName, 'The archive file')
             [CompletionResult]::new('--id', '--id', [CompletionResultType]::ParameterName, 'The entry''s id, as triage shows it')
             [CompletionResult]::new('--message-id', '--message-id', [CompletionResultType]::ParameterName, 'The message''s own id')
@@ -1003,7 +1096,7 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
             [CompletionResult]::new('--profile', '--profile', [CompletionResultType]::ParameterName, 'Connection flags from the profiles file')
             [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to colour the output; auto honours $NO_COLOR')
-            [CompletionResult]::new('--again', '--again', [CompletionResultType]::ParameterName, 'Append every entry, even those that the DLQ already holds or has no room for')
+            [CompletionResult]::new('--again', '--again', [CompletionResultType]::ParameterName, 'Append every entry, even those that the DLQ already holds or has no room for, and live jobs that may have run')
             [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show the plan and write nothing')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'The same as -o json')
             [CompletionResult]::new('--tls', '--tls', [CompletionResultType]::ParameterName, 'Use TLS, trusting the system''s roots')
@@ -1146,11 +1239,13 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
             [CompletionResult]::new('audit', 'audit', [CompletionResultType]::ParameterValue, 'Find what is wrong, and what fixes it (read-only)')
             [CompletionResult]::new('triage', 'triage', [CompletionResultType]::ParameterValue, 'Explain what is failing, and why (read-only)')
             [CompletionResult]::new('find', 'find', [CompletionResultType]::ParameterValue, 'Look for a text in every job, in every queue and state (read-only)')
-            [CompletionResult]::new('redrive', 'redrive', [CompletionResultType]::ParameterValue, 'Send dead letters back, oldest first, each exactly once')
+            [CompletionResult]::new('redrive', 'redrive', [CompletionResultType]::ParameterValue, 'Send dead letters back, or run delayed jobs now, each exactly once')
             [CompletionResult]::new('repair', 'repair', [CompletionResultType]::ParameterValue, 'Carry out an audit''s remedy, re-checked as it is written')
-            [CompletionResult]::new('purge', 'purge', [CompletionResultType]::ParameterValue, 'Delete dead letters, saving them to an archive file first')
+            [CompletionResult]::new('purge', 'purge', [CompletionResultType]::ParameterValue, 'Delete jobs, saving them to an archive file first')
+            [CompletionResult]::new('pause', 'pause', [CompletionResultType]::ParameterValue, 'Tell a queue''s workers to take no more jobs')
+            [CompletionResult]::new('resume', 'resume', [CompletionResultType]::ParameterValue, 'Let the workers of a paused queue go on')
             [CompletionResult]::new('export', 'export', [CompletionResultType]::ParameterValue, 'Copy jobs to an archive file (read-only)')
-            [CompletionResult]::new('restore', 'restore', [CompletionResultType]::ParameterValue, 'Put an archive''s entries back, unless their DLQ holds them')
+            [CompletionResult]::new('restore', 'restore', [CompletionResultType]::ParameterValue, 'Put an archive''s jobs back in the state that they had, each once')
             [CompletionResult]::new('history', 'history', [CompletionResultType]::ParameterValue, 'Show who wrote what, and when, from the journal (read-only)')
             [CompletionResult]::new('enforce', 'enforce', [CompletionResultType]::ParameterValue, 'Apply the policy file''s redelivery, expiry and retention')
             [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print a shell completion script')
@@ -1207,6 +1302,12 @@ Register-ArgumentCompleter -Native -CommandName 'redlq' -ScriptBlock {
             break
         }
         'redlq;help;purge' {
+            break
+        }
+        'redlq;help;pause' {
+            break
+        }
+        'redlq;help;resume' {
             break
         }
         'redlq;help;export' {

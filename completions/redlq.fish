@@ -58,11 +58,13 @@ complete -c redlq -n "__fish_redlq_needs_command" -f -a "console" -d 'Browse, me
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "audit" -d 'Find what is wrong, and what fixes it (read-only)'
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "triage" -d 'Explain what is failing, and why (read-only)'
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "find" -d 'Look for a text in every job, in every queue and state (read-only)'
-complete -c redlq -n "__fish_redlq_needs_command" -f -a "redrive" -d 'Send dead letters back, oldest first, each exactly once'
+complete -c redlq -n "__fish_redlq_needs_command" -f -a "redrive" -d 'Send dead letters back, or run delayed jobs now, each exactly once'
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "repair" -d 'Carry out an audit\'s remedy, re-checked as it is written'
-complete -c redlq -n "__fish_redlq_needs_command" -f -a "purge" -d 'Delete dead letters, saving them to an archive file first'
+complete -c redlq -n "__fish_redlq_needs_command" -f -a "purge" -d 'Delete jobs, saving them to an archive file first'
+complete -c redlq -n "__fish_redlq_needs_command" -f -a "pause" -d 'Tell a queue\'s workers to take no more jobs'
+complete -c redlq -n "__fish_redlq_needs_command" -f -a "resume" -d 'Let the workers of a paused queue go on'
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "export" -d 'Copy jobs to an archive file (read-only)'
-complete -c redlq -n "__fish_redlq_needs_command" -f -a "restore" -d 'Put an archive\'s entries back, unless their DLQ holds them'
+complete -c redlq -n "__fish_redlq_needs_command" -f -a "restore" -d 'Put an archive\'s jobs back in the state that they had, each once'
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "history" -d 'Show who wrote what, and when, from the journal (read-only)'
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "enforce" -d 'Apply the policy file\'s redelivery, expiry and retention'
 complete -c redlq -n "__fish_redlq_needs_command" -f -a "completions" -d 'Print a shell completion script'
@@ -240,7 +242,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand audit" -s y -l yes -d 'Write
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l match -d 'Every queue whose name or key matches' -r -f
-complete -c redlq -n "__fish_redlq_using_subcommand triage" -l state -d 'waiting, active, retrying, scheduled, blocked, done, dead or all' -r -f -a "waiting\t''
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l state -d 'Like waiting, retrying, dead or all' -r -f -a "waiting\t''
 active\t''
 retrying\t''
 scheduled\t''
@@ -313,7 +315,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand triage" -l reveal -d 'Show t
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c redlq -n "__fish_redlq_using_subcommand find" -l state -d 'waiting, active, retrying, scheduled, blocked, done, dead or all' -r -f -a "waiting\t''
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l state -d 'Like waiting, retrying, dead or all' -r -f -a "waiting\t''
 active\t''
 retrying\t''
 scheduled\t''
@@ -381,6 +383,15 @@ complete -c redlq -n "__fish_redlq_using_subcommand find" -l reveal -d 'Show the
 complete -c redlq -n "__fish_redlq_using_subcommand find" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand find" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand find" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l match -d 'Every queue whose name or key matches' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l state -d 'Like waiting, retrying, dead or all' -r -f -a "waiting\t''
+active\t''
+retrying\t''
+scheduled\t''
+blocked\t''
+done\t''
+dead\t''
+all\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l max -d 'Move at most this many' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l max-redrives -d 'Skip a message that was re-driven this often under this flag in the last 30 days' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l to -d 'Send them to this key instead' -r -f
@@ -801,6 +812,15 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from help" -f -a "groups" -d 'Destroy the abandoned groups of a stream that hold nothing pending'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from help" -f -a "reservations" -d 'Finish, or give back, an interrupted move'
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l match -d 'Every queue whose name or key matches' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l state -d 'Like waiting, retrying, dead or all' -r -f -a "waiting\t''
+active\t''
+retrying\t''
+scheduled\t''
+blocked\t''
+done\t''
+dead\t''
+all\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l archive -d 'The archive file' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l wait-replicas -d 'Wait for this many replicas after each step [default: 1 across cluster slots, if there is one; else 0]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l note -d 'Why this is done, for the journal' -r -f
@@ -858,6 +878,7 @@ always\t''
 never\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l all -d 'Delete every entry'
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l take-unread -d 'Also take entries that the DLQ\'s own consumer groups have not finished'
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l reorder -d 'Purge a long live list quickly, though the jobs that stay then go behind those that arrive meanwhile'
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l no-archive -d 'Save nothing, even where the originals are saved by default'
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l dry-run -d 'Show the plan and write nothing'
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l must-exist -d 'Fail if the DLQ\'s key is missing, instead of taking it as empty'
@@ -868,8 +889,76 @@ complete -c redlq -n "__fish_redlq_using_subcommand purge" -l reveal -d 'Show th
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c redlq -n "__fish_redlq_using_subcommand pause" -l wait-replicas -d 'Wait for this many replicas after each step [default: 1 across cluster slots, if there is one; else 0]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand pause" -l note -d 'Why this is done, for the journal' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand pause" -s o -l output -d 'Print as' -r -f -a "text\t''
+json\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand pause" -s u -l url -d 'The server [default: $REDLQ_URL]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand pause" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand pause" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand pause" -s s -l socket -d 'The server\'s Unix socket' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand pause" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand pause" -l user -d 'The ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand pause" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand pause" -l password-file -d 'A file that holds the password' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand pause" -l cacert -d 'Use TLS, trusting this CA or self-signed certificate instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand pause" -l cert -d 'Use TLS with this client certificate' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand pause" -l key -d 'The client certificate\'s private key' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand pause" -l sni -d 'Use TLS, and check certificates against this name [default: the host\'s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand pause" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand pause" -l master -d 'The name that Sentinel knows the primary by' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand pause" -l sentinel-user -d 'Sentinel\'s own ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand pause" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand pause" -l timeout -d 'The longest wait for a connect or a reply [default: 5s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand pause" -l profile -d 'Connection flags from the profiles file' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand pause" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand pause" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand pause" -l dry-run -d 'Show the plan and write nothing'
+complete -c redlq -n "__fish_redlq_using_subcommand pause" -l json -d 'The same as -o json'
+complete -c redlq -n "__fish_redlq_using_subcommand pause" -l tls -d 'Use TLS, trusting the system\'s roots'
+complete -c redlq -n "__fish_redlq_using_subcommand pause" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand pause" -l reveal -d 'Show the passwords, tokens and card numbers that text output masks'
+complete -c redlq -n "__fish_redlq_using_subcommand pause" -s y -l yes -d 'Write without asking, except in the console'
+complete -c redlq -n "__fish_redlq_using_subcommand pause" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
+complete -c redlq -n "__fish_redlq_using_subcommand pause" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c redlq -n "__fish_redlq_using_subcommand resume" -l wait-replicas -d 'Wait for this many replicas after each step [default: 1 across cluster slots, if there is one; else 0]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand resume" -l note -d 'Why this is done, for the journal' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand resume" -s o -l output -d 'Print as' -r -f -a "text\t''
+json\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand resume" -s u -l url -d 'The server [default: $REDLQ_URL]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand resume" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand resume" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand resume" -s s -l socket -d 'The server\'s Unix socket' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand resume" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand resume" -l user -d 'The ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand resume" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand resume" -l password-file -d 'A file that holds the password' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand resume" -l cacert -d 'Use TLS, trusting this CA or self-signed certificate instead' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand resume" -l cert -d 'Use TLS with this client certificate' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand resume" -l key -d 'The client certificate\'s private key' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand resume" -l sni -d 'Use TLS, and check certificates against this name [default: the host\'s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand resume" -l sentinel -d 'Find the primary through this Sentinel (repeatable)' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand resume" -l master -d 'The name that Sentinel knows the primary by' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand resume" -l sentinel-user -d 'Sentinel\'s own ACL user' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand resume" -l sentinel-password -d 'Sentinel\'s own password [default: $REDLQ_SENTINEL_PASSWORD]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand resume" -l timeout -d 'The longest wait for a connect or a reply [default: 5s]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand resume" -l profile -d 'Connection flags from the profiles file' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand resume" -l config -d 'The policy file [default: $REDLQ_CONFIG, else ./redlq.toml if it exists]' -r -F
+complete -c redlq -n "__fish_redlq_using_subcommand resume" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand resume" -l dry-run -d 'Show the plan and write nothing'
+complete -c redlq -n "__fish_redlq_using_subcommand resume" -l json -d 'The same as -o json'
+complete -c redlq -n "__fish_redlq_using_subcommand resume" -l tls -d 'Use TLS, trusting the system\'s roots'
+complete -c redlq -n "__fish_redlq_using_subcommand resume" -l insecure -d 'Use TLS without checking the server\'s certificate'
+complete -c redlq -n "__fish_redlq_using_subcommand resume" -l reveal -d 'Show the passwords, tokens and card numbers that text output masks'
+complete -c redlq -n "__fish_redlq_using_subcommand resume" -s y -l yes -d 'Write without asking, except in the console'
+complete -c redlq -n "__fish_redlq_using_subcommand resume" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
+complete -c redlq -n "__fish_redlq_using_subcommand resume" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c redlq -n "__fish_redlq_using_subcommand export" -l match -d 'Every queue whose name or key matches' -r -f
-complete -c redlq -n "__fish_redlq_using_subcommand export" -l state -d 'waiting, active, retrying, scheduled, blocked, done, dead or all' -r -f -a "waiting\t''
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l state -d 'Like waiting, retrying, dead or all' -r -f -a "waiting\t''
 active\t''
 retrying\t''
 scheduled\t''
@@ -964,7 +1053,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand restore" -l config -d 'The p
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -l color -d 'When to colour the output; auto honours $NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c redlq -n "__fish_redlq_using_subcommand restore" -l again -d 'Append every entry, even those that the DLQ already holds or has no room for'
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l again -d 'Append every entry, even those that the DLQ already holds or has no room for, and live jobs that may have run'
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -l dry-run -d 'Show the plan and write nothing'
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -l json -d 'The same as -o json'
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -l tls -d 'Use TLS, trusting the system\'s roots'
@@ -1069,20 +1158,22 @@ complete -c redlq -n "__fish_redlq_using_subcommand completions" -l reveal -d 'S
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -s y -l yes -d 'Write without asking, except in the console'
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -s v -l verbose -d 'Show on stderr which nodes are asked, and each step of a move'
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge export restore history enforce completions help" -f -a "status" -d 'List the queues with their jobs in each state, problems first (read-only)'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge export restore history enforce completions help" -f -a "console" -d 'Browse, mend and re-drive queues in the terminal'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge export restore history enforce completions help" -f -a "audit" -d 'Find what is wrong, and what fixes it (read-only)'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge export restore history enforce completions help" -f -a "triage" -d 'Explain what is failing, and why (read-only)'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge export restore history enforce completions help" -f -a "find" -d 'Look for a text in every job, in every queue and state (read-only)'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge export restore history enforce completions help" -f -a "redrive" -d 'Send dead letters back, oldest first, each exactly once'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge export restore history enforce completions help" -f -a "repair" -d 'Carry out an audit\'s remedy, re-checked as it is written'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge export restore history enforce completions help" -f -a "purge" -d 'Delete dead letters, saving them to an archive file first'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge export restore history enforce completions help" -f -a "export" -d 'Copy jobs to an archive file (read-only)'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge export restore history enforce completions help" -f -a "restore" -d 'Put an archive\'s entries back, unless their DLQ holds them'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge export restore history enforce completions help" -f -a "history" -d 'Show who wrote what, and when, from the journal (read-only)'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge export restore history enforce completions help" -f -a "enforce" -d 'Apply the policy file\'s redelivery, expiry and retention'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge export restore history enforce completions help" -f -a "completions" -d 'Print a shell completion script'
-complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge export restore history enforce completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge pause resume export restore history enforce completions help" -f -a "status" -d 'List the queues with their jobs in each state, problems first (read-only)'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge pause resume export restore history enforce completions help" -f -a "console" -d 'Browse, mend and re-drive queues in the terminal'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge pause resume export restore history enforce completions help" -f -a "audit" -d 'Find what is wrong, and what fixes it (read-only)'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge pause resume export restore history enforce completions help" -f -a "triage" -d 'Explain what is failing, and why (read-only)'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge pause resume export restore history enforce completions help" -f -a "find" -d 'Look for a text in every job, in every queue and state (read-only)'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge pause resume export restore history enforce completions help" -f -a "redrive" -d 'Send dead letters back, or run delayed jobs now, each exactly once'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge pause resume export restore history enforce completions help" -f -a "repair" -d 'Carry out an audit\'s remedy, re-checked as it is written'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge pause resume export restore history enforce completions help" -f -a "purge" -d 'Delete jobs, saving them to an archive file first'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge pause resume export restore history enforce completions help" -f -a "pause" -d 'Tell a queue\'s workers to take no more jobs'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge pause resume export restore history enforce completions help" -f -a "resume" -d 'Let the workers of a paused queue go on'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge pause resume export restore history enforce completions help" -f -a "export" -d 'Copy jobs to an archive file (read-only)'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge pause resume export restore history enforce completions help" -f -a "restore" -d 'Put an archive\'s jobs back in the state that they had, each once'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge pause resume export restore history enforce completions help" -f -a "history" -d 'Show who wrote what, and when, from the journal (read-only)'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge pause resume export restore history enforce completions help" -f -a "enforce" -d 'Apply the policy file\'s redelivery, expiry and retention'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge pause resume export restore history enforce completions help" -f -a "completions" -d 'Print a shell completion script'
+complete -c redlq -n "__fish_redlq_using_subcommand help; and not __fish_seen_subcommand_from status console audit triage find redrive repair purge pause resume export restore history enforce completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c redlq -n "__fish_redlq_using_subcommand help; and __fish_seen_subcommand_from repair" -f -a "orphans" -d 'Ack pending entries that were trimmed or deleted'
 complete -c redlq -n "__fish_redlq_using_subcommand help; and __fish_seen_subcommand_from repair" -f -a "poison" -d 'Set entries aside in a DLQ that were delivered too often, or never reclaimed after --to-group'
 complete -c redlq -n "__fish_redlq_using_subcommand help; and __fish_seen_subcommand_from repair" -f -a "stale" -d 'Hand stale pending entries to another consumer, or publish them again'

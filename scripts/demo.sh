@@ -155,6 +155,12 @@ step 0 "What is failing on the whole server? Ninety of these jobs are still in b
     "redlq triage"
 step 0 "What happened to order 18342?" \
     "redlq find 18342"
+step 0 "The tax service is back. Run its jobs now, rather than an hour from now." \
+    "redlq redrive --match '*' --state retrying --error 'Connection refused' --yes"
+step 0 "A bad deploy left junk in a queue. Take it out, into an archive..." \
+    "redlq purge reports --state waiting --type ReportJob --archive junk.jsonl --yes"
+step 0 "...which is the undo." \
+    "redlq restore junk.jsonl --yes"
 step 2 "What is wrong with the payments stream? Exit 2 means critical." \
     "redlq audit payments"
 step 0 "Carry out a remedy. Healthy entries are left alone." \

@@ -1,12 +1,14 @@
 //! Archive files: JSON Lines that hold entries byte for byte. `docs/compatibility.md` has the format.
 
 mod job;
+mod live;
 mod read;
 mod write;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use live::Custody;
 pub(crate) use read::{Archive, Archived, looks_like_one};
 #[cfg(any(test, feature = "unstable-fuzzing"))]
 pub(crate) use read::{check, entries};
@@ -54,21 +56,16 @@ struct Line {
     #[serde(skip_serializing_if = "Option::is_none")]
     job: Option<job::StoredJob>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    live: Option<Live>,
+    live: Option<live::StoredLive>,
+    /// The id of an archive of live jobs, whose lines up to here say all that became of them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    settled: Option<String>,
     /// A checksum of the entry's bytes: damaged base64 often still decodes.
     #[serde(skip_serializing_if = "Option::is_none")]
     xxh3: Option<String>,
     /// The numbers of entries that were archived and then not removed.
     #[serde(skip_serializing_if = "Option::is_none")]
     not_removed: Option<Vec<u64>>,
-}
-
-/// Where a job stood that was not dead, which is what version 3 adds.
-#[derive(Debug, Serialize, Deserialize)]
-struct Live {
-    state: String,
-    base_b64: String,
-    queue_b64: String,
 }
 
 fn encode(bytes: &[u8]) -> String {

@@ -1,19 +1,22 @@
-use std::collections::{BTreeMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::{Line, VERSION, VERSION_WITH_STATES, checksum, decode};
+use super::live::parse_id;
+use super::{Custody, Line, VERSION, VERSION_WITH_STATES, checksum, decode};
 use crate::cancel::Cancel;
-use crate::framework::{Origin, QueueId};
+use crate::framework::Origin;
 use crate::limits::ARCHIVE_LINE_BYTES;
 use crate::model::{Body, ContainerKind, End, Error, Name, StreamId};
 use crate::payload::is_compressed;
 
 /// How far back a `not_removed` note may reach: well past any batch.
 const LONGEST_BATCH: usize = 10_000;
+/// The most live jobs in one archive.
+const LIVE_JOBS: u64 = 1 << 28;
 
 /// An archive that was read through and found sound.
 pub(crate) struct Archive {
@@ -86,11 +89,14 @@ pub(crate) struct Archived {
     /// Its id in its stream.
     pub id: Option<StreamId>,
     pub body: Body,
+    /// For a live job, the id of its archive and how it came there.
+    pub custody: Option<(u64, Custody)>,
 }
 
 enum Item {
     Entry(Box<Archived>),
     NotRemoved(Vec<u64>),
+    Settled(u64),
     /// The last line, cut off by a crash, with its line number.
     CutOff(u64),
 }
@@ -98,14 +104,20 @@ enum Item {
 /// What a whole archive was found to hold.
 #[derive(Debug, Default)]
 pub(crate) struct Contents {
-    /// The queues that the entries came from.
+    /// The keys that the entries came from, but for entries that can't be put back.
     pub keys: BTreeMap<Name, ContainerKind>,
     pub count: u64,
-    /// Some of its jobs were not dead.
-    pub has_live_jobs: bool,
+    /// For each archive of live jobs whose run was cut short, the batch of which it can't tell what became.
+    pub unsettled: HashMap<u64, u64>,
     pub cut_off_line: Option<u64>,
     /// The places, counted from 0, of the entries that stayed in their queue.
     not_removed: HashSet<usize>,
+}
+
+impl Contents {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.keys.is_empty() && self.count == 0
+    }
 }
 
 #[derive(Debug)]
@@ -134,6 +146,9 @@ fn parse(text: &[u8]) -> Result<Item> {
     if let Some(numbers) = line.not_removed {
         return Ok(Item::NotRemoved(numbers));
     }
+    if let Some(archive) = line.settled {
+        return Ok(Item::Settled(parse_id(&archive)?));
+    }
     let body = match (line.fields, line.value_b64, line.job) {
         (None, None, Some(job)) => Body::Job(job.into_job()?.into()),
         (Some(fields), None, None) if !fields.is_empty() => Body::Fields(
@@ -157,11 +172,7 @@ fn parse(text: &[u8]) -> Result<Item> {
 
     let oldest = End::parse(line.oldest.as_deref().unwrap_or("left"));
     let id = line.id.filter(|_| body.kind() == ContainerKind::Stream);
-    let mut live = None;
-    if let Some(stored) = line.live {
-        let queue = QueueId::new(decode(&stored.base_b64)?, decode(&stored.queue_b64)?);
-        live = Some((stored.state.parse().context("its state is unknown")?, queue));
-    }
+    let (live, custody) = line.live.map(|stored| stored.read()).transpose()?.unzip();
     let entry = Archived {
         number: line.n.context("it has no number")?,
         origin: Origin {
@@ -176,7 +187,13 @@ fn parse(text: &[u8]) -> Result<Item> {
         },
         id: id.and_then(|id| StreamId::parse(id.as_bytes())),
         body,
+        custody,
     };
+    // A restore keeps one bit on the server for each number.
+    ensure!(
+        entry.custody.is_none() || entry.number <= LIVE_JOBS,
+        "its number is past the limit"
+    );
     ensure!(
         entry.origin.can_hold(&entry.body),
         "its framework does not fit its key or its kind of entry"
@@ -253,6 +270,7 @@ pub(crate) fn check(input: impl BufRead, cancel: &Cancel) -> Result<Contents> {
                     number,
                     origin: Origin { key, live, .. },
                     body,
+                    custody,
                     ..
                 } = *entry;
                 if recent.back().is_some_and(|&(last, _)| last >= number) {
@@ -261,10 +279,16 @@ pub(crate) fn check(input: impl BufRead, cancel: &Cancel) -> Result<Contents> {
                 recent.drain(..recent.len().saturating_sub(LONGEST_BATCH));
                 recent.push_back((number, contents.count as usize));
                 contents.count += 1;
-                contents.has_live_jobs |= live.is_some();
-                let container = *contents.keys.entry(key.clone()).or_insert(body.kind());
+                if let Some((archive, Custody::Taken(batch))) = custody {
+                    contents.unsettled.insert(archive, batch);
+                }
+                let Some(kind) = live.map_or(Some(body.kind()), |standpoint| standpoint.kind)
+                else {
+                    continue;
+                };
+                let container = *contents.keys.entry(key.clone()).or_insert(kind);
                 ensure!(
-                    container == body.kind(),
+                    container == kind,
                     "it holds entries of different types of key for {key}; split it in two"
                 );
             }
@@ -272,6 +296,7 @@ pub(crate) fn check(input: impl BufRead, cancel: &Cancel) -> Result<Contents> {
                 let places = recent.iter().filter(|(number, _)| numbers.contains(number));
                 contents.not_removed.extend(places.map(|&(_, place)| place));
             }
+            Item::Settled(archive) => drop(contents.unsettled.remove(&archive)),
             Item::CutOff(line) => contents.cut_off_line = Some(line),
         }
     }

@@ -1,18 +1,20 @@
 use std::fs::{File, OpenOptions};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufWriter, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::job::StoredJob;
-use super::{Line, Live, VERSION, VERSION_WITH_JOBS, VERSION_WITH_STATES, checksum, encode};
-use crate::framework::{Dlq, Origin};
+use super::live::{StoredLive, spell_id};
+use super::{Custody, Line, VERSION, VERSION_WITH_JOBS, VERSION_WITH_STATES, checksum, encode};
+use crate::framework::{Origin, Standpoint};
 use crate::limits::ARCHIVE_LINE_BYTES;
 use crate::model::{Body, End, Entry, Error, Name, Result};
 use crate::time;
 
 /// Where an archive goes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Place {
     File(PathBuf),
     /// A new file in this folder, named after the queue and the time.
@@ -58,6 +60,10 @@ pub(crate) struct ArchiveWriter {
     origin: Origin,
     open: Option<(PathBuf, File)>,
     entries: u64,
+    /// What tells it from other archives.
+    id: u64,
+    /// How many batches have been written, even if they were cut off again.
+    batches: u64,
     /// The length of the file after its last durable line.
     durable: u64,
     /// The same, before the latest batch.
@@ -65,15 +71,42 @@ pub(crate) struct ArchiveWriter {
 }
 
 impl ArchiveWriter {
-    pub(crate) fn new(place: Place, dlq: &Dlq) -> Self {
+    pub(crate) fn new(place: Place) -> Self {
         Self {
             place,
-            origin: dlq.origin(),
+            origin: Origin::default(),
             open: None,
             entries: 0,
+            id: RandomState::new().hash_one(time::now()),
+            batches: 0,
             durable: 0,
             before_batch: 0,
         }
+    }
+
+    pub(crate) fn place(&self) -> &Place {
+        &self.place
+    }
+
+    pub(crate) fn id(&self) -> u64 {
+        self.id
+    }
+
+    /// The number that the next batch will have.
+    pub(crate) fn next_batch(&self) -> u64 {
+        self.batches + 1
+    }
+
+    /// Notes that the lines so far say all that became of their live jobs.
+    pub(crate) fn settle(&mut self) -> Result<()> {
+        self.write(
+            [Line {
+                v: VERSION_WITH_STATES,
+                settled: Some(spell_id(self.id)),
+                ..Line::default()
+            }]
+            .into_iter(),
+        )
     }
 
     /// The entries that follow are from elsewhere than those before.
@@ -94,10 +127,11 @@ impl ArchiveWriter {
         (!is_needless || std::fs::remove_file(&path).is_err()).then_some(path)
     }
 
-    /// Makes the entries durable, and returns their numbers.
+    /// Makes the entries durable, and returns their numbers. `custody` is for those that are live.
     pub(crate) fn append<'a>(
         &mut self,
-        entries: impl ExactSizeIterator<Item = &'a Entry>,
+        entries: impl ExactSizeIterator<Item = (&'a Entry, Option<&'a Standpoint>)>,
+        custody: &Custody,
     ) -> Result<Range<u64>> {
         if self.open.is_none() {
             let (Place::File(place) | Place::Folder(place) | Place::Copies(Some(place))) =
@@ -114,11 +148,21 @@ impl ArchiveWriter {
         }
         let numbers = self.entries + 1..self.entries + 1 + entries.len() as u64;
         self.before_batch = self.durable;
-        let origin = self.origin.clone();
+        self.batches += 1;
+        let (origin, id) = (self.origin.clone(), self.id);
         self.write(
             entries
                 .zip(numbers.clone())
-                .map(|(entry, number)| line(&origin, entry, number)),
+                .map(|((entry, standpoint), number)| {
+                    let mut line = line(&origin, entry, number);
+                    if let Some(standpoint) = standpoint {
+                        (line.v, line.live) = (
+                            VERSION_WITH_STATES,
+                            Some(StoredLive::new(standpoint, id, custody)),
+                        );
+                    }
+                    line
+                }),
         )?;
         self.entries = numbers.end - 1;
         Ok(numbers)
@@ -212,14 +256,6 @@ fn line(origin: &Origin, entry: &Entry, number: u64) -> Line {
         }
         Body::Element(bytes) => line.value_b64 = Some(encode(bytes)),
         Body::Job(job) => (line.v, line.job) = (VERSION_WITH_JOBS, Some(StoredJob::new(job))),
-    }
-    if let Some((state, queue)) = &origin.live {
-        line.v = VERSION_WITH_STATES;
-        line.live = Some(Live {
-            state: state.to_string(),
-            base_b64: encode(queue.base.as_bytes()),
-            queue_b64: encode(queue.name.as_bytes()),
-        });
     }
     line
 }

@@ -4,13 +4,12 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::consent;
-use super::flags::{self, Format, Output, TextOrJson};
+use super::flags::{Format, Output, TextOrJson};
 use super::progress::Progress;
 use super::request::Request;
-use super::selection::{Select, States};
+use super::selection::{Queues, Select};
 use super::session::Session;
 use crate::archive::Place;
-use crate::model::{KeyGlob, Name, State};
 use crate::ops::export;
 use crate::output::{CommandLine, json, text};
 
@@ -26,15 +25,8 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Export {
-    /// A queue's name, or a key. Of a queue, the dead jobs are taken unless --state says otherwise
-    #[arg(value_name = "QUEUE", value_parser = flags::name(), required_unless_present = "patterns")]
-    dlq: Option<Name>,
-    /// Every queue whose name or key matches
-    #[arg(long_help = "Take every queue whose name, or one of whose keys, matches (repeatable)")]
-    #[arg(long = "match", value_name = "GLOB", value_parser = flags::key_glob)]
-    patterns: Vec<KeyGlob>,
     #[command(flatten)]
-    states: States,
+    queues: Queues,
     /// The archive file
     #[arg(long_help = "The new file, for restore or triage --archive")]
     #[arg(long, value_name = "FILE")]
@@ -54,9 +46,7 @@ impl Export {
         let archive = Place::File(self.archive.clone());
         archive.check()?;
         Ok(export::Export {
-            asked: self
-                .states
-                .of(self.dlq.as_slice(), &self.patterns, &[State::Dead]),
+            asked: self.queues.asked(),
             reading: self.select.reading(),
             selection: self.select.selection()?,
             archive,
@@ -64,9 +54,9 @@ impl Export {
     }
 
     pub(super) fn request(&self) -> Request {
-        let from = self.dlq.clone().unwrap_or_default();
+        let from = self.queues.described();
         let intent = format!("copy from {from} to {}", self.archive.display());
-        Request::new("export", self.dlq.as_ref(), intent, self.options())
+        Request::new("export", Some(&self.queues.key()), intent, self.options())
     }
 
     fn export(&self, session: &Session) -> Result<u8> {
@@ -89,7 +79,7 @@ impl Export {
             );
         }
         let result = if self.output.format() == Format::Json {
-            json::transfer::render(&report, self.dlq.as_ref(), &ending)
+            json::transfer::render(&report, Some(&self.queues.key()), &ending)
         } else {
             let mut page = session.page(&reader);
             text::transfer::render(&mut page, &report, &context);

@@ -12,6 +12,7 @@ mod flags;
 mod generated;
 mod help;
 mod history;
+mod pause;
 mod places;
 mod profile;
 mod progress;
@@ -67,6 +68,10 @@ enum Command {
     Redrive(Box<redrive::Redrive>),
     Repair(repair::Repair),
     Purge(purge::Purge),
+    /// Tell a queue's workers to take no more jobs
+    Pause(pause::Pause),
+    /// Let the workers of a paused queue go on
+    Resume(pause::Pause),
     Export(export::Export),
     Restore(restore::Restore),
     History(history::History),
@@ -139,6 +144,8 @@ pub(crate) fn main() -> ExitCode {
         Command::Redrive(command) => command.run(&session),
         Command::Repair(command) => command.run(&session),
         Command::Purge(command) => command.run(&session),
+        Command::Pause(command) => command.run(&session, true),
+        Command::Resume(command) => command.run(&session, false),
         Command::Export(command) => command.run(&session),
         Command::History(command) => command.run(&session),
         Command::Restore(command) => command.run(&session),

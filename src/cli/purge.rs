@@ -4,13 +4,12 @@ use anyhow::{Result, bail};
 use clap::Args;
 
 use super::consent::Safety;
-use super::flags::{self, Output, WithRecords};
+use super::flags::{Output, WithRecords};
 use super::places;
 use super::request::Request;
-use super::selection::Select;
+use super::selection::{Queues, Select};
 use super::session::Session;
 use crate::archive::Place;
-use crate::model::Name;
 use crate::ops::purge;
 use crate::output::CommandLine;
 
@@ -19,13 +18,14 @@ Exit: 0 done, 1 some entries were skipped, 3 error.
 
 Examples:
   redlq purge orders.dlq --cause 3f9a01bc22
+  redlq purge mail --state waiting --type SpamJob
   redlq purge orders:dlq --older-than 30d --archive old.jsonl --yes
   redlq purge orders:dlq --all --dry-run";
 
 #[derive(Args)]
 pub(super) struct ArchiveFlags {
     /// The archive file
-    #[arg(long_help = "Save each original to this new file before it leaves the DLQ")]
+    #[arg(long_help = "Save each original to this new file before it leaves its queue")]
     #[arg(long, value_name = "FILE", help_heading = "Safety")]
     archive: Option<PathBuf>,
     /// Save nothing, even where the originals are saved by default
@@ -57,13 +57,12 @@ impl ArchiveFlags {
     }
 }
 
-/// Delete dead letters, saving them to an archive file first
+/// Delete jobs, saving them to an archive file first
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Purge {
-    /// A stream, a list, or a job framework's dead set
-    #[arg(value_parser = flags::name())]
-    dlq: Name,
+    #[command(flatten)]
+    queues: Queues,
     /// Delete every entry
     #[arg(long_help = "Delete every entry; without it, a selection is required")]
     #[arg(long)]
@@ -71,6 +70,9 @@ pub(super) struct Purge {
     /// Also take entries that the DLQ's own consumer groups have not finished
     #[arg(long)]
     take_unread: bool,
+    /// Purge a long live list quickly, though the jobs that stay then go behind those that arrive meanwhile
+    #[arg(long)]
+    reorder: bool,
     #[command(flatten)]
     archive: ArchiveFlags,
     #[command(flatten)]
@@ -92,10 +94,11 @@ impl Purge {
             _ => {}
         }
         Ok(purge::Purge {
-            dlq: self.dlq.clone(),
+            asked: self.queues.asked(),
             reading: self.select.reading(),
             selection,
             take_unread: self.take_unread,
+            reorder: self.reorder,
             archive: self.archive.named_or_default()?,
         })
     }
@@ -113,14 +116,14 @@ impl Purge {
         };
         let request = Request::new(
             "purge",
-            Some(&self.dlq),
-            format!("purge {which} of {}", self.dlq),
+            Some(&self.queues.key()),
+            format!("purge {which} of {}", self.queues.described()),
             self.options(),
         );
         let all = CommandLine::new(if self.all { "--all" } else { "" });
         Request {
             caveat: Some(caveat.into()),
-            ..request.selecting(self.select.selection(), &all)
+            ..request.selecting(&self.queues, self.select.selection(), &all)
         }
     }
 

@@ -7,7 +7,7 @@ use super::consent::{Safety, Writing};
 use super::flags::{self, Output, WithRecords};
 use super::purge::ArchiveFlags;
 use super::request::{Bound, Request};
-use super::selection::Select;
+use super::selection::{Queues, Select};
 use super::session::Session;
 use crate::engine::gates::{MaxBacklog, Rules};
 use crate::framework::{Edits, Metadata, Transform};
@@ -26,6 +26,8 @@ protect you (canary or stalled consumers), 3 error, 4 see --fail-if-empty.
 
 Examples:
   redlq redrive orders.dlq --dry-run
+  redlq redrive payments --state retrying --canary 5
+  redlq redrive old_name --state waiting --to new_name
   redlq redrive orders.dlq --cause 3f9a01bc22 --canary 5 --rate 100
   redlq redrive orders.dlq --max 100 --bypass
   redlq redrive orders:dlq --transform '.currency |= ascii_upcase'
@@ -52,13 +54,12 @@ fn path(text: &str) -> Result<String, &'static str> {
     Reshape::path(&flags::text(text)?)
 }
 
-/// Send dead letters back, oldest first, each exactly once
+/// Send dead letters back, or run delayed jobs now, each exactly once
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Redrive {
-    /// A stream, a list, or a job framework's dead set
-    #[arg(value_parser = flags::name())]
-    dlq: Name,
+    #[command(flatten)]
+    queues: Queues,
     /// Move at most this many
     #[arg(long_help = "Move at most this many; without a terminal, this counts as consent")]
     #[arg(long, value_name = "N")]
@@ -86,7 +87,7 @@ pub(super) struct Redrive {
     #[arg(
         long_help = "Publish here instead of where each entry came from; for Sidekiq and Resque, a queue's name"
     )]
-    #[arg(long, value_name = "KEY", value_parser = flags::name(), help_heading = "Destination")]
+    #[arg(long, value_name = "KEY", value_parser = flags::name(), conflicts_with = "patterns", help_heading = "Destination")]
     to: Option<Name>,
     /// Allow a stream with several consumer groups, all of which get the message
     #[arg(long, help_heading = "Destination")]
@@ -182,7 +183,7 @@ impl Redrive {
             ..Edits::default()
         };
         Ok(redrive::Redrive {
-            dlq: self.dlq.clone(),
+            asked: self.queues.asked(),
             reading: self.select.reading(),
             selection,
             max: self.max,
@@ -226,10 +227,15 @@ impl Redrive {
             .as_ref()
             .map(|to| format!(" to {to}"))
             .unwrap_or_default();
-        let intent = format!("re-drive {how_many}{}{to}", self.dlq);
+        let intent = format!("re-drive {how_many}{}{to}", self.queues.described());
         let max = CommandLine::default().flags("--max", self.max.map(|max| max.to_string()));
-        let mut request = Request::new("redrive", Some(&self.dlq), intent, self.options(by_hand))
-            .selecting(self.select.selection(), &max);
+        let mut request = Request::new(
+            "redrive",
+            Some(&self.queues.key()),
+            intent,
+            self.options(by_hand),
+        )
+        .selecting(&self.queues, self.select.selection(), &max);
         request.bound = match (self.max, self.select.ids_named()) {
             (Some(_), _) => Bound::Max,
             (None, 0) => Bound::None,
@@ -243,8 +249,8 @@ impl Redrive {
         }
         let watch = time::exact(time::millis(self.watch));
         request.caveat = self.canary.map(|size| match size {
-            1 => format!("The first goes ahead as a canary, watched for {watch}."),
-            _ => format!("The first {size} go ahead as a canary, watched for {watch}."),
+            1 => format!("The first goes ahead as a canary, watched for up to {watch}."),
+            _ => format!("The first {size} go ahead as a canary, watched for up to {watch}."),
         });
         request
     }

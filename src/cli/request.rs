@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::places;
+use super::selection::Queues;
 use crate::model::Name;
 use crate::ops::Operation;
 use crate::ops::journal::Heading;
@@ -66,16 +67,23 @@ impl Request {
     }
 
     /// For a command that works on some entries of a DLQ. `more` is any further flags that choose them.
-    pub(super) fn selecting(mut self, selection: Result<Selection>, more: &CommandLine) -> Self {
+    pub(super) fn selecting(
+        mut self,
+        queues: &Queues,
+        selection: Result<Selection>,
+        more: &CommandLine,
+    ) -> Self {
         let selection = selection.unwrap_or_default();
-        let words = CommandLine::selecting_with_causes(&selection)
+        let words = queues
+            .flags()
+            .then(&CommandLine::selecting_with_causes(&selection))
             .then(more)
             .shell_words();
         self.heading.selection = words
             .filter(|words| !words.is_empty())
             .map(|words| words.join(" "));
         Self {
-            is_on_dlq: true,
+            is_on_dlq: queues.live_states().is_empty(),
             ..self
         }
     }

@@ -7,6 +7,7 @@ use super::flags::{self, Output, TextOrJson};
 use super::request::Request;
 use super::session::Session;
 use crate::archive::Archive;
+use crate::cancel::Cancel;
 use crate::model::Name;
 use crate::ops::restore;
 use crate::words::counted;
@@ -18,7 +19,7 @@ Examples:
   redlq restore old.jsonl
   redlq restore old.jsonl --to orders:review --yes";
 
-/// Put an archive's entries back, unless their DLQ holds them
+/// Put an archive's jobs back in the state that they had, each once
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Restore {
@@ -28,7 +29,7 @@ pub(super) struct Restore {
     #[arg(long_help = "Append to this key instead of the one that the entries came from")]
     #[arg(long, value_name = "KEY", value_parser = flags::name())]
     to: Option<Name>,
-    /// Append every entry, even those that the DLQ already holds or has no room for
+    /// Append every entry, even those that the DLQ already holds or has no room for, and live jobs that may have run
     #[arg(long)]
     again: bool,
     #[command(flatten)]
@@ -38,9 +39,8 @@ pub(super) struct Restore {
 }
 
 impl Restore {
-    pub(super) fn run(&self, session: &Session) -> u8 {
-        let archive =
-            Archive::read(&self.file, &session.signals.cancel).map_err(anyhow::Error::from);
+    pub(super) fn request(&self, cancel: &Cancel) -> Request {
+        let archive = Archive::read(&self.file, cancel).map_err(anyhow::Error::from);
         let contents = archive.as_ref().ok().map(|archive| &archive.contents);
         let keys: Vec<_> = match &self.to {
             Some(to) => vec![to.clone()],
@@ -68,8 +68,16 @@ impl Restore {
         if self.again {
             request.rerun = "With --again, another run would append those entries a second time";
         }
+        request
+    }
+
+    pub(super) fn run(&self, session: &Session) -> u8 {
         self.safety
-            .writing(session, self.output.format(), request)
+            .writing(
+                session,
+                self.output.format(),
+                self.request(&session.signals.cancel),
+            )
             .run()
     }
 }

@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use globset::{GlobBuilder, GlobMatcher};
 use regex::Regex;
 
-use super::flags::text;
+use super::flags::{self, text};
 use crate::framework::{self, Mapping, Reading};
 use crate::jq::Jq;
 use crate::model::{End, KeyGlob, Name, State};
@@ -17,6 +17,7 @@ use crate::ops::identify::Asked;
 use crate::output::CommandLine;
 use crate::select::{CausePrefix, Document, Selection};
 use crate::time;
+use crate::words::listed;
 
 fn glob(pattern: &str) -> Result<GlobMatcher, String> {
     let glob = GlobBuilder::new(&text(pattern)?)
@@ -181,9 +182,9 @@ impl Select {
 
 #[derive(Args)]
 pub(super) struct States {
-    /// waiting, active, retrying, scheduled, blocked, done, dead or all
+    /// Like waiting, retrying, dead or all
     #[arg(
-        long_help = "The states to read, separated by commas, or all. A key means the states that it holds"
+        long_help = "The states of the jobs, separated by commas: waiting, active, retrying, scheduled, blocked, done, dead or all. A key means the states that it holds"
     )]
     #[arg(long = "state", value_name = "STATE", value_delimiter = ',', value_parser = states(), ignore_case = true, hide_possible_values = true)]
     states: Vec<&'static [State]>,
@@ -219,5 +220,63 @@ impl States {
         let given = BTreeSet::from_iter(self.states.concat());
         asked.states = (!given.is_empty()).then(|| given.into_iter().collect());
         asked
+    }
+}
+
+/// The queues that a command takes jobs from.
+#[derive(Args)]
+pub(super) struct Queues {
+    /// A queue's name, or a key. Of a queue, the dead jobs are taken unless --state says otherwise
+    #[arg(value_name = "QUEUE|DLQ", value_parser = flags::name(), required_unless_present = "patterns")]
+    dlq: Option<Name>,
+    /// Every queue whose name or key matches
+    #[arg(long_help = "Take every queue whose name, or one of whose keys, matches (repeatable)")]
+    #[arg(long = "match", value_name = "GLOB", value_parser = flags::key_glob)]
+    patterns: Vec<KeyGlob>,
+    #[command(flatten)]
+    states: States,
+}
+
+impl Queues {
+    pub(super) fn asked(&self) -> Asked {
+        self.states
+            .of(self.dlq.as_slice(), &self.patterns, &[State::Dead])
+    }
+
+    /// What the journal and the JSON result call them.
+    pub(super) fn key(&self) -> Name {
+        let patterns = Vec::from_iter(self.patterns.iter().map(KeyGlob::as_str)).join(" ");
+        self.dlq.clone().unwrap_or_else(|| patterns.as_str().into())
+    }
+
+    /// The states other than dead that were asked for.
+    pub(super) fn live_states(&self) -> Vec<State> {
+        self.asked()
+            .states()
+            .iter()
+            .copied()
+            .filter(|&state| state != State::Dead)
+            .collect()
+    }
+
+    /// Like `the retrying jobs of payments`.
+    pub(super) fn described(&self) -> String {
+        let mut places = Vec::from_iter(self.dlq.iter().map(Name::to_string));
+        places.extend(
+            self.patterns
+                .iter()
+                .map(|glob| format!("every queue that matches {}", glob.as_str())),
+        );
+        match self.asked().states {
+            Some(states) => format!("the {} jobs of {}", listed(&states), listed(&places)),
+            None => listed(&places),
+        }
+    }
+
+    /// The flags that choose them, for the journal.
+    pub(super) fn flags(&self) -> CommandLine {
+        CommandLine::default()
+            .flags("--match", self.patterns.iter().map(KeyGlob::as_str))
+            .states(self.asked().states.as_deref())
     }
 }

@@ -100,9 +100,7 @@ impl Session {
                 .with_timer(tracing_subscriber::fmt::time::uptime())
                 .init();
         }
-        if globals.reveal {
-            secrets::reveal();
-        }
+        secrets::reveal(globals.reveal);
         let signals = Signals::watch();
         jq::isolate(&signals.cancel);
         Self {

@@ -48,7 +48,7 @@ fn job_hash(job: &Job) -> u64 {
 /// What a plan has counted so far.
 #[derive(Default)]
 pub(super) struct Draft {
-    pub(super) extent: Option<Extent>,
+    pub(super) extents: HashMap<Name, Extent>,
     marks: Vec<u64>,
     /// There were too many entries to note.
     overflowed: bool,
@@ -84,7 +84,7 @@ impl Draft {
             .collect();
         self.marks.dedup();
         Agreement {
-            extent: self.extent,
+            extents: self.extents,
             marks: (!self.overflowed).then_some(self.marks),
             left,
         }
@@ -92,8 +92,8 @@ impl Draft {
 }
 
 pub(crate) struct Agreement {
-    /// What the DLQ held. It alone bounds the run if there are no marks.
-    extent: Option<Extent>,
+    /// What each key held. That alone bounds the run if there are no marks.
+    extents: HashMap<Name, Extent>,
     /// They are sorted, and distinct.
     marks: Option<Vec<u64>>,
     /// For each mark, how many entries that have it may still be taken. Identical elements share a mark.
@@ -102,8 +102,13 @@ pub(crate) struct Agreement {
 
 impl Agreement {
     /// The part of a DLQ in which the plan's entries can be.
-    pub(super) fn within(&self, extent: Extent) -> Extent {
-        let mut bounded = self.extent.map_or(extent, |agreed| extent.within(agreed));
+    pub(super) fn within(&self, key: &Name, extent: Extent) -> Extent {
+        let mut bounded = extent.within(
+            self.extents
+                .get(key)
+                .copied()
+                .unwrap_or(Extent::empty(extent.kind)),
+        );
         // New elements may have been pushed in front of them.
         if self.marks.is_some() && extent.kind == ContainerKind::List {
             bounded.length = extent.length;

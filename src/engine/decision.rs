@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Action, Event};
-use crate::framework::{Queue, Route};
+use crate::framework::{Queue, Route, Standpoint};
 use crate::model::{Body, DeadLetter, Doubt, Entry, Error, Skip, StreamId};
 use crate::select::{CauseId, Miss};
 use crate::store::{Claims, Destination, Effect, Guard, Mark, Standing, Stream, Take};
@@ -73,6 +73,8 @@ pub(crate) struct Step {
     pub mark: Option<Mark>,
     /// Why the original must be archived, even if no archive was asked for.
     pub doubt: Option<Doubt>,
+    /// Where the job stands, unless it is in a DLQ.
+    pub standpoint: Option<Standpoint>,
 }
 
 impl Step {
@@ -88,6 +90,7 @@ impl Step {
             guard: Guard::default(),
             mark: None,
             doubt: None,
+            standpoint: None,
         }
     }
 

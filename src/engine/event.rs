@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use crate::framework::{Edits, Replay};
-use crate::model::{Body, Doubt, Error, Name, RedisCommand, Result, Skip, StreamId, Warning};
+use crate::model::{
+    Body, Doubt, Error, Name, RedisCommand, Result, Skip, State, StreamId, Warning,
+};
 use crate::select::CauseId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,6 +25,8 @@ pub(crate) enum Action {
     DeadLettered,
     Expired,
     Removed,
+    Paused,
+    Resumed,
     Skipped,
 }
 
@@ -45,6 +49,8 @@ impl Action {
             Self::DeadLettered => "dead_lettered",
             Self::Expired => "expired",
             Self::Removed => "removed",
+            Self::Paused => "paused",
+            Self::Resumed => "resumed",
             Self::Skipped => "skipped",
         }
     }
@@ -91,13 +97,21 @@ pub(crate) struct CauseTally {
     /// The line that sums the first one's error up.
     pub error: Option<String>,
     pub exception: Option<String>,
+    pub kind: Option<String>,
 }
 
 /// What a run is waiting for. Times are milliseconds.
 #[derive(Clone, Debug)]
 pub(crate) enum Wait {
-    Consumers { unfinished: u64 },
-    Canary { sent: u64, left: i64 },
+    Consumers {
+        unfinished: u64,
+    },
+    /// `succeeded` is known only of jobs whose success leaves a trace.
+    Canary {
+        sent: u64,
+        left: i64,
+        succeeded: Option<u64>,
+    },
 }
 
 /// Why a run stopped to protect a queue.
@@ -127,9 +141,11 @@ pub(crate) enum Halt {
     },
 }
 
-/// What a canary that did not fail has shown.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What a canary that did not fail has shown, from the most to the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum CanaryProof {
+    /// Each of so many jobs was seen to succeed.
+    Seen(u64),
     Success,
     /// A consumer also acks a message that it drops.
     Ack,
@@ -164,6 +180,8 @@ pub(crate) enum Event {
     Writing,
     Done(Flow, u64),
     Cause(CauseId, CauseTally),
+    /// This many of the jobs that were dealt with were in this state, and not dead.
+    Live(State, u64),
     /// `id` is given where the skip is of one entry that exists.
     Skipped {
         skip: Skip,
@@ -197,6 +215,7 @@ pub(crate) enum Event {
     AlreadyHeld(u64),
     ReachedMax,
     Halted(Halt),
+    /// One of the DLQs that the run took from still holds this many.
     Remaining(u64),
     Cancelled,
     Warning(Warning),

@@ -8,10 +8,11 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Action, CanaryProof, CauseTally, Event, Flow, Halt, Record};
 use crate::limits::{self, SHOWN_IDS};
-use crate::model::{Body, Doubt, Error, Name, RedisCommand, Skip, Warning};
+use crate::model::{Body, Doubt, Error, Name, RedisCommand, Skip, State, Warning};
 use crate::select::CauseId;
 
 const FIRST_MOVES: usize = 5;
+const DOUBTFUL_IDS: usize = 1_000;
 /// Skips and warnings quote what publishers wrote, so their number must be bounded.
 const MESSAGES: usize = 50;
 /// How many further errors, or warnings, are told apart so that they can be counted.
@@ -98,6 +99,7 @@ pub(crate) struct Report {
     pub flows: BTreeMap<Flow, u64>,
     pub readers: HashMap<Name, Vec<Name>>,
     pub causes: HashMap<CauseId, CauseTally>,
+    pub live: BTreeMap<State, u64>,
     pub skips: Vec<SkipTally>,
     pub resumed: u64,
     pub unconfirmed: u64,
@@ -149,9 +151,15 @@ impl Report {
                 }
             }
             Event::Skipped { skip, count, id } => {
+                // Those in doubt are at most one batch, and a person must look each of them up.
+                let most = if skip == Skip::MayHaveStayed {
+                    DOUBTFUL_IDS
+                } else {
+                    SHOWN_IDS
+                };
                 let tally = self.tally(skip);
                 tally.count += count;
-                if tally.ids.len() < SHOWN_IDS {
+                if tally.ids.len() < most {
                     tally.ids.extend(id);
                 }
             }
@@ -170,7 +178,14 @@ impl Report {
             Event::Kept(field) => self.preview.kept = Some(field),
             Event::Sending => self.is_sending = true,
             Event::Undo(command) => self.undo.push(command),
-            Event::CanaryPassed(proof) => self.canary_passed = Some(proof),
+            Event::CanaryPassed(proof) => {
+                self.canary_passed = Some(match (self.canary_passed, proof) {
+                    (Some(CanaryProof::Seen(earlier)), CanaryProof::Seen(more)) => {
+                        CanaryProof::Seen(earlier + more)
+                    }
+                    (earlier, _) => earlier.map_or(proof, |earlier| earlier.max(proof)),
+                })
+            }
             Event::AlreadyHeld(count) => self.already_held += count,
             Event::ReachedMax => self.reached_max = true,
             Event::Halted(halt) => {
@@ -178,7 +193,8 @@ impl Report {
                     .take_if(|_| matches!(halt, Halt::Canary { .. }));
                 self.halted = Some(halt);
             }
-            Event::Remaining(count) => self.remaining = Some(count),
+            Event::Remaining(count) => *self.remaining.get_or_insert(0) += count,
+            Event::Live(state, count) => *self.live.entry(state).or_default() += count,
             Event::Cancelled => self.cancelled = true,
             Event::Warning(warning) => self.warnings.add(warning),
             Event::Failed(error) => self.errors.add(error),

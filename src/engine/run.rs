@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::agreement::Draft;
 use super::{Agreement, Event, Flow, Report, Sink};
-use crate::archive::{ArchiveWriter, Place};
-use crate::framework::{Dlq, Reading};
+use crate::archive::{ArchiveWriter, Custody, Place};
+use crate::framework::{Dlq, Reading, Standpoint};
 use crate::model::{Entry, Error, Fault, Name, Result, Skip, StreamId, Warning};
 use crate::policy::Policy;
 use crate::store::{
@@ -24,6 +24,12 @@ pub(crate) struct Run<'a> {
     /// The sink's first failure, which stops the run after the batch in flight.
     pub(super) sink_error: Option<Error>,
     pub(super) archive: Option<ArchiveWriter>,
+    /// The key on which the server keeps a receipt for that archive.
+    receipt: Option<Name>,
+    /// See [`Reader::identities`]. They are asked for once live jobs are archived.
+    pub(super) identities: Vec<String>,
+    /// How many entries the keys that were begun on hold.
+    expected: u64,
     /// In a dry run, the entries that are in each stream only because a reservation was not finished.
     reserved: HashMap<Name, BTreeSet<StreamId>>,
     report: Report,
@@ -40,6 +46,9 @@ impl<'a> Run<'a> {
             sink,
             sink_error: None,
             archive: None,
+            receipt: None,
+            identities: Vec::new(),
+            expected: 0,
             reserved: HashMap::new(),
             report: Report::default(),
         }
@@ -150,7 +159,53 @@ impl<'a> Run<'a> {
 
     /// From now on, saves each entry there before it leaves its queue.
     pub(crate) fn archive_to(&mut self, place: Option<Place>, dlq: &Dlq) {
-        self.archive = place.map(|place| ArchiveWriter::new(place, dlq));
+        if self.archive.as_ref().map(ArchiveWriter::place) != place.as_ref() {
+            self.close_archive();
+            self.archive = place.map(ArchiveWriter::new);
+        }
+        if let Some(archive) = &mut self.archive {
+            archive.turn_to(dlq.origin());
+            if dlq.context.view.live.is_some() && self.identities.is_empty() {
+                self.identities = self.reader.identities();
+            }
+        }
+    }
+
+    /// Copies entries to the archive, if there is one.
+    pub(crate) fn copy<'e>(
+        &mut self,
+        entries: impl ExactSizeIterator<Item = (&'e Entry, Option<&'e Standpoint>)>,
+    ) -> Result<()> {
+        match &mut self.archive {
+            Some(archive) if entries.len() > 0 => archive
+                .append(entries, &Custody::Copied(self.identities.clone()))
+                .map(drop),
+            _ => Ok(()),
+        }
+    }
+
+    /// This comes before the first live job is archived, so that a missing receipt never means that none was taken.
+    pub(super) fn open_receipt(&mut self, key: &Name) -> Result<()> {
+        if let (Some(archive), None) = (&self.archive, &self.receipt) {
+            self.commit(&Write::OpenReceipt(key, archive.id()))?;
+            self.receipt = Some(key.clone());
+        }
+        Ok(())
+    }
+
+    /// Ends the work on a key of live jobs, all of whose batches are accounted for.
+    pub(crate) fn close_receipt(&mut self) -> Result<()> {
+        if let (Some(archive), Some(key)) = (&mut self.archive, self.receipt.take()) {
+            archive.settle()?;
+            let id = archive.id();
+            self.commit(&Write::CloseReceipt(&key, id))?;
+        }
+        Ok(())
+    }
+
+    /// Whether the run must not go on to another key.
+    pub(crate) fn is_over(&self) -> bool {
+        self.is_halted() || self.report.reached_max || self.reader.is_cancelled()
     }
 
     /// Whether every entry is archived, so that a restore could undo the run.
@@ -174,16 +229,20 @@ impl<'a> Run<'a> {
         for warning in dlq.unseen_fields(self.reader, &reading.mapping)? {
             self.warn(warning);
         }
-        dlq.extent = self.as_agreed(dlq.extent);
-        self.emit(Event::Expected(dlq.extent.length));
+        dlq.extent = self.as_agreed(&dlq.key, dlq.extent);
+        self.expected += dlq.extent.length;
+        self.emit(Event::Expected(self.expected));
         Ok(dlq)
     }
 
     /// Reports what that DLQ holds now, or would hold.
     pub(crate) fn count_remaining(&mut self, dlq: &Dlq) {
+        if dlq.context.view.live.is_some() {
+            return;
+        }
         if self.is_dry() {
-            let gone =
-                self.report.count(|_| true) + self.reserved(&dlq.key, StreamId::MIN).len() as u64;
+            let gone = self.report.count(|flow| flow.from == dlq.key)
+                + self.reserved(&dlq.key, StreamId::MIN).len() as u64;
             self.emit(Event::Remaining(dlq.extent.length.saturating_sub(gone)));
         } else if let Ok(length) = self.reader.ask(query::length(&dlq.key, dlq.extent.kind)) {
             self.emit(Event::Remaining(length.saturating_sub(dlq.handled)));
@@ -217,14 +276,14 @@ impl<'a> Run<'a> {
     }
 
     /// The extent, but for what came after the plan that was agreed to.
-    pub(crate) fn as_agreed(&mut self, extent: Extent) -> Extent {
+    pub(crate) fn as_agreed(&mut self, key: &Name, extent: Extent) -> Extent {
         self.emit(Event::Opened);
         if let Some(draft) = &mut self.draft {
-            draft.extent = Some(extent);
+            draft.extents.insert(key.clone(), extent);
         }
         self.agreed
             .as_ref()
-            .map_or(extent, |agreed| agreed.within(extent))
+            .map_or(extent, |agreed| agreed.within(key, extent))
     }
 
     /// Counts a selected entry, for work that does not go through the loop. It says whether the

@@ -8,7 +8,8 @@ use crate::framework::Dlq;
 use crate::model::{ContainerKind, Entry, Error, Name, Purpose, Result, StreamId, Warning};
 use crate::store::stream::Pending;
 use crate::store::{
-    self, Claims, PendingWalk, Reader, Scanner, Source, Span, Standing, Stream, container, query,
+    self, Claims, PendingWalk, Reader, Scanner, Source, Span, Standing, Stream, Write, container,
+    query,
 };
 
 /// How often in a row a page may shift, with nothing taken by anyone, before the run gives up.
@@ -80,6 +81,8 @@ pub(crate) struct Scan {
     scanner: Scanner,
     has_groups: bool,
     counts: bool,
+    is_live: bool,
+    rotates: bool,
     /// The entries that were passed and are still in the queue.
     left_behind: u64,
     shifts: u32,
@@ -94,6 +97,8 @@ impl Scan {
             scanner: dlq.scanner(span, purpose),
             has_groups: dlq.has_groups(),
             counts: false,
+            is_live: !dlq.context.view.is_dead(),
+            rotates: false,
             left_behind: dlq.handled,
             shifts: 0,
             length_at_shift: u64::MAX,
@@ -105,6 +110,12 @@ impl Scan {
         if self.source.standing == Standing::Finished {
             self.source.standing = Standing::Any;
         }
+    }
+
+    /// Moves what stays in a list to its newest end, page by page. Every page is then at the oldest
+    /// end, where taking from it is quick.
+    pub(crate) fn rotate(&mut self) {
+        self.rotates = true;
     }
 
     /// Fills in [`Candidate::from_here`]. Other runs may be at work, so the length is read anew for each page.
@@ -142,6 +153,17 @@ fn page_of(
 
 impl Walk for Scan {
     fn read(&mut self, run: &mut Run) -> Result<Option<Page>> {
+        if self.rotates
+            && !run.is_dry()
+            && let Some((count @ 1.., last)) = self.scanner.left_behind()
+        {
+            run.commit(&Write::Rotate {
+                list: &self.source,
+                count,
+                last,
+            })?;
+            self.scanner.rewind();
+        }
         let entries = self.scanner.peek(run.reader)?;
         let Some(mut page) = page_of(run.reader, &self.source, self.has_groups, entries)? else {
             return Ok(None);
@@ -157,7 +179,11 @@ impl Walk for Scan {
     }
 
     fn read_ahead<'a>(&'a mut self, run: &Run, page: &'a Page) -> Result<Option<ReadAhead<'a>>> {
-        if self.counts || page.entries.len() < READ_AHEAD_FROM || !page.reserved.is_empty() {
+        if self.counts
+            || self.rotates
+            || page.entries.len() < READ_AHEAD_FROM
+            || !page.reserved.is_empty()
+        {
             return Ok(None);
         }
         let (source, has_groups) = (&self.source, self.has_groups);
@@ -198,7 +224,8 @@ impl Walk for Scan {
     }
 
     fn warning(&self) -> Option<Warning> {
-        self.scanner.warning()
+        // Workers change a live key all the time, which is no news.
+        self.scanner.warning().filter(|_| !self.is_live)
     }
 }
 

@@ -45,3 +45,12 @@ pub(super) fn stack(lines: Value) -> Option<String> {
         .collect();
     (!lines.is_empty()).then(|| lines.join("\n"))
 }
+
+/// The job's `args` for the queue `to`, if it is ActiveJob's and names another. Its retries go to the queue that it names.
+pub(super) fn renamed_args(job: &Object, to: &str) -> Option<Vec<u8>> {
+    let inner =
+        wrapped(job).filter(|inner| inner.text("queue_name").is_some_and(|name| name != to))?;
+    let mut edit = Edit::of(&inner);
+    edit.replace("queue_name", &json::quote(to));
+    Some(json::array_of(&[&edit.apply()]))
+}

@@ -6,8 +6,8 @@ use std::fmt;
 
 use super::inspect::{Checked, Inspection, Inspector, Installation};
 use super::{
-    Context, Decoded, Detail, Dlq, Edits, Effort, KeyInfo, KeyMatch, Queue, QueueId, Replay, Route,
-    raw,
+    Context, Decoded, Detail, Dlq, Edits, Effort, KeyInfo, KeyMatch, LiveJobs, Queue, QueueId,
+    Replay, Route, raw,
 };
 use crate::model::{Body, DeadLetter, Doubt, Job, Name, Part, Skip, State};
 use crate::store::{Effect, Location, Reader, Result};
@@ -32,6 +32,7 @@ pub(crate) struct Framework {
     pub dead_sets: Option<&'static dyn DeadSets>,
     pub records: &'static dyn Records,
     pub queues: Option<&'static dyn Queues>,
+    pub live: &'static dyn LiveJobs,
     /// What its keys start with, unless the application has changed that.
     pub default_base: &'static str,
     /// The states that it has, but keeps where they can't all be seen, each with the reason.
@@ -53,6 +54,8 @@ impl Surroundings for Lacking {}
 
 impl Records for Lacking {}
 
+impl LiveJobs for Lacking {}
+
 impl Framework {
     /// A framework that has no capability yet.
     pub(super) const fn named(name: &'static str, title: &'static str) -> Self {
@@ -65,6 +68,7 @@ impl Framework {
             dead_sets: None,
             records: &Lacking,
             queues: None,
+            live: &Lacking,
             default_base: "",
             hidden: &[],
             telling_fields: &[],

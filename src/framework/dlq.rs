@@ -1,21 +1,17 @@
 //! A dead-letter queue, as found at the start of an operation.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
-use super::home_made::{self, Neighbours, Vocabulary};
+use super::home_made::{self};
 use super::names::DlqName;
-use super::{
-    DeadSets, Detail, FRAMEWORKS, Framework, KeyInfo, Mapping, Naming, QueueId, View, identify,
-};
+use super::{Context, Detail, FRAMEWORKS, Mapping, Origin, Reading, identify};
 use crate::model::{
-    Body, ContainerKind, DeadLetter, End, Entry, Error, Fault, Job, KeyType, Name, Part, Purpose,
-    Result, Skip, State, StreamId, Warning,
+    Body, ContainerKind, DeadLetter, Entry, Error, Fault, KeyType, Name, Purpose, Result, Skip,
+    State, Warning,
 };
-use crate::store::parts::Parts;
 use crate::store::{
-    self, Effect, Extent, Location, Reader, Remembered, Scanner, Source, Span, Standing, Storage,
-    Stream, container, query,
+    self, Effect, Extent, Location, Reader, Scanner, Source, Span, Standing, Stream, container,
+    query,
 };
 use crate::time;
 
@@ -23,115 +19,6 @@ use crate::time;
 const FIELD_SAMPLE: u64 = 100;
 /// How many entries are read to tell whether a key holds dead letters.
 const FIRST_FEW: u64 = 4;
-/// By how many milliseconds the server's clock may be ahead of ours.
-const CLOCK_SKEW: i64 = 1_000;
-/// A time without a zone can be off by less than this.
-const DAY: i64 = 86_400_000;
-
-/// How to read a DLQ's entries.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Reading {
-    /// The framework to read every entry as, instead of detecting it.
-    pub format: Option<&'static str>,
-    pub mapping: Mapping,
-    pub must_exist: bool,
-    /// The oldest end of a list or a sorted set, instead of what its entries' times show.
-    pub oldest: Option<End>,
-}
-
-/// What is known of the queue that an entry sits in.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Context {
-    pub key: Name,
-    /// See [`Reading::format`].
-    pub forced: Option<&'static str>,
-    pub view: View,
-    /// The job framework that the whole DLQ belongs to.
-    pub claimed: Option<&'static Framework>,
-    /// Which of that framework's queues it belongs to.
-    pub queue: QueueId,
-    pub mapping: Mapping,
-    /// The source and the handler that the DLQ belongs to, where the keys around it say so.
-    pub owner: Option<(String, String)>,
-    pub vocabulary: Vocabulary,
-    /// The other queues on the server. They are looked for at most once, and only if needed.
-    pub neighbours: Arc<Remembered<Neighbours>>,
-    /// See [`Source::wake_list`].
-    pub wake_list: Option<Name>,
-}
-
-impl Context {
-    pub(crate) fn of_key(key: &Name) -> Self {
-        Self {
-            key: key.clone(),
-            ..Self::default()
-        }
-    }
-
-    /// The same, but guessing at names as release 0.1 did.
-    pub(crate) fn of_first_release(&self) -> Self {
-        Self {
-            vocabulary: Vocabulary::FirstRelease,
-            ..self.clone()
-        }
-    }
-    /// The one format that every entry must be in, if there is one.
-    pub(super) fn format(&self) -> Option<&'static str> {
-        self.forced.or(self.claimed.map(|framework| framework.name))
-    }
-
-    pub(super) fn is_claimed_by(&self, framework: &Framework) -> bool {
-        self.claimed
-            .is_some_and(|owner| owner.name == framework.name)
-    }
-
-    /// The other keys of a job, given the parts that have been read so far.
-    pub(crate) fn parts_of(&self, job: &Job) -> Vec<Part> {
-        self.claimed
-            .map_or(Vec::new(), |framework| framework.records.parts(self, job))
-    }
-
-    /// How those keys are read for this purpose.
-    pub(crate) fn parts(&self, purpose: Purpose) -> Parts {
-        let context = self.clone();
-        Parts {
-            layout: Box::new(move |job| context.parts_of(job)),
-            purpose,
-        }
-    }
-}
-
-/// What an archive must record of a DLQ for its entries to be read without the server.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Origin {
-    pub key: Name,
-    pub oldest: End,
-    /// See [`Context::claimed`] and [`Context::owner`].
-    pub framework: Option<String>,
-    pub owner: Option<(String, String)>,
-    /// The last id of a stream. No entry up to it can have come from a restore of that archive.
-    pub last_id: Option<StreamId>,
-    /// The state and the queue of jobs that were not dead.
-    pub live: Option<(State, QueueId)>,
-}
-
-impl Origin {
-    /// Whether an entry like this could have come from there. No checksum covers an archive's word on that.
-    pub(crate) fn can_hold(&self, body: &Body) -> bool {
-        let Some(name) = &self.framework else {
-            return true;
-        };
-        let key = KeyInfo::new(&self.key, body.kind());
-        let is_its_key = |sets: &dyn DeadSets| sets.queue_of(&key).is_some();
-        match super::named(name) {
-            Some(framework) if self.live.is_some() => framework.queues.is_some(),
-            // A stream is known by its last entry, and an earlier one may be damaged.
-            Some(framework) if key.kind == ContainerKind::Stream => framework.naming == Naming::Key,
-            Some(framework) => framework.dead_sets.is_some_and(is_its_key),
-            None => false,
-        }
-    }
-}
 
 /// A key that is open for reading. It is a DLQ, unless its view says otherwise.
 #[derive(Clone, Debug)]
@@ -165,21 +52,35 @@ impl Dlq {
         Ok(dlq)
     }
 
-    /// Opens a location whose jobs are not in a DLQ. It can only be read.
+    /// Opens a location whose jobs are not in a DLQ.
     pub(crate) fn live(reader: &Reader, location: &Location, context: Context) -> Result<Self> {
-        let extent = location.extent(reader)?;
-        Ok(Self {
+        let (key, extent) = (&location.key, location.extent(reader)?);
+        let origin = Origin {
+            key: key.clone(),
+            ..Origin::default()
+        };
+        let mut dlq = Self {
             extent,
             context,
-            ..Self::archived(
-                &Origin {
-                    key: location.key.clone(),
-                    ..Origin::default()
-                },
-                extent.kind,
-                &Reading::default(),
-            )
-        })
+            ..Self::archived(&origin, extent.kind, &Reading::default())
+        };
+        match location.kind() {
+            Some(ContainerKind::Stream) => {
+                dlq.stream = Stream::read(reader, key)?;
+                dlq.standing = if location.holds(State::Done) {
+                    Standing::Finished
+                } else {
+                    Standing::Unread
+                };
+            }
+            Some(ContainerKind::List)
+                if !location.holds_ids() && location.holds(State::Waiting) =>
+            {
+                dlq.context.wake_list = super::babelqueue::notify_list(reader, key)?;
+            }
+            _ => {}
+        }
+        Ok(dlq)
     }
 
     /// Like `open`, for a key that is only counted, and so may be anybody's.
@@ -212,72 +113,6 @@ impl Dlq {
             };
         }
         Ok(dlq)
-    }
-
-    /// A DLQ of which only an archive is at hand. It is empty until its entries are counted.
-    pub(crate) fn archived(origin: &Origin, kind: ContainerKind, reading: &Reading) -> Self {
-        let claimed = origin.framework.as_deref().and_then(super::named);
-        let sets = claimed.and_then(|framework| framework.dead_sets);
-        let mut queue = sets.and_then(|sets| sets.queue_of(&KeyInfo::new(&origin.key, kind)));
-        let mut view = View::default();
-        if let Some((state, id)) = &origin.live {
-            view.live = Some(Location::new(
-                origin.key.clone(),
-                Storage::Unknown,
-                state.alone(),
-            ));
-            view.queue = (!id.name.is_empty()).then(|| id.name.to_string().into());
-            queue = Some(id.clone());
-        }
-        Self {
-            key: origin.key.clone(),
-            standing: Standing::Any,
-            handled: 0,
-            knows_oldest: true,
-            exists: true,
-            extent: Extent {
-                oldest: origin.oldest,
-                ..Extent::empty(kind)
-            },
-            stream: None,
-            context: Context {
-                forced: reading.format,
-                claimed,
-                view,
-                queue: queue.unwrap_or_default(),
-                mapping: reading.mapping.clone(),
-                owner: origin.owner.clone(),
-                ..Context::of_key(&origin.key)
-            },
-        }
-    }
-
-    pub(crate) fn origin(&self) -> Origin {
-        Origin {
-            key: self.key.clone(),
-            oldest: self.extent.oldest,
-            framework: self.context.claimed.map(|framework| framework.name.into()),
-            owner: self.context.owner.clone(),
-            // A restore into another stream would give ids below one that lies in the future.
-            last_id: self
-                .stream
-                .as_ref()
-                .map(|stream| stream.info.last_generated)
-                .filter(|id| id.time() <= time::now() + CLOCK_SKEW),
-            live: None,
-        }
-    }
-
-    /// An archive keeps a job's parts by their keys alone. This gives them their roles back.
-    pub(crate) fn name_parts(&self, entry: &mut Entry) {
-        let Body::Job(job) = &mut entry.body else {
-            return;
-        };
-        for named in self.context.parts_of(job) {
-            if let Some(part) = job.parts.iter_mut().find(|part| part.key == named.key) {
-                part.role = named.role;
-            }
-        }
     }
 
     /// The first of up to `count` entries of the span that is `wanted`.
@@ -449,11 +284,21 @@ impl Dlq {
         let (Some(framework), Some(job)) = (self.context.claimed, entry.body.job()) else {
             return Ok(Vec::new());
         };
-        if self.context.view.live.is_some() {
-            return Ok(Vec::new());
-        }
+
         let beside = framework.records.removal(&self.context.queue, job)?;
         Ok([Effect::deleting(job), beside].concat())
+    }
+
+    /// The same for an entry that has been decoded, and may be in any state.
+    pub(crate) fn removal_of(
+        &self,
+        entry: &Entry,
+        letter: &DeadLetter,
+    ) -> Result<Vec<Effect>, Skip> {
+        if self.context.view.live.is_none() {
+            return self.removal(entry);
+        }
+        super::live::removal(super::Decoded::new(&entry.body, letter, &self.context))
     }
 
     /// The message that one of its entries holds.
@@ -471,70 +316,6 @@ impl Dlq {
 
     pub(crate) fn decode(&self, entry: &Entry, detail: Detail) -> DeadLetter {
         super::decode(entry, &self.context, detail)
-    }
-
-    /// When the entry reached the DLQ. Where the container does not record that, it is the time of failure.
-    pub(crate) fn arrival(&self, entry: &Entry) -> Option<i64> {
-        entry
-            .arrived()
-            .or_else(|| self.decode(entry, Detail::Summary).failed_at)
-    }
-
-    /// Like `arrival`, but only where that is sure enough to delete the entry by.
-    pub(crate) fn sure_arrival(&self, entry: &Entry, trusts_ids: bool) -> Option<i64> {
-        let letter = super::decode_body(&entry.body, &self.context, Detail::Summary);
-        let recorded = letter.failed_at.and_then(time::plausible);
-        let is_declared = letter.guess.is_none() || self.context.mapping.names_failure_time();
-        let Some(id) = entry.stream_id() else {
-            // A bare `timestamp` may be when the message was made.
-            let is_clear = letter.guess.is_some_and(|guess| guess.has_failure_time);
-            return recorded.filter(|_| is_declared || is_clear);
-        };
-        // A producer may choose ids that are no times, or copy them from the originals.
-        let is_copied = !trusts_ids || letter.message_id == Some(id.to_string());
-        match (id.clock_time().filter(|_| !is_copied), recorded) {
-            (by_id, Some(_)) if is_declared => by_id.max(recorded),
-            (Some(by_id), Some(recorded)) if recorded - by_id > DAY => None,
-            (Some(by_id), _) => Some(by_id).max(recorded),
-            (None, _) => None,
-        }
-    }
-
-    /// Whether the entry itself says plainly when it failed.
-    pub(crate) fn states_failure_time(&self, entry: &Entry) -> bool {
-        let letter = super::decode_body(&entry.body, &self.context, Detail::Summary);
-        letter
-            .guess
-            .is_none_or(|guess| guess.has_failure_time && letter.failed_at.is_some())
-    }
-
-    /// Whether the stream's first or last entry is or was in its queue too, under the same id.
-    pub(crate) fn has_copied_ids(&self, reader: &Reader) -> bool {
-        let (Some(stream), Some(queue)) = (&self.stream, super::dlq_stem(&self.key)) else {
-            return false;
-        };
-        let entry_at = |key, id| reader.ask(store::stream::entry_at(key, id)).ok().flatten();
-        let is_copy = |id: StreamId| {
-            let Some(original) = entry_at(&queue, id) else {
-                return false;
-            };
-            let holds_it = |copy: Entry| {
-                original
-                    .body
-                    .fields()
-                    .iter()
-                    .all(|field| copy.body.fields().contains(field))
-            };
-            entry_at(&self.key, id).is_some_and(holds_it)
-        };
-        // A consumer may delete the original, which leaves its id behind in the queue's own figures.
-        let deleted = Stream::read(reader, &queue)
-            .ok()
-            .flatten()
-            .and_then(|queue| queue.info.max_deleted);
-        (deleted.is_some() && deleted == stream.info.last)
-            || stream.info.first.is_some_and(is_copy)
-            || stream.info.last.is_some_and(is_copy)
     }
 
     pub(crate) fn source(&self) -> Source {

@@ -18,26 +18,34 @@ impl Framework {
         to: Option<&Name>,
         to_group: Option<&Name>,
     ) -> Vec<JobOption> {
+        let mut refused = Vec::from_iter(
+            (to.is_some() && self.naming == Naming::Nothing).then_some(JobOption::To),
+        );
+        refused.extend(to_group.map(|_| JobOption::ToGroup));
+        for option in edits.as_job_options() {
+            let is_honoured = option == JobOption::Transform
+                || (option == JobOption::Retries && self.takes_retries);
+            refused.extend((!is_honoured).then_some(option));
+        }
+        refused
+    }
+}
+
+impl Edits {
+    /// The options that ask for these edits.
+    pub(crate) fn as_job_options(&self) -> Vec<JobOption> {
         let given = [
-            (
-                JobOption::To,
-                to.is_some() && self.naming == Naming::Nothing,
-            ),
-            (JobOption::ToGroup, to_group.is_some()),
-            (JobOption::Bypass, edits.bypass),
-            (JobOption::KeepMetadata, edits.metadata == Metadata::Keep),
-            (JobOption::Strip, !edits.strip.is_empty()),
-            (JobOption::Unwrap, edits.unwrap.is_some()),
-            (JobOption::Wrap, edits.wrap.is_some()),
-            (
-                JobOption::Retries,
-                edits.retries.is_some() && !self.takes_retries,
-            ),
+            (JobOption::Bypass, self.bypass),
+            (JobOption::KeepMetadata, self.metadata == Metadata::Keep),
+            (JobOption::Strip, !self.strip.is_empty()),
+            (JobOption::Unwrap, self.unwrap.is_some()),
+            (JobOption::Wrap, self.wrap.is_some()),
+            (JobOption::Transform, self.transform.is_some()),
+            (JobOption::Retries, self.retries.is_some()),
         ];
         given
             .into_iter()
-            .filter(|(_, is_refused)| *is_refused)
-            .map(|(option, _)| option)
+            .filter_map(|(option, is_given)| is_given.then_some(option))
             .collect()
     }
 }

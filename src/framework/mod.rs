@@ -4,12 +4,14 @@
 //! One DLQ may mix them, so each entry is decoded by the first framework that knows it.
 
 mod active_job;
+mod ages;
 mod asynq;
 mod babelqueue;
 mod bull;
 mod bullmq;
 mod capabilities;
 mod celery;
+mod context;
 mod dlq;
 mod dramatiq;
 mod edits;
@@ -18,7 +20,9 @@ mod home_made;
 mod identify;
 pub(crate) mod inspect;
 mod jobs;
+pub(crate) mod live;
 mod names;
+mod origin;
 mod queue;
 mod raw;
 pub(crate) mod record;
@@ -38,23 +42,26 @@ pub(crate) use capabilities::{
     Borrowed, DeadSets, Format, Framework, Located, Moves, Naming, Queues, Records, Surroundings,
     Upkeep,
 };
-pub(crate) use dlq::{Context, Dlq, Origin, Reading};
+pub(crate) use context::{Context, Reading};
+pub(crate) use dlq::Dlq;
 pub(crate) use edits::{Edits, Metadata};
 pub(crate) use home_made::{
     Declaration, Fit, Mapping, Samples, inferred_fields, names_a_time, require_plain_message,
     text_fields,
 };
 pub(crate) use identify::{Effort, Identifier, foreign_owner, is_dead_set, is_dlq, owner};
+pub(crate) use live::{LiveJobs, Switch};
 pub(crate) use names::{
     dlq_stem, is_named_dlq, likely_dlqs, may_be_dlq, queue_of, sounds_like_a_queue,
 };
+pub(crate) use origin::{Origin, Standpoint};
 pub(crate) use queue::{KeyInfo, KeyMatch, Queue, QueueId, Reach, Route};
 pub(crate) use transform::Transform;
 pub(crate) use view::View;
 
 use std::borrow::Cow;
 
-use crate::model::{Body, DeadLetter, Doubt, Entry, Job, Skip, Warning};
+use crate::model::{Body, DeadLetter, Doubt, Entry, Job, Skip, State, Warning};
 use crate::store::Effect;
 use crate::{limits, time};
 
@@ -103,6 +110,10 @@ impl<'a> Decoded<'a> {
             letter,
             context,
         }
+    }
+
+    pub(crate) fn is_live(self) -> bool {
+        self.context.view.live.is_some() && self.letter.state != Some(State::Dead)
     }
 
     fn job(self) -> Result<&'a Job, Skip> {
@@ -264,6 +275,9 @@ pub(crate) fn publishable(body: Body) -> Result<Body, Skip> {
 
 /// The framework's own `replay`, with what holds for all of them applied after it.
 pub(crate) fn replay(dead: Decoded, edits: &Edits) -> Result<Replay, Skip> {
+    if dead.is_live() {
+        return live::replay(dead);
+    }
     let letter = dead.letter;
     let replay = of(letter).moves.replay(dead, edits);
     let rewritten = Transform::take_latest();

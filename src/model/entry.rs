@@ -130,6 +130,11 @@ impl Body {
         }
     }
 
+    /// What its list or its sorted set holds of it, which may be only an id.
+    pub(crate) fn element(&self) -> &[u8] {
+        self.job().map_or(self.stored(), |job| &job.member)
+    }
+
     /// The fields of a stream entry. Other bodies have none.
     pub(crate) fn fields(&self) -> &[Field] {
         match self {

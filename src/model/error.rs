@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{ContainerKind, Fault, KeyType, Name, StoreError};
+use super::{ContainerKind, Fault, KeyType, Name, State, StoreError};
 use crate::limits;
 use crate::words::{clipped, counted, listed, number};
 
@@ -21,6 +21,7 @@ pub(crate) enum JobOption {
     Push,
     Transform,
     Retries,
+    Dedupe,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -116,7 +117,7 @@ pub(crate) enum Error {
     },
     #[error("{0} is a key, but for {1} the destination is a queue's name")]
     KeyForQueueName(Name, &'static str),
-    #[error("a job's keys are named after its dead set, so it can only be restored to {0}")]
+    #[error("a job's keys are named after its queue, so it can only be restored to {0}")]
     JobsStayWithTheirSet(Name),
     #[error("no queue or key is named {name}")]
     NearName { name: Name, near: Vec<Name> },
@@ -124,10 +125,20 @@ pub(crate) enum Error {
     GlobForName(Name),
     #[error("{name} may be {}; name one of those", clipped(&listed(.choices), 400))]
     AmbiguousName { name: Name, choices: Vec<Name> },
-    #[error("the dead jobs of {0} are in no key from which they could be taken")]
-    NoDeadSet(Name),
-    #[error("{} holds jobs that were not dead, and only dead ones can be restored", .0.display())]
-    ArchiveOfLiveJobs(PathBuf),
+    #[error("{key} holds {} jobs, which are not dead, so nothing was written", listed(.states))]
+    LiveJobs { key: Name, states: &'static [State] },
+    #[error("waiting jobs are in their queue already")]
+    AlreadyQueued,
+    #[error(
+        "taking the selected jobs from among the others in {key} would hold the server for about {millis} ms a call"
+    )]
+    LongList {
+        key: Name,
+        millis: u64,
+        can_rotate: bool,
+    },
+    #[error("{what} has no mark with which to pause one queue; {instead}")]
+    NoPause { what: String, instead: &'static str },
     #[error("nothing to audit")]
     NothingToAudit,
     #[error("{pattern} matches no {wanted}")]

@@ -194,6 +194,18 @@ pub(crate) enum Skip {
     NoAge(Box<Error>),
     #[error("nothing shows for sure when it failed, and it may be newer than its time suggests")]
     GuessedAge,
+    #[error(
+        "its purge was cut short, and this server has no receipt to tell whether it was taken or went on to run"
+    )]
+    MayHaveStayed,
+    #[error("it was only copied from this server, where it may have run since")]
+    MayHaveRun,
+    #[error(
+        "it was held by a worker or tied to other jobs when it was copied, and can't be put back alone; enqueue it anew if it is wanted"
+    )]
+    NotRestorable,
+    #[error("every group had finished it, and would get it again")]
+    WouldRunAgain,
 }
 
 impl Skip {
@@ -251,6 +263,10 @@ impl Skip {
             Self::PastLimit(_) | Self::TooLarge(_) | Self::Fatal(_) => "limit",
             Self::MissingJob => "missing-job",
             Self::JobExists => "job-exists",
+            Self::MayHaveStayed => "in-doubt",
+            Self::MayHaveRun => "may-have-run",
+            Self::NotRestorable => "not-restorable",
+            Self::WouldRunAgain => "done",
             Self::NoDeadLetter { .. } => "no-dead-letter",
             Self::NoExpiry(_) => "no-expiry",
         }

@@ -148,6 +148,10 @@ pub(crate) enum Warning {
     AgeReset(Name),
     #[error("passed over {} that the DLQ already holds", counted(*.0, "archived entry"))]
     AlreadyHeld(u64),
+    #[error("passed over {} that an earlier restore put back", counted(*.count, "job"))]
+    RestoredBefore { count: u64, key: Name },
+    #[error("{name} is {}", if *.is_paused { "paused already" } else { "not paused" })]
+    AlreadySwitched { name: Name, is_paused: bool },
     #[error(
         "another client removed entries from {0} after they were counted as held; keep the archive, and run again to restore those too"
     )]

@@ -1,11 +1,11 @@
 //! `export`: copies jobs into an archive, and deletes nothing. Read-only.
 
-use super::identify::{Asked, Targets};
-use super::{Client, Operation};
-use crate::archive::{ArchiveWriter, Place};
+use super::identify::Asked;
+use super::{Client, Operation, sources};
+use crate::archive::Place;
 use crate::engine::{Action, Agreement, Event, Flow, Report, Run};
-use crate::framework::{Detail, Dlq, Origin, Reading};
-use crate::model::{Entry, Purpose, Result, State, Warning};
+use crate::framework::{Detail, Dlq, Reading};
+use crate::model::{Purpose, Result, Warning};
 use crate::select::{Miss, Selection, Selector, Unjudged};
 use crate::store::{Reader, Writer, query};
 
@@ -43,80 +43,52 @@ impl Export {
     }
 
     fn copy(&self, run: &mut Run, place: Option<&Place>) -> Result<()> {
-        let targets = Targets::resolve(run.reader, run.policy, &self.asked, &self.reading, &mut ());
-        if let Some(error) = targets.errors.into_iter().next() {
-            return Err(error);
-        }
-        for warning in targets.warnings {
-            run.warn(warning);
-        }
-        let (mut archive, mut outcome) = (None, Ok(()));
-        for target in targets.list {
-            outcome = target
-                .open(run.reader, run.policy, &self.reading)
-                .and_then(|dlq| {
-                    let dlq = run.begin_on(dlq, &self.reading)?;
-                    if let Ok(Some(open)) = run.reader.ask(query::reservation(&dlq.key)) {
-                        let (from, to, count) = (dlq.key.clone(), open.to, open.count);
-                        run.warn(Warning::OpenReservation { from, to, count });
-                    }
-                    self.selection.require_unique_causes(run.reader, &dlq)?;
-                    if archive.is_none() {
-                        archive = place.map(|place| ArchiveWriter::new(place.clone(), &dlq));
-                    }
-                    self.copy_pages(run, &dlq, &mut archive)
-                });
-            if outcome.is_err() {
-                break;
+        for dlq in sources::open(run, &self.asked, &self.reading)? {
+            if let Ok(Some(open)) = run.reader.ask(query::reservation(&dlq.key)) {
+                let (from, to, count) = (dlq.key.clone(), open.to, open.count);
+                run.warn(Warning::OpenReservation { from, to, count });
             }
+            self.selection.require_unique_causes(run.reader, &dlq)?;
+            run.archive_to(place.cloned(), &dlq);
+            self.copy_pages(run, &dlq)?;
         }
-        if let Some(path) = archive.and_then(ArchiveWriter::close) {
-            run.emit(Event::Archived(path));
-        }
-        outcome
+        Ok(())
     }
 
-    fn copy_pages(
-        &self,
-        run: &mut Run,
-        dlq: &Dlq,
-        archive: &mut Option<ArchiveWriter>,
-    ) -> Result<()> {
+    fn copy_pages(&self, run: &mut Run, dlq: &Dlq) -> Result<()> {
         let (mut selector, mut unjudged) = (Selector::new(&self.selection), Unjudged::default());
         let mut scanner = dlq.scanner(self.selection.span(), Purpose::Archive);
         let flow = Flow::new(Action::Exported, &dlq.key);
         while let Some(page) = scanner.page_unless_stopped(run.reader)? {
-            let mut selected: Vec<(Option<State>, &Entry)> = Vec::new();
+            let mut selected = Vec::new();
             for entry in &page {
                 match selector.select(dlq, entry, Detail::Summary) {
-                    // What can't be taken away on its own can't be restored on its own either.
-                    Ok(letter) => match dlq.removal(entry) {
-                        Ok(_) => selected.extend(
-                            run.counts_in(&dlq.key, entry)
-                                .then_some((letter.state, entry)),
-                        ),
-                        Err(skip) => run.skip(skip, entry.id()),
+                    // What can't be taken away on its own can't be restored on its own either. A live job is still copied, to be read.
+                    Ok(letter) => match dlq.removal_of(entry, &letter) {
+                        Err(skip) if dlq.context.view.live.is_none() => run.skip(skip, entry.id()),
+                        removal if run.counts_in(&dlq.key, entry) => {
+                            selected.push((entry, dlq.standpoint(letter.state, removal.is_ok())))
+                        }
+                        _ => {}
                     },
                     Err(Miss::Fatal(error)) => return Err(*error),
                     Err(miss) => unjudged.note(&miss),
                 }
             }
-            selected.sort_by_key(|(state, _)| *state);
-            for same in selected.chunk_by(|a, b| a.0 == b.0) {
-                if let Some(archive) = archive {
-                    let state = same[0].0.filter(|_| dlq.context.view.live.is_some());
-                    let live = state.map(|state| (state, dlq.context.queue.clone()));
-                    archive.turn_to(Origin {
-                        live,
-                        ..dlq.origin()
-                    });
-                    archive.append(same.iter().map(|(_, entry)| *entry))?;
-                }
-            }
+            run.copy(
+                selected
+                    .iter()
+                    .map(|(entry, standpoint)| (*entry, standpoint.as_ref())),
+            )?;
             run.emit(Event::Done(flow.clone(), selected.len() as u64));
             run.emit(Event::Examined(page.len() as u64));
         }
-        for warning in scanner.warning().into_iter().chain(unjudged.warnings()) {
+        for warning in scanner
+            .warning()
+            .filter(|_| dlq.context.view.is_dead())
+            .into_iter()
+            .chain(unjudged.warnings())
+        {
             run.warn(warning);
         }
         Ok(())

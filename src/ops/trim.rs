@@ -25,7 +25,7 @@ impl Operation for Trim {
             return Err(Error::TrimOfDlq(stream.key));
         }
         let (extent, held_by) = finished(run, &stream, self.older_than)?;
-        let extent = run.as_agreed(extent);
+        let extent = run.as_agreed(&stream.key, extent);
         if let Some((group, id)) = held_by {
             run.warn(Warning::TrimHeldBack { group, id });
         }

@@ -3,7 +3,7 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::wording::Worded;
-use crate::model::Reshape;
+use crate::model::{Reshape, State};
 use crate::ops::redrive::Needs;
 use crate::ops::triage::{Cause, WayBack};
 use crate::policy::Policy;
@@ -138,7 +138,7 @@ impl CommandLine {
                 );
             }
             WayBack::Alive => {
-                return Err("none of its jobs is dead, and only dead ones can be re-driven".into());
+                return Err("none of its jobs is dead; its error group has the line that runs retrying ones now".into());
             }
             WayBack::Unknown => {
                 return Err(
@@ -154,6 +154,14 @@ impl CommandLine {
         let line = Self::new("redlq redrive").with(&[&cause.dlq], &flags);
         line.shell_words()
             .ok_or_else(|| "one of its keys can't be typed in a shell".into())
+    }
+
+    pub(crate) fn states(self, states: Option<&[State]>) -> Self {
+        self.flags(
+            "--state",
+            states
+                .map(|states| Vec::from_iter(states.iter().map(|state| state.as_str())).join(",")),
+        )
     }
 
     pub(crate) fn arg(mut self, word: impl AsRef<[u8]>) -> Self {

@@ -5,6 +5,7 @@ pub(crate) mod audit;
 mod command_line;
 pub(crate) mod csv;
 mod ending;
+pub(crate) mod group_line;
 pub(crate) mod json;
 pub(crate) mod junit;
 pub(crate) mod nagios;

@@ -89,7 +89,14 @@ fn tokens(error: &str) -> Vec<Token<'_>> {
                 .unwrap_or(rest.len()),
         );
         let (start, text) = (at + gap.len(), &rest[..token_length(rest)]);
-        let kind = kind(text, at == 0 || gap.contains([':', '.', '!']));
+        let follows_a_letter = error[..at]
+            .rsplit(' ')
+            .next()
+            .is_some_and(|word| word.len() == 1);
+        let kind = kind(
+            text,
+            at == 0 || (gap.contains([':', '.', '!']) && !follows_a_letter),
+        );
         at = start + text.len();
         let particles = tokens
             .iter()
@@ -128,6 +135,36 @@ fn constants(tokens: &[Token]) -> usize {
         .count()
 }
 
+/// Blanks one place of these errors. A word with which they all open a sentence there, such as
+/// `Customer`, is no part of the names that follow it.
+fn blank(errors: &mut [Vec<Token>], members: &[usize], at: usize) {
+    let mut labels = HashSet::new();
+    for &index in members {
+        let token = errors[index][at];
+        labels.insert(
+            token
+                .text
+                .split_once(' ')
+                .filter(|_| token.kind == Kind::Initial)
+                .map(|(first, _)| first),
+        );
+    }
+    let label = labels
+        .iter()
+        .next()
+        .copied()
+        .flatten()
+        .filter(|_| labels.len() == 1);
+    for &index in members {
+        let token = errors[index][at];
+        errors[index][at] = any(token);
+        if let Some(text) = label {
+            errors[index][at].gap = " ";
+            errors[index].insert(at, Token { text, ..token });
+        }
+    }
+}
+
 /// Among errors that are the same but for the tokens that `is_open`, blanks each place that has many values.
 fn blank_places(errors: &mut [Vec<Token>], is_open: impl Fn(usize, &Token) -> bool) {
     let mut families: HashMap<Vec<Token>, Vec<usize>> = HashMap::new();
@@ -154,7 +191,7 @@ fn blank_places(errors: &mut [Vec<Token>], is_open: impl Fn(usize, &Token) -> bo
             .zip(outline)
             .filter(|(count, token)| **count == 1 && !token.text.is_empty())
             .count();
-        for (at, count) in counts.into_iter().enumerate() {
+        for (at, count) in counts.into_iter().enumerate().rev() {
             let are_values = members
                 .iter()
                 .all(|&index| errors[index][at].kind == Kind::Value);
@@ -164,9 +201,7 @@ fn blank_places(errors: &mut [Vec<Token>], is_open: impl Fn(usize, &Token) -> bo
                 VERY_MANY
             };
             if count >= needed && shared >= if are_values { 1 } else { 2 } {
-                for &index in members {
-                    errors[index][at] = any(errors[index][at]);
-                }
+                blank(errors, members, at);
             }
         }
     }
@@ -285,6 +320,7 @@ mod tests {
                 "customer * has no payment method",
             ),
             ("{} is not allowed to order", "* is not allowed to order"),
+            ("Customer {} has no card", "Customer * has no card"),
             (
                 "can't charge '{}': card declined",
                 "can't charge *: card declined",

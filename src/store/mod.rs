@@ -21,8 +21,9 @@ pub(crate) mod tests;
 
 pub(crate) use batching::Remembered;
 pub(crate) use commit::{
-    Batch, Commit, Destination, Effect, Guard, Item, Mark, Outcome, Put, Readers, Receipt, Settled,
-    Settlement, Source, Standing, Take, Turn, Verb, Write, Writer, new_token,
+    Batch, BatchReceipt, Commit, Destination, Effect, Guard, Item, Mark, Outcome, Put, Readers,
+    Receipt, Settled, Settlement, Source, Standing, Take, Ticket, Turn, Verb, Write, Writer,
+    new_token,
 };
 pub use connection::ConnectOptions;
 pub(crate) use connection::{

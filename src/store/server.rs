@@ -78,6 +78,21 @@ impl Reader {
         Some(ids)
     }
 
+    /// Hashes of this database's address, and of what its servers call themselves. If one of them is
+    /// found again later, that may be the same database.
+    pub(crate) fn identities(&self) -> Vec<String> {
+        let endpoint = self.endpoint();
+        let mut names = vec![endpoint.place()];
+        names.extend(
+            self.run_ids()
+                .map(|ids| format!("{} {}", ids.join(" "), endpoint.login.db)),
+        );
+        names
+            .iter()
+            .map(|name| format!("{:016x}", xxhash_rust::xxh3::xxh3_64(name.as_bytes())))
+            .collect()
+    }
+
     /// The names that the clients of this database have given themselves, on every primary.
     pub(crate) fn client_names(&self) -> Result<Vec<String>> {
         let db = format!("db={}", self.endpoint().login.db);

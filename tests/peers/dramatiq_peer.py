@@ -19,15 +19,15 @@ if options.recover:
 dramatiq.set_broker(broker)
 actor = dramatiq.actor(charge, queue_name="orders", max_retries=2, min_backoff=10, max_backoff=20)
 senders.append(lambda n: actor.send(n=n))
-for n in range(options.count):
+for n in range(options.first, options.first + options.count):
     actor.send_with_options(kwargs={"n": n}, delay=1_000 if options.delayed else None)
 if options.command == "stage":
     worker = dramatiq.Worker(broker, worker_timeout=20, worker_threads=1)
     worker.start()
-    actor.send_with_options(kwargs={"n": STAGED + 6}, max_retries=0)
+    actor.send_with_options(kwargs={"n": STAGED + 6}, max_retries=1)
     for n in [2, 12]:
         actor.send_with_options(kwargs={"n": STAGED + n}, min_backoff=3_600_000, max_backoff=7_200_000)
-    while broker.client.exists("dramatiq:orders.msgs"):
+    while broker.client.exists("dramatiq:orders.msgs") or not broker.client.exists("dramatiq:orders.XQ"):
         time.sleep(0.01)
     worker.stop()
     if options.hang:

@@ -15,6 +15,7 @@ const { values: options, positionals: [url, command, count = 0] } = parseArgs({
     failing: { type: 'boolean' },
     endless: { type: 'boolean' },
     hang: { type: 'boolean' },
+    slow: { type: 'boolean' },
     delayed: { type: 'boolean' },
     recover: { type: 'boolean' },
     'until-eof': { type: 'boolean' },
@@ -41,6 +42,7 @@ async function handle({ name, data, queue }) {
     console.error('HANGING');
     await sleep(3600000);
   }
+  if (options.slow && !process.stdin.readableEnded) await sleep(10);
   runs[data.n] = (runs[data.n] ?? 0) + 1;
   const isStagedToFail = command === 'stage' && [2, 6].includes(data.n % 10);
   if (command === 'fail' || options.failing || isStagedToFail) throw new Error(`gateway timeout for order ${data.n}`);

@@ -5,6 +5,7 @@ import json
 import logging
 import sys
 import threading
+import time
 from collections import Counter
 from urllib.parse import urlsplit
 
@@ -12,7 +13,7 @@ parser = argparse.ArgumentParser()
 parser.add_argument("url")
 parser.add_argument("command", choices="fail work retry send pause resume stage promote remove".split())
 parser.add_argument("count", type=int, nargs="?", default=0)
-for flag in ["failing", "until-eof", "endless", "hang", "delayed", "recover"]:
+for flag in ["failing", "until-eof", "endless", "hang", "slow", "delayed", "recover"]:
     parser.add_argument(f"--{flag}", action="store_true")
 parser.add_argument("--job", type=json.loads, default={})
 parser.add_argument("--json", action="store_true")
@@ -27,6 +28,7 @@ logging.disable(logging.CRITICAL)
 STAGED = 7_000_000
 counts = {}
 handled = []
+readers = []
 # A peer puts its function for enqueuing a job here.
 senders = []
 
@@ -37,6 +39,8 @@ def charge(n):
     if options.hang and options.command != "stage":
         print("HANGING", file=sys.__stderr__, flush=True)
         threading.Event().wait()
+    if options.slow and any(reader.is_alive() for reader in readers):
+        time.sleep(0.01)
     handled.append(n)
     if options.command == "fail" or options.failing or (options.command == "stage" and n % 10 in (2, 6)):
         raise ConnectionError(f"gateway timeout for order {n}")
@@ -48,6 +52,7 @@ def announce():
         return lambda: False
     reader = threading.Thread(target=sys.stdin.read, daemon=True)
     reader.start()
+    readers.append(reader)
     print("READY", file=sys.stderr, flush=True)
     return reader.is_alive
 

@@ -10,7 +10,7 @@ require 'uri'
 
 OPTIONS = {}.tap do |options|
   parser = OptionParser.new
-  %w[failing until-eof active-job keep-backoff endless delayed recover hang].each { |flag| parser.on("--#{flag}") }
+  %w[failing until-eof active-job keep-backoff endless delayed recover hang slow].each { |flag| parser.on("--#{flag}") }
   parser.on('--first N', Integer)
   parser.parse!(into: options)
 end
@@ -31,6 +31,7 @@ class GatewayTimeout < StandardError; end
 
 def charge(order)
   ChargeJob.perform_async(order) if OPTIONS[:endless]
+  sleep 0.01 if OPTIONS[:slow]
   HANDLED << order['n']
   raise GatewayTimeout, "gateway timeout for order #{order['n']}" if %w[fail stage].include?(COMMAND) || OPTIONS[:failing]
 end
@@ -47,6 +48,7 @@ if OPTIONS[:'active-job']
     retry_on GatewayTimeout, attempts: 2, wait: 3600
 
     def self.perform_async(order) = perform_later(order)
+    def self.perform_in(wait, order) = set(wait.zero? ? {} : { wait: wait }).perform_later(order)
     def perform(order) = charge(order)
   end
 else
@@ -90,6 +92,7 @@ def wait_for_eof
   warn 'READY'
   reader = Thread.new { $stdin.read }
   skip_backoff while reader.alive?
+  OPTIONS[:slow] = false
 end
 
 # A running job is in no key, so only a server that has stopped shows whether anything is left.

@@ -1,5 +1,7 @@
 //! Lets at most so many messages through in a second, evenly spread.
 
+use std::cell::Cell;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use super::Gate;
@@ -13,17 +15,19 @@ const TICKS: f64 = 50.0;
 /// How many round trips may lie between two batches, without that counting as a stall.
 const TRIPS: u32 = 4;
 
+/// Its clones keep one clock, so that the rate holds over all the keys of a run.
+#[derive(Clone)]
 pub(crate) struct Rate {
     per_second: f64,
     /// When the next message is due. The clock starts with the first.
-    next: Option<Instant>,
+    next: Rc<Cell<Option<Instant>>>,
 }
 
 impl Rate {
     pub(crate) fn new(per_second: f64) -> Self {
         Self {
             per_second,
-            next: None,
+            next: Rc::default(),
         }
     }
 
@@ -31,7 +35,8 @@ impl Rate {
     /// round trips goes too, but time that was lost to a stall is not made up for with a burst.
     fn turn(&mut self, now: Instant, round_trip: Duration) -> (Duration, usize) {
         let earliest = now.checked_sub(round_trip * TRIPS).unwrap_or(now);
-        let next = *self.next.insert(self.next.unwrap_or(now).max(earliest));
+        let next = self.next.get().unwrap_or(now).max(earliest);
+        self.next.set(Some(next));
         let seconds = (now - next).as_secs_f64().max(1.0 / TICKS);
         (next - now, ((self.per_second * seconds) as usize).max(1))
     }
@@ -55,9 +60,10 @@ impl Gate for Rate {
     /// stale in another wait.
     fn passed(&mut self, _: &Entry, decision: &Decision, _: Option<StreamId>) {
         if sends(decision)
-            && let Some(next) = &mut self.next
+            && let Some(next) = self.next.get()
         {
-            *next += Duration::from_secs_f64(1.0 / self.per_second);
+            self.next
+                .set(Some(next + Duration::from_secs_f64(1.0 / self.per_second)));
         }
     }
 }

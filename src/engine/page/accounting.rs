@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{PageWriter, Placed, Presence};
 use crate::archive::ArchiveWriter;
 use crate::engine::{Action, CauseTally, Decision, Event, Flow, Record, Run};
-use crate::model::{Skip, Warning};
+use crate::model::{Skip, State, Warning};
 use crate::select::Causes;
 use crate::store::Receipt;
+use crate::words::clipped;
 
 impl PageWriter<'_, '_> {
     pub(super) fn account(&mut self, run: &mut Run, steps: &[Placed], receipts: &[Receipt]) {
@@ -33,7 +34,7 @@ impl PageWriter<'_, '_> {
             run.emit(Event::Unconfirmed(unconfirmed));
             run.warn(Warning::Unconfirmed);
         }
-        let mut causes = BTreeMap::new();
+        let (mut causes, mut states) = (BTreeMap::new(), BTreeMap::new());
         for (&(at, step), &receipt) in steps.iter().zip(receipts) {
             let new_id = match receipt {
                 Receipt::Taken(id) => id,
@@ -45,6 +46,13 @@ impl PageWriter<'_, '_> {
             };
             if self.writer.is_some() {
                 self.presence[at] = Presence::Taken;
+            }
+            if let Some(standpoint) = step
+                .standpoint
+                .as_ref()
+                .filter(|it| it.state != State::Dead)
+            {
+                *states.entry(standpoint.state).or_default() += 1;
             }
             if let Decision {
                 cause: Some(cause),
@@ -66,6 +74,9 @@ impl PageWriter<'_, '_> {
                 run.emit(Event::Record(record.into()));
             }
         }
+        for (state, count) in states {
+            run.emit(Event::Live(state, count));
+        }
         for (id, (count, letter)) in causes {
             let (error, exception) = (Causes::headline(letter), Causes::class(letter));
             run.emit(Event::Cause(
@@ -74,6 +85,7 @@ impl PageWriter<'_, '_> {
                     count,
                     error,
                     exception,
+                    kind: letter.kind.as_deref().map(|kind| clipped(kind, 100)),
                 },
             ));
         }

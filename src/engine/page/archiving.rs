@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::{PageWriter, Placed};
-use crate::engine::Run;
+use crate::archive::Custody;
+use crate::engine::{Action, Run};
 use crate::model::Result;
-use crate::store::{self, Outcome, Receipt};
+use crate::store::{self, Outcome, Receipt, Ticket};
 
 /// Entries that have just been added to the archive.
 #[derive(Default)]
@@ -13,10 +14,17 @@ pub(super) struct Saved {
     numbers: Range<u64>,
     /// For each of the leading entries, whether it may have left. The rest were never sent.
     may_have_left: Vec<bool>,
+    /// It is set for live jobs that are taken for good, of which the server keeps a receipt.
+    pub ticket: Option<Ticket>,
 }
 
 impl PageWriter<'_, '_> {
     pub(super) fn save(&self, run: &mut Run, steps: &[Placed]) -> Result<Saved> {
+        let first = steps[0].1;
+        let is_taken = first.standpoint.is_some() && first.action == Action::Purged;
+        if is_taken {
+            run.open_receipt(&self.page.source.key)?;
+        }
         let is_in_doubt = steps.iter().any(|(_, step)| step.doubt.is_some());
         let Some(archive) = run
             .archive
@@ -25,9 +33,25 @@ impl PageWriter<'_, '_> {
         else {
             return Ok(Saved::default());
         };
+        let batch = archive.next_batch();
+        let custody = if is_taken {
+            Custody::Taken(batch)
+        } else {
+            Custody::Copied(run.identities.clone())
+        };
+        let entries = steps
+            .iter()
+            .map(|&(at, step)| (&self.page.entries[at], step.standpoint.as_ref()));
+        let numbers = archive.append(entries, &custody)?;
+        let ticket = is_taken.then(|| Ticket {
+            archive: archive.id(),
+            batch,
+            first: numbers.start,
+        });
         Ok(Saved {
-            numbers: archive.append(steps.iter().map(|&(at, _)| &self.page.entries[at]))?,
+            numbers,
             may_have_left: Vec::new(),
+            ticket,
         })
     }
 }

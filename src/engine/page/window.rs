@@ -31,6 +31,8 @@ impl<'a> PageWriter<'a, '_> {
         };
         run.emit(Event::Writing);
         let mut saved = self.save(run, &window.concat())?;
+        // A window that is archived for good holds just one batch.
+        batches[0].ticket = saved.ticket;
         let (mut end, mut unsent) = (Ok(PageEnd::Finished), &window[..]);
         loop {
             let outcomes = writer.commit_leading(&batches);
@@ -111,6 +113,7 @@ impl<'a> PageWriter<'a, '_> {
             to: first.destination(),
             items,
             turn: Turn::First,
+            ticket: None,
         }
     }
 

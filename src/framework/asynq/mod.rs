@@ -5,8 +5,8 @@ mod keys;
 
 use super::jobs::{self, DAY, DEAD_SET_CAP};
 use super::{
-    Context, DeadSets, Decoded, Detail, Edits, Format, Framework, KeyInfo, Moves, QueueId, Records,
-    Replay, Route, Upkeep, lossy, non_empty, unreadable,
+    Context, DeadSets, Decoded, Detail, Edits, Format, Framework, KeyInfo, LiveJobs, Moves,
+    QueueId, Records, Replay, Route, Switch, Upkeep, lossy, non_empty, unreadable,
 };
 use crate::model::{Body, DeadLetter, Job, Part, Payload, Purpose, Shape, Skip, State};
 use crate::payload::protobuf::{self, Field};
@@ -27,6 +27,7 @@ pub(super) static ASYNQ: Framework = Framework {
     moves: &Asynq,
     dead_sets: Some(&Asynq),
     records: &Asynq,
+    live: &Asynq,
     queues: Some(&inspect::Inspect),
     default_base: keys::PREFIX,
     ..Framework::named("asynq", "asynq")
@@ -180,6 +181,59 @@ impl Moves for Asynq {
             ),
         ];
         Ok(jobs::requeued(payload, effects))
+    }
+}
+
+/// The task, whose hash must name the state that its key stands for.
+fn in_its_place(live: Decoded<'_>) -> Result<&Job, Skip> {
+    let (job, (_, place)) = (live.job()?, live.context.key.split_last());
+    if job
+        .field("state")
+        .is_some_and(|state| state != place.as_bytes())
+    {
+        return Err(jobs::held_back(
+            "reused-id",
+            "its id was reused by a task that is in another state",
+        ));
+    }
+    Ok(job)
+}
+
+impl LiveJobs for Asynq {
+    fn enqueue(&self, live: Decoded) -> Result<Replay, Skip> {
+        let (queue, job) = (&live.context.queue, in_its_place(live)?);
+        let fields = [
+            "state",
+            PENDING,
+            "pending_since",
+            &format!("{}000000", time::now()),
+        ];
+        let effects = vec![
+            Effect::new(Verb::LPush, &key(queue, PENDING), [&job.member]),
+            Effect::new(
+                Verb::HSet,
+                &key(queue, TASKS).with_suffix(&job.member),
+                fields,
+            ),
+        ];
+        Ok(jobs::requeued(job.member.clone(), effects))
+    }
+
+    fn removal(&self, live: Decoded) -> Result<Vec<Effect>, Skip> {
+        in_its_place(live).map(|_| Vec::new())
+    }
+
+    fn switch(&self, queue: &QueueId, pause: bool) -> Result<Switch, &'static str> {
+        let mark = key(queue, keys::PAUSED);
+        let effect = if pause {
+            Effect::new(Verb::Set, &mark, [(time::now() / 1_000).to_string()])
+        } else {
+            Effect::on(Verb::Del, &mark)
+        };
+        Ok(Switch {
+            mark: (mark, Shape::Presence, ""),
+            effects: vec![effect],
+        })
     }
 }
 

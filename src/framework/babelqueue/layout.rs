@@ -11,7 +11,7 @@ use crate::store::{Reader, Result, Storage, list, query};
 use crate::words::counted;
 
 /// The `:notify` list beside a list in the Laravel layout, if there is one. It holds only ones.
-pub(super) fn notify_list(reader: &Reader, list: &Name) -> Result<Option<Name>> {
+pub(in crate::framework) fn notify_list(reader: &Reader, list: &Name) -> Result<Option<Name>> {
     let key = list.with_suffix(":notify");
     match reader.ask(list::elements(&key, 0, 4)) {
         Ok(head) if !head.is_empty() && head.iter().all(|element| element == b"1") => Ok(Some(key)),

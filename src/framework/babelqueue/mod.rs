@@ -2,6 +2,8 @@
 
 mod layout;
 
+pub(super) use layout::notify_list;
+
 pub(super) use layout::overdue;
 
 use std::borrow::Cow;

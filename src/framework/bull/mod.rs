@@ -4,10 +4,10 @@ use super::bullmq::inspect::Inspect;
 use super::bullmq::keys::{self, key};
 use super::bullmq::{BullMq, record};
 use super::{
-    Context, DeadSets, Decoded, Edits, Framework, KeyInfo, Moves, QueueId, Records, Replay, Route,
-    jobs,
+    Context, DeadSets, Decoded, Edits, Framework, KeyInfo, LiveJobs, Moves, QueueId, Records,
+    Replay, Route, Switch, jobs,
 };
-use crate::model::{DeadLetter, Job, Part, Skip, State};
+use crate::model::{DeadLetter, Job, Part, Purpose, Shape, Skip, State};
 use crate::store::{self, Effect, Reader, Verb};
 use crate::time;
 
@@ -16,6 +16,7 @@ pub(super) static BULL: Framework = Framework {
     moves: &Bull,
     dead_sets: Some(&Bull),
     records: &Bull,
+    live: &Bull,
     queues: Some(&Inspect::Bull),
     default_base: keys::DEFAULT_PREFIX,
     telling_fields: &record::TRIES,
@@ -23,6 +24,96 @@ pub(super) static BULL: Framework = Framework {
 };
 
 struct Bull;
+
+fn chosen(queue: &QueueId, args: Vec<(&'static str, Vec<u8>)>) -> Effect {
+    let roles = [
+        ("wait", keys::WAIT),
+        ("paused", keys::PAUSED),
+        ("is_paused", keys::BULL_PAUSE),
+        ("meta", keys::META),
+        ("priorities", keys::BULL_PRIORITIES),
+    ];
+    Effect::Chosen {
+        lua: include_str!("requeue.lua"),
+        keys: roles.map(|(role, word)| (role, key(queue, word))).into(),
+        args,
+    }
+}
+
+fn queuing(queue: &QueueId, job: &Job, mut args: Vec<(&'static str, Vec<u8>)>) -> Effect {
+    // The channel ends in the token of whoever sends, and listeners subscribe to every token.
+    let channel = key(queue, keys::BULL_CHANNEL).as_bytes().to_vec();
+    args.extend([("id", job.member.clone()), ("channel", channel)]);
+    chosen(queue, args)
+}
+
+fn queuing_by_priority(queue: &QueueId, job: &Job) -> Effect {
+    queuing(
+        queue,
+        job,
+        vec![
+            ("push", "LPUSH".into()),
+            ("priority", record::priority(job)),
+        ],
+    )
+}
+
+fn loose(live: Decoded<'_>) -> Result<&Job, Skip> {
+    let job = live.job()?;
+    record::require_loose(job, live.letter.state, BULL.title)?;
+    if job.has("limited") {
+        return Err(jobs::held_back(
+            "rate-limited",
+            "a rate limit holds it back; wait for its turn, or deal with it through Bull",
+        ));
+    }
+    Ok(job)
+}
+
+impl LiveJobs for Bull {
+    fn enqueue(&self, live: Decoded) -> Result<Replay, Skip> {
+        let (queue, job) = (&live.context.queue, loose(live)?);
+        let undelayed = Effect::new(Verb::HSet, &key(queue, &job.member), ["delay", "0"]);
+        Ok(jobs::requeued(
+            record::data(job),
+            vec![queuing_by_priority(queue, job), undelayed],
+        ))
+    }
+
+    fn removal(&self, live: Decoded) -> Result<Vec<Effect>, Skip> {
+        let priorities = key(&live.context.queue, keys::BULL_PRIORITIES);
+        Ok(vec![Effect::new(
+            Verb::ZRem,
+            &priorities,
+            [&loose(live)?.member],
+        )])
+    }
+
+    fn restoration(&self, live: Decoded, placing: Effect) -> Vec<Effect> {
+        let (queue, Ok(job)) = (&live.context.queue, live.job()) else {
+            return vec![placing];
+        };
+        let mut effects = record::reserving_id(queue, job);
+        effects.push(if live.letter.state == Some(State::Waiting) {
+            queuing_by_priority(queue, job)
+        } else {
+            placing
+        });
+        effects
+    }
+
+    fn switch(&self, queue: &QueueId, pause: bool) -> Result<Switch, &'static str> {
+        let event = if pause { "paused" } else { "resumed" };
+        let args = vec![
+            ("event", event.into()),
+            ("channel", key(queue, event).as_bytes().to_vec()),
+        ];
+        Ok(Switch {
+            mark: (key(queue, keys::BULL_PAUSE), Shape::Presence, ""),
+            effects: vec![chosen(queue, args)],
+        })
+    }
+}
 
 impl Moves for Bull {
     fn route(&self, dead: Decoded) -> Result<Route, Skip> {
@@ -35,27 +126,11 @@ impl Moves for Bull {
     fn replay(&self, dead: Decoded, edits: &Edits) -> Result<Replay, Skip> {
         let (queue, job) = (&dead.context.queue, dead.job()?);
         record::require_unlocked(job)?;
-        let keys = vec![
-            ("wait", key(queue, keys::WAIT)),
-            ("paused", key(queue, keys::PAUSED)),
-            ("is_paused", key(queue, keys::BULL_PAUSE)),
-        ];
-        // The channel ends in the token of whoever sends, and listeners subscribe to every token.
-        let channel = key(queue, keys::BULL_CHANNEL).as_bytes().to_vec();
-        let args = vec![
-            ("id", job.member.clone()),
-            ("push", record::push_command(job)),
-            ("channel", channel),
-        ];
         let (data, mut effects) =
             record::renewal(queue, job, &["attemptsMade", "stalledCounter"], edits)?;
         effects.insert(
             0,
-            Effect::Chosen {
-                lua: include_str!("requeue.lua"),
-                keys,
-                args,
-            },
+            queuing(queue, job, vec![("push", record::push_command(job))]),
         );
         effects.push(Effect::new(
             Verb::HSet,
@@ -88,7 +163,16 @@ impl DeadSets for Bull {
 
 impl Records for Bull {
     fn parts(&self, context: &Context, job: &Job) -> Vec<Part> {
-        record::parts(&context.queue, job)
+        let mut parts = record::parts(&context.queue, job);
+        if context.view.is_delayed() {
+            parts.push(Part::new(
+                "limited",
+                key(&context.queue, keys::BULL_LIMITED),
+                Shape::Field,
+                Purpose::Redrive,
+            ));
+        }
+        parts
     }
 
     fn removal(&self, _: &QueueId, job: &Job) -> Result<Vec<Effect>, Skip> {
@@ -104,6 +188,6 @@ impl Records for Bull {
     }
 
     fn state(&self, job: &Job) -> Option<State> {
-        Some(record::state(job))
+        record::state(job)
     }
 }

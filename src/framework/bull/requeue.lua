@@ -1,7 +1,39 @@
--- Chooses the writes with which Bull would retry a job. Resuming renames `paused` over `wait`, so a job
--- must join whichever is in use at this moment.
+-- Chooses the writes with which Bull would queue a job, pause a queue or resume it. Resuming renames
+-- `paused` over `wait`, so a job must join whichever is in use at this moment.
+
+-- Workers take from the right, so a job goes just left of those whose priority is as urgent as its own.
+local function by_priority(keys, args, list)
+  local function insert()
+    redis.call('ZADD', keys.priorities, args.priority, args.id)
+    local ahead = redis.call('ZCOUNT', keys.priorities, 0, args.priority) - 1
+    local neighbour = ahead > 0 and redis.call('LINDEX', list, -ahead)
+    if neighbour then
+      redis.call('LINSERT', list, 'BEFORE', neighbour, args.id)
+    else
+      redis.call('RPUSH', list, args.id)
+    end
+  end
+  local function nothing() end
+  return {
+    {'ZADD', keys.priorities, args.priority, args.id, instead = nothing},
+    {'LINSERT', list, 'BEFORE', '', args.id, instead = nothing},
+    {'RPUSH', list, args.id, instead = insert},
+  }
+end
+
+local function switching(keys, args)
+  local is_pause = args.event == 'paused'
+  local commands = is_pause and joining_lists(keys.wait, keys.paused) or joining_lists(keys.paused, keys.wait)
+  table.insert(commands, is_pause and {'SET', keys.is_paused, 1} or {'DEL', keys.is_paused})
+  table.insert(commands, is_pause and {'HSET', keys.meta, 'paused', 1} or {'HDEL', keys.meta, 'paused'})
+  table.insert(commands, {'PUBLISH', args.channel, args.event, courtesy = true})
+  return commands
+end
 
 choose = function(keys, args)
+  if args.event then return switching(keys, args) end
   local list = type_of(keys.is_paused) == 'none' and keys.wait or keys.paused
-  return {{args.push, list, args.id}, {'PUBLISH', args.channel, args.id, courtesy = true}}
+  local commands = tonumber(args.priority or 0) > 0 and by_priority(keys, args, list) or {{args.push, list, args.id}}
+  table.insert(commands, {'PUBLISH', args.channel, args.id, courtesy = true})
+  return commands
 end

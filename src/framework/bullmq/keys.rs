@@ -21,6 +21,12 @@ pub(in crate::framework) const STALLED_CHECK: &str = "stalled-check";
 pub(in crate::framework) const BULL_PAUSE: &str = "meta-paused";
 pub(in crate::framework) const BULL_CHANNEL: &str = "waiting@null";
 
+/// Bull keeps the priorities of waiting jobs, and the jobs that a rate limit holds back, in these.
+pub(in crate::framework) const BULL_PRIORITIES: &str = "priority";
+pub(in crate::framework) const BULL_LIMITED: &str = "limiter:index";
+pub(super) const PRIORITIZED: &str = "prioritized";
+pub(super) const PRIORITY_COUNTER: &str = "pc";
+pub(super) const MARKER: &str = "marker";
 /// `requeue.lua` knows these keys by the same words.
 pub(super) const FOR_REQUEUE: [&str; 8] = [
     META,
@@ -28,9 +34,9 @@ pub(super) const FOR_REQUEUE: [&str; 8] = [
     WAIT,
     PAUSED,
     ACTIVE,
-    "marker",
-    "prioritized",
-    "pc",
+    MARKER,
+    PRIORITIZED,
+    PRIORITY_COUNTER,
 ];
 
 // These follow the key of a job.
@@ -62,7 +68,7 @@ pub(in crate::framework) fn of_dead_set(key: &KeyInfo) -> Option<QueueId> {
 }
 
 pub(super) fn is_only_of_bullmq(queue: &QueueId, location: &Location) -> bool {
-    location.holds(State::Blocked) || location.key == key(queue, "prioritized")
+    location.holds(State::Blocked) || location.key == key(queue, PRIORITIZED)
 }
 
 pub(super) fn locations(queue: &QueueId) -> Vec<Location> {
@@ -72,7 +78,7 @@ pub(super) fn locations(queue: &QueueId) -> Vec<Location> {
     vec![
         list(WAIT, &[State::Waiting]),
         list(PAUSED, &[State::Waiting]),
-        set("prioritized", &[State::Waiting]),
+        set(PRIORITIZED, &[State::Waiting]),
         list(ACTIVE, &[State::Active]),
         set(DELAYED, State::DELAYED),
         set("waiting-children", &[State::Blocked]),

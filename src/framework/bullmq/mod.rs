@@ -2,6 +2,7 @@
 
 pub(super) mod inspect;
 pub(super) mod keys;
+mod live;
 pub(super) mod record;
 
 use super::{
@@ -29,6 +30,7 @@ pub(super) static BULLMQ: Framework = Framework {
     moves: &BullMq,
     dead_sets: Some(&BullMq),
     records: &BullMq,
+    live: &BullMq,
     queues: Some(&Inspect::BullMq),
     default_base: keys::DEFAULT_PREFIX,
     telling_fields: &record::TRIES,
@@ -91,10 +93,8 @@ impl Moves for BullMq {
             ("id", job.member.clone()),
             ("hash", key(queue, &job.member).as_bytes().to_vec()),
             ("push", record::push_command(job)),
-            (
-                "priority",
-                job.number("priority").unwrap_or(0).to_string().into(),
-            ),
+            ("prev", keys::FAILED.into()),
+            ("priority", record::priority(job)),
         ];
         // Only BullMQ 5 and later write these, and only their workers wait on the marker.
         if job.field("ats").or(job.field("atm")).is_some() {
@@ -110,6 +110,22 @@ impl Moves for BullMq {
             },
         );
         Ok(jobs::requeued(data, effects))
+    }
+}
+
+/// `prev` is the last word of the key that the job was in.
+fn announcing_removal(queue: &QueueId, job: &Job, prev: Vec<u8>) -> Effect {
+    let keys = [keys::META, keys::EVENTS]
+        .map(|name| (name, key(queue, name)))
+        .into();
+    Effect::Chosen {
+        lua: LUA,
+        keys,
+        args: vec![
+            ("id", job.member.clone()),
+            ("removed", Vec::new()),
+            ("prev", prev),
+        ],
     }
 }
 
@@ -167,14 +183,7 @@ impl Records for BullMq {
                 "it is part of a flow, and taken alone it would start or strand its parent or children; deal with the flow through BullMQ",
             ));
         }
-        let keys = [keys::META, keys::EVENTS]
-            .map(|name| (name, key(queue, name)))
-            .into();
-        Ok(vec![Effect::Chosen {
-            lua: LUA,
-            keys,
-            args: vec![("id", job.member.clone()), ("removed", Vec::new())],
-        }])
+        Ok(vec![announcing_removal(queue, job, keys::FAILED.into())])
     }
 
     fn restoration(&self, queue: &QueueId, job: &Job) -> Vec<Effect> {
@@ -186,6 +195,6 @@ impl Records for BullMq {
     }
 
     fn state(&self, job: &Job) -> Option<State> {
-        Some(record::state(job))
+        record::state(job)
     }
 }

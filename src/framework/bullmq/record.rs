@@ -186,10 +186,7 @@ pub(crate) fn renewal(
     counters: &[&str],
     edits: &Edits,
 ) -> Result<(Vec<u8>, Vec<Effect>), Skip> {
-    let (hash, mut data) = (
-        key(queue, &job.member),
-        job.field("data").unwrap_or(b"{}").to_vec(),
-    );
+    let (hash, mut data) = (key(queue, &job.member), data(job));
     let mut effects = vec![Effect::new(
         Verb::HDel,
         &hash,
@@ -205,13 +202,39 @@ pub(crate) fn renewal(
     Ok((data, effects))
 }
 
-/// A redrive deletes both times. Success may delete the whole hash.
-pub(crate) fn state(job: &Job) -> State {
-    if !job.has("hash") || job.field("finishedOn").is_some() {
+/// A redrive deletes both times. Success may delete the whole hash, which then shows nothing of a
+/// job that asks for the same when it fails.
+pub(crate) fn state(job: &Job) -> Option<State> {
+    if options(job)
+        .and_then(|options| options.get("removeOnFail"))
+        .is_some_and(|kept| matches!(kept.0, b"true" | b"0"))
+    {
+        return None;
+    }
+    Some(if !job.has("hash") || job.field("finishedOn").is_some() {
         State::Done
     } else if job.field("processedOn").is_some() {
         State::Active
     } else {
         State::Waiting
+    })
+}
+
+/// Refuses a live job that a worker has locked, or whose loss would stop its scheduler.
+pub(crate) fn require_loose(job: &Job, state: Option<State>, framework: &str) -> Result<(), Skip> {
+    let repeats =
+        job.field("rjk").is_some() || options(job).is_some_and(|options| options.has("repeat"));
+    if repeats && state != Some(State::Done) {
+        return Err(crate::framework::live::of_a_scheduler(framework));
     }
+    require_unlocked(job)
+}
+
+/// What a plan shows of the job.
+pub(crate) fn data(job: &Job) -> Vec<u8> {
+    job.field("data").unwrap_or(b"{}").to_vec()
+}
+
+pub(crate) fn priority(job: &Job) -> Vec<u8> {
+    job.number("priority").unwrap_or(0).to_string().into()
 }

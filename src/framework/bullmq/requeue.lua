@@ -1,4 +1,5 @@
--- Chooses the writes with which BullMQ would retry a job, or announce its removal, as its queue stands now.
+-- Chooses the writes with which BullMQ would retry, promote or add a job, or announce its removal, as its
+-- queue stands now.
 
 local queue
 
@@ -15,16 +16,24 @@ local function read_queue(keys)
   }
 end
 
-local function event(keys, name, id)
-  return {'XADD', keys.events, 'MAXLEN', '~', queue.most_events, '*', 'event', name, 'jobId', id, 'prev', 'failed',
+local function event(keys, name, id, field, value)
+  return {'XADD', keys.events, 'MAXLEN', '~', queue.most_events, '*', 'event', name, 'jobId', id, field, value,
     courtesy = true}
+end
+
+local function wake_a_worker(keys, args, commands)
+  local is_full = queue.concurrency and redis.call('LLEN', keys.active) >= queue.concurrency
+  if (queue.major >= 5 or args.has_marker) and not queue.is_paused and not is_full then
+    table.insert(commands, {'ZADD', keys.marker, 0, 0})
+  end
 end
 
 -- Before BullMQ 6, resuming renames `paused` over `wait`. Every version resumes what is in `paused`.
 local function enqueue(keys, args, commands)
   local priority = tonumber(args.priority)
   -- BullMQ for Python writes no version, so its counter of priorities has to show that they are in use.
-  local has_priorities = queue.major >= 6 or (not queue.has_version and type_of(keys.pc) ~= 'none')
+  local has_priorities = queue.major >= (args.prev == 'delayed' and 5 or 6)
+    or (not queue.has_version and type_of(keys.pc) ~= 'none')
   if has_priorities and priority > 0 then
     queue.counter = (queue.counter or tonumber(redis.call('GET', keys.pc) or 0)) + 1
     local score = string.format('%.0f', priority * 2 ^ 32 + queue.counter % 2 ^ 32)
@@ -32,10 +41,6 @@ local function enqueue(keys, args, commands)
     table.insert(commands, {'INCR', keys.pc})
   else
     table.insert(commands, {args.push, queue.is_paused and queue.major < 6 and keys.paused or keys.wait, args.id})
-  end
-  local is_full = queue.concurrency and redis.call('LLEN', keys.active) >= queue.concurrency
-  if (queue.major >= 5 or args.has_marker) and not queue.is_paused and not is_full then
-    table.insert(commands, {'ZADD', keys.marker, 0, 0})
   end
 end
 
@@ -54,10 +59,15 @@ end
 
 choose = function(keys, args)
   if not queue then read_queue(keys) end
-  if args.removed then return {event(keys, 'removed', args.id)} end
+  if args.removed then return {event(keys, 'removed', args.id, 'prev', args.prev)} end
   local commands = {}
-  enqueue(keys, args, commands)
+  if args.push then enqueue(keys, args, commands) end
+  wake_a_worker(keys, args, commands)
   rejoin_parent(keys, args, commands)
-  table.insert(commands, event(keys, 'waiting', args.id))
+  if args.added then
+    table.insert(commands, event(keys, 'added', args.id, 'name', args.added))
+  else
+    table.insert(commands, event(keys, 'waiting', args.id, 'prev', args.prev))
+  end
   return commands
 end

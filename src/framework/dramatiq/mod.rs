@@ -7,8 +7,8 @@ mod keys;
 use super::jobs::{self, DAY};
 use super::rq::python_arguments;
 use super::{
-    Context, DeadSets, Decoded, Detail, Edits, Format, Framework, KeyInfo, Moves, QueueId, Records,
-    Replay, Route, Upkeep, lossy, unreadable,
+    Context, DeadSets, Decoded, Detail, Edits, Format, Framework, KeyInfo, LiveJobs, Moves,
+    QueueId, Records, Replay, Route, Switch, Upkeep, live, lossy, unreadable,
 };
 use crate::json::{self, Edit, Object, Value};
 use crate::model::{Body, DeadLetter, Job, Part, Payload, Purpose, Shape, Skip, Warning};
@@ -24,6 +24,7 @@ pub(super) static DRAMATIQ: Framework = Framework {
     moves: &Dramatiq,
     dead_sets: Some(&Dramatiq),
     records: &Dramatiq,
+    live: &Dramatiq,
     queues: Some(&inspect::Inspect),
     default_base: keys::DEFAULT_BASE,
     ..Framework::named("dramatiq", "Dramatiq")
@@ -161,6 +162,21 @@ impl Moves for Dramatiq {
             warnings,
             ..jobs::requeued(renewed, effects)
         })
+    }
+}
+
+impl LiveJobs for Dramatiq {
+    fn removal(&self, live: Decoded) -> Result<Vec<Effect>, Skip> {
+        if parse(&as_json(live.body.stored()))
+            .is_some_and(|(_, options)| options.has("group_completion_uuid"))
+        {
+            return Err(live::of_a_flow(DRAMATIQ.title));
+        }
+        Ok(Vec::new())
+    }
+
+    fn switch(&self, _: &QueueId, _: bool) -> Result<Switch, &'static str> {
+        Err("stop its workers, or start them with a list of queues that leaves it out")
     }
 }
 

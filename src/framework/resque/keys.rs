@@ -28,6 +28,14 @@ pub(super) fn timetable(queue: &QueueId) -> Name {
     queue.base.with_suffix("delayed_queue_schedule")
 }
 
+/// resque-scheduler keeps the jobs that are due in one second in a list, whose name is this and that second.
+pub(super) const DELAYED: &str = "delayed:";
+
+/// The set of the lists that hold this delayed job.
+pub(super) fn places_of(queue: &QueueId, job: &[u8]) -> Name {
+    queue.base.with_suffix("timestamps:").with_suffix(job)
+}
+
 /// An application may give each queue a list of failures of its own.
 pub(super) fn own_dlq(queue: &QueueId) -> Name {
     queue.base.with_suffix(&queue.name).with_suffix("_failed")
@@ -71,7 +79,7 @@ pub(super) fn locations(queue: &QueueId) -> Vec<Location> {
         .shared(),
         Location::new(
             timetable(queue),
-            nested(Holder::SortedSet, "delayed:", Holder::List),
+            nested(Holder::SortedSet, DELAYED, Holder::List),
             State::DELAYED,
         )
         .shared(),

@@ -2,6 +2,7 @@
 
 mod inspect;
 mod keys;
+mod live;
 
 use super::names::among;
 use super::{
@@ -39,6 +40,7 @@ pub(super) static RESQUE: Framework = Framework {
     moves: &Resque,
     dead_sets: Some(&Resque),
     records: &Resque,
+    live: &Resque,
     queues: Some(&inspect::Inspect),
     naming: Naming::Queue,
     set_of_queues: Some(keys::set_of_queues),
@@ -122,10 +124,7 @@ fn decode_live(body: &Body, context: &Context) -> DeadLetter {
             .text("queue")
             .or_else(|| Some(context.queue.name.to_string())),
         attempts: active_job::wrapped(&job).and_then(|inner| inner.get("executions")?.integer()),
-        due_at: body
-            .job()
-            .filter(|_| context.view.is_delayed())
-            .map(|job| (job.score() * 1e3) as i64),
+        due_at: live::due_second(body, context).and_then(|second| second.checked_mul(1_000)),
         ..describe(&job)
     }
 }

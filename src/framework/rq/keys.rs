@@ -19,6 +19,7 @@ pub(super) const QUEUE: &str = "queue";
 pub(super) const RUNNING: &str = "wip";
 pub(super) const SCHEDULED: &str = "scheduled";
 pub(super) const WORKERS: &str = "workers";
+pub(super) const SCHEDULER_LOCK: &str = "scheduler-lock";
 const REGISTRIES: &str = "failed wip finished deferred scheduled canceled ready";
 
 // These follow the id of a job.

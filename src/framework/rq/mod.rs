@@ -3,6 +3,7 @@
 
 mod inspect;
 mod keys;
+mod live;
 
 use std::sync::LazyLock;
 
@@ -14,7 +15,9 @@ use super::{
     Replay, Route, Upkeep, lossy, unreadable,
 };
 use crate::json::{self, Object, Value};
-use crate::model::{Body, DeadLetter, Job, Part, Payload, Purpose, Shape, Skip, State, Warning};
+use crate::model::{
+    Body, DeadLetter, Job, Name, Part, Payload, Purpose, Shape, Skip, State, Warning,
+};
 use crate::payload::{self, pickle};
 use crate::store::{self, Effect, Reader, Verb};
 use crate::time;
@@ -30,6 +33,7 @@ pub(super) static RQ: Framework = Framework {
     moves: &Rq,
     dead_sets: Some(&Rq),
     records: &Rq,
+    live: &Rq,
     queues: Some(&inspect::Inspect),
     takes_retries: true,
     default_base: keys::DEFAULT_BASE,
@@ -117,6 +121,33 @@ fn require_dead(job: &Job) -> Result<(), Skip> {
     }
 }
 
+fn require_unlimited(job: &Job) -> Result<(), Skip> {
+    if job.field("rate_limit_key").is_some() {
+        return Err(jobs::held_back(
+            "rate-limited",
+            "it has a rate limit, whose books only RQ can keep; deal with it through RQ",
+        ));
+    }
+    Ok(())
+}
+
+/// The time, as RQ writes it.
+fn now() -> String {
+    time::rfc3339(time::now()).replace('Z', "000Z")
+}
+
+/// Gives a job's hash its time to live in a queue, if it has one.
+fn expiring(job: &Job, hash: &Name) -> Option<Effect> {
+    let ttl = job
+        .number("ttl")
+        .filter(|ttl| (1..1_000_000_000_000).contains(ttl))?;
+    Some(Effect::new(
+        Verb::PExpire,
+        hash,
+        [(ttl * 1_000).to_string()],
+    ))
+}
+
 impl Format for Rq {
     fn decode(&self, body: &Body, context: &Context, detail: Detail) -> Option<DeadLetter> {
         let job = body.job()?;
@@ -193,17 +224,12 @@ impl Moves for Rq {
     fn replay(&self, dead: Decoded, edits: &Edits) -> Result<Replay, Skip> {
         let (base, job) = (&dead.context.queue.base, dead.job()?);
         require_dead(job)?;
-        if job.field("rate_limit_key").is_some() {
-            return Err(jobs::held_back(
-                "rate-limited",
-                "it has a rate limit, which a plain push would pass by; requeue it through RQ",
-            ));
-        }
+        require_unlimited(job)?;
         let hash = base.with_suffix(keys::JOBS).with_suffix(&job.member);
         let queue = self.route(dead)?.key;
         let set =
             |name: &str, value: &[u8]| Effect::new(Verb::HSet, &hash, [name.as_bytes(), value]);
-        let now = time::rfc3339(time::now()).replace('Z', "000Z");
+        let now = now();
         let fields = [
             "status",
             "queued",
@@ -221,12 +247,7 @@ impl Moves for Rq {
             set("exc_info", &NO_TRACEBACK),
             Effect::new(Verb::HDel, &hash, ["number_of_retries"]),
             // RQ's own requeue keeps the failure's expiry, and the job can then vanish from its queue.
-            match job.number("ttl") {
-                Some(ttl @ 1..1_000_000_000_000) => {
-                    Effect::new(Verb::PExpire, &hash, [(ttl * 1_000).to_string()])
-                }
-                _ => Effect::on(Verb::Persist, &hash),
-            },
+            expiring(job, &hash).unwrap_or_else(|| Effect::on(Verb::Persist, &hash)),
             Effect::on(Verb::Persist, &hash.with_suffix(keys::DEPENDENTS)),
         ];
         effects.extend(

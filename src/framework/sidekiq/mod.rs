@@ -7,8 +7,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::jobs::{self, DAY, DEAD_SET_CAP};
 use super::{
-    Context, DeadSets, Decoded, Detail, Edits, Format, Framework, KeyInfo, Moves, Naming, QueueId,
-    Records, Replay, Route, Upkeep, active_job, unreadable,
+    Context, DeadSets, Decoded, Detail, Edits, Format, Framework, KeyInfo, LiveJobs, Moves, Naming,
+    QueueId, Records, Replay, Route, Switch, Upkeep, active_job, live, unreadable,
 };
 use crate::json::{self, Edit, Object, Value};
 use crate::model::{Body, DeadLetter, Job, Payload, Skip, State};
@@ -25,11 +25,15 @@ const FAILURE_KEYS: [&str; 6] = [
     "error_backtrace",
 ];
 
+/// Sidekiq Enterprise and sidekiq-unique-jobs name a job's lock in these.
+const UNIQUE_KEYS: [&str; 3] = ["unique_token", "lock_digest", "unique_digest"];
+
 pub(super) static SIDEKIQ: Framework = Framework {
     format: Some(&Sidekiq),
     moves: &Sidekiq,
     dead_sets: Some(&Sidekiq),
     records: &Sidekiq,
+    live: &Sidekiq,
     queues: Some(&inspect::Inspect),
     naming: Naming::Queue,
     set_of_queues: Some(keys::set_of_queues),
@@ -121,39 +125,104 @@ impl Moves for Sidekiq {
 
     fn replay(&self, dead: Decoded, edits: &Edits) -> Result<Replay, Skip> {
         let job = parse(&dead.job()?.member).ok_or_else(unreadable)?;
-        let queue = dead.letter.source.as_ref().ok_or(Skip::NoDestination)?;
         let mut edit = Edit::of(&job);
         edit.remove(|member| FAILURE_KEYS.iter().any(|name| member.is(name)));
         edit.replace("args", &active_job::renewed_args(&job, edits)?);
-        if job.text("queue").as_ref() != Some(queue) {
-            edit.set("queue", &json::quote(queue));
-        }
-        // Sidekiq 8 reads an integer as milliseconds, and every version reads a fraction as seconds.
-        let now = time::now();
-        let in_millis = job
-            .get("enqueued_at")
-            .and_then(Value::integer)
-            .is_some_and(|at| at > 100_000_000_000);
-        let now = if in_millis {
-            now.to_string()
-        } else {
-            format!("{:.3}", now as f64 / 1e3)
-        };
-        edit.set("enqueued_at", now.as_bytes());
+        enqueued(dead, &job, edit)
+    }
+}
 
-        let renewed = edit.apply();
-        let push = Effect::new(Verb::LPush, &self.route(dead)?.key, [&renewed]);
-        Ok(jobs::requeued(
-            renewed,
-            vec![
-                push,
-                Effect::new(
-                    Verb::SAdd,
-                    &keys::set_of_queues(&dead.context.queue),
-                    [queue],
-                ),
-            ],
-        ))
+/// The edited job, in the queue that its letter names.
+fn enqueued(dead: Decoded, job: &Object, mut edit: Edit) -> Result<Replay, Skip> {
+    let queue = dead.letter.source.as_ref().ok_or(Skip::NoDestination)?;
+    if job.text("queue").as_ref() != Some(queue) {
+        edit.set("queue", &json::quote(queue));
+    }
+    // Sidekiq 8 reads an integer as milliseconds, and every version reads a fraction as seconds.
+    let now = time::now();
+    let in_millis = job
+        .get("enqueued_at")
+        .and_then(Value::integer)
+        .is_some_and(|at| at > 100_000_000_000);
+    let now = if in_millis {
+        now.to_string()
+    } else {
+        format!("{:.3}", now as f64 / 1e3)
+    };
+    edit.set("enqueued_at", now.as_bytes());
+
+    let renewed = edit.apply();
+    let push = Effect::new(Verb::LPush, &Sidekiq.route(dead)?.key, [&renewed]);
+    Ok(jobs::requeued(
+        renewed,
+        vec![
+            push,
+            Effect::new(
+                Verb::SAdd,
+                &keys::set_of_queues(&dead.context.queue),
+                [queue],
+            ),
+        ],
+    ))
+}
+
+impl LiveJobs for Sidekiq {
+    fn enqueue(&self, live: Decoded) -> Result<Replay, Skip> {
+        let job = parse(live.body.stored()).ok_or_else(unreadable)?;
+        let mut edit = Edit::of(&job);
+        // As with Sidekiq's own "retry now", an early try uses none of the job's budget.
+        if let Some(count) = job.get("retry_count").and_then(Value::integer)
+            && live.context.view.is_delayed()
+        {
+            edit.replace(
+                "retry_count",
+                count.saturating_sub(1).to_string().as_bytes(),
+            );
+        }
+        if let Some(args) = live
+            .letter
+            .source
+            .as_ref()
+            .and_then(|queue| active_job::renamed_args(&job, queue))
+        {
+            edit.replace("args", &args);
+        }
+        enqueued(live, &job, edit)
+    }
+
+    fn removal(&self, live: Decoded) -> Result<Vec<Effect>, Skip> {
+        let Some(job) = parse(live.body.stored()) else {
+            return Ok(Vec::new());
+        };
+        if job.has("bid") {
+            return Err(live::of_a_flow(SIDEKIQ.title));
+        }
+        if UNIQUE_KEYS.iter().any(|key| job.has(key)) {
+            return Err(jobs::held_back(
+                "unique",
+                "it holds a unique lock, which would outlive it and turn new jobs away; delete it through Sidekiq",
+            ));
+        }
+        Ok(Vec::new())
+    }
+
+    fn restoration(&self, live: Decoded, placing: Effect) -> Vec<Effect> {
+        let mut effects = vec![placing];
+        if live.letter.state == Some(State::Waiting) {
+            let queue = &live.context.queue;
+            effects.push(Effect::new(
+                Verb::SAdd,
+                &keys::set_of_queues(queue),
+                [&queue.name],
+            ));
+        }
+        effects
+    }
+
+    fn switch(&self, _: &QueueId, _: bool) -> Result<Switch, &'static str> {
+        Err(
+            "only Sidekiq Pro can, in its Web UI; otherwise send TSTP to the processes that serve it, and restart them to resume",
+        )
     }
 }
 

@@ -6,8 +6,9 @@ mod message;
 
 use super::edits::with_field;
 use super::{
-    Context, DeadSets, Decoded, Detail, Dlq, Edits, Format, Framework, KeyInfo, Moves, Naming,
-    Queue, QueueId, Queues, Records, Replay, Route, Surroundings, jobs, unreadable,
+    Context, DeadSets, Decoded, Detail, Dlq, Edits, Format, Framework, KeyInfo, LiveJobs, Moves,
+    Naming, Queue, QueueId, Queues, Records, Replay, Route, Surroundings, Switch, jobs, live,
+    unreadable,
 };
 use crate::json::{self, Object, Value};
 use crate::model::{Body, ContainerKind, DeadLetter, Doubt, Fault, NextStep, Payload, Skip, State};
@@ -22,6 +23,7 @@ pub(super) static SYMFONY: Framework = Framework {
     surroundings: &Symfony,
     dead_sets: Some(&Symfony),
     records: &Symfony,
+    live: &Symfony,
     queues: Some(&inspect::Inspect),
     naming: Naming::Key,
     hidden: &[(
@@ -165,7 +167,11 @@ impl Moves for Symfony {
     }
 
     /// Each transport has its own serializer, and a worker deletes a message that it can't decode.
-    fn vet(&self, to: &Queue, _: &DeadLetter, message: &Body) -> Result<Option<Doubt>, Skip> {
+    fn vet(&self, to: &Queue, letter: &DeadLetter, message: &Body) -> Result<Option<Doubt>, Skip> {
+        // A delayed message belongs to the transport that it goes to.
+        if letter.due_at.is_some() {
+            return Ok(None);
+        }
         let Some(newest) = &to.newest else {
             return Ok(Some(Doubt::Uncompared));
         };
@@ -188,6 +194,30 @@ impl Moves for Symfony {
         let why =
             format!("{why}, so the worker could not read it; use Symfony's messenger:failed:retry");
         Err(jobs::held_back("serializer", why))
+    }
+}
+
+impl LiveJobs for Symfony {
+    fn destination(&self, live: Decoded) -> Option<Route> {
+        live.context
+            .key
+            .without_suffix("__queue")
+            .map(Route::trusted)
+    }
+
+    /// Every worker reads a message that php-redis has not wrapped.
+    fn enqueue(&self, live: Decoded) -> Result<Replay, Skip> {
+        let Some(delayed) = live.body.job() else {
+            return live::unchanged(live);
+        };
+        let message = Object::parse(&delayed.member).ok_or_else(unreadable)?;
+        let mut edit = json::Edit::of(&message);
+        edit.remove(|member| member.is("uniqid"));
+        Ok(Body::Fields(vec![(MESSAGE.into(), edit.apply())]).into())
+    }
+
+    fn switch(&self, _: &QueueId, _: bool) -> Result<Switch, &'static str> {
+        Err("stop the transport's workers instead")
     }
 }
 

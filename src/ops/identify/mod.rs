@@ -9,8 +9,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use families::Family;
 pub(crate) use installations::Installations;
-pub(crate) use names::{full_name, look_up, names_of, of_key};
-pub(crate) use targets::{Asked, Target, Targets, open_dead};
+pub(crate) use names::{full_name, look_up, names_of, of_key, queue_named};
+pub(crate) use targets::{Asked, Target, Targets};
 
 use crate::engine::{Event, Sink};
 use crate::framework::{self, Effort, KeyInfo};

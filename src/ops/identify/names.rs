@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use super::{Installations, Inventory, Wanted, identify};
 use crate::engine::Sink;
 use crate::framework::{self, Effort, FRAMEWORKS, Framework, KeyInfo, Queue, QueueId};
-use crate::model::{ContainerKind, Error, Fault, Name, Result, State};
+use crate::model::{ContainerKind, Error, Fault, KeyType, Name, Result, State};
 use crate::policy::Policy;
 use crate::store::{self, Location, Reader, Storage, Stream, query};
 
@@ -254,6 +254,24 @@ pub(crate) fn look_up(
         return Ok(None);
     }
     Err(Error::NearName { name, near })
+}
+
+/// The job framework's queue that has this name, or this key of its own.
+pub(crate) fn queue_named(reader: &Reader, policy: &Policy, name: &Name) -> Result<Option<Queue>> {
+    let kind = match reader.ask(query::key_type(name))? {
+        KeyType::Missing => {
+            return look_up(reader, policy, name, &mut ())?
+                .map(Some)
+                .ok_or(Error::NearName {
+                    name: name.clone(),
+                    near: Vec::new(),
+                });
+        }
+        found => found.to_string(),
+    };
+    let mut installations = Installations::default();
+    installations.claim(reader, &[(name.clone(), &kind)], Effort::Contents);
+    Ok(installations.queues(reader)?.pop())
 }
 
 /// Whether one could be a slip for the other. Names that differ only in a number are most often siblings.

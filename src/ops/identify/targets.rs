@@ -30,7 +30,7 @@ impl Asked {
         }
     }
 
-    fn states(&self) -> &[State] {
+    pub(crate) fn states(&self) -> &[State] {
         self.states.as_deref().unwrap_or(self.defaults)
     }
 }
@@ -43,6 +43,27 @@ pub(crate) enum Target {
 }
 
 impl Target {
+    /// The same jobs, with each list that a nest names as a target of its own, from which they can be taken.
+    pub(crate) fn unnested(self, reader: &Reader) -> Result<Vec<Self>> {
+        let Self::Of(
+            location @ Location {
+                storage: Storage::Nested(_),
+                ..
+            },
+            context,
+        ) = self
+        else {
+            return Ok(vec![self]);
+        };
+        let mut targets = Vec::new();
+        for location in location.unnested(reader)? {
+            let mut context = context.clone();
+            (context.key, context.view.live) = (location.key.clone(), Some(location.clone()));
+            targets.push(Self::Of(location, context));
+        }
+        Ok(targets)
+    }
+
     pub(crate) fn open(self, reader: &Reader, policy: &Policy, asked: &Reading) -> Result<Dlq> {
         let (location, context) = match self {
             Self::Named(dlq) => return Ok(*dlq),
@@ -379,45 +400,5 @@ impl Targets {
                 _ => true,
             },
         );
-    }
-}
-
-/// Opens the DLQ that has this key, or else that of the job framework's queue which has this name.
-pub(crate) fn open_dead(
-    reader: &Reader,
-    policy: &Policy,
-    name: &Name,
-    asked: &Reading,
-) -> Result<Dlq> {
-    let lenient = Reading {
-        must_exist: false,
-        ..policy.reading(name, asked)
-    };
-    let dlq = Dlq::open(reader, name, &lenient)?;
-    if dlq.exists {
-        return Ok(dlq);
-    }
-    let Some(queue) = look_up(reader, policy, name, &mut ())? else {
-        return if asked.must_exist {
-            Err(Error::MissingDlq(name.clone()))
-        } else {
-            Ok(dlq)
-        };
-    };
-    let mut targets = Targets::default();
-    for location in queue.only(State::Dead) {
-        targets.add_location(&queue, location, &[State::Dead]);
-    }
-    let Some(usual) = queue.dlqs().next() else {
-        return Err(Error::NoDeadSet(name.clone()));
-    };
-    targets.drop_missing(reader);
-    match (targets.list.pop(), targets.list.is_empty()) {
-        (Some(target), true) => target.open(reader, policy, asked),
-        (None, _) => Dlq::open(reader, &usual, &lenient),
-        _ => Err(Error::AmbiguousName {
-            name: name.clone(),
-            choices: queue.dlqs().collect(),
-        }),
     }
 }

@@ -87,12 +87,16 @@ impl<'a> Decider<'a> {
         {
             return Ok(Route::trusted(to.clone()));
         }
+        let job = Decoded::new(body, letter, &self.dlq.context);
+        if job.is_live() {
+            return framework::live::route(job);
+        }
         if rules.to_group.is_some()
             && let Some(stream) = moves.original_stream(letter)
         {
             return Ok(Route::untrusted(stream));
         }
-        let route = moves.route(Decoded::new(body, letter, &self.dlq.context))?;
+        let route = moves.route(job)?;
         if rules.to_group.is_none()
             && let Some(group) = record::group_of(body, letter)
             && let Some(retry_stream) = self.policy.retry_to(&route.key, &group)
@@ -121,6 +125,7 @@ impl<'a> Decider<'a> {
             body: Some(replay.body),
             effects: replay.effects,
             doubt: replay.doubt,
+            standpoint: self.dlq.standpoint(letter.state, true),
             ..step
         })
     }

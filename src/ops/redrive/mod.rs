@@ -1,36 +1,33 @@
-//! `redrive`: sends dead letters back for a clean run.
+//! `redrive`: sends dead letters back for a clean run, runs delayed jobs now, or moves waiting ones.
 
 mod advice;
 mod decide;
+mod refusals;
 
-use std::collections::BTreeSet;
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
-use super::Operation;
-use super::identify::open_dead;
+use super::identify::Asked;
+use super::{Operation, long_list, sources};
 use crate::archive::Place;
 use crate::engine::gates::{
-    Backlog, Canary, Dedupe, Destinations, Gate, Ledger, Limit, MaxBacklog, Originals, Rate, Rules,
-    Shapes, Tries,
+    Backlog, Canary, Dedupe, Destinations, Gate, Ledger, Limit, MaxBacklog, Once, Originals, Rate,
+    Rules, Shapes, Tries,
 };
 use crate::engine::{Counting, Drain, Event, Run, Scan};
-use crate::framework::{Detail, Dlq, Edits, Naming, Reading};
-use crate::model::{ContainerKind, Error, JobOption, Name, Purpose, Reshape, Result, Warning};
+use crate::framework::{Dlq, Edits, Reading};
+use crate::model::{ContainerKind, Error, Name, Purpose, Reshape, Result, State, Warning};
 use crate::policy::Policy;
-use crate::select::{Selection, Selector};
-use crate::store::{Standing, query};
-use crate::words::closest;
+use crate::select::Selection;
+use crate::store::Standing;
 pub(crate) use advice::Needs;
 use advice::Obstacles;
 use decide::Decider;
 
-/// How many names of queues are searched for a near one, and how many sources an error lists.
-const LISTED_QUEUES: u64 = 10_000;
-const LISTED_SOURCES: usize = 10;
-
 #[derive(Clone, Default)]
 pub(crate) struct Redrive {
-    pub dlq: Name,
+    pub asked: Asked,
     pub reading: Reading,
     pub selection: Selection,
     pub max: Option<u64>,
@@ -54,14 +51,41 @@ pub(crate) struct Redrive {
 
 impl Operation for Redrive {
     fn carry_out(&self, run: &mut Run) -> Result<()> {
-        self.clone().under(run.policy).send_back(run)
+        if self.asked.states().contains(&State::Waiting) && self.rules.to.is_none() {
+            return Err(Error::AlreadyQueued);
+        }
+        let mut parts = Vec::new();
+        for dlq in sources::open_to_take(run, &self.asked, &self.reading)? {
+            let options = self.clone().under(run.policy, &dlq.key);
+            options.refuse_what_cannot_be_done(run, &dlq)?;
+            parts.push((options, dlq));
+        }
+        let shared = Shared {
+            rate: self.rate.filter(|_| !run.is_dry()).map(Rate::new),
+            ..Shared::default()
+        };
+        for (options, dlq) in &parts {
+            if run.is_over() {
+                break;
+            }
+            options.send_back(run, dlq, &shared)?;
+        }
+        Ok(())
     }
+}
+
+/// What the gates of one run keep from one key to the next.
+#[derive(Default)]
+struct Shared {
+    rate: Option<Rate>,
+    canaries: RefCell<HashMap<Name, u64>>,
+    sent: RefCell<HashSet<u64>>,
 }
 
 impl Redrive {
     /// These options, with what the policy says of the DLQ wherever they say nothing.
-    pub(crate) fn under(mut self, policy: &Policy) -> Self {
-        if let Some(declared) = policy.dead_letters.get(&self.dlq) {
+    pub(crate) fn under(mut self, policy: &Policy, dlq: &Name) -> Self {
+        if let Some(declared) = policy.dead_letters.get(dlq) {
             self.rules.is_declared |= self.rules.to.is_none() && declared.to.is_some();
             self.rules.to = self.rules.to.or_else(|| declared.to.clone());
             self.rules.push = self.rules.push.or(declared.push);
@@ -96,52 +120,40 @@ impl Redrive {
         }
     }
 
-    fn send_back(&self, run: &mut Run) -> Result<()> {
-        run.resume(&self.dlq)?;
-        let dlq = open_dead(run.reader, run.policy, &self.dlq, &self.reading)?;
-        let dlq = run.begin_on(dlq, &self.reading)?;
-        self.refuse_what_cannot_be_honoured(&dlq)?;
-        self.require_known_queue(run, &dlq)?;
-        self.require_one_source(run, &dlq)?;
+    fn send_back(&self, run: &mut Run, dlq: &Dlq, shared: &Shared) -> Result<()> {
         run.emit(Event::Sending);
         let mut drain = Drain::new();
-        drain.gates = self.gates(run, &dlq)?;
+        drain.gates = self.gates(run, dlq, shared)?;
         if self.max.or(self.canary).or(self.max_redrives).is_none() && !self.dedupe {
             drain.counting = Counting::Roughly;
         }
         if self.rules.to_group.is_some() && dlq.exists {
-            if dlq.stream.is_none() {
-                return Err(Error::GroupNeedsStream {
-                    key: dlq.key.clone(),
-                    kind: dlq.extent.kind,
-                });
-            }
             run.warn(Warning::OnlyReclaimers);
         }
-        self.selection.require_unique_causes(run.reader, &dlq)?;
+
         if let Some(place) = self.archive.as_ref().filter(|_| !run.is_dry()) {
             place.tidy();
         }
-        run.archive_to(self.archive.clone(), &dlq);
-        let mut decider = Decider::new(self, run.policy, &dlq);
+        run.archive_to(self.archive.clone(), dlq);
+        let mut decider = Decider::new(self, run.policy, dlq);
         // Dropping a duplicate deletes a job, which takes the same keys as archiving it.
         let purpose = if run.has_exact_archive() || self.dedupe {
             Purpose::Archive
         } else {
             Purpose::Redrive
         };
-        let mut scan = Scan::new(&dlq, self.selection.span(), purpose);
-        if self.take_unread {
+        let mut scan = Scan::new(dlq, self.selection.span(), purpose);
+        if self.take_unread && dlq.context.view.is_dead() {
             scan.take_unread();
         }
         let outcome = drain.run(run, &mut scan, |candidate| decider.decide(candidate));
-        run.count_remaining(&dlq);
+        run.count_remaining(dlq);
         if let Some(stream) = dlq
             .stream
             .as_ref()
             .filter(|_| dlq.has_groups() && !self.take_unread)
             && dlq.standing == Standing::Finished
-            && let count @ 1.. = run.moved()
+            && let count @ 1.. = run.count(|flow| flow.from == dlq.key && flow.to.is_some())
         {
             let groups = stream.group_names();
             run.warn(Warning::AlreadyFinished { count, groups });
@@ -149,103 +161,43 @@ impl Redrive {
         outcome
     }
 
-    fn refuse_what_cannot_be_honoured(&self, dlq: &Dlq) -> Result<()> {
-        let Rules { to, to_group, .. } = &self.rules;
-        let (mut options, mut what) = (
-            Vec::new(),
-            "messages that are not a framework's jobs".to_owned(),
-        );
-        if let Some(framework) = dlq.context.claimed {
-            if let Some(to) = to
-                && framework.naming == Naming::Queue
-                && (to.as_bytes().starts_with(b"queue:") || to.to_string().contains(":queue:"))
-            {
-                return Err(Error::KeyForQueueName(to.clone(), framework.title));
-            }
-            options = framework.refuses(&self.edits, to.as_ref(), to_group.as_ref());
-            options.extend(self.rules.push.map(|_| JobOption::Push));
-            what = format!("the jobs of {}", framework.title);
-        } else if dlq.stream.is_some() && self.edits.wrap.is_some() && self.edits.unwrap.is_none() {
-            options.push(JobOption::Wrap);
-            what = "a stream's entries, unless a message is unwrapped from them".into();
-        } else if dlq.exists && self.edits.retries.is_some() {
-            options.push(JobOption::Retries);
-        }
-        if options.is_empty() {
-            Ok(())
-        } else {
-            Err(Error::NotHonoured { options, what })
-        }
-    }
-
-    /// A queue is registered with its first job, so an unknown name may be a new queue or a slip.
-    fn require_known_queue(&self, run: &mut Run, dlq: &Dlq) -> Result<()> {
-        let (Some(name), Some(framework)) = (&self.rules.to, dlq.context.claimed) else {
-            return Ok(());
-        };
-        let Some(set_of_queues) = framework.set_of_queues.filter(|_| !self.rules.create) else {
-            return Ok(());
-        };
-        let set = set_of_queues(&dlq.context.queue);
-        let is_member = run.reader.ask(query::is_member(&set, name));
-        if is_member.unwrap_or(false) {
-            return Ok(());
-        }
-        // A user who may not ask for one member may still list them.
-        let known = run.reader.ask(query::set_members(&set, LISTED_QUEUES))?;
-        if known.contains(name) {
-            return Ok(());
-        }
-        let known: Vec<_> = known.iter().map(Name::to_string).collect();
-        let closest = closest(&name.to_string(), known.iter().map(String::as_str));
-        Err(Error::UnknownQueue {
-            framework: framework.title,
-            name: name.clone(),
-            closest: closest.map(String::from),
-        })
-    }
-
-    /// Where a job does not name its queue's key, the one that the operator gives would get them all.
-    fn require_one_source(&self, run: &Run, dlq: &Dlq) -> Result<()> {
-        let needs_key = dlq
-            .context
-            .claimed
-            .is_some_and(|framework| framework.naming == Naming::Key);
-        if !needs_key || self.rules.to.is_none() || !self.selection.sources.is_empty() {
-            return Ok(());
-        }
-        let (mut selector, mut sources) = (Selector::new(&self.selection), BTreeSet::new());
-        dlq.scanner(self.selection.span(), Purpose::Show)
-            .each(run.reader, |entry| {
-                if sources.len() < LISTED_SOURCES
-                    && let Ok(letter) = selector.select(dlq, entry, Detail::Summary)
-                {
-                    sources.extend(letter.source);
-                }
-            })?;
-        if sources.len() > 1 {
-            return Err(Error::SeveralSources(sources.into_iter().collect()));
-        }
-        Ok(())
-    }
-
     /// The gates that can skip an entry come before those that count entries.
-    fn gates<'a>(&'a self, run: &Run, dlq: &'a Dlq) -> Result<Vec<Box<dyn Gate + 'a>>> {
+    fn gates<'a>(
+        &'a self,
+        run: &Run,
+        dlq: &'a Dlq,
+        shared: &'a Shared,
+    ) -> Result<Vec<Box<dyn Gate + 'a>>> {
         let mut destinations = Destinations::new(run, dlq, &self.rules, self.published_as(dlq))?;
         destinations.adds_header = self.edits.bypass;
-        let mut gates: Vec<Box<dyn Gate>> = vec![Box::new(destinations)];
-        let mut shapes = Shapes::new(dlq, &self.edits);
-        shapes.only_warns = self.rules.to.is_some();
-        shapes.may_create = self.rules.create;
-        gates.push(Box::new(shapes));
-        gates.push(Box::new(Obstacles::new(self, dlq)));
+        let mut gates: Vec<Box<dyn Gate>> = Vec::new();
+        if self
+            .asked
+            .states()
+            .iter()
+            .any(|state| State::DELAYED.contains(state))
+        {
+            gates.push(Box::new(Once {
+                dlq,
+                sent: &shared.sent,
+            }));
+        }
+        gates.push(Box::new(destinations));
+        let is_dlq = dlq.context.view.live.is_none();
+        if is_dlq {
+            let mut shapes = Shapes::new(dlq, &self.edits);
+            shapes.only_warns = self.rules.to.is_some();
+            shapes.may_create = self.rules.create;
+            gates.push(Box::new(shapes));
+            gates.push(Box::new(Obstacles::new(self, dlq)));
+        }
         if let Some(group) = &self.rules.to_group {
             gates.push(Box::new(Originals::new(group)));
         }
         if self.dedupe {
             gates.push(Box::new(Dedupe::default()));
         }
-        if let Some(framework) = dlq.context.claimed.filter(|_| !self.again)
+        if let Some(framework) = dlq.context.claimed.filter(|_| is_dlq && !self.again)
             && let Some(plugin) = framework.retry_plugin
         {
             let plugin = plugin(&dlq.context.queue);
@@ -255,20 +207,23 @@ impl Redrive {
             gates.push(Box::new(Ledger::new(limit, run.reader.now(), &dlq.context)));
         }
         if let Some(max) = self.max {
-            gates.push(Box::new(Limit(max)));
+            gates.push(Box::new(Limit(max.saturating_sub(run.moved()))));
         }
         if let Some(size) = self.canary {
-            gates.push(Box::new(Canary::new(dlq, size, self.watch)));
+            gates.push(Box::new(Canary::new(
+                dlq,
+                size,
+                self.watch,
+                &shared.canaries,
+            )));
         }
         gates.push(Box::new(Backlog::new(
             self.max_backlog,
             self.watch,
             dlq.extent.length,
         )));
-        if let Some(per_second) = self.rate
-            && !run.is_dry()
-        {
-            gates.push(Box::new(Rate::new(per_second)));
+        if let Some(rate) = shared.rate.clone() {
+            gates.push(Box::new(rate));
         }
         Ok(gates)
     }

@@ -25,13 +25,20 @@ impl Copies {
         context: &Context,
         entry: &Entry,
     ) -> Result<bool> {
-        let (Some(owner), Some(job)) = (context.claimed, entry.body.job()) else {
+        let Some(owner) = context
+            .claimed
+            .filter(|_| entry.body.job().is_some() || context.view.live.is_some())
+        else {
             return Ok(false);
         };
-        let Some(mark) = owner.records.mark(&job.member) else {
+        let Some(mark) = owner.records.mark(entry.body.element()) else {
             return Ok(false);
         };
         let letter = framework::decode(entry, context, Detail::Summary);
+        // A job without an id can't be told from its twin.
+        if letter.message_id.is_none() {
+            return Ok(false);
+        }
         let route = owner
             .moves
             .route(Decoded::new(&entry.body, &letter, context));

@@ -11,7 +11,7 @@ const GRACE: i64 = 86_400_000;
 /// A dead set is left this far below its cap, so that the next deaths delete nothing.
 const ROOM_FOR_DEATHS: u64 = 100;
 
-/// The dead set that jobs are restored to.
+/// The key that jobs are restored to, which most often is a dead set.
 pub(super) struct DeadSet<'a> {
     context: &'a Context,
     now: i64,
@@ -31,7 +31,10 @@ fn is_main(part: &Part) -> bool {
 impl<'a> DeadSet<'a> {
     /// It holds `length` jobs, and the archive holds `archived`.
     pub(super) fn new(context: &'a Context, now: i64, length: u64, archived: u64) -> Self {
-        let sets = context.claimed.and_then(|framework| framework.dead_sets);
+        let sets = context
+            .claimed
+            .and_then(|framework| framework.dead_sets)
+            .filter(|_| context.view.live.is_none());
         let upkeep = sets.and_then(|sets| sets.upkeep(now, length.max(archived)));
         let cap = upkeep.and_then(|upkeep| upkeep.cap);
         Self {

@@ -3,6 +3,7 @@
 mod copies;
 mod held;
 mod jobs;
+mod live;
 
 use std::iter::Peekable;
 use std::sync::Arc;
@@ -14,7 +15,7 @@ use crate::framework::{self, Context, Detail, Dlq, Effort, KeyInfo, Origin, Queu
 use crate::model::{
     ContainerKind, Entry, Error, KeyType, Locator, Name, Result, StoreError, StreamId, Warning,
 };
-use crate::store::{Claims, Destination, Extent, Source, Take, Write, new_token, query};
+use crate::store::{Claims, Destination, Extent, Put, Source, Take, Write, new_token, query};
 use crate::{limits, time};
 use held::Held;
 use jobs::DeadSet;
@@ -36,12 +37,10 @@ impl Operation for Restore {
         let contents = &self.archive.contents;
         if let Some(line) = contents.cut_off_line {
             run.warn(Warning::ArchiveCutOff(line));
-        } else if contents.keys.is_empty() {
+        } else if contents.is_empty() {
             run.warn(Warning::ArchiveEmpty(self.archive.path.clone()));
         }
-        if contents.has_live_jobs {
-            return Err(Error::ArchiveOfLiveJobs(self.archive.path.clone()));
-        }
+
         for (key, &kind) in &contents.keys {
             if self.to.is_some() && contents.keys.values().any(|&other| other != kind) {
                 return Err(Error::ArchiveMixed);
@@ -69,18 +68,19 @@ impl Operation for Restore {
         {
             let first = first.as_ref().map_err(Error::clone)?;
             let (from, to) = (first.origin.clone(), self.target(run, first)?);
+            let archive = first.custody.as_ref().map(|(archive, _)| *archive);
             let (key, owner) = (&to.destination.key, &new_token()?);
             run.commit(&Write::BeginRestore { key, owner })?;
-            let outcome = self.append(
-                run,
-                &mut Part {
-                    entries: &mut entries,
-                    from,
-                    last: None,
-                },
-                &to,
-                owner,
-            );
+            let part = &mut Part {
+                entries: &mut entries,
+                from,
+                archive,
+                last: None,
+            };
+            let outcome = match archive {
+                Some(archive) => self.put_back(run, part, &to, owner, archive),
+                None => self.append(run, part, &to, owner),
+            };
             // Ending also keeps a batch that timed out from being written later.
             if outcome != Err(StoreError::RestoreUnderWay.into()) {
                 let ended = run.commit(&Write::EndRestore(key));
@@ -99,13 +99,29 @@ impl Restore {
     fn target(&self, run: &mut Run, first: &Archived) -> Result<Arc<Target>> {
         let (key, kind) = (
             self.to.as_ref().unwrap_or(&first.origin.key),
-            first.body.kind(),
+            self.archive
+                .contents
+                .keys
+                .get(&first.origin.key)
+                .copied()
+                .unwrap_or(first.body.kind()),
         );
+        if first.origin.live.is_some() && first.origin.framework.is_some() {
+            if *key != first.origin.key {
+                return Err(Error::JobsStayWithTheirSet(first.origin.key.clone()));
+            }
+            return Ok(Target::plain(Destination {
+                put: Put::Effects(kind),
+                ..Destination::new(key, kind)
+            }));
+        }
         let context = Context::of_key(&first.origin.key);
         let letter =
             framework::decode(&Entry::loose(first.body.clone()), &context, Detail::Summary);
         let arrived_at = first.id.and_then(StreamId::clock_time);
-        if letter.failed_at.is_none() && arrived_at.is_some_and(|at| time::now() - at > NOTABLE_AGE)
+        if letter.failed_at.is_none()
+            && first.origin.live.is_none()
+            && arrived_at.is_some_and(|at| time::now() - at > NOTABLE_AGE)
         {
             run.warn(Warning::AgeReset(key.clone()));
         }
@@ -173,6 +189,7 @@ impl Restore {
                 Action::Restored,
                 Take::Archived {
                     owner: owner.to_owned(),
+                    archive: None,
                 },
             );
             Verdict::Write(Step {
@@ -207,6 +224,8 @@ fn check_type(run: &Run, key: &Name, kind: ContainerKind) -> Result<()> {
 struct Part<'a, I: Iterator> {
     entries: &'a mut Peekable<I>,
     from: Origin,
+    /// The id of the archive, if they are live jobs.
+    archive: Option<u64>,
     /// The number of the latest entry.
     last: Option<u64>,
 }
@@ -222,6 +241,7 @@ impl<I: Iterator<Item = Result<Archived>>> Part<'_, I> {
         {
             let fits = |entry: &Archived| {
                 entry.origin.key == self.from.key
+                    && entry.custody.as_ref().map(|(archive, _)| *archive) == self.archive
                     && Some(entry.number) > self.last
                     && (page.is_empty() || !goes_alone(entry))
             };

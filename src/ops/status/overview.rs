@@ -20,6 +20,9 @@ pub(crate) struct Line {
     pub states: Counts,
     /// Its DLQ is reached by its name, and need not be shown.
     pub is_of_jobs: bool,
+    /// It has no locations if the line stands for a DLQ, or for a key that is no queue.
+    pub queue: Queue,
+    pub is_paused: bool,
     /// Its framework, or else the type of its key.
     pub kind: String,
     /// How many messages wait. For a stream, that is what its slowest group has not read.
@@ -174,6 +177,7 @@ impl Overview {
                 line.key.clone()
             };
             line.add_states(rows.get(&line.key).copied(), queues[at]);
+            line.queue = queues[at].clone();
         }
         // Jobs that workers hold are counted in their queues, so such a key needs a line only for a finding.
         self.lines.retain(|line| {
@@ -222,7 +226,7 @@ impl Line {
     }
 
     /// Adds the counts that its row and its DLQs give.
-    fn add_states(&mut self, row: Option<&Row>, queue: &Queue) {
+    pub(super) fn add_states(&mut self, row: Option<&Row>, queue: &Queue) {
         if !self.is_of_jobs {
             self.states.add(State::Dead, self.dead());
         }
@@ -271,7 +275,7 @@ impl Line {
     }
 
     fn add_queue(&mut self, queue: QueueReport) {
-        (self.delay, self.workers) = (queue.delay, queue.workers);
+        (self.delay, self.workers, self.is_paused) = (queue.delay, queue.workers, queue.is_paused);
         (self.findings, self.is_judged) = (queue.findings, !queue.is_partial);
     }
 
@@ -296,7 +300,7 @@ impl Line {
     }
 
     /// Where a DLQ has groups of its own, only what they have not finished counts.
-    fn add_dlq(&mut self, row: &Row, policy: &Policy) {
+    pub(super) fn add_dlq(&mut self, row: &Row, policy: &Policy) {
         let unfinished = row
             .groups
             .iter()

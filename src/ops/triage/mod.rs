@@ -68,6 +68,7 @@ struct Kept {
 
 #[derive(Default)]
 pub(crate) struct Report {
+    pub asked: Asked,
     pub dlqs: Vec<Surveyed>,
     /// See [`Targets`] for these three.
     pub queues: Vec<Name>,
@@ -168,6 +169,7 @@ impl Triage {
         );
         let (mut report, mut expected) = (
             Report {
+                asked: self.asked.clone(),
                 queues,
                 states,
                 unknown,
@@ -206,7 +208,10 @@ impl Triage {
                     tally.add_page(&mut surveyed, entries, verdicts)
                 },
             );
-            report.warnings.extend(scanner.warning());
+            // Workers change a live key all the time, which is no news.
+            report
+                .warnings
+                .extend(scanner.warning().filter(|_| dlq.context.view.is_dead()));
             if dlq.context.view.is_whole() {
                 surveyed.held = dlq.extent.length;
             }
@@ -244,14 +249,14 @@ impl Triage {
                 let state = origin
                     .live
                     .as_ref()
-                    .map_or(State::Dead, |(state, _)| *state);
+                    .map_or(State::Dead, |standpoint| standpoint.state);
                 let is_named = self.asked.names.is_empty()
                     || self.asked.names.iter().any(|name| {
                         *name == origin.key
                             || origin
                                 .live
                                 .as_ref()
-                                .is_some_and(|(_, queue)| queue.name == *name)
+                                .is_some_and(|standpoint| standpoint.queue.name == *name)
                     });
                 if !is_named
                     || self
@@ -289,7 +294,7 @@ impl Triage {
             Ok(())
         });
         report.errors.extend(outcome.err());
-        if archive.contents.keys.is_empty() {
+        if archive.contents.is_empty() {
             report
                 .warnings
                 .push(Warning::ArchiveEmpty(archive.path.clone()));

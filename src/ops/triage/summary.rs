@@ -28,6 +28,8 @@ pub(crate) struct Cause {
     pub stuck: u64,
     /// The key of its first entry, or of its first dead one if it has any.
     pub dlq: Name,
+    /// Some of its entries are in other keys.
+    pub is_spread: bool,
     /// Its error, masked.
     pub pattern: Option<String>,
     /// The value that the grouping program gave, as strict JSON.
@@ -102,6 +104,7 @@ impl Summary {
             .entry(id)
             .or_insert_with(|| Cause::new(id, dlq, letter, key));
         cause.count += 1;
+        cause.is_spread |= cause.dlq != *dlq;
         let is_alive = letter.state.is_some_and(|state| state != State::Dead);
         cause.stuck += u64::from(letter.poison || letter.problem.is_some() || is_alive);
         if let Some(state) = letter.state {
@@ -186,6 +189,7 @@ impl Cause {
             id,
             count: 0,
             stuck: 0,
+            is_spread: false,
             dlq: dlq.clone(),
             source: keep(&letter.source),
             handler: keep(&letter.handler),

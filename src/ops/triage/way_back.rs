@@ -135,14 +135,13 @@ impl Trials<'_> {
         if self.outcomes.len() >= TRIALS {
             return WayBack::Unknown;
         }
-        let plain = Redrive {
-            dlq: dlq.key.clone(),
-            ..Redrive::default()
-        };
-        let way_back = match plain
-            .under(self.policy)
-            .advise(self.reader, self.policy, dlq, entry)
-        {
+
+        let way_back = match Redrive::default().under(self.policy, &dlq.key).advise(
+            self.reader,
+            self.policy,
+            dlq,
+            entry,
+        ) {
             Ok(advice) => match advice.undecided {
                 // What holds one job back says nothing of the others.
                 Some(Skip::Framework {

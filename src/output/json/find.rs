@@ -30,6 +30,9 @@ pub(crate) fn end(printed: u64, report: &Report, ending: &Ending) -> String {
     for family in &report.unknown {
         unchecked.push(json!({"what": family.pattern, "why": family.why()}));
     }
+    for error in &ending.errors {
+        unchecked.push(json!({"what": "some jobs", "why": error}));
+    }
     let rest = super::line(&json!({
         "matched": printed,
         "searched": report.total,

@@ -39,6 +39,7 @@ pub(crate) fn render(report: &Report, key: Option<&Name>, ending: &Ending) -> St
         "moved": report.moved(),
         "skipped": report.skipped(),
         "remaining": report.remaining,
+        "live": report.live.iter().map(|(state, count)| (state.as_str(), *count)).collect::<Value>(),
         "deduplicated": count(report, Action::Deduplicated),
         "resumed": report.resumed,
         "unconfirmed": report.unconfirmed,

@@ -3,7 +3,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use crate::ops::triage::{Cause, ErrorGroup, Report, Surveyed};
-use crate::output::{CommandLine, Ending};
+use crate::output::{CommandLine, Ending, group_line};
 use crate::select::{CauseId, Document, Selection};
 use crate::time;
 
@@ -85,7 +85,16 @@ pub(crate) fn print(
             .filter(|each| each.dlq.context.view.is_dead())
             .map(dlq)
             .collect(),
-        error_groups: summary.error_groups().iter().map(error_group).collect(),
+        error_groups: summary
+            .error_groups()
+            .iter()
+            .map(|group| {
+                error_group(
+                    group,
+                    group_line::redriving(group, report, selection, context),
+                )
+            })
+            .collect(),
         causes: summary
             .causes()
             .into_iter()
@@ -104,13 +113,13 @@ pub(crate) fn print(
     super::print_document(&document, print);
 }
 
-fn error_group(group: &ErrorGroup) -> Value {
+fn error_group(group: &ErrorGroup, line: Option<CommandLine>) -> Value {
     json!({
         "pattern": group.pattern,
         "count": group.count,
         "causes": Vec::from_iter(group.causes.iter().map(|cause| cause.id)),
         "queues": group.queues(),
-        "redrive": null,
+        "redrive": line.and_then(|line| line.shell_words()).map(|words| words.join(" ")),
     })
 }
 

@@ -35,7 +35,7 @@ pub(crate) fn entry(page: &mut Page, found: &Found) {
     }
 }
 
-pub(super) fn next_run(due: i64) -> String {
+pub(crate) fn next_run(due: i64) -> String {
     match due - time::now() {
         left @ 0.. => format!("runs in {}", time::rough(left)),
         late => format!("was due {} ago", time::rough(-late)),

@@ -6,6 +6,7 @@ pub(crate) mod entry;
 pub(crate) mod find;
 pub(crate) mod grid;
 pub(crate) mod history;
+mod next_step;
 pub(crate) mod overview;
 mod page;
 pub(crate) mod secrets;

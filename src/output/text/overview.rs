@@ -71,7 +71,7 @@ pub(crate) fn figures(line: &Line) -> [String; 4] {
     .map(|figure| figure.unwrap_or_else(|| "-".into()))
 }
 
-const STATES: [(State, &str); 7] = [
+pub(crate) const STATES: [(State, &str); 7] = [
     (State::Waiting, "WAITING"),
     (State::Active, "ACTIVE"),
     (State::Retrying, "RETRY"),
@@ -82,7 +82,7 @@ const STATES: [(State, &str); 7] = [
 ];
 
 /// An estimate has a tilde before it, and what can't be seen is a dash.
-fn count(line: &Line, state: State) -> String {
+pub(crate) fn count(line: &Line, state: State) -> String {
     match line.states.of(state) {
         Some(count) if line.states.estimated.contains(&state) => format!("~{}", number(count)),
         count => count.map_or("-".into(), number),

@@ -15,9 +15,9 @@ const MASK: &str = "***";
 
 static IS_REVEALED: AtomicBool = AtomicBool::new(false);
 
-/// From now on, nothing is masked.
-pub(crate) fn reveal() {
-    IS_REVEALED.store(true, Ordering::Relaxed);
+/// While this is on, nothing is masked.
+pub(crate) fn reveal(is_on: bool) {
+    IS_REVEALED.store(is_on, Ordering::Relaxed);
 }
 
 pub(crate) fn are_revealed() -> bool {

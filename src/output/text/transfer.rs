@@ -5,7 +5,7 @@ use owo_colors::Style;
 use super::{Page, diff, entry};
 use crate::archive::COPIES_KEPT;
 use crate::engine::{Action, CanaryProof, Flow, Preview, Record, Report};
-use crate::model::Error;
+use crate::model::{Error, Skip};
 use crate::output::CommandLine;
 use crate::output::wording::Worded;
 use crate::time;
@@ -13,6 +13,7 @@ use crate::words::{clipped, counted, listed, number};
 
 const FLOWS_SHOWN: usize = 200;
 const CHANGES_SHOWN: usize = 5;
+const CAUSES_SHOWN: usize = 6;
 const IDS_SHOWN: usize = 3;
 const UNDOS_SHOWN: usize = 10;
 
@@ -34,6 +35,8 @@ fn verbs(action: Action) -> (&'static str, &'static str) {
         Action::DeadLettered => ("Dead-lettered", "Would dead-letter"),
         Action::Expired => ("Expired", "Would expire"),
         Action::Removed => ("Removed", "Would remove"),
+        Action::Paused => ("Paused", "Would pause"),
+        Action::Resumed => ("Resumed", "Would resume"),
         Action::Skipped => ("Skipped", "Would skip"),
     }
 }
@@ -55,6 +58,9 @@ fn flow(page: &mut Page, report: &Report, flow: &Flow, count: u64) {
         action,
         to,
     } = flow;
+    if matches!(action, Action::Paused | Action::Resumed) {
+        return success(page, &verb(report, *action), &from.to_string());
+    }
     let mut text = counted(
         count,
         match action {
@@ -140,6 +146,48 @@ fn first_moves(page: &mut Page, report: &Report) {
     }
 }
 
+/// Whoever takes jobs that are not dead should see plainly which ones.
+fn live_jobs(page: &mut Page, report: &Report) {
+    let states = Vec::from_iter(
+        report
+            .live
+            .iter()
+            .map(|(state, &count)| format!("{} {state}", number(count))),
+    );
+    page.blank();
+    page.caution(format!(
+        "These jobs are live, not dead: {}.",
+        listed(&states)
+    ));
+    let mut causes = Vec::from_iter(&report.causes);
+    causes.sort_by_key(|(id, tally)| (std::cmp::Reverse(tally.count), **id));
+    let digits = causes
+        .first()
+        .map_or(0, |(_, tally)| number(tally.count).len());
+    for (_, tally) in causes.iter().take(CAUSES_SHOWN) {
+        let what = [
+            tally.kind.as_deref().or(Some("no type")),
+            tally.error.as_deref(),
+        ];
+        page.clipped(
+            2,
+            &format!("{:>digits$}  ", number(tally.count)),
+            Style::new().bold(),
+            Vec::from_iter(what.into_iter().flatten()).join(": "),
+        );
+    }
+    if let Some(rest) = causes.get(CAUSES_SHOWN..).filter(|rest| !rest.is_empty()) {
+        let jobs = counted(rest.iter().map(|(_, tally)| tally.count).sum(), "job");
+        page.text(
+            2,
+            format!(
+                "… and {jobs} of {}",
+                counted(rest.len() as u64, "other cause")
+            ),
+        );
+    }
+}
+
 fn edits(page: &mut Page, preview: &Preview) {
     if let Some((before, after)) = &preview.rewritten {
         page.blank();
@@ -175,7 +223,11 @@ fn edits(page: &mut Page, preview: &Preview) {
 
 /// `context` is the flags that reach the same server.
 pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
-    first_moves(page, report);
+    if report.live.is_empty() {
+        first_moves(page, report);
+    } else {
+        live_jobs(page, report);
+    }
     edits(page, &report.preview);
     page.blank();
     if report.resumed > 0 {
@@ -194,6 +246,11 @@ pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
         );
     }
     match report.canary_passed {
+        Some(CanaryProof::Seen(count)) => success(
+            page,
+            "The canary passed. ",
+            &format!("{} succeeded.", counted(count, "job")),
+        ),
         Some(CanaryProof::Success) => success(page, "The canary passed.", ""),
         Some(CanaryProof::Ack) => {
             let caveat = "It did not come back, but a consumer also acks what it drops.";
@@ -219,7 +276,12 @@ pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
             Style::new().yellow().bold(),
             format!("{}: {}", number(skip.count), skip.worded()),
         );
-        let more = if skip.count > IDS_SHOWN as u64 {
+        let (shown, lines) = if skip.skip == Some(Skip::MayHaveStayed) {
+            (skip.ids.len(), usize::MAX)
+        } else {
+            (IDS_SHOWN, 2)
+        };
+        let more = if skip.count > shown as u64 {
             " …"
         } else {
             ""
@@ -227,11 +289,8 @@ pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
         page.labelled(
             2,
             "ids ",
-            format!(
-                "{}{more}",
-                skip.ids[..skip.ids.len().min(IDS_SHOWN)].join(" ")
-            ),
-            2,
+            format!("{}{more}", skip.ids[..skip.ids.len().min(shown)].join(" ")),
+            lines,
         );
     }
     totals(page, report);

@@ -2,13 +2,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use owo_colors::Style;
 
+use super::next_step::next_step;
 use super::{Page, entry};
 use crate::model::{End, State};
-use crate::ops::triage::{Cause, ErrorGroup, Report, Surveyed, Triage, WayBack};
-use crate::output::CommandLine;
+use crate::ops::triage::{Cause, ErrorGroup, Report, Surveyed, Triage};
+use crate::output::{CommandLine, group_line};
 use crate::select::{Causes, Document};
 use crate::time;
-use crate::words::{clipped, counted, number};
+use crate::words::{counted, number};
 
 const CAUSES_SHOWN: usize = 10;
 /// The lines below the error groups, which say what to do next.
@@ -31,6 +32,19 @@ pub(crate) fn answer(
     }
     // Where each cause is a group of its own, listing both would only repeat them.
     let mut groups = report.summary.error_groups();
+    // The line for one cause of dead jobs comes with more advice.
+    let largest = groups
+        .first()
+        .filter(|group| group.causes.len() > 1 || group.states().contains_key(&State::Retrying));
+    let line = largest.and_then(|group| {
+        group_line::redriving(group, report, &options.selection, context)?.shell_words()
+    });
+    let heading = match largest {
+        Some(group) if group.states().contains_key(&State::Retrying) => {
+            "Once the largest error is fixed, run its jobs now:"
+        }
+        _ => "Once the largest error is fixed, send its jobs back:",
+    };
     if groups.iter().all(|group| group.causes.len() == 1) && report.queues.len() <= 1 {
         groups.clear();
     }
@@ -53,8 +67,14 @@ pub(crate) fn answer(
         if form != Form::Unlisted {
             causes(&mut page, report, options, form);
         }
-        if options.group_by.is_none() {
-            next_step(&mut page, report, options, context);
+        match &line {
+            Some(words) => {
+                page.blank();
+                page.text(0, heading);
+                page.command(2, words);
+            }
+            None if options.group_by.is_none() => next_step(&mut page, report, options, context),
+            None => {}
         }
         if page.lines() < page.height {
             break;
@@ -143,66 +163,6 @@ pub(crate) fn newest(page: &mut Page, report: &Report, options: &Triage) {
     page.blank();
 }
 
-/// Ends on the line that sends the largest cause back, or on what stands in its way.
-fn next_step(page: &mut Page, report: &Report, options: &Triage, context: &CommandLine) {
-    let causes = report.summary.causes();
-    let can_go_back =
-        |cause: &&&Cause| cause.stuck < cause.count && cause.way_back != WayBack::Archived;
-    let Some(largest) = causes.iter().find(can_go_back) else {
-        if report.summary.states.contains_key(&State::Retrying) {
-            page.blank();
-            page.text(
-                0,
-                "The retrying jobs will be tried again by their own workers.",
-            );
-        }
-        return;
-    };
-    if report
-        .dlqs
-        .iter()
-        .any(|surveyed| surveyed.looks_live && surveyed.dlq.key == largest.dlq)
-        && matches!(largest.way_back, WayBack::Blocked(_))
-    {
-        return;
-    }
-    page.blank();
-    if !largest.text_fields.is_empty() {
-        let names = clipped(&largest.text_fields.join(", "), 100);
-        page.text(0, format!("No error was found. If one of its fields holds it ({names}), add --field error=NAME."));
-    }
-    match CommandLine::redriving(largest, &options.selection, context) {
-        Ok(words) => {
-            let heading =
-                if unless_all_dead(&largest.states).is_some() && largest.id == causes[0].id {
-                    "Once the largest cause is fixed, send its dead jobs back:"
-                } else if causes.len() == 1 {
-                    "Once the cause is fixed, send it back:"
-                } else if largest.id == causes[0].id {
-                    "Once the largest cause is fixed, send it back:"
-                } else {
-                    if causes[0].way_back == WayBack::Alive {
-                        "Once it is fixed, send back the largest cause of dead jobs:"
-                    } else {
-                        "Once it is fixed, send back the largest cause that is not poison:"
-                    }
-                };
-            page.text(0, heading);
-            page.command(2, &words);
-        }
-        Err(problem) => {
-            page.text(
-                0,
-                format!(
-                    "Before `redlq redrive` can send {} back, settle this:",
-                    largest.id
-                ),
-            );
-            page.text(2, problem);
-        }
-    }
-}
-
 fn dlq(
     page: &mut Page,
     Surveyed {
@@ -259,7 +219,7 @@ fn by_state(states: &BTreeMap<State, u64>) -> String {
 }
 
 /// The same, unless they are all dead, which goes without saying.
-fn unless_all_dead(states: &BTreeMap<State, u64>) -> Option<String> {
+pub(super) fn unless_all_dead(states: &BTreeMap<State, u64>) -> Option<String> {
     states
         .keys()
         .any(|&state| state != State::Dead)

@@ -25,13 +25,20 @@ impl Worded for Error {
             ),
             Self::AmbiguousName { .. } => return self.to_string(),
             Self::GlobForName(name) => &format!(
-                "to take every queue that fits it, use {} with status, triage or export",
+                "to take every queue that fits it, use {}",
                 typed(&CommandLine::default().flag("--match", name))
             ),
-            Self::NoDeadSet(_) => "`redlq triage` shows what can be seen of them",
-            Self::ArchiveOfLiveJobs(_) => {
-                "read it with `redlq triage --archive`, and export the dead ones alone with --state dead"
+            Self::LiveJobs { states, .. } => &format!(
+                "if you mean those, add --state {}",
+                Vec::from_iter(states.iter().map(|state| state.as_str())).join(",")
+            ),
+            Self::AlreadyQueued => "name another with --to, or leave waiting out of --state",
+            Self::LongList {
+                can_rotate: true, ..
+            } => {
+                "add --reorder, which is quick but puts the jobs that stay behind new arrivals, or select fewer"
             }
+            Self::LongList { .. } => "select fewer, or move them all",
             Self::FrameworkDestination { framework, .. } => {
                 &format!("enqueue them through {framework}, or choose another with --to")
             }
@@ -139,6 +146,7 @@ impl Worded for Error {
             // The text of each of these has its next step, or there is none to take.
             Self::OutputClosed
             | Self::TlsOnSocket
+            | Self::NoPause { .. }
             | Self::MissingGroup { .. }
             | Self::NothingFinished(..)
             | Self::KeepsShifting(..)
@@ -179,6 +187,7 @@ fn flag(option: JobOption) -> &'static str {
         JobOption::Push => "--push",
         JobOption::Transform => "--transform or --edit",
         JobOption::Retries => "--retries",
+        JobOption::Dedupe => "--dedupe",
     }
 }
 
@@ -220,6 +229,9 @@ impl Worded for Warning {
             Self::MissingDlq(_) => "if that is a surprise, check its name and --db",
             Self::MissingKey(_) => "if it is not an empty list, check its name and --db",
             Self::AlreadyHeld(_) => "--again appends them regardless",
+            Self::RestoredBefore { key, .. } => {
+                &format!("to run them once more, delete the key {key} and restore again")
+            }
             Self::OneTry(_) => "--retries N gives it N more",
             Self::UnknownId => {
                 "--id takes the id that triage shows, and --message-id the message's own"
@@ -240,6 +252,7 @@ impl Worded for Warning {
             | Self::Framework(..)
             | Self::LostPlace(..)
             | Self::Interrupted
+            | Self::AlreadySwitched { .. }
             | Self::UnseenField { .. }
             | Self::DuplicatesUncounted
             | Self::AbortMayFinish

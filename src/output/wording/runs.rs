@@ -63,6 +63,11 @@ impl Worded for Skip {
             }
             Self::SameJob => "purge it, or send every record with --again",
             Self::DeadSetFull(_) => "make room there and restore again, or add --again",
+            Self::MayHaveStayed => {
+                "look these up with `redlq triage --archive FILE --id ID`, and if they did not run, add --again"
+            }
+            Self::MayHaveRun => "if it has not, add --again",
+            Self::WouldRunAgain => "restore it to another stream with --to",
             Self::GroupMayStart => "--dead-consumer-after 5m destroys it all the same",
             Self::DeadLetterDestination(_) => "choose another with --to",
             Self::MissingDestination(_) => {
@@ -90,6 +95,7 @@ impl Worded for Skip {
             | Self::Duplicate
             | Self::Fatal(..)
             | Self::JobExists
+            | Self::NotRestorable
             | Self::PastLimit(..)
             | Self::NoDeadLetter { .. }
             | Self::NoExpiry(..)
@@ -117,11 +123,20 @@ impl Worded for Wait {
             Self::Consumers { unfinished } => {
                 format!("waiting for consumers ({} to finish)", number(unfinished))
             }
-            Self::Canary { sent, left } => format!(
-                "watching the canary of {}: {} left",
-                counted(sent, "message"),
-                time::rough(left.max(1_000))
-            ),
+            Self::Canary {
+                sent,
+                left,
+                succeeded,
+            } => {
+                let so_far = succeeded
+                    .map(|count| format!("{} succeeded, ", number(count)))
+                    .unwrap_or_default();
+                format!(
+                    "watching the canary of {}: {so_far}{} left",
+                    counted(sent, "message"),
+                    time::rough(left.max(1_000))
+                )
+            }
         }
     }
 }

@@ -27,8 +27,8 @@ pub(super) struct Channel {
     probes: Cell<bool>,
     /// The hashes of the scripts that have run, and that a server will therefore know.
     loaded: RefCell<HashSet<String>>,
-    /// The scripts that were put together for frameworks, by each one's own Lua.
-    own_scripts: RefCell<HashMap<&'static str, Arc<Script>>>,
+    /// The scripts that were put together for frameworks, by their names and each framework's own Lua.
+    own_scripts: RefCell<HashMap<(&'static str, &'static str), Arc<Script>>>,
     /// A request was refused for its size.
     pub limits_requests: Cell<bool>,
     /// For each slot that is written to, how many replicas must confirm a write.
@@ -149,13 +149,18 @@ impl Channel {
         self.reader.router.borrow_mut().call(call, resend)
     }
 
-    /// The script of the batch's framework, if it has one.
-    pub(super) fn own_script(&self, batch: &Batch) -> Option<Arc<Script>> {
-        let (lua, mut scripts) = (batch.lua()?, self.own_scripts.borrow_mut());
-        let script = scripts
-            .entry(lua)
-            .or_insert_with(|| Script::choosing(lua).into());
-        Some(Arc::clone(script))
+    /// The script with a framework's own Lua in it, if there is any.
+    pub(super) fn own_script(
+        &self,
+        script: &Script,
+        lua: Option<&'static str>,
+    ) -> Option<Arc<Script>> {
+        let (lua, mut scripts) = (lua?, self.own_scripts.borrow_mut());
+        Some(Arc::clone(
+            scripts
+                .entry((script.name, lua))
+                .or_insert_with(|| script.choosing(lua).into()),
+        ))
     }
 
     /// Runs a script. Its refusals come back as errors, and mean that it wrote nothing.

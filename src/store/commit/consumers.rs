@@ -4,7 +4,7 @@ use redis::cmd;
 
 use super::channel::Channel;
 use super::script::{self, Lua, Script, Table};
-use super::{Batch, Outcome, Receipt, batch};
+use super::{Batch, Outcome, Receipt, plan};
 use crate::model::{Locator, Name, StoreError, StreamId};
 use crate::store::connection::{Helper, Resend, helper_key};
 use crate::store::{Result, reply};
@@ -94,7 +94,7 @@ fn run_on_names(channel: &Channel, batch: &Batch, script: &Script, call: Table) 
     let keys = vec![("source", batch.source.key.clone())];
     let mut answer = channel.run_idempotent(script, keys, call, &[])?;
     let flags = reply::bytes(answer.next()).unwrap_or_default();
-    Ok(Outcome::done(batch::receipts(
+    Ok(Outcome::done(plan::receipts(
         &flags,
         Vec::new(),
         Receipt::NotTaken,

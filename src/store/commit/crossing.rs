@@ -11,7 +11,7 @@ use redis::Value;
 
 use super::channel::{Channel, new_token};
 use super::script::{self, Answer, Invocation, Keys, Lua, Table};
-use super::{Destination, Outcome, Receipt, Source, batch};
+use super::{Destination, Outcome, Receipt, Source, plan};
 use crate::model::{Fault, Name, StoreError, StreamId};
 use crate::store::Result;
 use crate::store::connection::{Helper, Resend, helper_key};
@@ -201,7 +201,7 @@ pub(super) fn finish_own(
     let taken = std::mem::take(&mut ours.taken);
     let settled = settle(channel, ours, Settlement::Finish)?;
     match settled.given_back {
-        None => Ok(Outcome::done(batch::receipts(
+        None => Ok(Outcome::done(plan::receipts(
             &taken,
             settled.ids,
             not_taken,

@@ -11,7 +11,9 @@ pub(crate) enum Verb {
     LPush,
     RPush,
     SAdd,
+    SRem,
     ZAdd,
+    ZRem,
     HSet,
     HDel,
     XAdd,
@@ -101,6 +103,14 @@ impl Effect {
             }
         }
         effects
+    }
+
+    /// The Lua of the framework that chooses it, if one does.
+    pub(super) fn lua(&self) -> Option<&'static str> {
+        match self {
+            Self::Chosen { lua, .. } => Some(lua),
+            Self::Plain { .. } => None,
+        }
     }
 
     pub(super) fn keys(&self) -> Vec<&Name> {

@@ -6,16 +6,20 @@ mod consumers;
 mod crossing;
 mod effect;
 mod moves;
+mod plan;
+mod queue;
+mod receipt;
 mod restore;
 mod script;
 
-pub(super) use batch::left_in_source;
 pub(crate) use batch::{
     Batch, Destination, Guard, Item, Mark, Put, Readers, Receipt, Source, Standing, Take, Turn,
 };
 pub(crate) use channel::new_token;
 pub(crate) use crossing::{Settled, Settlement};
 pub(crate) use effect::{Effect, Verb};
+pub(super) use plan::left_in_source;
+pub(crate) use receipt::{BatchReceipt, Ticket};
 
 use super::{Reader, Result};
 use crate::model::{Name, StoreError, StreamId};
@@ -41,6 +45,17 @@ pub(crate) enum Write<'a> {
         owner: &'a str,
     },
     EndRestore(&'a Name),
+    /// These begin and end the receipts for what the archive with this id takes from the key.
+    OpenReceipt(&'a Name, u64),
+    CloseReceipt(&'a Name, u64),
+    /// Writes to a queue's own keys, of which this is one.
+    Effects(&'a Name, &'a [Effect]),
+    /// Moves up to `count` of a list's oldest elements to its newest end, as far as the one that is `last`.
+    Rotate {
+        list: &'a Source,
+        count: u64,
+        last: &'a [u8],
+    },
 }
 
 pub(crate) enum Outcome {
@@ -132,7 +147,9 @@ impl Writer {
                     consumers::delete(channel, batch, group, *min_idle)
                 }
                 Take::Group { min_idle } => consumers::destroy(channel, batch, *min_idle),
-                Take::Archived { owner } => restore::append(channel, batch, owner),
+                Take::Archived { owner, archive } => {
+                    restore::append(channel, batch, owner, *archive)
+                }
                 _ => moves::carry(channel, batch, sent).inspect_err(|error| {
                     if matches!(error, StoreError::TooLarge(_)) {
                         channel.limits_requests.set(true);
@@ -146,6 +163,10 @@ impl Writer {
             Write::Trim(key, before) => consumers::trim(channel, key, *before),
             Write::BeginRestore { key, owner } => restore::begin(channel, key, owner),
             Write::EndRestore(key) => restore::end(channel, key),
+            Write::OpenReceipt(key, archive) => receipt::open(channel, key, *archive),
+            Write::CloseReceipt(key, archive) => receipt::close(channel, key, *archive),
+            Write::Effects(key, effects) => queue::apply(channel, key, effects),
+            Write::Rotate { list, count, last } => queue::rotate(channel, list, *count, last),
         }?;
         let Outcome::Done { receipts, then } = outcome else {
             return Ok(outcome);
@@ -176,7 +197,11 @@ impl Write<'_> {
                 keys
             }
             Self::Log { .. } => Vec::new(),
-            Self::Settle(key, _)
+            Self::Rotate { list, .. } => vec![&list.key],
+            Self::OpenReceipt(key, _)
+            | Self::CloseReceipt(key, _)
+            | Self::Effects(key, _)
+            | Self::Settle(key, _)
             | Self::Trim(key, _)
             | Self::BeginRestore { key, .. }
             | Self::EndRestore(key) => vec![key],

@@ -2,7 +2,7 @@
 
 use super::channel::{Channel, RESENDS, new_token};
 use super::script::{self, Answer, Invocation, Keys, Script};
-use super::{Batch, Outcome, Receipt, Settlement, Take, batch, crossing};
+use super::{Batch, Outcome, Receipt, Settlement, Take, crossing, plan};
 use crate::model::{Fault, Handshake, StoreError};
 use crate::store::connection::{Helper, Resend, helper_key};
 use crate::store::{Result, container, reply};
@@ -18,7 +18,7 @@ pub(super) fn send_ahead(channel: &Channel, batches: &[Batch]) -> Option<Vec<Sen
             return None;
         }
         let plan = batch.plan(&new_token().ok()?).ok()?;
-        parts.push((batch, plan, channel.own_script(batch)));
+        parts.push((batch, plan, channel.own_script(&script::MOVE, batch.lua())));
     }
     let mut invocations = Vec::new();
     for (batch, plan, own) in &parts {
@@ -44,7 +44,12 @@ pub(super) fn carry(channel: &Channel, batch: &Batch, sent: Option<Sent>) -> Res
     // A server that has dropped the script is simply given it again.
     let mut sent = sent.filter(|sent| !matches!(sent, Sent(Err(StoreError::NoScript))));
     let source = &batch.source.key;
-    let resend = container(batch.source.kind).traits().resend;
+    // A receipt lets a script that is sent again give its first answer.
+    let resend = if batch.ticket.is_some() {
+        Resend::Safe
+    } else {
+        container(batch.source.kind).traits().resend
+    };
     let mut tokens = Vec::new();
     let mut resends = 0;
     loop {
@@ -58,7 +63,7 @@ pub(super) fn carry(channel: &Channel, batch: &Batch, sent: Option<Sent>) -> Res
         };
         tokens.push(token);
         let reply_was_lost = resends > 0;
-        let not_taken = if reply_was_lost {
+        let not_taken = if reply_was_lost && batch.ticket.is_none() {
             Receipt::Unconfirmed
         } else {
             Receipt::NotTaken
@@ -78,7 +83,7 @@ pub(super) fn carry(channel: &Channel, batch: &Batch, sent: Option<Sent>) -> Res
                 "done" => {
                     let taken = reply::bytes(answer.next()).unwrap_or_default();
                     let ids = reply::each(answer.next(), reply::id).unwrap_or_default();
-                    return Ok(Outcome::done(batch::receipts(&taken, ids, not_taken)));
+                    return Ok(Outcome::done(plan::receipts(&taken, ids, not_taken)));
                 }
                 "opened" => Some(crossing::opened(channel, source, answer.next())?.or_plan(plan)),
                 "reserved" => crossing::adopt(channel, source).map_err(unsure)?,
@@ -134,7 +139,7 @@ fn start(channel: &Channel, batch: &Batch, plan: &[u8]) -> Result<Answer> {
             plan,
         );
     }
-    let own = channel.own_script(batch);
+    let own = channel.own_script(&script::MOVE, batch.lua());
     channel.run(
         &invocation(channel, batch, own.as_deref(), plan)?,
         Resend::Never,
@@ -174,11 +179,19 @@ fn invocation<'a>(
         keys.push(("to", to.key.clone()));
         channel.add_wake_list(&mut keys, "to_wake", &to.key, to.wake_list.as_ref());
     }
+    let mut call = batch.turn();
+    if let Some(ticket) = batch.ticket {
+        keys.push((
+            "receipt",
+            helper_key(&batch.source.key, Helper::Receipt(ticket.archive)),
+        ));
+        call.extend(ticket.call());
+    }
     keys.extend(batch.item_keys());
     Ok(Invocation {
         script: own.unwrap_or(&script::MOVE),
         keys,
-        call: batch.turn(),
+        call,
         plan,
     })
 }

@@ -4,7 +4,7 @@ use redis::{Cmd, Value, cmd};
 
 use super::channel::{Channel, RESENDS};
 use super::script::{self, Invocation, Lua};
-use super::{Batch, Item, Outcome, Receipt, batch};
+use super::{Batch, Item, Outcome, Receipt, plan};
 use crate::limits;
 use crate::model::{Fault, Field, Locator, Name, StoreError};
 use crate::store::connection::{Helper, Resend, helper_key};
@@ -53,7 +53,12 @@ fn append_unscripted(channel: &Channel, key: &Name, fields: &[Field], owner: &st
     }
 }
 
-pub(super) fn append(channel: &Channel, batch: &Batch, owner: &str) -> Result<Outcome> {
+pub(super) fn append(
+    channel: &Channel,
+    batch: &Batch,
+    owner: &str,
+    archive: Option<u64>,
+) -> Result<Outcome> {
     let (Some(to), Some(first), Some(last)) = (batch.to, batch.items.first(), batch.items.last())
     else {
         return Ok(Outcome::done(Vec::new()));
@@ -75,7 +80,9 @@ pub(super) fn append(channel: &Channel, batch: &Batch, owner: &str) -> Result<Ou
         ("owner", Lua::Bytes(owner.as_bytes())),
         ("from", Lua::count(position(first))),
         ("reach", Lua::count(position(last).saturating_add(1))),
+        super::receipt::kept(),
     ];
+    let own = channel.own_script(&script::RESTORE, batch.lua());
     let mut resends = 0;
     let mut answer = loop {
         let mut keys = vec![
@@ -83,9 +90,10 @@ pub(super) fn append(channel: &Channel, batch: &Batch, owner: &str) -> Result<Ou
             ("progress", helper_key(&to.key, Helper::Restore)),
         ];
         channel.add_wake_list(&mut keys, "to_wake", &to.key, to.wake_list.as_ref());
+        keys.extend(archive.map(|id| ("restored", helper_key(&to.key, Helper::Restored(id)))));
         keys.extend(batch.item_keys());
         let invocation = Invocation {
-            script: &script::RESTORE,
+            script: own.as_deref().unwrap_or(&script::RESTORE),
             keys,
             call: call.clone(),
             plan: &plan,
@@ -104,7 +112,7 @@ pub(super) fn append(channel: &Channel, batch: &Batch, owner: &str) -> Result<Ou
     } else {
         vec![b'1'; batch.items.len()]
     };
-    Ok(Outcome::done(batch::receipts(
+    Ok(Outcome::done(plan::receipts(
         &flags,
         Vec::new(),
         Receipt::NotTaken,

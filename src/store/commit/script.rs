@@ -14,6 +14,8 @@ const LONGEST_UNHASHED: usize = 8 << 10;
 pub(super) struct Script {
     pub name: &'static str,
     source: String,
+    /// The part of it that is its own.
+    main: &'static str,
     pub hash: String,
     /// It declares its writes with `need`, and so takes part in the probe that `prelude.lua` describes.
     pub declares_writes: bool,
@@ -21,33 +23,45 @@ pub(super) struct Script {
 
 impl Script {
     /// A script that takes from containers or puts into them.
-    fn moving(name: &'static str, main: &str) -> Self {
-        let main = [
+    fn moving(name: &'static str, main: &'static str) -> Self {
+        Self::plain(name, main).choosing("")
+    }
+
+    /// The same script, with a framework's own Lua for choosing effects.
+    pub(super) fn choosing(&self, lua: &str) -> Self {
+        let shared = [
             &container::lua(),
             include_str!("lua/items.lua"),
             include_str!("lua/effects.lua"),
-            main,
-        ]
-        .concat();
+            lua,
+        ];
         Self {
             declares_writes: true,
-            ..Self::plain(name, &main)
+            ..Self::joined(self.name, &shared.concat(), self.main)
         }
     }
 
-    /// The script of a move, with a framework's own Lua for choosing effects.
-    pub(super) fn choosing(lua: &str) -> Self {
-        Self::moving("move", &[lua, include_str!("lua/move.lua")].concat())
+    fn plain(name: &'static str, main: &'static str) -> Self {
+        Self::joined(name, "", main)
     }
 
-    fn plain(name: &'static str, main: &str) -> Self {
-        let source = [include_str!("lua/prelude.lua"), main].concat();
+    fn joined(name: &'static str, shared: &str, main: &'static str) -> Self {
+        let source = [include_str!("lua/prelude.lua"), shared, main].concat();
         let hash = sha1(source.as_bytes());
         Self {
             name,
             source,
+            main,
             hash,
             declares_writes: false,
+        }
+    }
+
+    /// A script that uses what the containers share, and needs no probe.
+    fn unprobed(name: &'static str, main: &'static str) -> Self {
+        Self {
+            declares_writes: false,
+            ..Self::moving(name, main)
         }
     }
 }
@@ -70,6 +84,9 @@ scripts! {
     PUBLISH = moving("publish");
     CLOSE = moving("close");
     RESTORE = moving("restore");
+    APPLY = moving("apply");
+    ROTATE = unprobed("rotate");
+    OPEN_RECEIPT = plain("open_receipt");
     ADOPT = plain("adopt");
     DELETE_CONSUMERS = plain("delete_consumers");
     DESTROY_GROUPS = plain("destroy_groups");

@@ -30,6 +30,9 @@ pub(crate) enum Helper {
     Fence,
     Ledger,
     Restore,
+    /// These two belong to the archive that has this id.
+    Receipt(u64),
+    Restored(u64),
 }
 
 /// For each slot, the alphabetically first four letters that hash to it.
@@ -61,6 +64,8 @@ pub(crate) fn helper_key(neighbour: &Name, helper: Helper) -> Name {
         Helper::Fence => "fence",
         Helper::Ledger => "ledger",
         Helper::Restore => "restore",
+        Helper::Receipt(archive) => &format!("receipt-{archive:016x}"),
+        Helper::Restored(archive) => &format!("restored-{archive:016x}"),
     };
     let prefix = neighbour.with_suffix(format!(":redlq:{role}:"));
     if hash_tag(neighbour.as_bytes()).is_some() {

@@ -67,7 +67,7 @@ local function shifted_by(plan, shift)
   local present = {}
   for _, item in ipairs(items) do
     if item.index + shift >= 0 then
-      if elements[item.index + shift - first + 1] ~= item.was then return end
+      if elements[item.index + shift - first + 1] ~= item.was or not has_parts_as_read(item) then return end
       present[#present + 1] = item
     end
   end

@@ -70,9 +70,8 @@ impl Container for List {
     fn still_holds(&self, reader: &Reader, batch: &Batch) -> Result<bool> {
         let mut places = Vec::new();
         for item in &batch.items {
-            if let (Locator::Index(index), Body::Element(bytes)) = (&item.locator, &item.entry.body)
-            {
-                places.push((*index, bytes));
+            if let Locator::Index(index) = item.locator {
+                places.push((index, item.entry.body.element()));
             }
         }
         let (Some(&(first, _)), Some(&(last, _))) = (places.first(), places.last()) else {
@@ -84,9 +83,11 @@ impl Container for List {
             first,
             last - first + 1,
         ))?;
-        Ok(places
-            .iter()
-            .all(|&(index, bytes)| window.get((index - first) as usize) == Some(bytes)))
+        Ok(places.iter().all(|&(index, bytes)| {
+            window
+                .get((index - first) as usize)
+                .is_some_and(|found| found == bytes)
+        }))
     }
 }
 
@@ -189,16 +190,21 @@ impl Cursor for Bookmark {
         self.index += count;
         self.left = self.left.saturating_sub(count);
         if let Some((_, entry)) = kept().next_back() {
-            let last = entry
-                .body
-                .job()
-                .map_or(entry.body.stored(), |job| &job.member);
+            let last = entry.body.element();
             self.anchor = (last.len() <= LONGEST_ANCHOR).then(|| last.to_vec());
         }
     }
 
     fn forget(&mut self, taken: &[&Entry]) {
         self.shorten(taken.len() as u64);
+    }
+
+    fn left_behind(&self) -> Option<(u64, &[u8])> {
+        Some((self.index, self.anchor.as_deref()?))
+    }
+
+    fn rewind(&mut self) {
+        (self.index, self.anchor) = (0, None);
     }
 
     fn lost_place(&self) -> bool {

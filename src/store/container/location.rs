@@ -125,6 +125,32 @@ impl Location {
         Ok(extent)
     }
 
+    /// The lists that it names, each as a location of its own, or else itself alone.
+    pub(crate) fn unnested(self, reader: &Reader) -> Result<Vec<Self>> {
+        let Storage::Nested(
+            nest @ Nest {
+                index: Holder::SortedSet,
+                each: Holder::List,
+                ..
+            },
+        ) = &self.storage
+        else {
+            return Ok(vec![self]);
+        };
+        let (extent, mut lists) = (
+            Extent::read(reader, &self.key, ContainerKind::SortedSet)?,
+            Vec::new(),
+        );
+        Scanner::new(&self.key, extent, Span::All).each(reader, |member| {
+            lists.push(Self {
+                key: nest.key(member.body.element()),
+                storage: Storage::Whole(ContainerKind::List),
+                ..self.clone()
+            });
+        })?;
+        Ok(lists)
+    }
+
     /// Reads the jobs of this extent. A storage that can't keep to the span reads more.
     pub(crate) fn scanner(&self, extent: Extent, span: Span) -> Scanner {
         let key = &self.key;

@@ -45,10 +45,8 @@ pub(crate) fn container(kind: ContainerKind) -> &'static dyn Container {
 
 /// The Lua of every container. Each part fills in `takes` and `puts`, which `prelude.lua` describes.
 pub(super) fn lua() -> String {
-    let mut source: String = KINDS
-        .into_iter()
-        .map(|kind| container(kind).traits().lua)
-        .collect();
+    let mut source = include_str!("parts.lua").to_owned();
+    source.extend(KINDS.map(|kind| container(kind).traits().lua));
     source.push_str(pending::LUA);
     source
 }
@@ -103,6 +101,14 @@ pub(crate) trait Cursor: Send {
 
     /// Stays in place, after we took these entries at or after this place.
     fn forget(&mut self, _taken: &[&Entry]) {}
+
+    /// How many entries of a list have been passed and are still in it, and the last of them.
+    fn left_behind(&self) -> Option<(u64, &[u8])> {
+        None
+    }
+
+    /// Goes back to the oldest end, because those have been moved to the other.
+    fn rewind(&mut self) {}
 
     /// Whether other clients changed the queue so that the place had to be estimated.
     fn lost_place(&self) -> bool {

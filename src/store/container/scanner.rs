@@ -249,6 +249,15 @@ impl Scanner {
         self.cursor.forget(taken);
     }
 
+    /// See [`Cursor::left_behind`].
+    pub(crate) fn left_behind(&self) -> Option<(u64, &[u8])> {
+        self.cursor.left_behind()
+    }
+
+    pub(crate) fn rewind(&mut self) {
+        self.cursor.rewind();
+    }
+
     pub(crate) fn warning(&self) -> Option<Warning> {
         self.cursor
             .lost_place()

@@ -22,9 +22,11 @@ pub(crate) enum Holder {
     String,
 }
 
-/// A job that is known by these bytes alone. `score` is the member of the index that led to it.
+/// A job that is known by these bytes alone. The member of the index that led to it is its
+/// score, if that is a number.
 pub(super) fn nested(member: Vec<u8>, score: &[u8]) -> Entry {
-    let score = String::from_utf8_lossy(score).into_owned();
+    let is_number = !score.is_empty() && score.iter().all(u8::is_ascii_digit);
+    let score = String::from_utf8_lossy(if is_number { score } else { b"0" }).into_owned();
     Entry::loose(Body::Job(Box::new(Job {
         member,
         score,

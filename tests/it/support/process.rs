@@ -77,10 +77,14 @@ impl Running {
         text(&std::fs::read(&self.stderr).unwrap())
     }
 
+    pub fn close_stdin(&mut self) {
+        drop(self.child.stdin.take());
+    }
+
     /// Closes its stdin and waits for it to end. A Rust panic in it fails the test.
     #[track_caller]
     pub fn wait(mut self) -> Output {
-        drop(self.child.stdin.take());
+        self.close_stdin();
         let status = wait_for(&format!("the end of {}", self.line), || {
             self.child.try_wait().unwrap()
         });

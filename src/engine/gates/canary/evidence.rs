@@ -33,8 +33,18 @@ impl Troubles {
     }
 }
 
+/// What one look shows.
+pub(super) struct Seen {
+    /// The worst that has become of any of the messages, how many it befell, and in which key.
+    pub trouble: Option<(CanaryFailure, u64, Name)>,
+    /// How many have succeeded, if their records say so.
+    pub succeeded: Option<u64>,
+}
+
 pub(super) struct Evidence<'a> {
     dlq: &'a Dlq,
+    /// Where a job with a record goes when it dies.
+    dead_set: Name,
     probes: Probes,
     /// Each destination, with the ids that it gave the messages if it is a stream.
     destinations: HashMap<Name, (Destination, BTreeSet<StreamId>)>,
@@ -68,6 +78,7 @@ impl<'a> Evidence<'a> {
     pub(super) fn new(dlq: &'a Dlq) -> Self {
         Self {
             dlq,
+            dead_set: dlq.key.clone(),
             probes: Probes::new(&dlq.context),
             destinations: HashMap::new(),
             watched: Vec::new(),
@@ -91,6 +102,11 @@ impl<'a> Evidence<'a> {
         }
         self.destinations
             .insert(key.clone(), (target.destination.clone(), BTreeSet::new()));
+        if self.dlq.context.view.live.is_some()
+            && let Some(key) = target.queue.dlqs().next()
+        {
+            self.dead_set = key;
+        }
         for location in self.locations(run, target) {
             // The record of a worker's current job comes and goes too fast to show that a job succeeded.
             let is_fleeting =
@@ -123,7 +139,14 @@ impl<'a> Evidence<'a> {
     /// The queue's own locations, the DLQ, and wherever the policy or custom would put a failure.
     fn locations(&self, run: &Run, target: &Target) -> Vec<Location> {
         let (key, mut queue) = (&target.destination.key, target.queue.clone());
-        let mut dlqs = vec![self.dlq.key.clone()];
+        let mut dlqs = Vec::from_iter(
+            self.dlq
+                .context
+                .view
+                .live
+                .is_none()
+                .then(|| self.dlq.key.clone()),
+        );
         if self.dlq.context.claimed.is_none() {
             dlqs.extend(framework::likely_dlqs(key));
             dlqs.extend(run.policy.queue(key).and_then(|queue| queue.expiry.clone()));
@@ -187,12 +210,7 @@ impl<'a> Evidence<'a> {
         self.dlq.context.claimed?.records.state(job)
     }
 
-    /// The worst that has become of any of the messages, how many it befell, and in which key.
-    pub(super) fn trouble(
-        &self,
-        reader: &Reader,
-        look: Look,
-    ) -> Result<Option<(CanaryFailure, u64, Name)>> {
+    pub(super) fn look(&self, reader: &Reader, look: Look) -> Result<Seen> {
         let (mut troubles, is_early) = (Troubles::default(), matches!(look, Look::Early(_)));
         for (destination, ids) in self
             .destinations
@@ -221,16 +239,22 @@ impl<'a> Evidence<'a> {
                 troubles.add(CanaryFailure::MayHaveComeBack, key, perhaps);
             }
         }
-        self.ask_records(reader, is_early, &mut troubles)?;
-        Ok(troubles
+        let done = self.ask_records(reader, is_early, &mut troubles)?;
+        let trouble = troubles
             .0
             .pop_first()
-            .map(|((failure, key), count)| (failure, count, key)))
+            .map(|((failure, key), count)| (failure, count, key));
+        Ok(Seen {
+            trouble,
+            succeeded: (!self.recorded.is_empty()).then_some(done),
+        })
     }
 
-    fn ask_records(&self, reader: &Reader, is_early: bool, troubles: &mut Troubles) -> Result<()> {
+    /// The result is how many of the jobs have succeeded.
+    fn ask_records(&self, reader: &Reader, is_early: bool, troubles: &mut Troubles) -> Result<u64> {
+        let mut done: u64 = 0;
         let (parts, mut read) = (self.dlq.context.parts(Purpose::Show), 0);
-        while !is_early && read < self.recorded.len() {
+        while read < self.recorded.len() {
             let next = &self.recorded[read..];
             let mut jobs: Vec<_> = next
                 .iter()
@@ -240,7 +264,8 @@ impl<'a> Evidence<'a> {
             let count = parts.read(reader, &mut Vec::from_iter(&mut jobs))?;
             for (job, (_, to)) in jobs[..count].iter().zip(next) {
                 match self.state_of(job) {
-                    Some(State::Done) => {}
+                    Some(State::Done) => done += 1,
+                    _ if is_early => {}
                     Some(State::Waiting) => troubles.add(CanaryFailure::Unread, to, 1),
                     _ => troubles.add(CanaryFailure::InFlight, to, 1),
                 }
@@ -248,11 +273,22 @@ impl<'a> Evidence<'a> {
             read += count;
         }
         // The dead set is read last, so that a job which has just died is not taken for finished.
-        let (dlq, jobs) = (&self.dlq.key, self.recorded.iter());
-        for score in reader.ask_all(jobs.map(|(job, _)| sorted_set::score(dlq, &job.member))) {
-            troubles.add(CanaryFailure::CameBack, dlq, score?.is_some().into());
+        let mut sets = vec![(&self.dead_set, CanaryFailure::CameBack)];
+        if self.dlq.context.view.is_delayed() {
+            sets.push((&self.dlq.key, CanaryFailure::Retrying));
         }
-        Ok(())
+        for (key, failure) in sets {
+            for score in reader.ask_all(
+                self.recorded
+                    .iter()
+                    .map(|(job, _)| sorted_set::score(key, &job.member)),
+            ) {
+                let is_there = u64::from(score?.is_some());
+                troubles.add(failure, key, is_there);
+                done = done.saturating_sub(is_there);
+            }
+        }
+        Ok(done)
     }
 
     /// What it shows if nothing went wrong. A message that is seen while it runs, and has no record,

@@ -6,11 +6,12 @@ mod evidence;
 mod probes;
 mod watched;
 
+use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use super::{Gate, Proceed};
-use crate::engine::{Decision, Event, Halt, Page, Run, Step, Wait};
+use crate::engine::{CanaryProof, Decision, Event, Halt, Page, Run, Step, Wait};
 use crate::framework::Dlq;
 use crate::model::{Entry, Name, Result, StreamId};
 use crate::time;
@@ -22,8 +23,8 @@ pub(crate) struct Canary<'a> {
     size: u64,
     watch: Duration,
     /// How many messages have gone ahead to each destination. Once that is `size` and they have been
-    /// watched, the destination has passed.
-    sent: HashMap<Name, u64>,
+    /// watched, the destination has passed, for all the keys of the run.
+    sent: &'a RefCell<HashMap<Name, u64>>,
     /// The destinations of the messages that have yet to be watched, and how many those are.
     watching: HashSet<Name>,
     unwatched: u64,
@@ -52,7 +53,7 @@ impl Gate for Canary<'_> {
             };
             let count = counts
                 .entry(key)
-                .or_insert_with(|| self.sent.get(key).copied().unwrap_or(0));
+                .or_insert_with(|| self.sent.borrow().get(key).copied().unwrap_or(0));
             if *count == self.size {
                 (self.is_due, end) = (true, at);
                 break;
@@ -72,7 +73,7 @@ impl Gate for Canary<'_> {
         self.evidence.took(entry);
         if let Some(key) = self.unproven(decision) {
             self.evidence.follow(entry, decision, key, new_id);
-            *self.sent.entry(key.clone()).or_default() += 1;
+            *self.sent.borrow_mut().entry(key.clone()).or_default() += 1;
             self.watching.insert(key.clone());
             self.unwatched += 1;
         }
@@ -83,21 +84,30 @@ impl Gate for Canary<'_> {
         let sent = self.unwatched;
         if sent > 0 && !run.is_dry() && !run.is_halted() {
             let reader = run.reader;
-            let trouble = clock::watch(reader, self.watch, |look| {
+            let ending = clock::watch(reader, self.watch, |look| {
+                let seen = self.evidence.look(reader, look)?;
                 if let Look::Early(left) = look {
-                    let left = time::millis(left);
-                    run.emit(Event::Waiting(Some(Wait::Canary { sent, left })));
+                    let (left, succeeded) = (time::millis(left), seen.succeeded);
+                    run.emit(Event::Waiting(Some(Wait::Canary {
+                        sent,
+                        left,
+                        succeeded,
+                    })));
                 }
-                self.evidence.trouble(reader, look)
+                Ok(match seen.trouble {
+                    Some((failure, count, key)) => Some(Event::Halted(Halt::Canary {
+                        sent,
+                        count,
+                        key,
+                        failure,
+                    })),
+                    None => (seen.succeeded == Some(sent))
+                        .then_some(Event::CanaryPassed(CanaryProof::Seen(sent))),
+                })
             });
             run.emit(Event::Waiting(None));
-            match trouble? {
-                Some((failure, count, key)) => run.emit(Event::Halted(Halt::Canary {
-                    sent,
-                    count,
-                    key,
-                    failure,
-                })),
+            match ending? {
+                Some(ending) => run.emit(ending),
                 None if run.reader.is_cancelled() => {}
                 None => {
                     run.emit(Event::CanaryPassed(self.evidence.proof()));
@@ -107,21 +117,23 @@ impl Gate for Canary<'_> {
                 }
             }
         }
-        *self = Self {
-            sent: std::mem::take(&mut self.sent),
-            ..Self::new(self.dlq, self.size, self.watch)
-        };
+        *self = Self::new(self.dlq, self.size, self.watch, self.sent);
         Ok(())
     }
 }
 
 impl<'a> Canary<'a> {
-    pub(crate) fn new(dlq: &'a Dlq, size: u64, watch: Duration) -> Self {
+    pub(crate) fn new(
+        dlq: &'a Dlq,
+        size: u64,
+        watch: Duration,
+        sent: &'a RefCell<HashMap<Name, u64>>,
+    ) -> Self {
         Self {
             dlq,
             size,
             watch,
-            sent: HashMap::new(),
+            sent,
             watching: HashSet::new(),
             unwatched: 0,
             is_due: false,
@@ -132,6 +144,7 @@ impl<'a> Canary<'a> {
     /// The decision's destination, unless that has passed.
     fn unproven<'d>(&self, decision: &'d Decision) -> Option<&'d Name> {
         let key = &decision.step().and_then(Step::destination)?.key;
-        (self.sent.get(key) != Some(&self.size) || self.watching.contains(key)).then_some(key)
+        (self.sent.borrow().get(key) != Some(&self.size) || self.watching.contains(key))
+            .then_some(key)
     }
 }

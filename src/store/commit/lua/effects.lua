@@ -1,8 +1,10 @@
 -- The writes to an item's own keys. item.effects lists commands, each with its key in second place.
 --
 -- An effect with `args` instead is chosen here, by a framework's own Lua, which comes after this file
--- and sets choose(keys, args). That may read, and returns a list of commands. Such an effect has
--- `keys` too, unless they are those of the one before it.
+-- and sets choose(keys, args). That may read, and returns a list of commands, or nothing to leave the
+-- item where it is. Such an effect has `keys` too, unless they are those of the one before it.
+--
+-- A command that depends on earlier writes has a function `instead`, which runs in its place.
 
 local choose = nil
 
@@ -14,6 +16,8 @@ local EFFECTS = {
   HSET = {type = 'hash', harmless = {'x', 'x', 'x'}}, HDEL = {type = 'hash', harmless = {''}},
   ZADD = {type = 'zset', harmless = {'x', 'x'}}, ZREM = {type = 'zset', harmless = {''}},
   XADD = {type = 'stream', harmless = {'x', 'x', 'x'}},
+  SREM = {type = 'set', harmless = {''}}, RPOP = {type = 'list', harmless = {'x'}},
+  LINSERT = {type = 'list', harmless = {'x', 'x', 'x'}}, RENAME = {},
   PEXPIRE = {harmless = {'x'}}, PERSIST = {}, DEL = {},
 }
 
@@ -38,12 +42,14 @@ end
 local latest_keys = nil
 
 -- The effects as commands, with the chosen ones in their places.
-local function commands_of(effects)
+local function commands_of(item)
   local commands = {}
-  for _, effect in ipairs(effects) do
+  for _, effect in ipairs(item.effects) do
     if effect.args then
       latest_keys = effect.keys or latest_keys
-      for _, command in ipairs(choose(latest_keys, effect.args)) do commands[#commands + 1] = command end
+      local chosen = choose(latest_keys, effect.args)
+      item.is_left = item.is_left or not chosen
+      for _, command in ipairs(chosen or NOTHING) do commands[#commands + 1] = command end
     else
       commands[#commands + 1] = effect[1] == 'RAISE' and raising(effect) or effect
     end
@@ -57,7 +63,7 @@ local function need_effects(plan, decoy)
   local declared, by_key = {}, redis.acl_check_cmd ~= nil
   for _, item in ipairs(plan.items) do
     if item.effects then
-      item.effects = commands_of(item.effects)
+      item.effects = commands_of(item)
       for _, command in ipairs(item.effects) do
         local verb = command[1]
         local subject = by_key and command[2] or ''
@@ -97,7 +103,8 @@ local function joined(items)
   for _, item in ipairs(items) do
     for _, command in ipairs(item.effects or NOTHING) do
       local verb, earlier = command[1], latest[command[2]]
-      if earlier and earlier[1] == verb and JOINABLE[verb] and #earlier + #command <= LONGEST_JOINED then
+      local is_plain = earlier and not earlier.instead and not command.instead
+      if is_plain and earlier[1] == verb and JOINABLE[verb] and #earlier + #command <= LONGEST_JOINED then
         for i = 3, #command do earlier[#earlier + 1] = command[i] end
       else
         commands[#commands + 1], latest[command[2]] = command, command
@@ -110,12 +117,24 @@ end
 -- A command that only tells listeners is marked `courtesy`, and its failure must not undo a move.
 local function apply_effects(items)
   for _, command in ipairs(joined(items)) do
-    if command.courtesy then
+    if command.instead then
+      command.instead()
+    elseif command.courtesy then
       redis.pcall(unpack(command))
     elseif not command.unless_reached or (tonumber(redis.call('GET', command[2])) or 0) < command.unless_reached then
       redis.call(unpack(command))
     end
   end
+end
+
+-- For a framework's Lua: the commands that move all of one list into another, whose workers take from the right.
+local function joining_lists(from, to)
+  if type_of(from) == 'none' then return {} end
+  if type_of(to) == 'none' then return {{'RENAME', from, to}} end
+  local function append()
+    for _ = 1, redis.call('LLEN', from) do redis.call('LPUSH', to, redis.call('RPOP', from)) end
+  end
+  return {{'RPOP', from, instead = function() end}, {'LPUSH', to, '', instead = append}}
 end
 
 -- A job reaches its queue through its effects alone, so plan.to_type says what that is.

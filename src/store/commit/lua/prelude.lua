@@ -98,7 +98,7 @@ local function select_each(plan, length, holds)
   local items, flags = {}, {}
   for i, item in ipairs(plan.items) do
     flags[i] = '0'
-    if #items < room and holds(item) then
+    if #items < room and not item.is_left and holds(item) then
       items[#items + 1], flags[i] = item, '1'
     end
   end

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::support::{Framework, Queue};
 use crate::console::driver::{Console, command};
-use crate::support::{Server, assert_has, items, string, summary};
+use crate::support::{Server, assert_has, items, summary};
 
 /// Queues of every framework that are all called `orders`, and some that are no framework's.
 fn crowd() -> Server {
@@ -35,7 +35,9 @@ fn every_name_that_status_prints_works_everywhere() {
     );
     assert!(items(&status["queues"]).len() >= 10, "{status:#}");
     for (at, row) in items(&status["queues"]).iter().enumerate() {
-        let name = string(&row["name"]);
+        let Some(name) = row["name"].as_str() else {
+            continue;
+        };
         assert!(text.mentions(name), "no {name} in {text}");
         let run = |line: &str| {
             server
@@ -43,7 +45,7 @@ fn every_name_that_status_prints_works_everywhere() {
                 .arg(name)
                 .run()
                 .exits(0)
-                .never_says("does not exist")
+                .never_says("counts as empty")
         };
         run("status").prints(name);
         let total = &run("triage --state all --json").json()["matched"];

@@ -13,7 +13,11 @@ fn a_queue_is_no_dlq(framework: Framework) {
         format!("redrive {key} --to other --create --yes"),
         format!("purge {key} --all --yes"),
     ] {
-        server.redlq(&line).run().exits(3).complains("own keys");
+        server
+            .redlq(&line)
+            .run()
+            .exits(3)
+            .complains("--state waiting");
     }
     before.assert_unchanged(&server, "after the refusals");
 }

@@ -106,7 +106,7 @@ fn many_names_in_one_error_are_one_group_and_two_are_two() {
     );
     let groups = groups(&server);
     assert_eq!(column(&groups, "count"), json!([40, 1, 1]));
-    assert_eq!(groups[0]["pattern"], "Customer # has no payment method");
+    assert_eq!(groups[0]["pattern"], "Customer * has no payment method");
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn waiting_jobs_are_not_moved_as_bare_ids(worker: &Worker) {
     let server = Server::start();
     worker.run(&server, "send 4");
     let line = "redrive bull:orders:wait --to bull:other:wait --create";
-    write(&server, line).exits(3).says("own keys");
+    write(&server, line).exits(3).says("--state waiting");
     assert_eq!(worker.run(&server, "work"), [1; 4]);
 }
 

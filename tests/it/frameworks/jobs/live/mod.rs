@@ -22,8 +22,10 @@ macro_rules! each_worker {
 }
 
 mod audits;
+mod campaign;
 mod defaults;
 mod incidents;
+mod live_moves;
 mod own_retry;
 mod states;
 pub mod worker;

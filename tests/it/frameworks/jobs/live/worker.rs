@@ -146,6 +146,17 @@ impl Working {
         wait_until(word, || self.0.stderr().contains(word));
     }
 
+    /// Lets it work at full speed. It stops by itself once nothing is queued.
+    pub fn hurry(&mut self) {
+        self.0.close_stdin();
+    }
+
+    /// Like `stop`, by the number of each job.
+    #[track_caller]
+    pub fn runs(self) -> Value {
+        self.0.wait().exits(0).json()["runs"].take()
+    }
+
     /// Lets it finish what is queued, and returns what [`Worker::run`] does.
     #[track_caller]
     pub fn stop(self) -> Vec<usize> {

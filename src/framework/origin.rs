@@ -1,0 +1,137 @@
+//! Where archived entries came from.
+
+use super::{Context, DeadSets, Dlq, KeyInfo, Naming, QueueId, Reading, View};
+use crate::model::{Body, ContainerKind, End, Entry, Name, State, StreamId};
+use crate::store::{Extent, Location, Standing, Storage};
+use crate::time;
+
+/// By how many milliseconds the server's clock may be ahead of ours.
+const CLOCK_SKEW: i64 = 1_000;
+
+/// What an archive must record of a DLQ for its entries to be read without the server.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Origin {
+    pub key: Name,
+    pub oldest: End,
+    /// See [`Context::claimed`] and [`Context::owner`].
+    pub framework: Option<String>,
+    pub owner: Option<(String, String)>,
+    /// The last id of a stream. No entry up to it can have come from a restore of that archive.
+    pub last_id: Option<StreamId>,
+    pub live: Option<Standpoint>,
+}
+
+impl Origin {
+    /// Whether an entry like this could have come from there. No checksum covers an archive's word on that.
+    pub(crate) fn can_hold(&self, body: &Body) -> bool {
+        let Some(name) = &self.framework else {
+            return true;
+        };
+        let key = KeyInfo::new(&self.key, body.kind());
+        let is_its_key = |sets: &dyn DeadSets| sets.queue_of(&key).is_some();
+        match super::named(name) {
+            Some(framework) if self.live.is_some() => framework.queues.is_some(),
+            // A stream is known by its last entry, and an earlier one may be damaged.
+            Some(framework) if key.kind == ContainerKind::Stream => framework.naming == Naming::Key,
+            Some(framework) => framework.dead_sets.is_some_and(is_its_key),
+            None => false,
+        }
+    }
+}
+
+/// Where a job stood that was in no DLQ.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Standpoint {
+    pub state: State,
+    pub queue: QueueId,
+    /// The kind of key that it can be put back in. It is `None` for a job that can't stand alone, such
+    /// as one that a worker held.
+    pub kind: Option<ContainerKind>,
+}
+
+impl Dlq {
+    /// A DLQ of which only an archive is at hand. It is empty until its entries are counted.
+    pub(crate) fn archived(origin: &Origin, kind: ContainerKind, reading: &Reading) -> Self {
+        let claimed = origin.framework.as_deref().and_then(super::named);
+        let sets = claimed.and_then(|framework| framework.dead_sets);
+        let mut queue = sets.and_then(|sets| sets.queue_of(&KeyInfo::new(&origin.key, kind)));
+        let mut view = View::default();
+        if let Some(Standpoint {
+            state,
+            queue: id,
+            kind,
+        }) = &origin.live
+        {
+            view.live = Some(Location::new(
+                origin.key.clone(),
+                kind.map_or(Storage::Unknown, Storage::Whole),
+                state.alone(),
+            ));
+            view.queue = (!id.name.is_empty()).then(|| id.name.to_string().into());
+            queue = Some(id.clone());
+        }
+        Self {
+            key: origin.key.clone(),
+            standing: Standing::Any,
+            handled: 0,
+            knows_oldest: true,
+            exists: true,
+            extent: Extent {
+                oldest: origin.oldest,
+                ..Extent::empty(kind)
+            },
+            stream: None,
+            context: Context {
+                forced: reading.format,
+                claimed,
+                view,
+                queue: queue.unwrap_or_default(),
+                mapping: reading.mapping.clone(),
+                owner: origin.owner.clone(),
+                ..Context::of_key(&origin.key)
+            },
+        }
+    }
+
+    /// The state is that of one of its entries, and `stands_alone` says whether that could be put back.
+    pub(crate) fn standpoint(
+        &self,
+        state: Option<State>,
+        stands_alone: bool,
+    ) -> Option<Standpoint> {
+        let location = self.context.view.live.as_ref()?;
+        Some(Standpoint {
+            state: state?,
+            queue: self.context.queue.clone(),
+            kind: location.kind().filter(|_| stands_alone),
+        })
+    }
+
+    pub(crate) fn origin(&self) -> Origin {
+        Origin {
+            key: self.key.clone(),
+            oldest: self.extent.oldest,
+            framework: self.context.claimed.map(|framework| framework.name.into()),
+            owner: self.context.owner.clone(),
+            // A restore into another stream would give ids below one that lies in the future.
+            last_id: self
+                .stream
+                .as_ref()
+                .map(|stream| stream.info.last_generated)
+                .filter(|id| id.time() <= time::now() + CLOCK_SKEW),
+            live: None,
+        }
+    }
+
+    /// An archive keeps a job's parts by their keys alone. This gives them their roles back.
+    pub(crate) fn name_parts(&self, entry: &mut Entry) {
+        let Body::Job(job) = &mut entry.body else {
+            return;
+        };
+        for named in self.context.parts_of(job) {
+            if let Some(part) = job.parts.iter_mut().find(|part| part.key == named.key) {
+                part.role = named.role;
+            }
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Puts live jobs back in the state that they had.
+//!
+//! Such a job runs and is gone, so its queue can't show that it has been there. The archive and the
+//! server's receipt tell whether it was taken, and a bitmap on the server whether it has been restored.
+
+use std::sync::Arc;
+
+use super::held::Held;
+use super::jobs::DeadSet;
+use super::{Part, Restore};
+use crate::archive::{Archived, Custody};
+use crate::engine::{Action, Decision, Event, Page, Run, Step, Target, Verdict, drain};
+use crate::framework::{self, Decoded, Detail, Dlq, Reading};
+use crate::model::{ContainerKind, Entry, Locator, Result, Skip, State, Warning};
+use crate::select::Causes;
+use crate::store::{BatchReceipt, Claims, Helper, Put, Source, Take, helper_key, query};
+use crate::time;
+
+/// What is known of the jobs that one archive holds of one key.
+struct Whereabouts {
+    /// The batch of which the archive can't tell what became, and what the server says of it.
+    unsettled: Option<u64>,
+    receipt: Option<BatchReceipt>,
+    identities: Vec<String>,
+    restored: Vec<u8>,
+}
+
+impl Whereabouts {
+    fn is_restored(&self, number: u64) -> bool {
+        self.restored
+            .get((number / 8) as usize)
+            .is_some_and(|byte| byte & (0x80 >> (number % 8)) != 0)
+    }
+
+    /// Whether the job has left this server without running, unless that is in doubt.
+    fn is_missing(&self, custody: &Custody, number: u64) -> Result<bool, Skip> {
+        match custody {
+            Custody::Taken(batch) if Some(*batch) == self.unsettled => self
+                .receipt
+                .as_ref()
+                .and_then(|receipt| receipt.took(*batch, number))
+                .ok_or(Skip::MayHaveStayed),
+            Custody::Copied(server) if server.iter().any(|it| self.identities.contains(it)) => {
+                Err(Skip::MayHaveRun)
+            }
+            _ => Ok(true),
+        }
+    }
+}
+
+impl Restore {
+    /// The result is how many of the jobs the key held already.
+    pub(super) fn put_back(
+        &self,
+        run: &mut Run,
+        part: &mut Part<impl Iterator<Item = Result<Archived>>>,
+        to: &Arc<Target>,
+        owner: &str,
+        archive: u64,
+    ) -> Result<u64> {
+        let (key, kind) = (&to.destination.key, to.destination.kind());
+        let marks = helper_key(key, Helper::Restored(archive));
+        let known = Whereabouts {
+            unsettled: self.archive.contents.unsettled.get(&archive).copied(),
+            receipt: BatchReceipt::read(run.reader, &part.from.key, archive)?,
+            identities: if self.to.is_none() {
+                run.reader.identities()
+            } else {
+                Vec::new()
+            },
+            restored: run.reader.ask(query::string(&marks))?.unwrap_or_default(),
+        };
+        let (dlq, oldest) = (
+            Dlq::archived(&part.from, kind, &Reading::default()),
+            part.from.oldest,
+        );
+        let mut guards = DeadSet::new(&dlq.context, time::now(), 0, 0);
+        // A job that was taken is no other job that has the same bytes, but a copy may be.
+        let mut held = Held::default();
+        if matches!(
+            part.entries.peek(),
+            Some(Ok(Archived {
+                custody: Some((_, Custody::Copied(_))),
+                ..
+            }))
+        ) {
+            held = Held::count(run.reader, &to.destination, &self.archive, None)?;
+        } else {
+            guards = guards.unguarded();
+        }
+
+        let (source, mut restored_before) = (Source::new(&part.from.key, kind), 0);
+        let mut walk = |run: &mut Run| {
+            let (page, mut entries) = (part.next_page(), Vec::new());
+            let count = page.len();
+            for Archived {
+                number,
+                body,
+                id,
+                origin,
+                custody,
+            } in page
+            {
+                let (Some(standpoint), Some((_, custody))) = (origin.live, custody) else {
+                    continue;
+                };
+                let mut entry = Entry {
+                    locator: id.map_or(Locator::Archived(number), Locator::Id),
+                    body,
+                };
+                let (name, is_held) = (entry.id(), held.matches(&entry.body, None));
+                entry.locator = Locator::Archived(number);
+                dlq.name_parts(&mut entry);
+                let would_run_again = kind == ContainerKind::Stream
+                    && standpoint.state == State::Done
+                    && self.to.is_none();
+                match known.is_missing(&custody, number) {
+                    _ if known.is_restored(number) => restored_before += 1,
+                    _ if standpoint.kind.is_none() => run.skip(Skip::NotRestorable, name),
+                    Ok(false) => {}
+                    _ if would_run_again => run.skip(Skip::WouldRunAgain, name),
+                    Err(doubt) if !self.again && !is_held => run.skip(doubt, name),
+                    _ => entries.push((entry, is_held)),
+                }
+            }
+            let missing = guards.restorable(run, entries)?;
+            run.emit(Event::Examined((count - missing.len()) as u64));
+            Ok((count > 0).then(|| Page::new(source.clone(), missing, Claims::default())))
+        };
+        let mut causes = Causes::default();
+        let outcome = drain(run, &mut walk, |candidate| {
+            let letter = dlq.decode(candidate.entry, Detail::Summary);
+            let mut step = Step::new(
+                Action::Restored,
+                Take::Archived {
+                    owner: owner.to_owned(),
+                    archive: Some(archive),
+                },
+            );
+            if matches!(to.destination.put, Put::Effects(_)) {
+                let job = Decoded::new(&candidate.entry.body, &letter, &dlq.context);
+                step.effects = framework::live::restoration(job, kind, oldest, time::now());
+            }
+            (step.to, step.standpoint) = (Some(Arc::clone(to)), dlq.standpoint(letter.state, true));
+            Decision {
+                cause: Some(causes.of(&letter)),
+                letter: Some(letter),
+                ..Verdict::Write(step).into()
+            }
+        });
+        if restored_before > 0 {
+            run.emit(Event::AlreadyHeld(restored_before));
+            run.warn(Warning::RestoredBefore {
+                count: restored_before,
+                key: marks,
+            });
+        }
+        outcome.map(|()| guards.already_held)
+    }
+}
