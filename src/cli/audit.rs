@@ -1,6 +1,10 @@
+mod http;
+mod monitor;
+
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use clap::Args;
@@ -25,7 +29,8 @@ Examples:
   redlq audit orders payments
   redlq audit --match 'shop.*' --dlq-since 24h
   redlq audit orders --group orders:billing --fail-on critical
-  redlq audit --match 'shop.*' -o prometheus --outfile redlq.prom";
+  redlq audit --match 'shop.*' -o prometheus --outfile redlq.prom
+  redlq audit --match '*' --listen 127.0.0.1:9469";
 
 pub(super) struct AuditFormats;
 
@@ -37,7 +42,7 @@ impl Formats for AuditFormats {
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Audit {
-    /// Streams to audit [default: everything in the policy file]
+    /// Streams or queues to audit [default: everything in the policy file]
     #[arg(value_name = "STREAM", value_parser = flags::name())]
     streams: Vec<Name>,
     /// The same as a STREAM argument (repeatable)
@@ -68,8 +73,8 @@ pub(super) struct Audit {
     #[arg(
         long_help = "Count only dead letters newer than this: 24h (ago), 2026-12-25 or RFC 3339"
     )]
-    #[arg(long, value_name = "TIME", value_parser = time::parse_time)]
-    dlq_since: Option<i64>,
+    #[arg(long, value_name = "TIME", value_parser = Since::parse)]
+    dlq_since: Option<Since>,
     /// Fail if a DLQ's key is missing, instead of taking it as empty
     #[arg(long)]
     must_exist: bool,
@@ -111,8 +116,28 @@ pub(super) struct Audit {
     #[arg(long, value_name = "DURATION", value_parser = flags::millis)]
     delay_critical: Option<i64>,
 
+    /// Jobs in back-off that make a warning [default: 100]
+    #[arg(long, value_name = "N")]
+    retry_warn: Option<u64>,
+
+    /// Jobs in back-off that are critical [default: 1000]
+    #[arg(long, value_name = "N")]
+    retry_critical: Option<u64>,
+
     #[command(flatten)]
     output: Output<AuditFormats>,
+
+    /// Keep auditing, and serve /metrics and /healthz
+    #[arg(
+        long_help = "Keep auditing until stopped, and serve /metrics and /healthz on this address, like 127.0.0.1:9469"
+    )]
+    #[arg(long, value_name = "ADDR:PORT", value_parser = address, help_heading = "Output")]
+    #[arg(conflicts_with_all = ["output", "json", "outfile", "quiet"])]
+    listen: Option<String>,
+
+    /// With --listen, audit this often [default: 30s]
+    #[arg(long, value_name = "DURATION", value_parser = flags::positive_duration, requires = "listen", help_heading = "Output")]
+    every: Option<Duration>,
     /// Print nothing when the exit code is 0, for cron
     #[arg(long_help = "Print nothing when the exit code is 0, so that cron sends no mail then")]
     #[arg(short, long, help_heading = "Output")]
@@ -126,6 +151,40 @@ pub(super) struct Audit {
 }
 
 type Label = (String, String);
+
+/// A time that was given as so long ago moves on with each audit of a monitor.
+#[derive(Clone, Copy)]
+enum Since {
+    Ago(i64),
+    At(i64),
+}
+
+impl Since {
+    fn parse(text: &str) -> Result<Self, String> {
+        flags::millis(text)
+            .map(Self::Ago)
+            .or_else(|_| time::parse_time(text).map(Self::At))
+    }
+
+    fn time(self) -> i64 {
+        match self {
+            Self::Ago(span) => time::now() - span,
+            Self::At(at) => at,
+        }
+    }
+}
+
+/// A port alone would leave it to a default who may connect.
+fn address(text: &str) -> Result<String, &'static str> {
+    match text.rsplit_once(':') {
+        Some((host, port)) if !host.is_empty() && port.parse::<u16>().is_ok() => {
+            Ok(text.to_owned())
+        }
+        _ => Err(
+            "write it like 127.0.0.1:9469 for this machine alone, or 0.0.0.0:9469 for every network",
+        ),
+    }
+}
 
 fn kind() -> PossibleValuesParser {
     PossibleValuesParser::new(Kind::VARIANTS.iter().map(<&str>::from))
@@ -184,11 +243,12 @@ impl Audit {
                 lag: [self.lag_warn, self.lag_critical],
                 pel: [self.pel_warn, self.pel_critical],
                 dlq: [self.dlq_warn, self.dlq_critical],
+                retry: [self.retry_warn, self.retry_critical],
                 delay: [self.delay_warn, self.delay_critical]
                     .map(|delay| delay.map(i64::unsigned_abs)),
                 ..self.thresholds.overrides()
             },
-            dlq_since: self.dlq_since,
+            dlq_since: self.dlq_since.map(Since::time),
             must_exist: self.must_exist,
             skip: Kind::VARIANTS
                 .iter()
@@ -236,6 +296,10 @@ impl Audit {
     }
 
     pub(super) fn run(&self, session: &mut Session) -> u8 {
+        if let Some(address) = &self.listen {
+            return monitor::run(self, address, session)
+                .unwrap_or_else(|error| session.fail(&error, |_| String::new()));
+        }
         session.quiet = self.quiet;
         let format = self.output.format();
         let (mut report, mut result) = self.audit(session).unwrap_or_else(|error| {

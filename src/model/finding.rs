@@ -4,7 +4,7 @@ use std::fmt;
 
 use strum::{Display, IntoStaticStr, VariantArray};
 
-use super::{Error, Name, RedisCommand, StreamId};
+use super::{Error, Name, RedisCommand, State, StreamId};
 use crate::limits::SHOWN_IDS;
 
 /// How bad a finding is, from least to worst.
@@ -58,6 +58,10 @@ pub(crate) enum Kind {
     StalledJobs,
     MissingJob,
     DeadSetFull,
+    RetryingJobs,
+    BlockedJobs,
+    KeptJobs,
+    RedeliveredJobs,
 }
 
 /// How many ids there are, and the lowest few.
@@ -97,10 +101,15 @@ impl Details {
     }
 }
 
-/// The operation of redlq's own that deals with a finding, on the finding's key and group.
+/// The operation of redlq's own that deals with a finding, on the finding's queue, or its key and group.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Fix {
     Triage,
+    /// Shows the queue's jobs in this state.
+    Show(State),
+    /// Deletes the queue's done jobs.
+    PurgeDone,
+    Resume,
     /// Nothing mends it but the operator, who can have the policy in force shown.
     ShowPolicy,
     Enforce,
@@ -175,6 +184,8 @@ impl Remedy {
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub(crate) stream: Option<Name>,
+    /// The name of the queue that it is about, as a command takes it.
+    pub(crate) queue: Option<Name>,
     pub(crate) group: Option<Name>,
     pub(crate) consumer: Option<Name>,
     pub(crate) kind: Kind,
@@ -190,6 +201,7 @@ impl Finding {
     pub(crate) fn new(kind: Kind, severity: Severity, message: String) -> Self {
         Self {
             stream: None,
+            queue: None,
             group: None,
             consumer: None,
             kind,

@@ -2,8 +2,8 @@
 
 use super::wording::Worded;
 use super::{CommandLine, Ending, FAILED};
-use crate::model::{Finding, Fix, Name, Rescue, Severity};
-use crate::ops::audit::{DlqReport, GroupReport, QueueReport, Report};
+use crate::model::{Finding, Fix, Name, Rescue, Severity, State};
+use crate::ops::audit::{Counted, DlqReport, GroupReport, QueueReport, Report};
 use crate::ops::identify::Family;
 use crate::policy::Overrides;
 use crate::time;
@@ -13,6 +13,7 @@ use crate::time;
 pub struct AuditReport {
     pub(crate) groups: Vec<GroupReport>,
     pub(crate) queues: Vec<QueueReport>,
+    pub(crate) counted: Vec<Counted>,
     pub(crate) streams: Vec<(Name, u64)>,
     pub(crate) dlqs: Vec<DlqReport>,
     pub(crate) unchecked: Vec<Family>,
@@ -34,6 +35,7 @@ impl AuditReport {
         Self {
             groups: report.groups,
             queues: report.queues,
+            counted: report.counted,
             streams: report.streams,
             unchecked: report.unchecked,
             dlqs: report.dlqs,
@@ -142,7 +144,16 @@ pub(crate) fn fix_line(
     };
     let dead_after = none().flags("--dead-consumer-after", given.dead_after.map(time::exact));
     let mut names: Vec<_> = finding.stream.iter().chain(&finding.group).collect();
+    if let (Fix::Show(_) | Fix::PurgeDone | Fix::Resume, Some(queue)) = (fix, &finding.queue) {
+        names = vec![queue];
+    }
     let (command, flags) = match fix {
+        Fix::Show(state) => ("triage", none().flag("--state", state.as_str())),
+        Fix::PurgeDone => (
+            "purge",
+            none().flag("--state", State::Done.as_str()).arg("--all"),
+        ),
+        Fix::Resume => ("resume", none()),
         Fix::ShowPolicy => return None,
         Fix::Triage => ("triage", none()),
         Fix::Enforce => {

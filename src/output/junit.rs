@@ -63,9 +63,11 @@ impl Suite {
         } else {
             format!("<system-out>{body}</system-out>")
         };
-        let class = match &finding.stream {
-            Some(_) => subject(finding),
-            None => "server".into(),
+        // A CI system follows a test case by its name, and a key changes less often than a queue's name.
+        let class = match (&finding.stream, &finding.group) {
+            (Some(key), None) => key.to_string(),
+            (Some(_), Some(_)) => subject(finding),
+            (None, _) => "server".into(),
         };
         let name = match &finding.consumer {
             Some(consumer) => format!("{} {consumer}", finding.kind()),

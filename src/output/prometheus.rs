@@ -1,16 +1,16 @@
-//! The audit in Prometheus's text format, for node_exporter's textfile collector.
+//! The audit in Prometheus's text format, for a scrape or for node_exporter's textfile collector.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::AuditReport;
-use crate::model::Name;
+use crate::model::{Name, State};
 use crate::ops::audit::{GroupReport, QueueReport};
 use crate::time;
 use crate::words::printable;
 
 /// The labels that redlq sets itself, and that a user's must not repeat.
-pub(crate) const OWN_LABELS: [&str; 7] = [
+pub(crate) const OWN_LABELS: [&str; 8] = [
     "stream",
     "group",
     "kind",
@@ -18,6 +18,7 @@ pub(crate) const OWN_LABELS: [&str; 7] = [
     "dlq",
     "queue",
     "framework",
+    "state",
 ];
 
 type Labels<'a> = Vec<(&'a str, String)>;
@@ -73,15 +74,18 @@ impl Metrics<'_> {
         self.gauge(name, help, [(Vec::new(), value as f64)]);
     }
 
-    fn totals(&mut self, report: &AuditReport) {
+    fn totals(&mut self, report: &AuditReport, at: i64) {
         let help = "0 clean, 1 warning, 2 critical, 3 the audit failed.";
         self.total("audit_exit_code", report.exit_code().into(), help);
         let help = "Things that could not be audited.";
         self.total("audit_errors", report.errors().len() as u64, help);
         let help = "Checks that could not run, and other notices.";
         self.total("audit_warnings", report.warnings().len() as u64, help);
-        let now = time::now().unsigned_abs() / 1_000;
-        self.total("audit_timestamp_seconds", now, "When the audit ran.");
+        self.total(
+            "audit_timestamp_seconds",
+            at.unsigned_abs() / 1_000,
+            "When the audit ran.",
+        );
         let help = "Streams, lists and sorted sets that matched and were not judged.";
         self.total("unchecked_keys", report.unchecked_keys(), help);
         let text = |name: &Option<Name>| name.as_ref().map(Name::to_string).unwrap_or_default();
@@ -163,16 +167,69 @@ impl Metrics<'_> {
             "Live workers of a job framework's queue.",
             of_queues(|queue| Some(queue.workers? as f64)),
         );
+
+        let paused = report
+            .queues
+            .iter()
+            .filter(|queue| queue.queue.is_of_jobs)
+            .map(|queue| {
+                (
+                    labels(&queue.name, queue.framework),
+                    f64::from(u8::from(queue.is_paused)),
+                )
+            });
+        self.gauge("queue_paused", "1 if the queue is paused.", paused);
+        let mut jobs = Vec::new();
+        for queue in &report.counted {
+            for &state in State::ALL {
+                let mut labels = labels(&queue.name, queue.framework);
+                labels.push(("state", state.to_string()));
+                jobs.extend(queue.counts.of(state).map(|count| (labels, count as f64)));
+            }
+        }
+        self.gauge(
+            "jobs",
+            "Jobs in each state that can be seen, counted or estimated.",
+            jobs,
+        );
     }
 }
 
-/// The `common` labels are put on every series.
-pub(crate) fn render(report: &AuditReport, common: &[(String, String)]) -> String {
+/// What a monitor says of itself, after the metrics of its last audit.
+pub(crate) fn render_monitor(
+    is_stale: bool,
+    scanned_at: Option<i64>,
+    common: &[(String, String)],
+) -> String {
     let mut metrics = Metrics {
         out: String::new(),
         common,
     };
-    metrics.totals(report);
+    metrics.total(
+        "audit_stale",
+        is_stale.into(),
+        "1 if no audit has ended lately.",
+    );
+    let scan = scanned_at.map(|at| (Vec::new(), (at / 1_000) as f64));
+    metrics.gauge(
+        "discovery_timestamp_seconds",
+        "When the last search for queues ended.",
+        scan,
+    );
+    metrics.out
+}
+
+/// The `common` labels are put on every series.
+pub(crate) fn render(report: &AuditReport, common: &[(String, String)]) -> String {
+    render_as_of(time::now(), report, common)
+}
+
+pub(crate) fn render_as_of(at: i64, report: &AuditReport, common: &[(String, String)]) -> String {
+    let mut metrics = Metrics {
+        out: String::new(),
+        common,
+    };
+    metrics.totals(report, at);
     metrics.groups(&report.groups);
     metrics.queues(report);
     let depths = report

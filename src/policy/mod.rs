@@ -17,7 +17,7 @@ use std::path::PathBuf;
 pub(crate) use delivery::Delivery;
 pub(crate) use edit::{Change, Edit, Target};
 pub(crate) use settings::{Setting, Settings};
-pub(crate) use thresholds::{Overrides, Thresholds};
+pub(crate) use thresholds::{Levels, Overrides, Thresholds};
 pub(crate) use values::Value;
 
 use crate::framework::{Mapping, Reading};

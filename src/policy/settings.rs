@@ -93,6 +93,8 @@ settings! {
     dlq_critical: u64 = count::<0> => Count, in PLAN | QUEUE | DLQ;
     delay_warn: i64 = duration => Millis, in CONSUMED;
     delay_critical: i64 = duration => Millis, in CONSUMED;
+    retry_warn: u64 = count::<0> => Count, in PLAN | QUEUE | DLQ;
+    retry_critical: u64 = count::<0> => Count, in PLAN | QUEUE | DLQ;
 }
 
 /// One setting, as it is shown.
@@ -131,6 +133,7 @@ impl Settings {
             lag: [self.lag_warn, self.lag_critical],
             pel: [self.pel_warn, self.pel_critical],
             dlq: [self.dlq_warn, self.dlq_critical],
+            retry: [self.retry_warn, self.retry_critical],
             delay: [self.delay_warn, self.delay_critical].map(|ms| ms.map(i64::unsigned_abs)),
         }
     }

@@ -15,6 +15,7 @@ pub(crate) struct Overrides {
     pub pel: [Option<u64>; 2],
     pub dlq: [Option<u64>; 2],
     pub delay: [Option<u64>; 2],
+    pub retry: [Option<u64>; 2],
 }
 
 impl Overrides {
@@ -31,6 +32,7 @@ impl Overrides {
             pel: levels(self.pel, other.pel),
             dlq: levels(self.dlq, other.dlq),
             delay: levels(self.delay, other.delay),
+            retry: levels(self.retry, other.retry),
         }
     }
 }
@@ -69,6 +71,7 @@ pub(crate) struct Thresholds {
     pub pel: Levels,
     pub dlq: Levels,
     pub delay: Levels,
+    pub retry: Levels,
     /// Set where `enforce` redelivers.
     pub backoff: Option<Delivery>,
     /// How long the policy says that a handler may take.
@@ -96,6 +99,7 @@ impl Thresholds {
             pel: Levels::new(given.pel, 1_000, 10_000),
             dlq: Levels::new(given.dlq, 1, 1_000),
             delay: Levels::new(given.delay, 15 * 60_000, 2 * 3_600_000),
+            retry: Levels::new(given.retry, 100, 1_000),
             backoff: delivery.filter(|delivery| delivery.redeliver),
             ack_timeout: delivery
                 .and_then(|delivery| delivery.stated_timeout)

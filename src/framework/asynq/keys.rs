@@ -12,10 +12,18 @@ pub(super) const SERVERS: &str = "servers";
 
 // These follow a queue's name.
 pub(super) const PENDING: &str = "pending";
+pub(super) const ACTIVE: &str = "active";
 pub(super) const SCHEDULED: &str = "scheduled";
 pub(super) const RETRY: &str = "retry";
 pub(super) const ARCHIVED: &str = "archived";
 pub(super) const LEASES: &str = "lease";
+/// Before release 0.22 this held the leases.
+pub(super) const DEADLINES: &str = "deadlines";
+pub(super) const GROUPS: &str = "groups";
+/// This is followed by the name of a group.
+pub(super) const GROUP: &str = "g:";
+/// This lists the keys of the groups that are being joined, by their deadlines.
+pub(super) const AGGREGATIONS: &str = "aggregation_sets";
 pub(super) const PAUSED: &str = "paused";
 pub(super) const TASKS: &str = "t:";
 pub(super) const LOCKS: &str = "unique:";
@@ -44,19 +52,29 @@ pub(super) fn locations(queue: &QueueId) -> Vec<Location> {
     // The tasks of a group wait until there are enough of them to be run as one.
     let groups = Nest {
         index: Holder::Set,
-        prefix: key(queue, "g:"),
+        prefix: key(queue, GROUP),
         suffix: Name::default(),
         each: Holder::SortedSet,
     };
+    let aggregations = Nest {
+        index: Holder::SortedSet,
+        prefix: Name::default(),
+        ..groups.clone()
+    };
     vec![
         ids(PENDING, ContainerKind::List, &[State::Waiting]).oldest_on_the_right(),
-        ids("active", ContainerKind::List, &[State::Active]).oldest_on_the_right(),
+        ids(ACTIVE, ContainerKind::List, &[State::Active]).oldest_on_the_right(),
         set(SCHEDULED, &[State::Scheduled]),
         set(RETRY, &[State::Retrying]),
         Location::new(
-            key(queue, "groups"),
+            key(queue, GROUPS),
             Storage::Nested(groups),
             &[State::Blocked],
+        ),
+        Location::new(
+            key(queue, AGGREGATIONS),
+            Storage::Nested(aggregations),
+            &[State::Active],
         ),
         set("completed", &[State::Done]),
         set(ARCHIVED, &[State::Dead]),

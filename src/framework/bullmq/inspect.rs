@@ -1,9 +1,12 @@
 //! The queues of BullMQ and of Bull, which have the same keys.
 
+mod flows;
+mod schedulers;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::BULLMQ;
-use super::keys::{self, LISTS, key};
+use super::keys::{self, CHILDREN, LISTS, key};
 use super::record::DELAY_SCALE;
 use crate::framework::Framework;
 use crate::framework::bull::BULL;
@@ -12,7 +15,7 @@ use crate::framework::inspect::{
 };
 use crate::framework::{Effort, KeyMatch, QueueId, Queues};
 use crate::json::Object;
-use crate::model::{End, Fault, Finding, Kind, Name, RedisCommand};
+use crate::model::{End, Fault, Finding, Kind, Name, RedisCommand, State, Warning};
 use crate::store::{Location, Reader, Result, list, query};
 
 /// How many waiting jobs are looked at for one whose time says how long it has waited.
@@ -110,6 +113,8 @@ fn queue(
     let mut queue = JobQueue::of(framework, id);
 
     queue.start_worker = "Start a worker for this queue.".into();
+    queue.can_resume = true;
+    queue.keep_fewer = "Set removeOnComplete for its jobs.";
     let signs = [keys::BULL_PAUSE, keys::STALLED_CHECK].map(|word| key(id, word));
     let signs = queue.read(Kind::PausedQueue, which_exist(reader, signs.into_iter()));
     let [has_pause_key, is_checked] =
@@ -130,18 +135,36 @@ fn queue(
     queue.workers = match clients.as_ref().map(|names| workers(base, names)) {
         Ok(count @ 1..) => Some(count),
         _ if is_checked => None,
-        count => queue.read(Kind::NoWorker, count.map_err(Clone::clone)),
+        Ok(_) => Some(0),
+        Err(why) => {
+            let what =
+                "the workers' connections, so they were judged by their stalled-check key alone";
+            queue
+                .checked
+                .doubts
+                .push(Warning::unchecked(what, why.clone()));
+            Some(0)
+        }
     };
     let is_attended = queue.workers != Some(0);
     if queue.paused.is_none() {
-        // Workers move delayed jobs on only between two jobs of their own.
-        let grace = inspector
-            .dead_after
-            .max(if is_attended { inspector.delay_warn } else { 0 });
-        let due = inspector.now.saturating_sub(grace) as f64 * DELAY_SCALE;
+        let due = inspector.now.saturating_sub(inspector.grace(queue.workers)) as f64 * DELAY_SCALE;
         let advice = "Only a worker moves delayed jobs on; start one, or add more if all are busy.";
         let overdue = inspect::overdue(reader, &key(id, keys::DELAYED), due, advice);
+        let is_drained = queue.waiting == Some(0) && matches!(overdue, Ok(None));
         queue.check(Kind::OverdueJobs, overdue);
+        queue.check(
+            Kind::OverdueJobs,
+            schedulers::stopped(inspector, id, is_drained),
+        );
+    }
+    let parents = queue
+        .queue
+        .only(State::Blocked)
+        .next()
+        .map(|location| location.key.clone());
+    if let Some(parents) = parents {
+        queue.check(Kind::BlockedJobs, flows::blocked(reader, base, &parents));
     }
     let patience = is_attended.then_some(inspector.stale_after);
     queue.check(Kind::StalledJobs, stalled(inspector, base, patience));
@@ -149,25 +172,24 @@ fn queue(
     queue
 }
 
-/// A worker calls its connection `PREFIX:base64(QUEUE)`. Both parts may hold colons.
+/// A worker calls its connection `PREFIX:base64(QUEUE)`, or in Python `PREFIX:QUEUE`. Both parts may hold colons.
 fn workers(base: &Name, clients: &[String]) -> u64 {
     let whole = base.to_string();
     let whole = whole.trim_end_matches(':');
-    let mut count = 0;
+    let mut names = vec![whole.to_owned()];
     for (colon, _) in whole.match_indices(':') {
         let (prefix, queue) = whole.split_at(colon + 1);
-        let name = prefix.to_owned() + &BASE64_STANDARD.encode(queue);
-        let suffixes = clients
-            .iter()
-            .filter_map(|client| client.strip_prefix(&name));
-        count += suffixes
-            .filter(|rest| rest.is_empty() || rest.starts_with(":w:"))
-            .count();
+        names.push(prefix.to_owned() + &BASE64_STANDARD.encode(queue));
     }
-    count as u64
+    let is_worker = |client: &&String| {
+        let mut suffixes = names.iter().filter_map(|name| client.strip_prefix(name));
+        suffixes.any(|rest| rest.is_empty() || rest.starts_with(":w:"))
+    };
+    clients.iter().filter(is_worker).count() as u64
 }
 
 /// A job records only when it was made, so one that has run before says nothing of the wait.
+/// Nor does a flow's parent, which was queued only when its last child ended.
 fn since(reader: &Reader, base: &Name, ids: &[Vec<u8>]) -> Result<Option<i64>> {
     let hashes: Vec<_> = ids.iter().map(|id| base.with_suffix(id)).collect();
     let names = ["timestamp", "opts", "retriedOn", "processedOn"];
@@ -177,13 +199,20 @@ fn since(reader: &Reader, base: &Name, ids: &[Vec<u8>]) -> Result<Option<i64>> {
             .iter()
             .map(|hash| query::has_field(hash, b"stacktrace")),
     );
+    let ended_children = hashes
+        .iter()
+        .flat_map(|hash| CHILDREN[1..].iter().map(|state| hash.with_suffix(state)));
+    let ended_children = which_exist(reader, ended_children)?;
+    let are_parents = ended_children
+        .chunks(CHILDREN.len() - 1)
+        .map(|signs| signs.contains(&true));
     let mut earliest = None;
-    for (job, has_stack) in jobs.into_iter().zip(stacks) {
+    for ((job, has_stack), is_parent) in jobs.into_iter().zip(stacks).zip(are_parents) {
         let [made, options, retried, processed] = texts(job?);
         let number = |text: Option<String>| text?.parse::<i64>().ok();
         let delay =
             options.and_then(|json| Object::parse(json.as_bytes())?.get("delay")?.integer());
-        let queued = if processed.is_some() {
+        let queued = if processed.is_some() || is_parent {
             None
         } else if retried.is_some() || has_stack? {
             number(retried)

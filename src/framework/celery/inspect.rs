@@ -1,21 +1,18 @@
 //! Celery's queues. Neither its workers nor its tasks' ages show in Redis.
 
-use super::CELERY;
-use super::keys::{self, BINDING, SEPARATOR, UNACKED, UNACKED_INDEX};
-use crate::framework::inspect::{
-    self, Backlog, Inspection, Inspector, Installation, JobQueue, LISTED,
-};
+mod bindings;
+mod unacked;
+
+use super::keys::{self, BINDING, SEPARATOR, UNACKED_INDEX};
+use crate::framework::inspect::{Backlog, Inspection, Inspector, Installation, JobQueue, LISTED};
 use crate::framework::{Effort, KeyMatch, Queue, QueueId, Queues, Reach, is_named_dlq};
-use crate::json::{Object, Value};
-use crate::model::{ContainerKind, Finding, Kind, Name, State};
-use crate::store::{Location, Reader, Result, Storage, list, query};
-use crate::time;
+use crate::json::Object;
+use crate::model::{Kind, Name};
+use crate::store::{Location, Reader, Result, list, query};
+use bindings::{Binding, Bindings};
 
 /// So many steps of a scan cover about 100,000 keys.
 const SCAN_STEPS: usize = 50;
-
-/// After this long a worker gives an unacked task back, unless the application has changed it.
-const VISIBILITY_TIMEOUT: i64 = 3_600_000;
 
 pub(super) struct Inspect;
 
@@ -24,9 +21,9 @@ impl Queues for Inspect {
         let binding = |name: &Name| Name::from(BINDING).with_suffix(name);
         match kind {
             "set" => {
-                let (base, name) = key.split_once(BINDING)?;
-                let is_control = name.to_string().ends_with("pidbox") || name == "celeryev".into();
-                (!is_control).then(|| KeyMatch::new(base, Reach::Queue(name), key))
+                let (base, exchange) = key.split_once(BINDING)?;
+                (!bindings::is_for_control(&exchange))
+                    .then(|| KeyMatch::new(base, Reach::AllQueues, key))
             }
             "list" => {
                 let name = key
@@ -76,34 +73,31 @@ impl Queues for Inspect {
         keys::locations(queue)
     }
 
+    fn survey(&self, reader: &Reader, installation: &Installation) -> Result<Option<Vec<Queue>>> {
+        Bindings::read(reader, installation)?
+            .queues(reader, installation)
+            .map(Some)
+    }
+
     fn inspect(&self, inspector: &Inspector, installations: &[Installation]) -> Inspection {
-        let mut inspection = inspector.each_queue(installations, |_, id| {
-            let mut queue = JobQueue::of(&CELERY, id);
-            queue.backlog = Backlog::Lag;
-            queue.read_backlog(inspector.reader, 0);
-            queue
-        });
-        for Installation { base, .. } in installations {
-            let index = base.with_suffix(UNACKED_INDEX);
-            let mut held = Queue {
-                framework: Some(&CELERY),
-                ..Queue::default()
+        let (reader, mut inspection) = (inspector.reader, Inspection::default());
+        for installation in installations {
+            let found = Bindings::read(reader, installation)
+                .and_then(|bindings| Ok((bindings.queues(reader, installation)?, bindings)));
+            let Some((queues, bindings)) = inspection.checked.read(Kind::NoWorker, found) else {
+                continue;
             };
-            held.add(
-                index.clone(),
-                Storage::Ids(ContainerKind::SortedSet),
-                &[State::Active],
-            );
-            let mut held = JobQueue::new(held);
-            held.backlog = Backlog::InFlight;
-            let count = inspector
-                .reader
-                .ask(query::scored_up_to(&index, f64::INFINITY));
-            held.waiting = held.read(Kind::StalledJobs, count);
-            if held.waiting != Some(0) {
-                held.check(Kind::StalledJobs, stalled(inspector, base));
-                inspection.queues.push(held);
-            }
+            let mut queues = reader.side_by_side(&queues, |queue| {
+                let name = &queue.id.name;
+                let mut queue = JobQueue::new(queue.clone());
+                queue.backlog = Backlog::Lag;
+                queue.start_worker = format!("Start a Celery worker for the queue {name}. If one is running, it has stopped consuming: restart it.");
+                queue.read_backlog(reader, 1);
+                queue
+            });
+            let unplaced = unacked::judge(inspector, &installation.base, &bindings, &mut queues);
+            inspection.checked.extend(unplaced);
+            inspection.queues.extend(queues);
         }
         inspection
     }
@@ -132,47 +126,14 @@ fn is_bound(reader: &Reader, queue: &Name) -> Result<bool> {
     reader.each_key(&Name::from(BINDING).with_suffix("*"), "set", steps, |key| {
         exchanges.push(key)
     })?;
-    let ending = Name::from(SEPARATOR).with_suffix(queue);
+
     for bindings in reader.ask_all(exchanges.iter().map(|key| query::set_members(key, LISTED))) {
         if bindings?
             .iter()
-            .any(|binding| binding.without_suffix(&ending).is_some())
+            .any(|binding| Binding::parse(binding).is_some_and(|binding| binding.queue == *queue))
         {
             return Ok(true);
         }
     }
     Ok(false)
-}
-
-/// A task whose `eta` lies ahead waits among the unacked ones, and that is normal.
-fn stalled(inspector: &Inspector, base: &Name) -> Result<Option<Finding>> {
-    let (index, grace) = (
-        base.with_suffix(UNACKED_INDEX),
-        VISIBILITY_TIMEOUT + inspector.dead_after,
-    );
-    let fetched = inspector.seconds_ago(grace);
-    let tags = inspector
-        .reader
-        .ask(query::scored_between(&index, 0.0, fetched, LISTED))?;
-    let mut count = 0;
-    let unacked = base.with_suffix(UNACKED);
-    let tasks = tags.iter().map(|tag| query::large_field(&unacked, tag));
-    let is_stalled = |task: Option<Vec<u8>>| {
-        task.is_some_and(|task| eta(&task).is_none_or(|eta| eta < inspector.now - grace))
-    };
-    for is_stalled in inspector.reader.ask_all_into(tasks, is_stalled) {
-        count += u64::from(is_stalled?);
-    }
-    Ok(inspect::stalled(
-        &index,
-        count,
-        inspect::lowest_scores(&index),
-        "Start a worker: it queues them again. If visibility_timeout is over an hour, they may still be running.",
-    ))
-}
-
-fn eta(task: &[u8]) -> Option<i64> {
-    crate::json::shape(task)?;
-    let message = Value(task).elements().first()?.object()?;
-    time::parse_timestamp(&message.get("headers")?.object()?.text("eta")?)
 }

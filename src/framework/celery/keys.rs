@@ -1,20 +1,35 @@
 //! The keys of kombu, and of Celery's result backend. A queue is a list under its bare name.
 
 use crate::framework::QueueId;
-use crate::model::{ContainerKind, State};
+use crate::model::{ContainerKind, Name, State};
 use crate::store::{Location, Storage};
 
 pub(super) const BINDING: &str = "_kombu.binding.";
-/// This comes between a queue's name and a priority.
+/// Unless the application has changed it, this joins the parts of a binding, and a queue's name to a priority.
 pub(super) const SEPARATOR: &str = "\x06\x16";
 pub(super) const UNACKED_INDEX: &str = "unacked_index";
 pub(super) const UNACKED: &str = "unacked";
 
-/// A worker fetches a task with a countdown at once, and holds it like one that it runs.
+/// kombu clamps a priority to one digit, whatever its `priority_steps`. The list for 0 has no suffix.
+const PRIORITIES: std::ops::RangeInclusive<u8> = 1..=9;
+
+/// The queue whose priority list has this name, if it is one.
+pub(super) fn without_priority(list: &Name, separator: &Name) -> Option<Name> {
+    PRIORITIES
+        .into_iter()
+        .find_map(|step| list.without_suffix(separator.with_suffix(step.to_string())))
+}
+
 pub(super) fn locations(queue: &QueueId) -> Vec<Location> {
+    locations_with(queue, &SEPARATOR.into())
+}
+
+/// A worker fetches a task with a countdown at once, and holds it like one that it runs.
+pub(super) fn locations_with(queue: &QueueId, separator: &Name) -> Vec<Location> {
     let (key, mut locations) = (queue.base.with_suffix(&queue.name), Vec::new());
-    let priorities = ["3", "6", "9"].map(|step| key.with_suffix(SEPARATOR).with_suffix(step));
-    for key in [key].into_iter().chain(priorities) {
+    let priorities =
+        PRIORITIES.map(|step| key.with_suffix(separator).with_suffix(step.to_string()));
+    for key in [key.clone()].into_iter().chain(priorities) {
         let list = Location::new(key, Storage::Whole(ContainerKind::List), &[State::Waiting]);
         locations.push(list.oldest_on_the_right());
     }

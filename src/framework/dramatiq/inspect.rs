@@ -3,14 +3,18 @@
 use super::keys::{self, BODIES, DELAYED, HEARTBEATS};
 use super::{DRAMATIQ, as_json, parse};
 use crate::framework::inspect::{self, Ids, Inspection, Inspector, Installation, JobQueue, LISTED};
-use crate::framework::{Effort, KeyMatch, QueueId, Queues};
+use crate::framework::{Effort, KeyMatch, Queue, QueueId, Queues};
 use crate::json::Value;
-use crate::model::{Details, End, Finding, Kind, Name, RedisCommand, Remedy, Severity};
+use crate::model::{
+    Details, End, Entry, Finding, Kind, Name, RedisCommand, Remedy, Severity, State,
+};
 use crate::store::{Location, Reader, Result, list, query};
 use crate::time;
 
 /// How many messages are looked at for one whose time says how long it has waited.
 const TIMED: u64 = 4;
+/// How many of the delayed messages that workers hold are looked at.
+const HELD_LOOKED_AT: u64 = 20;
 
 pub(in crate::framework) struct Inspect;
 
@@ -88,7 +92,7 @@ fn queue(inspector: &Inspector, id: &QueueId, processes: &Result<[Vec<Vec<u8>>; 
     }
     queue.check(
         Kind::OverdueJobs,
-        overdue(inspector, &key.with_suffix(DELAYED)),
+        overdue(inspector, &queue.queue, &key.with_suffix(DELAYED)),
     );
     for (place, key) in [
         (Ids::Queue(&key, End::Left), &key),
@@ -132,10 +136,31 @@ fn times(reader: &Reader, list: &Name, ids: &[Vec<u8>]) -> Result<Vec<Times>> {
 }
 
 /// A worker takes delayed messages at once and waits in memory, so those in the list have none.
-fn overdue(inspector: &Inspector, delayed: &Name) -> Result<Option<Finding>> {
-    let ids = inspector.reader.ask(list::elements(delayed, 0, TIMED))?;
-    let times = times(inspector.reader, delayed, &ids)?;
-    let Some(due) = times.iter().filter_map(|times| times.due).min() else {
+/// Those that a worker holds show only among the bodies.
+fn overdue(inspector: &Inspector, queue: &Queue, delayed: &Name) -> Result<Option<Finding>> {
+    let reader = inspector.reader;
+    let ids = reader.ask(list::elements(delayed, 0, TIMED))?;
+    let mut dues: Vec<_> = times(reader, delayed, &ids)?
+        .iter()
+        .map(|times| times.due)
+        .collect();
+    let due_of = |entry: Entry| {
+        let json = as_json(entry.body.job()?.value("body")?);
+        parse(&json)?.1.get("eta")?.integer()
+    };
+    for bodies in queue
+        .locations
+        .iter()
+        .filter(|location| location.holds(State::Scheduled))
+    {
+        dues.extend(
+            bodies
+                .sample(reader, HELD_LOOKED_AT, due_of)?
+                .into_iter()
+                .flat_map(|sample| sample.jobs),
+        );
+    }
+    let Some(due) = dues.into_iter().flatten().min() else {
         return Ok(None);
     };
     let late = inspector.now.saturating_sub(due);

@@ -4,7 +4,7 @@ use super::IDS_CHECKED;
 use crate::framework::jobs::DEAD_SET_CAP;
 use crate::limits::SHOWN_IDS;
 use crate::model::{
-    ContainerKind, Details, End, Finding, Fix, Kind, Name, RedisCommand, Remedy, Severity,
+    ContainerKind, Details, End, Finding, Fix, Kind, Name, RedisCommand, Remedy, Severity, State,
 };
 use crate::store::{Reader, Result, list, query};
 use crate::words::{counted, listed, number};
@@ -52,23 +52,72 @@ pub(in crate::framework) fn stalled(
     })
 }
 
-/// A set that is larger than the cap shows that the application has raised it.
+/// Where the cap `can_be_raised`, a set that is larger than it shows that the application has done so.
 pub(in crate::framework) fn dead_set_full(
     reader: &Reader,
     dlq: &Name,
+    can_be_raised: bool,
     advice: &str,
 ) -> Result<Option<Finding>> {
     let count = reader.ask(query::scored_up_to(dlq, f64::INFINITY))?;
     let message = format!(
-        "{} dead jobs is the framework's default cap, so each new death deletes the oldest.",
-        number(count)
+        "It holds {} dead jobs and the framework's cap is {}, so the next death deletes the oldest.",
+        number(count),
+        number(DEAD_SET_CAP)
     );
     let remedy = Remedy::new(RedisCommand::new("ZCARD").arg(dlq), advice).by(Fix::Triage);
-    Ok((DEAD_SET_CAP - 1..=DEAD_SET_CAP).contains(&count).then(|| {
+    let is_full = count >= DEAD_SET_CAP - 1 && (count <= DEAD_SET_CAP || !can_be_raised);
+    Ok(is_full.then(|| {
         Finding::new(Kind::DeadSetFull, Severity::Critical, message)
             .on(dlq)
             .with(Details::figure("total", count), remedy)
     }))
+}
+
+/// How many of the oldest blocked jobs are asked what they wait for.
+pub(in crate::framework) const BLOCKED_CHECKED: u64 = 50;
+
+/// What the blocked jobs that can never run are waiting for.
+#[derive(Default)]
+pub(in crate::framework) struct Blockers {
+    /// For each job that waits for a dead one, that one.
+    pub dead: Vec<Name>,
+    /// The jobs that wait for nothing that can still run.
+    pub stranded: Vec<Name>,
+}
+
+/// `looked_at` jobs of the sorted set `key` were checked. `release` says how the framework lets one go.
+pub(in crate::framework) fn blocked(
+    key: &Name,
+    looked_at: usize,
+    Blockers { dead, stranded }: Blockers,
+    release: &str,
+) -> Option<Finding> {
+    let (mut facts, mut advice) = (Vec::new(), Vec::new());
+    if let Some(first) = dead.first() {
+        let jobs = counted(dead.len() as u64, "job");
+        facts.push(format!(
+            "{jobs} blocked by one that is dead, such as {first}."
+        ));
+        advice.push("Re-drive the dead job: when it succeeds, those that wait for it run.");
+    }
+    if let Some(first) = stranded.first() {
+        let jobs = counted(stranded.len() as u64, "job");
+        facts.push(format!(
+            "{jobs} blocked by one that is gone, such as the job {first}."
+        ));
+        advice.push(release);
+    }
+    let total = (dead.len() + stranded.len()) as u64;
+    if looked_at as u64 == BLOCKED_CHECKED {
+        facts.push(format!("Only the oldest {BLOCKED_CHECKED} were looked at."));
+    }
+    let remedy = Remedy::new(lowest_scores(key), advice.join(" ")).by(Fix::Show(State::Blocked));
+    (total > 0).then(|| {
+        Finding::new(Kind::BlockedJobs, Severity::Warning, facts.join(" "))
+            .on(key)
+            .with(Details::figure("total", total), remedy)
+    })
 }
 
 /// Where the ids of jobs are kept.

@@ -1,10 +1,14 @@
 //! The live side of the job frameworks: their queues, their workers, and what is stuck in them.
 
 mod findings;
+pub(crate) mod lists;
 
 use std::collections::BTreeSet;
 
-pub(super) use findings::{Ids, dead_set_full, lowest_scores, missing_jobs, overdue, stalled};
+pub(super) use findings::{
+    BLOCKED_CHECKED, Blockers, Ids, blocked, dead_set_full, lowest_scores, missing_jobs, overdue,
+    stalled,
+};
 
 use super::{Framework, Queue, QueueId};
 use crate::model::{ContainerKind, End, Finding, Kind, Name, State, StoreError, Warning};
@@ -20,6 +24,26 @@ pub(super) const IDS_CHECKED: u64 = 200;
 pub(crate) struct Installation {
     pub base: Name,
     pub queues: BTreeSet<Name>,
+    /// The keys that led to it, and that belong to no one queue.
+    pub shared_keys: BTreeSet<Name>,
+}
+
+impl Installation {
+    /// Its queues, each with all of its keys.
+    pub(crate) fn survey(
+        &self,
+        reader: &Reader,
+        framework: &'static Framework,
+    ) -> Result<Vec<Queue>> {
+        if let Some(capability) = framework.queues
+            && let Some(queues) = capability.survey(reader, self)?
+        {
+            return Ok(queues);
+        }
+        let queue =
+            |name: &Name| Queue::of_jobs(framework, &QueueId::new(self.base.clone(), name.clone()));
+        Ok(self.queues.iter().map(queue).collect())
+    }
 }
 
 /// The moment of an inspection, and the audit's thresholds. Times are milliseconds.
@@ -38,6 +62,15 @@ impl Inspector<'_> {
         self.now.saturating_sub(span) as f64 / 1e3
     }
 
+    /// How long past its time a job may be before it is overdue. Some workers move delayed jobs on
+    /// only between two jobs of their own, so where there are workers that takes longer.
+    pub(super) fn grace(&self, workers: Option<u64>) -> i64 {
+        match workers {
+            Some(0) => self.dead_after,
+            _ => self.dead_after.max(self.delay_warn),
+        }
+    }
+
     /// The result of `task` for every queue of every installation, whose index it is given too.
     pub(super) fn each_queue(
         &self,
@@ -45,7 +78,7 @@ impl Inspector<'_> {
         task: impl Fn(usize, &QueueId) -> JobQueue,
     ) -> Inspection {
         let mut ids = Vec::new();
-        for (at, Installation { base, queues }) in installations.iter().enumerate() {
+        for (at, Installation { base, queues, .. }) in installations.iter().enumerate() {
             for name in queues {
                 ids.push((at, QueueId::new(base.clone(), name.clone())));
             }
@@ -76,6 +109,12 @@ impl Checked {
         let finding = self.read(kind, outcome).flatten();
         self.findings.extend(finding);
     }
+
+    pub(crate) fn extend(&mut self, other: Self) {
+        self.findings.extend(other.findings);
+        self.gaps.extend(other.gaps);
+        self.doubts.extend(other.doubts);
+    }
 }
 
 /// The element of a list that workers take next.
@@ -105,8 +144,6 @@ pub(crate) enum Backlog {
     Watched,
     /// It is all that can be seen, so it is judged like a consumer group's lag.
     Lag,
-    /// The jobs are not waiting: workers hold them.
-    InFlight,
 }
 
 /// A queue of jobs, as it was at one moment. What is `None` could not be seen.
@@ -122,9 +159,18 @@ pub(crate) struct JobQueue {
     /// Since when its oldest job has waited, in epoch milliseconds.
     pub since: Option<i64>,
     pub workers: Option<u64>,
-    pub head: Option<Head>,
+    /// Its workers leave no record, and none holds a job of it. A second look must tell if there is one.
+    pub shows_no_work: bool,
+    /// Jobs that are ready, and that wait for a worker in some other key than `waiting` counts.
+    pub waiting_elsewhere: u64,
+    /// The next job of each list that holds any.
+    pub heads: Vec<Head>,
     /// How to resume it, if it is paused.
     pub paused: Option<&'static str>,
+    /// Its pause is a mark for this one queue, which redlq can take away.
+    pub can_resume: bool,
+    /// How to make its framework keep fewer done jobs.
+    pub keep_fewer: &'static str,
     /// How to start a worker for it.
     pub start_worker: String,
     pub checked: Checked,
@@ -162,13 +208,17 @@ impl JobQueue {
     /// Counts the jobs that wait, and returns up to `count` of the oldest from each key that holds any.
     pub(super) fn read_backlog(&mut self, reader: &Reader, count: u64) -> Vec<Vec<u8>> {
         let mut oldest = Vec::new();
-        for location @ Location { key, .. } in self.queue.only(State::Waiting) {
-            let is_list = location.kind() == Some(ContainerKind::List);
-            let length = reader.ask(if is_list {
-                query::length(key, ContainerKind::List)
+        let locations: Vec<_> = self.queue.only(State::Waiting).collect();
+        let is_list = |location: &Location| location.kind() == Some(ContainerKind::List);
+        let lengths = reader.ask_all(locations.iter().map(|location| {
+            if is_list(location) {
+                query::length(&location.key, ContainerKind::List)
             } else {
-                query::scored_up_to(key, f64::INFINITY)
-            });
+                query::scored_up_to(&location.key, f64::INFINITY)
+            }
+        }));
+        for (location, length) in locations.into_iter().zip(lengths) {
+            let (key, is_list) = (&location.key, is_list(location));
             let Some(length) = self.checked.read(Kind::NoWorker, length) else {
                 continue;
             };
@@ -186,7 +236,7 @@ impl JobQueue {
                 .read(Kind::QueueDelay, elements)
                 .unwrap_or_default();
             if is_list && let Some(first) = elements.first() {
-                self.head = Some(Head {
+                self.heads.push(Head {
                     key: key.clone(),
                     end: location.oldest,
                     digest: xxhash_rust::xxh3::xxh3_64(first),

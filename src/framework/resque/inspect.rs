@@ -1,12 +1,12 @@
-//! Resque's queues. A job carries no time, so their delay can't be seen.
+//! Resque's queues. Only a job of ActiveJob's carries a time, so their delay can seldom be seen.
 
 use super::{RESQUE, keys};
 use crate::framework::Reach;
 use crate::framework::inspect::{
     self, Checked, Inspection, Inspector, Installation, JobQueue, LISTED, any_exists, which_exist,
 };
-use crate::framework::lossy;
 use crate::framework::{Effort, KeyMatch, QueueId, Queues};
+use crate::framework::{active_job, jobs, lossy};
 use crate::json::Object;
 use crate::model::{Finding, KeyGlob, Kind, Name, RedisCommand};
 use crate::store::{Location, Reader, Result, list, query};
@@ -59,6 +59,21 @@ impl Queues for Inspect {
                 .clone()
                 .and_then(|workers| stalled(reader, base, &workers.dead));
             checked.check(Kind::StalledJobs, held);
+            let (timetable, due) = (
+                keys::timetable(&QueueId::new(base.clone(), "")),
+                inspector.seconds_ago(inspector.dead_after),
+            );
+            let advice = "Only resque-scheduler moves these on; start it.";
+            let overdue = inspect::overdue(reader, &timetable, due, advice);
+            // The timetable lists seconds, in each of which several jobs may be due.
+            let at_least = |finding: Finding| Finding {
+                message: format!("At least {}", finding.message),
+                ..finding
+            };
+            checked.check(
+                Kind::OverdueJobs,
+                overdue.map(|finding| finding.map(at_least)),
+            );
             let pause = reader.ask(query::string(&base.with_suffix(keys::PAUSE)));
             shared.push((workers, pause));
         }
@@ -69,7 +84,10 @@ impl Queues for Inspect {
                 queue.dlq = Some(keys::own_dlq(id));
             }
             queue.start_worker = format!("Start a Resque worker for the queue {name}.");
-            queue.read_backlog(reader, 1);
+            queue.since = queue
+                .read_backlog(reader, 1)
+                .first()
+                .and_then(|job| enqueued_at(job));
             if let Some(Workers { live, .. }) = queue.read(Kind::NoWorker, workers) {
                 queue.workers = Some(live.iter().filter(|id| serves(id, name)).count() as u64);
             }
@@ -83,6 +101,15 @@ impl Queues for Inspect {
             ..inspection
         }
     }
+}
+
+/// A job that was delayed, or has run before, says nothing of the wait.
+fn enqueued_at(job: &[u8]) -> Option<i64> {
+    let inner = active_job::wrapped(&Object::parse(job)?)?;
+    let is_first_try = inner.get("executions")?.integer() == Some(0);
+    // Only Rails 7.1 and later say whether a job was delayed.
+    let was_due_at_once = inner.get("scheduled_at")?.0 == b"null";
+    jobs::moment(inner.get("enqueued_at")).filter(|_| is_first_try && was_due_at_once)
 }
 
 fn serves(worker: &Name, queue: &Name) -> bool {

@@ -1,19 +1,21 @@
 //! Sidekiq's queues. A running job is in no key, so one whose worker was killed can't be seen.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::{SIDEKIQ, keys, parse};
 use crate::framework::inspect::{
     self, Checked, Inspection, Inspector, Installation, JobQueue, LISTED, texts,
 };
-use crate::framework::{Effort, KeyMatch, QueueId, Queues};
+use crate::framework::{Effort, KeyMatch, Queue, QueueId, Queues};
 
 use crate::json::{Object, Value};
-use crate::model::{ContainerKind, Entry, KeyType, Kind, Name};
-use crate::store::{Location, Reader, Result, list, query};
+use crate::model::{ContainerKind, Entry, Finding, KeyType, Kind, Name, RedisCommand, State};
+use crate::store::{Location, Reader, Result, Storage, list, query};
 use crate::time;
 
-const SCHEDULED_LOOKED_AT: u64 = 20;
+const DELAYED_LOOKED_AT: u64 = 20;
+/// The record of a process expires this long after its last heartbeat.
+const HEARTBEAT_LIFE: i64 = 60_000;
 
 pub(in crate::framework) struct Inspect;
 
@@ -39,22 +41,29 @@ impl Queues for Inspect {
     fn registered(&self, reader: &Reader, base: &Name) -> Result<Vec<Name>> {
         let mut names = reader.ask(query::set_members(&base.with_suffix(keys::QUEUES), LISTED))?;
         // A queue is registered with its first job that is due, so one may have only scheduled jobs yet.
-        let schedule = keys::locations(&QueueId::new(base.clone(), "")).swap_remove(1);
         let queue_of = |job: Entry| parse(job.body.stored())?.text("queue");
-        if let Ok(Some(sample)) = schedule.sample(reader, SCHEDULED_LOOKED_AT, queue_of) {
-            names.extend(
-                sample
-                    .jobs
-                    .iter()
-                    .flatten()
-                    .map(|name| name.as_str().into()),
-            );
+        for set in keys::locations(&QueueId::new(base.clone(), "")) {
+            if set.holds(State::Retrying)
+                && let Ok(Some(sample)) = set.sample(reader, DELAYED_LOOKED_AT, queue_of)
+            {
+                names.extend(
+                    sample
+                        .jobs
+                        .iter()
+                        .flatten()
+                        .map(|name| name.as_str().into()),
+                );
+            }
         }
         Ok(names)
     }
 
     fn locations(&self, queue: &QueueId) -> Vec<Location> {
         keys::locations(queue)
+    }
+
+    fn survey(&self, _: &Reader, installation: &Installation) -> Result<Option<Vec<Queue>>> {
+        Ok(Some(queues(installation)))
     }
 
     fn inspect(&self, inspector: &Inspector, installations: &[Installation]) -> Inspection {
@@ -72,14 +81,24 @@ impl Queues for Inspect {
             let advice = "Re-drive them, or purge them into an archive, or raise dead_max_jobs.";
             checked.check(
                 Kind::DeadSetFull,
-                inspect::dead_set_full(reader, &key(keys::DEAD), advice),
+                inspect::dead_set_full(reader, &key(keys::DEAD), true, advice),
             );
             let paused = reader.ask(query::set_members(&key(keys::PAUSED), LISTED));
-            shared.push((served(reader, base), paused.map(BTreeSet::from_iter)));
+            shared.push((served(inspector, base), paused.map(BTreeSet::from_iter)));
         }
-        let inspection = inspector.each_queue(installations, |at, id @ QueueId { name, .. }| {
-            let (served, paused) = &shared[at];
-            let mut queue = JobQueue::of(&SIDEKIQ, id);
+        let mut all = Vec::new();
+        for (installation, shared) in installations.iter().zip(&shared) {
+            all.extend(
+                queues(installation)
+                    .into_iter()
+                    .map(|queue| (queue, shared)),
+            );
+        }
+        let queues = reader.side_by_side(&all, |(queue, (served, paused))| {
+            let name = &queue.id.name;
+            let abandoned = abandoned(reader, queue);
+            let mut queue = JobQueue::new(queue.clone());
+            queue.check(Kind::StalledJobs, abandoned);
             queue.start_worker = format!("Start a Sidekiq process for the queue {name}.");
             let oldest = queue.read_backlog(reader, 1);
             queue.since = oldest.first().and_then(|job| enqueued_at(job));
@@ -93,11 +112,57 @@ impl Queues for Inspect {
             }
             queue
         });
-        Inspection {
-            checked,
-            ..inspection
+        Inspection { queues, checked }
+    }
+}
+
+/// The process and the queue in a name like `sq|IDENTITY|QUEUE`. In such a list, Sidekiq Pro keeps
+/// the jobs that a process is running.
+fn split_private(name: &Name) -> Option<(Name, Name)> {
+    name.without_prefix("sq|")?.split_once("|")
+}
+
+fn queues(installation: &Installation) -> Vec<Queue> {
+    let id = |name: &Name| QueueId::new(installation.base.clone(), name.clone());
+    let mut queues = BTreeMap::new();
+    for name in &installation.queues {
+        let public = split_private(name).map(|(_, public)| public);
+        let queue = queues
+            .entry(public.clone().unwrap_or_else(|| name.clone()))
+            .or_insert_with_key(|name| Queue::of_jobs(&SIDEKIQ, &id(name)));
+        if public.is_some() {
+            queue.add(
+                keys::list(&id(name)),
+                Storage::Whole(ContainerKind::List),
+                &[State::Active],
+            );
         }
     }
+    queues.into_values().collect()
+}
+
+/// The jobs in the private lists of processes that are gone.
+fn abandoned(reader: &Reader, queue: &Queue) -> Result<Option<Finding>> {
+    let (base, mut count, mut first) = (&queue.id.base, 0, None);
+    for Location { key, .. } in queue.only(State::Active) {
+        let name = key.without_prefix(keys::list(&QueueId::new(base.clone(), "")));
+        if let Some((process, _)) = name.as_ref().and_then(split_private)
+            && !reader.ask(query::exists(&base.with_suffix(process)))?
+        {
+            count += reader.ask(query::length(key, ContainerKind::List))?;
+            first.get_or_insert(key);
+        }
+    }
+    let advice =
+        "Start a Sidekiq Pro process: super_fetch gives back the jobs of processes that are gone.";
+    Ok(first.and_then(|key| {
+        inspect::stalled(
+            key,
+            count,
+            RedisCommand::new("LRANGE").arg(key).args(["0", "9"]),
+            advice,
+        )
+    }))
 }
 
 /// Resque has a set of queues and a counter too, but always under a namespace.
@@ -121,26 +186,51 @@ fn enqueued_at(job: &[u8]) -> Option<i64> {
 }
 
 /// How many processes take jobs from each queue. A killed one stays in the set, but its hash expires.
-fn served(reader: &Reader, base: &Name) -> Result<HashMap<Name, u64>> {
+fn served(inspector: &Inspector, base: &Name) -> Result<HashMap<Name, u64>> {
+    let (reader, alive_from) = (
+        inspector.reader,
+        inspector.now - inspector.dead_after.max(HEARTBEAT_LIFE),
+    );
     let processes = reader.ask(query::set_members(
         &base.with_suffix(keys::PROCESSES),
         LISTED,
     ))?;
     let hashes = processes.iter().map(|name| base.with_suffix(name));
     let mut served = HashMap::new();
-    for process in reader.ask_all(hashes.map(|key| query::fields(&key, &["info", "quiet"]))) {
-        let [info, quiet] = texts(process?);
+    for process in reader.ask_all(hashes.map(|key| query::fields(&key, &["info", "quiet", "beat"])))
+    {
+        let [info, quiet, beat] = texts(process?);
+        let beat = beat.and_then(|at| time::parse_timestamp(&at));
         if let Some(info) = info
             .as_ref()
             .and_then(|info| Object::parse(info.as_bytes()))
             && !matches!(quiet.as_deref(), Some("true" | "1"))
+            && beat.is_none_or(|beat| beat >= alive_from)
         {
-            let mut queues = info.get("queues").map(Value::elements).unwrap_or_default();
-            queues.dedup_by_key(|queue| queue.0);
-            for queue in queues {
-                *served.entry(Name::from(&*queue.content())).or_default() += 1;
+            for queue in queues_of_process(&info) {
+                *served.entry(queue).or_default() += 1;
             }
         }
     }
     Ok(served)
+}
+
+/// From Sidekiq 9 on, only its capsules name a process's queues.
+fn queues_of_process(info: &Object) -> BTreeSet<Name> {
+    let listed = info.get("queues").map(Value::elements).unwrap_or_default();
+    let mut queues: BTreeSet<_> = listed
+        .iter()
+        .map(|queue| Name::from(&*queue.content()))
+        .collect();
+    let capsules = info.get("capsules").and_then(Value::object);
+    for (_, capsule) in capsules.iter().flat_map(Object::to_pairs) {
+        let weights = Object::parse(&capsule).and_then(|capsule| capsule.get("weights")?.object());
+        queues.extend(
+            weights
+                .iter()
+                .flat_map(Object::to_pairs)
+                .map(|(name, _)| name.as_str().into()),
+        );
+    }
+    queues
 }

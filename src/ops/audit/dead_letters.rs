@@ -6,12 +6,24 @@ use super::report::DlqReport;
 use super::scope::Scope;
 use super::snapshot::{DlqSnapshot, MoveSnapshot};
 use crate::framework::inspect::Checked;
-use crate::framework::{Dlq, FRAMEWORKS, Reading};
-use crate::model::{ContainerKind, Error, Kind, Name, Purpose, Result, StoreError, StreamId};
+use crate::framework::{Detail, Dlq, FRAMEWORKS, Reading};
+use crate::model::{
+    ContainerKind, Entry, Error, Kind, Name, Purpose, Result, StoreError, StreamId,
+};
 use crate::store::{self, Span, Unfinished, query};
 
 /// Where a depth must be counted entry by entry, counting stops here or at the critical level.
 const COUNTED: u64 = 100_000;
+
+/// A time of failure that is this much later than its entry's id shows that the id is no such time.
+const CLOCK_SKEW: i64 = 60_000;
+
+/// The time by which triage selects the entry, unless that is only an id which is no time.
+fn failure_time(dlq: &Dlq, entry: &Entry) -> Option<i64> {
+    let counter = entry.stream_id().filter(|id| id.clock_time().is_none());
+    let at = dlq.decode(entry, Detail::Summary).failed_at;
+    at.filter(|&at| counter.is_none_or(|id| id.time() != at))
+}
 
 impl Audit<'_> {
     pub(super) fn check_dlqs(&mut self, keys: &[Name]) {
@@ -90,6 +102,7 @@ impl Audit<'_> {
             && let Some(warning) = dlq.missing_warning()
         {
             self.report.remark(warning);
+            self.report.missing_dlqs.push(dlq.key.clone());
         }
         let cap = COUNTED.max(thresholds.dlq.critical);
         let depth = self.depth(dlq, cap)?;
@@ -125,34 +138,53 @@ impl Audit<'_> {
 
     fn depth(&mut self, dlq: &Dlq, cap: u64) -> store::Result<u64> {
         let since = self.options.dlq_since;
+        let by_id = since.is_some() && self.ids_tell_failure(dlq)?;
+        // An entry with no known time counts, since it may be new.
+        let is_recent = |entry: &Entry| match since {
+            Some(since) if !by_id => failure_time(dlq, entry).is_none_or(|at| at >= since),
+            _ => true,
+        };
+        let from = since.filter(|_| by_id);
         if dlq.has_groups() {
-            let after = since.map_or(StreamId::MIN, StreamId::last_before);
+            let after = from.map_or(StreamId::MIN, StreamId::last_before);
             let (mut walk, mut depth) = (Unfinished::after(&dlq.key, after, dlq.extent), 0);
             while depth < cap
                 && let Some((page, _)) = walk.next_page(self.reader)?
             {
-                depth += page.len() as u64;
+                depth += page.iter().filter(|entry| is_recent(entry)).count() as u64;
             }
             return Ok(depth);
         }
-        let Some(since) = since else {
+        if since.is_none() {
             return Ok(dlq.extent.length);
-        };
-        let mut scanner = dlq.scanner(
-            Span::Recent {
-                since,
-                count: dlq.extent.length,
-            },
-            Purpose::Show,
-        );
-        // An entry with no known time counts, since it may be new.
-        let depth = scanner.count(self.reader, cap, |entry| {
-            dlq.arrival(entry).is_none_or(|at| at >= since)
-        })?;
+        }
+        let span = from.map_or(Span::All, |since| Span::Recent {
+            since,
+            count: dlq.extent.length,
+        });
+        let mut scanner = dlq.scanner(span, Purpose::Show);
+        let depth = scanner.count(self.reader, cap, is_recent)?;
         if let Some(warning) = scanner.warning() {
             self.report.warn(warning);
         }
         Ok(depth)
+    }
+
+    /// Whether the DLQ is a stream whose ids say when its entries failed, so that the old ones need
+    /// not be read. A producer may count its ids, or copy them from the originals.
+    fn ids_tell_failure(&self, dlq: &Dlq) -> store::Result<bool> {
+        let Some(store::Stream { info, .. }) = &dlq.stream else {
+            return Ok(false);
+        };
+        let (Some(first), Some(last)) = (info.first, info.last) else {
+            return Ok(true);
+        };
+        let (Some(_), Some(added)) = (first.clock_time(), last.clock_time()) else {
+            return Ok(false);
+        };
+        let newest = self.reader.ask(store::stream::entry_at(&dlq.key, last))?;
+        let failed = newest.and_then(|entry| failure_time(dlq, &entry));
+        Ok(failed.is_none_or(|failed| failed - added < CLOCK_SKEW))
     }
 
     pub(super) fn check_reservations(&mut self, scope: &Scope) {

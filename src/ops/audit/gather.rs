@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::Audit;
 use super::snapshot::{GroupSnapshot, Pel};
 use crate::limits::LISTED_CONSUMERS;
-use crate::model::{Fault, Kind, StreamId, Warning};
+use crate::model::{Kind, StreamId, Warning};
 use crate::policy::Thresholds;
 use crate::store::stream::{self, ENTRY_OVERHEAD, GroupInfo};
 use crate::store::{Lag, LagQuestion, Stream, true_lags};
@@ -118,10 +118,8 @@ impl Audit<'_> {
             .collect();
         let lags = true_lags(self.reader, &questions);
         for (group, lag) in groups.iter_mut().zip(lags) {
-            if let Err(error) = &lag
-                && error.fault() != Fault::Denied
-            {
-                self.report.fail(error.clone());
+            if let Err(error) = &lag {
+                self.report.unchecked(Kind::GroupLag, error.clone());
             }
             group.lag = lag;
         }

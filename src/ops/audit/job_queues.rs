@@ -1,12 +1,12 @@
 //! Has the job frameworks' queues inspected, and the lists that were named as queues.
 
-use super::Audit;
 use super::checks::{self};
 use super::report::QueueReport;
 use super::scope::Scope;
 use super::snapshot::QueueSnapshot;
-use crate::framework::inspect::{Checked, Inspector, JobQueue};
-use crate::framework::{Effort, work_list};
+use super::{Audit, Discovery, second_look};
+use crate::framework::Effort;
+use crate::framework::inspect::{Checked, Inspector, JobQueue, lists};
 use crate::model::{ContainerKind, Error, Finding, KeyType, Name, Warning};
 use crate::ops::identify::Installations;
 use crate::policy::Thresholds;
@@ -14,11 +14,8 @@ use crate::store::query;
 
 impl Audit<'_> {
     /// Each queue brings its DLQ into the scope, and each dead set that was named brings its queues.
-    pub(super) fn check_job_queues(
-        &mut self,
-        installations: &mut Installations,
-        scope: &mut Scope,
-    ) {
+    pub(super) fn check_job_queues(&mut self, found: &mut Discovery, scope: &mut Scope) {
+        let installations = &mut found.inventory.installations;
         let (reader, thresholds) = (self.reader, Thresholds::new(&self.options.thresholds, None));
         let inspector = Inspector {
             reader,
@@ -37,29 +34,45 @@ impl Audit<'_> {
             installations.claim_named(reader, &rest, "list");
         }
         installations.claim_named(reader, &scope.delayed, "zset");
-        let lists = self.named_lists(installations);
-
+        let mut lists = self.named_lists(&scope.lists, installations);
         let mut inspection = installations.inspect(&inspector);
+        for queue in &inspection.queues {
+            scope.keys.extend(
+                queue
+                    .queue
+                    .locations
+                    .iter()
+                    .map(|location| location.key.clone()),
+            );
+        }
+        lists.extend(found.lists.iter().cloned());
+        lists.retain(|key| scope.keys.insert(key.clone()));
+        for queue in reader.side_by_side(&lists, |key| lists::inspect(&inspector, key)) {
+            scope.keys.extend(
+                queue
+                    .queue
+                    .locations
+                    .iter()
+                    .map(|location| location.key.clone()),
+            );
+            inspection.queues.push(queue);
+        }
         inspection
             .queues
-            .extend(reader.side_by_side(&lists, |key| work_list::inspect(&inspector, key)));
-        for key in lists {
-            scope.keys.insert(key.with_suffix(":processing"));
-        }
+            .retain(|queue| !self.options.excludes(&queue.key));
+        second_look::look_again(&inspector, &mut inspection.queues, thresholds.lag.warn);
         let mut shared = self.accept(inspection.checked);
         shared.retain(|finding| !self.is_excluded(finding));
         self.report.findings.extend(shared);
         for queue in inspection.queues {
-            if !self.options.excludes(&queue.key) {
-                scope.keys.insert(queue.key.clone());
-                self.check_job_queue(queue, thresholds, scope);
-            }
+            let thresholds = self.thresholds_of(&queue.queue).unwrap_or(thresholds);
+            self.check_job_queue(queue, thresholds, scope);
         }
     }
 
     /// The lists that were named as queues, and that no framework owns.
-    fn named_lists(&mut self, installations: &mut Installations) -> Vec<Name> {
-        let (keys, mut lists) = (&self.options.queues, Vec::new());
+    fn named_lists(&mut self, keys: &[Name], installations: &mut Installations) -> Vec<Name> {
+        let mut lists = Vec::new();
         for (key, found) in keys
             .iter()
             .zip(self.reader.ask_all(keys.iter().map(query::key_type)))
@@ -104,7 +117,9 @@ impl Audit<'_> {
             scope.add_dlq(dlq);
         }
         self.report.queues.push(QueueReport {
+            name: queue.key.clone(),
             key: queue.key,
+            keep_fewer: queue.keep_fewer,
 
             framework: queue.queue.framework.map(|framework| framework.name),
             queue: queue.queue,

@@ -2,23 +2,30 @@
 
 mod checks;
 mod dead_letters;
+mod discovery;
+mod folding;
 mod gather;
 mod job_queues;
+mod memory;
+mod misnamed;
 mod pel;
 mod remedy;
 mod report;
 mod scope;
+mod second_look;
 mod servers;
 mod snapshot;
+mod states;
 mod streams;
 mod violations;
 
 use std::time::Duration;
 
-pub(crate) use report::{AgeStats, DlqReport, GroupReport, QueueReport, Report};
+pub(crate) use discovery::Discovery;
+pub(crate) use report::{AgeStats, Counted, DlqReport, GroupReport, QueueReport, Report};
 
 use super::Client;
-use super::identify::{Inventory, Wanted, identify};
+use super::identify::Wanted;
 use crate::model::{ContainerKind, Error, Finding, KeyGlob, Kind, Name, Result, Warning};
 use crate::policy::{Overrides, Policy, Thresholds};
 use crate::store::Reader;
@@ -127,7 +134,11 @@ impl AuditOptions {
     /// Whether a scan may look for keys that the scope does not cover yet.
     fn may_search(&self) -> bool {
         let is_only_named = self.is_brief && self.patterns.is_empty();
-        !is_only_named && !self.patterns.contains(&"*".into())
+        !is_only_named && !self.is_about_everything()
+    }
+
+    fn is_about_everything(&self) -> bool {
+        self.patterns.contains(&"*".into())
     }
 
     fn excludes(&self, key: &Name) -> bool {
@@ -155,27 +166,40 @@ impl Audit<'_> {
 }
 
 pub(crate) fn audit(reader: &Reader, options: &AuditOptions, client: Client) -> Report {
+    audit_again(reader, options, client, &mut Discovery::default())
+}
+
+/// One of a series of audits with the same options, which scan only as often as `found` sees fit.
+pub(crate) fn audit_again(
+    reader: &Reader,
+    options: &AuditOptions,
+    client: Client,
+    found: &mut Discovery,
+) -> Report {
     reader.obey(client.cancel);
     let wanted = Wanted {
         patterns: options.patterns.clone(),
         exclude: options.exclude.clone(),
         ..Wanted::default()
     };
-    let mut found = identify(reader, client.policy, &wanted, client.sink);
-    let mut report = judge(reader, options, client.policy, &mut found);
-    for error in found.errors {
-        report.fail(error);
+    found.refresh(reader, client.policy, &wanted, client.sink);
+    let mut report = judge(reader, options, client.policy, found);
+    for error in &found.inventory.errors {
+        report.fail(error.clone());
     }
-    for pattern in found.fruitless {
+    for pattern in found.inventory.fruitless.iter().cloned() {
         let wanted = "stream, DLQ or job framework's queue";
         let glob = KeyGlob::parse(&pattern.to_string());
-        if !glob.is_ok_and(|glob| options.queues.iter().any(|key| glob.matches(key))) {
+        let mut keys = options.queues.iter().chain(&found.lists);
+        if !glob.is_ok_and(|glob| keys.any(|key| glob.matches(key))) {
             report.fail(Error::NoMatch { pattern, wanted });
+            report.name_other_databases();
         }
     }
     if reader.is_cancelled() {
         report.warn(Warning::Interrupted);
     }
+    found.note(&report.errors);
     report
 }
 
@@ -203,31 +227,31 @@ pub(crate) fn judge(
     reader: &Reader,
     options: &AuditOptions,
     policy: &Policy,
-    found: &mut Inventory,
+    found: &mut Discovery,
 ) -> Report {
     let mut audit = Audit {
         reader,
         options,
         policy,
         now: reader.now(),
-        report: Report::leaving_out(&options.skip),
+        report: Report::new(options),
     };
-    if reader.is_replica() {
-        audit.report.warn(Warning::Replica);
-    }
-    let mut scope = audit.scope(found);
+    let mut scope = audit.scope(&mut found.inventory);
     let mut groups = audit.gather(&scope.streams);
     let retry_streams = audit.follow_frameworks(&groups, &mut scope);
     groups.extend(audit.gather(&retry_streams));
     scope.streams.extend(retry_streams);
-    audit.check_job_queues(&mut found.installations, &mut scope);
+    audit.check_job_queues(found, &mut scope);
     if !options.is_brief {
         audit.check_dlqs(&scope.dlqs);
         audit.check_reservations(&scope);
         audit.check_policy(&scope);
     }
     let servers = audit.read_servers(&scope);
+    audit.check_replica(&groups, &servers);
+    audit.check_dlq_names(&scope);
     audit.check_streams(&scope.streams, &groups, &servers);
+    audit.check_states(&scope.streams, &groups, &servers);
     audit.check_servers(&scope, servers);
     for group in groups {
         let findings = checks::of_group(&group);
@@ -235,10 +259,17 @@ pub(crate) fn judge(
     }
 
     let mut report = audit.report;
-    report.unchecked = found.unchecked(|key| scope.keys.contains(key) || scope.has_dlq(key));
+    found
+        .inventory
+        .others
+        .retain(|key, _| !scope.keys.contains(key));
+    report.unchecked = found.inventory.unchecked(|key| scope.has_dlq(key));
     report.dlq_keys = scope.dlqs;
     for findings in report.each_list() {
         findings.retain(|finding| options.wants(finding.kind));
+    }
+    folding::fold(&mut report);
+    for findings in report.each_list() {
         findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
     }
     report

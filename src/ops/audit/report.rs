@@ -1,9 +1,24 @@
+use super::AuditOptions;
 use super::snapshot::GroupSnapshot;
 use crate::framework::Queue;
 use crate::model::{Error, Fault, Finding, Kind, Name, StoreError, Warning};
 use crate::ops::identify::Family;
+use crate::ops::status::census::Counts;
 use crate::store::Lag;
 use crate::store::stream::ConsumerInfo;
+use crate::words::listed;
+
+/// These checks are about the server or about redlq's own work, or other evidence stands in for
+/// what they could not read. Any other that can't run leaves a queue's health unknown.
+const ONLY_NOTED: [Kind; 7] = [
+    Kind::MemoryPressure,
+    Kind::EvictionRisk,
+    Kind::NoConsumerGroup,
+    Kind::UntrimmedStream,
+    Kind::KeptJobs,
+    Kind::StrandedReservation,
+    Kind::PolicyViolation,
+];
 
 /// How long a group's pending entries have been idle, in milliseconds.
 #[derive(Clone, Debug, Default)]
@@ -69,6 +84,7 @@ impl GroupReport {
         Self {
             delay: snapshot.delay(),
             is_partial: snapshot.is_partial
+                || (snapshot.replica && snapshot.group.pending > 0)
                 || snapshot.lag.is_err()
                 || snapshot.consumers.is_none(),
             stream: snapshot.stream.key.clone(),
@@ -94,6 +110,8 @@ pub(crate) struct DlqReport {
 #[derive(Debug)]
 pub(crate) struct QueueReport {
     pub key: Name,
+    /// What it is called, which works as an argument.
+    pub name: Name,
 
     pub queue: Queue,
     pub framework: Option<&'static str>,
@@ -102,9 +120,19 @@ pub(crate) struct QueueReport {
     pub delay: Option<i64>,
     pub workers: Option<u64>,
     pub is_paused: bool,
+    pub(super) keep_fewer: &'static str,
     /// See [`GroupReport::is_partial`].
     pub is_partial: bool,
     pub findings: Vec<Finding>,
+}
+
+/// The jobs of one queue or stream in each state.
+#[derive(Debug)]
+pub(crate) struct Counted {
+    pub key: Name,
+    pub name: Name,
+    pub framework: Option<&'static str>,
+    pub counts: Counts,
 }
 
 /// What an audit found, and what it could not check.
@@ -112,6 +140,8 @@ pub(crate) struct QueueReport {
 pub(crate) struct Report {
     pub groups: Vec<GroupReport>,
     pub queues: Vec<QueueReport>,
+    /// One for each of the `queues`, and then one for each stream.
+    pub counted: Vec<Counted>,
     /// The length of each stream.
     pub streams: Vec<(Name, u64)>,
     /// Every DLQ in the scope, whether or not it was read.
@@ -124,17 +154,47 @@ pub(crate) struct Report {
     pub warnings: Vec<Warning>,
     /// Some warning is about a check that did not run.
     pub incomplete: bool,
+    /// The server's other databases that hold keys.
+    pub other_databases: Vec<u32>,
+    /// The DLQs that were named, and that do not exist.
+    pub(super) missing_dlqs: Vec<Name>,
+    /// It is an overview, in which a check that can't run is no error.
+    is_brief: bool,
     /// The text of each error and warning so far.
     said: std::collections::HashSet<String>,
-    /// The kinds of finding that nobody asked for, and so nobody misses.
+    /// The kinds of finding that nobody asked for, or that have been reported as not checked.
     left_out: Vec<Kind>,
 }
 
 impl Report {
-    pub(super) fn leaving_out(kinds: &[Kind]) -> Self {
+    pub(super) fn new(options: &AuditOptions) -> Self {
         Self {
-            left_out: kinds.to_vec(),
+            left_out: options.skip.clone(),
+            is_brief: options.is_brief,
             ..Self::default()
+        }
+    }
+
+    /// A queue that nobody takes from is often one whose workers use another database.
+    pub(super) fn hint_at_other_databases(&self) -> Option<String> {
+        match &self.other_databases[..] {
+            [] => None,
+            [only] => Some(format!(
+                "Database {only} holds keys too; the workers may be using that."
+            )),
+            several => Some(format!(
+                "Databases {} hold keys too; the workers may be using one of those.",
+                listed(several)
+            )),
+        }
+    }
+
+    pub(super) fn name_other_databases(&mut self) {
+        if !self.other_databases.is_empty() {
+            let others = listed(&self.other_databases);
+            self.remark(Warning::Framework(format!(
+                "other databases of this server hold keys: {others}"
+            )));
         }
     }
 
@@ -167,15 +227,34 @@ impl Report {
         }
     }
 
-    /// A check that the user may not run is a warning, given once. Any other failure is an error.
+    /// Something without which a queue's health is unknown.
+    pub(super) fn give_up(&mut self, error: Error) {
+        if self.is_brief {
+            self.warn(Warning::Problem(error));
+        } else {
+            self.incomplete = true;
+            self.fail(error);
+        }
+    }
+
+    /// A check that could not run. Each kind is reported once.
     pub(super) fn unchecked(&mut self, kind: Kind, why: StoreError) {
-        let is_same = |warning: &Warning| matches!(warning, Warning::CheckFailed { kind: failed, .. } if *failed == kind);
         if !matches!(why.fault(), Fault::Denied | Fault::WrongType | Fault::Other) {
-            self.fail(why);
-        } else if !self.left_out.contains(&kind) && !self.warnings.iter().any(is_same) {
+            return self.fail(why);
+        }
+        if self.left_out.contains(&kind) {
+            return;
+        }
+        self.left_out.push(kind);
+        if self.is_brief || ONLY_NOTED.contains(&kind) {
             self.warn(Warning::CheckFailed {
                 kind,
                 why: Box::new(why.into()),
+            });
+        } else {
+            self.give_up(Error::Unjudged {
+                kind,
+                why: why.into(),
             });
         }
     }

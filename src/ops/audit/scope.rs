@@ -4,10 +4,10 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::Audit;
 use super::snapshot::GroupSnapshot;
-use crate::framework::{FRAMEWORKS, KeyInfo, Queue};
-use crate::model::{Error, Fault, Kind, Name, State, Warning};
-use crate::ops::identify::Inventory;
-use crate::store::Stream;
+use crate::framework::{self, FRAMEWORKS, KeyInfo, Queue};
+use crate::model::{ContainerKind, Error, Fault, KeyType, Kind, Name, State};
+use crate::ops::identify::{Installations, Inventory, look_up_without_a_scan, names_of};
+use crate::store::{Stream, query};
 
 /// How many of a group's consumers a framework is shown, to know its own group by.
 const CONSUMERS_SEARCHED: usize = 20;
@@ -18,6 +18,8 @@ pub(super) struct Scope {
     pub streams: Vec<Stream>,
     /// The sorted sets in which the delayed messages of those streams wait.
     pub delayed: Vec<Name>,
+    /// The lists that were named as queues.
+    pub lists: Vec<Name>,
     pub dlqs: Vec<Name>,
     known_dlqs: HashSet<Name>,
     /// Every key that was taken up, also those that could not be read.
@@ -46,7 +48,7 @@ impl Scope {
 }
 
 impl Audit<'_> {
-    pub(super) fn scope(&mut self, found: &Inventory) -> Scope {
+    pub(super) fn scope(&mut self, found: &mut Inventory) -> Scope {
         let (options, policy) = (self.options, self.policy);
         let mut scope = Scope::default();
         if let Err(error) = options.check_scope(policy) {
@@ -72,6 +74,10 @@ impl Audit<'_> {
             );
             need = Need::Declared;
         }
+        scope.lists = options.queues.clone();
+        for names in [&mut named, &mut dlqs, &mut scope.lists] {
+            self.take_job_queues(names, &mut found.installations);
+        }
         for key in dlqs.iter().chain(&found.dlqs) {
             scope.add_dlq(key);
         }
@@ -92,6 +98,46 @@ impl Audit<'_> {
             self.read_streams(retries.cloned().collect(), Need::Optional, &mut scope.keys);
         scope.streams.extend(retries);
         scope
+    }
+
+    /// Takes the names of job frameworks' queues out of `names`. A key that exists wins, unless it
+    /// is the list of a queue of that very name.
+    fn take_job_queues(&mut self, names: &mut Vec<Name>, installations: &mut Installations) {
+        let reader = self.reader;
+        let types = reader.ask_all(names.iter().map(query::key_type));
+        let asked: Vec<_> = std::mem::take(names).into_iter().zip(types).collect();
+        let found = reader.side_by_side(&asked, |(name, kind)| match kind {
+            Ok(KeyType::Missing | KeyType::Queue(ContainerKind::List))
+                if !framework::may_be_dlq(name) =>
+            {
+                look_up_without_a_scan(reader, name).unwrap_or_default()
+            }
+            _ => Vec::new(),
+        });
+        for ((name, kind), mut queues) in asked.into_iter().zip(found) {
+            if kind != Ok(KeyType::Missing) {
+                queues.retain(|queue| {
+                    queue
+                        .locations
+                        .first()
+                        .is_some_and(|first| first.key == name)
+                });
+            }
+            match &queues[..] {
+                [] => names.push(name),
+                [
+                    Queue {
+                        framework: Some(framework),
+                        id,
+                        ..
+                    },
+                ] => installations.add(framework, id),
+                _ => {
+                    let choices = names_of(reader, self.policy, &Vec::from_iter(&queues), true);
+                    self.report.fail(Error::AmbiguousName { name, choices });
+                }
+            }
+        }
     }
 
     /// Reads the keys that are not in `seen`.
@@ -168,9 +214,9 @@ impl Audit<'_> {
             match stream {
                 Ok(Some(_)) if dlqs.contains(key) => scope.add_dlq(key),
                 Ok(Some(stream)) => retry_streams.push(stream),
-                Err(error) if error.fault() == Fault::Denied => self.report.warn(
-                    Warning::unchecked("the handlers' retry streams and DLQs", error),
-                ),
+                Err(error) if error.fault() == Fault::Denied => {
+                    self.report.unchecked(Kind::DeadLetters, error)
+                }
                 Err(error) if error.fault() != Fault::WrongType => self.report.fail(error),
                 Ok(None) | Err(_) => {}
             }

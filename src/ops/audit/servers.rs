@@ -2,22 +2,23 @@
 
 use std::time::Duration;
 
-use super::Audit;
 use super::checks::{self};
 use super::scope::Scope;
-use super::snapshot::ServerSnapshot;
-use crate::model::{Finding, Kind, Name, Severity, StoreError};
+use super::snapshot::{GroupSnapshot, ServerSnapshot};
+use super::{Audit, memory};
+use crate::model::{Error, Finding, Kind, Name, Severity, StoreError, Warning};
 use crate::store::{Info, query};
 
 /// A client that gets an error usually tries again within this many pauses.
 const PAUSES: u32 = 10;
 const PAUSE: Duration = Duration::from_millis(200);
-const LARGEST_NAMED: usize = 3;
 
 #[derive(Default)]
 pub(super) struct Servers {
     primaries: Vec<ServerSnapshot>,
     pub nogroup_now: bool,
+    /// It is a replica that can't reach its primary.
+    is_cut_off: bool,
 }
 
 impl Servers {
@@ -25,9 +26,19 @@ impl Servers {
         let limits = self.primaries.iter().map(|server| server.maxmemory);
         limits.filter(|&limit| limit > 0).min()
     }
+
+    /// The same, of the servers that use at least a quarter of theirs.
+    pub(super) fn limit_if_strained(&self) -> Option<u64> {
+        let strained = self.primaries.iter().filter(|server| server.is_at(25));
+        strained.map(|server| server.maxmemory).min()
+    }
 }
 
-fn snapshot(info: &Info) -> Option<ServerSnapshot> {
+fn snapshot(info: &Info, db: u32) -> Option<ServerSnapshot> {
+    let (own, others): (Vec<_>, Vec<_>) = info
+        .databases()
+        .into_iter()
+        .partition(|(each, _)| *each == db);
     let uncounted = info.number("mem_not_counted_for_evict").unwrap_or(0);
     Some(ServerSnapshot {
         used_memory: info.number("used_memory")?.saturating_sub(uncounted),
@@ -35,7 +46,9 @@ fn snapshot(info: &Info) -> Option<ServerSnapshot> {
         eviction_policy: info.text("maxmemory_policy")?.to_owned(),
         has_refused: info.errors("OOM") > 0,
         is_refusing: false,
-        largest: Vec::new(),
+        keys: own.first().map_or(0, |(_, keys)| *keys),
+        has_other_databases: !others.is_empty(),
+        holders: Vec::new(),
         expiring: Vec::new(),
     })
 }
@@ -55,12 +68,18 @@ impl Audit<'_> {
                 return servers;
             }
         };
-        servers.primaries = infos.iter().filter_map(snapshot).collect();
+        let db = self.reader.endpoint().login.db;
+        let databases = infos.iter().flat_map(Info::databases).map(|(each, _)| each);
+        self.report.other_databases = databases.filter(|&each| each != db).collect();
+        servers.is_cut_off = infos
+            .iter()
+            .any(|info| info.text("master_link_status") == Some("down"));
+        servers.primaries = infos.iter().filter_map(|info| snapshot(info, db)).collect();
         if servers.primaries.len() < infos.len() {
             self.memory_unchecked(StoreError::NoMemoryFigures);
         }
         // An audit of everything must also notice a client whose stream or group is gone altogether.
-        let is_thorough = self.options.patterns.contains(&"*".into())
+        let is_thorough = self.options.is_about_everything()
             && self.options.wants(Kind::NoConsumerGroup)
             && !self.options.is_brief;
         servers.nogroup_now = (lacks_groups || is_thorough) && self.is_rising(&infos, "NOGROUP");
@@ -70,6 +89,39 @@ impl Audit<'_> {
             }
         }
         servers
+    }
+
+    /// On a replica, a check that rests on idle times or delivery counts is an error wherever it could have found something.
+    pub(super) fn check_replica(&mut self, groups: &[GroupSnapshot], servers: &Servers) {
+        if !self.reader.is_replica() {
+            return;
+        }
+        self.report.warn(Warning::Replica);
+        let has_pending = groups.iter().any(|group| group.group.pending > 0);
+        let has_waited = groups.iter().any(|group| {
+            group
+                .oldest_unread
+                .is_some_and(|id| self.now.saturating_sub(id.time()) >= group.thresholds.dead_after)
+        });
+        let is_crowded = groups
+            .iter()
+            .any(|group| group.group.consumers >= checks::MANY_CONSUMERS);
+        let mut kinds = Vec::new();
+        for (kind, could_hold) in [
+            (Kind::PoisonCandidate, has_pending),
+            (Kind::StalePendingEntry, has_pending),
+            (Kind::DeadConsumerCandidate, has_pending),
+            (Kind::AbandonedGroup, has_waited),
+            (Kind::LeakedConsumers, is_crowded),
+        ] {
+            kinds.extend((could_hold && self.options.wants(kind)).then_some(kind));
+        }
+        if servers.is_cut_off {
+            self.report.give_up(Error::ReplicaCutOff);
+        }
+        if !kinds.is_empty() {
+            self.report.give_up(Error::UnjudgedOnReplica(kinds));
+        }
     }
 
     fn memory_unchecked(&mut self, why: StoreError) {
@@ -106,20 +158,15 @@ impl Audit<'_> {
         if servers.nogroup_now && !self.report.findings.iter().any(is_explained) {
             findings.push(checks::nogroup_somewhere());
         }
-        for mut server in servers.primaries {
-            if server.is_at(90) {
-                let sizes = self
-                    .reader
-                    .ask_all(keys.iter().map(|key| query::memory_usage(key)));
-                for (key, size) in keys.iter().zip(sizes) {
-                    server
-                        .largest
-                        .extend(size.ok().map(|size| ((*key).clone(), size as u64)));
-                }
-                server
-                    .largest
-                    .sort_by_key(|(_, size)| std::cmp::Reverse(*size));
-                server.largest.truncate(LARGEST_NAMED);
+        for (at, mut server) in servers.primaries.into_iter().enumerate() {
+            if server.is_at(90) && self.options.wants(Kind::MemoryPressure) {
+                let known = memory::measure(self.reader, &keys);
+                server.holders = memory::holders(self.reader, at, server.keys, &known)
+                    .unwrap_or_else(|why| {
+                        self.report
+                            .warn(Warning::unchecked("which keys hold the memory", why));
+                        memory::largest(known)
+                    });
             }
             if server.maxmemory > 0 && server.eviction_policy.starts_with("volatile-") {
                 let answers = self

@@ -9,7 +9,7 @@ use crate::engine;
 use crate::framework::inspect::JobQueue;
 use crate::limits::LISTED_CONSUMERS;
 use crate::model::{ContainerKind, Ids, Name, StoreError, StreamId};
-use crate::policy::Thresholds;
+use crate::policy::{Levels, Thresholds};
 use crate::store::query::OpenReservation;
 use crate::store::stream::{ConsumerInfo, GroupInfo, Pending};
 use crate::store::{Lag, Stream};
@@ -44,10 +44,21 @@ pub(super) struct ServerSnapshot {
     /// Clients were refused for lack of memory, at some time and during the audit.
     pub has_refused: bool,
     pub is_refusing: bool,
-    /// The audited keys that take up the most, which are read only under pressure.
-    pub largest: Vec<(Name, u64)>,
+    /// How many keys it has in the audited database.
+    pub keys: u64,
+    pub has_other_databases: bool,
+    /// The families of keys that take up the most, which are read only under pressure.
+    pub holders: Vec<Holder>,
     /// The audited keys that have a TTL, which are read only where that lets them be evicted.
     pub expiring: Vec<Name>,
+}
+
+/// A key or a family of keys. Its figures may be scaled from a sample.
+#[derive(Clone, Debug)]
+pub(super) struct Holder {
+    pub pattern: Name,
+    pub keys: f64,
+    pub bytes: u64,
 }
 
 impl ServerSnapshot {
@@ -73,6 +84,24 @@ pub(super) struct QueueSnapshot<'a> {
     /// How long its oldest job has waited, if that is known.
     pub delay: Option<i64>,
     pub thresholds: Thresholds,
+}
+
+pub(super) struct RetrySnapshot<'a> {
+    /// The key in which the jobs wait for their next try.
+    pub key: &'a Name,
+    pub count: u64,
+    pub is_estimate: bool,
+    pub is_of_one_queue: bool,
+    pub levels: Levels,
+}
+
+pub(super) struct KeptSnapshot<'a> {
+    /// The key that holds a queue's done jobs.
+    pub key: &'a Name,
+    pub count: u64,
+    /// The bytes that those take up, and the server's limit, where both are known.
+    pub memory: Option<(u64, u64)>,
+    pub keep_fewer: &'static str,
 }
 
 pub(super) struct PolicySnapshot<'a> {

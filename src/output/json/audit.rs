@@ -1,7 +1,7 @@
 use serde_json::{Map, Value, json};
 
 use crate::model::{Details, Finding};
-use crate::ops::audit::{AgeStats, GroupReport, QueueReport};
+use crate::ops::audit::{AgeStats, Counted, GroupReport, QueueReport};
 use crate::ops::identify::Family;
 use crate::output::AuditReport;
 
@@ -9,7 +9,7 @@ pub(crate) fn render(report: &AuditReport) -> String {
     super::document(&json!({
         "groups": report.groups.iter().map(group).collect::<Value>(),
         "dlqs": report.dlqs.iter().map(|dlq| json!({"key": dlq.key, "total": dlq.depth})).collect::<Value>(),
-        "queues": report.queues.iter().map(queue).collect::<Value>(),
+        "queues": report.queues.iter().zip(&report.counted).map(queue).collect::<Value>(),
         "findings": report.beyond_groups().map(finding).collect::<Value>(),
         "unchecked": unchecked(&report.unchecked),
         "errors": report.errors(),
@@ -23,12 +23,15 @@ pub(super) fn unchecked(families: &[Family]) -> Value {
     families.iter().map(family).collect()
 }
 
-fn queue(queue: &QueueReport) -> Value {
+fn queue((queue, counted): (&QueueReport, &Counted)) -> Value {
     json!({
         "key": queue.key,
+        "name": queue.name,
         "framework": queue.framework,
         "dlq": queue.dlq,
         "length": queue.length,
+        "states": super::states(|state| counted.counts.of(state)),
+        "estimated": !counted.counts.estimated.is_empty(),
         "delay_ms": queue.delay,
         "workers": queue.workers,
         "paused": queue.is_paused,
@@ -81,6 +84,9 @@ fn finding(finding: &Finding) -> Value {
         "severity": finding.severity.to_string(),
         "message": finding.message,
     });
+    if let Some(queue) = &finding.queue {
+        value["queue"] = json!(queue);
+    }
     if let Some(consumer) = &finding.consumer {
         value["consumer"] = json!(consumer);
     }

@@ -157,7 +157,10 @@ fn blocks(report: &AuditReport, folding: Folding) -> Vec<Block<'_>> {
 }
 
 pub(crate) fn subject(finding: &Finding) -> String {
-    match (&finding.stream, &finding.group) {
+    match (
+        &finding.queue.as_ref().or(finding.stream.as_ref()),
+        &finding.group,
+    ) {
         (Some(stream), Some(group)) => format!("{stream} / {group}"),
         (Some(key), None) => key.to_string(),
         (None, _) => "the server".into(),
@@ -204,7 +207,7 @@ fn healthy(page: &mut Page, report: &AuditReport) {
     }
     for queue in &report.queues {
         if queue.findings.is_empty() {
-            let name = queue.key.to_string();
+            let name = queue.name.to_string();
             rows.push((queue.is_partial, name, queue_figures(queue)));
         }
     }
@@ -248,7 +251,9 @@ fn group_figures(group: &GroupReport) -> String {
 
 fn queue_figures(queue: &QueueReport) -> String {
     let figures = [
-        queue.length.map(|length| counted(length, "job")),
+        queue
+            .length
+            .map(|length| format!("{} waiting", number(length))),
         queue.workers.map(|workers| counted(workers, "worker")),
         queue.is_paused.then(|| "paused".into()),
     ];

@@ -12,7 +12,9 @@ pub(super) fn check_queue(
         queue, thresholds, ..
     }: &QueueSnapshot,
 ) -> Option<Finding> {
-    let length = queue.waiting.filter(|_| queue.backlog == Backlog::Lag)?;
+    let length = queue
+        .waiting
+        .filter(|_| queue.backlog == Backlog::Lag && queue.paused.is_none())?;
     let message = format!("{} not taken yet.", counted(length, "job"));
     let remedy = Remedy::new(RedisCommand::new("LLEN").arg(&queue.key), ADVICE);
     let finding = Finding::new(Kind::GroupLag, thresholds.lag.severity(length)?, message);

@@ -1,6 +1,6 @@
 //! A backlog that nobody is working on.
 
-use super::{Details, Finding, Kind, QueueSnapshot, RedisCommand, Remedy, Severity};
+use super::{Details, Finding, Fix, Kind, QueueSnapshot, RedisCommand, Remedy, Severity};
 use crate::time;
 use crate::words::counted;
 
@@ -17,7 +17,7 @@ fn finding(
         delay,
         thresholds,
     } = snapshot;
-    let waiting = queue.waiting.filter(|&count| count > 0)?;
+    let waiting = Some(queue.waiting? + queue.waiting_elsewhere).filter(|&count| count > 0)?;
     let delay = delay.map(i64::unsigned_abs);
     let is_late = delay.is_some_and(|delay| delay >= thresholds.delay.warn);
     let oldest = snapshot
@@ -43,22 +43,31 @@ pub(super) fn no_worker(snapshot: &QueueSnapshot) -> Option<Finding> {
         snapshot,
         Kind::NoWorker,
         severities,
-        "no worker is alive",
+        if queue.shows_no_work {
+            "none was taken between two looks, or fetched lately"
+        } else {
+            "no worker is alive"
+        },
         &queue.start_worker,
     )
 }
 
 pub(super) fn paused(snapshot: &QueueSnapshot) -> Option<Finding> {
+    let (how, can_resume) = (snapshot.queue.paused?, snapshot.queue.can_resume);
     let advice = format!(
         "If the pause is not meant, end it. {}",
-        snapshot.queue.paused?
+        if can_resume { "" } else { how }
     );
     let severities = [Severity::Info, Severity::Warning];
-    finding(
+    let mut finding = finding(
         snapshot,
         Kind::PausedQueue,
         severities,
         "the queue is paused",
-        &advice,
-    )
+        advice.trim_end(),
+    )?;
+    if can_resume {
+        finding.remedy = finding.remedy.map(|remedy| remedy.by(Fix::Resume));
+    }
+    Some(finding)
 }

@@ -3,7 +3,7 @@ use crate::limits::LISTED_CONSUMERS;
 use crate::time;
 use crate::words::number;
 
-const MANY: u64 = 1_000;
+pub(in crate::ops::audit) const MANY: u64 = 1_000;
 
 /// The Redis command only reads: `XGROUP DELCONSUMER` drops whatever its consumer has just been handed.
 pub(super) fn check(group: &GroupSnapshot) -> Option<Finding> {

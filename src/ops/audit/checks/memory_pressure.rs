@@ -1,5 +1,6 @@
 use super::{Details, Finding, Kind, RedisCommand, Remedy, ServerSnapshot, Severity};
-use crate::words::{bytes, listed};
+use crate::ops::audit::snapshot::Holder;
+use crate::words::{bytes, clipped, counted, listed};
 
 pub(super) fn check(server: &ServerSnapshot) -> Option<Finding> {
     if !server.is_at(90) {
@@ -24,15 +25,40 @@ pub(super) fn check(server: &ServerSnapshot) -> Option<Finding> {
         bytes(server.used_memory),
         bytes(server.maxmemory)
     );
-    let largest = server
-        .largest
+    let mut families = Vec::new();
+    for Holder {
+        pattern,
+        keys,
+        bytes: size,
+    } in &server.holders
+    {
+        let keys = if *keys > 1.0 {
+            format!(" in {}", counted(keys.round() as u64, "key"))
+        } else {
+            String::new()
+        };
+        families.push(format!(
+            "{} ({}{keys})",
+            clipped(&pattern.to_string(), 100),
+            bytes(*size)
+        ));
+    }
+    if !families.is_empty() {
+        message += &format!(" By a sample, the most is held by {}.", listed(&families));
+    }
+    if server
+        .holders
         .iter()
-        .map(|(key, size)| format!("{key} ({})", bytes(*size)));
-    if !server.largest.is_empty() {
-        message += &format!(
-            " The largest audited queues: {}.",
-            listed(&Vec::from_iter(largest))
-        );
+        .map(|family| family.bytes)
+        .sum::<u64>()
+        < server.used_memory / 2
+    {
+        message += match server.has_other_databases {
+            true => " Much of it is not accounted for, and other databases hold keys too.",
+            false => {
+                " Much of it is not accounted for: look at the clients' buffers, and for single large keys."
+            }
+        };
     }
     let details = Details::Figures(vec![
         ("used_memory", Some(server.used_memory)),
@@ -40,7 +66,7 @@ pub(super) fn check(server: &ServerSnapshot) -> Option<Finding> {
     ]);
     let remedy = Remedy::new(
         RedisCommand::new("INFO memory"),
-        "Trim finished entries, purge old dead letters, or raise maxmemory.",
+        "Trim finished entries, purge done jobs and old dead letters, give other keys a TTL, or raise maxmemory.",
     );
     Some(Finding::new(Kind::MemoryPressure, severity, message).with(details, remedy))
 }

@@ -9,6 +9,7 @@ mod dead_letters;
 mod eviction_risk;
 mod group_lag;
 mod idle_queue;
+mod kept_jobs;
 mod leaked_consumers;
 mod memory_pressure;
 mod no_consumer_group;
@@ -17,6 +18,7 @@ mod pel_growth;
 mod poison;
 mod policy_violation;
 mod queue_delay;
+mod retrying_jobs;
 mod stale;
 mod stranded_reservation;
 #[cfg(test)]
@@ -26,14 +28,17 @@ mod unread_lost;
 mod untrimmed;
 
 pub(super) use dead_letters::check as of_dlq;
+pub(super) use kept_jobs::check as of_kept;
+pub(super) use leaked_consumers::MANY as MANY_CONSUMERS;
 pub(super) use no_consumer_group::nogroup_somewhere;
 pub(super) use policy_violation::check as of_policy;
+pub(super) use retrying_jobs::check as of_retries;
 pub(super) use stranded_reservation::check as of_move;
 
 use super::remedy::{groups_of, pending_of, rescue};
 use super::snapshot::{
-    DlqSnapshot, GroupSnapshot, MoveSnapshot, PolicySnapshot, QueueSnapshot, ServerSnapshot,
-    StreamSnapshot,
+    DlqSnapshot, GroupSnapshot, KeptSnapshot, MoveSnapshot, PolicySnapshot, QueueSnapshot,
+    RetrySnapshot, ServerSnapshot, StreamSnapshot,
 };
 
 use crate::model::{Details, Finding, Fix, Kind, RedisCommand, Remedy, Severity};

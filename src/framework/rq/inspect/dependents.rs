@@ -1,0 +1,85 @@
+//! Deferred jobs that will wait for ever. Only the end of a dependency makes RQ look at them again.
+
+use crate::framework::QueueId;
+use crate::framework::inspect::{self, BLOCKED_CHECKED, Blockers, texts};
+use crate::framework::rq::keys::{self, key};
+use crate::model::{Finding, Name};
+use crate::store::{Reader, Result, query};
+
+/// Of a job with more dependencies than this, the rest are taken to be unfinished.
+const DEPENDENCIES_CHECKED: usize = 50;
+
+const RELEASE: &str =
+    "Nothing is left to release it: enqueue it through RQ without its dependency, or delete it.";
+
+pub(super) fn blocked(reader: &Reader, queue: &QueueId) -> Result<Option<Finding>> {
+    let set = key(queue, "deferred");
+    let hash = |id: &[u8]| queue.base.with_suffix(keys::JOBS).with_suffix(id);
+    let oldest = || {
+        reader.ask(query::scored_between(
+            &set,
+            f64::NEG_INFINITY,
+            f64::INFINITY,
+            BLOCKED_CHECKED,
+        ))
+    };
+    let ids = oldest()?;
+    let names = [
+        "status",
+        "dependency_ids",
+        "dependency_id",
+        "allow_dependency_failures",
+    ];
+    let mut dependents = Vec::new();
+    for (id, job) in ids
+        .iter()
+        .zip(reader.ask_all(ids.iter().map(|id| query::fields(&hash(id), &names))))
+    {
+        let [status, all, only, allows_failures] = texts(job?);
+        let all: Option<Vec<String>> = all.and_then(|json| serde_json::from_str(&json).ok());
+        if status.as_deref() == Some("deferred") {
+            let dependencies = all.unwrap_or_else(|| Vec::from_iter(only));
+            dependents.push((id, dependencies, allows_failures.as_deref() == Some("1")));
+        }
+    }
+    if dependents.is_empty() {
+        return Ok(None);
+    }
+
+    let checked = dependents
+        .iter()
+        .flat_map(|(_, all, _)| all.iter().take(DEPENDENCIES_CHECKED));
+    let mut statuses = reader
+        .ask_all(checked.map(|id| query::fields(&hash(id.as_bytes()), &["status"])))
+        .into_iter();
+    // A job whose last dependency has just ended has left the set in the same step.
+    let still_deferred = oldest()?;
+    let mut blockers = Blockers::default();
+    for (id, dependencies, allows_failures) in dependents {
+        let (mut dead, mut can_run, mut is_stopped) =
+            (None, dependencies.len() > DEPENDENCIES_CHECKED, false);
+        for (dependency, status) in dependencies
+            .iter()
+            .take(DEPENDENCIES_CHECKED)
+            .zip(&mut statuses)
+        {
+            match texts(status?) {
+                [None] => {}
+                [Some(status)] => match status.as_str() {
+                    "finished" => {}
+                    "failed" if allows_failures => {}
+                    "failed" | "stopped" => dead = Some(Name::from(dependency.as_str())),
+                    "canceled" => is_stopped = true,
+                    _ => can_run = true,
+                },
+            }
+        }
+        match dead {
+            _ if !still_deferred.contains(id) => {}
+            Some(dependency) => blockers.dead.push(dependency),
+            None if is_stopped || !can_run => blockers.stranded.push(id[..].into()),
+            None => {}
+        }
+    }
+    Ok(inspect::blocked(&set, ids.len(), blockers, RELEASE))
+}

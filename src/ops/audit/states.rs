@@ -1,0 +1,285 @@
+//! Counts the jobs of every queue in every state, and judges those that are retrying or done.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::report::Counted;
+use super::servers::Servers;
+use super::snapshot::{GroupSnapshot, KeptSnapshot, RetrySnapshot};
+use super::{Audit, checks};
+use crate::framework::{self, Context, KeyInfo, Queue, View};
+use crate::model::{Entry, Finding, Kind, Name, State};
+use crate::ops::identify::names_of;
+use crate::ops::status::census::{self, Counts};
+use crate::policy::Thresholds;
+use crate::store::{Reader, Result, Stream, probes};
+
+/// How many done jobs are measured, to tell the size of all.
+const MEASURED: u64 = 8;
+
+impl Audit<'_> {
+    pub(super) fn check_states(
+        &mut self,
+        streams: &[Stream],
+        groups: &[GroupSnapshot],
+        servers: &Servers,
+    ) {
+        let of_stream =
+            |stream: &Stream| Queue::at(&KeyInfo::of_stream(stream, &stream.group_names()));
+        let mut queues: Vec<_> = self
+            .report
+            .queues
+            .iter()
+            .map(|report| report.queue.clone())
+            .collect();
+        let first_stream = queues.len();
+        queues.extend(streams.iter().map(of_stream));
+        let all = Vec::from_iter(&queues);
+        let are_all = self.options.is_about_everything() && self.options.exclude.is_empty();
+        let names = names_of(self.reader, self.policy, &all, are_all);
+        let (counts, failure) = census::count(self.reader, &all);
+        if let Some(why) = failure.clone() {
+            self.report.unchecked(Kind::RetryingJobs, why);
+        }
+
+        let siblings = groups.chunk_by(|a, b| a.stream.key == b.stream.key);
+        let siblings: HashMap<_, _> = siblings
+            .map(|groups| (&groups[0].stream.key, groups))
+            .collect();
+        for (at, ((queue, name), mut counts)) in queues.iter().zip(names).zip(counts).enumerate() {
+            let key = if at < first_stream {
+                let report = &mut self.report.queues[at];
+                counts.add(State::Waiting, report.length);
+                report.is_partial |= failure.is_some() && queue.is_of_jobs;
+                report.key.clone()
+            } else {
+                let key = &queue.id.name;
+                let is_retry =
+                    queue.retry_backlog.is_some() || self.policy.retried_by(key).is_some();
+                match siblings.get(key) {
+                    Some(groups) => add_entries(&mut counts, groups, is_retry),
+                    None => {
+                        counts.add(State::Waiting, Some(streams[at - first_stream].info.length))
+                    }
+                }
+                key.clone()
+            };
+            let framework = queue.framework.map(|framework| framework.name);
+            self.report.counted.push(Counted {
+                key,
+                name,
+                framework,
+                counts,
+            });
+        }
+        self.add_dead_letters(&queues);
+        self.check_retries(&queues);
+        self.check_kept(&queues[..first_stream], servers.limit_if_strained());
+        for (report, counted) in self.report.queues.iter_mut().zip(&self.report.counted) {
+            report.name = counted.name.clone();
+            for finding in &mut report.findings {
+                finding.queue = Some(counted.name.clone());
+            }
+        }
+    }
+
+    /// A queue that is one key has the dead letters of the audited DLQs that are named after it.
+    fn add_dead_letters(&mut self, queues: &[Queue]) {
+        let depths: HashMap<_, _> = self
+            .report
+            .dlqs
+            .iter()
+            .map(|dlq| (&dlq.key, dlq.depth))
+            .collect();
+        for (queue, counted) in queues.iter().zip(&mut self.report.counted) {
+            if !queue.is_of_jobs {
+                let mut dlqs = framework::likely_dlqs(&counted.key);
+                dlqs.extend(queue.dlqs());
+                dlqs.sort();
+                dlqs.dedup();
+                for dlq in &dlqs {
+                    counted.counts.add(State::Dead, depths.get(dlq).copied());
+                }
+            }
+        }
+    }
+
+    /// The thresholds of the policy's table for the queue's name, or for its key, or for its DLQ.
+    pub(super) fn thresholds_of(&self, queue: &Queue) -> Option<Thresholds> {
+        let mut names = vec![queue.id.name.clone()];
+        names.extend(queue.locations.first().map(|first| first.key.clone()));
+        names.extend(queue.dlqs());
+        let is_declared = |name: &&Name| {
+            self.policy.queue(name).is_some() || self.policy.dead_letters.contains_key(name)
+        };
+        names
+            .iter()
+            .find(is_declared)
+            .map(|name| self.thresholds(name))
+    }
+
+    fn check_retries(&mut self, queues: &[Queue]) {
+        let usual = Thresholds::new(&self.options.thresholds, None).retry;
+        // For each key that queues share, the jobs of those that have too few for a finding of their own.
+        let mut rest: BTreeMap<&Name, (u64, bool)> = BTreeMap::new();
+        for (at, queue) in queues.iter().enumerate() {
+            let Counted {
+                key, name, counts, ..
+            } = &self.report.counted[at];
+            let own = self.thresholds_of(queue).map(|thresholds| thresholds.retry);
+            let holders = || {
+                queue
+                    .locations
+                    .iter()
+                    .filter(|location| location.holds(State::Retrying))
+            };
+            let holder = holders().min_by_key(|location| location.states.len());
+            let snapshot = RetrySnapshot {
+                key: holder.map_or(key, |location| &location.key),
+                count: counts.of(State::Retrying).unwrap_or(0),
+                is_estimate: counts.estimated.contains(&State::Retrying),
+                is_of_one_queue: true,
+                levels: own.unwrap_or(usual),
+            };
+            match (checks::of_retries(&snapshot), holder) {
+                (Some(finding), _) => {
+                    let finding = Finding {
+                        queue: Some(name.clone()),
+                        ..finding.on(key)
+                    };
+                    self.add_to_queue(at, finding);
+                }
+                (None, Some(shared)) if shared.is_shared && queue.is_of_jobs && own.is_none() => {
+                    let (count, is_estimate) = rest.entry(&shared.key).or_default();
+                    *count += snapshot.count;
+                    *is_estimate |= snapshot.is_estimate;
+                }
+                (None, _) => {}
+            }
+        }
+        for (key, (count, is_estimate)) in rest {
+            let snapshot = RetrySnapshot {
+                key,
+                count,
+                is_estimate,
+                is_of_one_queue: false,
+                levels: usual,
+            };
+            self.report
+                .findings
+                .extend(checks::of_retries(&snapshot).map(|finding| finding.on(key)));
+        }
+    }
+
+    /// `limit` is the server's `maxmemory`, where enough of that is used for done jobs to matter.
+    fn check_kept(&mut self, queues: &[Queue], limit: Option<u64>) {
+        if !self.options.wants(Kind::KeptJobs) {
+            return;
+        }
+        let done = |at: usize| self.report.counted[at].counts.of(State::Done).unwrap_or(0);
+        let keeping: Vec<_> = (0..queues.len())
+            .map(|at| (at, done(at)))
+            .filter(|&(_, count)| count > 0)
+            .collect();
+        let reader = self.reader;
+        let sizes = reader.side_by_side(&keeping, |&(at, _)| {
+            limit.map(|_| size_of_a_done_job(reader, &queues[at]))
+        });
+        for ((at, count), size) in keeping.into_iter().zip(sizes) {
+            let size = size.transpose().unwrap_or_else(|why| {
+                self.report.unchecked(Kind::KeptJobs, why);
+                None
+            });
+            let Some(location) = queues[at].only(State::Done).next() else {
+                continue;
+            };
+            let snapshot = KeptSnapshot {
+                key: &location.key,
+                count,
+                memory: size.map(|size| size.saturating_mul(count)).zip(limit),
+                keep_fewer: self.report.queues[at].keep_fewer,
+            };
+            if let Some(finding) = checks::of_kept(&snapshot) {
+                self.add_to_queue(at, finding);
+            }
+        }
+    }
+
+    /// Only the job queues and lists, which are counted first, have reports of their own.
+    fn add_to_queue(&mut self, at: usize, finding: Finding) {
+        match self.report.queues.get_mut(at) {
+            Some(report) => report.findings.push(finding),
+            None => self.report.findings.push(finding),
+        }
+    }
+}
+
+/// A stream's entries are in the states in which its slowest group has them.
+fn add_entries(counts: &mut Counts, groups: &[GroupSnapshot], is_retry: bool) {
+    let lag = |group: &GroupSnapshot| group.lag.as_ref().ok().copied();
+    let unfinished = groups
+        .iter()
+        .filter_map(|group| Some(lag(group)?.count + group.group.pending))
+        .max();
+    if is_retry {
+        return counts.add(State::Retrying, unfinished);
+    }
+    let is_capped = groups.iter().filter_map(lag).any(|lag| lag.capped);
+    let done = unfinished.map(|left| groups[0].stream.info.length.saturating_sub(left));
+    counts.add(
+        State::Waiting,
+        groups.iter().filter_map(lag).map(|lag| lag.count).max(),
+    );
+    counts.add(
+        State::Active,
+        groups.iter().map(|group| group.group.pending).max(),
+    );
+    counts.add(State::Done, done.filter(|_| !is_capped));
+    // Which entries several groups hold in common could be told only by reading them all.
+    let holding = groups
+        .iter()
+        .filter(|group| group.group.pending > 0)
+        .count();
+    for (state, is_estimate) in [
+        (State::Waiting, is_capped),
+        (State::Active, holding > 1),
+        (State::Done, holding > 0 && groups.len() > 1),
+    ] {
+        counts.estimated.extend(is_estimate.then_some(state));
+    }
+}
+
+/// The bytes of an average one, with all of its keys.
+fn size_of_a_done_job(reader: &Reader, queue: &Queue) -> Result<u64> {
+    let Some(location) = queue.only(State::Done).next() else {
+        return Ok(0);
+    };
+    let context = Context {
+        view: View {
+            live: Some(location.clone()),
+            ..View::default()
+        },
+        claimed: queue.framework,
+        queue: queue.id.clone(),
+        ..Context::of_key(&location.key)
+    };
+    let parts = |entry: Entry| {
+        entry
+            .body
+            .job()
+            .map(|job| context.parts_of(job))
+            .unwrap_or_default()
+    };
+    let jobs = location
+        .sample(reader, MEASURED, parts)?
+        .map(|sample| sample.jobs)
+        .unwrap_or_default();
+    let mut total = 0;
+    for size in reader.ask_all(
+        jobs.iter()
+            .flatten()
+            .map(|part| probes::rough_size(&part.key)),
+    ) {
+        total += size? as u64;
+    }
+    Ok(total / jobs.len().max(1) as u64)
+}
