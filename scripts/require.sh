@@ -75,7 +75,8 @@ for tool in "$@"; do
             install_package "redis-server or valkey-server" redis-server valkey-compat-redis valkey redis
         ;;
     promtool)
-        have promtool || install_package promtool prometheus golang-github-prometheus prometheus prometheus
+        { have promtool && have prometheus; } ||
+            install_package Prometheus prometheus golang-github-prometheus prometheus prometheus
         ;;
     python)
         "${PYTHON:-python3}" -c 'import ensurepip, venv' 2>/dev/null ||

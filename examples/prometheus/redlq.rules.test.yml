@@ -62,6 +62,40 @@ tests:
           - exp_labels: {stream: "queue:mail", kind: no-worker, severity: critical}
             exp_annotations: {summary: "Nothing takes from queue:mail"}
 
+  - name: Retries, stuck work and memory alert once each, and information does not
+    interval: 1m
+    input_series:
+      - series: redlq_findings{stream="queue:mail", kind="retrying-jobs", severity="critical"}
+        values: 1x20
+      - series: redlq_findings{stream="rq:deferred:mail", kind="blocked-jobs", severity="warning"}
+        values: 1x20
+      - series: redlq_findings{stream="celery", kind="redelivered-jobs", severity="info"}
+        values: 1x20
+      - series: redlq_findings{stream="bull:mail:completed", kind="kept-jobs", severity="info"}
+        values: 1x20
+      - series: redlq_findings{kind="memory-pressure", severity="critical"}
+        values: 1x20
+    alert_rule_test:
+      - eval_time: 16m
+        alertname: RedisQueueCritical
+      - eval_time: 16m
+        alertname: RedisQueueRetrying
+        exp_alerts:
+          - exp_labels: {stream: "queue:mail", kind: retrying-jobs, severity: critical}
+            exp_annotations: {summary: "Many jobs of queue:mail have failed, and wait for their next try"}
+      - eval_time: 10m
+        alertname: RedisQueueStuck
+      - eval_time: 16m
+        alertname: RedisQueueStuck
+        exp_alerts:
+          - exp_labels: {stream: "rq:deferred:mail", kind: blocked-jobs, severity: warning}
+            exp_annotations: {summary: "blocked-jobs on rq:deferred:mail"}
+      - eval_time: 16m
+        alertname: RedisQueueMemory
+        exp_alerts:
+          - exp_labels: {kind: memory-pressure, severity: critical}
+            exp_annotations: {summary: "The server is filling up: memory-pressure"}
+
   - name: One audit that fails or stops is seen beside one that works
     interval: 1m
     input_series:

@@ -2,7 +2,7 @@
 
 use super::{Inspector, JobQueue, overdue};
 use crate::framework::{self, Context, Detail, work_list};
-use crate::model::{Body, Entry, Fault, Finding, Kind, Name, State};
+use crate::model::{Body, Details, Entry, Fault, Finding, Kind, Name, State};
 use crate::store::{Reader, Result, list, probes};
 use crate::time;
 
@@ -39,6 +39,15 @@ pub(crate) fn inspect(inspector: &Inspector, key: &Name) -> JobQueue {
             queue
                 .checked
                 .check(Kind::OverdueJobs, late(inspector, &location.key));
+        }
+    }
+    // Counting a list resets its idle time, so one that was judged by that alone is left uncounted.
+    for finding in &queue.checked.findings {
+        if matches!(finding.details, Details::None) {
+            queue
+                .queue
+                .locations
+                .retain(|location| finding.stream.as_ref() != Some(&location.key));
         }
     }
     queue

@@ -50,6 +50,13 @@ impl Audit<'_> {
         for queue in reader.side_by_side(&lists, |key| lists::inspect(&inspector, key)) {
             scope.keys.extend(
                 queue
+                    .checked
+                    .findings
+                    .iter()
+                    .filter_map(|finding| finding.stream.clone()),
+            );
+            scope.keys.extend(
+                queue
                     .queue
                     .locations
                     .iter()

@@ -262,7 +262,12 @@ fn queue_figures(queue: &QueueReport) -> String {
 
 pub(crate) fn finding(page: &mut Page, finding: &Finding) {
     let head = format!("{} {}  ", finding.severity, finding.kind);
-    page.headed(0, &head, style(finding.severity), subject(finding));
+    let key = finding
+        .stream
+        .as_ref()
+        .filter(|key| finding.queue.as_ref().is_some_and(|name| name != *key));
+    let place = key.map(|key| format!(", in {key}")).unwrap_or_default();
+    page.headed(0, &head, style(finding.severity), subject(finding) + &place);
     page.text(2, &finding.message);
     if let Details::Ids(ids) = &finding.details {
         let mut words: Vec<_> = ids.words().take(IDS_SHOWN).collect();

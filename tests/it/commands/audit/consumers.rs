@@ -89,18 +89,31 @@ fn on_a_replica_orphans_are_found_and_liveness_is_not_judged() {
         replica.info("master_link_status").as_deref() == Some("up")
     });
 
-    let report = audit(&replica, "s").exits(2);
+    let skip = "--skip poison-candidate,stale-pending-entry,dead-consumer-candidate";
+    let blind = audit(&replica, "s").exits(3);
+    assert!(blind.lists("errors", skip), "{blind}");
+    let report = audit(&replica, &format!("s {skip}")).exits(2);
     assert_eq!(
         report.the("orphaned-pel-entry")["details"]["shown"],
         json!(["2-0"])
     );
     assert!(report.lists("warnings", "replica"), "{report}");
     replica
-        .redlq("audit s")
+        .redlq(&format!("audit s {skip}"))
         .run()
         .exits(2)
         .says("replica")
         .prints(INCOMPLETE);
+
+    drop(primary);
+    wait_until("the replica to notice", || {
+        replica.info("master_link_status").as_deref() == Some("down")
+    });
+    assert!(
+        audit(&replica, &format!("s {skip}"))
+            .exits(3)
+            .lists("errors", "lost its primary")
+    );
 }
 
 #[test]

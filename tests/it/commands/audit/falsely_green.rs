@@ -82,7 +82,7 @@ fn finished_entries_that_fill_the_server_are_named_and_trimming_frees_it() {
         .exits(2)
         .raises(&["memory-pressure", "untrimmed-stream"]);
     assert!(
-        string(&report.the("memory-pressure")["message"]).contains("queues: s ("),
+        string(&report.the("memory-pressure")["message"]).contains("held by s ("),
         "{report}"
     );
 

@@ -116,12 +116,12 @@ fn lag_warns_and_then_is_critical() {
 }
 
 #[test]
-fn lag_that_can_be_neither_read_nor_counted_is_info() {
+fn lag_that_can_be_neither_read_nor_counted_is_info_once_that_is_accepted() {
     let server = group(4, 1);
     server.cmds("XACK s g 1-0; XDEL s 3-0");
     let url = server.user("blind", "~* +@all -xrange -xrevrange");
     let report = server
-        .redlq("audit s --json --url")
+        .redlq("audit s --skip group-lag,queue-delay --json --url")
         .arg(url)
         .run()
         .exits(0)

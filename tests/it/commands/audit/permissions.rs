@@ -33,8 +33,7 @@ fn an_audit_that_may_not_read_what_it_needs_names_the_command() {
             report.lists("errors", denied) || report.lists("warnings", denied),
             "{denied}: {report}"
         );
-        // Without XRANGE most checks still run, and the report names those that did not.
-        report.exits(if denied == "xrange" { 0 } else { 3 });
+        report.exits(3);
     }
 }
 
@@ -42,7 +41,8 @@ fn an_audit_that_may_not_read_what_it_needs_names_the_command() {
 fn lag_is_unavailable_when_it_can_be_neither_read_nor_counted() {
     let server = staged("ADD 4; G; READ 2; XACK s g 1-0 2-0; XDEL s 3-0");
     let url = server.user("limited", "~* +@all -xrange -xrevrange");
-    let report = audit(&server, &format!("s --url {url}")).exits(0);
+    let report = audit(&server, &format!("s --url {url}")).exits(3);
+    assert!(report.lists("errors", "--skip group-lag"), "{report}");
     assert!(report.group()["lag"].is_null(), "{report}");
     assert_eq!(report.the("lag-unavailable")["severity"], "INFO");
 }

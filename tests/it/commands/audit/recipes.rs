@@ -1,5 +1,6 @@
 //! What `docs/audit.md` shows is run as shown.
 
+use super::monitor::{Monitor, exit_code};
 use crate::support::{AUDIT_DOCS, Report, command_lines, play_on, staged};
 
 #[test]
@@ -8,7 +9,10 @@ fn every_command_line_passes_a_healthy_server() {
         staged("XGROUP CREATE orders billing 0 MKSTREAM; XGROUP CREATE shop.mail g 0 MKSTREAM");
     let lines = command_lines(AUDIT_DOCS);
     assert!(lines.len() >= 8, "{lines:?}");
-    for line in lines {
+    for line in lines
+        .into_iter()
+        .filter(|line| !line.contains("--listen") && !line.contains("--watch"))
+    {
         server
             .shell(&line.replace("/var/lib/node_exporter/", ""))
             .run()
@@ -45,7 +49,8 @@ fn the_alert_rules_pass_their_tests_and_every_gauge_named_is_written() {
         .run()
         .exits(0);
 
-    let metrics = server.redlq("audit s -o prometheus").run().exits(0).stdout;
+    let metrics =
+        Monitor::start(&server, "s").until("an audit", |metrics| exit_code(metrics) == 0.0);
     for gauge in regex::Regex::new(r"redlq_\w+")
         .unwrap()
         .find_iter(&[AUDIT_DOCS, rules].concat())

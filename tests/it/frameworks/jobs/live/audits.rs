@@ -1,7 +1,12 @@
 //! `audit` beside real workers that are busy, stopped, killed or paused.
 
+use serde_json::json;
+
 use super::worker::Worker;
-use crate::support::{Report, Server, audit, items, wait_for, wait_until, words};
+use crate::frameworks::jobs::support::Framework;
+use crate::support::{
+    Report, Server, assert_has, audit, items, string, wait_for, wait_until, words,
+};
 
 /// Thresholds short enough for a killed worker to count as gone within a test.
 const IMPATIENT: &str = "--match '*' --stale-after 1s --dead-consumer-after 1s";
@@ -30,23 +35,52 @@ fn age(server: &Server, pattern: &str, hour: f64) {
     }
 }
 
-each_worker!(fifty_audits_of_a_busy_service_raise_nothing: bullmq_6, bull, sidekiq, rq_3, dramatiq, symfony, celery);
-fn fifty_audits_of_a_busy_service_raise_nothing(worker: &Worker) {
-    let server = Server::start();
-    let _working = worker.start(&server, "20 --endless");
-    let commands = || {
-        server
-            .info("total_commands_processed")
-            .unwrap()
-            .parse::<u64>()
-            .unwrap()
-    };
-    let before = commands();
-    wait_until("the worker to be busy", || commands() > before + 500);
-    for _ in 0..50 {
-        let report = audit(&server, "--match '*'").exits(0);
-        assert!(items(&report.json["warnings"]).is_empty(), "{report}");
-        assert!(items(&report.json["unchecked"]).is_empty(), "{report}");
+mod campaign {
+    use super::*;
+
+    each_worker!(fifty_audits_of_a_busy_service_raise_nothing: bullmq_6, bullmq_5, bull, sidekiq, rq_3, rq_1, dramatiq, symfony, celery);
+    /// Beside the jobs that keep it busy, it has some in back-off and some that are hours off. Where
+    /// the framework has flows and schedulers, `churn` keeps those going too.
+    fn fifty_audits_of_a_busy_service_raise_nothing(worker: &Worker) {
+        let server = Server::start();
+        worker.run(&server, "stage 0");
+        // The staged dead job is rightly a finding.
+        let line = "--match '*' --skip dead-letters";
+        let keeps_backoff = if worker.framework == Framework::Sidekiq {
+            "--keep-backoff"
+        } else {
+            ""
+        };
+        let _working = worker.start(&server, &format!("20 --endless {keeps_backoff}"));
+        let has_churn = matches!(worker.framework, Framework::BullMq | Framework::Bull)
+            || !server.query::<Vec<String>>("KEYS rq:queues").is_empty();
+        let churn = has_churn.then(|| worker.spawn(&server, "churn"));
+        wait_until("the churn", || {
+            churn
+                .as_ref()
+                .is_none_or(|churn| churn.stderr().contains("READY"))
+        });
+        let commands = || {
+            server
+                .info("total_commands_processed")
+                .unwrap()
+                .parse::<u64>()
+                .unwrap()
+        };
+        let before = commands();
+        wait_until("the worker to be busy", || commands() > before + 500);
+        for _ in 0..50 {
+            let report = audit(&server, line).exits(0);
+            assert!(
+                report
+                    .findings()
+                    .all(|finding| finding["kind"] == "kept-jobs"),
+                "{report}"
+            );
+            assert!(items(&report.json["warnings"]).is_empty(), "{report}");
+            assert!(items(&report.json["unchecked"]).is_empty(), "{report}");
+        }
+        assert!(churn.is_none_or(|mut churn| churn.is_running()));
     }
 }
 
@@ -58,7 +92,7 @@ fn a_backlog_has_no_worker_until_one_returns(worker: &Worker) {
         .exits(1)
         .raises(&["no-worker"]);
     let late = audit(&server, "--match '*' --delay-warn 1ms").exits(2);
-    late.raises(&["no-worker", "queue-delay"]);
+    late.raises(&["no-worker"]);
     let _working = worker.start(&server, "--endless");
     wait_until("a clean audit", || {
         audit(&server, "--match '*'").alarms().is_empty()
@@ -118,4 +152,158 @@ fn a_paused_queue_is_named_until_it_is_resumed(worker: &Worker) {
     worker.run(&server, "resume");
     assert_eq!(worker.run(&server, "work"), [1, 1]);
     assert_eq!(audit(&server, "--match '*'").exits(0).findings().count(), 0);
+}
+
+/// Runs the `redlq` line of the remedy.
+fn mend(server: &Server, report: &Report, kind: &str) -> crate::support::Output {
+    server
+        .shell(&format!(
+            "{} --yes",
+            string(&report.the(kind)["remedy"]["shell"])
+        ))
+        .run()
+        .exits(0)
+}
+
+each_worker!(jobs_in_back_off_are_a_finding_until_they_have_run: bullmq_6, bull, sidekiq, rq_3, dramatiq, symfony, celery);
+fn jobs_in_back_off_are_a_finding_until_they_have_run(worker: &Worker) {
+    let server = Server::start();
+    worker.run(&server, "stage 0");
+    let line = "--match '*' --only retrying-jobs --retry-warn 2";
+    let report = audit(&server, line).exits(1);
+    assert_eq!(report.the("retrying-jobs")["details"]["total"], 2);
+    mend(&server, &report, "retrying-jobs").prints("2 retrying");
+
+    make_due(&server);
+    let _working = worker.start(&server, "--recover");
+    wait_until("the retries to have run", || {
+        audit(&server, line).alarms().is_empty()
+    });
+}
+
+/// Lets the staged back-off run out. Some frameworks keep a job's time inside it.
+fn make_due(server: &Server) {
+    for (pattern, long) in [
+        ("bull:*:delayed", 3.6e6 * 4_096.0),
+        ("retry", 1e6),
+        ("rq:scheduled:*", 3_600.0),
+        ("*__queue", 1e8),
+        ("unacked_index", 7_200.0),
+    ] {
+        age(server, pattern, long);
+    }
+    server.cmd("DEL unacked_mutex");
+    let eta = regex::Regex::new(r#""eta": ?(\d+|"[^"]*")"#).unwrap();
+    for (hash, past) in [
+        ("dramatiq:orders.DQ.msgs", "1"),
+        ("unacked", r#""2020-01-01T00:00:00+00:00""#),
+    ] {
+        for (id, job) in server.query::<Vec<(String, String)>>(&format!("HGETALL {hash}")) {
+            server.send::<()>(
+                words("HSET")
+                    .arg(hash)
+                    .arg(id)
+                    .arg(&*eta.replace(&job, format!(r#""eta":{past}"#))),
+            );
+        }
+    }
+}
+
+each_worker!(a_job_is_blocked_until_the_dead_one_that_it_waits_for_succeeds: bullmq_6, bullmq_5, rq_3, rq_1);
+fn a_job_is_blocked_until_the_dead_one_that_it_waits_for_succeeds(worker: &Worker) {
+    let server = Server::start();
+    if worker.framework == Framework::Rq {
+        worker.run(&server, r#"fail 1 --job '{"job_id": "first"}'"#);
+        worker.run(&server, r#"send 1 --job '{"depends_on": "first"}'"#);
+    } else {
+        worker.run(&server, "fail 1 --flow");
+    }
+    let line = "--match '*' --only blocked-jobs";
+    audit(&server, line).exits(1);
+    server.redlq("redrive orders --yes").run().exits(0);
+    audit(&server, line).exits(0);
+    worker.run(&server, "work");
+    let queues = audit(&server, line).exits(0).json["queues"].clone();
+    assert!(
+        items(&queues)
+            .iter()
+            .all(|queue| queue["states"]["blocked"] == 0),
+        "{queues}"
+    );
+}
+
+each_worker!(done_jobs_that_fill_the_server_are_a_finding_until_they_are_purged: bullmq_6, bull, rq_3);
+fn done_jobs_that_fill_the_server_are_a_finding_until_they_are_purged(worker: &Worker) {
+    let server = Server::start();
+    worker.run(
+        &server,
+        &format!(
+            r#"work 30 --job '{{"meta": {{"ballast": "{}"}}}}'"#,
+            "x".repeat(100_000)
+        ),
+    );
+    audit(&server, "orders").exits(0);
+    server.cmd("CONFIG SET maxmemory 10mb");
+    let report = audit(&server, "orders").exits(1).raises(&["kept-jobs"]);
+    mend(&server, &report, "kept-jobs");
+    assert_has(
+        &audit(&server, "orders").exits(0).json["queues"],
+        json!([{"states": {"done": 0}}]),
+    );
+}
+
+#[test]
+fn a_scheduler_whose_next_job_is_lost_is_overdue_until_it_is_upserted() {
+    let (server, worker) = (Server::start(), Worker::named("bullmq_6"));
+    worker.run(&server, "schedule");
+    for job in server.query::<Vec<String>>("KEYS bull:orders:repeat:tick:*") {
+        server.cmd(&format!("DEL {job} bull:orders:delayed bull:orders:wait"));
+    }
+    assert_eq!(
+        until_found(&server, "overdue-jobs").the("overdue-jobs")["stream"],
+        "bull:orders:repeat"
+    );
+    let _working = worker.start(&server, "");
+    worker.run(&server, "schedule");
+    until_clear(&server, "overdue-jobs");
+}
+
+#[test]
+fn a_celery_task_past_the_visibility_timeout_is_redelivered_until_it_is_gone() {
+    let (server, worker) = (Server::start(), Worker::named("celery"));
+    let timeout = json!({"visibility_timeout": 1, "unacked_restore_interval": 1, "unacked_restore_throttle": 1, "unacked_mutex_expire": 1});
+    let job = json!({"conf": {"broker_transport_options": timeout}, "send": {"countdown": 7_200}});
+    let working = worker.start(&server, &format!("1 --job '{job}'"));
+    let line = "--match '*' --only redelivered-jobs";
+    wait_until("a second delivery", || {
+        !audit(&server, line).alarms().is_empty()
+    });
+    drop(working);
+    make_due(&server);
+    let _working = worker.start(&server, "");
+    wait_until("the task to have run", || {
+        server.depth("unacked_index") + server.depth("orders") == 0
+    });
+    assert_eq!(audit(&server, line).findings().count(), 0);
+}
+
+#[test]
+fn a_celery_backlog_under_any_settings_has_no_worker_until_one_returns() {
+    let (server, worker) = (Server::start(), Worker::named("celery"));
+    let transport =
+        json!({"sep": ":", "priority_steps": Vec::from_iter(0..10), "global_keyprefix": "shop:"});
+    let conf = json!({"broker_transport_options": transport, "task_default_exchange": "all", "task_default_routing_key": "any"});
+    let job = json!({"conf": conf, "send": {"priority": 5}});
+    worker.run(&server, &format!("send 20 --job '{job}'"));
+    let report = audit(&server, "--match '*'")
+        .exits(1)
+        .raises(&["no-worker"]);
+    assert_has(
+        &report.json,
+        json!({"queues": [{"name": "orders", "length": 20}], "unchecked": []}),
+    );
+    let _working = worker.start(&server, &format!("--endless --job '{job}'"));
+    wait_until("a clean audit", || {
+        audit(&server, "--match '*'").alarms().is_empty()
+    });
 }
