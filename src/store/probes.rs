@@ -8,8 +8,8 @@ use crate::model::Name;
 
 /// How many keys the server looks at in one step of a sample.
 const SAMPLE_STEP: usize = 500;
-/// How many nodes of a sampled key are measured. The rest is scaled up from them.
-const NODES_MEASURED: u64 = 16;
+/// How many nodes of a sampled key are measured. That covers all the fields of a job, which differ much in size.
+const NODES_MEASURED: u64 = 64;
 
 impl Info {
     /// Each database that holds keys, with their number.
