@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import crowds
 import far
+import listen
 from jobs import BULLMQ, RQ, SIDEKIQ
 from rig import Run
 from workloads import EXPIRING, MIB, Job
@@ -112,6 +113,12 @@ ROWS = {
     "far-enforce": Row("enforce of idle queues at 50 ms", 50, far.enforce, bounds={far.TRIPS: (0, 30)}),
     "far-status": Row("status of lists at 50 ms", 50, far.status, bounds={far.TRIPS: (0, 20)}),
     "console": CONSOLE,
+    "listen": Row(
+        "one audit of --listen, with 2,000 other keys to a queue",
+        500,
+        listen.listen,
+        bounds={listen.CPU: (0, 100), listen.GROWTH: (0, 4096)},
+    ),
     "large-triage": large(TRIAGE),
     "large-stream": large(STREAM),
     "large-list": large(LIST),

@@ -314,5 +314,11 @@ pub(crate) trait Queues: Sync {
     /// The key that workers take from comes first, and the rest in the order in which a job passes through them.
     fn locations(&self, queue: &QueueId) -> Vec<Location>;
 
+    /// The queues of an installation, for a framework of which only the server can say what they
+    /// are called, or which keys they have.
+    fn survey(&self, _reader: &Reader, _installation: &Installation) -> Result<Option<Vec<Queue>>> {
+        Ok(None)
+    }
+
     fn inspect(&self, inspector: &Inspector, installations: &[Installation]) -> Inspection;
 }

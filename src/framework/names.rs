@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::model::Name;
 
 /// Words that name nothing but a DLQ.
-const CERTAIN: &str = "dlq dlqs dlx deadletter deadletters deadletterqueue deadqueue";
+const CERTAIN: &str = "dlq dlqs dlt dlx deadletter deadletters deadletterqueue deadqueue";
 /// Words that name logs and counters too.
 const POSSIBLE: &str =
     "dead failed failure failures error errors poison parked parking rejected quarantine graveyard";

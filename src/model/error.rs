@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{ContainerKind, Fault, KeyType, Name, State, StoreError};
+use super::{ContainerKind, Fault, KeyType, Kind, Name, State, StoreError};
 use crate::limits;
 use crate::words::{clipped, counted, listed, number};
 
@@ -139,6 +139,20 @@ pub(crate) enum Error {
     },
     #[error("{what} has no mark with which to pause one queue; {instead}")]
     NoPause { what: String, instead: &'static str },
+    #[error("{kind} could not be checked: {why}")]
+    Unjudged { kind: Kind, why: Box<StoreError> },
+    #[error(
+        "this server is a replica, where idle times and delivery counts drift, so {} could not be checked", listed(.0)
+    )]
+    UnjudgedOnReplica(Vec<Kind>),
+    #[error(
+        "this server is a replica that has lost its primary, so what it holds may be long out of date"
+    )]
+    ReplicaCutOff,
+    #[error("the DLQ {key} does not exist, but {found} does")]
+    MisspeltDlq { key: Name, found: Name },
+    #[error("the DLQ {key} does not exist in this database, but it does in database {db}")]
+    DlqElsewhere { key: Name, db: u32 },
     #[error("nothing to audit")]
     NothingToAudit,
     #[error("{pattern} matches no {wanted}")]

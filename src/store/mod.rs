@@ -11,6 +11,7 @@ mod container;
 mod groups;
 mod keyspace;
 mod prefetch;
+pub(crate) mod probes;
 pub(crate) mod query;
 mod reader;
 mod reply;

@@ -69,7 +69,7 @@ impl Reader {
     }
 
     /// What tells these very servers from any others, unless they would not say.
-    pub(super) fn run_ids(&self) -> Option<Vec<String>> {
+    pub(crate) fn run_ids(&self) -> Option<Vec<String>> {
         let mut ids = Vec::new();
         for text in self.ask_primaries(&["INFO", "server"]).ok()? {
             ids.push(Info(text).text("run_id")?.to_owned());

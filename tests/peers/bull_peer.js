@@ -3,7 +3,7 @@
 //   --job JSON     more options for each new job, such as {"lifo": true}
 'use strict';
 const Queue = require('bull');
-const { address, die, handle, jobsIn, newJobs, run, stage, stalledInterval, untilIdle } = require('./node_peer');
+const { address, churn, die, handle, jobsIn, newJobs, run, stage, stalledInterval, untilIdle } = require('./node_peer');
 
 const queue = new Queue('orders', { redis: address, settings: { stalledInterval } }).on('error', die);
 
@@ -42,6 +42,8 @@ async function remove() {
 }
 
 run({
+  churn: () => queue.add('charge', { flaky: true }, { repeat: { every: 200 } })
+    .then(() => churn(({ name, data, opts }) => queue.add(name, data, opts))),
   stage: stageAll,
   promote,
   remove,

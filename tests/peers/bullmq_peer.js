@@ -3,9 +3,10 @@
 //   --major 5|6    the version to load, which must be given
 //   --job JSON     more options for each new job, such as {"lifo": true}
 //   --flow         make the new jobs children of one parent in the queue "invoices"
+// Its command `schedule` upserts a scheduler that is due five times a second.
 'use strict';
 const Redis = require('ioredis');
-const { address, die, handle, jobsIn, newJobs, options, run, stage, stalledInterval, untilIdle } = require('./node_peer');
+const { address, churn, die, handle, jobsIn, newJobs, options, run, stage, stalledInterval, untilIdle } = require('./node_peer');
 
 const { FlowProducer, Queue, Worker } = require(`bullmq${options.major}`);
 
@@ -71,7 +72,20 @@ async function page() {
   }
 }
 
+const schedule = () => queue.upsertJobScheduler('tick', { every: 200 }, { data: { flaky: true } });
+
+async function churnFlows() {
+  const flows = new FlowProducer(settings);
+  await schedule();
+  await churn((plain) => {
+    const job = { ...plain, queueName: 'orders' };
+    return flows.add({ ...job, children: [job, job] });
+  });
+}
+
 run({
+  schedule,
+  churn: churnFlows,
   stage: stageAll,
   promote,
   remove,

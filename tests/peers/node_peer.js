@@ -37,6 +37,8 @@ const runs = {};
 const stalledInterval = options.recover ? 200 : 30000;
 
 async function handle({ name, data, queue }) {
+  if (data.flaky && Math.random() < 0.5) throw new Error('a passing fault');
+  if (data.flaky) return;
   if (options.endless) await queue.add(name, data, { removeOnComplete: true });
   if (options.hang && command !== 'stage') {
     console.error('HANGING');
@@ -82,9 +84,18 @@ async function jobsIn(client, queue, ...sets) {
   return Promise.all(ids.flat().map((id) => queue.getJob(id)));
 }
 
+// Keeps adding jobs that fail now and then, until it is killed.
+async function churn(add) {
+  for (let round = 0; ; round += 1) {
+    await add({ name: 'charge', data: { flaky: true }, opts: { attempts: 50, backoff: 20 } });
+    if (round === 0) console.error('READY');
+    await sleep(50);
+  }
+}
+
 async function run(commands) {
   const { counts } = await commands[command]() ?? {};
   process.stdout.write(`${JSON.stringify({ runs, counts })}\n`, () => process.exit(0));
 }
 
-module.exports = { address, die, handle, jobsIn, newJobs, options, run, stage, stalledInterval, untilIdle };
+module.exports = { address, churn, die, handle, jobsIn, newJobs, options, run, stage, stalledInterval, untilIdle };

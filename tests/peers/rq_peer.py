@@ -4,6 +4,7 @@
 --json      use the JSON serializer instead of pickle
 """
 
+import sys
 import time
 from datetime import timedelta
 
@@ -69,6 +70,11 @@ def stage():
 senders.append(send)
 if options.command == "stage":
     stage()
+elif options.command == "churn":
+    print("READY", file=sys.stderr, flush=True)
+    while True:
+        queue.enqueue(charge, n=1, depends_on=[queue.enqueue(charge, n=0) for _ in range(2)])
+        time.sleep(0.2)
 elif options.command == "promote":
     # These are the calls that RQ's scheduler makes once a job is due.
     for job_id in queue.scheduled_job_registry.get_job_ids():

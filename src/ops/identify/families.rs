@@ -33,7 +33,7 @@ impl Family {
 /// The parts of a pattern, each with the separator that ends it.
 type Parts = Vec<Vec<u8>>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Families {
     /// The number of keys of each pattern, and the first of them.
     patterns: BTreeMap<(&'static str, Parts), (ContainerKind, u64, Name)>,
@@ -55,7 +55,7 @@ fn starred(part: &[u8], keep: usize) -> Vec<u8> {
 }
 
 /// A part with a digit in it is taken for an id. A word that leads up to the digits is kept.
-pub(super) fn parts(key: &Name) -> Parts {
+pub(crate) fn parts(key: &Name) -> Parts {
     let mut parts = Parts::new();
     for part in key.as_bytes().split_inclusive(is_separator) {
         if parts.len() == PARTS {

@@ -1,19 +1,13 @@
 //! The installations of job frameworks that were found, and the inspection of their queues.
 
 use std::collections::{BTreeMap, HashSet};
-use std::time::Duration;
 
-use crate::framework::inspect::{Checked, Inspection, Inspector, Installation, JobQueue};
+use crate::framework::inspect::{Checked, Inspection, Inspector, Installation};
 use crate::framework::{
     Effort, FRAMEWORKS, Framework, Identifier, KeyMatch, Queue, QueueId, Reach,
 };
 use crate::model::{Kind, Name};
 use crate::store::{self, Reader};
-
-/// Workers that poll, or that start for each burst of jobs, come round within this time.
-const POLL: Duration = Duration::from_millis(1_200);
-/// A job that has waited this many milliseconds needs no second inspector.
-const LONG_WAIT: i64 = 10_000;
 
 /// Each is known by the name of its framework, and its base.
 #[derive(Default)]
@@ -34,7 +28,13 @@ impl Installations {
     ) -> Vec<bool> {
         let owners = self.identifier.owners(reader, keys, effort);
         let are_owned = owners.iter().map(Option::is_some).collect();
-        for (framework, KeyMatch { base, reach, .. }) in owners.into_iter().flatten() {
+        for (
+            framework,
+            KeyMatch {
+                base, reach, proof, ..
+            },
+        ) in owners.into_iter().flatten()
+        {
             let place = (framework.name, base.clone());
             let new = || Installation {
                 base,
@@ -44,7 +44,8 @@ impl Installations {
                 Reach::Nothing => {}
                 Reach::Queue(name) => self.add(framework, &QueueId::new(place.1, name)),
                 Reach::AllQueues => {
-                    self.found.entry(place.clone()).or_insert_with(new);
+                    let installation = self.found.entry(place.clone()).or_insert_with(new);
+                    installation.shared_keys.insert(proof);
                     self.whole.insert(place);
                 }
             }
@@ -100,14 +101,9 @@ impl Installations {
     pub(super) fn queues(&self, reader: &Reader) -> store::Result<Vec<Queue>> {
         let (mut queues, mut checked) = (Vec::new(), Checked::default());
         for &framework in FRAMEWORKS {
-            for Installation {
-                base,
-                queues: names,
-            } in self.of(reader, framework, &mut checked)
-            {
-                for name in names {
-                    queues.push(Queue::of_jobs(framework, &QueueId::new(base.clone(), name)));
-                }
+            for installation in self.of(reader, framework, &mut checked) {
+                queues.extend(installation.survey(reader, framework)?);
+                let base = installation.base;
                 if self.whole.contains(&(framework.name, base.clone())) {
                     let mut shared = Queue::of_jobs(framework, &QueueId::new(base, ""));
                     shared.locations.retain(|location| location.is_shared);
@@ -136,38 +132,10 @@ impl Installations {
             if let Some(capability) = framework.queues.filter(|_| !installations.is_empty()) {
                 let Inspection { queues, checked } = capability.inspect(inspector, &installations);
                 all.queues.extend(queues);
-                all.checked.findings.extend(checked.findings);
-                all.checked.gaps.extend(checked.gaps);
+                all.checked.extend(checked);
             }
         }
-        look_again(inspector, &mut all.queues);
-        all
-    }
-}
 
-/// A queue whose oldest job is taken within a moment has a worker, even if none was seen.
-fn look_again(inspector: &Inspector, queues: &mut [JobQueue]) {
-    let mut doubtful = Vec::new();
-    for queue in queues {
-        let is_recent = queue
-            .since
-            .is_none_or(|since| since > inspector.now - LONG_WAIT);
-        if let (Some(0), None, Some(head), true) =
-            (queue.workers, queue.paused, &queue.head, is_recent)
-        {
-            doubtful.push((head.clone(), &mut queue.workers));
-        }
-    }
-    if doubtful.is_empty() {
-        return;
-    }
-    inspector.reader.sleep(POLL);
-    let unmoved = inspector
-        .reader
-        .side_by_side(&doubtful, |(head, _)| head.is_still_there(inspector.reader));
-    for ((_, workers), is_unmoved) in doubtful.into_iter().zip(unmoved) {
-        if !is_unmoved {
-            *workers = None;
-        }
+        all
     }
 }

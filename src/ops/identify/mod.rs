@@ -7,9 +7,9 @@ mod targets;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub(crate) use families::Family;
+pub(crate) use families::{Family, parts};
 pub(crate) use installations::Installations;
-pub(crate) use names::{full_name, look_up, names_of, of_key, queue_named};
+pub(crate) use names::{full_name, look_up, look_up_without_a_scan, names_of, of_key, queue_named};
 pub(crate) use targets::{Asked, Target, Targets};
 
 use crate::engine::{Event, Sink};
@@ -24,7 +24,7 @@ const KINDS: [&str; 4] = ["stream", "list", "zset", "set"];
 /// How many keys that are no known queue are remembered by name. The rest are only counted.
 const KEPT: usize = 10_000;
 /// A larger family of lists, or of streams without groups, is an application's data and no set of queues.
-const SMALL_FAMILY: usize = 50;
+pub(crate) const SMALL_FAMILY: usize = 50;
 
 #[derive(Default)]
 pub(crate) struct Inventory {
@@ -54,7 +54,7 @@ impl Inventory {
     }
 
     /// The other keys of this type whose family has at most `most` members.
-    fn small_families(&self, kind: ContainerKind, most: usize) -> Vec<Name> {
+    pub(crate) fn small_families(&self, kind: ContainerKind, most: usize) -> Vec<Name> {
         let mut families: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (key, _) in self.others.iter().filter(|(_, found)| **found == kind) {
             families
@@ -67,8 +67,8 @@ impl Inventory {
     }
 
     /// What matched and is no known queue, but for the keys that were `judged` in some other way.
-    pub(crate) fn unchecked(&mut self, judged: impl Fn(&Name) -> bool) -> Vec<Family> {
-        let mut families = std::mem::take(&mut self.overflow);
+    pub(crate) fn unchecked(&self, judged: impl Fn(&Name) -> bool) -> Vec<Family> {
+        let mut families = self.overflow.clone();
         for (key, &kind) in self.others.iter().filter(|(key, _)| !judged(key)) {
             families.add(key, kind);
         }

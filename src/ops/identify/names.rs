@@ -135,6 +135,14 @@ fn by_default_prefix(
     Ok(found)
 }
 
+/// The queues that are called this, as far as the frameworks' default prefixes show.
+pub(crate) fn look_up_without_a_scan(reader: &Reader, name: &Name) -> store::Result<Vec<Queue>> {
+    match split(name) {
+        Some((framework, rest)) => by_default_prefix(reader, &[rest], Some(framework)),
+        None => by_default_prefix(reader, std::slice::from_ref(name), None),
+    }
+}
+
 /// What to call each queue. `are_all` says that the server has no others with which a name could clash.
 pub(crate) fn names_of(
     reader: &Reader,
@@ -327,11 +335,13 @@ impl Inventory {
                 .iter()
                 .map(|stream| of_key(&stream.key, Some(stream), policy)),
         );
-        queues.extend(
-            self.likely_queues()
-                .iter()
-                .map(|list| of_key(list, None, policy)),
-        );
+        let locations = queues.iter().flat_map(|queue| &queue.locations);
+        let known: HashSet<_> = locations.map(|location| location.key.clone()).collect();
+        for list in self.likely_queues() {
+            if !known.contains(&list) {
+                queues.push(of_key(&list, None, policy));
+            }
+        }
         let placed: HashSet<_> = queues.iter().flat_map(Queue::dlqs).collect();
         for dlq in self.dlqs.iter().filter(|dlq| !placed.contains(dlq)) {
             let stem = framework::dlq_stem(dlq);

@@ -23,7 +23,7 @@ impl Counts {
         self.counts.get(&state).copied()
     }
 
-    pub(super) fn add(&mut self, state: State, count: Option<u64>) {
+    pub(crate) fn add(&mut self, state: State, count: Option<u64>) {
         if let Some(count) = count {
             *self.counts.entry(state).or_default() += count;
         }
@@ -126,7 +126,7 @@ fn is_counted(queue: &Queue, location: &Location) -> bool {
 }
 
 /// The counts of each queue, and why some are missing if any are.
-pub(super) fn count(reader: &Reader, queues: &[&Queue]) -> (Vec<Counts>, Option<StoreError>) {
+pub(crate) fn count(reader: &Reader, queues: &[&Queue]) -> (Vec<Counts>, Option<StoreError>) {
     let (mut wanted, mut places, mut uses) = (Vec::new(), HashMap::new(), Vec::new());
     for (at, &queue) in queues.iter().enumerate() {
         for location in queue

@@ -1,6 +1,6 @@
 //! `status`: the queues and DLQs that there are, and the policy in force on each. Read-only.
 
-mod census;
+pub(crate) mod census;
 mod overview;
 mod survey;
 

@@ -7,7 +7,7 @@ use crate::engine::Sink;
 use crate::framework::Queue;
 use crate::model::{ContainerKind, Error, Fault, KeyGlob, KeyType, Name, Warning};
 use crate::ops::audit::{self, AuditOptions};
-use crate::ops::identify::{self, identify};
+use crate::ops::identify;
 use crate::policy::Policy;
 use crate::store::{Reader, query};
 
@@ -34,13 +34,15 @@ impl Status {
             ..AuditOptions::default()
         };
         let by_name = report.look_up_names(reader, policy, &mut wanted.keys, sink);
-        let mut found = identify(reader, policy, &wanted, sink);
+        let mut discovery = audit::Discovery::default();
+        discovery.refresh(reader, policy, &wanted, sink);
         for queue in &by_name {
             if let Some(framework) = queue.framework {
-                found.installations.add(framework, &queue.id);
+                discovery.inventory.installations.add(framework, &queue.id);
             }
         }
-        let mut audited = audit::judge(reader, &options, policy, &mut found);
+        let mut audited = audit::judge(reader, &options, policy, &mut discovery);
+        let mut found = discovery.inventory;
 
         let likely: HashSet<Name> = found.likely_queues().into_iter().collect();
         let mut named = wanted.keys.clone();

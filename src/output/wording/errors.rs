@@ -117,6 +117,23 @@ impl Worded for Error {
             Self::TrimOfDlq(_) => "use `redlq purge`",
             Self::IdsAreNotTimes(_) => "leave out --older-than, or keep_finished in the policy",
             Self::WrongType { .. } => "check its name and --db",
+            Self::Unjudged { kind, why } => {
+                return format!(
+                    "{}; to do without that check, add --skip {kind}",
+                    with_cause(self, &**why)
+                );
+            }
+            Self::UnjudgedOnReplica(kinds) => &format!(
+                "audit the primary, or add --skip {}",
+                Vec::from_iter(kinds.iter().map(ToString::to_string)).join(",")
+            ),
+            Self::ReplicaCutOff => "audit the primary",
+            Self::MisspeltDlq { .. } => {
+                "name that one, or declare the empty one under [dead_letters] in the policy file"
+            }
+            Self::DlqElsewhere { db, .. } => &format!(
+                "add --db {db}, or declare the empty one under [dead_letters] in the policy file"
+            ),
             Self::NothingToAudit => {
                 "name a stream, or give --match '*', --dlq, --queue or a policy file (--config)"
             }

@@ -30,6 +30,13 @@ fn length(key: &Name, holder: Holder) -> Query<u64> {
     }
 }
 
+/// Some place in the stretch `step` of `count` equal ones. A fixed stride could keep meeting the same
+/// queue, where several take turns.
+fn place(step: u64, count: u64, length: u64) -> u64 {
+    let (first, end) = (step * length / count, (step + 1) * length / count);
+    first + xxhash_rust::xxh3::xxh3_64(&step.to_le_bytes()) % (end - first).max(1)
+}
+
 /// Queries for `count` of a key's `length` strings, which are spread evenly over it.
 fn spread(key: &Name, holder: Holder, length: u64, count: u64) -> Vec<Query<Vec<Vec<u8>>>> {
     let range = |first, count| match holder {
@@ -42,7 +49,7 @@ fn spread(key: &Name, holder: Holder, length: u64, count: u64) -> Vec<Query<Vec<
         0 => Vec::new(),
         _ if count >= length || holder == Holder::Set => vec![range(0, count)],
         _ => (0..count)
-            .map(|step| range((2 * step + 1) * length / (2 * count), 1))
+            .map(|step| range(place(step, count, length), 1))
             .collect(),
     }
 }

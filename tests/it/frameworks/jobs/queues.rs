@@ -73,7 +73,7 @@ fn what_is_stuck_in_a_framework_without_a_worker_in_these_tests_is_found() {
         ),
         (
             format!("LPUSH asynq:{{q}}:pending a; HSET asynq:{{q}}:t:a pending_since {old}000000000"),
-            &["no-worker", "queue-delay"],
+            &["no-worker"],
         ),
         (
             format!(
@@ -160,12 +160,12 @@ fn a_dead_set_at_its_cap_is_critical_and_one_with_a_raised_cap_is_not() {
         };
         add(1..9_998).exits(0);
         add(9_998..9_999).exits(2).raises(&["dead-set-full"]);
-        add(9_999..10_500).exits(0);
+        add(9_999..14_999).exits(if framework == Framework::Asynq { 2 } else { 0 });
     }
 }
 
 #[test]
-fn a_check_that_the_least_acl_cannot_run_is_named_and_is_no_error() {
+fn a_check_that_the_least_acl_cannot_run_is_an_error() {
     let server = Server::start();
     for framework in [
         Framework::BullMq,
@@ -189,10 +189,10 @@ fn a_check_that_the_least_acl_cannot_run_is_named_and_is_no_error() {
         &server,
         &format!("--match '*' --url {}", server.user("least", &least)),
     )
-    .exits(1);
-    assert_eq!(report.alarms(), ["dead-letters"; 5]);
+    .exits(3);
+    assert_eq!(report.all("dead-letters").len(), 5);
     assert!(
-        report.lists("warnings", "no-worker could not be checked"),
+        report.lists("errors", "no-worker could not be checked"),
         "{report}"
     );
     server
@@ -247,12 +247,12 @@ fn a_dozen_troubled_queues_among_fifty_thousand_keys_fit_one_screen_and_all_are_
 
     let text = server.redlq("audit --match *").run().exits(2);
     for key in [
-        "bull:orders:wait",
-        "queue:orders",
-        "resque:queue:orders",
-        "rq:queue:orders",
-        "dramatiq:orders",
-        "asynq:{orders}:pending",
+        "bullmq/orders",
+        "sidekiq/orders",
+        "resque/orders",
+        "rq/orders",
+        "dramatiq/orders",
+        "asynq/orders",
         "failed",
         "payments",
         "shipments",

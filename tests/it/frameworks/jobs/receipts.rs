@@ -42,7 +42,7 @@ fn only_what_the_last_script_took_is_restored(framework: Framework) {
         "RPOP"
     };
     rig.site.send::<()>(words(pop).arg(queue.destination()));
-    queue.add_dead([3], |_| 1_700_000_000_000);
+    queue.add_dead([3], |_| super::support::now_ms());
     queue.moves("", 1, 0);
     run.execute();
     run.kill();
