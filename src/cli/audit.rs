@@ -18,7 +18,7 @@ use super::terminal;
 use crate::model::{KeyGlob, Kind, Name};
 use crate::ops::audit::{self, AuditOptions};
 use crate::output::text::audit::Folding;
-use crate::output::{AuditReport, CommandLine, junit, nagios, prometheus, text};
+use crate::output::{AuditReport, CommandLine, junit, markdown, nagios, prometheus, text};
 use crate::policy::Overrides;
 use crate::time;
 
@@ -35,7 +35,7 @@ Examples:
 pub(super) struct AuditFormats;
 
 impl Formats for AuditFormats {
-    const NAMES: &[&str] = &["text", "json", "prometheus", "junit", "nagios"];
+    const NAMES: &[&str] = &["text", "json", "prometheus", "junit", "nagios", "markdown"];
 }
 
 /// Find what is wrong, and what fixes it (read-only)
@@ -273,6 +273,10 @@ impl Audit {
         let mut report = AuditReport::new(found, &context, &options.thresholds);
         report.passes_warnings = self.fail_on == "critical";
         report.signal = session.signals.received();
+        if self.output.format() == Format::Markdown {
+            let result = markdown::audit::render(&report, &reader.endpoint().describe());
+            return Ok((report, result));
+        }
         if self.output.format() != Format::Text {
             let result = self.machine_readable(&report);
             return Ok((report, result));
@@ -345,6 +349,7 @@ pub(super) fn machine_readable(format: Format, report: &AuditReport, labels: &[L
         Format::Prometheus => prometheus::render(report, labels),
         Format::Nagios => nagios::render(report),
         Format::Junit => junit::render(report),
+        Format::Markdown => markdown::audit::render(report, ""),
         _ => String::new(),
     }
 }

@@ -105,6 +105,7 @@ pub(super) enum Format {
     Junit,
     Nagios,
     Toml,
+    Markdown,
 }
 
 /// The output formats that a command has.
@@ -142,6 +143,12 @@ pub(super) struct TextOrJson;
 
 impl Formats for TextOrJson {
     const NAMES: &[&str] = &["text", "json"];
+}
+
+pub(super) struct WithMarkdown;
+
+impl Formats for WithMarkdown {
+    const NAMES: &[&str] = &["text", "json", "markdown"];
 }
 
 pub(super) struct WithRecords;

@@ -1,12 +1,12 @@
 use anyhow::{Context, Result};
 use clap::Args;
 
-use super::flags::{self, Format, Output, TextOrJson};
+use super::flags::{self, Format, Output, WithMarkdown};
 use super::places;
 use super::session::Session;
 use crate::model::Name;
 use crate::ops::journal;
-use crate::output::{Ending, json, text};
+use crate::output::{Ending, json, markdown, text};
 use crate::time;
 
 const DEFAULT_LIMIT: usize = 20;
@@ -29,11 +29,11 @@ pub(super) struct History {
     #[arg(long, value_name = "TIME", value_parser = time::parse_time)]
     since: Option<i64>,
     /// How many of the newest to show
-    #[arg(long_help = "Only the newest so many [default: 20 in text without --since, else all]")]
+    #[arg(long_help = "Only the newest so many [default: 20, but all in JSON or with --since]")]
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
     #[command(flatten)]
-    output: Output<TextOrJson>,
+    output: Output<WithMarkdown>,
 }
 
 impl History {
@@ -59,19 +59,21 @@ impl History {
             key.as_ref().is_none_or(|key| run.concerns(key))
                 && since.as_ref().is_none_or(|since| run.at >= *since)
         });
-        let is_text = self.output.format() == Format::Text;
+        let format = self.output.format();
         let limit = self
             .limit
-            .or((is_text && self.since.is_none()).then_some(DEFAULT_LIMIT));
+            .or((format != Format::Json && self.since.is_none()).then_some(DEFAULT_LIMIT));
         let (shown, earlier) = runs.split_at(runs.len().min(limit.unwrap_or(usize::MAX)));
 
         let ending = Ending::new(&[], &Vec::from_iter(warning));
-        let result = if is_text {
-            page.aside(format!("Journal {place}"));
-            text::history::render(&mut page, shown, earlier.len());
-            session.terminal.for_stdout(page)
-        } else {
-            json::history::render(shown, &ending)
+        let result = match format {
+            Format::Json => json::history::render(shown, &ending),
+            Format::Markdown => markdown::history::render(shown, earlier.len(), &place, &ending),
+            _ => {
+                page.aside(format!("Journal {place}"));
+                text::history::render(&mut page, shown, earlier.len());
+                session.terminal.for_stdout(page)
+            }
         };
         Ok(session.terminal.finish(&result, &ending))
     }

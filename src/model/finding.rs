@@ -6,6 +6,7 @@ use strum::{Display, IntoStaticStr, VariantArray};
 
 use super::{Error, Name, RedisCommand, State, StreamId};
 use crate::limits::SHOWN_IDS;
+use crate::words::listed;
 
 /// How bad a finding is, from least to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -180,6 +181,9 @@ impl Remedy {
     }
 }
 
+/// A message that names single jobs does so last, after these words.
+const EXAMPLES: &str = " For instance: ";
+
 /// One thing that is wrong.
 #[derive(Clone, Debug)]
 pub struct Finding {
@@ -219,6 +223,16 @@ impl Finding {
             remedy: Some(remedy),
             ..self
         }
+    }
+
+    /// Adds the ids of some of the jobs that it is about to its message.
+    pub(crate) fn for_instance(mut self, ids: &[Name]) -> Self {
+        self.message += &format!("{EXAMPLES}{}.", listed(&ids[..ids.len().min(3)]));
+        self
+    }
+
+    pub(crate) fn message_without_ids(&self) -> &str {
+        self.message.split(EXAMPLES).next().unwrap_or_default()
     }
 
     pub(crate) fn on(self, key: &Name) -> Self {

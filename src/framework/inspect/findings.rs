@@ -7,7 +7,7 @@ use crate::model::{
     ContainerKind, Details, End, Finding, Fix, Kind, Name, RedisCommand, Remedy, Severity, State,
 };
 use crate::store::{Reader, Result, list, query};
-use crate::words::{counted, listed, number};
+use crate::words::{counted, number};
 
 /// The jobs in this sorted set that score no more than `due`. Only a worker can move them on.
 pub(in crate::framework) fn overdue(
@@ -80,7 +80,7 @@ pub(in crate::framework) const BLOCKED_CHECKED: u64 = 50;
 /// What the blocked jobs that can never run are waiting for.
 #[derive(Default)]
 pub(in crate::framework) struct Blockers {
-    /// For each job that waits for a dead one, that one.
+    /// The jobs that wait for a dead one.
     pub dead: Vec<Name>,
     /// The jobs that wait for nothing that can still run.
     pub stranded: Vec<Name>,
@@ -94,18 +94,14 @@ pub(in crate::framework) fn blocked(
     release: &str,
 ) -> Option<Finding> {
     let (mut facts, mut advice) = (Vec::new(), Vec::new());
-    if let Some(first) = dead.first() {
+    if !dead.is_empty() {
         let jobs = counted(dead.len() as u64, "job");
-        facts.push(format!(
-            "{jobs} blocked by one that is dead, such as {first}."
-        ));
-        advice.push("Re-drive the dead job: when it succeeds, those that wait for it run.");
+        facts.push(format!("{jobs} blocked by one that is dead."));
+        advice.push("Find the dead job with `redlq triage`, and re-drive it: when it succeeds, those that wait for it run.");
     }
-    if let Some(first) = stranded.first() {
+    if !stranded.is_empty() {
         let jobs = counted(stranded.len() as u64, "job");
-        facts.push(format!(
-            "{jobs} blocked by one that is gone, such as the job {first}."
-        ));
+        facts.push(format!("{jobs} blocked by one that is gone."));
         advice.push(release);
     }
     let total = (dead.len() + stranded.len()) as u64;
@@ -115,6 +111,7 @@ pub(in crate::framework) fn blocked(
     let remedy = Remedy::new(lowest_scores(key), advice.join(" ")).by(Fix::Show(State::Blocked));
     (total > 0).then(|| {
         Finding::new(Kind::BlockedJobs, Severity::Warning, facts.join(" "))
+            .for_instance(&[dead, stranded].concat())
             .on(key)
             .with(Details::figure("total", total), remedy)
     })
@@ -188,10 +185,11 @@ pub(in crate::framework) fn missing_jobs(
         Ids::Dead(..) => ContainerKind::SortedSet,
     };
     let message = format!(
-        "{} in this {kind}{among} with no job data, such as {}.",
-        counted(total, "id"),
-        listed(&missing[..missing.len().min(3)])
+        "{} in this {kind}{among} with no job data.",
+        counted(total, "id")
     );
-    let finding = Finding::new(Kind::MissingJob, severity, message).on(key);
+    let finding = Finding::new(Kind::MissingJob, severity, message)
+        .for_instance(&missing)
+        .on(key);
     Ok(Some(finding.with(Details::figure("total", total), remedy)))
 }

@@ -9,7 +9,7 @@ use super::{Audit, checks};
 use crate::framework::{self, Context, KeyInfo, Queue, View};
 use crate::model::{Entry, Finding, Kind, Name, State};
 use crate::ops::identify::names_of;
-use crate::ops::status::census::{self, Counts};
+use crate::ops::status::census;
 use crate::policy::Thresholds;
 use crate::store::{Reader, Result, Stream, probes};
 
@@ -55,11 +55,16 @@ impl Audit<'_> {
                 let key = &queue.id.name;
                 let is_retry =
                     queue.retry_backlog.is_some() || self.policy.retried_by(key).is_some();
+                let length = streams[at - first_stream].info.length;
+                let progress =
+                    |group: &GroupSnapshot| (group.lag.clone().ok(), group.group.pending);
                 match siblings.get(key) {
-                    Some(groups) => add_entries(&mut counts, groups, is_retry),
-                    None => {
-                        counts.add(State::Waiting, Some(streams[at - first_stream].info.length))
-                    }
+                    Some(groups) => counts.add_entries(
+                        length,
+                        &Vec::from_iter(groups.iter().map(progress)),
+                        is_retry,
+                    ),
+                    None => counts.add(State::Waiting, Some(length)),
                 }
                 key.clone()
             };
@@ -210,41 +215,6 @@ impl Audit<'_> {
             Some(report) => report.findings.push(finding),
             None => self.report.findings.push(finding),
         }
-    }
-}
-
-/// A stream's entries are in the states in which its slowest group has them.
-fn add_entries(counts: &mut Counts, groups: &[GroupSnapshot], is_retry: bool) {
-    let lag = |group: &GroupSnapshot| group.lag.as_ref().ok().copied();
-    let unfinished = groups
-        .iter()
-        .filter_map(|group| Some(lag(group)?.count + group.group.pending))
-        .max();
-    if is_retry {
-        return counts.add(State::Retrying, unfinished);
-    }
-    let is_capped = groups.iter().filter_map(lag).any(|lag| lag.capped);
-    let done = unfinished.map(|left| groups[0].stream.info.length.saturating_sub(left));
-    counts.add(
-        State::Waiting,
-        groups.iter().filter_map(lag).map(|lag| lag.count).max(),
-    );
-    counts.add(
-        State::Active,
-        groups.iter().map(|group| group.group.pending).max(),
-    );
-    counts.add(State::Done, done.filter(|_| !is_capped));
-    // Which entries several groups hold in common could be told only by reading them all.
-    let holding = groups
-        .iter()
-        .filter(|group| group.group.pending > 0)
-        .count();
-    for (state, is_estimate) in [
-        (State::Waiting, is_capped),
-        (State::Active, holding > 1),
-        (State::Done, holding > 0 && groups.len() > 1),
-    ] {
-        counts.estimated.extend(is_estimate.then_some(state));
     }
 }
 

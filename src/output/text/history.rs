@@ -79,7 +79,7 @@ fn details(page: &mut Page, run: &Record) {
     }
 }
 
-fn done(
+pub(crate) fn done(
     Done {
         action,
         count,
@@ -104,7 +104,7 @@ fn done(
     format!("{} {what}{from}{to}", action.replace('_', " "))
 }
 
-fn outcome(run: &Record) -> String {
+pub(crate) fn outcome(run: &Record) -> String {
     let (Some(code), Some(finished)) = (run.exit_code, &run.finished_at) else {
         return "unfinished: it was killed, or is still running, so its counts are not known"
             .into();

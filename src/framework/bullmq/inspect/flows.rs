@@ -65,23 +65,26 @@ pub(super) fn blocked(reader: &Reader, base: &Name, parents: &Name) -> Result<Op
             .map(|&parent| query::set_size(&sets[parent])),
     );
     let still_blocked = oldest()?;
-    let mut causes = vec![None; ids.len()];
-    for ((parent, child, is_dead), is_listed) in suspects.into_iter().zip(are_listed) {
+    let (mut has_dead_child, mut is_stranded) = (vec![false; ids.len()], vec![false; ids.len()]);
+    for ((parent, _, is_dead), is_listed) in suspects.into_iter().zip(are_listed) {
         if is_listed? {
-            causes[parent] = Some(is_dead.then_some(child));
+            has_dead_child[parent] |= is_dead;
+            is_stranded[parent] |= !is_dead;
         }
     }
     for (parent, size) in childless.into_iter().zip(are_childless) {
-        if size? == 0 {
-            causes[parent] = Some(None);
-        }
+        is_stranded[parent] |= size? == 0;
     }
     let mut blockers = Blockers::default();
-    for (id, cause) in ids.iter().zip(causes) {
-        match cause.filter(|_| still_blocked.contains(id)) {
-            Some(Some(child)) => blockers.dead.push(child),
-            Some(None) => blockers.stranded.push(id[..].into()),
-            None => {}
+    for (parent, id) in ids
+        .iter()
+        .enumerate()
+        .filter(|(_, id)| still_blocked.contains(id))
+    {
+        if is_stranded[parent] {
+            blockers.stranded.push(id[..].into());
+        } else if has_dead_child[parent] {
+            blockers.dead.push(id[..].into());
         }
     }
     Ok(inspect::blocked(parents, ids.len(), blockers, RELEASE))

@@ -3,7 +3,7 @@
 use crate::framework::QueueId;
 use crate::framework::inspect::{self, BLOCKED_CHECKED, Blockers, texts};
 use crate::framework::rq::keys::{self, key};
-use crate::model::{Finding, Name};
+use crate::model::Finding;
 use crate::store::{Reader, Result, query};
 
 /// Of a job with more dependencies than this, the rest are taken to be unfinished.
@@ -56,29 +56,28 @@ pub(super) fn blocked(reader: &Reader, queue: &QueueId) -> Result<Option<Finding
     let still_deferred = oldest()?;
     let mut blockers = Blockers::default();
     for (id, dependencies, allows_failures) in dependents {
-        let (mut dead, mut can_run, mut is_stopped) =
-            (None, dependencies.len() > DEPENDENCIES_CHECKED, false);
-        for (dependency, status) in dependencies
-            .iter()
-            .take(DEPENDENCIES_CHECKED)
-            .zip(&mut statuses)
+        let (mut is_dead, mut is_cancelled) = (false, false);
+        let mut can_run = dependencies.len() > DEPENDENCIES_CHECKED;
+        for status in statuses
+            .by_ref()
+            .take(dependencies.len().min(DEPENDENCIES_CHECKED))
         {
-            match texts(status?) {
-                [None] => {}
-                [Some(status)] => match status.as_str() {
-                    "finished" => {}
-                    "failed" if allows_failures => {}
-                    "failed" | "stopped" => dead = Some(Name::from(dependency.as_str())),
-                    "canceled" => is_stopped = true,
-                    _ => can_run = true,
-                },
+            let [status] = texts(status?);
+            match status.as_deref() {
+                None | Some("finished") => {}
+                Some("failed") if allows_failures => {}
+                Some("failed" | "stopped") => is_dead = true,
+                Some("canceled") => is_cancelled = true,
+                Some(_) => can_run = true,
             }
         }
-        match dead {
-            _ if !still_deferred.contains(id) => {}
-            Some(dependency) => blockers.dead.push(dependency),
-            None if is_stopped || !can_run => blockers.stranded.push(id[..].into()),
-            None => {}
+        if !still_deferred.contains(id) {
+            continue;
+        }
+        if is_dead {
+            blockers.dead.push(id[..].into());
+        } else if is_cancelled || !can_run {
+            blockers.stranded.push(id[..].into());
         }
     }
     Ok(inspect::blocked(&set, ids.len(), blockers, RELEASE))

@@ -8,7 +8,7 @@ mod falsely_green;
 mod findings;
 mod gate;
 mod healthy;
-mod incidents;
+pub mod incidents;
 mod lag;
 mod library;
 mod model;
