@@ -111,6 +111,8 @@ pub(crate) enum Fix {
     /// Deletes the queue's done jobs.
     PurgeDone,
     Resume,
+    /// Queues the delayed jobs that were due at this time.
+    RunDue(i64),
     /// Nothing mends it but the operator, who can have the policy in force shown.
     ShowPolicy,
     Enforce,

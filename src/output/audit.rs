@@ -154,6 +154,15 @@ pub(crate) fn fix_line(
             none().flag("--state", State::Done.as_str()).arg("--all"),
         ),
         Fix::Resume => ("resume", none()),
+        Fix::RunDue(now) => {
+            let is_due = format!(".due_at < \"{}\"", time::rfc3339(*now));
+            (
+                "redrive",
+                none()
+                    .flag("--state", "retrying,scheduled")
+                    .flag("--where", is_due),
+            )
+        }
         Fix::ShowPolicy => return None,
         Fix::Triage => ("triage", none()),
         Fix::Enforce => {

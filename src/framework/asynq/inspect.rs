@@ -80,7 +80,7 @@ fn queue(inspector: &Inspector, id: &QueueId, served: Result<Vec<Name>>) -> JobQ
     let mut queue = JobQueue::of(&ASYNQ, id);
 
     queue.start_worker = format!("Start an asynq server that lists {name} in its Queues.");
-    queue.can_resume = true;
+
     queue.keep_fewer = "Shorten the Retention option of its tasks.";
     if let Some(id) = queue.read_backlog(reader, 1).first() {
         let task = reader.ask(query::fields(&tasks.with_suffix(id), &["pending_since"]));
@@ -95,7 +95,7 @@ fn queue(inspector: &Inspector, id: &QueueId, served: Result<Vec<Name>>) -> JobQ
         reader.ask(query::exists(&key(keys::PAUSED))),
     ) == Some(true)
     {
-        queue.paused = Some("Run `asynq queue resume` for it.");
+        queue.paused = Some("asynq's own tools can do that too.");
     }
 
     let ended = inspector.seconds_ago(inspector.stale_after + RECOVERY);
@@ -118,7 +118,7 @@ fn queue(inspector: &Inspector, id: &QueueId, served: Result<Vec<Name>>) -> JobQ
         let due = inspector.seconds_ago(inspector.dead_after);
         queue.check(
             Kind::OverdueJobs,
-            inspect::overdue(reader, &key(set), due, advice),
+            inspect::delayed(inspector, &key(set), due, advice),
         );
     }
     let advice = "asynq's cap can't be raised; re-drive them, or purge them into an archive.";

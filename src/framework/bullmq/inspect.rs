@@ -113,7 +113,7 @@ fn queue(
     let mut queue = JobQueue::of(framework, id);
 
     queue.start_worker = "Start a worker for this queue.".into();
-    queue.can_resume = true;
+
     queue.keep_fewer = "Set removeOnComplete for its jobs.";
     let signs = [keys::BULL_PAUSE, keys::STALLED_CHECK].map(|word| key(id, word));
     let signs = queue.read(Kind::PausedQueue, which_exist(reader, signs.into_iter()));
@@ -124,7 +124,8 @@ fn queue(
         field(reader, &key(id, keys::META), "paused"),
     );
     if has_pause_key || has_pause_field == Some(true) {
-        queue.paused = Some("Call queue.resume(); do not edit its keys by hand.");
+        queue.paused =
+            Some("The application's queue.resume() does that too; do not edit its keys by hand.");
     }
     let oldest = queue.read_backlog(reader, TIMED);
     queue.since = queue
@@ -150,7 +151,7 @@ fn queue(
     if queue.paused.is_none() {
         let due = inspector.now.saturating_sub(inspector.grace(queue.workers)) as f64 * DELAY_SCALE;
         let advice = "Only a worker moves delayed jobs on; start one, or add more if all are busy.";
-        let overdue = inspect::overdue(reader, &key(id, keys::DELAYED), due, advice);
+        let overdue = inspect::delayed(inspector, &key(id, keys::DELAYED), due, advice);
         let is_drained = queue.waiting == Some(0) && matches!(overdue, Ok(None));
         queue.check(Kind::OverdueJobs, overdue);
         queue.check(

@@ -1,6 +1,6 @@
 //! The findings that several job frameworks share. Each framework gives its own evidence and advice.
 
-use super::IDS_CHECKED;
+use super::{IDS_CHECKED, Inspector};
 use crate::framework::jobs::DEAD_SET_CAP;
 use crate::limits::SHOWN_IDS;
 use crate::model::{
@@ -26,6 +26,25 @@ pub(in crate::framework) fn overdue(
             .on(key)
             .with(Details::figure("total", count), Remedy::new(look, advice))
     }))
+}
+
+/// The same for a set of delayed jobs that redlq can queue, as their framework would have done.
+pub(in crate::framework) fn delayed(
+    inspector: &Inspector,
+    key: &Name,
+    due: f64,
+    advice: &str,
+) -> Result<Option<Finding>> {
+    let advice = format!("{advice} Meanwhile, those that are due can be queued.");
+    let mut finding = overdue(inspector.reader, key, due, &advice)?;
+    if let Some(Finding {
+        remedy: Some(remedy),
+        ..
+    }) = &mut finding
+    {
+        remedy.fix = Some(Fix::RunDue(inspector.now));
+    }
+    Ok(finding)
 }
 
 pub(in crate::framework) fn lowest_scores(key: &Name) -> RedisCommand {

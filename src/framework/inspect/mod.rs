@@ -6,8 +6,8 @@ pub(crate) mod lists;
 use std::collections::BTreeSet;
 
 pub(super) use findings::{
-    BLOCKED_CHECKED, Blockers, Ids, blocked, dead_set_full, lowest_scores, missing_jobs, overdue,
-    stalled,
+    BLOCKED_CHECKED, Blockers, Ids, blocked, dead_set_full, delayed, lowest_scores, missing_jobs,
+    overdue, stalled,
 };
 
 use super::{Framework, Queue, QueueId};
@@ -167,8 +167,7 @@ pub(crate) struct JobQueue {
     pub heads: Vec<Head>,
     /// How to resume it, if it is paused.
     pub paused: Option<&'static str>,
-    /// Its pause is a mark for this one queue, which redlq can take away.
-    pub can_resume: bool,
+
     /// How to make its framework keep fewer done jobs.
     pub keep_fewer: &'static str,
     /// How to start a worker for it.

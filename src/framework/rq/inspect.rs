@@ -119,7 +119,7 @@ fn queue(inspector: &Inspector, id @ QueueId { base, name }: &QueueId) -> JobQue
     let due = inspector.seconds_ago(inspector.dead_after);
     queue.check(
         Kind::OverdueJobs,
-        inspect::overdue(reader, &key(id, keys::SCHEDULED), due, &advice),
+        inspect::delayed(inspector, &key(id, keys::SCHEDULED), due, &advice),
     );
     let advice = "Start a worker: its upkeep queues the jobs whose dependencies are done.";
     let due = inspector.seconds_ago(inspector.grace(queue.workers));

@@ -75,7 +75,7 @@ impl Queues for Inspect {
                 let due = inspector.seconds_ago(inspector.dead_after);
                 checked.check(
                     Kind::OverdueJobs,
-                    inspect::overdue(reader, &key(set), due, advice),
+                    inspect::delayed(inspector, &key(set), due, advice),
                 );
             }
             let advice = "Re-drive them, or purge them into an archive, or raise dead_max_jobs.";

@@ -1,6 +1,7 @@
 //! A backlog that nobody is working on.
 
 use super::{Details, Finding, Fix, Kind, QueueSnapshot, RedisCommand, Remedy, Severity};
+use crate::framework::Queue;
 use crate::time;
 use crate::words::counted;
 
@@ -53,10 +54,9 @@ pub(super) fn no_worker(snapshot: &QueueSnapshot) -> Option<Finding> {
 }
 
 pub(super) fn paused(snapshot: &QueueSnapshot) -> Option<Finding> {
-    let (how, can_resume) = (snapshot.queue.paused?, snapshot.queue.can_resume);
     let advice = format!(
         "If the pause is not meant, end it. {}",
-        if can_resume { "" } else { how }
+        snapshot.queue.paused?
     );
     let severities = [Severity::Info, Severity::Warning];
     let mut finding = finding(
@@ -64,9 +64,10 @@ pub(super) fn paused(snapshot: &QueueSnapshot) -> Option<Finding> {
         Kind::PausedQueue,
         severities,
         "the queue is paused",
-        advice.trim_end(),
+        &advice,
     )?;
-    if can_resume {
+    let Queue { framework, id, .. } = &snapshot.queue.queue;
+    if framework.is_some_and(|framework| framework.live.switch(id, false).is_ok()) {
         finding.remedy = finding.remedy.map(|remedy| remedy.by(Fix::Resume));
     }
     Some(finding)

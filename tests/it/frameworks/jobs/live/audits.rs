@@ -137,6 +137,23 @@ fn a_delayed_job_is_overdue_until_a_worker_moves_it_on(worker: &Worker) {
     until_clear(&server, "overdue-jobs");
 }
 
+each_worker!(the_remedy_for_overdue_jobs_queues_only_those_that_are_due: bullmq_6, sidekiq, rq_3);
+fn the_remedy_for_overdue_jobs_queues_only_those_that_are_due(worker: &Worker) {
+    let server = Server::start();
+    worker.run(&server, "stage 0");
+    worker.run(&server, "send 3 --delayed");
+    let report = wait_for("all three to be overdue", || {
+        Some(until_found(&server, "overdue-jobs"))
+            .filter(|report| report.the("overdue-jobs")["details"]["total"] == 3)
+    });
+    mend(&server, &report, "overdue-jobs");
+    let report = audit(&server, &format!("{IMPATIENT} --only overdue-jobs")).exits(0);
+    assert_has(
+        &report.json["queues"],
+        json!([{"states": {"waiting": 5, "retrying": 2, "scheduled": 2}}]),
+    );
+}
+
 each_worker!(a_paused_queue_is_named_until_it_is_resumed: bullmq_6, bullmq_5, bull, rq_3);
 fn a_paused_queue_is_named_until_it_is_resumed(worker: &Worker) {
     let server = Server::start();
@@ -146,10 +163,18 @@ fn a_paused_queue_is_named_until_it_is_resumed(worker: &Worker) {
         audit(&server, "--match '*'").exits(0).the("paused-queue")["severity"],
         "INFO"
     );
-    audit(&server, "--match '*' --delay-warn 1ms")
+    let late = audit(&server, "--match '*' --delay-warn 1ms")
         .exits(1)
         .raises(&["paused-queue"]);
-    worker.run(&server, "resume");
+    if worker.framework == Framework::Rq {
+        assert!(
+            late.the("paused-queue")["remedy"]["shell"].is_null(),
+            "{late}"
+        );
+        worker.run(&server, "resume");
+    } else {
+        mend(&server, &late, "paused-queue");
+    }
     assert_eq!(worker.run(&server, "work"), [1, 1]);
     assert_eq!(audit(&server, "--match '*'").exits(0).findings().count(), 0);
 }
