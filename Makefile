@@ -37,7 +37,7 @@ install: $(BUILD)/release/redlq
 	install -m 755 $< "$(BIN_DIR)/redlq"
 	install -m 644 man/*.1 "$(SHARE_DIR)/man/man1"
 	install -m 644 man/*.5 "$(SHARE_DIR)/man/man5"
-	install -m 644 examples/prometheus/redlq.rules.yml "$(SHARE_DIR)/redlq"
+	install -m 644 examples/prometheus/redlq.rules.yml examples/grafana/redlq.json examples/kubernetes/redlq.yml "$(SHARE_DIR)/redlq"
 	install -m 644 completions/redlq.bash "$(SHARE_DIR)/bash-completion/completions/redlq"
 	install -m 644 completions/_redlq "$(SHARE_DIR)/zsh/site-functions"
 	install -m 644 completions/redlq.fish "$(SHARE_DIR)/fish/vendor_completions.d"
@@ -122,6 +122,9 @@ lint: target/python/lint/installed target/node/installed target/cargo-deny/insta
 	$(LINTERS)/ruff check
 	$(LINTERS)/ruff format --check
 	$(LINTERS)/mypy
+	$(LINTERS)/yamllint --strict examples
+	$(LINTERS)/kubernetes-validate --strict --quiet examples/kubernetes/redlq.yml
+	$(LINTERS)/python -m json.tool --indent 2 examples/grafana/redlq.json | diff - examples/grafana/redlq.json
 	@scripts/require.sh luacheck shellcheck
 	scripts/lint-lua.sh
 	shellcheck .ci/run scripts/*.sh

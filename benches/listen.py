@@ -114,7 +114,11 @@ def listen(job: Job) -> Run:
         first_cpu, first_seconds = server_cpu(job.server) - cpu_at_start, time.perf_counter() - started
         calls = job.server.calls_ms()
         running.wait_for(warm_up)
-        cpu_when_warm, peak_when_warm, warm_at = server_cpu(job.server), running.kib("VmHWM"), time.perf_counter()
+        cpu_when_warm, peak_when_warm, warm_at = (
+            server_cpu(job.server),
+            running.kib("VmHWM"),
+            time.perf_counter(),
+        )
         running.wait_for(warm_up + audits)
         audit_cpu = (server_cpu(job.server) - cpu_when_warm) / audits
         audit_seconds = (time.perf_counter() - warm_at) / audits

@@ -1,9 +1,10 @@
+mod baseline;
+
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use owo_colors::Style;
 
 use super::flags::{self, Format, Formats, Output};
 use super::progress::Progress;
@@ -12,12 +13,13 @@ use super::session::Session;
 use crate::archive::{self, Archive};
 use crate::jq::Jq;
 use crate::model::{KeyGlob, Name, State};
+use crate::ops::baseline::NewCauses;
 use crate::ops::triage::{self, Follow, Found, Report};
-use crate::output::{CommandLine, Ending, FAILED, csv, json, text, toml};
+use crate::output::{CommandLine, Ending, FAILED, csv, json, markdown, text, toml};
 
 const DEFAULT_LIMIT: usize = 10;
 const EXAMPLES: &str = "\
-Exit: 0 listed (whatever was found), 3 error.
+Exit: 0 listed (whatever was found), 1 a cause is not in the --baseline, 3 error.
 
 Examples:
   redlq triage
@@ -26,6 +28,7 @@ Examples:
   redlq triage orders.dlq --id 3f9a01bc22d4
   redlq triage orders:dlq --since 2h --error 'timeout|refused'
   redlq triage orders:dlq --group-by .payload.tenant
+  redlq triage --json > before.json; redlq triage --baseline before.json
   redlq triage --archive old.jsonl
   redlq triage orders:dlq -o toml >> redlq.toml
   redlq triage orders:dlq payments:dlq -o csv > dead-letters.csv";
@@ -33,7 +36,7 @@ Examples:
 pub(super) struct TriageFormats;
 
 impl Formats for TriageFormats {
-    const NAMES: &[&str] = &["text", "json", "jsonl", "csv", "toml"];
+    const NAMES: &[&str] = &["text", "json", "jsonl", "csv", "toml", "markdown"];
 }
 
 /// Explain what is failing, and why (read-only)
@@ -63,6 +66,10 @@ pub(super) struct Triage {
     #[arg(long_help = "Group by a jq program's result instead of by cause, like .payload.tenant")]
     #[arg(long, value_name = "JQ", value_parser = Jq::compile)]
     group_by: Option<Jq>,
+    /// Exit 1 if there is a cause that this earlier output of `triage --json` lacks
+    #[arg(long, value_name = "FILE", conflicts_with = "group_by")]
+    baseline: Option<PathBuf>,
+
     #[command(flatten)]
     select: Select,
     #[command(flatten)]
@@ -82,7 +89,11 @@ impl Triage {
         let summarises = matches!(self.output.format(), Format::Text | Format::Json);
         ensure!(
             summarises || self.group_by.is_none(),
-            "--group-by shapes the summary, which the other formats do not have; use -o text or -o json"
+            "--group-by shapes the summary of text and JSON alone; use -o text or -o json"
+        );
+        ensure!(
+            summarises || self.output.format() == Format::Markdown || self.baseline.is_none(),
+            "--baseline compares causes, which that format does not have; use -o text, json or markdown"
         );
         let selection = self.select.selection()?;
         // The errors of a whole server get the screen to themselves.
@@ -107,6 +118,7 @@ impl Triage {
             !shows_secrets || format != Format::Text || text::secrets::are_revealed(),
             "--group-by would print secrets, with nothing to mask them by; add --reveal, or use --json"
         );
+        let baseline = self.baseline.as_deref().map(baseline::read).transpose()?;
         let policy = session.policy()?;
 
         let mut left = self.limit.unwrap_or(usize::MAX);
@@ -142,45 +154,70 @@ impl Triage {
             session.client(&policy, &mut progress),
             self.select.layout_flags(),
         );
-        let (report, mut page) = if let Some(path) = &self.archive {
+        let (report, source) = if let Some(path) = &self.archive {
             let archive = Archive::read(path, client.cancel)?;
-            let mut page = terminal.page();
-            page.styled(
-                0,
-                Style::new().dimmed(),
-                format!("Archive {}", path.display()),
-            );
             start();
-            (options.read_archive(&archive, client, follow), page)
+            (
+                options.read_archive(&archive, client, follow),
+                path.display().to_string(),
+            )
         } else {
             let mut reader = session.connect()?;
             context = context.then(&CommandLine::reaching(&policy, &reader.endpoint()));
             start();
             (
                 options.read(&mut reader, client, follow),
-                session.page(&reader),
+                reader.endpoint().describe(),
             )
         };
         drop(progress);
         let mut ending = Ending::new(&report.errors, &report.warnings);
         ending.warnings.extend(self.select.hints());
         name_files(&report, &mut ending);
+        let new = baseline.map(|baseline| baseline.new_causes(&report.summary));
+        if let Some(new) = &new {
+            judge(&report, new, &mut ending);
+        }
         let ending = ending.after(session.signals.received());
         let result = match format {
             Format::Json => {
                 let print = &mut |piece: &str| {
                     terminal.print(piece);
                 };
-                json::triage::print(&report, &options.selection, &context, &ending, print);
+                json::triage::print(
+                    &report,
+                    new.as_ref(),
+                    &options.selection,
+                    &context,
+                    &ending,
+                    print,
+                );
                 String::new()
             }
             Format::Text => {
+                let mut page = terminal.page();
+                page.aside(format!(
+                    "{} {source}",
+                    if self.archive.is_some() {
+                        "Archive"
+                    } else {
+                        "Server"
+                    }
+                ));
                 // The entries may scroll off the screen. The warnings and the answer must not.
                 text::triage::newest(&mut page, &report, &options);
                 terminal.print(&terminal.for_stdout(page));
                 let screen = terminal.page_below(&ending.warnings);
-                terminal.for_stdout(text::triage::answer(&screen, &report, &options, &context))
+                let mut answer = text::triage::answer(&screen, &report, &options, &context);
+                if let Some(new) = new
+                    .as_ref()
+                    .filter(|new| !new.is_empty() || ending.exit_code == 0)
+                {
+                    text::baseline::render(&mut answer, &report.summary, new);
+                }
+                terminal.for_stdout(answer)
             }
+            Format::Markdown => markdown::triage::render(&report, new.as_ref(), &source, &ending),
             Format::Toml => toml::render(&report),
             format => failure(format, &ending),
         };
@@ -191,6 +228,17 @@ impl Triage {
         self.triage(session).unwrap_or_else(|error| {
             session.fail(&error, |ending| failure(self.output.format(), ending))
         })
+    }
+}
+
+/// A gate must not pass on causes that were never told apart.
+fn judge(report: &Report, new: &NewCauses, ending: &mut Ending) {
+    if new.is_empty() && report.summary.ungrouped > 0 {
+        ending.errors.push("there are too many causes to compare with the baseline; narrow the selection, as with --since".into());
+        ending.exit_code = FAILED;
+    }
+    if !new.is_empty() && ending.exit_code == 0 {
+        ending.exit_code = 1;
     }
 }
 
@@ -220,7 +268,7 @@ pub(super) fn failure(format: Format, ending: &Ending) -> String {
         Format::Json => {
             let (report, selection, context) = Default::default();
             let mut document = String::new();
-            json::triage::print(&report, &selection, &context, ending, &mut |piece| {
+            json::triage::print(&report, None, &selection, &context, ending, &mut |piece| {
                 document += piece
             });
             document

@@ -5,6 +5,7 @@
 
 pub(crate) mod access;
 pub(crate) mod audit;
+pub(crate) mod baseline;
 pub(crate) mod enforce;
 pub(crate) mod export;
 pub(crate) mod identify;

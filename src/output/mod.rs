@@ -8,6 +8,7 @@ mod ending;
 pub(crate) mod group_line;
 pub(crate) mod json;
 pub(crate) mod junit;
+pub(crate) mod markdown;
 pub(crate) mod nagios;
 pub(crate) mod prometheus;
 pub(crate) mod text;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::framework::{self, Context, Detail, Queue, View};
 use crate::model::{Entry, Job, Part, State, StoreError};
-use crate::store::{Location, Reader, Result, Storage, query};
+use crate::store::{Lag, Location, Reader, Result, Storage, query};
 
 /// How many jobs are read of a key that mixes the states of one queue, and of one that mixes queues.
 const SAMPLE: u64 = 100;
@@ -26,6 +26,45 @@ impl Counts {
     pub(crate) fn add(&mut self, state: State, count: Option<u64>) {
         if let Some(count) = count {
             *self.counts.entry(state).or_default() += count;
+        }
+    }
+
+    /// Adds a stream of this length, given the lag and the pending count of each of its groups. Its
+    /// entries are in the states in which its slowest group has them.
+    pub(crate) fn add_entries(
+        &mut self,
+        length: u64,
+        groups: &[(Option<Lag>, u64)],
+        is_retry: bool,
+    ) {
+        let unfinished = groups
+            .iter()
+            .filter_map(|&(lag, pending)| Some(lag?.count + pending))
+            .max();
+        if is_retry {
+            return self.add(State::Retrying, unfinished);
+        }
+        let lags = || groups.iter().filter_map(|&(lag, _)| lag);
+        let is_capped = lags().any(|lag| lag.capped);
+        self.add(State::Waiting, lags().map(|lag| lag.count).max());
+        self.add(
+            State::Active,
+            groups.iter().map(|&(_, pending)| pending).max(),
+        );
+        self.add(
+            State::Done,
+            unfinished
+                .map(|left| length.saturating_sub(left))
+                .filter(|_| !is_capped),
+        );
+        // Which entries several groups hold in common could be told only by reading them all.
+        let holding = groups.iter().filter(|&&(_, pending)| pending > 0).count();
+        for (state, is_estimate) in [
+            (State::Waiting, is_capped),
+            (State::Active, holding > 1),
+            (State::Done, holding > 0 && groups.len() > 1),
+        ] {
+            self.estimated.extend(is_estimate.then_some(state));
         }
     }
 }

@@ -3,17 +3,20 @@
 pub(crate) mod census;
 mod overview;
 mod survey;
+mod watch;
 
 use std::collections::{HashMap, HashSet};
 
 pub(crate) use census::Counts;
 pub(crate) use overview::{Line, Overview};
+pub(crate) use survey::Found;
+pub(crate) use watch::{Pace, Watch};
 
 use super::identify::{Family, Wanted};
 use super::quarantine::dead_letter_stream;
 use super::{Client, enforce};
 use crate::framework::{self, Dlq, Effort, KeyInfo, Queue, Reading};
-use crate::model::{ContainerKind, End, Error, Fault, KeyType, Name, Result, State, Warning};
+use crate::model::{ContainerKind, End, Error, Fault, KeyType, Name, Result, Warning};
 use crate::policy::{Policy, QueuePolicy, Settings};
 use crate::store::stream::GroupInfo;
 use crate::store::{Lag, LagQuestion, Reader, Stream, query, true_lags};
@@ -64,6 +67,8 @@ pub(crate) struct Report {
     pub rows: Vec<Row>,
     pub overview: Overview,
     pub unchecked: Vec<Family>,
+    /// The server's other databases that hold keys.
+    pub other_databases: Vec<u32>,
     pub warnings: Vec<Warning>,
     pub errors: Vec<Error>,
 }
@@ -76,7 +81,12 @@ pub(crate) struct Status {
 }
 
 impl Status {
-    pub(crate) fn read(
+    pub(crate) fn read(&self, reader: &Reader, client: Client) -> Report {
+        self.read_again(reader, client, &mut Found::default())
+    }
+
+    /// One of a series of readings, which scan only now and then.
+    pub(crate) fn read_again(
         &self,
         reader: &Reader,
         Client {
@@ -84,13 +94,14 @@ impl Status {
             cancel,
             sink,
         }: Client,
+        found: &mut Found,
     ) -> Report {
         reader.obey(cancel);
         let mut report = Report {
             now: reader.now(),
             ..Report::default()
         };
-        self.survey(reader, policy, sink, &mut report);
+        self.survey(reader, policy, sink, found, &mut report);
         for row in &report.rows {
             if row.found == KeyType::Missing && row.is_named && row.framework.is_none() {
                 report.warnings.push(Warning::MissingKey(row.key.clone()));
@@ -181,13 +192,6 @@ impl Row {
         row.depth = Some(queue.extent.length);
         row.oldest = queue.oldest(reader)?;
         Ok(row)
-    }
-
-    fn holds_only_active_jobs(&self) -> bool {
-        self.queue
-            .iter()
-            .flat_map(|queue| queue.locations.first())
-            .any(|first| first.states == [State::Active])
     }
 
     fn needs_filling(&self) -> bool {

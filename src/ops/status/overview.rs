@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use super::{Counts, Role, Row, census};
+use super::{Counts, Pace, Role, Row, census};
 use crate::framework::{self, Queue};
 use crate::model::{ContainerKind, Finding, KeyType, Kind, Name, Severity, State, StoreError};
-use crate::ops::audit::{self, GroupReport, QueueReport};
+use crate::ops::audit::{self, Counted, GroupReport, QueueReport};
 use crate::ops::identify;
 use crate::policy::{Overrides, Policy};
 use crate::store::Reader;
@@ -34,6 +34,8 @@ pub(crate) struct Line {
     /// The worst comes first.
     pub findings: Vec<Finding>,
     pub is_judged: bool,
+    /// It is set only in a watch.
+    pub pace: Option<Pace>,
 }
 
 impl Line {
@@ -42,6 +44,27 @@ impl Line {
             .iter()
             .map(|(_, depth)| *depth)
             .reduce(u64::saturating_add)
+    }
+
+    /// The finding that says most: one about work that has stopped, if there is one.
+    pub(crate) fn headline(&self) -> Option<&Finding> {
+        let is_telling = |finding: &&Finding| {
+            finding.kind != Kind::DeadLetters && finding.severity > Severity::Info
+        };
+        self.stoppage()
+            .or(self.findings.iter().find(is_telling))
+            .or(self.findings.first())
+    }
+
+    /// A pause stops work even while it is too young for a warning.
+    fn stoppage(&self) -> Option<&Finding> {
+        self.findings.iter().find(|finding| match finding.kind {
+            Kind::DeadLetters | Kind::RetryingJobs | Kind::KeptJobs | Kind::UntrimmedStream => {
+                false
+            }
+            Kind::PausedQueue => true,
+            _ => finding.severity > Severity::Info,
+        })
     }
 
     /// The severity of its worst finding, unless that is only for information.
@@ -141,13 +164,14 @@ impl Overview {
         Self { lines, server }
     }
 
-    /// Names the queues, counts their states, and ranks them. The result says why some counts are missing.
+    /// Counts the states of the queues that the audit has not `counted`, and ranks them all.
+    /// The result says why some counts are missing.
     pub(super) fn count_states(
         &mut self,
         reader: &Reader,
         policy: &Policy,
         rows: &[Row],
-        are_all: bool,
+        counted: Vec<Counted>,
     ) -> Option<StoreError> {
         let rows: HashMap<_, _> = rows.iter().map(|row| (&row.key, row)).collect();
         let mut queues = Vec::new();
@@ -166,26 +190,27 @@ impl Overview {
                 _ => Queue::default(),
             });
         }
-        let queues = Vec::from_iter(&queues);
-        let names = identify::names_of(reader, policy, &queues, are_all);
-        let (counts, failure) = census::count(reader, &queues);
-        for (at, (line, counts)) in self.lines.iter_mut().zip(counts).enumerate() {
-            (line.states, line.is_of_jobs) = (counts, queues[at].is_of_jobs);
-            line.label = if line.is_of_jobs {
-                names[at].clone()
+        let mut counted: HashMap<_, _> = counted
+            .into_iter()
+            .map(|each| (each.key.clone(), each))
+            .collect();
+        let lines = self.lines.iter().zip(&queues);
+        let uncounted = lines.filter(|(line, _)| !counted.contains_key(&line.key));
+        let (counts, failure) =
+            census::count(reader, &Vec::from_iter(uncounted.map(|(_, queue)| queue)));
+        let mut counts = counts.into_iter();
+        for (line, queue) in self.lines.iter_mut().zip(queues) {
+            line.is_of_jobs = queue.is_of_jobs;
+            if let Some(counted) = counted.remove(&line.key) {
+                (line.label, line.states) = (counted.name, counted.counts);
+                line.states
+                    .add(State::Dead, line.dead().filter(|_| !queue.is_of_jobs));
             } else {
-                line.key.clone()
-            };
-            line.add_states(rows.get(&line.key).copied(), queues[at]);
-            line.queue = queues[at].clone();
+                line.states = counts.next().unwrap_or_default();
+                line.add_states(rows.get(&line.key).copied(), &queue);
+            }
+            line.queue = queue;
         }
-        // Jobs that workers hold are counted in their queues, so such a key needs a line only for a finding.
-        self.lines.retain(|line| {
-            !line.findings.is_empty()
-                || !rows
-                    .get(&line.key)
-                    .is_some_and(|row| row.holds_only_active_jobs())
-        });
         self.lines
             .sort_by_cached_key(|line| (Reverse(line.urgency()), line.label.clone()));
         failure
@@ -207,14 +232,7 @@ impl Line {
 
     /// Work that has stopped comes first, then work that is failing, and only then dead letters.
     fn urgency(&self) -> impl Ord + use<> {
-        let others = self
-            .findings
-            .iter()
-            .filter(|finding| finding.kind != Kind::DeadLetters);
-        let stoppage = others
-            .map(|finding| finding.severity)
-            .max()
-            .filter(|&worst| worst > Severity::Info);
+        let stoppage = self.stoppage().map(|finding| finding.severity);
         let count = |state| self.states.of(state).unwrap_or(0);
         (
             stoppage,
@@ -230,9 +248,7 @@ impl Line {
         if !self.is_of_jobs {
             self.states.add(State::Dead, self.dead());
         }
-        let Some(row) =
-            row.filter(|row| row.role != Role::DeadLetter && !row.holds_only_active_jobs())
-        else {
+        let Some(row) = row.filter(|row| row.role != Role::DeadLetter) else {
             return;
         };
         if row.groups.is_empty() {
@@ -241,37 +257,13 @@ impl Line {
                 .states
                 .add(State::Waiting, self.depth.filter(|_| is_queue));
         }
-        let groups = || row.groups.iter();
-        let unfinished = groups()
-            .map(|group| Some(group.lag?.count + group.info.pending))
-            .max()
-            .flatten();
-        let is_capped = groups().any(|group| group.lag.is_some_and(|lag| lag.capped));
-        if row.role == Role::Retry {
-            return self.states.add(State::Retrying, unfinished);
-        }
-        self.states.add(State::Waiting, self.depth);
-        self.states.add(
-            State::Active,
-            groups().map(|group| group.info.pending).max(),
+        let groups = Vec::from_iter(
+            row.groups
+                .iter()
+                .map(|group| (group.lag, group.info.pending)),
         );
-        self.states.add(
-            State::Done,
-            row.depth
-                .zip(unfinished)
-                .map(|(length, left)| length.saturating_sub(left))
-                .filter(|_| !is_capped),
-        );
-        // Which entries several groups hold in common could be told only by reading them all.
-        if groups().filter(|group| group.info.pending > 0).count() > 1 {
-            self.states.estimated.insert(State::Active);
-        }
-        if row.groups.len() > 1 && self.states.of(State::Active) > Some(0) {
-            self.states.estimated.insert(State::Done);
-        }
-        if is_capped {
-            self.states.estimated.insert(State::Waiting);
-        }
+        self.states
+            .add_entries(row.depth.unwrap_or(0), &groups, row.role == Role::Retry);
     }
 
     fn add_queue(&mut self, queue: QueueReport) {

@@ -1,12 +1,13 @@
 //! Identifies the keys, has their queues audited in brief, and makes a row of each.
 
 use std::collections::{HashMap, HashSet};
+use std::time::Instant;
 
 use super::{Overview, Report, Role, Status};
 use crate::engine::Sink;
 use crate::framework::Queue;
 use crate::model::{ContainerKind, Error, Fault, KeyGlob, KeyType, Name, Warning};
-use crate::ops::audit::{self, AuditOptions};
+use crate::ops::audit::{self, AuditOptions, Discovery};
 use crate::ops::identify;
 use crate::policy::Policy;
 use crate::store::{Reader, query};
@@ -14,12 +15,26 @@ use crate::store::{Reader, query};
 /// Up to this many lists that matched get a line each, whether or not they look like queues.
 const FEW: usize = 12;
 
+/// What one survey leaves for the next, so that it need not scan again.
+#[derive(Default)]
+pub(crate) struct Found {
+    discovery: Discovery,
+    /// The queue that each name was found to mean, if it means any.
+    named: HashMap<Name, Option<Queue>>,
+    pub(super) counted_at: Option<Instant>,
+}
+
 impl Status {
     pub(super) fn survey(
         &self,
         reader: &Reader,
         policy: &Policy,
         sink: &mut dyn Sink,
+        Found {
+            discovery,
+            named,
+            counted_at,
+        }: &mut Found,
         report: &mut Report,
     ) {
         let mut wanted = self.wanted.clone();
@@ -33,16 +48,19 @@ impl Status {
             is_brief: true,
             ..AuditOptions::default()
         };
-        let by_name = report.look_up_names(reader, policy, &mut wanted.keys, sink);
-        let mut discovery = audit::Discovery::default();
+        let by_name = report.look_up_names(reader, policy, &mut wanted.keys, named, sink);
+
         discovery.refresh(reader, policy, &wanted, sink);
         for queue in &by_name {
             if let Some(framework) = queue.framework {
                 discovery.inventory.installations.add(framework, &queue.id);
             }
         }
-        let mut audited = audit::judge(reader, &options, policy, &mut discovery);
-        let mut found = discovery.inventory;
+        *counted_at = Some(Instant::now());
+        let mut audited = audit::judge(reader, &options, policy, discovery);
+        discovery.note(&audited.errors);
+        let found = &discovery.inventory;
+        report.other_databases = std::mem::take(&mut audited.other_databases);
 
         let likely: HashSet<Name> = found.likely_queues().into_iter().collect();
         let mut named = wanted.keys.clone();
@@ -94,7 +112,7 @@ impl Status {
         }
         report.fill(reader, policy, self.oldest);
 
-        for error in std::mem::take(&mut found.errors) {
+        for error in found.errors.iter().cloned() {
             match error {
                 // What the policy declares can still be shown to a user who may not scan.
                 Error::Store(why)
@@ -108,7 +126,7 @@ impl Status {
                 error => report.errors.push(error),
             }
         }
-        for pattern in found.fruitless.into_iter().filter(|_| !is_bare) {
+        for pattern in found.fruitless.iter().filter(|_| !is_bare).cloned() {
             let glob = KeyGlob::parse(&pattern.to_string());
             if !glob.is_ok_and(|glob| report.rows.iter().any(|row| glob.matches(&row.key))) {
                 let wanted = "stream or list";
@@ -133,6 +151,7 @@ impl Status {
             report.unchecked = std::mem::take(&mut audited.unchecked);
         }
         let is_few = found.others.len() <= FEW;
+        let counted = std::mem::take(&mut audited.counted);
         report.overview = Overview::new(&report.rows, audited, policy, |row| {
             is_few
                 || !found.others.contains_key(&row.key)
@@ -142,7 +161,7 @@ impl Status {
         });
         let failure = report
             .overview
-            .count_states(reader, policy, &report.rows, is_bare);
+            .count_states(reader, policy, &report.rows, counted);
         report
             .warnings
             .extend(failure.map(|why| Warning::unchecked("the states of some queues", why)));
@@ -156,12 +175,15 @@ impl Report {
         reader: &Reader,
         policy: &Policy,
         names: &mut Vec<Name>,
+        known: &mut HashMap<Name, Option<Queue>>,
         sink: &mut dyn Sink,
     ) -> Vec<Queue> {
         let (mut queues, exist) = (Vec::new(), reader.ask_all(names.iter().map(query::exists)));
         for (name, exists) in std::mem::take(names).into_iter().zip(exist) {
-            let found = match exists {
-                Ok(false) => identify::look_up(reader, policy, &name, sink),
+            let found = match (exists, known.get(&name)) {
+                (Ok(false), Some(queue)) => Ok(queue.clone()),
+                (Ok(false), None) => identify::look_up(reader, policy, &name, sink)
+                    .inspect(|queue| drop(known.insert(name.clone(), queue.clone()))),
                 _ => Ok(None),
             };
             match found {

@@ -11,6 +11,17 @@ use crate::policy::{self, Settings};
 use crate::time;
 
 pub(crate) fn render(report: &Report, ending: &Ending) -> String {
+    super::document(&status(report, ending))
+}
+
+/// One line of a watch.
+pub(crate) fn frame(report: &Report, ending: &Ending) -> String {
+    let mut status = status(report, ending);
+    status["at"] = time::rfc3339(time::now()).into();
+    super::line(&status)
+}
+
+fn status(report: &Report, ending: &Ending) -> Value {
     let lines = report.overview.lines.iter();
     let lines: HashMap<_, _> = lines.map(|line| (&line.key, line)).collect();
     let mut rows = Vec::new();
@@ -25,15 +36,20 @@ pub(crate) fn render(report: &Report, ending: &Ending) -> String {
             value["dlqs"] = line.dlqs.iter().map(|(key, _)| json!(key)).collect();
             value["dead_letters"] = json!(line.dead());
             value["findings"] = line.findings.iter().map(Finding::kind).collect();
+            if let Some(pace) = line.pace {
+                value["rate_per_second"] = json!(pace.rate.map(|rate| rate.0));
+                value["time_to_empty_ms"] = json!(pace.time_to_empty);
+            }
         }
         rows.push(value);
     }
-    super::document(&json!({
+    json!({
         "queues": rows,
+        "other_databases": report.other_databases,
         "unchecked": super::audit::unchecked(&report.unchecked),
         "errors": ending.errors,
         "warnings": ending.warnings,
-    }))
+    })
 }
 
 fn row(row: &Row) -> Value {

@@ -2,6 +2,7 @@ use serde::ser::{Serialize, SerializeSeq, Serializer};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+use crate::ops::baseline::NewCauses;
 use crate::ops::triage::{Cause, ErrorGroup, Report, Surveyed};
 use crate::output::{CommandLine, Ending, group_line};
 use crate::select::{CauseId, Document, Selection};
@@ -27,6 +28,8 @@ struct CauseView<'a> {
     id: CauseId,
     count: u64,
     share: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    new: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     key: Option<&'a RawValue>,
     source: &'a Option<String>,
@@ -61,6 +64,7 @@ impl Serialize for Entries<'_> {
 /// The entries may be large, so the document is given to `print` piece by piece.
 pub(crate) fn print(
     report: &Report,
+    new: Option<&NewCauses>,
     selection: &Selection,
     context: &CommandLine,
     ending: &Ending,
@@ -98,8 +102,9 @@ pub(crate) fn print(
         causes: summary
             .causes()
             .into_iter()
-            .map(|each| {
-                cause(
+            .map(|each| CauseView {
+                new: new.map(|new| new.contains(&each.id)),
+                ..cause(
                     each,
                     summary.matched,
                     CommandLine::redriving(each, selection, context),
@@ -133,6 +138,7 @@ fn cause(cause: &Cause, matched: u64, line: Result<Vec<String>, String>) -> Caus
         redrive: line.as_ref().ok().map(|words| words.join(" ")),
         redrive_problem: line.err(),
         id: cause.id,
+        new: None,
         count: cause.count,
         share: cause.count as f64 / matched as f64,
         key: cause

@@ -1,6 +1,7 @@
 //! Text for a person at a terminal. It is always styled; the output stream strips what is not wanted.
 
 pub(crate) mod audit;
+pub(crate) mod baseline;
 pub(crate) mod diff;
 pub(crate) mod entry;
 pub(crate) mod find;

@@ -9,19 +9,23 @@ use crate::ops::identify::Family;
 use crate::ops::status::{Line, Overview};
 use crate::output::CommandLine;
 use crate::time;
-use crate::words::{counted, number};
+use crate::words::{counted, listed, number};
 
 /// The lines of a screen that are not rows of the table.
 const FRAME: usize = 9;
 
 /// The columns that give way, in this order, where the screen is too narrow for all.
-const SPARED: [&str; 4] = ["DLQ", "DELAY", "WORKERS", "KIND"];
+const SPARED: [&str; 6] = ["DLQ", "DELAY", "WORKERS", "KIND", "DONE", "SCHED"];
+/// A watch always has these columns, so that the table does not jump.
+const PACE: [&str; 2] = ["RATE", "EMPTY IN"];
 
 pub(crate) struct Scope {
     pub flags: CommandLine,
     /// The arguments with which triage takes the same queues.
     pub failing: CommandLine,
-    pub is_everything: bool,
+    /// The table is cut to fit the screen.
+    pub is_cut: bool,
+    pub other_databases: Vec<u32>,
 }
 
 /// A finding's kind in a word or two.
@@ -45,8 +49,7 @@ fn short(finding: &Finding) -> &'static str {
 /// The severity shows without colour too: capitals are critical, and brackets only inform.
 pub(crate) fn problem(line: &Line) -> String {
     match line
-        .findings
-        .first()
+        .headline()
         .map(|finding| (finding.severity, short(finding)))
     {
         Some((Severity::Critical, kind)) => kind.to_uppercase(),
@@ -126,14 +129,23 @@ fn grid(lines: &[Line], tightness: usize) -> Grid {
             cells(&|line| figures(line)[at].clone()),
         ));
     }
+    let pace = |line: &Line| line.pace.unwrap_or_default();
+    let rate = |line: &Line| pace(line).rate.map_or("-".into(), |rate| rate.to_string());
+    columns.push((Column::figure(PACE[0]), cells(&rate)));
+    columns.push((
+        Column::figure(PACE[1]),
+        cells(&|line| pace(line).time_to_empty.map_or("-".into(), time::rough)),
+    ));
     columns.push((
         Column::aside("DLQ"),
         cells(&|line| dlq(line, tightness > 0)),
     ));
     let spared = &SPARED[..tightness.saturating_sub(1).min(SPARED.len())];
     columns.retain(|(column, cells)| {
+        let is_watched =
+            PACE.contains(&column.heading()) && lines.iter().any(|line| line.pace.is_some());
         !spared.contains(&column.heading())
-            && cells.iter().any(|cell| !matches!(cell.as_str(), "" | "-"))
+            && (is_watched || cells.iter().any(|cell| !matches!(cell.as_str(), "" | "-")))
     });
     columns.push((Column::fixed("PROBLEM"), cells(&problem)));
     let (columns, cells): (Vec<_>, Vec<_>) = columns.into_iter().unzip();
@@ -157,7 +169,7 @@ fn fitting(lines: &[Line], width: usize) -> Grid {
 }
 
 /// `scope` is the flags that match the same keys, and `context` those that reach the same server.
-/// Without a scope of the user's own, the table is cut to fit the screen.
+
 pub(crate) fn render(
     page: &mut Page,
     Overview { lines, server }: &Overview,
@@ -165,8 +177,16 @@ pub(crate) fn render(
     scope: &Scope,
     context: &CommandLine,
 ) {
-    let limited = scope.is_everything;
-    let room = page.height.saturating_sub(FRAME + 2 * server.len()).max(5);
+    let limited = scope.is_cut;
+    let room = page
+        .height
+        .saturating_sub(
+            FRAME
+                + page.lines().saturating_sub(1).min(4)
+                + 2 * server.len()
+                + scope.other_databases.len().min(1),
+        )
+        .max(5);
     let (shown, rest) = lines.split_at(if limited && lines.len() > room {
         room - 1
     } else {
@@ -190,13 +210,27 @@ pub(crate) fn render(
             count => number(count as u64),
         };
         let more = counted(rest.len() as u64, "more queue");
+        let is_watch = rest.iter().any(|line| line.pace.is_some());
+        let hint = if is_watch {
+            "name queues to watch those"
+        } else {
+            "--match '*' lists all"
+        };
         page.text(
             0,
-            format!("… and {more}, {troubled} with a problem; --match '*' lists all"),
+            format!("… and {more}, {troubled} with a problem; {hint}"),
         );
     }
     if !unchecked.is_empty() {
         page.labelled(0, "not checked  ", audit::families(unchecked), 2);
+    }
+    if !scope.other_databases.is_empty() {
+        page.labelled(
+            0,
+            "other databases with keys (--db)  ",
+            listed(&scope.other_databases),
+            1,
+        );
     }
     for finding in server {
         page.labelled(0, &format!("{}  ", finding.kind), &finding.message, 2);

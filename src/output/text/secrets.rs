@@ -52,6 +52,15 @@ static BINARY_VALUE: LazyLock<Regex> =
     LazyLock::new(|| pattern(&format!(r"(?i)(?:{SECRET_KEYS})[^ -~]+([ -~]+)")));
 
 pub(crate) fn masked(text: &str) -> Cow<'_, str> {
+    if are_revealed() {
+        text.into()
+    } else {
+        concealed(text)
+    }
+}
+
+/// The same, even where secrets are revealed.
+pub(crate) fn concealed(text: &str) -> Cow<'_, str> {
     let (mut shown, mut end) = (String::new(), 0);
     for secret in secrets(text.as_bytes()) {
         if secret.start >= end {
@@ -68,13 +77,15 @@ pub(crate) fn masked(text: &str) -> Cow<'_, str> {
 
 /// The same for a hex dump, in which every byte keeps its place.
 pub(super) fn masked_bytes(bytes: &[u8]) -> Vec<u8> {
-    let (mut shown, mut found) = (bytes.to_vec(), secrets(bytes));
-    if !are_revealed() {
-        let values = BINARY_VALUE
-            .captures_iter(bytes)
-            .filter_map(|found| found.get(1));
-        found.extend(values.map(|value| value.range()));
+    let mut shown = bytes.to_vec();
+    if are_revealed() {
+        return shown;
     }
+    let mut found = secrets(bytes);
+    let values = BINARY_VALUE
+        .captures_iter(bytes)
+        .filter_map(|found| found.get(1));
+    found.extend(values.map(|value| value.range()));
     for secret in found {
         shown[secret].fill(b'*');
     }
@@ -84,9 +95,7 @@ pub(super) fn masked_bytes(bytes: &[u8]) -> Vec<u8> {
 /// Where the secrets are, in order. They may overlap.
 fn secrets(text: &[u8]) -> Vec<Range<usize>> {
     let mut found = Vec::new();
-    if are_revealed() {
-        return found;
-    }
+
     for groups in TOKEN.captures_iter(text) {
         let secret = groups.iter().skip(1).flatten().next();
         found.extend(

@@ -12,6 +12,8 @@ mod gentleness;
 mod habits;
 mod journal;
 mod least_acl;
+mod markdown;
+mod overview;
 mod policy_file;
 mod policy_recipes;
 mod profiles;

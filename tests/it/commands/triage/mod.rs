@@ -1,5 +1,6 @@
 //! `triage` explains a DLQ: its causes first, and then its entries.
 
+mod baseline;
 mod causes;
 mod entries;
 mod summary;
