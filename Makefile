@@ -80,7 +80,7 @@ sdks: target/python/current/installed target/python/legacy/installed
 
 # The real workers of the job frameworks.
 workers: target/node/installed target/python/workers/installed target/python/old-rq/installed
-	@scripts/require.sh sidekiq symfony
+	@scripts/require.sh sidekiq symfony laravel
 
 target/node/installed: tests/peers/package.json tests/peers/package-lock.json
 	@scripts/require.sh node

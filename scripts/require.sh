@@ -3,7 +3,7 @@
 # manager, or, where that has none, named along with how to get it.
 #
 #   scripts/require.sh server promtool python luacheck shellcheck time micromamba cargo-fuzz
-#   scripts/require.sh node sidekiq symfony rubocop phpcs zsh openssl
+#   scripts/require.sh node sidekiq symfony laravel rubocop phpcs zsh openssl
 set -euo pipefail
 
 have() { command -v "$1" >/dev/null; }
@@ -116,6 +116,10 @@ for tool in "$@"; do
         have_symfony || debian_packages "Symfony Messenger" php-cli php-redis \
             php-symfony-{messenger,redis-messenger,event-dispatcher,dependency-injection,error-handler} \
             php-symfony-{serializer,property-access,property-info}
+        ;;
+        laravel)
+        php -r "exit(extension_loaded('redis') && stream_resolve_include_path('Illuminate/autoload.php') ? 0 : 1);" 2>/dev/null ||
+            debian_packages Laravel php-cli php-redis php-laravel-framework
         ;;
     rubocop)
         have rubocop || debian_packages RuboCop rubocop

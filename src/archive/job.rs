@@ -79,7 +79,7 @@ fn fits(shape: Shape, rows: &[Row]) -> bool {
     let mut last = StreamId::MIN;
     rows.iter().all(|row| match shape {
         Shape::Hash => row.len() == 2,
-        Shape::Field | Shape::List | Shape::Set | Shape::Lock => row.len() == 1,
+        Shape::Field | Shape::List | Shape::Set | Shape::Lock | Shape::Record => row.len() == 1,
         Shape::Stream => {
             let id = row
                 .first()

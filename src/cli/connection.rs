@@ -30,6 +30,9 @@ pub(super) struct Connection {
     /// The database number
     #[arg(short = 'n', long, global = true, value_name = "N")]
     pub db: Option<u32>,
+    /// The database of Celery's results, on the same server [default: the broker's]
+    #[arg(long, global = true, value_name = "N", value_parser = results_db)]
+    pub results_db: Option<u32>,
     /// The ACL user
     #[arg(long, global = true, value_parser = text)]
     pub user: Option<String>,
@@ -87,6 +90,10 @@ pub(super) fn host(value: &str) -> Result<String, &'static str> {
     }
 }
 
+fn results_db(value: &str) -> Result<u32, &'static str> {
+    value.trim().parse().or(Err("expected a number, like 1; results on another server can be read with --url, but can't be re-driven safely"))
+}
+
 impl Connection {
     /// Refuses settings that only make sense together, of which some may come from a profile.
     pub(super) fn check(&self) -> Result<(), &'static str> {
@@ -127,6 +134,9 @@ impl Connection {
         }
         Self {
             db: self.db.or(profile.db.filter(|_| self.url.is_none())),
+            results_db: self
+                .results_db
+                .or(profile.results_db.filter(|_| self.url.is_none())),
             user: self.user.or(profile.user.filter(|_| !has_login)),
             url: self.url.or(profile.url),
             host: self.host.or(profile.host),
@@ -199,6 +209,7 @@ impl Connection {
             host: self.host,
             port: self.port,
             db: self.db,
+            records_db: self.results_db,
             user: self.user,
             password: self.password,
             password_file: self.password_file,

@@ -75,6 +75,8 @@ impl Find {
         );
         if !is_json {
             terminal.print(&terminal.for_stdout(session.page(&reader)));
+            // Otherwise it would come out behind the progress bar.
+            terminal.flush();
         }
         let mut progress = Progress::new(terminal, Format::Text);
         let (bar, mut matched, mut first) = (progress.bar(), 0, None);

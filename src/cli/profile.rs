@@ -76,6 +76,7 @@ impl Profile {
             "port" => to.port = Some(number(item).ok_or("expected a number, like 6379")?),
             "socket" => to.socket = Some(path()?),
             "db" => to.db = Some(number(item).ok_or("expected a number, like 0")?),
+            "results_db" => to.results_db = Some(number(item).ok_or("expected a number, like 1")?),
             "user" => to.user = Some(text()?),
             "password" => to.password = Some(text()?),
             "password_file" => to.password_file = Some(path()?),

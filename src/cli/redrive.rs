@@ -76,6 +76,9 @@ pub(super) struct Redrive {
     /// Send every Resque record, even those that may be only tries of one job
     #[arg(long)]
     again: bool,
+    /// Say that the selected Celery tasks had no chain or link, which their results can't show
+    #[arg(long)]
+    standalone: bool,
     /// Skip a message that was re-driven this often under this flag in the last 30 days
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..1_000))]
     max_redrives: Option<u64>,
@@ -85,7 +88,7 @@ pub(super) struct Redrive {
 
     /// Send them to this key instead
     #[arg(
-        long_help = "Publish here instead of where each entry came from; for Sidekiq and Resque, a queue's name"
+        long_help = "Publish here instead of where each entry came from; for Sidekiq, Resque, Celery and Laravel, a queue's name"
     )]
     #[arg(long, value_name = "KEY", value_parser = flags::name(), conflicts_with = "patterns", help_heading = "Destination")]
     to: Option<Name>,
@@ -180,6 +183,7 @@ impl Redrive {
             wrap: self.wrap.clone(),
             transform: by_hand.or(self.transform.clone().map(Transform::Program)),
             retries: self.retries,
+            standalone: self.standalone,
             ..Edits::default()
         };
         Ok(redrive::Redrive {

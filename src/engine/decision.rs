@@ -65,7 +65,7 @@ pub(crate) struct Step {
     pub take: Take,
     pub to: Option<Arc<Target>>,
     pub body: Option<Body>,
-    /// The writes to a job's own keys. Where there are any, the body is only for showing.
+    /// The writes to a job's own keys. Under `Put::Effects` the body is only for showing.
     pub effects: Vec<Effect>,
     /// The entry to make pending again, in place of publishing a body.
     pub original: Option<StreamId>,

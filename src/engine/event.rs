@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::framework::{Edits, Replay};
+use crate::framework::{Edits, FollowUp, Replay};
 use crate::model::{
     Body, Doubt, Error, Name, RedisCommand, Result, Skip, State, StreamId, Warning,
 };
@@ -208,6 +208,8 @@ pub(crate) enum Event {
     Kept(&'static str),
     /// What the run takes is sent on, so that to restore its archive would double it.
     Sending,
+    /// The operator must still do this for the job with this id.
+    FollowUp(FollowUp, String),
     /// A command that undoes one of the run's writes.
     Undo(RedisCommand),
     CanaryPassed(CanaryProof),

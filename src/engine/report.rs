@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Action, CanaryProof, CauseTally, Event, Flow, Halt, Record};
+use crate::framework::FollowUp;
 use crate::limits::{self, SHOWN_IDS};
 use crate::model::{Body, Doubt, Error, Name, RedisCommand, Skip, State, Warning};
 use crate::select::CauseId;
@@ -105,6 +106,7 @@ pub(crate) struct Report {
     pub unconfirmed: u64,
     pub already_held: u64,
     pub remaining: Option<u64>,
+    pub follow_ups: BTreeMap<FollowUp, Vec<String>>,
 
     // How to get them back.
     pub archives: Vec<PathBuf>,
@@ -177,6 +179,9 @@ impl Report {
             Event::Doubted(doubt) => drop(self.doubts.insert(doubt)),
             Event::Kept(field) => self.preview.kept = Some(field),
             Event::Sending => self.is_sending = true,
+            Event::FollowUp(follow_up, id) => {
+                self.follow_ups.entry(follow_up).or_default().push(id)
+            }
             Event::Undo(command) => self.undo.push(command),
             Event::CanaryPassed(proof) => {
                 self.canary_passed = Some(match (self.canary_passed, proof) {

@@ -112,6 +112,11 @@ impl Scan {
         }
     }
 
+    /// See [`Source::decisive_fields`].
+    pub(crate) fn compare_only(&mut self, fields: &'static [&'static str]) {
+        self.source.decisive_fields = fields;
+    }
+
     /// Moves what stays in a list to its newest end, page by page. Every page is then at the oldest
     /// end, where taking from it is quick.
     pub(crate) fn rotate(&mut self) {

@@ -33,12 +33,21 @@ pub(crate) struct Framework {
     pub records: &'static dyn Records,
     pub queues: Option<&'static dyn Queues>,
     pub live: &'static dyn LiveJobs,
+    pub intake: Option<&'static dyn Intake>,
+    /// The framework into whose queues its dead jobs are taken, where they don't say which key that is.
+    pub host: Option<&'static Framework>,
+    pub follow_up: Option<FollowUp>,
+    /// What the key of each of its records has in it, if it keeps finished jobs as strings.
+    pub record_mark: Option<&'static str>,
     /// What its keys start with, unless the application has changed that.
     pub default_base: &'static str,
     /// The states that it has, but keeps where they can't all be seen, each with the reason.
     pub hidden: &'static [(State, &'static str)],
-    /// The short fields of a job's hash that `Records::has_failed` goes by.
+    /// The short fields of a job's hash that `Records::has_failed` and `Records::queue_name` go by.
     pub telling_fields: &'static [&'static str],
+    /// The fields of a dead job's hash that show it to be the same death, and on which its way back
+    /// rests. A move that keeps no copy of the job and leaves its payload alone compares only these.
+    pub decisive_fields: &'static [&'static str],
     pub naming: Naming,
     /// The set of the names of all its queues, where jobs can be sent to a queue by its name.
     pub set_of_queues: Option<fn(&QueueId) -> Name>,
@@ -69,9 +78,14 @@ impl Framework {
             records: &Lacking,
             queues: None,
             live: &Lacking,
+            intake: None,
+            host: None,
+            follow_up: None,
+            record_mark: None,
             default_base: "",
             hidden: &[],
             telling_fields: &[],
+            decisive_fields: &[],
             naming: Naming::Nothing,
             set_of_queues: None,
             retry_plugin: None,
@@ -89,6 +103,14 @@ impl fmt::Debug for Framework {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name)
     }
+}
+
+/// What the operator must still do for each job that was sent back, where redlq can't reach.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct FollowUp {
+    pub why: &'static str,
+    /// It takes the id of one job.
+    pub command: &'static str,
 }
 
 /// What the operator names when sending jobs elsewhere than where they came from.
@@ -151,6 +173,29 @@ pub(crate) trait Moves: Sync {
     ) -> Result<Option<Doubt>, Skip> {
         Ok(None)
     }
+}
+
+/// Takes messages into a job framework's queue from a DLQ that is not that queue's own dead set.
+///
+/// An application pushes `{"task": "charge", "args": [7], "kwargs": {}}` to a list of its own when a
+/// Celery task fails. `queue_at` says that the destination `orders` is Celery's queue of that name, and
+/// `adopt` turns the record into a message that Celery's workers can read.
+pub(crate) trait Intake: Sync {
+    /// The queue whose list has this key, and whether anything shows that it is in use.
+    fn queue_at(
+        &self,
+        reader: &Reader,
+        key: &Name,
+        dlq: &Context,
+    ) -> Result<Option<(QueueId, bool)>>;
+
+    /// The result is `None` for a message that is no job of the framework's at all.
+    fn adopt(
+        &self,
+        queue: &QueueId,
+        letter: &DeadLetter,
+        message: &Body,
+    ) -> Result<Option<Vec<u8>>, Skip>;
 }
 
 /// Where an entry goes, or why it stays.
@@ -247,7 +292,8 @@ pub(crate) trait DeadSets: Sync {
 /// What a framework deletes from its dead set by itself.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Upkeep {
-    /// A job that scores less than this would be deleted within a day.
+    /// A job that scores less than this would be deleted within a day. It is negative where scores fall
+    /// with time, and a job then must not score more.
     pub lowest_score: f64,
     /// Once the set holds this many jobs, each new death deletes the oldest.
     pub cap: Option<u64>,
@@ -273,7 +319,7 @@ pub(crate) trait Records: Sync {
         Vec::new()
     }
 
-    /// Whether a job that was sent back is waiting, active or done, if its parts say so.
+    /// How a job that was sent back stands, if its parts say so.
     fn state(&self, _job: &Job) -> Option<State> {
         None
     }
@@ -281,6 +327,11 @@ pub(crate) trait Records: Sync {
     /// Whether a delayed job waits for another try, where its hash says so.
     fn has_failed(&self, _job: &Job) -> bool {
         false
+    }
+
+    /// The queue that an id in a shared key belongs to, where its hash says so.
+    fn queue_name(&self, _job: &Job) -> Option<String> {
+        None
     }
 
     /// What tells a job from others in any location, where its parts do not say how it stands.
@@ -313,6 +364,11 @@ pub(crate) trait Queues: Sync {
 
     /// The key that workers take from comes first, and the rest in the order in which a job passes through them.
     fn locations(&self, queue: &QueueId) -> Vec<Location>;
+
+    /// See [`Queue::wake_list`].
+    fn wake_list(&self, _queue: &QueueId) -> Option<Name> {
+        None
+    }
 
     /// The queues of an installation, for a framework of which only the server can say what they
     /// are called, or which keys they have.

@@ -76,7 +76,7 @@ impl Dlq {
             Some(ContainerKind::List)
                 if !location.holds_ids() && location.holds(State::Waiting) =>
             {
-                dlq.context.wake_list = super::babelqueue::notify_list(reader, key)?;
+                dlq.context.wake_list = super::laravel::keys::notify_list(reader, key)?;
             }
             _ => {}
         }
@@ -295,7 +295,7 @@ impl Dlq {
         entry: &Entry,
         letter: &DeadLetter,
     ) -> Result<Vec<Effect>, Skip> {
-        if self.context.view.live.is_none() {
+        if self.context.view.live.is_none() || entry.body.is_record() {
             return self.removal(entry);
         }
         super::live::removal(super::Decoded::new(&entry.body, letter, &self.context))

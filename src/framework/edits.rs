@@ -28,6 +28,8 @@ pub(crate) struct Edits {
     pub transform: Option<Transform>,
     /// How many retries a job gets, where its framework does not record that.
     pub retries: Option<u32>,
+    /// The operator vouches that the tasks were part of no workflow, which their records can't show.
+    pub standalone: bool,
     /// What the destination's messages show to be their own fields, for a guessed layout.
     pub own: OwnFields,
 }

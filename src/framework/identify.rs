@@ -6,8 +6,8 @@
 use std::collections::HashSet;
 
 use super::names::DlqName;
-use super::{Dlq, FRAMEWORKS, Framework, KeyInfo, KeyMatch, Queue, Reading, queue_of};
-use crate::model::{ContainerKind, DeadLetter, Fault, Name, StoreError};
+use super::{Context, Dlq, FRAMEWORKS, Framework, KeyInfo, KeyMatch, Queue, Reading, queue_of};
+use crate::model::{ContainerKind, DeadLetter, Fault, Name, NextStep, Skip, StoreError};
 use crate::store::{self, Reader, Result, Span};
 
 /// How many entries from each end of a DLQ are read to tell whose it is.
@@ -116,8 +116,47 @@ pub(super) fn owner_of(reader: &Reader, dlq: &Dlq) -> Result<Option<&'static Fra
     owner(reader, &dlq.key, dlq.extent.kind, Effort::Contents)
 }
 
-/// The job framework that a destination belongs to, if its workers could not read this letter.
-pub(crate) fn foreign_owner(
+/// The job framework's queue that a destination is, with whether anything shows that it is in use.
+/// The inner result is `Ok(None)` for a plain stream or list, and a skip if the letter can't go there.
+pub(crate) fn host(
+    reader: &Reader,
+    key: &KeyInfo,
+    queue: &Queue,
+    letter: &DeadLetter,
+    dlq: &Context,
+) -> Result<Result<Option<(Queue, bool)>, Skip>> {
+    let own = super::of(letter).host;
+    let framework = match own {
+        Some(framework) => Some(framework),
+        None => foreign_owner(reader, key, queue, letter)?,
+    };
+    let Some(framework) = framework else {
+        return Ok(Ok(None));
+    };
+    if let Some(intake) = framework.intake
+        && let Some((id, is_in_use)) = intake.queue_at(reader, key.key, dlq)?
+    {
+        let hosted = Queue {
+            drops_headers: queue.drops_headers,
+            ..Queue::of_jobs(framework, &id)
+        };
+        return Ok(Ok(Some((hosted, is_in_use))));
+    }
+    Ok(Err(match own {
+        Some(_) => Skip::framework(
+            "no-destination",
+            format!(
+                "{} is not the key of one of {}'s queues",
+                key.key, framework.title
+            ),
+            NextStep::NameDestination,
+        ),
+        None => framework.turns_away(key.key),
+    }))
+}
+
+/// The job framework that a destination belongs to, unless the letter is known to have come from there.
+fn foreign_owner(
     reader: &Reader,
     key: &KeyInfo,
     queue: &Queue,

@@ -11,6 +11,17 @@ pub(super) const DAY: i64 = 86_400_000;
 pub(super) const DEAD_SET_CAP: u64 = 10_000;
 
 impl Framework {
+    /// Why a message that is no job of its own is not sent to one of its keys.
+    pub(crate) fn turns_away(&self, key: &Name) -> Skip {
+        Skip::FrameworkKey(
+            Error::FrameworkDestination {
+                key: key.clone(),
+                framework: self.title,
+            }
+            .into(),
+        )
+    }
+
     /// The options that were given and can't be honoured for its jobs.
     pub(crate) fn refuses(
         &self,

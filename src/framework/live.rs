@@ -32,6 +32,11 @@ pub(crate) trait LiveJobs: Sync {
         vec![placing]
     }
 
+    /// What makes a queue known on a server that is new to it, where that can't be in one slot with its jobs.
+    fn registration(&self, _queue: &QueueId) -> Option<Effect> {
+        None
+    }
+
     /// How to pause a queue or resume it, or else what the framework offers instead.
     fn switch(&self, _queue: &QueueId, _pause: bool) -> Result<Switch, &'static str> {
         Err("stop its consumers instead")

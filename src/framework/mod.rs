@@ -17,9 +17,11 @@ mod dramatiq;
 mod edits;
 pub(crate) mod eggai;
 mod home_made;
+mod horizon;
 mod identify;
 pub(crate) mod inspect;
 mod jobs;
+mod laravel;
 pub(crate) mod live;
 mod names;
 mod origin;
@@ -39,8 +41,8 @@ mod watermill;
 pub(crate) mod work_list;
 
 pub(crate) use capabilities::{
-    Borrowed, DeadSets, Format, Framework, Located, Moves, Naming, Queues, Records, Surroundings,
-    Upkeep,
+    Borrowed, DeadSets, FollowUp, Format, Framework, Intake, Located, Moves, Naming, Queues,
+    Records, Surroundings, Upkeep,
 };
 pub(crate) use context::{Context, Reading};
 pub(crate) use dlq::Dlq;
@@ -49,7 +51,7 @@ pub(crate) use home_made::{
     Declaration, Fit, Mapping, Samples, inferred_fields, names_a_time, require_plain_message,
     text_fields,
 };
-pub(crate) use identify::{Effort, Identifier, foreign_owner, is_dead_set, is_dlq, owner};
+pub(crate) use identify::{Effort, Identifier, host, is_dead_set, is_dlq, owner};
 pub(crate) use live::{LiveJobs, Switch};
 pub(crate) use names::{
     dlq_stem, is_named_dlq, likely_dlqs, may_be_dlq, queue_of, sounds_like_a_queue,
@@ -80,6 +82,8 @@ pub(crate) static FRAMEWORKS: &[&Framework] = &[
     &symfony::SYMFONY,
     &dramatiq::DRAMATIQ,
     &celery::CELERY,
+    &laravel::LARAVEL,
+    &horizon::HORIZON,
     // This one takes whatever is left, so `raw` is used only when it is asked for.
     &home_made::HOME_MADE,
     &raw::RAW,
@@ -134,7 +138,7 @@ pub(crate) struct Replay {
     pub warnings: Vec<Warning>,
     /// What a guessed layout loses, resets and keeps, for the plan.
     pub changes: Option<String>,
-    /// The writes that put a job back. Where there are any, the body is only for showing.
+    /// The writes to a job's own keys. If its route is a job queue, they put it there, and the body is only for showing.
     pub effects: Vec<Effect>,
     /// The payload as JSON, before and after the operator's transform.
     pub rewritten: Option<(Vec<u8>, Vec<u8>)>,
@@ -159,11 +163,7 @@ impl From<Body> for Replay {
 
 /// The names of the formats that a DLQ can be read in.
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
-    // A framework whose queues hold no DLQ is known only by its keys.
-    let formats = FRAMEWORKS
-        .iter()
-        .filter(|each| each.is_for_jobs() || each.queues.is_none());
-    formats.map(|framework| framework.name)
+    FRAMEWORKS.iter().map(|framework| framework.name)
 }
 
 pub(crate) fn named(name: &str) -> Option<&'static Framework> {

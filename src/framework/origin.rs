@@ -99,7 +99,13 @@ impl Dlq {
         state: Option<State>,
         stands_alone: bool,
     ) -> Option<Standpoint> {
-        let location = self.context.view.live.as_ref()?;
+        // A record is of a job that has finished, so it is archived like a dead letter.
+        let location = self
+            .context
+            .view
+            .live
+            .as_ref()
+            .filter(|it| !it.holds_records())?;
         Some(Standpoint {
             state: state?,
             queue: self.context.queue.clone(),

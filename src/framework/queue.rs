@@ -48,6 +48,7 @@ impl Queue {
             id: id.clone(),
             is_of_jobs: true,
             locations: locations.unwrap_or_default(),
+            wake_list: framework.queues.and_then(|queues| queues.wake_list(id)),
             ..Self::default()
         }
     }

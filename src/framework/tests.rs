@@ -55,7 +55,7 @@ fn rows(key: &Value, shape: Shape, member: &[u8]) -> Vec<Row> {
             .collect(),
         Shape::List | Shape::Set => items(value).iter().map(|item| vec![bytes(item)]).collect(),
         Shape::Stream => items(value).iter().map(entry).collect(),
-        Shape::Lock => vec![vec![bytes(value)]],
+        Shape::Lock | Shape::Record => vec![vec![bytes(value)]],
         Shape::Presence => vec![Vec::new()],
     }
 }

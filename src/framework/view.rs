@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::model::{DeadLetter, State};
+use crate::model::{DeadLetter, Name, Skip, State};
 use crate::store::Location;
 
 /// The default is all of a DLQ.
@@ -50,6 +50,10 @@ impl View {
         }
     }
 
+    pub(crate) fn holds_records(&self) -> bool {
+        self.live.as_ref().is_some_and(Location::holds_records)
+    }
+
     /// Whether every entry that the key counts is wanted.
     pub(crate) fn is_whole(&self) -> bool {
         self.live.is_none() && self.queues.is_none()
@@ -63,6 +67,14 @@ impl View {
         };
         let queues = self.queues.as_ref().zip(letter.source.as_ref());
         is_in_state && queues.is_none_or(|(queues, source)| queues.contains(source))
+    }
+
+    /// Refuses to take, for the sake of some queues, a job that may as well be another's.
+    pub(crate) fn require_own(&self, key: &Name, letter: &DeadLetter) -> Result<(), Skip> {
+        if self.queues.is_some() && letter.source.is_none() {
+            return Err(Skip::QueueUnknown(key.clone()));
+        }
+        Ok(())
     }
 
     /// Gives a decoded job its state, unless its format has. `arrived` is when it reached a stream.

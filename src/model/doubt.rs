@@ -20,4 +20,6 @@ pub(crate) enum Doubt {
     Trimmed,
     #[error("only their ids tell their age, and those may have been copied from older messages")]
     Age,
+    #[error("they are made anew from records, which may not hold all that was first sent")]
+    Rebuilt,
 }

@@ -121,12 +121,16 @@ impl Body {
         }
     }
 
+    pub(crate) fn is_record(&self) -> bool {
+        self.job().is_some_and(|job| job.record().is_some())
+    }
+
     /// The one value that holds the message, where it is all in one.
     pub(crate) fn stored(&self) -> &[u8] {
         match self {
             Self::Fields(fields) => fields.first().map_or(&[], |(_, value)| value),
             Self::Element(bytes) => bytes,
-            Self::Job(job) => job.value("body").unwrap_or(&job.member),
+            Self::Job(job) => job.value("body").or(job.record()).unwrap_or(&job.member),
         }
     }
 

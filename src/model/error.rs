@@ -117,6 +117,8 @@ pub(crate) enum Error {
     },
     #[error("{0} is a key, but for {1} the destination is a queue's name")]
     KeyForQueueName(Name, &'static str),
+    #[error("a job of {0} can't be moved to another queue, since its keys are named after its own")]
+    TiedToItsQueue(&'static str),
     #[error("a job's keys are named after its queue, so it can only be restored to {0}")]
     JobsStayWithTheirSet(Name),
     #[error("no queue or key is named {name}")]

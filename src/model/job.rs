@@ -16,6 +16,9 @@ pub(crate) enum Shape {
     Stream,
     /// The one row is a string that names the job which holds the lock.
     Lock,
+    /// The one row is a string that is a finished job all by itself, and that no other key lists. It
+    /// may be in another database.
+    Record,
     /// There is one empty row if the key exists.
     Presence,
 }
@@ -86,7 +89,13 @@ impl Job {
 
     /// Whether the part that holds the job itself was found, without which its id is worth nothing.
     pub(crate) fn has_data(&self) -> bool {
-        self.has("hash") || self.has("body")
+        self.has("hash") || self.has("body") || self.record().is_some()
+    }
+
+    /// The value of its [`Shape::Record`].
+    pub(crate) fn record(&self) -> Option<&[u8]> {
+        let part = self.parts.iter().find(|part| part.shape == Shape::Record)?;
+        Some(part.rows.first()?.first()?)
     }
 
     pub(crate) fn score(&self) -> f64 {

@@ -8,6 +8,7 @@ use crate::words::{clipped, counted, listed};
 pub(crate) enum NextStep {
     None,
     NameDestination,
+    SayStandalone,
     StripHeaders,
     LeaveHeaders,
     WaitOrLowerStaleAfter,
@@ -67,7 +68,7 @@ pub(crate) enum Skip {
     Poison,
     #[error("the DLQ's own consumer group {0} has not finished it")]
     Unread(Name),
-    #[error("the DLQ's own consumer group {0} has been handed it, and may be retrying it now")]
+    #[error("the consumer group {0} has been handed it, and may be at work on it")]
     HandedOut(Name),
     #[error(
         "it is past the limits of {dlq}, but group {group} has not finished it; drop_unread = true removes it anyway"
@@ -168,7 +169,7 @@ pub(crate) enum Skip {
     #[error("its id is in the dead set, but its data is missing")]
     MissingJob,
     #[error(
-        "a job with its id exists, perhaps because it was re-driven, and a restore never overwrites one"
+        "a job with its id exists, which may be this one or another, and a restore never overwrites one; `redlq find ID` shows it"
     )]
     JobExists,
     #[error("the dead set is near {0}'s cap, at which each new death deletes the oldest job")]
@@ -204,6 +205,10 @@ pub(crate) enum Skip {
         "it was held by a worker or tied to other jobs when it was copied, and can't be put back alone; enqueue it anew if it is wanted"
     )]
     NotRestorable,
+    #[error("it does not say which queue it belongs to, and all the queues share {0}")]
+    QueueUnknown(Name),
+    #[error("a newer job holds its unique lock, and both would run")]
+    LockHasPassed,
     #[error("every group had finished it, and would get it again")]
     WouldRunAgain,
 }
@@ -227,7 +232,7 @@ impl Skip {
             Self::HandedOut(_) | Self::GroupHolds => "in-flight",
             Self::DeclaredGroup => "declared",
             Self::NoDestination | Self::DestinationTooLong => "no-destination",
-            Self::Ambiguous { .. } => "ambiguous",
+            Self::Ambiguous { .. } | Self::QueueUnknown(_) => "ambiguous",
             Self::Elsewhere { missing: None, .. } => "no-destination",
             Self::Elsewhere { .. } => "missing-destination",
             Self::Misfit { .. }
@@ -264,6 +269,7 @@ impl Skip {
             Self::MissingJob => "missing-job",
             Self::JobExists => "job-exists",
             Self::MayHaveStayed => "in-doubt",
+            Self::LockHasPassed => "unique",
             Self::MayHaveRun => "may-have-run",
             Self::NotRestorable => "not-restorable",
             Self::WouldRunAgain => "done",

@@ -118,6 +118,8 @@ pub(crate) enum StoreError {
     LoginFailed { address: String, user: String },
     #[error("can't select database {db}: {said}")]
     Database { db: u32, said: String },
+    #[error("can't select database {db} for the results: {said}")]
+    RecordsDatabase { db: u32, said: String },
 
     #[error("{0} is a Sentinel, not a data server")]
     IsSentinel(String),

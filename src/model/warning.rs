@@ -169,6 +169,13 @@ pub(crate) enum Warning {
         state: State,
         why: &'static str,
     },
+    /// `others` is each further database that holds keys, with their number.
+    #[error("the dead and done jobs of {framework} can't be seen: it keeps them only in a result backend, and database {db} holds no results{}", other_databases(.others))]
+    NoRecords {
+        framework: &'static str,
+        db: u32,
+        others: Vec<(u32, u64)>,
+    },
     #[error("{what} has no {state} jobs, since it has no such state")]
     NoSuchState { what: String, state: State },
     #[error("{key} holds only {} jobs; name its queue to see the others", listed(.states))]
@@ -204,6 +211,12 @@ pub(crate) enum Warning {
         number(limits::LISTED_CONSUMERS)
     )]
     TooManyConsumers { stream: Name, group: Name },
+}
+
+fn other_databases(others: &[(u32, u64)]) -> String {
+    let describe =
+        |&(db, keys): &(u32, u64)| format!(", while database {db} holds {}", counted(keys, "key"));
+    others.iter().map(describe).collect()
 }
 
 impl Warning {

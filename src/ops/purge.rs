@@ -73,7 +73,10 @@ impl Purge {
                 }
             }
             let effects = dlq
-                .removal_of(candidate.entry, &letter)
+                .context
+                .view
+                .require_own(&dlq.key, &letter)
+                .and_then(|()| dlq.removal_of(candidate.entry, &letter))
                 .and_then(|effects| candidate.claimed().map_or(Ok(effects), Err));
             let standpoint = dlq.standpoint(letter.state, true);
             let verdict = Verdict::from(effects.map(|effects| Step {

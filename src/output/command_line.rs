@@ -3,6 +3,7 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::wording::Worded;
+use crate::framework::FollowUp;
 use crate::model::{Reshape, State};
 use crate::ops::redrive::Needs;
 use crate::ops::triage::{Cause, WayBack};
@@ -71,7 +72,8 @@ impl CommandLine {
             }
         };
         let tls = endpoint.tls.clone().unwrap_or_default();
-        line.flags("--user", &endpoint.login.user)
+        line.flags("--results-db", endpoint.records_db.map(|db| db.to_string()))
+            .flags("--user", &endpoint.login.user)
             .path("--password-file", endpoint.password_file.as_deref())
             .path("--cacert", tls.cacert.as_deref())
             .path("--cert", tls.cert.as_deref())
@@ -154,6 +156,17 @@ impl CommandLine {
         let line = Self::new("redlq redrive").with(&[&cause.dlq], &flags);
         line.shell_words()
             .ok_or_else(|| "one of its keys can't be typed in a shell".into())
+    }
+
+    /// The words of a shell loop that runs the command for each of these jobs.
+    pub(crate) fn following_up(follow_up: &FollowUp, ids: &[String]) -> Vec<String> {
+        let ids = ids.iter().filter_map(|id| quoted(id.as_bytes()));
+        let action = format!("; do {} -- \"$id\"; done", follow_up.command);
+        ["for id in".to_owned()]
+            .into_iter()
+            .chain(ids)
+            .chain([action])
+            .collect()
     }
 
     pub(crate) fn states(self, states: Option<&[State]>) -> Self {

@@ -31,8 +31,8 @@ pub(crate) use connection::{
     Address, Endpoint, Helper, ProfileUse, TlsOptions, helper_key, redact,
 };
 pub(crate) use container::{
-    Extent, Holder, Location, Nest, PageSize, PendingWalk, Scanner, Span, Storage, container, list,
-    parts, sorted_set, stream,
+    Extent, Holder, Location, Nest, PageSize, PendingWalk, RecordScan, Scanner, Span, Storage,
+    container, list, parts, sorted_set, stream,
 };
 pub(crate) use groups::{Claims, Lag, LagQuestion, Stream, Unfinished, true_lags};
 pub(crate) use keyspace::SCAN_STEP;

@@ -73,6 +73,14 @@ impl<T> Query<T> {
         )
     }
 
+    /// The same question, about a key in the database of records.
+    pub(super) fn about_a_record(mut self) -> Self {
+        if let Route::Key(key) = self.call.route {
+            self.call.route = Route::Record(key);
+        }
+        self
+    }
+
     pub(super) fn unparsed(self) -> Query<Value> {
         Query {
             call: self.call,
@@ -134,7 +142,7 @@ pub(crate) fn scored_up_to(key: &Name, limit: f64) -> Query<u64> {
     scored_within(key, f64::NEG_INFINITY, limit)
 }
 
-pub(super) fn scored_within(key: &Name, low: f64, high: f64) -> Query<u64> {
+pub(crate) fn scored_within(key: &Name, low: f64, high: f64) -> Query<u64> {
     let bounds = [low, high].map(|bound| bound.to_string());
     Query::on("ZCOUNT", key, &bounds, reply::count)
 }

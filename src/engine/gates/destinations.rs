@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::Gate;
 use crate::engine::{Decision, Event, Page, Run, Step, Target, Verdict};
-use crate::framework::{self, Decoded, Dlq, KeyInfo, Naming, Queue, Route};
+use crate::framework::{self, Decoded, Dlq, Effort, KeyInfo, Naming, Queue, Route};
 use crate::model::{
-    Body, ContainerKind, DeadLetter, End, Error, Fault, KeyType, Name, Result, Skip,
+    Body, ContainerKind, DeadLetter, Doubt, End, Error, Fault, KeyType, Name, Result, Skip,
 };
 use crate::store::{Destination, Location, Put, Readers, Stream, container, query};
 
@@ -67,6 +67,19 @@ impl Gate for Destinations<'_> {
 
 /// Gives the step its target, unless the consumers there could not read the message.
 fn send_to(target: &Arc<Target>, step: &mut Step, letter: &DeadLetter) -> Result<(), Skip> {
+    if let (Some(framework), Some(message), Put::Append(_)) = (
+        target.queue.framework,
+        &mut step.body,
+        &target.destination.put,
+    ) && let Some(intake) = framework.intake
+    {
+        let adopted = intake.adopt(&target.queue.id, letter, message)?;
+        *message =
+            Body::Element(adopted.ok_or_else(|| framework.turns_away(&target.destination.key))?);
+        step.doubt = step
+            .doubt
+            .or(letter.guess.is_some().then_some(Doubt::Rebuilt));
+    }
     if let Some(message) = &step.body {
         let doubt = framework::of(letter)
             .moves
@@ -75,6 +88,12 @@ fn send_to(target: &Arc<Target>, step: &mut Step, letter: &DeadLetter) -> Result
     }
     step.to = Some(Arc::clone(target));
     Ok(())
+}
+
+/// Whether the list is a queue whose framework makes a message of its own from what it is given.
+fn takes_any_kind(run: &Run, list: &Name) -> Result<bool> {
+    let owner = framework::owner(run.reader, list, ContainerKind::List, Effort::Contents)?;
+    Ok(owner.is_some_and(|framework| framework.intake.is_some()))
 }
 
 impl<'a> Destinations<'a> {
@@ -100,6 +119,7 @@ impl<'a> Destinations<'a> {
             match run.reader.ask(query::key_type(to))? {
                 KeyType::Missing => {}
                 KeyType::Queue(kind) if kind == wanted || !dlq.exists => {}
+                KeyType::Queue(ContainerKind::List) if takes_any_kind(run, to)? => {}
                 found => {
                     return Err(Error::DestinationType {
                         key: to.clone(),
@@ -217,6 +237,13 @@ impl<'a> Destinations<'a> {
                 return Ok(Err(Skip::Denied(Box::new(error.into()))));
             }
             Err(error) => return Err(error.into()),
+            Ok(KeyType::Missing | KeyType::Queue(ContainerKind::List))
+                if kind == ContainerKind::Stream
+                    && letter.guess.is_some()
+                    && takes_any_kind(run, key)? =>
+            {
+                return self.examine(run, route, letter, ContainerKind::List);
+            }
             Ok(KeyType::Missing) => false,
             Ok(KeyType::Queue(found)) if found == kind => true,
             Ok(found) => {
@@ -242,26 +269,30 @@ impl<'a> Destinations<'a> {
             groups: &groups,
             ..KeyInfo::new(key, kind)
         };
-        let queue = match &route.job_queue {
+        let mut queue = match &route.job_queue {
             Some(id) => Queue::of_jobs(framework::of(letter), id),
             None => Queue::surveyed(run.reader, &info, letter)?,
         };
         if route.needs_retry_group && queue.retry_backlog.is_none() {
             return Ok(Err(Skip::NoRetryGroup(key.clone())));
         }
-        if route.job_queue.is_none()
-            && let Some(framework) = framework::foreign_owner(run.reader, &info, &queue, letter)?
-        {
-            let (key, framework) = (key.clone(), framework.title);
-            let error = Error::FrameworkDestination { key, framework };
-            return Ok(Err(Skip::FrameworkKey(error.into())));
+        let (mut is_in_use, mut push) = (route.job_queue.is_some(), self.rules.push);
+        if route.job_queue.is_none() {
+            match framework::host(run.reader, &info, &queue, letter, &self.dlq.context)? {
+                Ok(Some(hosted)) => {
+                    (queue, is_in_use) = hosted;
+                    push = queue.locations.first().map(|list| list.oldest.opposite());
+                }
+                Ok(None) => {}
+                Err(skip) => return Ok(Err(skip)),
+            }
         }
         // A list may be missing only because it is empty. A guess never creates one.
         let is_named_by_dlq = framework::queue_of(&self.dlq.key).as_ref() == Some(key);
         let may_be_empty = traits.vanishes_when_empty
             && route.guess.is_none()
             && (is_named_by_dlq || self.rules.is_declared);
-        if !(exists || may_be_empty || route.job_queue.is_some() || self.rules.create) {
+        if !(exists || may_be_empty || is_in_use || self.rules.create) {
             return Ok(Err(Skip::MissingDestination(key.clone())));
         }
         let put = match (&self.rules.to_group, &stream) {
@@ -296,7 +327,7 @@ impl<'a> Destinations<'a> {
             put,
             readers,
             create,
-            push: self.rules.push.unwrap_or(match self.dlq.extent.kind {
+            push: push.unwrap_or(match self.dlq.extent.kind {
                 ContainerKind::List => self.dlq.extent.oldest.opposite(),
                 _ => End::Right,
             }),

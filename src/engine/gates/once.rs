@@ -1,4 +1,4 @@
-//! Sends no job twice in one run. A job that is run early may fail at once, and turn up again
+//! Sends no job twice in one run. A job that is run early, or that a scan found, may fail at once, and turn up again
 //! further on in its key, or in the next one.
 
 use std::cell::RefCell;

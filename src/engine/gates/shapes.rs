@@ -58,6 +58,7 @@ impl<'a> Shapes<'a> {
                     .letter
                     .as_ref()
                     .filter(|letter| letter.guess.is_some())
+                && !to.queue.is_of_jobs
                 && !self.samples.contains_key(&to.destination.key)
                 && seen.insert(&to.destination.key)
             {

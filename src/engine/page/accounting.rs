@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{PageWriter, Placed, Presence};
 use crate::archive::ArchiveWriter;
 use crate::engine::{Action, CauseTally, Decision, Event, Flow, Record, Run};
+use crate::framework;
 use crate::model::{Skip, State, Warning};
 use crate::select::Causes;
 use crate::store::Receipt;
@@ -61,6 +62,12 @@ impl PageWriter<'_, '_> {
             } = &self.decisions[at]
             {
                 causes.entry(*cause).or_insert((0, letter)).0 += 1;
+                if let Some(follow_up) = framework::of(letter).follow_up
+                    && step.action == Action::Moved
+                    && !run.is_dry()
+                {
+                    run.emit(Event::FollowUp(follow_up, self.page.entries[at].id()));
+                }
             }
             for gate in self.gates.iter_mut() {
                 gate.passed(&self.page.entries[at], &self.decisions[at], new_id);

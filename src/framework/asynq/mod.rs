@@ -223,6 +223,14 @@ impl LiveJobs for Asynq {
         in_its_place(live).map(|_| Vec::new())
     }
 
+    fn registration(&self, queue: &QueueId) -> Option<Effect> {
+        Some(Effect::new(
+            Verb::SAdd,
+            &keys::shared(keys::QUEUES),
+            [&queue.name],
+        ))
+    }
+
     fn switch(&self, queue: &QueueId, pause: bool) -> Result<Switch, &'static str> {
         let mark = key(queue, keys::PAUSED);
         let effect = if pause {

@@ -2,25 +2,16 @@
 
 use super::BABELQUEUE;
 use crate::framework::inspect::Checked;
+use crate::framework::laravel::keys::{DELAYED, NOTIFY, QUEUES, RESERVED, notify_list};
 use crate::framework::{Borrowed, Dlq, KeyInfo, Queue, Surroundings};
 use crate::model::{
     ContainerKind, DeadLetter, Details, Fault, Finding, Fix, Kind, Name, NextStep, RedisCommand,
     Remedy, Severity, Skip, State, Warning,
 };
-use crate::store::{Reader, Result, Storage, list, query};
+use crate::store::{Reader, Result, Storage, query};
 use crate::words::counted;
 
-/// The `:notify` list beside a list in the Laravel layout, if there is one. It holds only ones.
-pub(in crate::framework) fn notify_list(reader: &Reader, list: &Name) -> Result<Option<Name>> {
-    let key = list.with_suffix(":notify");
-    match reader.ask(list::elements(&key, 0, 4)) {
-        Ok(head) if !head.is_empty() && head.iter().all(|element| element == b"1") => Ok(Some(key)),
-        Err(error) if !matches!(error.fault(), Fault::WrongType | Fault::Denied) => Err(error),
-        _ => Ok(None),
-    }
-}
-
-/// The same, if it is also just as long as its list. That shows the layout whatever the list holds.
+/// The `:notify` list beside a list, if it is just as long. That shows the layout whatever the list holds.
 fn notify_list_in_step(reader: &Reader, list: &Name) -> Result<Option<Name>> {
     let Some(notify) = notify_list(reader, list)? else {
         return Ok(None);
@@ -34,7 +25,7 @@ fn notify_list_in_step(reader: &Reader, list: &Name) -> Result<Option<Name>> {
 /// prefix. In its own layout the SDK adds no prefix to the name that an entry gives.
 pub(super) fn has_default_prefix(key: &Name, name: Option<&str>) -> bool {
     let queue = key.without_suffix(".dlq").unwrap_or_else(|| key.clone());
-    name.is_some_and(|name| queue.without_suffix(format!("queues:{name}")).is_some())
+    name.is_some_and(|name| queue.without_suffix(format!("{QUEUES}{name}")).is_some())
 }
 
 /// Messages that a worker has taken off a list and not settled.
@@ -57,7 +48,7 @@ impl Reserved {
             Err(error) if error.fault() == Fault::WrongType => Ok(0),
             count => count,
         };
-        let mut key = queue.with_suffix(":reserved");
+        let mut key = queue.with_suffix(RESERVED);
         let mut deadlines = key.clone();
         let mut held = count(query::scored_up_to(&key, f64::INFINITY))?;
         let in_sorted_set = held > 0;
@@ -134,12 +125,8 @@ impl Surroundings for Layout {
         };
         let [in_list, in_set] = [ContainerKind::List, ContainerKind::SortedSet].map(Storage::Whole);
         queue.add(list.with_suffix(":processing"), in_list, &[State::Active]);
-        queue.add(
-            list.with_suffix(":reserved"),
-            in_set.clone(),
-            &[State::Active],
-        );
-        queue.add(list.with_suffix(":delayed"), in_set, State::DELAYED);
+        queue.add(list.with_suffix(RESERVED), in_set.clone(), &[State::Active]);
+        queue.add(list.with_suffix(DELAYED), in_set, State::DELAYED);
     }
 
     fn survey(
@@ -164,7 +151,7 @@ impl Surroundings for Layout {
             || notify_list(reader, list)?.is_some()
             || notify_list(reader, &list.with_suffix(".dlq"))?.is_some()
         {
-            queue.wake_list = Some(list.with_suffix(":notify"));
+            queue.wake_list = Some(list.with_suffix(NOTIFY));
             queue.drops_headers =
                 Some("in the Laravel layout, the frame that would carry the header is lost");
         }

@@ -2,8 +2,6 @@
 
 mod layout;
 
-pub(super) use layout::notify_list;
-
 pub(super) use layout::overdue;
 
 use std::borrow::Cow;
@@ -200,7 +198,7 @@ impl Format for BabelQueue {
     fn open(&self, reader: &Reader, dlq: &mut Dlq) -> store::Result<()> {
         if dlq.exists
             && dlq.extent.kind == ContainerKind::List
-            && let Some(notify) = layout::notify_list(reader, &dlq.key)?
+            && let Some(notify) = super::laravel::keys::notify_list(reader, &dlq.key)?
         {
             let head = reader
                 .ask(list::elements(&dlq.key, 0, 1))?

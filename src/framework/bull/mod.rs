@@ -20,6 +20,7 @@ pub(super) static BULL: Framework = Framework {
     queues: Some(&Inspect::Bull),
     default_base: keys::DEFAULT_PREFIX,
     telling_fields: &record::TRIES,
+    decisive_fields: &["finishedOn", "timestamp", "opts"],
     ..Framework::named("bull", "Bull")
 };
 

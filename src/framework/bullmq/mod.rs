@@ -34,6 +34,15 @@ pub(super) static BULLMQ: Framework = Framework {
     queues: Some(&Inspect::BullMq),
     default_base: keys::DEFAULT_PREFIX,
     telling_fields: &record::TRIES,
+    decisive_fields: &[
+        "finishedOn",
+        "timestamp",
+        "opts",
+        "priority",
+        "parentKey",
+        "deid",
+        "gid",
+    ],
     ..Framework::named("bullmq", "BullMQ")
 };
 

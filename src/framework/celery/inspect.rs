@@ -3,11 +3,13 @@
 mod bindings;
 mod unacked;
 
-use super::keys::{self, BINDING, SEPARATOR, UNACKED_INDEX};
+use std::collections::BTreeSet;
+
+use super::keys::{self, BINDING, RESULT, SEPARATOR, UNACKED_INDEX};
 use crate::framework::inspect::{Backlog, Inspection, Inspector, Installation, JobQueue, LISTED};
 use crate::framework::{Effort, KeyMatch, Queue, QueueId, Queues, Reach, is_named_dlq};
 use crate::json::Object;
-use crate::model::{Kind, Name};
+use crate::model::{KeyGlob, Kind, Name};
 use crate::store::{Location, Reader, Result, list, query};
 use bindings::{Binding, Bindings};
 
@@ -24,6 +26,14 @@ impl Queues for Inspect {
                 let (base, exchange) = key.split_once(BINDING)?;
                 (!bindings::is_for_control(&exchange))
                     .then(|| KeyMatch::new(base, Reach::AllQueues, key))
+            }
+            "string" => {
+                let (base, _) = key.split_once(RESULT)?;
+                Some(KeyMatch::new(
+                    base.clone(),
+                    Reach::AllQueues,
+                    &base.with_suffix(RESULT).with_suffix("*"),
+                ))
             }
             "list" => {
                 let name = key
@@ -47,7 +57,9 @@ impl Queues for Inspect {
 
     fn confirms(&self, reader: &Reader, found: &KeyMatch, effort: Effort) -> Result<bool> {
         // A busy worker's index comes and goes with each task, so its name has to be enough.
-        if found.proof.without_suffix(UNACKED_INDEX).is_some() {
+        if found.proof.without_suffix(UNACKED_INDEX).is_some()
+            || keys::of_results(&found.proof).is_some()
+        {
             return Ok(true);
         }
         if reader.ask(query::exists(&found.proof))? {
@@ -58,7 +70,10 @@ impl Queues for Inspect {
             Reach::Queue(list) if effort >= Effort::Contents && !is_named_dlq(list) => {
                 match reader.ask(list::elements(list, 0, 1))?.first() {
                     Some(first) => Ok(is_task(first)),
-                    None => Ok(effort == Effort::Search && is_bound(reader, list)?),
+                    None => {
+                        Ok(effort == Effort::Search
+                            && is_bound_under(reader, &Name::default(), list)?)
+                    }
                 }
             }
             _ => Ok(false),
@@ -109,12 +124,27 @@ fn is_task(element: &[u8]) -> bool {
     properties.is_some_and(|found| found.has("delivery_tag") && found.has("delivery_info"))
 }
 
-/// Whether some exchange is bound to the queue, which is all that shows one that is drained. Where
-/// no worker has left its mailbox, a large database is searched only in part.
-fn is_bound(reader: &Reader, queue: &Name) -> Result<bool> {
-    let has_had_workers = reader.ask(query::exists(
-        &Name::from(BINDING).with_suffix("celery.pidbox"),
-    ))?;
+/// The bindings that are `wanted`. Those of the exchange that is called `likely` are tried first.
+/// Where no worker has left its mailbox, a large database is searched only in part.
+fn bindings_of(
+    reader: &Reader,
+    base: &Name,
+    likely: &Name,
+    wanted: impl Fn(&Binding) -> bool,
+) -> Result<Vec<Binding>> {
+    let prefix = base.with_suffix(BINDING);
+    let among = |exchanges: &[Name]| {
+        let mut found = Vec::new();
+        for members in reader.ask_all(exchanges.iter().map(|key| query::set_members(key, LISTED))) {
+            found.extend(members?.iter().filter_map(Binding::parse).filter(&wanted));
+        }
+        Ok(found)
+    };
+    let found = among(&[prefix.with_suffix(likely)])?;
+    if !found.is_empty() {
+        return Ok(found);
+    }
+    let has_had_workers = reader.ask(query::exists(&prefix.with_suffix("celery.pidbox")))?;
     let (steps, mut exchanges) = (
         if has_had_workers {
             usize::MAX
@@ -123,17 +153,33 @@ fn is_bound(reader: &Reader, queue: &Name) -> Result<bool> {
         },
         Vec::new(),
     );
-    reader.each_key(&Name::from(BINDING).with_suffix("*"), "set", steps, |key| {
-        exchanges.push(key)
-    })?;
+    reader.each_key(
+        &KeyGlob::escaped(&prefix).with_suffix("*"),
+        "set",
+        steps,
+        |key| exchanges.push(key),
+    )?;
+    among(&exchanges)
+}
 
-    for bindings in reader.ask_all(exchanges.iter().map(|key| query::set_members(key, LISTED))) {
-        if bindings?
-            .iter()
-            .any(|binding| Binding::parse(binding).is_some_and(|binding| binding.queue == *queue))
-        {
-            return Ok(true);
-        }
+/// Whether some exchange is bound to the queue, which is all that shows one that is drained.
+pub(super) fn is_bound_under(reader: &Reader, base: &Name, queue: &Name) -> Result<bool> {
+    Ok(!bindings_of(reader, base, queue, |binding| binding.queue == *queue)?.is_empty())
+}
+
+/// The queues that a task with this routing key may have come from. Celery mostly gives the queue's own name.
+pub(super) fn queues_reached(
+    reader: &Reader,
+    base: &Name,
+    routing_key: &Name,
+) -> Result<Vec<Name>> {
+    if is_bound_under(reader, base, routing_key)? {
+        return Ok(vec![routing_key.clone()]);
     }
-    Ok(false)
+    let bindings = bindings_of(reader, base, routing_key, |binding| {
+        binding.routing_key == *routing_key
+    })?;
+    Ok(Vec::from_iter(BTreeSet::from_iter(
+        bindings.into_iter().map(|binding| binding.queue),
+    )))
 }

@@ -7,6 +7,8 @@ use crate::store::{Location, Storage};
 pub(super) const BINDING: &str = "_kombu.binding.";
 /// Unless the application has changed it, this joins the parts of a binding, and a queue's name to a priority.
 pub(super) const SEPARATOR: &str = "\x06\x16";
+/// The key of a result is this, followed by the id of its task.
+pub(super) const RESULT: &str = "celery-task-meta-";
 pub(super) const UNACKED_INDEX: &str = "unacked_index";
 pub(super) const UNACKED: &str = "unacked";
 
@@ -18,6 +20,12 @@ pub(super) fn without_priority(list: &Name, separator: &Name) -> Option<Name> {
     PRIORITIES
         .into_iter()
         .find_map(|step| list.without_suffix(separator.with_suffix(step.to_string())))
+}
+
+/// The installation whose results this pattern stands for.
+pub(super) fn of_results(pattern: &Name) -> Option<QueueId> {
+    let base = pattern.without_suffix("*")?.without_suffix(RESULT)?;
+    Some(QueueId::new(base, ""))
 }
 
 pub(super) fn locations(queue: &QueueId) -> Vec<Location> {
@@ -33,7 +41,7 @@ pub(super) fn locations_with(queue: &QueueId, separator: &Name) -> Vec<Location>
         let list = Location::new(key, Storage::Whole(ContainerKind::List), &[State::Waiting]);
         locations.push(list.oldest_on_the_right());
     }
-    let shared = |word, storage, states| {
+    let shared = |word: &str, storage, states| {
         Location::new(queue.base.with_suffix(word), storage, states).shared()
     };
     locations.push(shared(
@@ -42,7 +50,7 @@ pub(super) fn locations_with(queue: &QueueId, separator: &Name) -> Vec<Location>
         &[State::Active, State::Retrying, State::Scheduled],
     ));
     locations.push(shared(
-        "celery-task-meta-*",
+        &format!("{RESULT}*"),
         Storage::Pattern,
         &[State::Done, State::Dead],
     ));

@@ -1,23 +1,30 @@
 //! Celery, on kombu. It has no DLQ, and a task that has failed for good leaves only its result.
 
 mod inspect;
+mod intake;
 mod keys;
+mod message;
+mod results;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-
-use super::{Context, Detail, Format, Framework, jobs};
-use crate::json::{self, Object, Value};
-use crate::model::{Body, DeadLetter, Payload, State};
-use crate::payload::{self, pickle};
-use crate::time;
-
-const IN_RESULTS: &str =
-    "it records them only in a result backend, and only one in this database is read";
+use super::{
+    Context, DeadSets, Decoded, Detail, Dlq, Edits, Format, Framework, KeyInfo, LiveJobs, Located,
+    Moves, Naming, QueueId, Records, Replay, Route, Switch, jobs, live, unreadable,
+};
+use crate::model::{Body, DeadLetter, Doubt, Job, Part, Purpose, Shape, Skip, State};
+use crate::store::{self, Effect, Reader, Verb};
+use message::Message;
 
 pub(super) static CELERY: Framework = Framework {
     format: Some(&Celery),
+    moves: &Celery,
+    dead_sets: Some(&Celery),
+    records: &Celery,
+    live: &Celery,
     queues: Some(&inspect::Inspect),
-    hidden: &[(State::Done, IN_RESULTS), (State::Dead, IN_RESULTS)],
+    intake: Some(&intake::Adoption),
+    host: Some(&CELERY),
+    record_mark: Some(keys::RESULT),
+    naming: Naming::Queue,
     ..Framework::named("celery", "Celery")
 };
 
@@ -26,105 +33,155 @@ struct Celery;
 impl Format for Celery {
     /// An application's own DLQ may hold Celery's messages, but is not Celery's.
     fn decode(&self, body: &Body, context: &Context, detail: Detail) -> Option<DeadLetter> {
-        if !context.is_claimed_by(&CELERY) {
-            return None;
-        }
         let stored = body.stored();
+        if !context.is_claimed_by(&CELERY) {
+            return context
+                .forced
+                .and_then(|_| Message::parse(stored)?.letter(detail));
+        }
         let letter = match context.view.held() {
-            [State::Waiting] => Object::parse(stored).and_then(|message| task(&message, detail)),
-            [.., State::Done | State::Dead] => result(stored),
-            _ => fetched(stored, detail),
+            [.., State::Dead] if !body.is_record() => {
+                return Some(DeadLetter {
+                    is_no_job: true,
+                    ..DeadLetter::default()
+                });
+            }
+            [.., State::Dead] => results::letter(stored),
+            [State::Waiting] => Message::parse(stored).and_then(|message| message.letter(detail)),
+            _ => Message::fetched(stored).and_then(|message| message.fetched_letter(detail)),
         };
-        Some(letter.unwrap_or_else(|| DeadLetter {
-            state: context.view.held().first().copied(),
-            raw: Some(stored.to_vec()),
-            ..jobs::invalid("Celery message")
+        Some(letter.unwrap_or_else(|| {
+            DeadLetter {
+                state: context
+                    .view
+                    .held()
+                    .last()
+                    .copied()
+                    .filter(|_| body.is_record())
+                    .or(context.view.held().first().copied()),
+                raw: Some(stored.to_vec()),
+                ..jobs::invalid(if body.is_record() {
+                    "Celery result"
+                } else {
+                    "Celery message"
+                })
+            }
         }))
     }
 }
 
-fn arguments(args: Value, kwargs: Value) -> Payload {
-    Payload::Bytes(json::object_of([("args", args.0), ("kwargs", kwargs.0)]))
+impl Moves for Celery {
+    /// What a result calls its queue is really a routing key.
+    fn route(&self, dead: Decoded) -> Result<Route, Skip> {
+        if dead.body.is_record() {
+            results::complete(dead.body.stored())?;
+        }
+        let name = dead.letter.source.clone().ok_or(Skip::NoDestination)?;
+        Ok(Route {
+            guess: Some((0, Some(name))),
+            ..Route::default()
+        })
+    }
+
+    fn locate(&self, reader: &Reader, dlq: &Dlq, dead: Decoded) -> store::Result<Located> {
+        let (base, routing_key) = (
+            &dlq.context.queue.base,
+            dead.letter.source.as_deref().unwrap_or_default(),
+        );
+        let why = match &inspect::queues_reached(reader, base, &routing_key.into())?[..] {
+            [queue] => return Ok(Ok(Route::trusted(base.with_suffix(queue)))),
+            [] => format!(
+                "this database has no Celery queue that {routing_key} leads to; connect to the broker's database, which must be on the same server as the results"
+            ),
+            _ => format!(
+                "its routing key {routing_key} leads to several queues, and only one of them failed it; send the task again from Python"
+            ),
+        };
+        Ok(Err(jobs::held_back("no-destination", why)))
+    }
+
+    fn replay(&self, dead: Decoded, edits: &Edits) -> Result<Replay, Skip> {
+        let Some(record) = dead.body.job().filter(|_| dead.body.is_record()) else {
+            return edits.verbatim(dead.body.clone());
+        };
+        let message = results::message(dead.body.stored(), edits)?;
+        Ok(Replay {
+            doubt: Some(Doubt::Rebuilt),
+            ..jobs::requeued(message, Effect::deleting(record))
+        })
+    }
 }
 
-fn task(message: &Object, detail: Detail) -> Option<DeadLetter> {
-    let headers = message.get("headers")?.object()?;
-    let delivery = message
-        .get("properties")?
-        .object()?
-        .get("delivery_info")?
-        .object()?;
-    let mut letter = DeadLetter {
-        source: delivery.text("routing_key"),
-        kind: headers.text("task"),
-        message_id: headers.text("id"),
-        attempts: headers.get("retries").and_then(Value::integer),
-        due_at: jobs::moment(headers.get("eta")),
-        ..DeadLetter::default()
-    };
-    // The compression that kombu calls gzip is really zlib.
-    let stored = BASE64_STANDARD.decode(message.get("body")?.bytes()?).ok()?;
-    let call = payload::inflate(&stored).unwrap_or(stored);
-    let call = pickle::to_json(&call).unwrap_or(call);
-    letter.payload = match json::shape(&call)
-        .map(|_| Value(&call).elements())
-        .as_deref()
-    {
-        Some(&[args, kwargs, _]) => arguments(args, kwargs),
-        _ => Payload::Bytes(call.clone()),
-    };
-    if detail == Detail::Full {
-        letter.headers = headers.to_pairs();
+impl LiveJobs for Celery {
+    /// A task keeps its priority, which is the end of its list's name.
+    fn destination(&self, live: Decoded) -> Option<Route> {
+        let (from, to) = (&live.context.queue, live.own_queue().ok()?);
+        let priority = live
+            .context
+            .key
+            .without_prefix(from.base.with_suffix(&from.name))?;
+        Some(Route::job_queue(
+            to.base.with_suffix(&to.name).with_suffix(priority),
+            &to,
+        ))
     }
-    Some(letter)
+
+    fn enqueue(&self, live: Decoded) -> Result<Replay, Skip> {
+        let route = self.destination(live).ok_or(Skip::NoDestination)?;
+        let message = Message::parse(live.body.stored())
+            .ok_or_else(unreadable)?
+            .addressed_to(&live.own_queue()?.name);
+        let push = Effect::new(Verb::LPush, &route.key, [&message]);
+        Ok(jobs::requeued(message, vec![push]))
+    }
+
+    fn removal(&self, live: Decoded) -> Result<Vec<Effect>, Skip> {
+        match Message::parse(live.body.stored()) {
+            Some(message) if message.headers.text("group").is_some() => {
+                Err(live::of_a_flow(CELERY.title))
+            }
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    fn switch(&self, _: &QueueId, _: bool) -> Result<Switch, &'static str> {
+        Err("use `celery control cancel_consumer QUEUE`, and `add_consumer` to resume")
+    }
 }
 
-/// A message that a worker holds, beside its exchange and its routing key.
-fn fetched(stored: &[u8], detail: Detail) -> Option<DeadLetter> {
-    json::shape(stored)?;
-    let mut letter = task(&Value(stored).elements().first()?.object()?, detail)?;
-    letter.state = Some(match letter.due_at {
-        Some(due) if due > time::now() && letter.attempts > Some(0) => State::Retrying,
-        Some(due) if due > time::now() => State::Scheduled,
-        _ => State::Active,
-    });
-    Some(letter)
+impl DeadSets for Celery {
+    fn queue_of(&self, key: &KeyInfo) -> Option<QueueId> {
+        keys::of_results(key.key)
+    }
 }
 
-/// A result names its task and its queue only if the application has set `result_extended`.
-fn result(stored: &[u8]) -> Option<DeadLetter> {
-    let json = pickle::to_json(stored).unwrap_or_else(|| stored.to_vec());
-    let record = Object::parse(&json)?;
-    let state = match record.text("status")?.as_str() {
-        "FAILURE" => Some(State::Dead),
-        "SUCCESS" => Some(State::Done),
-        _ => None,
-    };
-    let mut letter = DeadLetter {
-        state,
-        is_no_job: state.is_none(),
-        source: record.text("queue"),
-        kind: record.text("name"),
-        message_id: record.text("task_id"),
-        attempts: record
-            .get("retries")
-            .and_then(Value::integer)
-            .map(|retries| retries.saturating_add(1)),
-        failed_at: jobs::moment(record.get("date_done")),
-        ..DeadLetter::default()
-    };
-    if let (Some(args), Some(kwargs)) = (record.get("args"), record.get("kwargs")) {
-        letter.payload = arguments(args, kwargs);
+impl Records for Celery {
+    fn parts(&self, context: &Context, job: &Job) -> Vec<Part> {
+        let record = |queue: QueueId| {
+            let key = queue
+                .base
+                .with_suffix(keys::RESULT)
+                .with_suffix(&job.member);
+            Part::new("record", key, Shape::Record, Purpose::Show)
+        };
+        Vec::from_iter(keys::of_results(&context.key).map(record))
     }
-    if let Some(traceback) = record.text("traceback") {
-        jobs::read_traceback(&mut letter, &traceback);
-    } else if let (Some(State::Dead), Some(failure)) =
-        (state, record.get("result").and_then(Value::object))
-    {
-        letter.exception = failure.text("exc_type");
-        letter.error = failure
-            .get("exc_message")
-            .and_then(|message| message.elements().first()?.text());
+
+    /// A task that was sent back has no record until a worker writes one.
+    fn state(&self, job: &Job) -> Option<State> {
+        Some(match job.record() {
+            Some(stored) => results::letter(stored)
+                .and_then(|letter| letter.state)
+                .unwrap_or(State::Active),
+            None => State::Waiting,
+        })
     }
-    Some(letter)
+
+    fn mark(&self, stored: &[u8]) -> Option<Vec<u8>> {
+        let id = match Message::parse(stored).or_else(|| Message::fetched(stored)) {
+            Some(message) => message.headers.text("id"),
+            None => results::letter(stored)?.message_id,
+        };
+        id.map(Vec::from)
+    }
 }

@@ -3,7 +3,9 @@
 mod findings;
 pub(crate) mod lists;
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 pub(super) use findings::{
     BLOCKED_CHECKED, Blockers, Ids, blocked, dead_set_full, delayed, lowest_scores, missing_jobs,
@@ -26,15 +28,28 @@ pub(crate) struct Installation {
     pub queues: BTreeSet<Name>,
     /// The keys that led to it, and that belong to no one queue.
     pub shared_keys: BTreeSet<Name>,
+    /// One queue from each of some other installations of the same framework.
+    pub neighbours: Vec<QueueId>,
 }
 
 impl Installation {
-    /// Its queues, each with all of its keys.
-    pub(crate) fn survey(
-        &self,
+    /// The queues of all of them. One to which several lead comes once, with the most that is known of it.
+    pub(crate) fn survey_all(
+        all: &[Self],
         reader: &Reader,
         framework: &'static Framework,
     ) -> Result<Vec<Queue>> {
+        let mut queues = Vec::new();
+        for installation in all {
+            queues.extend(installation.survey(reader, framework)?);
+        }
+        queues.sort_by_cached_key(|queue| (queue.id.clone(), Reverse(queue.locations.len())));
+        queues.dedup_by(|later, first| later.id == first.id);
+        Ok(queues)
+    }
+
+    /// Its queues, each with all of its keys.
+    fn survey(&self, reader: &Reader, framework: &'static Framework) -> Result<Vec<Queue>> {
         if let Some(capability) = framework.queues
             && let Some(queues) = capability.survey(reader, self)?
         {
@@ -161,6 +176,8 @@ pub(crate) struct JobQueue {
     pub workers: Option<u64>,
     /// Its workers leave no record, and none holds a job of it. A second look must tell if there is one.
     pub shows_no_work: bool,
+    /// For how long an idle worker may not look at the queue, if that is unusually long.
+    pub sleep: Duration,
     /// Jobs that are ready, and that wait for a worker in some other key than `waiting` counts.
     pub waiting_elsewhere: u64,
     /// The next job of each list that holds any.

@@ -89,6 +89,16 @@ pub(super) fn locations(queue: &QueueId) -> Vec<Location> {
 }
 
 pub(super) fn parse(key: &Name, kind: &str) -> Option<KeyMatch> {
+    if let Some((namespace, second)) = key.split_once(&format!(":{DELAYED}"))
+        && second.as_bytes().iter().all(u8::is_ascii_digit)
+    {
+        let queue = QueueId::new(namespace.with_suffix(":"), "");
+        return Some(KeyMatch::new(
+            queue.base.clone(),
+            Reach::Nothing,
+            &timetable(&queue),
+        ));
+    }
     let (base, reach) = match (kind, namespaced_queue(key)) {
         ("list", Some((base, name))) => (base, Reach::Queue(name)),
         ("list", None) => (base_of(key, None)?, Reach::AllQueues),

@@ -38,6 +38,14 @@ pub(super) static RQ: Framework = Framework {
     takes_retries: true,
     default_base: keys::DEFAULT_BASE,
     telling_fields: &["ended_at", "repeats_left"],
+    decisive_fields: &[
+        "status",
+        "ended_at",
+        "created_at",
+        "origin",
+        "ttl",
+        "rate_limit_key",
+    ],
     ..Framework::named("rq", "RQ")
 };
 

@@ -13,7 +13,7 @@ use crate::model::{ContainerKind, Entry, Finding, KeyType, Kind, Name, RedisComm
 use crate::store::{Location, Reader, Result, Storage, list, query};
 use crate::time;
 
-const DELAYED_LOOKED_AT: u64 = 20;
+const DELAYED_LOOKED_AT: u64 = 200;
 /// The record of a process expires this long after its last heartbeat.
 const HEARTBEAT_LIFE: i64 = 60_000;
 

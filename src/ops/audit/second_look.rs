@@ -28,7 +28,12 @@ pub(super) fn look_again(inspector: &Inspector, queues: &mut [JobQueue], long_ba
         return;
     }
     let reader = inspector.reader;
-    reader.sleep(POLL);
+    reader.sleep(
+        doubtful
+            .iter()
+            .map(|queue| queue.sleep)
+            .fold(POLL, Duration::max),
+    );
     let unmoved = reader.side_by_side(&doubtful, |queue| {
         queue.heads.iter().all(|head| head.is_still_there(reader))
     });

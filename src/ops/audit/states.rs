@@ -36,7 +36,7 @@ impl Audit<'_> {
         let all = Vec::from_iter(&queues);
         let are_all = self.options.is_about_everything() && self.options.exclude.is_empty();
         let names = names_of(self.reader, self.policy, &all, are_all);
-        let (counts, failure) = census::count(self.reader, &all);
+        let (counts, failure) = census::count(self.reader, &all, self.options.is_brief);
         if let Some(why) = failure.clone() {
             self.report.unchecked(Kind::RetryingJobs, why);
         }

@@ -9,6 +9,9 @@ use crate::framework::{
 use crate::model::{Kind, Name};
 use crate::store::{self, Reader};
 
+/// An installation is told of at most this many others.
+const NEIGHBOURS: usize = 20;
+
 /// Each is known by the name of its framework, and its base.
 #[derive(Default)]
 pub(crate) struct Installations {
@@ -86,6 +89,19 @@ impl Installations {
             .filter(|(place, _)| place.0 == framework.name)
         {
             let mut installation = found.clone();
+            for ((_, base), other) in self
+                .found
+                .iter()
+                .filter(|(other, _)| other.0 == framework.name && *other != place)
+                .take(NEIGHBOURS)
+            {
+                installation.neighbours.extend(
+                    other
+                        .queues
+                        .first()
+                        .map(|name| QueueId::new(base.clone(), name.clone())),
+                );
+            }
             if let Some(queues) = framework.queues.filter(|_| self.whole.contains(place)) {
                 let registered =
                     checked.read(Kind::NoWorker, queues.registered(reader, &found.base));
@@ -101,8 +117,9 @@ impl Installations {
     pub(super) fn queues(&self, reader: &Reader) -> store::Result<Vec<Queue>> {
         let (mut queues, mut checked) = (Vec::new(), Checked::default());
         for &framework in FRAMEWORKS {
-            for installation in self.of(reader, framework, &mut checked) {
-                queues.extend(installation.survey(reader, framework)?);
+            let installations = self.of(reader, framework, &mut checked);
+            queues.extend(Installation::survey_all(&installations, reader, framework)?);
+            for installation in installations {
                 let base = installation.base;
                 if self.whole.contains(&(framework.name, base.clone())) {
                     let mut shared = Queue::of_jobs(framework, &QueueId::new(base, ""));

@@ -13,7 +13,7 @@ pub(crate) use names::{full_name, look_up, look_up_without_a_scan, names_of, of_
 pub(crate) use targets::{Asked, Target, Targets};
 
 use crate::engine::{Event, Sink};
-use crate::framework::{self, Effort, KeyInfo};
+use crate::framework::{self, Effort, FRAMEWORKS, KeyInfo};
 use crate::model::{ContainerKind, Error, Fault, KeyGlob, KeyType, Name};
 use crate::policy::Policy;
 use crate::store::{Reader, SCAN_STEP, Stream, query, stream};
@@ -136,7 +136,12 @@ pub(crate) fn identify(
     sorting.sort(named);
     for pattern in &wanted.patterns {
         sorting.hits = 0;
-        let scanned = reader.each_match(pattern, &KINDS, |mut keys| {
+        let marks = FRAMEWORKS
+            .iter()
+            .filter_map(|framework| framework.record_mark)
+            .filter(|_| pattern.as_bytes() == b"*");
+        let records = Vec::from_iter(marks.flat_map(|mark| KeyGlob::parse(&format!("*{mark}*"))));
+        let scanned = reader.each_match(pattern, &KINDS, &records, |mut keys| {
             // Progress is a courtesy, so a sink that fails does not stop a scan.
             let _ = sink.send(&Event::Scanned(SCAN_STEP));
             keys.retain(|(key, _)| is_wanted(key));
@@ -184,6 +189,7 @@ impl Sorting<'_> {
         };
         let owned = self.found.installations.claim(reader, &keys, effort);
         let mut keys: Vec<_> = keys.into_iter().zip(owned).collect();
+        keys.retain(|((_, kind), _)| *kind != "string");
         self.hits += keys.iter().filter(|(_, is_owned)| *is_owned).count();
         keys.retain(|((_, kind), _)| *kind != "set");
 

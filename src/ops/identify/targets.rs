@@ -1,11 +1,13 @@
 //! Turns the names, patterns and states that a command was given into the keys that it reads.
 
+mod absent;
+
 use std::collections::{BTreeSet, HashMap};
 
 use super::{Family, Installations, Wanted, identify, look_up, names_of, of_key};
 use crate::engine::Sink;
 use crate::framework::{Context, Dlq, Effort, Queue, Reading, View};
-use crate::model::{Error, KeyGlob, KeyType, Name, Result, State, Warning};
+use crate::model::{Error, KeyGlob, Name, Result, State, Warning};
 use crate::policy::Policy;
 use crate::store::{Location, Reader, Storage, Stream, query};
 
@@ -125,6 +127,7 @@ impl Targets {
             targets.errors.extend(outcome.err());
         }
         targets.drop_missing(reader);
+        targets.drop_unrecorded(reader);
         targets
     }
 
@@ -137,6 +140,9 @@ impl Targets {
         reading: &Reading,
         sink: &mut dyn Sink,
     ) -> Result<()> {
+        if name.without_suffix("*").is_some() && self.add_own_key(reader, policy, asked, name)? {
+            return Ok(());
+        }
         let lenient = Reading {
             must_exist: false,
             ..policy.reading(name, reading)
@@ -193,10 +199,13 @@ impl Targets {
         asked: &Asked,
         key: &Name,
     ) -> Result<bool> {
-        let (kind, mut installations) = (
-            reader.ask(query::key_type(key))?.to_string(),
-            Installations::default(),
-        );
+        let kind = match reader.ask(query::key_type(key))?.to_string() {
+            // A record is known by the pattern that stands for all, so that one key never means many.
+            kind if kind == "string" => return Ok(false),
+            kind if kind == "none" => "string".to_owned(),
+            kind => kind,
+        };
+        let mut installations = Installations::default();
         let is_owned =
             installations.claim(reader, &[(key.clone(), &kind)], Effort::Contents) == [true];
         let mut queues = installations.queues(reader)?;
@@ -212,7 +221,12 @@ impl Targets {
             .iter()
             .filter(|location| location.key == *key);
         if let Some(location) = locations.next().filter(|_| queue.id.name != *key) {
-            let states = asked.states.as_deref().unwrap_or(location.states);
+            let unasked = if location.holds_records() {
+                asked.defaults
+            } else {
+                location.states
+            };
+            let states = asked.states.as_deref().unwrap_or(unasked);
             if !self.add_location(queue, location, states) {
                 self.warnings.push(Warning::OtherState {
                     key: key.clone(),
@@ -247,21 +261,32 @@ impl Targets {
         let mut known = BTreeSet::new();
         for (queue, name) in queues.iter().zip(&names) {
             known.extend(queue.locations.iter().map(|location| &location.key));
-            // A shared key matches as the queue without a name, and the name of a DLQ that may not exist says nothing.
+            // The name of a DLQ that may not exist says nothing.
             let is_its_own = |it: &&Location| {
                 it.is_shared == queue.id.name.is_empty()
                     && (it.storage != Storage::Unknown || inventory.dlqs.contains(&it.key))
             };
-            let keys = queue
+            let keys: Vec<_> = queue
                 .locations
                 .iter()
                 .filter(is_its_own)
-                .map(|location| &location.key);
-            let words: Vec<_> = keys
-                .chain([name, &queue.id.name])
-                .filter(|word| !word.is_empty())
+                .map(|location| &location.key)
                 .collect();
-            let fits = |glob: &KeyGlob| words.iter().any(|word| glob.matches(word));
+            let fits = |glob: &KeyGlob| {
+                if !queue.id.name.is_empty() {
+                    return keys
+                        .iter()
+                        .chain(&[name, &queue.id.name])
+                        .any(|word| glob.matches(word));
+                }
+                // A pattern that was meant for some queues may fit a shared key too, as `re*` fits `retry`.
+                let is_spelt_out = |key: &&Name| {
+                    [key.as_bytes(), KeyGlob::escaped(key).as_bytes()]
+                        .contains(&glob.as_str().as_bytes())
+                };
+                keys.iter().any(is_spelt_out)
+                    || (!keys.is_empty() && keys.iter().all(|key| glob.matches(key)))
+            };
             unmatched.retain(|glob| !fits(glob));
             if asked.patterns.iter().any(fits) {
                 self.add_queue(queue, name, asked);
@@ -286,9 +311,15 @@ impl Targets {
         for location in &queue.locations {
             self.add_location(queue, location, asked.states());
         }
-        let hidden = queue
+        let mut hidden = queue
             .framework
-            .map_or(&[][..], |framework| framework.hidden);
+            .map_or(Vec::new(), |framework| framework.hidden.to_vec());
+        // A plug-in may keep in Redis what its framework does not.
+        hidden.retain(|&(state, _)| {
+            !queue
+                .only(state)
+                .any(|location| location.is_shared && location.holds_ids())
+        });
         for &state in asked.states() {
             let is_singled_out = asked.states.is_some()
                 && asked.states().len() < State::ALL.len()
@@ -328,8 +359,7 @@ impl Targets {
         if states.is_empty() || location.storage == Storage::Bodies {
             return false;
         }
-        // What only a scan finds may well be kept elsewhere, so finding none is no count of 0.
-        if location.storage != Storage::Pattern {
+        if !location.holds_records() {
             self.states.extend(&states);
         }
         let own_name = Some(queue.id.name.to_string()).filter(|name| !name.is_empty());
@@ -371,34 +401,5 @@ impl Targets {
             .insert((location.key.clone(), location.states), self.list.len());
         self.list.push(Target::Of(location, context.into()));
         true
-    }
-
-    /// Most locations of most queues are empty, and one round trip shows that for all.
-    fn drop_missing(&mut self, reader: &Reader) {
-        let key_of = |target: &Target| match target {
-            Target::Of(location, _) if location.storage != Storage::Pattern => {
-                Some(query::key_type(&location.key))
-            }
-            _ => None,
-        };
-        let mut types = reader
-            .ask_all(self.list.iter().filter_map(key_of))
-            .into_iter();
-        self.list.retain(
-            |target| match (target, key_of(target).and_then(|_| types.next())) {
-                (_, Some(Ok(KeyType::Missing))) => false,
-                // A key whose name was only a guess may be another application's.
-                (Target::Of(location, context), Some(found)) if context.claimed.is_none() => {
-                    match found {
-                        Ok(KeyType::Queue(kind)) => {
-                            location.kind().is_none_or(|wanted| wanted == kind)
-                        }
-                        Ok(_) => false,
-                        Err(_) => location.storage != Storage::Unknown,
-                    }
-                }
-                _ => true,
-            },
-        );
     }
 }

@@ -16,7 +16,7 @@ use crate::engine::gates::{
     Rules, Shapes, Tries,
 };
 use crate::engine::{Counting, Drain, Event, Run, Scan};
-use crate::framework::{Dlq, Edits, Reading};
+use crate::framework::{Dlq, Edits, Naming, Reading};
 use crate::model::{ContainerKind, Error, Name, Purpose, Reshape, Result, State, Warning};
 use crate::policy::Policy;
 use crate::select::Selection;
@@ -56,7 +56,14 @@ impl Operation for Redrive {
         }
         let mut parts = Vec::new();
         for dlq in sources::open_to_take(run, &self.asked, &self.reading)? {
-            let options = self.clone().under(run.policy, &dlq.key);
+            let mut options = self.clone().under(run.policy, &dlq.key);
+            // A queue may be called as `status` prints it.
+            if let (Some(to), Some(framework)) = (&mut options.rules.to, dlq.context.claimed)
+                && framework.naming == Naming::Queue
+                && let Some(name) = to.without_prefix(format!("{}/", framework.name))
+            {
+                *to = name;
+            }
             options.refuse_what_cannot_be_done(run, &dlq)?;
             parts.push((options, dlq));
         }
@@ -146,6 +153,16 @@ impl Redrive {
         if self.take_unread && dlq.context.view.is_dead() {
             scan.take_unread();
         }
+        let rests_on_payload = self.edits.rewrites()
+            || self.max_redrives.is_some()
+            || !self.selection.programs.is_empty();
+        if let Some(framework) = dlq.context.claimed
+            && purpose == Purpose::Redrive
+            && dlq.context.view.is_dead()
+            && !rests_on_payload
+        {
+            scan.compare_only(framework.decisive_fields);
+        }
         let outcome = drain.run(run, &mut scan, |candidate| decider.decide(candidate));
         run.count_remaining(dlq);
         if let Some(stream) = dlq
@@ -176,6 +193,7 @@ impl Redrive {
             .states()
             .iter()
             .any(|state| State::DELAYED.contains(state))
+            || dlq.context.view.holds_records()
         {
             gates.push(Box::new(Once {
                 dlq,

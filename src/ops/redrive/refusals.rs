@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use super::{Redrive, long_list};
 use crate::engine::Run;
 use crate::engine::gates::Rules;
-use crate::framework::{Detail, Dlq, Naming};
+use crate::framework::{Detail, Dlq, Naming, QueueId};
 use crate::model::{Error, JobOption, Name, Purpose, Result, State};
+use crate::ops::identify;
 use crate::select::Selector;
 use crate::store::query;
 use crate::words::closest;
@@ -40,6 +41,12 @@ impl Redrive {
         if held == [State::Waiting] && self.rules.to.as_ref() == Some(&dlq.context.queue.name) {
             return Err(Error::AlreadyQueued);
         }
+        if let Some(framework) = dlq.context.claimed
+            && held == [State::Waiting]
+            && framework.naming == Naming::Nothing
+        {
+            return Err(Error::TiedToItsQueue(framework.title));
+        }
         let mut options = self.edits.as_job_options();
         options.extend(self.dedupe.then_some(JobOption::Dedupe));
         options.extend(self.rules.to_group.as_ref().map(|_| JobOption::ToGroup));
@@ -61,7 +68,9 @@ impl Redrive {
         if let Some(framework) = dlq.context.claimed {
             if let Some(to) = to
                 && framework.naming == Naming::Queue
-                && (to.as_bytes().starts_with(b"queue:") || to.to_string().contains(":queue:"))
+                && (to.as_bytes().starts_with(b"queue:")
+                    || to.to_string().contains(":queue:")
+                    || to.to_string().contains("queues:"))
             {
                 return Err(Error::KeyForQueueName(to.clone(), framework.title));
             }
@@ -86,8 +95,22 @@ impl Redrive {
         let (Some(name), Some(framework)) = (&self.rules.to, dlq.context.claimed) else {
             return Ok(());
         };
-        let Some(set_of_queues) = framework.set_of_queues.filter(|_| !self.rules.create) else {
+        if self.rules.create || framework.naming != Naming::Queue {
             return Ok(());
+        }
+        let Some(set_of_queues) = framework.set_of_queues else {
+            let full_name = identify::full_name(
+                framework,
+                &QueueId::new(dlq.context.queue.base.clone(), name.clone()),
+            );
+            return match identify::look_up(run.reader, run.policy, &full_name, &mut ()) {
+                Err(Error::NearName { near, .. }) => Err(Error::UnknownQueue {
+                    framework: framework.title,
+                    name: name.clone(),
+                    closest: near.first().map(Name::to_string),
+                }),
+                found => found.map(drop),
+            };
         };
         let set = set_of_queues(&dlq.context.queue);
         let is_member = run.reader.ask(query::is_member(&set, name));

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::engine::Run;
-use crate::framework::{self, Context, Decoded, Detail, Queue};
+use crate::framework::{self, Context, Decoded, Detail, Queue, QueueId};
 use crate::limits::DISTINCT_MESSAGES;
-use crate::model::{Entry, Fault, Name, Result, Warning};
+use crate::model::{Entry, Fault, Job, Name, Result, Warning};
 use crate::store::{self, Location, Reader, Span};
 
 /// The marks of the jobs in the locations that have been read, which each are once.
@@ -31,7 +31,13 @@ impl Copies {
         else {
             return Ok(false);
         };
-        let Some(mark) = owner.records.mark(entry.body.element()) else {
+        let Some(mark) = owner.records.mark(
+            entry
+                .body
+                .job()
+                .and_then(Job::record)
+                .unwrap_or(entry.body.element()),
+        ) else {
             return Ok(false);
         };
         let letter = framework::decode(entry, context, Detail::Summary);
@@ -42,9 +48,16 @@ impl Copies {
         let route = owner
             .moves
             .route(Decoded::new(&entry.body, &letter, context));
-        let id = route.ok().and_then(|route| route.job_queue);
+        let named = letter
+            .source
+            .as_deref()
+            .map(|name| QueueId::new(context.queue.base.clone(), name));
+        let id = route
+            .ok()
+            .and_then(|route| route.job_queue)
+            .or(named.filter(|_| context.queue.name.is_empty()));
         for location in Queue::of_jobs(owner, id.as_ref().unwrap_or(&context.queue)).locations {
-            if !self.searched.insert(location.key.clone()) {
+            if location.holds_records() || !self.searched.insert(location.key.clone()) {
                 continue;
             }
             match self.read(run.reader, &location, |stored| owner.records.mark(stored)) {

@@ -15,7 +15,7 @@ const ROOM_FOR_DEATHS: u64 = 100;
 pub(super) struct DeadSet<'a> {
     context: &'a Context,
     now: i64,
-    lowest_score: f64,
+    lowest_score: Option<f64>,
     /// How many more jobs it can be given.
     room: u64,
     copies: Option<Copies>,
@@ -40,7 +40,7 @@ impl<'a> DeadSet<'a> {
         Self {
             context,
             now,
-            lowest_score: upkeep.map_or(f64::NEG_INFINITY, |upkeep| upkeep.lowest_score),
+            lowest_score: upkeep.map(|upkeep| upkeep.lowest_score),
             copies: Some(Copies::default()),
             room: cap.map_or(u64::MAX, |cap| cap.saturating_sub(length + ROOM_FOR_DEATHS)),
             already_held: 0,
@@ -69,8 +69,8 @@ impl<'a> DeadSet<'a> {
                 self.add_guards(job);
                 for part in &job.parts {
                     questions.push(match part.shape {
-                        Shape::Field => {
-                            parts::rows(&part.key, Shape::Field, &job.member).weighing(size)
+                        Shape::Field | Shape::Record => {
+                            parts::rows(&part.key, part.shape, &job.member).weighing(size)
                         }
                         _ => parts::rows(&part.key, Shape::Presence, &job.member),
                     });
@@ -163,10 +163,12 @@ impl<'a> DeadSet<'a> {
 
     /// Moves up whatever would have the job deleted within the grace, and says whether there was any.
     fn prolong(&self, job: &mut Job) -> bool {
-        // A score that is no time means that the job is kept for ever.
-        let mut is_prolonged = job.score() > 0.0 && job.score() < self.lowest_score;
-        if is_prolonged {
-            job.score = self.lowest_score.to_string();
+        let mut is_prolonged = false;
+        // A score that is no time, or has the other sign, means that the job is kept for ever.
+        if let Some(lowest) = self.lowest_score
+            && (f64::MIN_POSITIVE..1.0).contains(&(job.score() / lowest))
+        {
+            (job.score, is_prolonged) = (lowest.to_string(), true);
         }
         for part in job
             .parts

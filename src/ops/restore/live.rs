@@ -11,9 +11,9 @@ use super::{Part, Restore};
 use crate::archive::{Archived, Custody};
 use crate::engine::{Action, Decision, Event, Page, Run, Step, Target, Verdict, drain};
 use crate::framework::{self, Decoded, Detail, Dlq, Reading};
-use crate::model::{ContainerKind, Entry, Locator, Result, Skip, State, Warning};
+use crate::model::{ContainerKind, Entry, Locator, Result, Shape, Skip, State, Warning};
 use crate::select::Causes;
-use crate::store::{BatchReceipt, Claims, Helper, Put, Source, Take, helper_key, query};
+use crate::store::{BatchReceipt, Claims, Helper, Put, Source, Take, Write, helper_key, query};
 use crate::time;
 
 /// What is known of the jobs that one archive holds of one key.
@@ -46,6 +46,20 @@ impl Whereabouts {
             _ => Ok(true),
         }
     }
+}
+
+/// Whether a newer job now holds a lock that this one had, so that both would run.
+fn lock_has_passed(run: &Run, entry: &Entry) -> Result<bool> {
+    let Some(job) = entry.body.job() else {
+        return Ok(false);
+    };
+    for lock in job.parts.iter().filter(|part| part.shape == Shape::Lock) {
+        let holder = run.reader.ask(query::string(&lock.key))?;
+        if holder.is_some_and(|holder| holder != job.member) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 impl Restore {
@@ -85,7 +99,7 @@ impl Restore {
             }))
         ) {
             held = Held::count(run.reader, &to.destination, &self.archive, None)?;
-        } else {
+        } else if self.again {
             guards = guards.unguarded();
         }
 
@@ -120,6 +134,9 @@ impl Restore {
                     Ok(false) => {}
                     _ if would_run_again => run.skip(Skip::WouldRunAgain, name),
                     Err(doubt) if !self.again && !is_held => run.skip(doubt, name),
+                    _ if !is_held && !self.again && lock_has_passed(run, &entry)? => {
+                        run.skip(Skip::LockHasPassed, name)
+                    }
                     _ => entries.push((entry, is_held)),
                 }
             }
@@ -148,6 +165,15 @@ impl Restore {
                 ..Verdict::Write(step).into()
             }
         });
+        if let Some(framework) = dlq.context.claimed
+            && let Some(effect) = framework.live.registration(&dlq.context.queue)
+            && run.count(|flow| flow.from == *key) > 0
+        {
+            run.commit(&Write::Effects(
+                effect.keys()[0],
+                std::slice::from_ref(&effect),
+            ))?;
+        }
         if restored_before > 0 {
             run.emit(Event::AlreadyHeld(restored_before));
             run.warn(Warning::RestoredBefore {

@@ -106,7 +106,9 @@ impl Restore {
                 .copied()
                 .unwrap_or(first.body.kind()),
         );
-        if first.origin.live.is_some() && first.origin.framework.is_some() {
+        if (first.origin.live.is_some() || first.body.is_record())
+            && first.origin.framework.is_some()
+        {
             if *key != first.origin.key {
                 return Err(Error::JobsStayWithTheirSet(first.origin.key.clone()));
             }

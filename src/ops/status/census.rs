@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::framework::{self, Context, Detail, Queue, View};
-use crate::model::{Entry, Job, Part, State, StoreError};
+use crate::model::{Body, Entry, Fault, Job, Part, Purpose, State, StoreError};
 use crate::store::{Lag, Location, Reader, Result, Storage, query};
 
 /// How many jobs are read of a key that mixes the states of one queue, and of one that mixes queues.
@@ -69,12 +69,14 @@ impl Counts {
     }
 }
 
+/// The state and the queue of a job.
+type Described = (Option<State>, Option<String>);
+
 /// What one location holds.
 struct Tally {
     total: u64,
     is_estimate: bool,
-    /// The state and the queue of each job that was read.
-    sample: Vec<(Option<State>, Option<String>)>,
+    sample: Vec<Described>,
 }
 
 fn tally(reader: &Reader, queue: &Queue, location: &Location) -> Result<Option<Tally>> {
@@ -113,11 +115,11 @@ fn tally(reader: &Reader, queue: &Queue, location: &Location) -> Result<Option<T
             Err(id) => ids.push(id),
         }
     }
-    sample.extend(
-        delayed_states(reader, &context, ids)?
-            .into_iter()
-            .map(|state| (Some(state), None)),
-    );
+    sample.extend(if location.holds_records() {
+        of_records(reader, &context, ids)?
+    } else {
+        of_hashes(reader, &context, ids)?
+    });
     let is_estimate = read.is_scaled || (most > 0 && (sample.len() as u64) < read.total);
     Ok(Some(Tally {
         total: read.total,
@@ -126,8 +128,24 @@ fn tally(reader: &Reader, queue: &Queue, location: &Location) -> Result<Option<T
     }))
 }
 
-/// Whether each of these delayed jobs has failed, by a few short fields of its hash.
-fn delayed_states(reader: &Reader, context: &Context, mut jobs: Vec<Job>) -> Result<Vec<State>> {
+/// Describes as many of these records as fit in a page.
+fn of_records(reader: &Reader, context: &Context, mut jobs: Vec<Job>) -> Result<Vec<Described>> {
+    let read = context
+        .parts(Purpose::Show)
+        .read(reader, &mut Vec::from_iter(&mut jobs))?;
+    let describe = |job: Job| {
+        let letter = framework::decode(
+            &Entry::loose(Body::Job(job.into())),
+            context,
+            Detail::Summary,
+        );
+        (letter.state, letter.source)
+    };
+    Ok(jobs.into_iter().take(read).map(describe).collect())
+}
+
+/// Describes each of these jobs by a few short fields of its hash.
+fn of_hashes(reader: &Reader, context: &Context, mut jobs: Vec<Job>) -> Result<Vec<Described>> {
     let Some(framework) = context.claimed else {
         return Ok(Vec::new());
     };
@@ -147,14 +165,15 @@ fn delayed_states(reader: &Reader, context: &Context, mut jobs: Vec<Job>) -> Res
                 .extend(value.map(|value| vec![name.into(), value]));
         }
     }
-    let state = |job| {
-        if framework.records.has_failed(job) {
-            State::Retrying
-        } else {
-            State::Scheduled
-        }
+    let state = |job| match context.view.held() {
+        [only] => *only,
+        _ if framework.records.has_failed(job) => State::Retrying,
+        _ => State::Scheduled,
     };
-    Ok(jobs.iter().map(state).collect())
+    Ok(jobs
+        .iter()
+        .map(|job| (Some(state(job)), framework.records.queue_name(job)))
+        .collect())
 }
 
 /// Whether the location is counted here. The audit has counted what waits, and streams and DLQs have rows of their own.
@@ -164,15 +183,17 @@ fn is_counted(queue: &Queue, location: &Location) -> bool {
         && (queue.is_of_jobs || !location.holds(State::Dead))
 }
 
-/// The counts of each queue, and why some are missing if any are.
-pub(crate) fn count(reader: &Reader, queues: &[&Queue]) -> (Vec<Counts>, Option<StoreError>) {
+/// The counts of each queue, and why some are missing if any are. Records are counted only if it `may_scan`.
+pub(crate) fn count(
+    reader: &Reader,
+    queues: &[&Queue],
+    may_scan: bool,
+) -> (Vec<Counts>, Option<StoreError>) {
     let (mut wanted, mut places, mut uses) = (Vec::new(), HashMap::new(), Vec::new());
     for (at, &queue) in queues.iter().enumerate() {
-        for location in queue
-            .locations
-            .iter()
-            .filter(|location| is_counted(queue, location))
-        {
+        for location in queue.locations.iter().filter(|location| {
+            is_counted(queue, location) && (may_scan || !location.holds_records())
+        }) {
             let owner = (!location.is_shared).then_some(at);
             let place = *places
                 .entry((&location.key, location.states, owner))
@@ -194,6 +215,7 @@ pub(crate) fn count(reader: &Reader, queues: &[&Queue]) -> (Vec<Counts>, Option<
             Ok(Some(tally)) if tally.total > 0 || !is_guess => {
                 tally.add_to(counts, queue, location)
             }
+            Err(why) if location.holds_records() && why.fault() == Fault::Denied => {}
             Err(why) if !is_guess => {
                 failure.get_or_insert_with(|| why.clone());
                 unknown.extend(location.states.iter().map(|state| (at, state)));
@@ -211,6 +233,13 @@ impl Tally {
     fn add_to(&self, counts: &mut Counts, queue: &Queue, location: &Location) {
         let name = (location.is_shared && queue.is_of_jobs).then(|| queue.id.name.to_string());
         for &state in location.states {
+            // Unless an application has asked for more, a record does not name its queue.
+            if location.holds_records()
+                && self.sample.contains(&(Some(state), None))
+                && !self.sample.contains(&(Some(state), name.clone()))
+            {
+                continue;
+            }
             let is_its = |(found, source): &&(_, Option<String>)| {
                 *found == Some(state) && (name.is_none() || *source == name)
             };

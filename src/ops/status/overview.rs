@@ -196,8 +196,11 @@ impl Overview {
             .collect();
         let lines = self.lines.iter().zip(&queues);
         let uncounted = lines.filter(|(line, _)| !counted.contains_key(&line.key));
-        let (counts, failure) =
-            census::count(reader, &Vec::from_iter(uncounted.map(|(_, queue)| queue)));
+        let (counts, failure) = census::count(
+            reader,
+            &Vec::from_iter(uncounted.map(|(_, queue)| queue)),
+            true,
+        );
         let mut counts = counts.into_iter();
         for (line, queue) in self.lines.iter_mut().zip(queues) {
             line.is_of_jobs = queue.is_of_jobs;

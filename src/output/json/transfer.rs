@@ -1,9 +1,10 @@
 use serde_json::{Value, json};
 
 use crate::engine::{Action, Record, Report, SkipTally};
+use crate::framework::FollowUp;
 use crate::model::Name;
-use crate::output::Ending;
 use crate::output::wording::Worded;
+use crate::output::{CommandLine, Ending};
 
 fn count(report: &Report, action: Action) -> u64 {
     report.count(|flow| flow.action == action)
@@ -29,6 +30,7 @@ pub(crate) fn record(record: &Record) -> String {
 
 /// For redrive, repair, purge and restore. `key` is what the command worked on.
 pub(crate) fn render(report: &Report, key: Option<&Name>, ending: &Ending) -> String {
+    let follow_up = |(follow_up, ids): (&FollowUp, &Vec<String>)| json!({"why": follow_up.why, "command": CommandLine::following_up(follow_up, ids).join(" "), "ids": ids});
     let target = |(key, count): (&Name, u64)| {
         let groups = report.readers.get(key).map_or(&[][..], Vec::as_slice);
         json!({"key": key, "count": count, "groups": groups})
@@ -49,6 +51,7 @@ pub(crate) fn render(report: &Report, key: Option<&Name>, ending: &Ending) -> St
         "changes": *report.preview.changes,
         "archive": report.archives.first().map(|path| path.to_string_lossy()),
         "undo": report.undo.iter().map(ToString::to_string).collect::<Value>(),
+        "follow_ups": report.follow_ups.iter().map(follow_up).collect::<Value>(),
         "stopped": report.halted.as_ref().map(Worded::worded),
         "errors": ending.errors,
         "warnings": ending.warnings,

@@ -3,6 +3,7 @@
 use owo_colors::Style;
 
 use super::{Page, audit};
+use crate::framework;
 use crate::ops::triage::{Found, Report};
 use crate::output::CommandLine;
 use crate::select::Causes;
@@ -13,14 +14,26 @@ pub(crate) fn entry(page: &mut Page, found: &Found) {
     let (entry, letter) = (found.document(), &found.letter);
     let mut facts = vec![
         entry.state.unwrap_or("in the key").to_owned(),
-        format!("id {}", entry.message_id.unwrap_or(&entry.id)),
+        format!("id {}", entry.id),
     ];
+    facts.extend(
+        entry
+            .message_id
+            .filter(|id| **id != *entry.id)
+            .map(|id| format!("message id {id}")),
+    );
     facts.extend(letter.kind.clone());
     if let Some(tries @ 1..) = letter.attempts {
         facts.push(counted(tries.unsigned_abs(), "try"));
     }
     facts.extend(letter.due_at.map(next_run));
-    let queue = entry.queue.map_or(found.dlq.to_string(), str::to_owned);
+    // Several frameworks may each have a queue of one name.
+    let queue = match entry.queue {
+        Some(queue) if framework::of(letter).queues.is_some() && queue != found.dlq.to_string() => {
+            format!("{}/{queue}", letter.format)
+        }
+        queue => queue.map_or(found.dlq.to_string(), str::to_owned),
+    };
     page.headed(
         0,
         &format!("{queue}  "),

@@ -1,5 +1,7 @@
 //! The plan or the result of any command that writes.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use owo_colors::Style;
 
 use super::{Page, diff, entry};
@@ -99,6 +101,24 @@ fn flow(page: &mut Page, report: &Report, flow: &Flow, count: u64) {
     success(page, &verb(report, *action), &text);
 }
 
+/// With many keys, the start of a plan is off the screen by the time of the question.
+fn total_of_many(page: &mut Page, report: &Report) {
+    let keys = BTreeSet::from_iter(report.flows.keys().map(|flow| &flow.from)).len() as u64;
+    let live = report.live.values().sum::<u64>();
+    if keys > 1 {
+        let live = if live > 0 {
+            format!(", of which {} live", number(live))
+        } else {
+            String::new()
+        };
+        page.strong(format!(
+            "In all: {} from {}{live}.",
+            counted(report.moved(), "entry"),
+            counted(keys, "key")
+        ));
+    }
+}
+
 fn cell(text: &Option<String>) -> String {
     text.as_deref().map_or("-".into(), |text| clipped(text, 40))
 }
@@ -159,25 +179,30 @@ fn live_jobs(page: &mut Page, report: &Report) {
         "These jobs are live, not dead: {}.",
         listed(&states)
     ));
-    let mut causes = Vec::from_iter(&report.causes);
-    causes.sort_by_key(|(id, tally)| (std::cmp::Reverse(tally.count), **id));
-    let digits = causes
-        .first()
-        .map_or(0, |(_, tally)| number(tally.count).len());
-    for (_, tally) in causes.iter().take(CAUSES_SHOWN) {
+    // The same type and error are another cause in each queue.
+    let mut alike: BTreeMap<String, u64> = BTreeMap::new();
+    for tally in report.causes.values() {
         let what = [
             tally.kind.as_deref().or(Some("no type")),
             tally.error.as_deref(),
         ];
+        *alike
+            .entry(Vec::from_iter(what.into_iter().flatten()).join(": "))
+            .or_default() += tally.count;
+    }
+    let mut causes = Vec::from_iter(alike);
+    causes.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+    let digits = causes.first().map_or(0, |(_, count)| number(*count).len());
+    for (what, count) in causes.iter().take(CAUSES_SHOWN) {
         page.clipped(
             2,
-            &format!("{:>digits$}  ", number(tally.count)),
+            &format!("{:>digits$}  ", number(*count)),
             Style::new().bold(),
-            Vec::from_iter(what.into_iter().flatten()).join(": "),
+            what,
         );
     }
     if let Some(rest) = causes.get(CAUSES_SHOWN..).filter(|rest| !rest.is_empty()) {
-        let jobs = counted(rest.iter().map(|(_, tally)| tally.count).sum(), "job");
+        let jobs = counted(rest.iter().map(|(_, count)| count).sum(), "job");
         page.text(
             2,
             format!(
@@ -229,6 +254,11 @@ pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
         live_jobs(page, report);
     }
     edits(page, &report.preview);
+    for (follow_up, ids) in &report.follow_ups {
+        page.blank();
+        page.caution(format!("{}. To prevent that, run:", follow_up.why));
+        page.command(2, &CommandLine::following_up(follow_up, ids));
+    }
     page.blank();
     if report.resumed > 0 {
         let verb = if report.dry_run {
@@ -267,6 +297,7 @@ pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
             format!("… and {more} more destinations; --json lists all"),
         );
     }
+    total_of_many(page, report);
     let mut skips: Vec<_> = report.skips.iter().collect();
     skips.sort_by_key(|skip| std::cmp::Reverse(skip.count));
     for skip in skips {
@@ -294,6 +325,9 @@ pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
         );
     }
     totals(page, report);
+    if !report.follow_ups.is_empty() {
+        page.caution("One step is left: run the `for` loop above.");
+    }
     archives(page, report, context);
     undo(page, report);
     if let Some(why) = &report.halted {

@@ -100,7 +100,8 @@ impl Worded for Error {
                 let them = if flags.len() == 1 { "it" } else { "them" };
                 return format!("{} {self}; run without {them}", flags.join(", "));
             }
-            Self::KeyForQueueName(..) => "give --to only what follows `queue:`",
+            Self::TiedToItsQueue(_) => "start a worker for the old name until that queue is empty",
+            Self::KeyForQueueName(..) => "give --to only the name, with which that key ends",
             Self::UnknownSortedSet(_) => {
                 "check its name and --db, or name its framework with --format"
             }
@@ -225,6 +226,10 @@ impl Worded for Warning {
             Self::OutOfSight { .. } | Self::NoSuchState { .. } | Self::OtherState { .. } => {
                 return self.to_string();
             }
+            Self::NoRecords { others, .. } => match others.first() {
+                Some((db, _)) => &format!("if they are there, add --results-db {db}"),
+                None => return self.to_string(),
+            },
             Self::LooksLive(_) => "check the key; `redlq status` lists the DLQs",
             Self::Bypass(_) => return format!("--bypass: {self}"),
             Self::ConditionFailed { .. } => return format!("--where {self}"),

@@ -28,6 +28,7 @@ impl Worded for Skip {
                 NextStep::LeaveHeaders => "run without --bypass and --strip",
                 NextStep::WaitOrLowerStaleAfter => "wait, or lower --stale-after",
                 NextStep::NameDestination => "name that with --to",
+                NextStep::SayStandalone => "if it had none, add --standalone",
                 NextStep::None => return self.to_string(),
             },
             Self::Undecodable(_) | Self::MissingJob => "`redlq purge` can archive it",
@@ -66,6 +67,11 @@ impl Worded for Skip {
             Self::MayHaveStayed => {
                 "look these up with `redlq triage --archive FILE --id ID`, and if they did not run, add --again"
             }
+            Self::QueueUnknown(key) => &format!(
+                "to take it, name {} in place of the queue",
+                typed(&CommandLine::default().arg(key))
+            ),
+            Self::LockHasPassed => "restore again once that is done, or add --again",
             Self::MayHaveRun => "if it has not, add --again",
             Self::WouldRunAgain => "restore it to another stream with --to",
             Self::GroupMayStart => "--dead-consumer-after 5m destroys it all the same",

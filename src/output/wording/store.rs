@@ -46,6 +46,7 @@ impl Worded for StoreError {
             }
             Self::LoginFailed { .. } => "check the password and --user",
             Self::Database { .. } => "check --db or the URL",
+            Self::RecordsDatabase { .. } => "check --results-db",
             Self::IsSentinel(address) => &format!("use --sentinel {address} --master NAME"),
             Self::NotSentinel(_) => "check the port in --sentinel, or use --url",
             Self::SentinelLogin(_) => "check --sentinel-password and --sentinel-user",

@@ -65,6 +65,8 @@ pub(crate) struct Source {
     pub oldest: End,
     /// A list that holds one element for each of this queue's, and on which workers wait.
     pub wake_list: Option<Name>,
+    /// If there are any, only these fields of a job's hash must be as they were read, beside its locks.
+    pub decisive_fields: &'static [&'static str],
 }
 
 impl Source {
@@ -75,6 +77,7 @@ impl Source {
             oldest: End::Left,
             standing: Standing::Any,
             wake_list: None,
+            decisive_fields: &[],
         }
     }
 }

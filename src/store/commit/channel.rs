@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use redis::{Cmd, Value, cmd};
 
-use super::script::{Answer, Invocation, Keys, Script, Table};
+use super::script::{Answer, Invocation, Keys, Lua, Script, Table};
 use super::{Batch, Destination, Outcome, Settled};
 use crate::limits::JOURNAL_RECORDS;
 use crate::model::{Fault, Name, StoreError};
@@ -69,6 +69,18 @@ impl Channel {
     /// Whether one script can hold both keys.
     pub(super) fn together(&self, a: &Name, b: &Name) -> bool {
         !self.slotted.get() || slot(a) == slot(b)
+    }
+
+    /// What a script needs in order to reach the database of records.
+    pub(super) fn databases(&self) -> Table<'static> {
+        let endpoint = &self.reader.router.borrow().endpoint;
+        match endpoint.records_db {
+            Some(db) => vec![
+                ("records_db", Lua::Number(db.into())),
+                ("db", Lua::Number(endpoint.login.db.into())),
+            ],
+            None => Vec::new(),
+        }
     }
 
     /// Adds a queue's wake list to a script's keys, if it has one that the script can reach.

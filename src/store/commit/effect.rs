@@ -23,6 +23,8 @@ pub(crate) enum Verb {
     Persist,
     /// Sets a counter to the argument, unless it is that high already.
     Raise,
+    /// The arguments are a command, which is run on the key in the database of records.
+    Record,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,6 +68,7 @@ impl Effect {
     pub(crate) fn deleting(job: &Job) -> Vec<Self> {
         let delete = |part: &Part| match part.shape {
             Shape::Field => Self::new(Verb::HDel, &part.key, [&job.member]),
+            Shape::Record => Self::new(Verb::Record, &part.key, ["DEL"]),
             _ => Self::on(Verb::Del, &part.key),
         };
         job.belongings().map(delete).collect()
@@ -91,15 +94,18 @@ impl Effect {
                     Shape::List => Self::new(Verb::RPush, key, row),
                     Shape::Set => Self::new(Verb::SAdd, key, row),
                     Shape::Stream => Self::new(Verb::XAdd, key, row),
+                    Shape::Record => {
+                        Self::new(Verb::Record, key, [&b"SET".to_vec()].into_iter().chain(row))
+                    }
                     Shape::Lock | Shape::Presence => Self::new(Verb::Set, key, row),
                 });
             }
             if let Some(at) = expires_at {
-                effects.push(Self::new(
-                    Verb::PExpire,
-                    key,
-                    [(at - now).max(1).to_string()],
-                ));
+                let life = (at - now).max(1).to_string();
+                effects.push(match shape {
+                    Shape::Record => Self::new(Verb::Record, key, ["PEXPIRE", &life]),
+                    _ => Self::new(Verb::PExpire, key, [life]),
+                });
             }
         }
         effects
@@ -113,7 +119,7 @@ impl Effect {
         }
     }
 
-    pub(super) fn keys(&self) -> Vec<&Name> {
+    pub(crate) fn keys(&self) -> Vec<&Name> {
         match self {
             Self::Plain { key, .. } => vec![key],
             Self::Chosen { keys, .. } => keys.iter().map(|(_, key)| key).collect(),

@@ -1,7 +1,7 @@
 //! Takes a batch from its source and puts it in its destination, exactly once.
 
 use super::channel::{Channel, RESENDS, new_token};
-use super::script::{self, Answer, Invocation, Keys, Script};
+use super::script::{self, Answer, Invocation, Keys, Lua, Script};
 use super::{Batch, Outcome, Receipt, Settlement, Take, crossing, plan};
 use crate::model::{Fault, Handshake, StoreError};
 use crate::store::connection::{Helper, Resend, helper_key};
@@ -180,6 +180,18 @@ fn invocation<'a>(
         channel.add_wake_list(&mut keys, "to_wake", &to.key, to.wake_list.as_ref());
     }
     let mut call = batch.turn();
+    call.extend(channel.databases());
+    call.push((
+        "decisive",
+        Lua::List(
+            batch
+                .source
+                .decisive_fields
+                .iter()
+                .map(|name| Lua::word(name))
+                .collect(),
+        ),
+    ));
     if let Some(ticket) = batch.ticket {
         keys.push((
             "receipt",

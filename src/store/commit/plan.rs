@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::effect::{KnownKeys, expectation};
 use super::script::{Keys, Lua, Table};
-use super::{Batch, Effect, Item, Mark, Receipt, Standing, Take, Turn};
+use super::{Batch, Effect, Item, Mark, Put, Receipt, Standing, Take, Turn};
 use crate::limits;
-use crate::model::{Body, ContainerKind, End, Job, Locator, StoreError, StreamId};
+use crate::model::{Body, ContainerKind, End, Job, Locator, Part, Shape, StoreError, StreamId};
 use crate::store::connection::slots::slot;
 use crate::store::{Reader, Result, container};
 
@@ -37,6 +37,31 @@ fn member<'a>(job: &'a Job, parts: impl Iterator<Item = [Lua<'a>; 3]>) -> Table<
     item
 }
 
+/// What a script must find of a part. See [`Source::decisive_fields`](super::Source).
+fn comparison<'a>(part: &'a Part, decisive: &[&str]) -> Option<[Lua<'a>; 3]> {
+    let value = |name: &&str| {
+        part.rows
+            .iter()
+            .find(|row| row.first().is_some_and(|field| field == name.as_bytes()))?
+            .get(1)
+    };
+    match part.shape {
+        Shape::Stream if !decisive.is_empty() => None,
+        // Without any of them, a hash could not be told from one that is gone.
+        Shape::Hash if decisive.iter().any(|name| value(name).is_some()) => {
+            let values = decisive
+                .iter()
+                .map(|name| value(name).map_or(Lua::False, |value| Lua::comparand(value)));
+            Some([
+                Lua::word("fields"),
+                Lua::name(&part.key),
+                Lua::List(values.collect()),
+            ])
+        }
+        _ => Some(expectation(part, &part.rows)),
+    }
+}
+
 impl Item<'_> {
     /// The item as `restore.lua` takes it. It expects every part of a job to be missing.
     pub(super) fn restoring(&self) -> Result<Lua<'_>> {
@@ -58,7 +83,9 @@ impl Item<'_> {
         let mut item = match (&self.locator, self.entry.body.job()) {
             (_, Some(job)) => member(
                 job,
-                job.parts.iter().map(|part| expectation(part, &part.rows)),
+                job.parts
+                    .iter()
+                    .filter_map(|part| comparison(part, batch.source.decisive_fields)),
             ),
             (Locator::Index(index), None) => {
                 vec![
@@ -88,7 +115,9 @@ impl Item<'_> {
         }
         if !self.effects.is_empty() {
             item.push(("effects", Effect::plan_all(self.effects, known)));
-        } else if let Some(body) = self.body {
+        }
+        let is_appended = batch.to.is_some_and(|to| matches!(to.put, Put::Append(_)));
+        if let Some(body) = self.body.filter(|_| is_appended || self.effects.is_empty()) {
             item.push(("body", body_value(body)?));
         }
         if let Some(id) = self.original {
@@ -154,7 +183,7 @@ impl Batch<'_> {
             &self.source.key
         };
         let mut keys: Vec<_> = self.item_keys().into_iter().map(|(_, key)| key).collect();
-        if self.source.standing == Standing::Unread {
+        if self.source.standing == Standing::Unread || !keys.is_empty() {
             keys.extend(to.cloned());
         }
         match keys.into_iter().find(|key| slot(key) != slot(home)) {
@@ -175,6 +204,9 @@ impl Batch<'_> {
     /// The plan of a move, as MessagePack. A reservation stores it, so its names are stored data.
     pub(super) fn plan(&self, token: &str) -> Result<Vec<u8>> {
         let (take, floor) = match self.take {
+            Take::Whole { .. } if self.items.iter().any(|item| item.entry.body.is_record()) => {
+                ("record", 0)
+            }
             Take::Whole { floor } => (container(self.source.kind).traits().take, *floor),
             Take::Expired => ("expired", 0),
             Take::Orphan(_) => ("orphan", 0),

@@ -76,12 +76,13 @@ pub(super) fn append(
     let is_scripted = !items.is_empty();
     plan.extend([("items", Lua::List(items)), ("floor", Lua::Number(0))]);
     let plan = Lua::Table(plan).packed();
-    let call = vec![
+    let mut call = vec![
         ("owner", Lua::Bytes(owner.as_bytes())),
         ("from", Lua::count(position(first))),
         ("reach", Lua::count(position(last).saturating_add(1))),
         super::receipt::kept(),
     ];
+    call.extend(channel.databases());
     let own = channel.own_script(&script::RESTORE, batch.lua());
     let mut resends = 0;
     let mut answer = loop {

@@ -21,6 +21,7 @@ pub struct ConnectOptions {
     pub(crate) port: Option<u16>,
     pub(crate) socket: Option<PathBuf>,
     pub(crate) db: Option<u32>,
+    pub(crate) records_db: Option<u32>,
     pub(crate) user: Option<String>,
     pub(crate) password: Option<String>,
     pub(crate) password_file: Option<PathBuf>,
@@ -151,6 +152,8 @@ pub(crate) struct Endpoint {
     pub(crate) address: Address,
     pub(crate) sentinels: Option<Sentinels>,
     pub(crate) login: Login,
+    /// The database that holds the records of finished jobs, unless that is the login's.
+    pub(crate) records_db: Option<u32>,
     pub(crate) tls: Option<TlsOptions>,
     pub(crate) timeout: Duration,
     pub(crate) password_file: Option<PathBuf>,
@@ -254,6 +257,7 @@ impl Endpoint {
             address,
             sentinels: None,
             login: Login::default(),
+            records_db: None,
             tls: None,
             timeout,
             password_file: None,
@@ -290,6 +294,7 @@ impl Endpoint {
             self.address = Address::Unix(path.clone());
         }
         self.login.db = options.db.unwrap_or(self.login.db);
+        self.records_db = options.records_db.filter(|&db| db != self.login.db);
         if let Some(user) = &options.user
             && self.login.user.as_ref() != Some(user)
         {

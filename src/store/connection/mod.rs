@@ -1,5 +1,6 @@
 //! Reaches the right server: addresses and logins, one link to each node, and routing between them.
 
+mod call;
 mod endpoint;
 mod link;
 mod refusal;
@@ -10,8 +11,9 @@ mod socket;
 mod tls;
 mod url;
 
+pub(super) use call::{Call, Route};
 pub use endpoint::ConnectOptions;
 pub(crate) use endpoint::{Address, Endpoint, ProfileUse, TlsOptions};
-pub(super) use router::{Call, Resend, Route, Router};
+pub(super) use router::{Resend, Router};
 pub(crate) use slots::{Helper, helper_key};
 pub(crate) use url::redact;

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use redis::{Arg, Cmd, Value};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use redis::{Cmd, Value};
+
+use super::call::{Call, Route};
 
 use super::endpoint::{Address, Endpoint};
 use super::link::{Hello, Link, Peer};
@@ -12,53 +13,13 @@ use super::refusal::classify;
 use super::sentinel;
 use super::slots::{SLOTS, slot};
 use crate::cancel::Cancel;
-use crate::model::{Fault, Handshake, Name, StoreError};
+use crate::model::{Fault, Handshake, StoreError};
 use crate::store::{Result, reply};
 use crate::words::printable;
 
 /// An election takes longer than a reply may: a writer waits this many timeouts for one.
 const FAILOVER_TIMEOUTS: u32 = 6;
 const LONGEST_PAUSE: Duration = Duration::from_millis(200);
-
-/// Which server a command is for.
-#[derive(Clone)]
-pub(in crate::store) enum Route {
-    Any,
-    Key(Name),
-    Node(Address),
-}
-
-#[derive(Clone)]
-pub(in crate::store) struct Call {
-    pub route: Route,
-    pub command: Cmd,
-}
-
-impl Call {
-    /// It is the same for calls with the same command.
-    pub(in crate::store) fn hash(&self) -> u64 {
-        let mut hash = 0;
-        for argument in self.command.args_iter() {
-            if let Arg::Simple(bytes) = argument {
-                hash = xxh3_64_with_seed(bytes, hash);
-            }
-        }
-        hash
-    }
-
-    /// The command and its key. No other argument is named, since it could be a payload.
-    fn subject(&self) -> String {
-        let verb = match self.command.args_iter().next() {
-            Some(Arg::Simple(b"EVAL" | b"EVALSHA")) => "a script".into(),
-            Some(Arg::Simple(verb)) => String::from_utf8_lossy(verb),
-            _ => "a command".into(),
-        };
-        match &self.route {
-            Route::Key(key) => format!("{verb} on {key}"),
-            Route::Any | Route::Node(_) => verb.into_owned(),
-        }
-    }
-}
 
 /// What to do with a call that was sent when its connection broke.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -237,10 +198,10 @@ impl Router {
     fn node_for<'a>(&'a self, route: &'a Route) -> &'a Address {
         match route {
             Route::Node(address) => address,
-            Route::Key(key) if !self.owners.is_empty() => {
+            Route::Key(key) | Route::Record(key) if !self.owners.is_empty() => {
                 self.owners[slot(key)].map_or(&self.home, |node| &self.nodes[node])
             }
-            Route::Key(_) | Route::Any => &self.home,
+            Route::Key(_) | Route::Record(_) | Route::Any => &self.home,
         }
     }
 
@@ -281,22 +242,16 @@ impl Router {
         }
         let mut packed = Vec::new();
         for attempt in &attempts {
-            if attempt.ask.is_some() {
-                redis::cmd("ASKING").write_packed_command(&mut packed);
-            }
-            calls[attempt.call]
-                .command
-                .write_packed_command(&mut packed);
+            calls[attempt.call].pack(attempt.ask.is_some(), &self.endpoint, &mut packed);
         }
         let sent_at = Instant::now();
         let mut broken = self.link(node).and_then(|link| link.send(&packed)).err();
         let mut retries = Vec::new();
         for attempt in attempts {
             let reply = match (&broken, self.links.get_mut(node)) {
-                (None, Some(link)) if attempt.ask.is_some() => {
-                    link.receive().and_then(|_| link.receive())
+                (None, Some(link)) => {
+                    calls[attempt.call].receive(attempt.ask.is_some(), &self.endpoint, link)
                 }
-                (None, Some(link)) => link.receive(),
                 _ => Err(broken
                     .clone()
                     .unwrap_or(StoreError::UnexpectedReply("a command"))),

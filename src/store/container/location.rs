@@ -25,7 +25,7 @@ pub(crate) enum Storage {
     /// The entries of a stream that are in the location's one state. An entry that one group holds
     /// and another has not read is active and waiting at once, unless it is `exclusive`.
     Entries { exclusive: bool },
-    /// The key is a glob, and each string that matches it is a job. Only a scan can find those.
+    /// The key is a prefix and a star, which stands for the id of each record. Only a scan can find those.
     Pattern,
     /// The key is only a guess, and may have any type.
     Unknown,
@@ -68,7 +68,7 @@ impl Location {
         }
     }
 
-    /// For a list that is written with `LPUSH`.
+    /// For a list that is written with `LPUSH`, and a sorted set whose scores fall with time.
     pub(crate) fn oldest_on_the_right(self) -> Self {
         Self {
             oldest: End::Right,
@@ -97,16 +97,23 @@ impl Location {
         }
     }
 
+    pub(crate) fn holds_records(&self) -> bool {
+        self.storage == Storage::Pattern
+    }
+
     /// Whether it holds only ids, which say nothing of a job's contents.
     pub(crate) fn holds_ids(&self) -> bool {
         match &self.storage {
             Storage::Nested(nest) => matches!(nest.each, Holder::Set | Holder::SortedSet),
-            storage => matches!(storage, Storage::Ids(_)),
+            storage => matches!(storage, Storage::Ids(_) | Storage::Pattern),
         }
     }
 
     /// What the key holds now. A missing key is empty, and so is a guess that is no queue.
     pub(crate) fn extent(&self, reader: &Reader) -> Result<Extent> {
+        if self.holds_records() {
+            return Ok(Extent::empty(ContainerKind::SortedSet));
+        }
         let found = match self.kind() {
             Some(kind) => KeyType::Queue(kind),
             None => reader.ask(query::key_type(&self.key))?,

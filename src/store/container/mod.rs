@@ -8,6 +8,7 @@ mod location;
 mod page_size;
 pub(crate) mod parts;
 mod pending;
+mod records;
 mod sample;
 mod scanner;
 pub(crate) mod sorted_set;
@@ -17,6 +18,7 @@ mod sweep;
 pub(crate) use location::{Location, Nest, Storage};
 pub(crate) use page_size::PageSize;
 pub(crate) use pending::PendingWalk;
+pub(crate) use records::RecordScan;
 pub(crate) use scanner::Scanner;
 pub(crate) use sweep::Holder;
 

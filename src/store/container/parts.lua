@@ -25,6 +25,10 @@ function holds.hash(key, expected)
   return #flat == #expected
 end
 
+function holds.fields(key, expected)
+  return are_like(read_if('hash', 'HMGET', key, unpack(call.decisive)), expected)
+end
+
 function holds.set(key, expected)
   local members, present = read_if('set', 'SMEMBERS', key), {}
   for _, member in ipairs(members) do present[member] = true end
@@ -48,13 +52,60 @@ function holds.lock(key, expected)
   return is_like(type_of(key) == 'string' and redis.call('GET', key) or nil, expected[1])
 end
 
+-- Runs one command in the database of records, and is back in the script's own whatever comes of it.
+local function on_record(...)
+  if not call.records_db then return redis.call(...) end
+  redis.call('SELECT', call.records_db)
+  local reply = redis.pcall(...)
+  redis.call('SELECT', call.db)
+  if type(reply) == 'table' and reply.err then error(reply) end
+  return reply
+end
+
+function holds.record(key, expected)
+  return is_like(on_record('TYPE', key).ok == 'string' and on_record('GET', key) or nil, expected[1])
+end
+
 function holds.presence(key, expected) return (type_of(key) == 'none') == (#expected == 0) end
+
+local are_all_absent = false
+
+-- The keys that must be missing nearly always are, and one call shows that for all. A user who may
+-- not make it has each key looked at.
+local function look_for_absent_keys(items)
+  local keys = {}
+  for _, item in ipairs(items) do
+    local parts = item.parts or NOTHING
+    for i = 1, #parts, 3 do
+      if not parts[i + 2] and parts[i] == 'presence' then keys[#keys + 1] = parts[i + 1] end
+    end
+  end
+  are_all_absent = #keys > 1 and redis.pcall('EXISTS', unpack(keys)) == 0
+end
 
 -- item.parts lists, for each part in turn, its shape, its key, and its strings or false for none.
 local function has_parts_as_read(item)
   local parts = item.parts or NOTHING
   for i = 1, #parts, 3 do
-    if not holds[parts[i]](parts[i + 1], parts[i + 2] or NOTHING, item.member) then return false end
+    local shape, expected = parts[i], parts[i + 2]
+    local is_settled = are_all_absent and shape == 'presence' and not expected
+    if not is_settled and not holds[shape](parts[i + 1], expected or NOTHING, item.member) then return false end
   end
   return true
 end
+
+-- No key lists a record, so it is taken by the effect that deletes it. A scan may find it twice.
+takes.record = {}
+
+function takes.record.need() end
+
+function takes.record.select(plan)
+  local seen = {}
+  return select_each(plan, nil, function(item)
+    if seen[item.member] then return false end
+    seen[item.member] = true
+    return has_parts_as_read(item)
+  end)
+end
+
+function takes.record.removal() return function() end end

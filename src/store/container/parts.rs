@@ -11,6 +11,9 @@ use crate::time;
 /// A page ends before the job that would make its parts larger than this.
 const PAGE_BYTES: usize = 4 << 20;
 
+/// From so many keys on, one question about all is worth a round trip.
+const MANY_KEYS: usize = 50;
+
 /// Names the parts of a job, given those that have been read so far.
 pub(crate) type Layout = Box<dyn Fn(&Job) -> Vec<Part> + Send>;
 
@@ -62,7 +65,7 @@ impl Parts {
                 })
                 .collect();
             let (lives, now) = (
-                reader.ask_all(parts.iter().map(|part| time_to_live(&part.key))),
+                reader.ask_all(parts.iter().map(|part| time_to_live(part))),
                 time::now(),
             );
             for (part, life) in parts.into_iter().zip(lives) {
@@ -80,6 +83,12 @@ fn sizes(reader: &Reader, jobs: &[&mut Job], parts: &[(usize, Part)]) -> Vec<Opt
         gauges.push(match part.shape {
             Shape::Lock | Shape::Presence => None,
             Shape::Field => Some(query::field_size(&part.key, &jobs[*at].member)),
+            Shape::Record => Some(
+                Query::on("STRLEN", &part.key, NO_ARGS, |value| {
+                    Some(reply::size(value))
+                })
+                .about_a_record(),
+            ),
             _ => Some(query::footprint(&part.key, query::QUICK_LOOK)),
         });
     }
@@ -95,21 +104,49 @@ fn sizes(reader: &Reader, jobs: &[&mut Job], parts: &[(usize, Part)]) -> Vec<Opt
     is_gauged.into_iter().map(size).collect()
 }
 
+/// Whether one question shows that no [`Shape::Presence`] is there, as is usual. Far away it would cost
+/// more time than it saves. If the server refuses it, each key is asked about.
+fn none_is_present(reader: &Reader, parts: &[(usize, Part)]) -> bool {
+    let keys = parts
+        .iter()
+        .filter(|(_, part)| part.shape == Shape::Presence)
+        .map(|(_, part)| &part.key);
+    match &Vec::from_iter(keys)[..] {
+        [first, rest @ ..] if rest.len() >= MANY_KEYS && !reader.is_far() => {
+            let rest = Vec::from_iter(rest.iter().map(|key| key.as_bytes()));
+            reader.ask(Query::on("EXISTS", first, rest, reply::count)) == Ok(0)
+        }
+        _ => false,
+    }
+}
+
 fn fill_in(
     reader: &Reader,
     jobs: &mut [&mut Job],
     parts: Vec<(usize, Part)>,
     sizes: &[Option<usize>],
 ) -> Result<()> {
+    let are_absent = none_is_present(reader, &parts);
+    let is_settled = |part: &Part| are_absent && part.shape == Shape::Presence;
     let mut queries = Vec::new();
-    for ((at, part), size) in parts.iter().zip(sizes) {
+    for ((at, part), size) in parts
+        .iter()
+        .zip(sizes)
+        .filter(|((_, part), _)| !is_settled(part))
+    {
         let query = rows(&part.key, part.shape, &jobs[*at].member);
         queries.push(query.weighing(size.unwrap_or(LARGE_ENTRY)));
     }
-    for ((at, part), rows) in parts.into_iter().zip(reader.ask_all(queries)) {
-        let rows = match rows {
-            Err(error) if error.fault() == Fault::WrongType => Vec::new(),
-            rows => rows?,
+    let mut answers = reader.ask_all(queries).into_iter();
+    for (at, part) in parts {
+        let rows = match if is_settled(&part) {
+            None
+        } else {
+            answers.next()
+        } {
+            None => Vec::new(),
+            Some(Err(error)) if error.fault() == Fault::WrongType => Vec::new(),
+            Some(rows) => rows?,
         };
         jobs[at].parts.push(Part { rows, ..part });
     }
@@ -148,6 +185,7 @@ pub(crate) fn rows(key: &Name, shape: Shape, member: &[u8]) -> Query<Vec<Row>> {
         Shape::Set => Query::on("SMEMBERS", key, NO_ARGS, singles),
         Shape::Stream => Query::on("XRANGE", key, ("-", "+"), entries),
         Shape::Lock => Query::on("GET", key, NO_ARGS, single),
+        Shape::Record => Query::on("GET", key, NO_ARGS, single).about_a_record(),
         Shape::Presence => Query::on("TYPE", key, NO_ARGS, |value| {
             Some(Vec::from_iter(
                 (reply::text(value)? != "none").then(Row::new),
@@ -156,10 +194,15 @@ pub(crate) fn rows(key: &Name, shape: Shape, member: &[u8]) -> Query<Vec<Row>> {
     }
 }
 
-fn time_to_live(key: &Name) -> Query<Option<i64>> {
-    Query::on("PTTL", key, NO_ARGS, |value| {
+fn time_to_live(part: &Part) -> Query<Option<i64>> {
+    let query = Query::on("PTTL", &part.key, NO_ARGS, |value| {
         Some(reply::integer(value).filter(|&ms| ms >= 0))
-    })
+    });
+    if part.shape == Shape::Record {
+        query.about_a_record()
+    } else {
+        query
+    }
 }
 
 pub(super) fn hash_length(key: &Name) -> Query<u64> {

@@ -1,7 +1,7 @@
 //! Counts the jobs of a location, and reads a few that stand for all, at a cost that does not grow with it.
 
 use super::sweep::{Holder, nested};
-use super::{Location, Nest, Span, Storage, list, parts};
+use super::{Location, Nest, RecordScan, Span, Storage, list, parts};
 use crate::model::{ContainerKind, Entry, Name};
 use crate::store::query::{self, Query};
 use crate::store::{Reader, Result};
@@ -68,7 +68,7 @@ fn affordable(reader: &Reader, key: &Name, length: u64, most: u64) -> u64 {
 
 impl Location {
     /// Reads up to `most` jobs, and keeps what `keep` makes of each. The result is `None` for a
-    /// location that only a scan could count.
+    /// location that can't be counted.
     pub(crate) fn sample<T>(
         &self,
         reader: &Reader,
@@ -79,6 +79,20 @@ impl Location {
         let holder = match (&self.storage, self.kind()) {
             (Storage::Nested(nest), _) => {
                 return sample_nest(reader, key, nest, most, keep).map(Some);
+            }
+            (Storage::Pattern, _) => {
+                let sample = RecordScan::new(key).sample(reader, most)?;
+                return Ok(sample.map(
+                    |Sample {
+                         total,
+                         is_scaled,
+                         jobs,
+                     }| Sample {
+                        total,
+                        is_scaled,
+                        jobs: jobs.into_iter().map(keep).collect(),
+                    },
+                ));
             }
             (Storage::HashValues, _) => return self.sample_hash(reader, most, keep).map(Some),
             (_, Some(ContainerKind::List)) => Holder::List,

@@ -7,6 +7,7 @@ function takes.member.need(plan) need('ZREM', K.source, plan.token) end
 function takes.member.has(member) return redis.call('ZSCORE', K.source, member) end
 
 function takes.member.select(plan)
+  look_for_absent_keys(plan.items)
   return select_each(plan, function() return redis.call('ZCARD', K.source) end, function(item)
     local score = redis.call('ZSCORE', K.source, item.member)
     return score and (score == item.at or tonumber(score) == tonumber(item.at)) and has_parts_as_read(item)

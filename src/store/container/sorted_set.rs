@@ -137,7 +137,17 @@ pub(super) fn take_out_departed(
     if jobs().all(|job| job.parts.is_empty()) {
         return Ok(Vec::new());
     }
-    let scores = reader.ask_all(jobs().map(|job| score(key, &job.member)));
+    let members = Vec::from_iter(jobs().map(|job| &job.member[..]));
+    let all = Query::on("ZMSCORE", key, members, |value| {
+        reply::each(value, |score| Some(reply::text(score)))
+    });
+    let scores = match reader.ask(all) {
+        Ok(scores) => scores.into_iter().map(Ok).collect(),
+        Err(error) if error.fault() == Fault::Denied => {
+            reader.ask_all(jobs().map(|job| score(key, &job.member)))
+        }
+        Err(error) => return Err(error),
+    };
     let mut departed = Vec::new();
     for (entry, score) in std::mem::take(page).into_iter().zip(scores) {
         let is_held = match score {

@@ -3,15 +3,13 @@
 use std::collections::VecDeque;
 
 use super::location::Nest;
-use super::{Cursor, Extent, Scanner, Span};
+use super::{Cursor, Extent, RecordScan, Scanner, Span};
 use crate::model::{
     Body, ContainerKind, Entry, Fault, Job, Name, Part, Purpose, Shape, State, StreamId,
 };
-use crate::store::keyspace::KeyScan;
+
 use crate::store::query::{self, Query};
 use crate::store::{Claims, Reader, Result, Stream, Unfinished, reply};
-
-const STRINGS_AT_ONCE: usize = 64;
 
 /// The type of a key in a [`Nest`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -169,21 +167,8 @@ impl Sweep {
     }
 
     pub(super) fn of_pattern(pattern: &Name) -> Self {
-        let (pattern, mut scan, mut keys) = (pattern.clone(), KeyScan::default(), VecDeque::new());
-        Self::new(move |reader, count| {
-            if keys.is_empty() {
-                let Some(found) = scan.step(reader, &[(&pattern, "string")])? else {
-                    return Ok(None);
-                };
-                keys.extend(found.into_iter().map(|(_, key)| key));
-            }
-            // Their sizes are unknown, and all that are read are held at once.
-            strings(
-                reader,
-                keys.drain(..keys.len().min(count).min(STRINGS_AT_ONCE)),
-            )
-            .map(Some)
-        })
+        let mut scan = RecordScan::new(pattern);
+        Self::new(move |reader, _| scan.step(reader))
     }
 
     pub(super) fn of_unfinished(key: &Name, after: StreamId, extent: Extent) -> Self {

@@ -63,10 +63,9 @@ fn require_sight(target: &Target, letter: &DeadLetter) -> Result<()> {
         target.stream.iter().any(|stream| !stream.groups.is_empty()),
     );
     // Without groups, only the message's own framework can say where its workers keep it.
-    let is_its_own = target
-        .queue
-        .framework
-        .is_some_and(|owner| owner.name == letter.format);
+    let is_its_own = target.queue.framework.is_some_and(|owner| {
+        owner.name == letter.format || (target.queue.is_of_jobs && letter.guess.is_none())
+    });
     match target.destination.kind() {
         ContainerKind::Stream if !has_groups => Err(Error::CanaryBlindToStream(key)),
         ContainerKind::List if !is_its_own => Err(Error::CanaryBlindToList(key)),
@@ -265,6 +264,7 @@ impl<'a> Evidence<'a> {
             for (job, (_, to)) in jobs[..count].iter().zip(next) {
                 match self.state_of(job) {
                     Some(State::Done) => done += 1,
+                    Some(State::Dead) => troubles.add(CanaryFailure::CameBack, &self.dead_set, 1),
                     _ if is_early => {}
                     Some(State::Waiting) => troubles.add(CanaryFailure::Unread, to, 1),
                     _ => troubles.add(CanaryFailure::InFlight, to, 1),

@@ -20,7 +20,7 @@ pub(super) fn is_for_control(exchange: &Name) -> bool {
 
 #[derive(Debug, PartialEq)]
 pub(super) struct Binding {
-    routing_key: Name,
+    pub routing_key: Name,
     /// Its exchange is a topic, so the routing key is a pattern.
     is_pattern: bool,
     pub queue: Name,

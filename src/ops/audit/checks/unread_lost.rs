@@ -40,10 +40,14 @@ pub(super) fn check(group: &GroupSnapshot) -> Option<Finding> {
         None => (Severity::Info, None, UNCOUNTED.into()),
     };
     let command = RedisCommand::new("XINFO STREAM").arg(&group.stream.key);
-    let remedy = Remedy::new(
-        command,
-        "Redis can't bring them back; have the producer send them again, and raise the stream's MAXLEN.",
-    );
+    let mut advice = "Redis can't bring them back; have the producer send them again, and raise the stream's MAXLEN.".to_owned();
+    if lost.is_none() {
+        advice.insert_str(
+            0,
+            "If `redlq history` shows a purge of them, nothing was lost. If not, ",
+        );
+    }
+    let remedy = Remedy::new(command, advice);
     Some(
         Finding::new(Kind::UnreadEntriesLost, severity, message)
             .with(Details::Figures(vec![("lost", lost)]), remedy),

@@ -39,6 +39,15 @@ local function raising(command)
   return {'SET', command[2], command[3], unless_reached = tonumber(command[3])}
 end
 
+-- RECORD is our own too: the command that follows its key goes to the database of records.
+local function recording(effect)
+  local command = {effect[3], effect[2], unpack(effect, 4)}
+  command.instead = function() on_record(unpack(command)) end
+  return command
+end
+
+local OWN_VERBS = {RAISE = raising, RECORD = recording}
+
 local latest_keys = nil
 
 -- The effects as commands, with the chosen ones in their places.
@@ -51,7 +60,8 @@ local function commands_of(item)
       item.is_left = item.is_left or not chosen
       for _, command in ipairs(chosen or NOTHING) do commands[#commands + 1] = command end
     else
-      commands[#commands + 1] = effect[1] == 'RAISE' and raising(effect) or effect
+      local translate = OWN_VERBS[effect[1]]
+      commands[#commands + 1] = translate and translate(effect) or effect
     end
   end
   return commands

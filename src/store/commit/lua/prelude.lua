@@ -2,6 +2,8 @@
 --
 -- ARGV[1]  MessagePack map. `keys` gives the index in KEYS of each role, and `probe` is below.
 --          `follows` and `after` give the turn of a batch that was sent behind others (see batch.rs).
+--          `decisive` names the fields that a part of the shape `fields` has (see plan.rs).
+--          `records_db` is the database of records, where that is not `db`, the script's own.
 -- ARGV[2]  MessagePack map, the plan (see batch.rs), for the scripts that take one.
 --
 -- Every script answers an array that starts with a status. Any of them may answer:
@@ -53,7 +55,7 @@ end
 -- A plan gives a string that it expects as it is, or a long one as a list that holds its SHA-1.
 local function is_like(found, expected)
   if type(expected) ~= 'table' then return found == expected end
-  return found ~= nil and redis.sha1hex(found) == expected[1]
+  return found and redis.sha1hex(found) == expected[1]
 end
 
 local function are_like(found, expected)

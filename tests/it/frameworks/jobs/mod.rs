@@ -1,4 +1,4 @@
-//! The dead jobs of BullMQ, Bull, Sidekiq, Resque, RQ, Dramatiq, asynq and Symfony Messenger.
+//! The jobs of every job framework.
 //!
 //! Most tests end in their framework's name, so `cargo test ::sidekiq` runs all of Sidekiq's.
 
@@ -22,8 +22,10 @@ macro_rules! each_framework {
 
 mod campaign;
 mod captures;
+mod celery;
 mod editions;
 mod flags;
+mod horizon;
 mod joined_writes;
 mod keys;
 mod least_acl;

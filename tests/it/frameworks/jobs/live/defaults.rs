@@ -32,9 +32,9 @@ fn celerys_queue_gets_no_record_that_its_worker_would_drop() {
     let record = r#"{"task_id":"t1","task_name":"charge","args":[1]}"#;
     server.rpush_all("orders:dead_letter", [record]);
     for _ in ["live", "drained"] {
-        assert_skipped(&server, "orders:dead_letter", "", "celery");
+        assert_skipped(&server, "orders:dead_letter", "", "kwargs");
         let named = write(&server, "redrive orders:dead_letter --to orders --create");
-        assert_eq!(named.says("Celery").json()["moved"], 0);
+        assert_eq!(named.says("kwargs").json()["moved"], 0);
         server.cmd("DEL orders");
     }
 }

@@ -23,8 +23,10 @@ macro_rules! each_worker {
 
 mod audits;
 mod campaign;
+mod celery;
 mod defaults;
 mod incidents;
+mod laravel;
 mod live_moves;
 mod own_retry;
 mod states;

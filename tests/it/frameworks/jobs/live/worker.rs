@@ -50,7 +50,8 @@ impl Worker {
                 "symfony_peer.php",
                 "--json --unwrapped",
             ),
-            // Celery has no DLQ, so no test asks for its framework.
+            // These two have no DLQ, so no test asks for their framework.
+            "laravel" => (Framework::Rq, "php", "laravel_peer.php", ""),
             "celery" => (Framework::Rq, python, "celery_peer.py", ""),
             _ => panic!("no worker {name}"),
         };

@@ -107,7 +107,7 @@ pub(super) fn load_key(client: &Client, key: &str, kind: &str, value: &Value) {
             "zset" => client.send(
                 words("ZADD")
                     .arg(key)
-                    .arg(string(&item[1]))
+                    .arg(item[1].to_string().trim_matches('"'))
                     .arg(bytes(&item[0])),
             ),
             "hash" => client.send(words("HSET").arg(key).arg(pair(item))),
@@ -128,4 +128,27 @@ fn pair(field: &Value) -> (Vec<u8>, Vec<u8>) {
 
 fn bytes(value: &Value) -> Vec<u8> {
     BASE64_STANDARD.decode(string(value)).unwrap()
+}
+
+/// Visits each row of a file of captures, on a server that holds just its keys.
+pub fn each_loaded(client: &Client, file: &str, mut visit: impl FnMut(&Value)) {
+    let rows = std::fs::read_to_string(format!(
+        "{}/tests/captures/{file}.jsonl",
+        env!("CARGO_MANIFEST_DIR")
+    ))
+    .unwrap();
+    for line in rows.lines() {
+        let row: Value = serde_json::from_str(line).unwrap();
+        println!("{}", row["case"]);
+        client.cmd("FLUSHALL");
+        for key in items(&row["keys"]) {
+            load_key(
+                client,
+                string(&key["key"]),
+                string(&key["type"]),
+                &key["value"],
+            );
+        }
+        visit(&row);
+    }
 }

@@ -10,7 +10,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde_json::Value;
 
-pub use capture::{Capture, capture, captures};
+pub use capture::{Capture, capture, captures, each_loaded};
 pub use keyspace::{ANY, EXPIRY, ID, Keyspace, NOW_MS, NOW_NS, NOW_SECONDS, NOW_TEXT, printable};
 pub use queue::Queue;
 pub use records::{number_field, symfony_entry, text_field};
