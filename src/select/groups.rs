@@ -3,121 +3,34 @@
 //! Masking sees one error at a time, and so can't tell a customer's name from the name of a missing
 //! field. Many errors together can: forty different words in one place are data, and three are not.
 
+#[cfg(test)]
+mod failures;
+mod tokens;
+
 use std::collections::{HashMap, HashSet};
 
-/// So many different values make a place one of data, if they look like values.
+use tokens::{ANY, Kind, Quoted, Token, names_a_class, tokens};
+
+/// A place holds data once the weights of its different tokens add up to this.
+const PROOF: usize = 20;
+/// The fewest errors that can prove it.
 const MANY: usize = 5;
-/// This many are needed where they look like ordinary words, or where little else is the same.
-const VERY_MANY: usize = 10;
-/// What stands in such a place.
-const ANY: &str = "*";
 /// The most words of a value, and of an error that is searched for ordinary words that vary.
 const LONGEST_VALUE: usize = 5;
 const LONGEST_ERROR: usize = 60;
-/// Words that stand inside people's names.
-const PARTICLES: [&str; 12] = [
-    "van", "von", "der", "den", "de", "del", "la", "da", "di", "bin", "al", "&",
-];
 
-/// A word, a quoted text or a name, with the punctuation and the spaces that come before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Token<'a> {
-    gap: &'a str,
-    text: &'a str,
-    kind: Kind,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Kind {
-    /// It names the failure, however many different ones there are: `503`, `ECONNRESET`, `KeyError`.
-    Code,
-    Word,
-    /// It starts a sentence with a capital, as a name would too.
-    Initial,
-    Value,
-}
-
-fn is_in_word(c: char) -> bool {
-    c.is_alphanumeric() || "#*_".contains(c)
-}
-
-/// The length of the word or the quoted text that `text` starts with. A host or a path is one word.
-fn token_length(text: &str) -> usize {
-    if let Some(quote) = text.chars().next().filter(|c| "'\"`".contains(*c)) {
-        let closes = |&(at, _): &(usize, &str)| !text[at + 2..].starts_with(is_in_word);
-        return text[1..]
-            .match_indices(quote)
-            .find(closes)
-            .map_or(1, |(at, _)| at + 2);
-    }
-    let end = text
-        .find(|c| !is_in_word(c) && !".-@/'’+".contains(c))
-        .unwrap_or(text.len());
-    text[..end].trim_end_matches(|c| !is_in_word(c)).len()
-}
-
-fn kind(text: &str, starts_sentence: bool) -> Kind {
-    let is_quoted = text.starts_with(['\'', '"', '`']);
-    let has_lower_case = text.contains(char::is_lowercase);
-    let names_a_class = ["Error", "Exception"].iter().any(|end| text.ends_with(end));
-    let is_shouted =
-        !has_lower_case && text.len() > 1 && text.is_ascii() && !text.contains(['#', '.']);
-    if !is_quoted && (names_a_class || is_shouted) {
-        Kind::Code
-    } else if is_quoted
-        || !text
-            .bytes()
-            .all(|byte| byte.is_ascii_alphabetic() || byte == b'\'')
-    {
-        Kind::Value
-    } else if !text.contains(char::is_uppercase) {
-        Kind::Word
-    } else if starts_sentence {
-        Kind::Initial
-    } else {
-        Kind::Value
+/// Five hosts or full names show that a place holds data, as do ten words or twenty identifiers.
+fn weight(kind: Kind) -> usize {
+    match kind {
+        Kind::Value => 4,
+        Kind::Word | Kind::Initial | Kind::Label => 2,
+        Kind::Identifier => 1,
+        Kind::Code => 0,
     }
 }
 
-/// Values that follow each other, as the parts of a name do, are one token.
-fn tokens(error: &str) -> Vec<Token<'_>> {
-    let (mut tokens, mut at): (Vec<(usize, Token)>, _) = (Vec::new(), 0);
-    while at < error.len() {
-        let rest = &error[at..];
-        let (gap, rest) = rest.split_at(
-            rest.find(|c| is_in_word(c) || "'\"`".contains(c))
-                .unwrap_or(rest.len()),
-        );
-        let (start, text) = (at + gap.len(), &rest[..token_length(rest)]);
-        let follows_a_letter = error[..at]
-            .rsplit(' ')
-            .next()
-            .is_some_and(|word| word.len() == 1);
-        let kind = kind(
-            text,
-            at == 0 || (gap.contains([':', '.', '!']) && !follows_a_letter),
-        );
-        at = start + text.len();
-        let particles = tokens
-            .iter()
-            .rev()
-            .take_while(|(_, word)| word.gap == " " && PARTICLES.contains(&word.text))
-            .count();
-        let before = tokens.len().checked_sub(particles + 1);
-        match before.map(|before| &mut tokens[before]) {
-            Some((from, name))
-                if kind == Kind::Value
-                    && matches!(gap, " " | " & " | ". ")
-                    && matches!(name.kind, Kind::Value | Kind::Initial)
-                    && (name.kind == Kind::Value || text.starts_with(char::is_uppercase)) =>
-            {
-                name.text = &error[*from..at];
-                tokens.truncate(tokens.len() - particles);
-            }
-            _ => tokens.push((start, Token { gap, text, kind })),
-        }
-    }
-    tokens.into_iter().map(|(_, token)| token).collect()
+fn stands_out(token: &Token) -> bool {
+    matches!(token.kind, Kind::Value | Kind::Label | Kind::Identifier)
 }
 
 fn any(token: Token) -> Token {
@@ -128,80 +41,75 @@ fn any(token: Token) -> Token {
     }
 }
 
-fn constants(tokens: &[Token]) -> usize {
-    tokens
-        .iter()
-        .filter(|token| token.text != ANY && !token.text.is_empty())
+/// How many of the places that are `is_fixed` have a word of the message. An exception's class is
+/// none, since one class is raised for many failures.
+fn fixed_words(tokens: &[Token], is_fixed: impl Fn(usize) -> bool) -> usize {
+    let first_space = tokens.iter().position(|token| token.gap.contains(' '));
+    let after_class = first_space.filter(|&at| tokens[at].gap.starts_with(": "));
+    let is_word = |text: &str| text.contains(char::is_alphanumeric) && !names_a_class(text);
+    (after_class.unwrap_or(0)..tokens.len())
+        .filter(|&at| is_fixed(at) && is_word(tokens[at].text))
         .count()
 }
 
-/// Blanks one place of these errors. A word with which they all open a sentence there, such as
-/// `Customer`, is no part of the names that follow it.
-fn blank(errors: &mut [Vec<Token>], members: &[usize], at: usize) {
-    let mut labels = HashSet::new();
-    for &index in members {
-        let token = errors[index][at];
-        labels.insert(
-            token
-                .text
-                .split_once(' ')
-                .filter(|_| token.kind == Kind::Initial)
-                .map(|(first, _)| first),
-        );
-    }
-    let label = labels
-        .iter()
-        .next()
-        .copied()
-        .flatten()
-        .filter(|_| labels.len() == 1);
-    for &index in members {
-        let token = errors[index][at];
-        errors[index][at] = any(token);
-        if let Some(text) = label {
-            errors[index][at].gap = " ";
-            errors[index].insert(at, Token { text, ..token });
-        }
+/// A word with which all of these begin, such as `Customer`. It is no part of the names after it.
+fn title<'a>(values: &HashSet<Token<'a>>) -> Option<&'a str> {
+    let first_word = |token: &Token<'a>| Some(token.text.split_once(' ')?.0);
+    let title = first_word(values.iter().next()?)?;
+    let is_shared = values.iter().all(|token| first_word(token) == Some(title));
+    (is_shared && title.starts_with(char::is_uppercase)).then_some(title)
+}
+
+/// Whether these different tokens of one place are data, in errors that share so many words.
+fn are_data(values: &HashSet<Token>, shared: usize) -> bool {
+    let has_title = title(values).is_some();
+    let kinds = values.iter().map(|token| match token.kind {
+        Kind::Value if has_title && token.text.split(' ').count() == 2 => Kind::Label,
+        kind => kind,
+    });
+    match shared {
+        0 => false,
+        1 => kinds.filter(|kind| *kind == Kind::Value).count() >= 2 * MANY,
+        _ => kinds.map(weight).sum::<usize>() >= PROOF,
     }
 }
 
 /// Among errors that are the same but for the tokens that `is_open`, blanks each place that has many values.
-fn blank_places(errors: &mut [Vec<Token>], is_open: impl Fn(usize, &Token) -> bool) {
-    let mut families: HashMap<Vec<Token>, Vec<usize>> = HashMap::new();
+/// It leaves out errors of fewer tokens than `shortest`.
+fn blank_places(
+    errors: &mut [Vec<Token>],
+    shortest: usize,
+    is_open: impl Fn(&[Token], &Token) -> bool,
+) {
+    let mut families: HashMap<Vec<(&str, &str)>, Vec<usize>> = HashMap::new();
     for (index, tokens) in errors.iter().enumerate() {
-        let blanked = |(at, &token): (usize, _)| {
-            if is_open(at, &token) {
-                any(token)
-            } else {
-                token
-            }
-        };
-        families
-            .entry(tokens.iter().enumerate().map(blanked).collect())
-            .or_default()
-            .push(index);
+        if tokens.len() < shortest {
+            continue;
+        }
+        let mut outline = Vec::with_capacity(tokens.len());
+        for token in tokens {
+            let is_open = is_open(tokens, token);
+            outline.push((token.gap, if is_open { ANY } else { token.text }));
+        }
+        families.entry(outline).or_default().push(index);
     }
     for (outline, members) in families.iter().filter(|(_, members)| members.len() >= MANY) {
-        let values_at = |at: usize| {
-            HashSet::<_>::from_iter(members.iter().map(|&index| errors[index][at].text)).len()
-        };
-        let counts: Vec<_> = (0..outline.len()).map(values_at).collect();
-        let shared = counts
-            .iter()
-            .zip(outline)
-            .filter(|(count, token)| **count == 1 && !token.text.is_empty())
-            .count();
-        for (at, count) in counts.into_iter().enumerate().rev() {
-            let are_values = members
-                .iter()
-                .all(|&index| errors[index][at].kind == Kind::Value);
-            let needed = if are_values && shared >= 2 {
-                MANY
-            } else {
-                VERY_MANY
-            };
-            if count >= needed && shared >= if are_values { 1 } else { 2 } {
-                blank(errors, members, at);
+        let values_at = |at: usize| members.iter().map(|&index| errors[index][at]).collect();
+        let places: Vec<HashSet<Token>> = (0..outline.len()).map(values_at).collect();
+        // A place with only a few different tokens stays in the pattern, and so counts as fixed.
+        let shared = fixed_words(&errors[members[0]], |at| !are_data(&places[at], 2));
+        for (at, values) in places.iter().enumerate().rev() {
+            if !are_data(values, shared) {
+                continue;
+            }
+            let title = title(values);
+            for &index in members {
+                let token = errors[index][at];
+                errors[index][at] = any(token);
+                if let Some(text) = title {
+                    errors[index][at].gap = " ";
+                    errors[index].insert(at, Token { text, ..token });
+                }
             }
         }
     }
@@ -218,40 +126,47 @@ fn fits(pattern: &[Token], error: &[Token]) -> bool {
     if first.text != ANY {
         return error[0].text == first.text && fits(rest, &error[1..]);
     }
+    if error[0].kind == Kind::Code {
+        return false;
+    }
     let goes_on = error[1..]
         .iter()
         .take_while(|token| token.gap == " " && token.kind != Kind::Code);
     let longest = 1 + goes_on.take(LONGEST_VALUE - 1).count();
     // Several plain words in a row are a sentence, and so another failure.
-    let is_value = |length: usize| length == 1 || error[length - 1].kind == Kind::Value;
+    let is_value =
+        |length: usize| length == 1 || error[length - 1].text.starts_with(char::is_uppercase);
     (1..=longest).any(|length| is_value(length) && fits(rest, &error[length..]))
 }
 
 /// A pattern for each of these different, masked errors. Those with the same pattern are one failure.
 pub(crate) fn patterns(errors: &[String]) -> Vec<String> {
-    let mut all: Vec<_> = errors.iter().map(|error| tokens(error)).collect();
-    blank_places(&mut all, |_, token| token.kind == Kind::Value);
-    blank_places(&mut all, |_, token| {
-        matches!(token.kind, Kind::Value | Kind::Initial)
+    let mut all = Vec::from_iter(errors.iter().map(|error| tokens(error, Quoted::Sentence)));
+    blank_places(&mut all, 1, |_, token| stands_out(token));
+    blank_places(&mut all, 1, |_, token| {
+        stands_out(token) || token.kind == Kind::Initial
     });
-    let longest = all
-        .iter()
-        .map(Vec::len)
-        .max()
-        .unwrap_or(0)
-        .min(LONGEST_ERROR);
-    for place in 0..longest {
-        blank_places(&mut all, |at, token| {
-            token.kind == Kind::Value || (at == place && token.kind == Kind::Word)
+    let longest = all.iter().map(Vec::len).max().unwrap_or(0);
+    for place in 0..longest.min(LONGEST_ERROR) {
+        // An error may name its customer twice, so a word is open wherever it is repeated.
+        blank_places(&mut all, place + 1, |error, token| {
+            stands_out(token) || (token.kind == Kind::Word && token.text == error[place].text)
         });
     }
-    // One name of an unusual form should not stand alone beside forty others.
+    // Titles come last, so that a quoted error has already lost the names that made it look like one.
+    let patterns = nearest_patterns(&all);
+    let mut all = Vec::from_iter(patterns.iter().map(|error| tokens(error, Quoted::Title)));
+    blank_places(&mut all, 1, |_, token| stands_out(token));
+    all.iter().map(|tokens| text(tokens)).collect()
+}
+
+/// One name of an unusual form should not stand alone beside forty others, so it takes their pattern.
+fn nearest_patterns(all: &[Vec<Token>]) -> Vec<String> {
     let mut sizes: HashMap<&[Token], usize> = HashMap::new();
-    for tokens in all
-        .iter()
-        .filter(|tokens| constants(tokens) >= 2 && tokens.iter().any(|token| token.text == ANY))
-    {
-        *sizes.entry(tokens).or_default() += 1;
+    for tokens in all {
+        if tokens.iter().any(|token| token.text == ANY) && fixed_words(tokens, |_| true) >= 2 {
+            *sizes.entry(tokens).or_default() += 1;
+        }
     }
     let mut common: Vec<_> = sizes
         .into_iter()
@@ -260,7 +175,7 @@ pub(crate) fn patterns(errors: &[String]) -> Vec<String> {
     common.sort_by_cached_key(|(tokens, size)| (std::cmp::Reverse(*size), text(tokens)));
     common.truncate(LONGEST_ERROR);
     let mut patterns = Vec::new();
-    for tokens in &all {
+    for tokens in all {
         let fitting = common.iter().find(|(pattern, _)| fits(pattern, tokens));
         patterns.push(text(fitting.map_or(tokens, |(pattern, _)| pattern)));
     }
@@ -372,8 +287,32 @@ mod tests {
     }
 
     #[test]
+    fn a_class_alone_joins_nothing() {
+        for class in ["RuntimeError", "Shop::Billing::Declined"] {
+            let errors = (0..40).map(|n| format!("{class}: shop{n}.example.com"));
+            assert_eq!(groups(errors).len(), 40);
+        }
+    }
+
+    #[test]
+    fn a_reason_is_not_taken_for_one_more_name() {
+        let mut errors = each("could not charge: {}", &NAMES);
+        errors.extend(each("could not charge: {}", &["timeout", "card_declined"]));
+        assert_eq!(groups(errors).len(), 3);
+    }
+
+    #[test]
     fn any_text_is_its_own_pattern_when_it_is_alone() {
-        for error in ["", "'", "\"é", "a 'b", "… * #", "it's 'x'y' z.", "É de"] {
+        for error in [
+            "",
+            "'",
+            "\"é",
+            "a 'b",
+            "… * #",
+            "it's 'x'y' z.",
+            "É de",
+            "`é'字かな''",
+        ] {
             assert_eq!(patterns(&[error.into()]), [error]);
         }
     }

@@ -1,10 +1,13 @@
 //! Reduces an error to what it shares with others of its kind.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
+use regex::Regex;
 
 const MASK: char = '#';
+/// Ports from here on are given out by chance, and those below say which service was meant.
+const FIRST_EPHEMERAL_PORT: u16 = 32_768;
 
 /// What varies but is not simply a word with digits in it.
 static VARYING: LazyLock<Regex> = LazyLock::new(|| {
@@ -14,9 +17,11 @@ static VARYING: LazyLock<Regex> = LazyLock::new(|| {
         | \d{4}-\d\d-\d\d[T\ ]\d\d:\d\d(:\d\d([.,]\d+)?)?(Z|[+-]\d\d:?\d\d)?      # an ISO time
         | \b(Mon|Tue|Wed|Thu|Fri|Sat|Sun),?\ (\d+\ )?[A-Z][a-z]{2}\ +\d+          # a date in words
         | \b(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\ +\d+\b
+        | \b(January|February|March|April|June|July|August|September|October|November|December)\ \d+\b
         | \b([0-9a-f]{1,4}:){7}[0-9a-f]{1,4}\b                                    # IPv6 addresses
         | (\b[0-9a-f]{1,4}(:[0-9a-f]{1,4})*|\B)::[0-9a-f]{1,4}(:[0-9a-f]{1,4})*\b
         | \b[b-df-hj-np-tv-xz24-9]{8,10}-[b-df-hj-np-tv-xz24-9]{5}\b              # the end of a pod's name
+        | [A-Za-z0-9+/]{32,}={1,2}\B                                              # base64
         | \btmp[a-z0-9_]{8}\b                                                     # a temporary file
     ";
     Regex::new(pattern).expect("a fixed pattern")
@@ -29,6 +34,20 @@ static TOKEN: LazyLock<Regex> =
 /// A code that its own spelling gives away: of SMTP, of Windows, or of MySQL as Python prints it.
 static SPELT_CODE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?-u)\b[245]\d\d[ -][245]\.\d{1,3}\.\d{1,3}\b|\b0x[8Cc][[:xdigit:]]{7}\b|(^|: )\([1-4]\d{3}, ").expect("a fixed pattern")
+});
+
+/// The record that Ruby prints whole when a method is missing. Only its class tells anything.
+static RECEIVER: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r#"(?x)
+          (?<object>\bfor\ \#<\w+(::\w+)*)(:0x|\ )("(\\.|[^"\\])*"|=>|\#<[^>]*>|[^>])*
+        | (?<literal>\bfor\ )["\[{].*(?<class>:(Hash|Array|String)\b)
+    "#;
+    Regex::new(pattern).expect("a fixed pattern")
+});
+
+/// An IPv6 address before a port.
+static IPV6_HOST: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?-u)(\[[[:xdigit:]]*:[[:xdigit:]]*:[\w:.%]*\]|\B::1):").expect("a fixed pattern")
 });
 
 /// A number right after one of these words names the error instead of describing this instance.
@@ -83,7 +102,7 @@ const UNITS: [&str; 13] = [
 /// The text cut into words, each with what comes before it.
 fn words(text: &str) -> Vec<(&str, &str)> {
     let mut rest = text;
-    let mut words = Vec::new();
+    let mut words = Vec::with_capacity(32);
     while !rest.is_empty() {
         let (gap, after) = rest.split_at(
             rest.find(|c: char| c.is_ascii_alphanumeric())
@@ -100,6 +119,62 @@ fn words(text: &str) -> Vec<(&str, &str)> {
     words
 }
 
+fn is_number(word: &str) -> bool {
+    !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn is_service_port(words: &[(&str, &str)], at: usize) -> bool {
+    let (gap, word) = words[at];
+    let is_named = match words[..at] {
+        [.., (_, a), (".", b), (".", c), (".", d)] if gap == ":" => {
+            [a, b, c, d].into_iter().all(is_number)
+        }
+        [.., (_, "localhost")] => gap == ":",
+        [.., (_, "port" | "Port")] => true,
+        _ => false,
+    };
+    is_named
+        && word
+            .parse()
+            .is_ok_and(|port: u16| port < FIRST_EPHEMERAL_PORT)
+}
+
+/// Whether the word is an id, or the end of one, that only its place gives away.
+fn is_id_by_place(words: &[(&str, &str)], at: usize) -> bool {
+    let (gap, word) = words[at];
+    let before = at.checked_sub(1).map_or("", |at| words[at].1);
+    let is_shouted = || word.bytes().all(|byte| byte.is_ascii_uppercase());
+    match gap {
+        "_" => is_prefixed_id(before, word),
+        // A request's id may end in the name of the data centre that served it.
+        "-" => {
+            word.len() == 3
+                && is_shouted()
+                && before.len() >= 12
+                && fixed_prefix(before) == Some("")
+        }
+        _ => {
+            word.len() >= 12
+                && ["id", "Id", "ID"].iter().any(|end| before.ends_with(end))
+                && is_shouted()
+        }
+    }
+}
+
+/// Whether these are the two parts of an id like `cus_NffrFeUfNVxHib`. It differs from a name in
+/// camel case by having a part that can't be spoken.
+fn is_prefixed_id(prefix: &str, id: &str) -> bool {
+    if id.len() < 14 || prefix.contains(char::is_uppercase) {
+        return false;
+    }
+    let has_no_vowel =
+        |letters: &[u8]| !letters.iter().any(|letter| b"aeiouyAEIOU".contains(letter));
+    let mut parts = id.as_bytes().chunk_by(|_, next| !next.is_ascii_uppercase());
+    id.contains(char::is_lowercase)
+        && id.contains(char::is_uppercase)
+        && parts.any(|part| has_no_vowel(part) || part.windows(5).any(has_no_vowel))
+}
+
 fn is_code(words: &[(&str, &str)], at: usize) -> bool {
     let among =
         |known: &[&str], word: &str| known.iter().any(|known| word.eq_ignore_ascii_case(known));
@@ -111,7 +186,7 @@ fn is_code(words: &[(&str, &str)], at: usize) -> bool {
     if word.len() > 5 || part_of_more || gap.contains(['/', MASK]) {
         return false;
     }
-    let is_number = word.bytes().all(|byte| byte.is_ascii_digit());
+    let is_number = is_number(word);
     let is_status = is_number && word.len() == 3 && word.starts_with(['1', '2', '3', '4', '5']);
     let after_version = before(3).eq_ignore_ascii_case("http")
         || (before(2).eq_ignore_ascii_case("http") && before(1).len() == 1);
@@ -123,7 +198,8 @@ fn is_code(words: &[(&str, &str)], at: usize) -> bool {
         "error" | "code" if word.starts_with(|c: char| c.is_ascii_uppercase()) => {
             !word.contains(|c: char| c.is_ascii_lowercase())
         }
-        "with" => is_status && among(&CODE_WORDS, before(2)),
+        "with" if before(2) == "failed" => is_status && (phrase || !next.ends_with('s')),
+        "with" => is_status && (phrase || among(&CODE_WORDS, before(2))),
         "sqlstate" => true,
         previous => {
             (is_number && among(&CODE_WORDS, previous)) || (is_status && (after_version || phrase))
@@ -143,6 +219,9 @@ fn is_random(word: &str, share: usize) -> bool {
 
 /// The word with its varying part masked, as a prefix to keep. `None` if nothing in it varies.
 fn fixed_prefix(word: &str) -> Option<&str> {
+    if is_number(word) {
+        return Some("");
+    }
     let is_hex = word.bytes().all(|byte| byte.is_ascii_hexdigit());
     let Some(first_digit) = word.find(|c: char| c.is_ascii_digit()) else {
         // A long id may happen to have no digit; words are not that random.
@@ -159,42 +238,62 @@ fn fixed_prefix(word: &str) -> Option<&str> {
     (!names_a_type).then_some(if counts_up && plain { letters } else { "" })
 }
 
-/// The line with ids, counts, times and addresses replaced by `#`. Status and error codes stay.
+/// The line with ids, counts, times and addresses replaced by `#`. Status and error codes stay,
+/// and so do the ports of services.
 pub(super) fn masked(line: &str) -> String {
-    let line = super::values::without_values(line);
+    // Few errors need these two patterns, and a plain search is much quicker than they are.
+    let mut line = Cow::from(line);
+    if line.contains("method ") {
+        line = RECEIVER
+            .replace(&line, "${object}${literal}${class}")
+            .into_owned()
+            .into();
+    }
+    if line.contains("]:") || line.contains("::1:") {
+        line = IPV6_HOST.replace_all(&line, "0.0.0.0:").into_owned().into();
+    }
+    let line = super::values::without_values(&line);
     let (mut out, mut end) = (String::new(), 0);
     for code in SPELT_CODE.find_iter(&line) {
         out += &masked_words(&line[end..code.start()]);
         out += code.as_str();
         end = code.end();
     }
-    out + &masked_words(&line[end..])
+    let rest = masked_words(&line[end..]);
+    if end == 0 { rest } else { out + &rest }
+}
+
+fn without_tokens(line: &str) -> String {
+    let (mut out, mut end) = (String::with_capacity(line.len()), 0);
+    for found in TOKEN.find_iter(line) {
+        let token = found.as_str();
+        let is_id = token.contains(|c: char| c.is_ascii_digit()) && is_random(token, 4);
+        let parts = token.rsplit_once('_');
+        if is_id || parts.is_some_and(|(prefix, id)| is_prefixed_id(prefix, id)) {
+            out.extend([&line[end..found.start()], "0000000"]);
+            end = found.end();
+        }
+    }
+    out + &line[end..]
 }
 
 fn masked_words(line: &str) -> String {
     let line = VARYING.replace_all(line, "0000000");
-    let line = TOKEN.replace_all(&line, |found: &Captures| {
-        let token = &found[0];
-        let is_id = is_random(token, 4) && token.contains(|c: char| c.is_ascii_digit());
-        if is_id {
-            "0000000".to_owned()
-        } else {
-            token.to_owned()
-        }
-    });
+    let line = without_tokens(&line);
     let words = words(&line);
     let mut out = String::with_capacity(line.len());
     for (at, &(gap, word)) in words.iter().enumerate() {
         let is_unit = || out.ends_with(MASK) && gap == " " && UNITS.contains(&word);
         let prefix = match fixed_prefix(word) {
-            Some(_) if is_code(&words, at) => None,
+            Some(_) if is_code(&words, at) || is_service_port(&words, at) => None,
+            None if is_id_by_place(&words, at) => Some(""),
             prefix => prefix,
         };
         match prefix {
-            // `1.5`, `1,000`, `10.0.0.1:6379` and `12:30:00` are each one value.
+            // `1.5`, `1,000`, `10.0.0.1`, `12:30:00` and `1, 2, 3` are each one value.
             Some("")
                 if out.ends_with(MASK)
-                    && matches!(gap, "." | "," | ":" | "-" | "/" | " " | "]:") => {}
+                    && matches!(gap, "." | "," | ", " | ":" | "-" | "/" | " " | "]:") => {}
             Some(prefix) => {
                 let gap = if [" -", "=-", "(-", " +", "=+"]
                     .iter()
@@ -236,11 +335,11 @@ mod tests {
             ("balance is -4", "balance is 12.5"),
             (
                 "connect 10.0.0.1:5432 refused",
-                "connect 192.168.4.20:6432 refused",
+                "connect 192.168.4.20:5432 refused",
             ),
             (
                 "connect [fe80::1]:80 refused",
-                "connect [2001:db8::ff00:42:8329]:8080 refused",
+                "connect [2001:db8::ff00:42:8329]:80 refused",
             ),
             ("no user ann@example.com", "no user bo.b+1@mail.example.org"),
             (
@@ -320,6 +419,9 @@ mod tests {
             ("No module named 'yaml'", "No module named 'attr'"),
             ("Request failed: 429", "Request failed: 500"),
             ("Prisma error P2002", "Prisma error P2025"),
+            ("connect 10.0.0.1:5432", "connect 10.0.0.1:6379"),
+            ("connect localhost:5432", "connect localhost:6379"),
+            ("sp_GetOrderByUserId failed", "sp_GetInvoiceByUserId failed"),
             ("S3 is down", "SQS is down"),
         ] {
             assert_ne!(masked(a), masked(b));

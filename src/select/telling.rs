@@ -5,6 +5,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 const LONGEST: usize = 1_000;
+/// The most words and bytes that are kept of each end of a longer line.
+const HEAD: (usize, usize) = (60, 650);
+const TAIL: (usize, usize) = (20, 300);
 /// How many lines are read after one that only introduces them.
 const MOST_LINES: usize = 40;
 
@@ -84,6 +87,21 @@ fn innermost(error: &str) -> &str {
     &error[start..]
 }
 
+/// A long line keeps its end too, where wrapped errors have their reason. It is cut by words, so
+/// that the length of an id does not move the cut.
+fn shortened(line: &str) -> String {
+    if line.len() <= LONGEST {
+        return line.to_owned();
+    }
+    let head = &line[..line.floor_char_boundary(HEAD.1)];
+    let tail = &line[line.ceil_char_boundary(line.len() - TAIL.1)..];
+    let head_end = head.match_indices(' ').nth(HEAD.0 - 1);
+    let tail_start = tail.rmatch_indices(' ').nth(TAIL.0 - 1);
+    let head = head_end.map_or(head, |(at, _)| &head[..at]);
+    let tail = tail_start.map_or(tail, |(at, _)| &tail[at + 1..]);
+    format!("{head} … {tail}")
+}
+
 /// It is one line, made of several where the first only introduces the others, or does not name the failure.
 pub(super) fn telling_part(error: &str) -> String {
     let mut lines = innermost(error)
@@ -91,14 +109,14 @@ pub(super) fn telling_part(error: &str) -> String {
         .map(str::trim)
         .filter(|line| !line.is_empty());
     let first = lines.next().unwrap_or("");
-    let mut told = first[..first.floor_char_boundary(LONGEST)].to_owned();
+    let mut told = shortened(first);
     if error.contains('\n') && INTRODUCTION.is_match(first) {
         for line in lines
             .take(MOST_LINES)
             .take_while(|line| !FRAME.is_match(line))
         {
             if !ASIDE.is_match(line) && told.len() < LONGEST {
-                told.extend([" ", &line[..line.floor_char_boundary(LONGEST)]]);
+                told.extend([" ", &shortened(line)]);
             }
         }
     } else if error.contains('\n') {
@@ -114,16 +132,27 @@ pub(super) fn telling_part(error: &str) -> String {
         // A program that says nothing of the kind most often ends on what stopped it.
         let last = later.last().filter(|_| PROGRAM.is_match(first));
         if let Some(line) = later.iter().rfind(|line| names_it.is_match(line)).or(last) {
-            told.extend([" ", &line[..line.floor_char_boundary(LONGEST)]]);
+            told.extend([" ", &shortened(line)]);
         }
     }
-    told.truncate(told.floor_char_boundary(LONGEST));
+    if told.len() > LONGEST {
+        told = shortened(&told);
+    }
     told
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_long_line_keeps_both_its_ends() {
+        for filler in ["step 1: ", "é"] {
+            let told = telling_part(&format!("sync: {} disk full", filler.repeat(900)));
+            assert!(told.starts_with("sync: ") && told.ends_with(" disk full"));
+            assert!(told.len() <= LONGEST);
+        }
+    }
 
     #[test]
     fn a_stack_trace_is_summed_up_by_its_innermost_failure() {
