@@ -91,6 +91,13 @@ fn is_host(text: &str) -> bool {
         && host.rsplit_once('.').is_some_and(|(_, end)| is_domain(end))
 }
 
+/// Whether the token is a path whose last part could be the start of a name.
+fn is_open_path(token: &Token) -> bool {
+    let last = token.text.rsplit_once('/').map_or("", |(_, last)| last);
+    let starts_a_name = last.starts_with(char::is_uppercase) && last.contains(char::is_lowercase);
+    token.kind != Kind::Code && starts_a_name && !last.ends_with('#')
+}
+
 /// The length of the token that `text` starts with, if any. A host or a path is one word.
 fn token_length(text: &str, quoted: Quoted) -> Option<usize> {
     let first = text.chars().next()?;
@@ -200,6 +207,14 @@ pub(super) fn tokens(error: &str, quoted: Quoted) -> Vec<Token<'_>> {
                     (Kind::Identifier, _) | (_, Kind::Identifier) => Kind::Identifier,
                     _ => Kind::Value,
                 };
+                tokens.truncate(tokens.len() - particles);
+            }
+            // Masking finds only the end of a file's name that has spaces in it.
+            Some((from, path))
+                if goes_on && is_open_path(path) && (is_of_a_name(&token) || text == "#") =>
+            {
+                path.text = &error[*from..at];
+                path.kind = Kind::Value;
                 tokens.truncate(tokens.len() - particles);
             }
             _ => tokens.push((start, token)),
