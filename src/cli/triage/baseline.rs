@@ -15,7 +15,7 @@ struct Printed {
     causes: Vec<PrintedCause>,
     /// No other command prints this beside its causes.
     #[serde(rename = "matched")]
-    _matched: u64,
+    _matched: IgnoredAny,
     error_groups: Option<IgnoredAny>,
     #[serde(default)]
     errors: Vec<IgnoredAny>,

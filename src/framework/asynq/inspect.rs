@@ -172,7 +172,7 @@ fn without_a_lease(reader: &Reader, id: &QueueId) -> Result<Option<Finding>> {
     for id in ids.iter().take(SHOWN_IDS) {
         command = command.arg("0").arg(id);
     }
-    let advice = "No server will ever recover these, however many run. Give each a lease that has ended, and a server retries it; this does so for the oldest.";
+    let advice = "No server will ever recover these, however many run. Give each a lease that has ended, and a server retries it; this does so for the oldest, so audit again for the next.";
     let message = format!(
         "{} marked as active without a lease.",
         counted(unleased, "task")

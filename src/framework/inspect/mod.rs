@@ -242,6 +242,17 @@ impl JobQueue {
                 });
             }
             oldest.extend(elements);
+            // A sorted set is in the order of priority, so a job that starves may be anywhere in it.
+            if !is_list && length > count {
+                let sample = location.sample(reader, count, |job| job.body.stored().to_vec());
+                oldest.extend(
+                    self.checked
+                        .read(Kind::QueueDelay, sample)
+                        .flatten()
+                        .into_iter()
+                        .flat_map(|sample| sample.jobs),
+                );
+            }
         }
         oldest
     }

@@ -71,7 +71,13 @@ impl Discovery {
             if !wanted.patterns.is_empty() && !last.is_due() {
                 last.audits += 1;
                 self.read_streams(reader);
-                return self.look_for_dlqs(reader, wanted);
+                // A database that has lost all of its streams must not pass for want of anything to judge.
+                if self.streams.is_empty()
+                    || !self.inventory.streams.is_empty()
+                    || !self.inventory.errors.is_empty()
+                {
+                    return self.look_for_dlqs(reader, wanted);
+                }
             }
         }
         let (started, run_ids) = (

@@ -1,5 +1,6 @@
 //! `audit`: gathers a snapshot of each group and DLQ, then runs pure checks on it. Read-only.
 
+pub(crate) mod census;
 mod checks;
 mod dead_letters;
 mod discovery;

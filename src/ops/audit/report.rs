@@ -1,9 +1,10 @@
 use super::AuditOptions;
+use super::census::Counts;
 use super::snapshot::GroupSnapshot;
 use crate::framework::Queue;
 use crate::model::{Error, Fault, Finding, Kind, Name, StoreError, Warning};
 use crate::ops::identify::Family;
-use crate::ops::status::census::Counts;
+
 use crate::store::Lag;
 use crate::store::stream::ConsumerInfo;
 use crate::words::listed;

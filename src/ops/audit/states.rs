@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, HashMap};
 use super::report::Counted;
 use super::servers::Servers;
 use super::snapshot::{GroupSnapshot, KeptSnapshot, RetrySnapshot};
-use super::{Audit, checks};
+use super::{Audit, census, checks};
 use crate::framework::{self, Context, KeyInfo, Queue, View};
 use crate::model::{Entry, Finding, Kind, Name, State};
 use crate::ops::identify::names_of;
-use crate::ops::status::census;
+
 use crate::policy::Thresholds;
 use crate::store::{Reader, Result, Stream, probes};
 

@@ -1,17 +1,16 @@
 //! `status`: the queues and DLQs that there are, and the policy in force on each. Read-only.
 
-pub(crate) mod census;
 mod overview;
 mod survey;
 mod watch;
 
 use std::collections::{HashMap, HashSet};
 
-pub(crate) use census::Counts;
 pub(crate) use overview::{Line, Overview};
 pub(crate) use survey::Found;
 pub(crate) use watch::{Pace, Watch};
 
+use super::audit::census::{self, Counts};
 use super::identify::{Family, Wanted};
 use super::quarantine::dead_letter_stream;
 use super::{Client, enforce};

@@ -266,7 +266,7 @@ pub(crate) fn finding(page: &mut Page, finding: &Finding) {
         .stream
         .as_ref()
         .filter(|key| finding.queue.as_ref().is_some_and(|name| name != *key));
-    let place = key.map(|key| format!(", in {key}")).unwrap_or_default();
+    let place = key.map(|key| format!(" ({key})")).unwrap_or_default();
     page.headed(0, &head, style(finding.severity), subject(finding) + &place);
     page.text(2, &finding.message);
     if let Details::Ids(ids) = &finding.details {

@@ -30,7 +30,10 @@ pub(super) fn check(server: &ServerSnapshot) -> Option<Finding> {
         pattern,
         keys,
         bytes: size,
-    } in &server.holders
+    } in server
+        .holders
+        .iter()
+        .filter(|family| family.bytes >= server.used_memory / 100)
     {
         let keys = if *keys > 1.0 {
             format!(" in {}", counted(keys.round() as u64, "key"))

@@ -138,6 +138,11 @@ fn it_counts_more_often_than_it_scans_and_still_sees_a_first_dead_letter_and_a_n
         (vec![1.0], vec![1.0])
     );
     assert_eq!(calls(&server, "scan"), scans);
+    server.cmd("DEL s s:dlq");
+    let emptied = monitor.until("the queue to be gone", |metrics| {
+        samples(metrics, "group_lag").is_empty()
+    });
+    assert_eq!(exit_code(&emptied), 3.0, "{emptied}");
 
     let small = staged("G");
     let monitor = Monitor::start(&small, "--match *");

@@ -243,3 +243,25 @@ fn celery_queues_come_from_the_members_of_the_bindings() {
         }
     }
 }
+
+#[test]
+fn jobs_of_a_low_priority_that_starve_behind_fresh_ones_are_late() {
+    let server = played(&BULLMQ);
+    play(
+        &server,
+        &[
+            "SET bull:orders:stalled-check 1",
+            "20x HSET bull:orders:new$I name a opts {} timestamp $MS",
+            "20x ZADD bull:orders:prioritized 1 new$I",
+        ],
+    );
+    audit(&server, ALL).exits(0);
+    play(
+        &server,
+        &[
+            "20x HSET bull:orders:old$I name a opts {} timestamp $MS-3600000",
+            "20x ZADD bull:orders:prioritized 9 old$I",
+        ],
+    );
+    audit(&server, ALL).exits(1).raises(&["queue-delay"]);
+}
