@@ -10,7 +10,7 @@ use crate::time;
 use crate::words::printable;
 
 /// The labels that redlq sets itself, and that a user's must not repeat.
-pub(crate) const OWN_LABELS: [&str; 8] = [
+pub(crate) const OWN_LABELS: [&str; 7] = [
     "stream",
     "group",
     "kind",
@@ -18,7 +18,6 @@ pub(crate) const OWN_LABELS: [&str; 8] = [
     "dlq",
     "queue",
     "framework",
-    "state",
 ];
 
 type Labels<'a> = Vec<(&'a str, String)>;
@@ -44,15 +43,19 @@ impl Metrics<'_> {
     ) {
         let mut series: BTreeMap<String, f64> = BTreeMap::new();
         for (labels, value) in samples {
-            let own = labels.iter().map(|(name, value)| (*name, value));
-            let all = own.chain(
-                self.common
-                    .iter()
-                    .map(|(name, value)| (name.as_str(), value)),
-            );
-            let pairs: Vec<_> = all
-                .map(|(name, value)| format!("{name}=\"{}\"", escape(value)))
-                .collect();
+            let mut pairs = Vec::new();
+            for (name, value) in &labels {
+                pairs.push(format!("{name}=\"{}\"", escape(value)));
+            }
+            for (name, value) in self.common {
+                // A user may have had a label `state` before redlq did. Prometheus settles a clash in this way too.
+                let prefix = if labels.iter().any(|(own, _)| own == name) {
+                    "exported_"
+                } else {
+                    ""
+                };
+                pairs.push(format!("{prefix}{name}=\"{}\"", escape(value)));
+            }
             let labels = if pairs.is_empty() {
                 String::new()
             } else {

@@ -169,7 +169,6 @@ fn fitting(lines: &[Line], width: usize) -> Grid {
 }
 
 /// `scope` is the flags that match the same keys, and `context` those that reach the same server.
-
 pub(crate) fn render(
     page: &mut Page,
     Overview { lines, server }: &Overview,

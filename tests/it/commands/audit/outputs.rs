@@ -53,7 +53,12 @@ fn prometheus_has_the_figures_once_each_and_no_timestamps() {
 #[test]
 fn promtool_accepts_the_metrics_of_clean_troubled_and_failed_audits() {
     let server = troubled();
-    for (line, code) in [("s", 0), ("--match *", 2), ("missing", 3), ("s --bogus", 3)] {
+    for (line, code) in [
+        ("s --label state=live", 0),
+        ("--match *", 2),
+        ("missing", 3),
+        ("s --bogus", 3),
+    ] {
         let metrics = server
             .redlq(&format!("audit -o prometheus {line}"))
             .run()
