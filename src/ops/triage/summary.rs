@@ -207,7 +207,7 @@ impl Cause {
                 .error
                 .as_deref()
                 .filter(|_| described)
-                .map(|error| clipped(&Causes::pattern(error), KEPT_CHARS)),
+                .map(Causes::pattern),
             text_fields: Vec::new(),
             examples: Arc::default(),
         }
