@@ -5,6 +5,8 @@ PYTHON ?= python3
 # More arguments for benches/bench.py, such as BENCH="--scale 0.1 triage".
 BENCH ?=
 FUZZ_SECONDS ?= 300
+# The demo has a profile that builds quickly. Whoever builds the tests too saves time with DEMO_PROFILE=dev.
+DEMO_PROFILE ?= demo
 
 # conda-forge packages, as NAME-VERSION.
 SERVERS := redis-server-6.2 redis-server-7.0 redis-server-7.4 redis-server-8.8 valkey-server-9
@@ -12,10 +14,11 @@ FUZZ_TARGETS := json envelope archive payloads
 # Most tests spend half of their time waiting for a server.
 export RUST_TEST_THREADS ?= $(shell echo $$((2 * $$(getconf _NPROCESSORS_ONLN))))
 BUILD := $(or $(CARGO_TARGET_DIR),target)
+BINARY := $(BUILD)/release/redlq
 LINTERS := target/python/lint/bin
 NODE_MODULES := $(CURDIR)/target/node/node_modules
 
-.PHONY: build install demo console test test-faults test-servers sdks workers lint generate bench fuzz test-tools
+.PHONY: build install dist demo console test test-faults test-servers sdks workers lint generate bench fuzz test-tools
 .PHONY: $(SERVERS:%=test-%)
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
@@ -31,7 +34,7 @@ $(BUILD)/release/redlq: Cargo.toml Cargo.lock $(shell find src -type f)
 BIN_DIR = $(DESTDIR)$(PREFIX)/bin
 SHARE_DIR = $(DESTDIR)$(PREFIX)/share
 
-install: $(BUILD)/release/redlq
+install: $(BINARY)
 	install -d "$(BIN_DIR)" "$(SHARE_DIR)/man/man1" "$(SHARE_DIR)/man/man5" "$(SHARE_DIR)/bash-completion/completions" \
 		"$(SHARE_DIR)/zsh/site-functions" "$(SHARE_DIR)/fish/vendor_completions.d" "$(SHARE_DIR)/redlq"
 	install -m 755 $< "$(BIN_DIR)/redlq"
@@ -43,10 +46,14 @@ install: $(BUILD)/release/redlq
 	install -m 644 completions/redlq.fish "$(SHARE_DIR)/fish/vendor_completions.d"
 	install -m 644 completions/_redlq.ps1 "$(SHARE_DIR)/redlq"
 
+# A tarball, a .deb, a wheel and their checksums.
+dist: target/python/dist/installed
+	scripts/dist.sh target/python/dist/bin $(BUILD)/dist
+
 demo console:
 	@scripts/require.sh server
-	$(CARGO) build --locked
-	@scripts/demo.sh $(BUILD)/debug/redlq $(filter console,$@)
+		$(CARGO) build --locked --profile $(DEMO_PROFILE)
+	@scripts/demo.sh $(BUILD)/$(DEMO_PROFILE:dev=debug)/redlq $(filter console,$@)
 
 test: test-tools workers
 	$(CARGO) test --locked -- --skip campaign::
@@ -104,6 +111,9 @@ target/python/%/installed: tests/peers/requirements-%.txt
 target/python/lint/installed: scripts/requirements-lint.txt
 	$(virtualenv)
 
+target/python/dist/installed: scripts/requirements-dist.txt
+	$(virtualenv)
+
 # A build from conda-forge is there in seconds, while `cargo install` takes minutes.
 target/cargo-deny/installed:
 	@scripts/require.sh micromamba
@@ -123,6 +133,7 @@ lint: target/python/lint/installed target/node/installed target/cargo-deny/insta
 	$(LINTERS)/ruff format --check
 	$(LINTERS)/mypy
 	$(LINTERS)/yamllint --strict examples
+	$(LINTERS)/hadolint Dockerfile
 	$(LINTERS)/kubernetes-validate --strict --quiet examples/kubernetes/redlq.yml
 	$(LINTERS)/python -m json.tool --indent 2 examples/grafana/redlq.json | diff - examples/grafana/redlq.json
 	@scripts/require.sh luacheck shellcheck

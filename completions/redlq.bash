@@ -193,7 +193,7 @@ _redlq() {
 
     case "${cmd}" in
         redlq)
-            opts="-u -p -s -n -a -y -v -h -V --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help --version status console audit triage find redrive repair purge pause resume export restore history enforce completions help"
+            opts="-u -p -s -n -a -y -v -h -V --url --host --port --socket --db --results-db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help --version status console audit triage find redrive repair purge pause resume export restore history enforce completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -272,6 +272,13 @@ _redlq() {
                     return 0
                     ;;
                 -n)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --results-db)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -438,7 +445,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__audit)
-            opts="-o -q -u -p -s -n -a -y -v -h --stream --group --match --exclude --queue --dlq --dlq-since --must-exist --skip --only --fail-on --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --lag-warn --lag-critical --pel-warn --pel-critical --dlq-warn --dlq-critical --delay-warn --delay-critical --output --json --quiet --outfile --label --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
+            opts="-o -q -u -p -s -n -a -y -v -h --stream --group --match --exclude --queue --dlq --dlq-since --must-exist --skip --only --fail-on --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --lag-warn --lag-critical --pel-warn --pel-critical --dlq-warn --dlq-critical --delay-warn --delay-critical --retry-warn --retry-critical --output --json --listen --every --quiet --outfile --label --url --host --port --socket --db --results-db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -494,14 +501,14 @@ _redlq() {
                     return 0
                     ;;
                 --skip)
-                    COMPREPLY=($(compgen -W "orphaned-pel-entry unread-entries-lost poison-candidate pel-growth group-lag lag-unavailable abandoned-group no-worker paused-queue queue-delay stale-pending-entry leaked-consumers dead-consumer-candidate dead-letters stranded-reservation no-consumer-group untrimmed-stream memory-pressure eviction-risk policy-violation overdue-jobs stalled-jobs missing-job dead-set-full" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "orphaned-pel-entry unread-entries-lost poison-candidate pel-growth group-lag lag-unavailable abandoned-group no-worker paused-queue queue-delay stale-pending-entry leaked-consumers dead-consumer-candidate dead-letters stranded-reservation no-consumer-group untrimmed-stream memory-pressure eviction-risk policy-violation overdue-jobs stalled-jobs missing-job dead-set-full retrying-jobs blocked-jobs kept-jobs redelivered-jobs" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
                     return 0
                     ;;
                 --only)
-                    COMPREPLY=($(compgen -W "orphaned-pel-entry unread-entries-lost poison-candidate pel-growth group-lag lag-unavailable abandoned-group no-worker paused-queue queue-delay stale-pending-entry leaked-consumers dead-consumer-candidate dead-letters stranded-reservation no-consumer-group untrimmed-stream memory-pressure eviction-risk policy-violation overdue-jobs stalled-jobs missing-job dead-set-full" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "orphaned-pel-entry unread-entries-lost poison-candidate pel-growth group-lag lag-unavailable abandoned-group no-worker paused-queue queue-delay stale-pending-entry leaked-consumers dead-consumer-candidate dead-letters stranded-reservation no-consumer-group untrimmed-stream memory-pressure eviction-risk policy-violation overdue-jobs stalled-jobs missing-job dead-set-full retrying-jobs blocked-jobs kept-jobs redelivered-jobs" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -605,15 +612,43 @@ _redlq() {
                     fi
                     return 0
                     ;;
+                --retry-warn)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --retry-critical)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
                 --output)
-                    COMPREPLY=($(compgen -W "text json prometheus junit nagios" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json prometheus junit nagios markdown" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "text json prometheus junit nagios" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json prometheus junit nagios markdown" -- "${cur}"))
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --listen)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --every)
+                    COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -714,6 +749,13 @@ _redlq() {
                     return 0
                     ;;
                 -n)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --results-db)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -880,7 +922,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__completions)
-            opts="-u -p -s -n -a -y -v -h --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help bash elvish fish powershell zsh"
+            opts="-u -p -s -n -a -y -v -h --url --host --port --socket --db --results-db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help bash elvish fish powershell zsh"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -959,6 +1001,13 @@ _redlq() {
                     return 0
                     ;;
                 -n)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --results-db)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -1125,7 +1174,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__console)
-            opts="-u -p -s -n -a -y -v -h --match --read-only --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
+            opts="-u -p -s -n -a -y -v -h --match --read-only --url --host --port --socket --db --results-db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1211,6 +1260,13 @@ _redlq() {
                     return 0
                     ;;
                 -n)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --results-db)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -1377,7 +1433,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__enforce)
-            opts="-o -u -p -s -n -a -y -v -h --every --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --every --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --results-db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1491,6 +1547,13 @@ _redlq() {
                     return 0
                     ;;
                 -n)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --results-db)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -1657,7 +1720,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__export)
-            opts="-o -u -p -s -n -a -y -v -h --match --state --archive --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --oldest --must-exist --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --match --state --archive --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --oldest --must-exist --output --json --url --host --port --socket --db --results-db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1777,7 +1840,7 @@ _redlq() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "redlq eggai watermill babelqueue asynq bullmq bull rq sidekiq resque symfony dramatiq fields raw" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "redlq eggai watermill babelqueue asynq bullmq bull rq sidekiq resque symfony dramatiq celery laravel horizon fields raw" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -1884,6 +1947,13 @@ _redlq() {
                     return 0
                     ;;
                 -n)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --results-db)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -2050,7 +2120,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__find)
-            opts="-o -u -p -s -n -a -y -v -h --state --limit --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --oldest --must-exist --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --state --limit --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --oldest --must-exist --output --json --url --host --port --socket --db --results-db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2155,7 +2225,7 @@ _redlq() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "redlq eggai watermill babelqueue asynq bullmq bull rq sidekiq resque symfony dramatiq fields raw" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "redlq eggai watermill babelqueue asynq bullmq bull rq sidekiq resque symfony dramatiq celery laravel horizon fields raw" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -2262,6 +2332,13 @@ _redlq() {
                     return 0
                     ;;
                 -n)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --results-db)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -2764,7 +2841,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__history)
-            opts="-o -u -p -s -n -a -y -v -h --since --limit --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --since --limit --output --json --url --host --port --socket --db --results-db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2785,14 +2862,14 @@ _redlq() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "text json" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "text json" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -2871,6 +2948,13 @@ _redlq() {
                     return 0
                     ;;
                 -n)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --results-db)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -3037,7 +3121,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__pause)
-            opts="-o -u -p -s -n -a -y -v -h --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --results-db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3144,6 +3228,13 @@ _redlq() {
                     return 0
                     ;;
                 -n)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --results-db)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -3310,7 +3401,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__purge)
-            opts="-o -u -p -s -n -a -y -v -h --match --state --all --take-unread --reorder --archive --no-archive --dry-run --wait-replicas --note --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --oldest --must-exist --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --match --state --all --take-unread --reorder --archive --no-archive --dry-run --wait-replicas --note --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --oldest --must-exist --output --json --url --host --port --socket --db --results-db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3444,7 +3535,7 @@ _redlq() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "redlq eggai watermill babelqueue asynq bullmq bull rq sidekiq resque symfony dramatiq fields raw" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "redlq eggai watermill babelqueue asynq bullmq bull rq sidekiq resque symfony dramatiq celery laravel horizon fields raw" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -3551,6 +3642,13 @@ _redlq() {
                     return 0
                     ;;
                 -n)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --results-db)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -3717,7 +3815,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__redrive)
-            opts="-o -u -p -s -n -a -y -v -h --match --state --max --include-poison --take-unread --dedupe --again --max-redrives --fail-if-empty --to --fan-out --to-group --create --push --bypass --keep-dead-letter --strip --unwrap --wrap --transform --edit --retries --rate --canary --max-backlog --watch --archive --no-archive --dry-run --wait-replicas --note --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --oldest --must-exist --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --match --state --max --include-poison --take-unread --dedupe --again --standalone --max-redrives --fail-if-empty --to --fan-out --to-group --create --push --bypass --keep-dead-letter --strip --unwrap --wrap --transform --edit --retries --rate --canary --max-backlog --watch --archive --no-archive --dry-run --wait-replicas --note --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --oldest --must-exist --output --json --url --host --port --socket --db --results-db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3949,7 +4047,7 @@ _redlq() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "redlq eggai watermill babelqueue asynq bullmq bull rq sidekiq resque symfony dramatiq fields raw" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "redlq eggai watermill babelqueue asynq bullmq bull rq sidekiq resque symfony dramatiq celery laravel horizon fields raw" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -4056,6 +4154,13 @@ _redlq() {
                     return 0
                     ;;
                 -n)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --results-db)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -4222,7 +4327,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__repair)
-            opts="-u -p -s -n -a -y -v -h --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help orphans poison stale consumers trim groups reservations help"
+            opts="-u -p -s -n -a -y -v -h --url --host --port --socket --db --results-db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help orphans poison stale consumers trim groups reservations help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4301,6 +4406,13 @@ _redlq() {
                     return 0
                     ;;
                 -n)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --results-db)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -4467,7 +4579,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__repair__subcmd__consumers)
-            opts="-o -u -p -s -n -a -y -v -h --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --results-db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4609,6 +4721,13 @@ _redlq() {
                     return 0
                     ;;
                 -n)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --results-db)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -4775,7 +4894,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__repair__subcmd__groups)
-            opts="-o -u -p -s -n -a -y -v -h --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --results-db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4917,6 +5036,13 @@ _redlq() {
                     return 0
                     ;;
                 -n)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --results-db)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -5209,7 +5335,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__repair__subcmd__orphans)
-            opts="-o -u -p -s -n -a -y -v -h --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --results-db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -5351,6 +5477,13 @@ _redlq() {
                     return 0
                     ;;
                 -n)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --results-db)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -5517,7 +5650,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__repair__subcmd__poison)
-            opts="-o -u -p -s -n -a -y -v -h --to --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --to --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --results-db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -5666,6 +5799,13 @@ _redlq() {
                     return 0
                     ;;
                 -n)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --results-db)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -5832,7 +5972,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__repair__subcmd__reservations)
-            opts="-o -u -p -s -n -a -y -v -h --abort --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --abort --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --results-db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -5974,6 +6114,13 @@ _redlq() {
                     return 0
                     ;;
                 -n)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --results-db)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -6140,7 +6287,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__repair__subcmd__stale)
-            opts="-o -u -p -s -n -a -y -v -h --consumer --claim-to --requeue --fan-out --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --consumer --claim-to --requeue --fan-out --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --results-db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -6296,6 +6443,13 @@ _redlq() {
                     return 0
                     ;;
                 -n)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --results-db)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -6462,7 +6616,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__repair__subcmd__trim)
-            opts="-o -u -p -s -n -a -y -v -h --older-than --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --older-than --stale-after --stale-after-seconds --dead-consumer-after --dead-consumer-after-seconds --poison-threshold --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --results-db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -6611,6 +6765,13 @@ _redlq() {
                     return 0
                     ;;
                 -n)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --results-db)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -6777,7 +6938,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__restore)
-            opts="-o -u -p -s -n -a -y -v -h --to --again --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --to --again --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --results-db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -6891,6 +7052,13 @@ _redlq() {
                     return 0
                     ;;
                 -n)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --results-db)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -7057,7 +7225,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__resume)
-            opts="-o -u -p -s -n -a -y -v -h --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --dry-run --wait-replicas --note --output --json --url --host --port --socket --db --results-db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -7164,6 +7332,13 @@ _redlq() {
                     return 0
                     ;;
                 -n)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --results-db)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -7330,7 +7505,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__status)
-            opts="-o -u -p -s -n -a -y -v -h --match --exclude --oldest --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --match --exclude --oldest --watch --output --json --url --host --port --socket --db --results-db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -7357,15 +7532,22 @@ _redlq() {
                     fi
                     return 0
                     ;;
+                --watch)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
                 --output)
-                    COMPREPLY=($(compgen -W "text json" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "text json" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -7444,6 +7626,13 @@ _redlq() {
                     return 0
                     ;;
                 -n)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --results-db)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
@@ -7610,7 +7799,7 @@ _redlq() {
             return 0
             ;;
         redlq__subcmd__triage)
-            opts="-o -u -p -s -n -a -y -v -h --match --state --archive --limit --group-by --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --oldest --must-exist --output --json --url --host --port --socket --db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
+            opts="-o -u -p -s -n -a -y -v -h --match --state --archive --limit --group-by --baseline --id --message-id --cause --reason --source --handler --type --error --since --older-than --until --where --format --field --oldest --must-exist --output --json --url --host --port --socket --db --results-db --user --password --password-file --tls --cacert --cert --key --sni --insecure --sentinel --master --sentinel-user --sentinel-password --timeout --profile --config --color --reveal --yes --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -7656,6 +7845,21 @@ _redlq() {
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --baseline)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
                     fi
                     return 0
                     ;;
@@ -7744,7 +7948,7 @@ _redlq() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "redlq eggai watermill babelqueue asynq bullmq bull rq sidekiq resque symfony dramatiq fields raw" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "redlq eggai watermill babelqueue asynq bullmq bull rq sidekiq resque symfony dramatiq celery laravel horizon fields raw" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -7765,14 +7969,14 @@ _redlq() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "text json jsonl csv toml" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json jsonl csv toml markdown" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "text json jsonl csv toml" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json jsonl csv toml markdown" -- "${cur}"))
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace
                     fi
@@ -7851,6 +8055,13 @@ _redlq() {
                     return 0
                     ;;
                 -n)
+                    COMPREPLY=("${cur}")
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o nospace
+                    fi
+                    return 0
+                    ;;
+                --results-db)
                     COMPREPLY=("${cur}")
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o nospace

@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_redlq_global_optspecs
-    string join \n u/url= host= p/port= s/socket= n/db= user= a/password= password-file= tls cacert= cert= key= sni= insecure sentinel= master= sentinel-user= sentinel-password= timeout= profile= config= color= reveal y/yes v/verbose h/help V/version
+    string join \n u/url= host= p/port= s/socket= n/db= results-db= user= a/password= password-file= tls cacert= cert= key= sni= insecure sentinel= master= sentinel-user= sentinel-password= timeout= profile= config= color= reveal y/yes v/verbose h/help V/version
 end
 
 function __fish_redlq_needs_command
@@ -29,6 +29,7 @@ complete -c redlq -n "__fish_redlq_needs_command" -l host -d 'The server\'s host
 complete -c redlq -n "__fish_redlq_needs_command" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
 complete -c redlq -n "__fish_redlq_needs_command" -s s -l socket -d 'The server\'s Unix socket' -r -F
 complete -c redlq -n "__fish_redlq_needs_command" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_needs_command" -l results-db -d 'The database of Celery\'s results, on the same server [default: the broker\'s]' -r -f
 complete -c redlq -n "__fish_redlq_needs_command" -l user -d 'The ACL user' -r -f
 complete -c redlq -n "__fish_redlq_needs_command" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_needs_command" -l password-file -d 'A file that holds the password' -r -F
@@ -72,13 +73,16 @@ complete -c redlq -n "__fish_redlq_needs_command" -f -a "help" -d 'Print this me
 complete -c redlq -n "__fish_redlq_using_subcommand status" -l match -d 'Scan for the keys that match' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand status" -l exclude -d 'Leave out the keys that match' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand status" -l oldest -d 'Which end of a list is its oldest [default: what the entries\' times show, else left]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l watch -d 'Redraw this often, with each queue\'s net rate [default: 2s]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand status" -s o -l output -d 'Print as' -r -f -a "text\t''
-json\t''"
+json\t''
+markdown\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand status" -s u -l url -d 'The server [default: $REDLQ_URL]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand status" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand status" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand status" -s s -l socket -d 'The server\'s Unix socket' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand status" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand status" -l results-db -d 'The database of Celery\'s results, on the same server [default: the broker\'s]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand status" -l user -d 'The ACL user' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand status" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand status" -l password-file -d 'A file that holds the password' -r -F
@@ -109,6 +113,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand console" -l host -d 'The ser
 complete -c redlq -n "__fish_redlq_using_subcommand console" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand console" -s s -l socket -d 'The server\'s Unix socket' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand console" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand console" -l results-db -d 'The database of Celery\'s results, on the same server [default: the broker\'s]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand console" -l user -d 'The ACL user' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand console" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand console" -l password-file -d 'A file that holds the password' -r -F
@@ -163,7 +168,11 @@ policy-violation\t''
 overdue-jobs\t''
 stalled-jobs\t''
 missing-job\t''
-dead-set-full\t''"
+dead-set-full\t''
+retrying-jobs\t''
+blocked-jobs\t''
+kept-jobs\t''
+redelivered-jobs\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l only -d 'Report only these kinds of finding, each in full' -r -f -a "orphaned-pel-entry\t''
 unread-entries-lost\t''
 poison-candidate\t''
@@ -187,7 +196,11 @@ policy-violation\t''
 overdue-jobs\t''
 stalled-jobs\t''
 missing-job\t''
-dead-set-full\t''"
+dead-set-full\t''
+retrying-jobs\t''
+blocked-jobs\t''
+kept-jobs\t''
+redelivered-jobs\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l fail-on -d 'The least severity that fails' -r -f -a "warning\t''
 critical\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l stale-after -d 'A pending entry idle this long is stale [default: 60s]' -r -f
@@ -203,11 +216,16 @@ complete -c redlq -n "__fish_redlq_using_subcommand audit" -l dlq-warn -d 'Dead 
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l dlq-critical -d 'Dead letters that are critical [default: 1000]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l delay-warn -d 'The wait of the oldest unread message that makes a warning [default: 15m]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l delay-critical -d 'The wait that is critical [default: 2h]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l retry-warn -d 'Jobs in back-off that make a warning [default: 100]' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l retry-critical -d 'Jobs in back-off that are critical [default: 1000]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -s o -l output -d 'Print as' -r -f -a "text\t''
 json\t''
 prometheus\t''
 junit\t''
-nagios\t''"
+nagios\t''
+markdown\t''"
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l listen -d 'Keep auditing, and serve /metrics and /healthz' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l every -d 'With --listen, audit this often [default: 30s]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l outfile -d 'Write the result to this file, atomically, instead of printing it' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l label -d 'A label for every Prometheus series (repeatable); with --outfile, check is the file\'s stem' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -s u -l url -d 'The server [default: $REDLQ_URL]' -r -f
@@ -215,6 +233,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand audit" -l host -d 'The serve
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -s s -l socket -d 'The server\'s Unix socket' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand audit" -l results-db -d 'The database of Celery\'s results, on the same server [default: the broker\'s]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l user -d 'The ACL user' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand audit" -l password-file -d 'A file that holds the password' -r -F
@@ -253,6 +272,7 @@ all\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l archive -d 'The archive file' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l limit -d 'How many of the newest to show' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l group-by -d 'Group by a jq program, like .payload.tenant' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l baseline -d 'Exit 1 if there is a cause that this earlier output of `triage --json` lacks' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l id -d 'The entry\'s id, as triage shows it' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l message-id -d 'The message\'s own id' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l cause -d 'A cause, or its first digits' -r -f
@@ -276,6 +296,9 @@ sidekiq\t''
 resque\t''
 symfony\t''
 dramatiq\t''
+celery\t''
+laravel\t''
+horizon\t''
 fields\t''
 raw\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, stack, type, trace_id' -r -f
@@ -284,12 +307,14 @@ complete -c redlq -n "__fish_redlq_using_subcommand triage" -s o -l output -d 'P
 json\t''
 jsonl\t''
 csv\t''
-toml\t''"
+toml\t''
+markdown\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -s u -l url -d 'The server [default: $REDLQ_URL]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -s s -l socket -d 'The server\'s Unix socket' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand triage" -l results-db -d 'The database of Celery\'s results, on the same server [default: the broker\'s]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l user -d 'The ACL user' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand triage" -l password-file -d 'A file that holds the password' -r -F
@@ -347,6 +372,9 @@ sidekiq\t''
 resque\t''
 symfony\t''
 dramatiq\t''
+celery\t''
+laravel\t''
+horizon\t''
 fields\t''
 raw\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand find" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, stack, type, trace_id' -r -f
@@ -358,6 +386,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand find" -l host -d 'The server
 complete -c redlq -n "__fish_redlq_using_subcommand find" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand find" -s s -l socket -d 'The server\'s Unix socket' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand find" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand find" -l results-db -d 'The database of Celery\'s results, on the same server [default: the broker\'s]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand find" -l user -d 'The ACL user' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand find" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand find" -l password-file -d 'A file that holds the password' -r -F
@@ -432,6 +461,9 @@ sidekiq\t''
 resque\t''
 symfony\t''
 dramatiq\t''
+celery\t''
+laravel\t''
+horizon\t''
 fields\t''
 raw\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, stack, type, trace_id' -r -f
@@ -444,6 +476,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l host -d 'The ser
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s s -l socket -d 'The server\'s Unix socket' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l results-db -d 'The database of Celery\'s results, on the same server [default: the broker\'s]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l user -d 'The ACL user' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l password-file -d 'A file that holds the password' -r -F
@@ -465,6 +498,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l include-poison -
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l take-unread -d 'Also take entries that the DLQ\'s own consumer groups have not finished'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l dedupe -d 'Of messages with the same id and payload, publish one and drop the rest'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l again -d 'Send every Resque record, even those that may be only tries of one job'
+complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l standalone -d 'Say that the selected Celery tasks had no chain or link, which their results can\'t show'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l fail-if-empty -d 'Exit 4 when nothing is selected'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l fan-out -d 'Allow a stream with several consumer groups, all of which get the message'
 complete -c redlq -n "__fish_redlq_using_subcommand redrive" -l create -d 'Allow a destination that does not exist, such as a list that is drained'
@@ -486,6 +520,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s s -l socket -d 'The server\'s Unix socket' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l results-db -d 'The database of Celery\'s results, on the same server [default: the broker\'s]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l user -d 'The ACL user' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and not __fish_seen_subcommand_from orphans poison stale consumers trim groups reservations help" -l password-file -d 'A file that holds the password' -r -F
@@ -532,6 +567,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s s -l socket -d 'The server\'s Unix socket' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l results-db -d 'The database of Celery\'s results, on the same server [default: the broker\'s]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l user -d 'The ACL user' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from orphans" -l password-file -d 'A file that holds the password' -r -F
@@ -573,6 +609,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s s -l socket -d 'The server\'s Unix socket' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l results-db -d 'The database of Celery\'s results, on the same server [default: the broker\'s]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l user -d 'The ACL user' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from poison" -l password-file -d 'A file that holds the password' -r -F
@@ -615,6 +652,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s s -l socket -d 'The server\'s Unix socket' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l results-db -d 'The database of Celery\'s results, on the same server [default: the broker\'s]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l user -d 'The ACL user' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from stale" -l password-file -d 'A file that holds the password' -r -F
@@ -657,6 +695,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s s -l socket -d 'The server\'s Unix socket' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l results-db -d 'The database of Celery\'s results, on the same server [default: the broker\'s]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l user -d 'The ACL user' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from consumers" -l password-file -d 'A file that holds the password' -r -F
@@ -698,6 +737,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s s -l socket -d 'The server\'s Unix socket' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l results-db -d 'The database of Celery\'s results, on the same server [default: the broker\'s]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l user -d 'The ACL user' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from trim" -l password-file -d 'A file that holds the password' -r -F
@@ -738,6 +778,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s s -l socket -d 'The server\'s Unix socket' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l results-db -d 'The database of Celery\'s results, on the same server [default: the broker\'s]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l user -d 'The ACL user' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from groups" -l password-file -d 'A file that holds the password' -r -F
@@ -778,6 +819,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subc
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s s -l socket -d 'The server\'s Unix socket' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l results-db -d 'The database of Celery\'s results, on the same server [default: the broker\'s]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l user -d 'The ACL user' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand repair; and __fish_seen_subcommand_from reservations" -l password-file -d 'A file that holds the password' -r -F
@@ -847,6 +889,9 @@ sidekiq\t''
 resque\t''
 symfony\t''
 dramatiq\t''
+celery\t''
+laravel\t''
+horizon\t''
 fields\t''
 raw\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, stack, type, trace_id' -r -f
@@ -859,6 +904,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand purge" -l host -d 'The serve
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -s s -l socket -d 'The server\'s Unix socket' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand purge" -l results-db -d 'The database of Celery\'s results, on the same server [default: the broker\'s]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l user -d 'The ACL user' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand purge" -l password-file -d 'A file that holds the password' -r -F
@@ -898,6 +944,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand pause" -l host -d 'The serve
 complete -c redlq -n "__fish_redlq_using_subcommand pause" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand pause" -s s -l socket -d 'The server\'s Unix socket' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand pause" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand pause" -l results-db -d 'The database of Celery\'s results, on the same server [default: the broker\'s]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand pause" -l user -d 'The ACL user' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand pause" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand pause" -l password-file -d 'A file that holds the password' -r -F
@@ -932,6 +979,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand resume" -l host -d 'The serv
 complete -c redlq -n "__fish_redlq_using_subcommand resume" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand resume" -s s -l socket -d 'The server\'s Unix socket' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand resume" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand resume" -l results-db -d 'The database of Celery\'s results, on the same server [default: the broker\'s]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand resume" -l user -d 'The ACL user' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand resume" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand resume" -l password-file -d 'A file that holds the password' -r -F
@@ -990,6 +1038,9 @@ sidekiq\t''
 resque\t''
 symfony\t''
 dramatiq\t''
+celery\t''
+laravel\t''
+horizon\t''
 fields\t''
 raw\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand export" -l field -d 'Name a home-made layout\'s field (repeatable). Roles: source, message_id, error, attempts, failed_at, payload, handler, reason, exception, stack, type, trace_id' -r -f
@@ -1001,6 +1052,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand export" -l host -d 'The serv
 complete -c redlq -n "__fish_redlq_using_subcommand export" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand export" -s s -l socket -d 'The server\'s Unix socket' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand export" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand export" -l results-db -d 'The database of Celery\'s results, on the same server [default: the broker\'s]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand export" -l user -d 'The ACL user' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand export" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand export" -l password-file -d 'A file that holds the password' -r -F
@@ -1036,6 +1088,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand restore" -l host -d 'The ser
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -s s -l socket -d 'The server\'s Unix socket' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand restore" -l results-db -d 'The database of Celery\'s results, on the same server [default: the broker\'s]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -l user -d 'The ACL user' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand restore" -l password-file -d 'A file that holds the password' -r -F
@@ -1065,12 +1118,14 @@ complete -c redlq -n "__fish_redlq_using_subcommand restore" -s h -l help -d 'Pr
 complete -c redlq -n "__fish_redlq_using_subcommand history" -l since -d 'From this time on, like 2h or 2026-12-25' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand history" -l limit -d 'How many of the newest to show' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand history" -s o -l output -d 'Print as' -r -f -a "text\t''
-json\t''"
+json\t''
+markdown\t''"
 complete -c redlq -n "__fish_redlq_using_subcommand history" -s u -l url -d 'The server [default: $REDLQ_URL]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand history" -l host -d 'The server\'s host, also as -h HOST; switches the URL variables off' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand history" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand history" -s s -l socket -d 'The server\'s Unix socket' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand history" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand history" -l results-db -d 'The database of Celery\'s results, on the same server [default: the broker\'s]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand history" -l user -d 'The ACL user' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand history" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand history" -l password-file -d 'A file that holds the password' -r -F
@@ -1105,6 +1160,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l host -d 'The ser
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s s -l socket -d 'The server\'s Unix socket' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l results-db -d 'The database of Celery\'s results, on the same server [default: the broker\'s]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l user -d 'The ACL user' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand enforce" -l password-file -d 'A file that holds the password' -r -F
@@ -1135,6 +1191,7 @@ complete -c redlq -n "__fish_redlq_using_subcommand completions" -l host -d 'The
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -s p -l port -d 'The server\'s port; switches the URL variables off' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -s s -l socket -d 'The server\'s Unix socket' -r -F
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -s n -l db -d 'The database number' -r -f
+complete -c redlq -n "__fish_redlq_using_subcommand completions" -l results-db -d 'The database of Celery\'s results, on the same server [default: the broker\'s]' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -l user -d 'The ACL user' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -s a -l password -d 'The password; other users of this machine can see it, so prefer --password-file or $REDLQ_PASSWORD' -r -f
 complete -c redlq -n "__fish_redlq_using_subcommand completions" -l password-file -d 'A file that holds the password' -r -F

@@ -26,7 +26,7 @@ fn load(server: &Server, name: &str) -> Vec<String> {
     };
     let load_key = |stored: &Value| {
         let key = stored["key"].as_str().unwrap();
-        let add = json!({"stream": "XADD", "list": "RPUSH", "hash": "HSET", "zset": "ZADD"});
+        let add = json!({"stream": "XADD", "list": "RPUSH", "hash": "HSET", "zset": "ZADD", "string": "SET"});
         let add = add[stored["type"].as_str().unwrap()].as_str().unwrap();
         for group in stored["groups"].as_array().into_iter().flatten() {
             server.create_group(key, group.as_str().unwrap());
@@ -310,4 +310,34 @@ fn a_journal_gives_back_what_undoes_a_run_and_the_exception_of_a_cause() {
     ]);
     let output = history.env("REDLQ_JOURNAL", "journal-undo.jsonl").run();
     assert_has(&output.exits(0).json(), json!({"runs": runs}));
+}
+
+#[test]
+fn an_archive_of_live_jobs_and_results_restores_whole() {
+    let server = beside("archive-v3.jsonl");
+    moves(&server, "restore archive-v3.jsonl", 5, 0);
+    let jobs = json!([
+        {"state": "waiting", "payload": [1]},
+        {"state": "waiting", "payload": [2]},
+        {"state": "retrying", "due_at": "2100-01-01T00:00:00.500Z"},
+    ]);
+    assert_has(&listed(&server, "mail --state all").into(), jobs);
+    assert_has(&listed(&server, "orders --state waiting")[0], json!({"id": "7", "payload": {"n": 7}}));
+
+    server.cmd("MOVE celery-task-meta-t1 1");
+    std::fs::create_dir(server.folder().join("redlq")).unwrap();
+    std::os::unix::fs::symlink(server.socket(), server.folder().join("redlq/redis.sock")).unwrap();
+    let command = server.redlq("triage celery-task-meta-* --profile local").env("XDG_CONFIG_HOME", server.folder());
+    command.file("redlq/profiles.toml", sample("profiles-0.3.toml")).run().exits(0).prints("Timeout: slow");
+}
+
+#[test]
+fn a_receipt_and_the_marks_of_a_restore_still_say_which_jobs_are_missing() {
+    let server = beside("archive-v3-killed.jsonl");
+    let line = "restore archive-v3-killed.jsonl --dry-run";
+    moves(&server, line, 0, 2);
+    load(&server, "restored.json");
+    moves(&server, line, 0, 1).says("earlier restore");
+    load(&server, "receipt.json");
+    moves(&server, line, 1, 0);
 }

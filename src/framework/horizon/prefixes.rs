@@ -14,8 +14,8 @@ use crate::store::{Reader, Result, query};
 
 /// So many steps of a scan cover about 100,000 keys.
 const SCAN_STEPS: usize = 50;
-/// How many of the newest failed jobs are asked for their queue.
-const FAILURES_READ: u64 = 200;
+/// How many of the newest failed jobs, and of the newest jobs of any kind, are asked for their queue.
+const JOBS_READ: u64 = 200;
 
 /// What Laravel's default settings make the prefix of the queues, up to release 11 and after it.
 fn usual_prefixes(base: &Name) -> Vec<Name> {
@@ -121,7 +121,7 @@ pub(in crate::framework) fn is_served(
         || (found.is_empty() && usual_prefixes(&base).contains(&queue.base)))
 }
 
-/// The queues that its supervisors serve or its failed jobs name. They are only read, so where
+/// The queues that its supervisors serve or its jobs name. They are only read, so where
 /// neither they nor the `neighbours` hold a job, the usual prefix will do.
 pub(in crate::framework) fn queues_of(
     reader: &Reader,
@@ -129,18 +129,10 @@ pub(in crate::framework) fn queues_of(
     neighbours: &[QueueId],
 ) -> Result<Vec<QueueId>> {
     let mut names = BTreeSet::from_iter(Supervisors::read(reader, base)?.queues());
-    let failed = reader.ask(query::scored_between(
-        &base.with_suffix(keys::FAILED),
-        f64::NEG_INFINITY,
-        0.0,
-        FAILURES_READ,
-    ))?;
-    for hash in reader.ask_all(
-        failed
-            .iter()
-            .map(|id| query::fields(&base.with_suffix(id), &["queue"])),
-    ) {
-        let [name] = texts(hash?);
+    let newest = [keys::FAILED, keys::RECENT].map(|word| query::scored_between(&base.with_suffix(word), f64::NEG_INFINITY, 0.0, JOBS_READ));
+let ids = reader.ask_all(newest).into_iter().collect::<Result<Vec<_>>>()?.concat();
+for hash in reader.ask_all(ids.iter().map(|id| query::fields(&base.with_suffix(id), &["queue"]))) {
+let [name] = texts(hash?);
         names.extend(name.map(|name| name.as_str().into()));
     }
     names.remove(&Name::default());

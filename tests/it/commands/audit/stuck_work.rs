@@ -265,3 +265,11 @@ fn jobs_of_a_low_priority_that_starve_behind_fresh_ones_are_late() {
     );
     audit(&server, ALL).exits(1).raises(&["queue-delay"]);
 }
+
+#[test]
+fn laravels_jobs_that_were_reserved_long_ago_are_stalled() {
+    let server = Server::start();
+    super::incidents::stage(&server, "laravel-reserved");
+    let report = audit(&server, ALL).exits(1).raises(&["stalled-jobs"]);
+    assert_has(&report.json["queues"], json!([{"name": "default", "states": {"active": 8}}]));
+}
