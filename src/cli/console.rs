@@ -3,9 +3,8 @@ use std::io::{IsTerminal, stderr, stdin, stdout};
 use anyhow::{Result, anyhow, bail, ensure};
 use clap::Args;
 
-use super::flags;
 use super::session::Session;
-use super::{Cli, Command};
+use super::{Cli, Command, flags, places};
 use crate::console::{self, Job};
 use crate::framework::Transform;
 use crate::model::Name;
@@ -18,16 +17,17 @@ Exit: 0 left with q, 3 error.
 
 Examples:
   redlq console
-  redlq console orders.dlq
+  redlq console payments
   redlq console --match 'shop.*' --read-only";
 
-/// Browse, mend and re-drive queues in the terminal
+/// Watch, search and mend queues in the terminal
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Console {
-    /// Open on the causes of this DLQ [default: the overview of all queues]
-    #[arg(id = "dlq", value_name = "KEY", value_parser = flags::name())]
-    dlq: Option<Name>,
+    /// Open on this queue, or on the jobs in this key [default: the list of all queues]
+    #[arg(id = "dlq", value_name = "QUEUE", value_parser = flags::name())]
+    name: Option<Name>,
+
     /// Scan for the keys that match
     #[arg(long_help = "Show only the queues whose keys match (repeatable)")]
     #[arg(long = "match", value_name = "GLOB", value_parser = flags::name())]
@@ -86,8 +86,9 @@ impl Console {
         Ok(console::Console {
             endpoint: session.endpoint()?,
             policy: session.policy()?,
-            dlq: self.dlq.clone(),
+            name: self.name.clone(),
             patterns: self.patterns.clone(),
+            journal: places::journal(),
             read_only,
             has_colour: session.terminal.has_colour(),
             prepare,

@@ -1,11 +1,13 @@
 //! What the user has asked to be done, and the command line that does it.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 
 use super::scope::Scope;
 use super::view::Context;
 use crate::framework::Transform;
-use crate::model::Finding;
+use crate::model::{Finding, Name, State};
 use crate::ops::Operation;
 use crate::ops::journal::Heading;
 use crate::output::{CommandLine, audit};
@@ -42,6 +44,11 @@ pub(super) enum Action {
     /// With the name of the file.
     Export(Scope, String),
     Repair(Finding),
+    /// With the name of the queue.
+    Pause(Name),
+    Resume(Name),
+    /// With the archive of the purge that it undoes.
+    Restore(PathBuf),
 }
 
 impl Action {
@@ -62,10 +69,18 @@ impl Action {
 
     pub(super) fn name(&self) -> &'static str {
         match self {
+            Self::Redrive(redriving)
+                if !redriving.scope.states.contains(&State::Dead) && !redriving.scope.is_dead() =>
+            {
+                "Run now"
+            }
             Self::Redrive(_) => "Redrive",
             Self::Purge(_) => "Purge",
             Self::Export(..) => "Export",
             Self::Repair(_) => "Repair",
+            Self::Pause(_) => "Pause",
+            Self::Resume(_) => "Resume",
+            Self::Restore(_) => "Undo",
         }
     }
 
@@ -74,7 +89,7 @@ impl Action {
             Self::Redrive(Redriving { scope, .. })
             | Self::Purge(scope)
             | Self::Export(scope, _) => Some(scope),
-            Self::Repair(_) => None,
+            Self::Repair(_) | Self::Pause(_) | Self::Resume(_) | Self::Restore(_) => None,
         }
     }
 
@@ -120,14 +135,17 @@ impl Action {
                 scope,
                 CommandLine::default().flag("--archive", file),
             ),
+            Self::Pause(queue) => return CommandLine::new("redlq pause").with(&[queue], context),
+            Self::Resume(queue) => return CommandLine::new("redlq resume").with(&[queue], context),
+            Self::Restore(archive) => {
+                return CommandLine::new("redlq restore")
+                    .with(&[archive.as_os_str().as_encoded_bytes()], context);
+            }
             Self::Repair(finding) => {
                 return audit::fix_line(finding, context, &Overrides::default())
                     .unwrap_or_default();
             }
         };
-        let flags = CommandLine::selecting_with_causes(&scope.selection)
-            .then(&flags)
-            .then(context);
-        CommandLine::new(command).with(&[&scope.dlq], &flags)
+        scope.line(command, &flags.then(context))
     }
 }

@@ -1,4 +1,4 @@
-//! The stack of views, and the frame around the one in front.
+//! The stack of views, and the keys that work in all of them.
 
 use std::time::Instant;
 
@@ -7,22 +7,17 @@ use owo_colors::Style as Ink;
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use ratatui::layout::{Margin, Rect};
-use ratatui::style::{Style, Stylize};
-use ratatui::text::{Line, Span};
-use ratatui::widgets::Widget;
-use unicode_width::UnicodeWidthStr;
 
+use super::Console;
+use super::frame::{self, Section};
 use super::link::Link;
 use super::question::Question;
-use super::scope::Scope;
 use super::task::Site;
 use super::typing::Typing;
-use super::view::{Context, Hint, Step, View, hint};
-use super::views::{Causes, Help, Queues};
-use super::{Console, widgets};
-use crate::output::text::Page;
-use crate::output::text::grid::elided;
-use crate::words::printable;
+use super::view::{Context, News, Step, View, hint};
+use super::views::{Failures, Findings, Help, History, Jobs, QueueView, Queues};
+use super::widgets::{self, panes};
+use crate::output::text::{Page, secrets};
 
 const LEAST_WIDTH: u16 = 80;
 const LEAST_HEIGHT: u16 = 24;
@@ -34,11 +29,19 @@ pub(super) enum Next {
     Outside(Box<dyn FnOnce() -> Step>),
 }
 
+/// A view in the stack.
+struct Layer {
+    view: Box<dyn View>,
+    section: Section,
+    /// What has happened while it was not in front.
+    unheard: Vec<News>,
+}
+
 pub(super) struct App {
     context: Context,
     link: Link,
-    /// The first is always the overview of the queues.
-    views: Vec<Box<dyn View>>,
+    /// The first is always the list of queues.
+    layers: Vec<Layer>,
     question: Option<Question>,
     message: Option<String>,
     typing: Typing,
@@ -49,43 +52,72 @@ pub(super) struct App {
 impl App {
     pub(super) fn new(console: &Console) -> Self {
         let site = Site::new(console.endpoint.clone(), console.policy.clone());
-        let mut views: Vec<Box<dyn View>> = vec![Box::new(Queues::new(console.patterns.clone()))];
-        if let Some(dlq) = &console.dlq {
-            views.push(Box::new(Causes::new(Scope::of(dlq))));
-        }
-        Self {
-            link: Link::new(&site, console.dlq.clone()),
+        let mut app = Self {
+            link: Link::new(&site, console.name.clone()),
             context: Context {
                 site,
                 prepare: console.prepare,
+                wanted: console.patterns.clone(),
+                journal: console.journal.clone(),
+                path: String::new(),
                 read_only: console.read_only.clone(),
                 news: Vec::new(),
                 deeds: Vec::new(),
             },
-            views,
+            layers: Vec::new(),
             question: None,
             message: None,
             typing: Typing::default(),
             is_too_small: false,
+        };
+        app.push(Section::Queues, Box::new(Queues::new(&console.patterns)));
+        if let Some(name) = &console.name {
+            app.push(Section::Queues, Box::new(QueueView::named(name)));
         }
+        app
+    }
+
+    fn push(&mut self, section: Section, view: Box<dyn View>) {
+        self.layers.push(Layer {
+            view,
+            section,
+            unheard: Vec::new(),
+        });
+    }
+
+    fn front(&self) -> Option<&dyn View> {
+        self.layers.last().map(|layer| &*layer.view)
+    }
+
+    fn section(&self) -> Section {
+        self.layers
+            .last()
+            .map_or(Section::Queues, |layer| layer.section)
     }
 
     pub(super) fn is_busy(&self) -> bool {
-        self.views.last().is_some_and(|view| view.is_busy())
+        self.front().is_some_and(View::is_busy)
     }
 
     pub(super) fn tick(&mut self) -> Result<Next> {
         self.link.tick(&mut self.context)?;
         for news in self.context.news.drain(..) {
-            for view in &mut self.views {
-                view.hear(news);
+            for layer in self
+                .layers
+                .iter_mut()
+                .filter(|layer| !layer.unheard.contains(&news))
+            {
+                layer.unheard.push(news);
             }
         }
-        let step = self
-            .views
-            .last_mut()
-            .map(|view| view.tick(&mut self.context));
-        Ok(self.follow(step.unwrap_or(Step::Stay)))
+        let Some(Layer { view, unheard, .. }) = self.layers.last_mut() else {
+            return Ok(Next::Quit);
+        };
+        for news in unheard.drain(..) {
+            view.hear(news);
+        }
+        let step = view.tick(&mut self.context);
+        Ok(self.follow(step))
     }
 
     pub(super) fn press(&mut self, key: KeyEvent) -> Next {
@@ -106,38 +138,74 @@ impl App {
                 }
                 None => Step::Stay,
             },
-            (code, None) => match self.views.last_mut() {
-                // A view that writes must stay in front, where Esc reaches it.
-                Some(view) if code == KeyCode::Char('?') && !view.is_writing() => {
-                    Step::open(Help::default())
-                }
-                Some(view) if code == KeyCode::Char('/') && !offers(&**view, "/") => {
-                    absorb_filter()
-                }
-                Some(view) if is_stray_yes && offers(&**view, "y") => Step::Say(
-                    "That y came very quickly, so nothing was done. Press y again if you mean it."
-                        .into(),
-                ),
-                Some(view) => view.press(code, &mut self.context),
-                None => Step::Stay,
-            },
+            (code, None) => self.press_in_view(code, is_stray_yes),
         };
         self.follow(step)
+    }
+
+    fn press_in_view(&mut self, key: KeyCode, is_stray_yes: bool) -> Step {
+        let Some(Layer { view, .. }) = self.layers.last_mut() else {
+            return Step::Stay;
+        };
+        match key {
+            // A view that writes must stay in front, where Esc reaches it.
+            _ if view.is_writing() => view.press(key, &mut self.context),
+            KeyCode::Char('?') if view.title() == Help::TITLE => Step::Back,
+            KeyCode::Char('?') => Step::open(Help::default()),
+            KeyCode::Char('v') => {
+                secrets::reveal(!secrets::are_revealed());
+                Step::Stay
+            }
+            KeyCode::Char('/') if !offers(&**view, "/") => absorb_filter(),
+            KeyCode::Char('y') if is_stray_yes && offers(&**view, "y") => Step::Say(
+                "That y came very quickly, so nothing was done. Press y again if you mean it."
+                    .into(),
+            ),
+            KeyCode::Char(key) if let Some(section) = Section::of_key(key) => self.go_to(section),
+            _ => view.press(key, &mut self.context),
+        }
+    }
+
+    /// A search opens on top of what is open, so that Esc leads back there.
+    fn go_to(&mut self, section: Section) -> Step {
+        let view: Option<Box<dyn View>> = match section {
+            Section::Queues => None,
+            Section::Failures => Some(Box::new(Failures::new(&self.context))),
+            Section::Findings => Some(Box::new(Findings::new(
+                self.front().and_then(View::subject),
+            ))),
+            Section::History => Some(Box::new(History::default())),
+            Section::Find => return Jobs::ask_search(),
+        };
+        self.layers.truncate(1);
+        if let Some(view) = view {
+            self.push(section, view);
+        }
+        Step::Stay
     }
 
     pub(super) fn follow(&mut self, step: Step) -> Next {
         match step {
             Step::Stay => {}
-            Step::Open(view) => self.views.push(view),
+            Step::Open(view) => self.push(self.section(), view),
             Step::Replace(view) => {
-                self.views.pop();
-                self.views.push(view);
+                let section = self.section();
+                self.layers.pop();
+                self.push(section, view);
             }
-            Step::Back => self.views.truncate((self.views.len() - 1).max(1)),
+            Step::Back => self.layers.truncate((self.layers.len() - 1).max(1)),
+            Step::Find(text) => {
+                self.layers.retain(|layer| layer.section != Section::Find);
+                // A plan must not wait behind a search, to be agreed to once it is out of date.
+                while self.front().is_some_and(View::is_dialog) {
+                    self.layers.pop();
+                }
+                self.push(Section::Find, Box::new(Jobs::search(text, &self.context)));
+            }
             Step::Ask(question) => self.question = Some(question),
             Step::Tell(text) => {
-                if let Some(view) = self.views.last_mut() {
-                    view.answered(text);
+                if let Some(layer) = self.layers.last_mut() {
+                    layer.view.answered(text);
                 }
             }
             Step::Say(message) => self.message = Some(message),
@@ -152,8 +220,8 @@ impl App {
 
     /// Lets any run finish its batch, and then adds what was done to `record`.
     pub(super) fn close(mut self, record: &mut Page) {
-        for view in &mut self.views {
-            view.close(&mut self.context);
+        for layer in &mut self.layers {
+            layer.view.close(&mut self.context);
         }
         for deed in &self.context.deeds {
             record.marked("# ", Ink::new().dimmed(), &deed.outcome, 1);
@@ -171,91 +239,63 @@ impl App {
                 page.text(0, format!("{size} {need}"))
             });
         }
-        self.draw_heading(widgets::take_top(&mut area, 1), buffer);
-        let hints = match (&self.question, self.views.last()) {
-            (Some(question), _) => question.hints(),
-            (None, view) => view.map(|view| view.hints()).unwrap_or_default(),
+        frame::heading(&mut area, buffer, self.section(), &self.context);
+        let (hints, always) = match (&self.question, self.front()) {
+            (Some(question), _) => (question.hints(), Vec::new()),
+            (None, Some(view)) if view.is_writing() => (view.hints(), Vec::new()),
+            (None, view) => (
+                view.map(View::hints).unwrap_or_default(),
+                vec![hint("?", "help"), hint("q", "quit")],
+            ),
         };
-        self.draw_hints(hints, widgets::take_bottom(&mut area, 1), buffer);
+        frame::keys(&mut area, buffer, hints, &always, &self.context);
+        self.draw_notices(&mut area, buffer);
+        if let Some(question) = &mut self.question {
+            question.draw(&mut area, buffer);
+        }
+        let front = self.layers.len() - 1;
+        if self.layers[front].view.is_dialog() {
+            let behind = self
+                .layers
+                .iter()
+                .rposition(|layer| !layer.view.is_dialog());
+            if let Some((behind, dialog)) = behind.zip(panes::dialog(area)) {
+                self.draw_layer(behind, area, buffer);
+                panes::recede(area, buffer, dialog);
+                area = dialog;
+            }
+            area = panes::focused(area, buffer, &self.path(front));
+        }
+        self.draw_layer(front, area, buffer);
+    }
 
-        let mut area = area.inner(Margin::new(1, 0));
+    fn draw_notices(&self, area: &mut Rect, buffer: &mut Buffer) {
+        let mut inset = area.inner(Margin::new(1, 0));
         if let Some(why) = &self.link.lost {
-            widgets::top(&mut area, buffer, |page| {
+            widgets::top(&mut inset, buffer, |page| {
                 let text = format!("Trying again; what is shown may be out of date. {why}");
                 page.marked("CONNECTION LOST. ", Ink::new().red().bold(), &text, 3);
             });
         }
-        let path: Vec<_> = self
-            .views
-            .iter()
-            .map(|view| printable(&view.title()))
-            .collect();
-        let path = elided(&path.join(" › "), area.width.into());
-        Line::from(path)
-            .bold()
-            .render(widgets::take_top(&mut area, 1), buffer);
         if let Some(message) = &self.message {
-            widgets::bottom(&mut area, buffer, |page| {
+            widgets::bottom(&mut inset, buffer, |page| {
                 page.marked("", Ink::new().yellow().bold(), message, 4)
             });
         }
-        if let Some(question) = &mut self.question {
-            question.draw(&mut area, buffer);
-        }
-        if let Some(view) = self.views.last_mut() {
-            view.draw(area, buffer, &self.context);
-        }
+        (area.y, area.height) = (inset.y, inset.height);
     }
 
-    fn draw_heading(&self, area: Rect, buffer: &mut Buffer) {
-        let endpoint = &self.context.site.endpoint;
-        let mut right = String::new();
-        if let Some(profile) = &endpoint.profile {
-            right += &format!("  profile {}", elided(&printable(&profile.name), 24));
-        }
-        if self.context.read_only.is_some() {
-            right += "  READ-ONLY";
-        }
-        let room = usize::from(area.width).saturating_sub(right.width() + 9);
-        let left = format!(" redlq  {}", elided(&printable(&endpoint.place()), room));
-        buffer.set_style(area, Style::new().reversed());
-        Line::from(left).render(area, buffer);
-        Line::from(right + " ")
-            .bold()
-            .right_aligned()
-            .render(area, buffer);
+    /// The titles of the views of one section that lead up to this one.
+    fn path(&self, at: usize) -> String {
+        let layers = self.layers[..=at]
+            .iter()
+            .filter(|layer| layer.section == self.layers[at].section);
+        Vec::from_iter(layers.map(|layer| layer.view.title())).join(" › ")
     }
 
-    /// A key that is disabled is put in brackets, which shows on any terminal.
-    fn draw_hints(&self, mut hints: Vec<Hint>, area: Rect, buffer: &mut Buffer) {
-        let width = |hints: &[Hint]| -> usize {
-            let brackets = |hint: &Hint| 2 * usize::from(self.is_disabled(hint));
-            hints
-                .iter()
-                .map(|hint| hint.key.width() + hint.does.width() + 3 + brackets(hint))
-                .sum()
-        };
-        let always = match (&self.question, self.views.last()) {
-            (None, Some(view)) if !view.is_writing() => vec![hint("?", "help"), hint("q", "quit")],
-            _ => Vec::new(),
-        };
-        while width(&hints) + width(&always) > usize::from(area.width) + 1 && hints.pop().is_some()
-        {
-        }
-        let mut spans = vec![Span::raw(" ")];
-        for hint in hints.iter().chain(&always) {
-            if self.is_disabled(hint) {
-                spans.push(format!("({} {})", hint.key, hint.does).dim().crossed_out());
-            } else {
-                spans.extend([hint.key.cyan().bold(), Span::raw(format!(" {}", hint.does))]);
-            }
-            spans.push(Span::raw("  "));
-        }
-        Line::from(spans).render(area, buffer);
-    }
-
-    fn is_disabled(&self, hint: &Hint) -> bool {
-        hint.writes && self.context.read_only.is_some()
+    fn draw_layer(&mut self, at: usize, area: Rect, buffer: &mut Buffer) {
+        self.context.path = self.path(at);
+        self.layers[at].view.draw(area, buffer, &self.context);
     }
 }
 
@@ -265,7 +305,7 @@ fn offers(view: &dyn View, key: &str) -> bool {
 
 /// What is typed after a `/` must not run as commands, even where there is nothing to filter.
 fn absorb_filter() -> Step {
-    let prompt = "This screen has no filter. Press Enter or Esc.";
+    let prompt = "This screen has no filter; f searches every job. Press Enter or Esc";
     Step::Ask(Question::typed(prompt, "", |_| Ok(Step::Stay)))
 }
 

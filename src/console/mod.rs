@@ -5,16 +5,22 @@
 
 mod action;
 mod app;
+mod frame;
 mod link;
+mod preview;
 mod question;
 mod scope;
 mod screen;
+mod sheet;
 mod task;
+mod theme;
 mod typing;
 mod view;
 mod views;
+mod watch;
 mod widgets;
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result};
@@ -36,9 +42,10 @@ const IDLE: Duration = Duration::from_millis(100);
 pub(crate) struct Console {
     pub endpoint: Endpoint,
     pub policy: Policy,
-    /// The DLQ to open on.
-    pub dlq: Option<Name>,
+    /// The queue or the key to open on.
+    pub name: Option<Name>,
     pub patterns: Vec<Name>,
+    pub journal: Option<PathBuf>,
     /// Why nothing may be written, if that is so.
     pub read_only: Option<String>,
     pub has_colour: bool,

@@ -5,12 +5,13 @@ use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 
+use super::theme;
 use super::view::{Hint, Step, hint};
-use super::widgets::{self, Cursor};
+use super::widgets::{self, Column, Cursor, panes, span};
 use crate::model::Name;
-use crate::output::text::grid::{Column, Grid};
 
 const CHOICES_SHOWN: usize = 6;
+const ANSWER_LINES: usize = 5;
 
 /// Gives the step that follows from an answer, or says what is wrong with it.
 type Answer = Box<dyn Fn(&Name) -> Result<Step, String>>;
@@ -102,7 +103,11 @@ impl Question {
 
     /// Takes its room from the foot of `area`.
     pub(super) fn draw(&mut self, area: &mut Rect, buffer: &mut Buffer) {
-        widgets::bottom(area, buffer, |page| {
+        let inside = Rect {
+            width: area.width.saturating_sub(4),
+            ..*area
+        };
+        let answer = widgets::lines(inside, |page| {
             if let Some(objection) = &self.objection {
                 page.marked("", Style::new().red().bold(), objection, 3);
             }
@@ -110,21 +115,25 @@ impl Question {
                 page.headed(0, "> ", Style::new().cyan().bold(), format!("{typed}▏"));
             }
         });
-        if self.typed_answer().is_none() {
-            let room = widgets::take_bottom(area, self.choices.len().min(CHOICES_SHOWN));
-            let grid = Grid::new(vec![Column::text("")]);
-            self.cursor
-                .draw(room, buffer, grid, &self.choices, |grid, choice| {
-                    let label = if choice.is_empty() {
-                        "(none)".into()
-                    } else {
-                        choice.to_string()
-                    };
-                    grid.add(vec![label], Style::new());
-                    false
-                });
-        }
-        widgets::bottom(area, buffer, |page| page.strong(&self.prompt));
-        widgets::rule(area, buffer);
+        // The end of a very long answer is where the user types.
+        let answer = &answer[answer.len().saturating_sub(ANSWER_LINES)..];
+        let choices = if self.typed_answer().is_none() {
+            self.choices.len().min(CHOICES_SHOWN)
+        } else {
+            0
+        };
+        let room = widgets::take_bottom(area, answer.len() + choices + 2);
+        let mut room = panes::focused(room, buffer, &self.prompt);
+        let list = widgets::take_top(&mut room, choices);
+        self.cursor
+            .draw(list, buffer, &[Column::name("")], &self.choices, |choice| {
+                let label = if choice.is_empty() {
+                    "(none)".into()
+                } else {
+                    choice.to_string()
+                };
+                vec![span(label, theme::PLAIN)].into()
+            });
+        widgets::top_lines(&mut room, buffer, answer);
     }
 }

@@ -9,7 +9,8 @@ use ratatui::DefaultTerminal;
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{self, Event, KeyEvent};
 use ratatui::layout::Rect;
-use ratatui::style::{Color, Style};
+
+use super::theme;
 
 /// How much longer than asked the keyboard's thread may take to answer.
 const GRACE: Duration = Duration::from_millis(100);
@@ -84,9 +85,7 @@ impl Screen {
         let size = terminal.size().context("the terminal was closed")?;
         let mut buffer = Buffer::empty(Rect::new(0, 0, size.width, size.height));
         draw(&mut buffer);
-        if !self.has_colour {
-            buffer.set_style(buffer.area, Style::new().fg(Color::Reset).bg(Color::Reset));
-        }
+        theme::paint(&mut buffer, self.has_colour);
         if buffer == self.shown {
             return Ok(());
         }

@@ -3,6 +3,7 @@
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 
@@ -201,5 +202,43 @@ impl<T> Load<T> {
             Self::Running(task) => task.progress(),
             _ => Progress::default(),
         }
+    }
+}
+
+/// A task that is started again after each pause. It is due as soon as it is made.
+pub(super) struct Periodic<T> {
+    task: Option<Task<T>>,
+    /// When the task was started, or while there is none, when the next is due.
+    since: Instant,
+}
+
+impl<T> Default for Periodic<T> {
+    fn default() -> Self {
+        Self {
+            task: None,
+            since: Instant::now(),
+        }
+    }
+}
+
+impl<T> Periodic<T> {
+    pub(super) fn start_if_due(&mut self, start: impl FnOnce() -> Task<T>) {
+        if self.task.is_none() && Instant::now() >= self.since {
+            (self.task, self.since) = (Some(start()), Instant::now());
+        }
+    }
+
+    /// The result, if the task has just finished. `pause` is told how long it took.
+    pub(super) fn finished(
+        &mut self,
+        pause: impl FnOnce(Duration) -> Duration,
+    ) -> Option<Result<T, String>> {
+        let result = self.task.as_mut()?.finished()?;
+        (self.task, self.since) = (None, Instant::now() + pause(self.since.elapsed()));
+        Some(result)
+    }
+
+    pub(super) fn progress(&self) -> Progress {
+        self.task.as_ref().map(Task::progress).unwrap_or_default()
     }
 }

@@ -1,5 +1,7 @@
 //! What every screen of the console has, and what it may ask of the rest.
 
+use std::path::PathBuf;
+
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
@@ -7,15 +9,22 @@ use ratatui::layout::Rect;
 use super::action::Prepare;
 use super::question::Question;
 use super::task::Site;
+use crate::model::Name;
 use crate::output::CommandLine;
 
 /// What all views share.
 pub(super) struct Context {
     pub site: Site,
     pub prepare: Prepare,
+    /// The globs that the console was started with, if any.
+    pub wanted: Vec<Name>,
+    /// The journal's file, unless that is switched off.
+    pub journal: Option<PathBuf>,
+    /// The titles of the open views, which head the pane of the one that is being drawn.
+    pub path: String,
     /// Why nothing may be written, if that is so.
     pub read_only: Option<String>,
-    /// What every open view has yet to be told.
+    /// What has just happened, for every open view to be told.
     pub news: Vec<News>,
     /// What was done, to be printed on leaving.
     pub deeds: Vec<Deed>,
@@ -25,6 +34,15 @@ impl Context {
     /// The flags that reach the same server under the same policy.
     pub(super) fn flags(&self) -> CommandLine {
         CommandLine::reaching(&self.site.policy, &self.site.endpoint)
+    }
+
+    /// The globs that match every queue which the console shows.
+    pub(super) fn patterns(&self) -> Vec<Name> {
+        if self.wanted.is_empty() {
+            vec!["*".into()]
+        } else {
+            self.wanted.clone()
+        }
     }
 
     /// Takes a step towards a write, unless the console is read-only.
@@ -55,6 +73,8 @@ pub(super) enum Step {
     Open(Box<dyn View>),
     Replace(Box<dyn View>),
     Back,
+    /// Opens a search for this text, in place of any earlier one.
+    Find(String),
     Ask(Question),
     /// Hands the answer to a question to the view that asked it.
     Tell(String),
@@ -106,6 +126,11 @@ pub(super) trait View {
     /// The most useful come first, since a narrow screen has no room for all.
     fn hints(&self) -> Vec<Hint>;
 
+    /// A dialog is given a frame, in front of the view that opened it. Others draw their own panes.
+    fn is_dialog(&self) -> bool {
+        false
+    }
+
     fn draw(&mut self, area: Rect, buffer: &mut Buffer, context: &Context);
 
     fn press(&mut self, key: KeyCode, context: &mut Context) -> Step;
@@ -124,8 +149,14 @@ pub(super) trait View {
         false
     }
 
+    /// The key whose findings the user would look for first.
+    fn subject(&self) -> Option<Name> {
+        None
+    }
+
     fn answered(&mut self, _text: String) {}
 
+    /// A view hears of what has happened once it is in front again.
     fn hear(&mut self, _news: News) {}
 
     /// The console is being left.

@@ -6,7 +6,7 @@ use std::fmt;
 use crate::words::number;
 
 /// How many counts are kept.
-const KEPT: usize = 64;
+pub(crate) const KEPT: usize = 64;
 /// The rate covers so many milliseconds: enough to even out bursts, and few enough to show a fix.
 const WINDOW: i64 = 30_000;
 
@@ -14,6 +14,8 @@ const WINDOW: i64 = 30_000;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Trend {
     samples: VecDeque<(i64, u64)>,
+    /// So many of the newest count towards the rate.
+    fresh: usize,
 }
 
 /// Jobs that arrive less jobs that leave, in a second. It reads like `+12/s` or `-40/min`.
@@ -27,9 +29,21 @@ impl Trend {
             self.samples.clear();
         }
         self.samples.extend(count.map(|count| (at, count)));
+        self.fresh = self.fresh.saturating_add(1);
         if self.samples.len() > KEPT {
             self.samples.pop_front();
         }
+    }
+
+    /// The counts so far are kept, but only later ones make the rate.
+    pub(crate) fn forget_rate(&mut self) {
+        self.fresh = 0;
+    }
+
+    /// The milliseconds from the oldest count to the newest.
+    pub(crate) fn span(&self) -> i64 {
+        let ends = self.samples.front().zip(self.samples.back());
+        ends.map_or(0, |(first, last)| last.0.saturating_sub(first.0))
     }
 
     /// The oldest comes first.
@@ -40,7 +54,7 @@ impl Trend {
     /// The net rate over the last half minute, or between the last two counts if they are further
     /// apart. One count alone has none.
     pub(crate) fn rate(&self) -> Option<Rate> {
-        let mut earlier = self.samples.iter().rev();
+        let mut earlier = self.samples.iter().rev().take(self.fresh);
         let (&(now, count), previous) = (earlier.next()?, earlier.next()?);
         let in_window = earlier.take_while(|(at, _)| now.saturating_sub(*at) <= WINDOW);
         let &(then, before) = in_window.last().unwrap_or(previous);
@@ -120,6 +134,16 @@ mod tests {
         unseen.record(4_000, None);
         assert_eq!((unseen.counts(), unseen.rate()), (vec![], None));
         assert_eq!(trend(&[(5, 10), (7, 8), (1, 6)]).counts(), [6]);
+    }
+
+    #[test]
+    fn a_rate_can_be_forgotten_without_the_counts() {
+        let mut trend = trend(&[(0, 900), (2, 900)]);
+        trend.forget_rate();
+        trend.record(4_000, Some(100));
+        assert_eq!(trend.rate(), None);
+        trend.record(6_000, Some(90));
+        assert_eq!((trend.rate(), trend.span()), (Some(Rate(-5.0)), 6_000));
     }
 
     #[test]

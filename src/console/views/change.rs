@@ -63,6 +63,10 @@ impl View for ChangeView {
         "Change".into()
     }
 
+    fn is_dialog(&self) -> bool {
+        true
+    }
+
     fn hints(&self) -> Vec<Hint> {
         vec![writing("y", "save"), hint("Esc", "cancel")]
     }

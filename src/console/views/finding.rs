@@ -4,9 +4,9 @@ use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 
-use super::{Causes, Plan};
+use super::{Plan, QueueView};
 use crate::console::action::Action;
-use crate::console::scope::Scope;
+
 use crate::console::view::{Context, Hint, Step, View, hint, writing};
 use crate::console::widgets::Scroll;
 use crate::model::{Finding, Fix};
@@ -29,7 +29,7 @@ fn fix(finding: &Finding) -> Option<&Fix> {
 /// Leads to the view that deals with a finding.
 pub(super) fn mend(finding: &Finding, context: &Context, step: fn(Box<dyn View>) -> Step) -> Step {
     match (fix(finding), &finding.stream) {
-        (Some(Fix::Triage), Some(dlq)) => step(Box::new(Causes::new(Scope::of(dlq)))),
+        (Some(Fix::Triage), Some(dlq)) => step(Box::new(QueueView::named(dlq))),
         (Some(_), _) => {
             context.if_writable(|| step(Box::new(Plan::new(Action::Repair(finding.clone())))))
         }
@@ -53,9 +53,13 @@ impl View for FindingView {
         self.finding.kind.to_string()
     }
 
+    fn is_dialog(&self) -> bool {
+        true
+    }
+
     fn hints(&self) -> Vec<Hint> {
         let mut hints = match fix(&self.finding) {
-            Some(Fix::Triage) => vec![hint("Enter", "see the causes")],
+            Some(Fix::Triage) => vec![hint("Enter", "see the errors")],
             Some(_) => vec![writing("r", "repair")],
             None => Vec::new(),
         };

@@ -8,16 +8,15 @@ use ratatui::layout::Rect;
 
 use super::finding::{self, FindingView};
 use crate::console::task::{Load, Task};
+use crate::console::theme;
 use crate::console::view::{Context, Hint, News, Step, View, hint, writing};
-use crate::console::widgets::{self, Cursor};
+use crate::console::widgets::{self, Column, Cursor, panes, span};
 use crate::model::{Finding, Name};
 use crate::ops::audit::{self, AuditOptions};
 use crate::output::AuditReport;
-use crate::output::text::audit::{style, subject, verdict};
-use crate::output::text::grid::{Column, Grid};
+use crate::output::text::audit::{self as words, subject, verdict};
 
-pub(super) struct Findings {
-    patterns: Vec<Name>,
+pub(in crate::console) struct Findings {
     /// The key whose first finding is selected at the start.
     focus: Option<Name>,
     report: Load<AuditReport>,
@@ -26,12 +25,8 @@ pub(super) struct Findings {
 }
 
 impl Findings {
-    pub(super) fn new(mut patterns: Vec<Name>, focus: Option<Name>) -> Self {
-        if patterns.is_empty() {
-            patterns.push("*".into());
-        }
+    pub(in crate::console) fn new(focus: Option<Name>) -> Self {
         Self {
-            patterns,
             focus,
             report: Load::Wanted,
             findings: Vec::new(),
@@ -66,7 +61,7 @@ impl View for Findings {
     fn tick(&mut self, context: &mut Context) -> Step {
         let start = || {
             let options = AuditOptions {
-                patterns: self.patterns.clone(),
+                patterns: context.patterns(),
                 ..AuditOptions::default()
             };
             let flags = context.flags();
@@ -87,7 +82,7 @@ impl View for Findings {
             let focused = self
                 .findings
                 .iter()
-                .position(|finding| finding.stream == self.focus);
+                .position(|finding| self.focus.is_some() && finding.stream == self.focus);
             self.cursor.at = focused.unwrap_or(0);
         }
         Step::Stay
@@ -109,7 +104,10 @@ impl View for Findings {
         Step::Stay
     }
 
-    fn draw(&mut self, mut area: Rect, buffer: &mut Buffer, _: &Context) {
+    fn draw(&mut self, mut area: Rect, buffer: &mut Buffer, context: &Context) {
+        let selected = self.findings.get(self.cursor.at);
+        let preview = selected.and_then(|_| panes::split(&mut area));
+        let mut area = panes::focused(area, buffer, &context.path);
         widgets::top(&mut area, buffer, |page| {
             match &self.report {
                 Load::Done(report) => {
@@ -121,25 +119,35 @@ impl View for Findings {
             }
             page.blank();
         });
-        if let Some(finding) = self.findings.get(self.cursor.at) {
-            widgets::pane(&mut area, buffer, 3, |page| {
-                page.labelled(0, "", &finding.message, 3)
-            });
+        match (selected, preview) {
+            (Some(finding), Some(room)) => {
+                let mut room = panes::preview(room, buffer, "Finding");
+                widgets::top(&mut room, buffer, |page| words::finding(page, finding));
+            }
+            (Some(finding), None) => {
+                let mut foot = widgets::foot(&mut area, buffer, 3);
+                widgets::top(&mut foot, buffer, |page| {
+                    page.labelled(0, "", &finding.message, 3)
+                });
+            }
+            (None, _) => {}
         }
-        let grid = Grid::new(vec![
-            Column::text("WHERE"),
-            Column::fixed("FINDING"),
+        let columns = [
             Column::fixed("SEVERITY"),
-        ]);
+            Column::fixed("FINDING"),
+            Column::name("WHERE"),
+        ];
         self.cursor
-            .draw(area, buffer, grid, &self.findings, |grid, finding| {
+            .draw(area, buffer, &columns, &self.findings, |finding| {
                 let cells = vec![
-                    subject(finding),
-                    finding.kind.to_string(),
-                    finding.severity.to_string(),
+                    span(
+                        finding.severity.to_string(),
+                        theme::of_severity(finding.severity),
+                    ),
+                    span(finding.kind(), theme::PLAIN),
+                    span(subject(finding), theme::STRONG),
                 ];
-                grid.add(cells, style(finding.severity));
-                false
+                cells.into()
             });
     }
 }

@@ -11,38 +11,53 @@ use crate::console::widgets::Scroll;
 /// A line that is not indented is a heading. In the others, the keys have a column of their own.
 const KEYS: &str = "\
 Everywhere
+  1 2 3 4  Go to the queues, all failures, the findings, or the history.
+  f        Find a text in every job, in every queue and state.
   ↑ ↓ j k  Move. PgUp, PgDn, g and G move further.
-  Enter    Open what is selected.
-  Esc      Go back, cancel a plan, or stop a run after its batch.
+  Enter    Open what is selected. Esc goes back, or stops a run.
   /        Filter a list, by text or by a jq condition like .attempts > 3.
-  s        Scan again. A large DLQ is never scanned again unasked.
+  s        Scan again. A long queue is never scanned again unasked.
+  v        Show or mask secrets.
   q        Quit, and print the command lines of what was done.
 Queues
-  f        Show the audit's findings. There, r runs a finding's repair.
-  o        Show the queue's policy, and change its DLQs.
-Causes and entries
-  Space    Mark. An action takes what is marked, or else the whole cause.
-  r        Re-drive: send them back to their queue.
-  p        Purge: delete them, after saving them to an archive file.
-  x        Export: copy them to an archive file.
-  e        Edit one entry's payload in $EDITOR, and re-drive it.
+  ← → h l  Sort the list by another column. In a queue, change the state.
+  P o      Pause or resume the queue, or show its policy.
+Groups and jobs
+  Space    Mark. An action takes what is marked, or else the whole group.
+  r        Re-drive dead jobs, or run retrying and scheduled ones now.
+  p x      Purge them into an archive file, or export a copy to one.
+  u        Undo a purge, from its result or from the history.
+  e        Edit one dead job's payload in $EDITOR, and re-drive it.
+  c z      Split the groups into causes. Unfold the frames of libraries.
 Plans
   y        Go ahead. Nothing is written before that.
   c w t    Set a redrive's canary, how long it is watched, or a rate.
-  d a      Choose a redrive's destination, or allow what it would skip.";
+  d a      Choose a redrive's destination, or allow what it would skip.
+Figures
+  ~ -      An estimate from a sample, and what can't be seen.
+  RATE     Jobs that arrive less jobs that leave, in the last half minute.
+  PROBLEM  Capitals are critical, and brackets only inform.";
 
 #[derive(Default)]
 pub(in crate::console) struct Help {
     scroll: Scroll,
 }
 
+impl Help {
+    pub(in crate::console) const TITLE: &str = "Help";
+}
+
 impl View for Help {
     fn title(&self) -> String {
-        "Help".into()
+        Self::TITLE.into()
+    }
+
+    fn is_dialog(&self) -> bool {
+        true
     }
 
     fn hints(&self) -> Vec<Hint> {
-        vec![hint("Esc", "back")]
+        vec![hint("Esc", "back"), hint("↑↓", "scroll")]
     }
 
     fn press(&mut self, key: KeyCode, _: &mut Context) -> Step {
@@ -64,7 +79,7 @@ impl View for Help {
                         let style = Style::new().cyan().bold();
                         page.headed(2, &format!("{keys:9}"), style, text.trim_start());
                     }
-                    None => page.aside(line),
+                    None => page.strong(line),
                 }
             }
         });

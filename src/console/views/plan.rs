@@ -176,6 +176,10 @@ impl View for Plan {
         )
     }
 
+    fn is_dialog(&self) -> bool {
+        true
+    }
+
     fn hints(&self) -> Vec<Hint> {
         let mut hints = Vec::new();
         if self.plan.done().is_some_and(|plan| plan.report.has_work()) {
@@ -267,10 +271,10 @@ impl View for Plan {
         line.command(0, &self.action.typed(context));
         let is_pinned = line.lines() <= PINNED_LINES + 1;
         if is_pinned {
-            widgets::bottom(&mut area, buffer, |page| {
+            let mut foot = widgets::foot(&mut area, buffer, line.lines());
+            widgets::top(&mut foot, buffer, |page| {
                 page.append(std::mem::replace(&mut line, Page::new(0, 0)))
             });
-            widgets::rule(&mut area, buffer);
         }
         match &self.plan {
             Load::Done(Proposal { job, report, .. }) => {

@@ -10,11 +10,12 @@ use ratatui::layout::Rect;
 
 use super::change::ChangeView;
 use crate::console::question::Question;
+use crate::console::theme;
 use crate::console::view::{Context, Hint, Step, View, hint, writing};
-use crate::console::widgets::{self, Cursor};
+use crate::console::widgets::{self, Column, Cursor, span};
 use crate::model::{ContainerKind, KeyType, Name};
 use crate::ops::status::{Line, Role, Row};
-use crate::output::text::grid::{Column, Grid};
+
 use crate::output::text::{Page, status};
 use crate::output::wording::Worded;
 use crate::policy::{self, Change, Edit, Policy, Settings, Target};
@@ -159,6 +160,10 @@ impl View for PolicyView {
         format!("Policy of {}", self.queue)
     }
 
+    fn is_dialog(&self) -> bool {
+        true
+    }
+
     fn hints(&self) -> Vec<Hint> {
         vec![
             writing("d", "dead_letter"),
@@ -208,25 +213,21 @@ impl View for PolicyView {
         });
         let declared: Vec<_> = policy.dead_letters.keys().collect();
         if !declared.is_empty() {
-            let room = widgets::take_bottom(&mut area, declared.len().min(DLQS_SHOWN) + 1);
-            widgets::rule(&mut area, buffer);
-            let grid = Grid::new(vec![Column::text("DECLARED DLQ"), Column::prose("USED BY")]);
-            self.cursor
-                .draw(room, buffer, grid, &declared, |grid, dlq| {
-                    let users: Vec<_> = policy.users_of(dlq).collect();
-                    grid.add(
-                        vec![
-                            dlq.to_string(),
-                            if users.is_empty() {
-                                "-".into()
-                            } else {
-                                listed(&users)
-                            },
-                        ],
-                        Style::new(),
-                    );
-                    false
-                });
+            let room = widgets::foot(&mut area, buffer, declared.len().min(DLQS_SHOWN) + 1);
+            let columns = [Column::name("DECLARED DLQ"), Column::prose("USED BY")];
+            self.cursor.draw(room, buffer, &columns, &declared, |dlq| {
+                let users: Vec<_> = policy.users_of(dlq).collect();
+                let users = if users.is_empty() {
+                    "-".into()
+                } else {
+                    listed(&users)
+                };
+                vec![
+                    span(dlq.to_string(), theme::PLAIN),
+                    span(users, theme::PLAIN),
+                ]
+                .into()
+            });
         }
         self.scroll.draw(area, buffer, |page| {
             show_settings(page, &self.queue, policy)

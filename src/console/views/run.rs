@@ -4,9 +4,10 @@ use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 
+use super::Plan;
 use crate::console::action::{Action, Job};
 use crate::console::task::{Load, Site, Task};
-use crate::console::view::{Context, Deed, Hint, News, Step, View, hint};
+use crate::console::view::{Context, Deed, Hint, News, Step, View, hint, writing};
 use crate::console::widgets::{self, Scroll};
 use crate::engine::{Agreement, Report};
 use crate::ops::{Client, journal};
@@ -77,6 +78,15 @@ impl Run {
         }
     }
 
+    /// The action that takes this run back, if it is a purge that has ended.
+    fn undo(&self) -> Option<Action> {
+        let (report, _) = self
+            .run
+            .done()
+            .filter(|_| matches!(self.action, Action::Purge(_)))?;
+        report.archives.first().cloned().map(Action::Restore)
+    }
+
     fn record(&self, report: &Report, context: &mut Context) {
         context.deeds.push(Deed {
             command: self.action.typed(context),
@@ -117,11 +127,18 @@ impl View for Run {
         )
     }
 
+    fn is_dialog(&self) -> bool {
+        true
+    }
+
     fn hints(&self) -> Vec<Hint> {
         if self.is_writing() {
             vec![hint("Esc", "stop"), hint("q", "stop and quit")]
         } else {
-            vec![hint("Esc", "back"), hint("↑↓", "scroll")]
+            let mut hints = vec![hint("Esc", "back")];
+            hints.extend(self.undo().map(|_| writing("u", "undo")));
+            hints.push(hint("↑↓", "scroll"));
+            hints
         }
     }
 
@@ -148,6 +165,9 @@ impl View for Run {
             (KeyCode::Esc, Load::Running(task)) => task.stop(),
             (_, Load::Running(_)) => {}
             (KeyCode::Esc | KeyCode::Enter, _) => return Step::Back,
+            (KeyCode::Char('u'), _) if let Some(undo) = self.undo() => {
+                return Step::replace(Plan::new(undo));
+            }
             _ => {}
         }
         Step::Stay
@@ -170,6 +190,9 @@ impl View for Run {
             Load::Done((report, ending)) => self.scroll.draw(area, buffer, |page| {
                 transfer::render(page, report, &context.flags());
                 widgets::problems(page, ending, usize::MAX);
+                if matches!(self.action, Action::Purge(_)) && !report.archives.is_empty() {
+                    page.strong("Press u to undo this, now or later from the history.");
+                }
                 if report.cancelled && self.action.writes() {
                     transfer::interrupted(page, "Running again is safe, and does the rest");
                 } else if report.cancelled {

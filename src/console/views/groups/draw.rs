@@ -1,0 +1,289 @@
+//! The table of groups, and what is said of the selected one.
+
+use std::time::Duration;
+
+use owo_colors::Style as Ink;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::Line;
+use ratatui::widgets::Widget;
+
+use super::Groups;
+use super::tally::{BINS, GROUPS_KEPT, Group, Grouping, Scanned, Tally};
+use crate::console::preview::Source;
+use crate::console::scope::Scope;
+use crate::console::task::Load;
+use crate::console::theme;
+use crate::console::view::Context;
+use crate::console::widgets::chart::{self, Chart};
+use crate::console::widgets::{self, Column, Cursor, Row, panes, span};
+use crate::model::State;
+use crate::output::text::{Page, triage};
+use crate::time;
+use crate::words::{counted, number};
+
+/// The share of a wide screen that an example of the selected group gets.
+const EXAMPLE: u16 = 40;
+/// How many lines the selected group gets where there is no room for a pane.
+const FOOT: usize = 4;
+/// From this age on, a scan says how old it is.
+const OLD: Duration = Duration::from_secs(120);
+
+/// The colour of the state that most of its jobs are in.
+fn colour(group: &Group) -> Style {
+    let most = group.states.iter().max_by_key(|(_, count)| **count);
+    theme::of_state(most.map_or(State::Dead, |(state, _)| *state))
+}
+
+fn merged(bins: &[u64; BINS], width: usize) -> Vec<u64> {
+    bins.chunks(BINS / width)
+        .map(|chunk| chunk.iter().sum())
+        .collect()
+}
+
+fn describe(page: &mut Page, group: &Group, most: usize) {
+    page.marked("", Ink::new().bold(), &group.title, most);
+    let mut facts = vec![
+        triage::by_state(&group.states),
+        format!("in {}", group.queues),
+    ];
+    facts.extend(match &group.parts[..] {
+        [only] if only.kind.is_empty() || !group.has_error => None,
+        [only] => Some(format!("of the type {}", only.kind)),
+        _ => Some(format!(
+            "of {}",
+            counted(group.causes.len() as u64, "cause")
+        )),
+    });
+    page.marked("", Ink::new().dimmed(), facts.join(" ").trim_start(), 1);
+    if let Some(obstacle) = &group.obstacle {
+        page.marked(
+            "",
+            Ink::new().yellow(),
+            &format!("It can't go back yet: {obstacle}"),
+            most,
+        );
+    } else if let Some((first, last)) = group.times {
+        let text = format!("first {}, last {}", time::local(first), time::local(last));
+        page.marked("", Ink::new().dimmed(), &text, 1);
+    }
+}
+
+/// The group in words, over time, and by its causes.
+fn draw_group(area: Rect, buffer: &mut Buffer, group: &Group, tally: &Tally) {
+    let mut area = panes::preview(area, buffer, if group.has_error { "Error" } else { "Type" });
+    widgets::top(&mut area, buffer, |page| {
+        describe(page, group, 3);
+        page.blank();
+    });
+    let rows = (group.parts.len() + 1).min(usize::from(area.height / 2));
+    if let Some((first, last)) = tally.span.filter(|_| group.times.is_some()) {
+        let height = usize::from(area.height).saturating_sub(rows + 1).min(14);
+        let chart = Chart {
+            counts: &merged(&group.bins, BINS / 2),
+            slots: 0,
+            style: colour(group),
+            labels: [first, last].map(time::local_in_year),
+        };
+        chart.render(widgets::take_top(&mut area, height), buffer);
+        widgets::take_top(&mut area, 1);
+    }
+    let columns = [
+        Column::figure("JOBS"),
+        Column::name("QUEUE"),
+        Column::name("TYPE").spare(1),
+        Column::fixed("CAUSE"),
+    ];
+    Cursor::hidden().draw(area, buffer, &columns, &group.parts, |part| {
+        let cells = vec![
+            span(number(part.count), colour(group)),
+            span(&part.queue, theme::PLAIN),
+            span(&part.kind, theme::PLAIN),
+            span(part.id.to_string(), theme::FAINT),
+        ];
+        cells.into()
+    });
+}
+
+impl Groups {
+    /// How wide the text in the pane of the table is.
+    pub(in crate::console::views) fn list_width(mut area: Rect) -> usize {
+        panes::beside(&mut area, EXAMPLE);
+        usize::from(area.width).saturating_sub(4)
+    }
+
+    fn has_errors(&self) -> bool {
+        let is_failing = self
+            .tally
+            .states
+            .keys()
+            .all(|state| State::FAILING.contains(state));
+        is_failing || self.tally.groups.iter().any(|group| group.has_error)
+    }
+
+    fn count(&self, scanned: &Scanned) -> String {
+        let Tally {
+            matched,
+            distinct,
+            states,
+            ..
+        } = &self.tally;
+        let asked = if self.scope.states.is_empty() {
+            Vec::from_iter(states.keys().copied())
+        } else {
+            self.scope.states.clone()
+        };
+        let mut text = match asked[..] {
+            [] | [State::Dead] => counted(scanned.total, "dead letter"),
+            [state] => counted(scanned.total, &format!("{state} job")),
+            _ if self.scope.filter.is_empty() && *matched > 0 => triage::by_state(states),
+            _ => counted(scanned.total, "failing job"),
+        };
+        if !self.scope.filter.is_empty() {
+            text += &format!(", {}{}", number(*matched), self.scope.matching());
+        }
+        let noun = match self.grouping {
+            Grouping::Causes => "cause",
+            Grouping::Errors if self.has_errors() => "error",
+            Grouping::Errors => "type",
+        };
+        if *distinct > 0 {
+            text += &format!(", {}", counted(*distinct, noun));
+        }
+        if *distinct > GROUPS_KEPT as u64 {
+            text += &format!(" (the largest {} are listed)", number(GROUPS_KEPT as u64));
+        }
+        if let Some((first, last)) = self.tally.span {
+            text += &format!(", over {}", time::rough(last - first));
+        }
+        text
+    }
+
+    fn summarise(&self, page: &mut Page) {
+        match &self.scan {
+            Load::Done(scanned) => {
+                // Where nothing could be read, there is no count, and 0 would be a wrong one.
+                if scanned.total > 0 || scanned.is_seen {
+                    page.marked("", Ink::new().dimmed(), &self.count(scanned), 2);
+                }
+                if let Some(unknown) = &scanned.unknown {
+                    page.labelled(0, "not read  ", unknown, 1);
+                }
+                widgets::problems(page, &scanned.ending, 2);
+                if scanned.at.elapsed() >= OLD && !self.is_stale {
+                    let age = time::rough(scanned.at.elapsed().as_secs() as i64 / 60 * 60_000);
+                    page.styled(
+                        0,
+                        Ink::new().yellow(),
+                        format!("This is as it was {age} ago. Press s to scan again."),
+                    );
+                }
+            }
+            scan => widgets::unfinished(page, scan, "Scanning"),
+        }
+        if self.is_stale {
+            page.caution("These counts are from before the run. Press s to scan again.");
+        }
+        page.blank();
+    }
+
+    /// `heading` goes above the table.
+    pub(in crate::console::views) fn draw(
+        &mut self,
+        mut area: Rect,
+        buffer: &mut Buffer,
+        context: &Context,
+        heading: &[Line],
+    ) {
+        let example = panes::beside(&mut area, EXAMPLE);
+        let selected = self.tally.groups.get(self.cursor.at);
+        let detail = selected
+            .and_then(|_| panes::below(&mut area, heading.len() + self.tally.groups.len() + 7));
+        let mut list = panes::focused(area, buffer, &context.path);
+        widgets::top_lines(&mut list, buffer, heading);
+        widgets::top(&mut list, buffer, |page| self.summarise(page));
+        let example = example.map(|example| panes::preview(example, buffer, "Its first job"));
+        let Some(group) = selected else { return };
+        match detail {
+            Some(detail) => draw_group(detail, buffer, group, &self.tally),
+            None => {
+                let mut foot = widgets::foot(&mut list, buffer, FOOT);
+                widgets::top(&mut foot, buffer, |page| describe(page, group, 2));
+            }
+        }
+        // While the scan goes on, the largest group keeps changing, and each would be read.
+        if let (Some(room), Some(cause), false) =
+            (example, group.causes.first(), self.scan.is_busy())
+        {
+            self.example.draw(room, buffer, cause, || {
+                let mut scope = self.scope.clone();
+                if scope.name.is_none() {
+                    scope = Scope {
+                        selection: scope.selection,
+                        ..Scope::of(&group.first_key, &[])
+                    };
+                }
+                scope.selection.causes = vec![(*cause).into()];
+                Source::Server(scope.into())
+            });
+        }
+        self.draw_table(list, buffer);
+    }
+
+    fn draw_table(&mut self, area: Rect, buffer: &mut Buffer) {
+        let (is_mixed, is_everywhere) = (self.tally.states.len() > 1, self.scope.name.is_none());
+        let mut columns = vec![Column::figure("JOBS")];
+        let states = Vec::from_iter(self.tally.states.keys().copied().filter(|_| is_mixed));
+        for state in &states {
+            columns.push(Column::figure(&state.as_str().to_uppercase()).spare(3));
+        }
+        columns.extend([
+            Column::figure("SHARE").spare(4),
+            Column::fixed("WHEN").spare(2),
+            Column::name("QUEUE").spare(1),
+            Column::name("TYPE").spare(1),
+            Column::prose(if self.has_errors() { "ERROR" } else { "TYPE" }),
+        ]);
+        let by_cause = self.grouping == Grouping::Causes;
+        self.cursor
+            .draw(area, buffer, &columns, &self.tally.groups, |group| {
+                let mut cells = vec![span(
+                    number(group.count),
+                    if is_mixed {
+                        theme::STRONG
+                    } else {
+                        colour(group).bold()
+                    },
+                )];
+                for &state in &states {
+                    cells.push(match group.states.get(&state) {
+                        Some(&count) => span(number(count), theme::of_state(state)),
+                        None => span("0", theme::FAINT),
+                    });
+                }
+                let share = triage::share(group.count, self.tally.matched);
+                let bars = self
+                    .tally
+                    .span
+                    .and(group.times)
+                    .map(|_| chart::bars(&merged(&group.bins, 10), 0));
+                let kind = group
+                    .parts
+                    .first()
+                    .filter(|_| by_cause && group.has_error)
+                    .map_or("", |part| &part.kind);
+                cells.extend([
+                    span(if is_mixed { "" } else { &share }, theme::FAINT),
+                    span(bars.unwrap_or_default(), colour(group)),
+                    span(if is_everywhere { &group.queues } else { "" }, theme::PLAIN),
+                    span(kind, theme::PLAIN),
+                    span(&group.title, theme::PLAIN),
+                ]);
+                Row {
+                    cells,
+                    is_marked: self.marked.contains(&group.key),
+                }
+            });
+    }
+}

@@ -1,0 +1,130 @@
+//! One job in full.
+
+use std::sync::Arc;
+
+use ratatui::buffer::Buffer;
+use ratatui::crossterm::event::KeyCode;
+use ratatui::layout::Rect;
+
+use crate::console::scope::Scope;
+use crate::console::sheet::{Brief, Frames, Sheet};
+use crate::console::task::Load;
+use crate::console::view::{Context, Hint, News, Step, View, hint, writing};
+use crate::console::widgets::{self, Scroll, panes};
+
+pub(super) struct JobView {
+    label: String,
+    /// It selects one id.
+    scope: Scope,
+    job: Load<Option<Arc<Sheet>>>,
+    is_stale: bool,
+    frames: Frames,
+    /// On a wide screen, the second has the stack and the details.
+    scrolls: [Scroll; 2],
+}
+
+impl JobView {
+    /// The job is read from the server, unless it was `kept`.
+    pub(super) fn new(brief: &Brief, scope: Scope, kept: Option<Arc<Sheet>>) -> Self {
+        Self {
+            label: brief.label.clone(),
+            scope,
+            job: if kept.is_some() {
+                Load::Done(kept)
+            } else {
+                Load::Wanted
+            },
+            is_stale: false,
+            frames: Frames::Folded,
+            scrolls: Default::default(),
+        }
+    }
+}
+
+impl View for JobView {
+    fn title(&self) -> String {
+        self.label.clone()
+    }
+
+    fn hints(&self) -> Vec<Hint> {
+        let mut hints = Scope::hints(&self.scope.states);
+        hints.extend(self.scope.is_dead().then(|| writing("e", "edit")));
+        hints.extend([
+            hint("v", "secrets"),
+            hint(
+                "z",
+                if self.frames == Frames::Folded {
+                    "all frames"
+                } else {
+                    "fold frames"
+                },
+            ),
+            hint("x", "export"),
+            hint("Esc", "back"),
+            hint("↑↓", "scroll"),
+        ]);
+        hints
+    }
+
+    fn is_busy(&self) -> bool {
+        self.job.is_busy()
+    }
+
+    fn hear(&mut self, news: News) {
+        self.is_stale |= news == News::Written;
+        if matches!(self.job, Load::Failed(_)) {
+            self.job = Load::Wanted;
+        }
+    }
+
+    fn tick(&mut self, context: &mut Context) -> Step {
+        if self.is_stale {
+            return Step::Back;
+        }
+        self.job.advance(|| Sheet::read(&context.site, &self.scope));
+        Step::Stay
+    }
+
+    fn press(&mut self, key: KeyCode, context: &mut Context) -> Step {
+        for scroll in &mut self.scrolls {
+            scroll.press(key);
+        }
+        match key {
+            KeyCode::Esc => Step::Back,
+            KeyCode::Char('z') => {
+                self.frames = if self.frames == Frames::Folded {
+                    Frames::Dimmed
+                } else {
+                    Frames::Folded
+                };
+                self.scrolls.iter_mut().for_each(Scroll::renew);
+                Step::Stay
+            }
+            _ => self.scope.clone().act(key, context),
+        }
+    }
+
+    fn draw(&mut self, mut area: Rect, buffer: &mut Buffer, context: &Context) {
+        let Load::Done(Some(sheet)) = &self.job else {
+            let mut area = panes::focused(area, buffer, &context.path);
+            return widgets::top(&mut area, buffer, |page| match &self.job {
+                Load::Done(_) => {
+                    page.text(0, "This job has moved on. f finds it in any other state.")
+                }
+                job => widgets::unfinished(page, job, "Reading"),
+            });
+        };
+        let ([front, back], right) = (&mut self.scrolls, panes::beside(&mut area, 50));
+        let left = panes::focused(area, buffer, &context.path);
+        let Some(right) = right else {
+            return front.draw_lines(left, buffer, || sheet.whole(left, self.frames, usize::MAX));
+        };
+        front.draw_lines(left, buffer, || sheet.front(left, usize::MAX));
+        let right = panes::focused(right, buffer, "More");
+        back.draw_lines(right, buffer, || {
+            let mut lines = Vec::new();
+            sheet.add_back(&mut lines, right, self.frames, usize::MAX);
+            lines
+        });
+    }
+}

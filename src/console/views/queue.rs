@@ -1,0 +1,418 @@
+//! One queue, with a tab for each state that its jobs can be in.
+
+use ratatui::buffer::Buffer;
+use ratatui::crossterm::event::KeyCode;
+use ratatui::layout::Rect;
+use ratatui::style::Color;
+use ratatui::text::{self, Span};
+
+use super::Plan;
+use super::groups::Groups;
+use super::queues::pace;
+use crate::console::action::Action;
+use crate::console::scope::Scope;
+use crate::console::theme;
+use crate::console::view::{Context, Hint, News, Step, View, hint, writing};
+use crate::console::watch::{Shared, Watch};
+use crate::console::widgets::{self, Lines, panes, span};
+use crate::model::{Kind, Name, Severity, State};
+use crate::ops::identify::Wanted;
+use crate::ops::status::Line;
+use crate::output::text::overview;
+use crate::words::number;
+
+/// One job that is failing is as much trouble as so many that only wait.
+const FAILURE_WEIGHT: u64 = 100;
+
+#[derive(Clone, PartialEq, Eq)]
+struct Tab {
+    state: State,
+    /// The name by which its jobs are read.
+    name: Name,
+}
+
+pub(in crate::console) struct QueueView {
+    name: Name,
+    watch: Shared,
+    /// The key of its line, and the open tab. A key that is no queue has neither.
+    open: Option<(Name, Tab)>,
+    /// It is `None` until the name is known to be a queue's or a key's.
+    groups: Option<Groups>,
+}
+
+/// A queue that is one key has a tab for each of its DLQs.
+fn tabs(line: &Line) -> Vec<Tab> {
+    let mut tabs = Vec::new();
+    let hidden = line
+        .queue
+        .framework
+        .map_or(&[][..], |framework| framework.hidden);
+    for &state in State::ALL {
+        let is_placed = line
+            .queue
+            .locations
+            .iter()
+            .any(|location| location.holds(state));
+        let is_known =
+            line.is_of_jobs && (is_placed || hidden.iter().any(|(its, _)| *its == state));
+        if state == State::Dead && !line.is_of_jobs {
+            tabs.extend(line.dlqs.iter().map(|(dlq, _)| Tab {
+                state,
+                name: dlq.clone(),
+            }));
+        } else if is_known || line.states.of(state).is_some() {
+            tabs.push(Tab {
+                state,
+                name: line.label.clone(),
+            });
+        }
+    }
+    tabs
+}
+
+/// The states of the jobs that a kind of finding is about.
+fn states_of(kind: Kind) -> &'static [State] {
+    match kind {
+        Kind::NoWorker
+        | Kind::PausedQueue
+        | Kind::QueueDelay
+        | Kind::GroupLag
+        | Kind::AbandonedGroup
+        | Kind::NoConsumerGroup
+        | Kind::UnreadEntriesLost => &[State::Waiting],
+        Kind::OrphanedPelEntry
+        | Kind::PoisonCandidate
+        | Kind::PelGrowth
+        | Kind::StalePendingEntry
+        | Kind::DeadConsumerCandidate
+        | Kind::StalledJobs => &[State::Active],
+        Kind::OverdueJobs => State::DELAYED,
+        // Any other says nothing of the jobs, or no more than their counts do.
+        _ => &[],
+    }
+}
+
+/// The state in which the trouble is: that of the worst finding, or else the weightiest pile.
+fn troubled_state(findings: &[(Severity, Kind)], count: impl Fn(State) -> u64) -> Option<State> {
+    for &(_, kind) in findings
+        .iter()
+        .filter(|(severity, _)| *severity > Severity::Info)
+    {
+        if let Some(&state) = states_of(kind).iter().find(|&&state| count(state) > 0) {
+            return Some(state);
+        }
+    }
+    let weight = |state: State| match state {
+        State::Waiting => count(state),
+        _ => count(state).saturating_mul(FAILURE_WEIGHT),
+    };
+    let heaviest = [State::Waiting, State::Dead, State::Retrying]
+        .into_iter()
+        .max_by_key(|&state| weight(state));
+    heaviest
+        .into_iter()
+        .chain(State::ALL.iter().copied())
+        .find(|&state| count(state) > 0)
+}
+
+pub(super) fn pause_hint(line: &Line) -> Option<Hint> {
+    line.is_of_jobs
+        .then(|| writing("P", if line.is_paused { "resume" } else { "pause" }))
+}
+
+pub(super) fn pause_or_resume(line: &Line, context: &Context) -> Step {
+    let name = line.label.clone();
+    let action = if line.is_paused {
+        Action::Resume(name)
+    } else {
+        Action::Pause(name)
+    };
+    context.if_writable(|| Step::open(Plan::new(action)))
+}
+
+impl QueueView {
+    /// For a name that the user gave, which may be a queue's or any key's.
+    pub(in crate::console) fn named(name: &Name) -> Self {
+        let watch = Watch::new(Wanted {
+            keys: vec![name.clone()],
+            ..Wanted::default()
+        });
+        Self {
+            name: name.clone(),
+            watch,
+            open: None,
+            groups: None,
+        }
+    }
+
+    pub(super) fn of(line: &Line, watch: &Shared) -> Self {
+        let mut view = Self {
+            name: line.label.clone(),
+            watch: watch.clone(),
+            open: None,
+            groups: None,
+        };
+        view.open_trouble(line);
+        view
+    }
+
+    fn open_trouble(&mut self, line: &Line) {
+        let findings = Vec::from_iter(
+            line.findings
+                .iter()
+                .map(|finding| (finding.severity, finding.kind)),
+        );
+        let state = troubled_state(&findings, |state| line.states.of(state).unwrap_or(0));
+        let tabs = tabs(line);
+        match tabs
+            .iter()
+            .find(|tab| Some(tab.state) == state)
+            .or(tabs.first())
+        {
+            Some(tab) => self.open_tab(line, tab),
+            None => self.groups = Some(Groups::new(Scope::of(&self.name, &[]))),
+        }
+    }
+
+    fn open_tab(&mut self, line: &Line, tab: &Tab) {
+        self.groups = Some(Groups::new(Scope::of(&tab.name, tab.state.alone())));
+        self.open = Some((line.key.clone(), tab.clone()));
+    }
+
+    /// A key that is not what its queue is called by means only the jobs in it.
+    fn identify(&mut self, watch: &Watch) {
+        let is_called_so = |line: &&Line| {
+            let full_name = Name::from(line.kind.as_str())
+                .with_suffix("/")
+                .with_suffix(&line.label);
+            let is_dlq = line.dlqs.iter().any(|(dlq, _)| *dlq == self.name);
+            !is_dlq
+                && (line.label == self.name
+                    || (line.is_of_jobs
+                        && (full_name == self.name || line.queue.id.name == self.name)))
+        };
+        match watch.lines().iter().find(is_called_so) {
+            Some(line) if line.is_of_jobs || tabs(line).len() > 1 => self.open_trouble(line),
+            _ => self.groups = Some(Groups::new(Scope::of(&self.name, &[]))),
+        }
+    }
+
+    /// The tabs, and a line about the queue as a whole.
+    fn heading(&self, width: usize) -> Lines {
+        let watch = self.watch.borrow();
+        let Some((line, open)) = self
+            .open
+            .as_ref()
+            .and_then(|(key, tab)| Some((watch.line(key)?, tab)))
+        else {
+            return Lines::new();
+        };
+        let tabs = tabs(line);
+        let mut labels = Vec::from_iter(tabs.iter().map(|tab| label(line, tab, tab == open, " ")));
+        if labels.iter().flatten().map(Span::width).sum::<usize>() > width {
+            labels = tabs
+                .iter()
+                .map(|tab| label(line, tab, tab == open, ""))
+                .collect();
+        }
+        // Tabs slide off to the left until the open one is in view.
+        let mut reach = tabs.iter().position(|tab| tab == open).unwrap_or(0);
+        while reach > 0
+            && labels[..=reach]
+                .iter()
+                .flatten()
+                .map(Span::width)
+                .sum::<usize>()
+                > width
+        {
+            labels.remove(0);
+            reach -= 1;
+        }
+        let mut status = text::Line::default();
+        if open.state == State::Waiting && line.depth > Some(0) {
+            status.extend([pace(watch.trend(line)), Span::raw("  ")]);
+            status
+                .spans
+                .truncate(if status.width() > 2 { 2 } else { 0 });
+        }
+        if let Some(finding) = line
+            .findings
+            .iter()
+            .find(|finding| finding.kind != Kind::DeadLetters)
+        {
+            status.push_span(span(
+                &finding.message,
+                theme::of_severity(finding.severity).not_bold(),
+            ));
+        }
+        let mut lines = vec![labels.into_iter().flatten().collect(), status];
+        let area = Rect::new(0, 0, width as u16, 1);
+        lines.extend(widgets::lines(area, |page| watch.warn_if_stale(page)));
+        lines
+    }
+}
+
+fn label(line: &Line, tab: &Tab, is_open: bool, padding: &str) -> [Span<'static>; 3] {
+    let (title, count) = match line
+        .dlqs
+        .iter()
+        .find(|(dlq, _)| *dlq == tab.name && tab.state == State::Dead)
+    {
+        Some((dlq, depth)) if line.dlqs.len() > 1 => (dlq.to_string(), number(*depth)),
+        _ => (tab.state.to_string(), overview::count(line, tab.state)),
+    };
+    let colour = theme::of_state(tab.state);
+    let (word, figure) = match line.states.of(tab.state) {
+        _ if is_open => {
+            let badge = theme::badge(colour.fg.unwrap_or(Color::Blue));
+            (badge, badge)
+        }
+        Some(1..) => (theme::PLAIN, colour.bold()),
+        _ => (theme::FAINT, theme::FAINT),
+    };
+    let [before, after] = if is_open {
+        ["[", "]"]
+    } else {
+        [padding, padding]
+    };
+    [
+        span(format!("{before}{title} "), word),
+        span(format!("{count}{after}"), figure),
+        Span::raw(" "),
+    ]
+}
+
+impl View for QueueView {
+    fn title(&self) -> String {
+        self.name.to_string()
+    }
+
+    fn hints(&self) -> Vec<Hint> {
+        let mut hints = self.groups.as_ref().map(Groups::hints).unwrap_or_default();
+        let watch = self.watch.borrow();
+        if let Some(line) = self.open.as_ref().and_then(|(key, _)| watch.line(key)) {
+            hints.insert(0, hint("←→", "state"));
+            let after_writes = hints
+                .iter()
+                .rposition(|hint| hint.writes)
+                .map_or(1, |at| at + 1);
+            hints.splice(after_writes..after_writes, pause_hint(line));
+        }
+        hints
+    }
+
+    fn is_busy(&self) -> bool {
+        self.groups.as_ref().is_none_or(Groups::is_busy)
+    }
+
+    fn subject(&self) -> Option<Name> {
+        self.open.as_ref().map(|(key, _)| key.clone())
+    }
+
+    fn hear(&mut self, news: News) {
+        self.watch.borrow_mut().hear(news);
+        if let Some(groups) = &mut self.groups {
+            groups.hear(news);
+        }
+    }
+
+    fn tick(&mut self, context: &mut Context) -> Step {
+        let shared = self.watch.clone();
+        let mut watch = shared.borrow_mut();
+        if self.groups.is_none() || self.open.is_some() {
+            watch.tick(context, &Vec::from_iter(self.subject()));
+        }
+        match &mut self.groups {
+            Some(groups) => groups.tick(context),
+            None if watch.is_starting() => {}
+            None => self.identify(&watch),
+        }
+        Step::Stay
+    }
+
+    fn press(&mut self, key: KeyCode, context: &mut Context) -> Step {
+        let shared = self.watch.clone();
+        let watch = shared.borrow();
+        if let Some((key_of_line, open)) = &self.open
+            && let Some(line) = watch.line(key_of_line)
+        {
+            let tabs = tabs(line);
+            let at = tabs.iter().position(|tab| tab == open).unwrap_or(0);
+            let to = match key {
+                KeyCode::Char('P') => return pause_or_resume(line, context),
+                KeyCode::Right | KeyCode::Tab | KeyCode::Char('l' | ']') => {
+                    tabs.get(at + 1).or(tabs.first())
+                }
+                KeyCode::Left | KeyCode::BackTab | KeyCode::Char('h' | '[') => {
+                    tabs[..at].last().or(tabs.last())
+                }
+                _ => None,
+            };
+            if let Some(tab) = to {
+                self.open_tab(line, tab);
+                return Step::Stay;
+            }
+        }
+        match &mut self.groups {
+            Some(groups) => groups.press(key, context),
+            None if key == KeyCode::Esc => Step::Back,
+            None => Step::Stay,
+        }
+    }
+
+    fn answered(&mut self, filter: String) {
+        if let Some(groups) = &mut self.groups {
+            groups.filter(&filter);
+        }
+    }
+
+    fn draw(&mut self, area: Rect, buffer: &mut Buffer, context: &Context) {
+        let heading = self.heading(Groups::list_width(area));
+        match &mut self.groups {
+            Some(groups) => groups.draw(area, buffer, context, &heading),
+            None => {
+                let mut area = panes::focused(area, buffer, &context.path);
+                widgets::top(&mut area, buffer, |page| page.aside("Looking it up…"));
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use State::{Active, Dead, Done, Retrying, Waiting};
+
+    fn opened(findings: &[(Severity, Kind)], counts: &[(State, u64)]) -> Option<State> {
+        let count = |state| {
+            counts
+                .iter()
+                .find(|(its, _)| *its == state)
+                .map_or(0, |(_, count)| *count)
+        };
+        troubled_state(findings, count)
+    }
+
+    #[test]
+    fn a_backlog_outweighs_a_few_dead_letters_and_failures_outweigh_a_busy_queue() {
+        let dead = [(Severity::Warning, Kind::DeadLetters)];
+        assert_eq!(
+            opened(&dead, &[(Waiting, 17_000), (Dead, 7)]),
+            Some(Waiting)
+        );
+        assert_eq!(opened(&dead, &[(Waiting, 40), (Dead, 7)]), Some(Dead));
+        assert_eq!(
+            opened(&dead, &[(Waiting, 17_000), (Retrying, 900), (Dead, 7)]),
+            Some(Retrying)
+        );
+        assert_eq!(opened(&[], &[(Done, 3)]), Some(Done));
+        assert_eq!(opened(&[], &[]), None);
+    }
+
+    #[test]
+    fn a_finding_decides_if_its_state_holds_any_jobs() {
+        let stalled = [(Severity::Critical, Kind::StalledJobs)];
+        assert_eq!(opened(&stalled, &[(Active, 1), (Dead, 500)]), Some(Active));
+        assert_eq!(opened(&stalled, &[(Dead, 500)]), Some(Dead));
+    }
+}

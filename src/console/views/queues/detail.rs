@@ -1,0 +1,167 @@
+//! What the list of queues says of the selected one.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::text::{self, Span};
+use ratatui::widgets::Widget;
+
+use super::table::{count, direction};
+use crate::console::theme;
+use crate::console::widgets::chart::Chart;
+use crate::console::widgets::{self, Lines, panes, span};
+use crate::model::State;
+use crate::ops::status::Line;
+use crate::ops::trend::{KEPT, Rate, Trend};
+use crate::output::text::{Page, audit};
+use crate::time;
+use crate::words::counted;
+
+/// How many lines it gets where there is no room for panes.
+pub(super) const FOOT: usize = 4;
+
+/// Where the queue is heading, in words.
+pub(in crate::console::views) fn pace(trend: Option<&Trend>) -> Span<'static> {
+    let left = trend.and_then(Trend::time_to_empty);
+    let text = match (trend.and_then(Trend::rate), left) {
+        (None, _) => String::new(),
+        (Some(rate), Some(left)) => {
+            format!("{rate}, empty in about {}", time::rough(left.max(1_000)))
+        }
+        (Some(Rate(0.0)), None) => "steady".into(),
+        (Some(rate), None) => rate.to_string(),
+    };
+    span(text, direction(trend))
+}
+
+/// Its framework, its workers, how long jobs wait, and its DLQs.
+fn facts(line: &Line) -> String {
+    let mut facts = vec![line.kind.clone()];
+    facts.extend(line.is_paused.then(|| "paused".into()));
+    facts.extend(line.workers.map(|count| counted(count, "worker")));
+    facts.extend(
+        line.delay
+            .map(|delay| format!("its oldest job has waited {}", time::rough(delay))),
+    );
+    for (dlq, depth) in line.dlqs.iter().filter(|_| !line.is_of_jobs) {
+        facts.push(format!("{dlq} holds {}", counted(*depth, "dead letter")));
+    }
+    facts.join(", ")
+}
+
+fn verdict(page: &mut Page, line: &Line) {
+    if !line.is_judged {
+        page.caution("Not everything could be checked; 3 says why.");
+    } else if line.findings.is_empty() {
+        page.styled(
+            0,
+            owo_colors::Style::new().green(),
+            "Nothing wrong was found.",
+        );
+    }
+}
+
+pub(super) fn draw_foot(mut area: Rect, buffer: &mut Buffer, line: &Line, trend: Option<&Trend>) {
+    let mut counts = text::Line::default();
+    for &state in State::ALL
+        .iter()
+        .filter(|&&state| line.states.of(state) > Some(0))
+    {
+        counts.extend([
+            count(line, state),
+            span(format!(" {state}  "), theme::PLAIN),
+        ]);
+    }
+    if counts.spans.is_empty() {
+        counts.push_span(span("No job is to be seen.  ", theme::FAINT));
+    }
+    if trend.and_then(Trend::time_to_empty).is_some() {
+        counts.push_span(pace(trend));
+    }
+    widgets::top(&mut area, buffer, |page| {
+        page.clipped(
+            0,
+            "",
+            owo_colors::Style::new(),
+            format!("{}: {}", line.label, facts(line)),
+        );
+    });
+    widgets::top_lines(&mut area, buffer, &[counts]);
+    widgets::top(&mut area, buffer, |page| {
+        for finding in &line.findings {
+            page.clipped(
+                0,
+                &format!("{}  ", finding.severity),
+                audit::style(finding.severity),
+                &finding.message,
+            );
+        }
+        verdict(page, line);
+    });
+}
+
+pub(super) fn draw_panes(mut area: Rect, buffer: &mut Buffer, line: &Line, trend: Option<&Trend>) {
+    if let Some(mut right) = panes::beside(&mut area, 42) {
+        let states = widgets::take_top(&mut right, State::ALL.len() + 2);
+        let mut states = panes::preview(states, buffer, "Jobs");
+        let bars = state_bars(line, states.width.into());
+        widgets::top_lines(&mut states, buffer, &bars);
+        draw_trend(right, buffer, line, trend);
+    }
+    let mut area = panes::preview(area, buffer, &line.label.to_string());
+    widgets::top(&mut area, buffer, |page| {
+        page.aside(facts(line));
+        for finding in &line.findings {
+            page.blank();
+            audit::finding(page, finding);
+        }
+        page.blank();
+        verdict(page, line);
+    });
+}
+
+/// A line for each state, with a bar for its share of the largest.
+fn state_bars(line: &Line, width: usize) -> Lines {
+    let counts = Vec::from_iter(State::ALL.iter().map(|&state| count(line, state)));
+    let digits = counts.iter().map(Span::width).max().unwrap_or(0);
+    let largest = State::ALL
+        .iter()
+        .filter_map(|&state| line.states.of(state))
+        .fold(1, u64::max);
+    let (room, mut lines) = (width.saturating_sub(digits + 12) as u64, Lines::new());
+    for (&state, count) in State::ALL.iter().zip(counts) {
+        let bar = match line.states.of(state) {
+            Some(jobs) => "━".repeat(jobs.saturating_mul(room).div_ceil(largest) as usize),
+            None => String::new(),
+        };
+        let label = span(format!("{:10}", state.as_str()), theme::PLAIN);
+        lines.push(text::Line::from_iter([
+            label,
+            span(format!("{:>digits$}  {bar}", count.content), count.style),
+        ]));
+    }
+    lines
+}
+
+fn draw_trend(area: Rect, buffer: &mut Buffer, line: &Line, trend: Option<&Trend>) {
+    let title = if line.depth.is_some() {
+        "Waiting"
+    } else {
+        "Dead"
+    };
+    let mut area = panes::preview(area, buffer, title);
+    widgets::top_lines(&mut area, buffer, &[pace(trend).into()]);
+    if let Some(trend) = trend {
+        let span = time::rough(trend.span().max(1_000));
+        let chart = Chart {
+            counts: &trend.counts(),
+            slots: KEPT,
+            style: theme::of_state(if line.depth.is_some() {
+                State::Waiting
+            } else {
+                State::Dead
+            }),
+            labels: [String::new(), format!("the last {span}")],
+        };
+        chart.render(area, buffer);
+    }
+}

@@ -1,0 +1,136 @@
+//! The pieces that views are drawn with.
+//!
+//! Text from Redis reaches the screen only through a [`Page`] or [`span`], which spell out its
+//! control characters and mask its secrets.
+
+pub(super) mod chart;
+pub(super) mod panes;
+mod scroll;
+mod table;
+
+use ansi_to_tui::IntoText;
+use owo_colors::Style as Ink;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+use ratatui::widgets::Widget;
+
+pub(super) use scroll::Scroll;
+pub(super) use table::{Column, Cursor, Row};
+
+use super::task::{Load, Progress};
+use super::theme;
+use crate::output::Ending;
+use crate::output::text::{Page, Shown};
+use crate::words::number;
+
+pub(super) type Lines = Vec<Line<'static>>;
+
+pub(super) fn span(text: impl AsRef<str>, style: Style) -> Span<'static> {
+    Span::styled(Shown::text(text.as_ref()).as_str().to_owned(), style)
+}
+
+pub(super) fn take_top(area: &mut Rect, lines: usize) -> Rect {
+    let height = lines.min(area.height.into()) as u16;
+    let taken = Rect { height, ..*area };
+    (area.y, area.height) = (area.y + height, area.height - height);
+    taken
+}
+
+pub(super) fn take_bottom(area: &mut Rect, lines: usize) -> Rect {
+    let height = lines.min(area.height.into()) as u16;
+    area.height -= height;
+    Rect {
+        y: area.bottom(),
+        height,
+        ..*area
+    }
+}
+
+/// What is written to a page that is as wide as `area`.
+pub(super) fn lines(area: Rect, write: impl FnOnce(&mut Page)) -> Lines {
+    let mut page = Page::on_screen(area.width.into(), area.height.into());
+    write(&mut page);
+    let styled = |line: &str| line.into_text().ok()?.lines.pop();
+    let text = page.finish();
+    text.lines()
+        .map(|line| styled(line).unwrap_or_default())
+        .collect()
+}
+
+fn draw_lines(area: Rect, buffer: &mut Buffer, lines: &[Line]) {
+    for (row, line) in area.rows().zip(lines) {
+        line.render(row, buffer);
+    }
+}
+
+/// Draws at the top of `area`, which then shrinks to what is left.
+pub(super) fn top_lines(area: &mut Rect, buffer: &mut Buffer, lines: &[Line]) {
+    draw_lines(take_top(area, lines.len()), buffer, lines);
+}
+
+/// The same, for what is written to a page.
+pub(super) fn top(area: &mut Rect, buffer: &mut Buffer, write: impl FnOnce(&mut Page)) {
+    let lines = lines(*area, write);
+    top_lines(area, buffer, &lines);
+}
+
+/// The same, at its foot.
+pub(super) fn bottom(area: &mut Rect, buffer: &mut Buffer, write: impl FnOnce(&mut Page)) {
+    let lines = lines(*area, write);
+    draw_lines(take_bottom(area, lines.len()), buffer, &lines);
+}
+
+/// Takes so many lines and a rule above them from the foot of `area`. Their number is fixed, so
+/// that the rows above do not jump.
+pub(super) fn foot(area: &mut Rect, buffer: &mut Buffer, height: usize) -> Rect {
+    let taken = take_bottom(area, height);
+    Line::styled("─".repeat(area.width.into()), theme::FAINT).render(take_bottom(area, 1), buffer);
+    taken
+}
+
+pub(super) fn error(page: &mut Page, why: &str) {
+    page.headed(0, "error: ", Ink::new().red().bold(), why);
+}
+
+/// Says how far a task has got while it is `doing` something, or why it has failed.
+pub(super) fn unfinished<T>(page: &mut Page, load: &Load<T>, doing: &str) {
+    match load {
+        Load::Failed(why) => error(page, why),
+        load => page.aside(format!("{doing} {}", gauge(&load.progress()))),
+    }
+}
+
+/// The first `most` errors and warnings.
+pub(super) fn problems(page: &mut Page, ending: &Ending, most: usize) {
+    for why in ending.errors.iter().take(most) {
+        error(page, why);
+    }
+    for warning in ending
+        .warnings
+        .iter()
+        .take(most.saturating_sub(ending.errors.len()))
+    {
+        page.headed(0, "warning: ", Ink::new().yellow().bold(), warning);
+    }
+    let more = (ending.errors.len() + ending.warnings.len()).saturating_sub(most);
+    if more > 0 {
+        page.aside(format!("… and {more} more; the command line prints all"));
+    }
+}
+
+/// A bar, and how many of how many entries have been read.
+pub(super) fn gauge(progress: &Progress) -> String {
+    const WIDTH: u64 = 20;
+    let examined = progress.examined.min(progress.expected);
+    let filled = (examined * WIDTH)
+        .checked_div(progress.expected)
+        .unwrap_or(0);
+    let bar = "█".repeat(filled as usize) + &"░".repeat((WIDTH - filled) as usize);
+    format!(
+        "{bar} {} of {}",
+        number(examined),
+        number(progress.expected)
+    )
+}
