@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
 # Stages an incident on a throwaway server and works through it, showing each command line.
-# With the word console, it opens the console on the incident instead.
+# With the word console, it adds live traffic, and opens the console on the incident instead.
 #
 #   scripts/demo.sh PATH-TO-REDLQ [console]
 set -euo pipefail
 
 binary=${1:?usage: scripts/demo.sh PATH-TO-REDLQ [console]}
+scripts=$(cd "$(dirname "$0")" && pwd)
 server=${REDLQ_TEST_SERVER:-$(command -v redis-server || command -v valkey-server)}
 PATH="$(cd "$(dirname "$binary")" && pwd):$(cd "$(dirname "$server")" && pwd):$PATH"
 cli=$(command -v redis-cli || command -v valkey-cli)
@@ -131,7 +132,21 @@ ttl = "14d"
 ttl = "14d"
 POLICY
 
+# Plays BullMQ's workers, which are known by their connections' names, until the server is gone.
+work() {
+    local queue
+    for queue in checkout exports thumbnails thumbnails; do
+        {
+            echo "CLIENT SETNAME bull:$(printf %s "$queue" | base64)"
+            while sleep 1 && [ -S redis.sock ]; do echo PING; done
+        } | "$cli" -s redis.sock &
+    done
+    while "$cli" -s redis.sock --eval "$scripts/demo.lua" , work; do sleep 1; done
+}
+
 if [ "${2:-}" = console ]; then
+    "$cli" -s redis.sock -e --eval "$scripts/demo.lua" , stage >/dev/null
+    work </dev/null >/dev/null 2>&1 &
     redlq console --config policy.toml
     exit
 fi

@@ -7,9 +7,9 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::scope::{SMALL_QUEUE, Scope};
-use super::sheet::{Frames, Sheet};
+use super::sheet::{Sheet, SheetView};
 use super::task::{Load, Site};
-use super::widgets::{self, Scroll};
+use super::widgets::{self, panes};
 
 /// The server is asked only once the cursor has rested this long.
 const REST: Duration = Duration::from_millis(120);
@@ -27,7 +27,7 @@ pub(super) struct Preview<K> {
     wanted: Option<(Box<Scope>, Instant)>,
     job: Load<Option<Arc<Sheet>>>,
     is_too_deep: bool,
-    scroll: Scroll,
+    view: SheetView,
 }
 
 impl<K> Default for Preview<K> {
@@ -37,7 +37,7 @@ impl<K> Default for Preview<K> {
             wanted: None,
             job: Load::Done(None),
             is_too_deep: false,
-            scroll: Scroll::default(),
+            view: SheetView::default(),
         }
     }
 }
@@ -60,8 +60,9 @@ impl<K: PartialEq + Clone> Preview<K> {
 
     pub(super) fn draw(
         &mut self,
-        mut area: Rect,
+        area: Rect,
         buffer: &mut Buffer,
+        title: &str,
         selected: &K,
         source: impl FnOnce() -> Source,
     ) {
@@ -78,11 +79,9 @@ impl<K: PartialEq + Clone> Preview<K> {
             }
         }
         if let Load::Done(Some(sheet)) = &self.job {
-            let most = 2 * usize::from(area.height);
-            return self
-                .scroll
-                .draw_lines(area, buffer, || sheet.whole(area, Frames::Folded, most));
+            return self.view.draw_preview(area, buffer, title, sheet);
         }
+        let mut area = panes::preview(area, buffer, title);
         widgets::top(&mut area, buffer, |page| match &self.job {
             Load::Failed(why) => widgets::error(page, why),
             Load::Done(_) if self.is_too_deep => {

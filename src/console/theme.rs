@@ -41,7 +41,7 @@ pub(super) const fn of_severity(severity: Severity) -> Style {
 /// 256-colour palette are of middle brightness, and so read on both.
 fn ink(colour: Color) -> Color {
     Color::Indexed(match colour {
-        Color::Red => 196,
+        Color::Red => 167,
         Color::Yellow => 136,
         Color::Green => 29,
         Color::Cyan => 31,

@@ -11,7 +11,7 @@ use owo_colors::Style;
 
 use super::task::{Periodic, Task};
 use super::view::{Context, News};
-use crate::model::Name;
+use crate::model::{Name, State};
 use crate::ops::identify::Wanted;
 use crate::ops::status::{self, Line, Report, Status};
 use crate::ops::trend::Trend;
@@ -38,12 +38,25 @@ pub(super) struct Watch {
     pub ending: Ending,
     /// Why the counts are out of date, if they are.
     stale: Option<String>,
-    trends: HashMap<Name, Trend>,
+    trends: HashMap<Name, Trends>,
+}
+
+#[derive(Default)]
+struct Trends {
+    backlog: Trend,
+    failing: Trend,
 }
 
 /// The figure whose trend is followed. A DLQ that is a line of its own has nothing that waits.
 fn backlog(line: &Line) -> Option<u64> {
     line.depth.or(line.dead())
+}
+
+fn failing(line: &Line) -> Option<u64> {
+    let counts = State::FAILING
+        .iter()
+        .filter_map(|&state| line.states.of(state));
+    counts.reduce(u64::saturating_add)
 }
 
 impl Watch {
@@ -71,7 +84,12 @@ impl Watch {
     }
 
     pub(super) fn trend(&self, line: &Line) -> Option<&Trend> {
-        self.trends.get(&line.key)
+        Some(&self.trends.get(&line.key)?.backlog)
+    }
+
+    /// The trend of its retrying and dead jobs together.
+    pub(super) fn failing(&self, line: &Line) -> Option<&Trend> {
+        Some(&self.trends.get(&line.key)?.failing)
     }
 
     pub(super) fn is_starting(&self) -> bool {
@@ -91,7 +109,10 @@ impl Watch {
     pub(super) fn hear(&mut self, news: News) {
         // What a run has just moved says nothing of how fast workers and producers are.
         if news == News::Written {
-            self.trends.values_mut().for_each(Trend::forget_rate);
+            for trends in self.trends.values_mut() {
+                trends.backlog.forget_rate();
+                trends.failing.forget_rate();
+            }
         }
         self.refresh();
     }
@@ -146,8 +167,10 @@ impl Watch {
     }
 
     fn record(&mut self, at: Instant, line: &Line) {
-        let trend = self.trends.entry(line.key.clone()).or_default();
-        trend.record(time::millis(at - self.started), backlog(line));
+        let trends = self.trends.entry(line.key.clone()).or_default();
+        let at = time::millis(at - self.started);
+        trends.backlog.record(at, backlog(line));
+        trends.failing.record(at, failing(line));
     }
 
     /// A survey that found nothing but errors leaves the earlier one in view.

@@ -2,6 +2,7 @@
 
 mod json;
 mod stack;
+mod view;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -12,6 +13,7 @@ use ratatui::style::Style;
 use ratatui::text::Line;
 
 pub(super) use stack::Frames;
+pub(super) use view::SheetView;
 
 use super::scope::Scope;
 use super::task::{Site, Task};
@@ -205,7 +207,7 @@ impl Sheet {
     }
 
     /// The job's state, its error and its payload. No more than about `most` lines are worked out.
-    pub(super) fn front(&self, area: Rect, most: usize) -> Lines {
+    fn front(&self, area: Rect, most: usize) -> Lines {
         let Brief {
             id,
             queue,
@@ -221,7 +223,7 @@ impl Sheet {
         let mut lines = vec![
             Line::from_iter([
                 span(if kind.is_empty() { "A job" } else { kind }, theme::STRONG),
-                span(" of ", theme::FAINT),
+                span(" in ", theme::FAINT),
                 span(queue, theme::STRONG),
             ]),
             Line::from_iter([
@@ -254,7 +256,7 @@ impl Sheet {
     }
 
     /// Adds all else that is known of it.
-    pub(super) fn add_back(&self, lines: &mut Lines, area: Rect, frames: Frames, most: usize) {
+    fn add_back(&self, lines: &mut Lines, area: Rect, frames: Frames, most: usize) {
         for (title, Part(text, whole)) in &self.traces {
             heading(lines, title);
             lines.extend(widgets::lines(area, |page| {
@@ -273,11 +275,5 @@ impl Sheet {
             lines.extend(json::highlighted(text, area.width.into(), most));
             note_cut(lines, text.len(), *whole);
         }
-    }
-
-    pub(super) fn whole(&self, area: Rect, frames: Frames, most: usize) -> Lines {
-        let mut lines = self.front(area, most);
-        self.add_back(&mut lines, area, frames, most);
-        lines
     }
 }

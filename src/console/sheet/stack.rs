@@ -26,8 +26,9 @@ const LIBRARIES: [&str; 16] = [
 ];
 
 /// What becomes of the frames of libraries.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(in crate::console) enum Frames {
+    #[default]
     Folded,
     Dimmed,
 }

@@ -106,7 +106,9 @@ impl View for Findings {
 
     fn draw(&mut self, mut area: Rect, buffer: &mut Buffer, context: &Context) {
         let selected = self.findings.get(self.cursor.at);
-        let preview = selected.and_then(|_| panes::split(&mut area));
+        let preview = selected.and_then(|_| {
+            panes::below(&mut area, self.findings.len() + 7).or_else(|| panes::split(&mut area))
+        });
         let mut area = panes::focused(area, buffer, &context.path);
         widgets::top(&mut area, buffer, |page| {
             match &self.report {
@@ -136,6 +138,7 @@ impl View for Findings {
             Column::fixed("SEVERITY"),
             Column::fixed("FINDING"),
             Column::name("WHERE"),
+            Column::prose("WHAT").spare(1),
         ];
         self.cursor
             .draw(area, buffer, &columns, &self.findings, |finding| {
@@ -146,6 +149,7 @@ impl View for Findings {
                     ),
                     span(finding.kind(), theme::PLAIN),
                     span(subject(finding), theme::STRONG),
+                    span(&finding.message, theme::FAINT),
                 ];
                 cells.into()
             });

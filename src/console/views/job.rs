@@ -7,10 +7,10 @@ use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 
 use crate::console::scope::Scope;
-use crate::console::sheet::{Brief, Frames, Sheet};
+use crate::console::sheet::{Brief, Frames, Sheet, SheetView};
 use crate::console::task::Load;
 use crate::console::view::{Context, Hint, News, Step, View, hint, writing};
-use crate::console::widgets::{self, Scroll, panes};
+use crate::console::widgets::{self, panes};
 
 pub(super) struct JobView {
     label: String,
@@ -18,9 +18,7 @@ pub(super) struct JobView {
     scope: Scope,
     job: Load<Option<Arc<Sheet>>>,
     is_stale: bool,
-    frames: Frames,
-    /// On a wide screen, the second has the stack and the details.
-    scrolls: [Scroll; 2],
+    view: SheetView,
 }
 
 impl JobView {
@@ -35,8 +33,7 @@ impl JobView {
                 Load::Wanted
             },
             is_stale: false,
-            frames: Frames::Folded,
-            scrolls: Default::default(),
+            view: SheetView::default(),
         }
     }
 }
@@ -53,7 +50,7 @@ impl View for JobView {
             hint("v", "secrets"),
             hint(
                 "z",
-                if self.frames == Frames::Folded {
+                if self.view.frames == Frames::Folded {
                     "all frames"
                 } else {
                     "fold frames"
@@ -86,45 +83,22 @@ impl View for JobView {
     }
 
     fn press(&mut self, key: KeyCode, context: &mut Context) -> Step {
-        for scroll in &mut self.scrolls {
-            scroll.press(key);
-        }
-        match key {
-            KeyCode::Esc => Step::Back,
-            KeyCode::Char('z') => {
-                self.frames = if self.frames == Frames::Folded {
-                    Frames::Dimmed
-                } else {
-                    Frames::Folded
-                };
-                self.scrolls.iter_mut().for_each(Scroll::renew);
-                Step::Stay
-            }
-            _ => self.scope.clone().act(key, context),
+        self.view.press(key);
+        if key == KeyCode::Esc {
+            Step::Back
+        } else {
+            self.scope.clone().act(key, context)
         }
     }
 
-    fn draw(&mut self, mut area: Rect, buffer: &mut Buffer, context: &Context) {
-        let Load::Done(Some(sheet)) = &self.job else {
-            let mut area = panes::focused(area, buffer, &context.path);
-            return widgets::top(&mut area, buffer, |page| match &self.job {
-                Load::Done(_) => {
-                    page.text(0, "This job has moved on. f finds it in any other state.")
-                }
-                job => widgets::unfinished(page, job, "Reading"),
-            });
-        };
-        let ([front, back], right) = (&mut self.scrolls, panes::beside(&mut area, 50));
-        let left = panes::focused(area, buffer, &context.path);
-        let Some(right) = right else {
-            return front.draw_lines(left, buffer, || sheet.whole(left, self.frames, usize::MAX));
-        };
-        front.draw_lines(left, buffer, || sheet.front(left, usize::MAX));
-        let right = panes::focused(right, buffer, "More");
-        back.draw_lines(right, buffer, || {
-            let mut lines = Vec::new();
-            sheet.add_back(&mut lines, right, self.frames, usize::MAX);
-            lines
+    fn draw(&mut self, area: Rect, buffer: &mut Buffer, context: &Context) {
+        if let Load::Done(Some(sheet)) = &self.job {
+            return self.view.draw_whole(area, buffer, &context.path, sheet);
+        }
+        let mut area = panes::focused(area, buffer, &context.path);
+        widgets::top(&mut area, buffer, |page| match &self.job {
+            Load::Done(_) => page.text(0, "This job has moved on. f finds it in any other state."),
+            job => widgets::unfinished(page, job, "Reading"),
         });
     }
 }

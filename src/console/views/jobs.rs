@@ -223,7 +223,7 @@ impl Jobs {
             Column::fixed(if has_failed { "FAILED" } else { "SINCE" }).spare(5),
             Column::figure("TRIES").spare(3),
             Column::figure("DUE IN").spare(2),
-            Column::prose("ERROR").spare(6),
+            Column::prose("ERROR").spare(1),
             Column::prose("PAYLOAD"),
         ];
         let now = time::now();
@@ -385,13 +385,20 @@ impl View for Jobs {
     }
 
     fn draw(&mut self, mut area: Rect, buffer: &mut Buffer, context: &Context) {
-        if let Some(room) = panes::split(&mut area) {
-            let room = panes::preview(room, buffer, "Job");
-            if let Some(Listed { brief, sheet }) = self.rows.get(self.cursor.at) {
-                self.preview.draw(room, buffer, &brief.id, || match sheet {
-                    Some(sheet) => Source::Kept(Arc::clone(sheet)),
-                    None => Source::Server(Scope::of_job(&brief.id).into()),
-                });
+        // Matches have many columns, and are most often few.
+        let below = self
+            .is_search()
+            .then(|| panes::below(&mut area, self.rows.len() + 8));
+        if let Some(room) = below.flatten().or_else(|| panes::split(&mut area)) {
+            match self.rows.get(self.cursor.at) {
+                Some(Listed { brief, sheet }) => {
+                    self.preview
+                        .draw(room, buffer, "Job", &brief.id, || match sheet {
+                            Some(sheet) => Source::Kept(Arc::clone(sheet)),
+                            None => Source::Server(Scope::of_job(&brief.id).into()),
+                        })
+                }
+                None => drop(panes::preview(room, buffer, "Job")),
             }
         }
         let mut list = panes::focused(area, buffer, &context.path);

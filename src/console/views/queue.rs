@@ -208,12 +208,15 @@ impl QueueView {
             return Lines::new();
         };
         let tabs = tabs(line);
-        let mut labels = Vec::from_iter(tabs.iter().map(|tab| label(line, tab, tab == open, " ")));
-        if labels.iter().flatten().map(Span::width).sum::<usize>() > width {
+        let mut labels = Vec::new();
+        for form in [Form::Padded, Form::Plain, Form::Short] {
             labels = tabs
                 .iter()
-                .map(|tab| label(line, tab, tab == open, ""))
+                .map(|tab| label(line, tab, tab == open, form))
                 .collect();
+            if labels.iter().flatten().map(Span::width).sum::<usize>() <= width + 2 {
+                break;
+            }
         }
         // Tabs slide off to the left until the open one is in view.
         let mut reach = tabs.iter().position(|tab| tab == open).unwrap_or(0);
@@ -223,17 +226,15 @@ impl QueueView {
                 .flatten()
                 .map(Span::width)
                 .sum::<usize>()
-                > width
+                > width + 2
         {
             labels.remove(0);
             reach -= 1;
         }
         let mut status = text::Line::default();
-        if open.state == State::Waiting && line.depth > Some(0) {
-            status.extend([pace(watch.trend(line)), Span::raw("  ")]);
-            status
-                .spans
-                .truncate(if status.width() > 2 { 2 } else { 0 });
+        let pace = pace(watch.trend(line));
+        if open.state == State::Waiting && line.depth > Some(0) && pace.width() > 0 {
+            status.extend([pace, Span::raw("  ")]);
         }
         if let Some(finding) = line
             .findings
@@ -252,13 +253,25 @@ impl QueueView {
     }
 }
 
-fn label(line: &Line, tab: &Tab, is_open: bool, padding: &str) -> [Span<'static>; 3] {
+/// How much room the label of a tab takes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    Padded,
+    Plain,
+    Short,
+}
+
+fn label(line: &Line, tab: &Tab, is_open: bool, form: Form) -> [Span<'static>; 3] {
     let (title, count) = match line
         .dlqs
         .iter()
         .find(|(dlq, _)| *dlq == tab.name && tab.state == State::Dead)
     {
         Some((dlq, depth)) if line.dlqs.len() > 1 => (dlq.to_string(), number(*depth)),
+        _ if form == Form::Short => (
+            overview::STATES[tab.state as usize].1.to_lowercase(),
+            overview::count(line, tab.state),
+        ),
         _ => (tab.state.to_string(), overview::count(line, tab.state)),
     };
     let colour = theme::of_state(tab.state);
@@ -270,6 +283,7 @@ fn label(line: &Line, tab: &Tab, is_open: bool, padding: &str) -> [Span<'static>
         Some(1..) => (theme::PLAIN, colour.bold()),
         _ => (theme::FAINT, theme::FAINT),
     };
+    let padding = if form == Form::Padded { " " } else { "" };
     let [before, after] = if is_open {
         ["[", "]"]
     } else {
@@ -278,7 +292,7 @@ fn label(line: &Line, tab: &Tab, is_open: bool, padding: &str) -> [Span<'static>
     [
         span(format!("{before}{title} "), word),
         span(format!("{count}{after}"), figure),
-        Span::raw(" "),
+        Span::raw("  "),
     ]
 }
 

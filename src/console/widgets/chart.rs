@@ -23,13 +23,13 @@ pub(in crate::console) fn bars(counts: &[u64], least_top: u64) -> String {
     counts.iter().map(bar).collect()
 }
 
-/// Counts over time, several lines tall, with a scale and with a label for either end.
+/// Counts over time, several lines tall, with a scale and with labels under its start, its middle and its end.
 pub(in crate::console) struct Chart<'a> {
     pub counts: &'a [u64],
     /// How many counts would fill the chart. Fewer are drawn at its right.
     pub slots: usize,
     pub style: Style,
-    pub labels: [String; 2],
+    pub labels: [String; 3],
 }
 
 impl Widget for Chart<'_> {
@@ -68,7 +68,10 @@ impl Widget for Chart<'_> {
             .data(heights)
             .max(8 * u64::from(area.height));
         columns.style(self.style).render(area, buffer);
-        let [start, end] = self.labels;
+        let [start, middle, end] = self.labels;
+        Line::styled(middle, theme::FAINT)
+            .centered()
+            .render(axis, buffer);
         Line::styled(start, theme::FAINT).render(axis, buffer);
         Line::styled(end, theme::FAINT)
             .right_aligned()

@@ -82,6 +82,15 @@ pub(super) fn bottom(area: &mut Rect, buffer: &mut Buffer, write: impl FnOnce(&m
     draw_lines(take_bottom(area, lines.len()), buffer, &lines);
 }
 
+/// Draws the lines, with the `note` as the last if they do not all fit.
+pub(super) fn cut_off(area: Rect, buffer: &mut Buffer, mut lines: Lines, note: &str) {
+    if lines.len() > area.height.into() {
+        lines.truncate(usize::from(area.height).saturating_sub(1));
+        lines.push(span(note, theme::FAINT).into());
+    }
+    draw_lines(area, buffer, &lines);
+}
+
 /// Takes so many lines and a rule above them from the foot of `area`. Their number is fixed, so
 /// that the rows above do not jump.
 pub(super) fn foot(area: &mut Rect, buffer: &mut Buffer, height: usize) -> Rect {

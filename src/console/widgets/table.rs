@@ -18,7 +18,7 @@ use crate::output::text::grid::elided;
 const GUTTER: u16 = 2;
 /// A column is left out sooner than a name or some prose is narrowed below these widths.
 const NAME: usize = 18;
-const PROSE: usize = 24;
+const PROSE: usize = 30;
 const NARROWEST: usize = 6;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -26,9 +26,9 @@ pub fn incident(container: Container) -> Server {
     server
 }
 
-fn on_causes(server: &Server) -> Console {
+fn on_errors(server: &Server) -> Console {
     let mut console = Console::open(server, DLQ);
-    console.shows("7 dead letters, 2 causes");
+    console.shows("7 dead letters, 2 errors");
     console
 }
 
@@ -40,7 +40,7 @@ fn from_the_overview_to_a_cause_to_a_redrive() {
         let mut console = Console::open(&server, "");
         console
             .shows("7 dead letters")
-            .press(ENTER, "2 causes")
+            .press(ENTER, "2 errors")
             .press("r", "Would move 5 entries");
         console.shows("redlq redrive orders:dlq --cause");
         assert_eq!(server.dump(), before);
@@ -74,7 +74,7 @@ fn the_jobs_of_a_dead_set_go_back() {
     let mut console = Console::open(&server, "");
     console
         .shows("3 dead letters")
-        .press(ENTER, "1 cause")
+        .press(ENTER, "1 error")
         .press("r", "Would move 3 entries")
         .agree("Moved 3 entries");
     assert_eq!((queue.waiting(), queue.dead()), (vec![0, 1, 2], 0));
@@ -84,13 +84,13 @@ fn the_jobs_of_a_dead_set_go_back() {
 #[test]
 fn the_line_that_a_plan_shows_does_the_same_in_a_shell() {
     let server = incident(Container::List);
-    let mut console = on_causes(&server);
+    let mut console = on_errors(&server);
     console
-        .press(ENTER, "5 entries")
-        .press("/bonn\r", "1 entry matching")
+        .press(ENTER, "5 jobs")
+        .press("/bonn\r", "1 job matching")
         .press("r", "Would move 1 entry");
     let text = console
-        .resize(200, 30)
+        .resize(120, 30)
         .shows("Press y")
         .shows("q quit")
         .text();
@@ -98,7 +98,10 @@ fn the_line_that_a_plan_shows_does_the_same_in_a_shell() {
     let (line, _) = line.split_once("y go ahead").unwrap();
     console.quit();
     server
-        .shell(&format!("{} --yes", line.trim()))
+        .shell(&format!(
+            "{} --yes",
+            line.replace(['│', '─', '╰', '╯'], "").trim()
+        ))
         .run()
         .exits(0);
     Container::List.assert_holds(
@@ -112,9 +115,9 @@ fn the_line_that_a_plan_shows_does_the_same_in_a_shell() {
 fn marked_entries_are_purged_into_an_archive_and_a_cause_is_exported() {
     let server = incident(Container::Stream);
     let before = contents(&server, DLQ);
-    let mut console = on_causes(&server);
+    let mut console = on_errors(&server);
     console
-        .press(ENTER, "5 entries")
+        .press(ENTER, "5 jobs")
         .press(" j ", "2 marked")
         .press("p", "Would purge 2 entries");
     assert_eq!(server.depth(DLQ), 7);
@@ -126,7 +129,7 @@ fn marked_entries_are_purged_into_an_archive_and_a_cause_is_exported() {
     );
 
     console
-        .press(ESC, "3 entries")
+        .press(ESC, "3 jobs")
         .press("x\x15copy.jsonl\r", "Would export 3 entries")
         .agree("Exported 3 entries");
     assert_eq!(
@@ -144,8 +147,8 @@ fn an_entry_is_edited_and_the_plan_shows_the_difference() {
     let server = incident(Container::Stream);
     let mut console = Console::run(command(&server, DLQ).env("EDITOR", "sed -i s/Bonn/Wien/"));
     console
-        .shows("2 causes")
-        .press(ENTER, "5 entries")
+        .shows("2 errors")
+        .press(ENTER, "5 jobs")
         .press("e", "the payload was not changed");
     console
         .press("j\r", r#""city": "Bonn""#)
@@ -154,7 +157,7 @@ fn an_entry_is_edited_and_the_plan_shows_the_difference() {
     console
         .shows("--edit")
         .agree("Moved 1 entry")
-        .press(ESC, "4 entries");
+        .press(ESC, "4 jobs");
     Container::Stream.assert_holds(
         &server,
         QUEUE,
@@ -171,7 +174,7 @@ fn a_destination_is_chosen_among_the_candidates() {
     server.rpush_all("mail:dead", [r#"{"n":3}"#]);
     let mut console = Console::open(&server, "mail:dead");
     console
-        .shows("1 cause")
+        .shows("1 error")
         .press("r", "Press d")
         .agree("nothing to carry out");
     console
@@ -192,7 +195,7 @@ fn a_finding_opens_to_its_explanation_and_its_repair() {
     let mut console = Console::open(&server, "--match pay");
     console
         .shows("ORPHANS")
-        .press("f", "orphaned-pel-entry")
+        .press("3", "orphaned-pel-entry")
         .press(ENTER, "The data is gone")
         .press("r", "Would ack 1 entry");
     assert_eq!(server.pending("pay", "billing").len(), 1);
@@ -206,7 +209,7 @@ pub fn under_way(server: &Server, rate: &str) -> Console {
     Babel::stage(server, 600);
     let mut console = Console::open(server, Babel::DLQ);
     console
-        .shows("1 cause")
+        .shows("1 error")
         .press("r", "Would move 600 entries")
         .press("t0\r", "above 0");
     console
@@ -263,7 +266,7 @@ fn a_canary_that_nobody_consumes_holds_the_rest_back() {
     Babel::stage(&server, 600);
     let mut console = Console::open(&server, Babel::DLQ);
     console
-        .shows("1 cause")
+        .shows("1 error")
         .press("r", "Press y")
         .press("c2\r", "The first 2 go ahead")
         .press("w5m\r", "watched for 5m")
@@ -276,7 +279,7 @@ fn a_canary_that_nobody_consumes_holds_the_rest_back() {
 #[test]
 fn a_y_that_is_typed_before_the_plan_is_shown_is_no_consent() {
     let server = incident(Container::List);
-    let mut console = on_causes(&server);
+    let mut console = on_errors(&server);
     server.cmd("CLIENT PAUSE 2000");
     console
         .press("r\x1b[By", "not ready")
@@ -288,7 +291,7 @@ fn a_y_that_is_typed_before_the_plan_is_shown_is_no_consent() {
 #[test]
 fn a_word_that_is_typed_by_mistake_is_no_consent() {
     let server = incident(Container::List);
-    let mut console = on_causes(&server);
+    let mut console = on_errors(&server);
     console
         .press(" /payment", "> payment")
         .escape("> payment")
@@ -322,7 +325,7 @@ fn a_flag_a_profile_or_a_user_that_is_read_only_disables_the_actions() {
     ] {
         let mut console = Console::open(&server, &format!("{DLQ} {flags}"));
         console
-            .shows("2 causes")
+            .shows("2 errors")
             .shows("READ-ONLY")
             .shows("(r re-drive) (p purge) x export");
         console

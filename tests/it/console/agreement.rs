@@ -9,7 +9,7 @@ fn left_after_a_purge(before: &str, meanwhile: &str, result: &str) -> Vec<String
     let server = Server::start();
     server.cmds(before);
     let mut console = Console::open(&server, "q.dlq");
-    console.shows("1 cause").press("p", "Would purge 3 entries");
+    console.shows("1 error").press("p", "Would purge 3 entries");
     server.cmds(meanwhile);
     console.agree(result);
     console.quit();
@@ -44,7 +44,7 @@ fn an_export_holds_what_its_plan_counted() {
     let server = Server::start();
     server.cmd("LPUSH q.dlq a b c");
     let mut console = Console::open(&server, "q.dlq");
-    console.shows("1 cause").press("x", "Export to");
+    console.shows("1 error").press("x", "Export to");
     console.press("\x15out.jsonl\r", "Would export 3 entries");
     server.cmd("LPUSH q.dlq x y");
     console.agree("Exported 3 entries");
@@ -61,7 +61,7 @@ fn a_repair_leaves_what_broke_after_its_plan() {
          XREADGROUP GROUP g w STREAMS pay >; XDEL pay 2-1",
     );
     let mut console = Console::open(&server, "--match pay");
-    console.shows("ORPHANS").press("f", "orphaned-pel-entry");
+    console.shows("ORPHANS").press("3", "orphaned-pel-entry");
     console.press("r", "Would ack 1 entry");
     server.cmd("XDEL pay 1-1");
     console.agree("Acked 1 entry");
@@ -74,7 +74,7 @@ fn a_redrive_to_several_groups_can_be_allowed() {
     server.create_group(QUEUE, "billing");
     server.create_group(QUEUE, "shipping");
     let mut console = Console::open(&server, DLQ);
-    console.shows("2 causes").press("r", "Press a to allow it");
+    console.shows("2 errors").press("r", "Press a to allow it");
     console
         .press("a", "> --fan-out")
         .press(ENTER, "Would move 5");
@@ -86,7 +86,7 @@ fn a_redrive_to_several_groups_can_be_allowed() {
 fn marks_outlast_a_filter_and_a_plan_shows_its_whole_filter() {
     let server = incident(Container::List);
     let mut console = Console::open(&server, DLQ);
-    console.shows("2 causes").press(ENTER, "5 entries");
+    console.shows("2 errors").press(ENTER, "5 jobs");
     console
         .press(" ", "1 marked")
         .press("/bonn\r", "“bonn”, 1 marked");
@@ -94,9 +94,9 @@ fn marks_outlast_a_filter_and_a_plan_shows_its_whole_filter() {
     console.quit();
 
     let mut console = Console::open(&server, DLQ);
-    console.shows("2 causes").press(" ", "*");
+    console.shows("2 errors").press(" ", "*");
     console
-        .press("/bonn\r", "1 cause")
+        .press("/bonn\r", "1 error")
         .press("p", "Would purge 1");
     console
         .shows("plan matching “bonn”")

@@ -7,7 +7,11 @@ use crate::support::{Output, Redlq, Server, Terminal, wait_until};
 
 pub const ENTER: &str = "\r";
 pub const ESC: &str = "\x1b";
+pub const RIGHT: &str = "\x1b[C";
+pub const LEFT: &str = "\x1b[D";
 const PATIENCE: Duration = Duration::from_secs(60);
+
+const BORDERS: [char; 7] = ['│', '┃', '─', '╭', '╮', '╰', '╯'];
 
 pub struct Console {
     pub terminal: Terminal,
@@ -51,13 +55,13 @@ impl Console {
         rows.map(|row| row.trim_end().to_owned() + "\n").collect()
     }
 
-    /// Waits until the screen's text, with each run of spaces as one, is as wanted.
+    /// Waits until the screen's text, with each run of spaces and borders as one space, is as wanted.
     #[track_caller]
     pub fn until(&mut self, what: &str, is_wanted: impl Fn(&str) -> bool) -> &mut Self {
         let started = Instant::now();
         loop {
             let (has_ended, text) = (self.terminal.has_ended(), self.text());
-            if is_wanted(&Vec::from_iter(text.split_whitespace()).join(" ")) {
+            if is_wanted(&Vec::from_iter(text.replace(BORDERS, " ").split_whitespace()).join(" ")) {
                 return self;
             }
             assert!(

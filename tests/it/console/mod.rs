@@ -2,7 +2,9 @@
 
 mod actions;
 mod agreement;
+mod browsing;
 pub mod driver;
+mod outage;
 mod policy;
 mod screens;
 mod trouble;

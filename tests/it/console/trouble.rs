@@ -30,9 +30,9 @@ fn text_from_redis_never_reaches_the_terminal_as_an_escape_sequence() {
     console
         .shows("1 dead letter")
         .shows("订单")
-        .press(ENTER, "1 cause")
-        .press(ENTER, "1 entry")
-        .press(ENTER, "format");
+        .press(ENTER, "1 error")
+        .press(ENTER, "1 job")
+        .press(ENTER, "Details");
     console
         .press("p", "Would purge 1 entry")
         .agree("Purged 1 entry");
@@ -74,7 +74,7 @@ fn a_screen_that_does_not_refresh_shows_the_banner_too_and_reads_again_afterward
     console.terminal.type_in(ENTER);
     server.restart();
     console.until("recovery", |text| {
-        text.contains("3 entries") && !text.contains("CONNECTION LOST")
+        text.contains("3 jobs") && !text.contains("CONNECTION LOST")
     });
     console.quit();
 }
@@ -83,7 +83,7 @@ fn a_screen_that_does_not_refresh_shows_the_banner_too_and_reads_again_afterward
 fn a_window_that_is_too_small_says_so_and_takes_no_consent() {
     let server = incident(Container::List);
     let mut console = Console::open(&server, DLQ);
-    console.shows("2 causes").press("r", "Press y");
+    console.shows("2 errors").press("r", "Press y");
     console
         .resize(60, 20)
         .shows("too small: 60×20")
@@ -123,16 +123,16 @@ fn a_large_dlq_is_scanned_again_only_on_request() {
     let mut console = Console::open(&server, "big:dlq");
     console
         .shows("50,001 dead letters")
-        .press("j\r", "1 entry")
-        .press("\r", "format")
+        .press("j\r", "1 job")
+        .press("\r", "Details")
         .press("p", "Would purge 1 entry");
     console
         .agree("Purged 1 entry")
         .press(ESC, "from before the run")
-        .escape("cause ")
+        .escape("PAYLOAD")
         .shows("These counts are from before");
     console
         .shows("50,001 dead letters")
-        .press("s", "50,000 dead letters, 1 cause");
+        .press("s", "50,000 dead letters, 1 error");
     console.quit();
 }

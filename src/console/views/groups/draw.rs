@@ -10,7 +10,7 @@ use ratatui::text::Line;
 use ratatui::widgets::Widget;
 
 use super::Groups;
-use super::tally::{BINS, GROUPS_KEPT, Group, Grouping, Scanned, Tally};
+use super::tally::{GROUPS_KEPT, Group, Grouping, Scanned, Tally};
 use crate::console::preview::Source;
 use crate::console::scope::Scope;
 use crate::console::task::Load;
@@ -19,12 +19,13 @@ use crate::console::view::Context;
 use crate::console::widgets::chart::{self, Chart};
 use crate::console::widgets::{self, Column, Cursor, Row, panes, span};
 use crate::model::State;
-use crate::output::text::{Page, triage};
+use crate::output::text::{Page, overview, triage};
 use crate::time;
 use crate::words::{counted, number};
 
 /// The share of a wide screen that an example of the selected group gets.
 const EXAMPLE: u16 = 40;
+const EXAMPLE_TITLE: &str = "One of its jobs";
 /// How many lines the selected group gets where there is no room for a pane.
 const FOOT: usize = 4;
 /// From this age on, a scan says how old it is.
@@ -36,27 +37,15 @@ fn colour(group: &Group) -> Style {
     theme::of_state(most.map_or(State::Dead, |(state, _)| *state))
 }
 
-fn merged(bins: &[u64; BINS], width: usize) -> Vec<u64> {
-    bins.chunks(BINS / width)
-        .map(|chunk| chunk.iter().sum())
-        .collect()
-}
-
 fn describe(page: &mut Page, group: &Group, most: usize) {
     page.marked("", Ink::new().bold(), &group.title, most);
-    let mut facts = vec![
-        triage::by_state(&group.states),
-        format!("in {}", group.queues),
-    ];
-    facts.extend(match &group.parts[..] {
-        [only] if only.kind.is_empty() || !group.has_error => None,
-        [only] => Some(format!("of the type {}", only.kind)),
-        _ => Some(format!(
-            "of {}",
-            counted(group.causes.len() as u64, "cause")
-        )),
-    });
-    page.marked("", Ink::new().dimmed(), facts.join(" ").trim_start(), 1);
+    let mut facts = format!("{} in {}", triage::by_state(&group.states), group.queues);
+    match &group.parts[..] {
+        [only] if only.kind.is_empty() || !group.has_error => {}
+        [only] => facts += &format!("; type {}", only.kind),
+        _ => facts += &format!("; {}", counted(group.causes.len() as u64, "cause")),
+    }
+    page.marked("", Ink::new().dimmed(), facts.trim_start(), 1);
     if let Some(obstacle) = &group.obstacle {
         page.marked(
             "",
@@ -71,20 +60,27 @@ fn describe(page: &mut Page, group: &Group, most: usize) {
 }
 
 /// The group in words, over time, and by its causes.
-fn draw_group(area: Rect, buffer: &mut Buffer, group: &Group, tally: &Tally) {
+fn draw_group(area: Rect, buffer: &mut Buffer, group: &Group) {
     let mut area = panes::preview(area, buffer, if group.has_error { "Error" } else { "Type" });
     widgets::top(&mut area, buffer, |page| {
         describe(page, group, 3);
         page.blank();
     });
     let rows = (group.parts.len() + 1).min(usize::from(area.height / 2));
-    if let Some((first, last)) = tally.span.filter(|_| group.times.is_some()) {
+    if let Some((first, last)) = group.times.filter(|_| !group.in_itself.is_empty()) {
         let height = usize::from(area.height).saturating_sub(rows + 1).min(14);
         let chart = Chart {
-            counts: &merged(&group.bins, BINS / 2),
+            counts: &group.in_itself,
             slots: 0,
             style: colour(group),
-            labels: [first, last].map(time::local_in_year),
+            labels: [
+                time::local_in_year(first),
+                format!(
+                    "jobs in each {}",
+                    time::rough((last - first) / group.in_itself.len() as i64)
+                ),
+                time::local_in_year(last),
+            ],
         };
         chart.render(widgets::take_top(&mut area, height), buffer);
         widgets::take_top(&mut area, 1);
@@ -203,10 +199,12 @@ impl Groups {
         let mut list = panes::focused(area, buffer, &context.path);
         widgets::top_lines(&mut list, buffer, heading);
         widgets::top(&mut list, buffer, |page| self.summarise(page));
-        let example = example.map(|example| panes::preview(example, buffer, "Its first job"));
+        if let Some(room) = example {
+            panes::preview(room, buffer, EXAMPLE_TITLE);
+        }
         let Some(group) = selected else { return };
         match detail {
-            Some(detail) => draw_group(detail, buffer, group, &self.tally),
+            Some(detail) => draw_group(detail, buffer, group),
             None => {
                 let mut foot = widgets::foot(&mut list, buffer, FOOT);
                 widgets::top(&mut foot, buffer, |page| describe(page, group, 2));
@@ -216,7 +214,7 @@ impl Groups {
         if let (Some(room), Some(cause), false) =
             (example, group.causes.first(), self.scan.is_busy())
         {
-            self.example.draw(room, buffer, cause, || {
+            self.example.draw(room, buffer, EXAMPLE_TITLE, cause, || {
                 let mut scope = self.scope.clone();
                 if scope.name.is_none() {
                     scope = Scope {
@@ -231,53 +229,46 @@ impl Groups {
         self.draw_table(list, buffer);
     }
 
+    /// A column for each state counts the jobs if they are in several.
     fn draw_table(&mut self, area: Rect, buffer: &mut Buffer) {
-        let (is_mixed, is_everywhere) = (self.tally.states.len() > 1, self.scope.name.is_none());
-        let mut columns = vec![Column::figure("JOBS")];
-        let states = Vec::from_iter(self.tally.states.keys().copied().filter(|_| is_mixed));
-        for state in &states {
-            columns.push(Column::figure(&state.as_str().to_uppercase()).spare(3));
-        }
+        let mut states = Vec::from(overview::STATES);
+        states.retain(|(state, _)| self.tally.states.contains_key(state));
+        let is_mixed = states.len() > 1;
+        let mut columns = if is_mixed {
+            Vec::from_iter(states.iter().map(|(_, heading)| Column::figure(heading)))
+        } else {
+            vec![Column::figure("JOBS"), Column::figure("SHARE").spare(4)]
+        };
         columns.extend([
-            Column::figure("SHARE").spare(4),
             Column::fixed("WHEN").spare(2),
             Column::name("QUEUE").spare(1),
             Column::name("TYPE").spare(1),
             Column::prose(if self.has_errors() { "ERROR" } else { "TYPE" }),
         ]);
-        let by_cause = self.grouping == Grouping::Causes;
+        let (is_everywhere, is_by_cause) =
+            (self.scope.name.is_none(), self.grouping == Grouping::Causes);
         self.cursor
             .draw(area, buffer, &columns, &self.tally.groups, |group| {
-                let mut cells = vec![span(
-                    number(group.count),
-                    if is_mixed {
-                        theme::STRONG
-                    } else {
-                        colour(group).bold()
-                    },
-                )];
-                for &state in &states {
-                    cells.push(match group.states.get(&state) {
-                        Some(&count) => span(number(count), theme::of_state(state)),
-                        None => span("0", theme::FAINT),
-                    });
-                }
-                let share = triage::share(group.count, self.tally.matched);
-                let bars = self
-                    .tally
-                    .span
-                    .and(group.times)
-                    .map(|_| chart::bars(&merged(&group.bins, 10), 0));
-                let kind = group
+                let count = |&(state, _): &(State, _)| match group.states.get(&state) {
+                    Some(&count) => span(number(count), theme::of_state(state).bold()),
+                    None => span("0", theme::FAINT),
+                };
+                let mut cells = if is_mixed {
+                    Vec::from_iter(states.iter().map(count))
+                } else {
+                    vec![
+                        span(number(group.count), colour(group).bold()),
+                        span(triage::share(group.count, self.tally.matched), theme::FAINT),
+                    ]
+                };
+                let part = group
                     .parts
                     .first()
-                    .filter(|_| by_cause && group.has_error)
-                    .map_or("", |part| &part.kind);
+                    .filter(|_| is_by_cause && group.has_error);
                 cells.extend([
-                    span(if is_mixed { "" } else { &share }, theme::FAINT),
-                    span(bars.unwrap_or_default(), colour(group)),
+                    span(chart::bars(&group.in_all, 0), colour(group)),
                     span(if is_everywhere { &group.queues } else { "" }, theme::PLAIN),
-                    span(kind, theme::PLAIN),
+                    span(part.map_or("", |part| &part.kind), theme::PLAIN),
                     span(&group.title, theme::PLAIN),
                 ]);
                 Row {

@@ -1,6 +1,7 @@
 //! The groups that a scan has found so far, in bounded memory.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -17,8 +18,9 @@ use crate::select::CauseId;
 pub(super) const GROUPS_KEPT: usize = 1_000;
 /// How many of a group's causes are described.
 const PARTS_KEPT: usize = 30;
-/// How many equal spans of time a histogram has. Each width that one is drawn in divides this.
-pub(super) const BINS: usize = 60;
+/// How many bars a histogram has in a row, and in a pane.
+const FEW_BINS: usize = 10;
+const MANY_BINS: usize = 40;
 const UPDATE: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -58,7 +60,9 @@ pub(super) struct Group {
     /// Why its jobs can't go back yet, if that is so.
     pub obstacle: Option<String>,
     pub times: Option<(i64, i64)>,
-    pub bins: [u64; BINS],
+    /// Its jobs over the time of all groups, and over its own. They are empty without such a time.
+    pub in_all: Vec<u64>,
+    pub in_itself: Vec<u64>,
 }
 
 #[derive(Default)]
@@ -85,20 +89,48 @@ pub(super) struct Scanned {
 /// Where a scan leaves its latest tally.
 pub(super) type Latest = Arc<Mutex<Option<Tally>>>;
 
+/// Shares the count of the milliseconds in `during` out among bins that cover `span` evenly.
+/// Giving it all to one would draw a steady stream as a comb.
+fn share_out(bins: &mut [u64], span: (i64, i64), during: Range<i64>, count: u64) {
+    let length = (span.1 - span.0 + 1) as f64 / bins.len() as f64;
+    let (start, mut given) = ((during.start - span.0) as f64, 0);
+    for (at, bin) in bins.iter_mut().enumerate().skip((start / length) as usize) {
+        let share = ((at + 1) as f64 * length - start) / (during.end - during.start) as f64;
+        let due = (share.min(1.0) * count as f64).round() as u64;
+        (*bin, given) = (*bin + due - given, due);
+        if given == count {
+            break;
+        }
+    }
+}
+
+fn histogram(causes: &[&Cause], span: Option<(i64, i64)>, width: usize) -> Vec<u64> {
+    let mut bins = Vec::new();
+    let Some(span) = span.filter(|(first, last)| first < last) else {
+        return bins;
+    };
+    for times in causes.iter().filter_map(|cause| cause.times.as_deref()) {
+        bins.resize(width, 0);
+        let ends = times
+            .buckets()
+            .skip(1)
+            .map(|(start, _)| start)
+            .chain([times.last + 1]);
+        for ((start, count), end) in times.buckets().zip(ends) {
+            share_out(&mut bins, span, start..end, count.into());
+        }
+    }
+    bins
+}
+
 impl Group {
     fn of(key: String, causes: &[&Cause], span: Option<(i64, i64)>) -> Option<Self> {
         let first = causes.first()?;
-        let (mut states, mut bins, mut queues) = (BTreeMap::new(), [0; BINS], BTreeSet::new());
+        let (mut states, mut queues) = (BTreeMap::new(), BTreeSet::new());
         for cause in causes {
             queues.extend(&cause.queues);
             for (&state, count) in &cause.states {
                 *states.entry(state).or_default() += count;
-            }
-            if let (Some(times), Some((start, end))) = (&cause.times, span) {
-                for (at, count) in times.buckets() {
-                    bins[((at - start) * BINS as i64 / (end - start + 1)) as usize] +=
-                        u64::from(count);
-                }
             }
         }
         let part = |cause: &&Cause| Part {
@@ -115,7 +147,10 @@ impl Group {
                 .or(cause.kind.clone())
                 .unwrap_or_default(),
         };
-        let headline = triage::headline(first);
+        let (headline, times) = (
+            triage::headline(first),
+            triage::span(causes.iter().copied()),
+        );
         let has_error = headline != first.without_error();
         let is_alike = causes
             .iter()
@@ -152,8 +187,9 @@ impl Group {
                 _ => None,
             },
             obstacle: obstacles.into_iter().next(),
-            times: triage::span(causes.iter().copied()),
-            bins,
+            times,
+            in_all: histogram(causes, span, FEW_BINS),
+            in_itself: histogram(causes, times, MANY_BINS),
         })
     }
 }
@@ -216,4 +252,21 @@ pub(super) fn scan(
             at: Instant::now(),
         }
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_steady_stream_is_level_and_no_job_is_lost_or_doubled() {
+        let mut bins = [0; 3];
+        for start in (0..120).step_by(30) {
+            share_out(&mut bins, (0, 119), start..start + 30, 30);
+        }
+        assert_eq!(bins, [40, 40, 40]);
+        share_out(&mut bins, (0, 119), 35..65, 1);
+        share_out(&mut bins, (0, 119), 119..120, 1);
+        assert_eq!(bins, [40, 41, 41]);
+    }
 }

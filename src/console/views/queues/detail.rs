@@ -7,6 +7,7 @@ use ratatui::widgets::Widget;
 
 use super::table::{count, direction};
 use crate::console::theme;
+use crate::console::watch::Watch;
 use crate::console::widgets::chart::Chart;
 use crate::console::widgets::{self, Lines, panes, span};
 use crate::model::State;
@@ -18,6 +19,8 @@ use crate::words::counted;
 
 /// How many lines it gets where there is no room for panes.
 pub(super) const FOOT: usize = 4;
+/// From this height on, its panes have room for a bar for each state.
+const STATES_FROM: u16 = 20;
 
 /// Where the queue is heading, in words.
 pub(in crate::console::views) fn pace(trend: Option<&Trend>) -> Span<'static> {
@@ -99,24 +102,29 @@ pub(super) fn draw_foot(mut area: Rect, buffer: &mut Buffer, line: &Line, trend:
     });
 }
 
-pub(super) fn draw_panes(mut area: Rect, buffer: &mut Buffer, line: &Line, trend: Option<&Trend>) {
-    if let Some(mut right) = panes::beside(&mut area, 42) {
-        let states = widgets::take_top(&mut right, State::ALL.len() + 2);
+pub(super) fn draw_panes(mut area: Rect, buffer: &mut Buffer, line: &Line, watch: &Watch) {
+    if let Some(right) = panes::beside(&mut area, 42) {
+        draw_trends(right, buffer, line, watch);
+    }
+    if area.height >= STATES_FROM {
+        let states = widgets::take_bottom(&mut area, State::ALL.len() + 2);
         let mut states = panes::preview(states, buffer, "Jobs");
         let bars = state_bars(line, states.width.into());
         widgets::top_lines(&mut states, buffer, &bars);
-        draw_trend(right, buffer, line, trend);
     }
-    let mut area = panes::preview(area, buffer, &line.label.to_string());
-    widgets::top(&mut area, buffer, |page| {
+    let area = panes::preview(area, buffer, &line.label.to_string());
+    let lines = widgets::lines(area, |page| {
         page.aside(facts(line));
         for finding in &line.findings {
             page.blank();
             audit::finding(page, finding);
         }
-        page.blank();
+        if line.findings.is_empty() {
+            page.blank();
+        }
         verdict(page, line);
     });
+    widgets::cut_off(area, buffer, lines, "… and more; 3 shows every finding");
 }
 
 /// A line for each state, with a bar for its share of the largest.
@@ -142,26 +150,34 @@ fn state_bars(line: &Line, width: usize) -> Lines {
     lines
 }
 
-fn draw_trend(area: Rect, buffer: &mut Buffer, line: &Line, trend: Option<&Trend>) {
-    let title = if line.depth.is_some() {
-        "Waiting"
-    } else {
-        "Dead"
-    };
-    let mut area = panes::preview(area, buffer, title);
-    widgets::top_lines(&mut area, buffer, &[pace(trend).into()]);
-    if let Some(trend) = trend {
+/// A chart of the jobs that wait, and one of those that fail, as far as the line has either.
+fn draw_trends(mut area: Rect, buffer: &mut Buffer, line: &Line, watch: &Watch) {
+    let failing = |state| line.states.of(state).is_some();
+    let mut charts = Vec::new();
+    charts.extend(
+        line.depth
+            .map(|_| ("Waiting", State::Waiting, watch.trend(line))),
+    );
+    charts.extend(match (failing(State::Retrying), failing(State::Dead)) {
+        (true, true) => Some(("Retrying and dead", State::Retrying, watch.failing(line))),
+        (true, false) => Some(("Retrying", State::Retrying, watch.failing(line))),
+        (false, true) => Some(("Dead", State::Dead, watch.failing(line))),
+        (false, false) => None,
+    });
+    let mut left = charts.len();
+    for (title, state, trend) in charts {
+        let height = usize::from(area.height) / left;
+        let mut room = panes::preview(widgets::take_top(&mut area, height), buffer, title);
+        left -= 1;
+        let Some(trend) = trend else { continue };
+        widgets::top_lines(&mut room, buffer, &[pace(Some(trend)).into()]);
         let span = time::rough(trend.span().max(1_000));
         let chart = Chart {
             counts: &trend.counts(),
             slots: KEPT,
-            style: theme::of_state(if line.depth.is_some() {
-                State::Waiting
-            } else {
-                State::Dead
-            }),
-            labels: [String::new(), format!("the last {span}")],
+            style: theme::of_state(state),
+            labels: [String::new(), String::new(), format!("the last {span}")],
         };
-        chart.render(area, buffer);
+        chart.render(room, buffer);
     }
 }

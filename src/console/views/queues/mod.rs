@@ -214,14 +214,12 @@ impl View for Queues {
         };
         let summary = widgets::lines(inside, |page| self.summarise(page, &watch, &lines));
         let preview =
-            selected.and_then(|_| panes::below(&mut area, summary.len() + lines.len() + 5));
+            selected.and_then(|_| panes::below(&mut area, summary.len() + lines.len() + 4));
         let mut list = panes::focused(area, buffer, &context.path);
         widgets::top_lines(&mut list, buffer, &summary);
         widgets::take_top(&mut list, preview.is_some().into());
         match (selected, preview) {
-            (Some(line), Some(preview)) => {
-                detail::draw_panes(preview, buffer, line, watch.trend(line))
-            }
+            (Some(line), Some(preview)) => detail::draw_panes(preview, buffer, line, &watch),
             (Some(line), None) => {
                 let foot = widgets::foot(&mut list, buffer, detail::FOOT);
                 detail::draw_foot(foot, buffer, line, watch.trend(line));
