@@ -249,11 +249,17 @@ impl App {
             ),
         };
         frame::keys(&mut area, buffer, hints, &always, &self.context);
+        let front = self.layers.len() - 1;
+        let footer = self.layers[front].view.footer(area, &self.context);
+        widgets::top_lines(
+            &mut widgets::take_bottom(&mut area, footer.len()),
+            buffer,
+            &footer,
+        );
         self.draw_notices(&mut area, buffer);
         if let Some(question) = &mut self.question {
             question.draw(&mut area, buffer);
         }
-        let front = self.layers.len() - 1;
         if self.layers[front].view.is_dialog() {
             let behind = self
                 .layers

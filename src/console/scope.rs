@@ -110,13 +110,10 @@ impl Scope {
     /// The line that runs `command` on these jobs, with further `flags`.
     pub(super) fn line(&self, command: &str, flags: &CommandLine) -> CommandLine {
         let states = Vec::from_iter(self.states.iter().map(|state| state.as_str())).join(",");
-        let causes =
-            Vec::from_iter(self.selection.causes.iter().map(ToString::to_string)).join(",");
         let flags = CommandLine::default()
             .flags("--match", self.patterns.iter().map(KeyGlob::as_str))
             .flags("--state", (!self.is_dead()).then_some(states))
-            .flags("--cause", (!causes.is_empty()).then_some(causes))
-            .then(&CommandLine::selecting(&self.selection))
+            .then(&CommandLine::selecting_with_causes(&self.selection))
             .then(flags);
         CommandLine::new(command).with(self.name.as_slice(), &flags)
     }

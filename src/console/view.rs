@@ -9,6 +9,7 @@ use ratatui::layout::Rect;
 use super::action::Prepare;
 use super::question::Question;
 use super::task::Site;
+use super::widgets::Lines;
 use crate::model::Name;
 use crate::output::CommandLine;
 
@@ -129,6 +130,11 @@ pub(super) trait View {
     /// A dialog is given a frame, in front of the view that opened it. Others draw their own panes.
     fn is_dialog(&self) -> bool {
         false
+    }
+
+    /// What is shown across the foot of the screen, where no border gets in the way of copying it.
+    fn footer(&mut self, _screen: Rect, _context: &Context) -> Lines {
+        Lines::new()
     }
 
     fn draw(&mut self, area: Rect, buffer: &mut Buffer, context: &Context);

@@ -5,6 +5,7 @@ use ratatui::text::{Line, Span};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
+use super::MORE_LINES;
 use crate::console::theme;
 use crate::console::widgets::Lines;
 use crate::json;
@@ -15,9 +16,17 @@ pub(super) fn highlighted(document: &str, width: usize, most: usize) -> Lines {
     let start = &document[..document.floor_char_boundary(most.saturating_mul(width * 4))];
     // This closes a string that the cut has left open, and is dropped anywhere else.
     let indented = json::indented(&format!("{start} …\""));
-    let mut lines = Vec::new();
-    for line in secrets::masked(&indented).lines().take(most) {
+    // Deep nesting can make the indented text far longer than the document.
+    let shown = &indented[..indented.floor_char_boundary(most.saturating_mul(width * 4))];
+    let (masked, mut lines) = (secrets::masked(shown), Vec::new());
+    let mut rest = masked.lines();
+    while lines.len() < most
+        && let Some(line) = rest.next()
+    {
         wrap(&tokens(Shown::exact(line).as_str()), width, &mut lines);
+    }
+    if rest.next().is_some() || start.len() < document.len() || shown.len() < indented.len() {
+        lines.push(Line::styled(MORE_LINES, theme::PLAIN.yellow()));
     }
     lines
 }

@@ -29,8 +29,10 @@ use crate::words::{bytes, clipped, counted};
 /// How many characters of each text a row of a table keeps.
 const BRIEF_CHARS: usize = 160;
 /// How many bytes of each part of a job are kept, so that even a huge one is laid out at once.
-const PART_BYTES: usize = 128 << 10;
+const PART_BYTES: usize = 64 << 10;
 const BINARY_BYTES: usize = 16 << 10;
+/// What stands for the lines of a part that are not laid out.
+const MORE_LINES: &str = "… and more lines; x exports all of it";
 const LABEL: usize = 12;
 
 /// What tells one job from all others, and how a command names it.

@@ -2,6 +2,7 @@
 
 use owo_colors::Style;
 
+use super::MORE_LINES;
 use crate::output::text::{Page, secrets};
 use crate::words::counted;
 
@@ -76,29 +77,35 @@ fn frames(trace: &str) -> Vec<Frame<'_>> {
 /// No more than about `most` lines are written.
 pub(super) fn write(page: &mut Page, trace: &str, folding: Frames, most: usize) {
     let trace = secrets::masked(trace);
-    let (frames, dim, mut left) = (frames(&trace), Style::new().dimmed(), most);
-    for run in frames
-        .chunk_by(|a, b| a.is_of_library == b.is_of_library)
-        .take(most)
-    {
+    let (frames, dim, mut lines) = (frames(&trace), Style::new().dimmed(), Vec::new());
+    for run in frames.chunk_by(|a, b| a.is_of_library == b.is_of_library) {
+        let (first, style) = (
+            run[0].lines[0],
+            if run[0].is_of_library {
+                dim
+            } else {
+                Style::new()
+            },
+        );
         if run[0].is_of_library && run.len() > 1 && folding == Frames::Folded {
             let count = counted(run.len() as u64, "frame");
-            page.styled(
-                indent(run[0].lines[0]).min(8),
-                dim,
-                format!("… {count} of libraries"),
-            );
-            continue;
-        }
-        let style = if run[0].is_of_library {
-            dim
+            lines.push((
+                format!("{}… {count} of libraries", &first[..indent(first)]),
+                style,
+            ));
         } else {
-            Style::new()
-        };
-        for line in run.iter().flat_map(|frame| &frame.lines).take(left) {
-            page.marked("", style, &line.replace('\t', "    "), most);
-            left -= 1;
+            lines.extend(
+                run.iter()
+                    .flat_map(|frame| &frame.lines)
+                    .map(|&line| (line.to_owned(), style)),
+            );
         }
+    }
+    for (line, style) in lines.iter().take(most) {
+        page.marked("", *style, &line.replace('\t', "    "), most);
+    }
+    if lines.len() > most {
+        page.styled(0, Style::new().yellow(), MORE_LINES);
     }
 }
 

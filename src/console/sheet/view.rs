@@ -7,6 +7,9 @@ use ratatui::layout::Rect;
 use super::{Frames, Sheet};
 use crate::console::widgets::{Scroll, panes};
 
+/// How many lines of each part of a job are shown.
+const MOST_LINES: usize = 3_000;
+
 /// Draws a frame with a title, and gives the room inside.
 type Pane = fn(Rect, &mut Buffer, &str) -> Rect;
 
@@ -39,7 +42,7 @@ impl SheetView {
         title: &str,
         sheet: &Sheet,
     ) {
-        self.draw(area, buffer, (panes::focused, title), sheet, usize::MAX);
+        self.draw(area, buffer, (panes::focused, title), sheet, MOST_LINES);
     }
 
     /// No more is laid out than could come into view.

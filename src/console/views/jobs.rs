@@ -9,7 +9,7 @@ use std::sync::mpsc::{self, Receiver};
 use owo_colors::Style;
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::KeyCode;
-use ratatui::layout::Rect;
+use ratatui::layout::{Margin, Rect};
 
 use super::job::JobView;
 use crate::console::preview::{Preview, Source};
@@ -48,6 +48,7 @@ struct Read {
 
 #[derive(Default)]
 pub(in crate::console) struct Jobs {
+    /// The title of its group, or the text that is searched for.
     title: String,
     scope: Scope,
     scan: Load<Read>,
@@ -109,7 +110,7 @@ impl Jobs {
         let mut scope = Scope::everywhere(context, State::ALL);
         scope.selection.text = Text::new(&text).ok();
         Self {
-            title: format!("Find “{text}”"),
+            title: text,
             scope,
             ..Self::default()
         }
@@ -276,7 +277,11 @@ impl Jobs {
 
 impl View for Jobs {
     fn title(&self) -> String {
-        self.title.clone()
+        if self.is_search() {
+            format!("Find “{}”", self.title)
+        } else {
+            self.title.clone()
+        }
     }
 
     fn hints(&self) -> Vec<Hint> {
@@ -389,7 +394,8 @@ impl View for Jobs {
         let below = self
             .is_search()
             .then(|| panes::below(&mut area, self.rows.len() + 8));
-        if let Some(room) = below.flatten().or_else(|| panes::split(&mut area)) {
+        let preview = below.flatten().or_else(|| panes::split(&mut area));
+        if let Some(room) = preview {
             match self.rows.get(self.cursor.at) {
                 Some(Listed { brief, sheet }) => {
                     self.preview
@@ -404,5 +410,15 @@ impl View for Jobs {
         let mut list = panes::focused(area, buffer, &context.path);
         widgets::top(&mut list, buffer, |page| self.summarise(page));
         self.draw_table(list, buffer);
+        if self.is_search() {
+            widgets::take_top(&mut list, 1);
+            for room in preview
+                .map(|pane| pane.inner(Margin::new(1, 1)))
+                .into_iter()
+                .chain([list])
+            {
+                widgets::highlight(room, buffer, &self.title);
+            }
+        }
     }
 }

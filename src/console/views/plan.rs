@@ -1,5 +1,6 @@
 //! What an action would do. Nothing is written until the user has seen this, and pressed `y`.
 
+use owo_colors::Style;
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
@@ -10,7 +11,7 @@ use crate::console::question::Question;
 use crate::console::scope::Scope;
 use crate::console::task::{Load, Task};
 use crate::console::view::{Context, Hint, News, Step, View, hint, writing};
-use crate::console::widgets::{self, Scroll};
+use crate::console::widgets::{self, Lines, Scroll};
 use crate::editor;
 use crate::engine::{Agreement, Report};
 use crate::framework::Transform;
@@ -18,8 +19,6 @@ use crate::model::{Name, Skip};
 use crate::output::text::{Page, transfer};
 use crate::output::{CommandLine, Ending, wording};
 
-/// A longer command line is left to the text that scrolls.
-const PINNED_LINES: usize = 4;
 const CANARY: &str = "Canary: move this many first, and go on only if they are consumed";
 const WATCH: &str = "Watch: for how long, such as 5m; make it longer than a job takes";
 const RATE: &str = "Rate: at most this many messages a second";
@@ -29,6 +28,8 @@ pub(in crate::console) struct Plan {
     plan: Load<Proposal>,
     /// A `y` that was typed before the plan was on the screen is no consent.
     was_shown: bool,
+    /// The command line is too long for the foot of the screen, and so is left to the text that scrolls.
+    has_long_line: bool,
     scroll: Scroll,
 }
 
@@ -82,12 +83,18 @@ fn replanned(prepare: Prepare, redriving: Redriving) -> Result<Step, String> {
     Ok(Step::replace(Plan::new(action)))
 }
 
+fn same_in_a_shell(page: &mut Page, action: &Action, context: &Context) {
+    page.styled(1, Style::new().dimmed(), "The same in a shell:");
+    page.command(1, &action.typed(context));
+}
+
 impl Plan {
     pub(in crate::console) fn new(action: Action) -> Self {
         Self {
             action,
             plan: Load::Wanted,
             was_shown: false,
+            has_long_line: false,
             scroll: Scroll::from_end(),
         }
     }
@@ -265,22 +272,23 @@ impl View for Plan {
         }
     }
 
-    fn draw(&mut self, mut area: Rect, buffer: &mut Buffer, context: &Context) {
-        let mut line = Page::on_screen(area.width.into(), 0);
-        line.aside("The same in a shell:");
-        line.command(0, &self.action.typed(context));
-        let is_pinned = line.lines() <= PINNED_LINES + 1;
-        if is_pinned {
-            let mut foot = widgets::foot(&mut area, buffer, line.lines());
-            widgets::top(&mut foot, buffer, |page| {
-                page.append(std::mem::replace(&mut line, Page::new(0, 0)))
-            });
+    fn footer(&mut self, screen: Rect, context: &Context) -> Lines {
+        let lines = widgets::lines(screen, |page| same_in_a_shell(page, &self.action, context));
+        let is_long = lines.len() > usize::from(screen.height / 4);
+        if std::mem::replace(&mut self.has_long_line, is_long) != is_long {
+            self.scroll.renew();
         }
+        if is_long { Lines::new() } else { lines }
+    }
+
+    fn draw(&mut self, mut area: Rect, buffer: &mut Buffer, context: &Context) {
         match &self.plan {
             Load::Done(Proposal { job, report, .. }) => {
                 self.was_shown = true;
                 self.scroll.draw(area, buffer, |page| {
-                    page.append(line);
+                    if self.has_long_line {
+                        same_in_a_shell(page, &self.action, context);
+                    }
                     transfer::render(page, report, &context.flags());
                     widgets::problems(page, &Ending::of_run(report), usize::MAX);
                     if let Some(caveat) = job.caveat.as_ref().filter(|_| report.has_work()) {

@@ -12,9 +12,10 @@ use ansi_to_tui::IntoText;
 use owo_colors::Style as Ink;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use ratatui::style::Style;
+use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
+use unicode_width::UnicodeWidthStr;
 
 pub(super) use scroll::Scroll;
 pub(super) use table::{Column, Cursor, Row};
@@ -97,6 +98,29 @@ pub(super) fn foot(area: &mut Rect, buffer: &mut Buffer, height: usize) -> Rect 
     let taken = take_bottom(area, height);
     Line::styled("─".repeat(area.width.into()), theme::FAINT).render(take_bottom(area, 1), buffer);
     taken
+}
+
+/// Makes each place in `area` stand out at which this text is drawn, in any case.
+pub(super) fn highlight(area: Rect, buffer: &mut Buffer, text: &str) {
+    let wanted = text.to_lowercase();
+    for row in area.rows().filter(|_| !wanted.is_empty()) {
+        // A wide character is followed by a cell that holds nothing of its own.
+        let (mut drawn, mut starts, mut x) = (String::new(), Vec::new(), row.x);
+        while x < row.right() {
+            let symbol = buffer[(x, row.y)].symbol();
+            starts.push((drawn.len(), x));
+            drawn += &symbol.to_lowercase();
+            x = x.saturating_add(symbol.width().max(1) as u16);
+        }
+        for (at, found) in drawn.match_indices(&wanted) {
+            for (_, x) in starts
+                .iter()
+                .filter(|(start, _)| (at..at + found.len()).contains(start))
+            {
+                buffer[(*x, row.y)].set_style(theme::badge(Color::Yellow).underlined());
+            }
+        }
+    }
 }
 
 pub(super) fn error(page: &mut Page, why: &str) {

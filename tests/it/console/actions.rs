@@ -90,7 +90,7 @@ fn the_line_that_a_plan_shows_does_the_same_in_a_shell() {
         .press("/bonn\r", "1 job matching")
         .press("r", "Would move 1 entry");
     let text = console
-        .resize(120, 30)
+        .resize(200, 30)
         .shows("Press y")
         .shows("q quit")
         .text();
@@ -98,10 +98,7 @@ fn the_line_that_a_plan_shows_does_the_same_in_a_shell() {
     let (line, _) = line.split_once("y go ahead").unwrap();
     console.quit();
     server
-        .shell(&format!(
-            "{} --yes",
-            line.replace(['│', '─', '╰', '╯'], "").trim()
-        ))
+        .shell(&format!("{} --yes", line.trim()))
         .run()
         .exits(0);
     Container::List.assert_holds(
