@@ -17,7 +17,7 @@ FIRST_PAINT = "first paint, ms"
 SLOWEST_KEY = "slowest key, ms"
 PATIENCE = 60
 BETWEEN_KEYS = 0.02
-ROWS, COLUMNS = 24, 80
+ROWS, COLUMNS = 45, 160
 CURSOR_MOVE = re.compile(rb"\x1b\[(\d+);(\d+)H(.*?)(?=\x1b\[\d+;\d+H|\Z)", re.DOTALL)
 OTHER_ESCAPE = re.compile(rb"\x1b(\[[0-9;?]*[a-zA-Z]?)?")
 

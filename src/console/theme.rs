@@ -67,8 +67,7 @@ fn paper(colour: Color) -> Color {
     })
 }
 
-/// Gives a drawn screen its shades. Without colour, a background becomes reverse video, except
-/// behind a bar, which that would turn upside down.
+/// Gives a drawn screen its shades. Without colour, a background becomes reverse video.
 pub(super) fn paint(buffer: &mut Buffer, has_colour: bool) {
     for cell in &mut buffer.content {
         if has_colour {
@@ -82,8 +81,7 @@ pub(super) fn paint(buffer: &mut Buffer, has_colour: bool) {
         if cell.fg == Color::DarkGray {
             cell.modifier.insert(Modifier::DIM);
         }
-        if cell.bg != Color::Reset && !cell.symbol().starts_with(|c| matches!(c, '▁'..='█' | '·'))
-        {
+        if cell.bg != Color::Reset {
             cell.modifier.insert(Modifier::REVERSED);
         }
         (cell.fg, cell.bg) = (Color::Reset, Color::Reset);

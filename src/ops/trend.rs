@@ -6,7 +6,7 @@ use std::fmt;
 use crate::words::number;
 
 /// How many counts are kept.
-pub(crate) const KEPT: usize = 64;
+const KEPT: usize = 64;
 /// The rate covers so many milliseconds: enough to even out bursts, and few enough to show a fix.
 const WINDOW: i64 = 30_000;
 

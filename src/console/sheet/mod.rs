@@ -71,6 +71,38 @@ pub(super) struct Sheet {
     documents: Vec<(&'static str, Part)>,
 }
 
+impl Brief {
+    /// Its type and its queue, and then how it stands.
+    pub(super) fn heading(&self) -> Lines {
+        let Brief {
+            id,
+            queue,
+            kind,
+            tries,
+            due_at,
+            ..
+        } = self;
+        let style = id.state.map_or(theme::PLAIN, theme::of_state);
+        let mut facts = Vec::from_iter(tries.map(|count| counted(count, "try")));
+        facts.extend(due_at.map(find::next_run));
+        let state = id.state.map_or("entry", State::as_str);
+        vec![
+            Line::from_iter([
+                span(if kind.is_empty() { "A job" } else { kind }, theme::STRONG),
+                span(" in ", theme::FAINT),
+                span(queue, theme::STRONG),
+            ]),
+            Line::from_iter([
+                span(state, style.bold()),
+                span(
+                    String::from_iter(facts.iter().map(|fact| format!(", {fact}"))),
+                    Style::new(),
+                ),
+            ]),
+        ]
+    }
+}
+
 impl Part {
     fn of(text: &str) -> Self {
         Self(
@@ -210,32 +242,7 @@ impl Sheet {
 
     /// The job's state, its error and its payload. No more than about `most` lines are worked out.
     fn front(&self, area: Rect, most: usize) -> Lines {
-        let Brief {
-            id,
-            queue,
-            kind,
-            tries,
-            due_at,
-            ..
-        } = &self.brief;
-        let style = id.state.map_or(theme::PLAIN, theme::of_state);
-        let mut facts = Vec::from_iter(tries.map(|count| counted(count, "try")));
-        facts.extend(due_at.map(find::next_run));
-        let state = id.state.map_or("entry", State::as_str);
-        let mut lines = vec![
-            Line::from_iter([
-                span(if kind.is_empty() { "A job" } else { kind }, theme::STRONG),
-                span(" in ", theme::FAINT),
-                span(queue, theme::STRONG),
-            ]),
-            Line::from_iter([
-                span(state, style.bold()),
-                span(
-                    String::from_iter(facts.iter().map(|fact| format!(", {fact}"))),
-                    Style::new(),
-                ),
-            ]),
-        ];
+        let mut lines = self.brief.heading();
         if let Some(failure) = &self.failure {
             heading(&mut lines, "Error");
             lines.extend(widgets::lines(area, |page| {

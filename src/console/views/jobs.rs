@@ -409,6 +409,18 @@ impl View for Jobs {
         }
         let mut list = panes::focused(area, buffer, &context.path);
         widgets::top(&mut list, buffer, |page| self.summarise(page));
+        if let Some(row) = self
+            .selected()
+            .filter(|_| preview.is_none() && self.is_search())
+        {
+            let mut foot = widgets::foot(&mut list, buffer, 3);
+            widgets::top_lines(&mut foot, buffer, &row.brief.heading());
+            widgets::top_lines(
+                &mut foot,
+                buffer,
+                &[span(&row.brief.failure, theme::PLAIN.red()).into()],
+            );
+        }
         self.draw_table(list, buffer);
         if self.is_search() {
             widgets::take_top(&mut list, 1);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
-use ratatui::style::Color;
+use ratatui::style::{Color, Style};
 use ratatui::text::Span;
 use unicode_width::UnicodeWidthStr;
 
@@ -27,6 +27,7 @@ enum Content {
     Prose,
     Fixed,
     Figure,
+    Bars,
 }
 
 pub(in crate::console) struct Column {
@@ -65,6 +66,11 @@ impl Column {
         Self::new(heading, Content::Figure)
     }
 
+    /// It keeps its own colours in the selected row, where a background would turn its bars upside down.
+    pub(in crate::console) fn bars(heading: &str) -> Self {
+        Self::new(heading, Content::Bars)
+    }
+
     /// It may be left out, and always is while it is empty in every row in view.
     pub(in crate::console) fn spare(self, spare: u8) -> Self {
         Self { spare, ..self }
@@ -85,7 +91,7 @@ impl Column {
         match self.content {
             Content::Name => natural.min(NAME),
             Content::Prose => natural.min(PROSE),
-            Content::Fixed | Content::Figure => natural,
+            Content::Fixed | Content::Figure | Content::Bars => natural,
         }
     }
 }
@@ -217,21 +223,28 @@ impl Cursor {
         self.scroll(items.len(), area.height.into());
         let rows = Vec::from_iter(items[self.in_view(items.len())].iter().map(row_of));
         let (shown, gap) = fit(columns, &rows, (area.width - GUTTER).into());
-        let draw_row = |line: Rect, buffer: &mut Buffer, cells: &[Span]| {
-            let mut x = line.x + GUTTER;
-            for &(at, width) in &shown {
-                let room = Rect {
-                    x,
-                    width: width as u16,
-                    ..line
+        let draw_row =
+            |line: Rect, buffer: &mut Buffer, cells: &[Span], highlight: Option<Style>| {
+                let mut x = line.x + GUTTER;
+                buffer.set_style(line, highlight.unwrap_or_default());
+                for &(at, width) in &shown {
+                    let room = Rect {
+                        x,
+                        width: width as u16,
+                        ..line
+                    }
+                    .intersection(line);
+                    let Some(cell) = cells.get(at) else { break };
+                    let mut cell = cell.clone();
+                    match (columns[at].content, highlight) {
+                        (Content::Bars, Some(_)) => buffer.set_style(room, Style::reset()),
+                        (_, Some(highlight)) => cell.style = highlight,
+                        (_, None) => {}
+                    }
+                    draw_cell(room, buffer, &cell, columns[at].content);
+                    x = x.saturating_add((width + gap) as u16);
                 }
-                .intersection(line);
-                if let Some(cell) = cells.get(at) {
-                    draw_cell(room, buffer, cell, columns[at].content);
-                }
-                x = x.saturating_add((width + gap) as u16);
-            }
-        };
+            };
         let style = |column: &Column| {
             if column.is_sorted {
                 theme::KEY
@@ -242,17 +255,18 @@ impl Cursor {
         let headings = columns
             .iter()
             .map(|column| Span::styled(&column.heading, style(column)));
-        draw_row(heading, buffer, &Vec::from_iter(headings));
+        draw_row(heading, buffer, &Vec::from_iter(headings), None);
         for ((line, row), at) in area.rows().zip(&rows).zip(self.first..) {
-            draw_row(line, buffer, &row.cells);
+            let mut highlight = None;
             if row.is_marked {
-                buffer.set_string(line.x + 1, line.y, "*", theme::STRONG);
-                buffer.set_style(line, theme::badge(Color::Magenta));
+                buffer.set_string(line.x + 1, line.y, "*", theme::PLAIN);
+                highlight = Some(theme::badge(Color::Magenta));
             }
             if at == self.at && !self.is_hidden {
-                buffer.set_string(line.x, line.y, ">", theme::STRONG);
-                buffer.set_style(line, theme::badge(Color::Blue));
+                buffer.set_string(line.x, line.y, ">", theme::PLAIN);
+                highlight = Some(theme::badge(Color::Blue));
             }
+            draw_row(line, buffer, &row.cells, highlight);
         }
         scrollbar(area, buffer, self.first, items.len());
     }

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::actions::{accounted_for, incident, under_way};
 use super::driver::{Console, ENTER, ESC, command};
+use super::outage::outage;
 use crate::support::{Babel, Container, DLQ, Server, Signal, redlq};
 
 #[test]
@@ -30,12 +31,17 @@ fn text_from_redis_never_reaches_the_terminal_as_an_escape_sequence() {
     console
         .shows("1 dead letter")
         .shows("订单")
+        .resize(160, 45)
+        .press("2", "Payload")
+        .press("f订单\r", "1 match")
+        .press("1", "TREND")
         .press(ENTER, "1 error")
         .press(ENTER, "1 job")
-        .press(ENTER, "Details");
+        .press(ENTER, "Payload");
     console
         .press("p", "Would purge 1 entry")
         .agree("Purged 1 entry");
+    console.press("4", "purge").press("\r", "archive");
     console.terminal.type_in("q");
     console.shows("1 entry done");
     let sent = console.terminal.screen();
@@ -91,6 +97,34 @@ fn a_window_that_is_too_small_says_so_and_takes_no_consent() {
         .type_in("y");
     console.quit();
     assert_eq!(server.depth(DLQ), 7);
+}
+
+#[test]
+fn no_size_of_the_window_breaks_any_screen() {
+    let server = outage();
+    let mut console = Console::open(&server, "");
+    for (keys, title) in [
+        ("", "TREND"),
+        (ENTER, "SHARE"),
+        (ENTER, "PAYLOAD"),
+        (ENTER, "Payload"),
+        ("2", "ERROR"),
+        ("f1\r", "STATE"),
+        ("?", "Everywhere"),
+        ("f", "Find in"),
+    ] {
+        console.press(keys, title);
+        for (columns, rows) in [(130, 24), (80, 32), (130, 32), (400, 120)] {
+            console.resize(columns, rows).shows(title);
+        }
+        console
+            .resize(12, 1)
+            .shows("This window")
+            .resize(80, 24)
+            .shows(title);
+    }
+    console.escape("Find in");
+    console.quit();
 }
 
 #[test]

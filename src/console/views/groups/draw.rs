@@ -240,7 +240,7 @@ impl Groups {
             vec![Column::figure("JOBS"), Column::figure("SHARE").spare(4)]
         };
         columns.extend([
-            Column::fixed("WHEN").spare(2),
+            Column::bars("WHEN").spare(2),
             Column::name("QUEUE").spare(1),
             Column::name("TYPE").spare(1),
             Column::prose(if self.has_errors() { "ERROR" } else { "TYPE" }),

@@ -12,7 +12,7 @@ use crate::console::widgets::chart::Chart;
 use crate::console::widgets::{self, Lines, panes, span};
 use crate::model::State;
 use crate::ops::status::Line;
-use crate::ops::trend::{KEPT, Rate, Trend};
+use crate::ops::trend::{Rate, Trend};
 use crate::output::text::{Page, audit};
 use crate::time;
 use crate::words::counted;
@@ -21,6 +21,8 @@ use crate::words::counted;
 pub(super) const FOOT: usize = 4;
 /// From this height on, its panes have room for a bar for each state.
 const STATES_FROM: u16 = 20;
+/// A chart has room for this many counts at the least, so that the first few do not fill it.
+const FEWEST_SLOTS: usize = 16;
 
 /// Where the queue is heading, in words.
 pub(in crate::console::views) fn pace(trend: Option<&Trend>) -> Span<'static> {
@@ -174,7 +176,7 @@ fn draw_trends(mut area: Rect, buffer: &mut Buffer, line: &Line, watch: &Watch) 
         let span = time::rough(trend.span().max(1_000));
         let chart = Chart {
             counts: &trend.counts(),
-            slots: KEPT,
+            slots: FEWEST_SLOTS,
             style: theme::of_state(state),
             labels: [String::new(), String::new(), format!("the last {span}")],
         };

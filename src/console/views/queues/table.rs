@@ -127,7 +127,7 @@ pub(super) fn draw(
         ));
     }
     columns.extend([
-        Column::fixed("TREND").spare(1),
+        Column::bars("TREND").spare(1),
         by(Order::Rate, Column::figure("RATE")),
         Column::figure("EMPTY IN").spare(1),
         by(Order::Delay, Column::figure("DELAY").spare(6)),
@@ -165,7 +165,7 @@ pub(super) fn draw(
             )
         };
         cells.extend([
-            span(format!("{latest:>bars$}"), direction(trend)),
+            span(format!("{latest:bars$}"), direction(trend)),
             span(rate.unwrap_or_default(), direction(trend)),
             span(left.unwrap_or_default(), direction(trend)),
             figure(delay),
