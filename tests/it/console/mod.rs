@@ -4,6 +4,7 @@ mod actions;
 mod agreement;
 mod browsing;
 pub mod driver;
+mod live_jobs;
 mod outage;
 mod policy;
 mod screens;

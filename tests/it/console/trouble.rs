@@ -49,7 +49,7 @@ fn text_from_redis_never_reaches_the_terminal_as_an_escape_sequence() {
         !sent.contains(['\x07', '\u{9b}']) && !sent.contains("\x1b]"),
         "{sent:?}"
     );
-    let colours = regex::Regex::new(r"\x1b\[(\d+;)*(3[0-8]|4[0-8]|9\d)[;m]").unwrap();
+    let colours = regex::Regex::new(r"\x1b\[(\d+;)*(3[0-8]|4[0-8]|9\d)(;\d+)*m").unwrap();
     assert_eq!(colours.find(&sent), None);
     console.ended().exits(0);
 }

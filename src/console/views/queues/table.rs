@@ -106,7 +106,7 @@ pub(super) fn draw(
     watch: &Watch,
 ) {
     let is_wide = area.width >= 125;
-    let bars = if is_wide { 16 } else { 6 };
+    let bars = if is_wide { 12 } else { 6 };
     let mut states = Vec::from(overview::STATES);
     states.retain(|&(state, _)| is_wide || is_used(state, lines));
     let by = |its: Order, column: Column| {
