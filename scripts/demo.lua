@@ -64,21 +64,24 @@ local function stage_thumbnails()
     end
 end
 
+local function failed_order(n, at)
+    local class, message = 'AxiosError', 'Request failed with status code 503'
+    if n % 25 == 0 then
+        class, message = 'TypeError', "Cannot read properties of undefined (reading 'zip')"
+    end
+    local name = n % 4 == 0 and 'refund' or 'charge'
+    local frame = string.format('async %s (/app/src/jobs/%s.js:41:18)', name, name)
+    return add(checkout, name, order(n), at - 9 * MINUTE, failure(3 + n % 4, at, class, message, frame))
+end
+
 -- A card provider has been failing for half an hour, more and more often.
 local function stage_checkout()
     for n = 1, 900 do
         local at = math.floor(now - 30 * MINUTE * (1 - math.sqrt(n / 900)))
-        local class, message = 'AxiosError', 'Request failed with status code 503'
-        if n % 25 == 0 then
-            class, message = 'TypeError', "Cannot read properties of undefined (reading 'zip')"
-        end
-        local name = n % 4 == 0 and 'refund' or 'charge'
-        local frame = string.format('async %s (/app/src/jobs/%s.js:41:18)', name, name)
-        local id = add(checkout, name, order(n), at - 9 * MINUTE, failure(3 + n % 4, at, class, message, frame))
         if n % 60 == 1 then
-            redis.call('ZADD', checkout .. 'failed', at, id)
+            redis.call('ZADD', checkout .. 'failed', at, failed_order(n, at))
         else
-            delay(checkout, id, now + (90 + n % 120) * MINUTE)
+            delay(checkout, failed_order(n, at), now + (90 + n % 120) * MINUTE)
         end
     end
     start(checkout, add(checkout, 'charge', order(901), now))
@@ -125,5 +128,6 @@ else
         redis.call('LPUSH', thumbnails .. 'wait', photo(n, now))
     end
     finish(thumbnails, 40 + now / 1000 % 7 * 5)
+    delay(checkout, failed_order(tonumber(redis.call('GET', checkout .. 'id')), now), now + 240 * MINUTE)
     finish(checkout, 30)
 end

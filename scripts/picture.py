@@ -1,11 +1,12 @@
-"""Draws the console as it runs on the demo's incident, for the README.
+"""Draws the console as it runs on the demo's incident, for the README and the manual.
 
-    scripts/picture.py PATH-TO-REDLQ OUTPUT.png [--light]
+    scripts/picture.py PATH-TO-REDLQ FOLDER [--light]
 
 tmux is the terminal, so the picture holds exactly the cells and the colours that a user gets.
 """
 
 import argparse
+import re
 import subprocess
 import tempfile
 import time
@@ -24,9 +25,10 @@ Colour = tuple[int, int, int]
 # Each is the colour of text, and that of the background.
 DARK = ((220, 220, 220), (24, 25, 29))
 LIGHT = ((32, 32, 32), (255, 255, 255))
+COLUMNS, ROWS = 150, 42
 FONT_SIZE, CELL_WIDTH, CELL_HEIGHT, MARGIN = 20, 12, 23, 12
 BARS = "▁▂▃▄▅▆▇█"
-PATIENCE = 60
+PATIENCE = 120
 
 
 class Terminal:
@@ -46,6 +48,10 @@ class Terminal:
                 raise SystemExit(f"error: the console never showed {then!r}:\n{screen}")
             time.sleep(0.1)
 
+    def select(self, queue: str) -> None:
+        names = re.findall(r"^│ [> ] (\S+)", self.tmux("capture-pane", "-p"), re.MULTILINE)
+        self.press(["g", *["j"] * (names.index(queue) - names.index("QUEUE") - 1)], f"> {queue}")
+
     def screen(self) -> str:
         return self.tmux("capture-pane", "-p", "-e", "-N")
 
@@ -56,14 +62,18 @@ def demo(binary: Path, columns: int, rows: int) -> Iterator[Terminal]:
     with tempfile.TemporaryDirectory() as folder:
         terminal = Terminal(Path(folder) / "tmux")
         size = ["-x", str(columns), "-y", str(rows)]
-        terminal.tmux("new-session", "-d", *size, "env", "-u", "NO_COLOR", str(script), str(binary), "console")
+        terminal.tmux(
+            "new-session", "-d", *size, "env", "-u", "NO_COLOR", str(script), str(binary), "console"
+        )
         try:
             yield terminal
         finally:
             terminal.tmux("kill-server")
 
 
-def cells(screen: str, colours: tuple[Colour, Colour]) -> Iterator[tuple[int, int, str, Colour, Colour, bool]]:
+def cells(
+    screen: str, colours: tuple[Colour, Colour]
+) -> Iterator[tuple[int, int, str, Colour, Colour, bool]]:
     """Each character with its column, its row, its two colours, and whether it is bold."""
     for row, line in enumerate(Text.from_ansi(screen).split(allow_blank=True)):
         column = 0
@@ -102,16 +112,22 @@ def draw(screen: str, columns: int, rows: int, colours: tuple[Colour, Colour]) -
 def main() -> None:
     parser = argparse.ArgumentParser(description="Draws the console on the demo's incident.")
     parser.add_argument("binary", type=Path)
-    parser.add_argument("output", type=Path)
+    parser.add_argument("folder", type=Path)
     parser.add_argument("--light", action="store_true", help="as on a terminal with a white background")
     arguments = parser.parse_args()
-    columns, rows = 140, 36
-    with demo(arguments.binary.resolve(), columns, rows) as terminal:
+    screens = {}
+    with demo(arguments.binary.resolve(), COLUMNS, ROWS) as terminal:
         terminal.press([], "thumbnails")
-        terminal.press(["/", "checkout", "Enter", "Enter"], "Payload")
-        screen = terminal.screen()
-    picture = draw(screen, columns, rows, LIGHT if arguments.light else DARK)
-    picture.quantize(256).save(arguments.output, optimize=True)
+        # The trends need a while to show anything.
+        terminal.press([], "the last 1m")
+        terminal.select("thumbnails")
+        screens["console.png"] = terminal.screen()
+        terminal.select("checkout")
+        terminal.press(["Enter"], "Payload")
+        screens["console-queue.png"] = terminal.screen()
+    for name, screen in screens.items():
+        picture = draw(screen, COLUMNS, ROWS, LIGHT if arguments.light else DARK)
+        picture.save(arguments.folder / name, optimize=True)
 
 
 if __name__ == "__main__":

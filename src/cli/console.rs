@@ -5,6 +5,7 @@ use clap::Args;
 
 use super::session::Session;
 use super::{Cli, Command, flags, places};
+use crate::cancel::Cancel;
 use crate::console::{self, Job};
 use crate::framework::Transform;
 use crate::model::Name;
@@ -55,6 +56,9 @@ fn prepare(line: &CommandLine, by_hand: Option<Transform>) -> Result<Job> {
         Command::Redrive(command) => command.request(by_hand),
         Command::Purge(command) => command.request(),
         Command::Export(command) => command.request(),
+        Command::Restore(command) => command.request(&Cancel::default()),
+        Command::Pause(command) => command.request(true),
+        Command::Resume(command) => command.request(false),
         Command::Repair(command) => command.request(),
         Command::Enforce(command) => command.request("the policy"),
         _ => bail!("the console can't run that command; run it in a shell"),

@@ -31,8 +31,7 @@ pub(super) struct Redriving {
     pub canary: Option<String>,
     pub watch: Option<String>,
     pub rate: Option<String>,
-    /// The flags with which the user has allowed what would be skipped.
-    pub waivers: Vec<String>,
+
     /// It is `Keep` until the payload has been through the editor.
     pub by_hand: Option<Transform>,
 }
@@ -69,12 +68,11 @@ impl Action {
 
     pub(super) fn name(&self) -> &'static str {
         match self {
-            Self::Redrive(redriving)
-                if !redriving.scope.states.contains(&State::Dead) && !redriving.scope.is_dead() =>
-            {
-                "Run now"
-            }
-            Self::Redrive(_) => "Redrive",
+            Self::Redrive(Redriving { scope, .. }) => match scope.states[..] {
+                [State::Waiting] => "Move",
+                [] | [.., State::Dead] => "Redrive",
+                _ => "Run now",
+            },
             Self::Purge(_) => "Purge",
             Self::Export(..) => "Export",
             Self::Repair(_) => "Repair",
@@ -91,6 +89,15 @@ impl Action {
             | Self::Export(scope, _) => Some(scope),
             Self::Repair(_) | Self::Pause(_) | Self::Resume(_) | Self::Restore(_) => None,
         }
+    }
+
+    /// The same action, with a flag that allows what its plan left out.
+    pub(super) fn allowing(&self, flag: &Name) -> Self {
+        let mut action = self.clone();
+        if let Self::Redrive(Redriving { scope, .. }) | Self::Purge(scope) = &mut action {
+            scope.waivers.push(flag.clone());
+        }
+        action
     }
 
     pub(super) fn writes(&self) -> bool {
@@ -118,12 +125,10 @@ impl Action {
                 canary,
                 watch,
                 rate,
-                waivers,
                 by_hand,
             }) => {
                 let flags = CommandLine::new(if by_hand.is_some() { "--edit" } else { "" })
                     .then(&CommandLine::meeting(&scope.needs))
-                    .args(waivers)
                     .flags("--canary", canary)
                     .flags("--watch", watch)
                     .flags("--rate", rate);

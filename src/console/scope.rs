@@ -34,6 +34,8 @@ pub(super) struct Scope {
     pub filter: String,
     /// What triage found that a redrive of these jobs needs.
     pub needs: Needs,
+    /// The flags with which the user has allowed what a plan would leave out.
+    pub waivers: Vec<Name>,
 }
 
 impl Scope {
@@ -109,11 +111,11 @@ impl Scope {
 
     /// The line that runs `command` on these jobs, with further `flags`.
     pub(super) fn line(&self, command: &str, flags: &CommandLine) -> CommandLine {
-        let states = Vec::from_iter(self.states.iter().map(|state| state.as_str())).join(",");
         let flags = CommandLine::default()
             .flags("--match", self.patterns.iter().map(KeyGlob::as_str))
-            .flags("--state", (!self.is_dead()).then_some(states))
+            .states((!self.is_dead()).then_some(&self.states))
             .then(&CommandLine::selecting_with_causes(&self.selection))
+            .args(&self.waivers)
             .then(flags);
         CommandLine::new(command).with(self.name.as_slice(), &flags)
     }
@@ -164,6 +166,9 @@ impl Scope {
         if !states.contains(&State::Active) && !states.contains(&State::Blocked) {
             hints.push(writing("p", "purge"));
         }
+        if states == [State::Waiting] {
+            hints.push(writing("m", "move"));
+        }
         hints
     }
 
@@ -182,9 +187,25 @@ impl Scope {
                 plan(Action::edit(self))
             }
             KeyCode::Char('e') => Step::Say("Only one dead job at a time can be edited.".into()),
+            KeyCode::Char('m') if is_offered("m") => context.if_writable(|| self.ask_queue()),
             KeyCode::Char('x') => self.ask_file(),
             _ => Step::Stay,
         }
+    }
+
+    fn ask_queue(self) -> Step {
+        Step::Ask(Question::typed(
+            "Move them to this queue",
+            "",
+            move |queue| {
+                if queue.is_empty() {
+                    return Err("Give the queue's name.".into());
+                }
+                let mut scope = self.clone();
+                scope.needs.to = Some(queue.into());
+                Ok(Step::open(Plan::new(Action::redrive(scope))))
+            },
+        ))
     }
 
     fn ask_file(self) -> Step {

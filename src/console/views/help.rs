@@ -26,13 +26,14 @@ Groups and jobs
   Space    Mark. An action takes what is marked, or else the whole group.
   r        Re-drive dead jobs, or run retrying and scheduled ones now.
   p x      Purge them into an archive file, or export a copy to one.
+  m        Move waiting jobs to another queue.
   u        Undo a purge, from its result or from the history.
   e        Edit one dead job's payload in $EDITOR, and re-drive it.
   c z      Split the groups into causes. Unfold the frames of libraries.
 Plans
   y        Go ahead. Nothing is written before that.
   c w t    Set a redrive's canary, how long it is watched, or a rate.
-  d a      Choose a redrive's destination, or allow what it would skip.
+  d a      Choose a redrive's destination, or allow what a plan leaves out.
 Figures
   ~ -      An estimate from a sample, and what can't be seen.
   RATE     Jobs that arrive less jobs that leave, in the last half minute.

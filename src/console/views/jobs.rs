@@ -300,6 +300,7 @@ impl View for Jobs {
                 "re-drive" if is_whole_group => "re-drive all",
                 "run now" if is_whole_group => "run all now",
                 "purge" if is_whole_group => "purge all",
+                "move" if is_whole_group => "move all",
                 does => does,
             };
             hints.push(action);
@@ -373,7 +374,7 @@ impl View for Jobs {
                 }
                 self.cursor.press(KeyCode::Down, self.rows.len());
             }
-            (KeyCode::Char('r' | 'p' | 'x'), _) => {
+            (KeyCode::Char('r' | 'p' | 'm' | 'x'), _) => {
                 return self
                     .chosen()
                     .map_or_else(|why| Step::Say(why.into()), |scope| scope.act(key, context));

@@ -15,7 +15,7 @@ use crate::console::widgets::{self, Lines, Scroll};
 use crate::editor;
 use crate::engine::{Agreement, Report};
 use crate::framework::Transform;
-use crate::model::{Name, Skip};
+use crate::model::{Error, Name, Skip};
 use crate::output::text::{Page, transfer};
 use crate::output::{CommandLine, Ending, wording};
 
@@ -58,14 +58,25 @@ fn candidates(report: &Report) -> Vec<Name> {
     names
 }
 
-/// The flags with which the user may let the skipped entries go.
-fn waivers(report: &Report) -> Vec<Name> {
+/// The flags with which the user may let the action take what its plan leaves out.
+fn waivers(action: &Action, report: &Report) -> Vec<Name> {
     let mut flags = Vec::new();
+    if report.errors.iter().any(|error| {
+        matches!(
+            error,
+            Error::LongList {
+                can_rotate: true,
+                ..
+            }
+        )
+    }) {
+        flags.push("--reorder".into());
+    }
     for skip in report.skips.iter().filter_map(|tally| tally.skip.as_ref()) {
-        let flag = Name::from(match skip {
-            Skip::FanOut { .. } => "--fan-out",
-            Skip::MissingDestination(_) => "--create",
-            Skip::Poison => "--include-poison",
+        let flag = Name::from(match (action, skip) {
+            (Action::Redrive(_), Skip::FanOut { .. }) => "--fan-out",
+            (Action::Redrive(_), Skip::MissingDestination(_)) => "--create",
+            (Action::Redrive(_), Skip::Poison) => "--include-poison",
             _ => continue,
         });
         if !flags.contains(&flag) {
@@ -102,7 +113,6 @@ impl Plan {
     fn ask(&self, key: char, redriving: &Redriving, prepare: Prepare) -> Step {
         let mut current = redriving.clone();
         let (prompt, option): (_, fn(&mut Redriving) -> &mut Option<String>) = match key {
-            'a' => return self.ask_waiver(current, prepare),
             'd' => return self.ask_destination(current, prepare),
             'c' => (CANARY, |redriving| &mut redriving.canary),
             'w' => (WATCH, |redriving| &mut redriving.watch),
@@ -116,16 +126,16 @@ impl Plan {
         }))
     }
 
-    fn ask_waiver(&self, current: Redriving, prepare: Prepare) -> Step {
-        let (prompt, choices) = ("Allow what was skipped, with this flag", self.waivers());
+    fn ask_waiver(&self) -> Step {
+        let (action, choices) = (self.action.clone(), self.waivers());
         if choices.is_empty() {
-            return Step::Say("This plan skips nothing that a flag would allow.".into());
+            return Step::Say("This plan leaves out nothing that a flag would allow.".into());
         }
-        Step::Ask(Question::chosen(prompt, choices, move |flag| {
-            let mut changed = current.clone();
-            changed.waivers.push(flag.to_string());
-            replanned(prepare, changed)
-        }))
+        Step::Ask(Question::chosen(
+            "Allow it, with this flag",
+            choices,
+            move |flag| Ok(Step::replace(Self::new(action.allowing(flag)))),
+        ))
     }
 
     fn ask_destination(&self, current: Redriving, prepare: Prepare) -> Step {
@@ -145,10 +155,8 @@ impl Plan {
     }
 
     fn waivers(&self) -> Vec<Name> {
-        match (&self.action, self.plan.done()) {
-            (Action::Redrive(_), Some(plan)) => waivers(&plan.report),
-            _ => Vec::new(),
-        }
+        let plan = self.plan.done();
+        plan.map_or_else(Vec::new, |plan| waivers(&self.action, &plan.report))
     }
 
     fn confirm(&mut self, context: &mut Context) -> Step {
@@ -265,7 +273,8 @@ impl View for Plan {
                 context.if_writable(|| Step::Stay)
             }
             (KeyCode::Char('y'), _) => self.confirm(context),
-            (KeyCode::Char(key @ ('a' | 'c' | 'w' | 't' | 'd')), Action::Redrive(redriving)) => {
+            (KeyCode::Char('a'), _) => self.ask_waiver(),
+            (KeyCode::Char(key @ ('c' | 'w' | 't' | 'd')), Action::Redrive(redriving)) => {
                 self.ask(key, redriving, context.prepare)
             }
             _ => Step::Stay,
@@ -289,6 +298,11 @@ impl View for Plan {
                     if self.has_long_line {
                         same_in_a_shell(page, &self.action, context);
                     }
+                    // For live jobs, the text of the plan itself says which they are.
+                    if report.live.is_empty() && !report.causes.is_empty() {
+                        page.blank();
+                        transfer::causes(page, report);
+                    }
                     transfer::render(page, report, &context.flags());
                     widgets::problems(page, &Ending::of_run(report), usize::MAX);
                     if let Some(caveat) = job.caveat.as_ref().filter(|_| report.has_work()) {
@@ -298,7 +312,7 @@ impl View for Plan {
                         page.strong("Nothing has been written. Press y to go ahead.");
                     } else if !candidates(report).is_empty() {
                         page.strong("Press d to choose the destination.");
-                    } else if !waivers(report).is_empty() {
+                    } else if !waivers(&self.action, report).is_empty() {
                         page.strong("Press a to allow it.");
                     }
                 });

@@ -115,9 +115,14 @@ fn troubled_state(findings: &[(Severity, Kind)], count: impl Fn(State) -> u64) -
         .find(|&state| count(state) > 0)
 }
 
+/// The key works on any queue, and its plan then says what the framework offers instead.
 pub(super) fn pause_hint(line: &Line) -> Option<Hint> {
-    line.is_of_jobs
-        .then(|| writing("P", if line.is_paused { "resume" } else { "pause" }))
+    let framework = line.queue.framework.filter(|_| line.is_of_jobs)?;
+    framework.live.switch(&line.queue.id, true).ok()?;
+    Some(writing(
+        "P",
+        if line.is_paused { "resume" } else { "pause" },
+    ))
 }
 
 pub(super) fn pause_or_resume(line: &Line, context: &Context) -> Step {

@@ -50,8 +50,11 @@ fn execute(
     Ok((report, ending))
 }
 
-fn outcome(report: &Report) -> String {
-    let mut text = format!("{} done", counted(report.moved() + report.resumed, "entry"));
+fn outcome(action: &Action, report: &Report) -> String {
+    let mut text = match action {
+        Action::Pause(queue) | Action::Resume(queue) if report.has_work() => queue.to_string(),
+        _ => format!("{} done", counted(report.moved() + report.resumed, "entry")),
+    };
     if report.skipped() > 0 {
         text += &format!(", {} skipped", number(report.skipped()));
     }
@@ -90,7 +93,7 @@ impl Run {
     fn record(&self, report: &Report, context: &mut Context) {
         context.deeds.push(Deed {
             command: self.action.typed(context),
-            outcome: format!("{}: {}", self.action.name(), outcome(report)),
+            outcome: format!("{}: {}", self.action.name(), outcome(&self.action, report)),
         });
         if self.action.writes() {
             context.news.push(News::Written);

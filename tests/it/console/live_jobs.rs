@@ -20,7 +20,7 @@ fn from_the_overview_to_a_retrying_error_to_running_it_now() {
         .shows("r run now");
     console
         .press("r", "Press y")
-        .shows("10 Error: gateway is down")
+        .shows("7 charge: gateway is down 3 refund: gateway is down")
         .shows("redlq redrive pay --state retrying");
     assert_eq!(server.dump(), before);
     console
@@ -166,4 +166,41 @@ fn active_jobs_are_only_read_and_a_read_only_console_pauses_nothing() {
         .press("p", "can only be read");
     console.quit();
     assert_eq!(server.dump(), before);
+}
+
+#[test]
+fn a_backlog_moves_to_a_renamed_queue() {
+    let server = Server::start();
+    let job =
+        |queue: &str| format!(r#"{{"class":"Receipt","queue":"{queue}","args":[],"jid":"j"}}"#);
+    server.cmd("SADD queues mail post");
+    server.rpush_all("queue:mail", [job("mail")]);
+    let mut console = Console::open(&server, "mail");
+    console.shows("1 waiting job").press("mpost\r", "Press y");
+    assert_eq!(server.depth("queue:mail"), 1);
+    console.agree("Move result");
+    assert_eq!(
+        (server.depth("queue:mail"), server.depth("queue:post")),
+        (0, 1)
+    );
+    console.quit();
+}
+
+#[test]
+fn the_plan_of_every_action_on_dead_jobs_shows_their_errors() {
+    let server = outage();
+    let mut console = Console::open(&server, "bull:pay:failed");
+    console.shows("2 dead letters");
+    for keys in ["r", "x\r", "p"] {
+        console
+            .press(keys, "Press y")
+            .shows("2 charge: gateway is down")
+            .escape("Press y");
+    }
+    console
+        .press("p", "Press y")
+        .agree("Press u")
+        .press("u", "Press y")
+        .shows("2 charge: gateway is down");
+    console.quit();
 }

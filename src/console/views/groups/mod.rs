@@ -16,6 +16,7 @@ use crate::console::scope::{SMALL_QUEUE, Scope};
 use crate::console::task::{Load, locked};
 use crate::console::view::{Context, Hint, News, Step, hint};
 use crate::console::widgets::Cursor;
+use crate::model::State;
 use crate::select::CauseId;
 use tally::{Group, Grouping, Latest, Scanned, Tally};
 
@@ -33,6 +34,11 @@ pub(super) struct Groups {
     followed: Option<String>,
     marked: BTreeSet<String>,
     example: Preview<CauseId>,
+}
+
+fn states_of(groups: &[&Group]) -> Vec<State> {
+    let states = groups.iter().flat_map(|group| group.states.keys().copied());
+    Vec::from_iter(BTreeSet::from_iter(states))
 }
 
 impl Groups {
@@ -82,10 +88,9 @@ impl Groups {
     /// The scope narrowed to these groups, with what all of them need to go back.
     fn scope_of(&self, groups: &[&Group]) -> Scope {
         let mut scope = self.scope.clone();
-        let states =
-            BTreeSet::from_iter(groups.iter().flat_map(|group| group.states.keys().copied()));
+        let states = states_of(groups);
         if !states.is_empty() {
-            scope.states = states.into_iter().collect();
+            scope.states = states;
         }
         scope.selection.causes = groups
             .iter()
@@ -112,10 +117,8 @@ impl Groups {
     pub(super) fn hints(&self) -> Vec<Hint> {
         let (chosen, mut hints) = (self.chosen(), Vec::new());
         if !chosen.is_empty() {
-            let states =
-                Vec::from_iter(chosen.iter().flat_map(|group| group.states.keys().copied()));
             hints.push(hint("Enter", "jobs"));
-            hints.extend(Scope::hints(&states));
+            hints.extend(Scope::hints(&states_of(&chosen)));
             hints.push(hint("x", "export"));
         }
         hints.push(hint("/", "filter"));

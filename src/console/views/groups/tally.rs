@@ -21,6 +21,8 @@ const PARTS_KEPT: usize = 30;
 /// How many bars a histogram has in a row, and in a pane.
 const FEW_BINS: usize = 10;
 const MANY_BINS: usize = 40;
+/// Joining more causes than this takes so much time and memory that it waits for the end of the scan.
+const MANY_CAUSES: usize = 2_000;
 const UPDATE: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -180,8 +182,10 @@ impl Group {
             },
             first_key: first.dlq.clone(),
             is_in_one_dlq: is_dead
-                && queues.len() == 1
-                && causes.iter().all(|cause| cause.dlq == first.dlq),
+                && queues.len() <= 1
+                && causes
+                    .iter()
+                    .all(|cause| cause.dlq == first.dlq && !cause.is_spread),
             needs: match &first.way_back {
                 WayBack::Open(needs) if has_one_way && is_dead => Some(needs.clone()),
                 _ => None,
@@ -231,14 +235,13 @@ pub(super) fn scan(
 ) -> Task<Scanned> {
     let triage = scope.triage();
     Task::read(site, move |reader, client| {
-        let mut due = Instant::now();
+        let (mut due, mut has_many) = (Instant::now(), false);
         let mut show = |summary: &Summary| {
-            let started = Instant::now();
-            if started >= due {
+            if Instant::now() >= due && !has_many {
                 let tally = Tally::of(summary, grouping);
+                has_many = summary.causes().len() > MANY_CAUSES;
                 *locked(&latest) = Some(tally);
-                // Joining thousands of errors takes a while, and must not crowd the scan out.
-                due = Instant::now() + UPDATE.max(started.elapsed() * 4);
+                due = Instant::now() + UPDATE;
             }
         };
         let report = triage.read(reader, client, Follow::Summary(&mut show));
