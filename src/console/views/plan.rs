@@ -298,12 +298,12 @@ impl View for Plan {
                     if self.has_long_line {
                         same_in_a_shell(page, &self.action, context);
                     }
-                    // For live jobs, the text of the plan itself says which they are.
+                    transfer::render(page, report, &context.flags());
+                    // For live jobs, the text above has said which they are.
                     if report.live.is_empty() && !report.causes.is_empty() {
-                        page.blank();
+                        page.text(0, "It takes these:");
                         transfer::causes(page, report);
                     }
-                    transfer::render(page, report, &context.flags());
                     widgets::problems(page, &Ending::of_run(report), usize::MAX);
                     if let Some(caveat) = job.caveat.as_ref().filter(|_| report.has_work()) {
                         page.text(0, caveat);

@@ -266,7 +266,7 @@ fn a_canary_that_nobody_consumes_holds_the_rest_back() {
         .shows("1 error")
         .press("r", "Press y")
         .press("c2\r", "The first 2 go ahead")
-        .press("w5m\r", "watched for 5m")
+        .press("w5m\r", "watched for up to 5m")
         .agree("2 done");
     console.shows("canary").press(ESC, "Interrupted");
     assert_eq!(accounted_for(&server), 2);

@@ -45,6 +45,7 @@ fn one_error_is_one_line_across_queues_types_and_states() {
     let server = outage();
     let mut console = Console::open(&server, "");
     console
+        .shows("> pay")
         .press("2", "15 retrying, 2 dead, 2 errors")
         .shows("13 retrying, 2 dead in 2 queues; 3 causes");
     console

@@ -20,7 +20,7 @@ fn from_the_overview_to_a_retrying_error_to_running_it_now() {
         .shows("r run now");
     console
         .press("r", "Press y")
-        .shows("7 charge: gateway is down 3 refund: gateway is down")
+        .shows("7 charge: Error: gateway is down 3 refund: Error: gateway is down")
         .shows("redlq redrive pay --state retrying");
     assert_eq!(server.dump(), before);
     console
@@ -40,6 +40,7 @@ fn a_whole_error_group_goes_back_in_every_queue_and_state() {
     let before = server.dump();
     let mut console = Console::open(&server, "");
     console
+        .shows("> pay")
         .press("2", "2 errors")
         .press("r", "Press y")
         .shows("--match '*' --state retrying,dead");
@@ -62,6 +63,7 @@ fn a_match_of_a_search_runs_now_and_no_other_job_does() {
     let server = outage();
     let mut console = Console::open(&server, "");
     console
+        .shows("> pay")
         .press("f18012\r", "2 matches among")
         .press("  ", "2 marked")
         .press("r", "must be of one queue");
@@ -119,6 +121,7 @@ fn the_history_undoes_a_purge_of_an_earlier_console_only_once() {
     junk_purged(&server).quit();
     let mut console = Console::open(&server, "");
     console
+        .shows("> pay")
         .press("4", "purge pay 2 done")
         .press("u", "Would restore 2")
         .agree("Restored 2");
@@ -194,13 +197,13 @@ fn the_plan_of_every_action_on_dead_jobs_shows_their_errors() {
     for keys in ["r", "x\r", "p"] {
         console
             .press(keys, "Press y")
-            .shows("2 charge: gateway is down")
+            .shows("2 charge: Error: gateway is down")
             .escape("Press y");
     }
     console
         .press("p", "Press y")
         .agree("Press u")
         .press("u", "Press y")
-        .shows("2 charge: gateway is down");
+        .shows("2 charge: Error: gateway is down");
     console.quit();
 }

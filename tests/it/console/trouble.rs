@@ -103,6 +103,7 @@ fn a_window_that_is_too_small_says_so_and_takes_no_consent() {
 fn no_size_of_the_window_breaks_any_screen() {
     let server = outage();
     let mut console = Console::open(&server, "");
+    console.shows("> pay");
     for (keys, title) in [
         ("", "TREND"),
         (ENTER, "SHARE"),

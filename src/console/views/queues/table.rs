@@ -167,7 +167,8 @@ pub(super) fn draw(
         cells.extend([
             span(format!("{latest:bars$}"), direction(trend)),
             span(rate.unwrap_or_default(), direction(trend)),
-            span(left.unwrap_or_default(), direction(trend)),
+            // The column keeps its place while it is empty, so that the others do not jump.
+            span(left.as_deref().unwrap_or(" "), direction(trend)),
             figure(delay),
             figure(workers),
             span(
