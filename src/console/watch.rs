@@ -47,9 +47,12 @@ struct Trends {
     failing: Trend,
 }
 
-/// The figure whose trend is followed. A DLQ that is a line of its own has nothing that waits.
+/// The figure whose trend is followed. A DLQ that is a line of its own has nothing that waits, and
+/// a count that stopped at its cap would seem to stand still.
 fn backlog(line: &Line) -> Option<u64> {
-    line.depth.or(line.dead())
+    line.depth
+        .or(line.dead())
+        .filter(|_| !line.states.estimated.contains(&State::Waiting))
 }
 
 fn failing(line: &Line) -> Option<u64> {

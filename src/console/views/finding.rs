@@ -30,6 +30,9 @@ fn fix(finding: &Finding) -> Option<&Fix> {
 pub(super) fn mend(finding: &Finding, context: &Context, step: fn(Box<dyn View>) -> Step) -> Step {
     match (fix(finding), &finding.stream) {
         (Some(Fix::Triage), Some(dlq)) => step(Box::new(QueueView::named(dlq))),
+        (Some(&Fix::Show(state)), Some(key)) => step(Box::new(
+            QueueView::named(finding.queue.as_ref().unwrap_or(key)).at(state),
+        )),
         (Some(_), _) => {
             context.if_writable(|| step(Box::new(Plan::new(Action::Repair(finding.clone())))))
         }
@@ -59,7 +62,7 @@ impl View for FindingView {
 
     fn hints(&self) -> Vec<Hint> {
         let mut hints = match fix(&self.finding) {
-            Some(Fix::Triage) => vec![hint("Enter", "see the errors")],
+            Some(Fix::Triage | Fix::Show(_)) => vec![hint("Enter", "see the jobs")],
             Some(_) => vec![writing("r", "repair")],
             None => Vec::new(),
         };

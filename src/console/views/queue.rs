@@ -34,6 +34,8 @@ struct Tab {
 pub(in crate::console) struct QueueView {
     name: Name,
     watch: Shared,
+    /// The state to open on, in place of that in which the trouble is.
+    first_state: Option<State>,
     /// The key of its line, and the open tab. A key that is no queue has neither.
     open: Option<(Name, Tab)>,
     /// It is `None` until the name is known to be a queue's or a key's.
@@ -86,7 +88,10 @@ fn states_of(kind: Kind) -> &'static [State] {
         | Kind::StalePendingEntry
         | Kind::DeadConsumerCandidate
         | Kind::StalledJobs => &[State::Active],
-        Kind::OverdueJobs => State::DELAYED,
+        Kind::OverdueJobs | Kind::RedeliveredJobs => State::DELAYED,
+        Kind::RetryingJobs => &[State::Retrying],
+        Kind::BlockedJobs => &[State::Blocked],
+        Kind::KeptJobs => &[State::Done],
         // Any other says nothing of the jobs, or no more than their counts do.
         _ => &[],
     }
@@ -145,8 +150,16 @@ impl QueueView {
         Self {
             name: name.clone(),
             watch,
+            first_state: None,
             open: None,
             groups: None,
+        }
+    }
+
+    pub(super) fn at(self, state: State) -> Self {
+        Self {
+            first_state: Some(state),
+            ..self
         }
     }
 
@@ -154,6 +167,7 @@ impl QueueView {
         let mut view = Self {
             name: line.label.clone(),
             watch: watch.clone(),
+            first_state: None,
             open: None,
             groups: None,
         };
@@ -167,7 +181,9 @@ impl QueueView {
                 .iter()
                 .map(|finding| (finding.severity, finding.kind)),
         );
-        let state = troubled_state(&findings, |state| line.states.of(state).unwrap_or(0));
+        let state = self.first_state.or(troubled_state(&findings, |state| {
+            line.states.of(state).unwrap_or(0)
+        }));
         let tabs = tabs(line);
         match tabs
             .iter()

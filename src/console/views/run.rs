@@ -9,7 +9,7 @@ use crate::console::action::{Action, Job};
 use crate::console::task::{Load, Site, Task};
 use crate::console::view::{Context, Deed, Hint, News, Step, View, hint, writing};
 use crate::console::widgets::{self, Scroll};
-use crate::engine::{Agreement, Report};
+use crate::engine::{self, Agreement, Report};
 use crate::ops::{Client, journal};
 use crate::output::Ending;
 use crate::output::text::{Page, transfer};
@@ -69,7 +69,22 @@ fn outcome(action: &Action, report: &Report) -> String {
     text
 }
 
+/// The action that takes a run back, if it was a purge into an archive.
+fn undoing(report: &Report) -> Option<Action> {
+    let has_purged = report.count(|flow| flow.action == engine::Action::Purged) > 0;
+    report
+        .archives
+        .first()
+        .filter(|_| has_purged)
+        .cloned()
+        .map(Action::Restore)
+}
+
 impl Run {
+    fn undo(&self) -> Option<Action> {
+        undoing(&self.run.done()?.0)
+    }
+
     pub(super) fn start(action: Action, job: Job, agreed: Agreement, context: &Context) -> Self {
         let task = Task::start(&context.site, move |site, client| {
             execute(job, agreed, site, client)
@@ -79,15 +94,6 @@ impl Run {
             run: Load::Running(task),
             scroll: Scroll::from_end(),
         }
-    }
-
-    /// The action that takes this run back, if it is a purge that has ended.
-    fn undo(&self) -> Option<Action> {
-        let (report, _) = self
-            .run
-            .done()
-            .filter(|_| matches!(self.action, Action::Purge(_)))?;
-        report.archives.first().cloned().map(Action::Restore)
     }
 
     fn record(&self, report: &Report, context: &mut Context) {
@@ -193,7 +199,7 @@ impl View for Run {
             Load::Done((report, ending)) => self.scroll.draw(area, buffer, |page| {
                 transfer::render(page, report, &context.flags());
                 widgets::problems(page, ending, usize::MAX);
-                if matches!(self.action, Action::Purge(_)) && !report.archives.is_empty() {
+                if undoing(report).is_some() {
                     page.strong("Press u to undo this, now or later from the history.");
                 }
                 if report.cancelled && self.action.writes() {

@@ -169,9 +169,20 @@ fn draw_trends(mut area: Rect, buffer: &mut Buffer, line: &Line, watch: &Watch) 
     let mut left = charts.len();
     for (title, state, trend) in charts {
         let height = usize::from(area.height) / left;
-        let mut room = panes::preview(widgets::take_top(&mut area, height), buffer, title);
+        let note = if line.states.estimated.contains(&state) {
+            " (estimated)"
+        } else {
+            ""
+        };
+        let mut room = panes::preview(
+            widgets::take_top(&mut area, height),
+            buffer,
+            &format!("{title}{note}"),
+        );
         left -= 1;
-        let Some(trend) = trend else { continue };
+        let Some(trend) = trend.filter(|trend| !trend.counts().is_empty()) else {
+            continue;
+        };
         widgets::top_lines(&mut room, buffer, &[pace(Some(trend)).into()]);
         let span = time::rough(trend.span().max(1_000));
         let chart = Chart {
