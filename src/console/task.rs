@@ -210,6 +210,8 @@ pub(super) struct Periodic<T> {
     task: Option<Task<T>>,
     /// When the task was started, or while there is none, when the next is due.
     since: Instant,
+    /// The next task is to follow the running one without a pause.
+    is_hurried: bool,
 }
 
 impl<T> Default for Periodic<T> {
@@ -217,6 +219,7 @@ impl<T> Default for Periodic<T> {
         Self {
             task: None,
             since: Instant::now(),
+            is_hurried: false,
         }
     }
 }
@@ -228,13 +231,29 @@ impl<T> Periodic<T> {
         }
     }
 
+    /// Makes the next task due at once, but lets a running one finish first.
+    pub(super) fn hurry(&mut self) {
+        match self.task {
+            Some(_) => self.is_hurried = true,
+            None => self.since = Instant::now(),
+        }
+    }
+
     /// The result, if the task has just finished. `pause` is told how long it took.
     pub(super) fn finished(
         &mut self,
         pause: impl FnOnce(Duration) -> Duration,
     ) -> Option<Result<T, String>> {
         let result = self.task.as_mut()?.finished()?;
-        (self.task, self.since) = (None, Instant::now() + pause(self.since.elapsed()));
+        let pause = if self.is_hurried {
+            Duration::ZERO
+        } else {
+            pause(self.since.elapsed())
+        };
+        *self = Self {
+            since: Instant::now() + pause,
+            ..Self::default()
+        };
         Some(result)
     }
 

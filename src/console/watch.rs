@@ -1,6 +1,7 @@
 //! Keeps the overview of the queues fresh, at little cost to the server.
 //!
-//! Only the queues on the screen are counted every few seconds. All are judged far less often.
+//! Only the queues on the screen are counted every few seconds. All are judged far less often, and
+//! new ones are looked for as seldom as `audit --listen` does.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -13,7 +14,7 @@ use super::task::{Periodic, Task};
 use super::view::{Context, News};
 use crate::model::{Name, State};
 use crate::ops::identify::Wanted;
-use crate::ops::status::{self, Line, Report, Status};
+use crate::ops::status::{self, Found, Line, Report, Status};
 use crate::ops::trend::Trend;
 use crate::output::text::Page;
 use crate::output::{Ending, audit};
@@ -31,7 +32,9 @@ pub(super) type Shared = Rc<RefCell<Watch>>;
 pub(super) struct Watch {
     wanted: Wanted,
     started: Instant,
-    survey: Periodic<Report>,
+    survey: Periodic<(Report, Found)>,
+    /// What the last scan for queues found. A running survey has it, and gives it back.
+    found: Found,
     count: Periodic<(Instant, Vec<Line>)>,
     pub report: Option<Report>,
     /// What went wrong in the latest survey.
@@ -68,6 +71,7 @@ impl Watch {
             wanted,
             started: Instant::now(),
             survey: Periodic::default(),
+            found: Found::default(),
             count: Periodic::default(),
             report: None,
             ending: Ending::default(),
@@ -104,20 +108,22 @@ impl Watch {
         self.survey.progress().keys
     }
 
-    /// Looks at everything again, at once.
+    /// Scans for queues again, at once.
     pub(super) fn refresh(&mut self) {
-        (self.survey, self.count) = Default::default();
+        (self.survey, self.count, self.found) = Default::default();
     }
 
     pub(super) fn hear(&mut self, news: News) {
-        // What a run has just moved says nothing of how fast workers and producers are.
-        if news == News::Written {
-            for trends in self.trends.values_mut() {
-                trends.backlog.forget_rate();
-                trends.failing.forget_rate();
-            }
+        if news == News::Reconnected {
+            return self.refresh();
         }
-        self.refresh();
+        self.survey.hurry();
+        self.count = Periodic::default();
+        // What a run has just moved says nothing of how fast workers and producers are.
+        for trends in self.trends.values_mut() {
+            trends.backlog.forget_rate();
+            trends.failing.forget_rate();
+        }
     }
 
     pub(super) fn warn_if_stale(&self, page: &mut Page) {
@@ -138,12 +144,16 @@ impl Watch {
                 wanted: self.wanted.clone(),
                 ..Status::default()
             };
+            let mut found = std::mem::take(&mut self.found);
             Task::read(&context.site, move |reader, client| {
-                status.read(reader, client)
+                (status.read_again(reader, client, &mut found), found)
             })
         });
         match self.survey.finished(|_| JUDGE_EVERY) {
-            Some(Ok(report)) => self.accept(report, context, on_screen),
+            Some(Ok((report, found))) => {
+                self.found = found;
+                self.accept(report, context, on_screen);
+            }
             Some(Err(why)) => self.ending = Ending::failed(why),
             None => {}
         }

@@ -177,8 +177,9 @@ impl QueueView {
 
     fn open_trouble(&mut self, line: &Line) {
         let findings = Vec::from_iter(
-            line.findings
-                .iter()
+            line.headline()
+                .into_iter()
+                .chain(&line.findings)
                 .map(|finding| (finding.severity, finding.kind)),
         );
         let state = self.first_state.or(troubled_state(&findings, |state| {
@@ -258,9 +259,8 @@ impl QueueView {
             status.extend([pace, Span::raw("  ")]);
         }
         if let Some(finding) = line
-            .findings
-            .iter()
-            .find(|finding| finding.kind != Kind::DeadLetters)
+            .headline()
+            .filter(|finding| finding.kind != Kind::DeadLetters)
         {
             status.push_span(span(
                 &finding.message,

@@ -20,7 +20,7 @@ use crate::model::Name;
 use crate::ops::identify::Wanted;
 use crate::ops::status::Line;
 use crate::output::text::{Page, audit};
-use crate::words::{counted, number};
+use crate::words::{counted, listed, number};
 use table::Order;
 
 pub(in crate::console) struct Queues {
@@ -93,6 +93,14 @@ impl Queues {
                     0,
                     "No queue was found. If that is a surprise, check the server and --db.",
                 );
+                if !report.other_databases.is_empty() {
+                    page.labelled(
+                        0,
+                        "other databases with keys  ",
+                        listed(&report.other_databases),
+                        1,
+                    );
+                }
             }
         }
         widgets::problems(page, &watch.ending, 1);

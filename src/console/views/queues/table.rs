@@ -173,7 +173,8 @@ pub(super) fn draw(
             figure(workers),
             span(
                 overview::problem(line),
-                line.alarm().map_or(theme::FAINT, theme::of_severity),
+                line.headline()
+                    .map_or(theme::FAINT, |finding| theme::of_severity(finding.severity)),
             ),
         ]);
         cells.into()
