@@ -14,7 +14,7 @@ use crate::output::text::grid::elided;
 const WIDE: u16 = 130;
 const TALL: u16 = 30;
 /// The size of a dialog, where the screen has room around that.
-const DIALOG: (u16, u16) = (104, 29);
+const DIALOG: (u16, u16) = (104, 30);
 
 /// The result is the room inside.
 fn frame(area: Rect, buffer: &mut Buffer, title: &str, border: Style) -> Rect {

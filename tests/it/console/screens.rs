@@ -96,7 +96,7 @@ fn tour(columns: u16, rows: u16) {
         // A port has five digits, as its mask has.
         port: Regex::new(&format!(r"\b{}\b", server.port())).unwrap(),
         clock: Regex::new(
-            r"20(2[4-9]|[3-9]\d)(-\d\d-\d\d \d\d:\d\d:\d\d|\d{4}T\d{6}Z)|the last \d+[ms]( \d+s)?|\d+m?s?( \d+s)? left.*?  ",
+            r#""timestamp": "\d+"|20(2[4-9]|[3-9]\d)(-\d\d-\d\d \d\d:\d\d:\d\d|\d{4}T\d{6}Z)|the last \d+[ms]( \d+s)?|\d+m?s?( \d+s)? left.*?  "#,
         )
         .unwrap(),
     };
@@ -125,7 +125,8 @@ fn tour(columns: u16, rows: u16) {
         .go(ESC, "1 marked")
         .go(ESC, "2 errors")
         .visit("plan", "r", "Press y")
-        .go("c2\r", "The first 2");
+        .go("c2\r", "The first 2")
+        .go("w5m\r", "up to 5m");
     tour.console.agree("2 done");
     tour.visit("run", "", "left")
         .visit("result", ESC, "Interrupted");
