@@ -31,7 +31,7 @@ fn a_queue_opens_where_its_trouble_is_and_has_a_tab_for_each_state() {
 #[test]
 fn a_state_that_is_out_of_sight_is_never_counted_as_0() {
     let server = outage();
-    let mut console = Console::open(&server, "mail");
+    let mut console = Console::open(&server, "sidekiq/mail");
     console
         .shows("3 retrying jobs")
         .press(LEFT, "[active -]")

@@ -207,3 +207,32 @@ fn the_plan_of_every_action_on_dead_jobs_shows_their_errors() {
         .shows("2 charge: Error: gateway is down");
     console.quit();
 }
+
+#[test]
+fn one_error_in_two_home_made_dlqs_sends_no_entry_to_the_queue_of_the_other() {
+    let server = Server::start();
+    for queue in ["mail", "sms"] {
+        server.rpush_all(queue, [format!(r#"{{"{queue}":1}}"#)]);
+        server.rpush_all(
+            &format!("{queue}:dlq"),
+            [format!(
+                r#"{{"payload":{{"{queue}":2}},"error":"timeout"}}"#
+            )],
+        );
+    }
+    let mut console = Console::open(&server, "");
+    console
+        .shows("2 queues")
+        .press("2", "2 dead, 1 error")
+        .press("r", "--match '*' --cause");
+    let text = console
+        .until("the plan", |text| text.contains("Would"))
+        .text();
+    assert!(
+        !text.contains("--to ")
+            && !text.contains("from sms:dlq to mail")
+            && !text.contains("from mail:dlq to sms"),
+        "{text}"
+    );
+    console.quit();
+}

@@ -183,7 +183,14 @@ fn draw_trends(mut area: Rect, buffer: &mut Buffer, line: &Line, watch: &Watch) 
         let Some(trend) = trend.filter(|trend| !trend.counts().is_empty()) else {
             continue;
         };
-        widgets::top_lines(&mut room, buffer, &[pace(Some(trend)).into()]);
+        // Dead jobs never drain by themselves, so only those that wait get a time to empty.
+        let pace = match trend.rate() {
+            Some(rate @ Rate(..0.0)) if state != State::Waiting => {
+                span(rate.to_string(), direction(Some(trend)))
+            }
+            _ => pace(Some(trend)),
+        };
+        widgets::top_lines(&mut room, buffer, &[pace.into()]);
         let span = time::rough(trend.span().max(1_000));
         let chart = Chart {
             counts: &trend.counts(),
