@@ -28,13 +28,19 @@ pub(in crate::console) struct Chart<'a> {
     pub counts: &'a [u64],
     /// How many counts would fill the chart. Fewer are drawn at its right.
     pub slots: usize,
+    /// The scale reaches at least this high.
+    pub least_top: u64,
     pub style: Style,
     pub labels: [String; 3],
 }
 
 impl Widget for Chart<'_> {
     fn render(self, mut area: Rect, buffer: &mut Buffer) {
-        let top = self.counts.iter().copied().fold(1, u64::max);
+        let top = self
+            .counts
+            .iter()
+            .copied()
+            .fold(self.least_top.max(1), u64::max);
         let digits = number(top).len();
         let mut axis = take_bottom(&mut area, 1);
         let margin = digits as u16 + 2;

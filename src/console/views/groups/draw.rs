@@ -72,6 +72,7 @@ fn draw_group(area: Rect, buffer: &mut Buffer, group: &Group) {
         let chart = Chart {
             counts: &group.in_itself,
             slots: 0,
+            least_top: 0,
             style: colour(group),
             labels: [
                 time::local_in_year(first),

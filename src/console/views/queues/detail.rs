@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use ratatui::text::{self, Span};
 use ratatui::widgets::Widget;
 
-use super::table::{count, direction};
+use super::table::{LEAST_TOP, count, direction};
 use crate::console::theme;
 use crate::console::watch::Watch;
 use crate::console::widgets::chart::Chart;
@@ -195,6 +195,7 @@ fn draw_trends(mut area: Rect, buffer: &mut Buffer, line: &Line, watch: &Watch) 
         let chart = Chart {
             counts: &trend.counts(),
             slots: FEWEST_SLOTS,
+            least_top: LEAST_TOP,
             style: theme::of_state(state),
             labels: [String::new(), String::new(), format!("the last {span}")],
         };

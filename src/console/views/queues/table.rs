@@ -17,7 +17,7 @@ use crate::output::text::overview;
 use crate::time;
 
 /// A handful of jobs is drawn low, and not as a full queue.
-const LEAST_TOP: u64 = 50;
+pub(super) const LEAST_TOP: u64 = 50;
 
 /// Each order but the one by name puts the worst first.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
