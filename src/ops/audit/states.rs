@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, HashMap};
 use super::report::Counted;
 use super::servers::Servers;
 use super::snapshot::{GroupSnapshot, KeptSnapshot, RetrySnapshot};
-use super::{Audit, checks};
+use super::{Audit, census, checks};
 use crate::framework::{self, Context, KeyInfo, Queue, View};
 use crate::model::{Entry, Finding, Kind, Name, State};
 use crate::ops::identify::names_of;
-use crate::ops::status::census;
+
 use crate::policy::Thresholds;
 use crate::store::{Reader, Result, Stream, probes};
 
@@ -36,7 +36,7 @@ impl Audit<'_> {
         let all = Vec::from_iter(&queues);
         let are_all = self.options.is_about_everything() && self.options.exclude.is_empty();
         let names = names_of(self.reader, self.policy, &all, are_all);
-        let (counts, failure) = census::count(self.reader, &all);
+        let (counts, failure) = census::count(self.reader, &all, self.options.is_brief);
         if let Some(why) = failure.clone() {
             self.report.unchecked(Kind::RetryingJobs, why);
         }
