@@ -15,7 +15,7 @@ use crate::console::widgets::{self, Lines, Scroll};
 use crate::editor;
 use crate::engine::{Agreement, Report};
 use crate::framework::Transform;
-use crate::model::{Error, Name, Skip};
+use crate::model::{Error, Name, NextStep, Skip};
 use crate::output::text::{Page, transfer};
 use crate::output::{CommandLine, Ending, wording};
 
@@ -77,6 +77,13 @@ fn waivers(action: &Action, report: &Report) -> Vec<Name> {
             (Action::Redrive(_), Skip::FanOut { .. }) => "--fan-out",
             (Action::Redrive(_), Skip::MissingDestination(_)) => "--create",
             (Action::Redrive(_), Skip::Poison) => "--include-poison",
+            (
+                Action::Redrive(_),
+                Skip::Framework {
+                    next: NextStep::SayStandalone,
+                    ..
+                },
+            ) => "--standalone",
             _ => continue,
         });
         if !flags.contains(&flag) {

@@ -12,13 +12,27 @@ pub(crate) fn recount(reader: &Reader, policy: &Policy, mut lines: Vec<Line>) ->
     lines.retain(|line| line.depth.is_some() || !line.dlqs.is_empty());
     let rows = read_rows(reader, policy, &lines)?;
     let queues = Vec::from_iter(lines.iter().map(|line| &line.queue));
-    let (counts, failure) = census::count(reader, &queues);
+    let (counts, failure) = census::count(reader, &queues, false);
     if let Some(why) = failure.filter(|why| why.fault() != Fault::Denied) {
         return Err(why.into());
     }
     let depths = reader.side_by_side(&lines, |line| depth(reader, line, &rows[&line.key]));
-    for ((line, counts), depth) in lines.iter_mut().zip(counts).zip(depths) {
+    for ((line, mut counts), depth) in lines.iter_mut().zip(counts).zip(depths) {
         let (queue, findings) = (line.queue.clone(), std::mem::take(&mut line.findings));
+        // Only a scan can count records, so their figures stay as they were.
+        for location in queue
+            .locations
+            .iter()
+            .filter(|location| location.holds_records())
+        {
+            for &state in location.states {
+                counts.add(
+                    state,
+                    line.states.of(state).filter(|_| counts.of(state).is_none()),
+                );
+                counts.estimated.extend(line.states.estimated.get(&state));
+            }
+        }
         (line.states, line.depth) = (counts, depth?);
         for (dlq, _) in std::mem::take(&mut line.dlqs) {
             line.add_dlq(&rows[&dlq], policy);

@@ -3,7 +3,7 @@
 use super::driver::{Console, ENTER, ESC, LEFT, RIGHT, command};
 use super::outage::outage;
 use crate::frameworks::jobs::support::{Framework, Queue};
-use crate::support::{Container, DLQ, Server, wait_until};
+use crate::support::{Container, DLQ, Server, wait_until, words};
 
 #[test]
 fn a_queue_opens_where_its_trouble_is_and_has_a_tab_for_each_state() {
@@ -204,6 +204,23 @@ fn a_recount_agrees_with_the_first_count_for_every_framework() {
         compared += 1;
     }
     assert!(compared >= 9, "{status}");
+    console.quit();
+}
+
+#[test]
+fn a_recount_keeps_the_counts_that_only_a_scan_can_give() {
+    let server = Server::start();
+    let task = r#"{"body":"W1tdLCB7fSwge31d","content-encoding":"utf-8","content-type":"application/json","headers":{"task":"t","id":"a"},"properties":{"body_encoding":"base64","delivery_tag":"a","delivery_info":{"exchange":"","routing_key":"celery"}}}"#;
+    let failure = r#"{"status":"FAILURE","result":{"exc_type":"E","exc_message":["x"]},"task_id":"b","queue":"celery","name":"t","date_done":"2023-11-14T09:00:00"}"#;
+    server.rpush_all("celery", [task]);
+    server.send::<()>(words("SADD _kombu.binding.celery").arg("celery\x06\x16\x06\x16celery"));
+    server.send::<()>(words("SET celery-task-meta-b").arg(failure));
+    let mut console = Console::open(&server, "");
+    console
+        .shows("0/s")
+        .shows("1 waiting 1 dead")
+        .press(ENTER, "[waiting 1]")
+        .press(LEFT, "1 dead letter, 1 error");
     console.quit();
 }
 
