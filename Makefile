@@ -18,7 +18,7 @@ BINARY := $(BUILD)/release/redlq
 LINTERS := target/python/lint/bin
 NODE_MODULES := $(CURDIR)/target/node/node_modules
 
-.PHONY: build install dist demo console test test-faults test-servers sdks workers lint generate bench fuzz test-tools
+.PHONY: build install dist demo console picture test test-faults test-servers sdks workers lint generate bench fuzz test-tools
 .PHONY: $(SERVERS:%=test-%)
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
@@ -54,6 +54,12 @@ demo console:
 	@scripts/require.sh server
 		$(CARGO) build --locked --profile $(DEMO_PROFILE)
 	@scripts/demo.sh $(BUILD)/$(DEMO_PROFILE:dev=debug)/redlq $(filter console,$@)
+
+# Redraws the pictures of the console in docs/.
+picture: target/python/picture/installed
+	@scripts/require.sh server tmux dejavu
+	$(CARGO) build --locked
+	$(<D)/bin/python scripts/picture.py $(BUILD)/debug/redlq docs
 
 test: test-tools workers
 	$(CARGO) test --locked -- --skip campaign::
@@ -108,7 +114,10 @@ endef
 target/python/%/installed: tests/peers/requirements-%.txt
 	$(virtualenv)
 
-target/python/lint/installed: scripts/requirements-lint.txt
+target/python/lint/installed: scripts/requirements-lint.txt scripts/requirements-picture.txt
+	$(virtualenv)
+
+target/python/picture/installed: scripts/requirements-picture.txt
 	$(virtualenv)
 
 target/python/dist/installed: scripts/requirements-dist.txt

@@ -12,3 +12,4 @@ for script in "$lua"/*.lua framework/*/*.lua; do
         luacheck - --filename "$script" --quiet --std lua51 --ignore 211 \
             --read-globals redis cmsgpack KEYS ARGV
 done
+luacheck ../scripts/demo.lua --quiet --std lua51 --read-globals redis cjson ARGV

@@ -3,7 +3,7 @@
 # manager, or, where that has none, named along with how to get it.
 #
 #   scripts/require.sh server promtool python luacheck shellcheck time micromamba cargo-fuzz
-#   scripts/require.sh node sidekiq symfony laravel rubocop phpcs zsh openssl
+#   scripts/require.sh node sidekiq symfony laravel rubocop phpcs zsh openssl tmux dejavu
 set -euo pipefail
 
 have() { command -v "$1" >/dev/null; }
@@ -84,8 +84,12 @@ for tool in "$@"; do
         "${PYTHON:-python3}" -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
             fail "the SDKs need Python 3.11 or later. Name one, as in: make test PYTHON=python3.12"
         ;;
-    zsh | openssl)
+    zsh | openssl | tmux)
         have "$tool" || install_package "$tool" "$tool" "$tool" "$tool" "$tool"
+        ;;
+    dejavu)
+        [ -n "$(find /usr/share/fonts ~/Library/Fonts -name DejaVuSansMono-Bold.ttf 2>/dev/null)" ] ||
+            install_package "The font DejaVu Sans Mono" fonts-dejavu-core dejavu-sans-mono-fonts ttf-dejavu font-dejavu
         ;;
     luacheck)
         have luacheck || install_package luacheck lua-check luacheck luacheck luacheck

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use crate::framework::{Edits, FollowUp, Replay};
 use crate::model::{
-    Body, Doubt, Error, Name, RedisCommand, Result, Skip, State, StreamId, Warning,
+    Body, DeadLetter, Doubt, Error, Name, RedisCommand, Result, Skip, State, StreamId, Warning,
 };
-use crate::select::CauseId;
+use crate::select::{CauseId, Causes};
+use crate::words::clipped;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Action {
@@ -98,6 +99,17 @@ pub(crate) struct CauseTally {
     pub error: Option<String>,
     pub exception: Option<String>,
     pub kind: Option<String>,
+}
+
+impl CauseTally {
+    pub(crate) fn of(first: &DeadLetter, count: u64) -> Self {
+        Self {
+            count,
+            error: Causes::headline(first),
+            exception: Causes::class(first),
+            kind: first.kind.as_deref().map(|kind| clipped(kind, 100)),
+        }
+    }
 }
 
 /// What a run is waiting for. Times are milliseconds.

@@ -1,9 +1,11 @@
 //! `export`: copies jobs into an archive, and deletes nothing. Read-only.
 
+use std::collections::BTreeMap;
+
 use super::identify::Asked;
 use super::{Client, Operation, sources};
 use crate::archive::Place;
-use crate::engine::{Action, Agreement, Event, Flow, Report, Run};
+use crate::engine::{Action, Agreement, CauseTally, Event, Flow, Report, Run};
 use crate::framework::{Detail, Dlq, Reading};
 use crate::model::{Purpose, Result, Warning};
 use crate::select::{Miss, Selection, Selector, Unjudged};
@@ -50,24 +52,29 @@ impl Export {
             }
             self.selection.require_unique_causes(run.reader, &dlq)?;
             run.archive_to(place.cloned(), &dlq);
-            self.copy_pages(run, &dlq)?;
+            self.copy_pages(run, &dlq, place.is_none())?;
         }
         Ok(())
     }
 
-    fn copy_pages(&self, run: &mut Run, dlq: &Dlq) -> Result<()> {
+    /// Only a plan says which errors and types it takes.
+    fn copy_pages(&self, run: &mut Run, dlq: &Dlq, is_plan: bool) -> Result<()> {
         let (mut selector, mut unjudged) = (Selector::new(&self.selection), Unjudged::default());
         let mut scanner = dlq.scanner(self.selection.span(), Purpose::Archive);
         let flow = Flow::new(Action::Exported, &dlq.key);
         while let Some(page) = scanner.page_unless_stopped(run.reader)? {
-            let mut selected = Vec::new();
+            let (mut selected, mut causes) = (Vec::new(), BTreeMap::new());
             for entry in &page {
                 match selector.select(dlq, entry, Detail::Summary) {
                     // What can't be taken away on its own can't be restored on its own either. A live job is still copied, to be read.
                     Ok(letter) => match dlq.removal_of(entry, &letter) {
                         Err(skip) if dlq.context.view.live.is_none() => run.skip(skip, entry.id()),
                         removal if run.counts_in(&dlq.key, entry) => {
-                            selected.push((entry, dlq.standpoint(letter.state, removal.is_ok())))
+                            selected.push((entry, dlq.standpoint(letter.state, removal.is_ok())));
+                            if is_plan {
+                                let tally = causes.entry(selector.causes.of(&letter));
+                                tally.or_insert_with(|| CauseTally::of(&letter, 0)).count += 1;
+                            }
                         }
                         _ => {}
                     },
@@ -80,6 +87,9 @@ impl Export {
                     .iter()
                     .map(|(entry, standpoint)| (*entry, standpoint.as_ref())),
             )?;
+            for (id, tally) in causes {
+                run.emit(Event::Cause(id, tally));
+            }
             run.emit(Event::Done(flow.clone(), selected.len() as u64));
             run.emit(Event::Examined(page.len() as u64));
         }

@@ -7,9 +7,8 @@ use crate::archive::ArchiveWriter;
 use crate::engine::{Action, CauseTally, Decision, Event, Flow, Record, Run};
 use crate::framework;
 use crate::model::{Skip, State, Warning};
-use crate::select::Causes;
+
 use crate::store::Receipt;
-use crate::words::clipped;
 
 impl PageWriter<'_, '_> {
     pub(super) fn account(&mut self, run: &mut Run, steps: &[Placed], receipts: &[Receipt]) {
@@ -85,16 +84,7 @@ impl PageWriter<'_, '_> {
             run.emit(Event::Live(state, count));
         }
         for (id, (count, letter)) in causes {
-            let (error, exception) = (Causes::headline(letter), Causes::class(letter));
-            run.emit(Event::Cause(
-                id,
-                CauseTally {
-                    count,
-                    error,
-                    exception,
-                    kind: letter.kind.as_deref().map(|kind| clipped(kind, 100)),
-                },
-            ));
+            run.emit(Event::Cause(id, CauseTally::of(letter, count)));
         }
         if run
             .archive

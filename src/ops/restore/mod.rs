@@ -10,11 +10,12 @@ use std::sync::Arc;
 
 use super::Operation;
 use crate::archive::{Archive, Archived};
-use crate::engine::{Action, Event, Page, Run, Step, Target, Verdict, drain};
+use crate::engine::{Action, Decision, Event, Page, Run, Step, Target, Verdict, drain};
 use crate::framework::{self, Context, Detail, Dlq, Effort, KeyInfo, Origin, Queue, Reading};
 use crate::model::{
     ContainerKind, Entry, Error, KeyType, Locator, Name, Result, StoreError, StreamId, Warning,
 };
+use crate::select::Causes;
 use crate::store::{Claims, Destination, Extent, Put, Source, Take, Write, new_token, query};
 use crate::{limits, time};
 use held::Held;
@@ -154,7 +155,8 @@ impl Restore {
                 part.from.last_id,
             )?
         };
-        let context = Dlq::archived(&part.from, kind, &Reading::default()).context;
+        let dlq = Dlq::archived(&part.from, kind, &Reading::default());
+        let (context, is_plan, mut causes) = (dlq.context.clone(), run.is_dry(), Causes::default());
         let mut dead_set = DeadSet::new(
             &context,
             time::now(),
@@ -194,12 +196,22 @@ impl Restore {
                     archive: None,
                 },
             );
-            Verdict::Write(Step {
+            let verdict = Verdict::Write(Step {
                 to: Some(Arc::clone(to)),
                 effects,
                 ..step
-            })
-            .into()
+            });
+            // Only a plan says which errors and types it takes.
+            let letter = is_plan.then(|| {
+                let mut entry = candidate.entry.clone();
+                dlq.name_parts(&mut entry);
+                dlq.decode(&entry, Detail::Summary)
+            });
+            Decision {
+                cause: letter.as_ref().map(|letter| causes.of(letter)),
+                letter,
+                ..verdict.into()
+            }
         });
         let counted_on = dead_set.already_held;
         if counted_on > 0 && Extent::read(run.reader, key, source.kind)?.length < counted_on {

@@ -1,12 +1,14 @@
 //! `status`: the queues and DLQs that there are, and the policy in force on each. Read-only.
 
 mod overview;
+mod recount;
 mod survey;
 mod watch;
 
 use std::collections::{HashMap, HashSet};
 
 pub(crate) use overview::{Line, Overview};
+pub(crate) use recount::recount;
 pub(crate) use survey::Found;
 pub(crate) use watch::{Pace, Watch};
 

@@ -17,7 +17,7 @@ fn field(page: &mut Page, label: &str, text: impl AsRef<str>, most: usize) {
     page.labelled(2, &format!("{label:LABEL$}"), text, most);
 }
 
-fn hex_dump(page: &mut Page, bytes: &[u8], rows: usize) {
+pub(crate) fn hex_dump(page: &mut Page, bytes: &[u8], rows: usize) {
     field(page, "bytes", number(bytes.len() as u64), 1);
     let shown = rows.saturating_mul(2 * HEX_ROW).min(bytes.len());
     for (row, chunk) in secrets::masked_bytes(&bytes[..shown])
@@ -93,15 +93,8 @@ pub(super) fn brief(page: &mut Page, entry: &Document, letter: &DeadLetter, dlq:
     }
 }
 
-/// Where the payload goes, so that it is in view: a page that scrolls is seen from its top, and
-/// one that is printed is seen from its end.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Payload {
-    First,
-    Last,
-}
-
-pub(crate) fn full(page: &mut Page, entry: &Document, letter: &DeadLetter, payload: Payload) {
+/// The payload comes last, since what is printed is seen from its end.
+pub(super) fn full(page: &mut Page, entry: &Document, letter: &DeadLetter) {
     heading(page, entry, letter);
     let (dlq, cause) = (entry.dlq.to_string(), entry.cause.to_string());
     for (label, value) in [
@@ -128,14 +121,11 @@ pub(crate) fn full(page: &mut Page, entry: &Document, letter: &DeadLetter, paylo
             );
         }
     }
-    let mut documents = [
+    let documents = [
         ("headers", &entry.headers),
         ("metadata", &entry.metadata),
         ("payload", &entry.payload),
     ];
-    if payload == Payload::First {
-        documents.rotate_right(1);
-    }
     for (label, document) in documents {
         if let Some(document) = document
             .as_deref()

@@ -13,7 +13,6 @@ const ASIDE: usize = 11;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Content {
     Text,
-    Prose,
     Aside,
     Fixed,
     Figure,
@@ -29,11 +28,6 @@ impl Column {
     /// A column that may be narrowed.
     pub(crate) fn text(heading: &'static str) -> Self {
         Self(heading, Content::Text)
-    }
-
-    /// A column that loses its end, and not its middle, where it is narrowed.
-    pub(crate) fn prose(heading: &'static str) -> Self {
-        Self(heading, Content::Prose)
     }
 
     pub(crate) fn aside(heading: &'static str) -> Self {
@@ -99,10 +93,6 @@ impl Grid {
             .push((cells.iter().map(|cell| Shown::text(cell)).collect(), last));
     }
 
-    pub(crate) fn has_headings(&self) -> bool {
-        self.columns.iter().any(|column| !column.0.is_empty())
-    }
-
     fn widths(&self) -> Vec<usize> {
         let mut widths: Vec<_> = self.columns.iter().map(|column| column.0.len()).collect();
         for (cells, _) in &self.rows {
@@ -125,7 +115,7 @@ impl Grid {
         while total(&widths, gap) > width {
             let can_give = |&at: &usize| match self.columns[at].1 {
                 Content::Aside => widths[at] > ASIDE,
-                content => matches!(content, Content::Text | Content::Prose),
+                content => content == Content::Text,
             };
             let givers = (0..widths.len()).filter(can_give);
             match givers.max_by_key(|&at| (self.columns[at].1 == Content::Aside, widths[at])) {
@@ -136,12 +126,7 @@ impl Grid {
         let line = |cells: &[Shown], last: Style| {
             let mut line = String::new();
             for (at, cell) in cells.iter().map(Shown::as_str).enumerate() {
-                let cell = match self.columns[at].1 {
-                    Content::Prose if cell.width() > widths[at] => {
-                        format!("{}…", fitting_start(cell, widths[at] - 1))
-                    }
-                    _ => elided(cell, widths[at]),
-                };
+                let cell = elided(cell, widths[at]);
                 let padding = " ".repeat(widths[at].saturating_sub(cell.width()));
                 line += &match self.columns[at].1 {
                     _ if at + 1 == cells.len() && !cell.is_empty() => cell.style(last).to_string(),

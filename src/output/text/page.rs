@@ -111,10 +111,6 @@ impl Page {
         Self::new(self.width, self.height)
     }
 
-    pub(crate) fn append(&mut self, other: Self) {
-        self.out += &other.out;
-    }
-
     /// Like `headed`, but cut off at the end of its first line.
     pub(crate) fn clipped(
         &mut self,

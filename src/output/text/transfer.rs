@@ -179,13 +179,16 @@ fn live_jobs(page: &mut Page, report: &Report) {
         "These jobs are live, not dead: {}.",
         listed(&states)
     ));
+    causes(page, report);
+}
+
+/// The types and errors of what a run takes.
+pub(crate) fn causes(page: &mut Page, report: &Report) {
     // The same type and error are another cause in each queue.
     let mut alike: BTreeMap<String, u64> = BTreeMap::new();
     for tally in report.causes.values() {
-        let what = [
-            tally.kind.as_deref().or(Some("no type")),
-            tally.error.as_deref(),
-        ];
+        let unknown = tally.error.is_none().then_some("no type");
+        let what = [tally.kind.as_deref().or(unknown), tally.error.as_deref()];
         *alike
             .entry(Vec::from_iter(what.into_iter().flatten()).join(": "))
             .or_default() += tally.count;

@@ -90,12 +90,7 @@ fn entries_in_full(page: &mut Page, report: &Report) {
     }
     for (key, stored, letter, cause) in report.newest() {
         page.blank();
-        entry::full(
-            page,
-            &Document::new(key, stored, &letter, cause),
-            &letter,
-            entry::Payload::Last,
-        );
+        entry::full(page, &Document::new(key, stored, &letter, cause), &letter);
     }
 }
 
@@ -209,7 +204,7 @@ fn dlq(
 }
 
 /// Like `900 retrying, 5 dead`.
-fn by_state(states: &BTreeMap<State, u64>) -> String {
+pub(crate) fn by_state(states: &BTreeMap<State, u64>) -> String {
     Vec::from_iter(
         states
             .iter()

@@ -90,7 +90,7 @@ fn assert_looking_is_harmless(distant: &Distant, dlq: &str, context: &str) {
     std::fs::remove_file(server.folder().join("a.jsonl")).unwrap();
 
     let mut console = Console::open(server, &format!("--url {url} --timeout 2m"));
-    for (keys, sign) in [("", "DEPTH"), (ENTER, "CAUSE"), (ENTER, "PAYLOAD")] {
+    for (keys, sign) in [("", "RATE"), (ENTER, "JOBS"), (ENTER, "PAYLOAD")] {
         console.terminal.type_in(keys);
         console.until(sign, |text| {
             server.cmd("PING");
