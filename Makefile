@@ -52,7 +52,7 @@ dist: target/python/dist/installed
 
 demo console:
 	@scripts/require.sh server
-		$(CARGO) build --locked --profile $(DEMO_PROFILE)
+	$(CARGO) build --locked --profile $(DEMO_PROFILE)
 	@scripts/demo.sh $(BUILD)/$(DEMO_PROFILE:dev=debug)/redlq $(filter console,$@)
 
 # Redraws the pictures of the console in docs/.

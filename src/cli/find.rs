@@ -20,7 +20,7 @@ Examples:
   redlq find ann@example.com mail --state retrying,dead
   redlq find timeout --since 1h --limit 20 --json";
 
-/// Look for a text in every job, in every queue and state (read-only)
+/// Look for a text in every job of every queue (read-only)
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Find {

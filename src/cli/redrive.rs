@@ -54,7 +54,7 @@ fn path(text: &str) -> Result<String, &'static str> {
     Reshape::path(&flags::text(text)?)
 }
 
-/// Send dead letters back, or run delayed jobs now, each exactly once
+/// Send dead letters back, or run delayed jobs now
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Redrive {

@@ -33,7 +33,7 @@ Examples:
   redlq status orders orders:dlq
   redlq status --config redlq.toml --json";
 
-/// List the queues with their jobs in each state, problems first (read-only)
+/// List the queues and their jobs, problems first (read-only)
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Status {

@@ -12,6 +12,7 @@ use super::selection::{Select, States};
 use super::session::Session;
 use crate::archive::{self, Archive};
 use crate::jq::Jq;
+use crate::model::Warning;
 use crate::model::{KeyGlob, Name, State};
 use crate::ops::baseline::NewCauses;
 use crate::ops::triage::{self, Follow, Found, Report};
@@ -235,6 +236,11 @@ impl Triage {
 fn judge(report: &Report, new: &NewCauses, ending: &mut Ending) {
     if new.is_empty() && report.summary.ungrouped > 0 {
         ending.errors.push("there are too many causes to compare with the baseline; narrow the selection, as with --since".into());
+        ending.exit_code = FAILED;
+    }
+    let may_be_elsewhere = |warning: &Warning| matches!(warning, Warning::NoRecords { others, .. } if !others.is_empty());
+    if new.is_empty() && report.warnings.iter().any(may_be_elsewhere) {
+        ending.errors.push("some failures could not be seen, so there may be a new cause; add --results-db, or name the other queues".into());
         ending.exit_code = FAILED;
     }
     if !new.is_empty() && ending.exit_code == 0 {

@@ -189,6 +189,12 @@ fn decode_as(
 /// This never fails: an entry that can't be decoded comes back with its `problem`.
 pub(crate) fn decode(entry: &Entry, context: &Context, detail: Detail) -> DeadLetter {
     let mut letter = decode_body(&entry.body, context, detail);
+    // A home-made sorted set is mostly scored by the time of failure.
+    if let (Some(job), None, None) = (entry.body.job(), context.claimed, letter.failed_at)
+        && context.view.is_dead()
+    {
+        letter.failed_at = time::parse_timestamp(&job.score).filter(|&at| at <= time::now());
+    }
     for at in [
         &mut letter.failed_at,
         &mut letter.enqueued_at,

@@ -29,6 +29,8 @@ pub(crate) struct Queue {
     /// Its framework names it, and keeps its jobs in keys of its own.
     pub is_of_jobs: bool,
     pub locations: Vec<Location>,
+    /// Its jobs may call it by other names, so a key that queues share can't be searched for them.
+    pub has_aliases: bool,
     /// A list that holds one element for each of the queue's, and on which workers wait.
     pub wake_list: Option<Name>,
     /// The queue is itself a retry stream that its framework trims. It should be given no more

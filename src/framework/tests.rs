@@ -105,7 +105,10 @@ fn dead_job(framework: &Framework, capture: &Value) -> (Entry, Context) {
 
 fn job_frameworks() -> impl Iterator<Item = &'static Framework> {
     // The captures of a framework with a host need a server, to find the job or its queue.
-FRAMEWORKS.iter().copied().filter(|each| each.is_for_jobs() && each.host.is_none())
+    FRAMEWORKS
+        .iter()
+        .copied()
+        .filter(|each| each.is_for_jobs() && each.host.is_none())
 }
 
 #[test]

@@ -36,6 +36,8 @@ pub(crate) struct DeadLetter {
     pub exception: Option<String>,
     pub stack: Option<String>,
     pub source: Option<String>,
+    /// The operator has named that source, in place of the job's own.
+    pub is_redirected: bool,
     pub handler: Option<String>,
     pub kind: Option<String>,
     pub message_id: Option<String>,

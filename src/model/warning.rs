@@ -170,12 +170,17 @@ pub(crate) enum Warning {
         why: &'static str,
     },
     /// `others` is each further database that holds keys, with their number.
-    #[error("the dead and done jobs of {framework} can't be seen: it keeps them only in a result backend, and database {db} holds no results{}", other_databases(.others))]
+    #[error("the dead and done jobs of {framework} can't be seen: it keeps them only in a result backend, and database {db} holds no {pattern}{}", other_databases(.others))]
     NoRecords {
         framework: &'static str,
+        pattern: Name,
         db: u32,
         others: Vec<(u32, u64)>,
     },
+    #[error(
+        "the failed jobs of {0} were not judged, since only a scan of its result backend finds them, and not by their time"
+    )]
+    RecordsUnjudged(&'static str),
     #[error("{what} has no {state} jobs, since it has no such state")]
     NoSuchState { what: String, state: State },
     #[error("{key} holds only {} jobs; name its queue to see the others", listed(.states))]

@@ -74,7 +74,7 @@ impl<T> Query<T> {
     }
 
     /// The same question, about a key in the database of records.
-    pub(super) fn about_a_record(mut self) -> Self {
+    pub(crate) fn about_a_record(mut self) -> Self {
         if let Route::Key(key) = self.call.route {
             self.call.route = Route::Record(key);
         }

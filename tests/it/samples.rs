@@ -322,13 +322,22 @@ fn an_archive_of_live_jobs_and_results_restores_whole() {
         {"state": "retrying", "due_at": "2100-01-01T00:00:00.500Z"},
     ]);
     assert_has(&listed(&server, "mail --state all").into(), jobs);
-    assert_has(&listed(&server, "orders --state waiting")[0], json!({"id": "7", "payload": {"n": 7}}));
+    assert_has(
+        &listed(&server, "orders --state waiting")[0],
+        json!({"id": "7", "payload": {"n": 7}}),
+    );
 
     server.cmd("MOVE celery-task-meta-t1 1");
     std::fs::create_dir(server.folder().join("redlq")).unwrap();
     std::os::unix::fs::symlink(server.socket(), server.folder().join("redlq/redis.sock")).unwrap();
-    let command = server.redlq("triage celery-task-meta-* --profile local").env("XDG_CONFIG_HOME", server.folder());
-    command.file("redlq/profiles.toml", sample("profiles-0.3.toml")).run().exits(0).prints("Timeout: slow");
+    let command = server
+        .redlq("triage celery-task-meta-* --profile local")
+        .env("XDG_CONFIG_HOME", server.folder());
+    command
+        .file("redlq/profiles.toml", sample("profiles-0.3.toml"))
+        .run()
+        .exits(0)
+        .prints("Timeout: slow");
 }
 
 #[test]

@@ -237,9 +237,10 @@ impl<'a> Destinations<'a> {
                 return Ok(Err(Skip::Denied(Box::new(error.into()))));
             }
             Err(error) => return Err(error.into()),
-            Ok(KeyType::Missing | KeyType::Queue(ContainerKind::List))
+            Ok(found @ (KeyType::Missing | KeyType::Queue(ContainerKind::List)))
                 if kind == ContainerKind::Stream
                     && letter.guess.is_some()
+                    && !(found == KeyType::Missing && self.rules.create)
                     && takes_any_kind(run, key)? =>
             {
                 return self.examine(run, route, letter, ContainerKind::List);

@@ -7,9 +7,11 @@ use std::collections::BTreeSet;
 
 use super::keys::{self, BINDING, RESULT, SEPARATOR, UNACKED_INDEX};
 use crate::framework::inspect::{Backlog, Inspection, Inspector, Installation, JobQueue, LISTED};
-use crate::framework::{Effort, KeyMatch, Queue, QueueId, Queues, Reach, is_named_dlq};
+use crate::framework::{
+    Effort, KeyMatch, Located, Queue, QueueId, Queues, Reach, Route, is_named_dlq,
+};
 use crate::json::Object;
-use crate::model::{KeyGlob, Kind, Name};
+use crate::model::{KeyGlob, Kind, Name, NextStep, Skip};
 use crate::store::{Location, Reader, Result, list, query};
 use bindings::{Binding, Bindings};
 
@@ -124,28 +126,20 @@ fn is_task(element: &[u8]) -> bool {
     properties.is_some_and(|found| found.has("delivery_tag") && found.has("delivery_info"))
 }
 
-/// The bindings that are `wanted`. Those of the exchange that is called `likely` are tried first.
-/// Where no worker has left its mailbox, a large database is searched only in part.
-fn bindings_of(
-    reader: &Reader,
-    base: &Name,
-    likely: &Name,
-    wanted: impl Fn(&Binding) -> bool,
-) -> Result<Vec<Binding>> {
-    let prefix = base.with_suffix(BINDING);
-    let among = |exchanges: &[Name]| {
-        let mut found = Vec::new();
-        for members in reader.ask_all(exchanges.iter().map(|key| query::set_members(key, LISTED))) {
-            found.extend(members?.iter().filter_map(Binding::parse).filter(&wanted));
-        }
-        Ok(found)
-    };
-    let found = among(&[prefix.with_suffix(likely)])?;
-    if !found.is_empty() {
-        return Ok(found);
+/// The bindings of these exchanges' keys.
+fn bindings_in(reader: &Reader, keys: &[Name]) -> Result<Vec<Binding>> {
+    let mut found = Vec::new();
+    for members in reader.ask_all(keys.iter().map(|key| query::set_members(key, LISTED))) {
+        found.extend(members?.iter().filter_map(Binding::parse));
     }
+    Ok(found)
+}
+
+/// Where no worker has left its mailbox, a large database is searched only in part.
+fn all_bindings(reader: &Reader, base: &Name) -> Result<Vec<Binding>> {
+    let prefix = base.with_suffix(BINDING);
     let has_had_workers = reader.ask(query::exists(&prefix.with_suffix("celery.pidbox")))?;
-    let (steps, mut exchanges) = (
+    let (steps, mut keys) = (
         if has_had_workers {
             usize::MAX
         } else {
@@ -157,29 +151,77 @@ fn bindings_of(
         &KeyGlob::escaped(&prefix).with_suffix("*"),
         "set",
         steps,
-        |key| exchanges.push(key),
+        |key| keys.push(key),
     )?;
-    among(&exchanges)
+    keys.retain(|key| {
+        key.without_prefix(&prefix)
+            .is_some_and(|exchange| !bindings::is_for_control(&exchange))
+    });
+    bindings_in(reader, &keys)
 }
 
 /// Whether some exchange is bound to the queue, which is all that shows one that is drained.
 pub(super) fn is_bound_under(reader: &Reader, base: &Name, queue: &Name) -> Result<bool> {
-    Ok(!bindings_of(reader, base, queue, |binding| binding.queue == *queue)?.is_empty())
+    let has_it = |bindings: Vec<Binding>| bindings.iter().any(|binding| binding.queue == *queue);
+    let own_exchange = base.with_suffix(BINDING).with_suffix(queue);
+    Ok(has_it(bindings_in(reader, &[own_exchange])?) || has_it(all_bindings(reader, base)?))
 }
 
-/// The queues that a task with this routing key may have come from. Celery mostly gives the queue's own name.
-pub(super) fn queues_reached(
-    reader: &Reader,
-    base: &Name,
-    routing_key: &Name,
-) -> Result<Vec<Name>> {
-    if is_bound_under(reader, base, routing_key)? {
-        return Ok(vec![routing_key.clone()]);
-    }
-    let bindings = bindings_of(reader, base, routing_key, |binding| {
-        binding.routing_key == *routing_key
-    })?;
-    Ok(Vec::from_iter(BTreeSet::from_iter(
+/// The list that a task with this routing key came from. Celery mostly gives the queue's own name for that.
+pub(super) fn locate(reader: &Reader, base: &Name, routing_key: &Name) -> Result<Located> {
+    let mut bindings = all_bindings(reader, base)?;
+    bindings.extend(bindings_in(
+        reader,
+        &[base.with_suffix(BINDING).with_suffix(routing_key)],
+    )?);
+    bindings.retain(|binding| binding.queue == *routing_key || binding.takes(routing_key));
+    let queues = Vec::from_iter(BTreeSet::from_iter(
         bindings.into_iter().map(|binding| binding.queue),
-    )))
+    ));
+    let unsettled = |why| {
+        Ok(Err(Skip::framework(
+            "no-destination",
+            why,
+            NextStep::NameDestination,
+        )))
+    };
+    let queue = match &queues[..] {
+        [queue] => queue,
+        [] => {
+            return unsettled(format!(
+                "no Celery queue in this database takes the routing key {routing_key}; connect to the broker's database, which must be on the results' server, or if its keys have a prefix, find the queue's key"
+            ));
+        }
+        several => {
+            return Ok(Err(Skip::Elsewhere {
+                missing: None,
+                candidates: several.to_vec(),
+                is_clear: false,
+            }));
+        }
+    };
+    let (list, binding) = (
+        base.with_suffix(queue),
+        base.with_suffix(BINDING).with_suffix(queue),
+    );
+    if reader.endpoint().records_db.is_some()
+        && reader.ask(query::exists(&binding).about_a_record())?
+    {
+        return unsettled(format!(
+            "the database of the results is a broker with a queue {queue} too, so the task may be another application's; connect to that database, or make sure of the task's queue"
+        ));
+    }
+    let newest = reader
+        .ask(list::elements(&list, 0, 1))?
+        .pop()
+        .unwrap_or_default();
+    if Object::parse(&newest)
+        .and_then(|message| message.text("content-type"))
+        .is_some_and(|kind| kind != "application/json")
+    {
+        return unsettled(format!(
+            "it would go as JSON, which the tasks in {queue} are not, and a worker drops what it does not accept; find a queue whose workers accept JSON"
+        ));
+    }
+    Ok(Ok(Route::trusted(list)))
 }

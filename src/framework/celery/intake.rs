@@ -63,16 +63,12 @@ impl Intake for Adoption {
     }
 }
 
-/// The JSON of the member `name` or `…_name`, which may stand in a string. Null counts as `empty`.
+/// The JSON of a task's `args` or `kwargs`, which may stand in a string. Null counts as `empty`. A member
+/// with any other word in its name, such as `exception_args`, may be something else.
 fn argument(record: &Object, name: &str, empty: &[u8]) -> Option<Vec<u8>> {
-    let suffix = format!("_{name}");
-    let member = record
-        .members
+    let content = ["task_", "original_", ""]
         .iter()
-        .find(|member| member.key.ends_with(suffix.as_bytes()));
-    let content = record
-        .get(name)
-        .or(member.map(|member| member.value))?
+        .find_map(|word| record.get(&format!("{word}{name}")))?
         .content();
     Some(if *content == *b"null" {
         empty.to_vec()
@@ -157,6 +153,10 @@ mod tests {
             Err("arguments")
         );
         assert_eq!(payload(r#"{"task":"charge","args":[7]}"#), Err("arguments"));
+        assert_eq!(
+            payload(r#"{"task":"charge","exception_args":["boom"],"task_args":[7],"kwargs":{}}"#),
+            call
+        );
         assert_eq!(payload(r#"{"name":"Ada","order":7}"#), Ok(None));
     }
 }

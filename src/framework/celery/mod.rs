@@ -10,7 +10,7 @@ use super::{
     Context, DeadSets, Decoded, Detail, Dlq, Edits, Format, Framework, KeyInfo, LiveJobs, Located,
     Moves, Naming, QueueId, Records, Replay, Route, Switch, jobs, live, unreadable,
 };
-use crate::model::{Body, DeadLetter, Doubt, Job, Part, Purpose, Shape, Skip, State};
+use crate::model::{Body, DeadLetter, Doubt, Job, Part, Purpose, Shape, Skip, State, Warning};
 use crate::store::{self, Effect, Reader, Verb};
 use message::Message;
 
@@ -77,6 +77,9 @@ impl Moves for Celery {
             results::complete(dead.body.stored())?;
         }
         let name = dead.letter.source.clone().ok_or(Skip::NoDestination)?;
+        if dead.letter.is_redirected {
+            return Ok(Route::trusted(dead.context.queue.base.with_suffix(name)));
+        }
         Ok(Route {
             guess: Some((0, Some(name))),
             ..Route::default()
@@ -84,20 +87,8 @@ impl Moves for Celery {
     }
 
     fn locate(&self, reader: &Reader, dlq: &Dlq, dead: Decoded) -> store::Result<Located> {
-        let (base, routing_key) = (
-            &dlq.context.queue.base,
-            dead.letter.source.as_deref().unwrap_or_default(),
-        );
-        let why = match &inspect::queues_reached(reader, base, &routing_key.into())?[..] {
-            [queue] => return Ok(Ok(Route::trusted(base.with_suffix(queue)))),
-            [] => format!(
-                "this database has no Celery queue that {routing_key} leads to; connect to the broker's database, which must be on the same server as the results"
-            ),
-            _ => format!(
-                "its routing key {routing_key} leads to several queues, and only one of them failed it; send the task again from Python"
-            ),
-        };
-        Ok(Err(jobs::held_back("no-destination", why)))
+        let routing_key = dead.letter.source.as_deref().unwrap_or_default();
+        inspect::locate(reader, &dlq.context.queue.base, &routing_key.into())
     }
 
     fn replay(&self, dead: Decoded, edits: &Edits) -> Result<Replay, Skip> {
@@ -107,6 +98,7 @@ impl Moves for Celery {
         let message = results::message(dead.body.stored(), edits)?;
         Ok(Replay {
             doubt: Some(Doubt::Rebuilt),
+warnings: vec![Warning::Framework("Celery's tasks go back as JSON, which a worker drops if its accept_content lacks that; a canary would show it".into())],
             ..jobs::requeued(message, Effect::deleting(record))
         })
     }

@@ -33,7 +33,9 @@ pub(in crate::framework) fn locations(base: &Name) -> Vec<Location> {
 }
 
 pub(in crate::framework) fn parse(key: &Name, kind: &str) -> Option<KeyMatch> {
-    let base = base_of(key).or_else(|| key.without_suffix(SUPERVISORS)).or_else(|| key.without_suffix(RECENT));
+    let base = base_of(key)
+        .or_else(|| key.without_suffix(SUPERVISORS))
+        .or_else(|| key.without_suffix(RECENT));
     if let Some(base) = base.filter(|_| kind == "zset") {
         return Some(KeyMatch::new(base, Reach::AllQueues, key));
     }

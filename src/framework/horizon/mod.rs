@@ -15,8 +15,7 @@ use super::{
 };
 use crate::json::{self, Object, Value};
 use crate::model::{
-    Body, ContainerKind, DeadLetter, Doubt, End, Job, Name, NextStep, Part, Purpose, Shape, Skip,
-    State,
+    Body, ContainerKind, DeadLetter, Doubt, End, Job, Name, Part, Purpose, Shape, Skip, State,
 };
 use crate::store::{self, Effect, Reader, Verb, container};
 use crate::time;
@@ -102,13 +101,6 @@ fn retry_status(record: &Job) -> Option<String> {
             .and_then(|retry: Object| retry.text("status"))
             .unwrap_or_default(),
     )
-}
-
-fn unlocated(name: &Name) -> Skip {
-    let why = format!(
-        "Horizon does not record the key of the queue {name}, which is like PREFIXqueues:{name}"
-    );
-    Skip::framework("no-destination", why, NextStep::NameDestination)
 }
 
 impl Moves for Horizon {

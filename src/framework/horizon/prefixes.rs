@@ -9,7 +9,7 @@ use super::keys::{self, USUAL_END};
 use super::supervisors::Supervisors;
 use crate::framework::inspect::{any_exists, texts};
 use crate::framework::{Located, QueueId, Route, laravel};
-use crate::model::{Fault, Name, Skip};
+use crate::model::{Fault, Name, NextStep, Skip};
 use crate::store::{Reader, Result, query};
 
 /// So many steps of a scan cover about 100,000 keys.
@@ -90,15 +90,25 @@ fn search(reader: &Reader, base: &Name, name: &Name) -> Result<BTreeSet<Name>> {
 /// The list of the queue with this name. The usual prefix alone is a guess, and so is only suggested.
 pub(super) fn locate(reader: &Reader, base: &Name, name: &Name) -> Result<Located> {
     let list = |prefix: Name| laravel::keys::list(&QueueId::new(prefix, name.clone()));
-    let mut candidates = Vec::from_iter(search(reader, base, name)?.into_iter().map(list));
+    let candidates = Vec::from_iter(search(reader, base, name)?.into_iter().map(list));
     if let [only] = &candidates[..] {
         return Ok(Ok(Route::trusted(only.clone())));
     }
     if candidates.is_empty() {
-        candidates.extend(usual_prefixes(base).into_iter().map(list));
-    }
-    if candidates.is_empty() {
-        return Ok(Err(super::unlocated(name)));
+        let usual = match &Vec::from_iter(usual_prefixes(base).into_iter().map(list))[..] {
+            [older, newer] => {
+                format!("By default it is {older} up to Laravel 11, and {newer} after that. ")
+            }
+            _ => String::new(),
+        };
+        let why = format!(
+            "Horizon does not record the key of the queue {name}, and no job shows it. {usual}It is the Redis prefix in config/database.php, followed by queues:{name}"
+        );
+        return Ok(Err(Skip::framework(
+            "no-destination",
+            why,
+            NextStep::NameDestination,
+        )));
     }
     Ok(Err(Skip::Elsewhere {
         missing: None,
@@ -129,10 +139,19 @@ pub(in crate::framework) fn queues_of(
     neighbours: &[QueueId],
 ) -> Result<Vec<QueueId>> {
     let mut names = BTreeSet::from_iter(Supervisors::read(reader, base)?.queues());
-    let newest = [keys::FAILED, keys::RECENT].map(|word| query::scored_between(&base.with_suffix(word), f64::NEG_INFINITY, 0.0, JOBS_READ));
-let ids = reader.ask_all(newest).into_iter().collect::<Result<Vec<_>>>()?.concat();
-for hash in reader.ask_all(ids.iter().map(|id| query::fields(&base.with_suffix(id), &["queue"]))) {
-let [name] = texts(hash?);
+    let newest = [keys::FAILED, keys::RECENT].map(|word| {
+        query::scored_between(&base.with_suffix(word), f64::NEG_INFINITY, 0.0, JOBS_READ)
+    });
+    let ids = reader
+        .ask_all(newest)
+        .into_iter()
+        .collect::<Result<Vec<_>>>()?
+        .concat();
+    for hash in reader.ask_all(
+        ids.iter()
+            .map(|id| query::fields(&base.with_suffix(id), &["queue"])),
+    ) {
+        let [name] = texts(hash?);
         names.extend(name.map(|name| name.as_str().into()));
     }
     names.remove(&Name::default());

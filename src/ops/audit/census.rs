@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::framework::{self, Context, Detail, Queue, View};
-use crate::model::{Body, Entry, Fault, Job, Part, Purpose, State, StoreError};
+use crate::model::{Body, Entry, Fault, Job, Name, Part, Purpose, State, StoreError};
 use crate::store::{Lag, Location, Reader, Result, Storage, query};
 
 /// How many jobs are read of a key that mixes the states of one queue, and of one that mixes queues.
@@ -16,6 +16,8 @@ pub(crate) struct Counts {
     counts: BTreeMap<State, u64>,
     /// The counts that were scaled from a sample.
     pub estimated: BTreeSet<State>,
+    /// The pattern of the records that its queue shares, and how many of all those are dead.
+    pub dead_records: Option<(Name, u64)>,
 }
 
 impl Counts {
@@ -232,10 +234,22 @@ pub(crate) fn count(
 impl Tally {
     fn add_to(&self, counts: &mut Counts, queue: &Queue, location: &Location) {
         let name = (location.is_shared && queue.is_of_jobs).then(|| queue.id.name.to_string());
+        if location.holds_records() {
+            let dead = self
+                .sample
+                .iter()
+                .filter(|(state, _)| *state == Some(State::Dead))
+                .count() as u64;
+            counts.dead_records = Some((
+                location.key.clone(),
+                dead * self.total / self.sample.len().max(1) as u64,
+            ));
+        }
         for &state in location.states {
             // Unless an application has asked for more, a record does not name its queue.
+            let may_be_unnamed = queue.has_aliases || self.sample.contains(&(Some(state), None));
             if location.holds_records()
-                && self.sample.contains(&(Some(state), None))
+                && may_be_unnamed
                 && !self.sample.contains(&(Some(state), name.clone()))
             {
                 continue;

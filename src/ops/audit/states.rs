@@ -7,11 +7,11 @@ use super::servers::Servers;
 use super::snapshot::{GroupSnapshot, KeptSnapshot, RetrySnapshot};
 use super::{Audit, census, checks};
 use crate::framework::{self, Context, KeyInfo, Queue, View};
-use crate::model::{Entry, Finding, Kind, Name, State};
+use crate::model::{ContainerKind, Entry, Finding, Kind, Name, RedisCommand, State, Warning};
 use crate::ops::identify::names_of;
 
 use crate::policy::Thresholds;
-use crate::store::{Reader, Result, Stream, probes};
+use crate::store::{Location, Reader, Result, Stream, probes};
 
 /// How many done jobs are measured, to tell the size of all.
 const MEASURED: u64 = 8;
@@ -36,7 +36,10 @@ impl Audit<'_> {
         let all = Vec::from_iter(&queues);
         let are_all = self.options.is_about_everything() && self.options.exclude.is_empty();
         let names = names_of(self.reader, self.policy, &all, are_all);
-        let (counts, failure) = census::count(self.reader, &all, self.options.is_brief);
+        let may_scan = self.options.is_brief
+            || !self.options.patterns.is_empty()
+            || self.reader.endpoint().records_db.is_some();
+        let (counts, failure) = census::count(self.reader, &all, may_scan);
         if let Some(why) = failure.clone() {
             self.report.unchecked(Kind::RetryingJobs, why);
         }
@@ -77,6 +80,7 @@ impl Audit<'_> {
             });
         }
         self.add_dead_letters(&queues);
+        self.check_dead_records(&queues);
         self.check_retries(&queues);
         self.check_kept(&queues[..first_stream], servers.limit_if_strained());
         for (report, counted) in self.report.queues.iter_mut().zip(&self.report.counted) {
@@ -105,6 +109,55 @@ impl Audit<'_> {
                     counted.counts.add(State::Dead, depths.get(dlq).copied());
                 }
             }
+        }
+    }
+
+    /// Judges the dead jobs that are in no DLQ, and that a sample of records has shown.
+    fn check_dead_records(&mut self, queues: &[Queue]) {
+        let usual = Thresholds::new(&self.options.thresholds, None);
+        let judge = |pattern: &Name, count, thresholds| {
+            let mut finding =
+                super::judge_depth(pattern, ContainerKind::SortedSet, count, thresholds)?;
+            let look = RedisCommand::new("SCAN")
+                .args(["0", "MATCH"])
+                .arg(pattern)
+                .args(["COUNT", "1000"]);
+            if let Some(remedy) = &mut finding.remedy {
+                remedy.command = look.to_string();
+            }
+            Some(finding)
+        };
+        // For each pattern, the dead records that have not been placed with any queue.
+        let mut rest = BTreeMap::new();
+        for (at, queue) in queues.iter().enumerate() {
+            let (Some(framework), true) = (
+                queue.framework,
+                queue.locations.iter().any(Location::holds_records),
+            ) else {
+                continue;
+            };
+            let counts = &self.report.counted[at].counts;
+            let Some((pattern, all)) = counts
+                .dead_records
+                .clone()
+                .filter(|_| self.options.dlq_since.is_none())
+            else {
+                if self.options.wants(Kind::DeadLetters) && !self.options.is_brief {
+                    self.report
+                        .remark(Warning::RecordsUnjudged(framework.title));
+                }
+                continue;
+            };
+            let own = counts.of(State::Dead).unwrap_or(0);
+            if let Some(finding) = judge(&pattern, own, self.thresholds_of(queue).unwrap_or(usual))
+            {
+                self.add_to_queue(at, finding);
+            }
+            let left: &mut u64 = rest.entry(pattern).or_insert(all);
+            *left = left.saturating_sub(own);
+        }
+        for (pattern, count) in rest {
+            self.report.findings.extend(judge(&pattern, count, usual));
         }
     }
 

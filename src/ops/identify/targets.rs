@@ -311,6 +311,9 @@ impl Targets {
         for location in &queue.locations {
             self.add_location(queue, location, asked.states());
         }
+        if queue.has_aliases && !asked.patterns.iter().any(|glob| glob.as_str() == "*") {
+            self.warnings.push(Warning::Framework(format!("jobs reach {name} by routing keys other than its name, so only its waiting ones are seen here; `redlq triage` without a name shows the others")));
+        }
         let mut hidden = queue
             .framework
             .map_or(Vec::new(), |framework| framework.hidden.to_vec());

@@ -37,6 +37,7 @@ impl<'a> Decider<'a> {
         // Sent to a queue by its name, a job is treated as if it had come from there.
         let renamed = self.queue_name().map(|name| DeadLetter {
             source: Some(name),
+            is_redirected: true,
             ..letter.clone()
         });
         let sent = renamed.as_ref().unwrap_or(&letter);

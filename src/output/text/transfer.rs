@@ -101,9 +101,13 @@ fn flow(page: &mut Page, report: &Report, flow: &Flow, count: u64) {
     success(page, &verb(report, *action), &text);
 }
 
+fn keys_taken_from(report: &Report) -> u64 {
+    BTreeSet::from_iter(report.flows.keys().map(|flow| &flow.from)).len() as u64
+}
+
 /// With many keys, the start of a plan is off the screen by the time of the question.
 fn total_of_many(page: &mut Page, report: &Report) {
-    let keys = BTreeSet::from_iter(report.flows.keys().map(|flow| &flow.from)).len() as u64;
+    let keys = keys_taken_from(report);
     let live = report.live.values().sum::<u64>();
     if keys > 1 {
         let live = if live > 0 {
@@ -419,12 +423,17 @@ fn totals(page: &mut Page, report: &Report) {
         page.text(
             0,
             format!(
-                "{} {} in the DLQ.",
+                "{} {} in the {}.",
                 counted(remaining, "entry"),
                 if report.dry_run {
                     "would be left"
                 } else {
                     "left"
+                },
+                if keys_taken_from(report) > 1 {
+                    "DLQs together"
+                } else {
+                    "DLQ"
                 }
             ),
         );

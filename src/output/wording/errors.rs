@@ -226,10 +226,14 @@ impl Worded for Warning {
             Self::OutOfSight { .. } | Self::NoSuchState { .. } | Self::OtherState { .. } => {
                 return self.to_string();
             }
-            Self::NoRecords { others, .. } => match others.first() {
-                Some((db, _)) => &format!("if they are there, add --results-db {db}"),
-                None => return self.to_string(),
+            Self::NoRecords { others, .. } => match others[..] {
+                [] => return self.to_string(),
+                [(db, _)] => &format!("if its result_backend is there, add --results-db {db}"),
+                _ => "give the database of its result_backend with --results-db",
             },
+            Self::RecordsUnjudged(_) => {
+                "audit with --match or --results-db, and without --dlq-since"
+            }
             Self::LooksLive(_) => "check the key; `redlq status` lists the DLQs",
             Self::Bypass(_) => return format!("--bypass: {self}"),
             Self::ConditionFailed { .. } => return format!("--where {self}"),

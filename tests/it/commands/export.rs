@@ -10,6 +10,9 @@ fn essence(mut report: Value) -> Value {
     for cause in report["causes"].as_array_mut().unwrap() {
         (cause["redrive"], cause["redrive_problem"]) = (Value::Null, Value::Null);
     }
+    for group in report["error_groups"].as_array_mut().unwrap() {
+        group["redrive"] = Value::Null;
+    }
     report["dlqs"][0]["groups"] = Value::Null;
     report
 }

@@ -6,7 +6,7 @@ use crate::framework::celery::CELERY;
 use crate::framework::celery::keys::{self, BINDING, SEPARATOR};
 use crate::framework::inspect::{Installation, LISTED, any_exists};
 use crate::framework::{Queue, QueueId};
-use crate::model::{Fault, Name, State};
+use crate::model::{Fault, KeyGlob, Name, State};
 use crate::store::{Reader, Result, query};
 
 /// A queue that is not given an exchange of its own is often bound to this one.
@@ -60,6 +60,21 @@ impl Binding {
         readings
             .into_iter()
             .min_by_key(|reading| std::cmp::Reverse(reading.likelihood()))
+    }
+
+    /// Whether its exchange would send a message with this routing key to its queue.
+    pub(super) fn takes(&self, routing_key: &Name) -> bool {
+        if !self.is_pattern {
+            return self.routing_key == *routing_key;
+        }
+        // In a topic, `*` stands for one word and `#` for any number of them.
+        let glob = self
+            .routing_key
+            .to_string()
+            .replace(".#", "*")
+            .replace("#.", "*")
+            .replace('#', "*");
+        KeyGlob::parse(&glob).is_ok_and(|glob| glob.matches(routing_key))
     }
 
     /// Names may have doubled letters and doubled punctuation of their own.
@@ -135,6 +150,10 @@ impl Bindings {
             let id = QueueId::new(installation.base.clone(), name.clone());
             Queue {
                 locations: keys::locations_with(&id, &self.separator(name)),
+                has_aliases: self
+                    .0
+                    .iter()
+                    .any(|(_, binding)| binding.queue == *name && binding.is_pattern),
                 ..Queue::of_jobs(&CELERY, &id)
             }
         };

@@ -34,6 +34,7 @@ impl Targets {
                     others.retain(|&(other, _)| other != db && other != endpoint.login.db);
                     let warning = Warning::NoRecords {
                         framework: context.claimed.map_or("", |it| it.title),
+                        pattern: key.clone(),
                         db,
                         others,
                     };

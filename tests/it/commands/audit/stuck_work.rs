@@ -271,5 +271,8 @@ fn laravels_jobs_that_were_reserved_long_ago_are_stalled() {
     let server = Server::start();
     super::incidents::stage(&server, "laravel-reserved");
     let report = audit(&server, ALL).exits(1).raises(&["stalled-jobs"]);
-    assert_has(&report.json["queues"], json!([{"name": "default", "states": {"active": 8}}]));
+    assert_has(
+        &report.json["queues"],
+        json!([{"name": "default", "states": {"active": 8}}]),
+    );
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::support::{assert_one_skip, each_loaded};
-use crate::support::{Cluster, Server, assert_has, listed, moves, text, words, write};
+use crate::support::{Cluster, Server, assert_has, audit, listed, moves, text, words, write};
 
 const BINDING: &str = "orders\x06\x16\x06\x16orders";
 
@@ -199,4 +199,84 @@ fn keys_in_different_slots_are_refused_before_any_write() {
         .exits(3)
         .says("slot");
     assert!(cluster.owner(record).keys().contains(&record.to_owned()));
+}
+
+#[test]
+fn a_task_whose_queue_is_in_doubt_stays_until_that_is_named() {
+    let topic = |server: &Server| {
+        server.send::<()>(words("SADD _kombu.binding.all").arg("#\x06\x16^.*$\x06\x16video"))
+    };
+    let pickled = |server: &Server| {
+        server.rpush_all(
+            "orders",
+            [r#"{"content-type":"application/x-python-serialize"}"#],
+        )
+    };
+    let other_broker = |server: &Server| {
+        server.cmds(
+            "COPY _kombu.binding.orders _kombu.binding.orders DB 1; MOVE celery-task-meta-a 1",
+        )
+    };
+    for (change, flags, reason) in [
+        (&topic as &dyn Fn(&Server), "", "video"),
+        (&pickled, "", "json"),
+        (&other_broker, "--results-db 1", "another application"),
+    ] {
+        let server = with_failure(json!({}));
+        server.send::<()>(words("SADD _kombu.binding.mail").arg("mail\x06\x16\x06\x16mail"));
+        change(&server);
+        let line = format!("redrive orders --standalone {flags}");
+        assert_one_skip(&moves(&server, &line, 0, 1).json(), reason);
+        moves(&server, &format!("{line} --to mail"), 1, 0);
+        assert_eq!(server.depth("mail"), 1);
+    }
+}
+
+#[test]
+fn results_without_the_brokers_prefix_go_to_the_key_that_is_named() {
+    let server = with_failure(json!({}));
+    server.cmd("RENAME _kombu.binding.orders shop:_kombu.binding.orders");
+    moves(
+        &server,
+        "redrive celery-task-meta-* --standalone --to shop:orders",
+        1,
+        0,
+    );
+    assert_eq!(
+        message(&server, "shop:orders")["properties"]["delivery_info"]["routing_key"],
+        "orders"
+    );
+}
+
+#[test]
+fn failed_tasks_are_a_finding_or_are_said_to_be_unjudged() {
+    for queue in [json!("orders"), json!(null)] {
+        let server = with_failure(json!({"queue": queue}));
+        audit(&server, "--match *")
+            .exits(1)
+            .raises(&["dead-letters"]);
+        server.redlq("audit orders").run().says("were not judged");
+
+        server.cmd("MOVE celery-task-meta-a 1");
+        let before = server.redlq("triage --json").run().stdout;
+        server
+            .redlq("triage --baseline b.json")
+            .file("b.json", before)
+            .run()
+            .exits(3)
+            .says("--results-db");
+    }
+}
+
+#[test]
+fn a_home_made_sorted_set_is_dated_by_its_scores() {
+    let (server, now) = (Server::start(), super::support::now_ms() / 1000);
+    for (n, age) in [(1, 100), (2, 90_000)] {
+        server.send::<()>(
+            words("ZADD mail:dlq")
+                .arg(now - age)
+                .arg(json!({"n": n, "error": "slow"}).to_string()),
+        );
+    }
+    assert_eq!(listed(&server, "mail:dlq --since 1h").len(), 1);
 }

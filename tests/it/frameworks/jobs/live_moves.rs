@@ -90,7 +90,7 @@ fn a_write_to_live_jobs_needs_their_state(framework: Framework) {
             "redrive orders --state waiting --to other --create",
         )
         .exits(3)
-        .says("--to can't be honoured");
+        .says("another queue");
     }
     before.assert_unchanged(&server, "after the refusals");
     moves(&server, &format!("purge {key} --state waiting --all"), 2, 0);

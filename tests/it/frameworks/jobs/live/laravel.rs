@@ -121,6 +121,7 @@ fn a_queue_that_nobody_takes_from_has_no_worker_until_one_comes() {
     let (server, worker) = (Server::start(), Worker::named("laravel"));
     worker.run(&server, "send 2");
     audit(&server, "--match *").raises(&["no-worker"]);
+    worker.run(&server, "work");
     worker.run(&server, "stage 0 --hang");
     audit(&server, "--match *").raises(&[]);
 }
