@@ -11,6 +11,7 @@ mod contract;
 mod defaults;
 mod faults;
 mod frameworks;
+mod manual;
 mod samples;
 mod snapshots;
 mod support;
