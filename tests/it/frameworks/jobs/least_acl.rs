@@ -36,3 +36,24 @@ fn the_documented_rules_are_enough(framework: Framework) {
     queue.moves(&format!("--url {url}"), 3, 0);
     assert_eq!(queue.waiting(), [0, 1, 2]);
 }
+
+each_framework!(the_rules_for_live_jobs_are_enough: bullmq, bull, sidekiq, resque, rq, dramatiq, asynq);
+fn the_rules_for_live_jobs_are_enough(framework: Framework) {
+    let server = Server::start();
+    let queue = Queue::new(&server, framework).with_dead(3);
+    queue.moves("", 3, 0);
+
+    let name = framework.name();
+    let all = [
+        "reading",
+        "writing",
+        &name,
+        "purge and restore",
+        "live jobs",
+    ];
+    let url = server.user("purger", &rules(&all));
+    let purge = format!("purge orders --state waiting --all --archive all.jsonl --url {url}");
+    moves(&server, &purge, 3, 0);
+    moves(&server, &format!("restore all.jsonl --url {url}"), 3, 0);
+    assert_eq!(queue.waiting(), [0, 1, 2]);
+}
