@@ -11,11 +11,13 @@ use regex::Regex;
 use super::{page, shop};
 use crate::support::{Server, Terminal, wait_until};
 
-/// What differs from one run to the next. A histogram's buckets are aligned to the clock.
-const VARYING: [(&str, &str); 5] = [
+/// What differs from one run to the next. An entry's id is a hash of bytes that hold times, and a
+/// histogram's buckets are aligned to the clock.
+const VARYING: [(&str, &str); 6] = [
     (r"127\.0\.0\.1:\d+", "ADDRESS"),
     (r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d|\d{8}T\d{6}Z", "TIME"),
     (r"\b\d+(ms|[hms])\b( \d+(ms|[ms])\b)?", "DURATION"),
+    (r"\b[0-9a-f]{12}\b", "ID"),
     ("[·▁-█]{24}", "HISTOGRAM"),
     (r"~\d+", "ESTIMATE"),
 ];
