@@ -1,5 +1,6 @@
 //! What an action would do. Nothing is written until the user has seen this, and pressed `y`.
 
+use owo_colors::Style;
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
@@ -10,16 +11,14 @@ use crate::console::question::Question;
 use crate::console::scope::Scope;
 use crate::console::task::{Load, Task};
 use crate::console::view::{Context, Hint, News, Step, View, hint, writing};
-use crate::console::widgets::{self, Scroll};
+use crate::console::widgets::{self, Lines, Scroll};
 use crate::editor;
 use crate::engine::{Agreement, Report};
 use crate::framework::Transform;
-use crate::model::{Name, Skip};
+use crate::model::{Error, Name, NextStep, Skip};
 use crate::output::text::{Page, transfer};
 use crate::output::{CommandLine, Ending, wording};
 
-/// A longer command line is left to the text that scrolls.
-const PINNED_LINES: usize = 4;
 const CANARY: &str = "Canary: move this many first, and go on only if they are consumed";
 const WATCH: &str = "Watch: for how long, such as 5m; make it longer than a job takes";
 const RATE: &str = "Rate: at most this many messages a second";
@@ -29,6 +28,8 @@ pub(in crate::console) struct Plan {
     plan: Load<Proposal>,
     /// A `y` that was typed before the plan was on the screen is no consent.
     was_shown: bool,
+    /// The command line is too long for the foot of the screen, and so is left to the text that scrolls.
+    has_long_line: bool,
     scroll: Scroll,
 }
 
@@ -57,14 +58,32 @@ fn candidates(report: &Report) -> Vec<Name> {
     names
 }
 
-/// The flags with which the user may let the skipped entries go.
-fn waivers(report: &Report) -> Vec<Name> {
+/// The flags with which the user may let the action take what its plan leaves out.
+fn waivers(action: &Action, report: &Report) -> Vec<Name> {
     let mut flags = Vec::new();
+    if report.errors.iter().any(|error| {
+        matches!(
+            error,
+            Error::LongList {
+                can_rotate: true,
+                ..
+            }
+        )
+    }) {
+        flags.push("--reorder".into());
+    }
     for skip in report.skips.iter().filter_map(|tally| tally.skip.as_ref()) {
-        let flag = Name::from(match skip {
-            Skip::FanOut { .. } => "--fan-out",
-            Skip::MissingDestination(_) => "--create",
-            Skip::Poison => "--include-poison",
+        let flag = Name::from(match (action, skip) {
+            (Action::Redrive(_), Skip::FanOut { .. }) => "--fan-out",
+            (Action::Redrive(_), Skip::MissingDestination(_)) => "--create",
+            (Action::Redrive(_), Skip::Poison) => "--include-poison",
+            (
+                Action::Redrive(_),
+                Skip::Framework {
+                    next: NextStep::SayStandalone,
+                    ..
+                },
+            ) => "--standalone",
             _ => continue,
         });
         if !flags.contains(&flag) {
@@ -82,12 +101,18 @@ fn replanned(prepare: Prepare, redriving: Redriving) -> Result<Step, String> {
     Ok(Step::replace(Plan::new(action)))
 }
 
+fn same_in_a_shell(page: &mut Page, action: &Action, context: &Context) {
+    page.styled(1, Style::new().dimmed(), "The same in a shell:");
+    page.command(1, &action.typed(context));
+}
+
 impl Plan {
     pub(in crate::console) fn new(action: Action) -> Self {
         Self {
             action,
             plan: Load::Wanted,
             was_shown: false,
+            has_long_line: false,
             scroll: Scroll::from_end(),
         }
     }
@@ -95,7 +120,6 @@ impl Plan {
     fn ask(&self, key: char, redriving: &Redriving, prepare: Prepare) -> Step {
         let mut current = redriving.clone();
         let (prompt, option): (_, fn(&mut Redriving) -> &mut Option<String>) = match key {
-            'a' => return self.ask_waiver(current, prepare),
             'd' => return self.ask_destination(current, prepare),
             'c' => (CANARY, |redriving| &mut redriving.canary),
             'w' => (WATCH, |redriving| &mut redriving.watch),
@@ -109,16 +133,16 @@ impl Plan {
         }))
     }
 
-    fn ask_waiver(&self, current: Redriving, prepare: Prepare) -> Step {
-        let (prompt, choices) = ("Allow what was skipped, with this flag", self.waivers());
+    fn ask_waiver(&self) -> Step {
+        let (action, choices) = (self.action.clone(), self.waivers());
         if choices.is_empty() {
-            return Step::Say("This plan skips nothing that a flag would allow.".into());
+            return Step::Say("This plan leaves out nothing that a flag would allow.".into());
         }
-        Step::Ask(Question::chosen(prompt, choices, move |flag| {
-            let mut changed = current.clone();
-            changed.waivers.push(flag.to_string());
-            replanned(prepare, changed)
-        }))
+        Step::Ask(Question::chosen(
+            "Allow it, with this flag",
+            choices,
+            move |flag| Ok(Step::replace(Self::new(action.allowing(flag)))),
+        ))
     }
 
     fn ask_destination(&self, current: Redriving, prepare: Prepare) -> Step {
@@ -138,10 +162,8 @@ impl Plan {
     }
 
     fn waivers(&self) -> Vec<Name> {
-        match (&self.action, self.plan.done()) {
-            (Action::Redrive(_), Some(plan)) => waivers(&plan.report),
-            _ => Vec::new(),
-        }
+        let plan = self.plan.done();
+        plan.map_or_else(Vec::new, |plan| waivers(&self.action, &plan.report))
     }
 
     fn confirm(&mut self, context: &mut Context) -> Step {
@@ -174,6 +196,10 @@ impl View for Plan {
             self.action.name(),
             matching.unwrap_or_default()
         )
+    }
+
+    fn is_dialog(&self) -> bool {
+        true
     }
 
     fn hints(&self) -> Vec<Hint> {
@@ -254,30 +280,37 @@ impl View for Plan {
                 context.if_writable(|| Step::Stay)
             }
             (KeyCode::Char('y'), _) => self.confirm(context),
-            (KeyCode::Char(key @ ('a' | 'c' | 'w' | 't' | 'd')), Action::Redrive(redriving)) => {
+            (KeyCode::Char('a'), _) => self.ask_waiver(),
+            (KeyCode::Char(key @ ('c' | 'w' | 't' | 'd')), Action::Redrive(redriving)) => {
                 self.ask(key, redriving, context.prepare)
             }
             _ => Step::Stay,
         }
     }
 
-    fn draw(&mut self, mut area: Rect, buffer: &mut Buffer, context: &Context) {
-        let mut line = Page::on_screen(area.width.into(), 0);
-        line.aside("The same in a shell:");
-        line.command(0, &self.action.typed(context));
-        let is_pinned = line.lines() <= PINNED_LINES + 1;
-        if is_pinned {
-            widgets::bottom(&mut area, buffer, |page| {
-                page.append(std::mem::replace(&mut line, Page::new(0, 0)))
-            });
-            widgets::rule(&mut area, buffer);
+    fn footer(&mut self, screen: Rect, context: &Context) -> Lines {
+        let lines = widgets::lines(screen, |page| same_in_a_shell(page, &self.action, context));
+        let is_long = lines.len() > usize::from(screen.height / 4);
+        if std::mem::replace(&mut self.has_long_line, is_long) != is_long {
+            self.scroll.renew();
         }
+        if is_long { Lines::new() } else { lines }
+    }
+
+    fn draw(&mut self, mut area: Rect, buffer: &mut Buffer, context: &Context) {
         match &self.plan {
             Load::Done(Proposal { job, report, .. }) => {
                 self.was_shown = true;
                 self.scroll.draw(area, buffer, |page| {
-                    page.append(line);
+                    if self.has_long_line {
+                        same_in_a_shell(page, &self.action, context);
+                    }
                     transfer::render(page, report, &context.flags());
+                    // For live jobs, the text above has said which they are.
+                    if report.live.is_empty() && !report.causes.is_empty() {
+                        page.text(0, "It takes these:");
+                        transfer::causes(page, report);
+                    }
                     widgets::problems(page, &Ending::of_run(report), usize::MAX);
                     if let Some(caveat) = job.caveat.as_ref().filter(|_| report.has_work()) {
                         page.text(0, caveat);
@@ -286,7 +319,7 @@ impl View for Plan {
                         page.strong("Nothing has been written. Press y to go ahead.");
                     } else if !candidates(report).is_empty() {
                         page.strong("Press d to choose the destination.");
-                    } else if !waivers(report).is_empty() {
+                    } else if !waivers(&self.action, report).is_empty() {
                         page.strong("Press a to allow it.");
                     }
                 });

@@ -4,11 +4,12 @@ use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 
+use super::Plan;
 use crate::console::action::{Action, Job};
 use crate::console::task::{Load, Site, Task};
-use crate::console::view::{Context, Deed, Hint, News, Step, View, hint};
+use crate::console::view::{Context, Deed, Hint, News, Step, View, hint, writing};
 use crate::console::widgets::{self, Scroll};
-use crate::engine::{Agreement, Report};
+use crate::engine::{self, Agreement, Report};
 use crate::ops::{Client, journal};
 use crate::output::Ending;
 use crate::output::text::{Page, transfer};
@@ -49,8 +50,11 @@ fn execute(
     Ok((report, ending))
 }
 
-fn outcome(report: &Report) -> String {
-    let mut text = format!("{} done", counted(report.moved() + report.resumed, "entry"));
+fn outcome(action: &Action, report: &Report) -> String {
+    let mut text = match action {
+        Action::Pause(queue) | Action::Resume(queue) if report.has_work() => queue.to_string(),
+        _ => format!("{} done", counted(report.moved() + report.resumed, "entry")),
+    };
     if report.skipped() > 0 {
         text += &format!(", {} skipped", number(report.skipped()));
     }
@@ -65,7 +69,22 @@ fn outcome(report: &Report) -> String {
     text
 }
 
+/// The action that takes a run back, if it was a purge into an archive.
+fn undoing(report: &Report) -> Option<Action> {
+    let has_purged = report.count(|flow| flow.action == engine::Action::Purged) > 0;
+    report
+        .archives
+        .first()
+        .filter(|_| has_purged)
+        .cloned()
+        .map(Action::Restore)
+}
+
 impl Run {
+    fn undo(&self) -> Option<Action> {
+        undoing(&self.run.done()?.0)
+    }
+
     pub(super) fn start(action: Action, job: Job, agreed: Agreement, context: &Context) -> Self {
         let task = Task::start(&context.site, move |site, client| {
             execute(job, agreed, site, client)
@@ -80,7 +99,7 @@ impl Run {
     fn record(&self, report: &Report, context: &mut Context) {
         context.deeds.push(Deed {
             command: self.action.typed(context),
-            outcome: format!("{}: {}", self.action.name(), outcome(report)),
+            outcome: format!("{}: {}", self.action.name(), outcome(&self.action, report)),
         });
         if self.action.writes() {
             context.news.push(News::Written);
@@ -117,11 +136,18 @@ impl View for Run {
         )
     }
 
+    fn is_dialog(&self) -> bool {
+        true
+    }
+
     fn hints(&self) -> Vec<Hint> {
         if self.is_writing() {
             vec![hint("Esc", "stop"), hint("q", "stop and quit")]
         } else {
-            vec![hint("Esc", "back"), hint("↑↓", "scroll")]
+            let mut hints = vec![hint("Esc", "back")];
+            hints.extend(self.undo().map(|_| writing("u", "undo")));
+            hints.push(hint("↑↓", "scroll"));
+            hints
         }
     }
 
@@ -148,6 +174,9 @@ impl View for Run {
             (KeyCode::Esc, Load::Running(task)) => task.stop(),
             (_, Load::Running(_)) => {}
             (KeyCode::Esc | KeyCode::Enter, _) => return Step::Back,
+            (KeyCode::Char('u'), _) if let Some(undo) = self.undo() => {
+                return Step::replace(Plan::new(undo));
+            }
             _ => {}
         }
         Step::Stay
@@ -170,6 +199,9 @@ impl View for Run {
             Load::Done((report, ending)) => self.scroll.draw(area, buffer, |page| {
                 transfer::render(page, report, &context.flags());
                 widgets::problems(page, ending, usize::MAX);
+                if undoing(report).is_some() {
+                    page.strong("Press u to undo this, now or later from the history.");
+                }
                 if report.cancelled && self.action.writes() {
                     transfer::interrupted(page, "Running again is safe, and does the rest");
                 } else if report.cancelled {

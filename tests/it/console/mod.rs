@@ -2,7 +2,10 @@
 
 mod actions;
 mod agreement;
+mod browsing;
 pub mod driver;
+mod live_jobs;
+mod outage;
 mod policy;
 mod screens;
 mod trouble;

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::actions::{accounted_for, incident, under_way};
 use super::driver::{Console, ENTER, ESC, command};
+use super::outage::outage;
 use crate::support::{Babel, Container, DLQ, Server, Signal, redlq};
 
 #[test]
@@ -30,12 +31,17 @@ fn text_from_redis_never_reaches_the_terminal_as_an_escape_sequence() {
     console
         .shows("1 dead letter")
         .shows("订单")
-        .press(ENTER, "1 cause")
-        .press(ENTER, "1 entry")
-        .press(ENTER, "format");
+        .resize(160, 45)
+        .press("2", "Payload")
+        .press("f订单\r", "1 match")
+        .press("1", "TREND")
+        .press(ENTER, "1 error")
+        .press(ENTER, "1 job")
+        .press(ENTER, "Payload");
     console
         .press("p", "Would purge 1 entry")
         .agree("Purged 1 entry");
+    console.press("4", "purge").press("\r", "archive");
     console.terminal.type_in("q");
     console.shows("1 entry done");
     let sent = console.terminal.screen();
@@ -43,7 +49,7 @@ fn text_from_redis_never_reaches_the_terminal_as_an_escape_sequence() {
         !sent.contains(['\x07', '\u{9b}']) && !sent.contains("\x1b]"),
         "{sent:?}"
     );
-    let colours = regex::Regex::new(r"\x1b\[(\d+;)*(3[0-8]|4[0-8]|9\d)[;m]").unwrap();
+    let colours = regex::Regex::new(r"\x1b\[(\d+;)*(3[0-8]|4[0-8]|9\d)(;\d+)*m").unwrap();
     assert_eq!(colours.find(&sent), None);
     console.ended().exits(0);
 }
@@ -74,7 +80,7 @@ fn a_screen_that_does_not_refresh_shows_the_banner_too_and_reads_again_afterward
     console.terminal.type_in(ENTER);
     server.restart();
     console.until("recovery", |text| {
-        text.contains("3 entries") && !text.contains("CONNECTION LOST")
+        text.contains("3 jobs") && !text.contains("CONNECTION LOST")
     });
     console.quit();
 }
@@ -83,7 +89,7 @@ fn a_screen_that_does_not_refresh_shows_the_banner_too_and_reads_again_afterward
 fn a_window_that_is_too_small_says_so_and_takes_no_consent() {
     let server = incident(Container::List);
     let mut console = Console::open(&server, DLQ);
-    console.shows("2 causes").press("r", "Press y");
+    console.shows("2 errors").press("r", "Press y");
     console
         .resize(60, 20)
         .shows("too small: 60×20")
@@ -91,6 +97,35 @@ fn a_window_that_is_too_small_says_so_and_takes_no_consent() {
         .type_in("y");
     console.quit();
     assert_eq!(server.depth(DLQ), 7);
+}
+
+#[test]
+fn no_size_of_the_window_breaks_any_screen() {
+    let server = outage();
+    let mut console = Console::open(&server, "");
+    console.shows("> pay");
+    for (keys, title) in [
+        ("", "TREND"),
+        (ENTER, "SHARE"),
+        (ENTER, "PAYLOAD"),
+        (ENTER, "Payload"),
+        ("2", "ERROR"),
+        ("f1\r", "STATE"),
+        ("?", "Everywhere"),
+        ("f", "Find in"),
+    ] {
+        console.press(keys, title);
+        for (columns, rows) in [(130, 24), (80, 32), (130, 32), (400, 120)] {
+            console.resize(columns, rows).shows(title);
+        }
+        console
+            .resize(12, 1)
+            .shows("This window")
+            .resize(80, 24)
+            .shows(title);
+    }
+    console.escape("Find in");
+    console.quit();
 }
 
 #[test]
@@ -123,16 +158,16 @@ fn a_large_dlq_is_scanned_again_only_on_request() {
     let mut console = Console::open(&server, "big:dlq");
     console
         .shows("50,001 dead letters")
-        .press("j\r", "1 entry")
-        .press("\r", "format")
+        .press("j\r", "1 job")
+        .press("\r", "Details")
         .press("p", "Would purge 1 entry");
     console
         .agree("Purged 1 entry")
         .press(ESC, "from before the run")
-        .escape("cause ")
+        .escape("PAYLOAD")
         .shows("These counts are from before");
     console
         .shows("50,001 dead letters")
-        .press("s", "50,000 dead letters, 1 cause");
+        .press("s", "50,000 dead letters, 1 error");
     console.quit();
 }
