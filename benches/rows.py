@@ -8,7 +8,6 @@ import crowds
 import far
 import listen
 import live_jobs
-
 from jobs import BULLMQ, RQ, SIDEKIQ
 from rig import Run
 from workloads import EXPIRING, MIB, Job
@@ -94,12 +93,41 @@ ROWS = {
         "redrive of Sidekiq jobs", 9000, SIDEKIQ.redrive, "retry_all", SIDEKIQ.retry_all, 1 / 20, 1 / 40
     ),
     "rq": Row("redrive of RQ jobs", 5000, RQ.redrive, "rq requeue --all", RQ.retry_all, 1 / 15, 1 / 30),
-    "bullmq-triage": Row("triage of BullMQ jobs", 100_000, live_jobs.triage_dead, "getJobs()", live_jobs.page_dead, 1 / 3, 1 / 6),
-    "find": Row("find among waiting BullMQ jobs", 100_000, live_jobs.find, "getJobs()", live_jobs.page_waiting, 1 / 4, 1 / 6),
+    "bullmq-triage": Row(
+        "triage of BullMQ jobs",
+        100_000,
+        live_jobs.triage_dead,
+        "getJobs()",
+        live_jobs.page_dead,
+        1 / 3,
+        1 / 6,
+    ),
+    "find": Row(
+        "find among waiting BullMQ jobs",
+        100_000,
+        live_jobs.find,
+        "getJobs()",
+        live_jobs.page_waiting,
+        1 / 4,
+        1 / 6,
+    ),
     "find-million": Row("find among waiting BullMQ jobs", 1_000_000, live_jobs.find),
-    "purge": Row("purge of half a Sidekiq queue", 50_000, live_jobs.purge_half, "job.delete", live_jobs.sidekiq_removes_half, 1 / 20, 1 / 40),
+    "purge": Row(
+        "purge of half a Sidekiq queue",
+        50_000,
+        live_jobs.purge_half,
+        "job.delete",
+        live_jobs.sidekiq_removes_half,
+        1 / 20,
+        1 / 40,
+    ),
     "reorder": Row("purge --reorder of half a Sidekiq queue", 1_000_000, live_jobs.purge_half_reordering),
-    "scan": Row("status among other keys", 1_500_000, live_jobs.status_among_other_keys, bounds={live_jobs.PASSES: (1, 1)}),
+    "scan": Row(
+        "status among other keys",
+        1_500_000,
+        live_jobs.status_among_other_keys,
+        bounds={live_jobs.PASSES: (1, 1)},
+    ),
     "sidekiq-queues": Row("status of Sidekiq queues", 2000, crowds.status_of_queues),
     "sidekiq-id": Row(
         "redrive --id in a dead set",

@@ -14,7 +14,7 @@ use crate::ops::export;
 use crate::output::{CommandLine, json, text};
 
 const EXAMPLES: &str = "\
-Exit: 0 done, 3 error.
+Exit: 0 done, 1 some were skipped, 3 error.
 
 Examples:
   redlq export orders.dlq --archive copy.jsonl

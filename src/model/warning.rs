@@ -146,8 +146,9 @@ pub(crate) enum Warning {
         "entries that are restored to {0} get new ids, and these record no time of their own, so their age counts from now"
     )]
     AgeReset(Name),
-    #[error("passed over {} that the DLQ already holds", counted(*.0, "archived entry"))]
-    AlreadyHeld(u64),
+    /// It `is_final` if the operator has already asked for every entry.
+    #[error("passed over {} that the DLQ already holds", counted(*.count, "archived entry"))]
+    AlreadyHeld { count: u64, is_final: bool },
     #[error("passed over {} that an earlier restore put back", counted(*.count, "job"))]
     RestoredBefore { count: u64, key: Name },
     #[error("{name} is {}", if *.is_paused { "paused already" } else { "not paused" })]

@@ -40,28 +40,30 @@ final class Charge implements ShouldQueue
 }
 
 /** Keeps the jobs' failures off the output, and ends the peer on any other. */
-final class Handler implements ExceptionHandler
+function handler(): ExceptionHandler
 {
-    public function report(\Throwable $e)
-    {
-        if (!str_starts_with($e->getMessage(), 'gateway timeout')) {
-            fwrite(STDERR, "$e\n");
-            exit(1);
+    return new class implements ExceptionHandler {
+        public function report(\Throwable $e)
+        {
+            if (!str_starts_with($e->getMessage(), 'gateway timeout')) {
+                fwrite(STDERR, "$e\n");
+                exit(1);
+            }
         }
-    }
 
-    public function shouldReport(\Throwable $e)
-    {
-        return true;
-    }
+        public function shouldReport(\Throwable $e)
+        {
+            return true;
+        }
 
-    public function render($request, \Throwable $e)
-    {
-    }
+        public function render($request, \Throwable $e)
+        {
+        }
 
-    public function renderForConsole($output, \Throwable $e)
-    {
-    }
+        public function renderForConsole($output, \Throwable $e)
+        {
+        }
+    };
 }
 
 function given(string $flag): bool
@@ -85,10 +87,10 @@ function application(string $url): Application
             'connections' => ['redis' => ['driver' => 'redis', 'queue' => 'orders', 'retry_after' => BACKOFF]],
         ],
     ]));
-    $app->instance(ExceptionHandler::class, new Handler());
-    foreach ([RedisServiceProvider::class, Bus\BusServiceProvider::class, Queue\QueueServiceProvider::class] as $class) {
-        $app->register($class);
-    }
+    $app->instance(ExceptionHandler::class, handler());
+    $app->register(RedisServiceProvider::class);
+    $app->register(Bus\BusServiceProvider::class);
+    $app->register(Queue\QueueServiceProvider::class);
 
     return $app;
 }

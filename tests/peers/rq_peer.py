@@ -62,7 +62,13 @@ def stage():
         queue.enqueue_in(timedelta(hours=n), charge, n=STAGED + n)
     for n in [0, 10]:
         queue.enqueue(charge, n=STAGED + n)
-    registries = {"active": "started", "delayed": "scheduled", "blocked": "deferred", "done": "finished", "dead": "failed"}
+    registries = {
+        "active": "started",
+        "delayed": "scheduled",
+        "blocked": "deferred",
+        "done": "finished",
+        "dead": "failed",
+    }
     counts.update({state: len(getattr(queue, f"{name}_job_registry")) for state, name in registries.items()})
     counts["waiting"] = queue.count
 
@@ -81,7 +87,9 @@ elif options.command == "promote":
         queue._enqueue_job(queue.fetch_job(job_id))
         queue.scheduled_job_registry.remove(job_id)
 elif options.command == "remove":
-    for job_id in queue.job_ids + queue.scheduled_job_registry.get_job_ids() + queue.finished_job_registry.get_job_ids():
+    for job_id in (
+        queue.job_ids + queue.scheduled_job_registry.get_job_ids() + queue.finished_job_registry.get_job_ids()
+    ):
         queue.fetch_job(job_id).delete()
 elif options.command == "pause":
     suspension.suspend(queue.connection)

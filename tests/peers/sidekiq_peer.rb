@@ -33,7 +33,8 @@ def charge(order)
   ChargeJob.perform_async(order) if OPTIONS[:endless]
   sleep 0.01 if OPTIONS[:slow]
   HANDLED << order['n']
-  raise GatewayTimeout, "gateway timeout for order #{order['n']}" if %w[fail stage].include?(COMMAND) || OPTIONS[:failing]
+  raise GatewayTimeout, "gateway timeout for order #{order['n']}" if %w[fail
+                                                                        stage].include?(COMMAND) || OPTIONS[:failing]
 end
 
 if OPTIONS[:'active-job']

@@ -16,6 +16,8 @@ local function by_priority(keys, args, list)
   local function nothing() end
   return {
     {'ZADD', keys.priorities, args.priority, args.id, instead = nothing},
+        {'ZCOUNT', keys.priorities, 0, 0, instead = nothing},
+    {'LINDEX', list, 0, instead = nothing},
     {'LINSERT', list, 'BEFORE', '', args.id, instead = nothing},
     {'RPUSH', list, args.id, instead = insert},
   }

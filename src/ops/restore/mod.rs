@@ -90,7 +90,10 @@ impl Operation for Restore {
             already_held += outcome?;
         }
         if already_held > 0 {
-            run.warn(Warning::AlreadyHeld(already_held));
+            run.warn(Warning::AlreadyHeld {
+                count: already_held,
+                is_final: self.again,
+            });
         }
         Ok(())
     }

@@ -254,7 +254,8 @@ impl Worded for Warning {
             Self::ChangedSincePlan(_) => "run again to see what is there now",
             Self::MissingDlq(_) => "if that is a surprise, check its name and --db",
             Self::MissingKey(_) => "if it is not an empty list, check its name and --db",
-            Self::AlreadyHeld(_) => "--again appends them regardless",
+            Self::AlreadyHeld { is_final: true, .. } => return self.to_string(),
+            Self::AlreadyHeld { .. } => "--again appends them regardless",
             Self::RestoredBefore { key, .. } => {
                 &format!("to run them once more, delete the key {key} and restore again")
             }

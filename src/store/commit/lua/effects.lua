@@ -18,6 +18,7 @@ local EFFECTS = {
   XADD = {type = 'stream', harmless = {'x', 'x', 'x'}},
   SREM = {type = 'set', harmless = {''}}, RPOP = {type = 'list', harmless = {'x'}},
   LINSERT = {type = 'list', harmless = {'x', 'x', 'x'}}, RENAME = {},
+  LINDEX = {type = 'list', harmless = {'x'}}, ZCOUNT = {type = 'zset', harmless = {'x', 'x'}},
   PEXPIRE = {harmless = {'x'}}, PERSIST = {}, DEL = {},
 }
 
