@@ -9,12 +9,11 @@ import time
 from collections import Counter
 from urllib.parse import urlsplit
 
+COMMANDS = ["fail", "work", "retry", "send", "pause", "resume", "stage", "promote", "remove", "churn"]
+
 parser = argparse.ArgumentParser()
 parser.add_argument("url")
-parser.add_argument(
-    "command",
-    choices=["fail", "work", "retry", "send", "pause", "resume", "stage", "promote", "remove", "churn"],
-)
+parser.add_argument("command", choices=COMMANDS)
 parser.add_argument("count", type=int, nargs="?", default=0)
 for flag in ["failing", "until-eof", "endless", "hang", "slow", "delayed", "recover"]:
     parser.add_argument(f"--{flag}", action="store_true")

@@ -72,10 +72,10 @@ impl Queues for Inspect {
             Reach::Queue(list) if effort >= Effort::Contents && !is_named_dlq(list) => {
                 match reader.ask(list::elements(list, 0, 1))?.first() {
                     Some(first) => Ok(is_task(first)),
-                    None => {
-                        Ok(effort == Effort::Search
-                            && is_bound_under(reader, &Name::default(), list)?)
-                    }
+                    None => Ok(effort == Effort::Search
+                        && all_bindings(reader, &Name::default())?
+                            .iter()
+                            .any(|binding| binding.queue == *list)),
                 }
             }
             _ => Ok(false),

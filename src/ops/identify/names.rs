@@ -38,7 +38,7 @@ pub(crate) fn full_name(framework: &Framework, id: &QueueId) -> Name {
         .with_suffix(rest)
 }
 
-/// The framework and the rest of a name like `sidekiq/default`.
+/// The framework and the rest of a name like `FRAMEWORK/QUEUE`.
 fn split(name: &Name) -> Option<(&'static Framework, Name)> {
     let (first, rest) = name.split_once("/")?;
     let framework = framework::named(&first.to_string()).filter(|it| it.queues.is_some())?;
