@@ -69,6 +69,9 @@ pub(crate) struct Cause {
     pub count: u64,
     pub error: Option<String>,
     pub exception: Option<String>,
+    /// The type of jobs that had not failed.
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    pub kind: Option<String>,
 }
 
 impl Record {

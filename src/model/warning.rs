@@ -146,8 +146,8 @@ pub(crate) enum Warning {
         "entries that are restored to {0} get new ids, and these record no time of their own, so their age counts from now"
     )]
     AgeReset(Name),
-    /// It `is_final` if the operator has already asked for every entry.
-    #[error("passed over {} that the DLQ already holds", counted(*.count, "archived entry"))]
+    /// It `is_final` if no option would add them.
+    #[error("passed over {} that the queue already holds", counted(*.count, "archived entry"))]
     AlreadyHeld { count: u64, is_final: bool },
     #[error("passed over {} that an earlier restore put back", counted(*.count, "job"))]
     RestoredBefore { count: u64, key: Name },

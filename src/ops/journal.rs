@@ -154,6 +154,7 @@ impl<'a> Recorder<'a> {
             record.causes.push(Cause {
                 id: id.to_string(),
                 count: tally.count,
+                kind: tally.kind.clone().filter(|_| error.is_none()),
                 error,
                 exception: tally.exception.clone(),
             });

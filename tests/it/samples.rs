@@ -350,3 +350,14 @@ fn a_receipt_and_the_marks_of_a_restore_still_say_which_jobs_are_missing() {
     load(&server, "receipt.json");
     moves(&server, line, 1, 0);
 }
+
+#[test]
+fn a_journal_gives_back_the_type_of_jobs_that_had_not_failed() {
+    let server = beside("journal-type.jsonl");
+    server
+        .redlq("history")
+        .env("REDLQ_JOURNAL", "journal-type.jsonl")
+        .run()
+        .exits(0)
+        .prints("2 × Junk");
+}

@@ -142,9 +142,20 @@ impl Jobs {
         self.rows.get(self.cursor.at)
     }
 
+    fn hidden_marks(&self) -> usize {
+        let shown = self
+            .rows
+            .iter()
+            .filter(|job| self.marked.contains(&job.brief.id));
+        self.marked.len().saturating_sub(shown.count())
+    }
+
     /// What an action takes: the marked jobs, or else the whole group or the selected match.
     fn chosen(&self) -> Result<Scope, &'static str> {
         let mut jobs = Vec::from_iter(&self.marked);
+        if !jobs.is_empty() && self.hidden_marks() == jobs.len() {
+            return Err("The filter hides every marked job. Mark one here, or clear the filter.");
+        }
         if jobs.is_empty() && !self.is_search() {
             return Ok(self.scope.clone());
         } else if jobs.is_empty() {
@@ -191,6 +202,9 @@ impl Jobs {
         let mut text = self.count();
         if !self.marked.is_empty() {
             text += &format!(", {} marked", number(self.marked.len() as u64));
+        }
+        if let hidden @ 1.. = self.hidden_marks() {
+            text += &format!(" ({} not shown)", number(hidden as u64));
         }
         page.marked("", Style::new().dimmed(), &text, 2);
         if let Some(read) = self.scan.done().filter(|_| self.found.is_none()) {

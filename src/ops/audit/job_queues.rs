@@ -67,7 +67,12 @@ impl Audit<'_> {
         inspection
             .queues
             .retain(|queue| !self.options.excludes(&queue.key));
-        second_look::look_again(&inspector, &mut inspection.queues, thresholds.lag.warn);
+        second_look::look_again(
+            &inspector,
+            &mut inspection.queues,
+            thresholds.lag.warn,
+            self.options.is_brief,
+        );
         let mut shared = self.accept(inspection.checked);
         shared.retain(|finding| !self.is_excluded(finding));
         self.report.findings.extend(shared);

@@ -10,12 +10,24 @@ const POLL: Duration = Duration::from_millis(1_200);
 const LONG_WAIT: i64 = 10_000;
 
 /// A backlog from `long_backlog` on whose age is unknown is judged by its length, unless it moves.
-pub(super) fn look_again(inspector: &Inspector, queues: &mut [JobQueue], long_backlog: u64) {
+/// A look that `is_brief` does not wait for workers that sleep long, and leaves their number unknown.
+pub(super) fn look_again(
+    inspector: &Inspector,
+    queues: &mut [JobQueue],
+    long_backlog: u64,
+    is_brief: bool,
+) {
     let mut doubtful = Vec::new();
     for queue in queues {
         let is_recent = queue
             .since
             .is_none_or(|since| since > inspector.now - LONG_WAIT);
+        if queue.since.is_some() && !is_recent {
+            queue.sleep = Duration::ZERO;
+        }
+        if is_brief && queue.sleep > POLL {
+            continue;
+        }
         let seems_deserted = queue.shows_no_work || (queue.workers == Some(0) && is_recent);
         let is_unjudged = queue.backlog == Backlog::Watched
             && queue.since.is_none()

@@ -62,7 +62,7 @@ impl Operation for Restore {
         }
         run.emit(Event::Expected(contents.count));
 
-        let mut already_held = 0;
+        let (mut already_held, mut has_live_jobs) = (0, false);
         let mut entries = self.archive.entries()?.peekable();
         while let Some(first) = entries.peek()
             && !run.reader.is_cancelled()
@@ -88,11 +88,12 @@ impl Operation for Restore {
                 outcome.clone().and(ended.map_err(Error::from))?;
             }
             already_held += outcome?;
+            has_live_jobs |= archive.is_some();
         }
         if already_held > 0 {
             run.warn(Warning::AlreadyHeld {
                 count: already_held,
-                is_final: self.again,
+                is_final: self.again || has_live_jobs,
             });
         }
         Ok(())

@@ -23,7 +23,12 @@ pub(crate) fn render(runs: &[Record], earlier: usize, journal: &str, ending: &En
     for run in runs {
         let mut causes = Vec::new();
         for cause in run.causes.iter().take(CAUSES_SHOWN) {
-            if let Some(error) = cause.error.as_ref().or(cause.exception.as_ref()) {
+            if let Some(error) = cause
+                .error
+                .as_ref()
+                .or(cause.exception.as_ref())
+                .or(cause.kind.as_ref())
+            {
                 let pattern = Inline::pattern(&Causes::pattern(error), error);
                 causes.push(Inline::joined(
                     [Inline::figure(Some(cause.count)), pattern],

@@ -59,7 +59,9 @@ fn details(page: &mut Page, run: &Record) {
     }
     for (at, cause) in run.causes.iter().take(CAUSES_SHOWN).enumerate() {
         let error = cause.error.as_deref().or(cause.exception.as_deref());
-        let error = error.unwrap_or("no error was recorded");
+        let error = error
+            .or(cause.kind.as_deref())
+            .unwrap_or("no error was recorded");
         field(
             if at == 0 { "causes" } else { "" },
             format!("{} × {error} ({})", number(cause.count), cause.id),

@@ -90,7 +90,10 @@ fn marks_outlast_a_filter_and_a_plan_shows_its_whole_filter() {
     console
         .press(" ", "1 marked")
         .press("/bonn\r", "“bonn”, 1 marked");
-    console.press(" ", "2 marked").press("p", "Would purge 2");
+    console.press("p", "hides every marked job");
+    console
+        .press(" ", "2 marked (1 not shown)")
+        .press("p", "Would purge 2");
     console.quit();
 
     let mut console = Console::open(&server, DLQ);

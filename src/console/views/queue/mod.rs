@@ -152,8 +152,9 @@ impl QueueView {
             .headline()
             .filter(|finding| finding.kind != Kind::DeadLetters)
         {
+            let room = width.saturating_sub(status.width() + 1);
             status.push_span(span(
-                &finding.message,
+                crate::words::clipped(&finding.message, room),
                 theme::of_severity(finding.severity).not_bold(),
             ));
         }
