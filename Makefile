@@ -72,12 +72,12 @@ test-faults: test-tools
 test-servers: $(patsubst %,test-%,$(filter-out $(EXCEPT),$(SERVERS)))
 
 # These tests are about redlq's own process or a framework's workers, and are the same on every server.
-ANY_SERVER := campaign:: console:: completions:: profiles:: editing:: jobs::live:: runaway_programs:: command_line:: snapshots:: signals:: faults::limits::
+ANY_SERVER := campaign:: console:: completions:: profiles:: editing:: jobs::live:: runaway_programs:: command_line:: snapshots:: signals:: faults::limits:: manual:: jobs::names::
 
-# One server alone is, for instance, `make test-redis-server-6.2`.
+# One server alone is, for instance, `make test-redis-server-6.2`. ONLY narrows the tests by their names.
 $(SERVERS:%=test-%): test-%: target/servers/%/installed test-tools
 	REDLQ_TEST_SERVER="$(CURDIR)/$(<D)/bin/$(firstword $(subst -, ,$*))-server" \
-		$(CARGO) test --locked --test it -- --quiet $(ANY_SERVER:%=--skip %)
+		$(CARGO) test --locked --test it -- --quiet $(ONLY) $(ANY_SERVER:%=--skip %)
 
 target/servers/%/installed:
 	@scripts/require.sh micromamba

@@ -3,7 +3,7 @@
 #   ACL SETUSER redlq on >PASSWORD ~* +select +time +info +scan +type +pttl +get +llen +lrange
 #     +hget +hmget +hgetall +hexists +hlen +hscan +hstrlen +scard +sismember +srandmember
 #     +zcard +zcount +zrange +zrangebyscore +xinfo +xlen +xpending +xrange +xrevrange
-#     +client|list +memory|usage +object|idletime +cluster|slots +asking
+#     +client|list +memory|usage +object|idletime +cluster|slots +asking +strlen +dbsize
 #
 # Then put its password in a secret, set the image and REDLQ_URL below, and apply this file:
 #

@@ -179,7 +179,7 @@ pub(crate) enum Warning {
         others: Vec<(u32, u64)>,
     },
     #[error(
-        "the failed jobs of {0} were not judged, since only a scan of its result backend finds them, and not by their time"
+        "the failed jobs of {0} were not judged, since only a scan of its result backend finds them"
     )]
     RecordsUnjudged(&'static str),
     #[error("{what} has no {state} jobs, since it has no such state")]

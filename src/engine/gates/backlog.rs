@@ -249,7 +249,14 @@ fn measure(reader: &Reader, target: &Target, limit: u64) -> Result<Load> {
         stream.groups.iter().map(|group| group.cursor).collect(),
     );
 
-    load.trimmed_to = is_trimmed(&stream).then_some(stream.info.length);
+    // Redis 6.2 keeps no count of what was added, but shows a trim where no group has read on.
+    let at_first = target
+        .stream
+        .iter()
+        .flat_map(|stream| &stream.groups)
+        .map(|group| group.cursor);
+    let is_unread = !load.cursors.is_empty() && load.cursors.iter().copied().eq(at_first);
+    load.trimmed_to = (is_trimmed(&stream) || is_unread).then_some(stream.info.length);
     let span_limit = limit.saturating_mul(SPAN);
     if target.queue.retry_backlog.is_some()
         && load.room > 0

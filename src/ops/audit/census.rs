@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::framework::{self, Context, Detail, Queue, View};
-use crate::model::{Body, Entry, Fault, Job, Name, Part, Purpose, State, StoreError};
+use crate::model::{Body, DeadLetter, Entry, Fault, Job, Name, Part, Purpose, State, StoreError};
 use crate::store::{Lag, Location, Reader, Result, Storage, query};
 
 /// How many jobs are read of a key that mixes the states of one queue, and of one that mixes queues.
@@ -16,8 +16,28 @@ pub(crate) struct Counts {
     counts: BTreeMap<State, u64>,
     /// The counts that were scaled from a sample.
     pub estimated: BTreeSet<State>,
-    /// The pattern of the records that its queue shares, and how many of all those are dead.
-    pub dead_records: Option<(Name, u64)>,
+    pub dead_records: Option<DeadRecords>,
+}
+
+/// The dead jobs among the records that several queues share.
+#[derive(Clone, Debug)]
+pub(crate) struct DeadRecords {
+    pub pattern: Name,
+    pub count: u64,
+    /// When each of those in the sample died.
+    times: Vec<Option<i64>>,
+}
+
+impl DeadRecords {
+    /// How many of `count` such jobs died from that time on, going by the sample. One without a time may have.
+    pub(crate) fn since(&self, since: Option<i64>, count: u64) -> u64 {
+        let recent = self
+            .times
+            .iter()
+            .filter(|at| at.is_none() || **at >= since)
+            .count();
+        (count * recent as u64).div_ceil(self.times.len().max(1) as u64)
+    }
 }
 
 impl Counts {
@@ -79,6 +99,8 @@ struct Tally {
     total: u64,
     is_estimate: bool,
     sample: Vec<Described>,
+    /// When each dead one died, if they are records.
+    deaths: Vec<Option<i64>>,
 }
 
 fn tally(reader: &Reader, queue: &Queue, location: &Location) -> Result<Option<Tally>> {
@@ -117,33 +139,41 @@ fn tally(reader: &Reader, queue: &Queue, location: &Location) -> Result<Option<T
             Err(id) => ids.push(id),
         }
     }
-    sample.extend(if location.holds_records() {
-        of_records(reader, &context, ids)?
+    let mut deaths = Vec::new();
+    if location.holds_records() {
+        for letter in of_records(reader, &context, ids)? {
+            deaths.extend((letter.state == Some(State::Dead)).then_some(letter.failed_at));
+            sample.push((letter.state, letter.source));
+        }
     } else {
-        of_hashes(reader, &context, ids)?
-    });
+        sample.extend(of_hashes(reader, &context, ids)?);
+    }
     let is_estimate = read.is_scaled || (most > 0 && (sample.len() as u64) < read.total);
     Ok(Some(Tally {
         total: read.total,
         is_estimate,
         sample,
+        deaths,
     }))
 }
 
-/// Describes as many of these records as fit in a page.
-fn of_records(reader: &Reader, context: &Context, mut jobs: Vec<Job>) -> Result<Vec<Described>> {
+/// Decodes as many of these records as fit in a page.
+fn of_records(
+    reader: &Reader,
+    context: &Context,
+    mut jobs: Vec<Job>,
+) -> Result<impl Iterator<Item = DeadLetter>> {
     let read = context
         .parts(Purpose::Show)
         .read(reader, &mut Vec::from_iter(&mut jobs))?;
-    let describe = |job: Job| {
-        let letter = framework::decode(
+    let decode = |job: Job| {
+        framework::decode(
             &Entry::loose(Body::Job(job.into())),
             context,
             Detail::Summary,
-        );
-        (letter.state, letter.source)
+        )
     };
-    Ok(jobs.into_iter().take(read).map(describe).collect())
+    Ok(jobs.into_iter().take(read).map(decode))
 }
 
 /// Describes each of these jobs by a few short fields of its hash.
@@ -235,15 +265,11 @@ impl Tally {
     fn add_to(&self, counts: &mut Counts, queue: &Queue, location: &Location) {
         let name = (location.is_shared && queue.is_of_jobs).then(|| queue.id.name.to_string());
         if location.holds_records() {
-            let dead = self
-                .sample
-                .iter()
-                .filter(|(state, _)| *state == Some(State::Dead))
-                .count() as u64;
-            counts.dead_records = Some((
-                location.key.clone(),
-                dead * self.total / self.sample.len().max(1) as u64,
-            ));
+            counts.dead_records = Some(DeadRecords {
+                pattern: location.key.clone(),
+                count: self.deaths.len() as u64 * self.total / self.sample.len().max(1) as u64,
+                times: self.deaths.clone(),
+            });
         }
         for &state in location.states {
             // Unless an application has asked for more, a record does not name its queue.

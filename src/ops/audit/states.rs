@@ -80,7 +80,7 @@ impl Audit<'_> {
             });
         }
         self.add_dead_letters(&queues);
-        self.check_dead_records(&queues);
+        self.check_dead_records(&queues, may_scan);
         self.check_retries(&queues);
         self.check_kept(&queues[..first_stream], servers.limit_if_strained());
         for (report, counted) in self.report.queues.iter_mut().zip(&self.report.counted) {
@@ -113,7 +113,12 @@ impl Audit<'_> {
     }
 
     /// Judges the dead jobs that are in no DLQ, and that a sample of records has shown.
-    fn check_dead_records(&mut self, queues: &[Queue]) {
+    fn check_dead_records(&mut self, queues: &[Queue], has_scanned: bool) {
+        let may_be_elsewhere =
+            self.reader.endpoint().records_db.is_none() && !self.report.other_databases.is_empty();
+        let is_blind = (!has_scanned || may_be_elsewhere)
+            && self.options.wants(Kind::DeadLetters)
+            && !self.options.is_brief;
         let usual = Thresholds::new(&self.options.thresholds, None);
         let judge = |pattern: &Name, count, thresholds| {
             let mut finding =
@@ -137,23 +142,26 @@ impl Audit<'_> {
                 continue;
             };
             let counts = &self.report.counted[at].counts;
-            let Some((pattern, all)) = counts
-                .dead_records
-                .clone()
-                .filter(|_| self.options.dlq_since.is_none())
-            else {
-                if self.options.wants(Kind::DeadLetters) && !self.options.is_brief {
+            let Some(records) = counts.dead_records.clone() else {
+                if is_blind {
                     self.report
                         .remark(Warning::RecordsUnjudged(framework.title));
                 }
                 continue;
             };
-            let own = counts.of(State::Dead).unwrap_or(0);
-            if let Some(finding) = judge(&pattern, own, self.thresholds_of(queue).unwrap_or(usual))
-            {
+            let recent = |count| records.since(self.options.dlq_since, count);
+            let (own, all) = (
+                recent(counts.of(State::Dead).unwrap_or(0)),
+                recent(records.count),
+            );
+            if let Some(finding) = judge(
+                &records.pattern,
+                own,
+                self.thresholds_of(queue).unwrap_or(usual),
+            ) {
                 self.add_to_queue(at, finding);
             }
-            let left: &mut u64 = rest.entry(pattern).or_insert(all);
+            let left: &mut u64 = rest.entry(records.pattern).or_insert(all);
             *left = left.saturating_sub(own);
         }
         for (pattern, count) in rest {

@@ -232,7 +232,7 @@ impl Worded for Warning {
                 _ => "give the database of its result_backend with --results-db",
             },
             Self::RecordsUnjudged(_) => {
-                "audit with --match or --results-db, and without --dlq-since"
+                "audit with --match, and add --results-db if that is in another database"
             }
             Self::LooksLive(_) => "check the key; `redlq status` lists the DLQs",
             Self::Bypass(_) => return format!("--bypass: {self}"),

@@ -41,7 +41,8 @@ fn interleaved_destinations_share_round_trips_and_each_keeps_its_order() {
     };
     far.server
         .rpush_all("failures", (0..2_000).map(|number| letter(number).dead()));
-    let report = within(50, &far, "redrive failures --create --yes");
+    let probes = if far.server.version() < (7, 0) { 8 } else { 0 };
+    let report = within(50 + probes, &far, "redrive failures --create --yes");
     assert_eq!(report["moved"], 2_000);
     for queue in 0..50 {
         let numbers = (queue..2_000).step_by(50);

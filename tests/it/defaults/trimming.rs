@@ -78,9 +78,8 @@ fn a_smaller_cap_that_shows_during_the_run_stops_it_with_every_original_saved() 
     let output = run.wait();
     assert_ne!(output.code, 0, "{output}");
     let report = output.json();
-    // An older server does not count the entries that were ever added, so no trim shows there.
     assert!(
-        server.version() < (7, 0) || report["stopped"].to_string().contains("trimmed to 300"),
+        report["stopped"].to_string().contains("trimmed to 300"),
         "{output}"
     );
     let archive = std::fs::read_to_string(report["archive"].as_str().unwrap()).unwrap();

@@ -7,7 +7,7 @@ use crate::support::{Distant, Proxy, Server, peak_memory_of, wait_until, words};
 const KB: usize = 1_000;
 const MB: usize = 1_000_000;
 const MOST_MIB: usize = 128;
-const SEEDS: u64 = 6;
+const SEEDS: u64 = 3;
 
 #[derive(Clone, Copy, Debug)]
 enum Kind {

@@ -255,6 +255,7 @@ fn failed_tasks_are_a_finding_or_are_said_to_be_unjudged() {
         audit(&server, "--match *")
             .exits(1)
             .raises(&["dead-letters"]);
+        audit(&server, "--match * --dlq-since 1h").exits(0);
         server.redlq("audit orders").run().says("were not judged");
 
         server.cmd("MOVE celery-task-meta-a 1");

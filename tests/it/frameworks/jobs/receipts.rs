@@ -35,7 +35,7 @@ each_framework!(only_what_the_last_script_took_is_restored: sidekiq, bullmq, rq)
 fn only_what_the_last_script_took_is_restored(framework: Framework) {
     let rig = Rig::single();
     let queue = waiting(&rig.site, framework);
-    let run = archived!(rig);
+    let mut run = archived!(rig);
     let pop = if framework == Framework::Rq {
         "LPOP"
     } else {
@@ -44,7 +44,10 @@ fn only_what_the_last_script_took_is_restored(framework: Framework) {
     rig.site.send::<()>(words(pop).arg(queue.destination()));
     queue.add_dead([3], |_| super::support::now_ms());
     queue.moves("", 1, 0);
-    run.execute();
+    // Redis 6.2 is asked about permissions first.
+    while crate::support::text(&run.execute()).contains("probe") {
+        run.advance();
+    }
     run.kill();
     moves(&rig.site, "restore a.jsonl", 2, 0);
     assert_eq!(queue.waiting(), [3, 1, 2]);
