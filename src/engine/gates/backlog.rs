@@ -35,6 +35,8 @@ struct Load {
     cursors: Vec<StreamId>,
     /// The length of a stream that is seen to be trimmed.
     trimmed_to: Option<u64>,
+    /// No group has read on since the run began.
+    is_unread: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -147,6 +149,10 @@ impl Backlog {
                 load.room = 0;
                 break;
             }
+            // Room that no reading explains comes from a trim, which the next look will show.
+            if load.is_unread && sent >= limit && self.assumes_capacity(target) {
+                load.room = 0;
+            }
             if load.room > 0 {
                 break;
             }
@@ -227,6 +233,7 @@ fn measure(reader: &Reader, target: &Target, limit: u64) -> Result<Load> {
         room: limit.saturating_sub(unfinished),
         cursors,
         trimmed_to: None,
+        is_unread: false,
     };
     if !has_cursors(target) {
         let mut waiting = 0;
@@ -255,8 +262,8 @@ fn measure(reader: &Reader, target: &Target, limit: u64) -> Result<Load> {
         .iter()
         .flat_map(|stream| &stream.groups)
         .map(|group| group.cursor);
-    let is_unread = !load.cursors.is_empty() && load.cursors.iter().copied().eq(at_first);
-    load.trimmed_to = (is_trimmed(&stream) || is_unread).then_some(stream.info.length);
+    load.is_unread = !load.cursors.is_empty() && load.cursors.iter().copied().eq(at_first);
+    load.trimmed_to = (is_trimmed(&stream) || load.is_unread).then_some(stream.info.length);
     let span_limit = limit.saturating_mul(SPAN);
     if target.queue.retry_backlog.is_some()
         && load.room > 0
