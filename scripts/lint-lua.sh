@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/../src"
 
 lua=store/commit/lua
-shared=("$lua/prelude.lua" store/container/{parts,stream,list,sorted_set,pending}.lua "$lua"/{items,effects}.lua)
+shared=("$lua"/{prelude,forms}.lua store/container/{parts,stream,list,sorted_set,pending}.lua "$lua"/{items,effects}.lua)
 for script in "$lua"/*.lua framework/*/*.lua; do
     [[ " ${shared[*]} " == *" $script "* ]] && continue
     # No script uses every shared function, so unused ones (211) are expected.

@@ -41,17 +41,16 @@ fn chosen(queue: &QueueId, args: Vec<(&'static str, Vec<u8>)>) -> Effect {
     }
 }
 
-fn queuing(queue: &QueueId, job: &Job, mut args: Vec<(&'static str, Vec<u8>)>) -> Effect {
+fn queuing(queue: &QueueId, mut args: Vec<(&'static str, Vec<u8>)>) -> Effect {
     // The channel ends in the token of whoever sends, and listeners subscribe to every token.
     let channel = key(queue, keys::BULL_CHANNEL).as_bytes().to_vec();
-    args.extend([("id", job.member.clone()), ("channel", channel)]);
+    args.push(("channel", channel));
     chosen(queue, args)
 }
 
 fn queuing_by_priority(queue: &QueueId, job: &Job) -> Effect {
     queuing(
         queue,
-        job,
         vec![
             ("push", "LPUSH".into()),
             ("priority", record::priority(job)),
@@ -129,10 +128,7 @@ impl Moves for Bull {
         record::require_unlocked(job)?;
         let (data, mut effects) =
             record::renewal(queue, job, &["attemptsMade", "stalledCounter"], edits)?;
-        effects.insert(
-            0,
-            queuing(queue, job, vec![("push", record::push_command(job))]),
-        );
+        effects.insert(0, queuing(queue, vec![("push", record::push_command(job))]));
         effects.push(Effect::new(
             Verb::HSet,
             &key(queue, &job.member),

@@ -2,24 +2,25 @@
 -- `paused` over `wait`, so a job must join whichever is in use at this moment.
 
 -- Workers take from the right, so a job goes just left of those whose priority is as urgent as its own.
-local function by_priority(keys, args, list)
-  local function insert()
-    redis.call('ZADD', keys.priorities, args.priority, args.id)
+local function by_priority(keys, args, list, id)
+  local function insert(push)
+    local job = push[3]
+    redis.call('ZADD', keys.priorities, args.priority, job)
     local ahead = redis.call('ZCOUNT', keys.priorities, 0, args.priority) - 1
     local neighbour = ahead > 0 and redis.call('LINDEX', list, -ahead)
     if neighbour then
-      redis.call('LINSERT', list, 'BEFORE', neighbour, args.id)
+      redis.call('LINSERT', list, 'BEFORE', neighbour, job)
     else
-      redis.call('RPUSH', list, args.id)
+      redis.call('RPUSH', list, job)
     end
   end
   local function nothing() end
   return {
-    {'ZADD', keys.priorities, args.priority, args.id, instead = nothing},
-        {'ZCOUNT', keys.priorities, 0, 0, instead = nothing},
+    {'ZADD', keys.priorities, args.priority, id, instead = nothing},
+    {'ZCOUNT', keys.priorities, 0, 0, instead = nothing},
     {'LINDEX', list, 0, instead = nothing},
-    {'LINSERT', list, 'BEFORE', '', args.id, instead = nothing},
-    {'RPUSH', list, args.id, instead = insert},
+    {'LINSERT', list, 'BEFORE', '', id, instead = nothing},
+    {'RPUSH', list, id, instead = insert},
   }
 end
 
@@ -32,10 +33,10 @@ local function switching(keys, args)
   return commands
 end
 
-choose = function(keys, args)
+choose = function(keys, args, id)
   if args.event then return switching(keys, args) end
   local list = type_of(keys.is_paused) == 'none' and keys.wait or keys.paused
-  local commands = tonumber(args.priority or 0) > 0 and by_priority(keys, args, list) or {{args.push, list, args.id}}
-  table.insert(commands, {'PUBLISH', args.channel, args.id, courtesy = true})
+  local commands = tonumber(args.priority or 0) > 0 and by_priority(keys, args, list, id) or {{args.push, list, id}}
+  table.insert(commands, {'PUBLISH', args.channel, id, courtesy = true})
   return commands
 end

@@ -19,8 +19,7 @@ fn loose(live: Decoded<'_>) -> Result<&Job, Skip> {
     Ok(job)
 }
 
-fn chosen(queue: &QueueId, job: &Job, mut args: Vec<(&'static str, Vec<u8>)>) -> Effect {
-    args.push(("id", job.member.clone()));
+fn chosen(queue: &QueueId, args: Vec<(&'static str, Vec<u8>)>) -> Effect {
     Effect::Chosen {
         lua: LUA,
         keys: keys::FOR_REQUEUE
@@ -41,15 +40,15 @@ impl LiveJobs for BullMq {
         let undelayed = Effect::new(Verb::HSet, &key(queue, &job.member), ["delay", "0"]);
         Ok(jobs::requeued(
             record::data(job),
-            vec![chosen(queue, job, args), undelayed],
+            vec![chosen(queue, args), undelayed],
         ))
     }
 
     fn removal(&self, live: Decoded) -> Result<Vec<Effect>, Skip> {
         let (_, prev) = live.context.key.split_last();
+        loose(live)?;
         Ok(vec![announcing_removal(
             &live.context.queue,
-            loose(live)?,
             prev.as_bytes().to_vec(),
         )])
     }
@@ -80,7 +79,7 @@ impl LiveJobs for BullMq {
         } else {
             effects.push(placing);
         }
-        effects.push(chosen(queue, job, args));
+        effects.push(chosen(queue, args));
         effects
     }
 

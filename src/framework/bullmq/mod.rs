@@ -87,7 +87,13 @@ impl Moves for BullMq {
             ));
         }
         let mut keys = Vec::from(keys::FOR_REQUEUE.map(|name| (name, key(queue, name))));
+        let mut args = vec![
+            ("push", record::push_command(job)),
+            ("prev", keys::FAILED.into()),
+            ("priority", record::priority(job)),
+        ];
         if let Some(parent) = job.field("parentKey").map(Name::from) {
+            args.push(("hash", key(queue, &job.member).as_bytes().to_vec()));
             keys.extend(
                 [
                     ("dependencies", CHILDREN[0]),
@@ -98,13 +104,6 @@ impl Moves for BullMq {
                 .map(|(role, suffix)| (role, parent.with_suffix(suffix))),
             );
         }
-        let mut args = vec![
-            ("id", job.member.clone()),
-            ("hash", key(queue, &job.member).as_bytes().to_vec()),
-            ("push", record::push_command(job)),
-            ("prev", keys::FAILED.into()),
-            ("priority", record::priority(job)),
-        ];
         // Only BullMQ 5 and later write these, and only their workers wait on the marker.
         if job.field("ats").or(job.field("atm")).is_some() {
             args.push(("has_marker", Vec::new()));
@@ -123,18 +122,14 @@ impl Moves for BullMq {
 }
 
 /// `prev` is the last word of the key that the job was in.
-fn announcing_removal(queue: &QueueId, job: &Job, prev: Vec<u8>) -> Effect {
+fn announcing_removal(queue: &QueueId, prev: Vec<u8>) -> Effect {
     let keys = [keys::META, keys::EVENTS]
         .map(|name| (name, key(queue, name)))
         .into();
     Effect::Chosen {
         lua: LUA,
         keys,
-        args: vec![
-            ("id", job.member.clone()),
-            ("removed", Vec::new()),
-            ("prev", prev),
-        ],
+        args: vec![("removed", Vec::new()), ("prev", prev)],
     }
 }
 
@@ -192,7 +187,7 @@ impl Records for BullMq {
                 "it is part of a flow, and taken alone it would start or strand its parent or children; deal with the flow through BullMQ",
             ));
         }
-        Ok(vec![announcing_removal(queue, job, keys::FAILED.into())])
+        Ok(vec![announcing_removal(queue, keys::FAILED.into())])
     }
 
     fn restoration(&self, queue: &QueueId, job: &Job) -> Vec<Effect> {

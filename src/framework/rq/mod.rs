@@ -238,21 +238,22 @@ impl Moves for Rq {
         let set =
             |name: &str, value: &[u8]| Effect::new(Verb::HSet, &hash, [name.as_bytes(), value]);
         let now = now();
-        let fields = [
-            "status",
-            "queued",
-            "enqueued_at",
-            &now,
-            "started_at",
-            "",
-            "ended_at",
-            "",
+        let fields: [&[u8]; _] = [
+            b"status",
+            b"queued",
+            b"enqueued_at",
+            now.as_bytes(),
+            b"started_at",
+            b"",
+            b"ended_at",
+            b"",
+            b"exc_info",
+            &NO_TRACEBACK,
         ];
         let mut effects = vec![
             Effect::new(Verb::RPush, &queue, [&job.member]),
             Effect::new(Verb::SAdd, &base.with_suffix(keys::QUEUES), [&queue]),
             Effect::new(Verb::HSet, &hash, fields),
-            set("exc_info", &NO_TRACEBACK),
             Effect::new(Verb::HDel, &hash, ["number_of_retries"]),
             // RQ's own requeue keeps the failure's expiry, and the job can then vanish from its queue.
             expiring(job, &hash).unwrap_or_else(|| Effect::on(Verb::Persist, &hash)),

@@ -2,8 +2,7 @@
 //!
 //! They are a closed set, so that `effects.lua` can check every type and permission before the first write.
 
-use super::script::Lua;
-use crate::model::{Job, Name, Part, Row, Shape};
+use crate::model::{Job, Name, Part, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "UPPERCASE")]
@@ -125,58 +124,4 @@ impl Effect {
             Self::Chosen { keys, .. } => keys.iter().map(|(_, key)| key).collect(),
         }
     }
-
-    fn plan<'a>(&'a self, known: &mut KnownKeys<'a>) -> Lua<'a> {
-        match self {
-            Self::Plain { verb, key, args } => {
-                let args = args.iter().map(|arg| Lua::Bytes(arg));
-                Lua::List(
-                    [Lua::word(verb.into()), Lua::name(key)]
-                        .into_iter()
-                        .chain(args)
-                        .collect(),
-                )
-            }
-            Self::Chosen { keys, args, .. } => {
-                let args = args.iter().map(|(name, value)| (*name, Lua::Bytes(value)));
-                let mut plan = vec![("args", Lua::Table(args.collect()))];
-                if known.0.replace(keys) != Some(keys) {
-                    let keys = keys.iter().map(|(role, key)| (*role, Lua::name(key)));
-                    plan.push(("keys", Lua::Table(keys.collect())));
-                }
-                Lua::Table(plan)
-            }
-        }
-    }
-
-    pub(super) fn plan_all<'a>(effects: &'a [Self], known: &mut KnownKeys<'a>) -> Lua<'a> {
-        Lua::List(effects.iter().map(|effect| effect.plan(known)).collect())
-    }
-}
-
-/// The keys of the latest chosen effect in a plan. Most jobs of a batch have the same.
-#[derive(Default)]
-pub(super) struct KnownKeys<'a>(Option<&'a [(&'static str, Name)]>);
-
-/// What a script must find of a part: these rows, in the form that `sorted_set.lua` compares.
-pub(super) fn expectation<'a>(part: &'a Part, rows: &'a [Row]) -> [Lua<'a>; 3] {
-    let mut strings = Vec::new();
-    for row in rows {
-        let cell = |at: usize| row.get(at).map_or(&[][..], Vec::as_slice);
-        match part.shape {
-            Shape::Hash => strings.extend([Lua::Bytes(cell(0)), Lua::comparand(cell(1))]),
-            Shape::Set => strings.push(Lua::Bytes(cell(0))),
-            _ => strings.push(Lua::comparand(cell(0))),
-        }
-    }
-    let strings = if strings.is_empty() {
-        Lua::False
-    } else {
-        Lua::List(strings)
-    };
-    [
-        Lua::word(part.shape.as_str()),
-        Lua::name(&part.key),
-        strings,
-    ]
 }

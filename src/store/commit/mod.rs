@@ -5,6 +5,7 @@ mod channel;
 mod consumers;
 mod crossing;
 mod effect;
+mod forms;
 mod moves;
 mod plan;
 mod queue;

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::effect::{KnownKeys, expectation};
+use super::forms::{Expectation, Forms};
 use super::script::{Keys, Lua, Table};
 use super::{Batch, Effect, Item, Mark, Put, Receipt, Standing, Take, Turn};
 use crate::limits;
-use crate::model::{Body, ContainerKind, End, Job, Locator, Part, Shape, StoreError, StreamId};
+use crate::model::{Body, ContainerKind, End, Job, Locator, Part, StoreError, StreamId};
 use crate::store::connection::slots::slot;
 use crate::store::{Reader, Result, container};
 
@@ -26,67 +26,40 @@ fn body_value(body: &Body) -> Result<Lua<'_>> {
     }
 }
 
-fn member<'a>(job: &'a Job, parts: impl Iterator<Item = [Lua<'a>; 3]>) -> Table<'a> {
-    let mut item = vec![
+fn member(job: &Job) -> Table<'_> {
+    vec![
         ("member", Lua::Bytes(&job.member)),
         ("at", Lua::Bytes(job.score.as_bytes())),
-    ];
-    if !job.parts.is_empty() {
-        item.push(("parts", Lua::List(parts.flatten().collect())));
-    }
-    item
-}
-
-/// What a script must find of a part. See [`Source::decisive_fields`](super::Source).
-fn comparison<'a>(part: &'a Part, decisive: &[&str]) -> Option<[Lua<'a>; 3]> {
-    let value = |name: &&str| {
-        part.rows
-            .iter()
-            .find(|row| row.first().is_some_and(|field| field == name.as_bytes()))?
-            .get(1)
-    };
-    match part.shape {
-        Shape::Stream if !decisive.is_empty() => None,
-        // Without any of them, a hash could not be told from one that is gone.
-        Shape::Hash if decisive.iter().any(|name| value(name).is_some()) => {
-            let values = decisive
-                .iter()
-                .map(|name| value(name).map_or(Lua::False, |value| Lua::comparand(value)));
-            Some([
-                Lua::word("fields"),
-                Lua::name(&part.key),
-                Lua::List(values.collect()),
-            ])
-        }
-        _ => Some(expectation(part, &part.rows)),
-    }
+    ]
 }
 
 impl Item<'_> {
+    /// The id of its job, and the parts, if it is one.
+    fn job(&self) -> (&[u8], &[Part]) {
+        match self.entry.body.job() {
+            Some(job) => (&job.member, &job.parts),
+            None => (&[], &[]),
+        }
+    }
+
     /// The item as `restore.lua` takes it. It expects every part of a job to be missing.
-    pub(super) fn restoring(&self) -> Result<Lua<'_>> {
+    pub(super) fn restoring<'a>(&'a self, forms: &mut Forms<'a>) -> Result<Lua<'a>> {
         let mut item = match self.entry.body.job() {
-            Some(job) => member(job, job.parts.iter().map(|part| expectation(part, &[]))),
+            Some(job) => member(job),
             None => vec![("body", body_value(&self.entry.body)?)],
         };
         if let Locator::Archived(number) = self.locator {
             item.push(("number", Lua::count(number)));
         }
-        item.push((
-            "effects",
-            Effect::plan_all(self.effects, &mut KnownKeys::default()),
-        ));
+        let (id, parts) = self.job();
+        let missing = parts.iter().map(|part| Expectation::of_rows(part, &[]));
+        item.extend(forms.add(id, missing, self.effects));
         Ok(Lua::Table(item))
     }
 
-    fn plan<'a>(&'a self, batch: &Batch, known: &mut KnownKeys<'a>) -> Result<Lua<'a>> {
+    fn plan<'a>(&'a self, batch: &Batch, forms: &mut Forms<'a>) -> Result<Lua<'a>> {
         let mut item = match (&self.locator, self.entry.body.job()) {
-            (_, Some(job)) => member(
-                job,
-                job.parts
-                    .iter()
-                    .filter_map(|part| comparison(part, batch.source.decisive_fields)),
-            ),
+            (_, Some(job)) => member(job),
             (Locator::Index(index), None) => {
                 vec![
                     ("index", Lua::count(*index)),
@@ -113,9 +86,11 @@ impl Item<'_> {
             item.push(("idle", Lua::Number(self.guard.min_idle)));
             item.push(("deliveries", Lua::Number(self.guard.min_deliveries)));
         }
-        if !self.effects.is_empty() {
-            item.push(("effects", Effect::plan_all(self.effects, known)));
-        }
+        let ((id, parts), decisive) = (self.job(), batch.source.decisive_fields);
+        let parts = parts
+            .iter()
+            .filter_map(|part| Expectation::as_read(part, decisive));
+        item.extend(forms.add(id, parts, self.effects));
         let is_appended = batch.to.is_some_and(|to| matches!(to.put, Put::Append(_)));
         if let Some(body) = self.body.filter(|_| is_appended || self.effects.is_empty()) {
             item.push(("body", body_value(body)?));
@@ -212,9 +187,9 @@ impl Batch<'_> {
             Take::Orphan(_) => ("orphan", 0),
             _ => ("pending", 0),
         };
-        let (mut items, mut known) = (Vec::new(), KnownKeys::default());
+        let (mut items, mut forms) = (Vec::new(), Forms::default());
         for item in &self.items {
-            items.push(item.plan(self, &mut known)?);
+            items.push(item.plan(self, &mut forms)?);
         }
         let mut plan = vec![
             ("take", Lua::word(take)),
@@ -222,6 +197,7 @@ impl Batch<'_> {
             ("token", Lua::Bytes(token.as_bytes())),
             ("items", Lua::List(items)),
         ];
+        plan.extend(forms.plan());
         if let Some(group) = self.take.group() {
             plan.push(("group", Lua::name(group)));
         }

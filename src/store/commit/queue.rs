@@ -1,7 +1,7 @@
 //! Writes that are about a whole queue, and take nothing from it.
 
 use super::channel::Channel;
-use super::effect::KnownKeys;
+use super::forms::Forms;
 use super::script::{self, Lua};
 use super::{Effect, Outcome, Source};
 use crate::model::{End, Name};
@@ -17,11 +17,11 @@ pub(super) fn apply(channel: &Channel, key: &Name, effects: &[Effect]) -> Result
             .flat_map(Effect::keys)
             .map(|key| ("", key.clone())),
     );
-    let item = Lua::Table(vec![(
-        "effects",
-        Effect::plan_all(effects, &mut KnownKeys::default()),
-    )]);
-    let plan = Lua::Table(vec![("items", Lua::List(vec![item]))]).packed();
+    let mut forms = Forms::default();
+    let item = Lua::Table(forms.add(&[], std::iter::empty(), effects));
+    let mut plan = vec![("items", Lua::List(vec![item]))];
+    plan.extend(forms.plan());
+    let plan = Lua::Table(plan).packed();
     let own = channel.own_script(&script::APPLY, effects.iter().find_map(Effect::lua));
     channel.run_idempotent(
         own.as_deref().unwrap_or(&script::APPLY),

@@ -3,6 +3,7 @@
 use redis::{Cmd, Value, cmd};
 
 use super::channel::{Channel, RESENDS};
+use super::forms::Forms;
 use super::script::{self, Invocation, Lua};
 use super::{Batch, Item, Outcome, Receipt, plan};
 use crate::limits;
@@ -63,18 +64,19 @@ pub(super) fn append(
     else {
         return Ok(Outcome::done(Vec::new()));
     };
-    let mut items = Vec::new();
+    let (mut items, mut forms) = (Vec::new(), Forms::default());
     for item @ Item { entry, .. } in &batch.items {
         let fields = entry.body.fields();
         if fields.len() > limits::FIELDS {
             append_unscripted(channel, &to.key, fields, owner)?;
         } else {
-            items.push(item.restoring()?);
+            items.push(item.restoring(&mut forms)?);
         }
     }
     let mut plan = to.plan();
     let is_scripted = !items.is_empty();
     plan.extend([("items", Lua::List(items)), ("floor", Lua::Number(0))]);
+    plan.extend(forms.plan());
     let plan = Lua::Table(plan).packed();
     let mut call = vec![
         ("owner", Lua::Bytes(owner.as_bytes())),

@@ -30,6 +30,7 @@ impl Script {
     /// The same script, with a framework's own Lua for choosing effects.
     pub(super) fn choosing(&self, lua: &str) -> Self {
         let shared = [
+            include_str!("lua/forms.lua"),
             &container::lua(),
             include_str!("lua/items.lua"),
             include_str!("lua/effects.lua"),
@@ -94,7 +95,7 @@ scripts! {
 }
 
 /// A value for a script. Bytes travel as MessagePack strings, the only kind that Redis's Lua reads.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) enum Lua<'a> {
     True,
     False,

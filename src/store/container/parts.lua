@@ -68,28 +68,25 @@ end
 
 function holds.presence(key, expected) return (type_of(key) == 'none') == (#expected == 0) end
 
-local are_all_absent = false
-
--- The keys that must be missing nearly always are, and one call shows that for all. A user who may
--- not make it has each key looked at.
-local function look_for_absent_keys(items)
-  local keys = {}
-  for _, item in ipairs(items) do
-    local parts = item.parts or NOTHING
-    for i = 1, #parts, 3 do
-      if not parts[i + 2] and parts[i] == 'presence' then keys[#keys + 1] = parts[i + 1] end
-    end
+-- The keys that must be missing nearly always are, and one call shows that for all the items of a form.
+-- A user who may not make it has each key looked at.
+local function parts_to_compare(form)
+  local parts = {}
+  for _, part in ipairs(form.parts) do
+    local keys = part[1] == 'presence' and #part[3] == 0 and keys_of(part) or NOTHING
+    if #keys < 2 or redis.pcall('EXISTS', unpack(keys)) ~= 0 then parts[#parts + 1] = part end
   end
-  are_all_absent = #keys > 1 and redis.pcall('EXISTS', unpack(keys)) == 0
+  return parts
 end
 
--- item.parts lists, for each part in turn, its shape, its key, and its strings or false for none.
+-- A part lists its shape, its key, and the list of its strings.
 local function has_parts_as_read(item)
-  local parts = item.parts or NOTHING
-  for i = 1, #parts, 3 do
-    local shape, expected = parts[i], parts[i + 2]
-    local is_settled = are_all_absent and shape == 'presence' and not expected
-    if not is_settled and not holds[shape](parts[i + 1], expected or NOTHING, item.member) then return false end
+  local form, nth = item.form, item.nth
+  if not form then return true end
+  form.to_compare = form.to_compare or parts_to_compare(form)
+  for _, part in ipairs(form.to_compare) do
+    filled(part, nth)
+    if not holds[part[1]](part[2], filled(part[3], nth), item.member) then return false end
   end
   return true
 end

@@ -6,10 +6,12 @@ function takes.member.need(plan) need('ZREM', K.source, plan.token) end
 
 function takes.member.has(member) return redis.call('ZSCORE', K.source, member) end
 
+-- A user who may not ask for all the scores at once has each looked up.
 function takes.member.select(plan)
-  look_for_absent_keys(plan.items)
-  return select_each(plan, function() return redis.call('ZCARD', K.source) end, function(item)
-    local score = redis.call('ZSCORE', K.source, item.member)
+  local scores = redis.pcall('ZMSCORE', K.source, unpack(column(plan.items, 'member')))
+  return select_each(plan, function() return redis.call('ZCARD', K.source) end, function(item, i)
+    local score = scores[i]
+    if scores.err then score = redis.call('ZSCORE', K.source, item.member) end
     return score and (score == item.at or tonumber(score) == tonumber(item.at)) and has_parts_as_read(item)
   end)
 end

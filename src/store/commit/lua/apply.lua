@@ -2,7 +2,7 @@
 --
 -- Keys: reservation, and those of the effects. Answers: done | refused, ...
 
-local plan = cmsgpack.unpack(ARGV[2])
+local plan = unpacked_with_forms(ARGV[2])
 need_effects(plan, K.reservation)
 local refusal = unless_permitted() or unless_effects_fit(plan.items)
 if refusal then return refusal end

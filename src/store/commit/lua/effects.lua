@@ -1,10 +1,10 @@
--- The writes to an item's own keys. item.effects lists commands, each with its key in second place.
+-- The writes to an item's own keys. A form's effects are commands, each with its key in second place.
 --
--- An effect with `args` instead is chosen here, by a framework's own Lua, which comes after this file
--- and sets choose(keys, args). That may read, and returns a list of commands, or nothing to leave the
--- item where it is. Such an effect has `keys` too, unless they are those of the one before it.
+-- An effect with `args` instead is chosen here, once for the form, by a framework's own Lua. That comes
+-- after this file and sets choose(keys, args, id). It may read, and returns a list of commands, or nothing
+-- to leave the items where they are. `id` stands for each job's id, and can only be put in a command.
 --
--- A command that depends on earlier writes has a function `instead`, which runs in its place.
+-- A command that depends on earlier writes has a function `instead`, which is given it to run in its place.
 
 local choose = nil
 
@@ -35,30 +35,29 @@ local function need_verb(verb, decoy)
   end
 end
 
+local OWN_VERBS = {}
+
 -- RAISE is our own: it sets a counter, unless that is as high already.
-local function raising(command)
-  return {'SET', command[2], command[3], unless_reached = tonumber(command[3])}
+local function raise(command)
+  if (tonumber(redis.call('GET', command[2])) or 0) < tonumber(command[3]) then redis.call(unpack(command)) end
 end
 
+function OWN_VERBS.RAISE(effect) return {'SET', effect[2], effect[3], instead = raise} end
+
 -- RECORD is our own too: the command that follows its key goes to the database of records.
-local function recording(effect)
+function OWN_VERBS.RECORD(effect)
   local command = {effect[3], effect[2], unpack(effect, 4)}
   command.instead = function() on_record(unpack(command)) end
   return command
 end
 
-local OWN_VERBS = {RAISE = raising, RECORD = recording}
-
-local latest_keys = nil
-
 -- The effects as commands, with the chosen ones in their places.
-local function commands_of(item)
+local function commands_of(form)
   local commands = {}
-  for _, effect in ipairs(item.effects) do
+  for _, effect in ipairs(form.effects) do
     if effect.args then
-      latest_keys = effect.keys or latest_keys
-      local chosen = choose(latest_keys, effect.args)
-      item.is_left = item.is_left or not chosen
+      local chosen = choose(effect.keys, effect.args, effect.id)
+      form.is_left = form.is_left or not chosen
       for _, command in ipairs(chosen or NOTHING) do commands[#commands + 1] = command end
     else
       local translate = OWN_VERBS[effect[1]]
@@ -68,36 +67,45 @@ local function commands_of(item)
   return commands
 end
 
--- Leaves nothing but commands in each item's effects, and declares those. From Redis 7, a user may
--- have other commands on each key, so each is asked about on the key that it writes.
+-- From Redis 7, a user may have other commands on each key, so a command is asked about on each that it
+-- writes. Only a denied one is declared, since the answer to the others is known.
+local function need_on_each_key(command)
+  local verb, keys = command[1], keys_of(command)
+  local args = EFFECTS[verb].harmless or {unpack(filled(command, 1), 3)}
+  for _, key in ipairs(keys) do
+    if not redis.acl_check_cmd(verb, key, unpack(args)) then return need(verb, key, unpack(args)) end
+  end
+end
+
+-- Leaves nothing but commands in each form's effects, and declares those.
 local function need_effects(plan, decoy)
-  local declared, by_key = {}, redis.acl_check_cmd ~= nil
-  for _, item in ipairs(plan.items) do
-    if item.effects then
-      item.effects = commands_of(item)
-      for _, command in ipairs(item.effects) do
-        local verb = command[1]
-        local subject = by_key and command[2] or ''
-        if EFFECTS[verb] and declared[verb] ~= subject then
-          if command.unless_reached then need('GET', command[2]) end
-          if by_key then needs[#needs + 1] = command else need_verb(verb, decoy) end
-          declared[verb] = subject
-        end
+  local declared = {}
+  for _, form in ipairs(plan.forms) do
+    form.effects = commands_of(form)
+    for _, command in ipairs(form.effects) do
+      local verb = command[1]
+      local subject = redis.acl_check_cmd and command[2] or ''
+      if EFFECTS[verb] and declared[verb] ~= subject then
+        declared[verb] = subject
+        if redis.acl_check_cmd then need_on_each_key(command) else need_verb(verb, decoy) end
       end
+      for _, key in ipairs(command.instead == raise and keys_of(command) or NOTHING) do need('GET', key) end
     end
   end
 end
 
 -- Returns a status unless each key is missing, or of the type that its command needs.
 local function unless_effects_fit(items)
-  local found = {}
   for _, item in ipairs(items) do
-    for _, command in ipairs(item.effects or NOTHING) do
-      local effect, key = EFFECTS[command[1]], command[2]
-      if effect and effect.type then
-        found[key] = found[key] or types_read[key] or type_of(key)
-        if found[key] == 'none' then found[key] = effect.type end
-        if found[key] ~= effect.type then return {'refused', 'type', found[key], key} end
+    for _, command in ipairs(item.form and item.form.effects or NOTHING) do
+      local wanted = not command.fits and (EFFECTS[command[1]] or NOTHING).type
+      if wanted then
+        local key = filled(command, item.nth)[2]
+        local found = types_read[key] or type_of(key)
+        if found ~= wanted and found ~= 'none' then return {'refused', 'type', found, key} end
+        types_read[key] = wanted
+        -- A key that the form's items share is looked at once.
+        command.fits = command.columns[1] ~= 2
       end
     end
   end
@@ -108,34 +116,37 @@ local JOINABLE = {LPUSH = true, RPUSH = true, SADD = true, HSET = true, ZADD = t
 -- This is far below what `unpack` can take.
 local LONGEST_JOINED = 1000
 
--- The items' commands, in fewer calls. Each key still gets its writes in their order.
-local function joined(items)
-  local commands, latest = {}, {}
-  for _, item in ipairs(items) do
-    for _, command in ipairs(item.effects or NOTHING) do
-      local verb, earlier = command[1], latest[command[2]]
-      local is_plain = earlier and not earlier.instead and not command.instead
-      if is_plain and earlier[1] == verb and JOINABLE[verb] and #earlier + #command <= LONGEST_JOINED then
-        for i = 3, #command do earlier[#earlier + 1] = command[i] end
-      else
-        commands[#commands + 1], latest[command[2]] = command, command
-      end
-    end
-  end
-  return commands
+-- A command that only tells listeners is marked `courtesy`, and its failure must not undo a move.
+local function run(command)
+  if command.instead then return command.instead(command) end
+  return (command.courtesy and redis.pcall or redis.call)(unpack(command))
 end
 
--- A command that only tells listeners is marked `courtesy`, and its failure must not undo a move.
+-- Writes to a key that the items share are put off, and joined in fewer calls. Each key still gets its
+-- writes in their order. The very first is not put off, since by it a full server judges the script.
 local function apply_effects(items)
-  for _, command in ipairs(joined(items)) do
-    if command.instead then
-      command.instead()
-    elseif command.courtesy then
-      redis.pcall(unpack(command))
-    elseif not command.unless_reached or (tonumber(redis.call('GET', command[2])) or 0) < command.unless_reached then
-      redis.call(unpack(command))
+  local put_off, has_written = {}, false
+  for _, item in ipairs(items) do
+    for _, command in ipairs(item.form and item.form.effects or NOTHING) do
+      filled(command, item.nth)
+      local verb, key = command[1], command[2]
+      local joins = has_written and JOINABLE[verb] and command.columns[1] ~= 2 and not command.instead
+      local earlier = put_off[key]
+      if earlier and not (joins and earlier[1] == verb and #earlier + #command <= LONGEST_JOINED) then
+        run(earlier)
+        put_off[key], earlier = nil, nil
+      end
+      if not joins then
+        run(command)
+      elseif not earlier then
+        put_off[key] = {unpack(command)}
+      else
+        for i = 3, #command do earlier[#earlier + 1] = command[i] end
+      end
+      has_written = true
     end
   end
+  for _, command in pairs(put_off) do run(command) end
 end
 
 -- For a framework's Lua: the commands that move all of one list into another, whose workers take from the right.

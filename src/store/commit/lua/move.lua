@@ -6,7 +6,7 @@
 -- A receipt is the string "BATCH FIRST FLAGS" (see receipt.rs). A batch that has one is never run
 -- twice, and neither is an earlier one.
 
-local plan = cmsgpack.unpack(ARGV[2])
+local plan = unpacked_with_forms(ARGV[2])
 
 local function note(flags)
   if not K.receipt then return end

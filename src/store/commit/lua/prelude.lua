@@ -2,7 +2,7 @@
 --
 -- ARGV[1]  MessagePack map. `keys` gives the index in KEYS of each role, and `probe` is below.
 --          `follows` and `after` give the turn of a batch that was sent behind others (see batch.rs).
---          `decisive` names the fields that a part of the shape `fields` has (see plan.rs).
+--          `decisive` names the fields that a part of the shape `fields` has (see forms.rs).
 --          `records_db` is the database of records, where that is not `db`, the script's own.
 -- ARGV[2]  MessagePack map, the plan (see batch.rs), for the scripts that take one.
 --
@@ -100,7 +100,7 @@ local function select_each(plan, length, holds)
   local items, flags = {}, {}
   for i, item in ipairs(plan.items) do
     flags[i] = '0'
-    if #items < room and not item.is_left and holds(item) then
+    if #items < room and not (item.form or NOTHING).is_left and holds(item, i) then
       items[#items + 1], flags[i] = item, '1'
     end
   end

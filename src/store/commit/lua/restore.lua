@@ -7,7 +7,7 @@
 -- Keys: progress, those for putting, and restored where it applies. Call: owner, and the positions from and reach.
 -- Answers: done, written flags | shifted (another run has begun) | refused, ...
 
-local plan = cmsgpack.unpack(ARGV[2])
+local plan = unpacked_with_forms(ARGV[2])
 puts[plan.put].need(plan)
 need('HSET', K.progress, 'x', 'x', 'x')
 need('HDEL', K.progress, '')
