@@ -1,12 +1,10 @@
 //! How old a dead letter is, and how sure that is.
 
+use super::jobs::DAY;
 use super::{Detail, Dlq};
 use crate::model::{Entry, StreamId};
 use crate::store::{self, Reader, Stream};
 use crate::time;
-
-/// A time without a zone can be off by less than this.
-const DAY: i64 = 86_400_000;
 
 impl Dlq {
     /// When the entry reached the DLQ. Where the container does not record that, it is the time of failure.
@@ -30,6 +28,7 @@ impl Dlq {
         let is_copied = !trusts_ids || letter.message_id == Some(id.to_string());
         match (id.clock_time().filter(|_| !is_copied), recorded) {
             (by_id, Some(_)) if is_declared => by_id.max(recorded),
+            // A time without a zone can be off by less than a day.
             (Some(by_id), Some(recorded)) if recorded - by_id > DAY => None,
             (Some(by_id), _) => Some(by_id).max(recorded),
             (None, _) => None,
@@ -55,11 +54,8 @@ impl Dlq {
                 return false;
             };
             let holds_it = |copy: Entry| {
-                original
-                    .body
-                    .fields()
-                    .iter()
-                    .all(|field| copy.body.fields().contains(field))
+                let mut fields = original.body.fields().iter();
+                fields.all(|field| copy.body.fields().contains(field))
             };
             entry_at(&self.key, id).is_some_and(holds_it)
         };

@@ -16,9 +16,8 @@ use crate::store::{Effect, Location, Reader, Result};
 ///
 /// ```ignore
 /// pub(super) static WATERMILL: Framework = Framework {
-///     format: Some(&Watermill),
 ///     moves: &Watermill,
-///     ..Framework::named("watermill", "Watermill")
+///     ..Framework::named("watermill", "Watermill", &Watermill)
 /// };
 /// ```
 pub(crate) struct Framework {
@@ -26,7 +25,8 @@ pub(crate) struct Framework {
     pub name: &'static str,
     /// Its name as people spell it.
     pub title: &'static str,
-    pub format: Option<&'static dyn Format>,
+    pub format: &'static dyn Format,
+    pub keys: &'static dyn Keys,
     pub moves: &'static dyn Moves,
     pub surroundings: &'static dyn Surroundings,
     pub dead_sets: Option<&'static dyn DeadSets>,
@@ -48,6 +48,10 @@ pub(crate) struct Framework {
     /// The fields of a dead job's hash that show it to be the same death, and on which its way back
     /// rests. A move that keeps no copy of the job and leaves its payload alone compares only these.
     pub decisive_fields: &'static [&'static str],
+    /// How many epoch milliseconds one point of a dead job's score stands for, if that is when it died.
+    pub millis_per_score: Option<f64>,
+    /// What it offers instead, if `LiveJobs::switch` can't pause one of its queues.
+    pub instead_of_pause: &'static str,
     pub naming: Naming,
     /// The set of the names of all its queues, where jobs can be sent to a queue by its name.
     pub set_of_queues: Option<fn(&QueueId) -> Name>,
@@ -59,6 +63,7 @@ pub(crate) struct Framework {
 
 struct Lacking;
 
+impl Keys for Lacking {}
 impl Surroundings for Lacking {}
 
 impl Records for Lacking {}
@@ -66,12 +71,17 @@ impl Records for Lacking {}
 impl LiveJobs for Lacking {}
 
 impl Framework {
-    /// A framework that has no capability yet.
-    pub(super) const fn named(name: &'static str, title: &'static str) -> Self {
+    /// A framework that has no other capability yet.
+    pub(super) const fn named(
+        name: &'static str,
+        title: &'static str,
+        format: &'static dyn Format,
+    ) -> Self {
         Self {
             name,
             title,
-            format: None,
+            format,
+            keys: &Lacking,
             moves: &raw::Raw,
             surroundings: &Lacking,
             dead_sets: None,
@@ -86,6 +96,8 @@ impl Framework {
             hidden: &[],
             telling_fields: &[],
             decisive_fields: &[],
+            millis_per_score: None,
+            instead_of_pause: "stop its consumers instead",
             naming: Naming::Nothing,
             set_of_queues: None,
             retry_plugin: None,
@@ -259,15 +271,43 @@ pub(crate) struct Borrowed {
     pub hold: Option<Skip>,
 }
 
+/// Names a job framework's keys, and reads such names.
+///
+/// From the list `rq:queue:default`, `parse` makes the queue `default` under the base `rq`.
+/// `locations` then names every key in which that queue keeps jobs.
+pub(crate) trait Keys: Sync {
+    /// What the name and the type of a key suggest. Types are named as `TYPE` names them.
+    fn parse(&self, _key: &Name, _kind: &str) -> Option<KeyMatch> {
+        None
+    }
+
+    /// The queue whose dead set could have this name and type. A set that all queues share gives no name.
+    fn of_dead_set(&self, _key: &KeyInfo) -> Option<QueueId> {
+        None
+    }
+
+    /// The key that workers take from comes first, and the rest in the order in which a job passes through them.
+    fn locations(&self, _queue: &QueueId) -> Vec<Location> {
+        Vec::new()
+    }
+
+    /// Keys that show a queue which holds no job just now.
+    fn signs(&self, _queue: &QueueId) -> Vec<Name> {
+        Vec::new()
+    }
+
+    /// See [`Queue::wake_list`].
+    fn wake_list(&self, _queue: &QueueId) -> Option<Name> {
+        None
+    }
+}
+
 /// Recognises the keys in which a job framework keeps its dead jobs.
 ///
-/// A sorted set called `bull:mail:failed` may be the dead set of the queue `mail`, says `queue_of`.
+/// A sorted set called `bull:mail:failed` may be the dead set of the queue `mail`, says [`Keys`].
 /// It is taken for that if `has_signs` finds BullMQ's setting beside it, or else if `owns` accepts
 /// a job that was read from it.
 pub(crate) trait DeadSets: Sync {
-    /// The queue whose dead set could have this name and type. A set that all queues share gives no name.
-    fn queue_of(&self, key: &KeyInfo) -> Option<QueueId>;
-
     /// Whether the key's name or its neighbours show it to be its DLQ, so that no job need be read.
     fn has_signs(&self, _reader: &Reader, _dlq: &Context) -> Result<bool> {
         Ok(false)
@@ -278,25 +318,16 @@ pub(crate) trait DeadSets: Sync {
         Ok(sample.is_some())
     }
 
-    /// When a job died, if its score in the dead set says so.
-    fn died_at(&self, _job: &Job) -> Option<i64> {
+    /// By default, a job that scores less than this would be deleted within a day of `now`. It is
+    /// negative where scores fall with time, and a job then must not score more.
+    fn lowest_score(&self, _now: i64) -> Option<f64> {
         None
     }
 
-    /// What it deletes at the time `now` by default, from a dead set that is known to have held `most` jobs.
-    fn upkeep(&self, _now: i64, _most: u64) -> Option<Upkeep> {
+    /// The size at which each new death deletes the oldest job, for a set that is known to have held `most`.
+    fn cap(&self, _most: u64) -> Option<u64> {
         None
     }
-}
-
-/// What a framework deletes from its dead set by itself.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Upkeep {
-    /// A job that scores less than this would be deleted within a day. It is negative where scores fall
-    /// with time, and a job then must not score more.
-    pub lowest_score: f64,
-    /// Once the set holds this many jobs, each new death deletes the oldest.
-    pub cap: Option<u64>,
 }
 
 /// Says which keys make up one job, and how to know that job again.
@@ -342,32 +373,15 @@ pub(crate) trait Records: Sync {
 
 /// Finds a job framework's queues among the keys of a server, and judges their health.
 ///
-/// From the list `rq:queue:default`, `parse_key` makes the queue `default` under the base `rq`, and
-/// `confirms` looks for RQ's set of queues. `locations` then names every key in which that queue
-/// keeps jobs, and `inspect` reads its backlog, its workers and what is stuck.
+/// Where [`Keys`] take the list `rq:queue:default` for a queue of RQ's, `confirms` looks for RQ's set
+/// of queues. `inspect` then reads the queue's backlog, its workers and what is stuck.
 pub(crate) trait Queues: Sync {
-    /// What the name and the type of a key suggest. Types are named as `TYPE` names them.
-    fn parse_key(&self, key: &Name, kind: &str) -> Option<KeyMatch>;
-
-    /// Whether the server bears that out.
+    /// Whether the server bears out what the name of a key suggests.
     fn confirms(&self, reader: &Reader, found: &KeyMatch, effort: Effort) -> Result<bool>;
 
     /// The names of the queues that an installation has registered.
     fn registered(&self, _reader: &Reader, _base: &Name) -> Result<Vec<Name>> {
         Ok(Vec::new())
-    }
-
-    /// Keys that show a queue which holds no job just now.
-    fn signs(&self, _queue: &QueueId) -> Vec<Name> {
-        Vec::new()
-    }
-
-    /// The key that workers take from comes first, and the rest in the order in which a job passes through them.
-    fn locations(&self, queue: &QueueId) -> Vec<Location>;
-
-    /// See [`Queue::wake_list`].
-    fn wake_list(&self, _queue: &QueueId) -> Option<Name> {
-        None
     }
 
     /// The queues of an installation, for a framework of which only the server can say what they

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::home_made::{Neighbours, Vocabulary};
-use super::{Framework, Mapping, QueueId, View};
+use super::{Framework, Mapping, Queue, QueueId, View};
 use crate::model::{End, Job, Name, Part, Purpose};
-use crate::store::Remembered;
 use crate::store::parts::Parts;
+use crate::store::{Location, Remembered};
 
 /// How to read a DLQ's entries.
 #[derive(Clone, Debug, Default)]
@@ -45,6 +45,27 @@ impl Context {
         Self {
             key: key.clone(),
             ..Self::default()
+        }
+    }
+
+    pub(super) fn reading(key: &Name, reading: &Reading) -> Self {
+        Self {
+            forced: reading.format,
+            mapping: reading.mapping.clone(),
+            ..Self::of_key(key)
+        }
+    }
+
+    /// For reading all that one of a queue's locations holds.
+    pub(crate) fn of_location(queue: &Queue, location: &Location) -> Self {
+        Self {
+            view: View {
+                live: Some(location.clone()),
+                ..View::default()
+            },
+            claimed: queue.framework.filter(|it| it.queues.is_some()),
+            queue: queue.id.clone(),
+            ..Self::of_key(&location.key)
         }
     }
 

@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 
-use super::home_made::{self};
+use super::home_made;
 use super::names::DlqName;
-use super::{Context, Detail, FRAMEWORKS, Mapping, Origin, Reading, identify};
+use super::{Context, Detail, FRAMEWORKS, Mapping, Reading, identify};
 use crate::model::{
     Body, ContainerKind, DeadLetter, Entry, Error, Fault, KeyType, Name, Purpose, Result, Skip,
     State, Warning,
 };
+use crate::store::stream::GroupInfo;
 use crate::store::{
     self, Effect, Extent, Location, Reader, Scanner, Source, Span, Standing, Stream, container,
     query,
@@ -38,6 +39,20 @@ pub(crate) struct Dlq {
 }
 
 impl Dlq {
+    /// A key that exists, before anything else is known of it.
+    pub(super) fn new(extent: Extent, standing: Standing, context: Context) -> Self {
+        Self {
+            key: context.key.clone(),
+            standing,
+            handled: 0,
+            knows_oldest: true,
+            exists: true,
+            extent,
+            stream: None,
+            context,
+        }
+    }
+
     /// Opens a key whose entries are to be read or taken. A missing key is an empty DLQ, since
     /// Redis deletes a list with its last element.
     pub(crate) fn open(reader: &Reader, key: &Name, reading: &Reading) -> Result<Self> {
@@ -54,16 +69,8 @@ impl Dlq {
 
     /// Opens a location whose jobs are not in a DLQ.
     pub(crate) fn live(reader: &Reader, location: &Location, context: Context) -> Result<Self> {
-        let (key, extent) = (&location.key, location.extent(reader)?);
-        let origin = Origin {
-            key: key.clone(),
-            ..Origin::default()
-        };
-        let mut dlq = Self {
-            extent,
-            context,
-            ..Self::archived(&origin, extent.kind, &Reading::default())
-        };
+        let key = &location.key;
+        let mut dlq = Self::new(location.extent(reader)?, Standing::Any, context);
         match location.kind() {
             Some(ContainerKind::Stream) => {
                 dlq.stream = Stream::read(reader, key)?;
@@ -103,8 +110,8 @@ impl Dlq {
                 dlq = Self::locate(reader, key, Ok(None), reading)?;
             }
         }
-        for format in FRAMEWORKS.iter().filter_map(|framework| framework.format) {
-            format.open(reader, &mut dlq)?;
+        for framework in FRAMEWORKS {
+            framework.format.open(reader, &mut dlq)?;
         }
         if dlq.extent.kind == ContainerKind::List {
             (dlq.extent.oldest, dlq.knows_oldest) = match reading.oldest {
@@ -150,16 +157,14 @@ impl Dlq {
 
     /// The id of the oldest entry, and its time of failure if that is known.
     pub(crate) fn oldest(&self, reader: &Reader) -> store::Result<Option<(String, Option<i64>)>> {
-        if let Some(sets) = self
-            .context
-            .claimed
-            .and_then(|framework| framework.dead_sets)
+        if let Some(scale) = self.context.claimed.and_then(|it| it.millis_per_score)
             && self.extent.kind == ContainerKind::SortedSet
             && let Some(member) = Scanner::new(&self.key, self.extent, Span::Oldest(1))
                 .next_page(reader)?
                 .pop()
-            && let Some(at) = member.body.job().and_then(|job| sets.died_at(job))
+            && let Some(job) = member.body.job()
         {
+            let at = (job.score() * scale) as i64;
             return Ok(Some((member.id(), time::plausible(at))));
         }
         let page = self
@@ -228,20 +233,12 @@ impl Dlq {
         if extent.is_none() && reading.must_exist {
             return Err(Error::MissingDlq(key.clone()));
         }
+        let exists = extent.is_some();
+        let extent = extent.unwrap_or(Extent::empty(ContainerKind::List));
         Ok(Self {
-            key: key.clone(),
-            standing: Standing::Finished,
-            handled: 0,
-            knows_oldest: true,
-            exists: extent.is_some(),
-            extent: extent.unwrap_or(Extent::empty(ContainerKind::List)),
+            exists,
             stream,
-            context: Context {
-                key: key.clone(),
-                forced: reading.format,
-                mapping: reading.mapping.clone(),
-                ..Context::default()
-            },
+            ..Self::new(extent, Standing::Finished, Context::reading(key, reading))
         })
     }
 
@@ -249,10 +246,12 @@ impl Dlq {
         (!self.exists).then(|| Warning::MissingDlq(self.key.clone()))
     }
 
+    pub(crate) fn groups(&self) -> &[GroupInfo] {
+        self.stream.as_ref().map_or(&[], |stream| &stream.groups)
+    }
+
     pub(crate) fn has_groups(&self) -> bool {
-        self.stream
-            .as_ref()
-            .is_some_and(|stream| !stream.groups.is_empty())
+        !self.groups().is_empty()
     }
 
     pub(crate) fn scanner(&self, mut span: Span, purpose: Purpose) -> Scanner {
@@ -262,20 +261,11 @@ impl Dlq {
                 .with_parts(self.context.parts(purpose));
         }
         if self.standing == Standing::Unread
-            && let Some(end) = self
-                .stream
-                .iter()
-                .flat_map(|stream| &stream.groups)
-                .map(|group| group.cursor)
-                .max()
+            && let Some(end) = self.groups().iter().map(|group| group.cursor).max()
         {
             span = Span::After(Extent { end, ..self.extent });
         }
-        let groups = self
-            .stream
-            .as_ref()
-            .map_or(&[][..], |stream| &stream.groups);
-        let scanner = Scanner::new(&self.key, self.extent, span).beside(groups);
+        let scanner = Scanner::new(&self.key, self.extent, span).beside(self.groups());
         scanner.with_parts(self.context.parts(purpose))
     }
 

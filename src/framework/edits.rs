@@ -45,6 +45,14 @@ impl Edits {
         self.wrap.clone_from(&reshape.wrap);
     }
 
+    /// The same, but what the operator has asked for stays.
+    pub(crate) fn reshape_unless_given(&mut self, reshape: &Reshape) {
+        let (unwrap, wrap) = (self.unwrap.take(), self.wrap.take());
+        self.reshape(reshape);
+        self.unwrap = unwrap.or(self.unwrap.take());
+        self.wrap = wrap.or(self.wrap.take());
+    }
+
     pub(super) fn strips(&self, name: &[u8]) -> bool {
         self.strip
             .iter()
@@ -146,19 +154,15 @@ pub(super) fn mark_bypass(pairs: &mut Vec<Field>) {
 }
 
 /// The fields, with a new value for the last one of this name: the one that was decoded.
-pub(super) fn with_field(fields: &[Field], name: &str, mut value: Vec<u8>) -> Vec<Field> {
-    let last = fields
+pub(super) fn with_field(fields: &[Field], name: &str, value: Vec<u8>) -> Vec<Field> {
+    let Some(at) = fields
         .iter()
-        .rposition(|(field, _)| field == name.as_bytes());
-    let field = |(at, (name, old)): (usize, &Field)| {
-        (
-            name.clone(),
-            if Some(at) == last {
-                std::mem::take(&mut value)
-            } else {
-                old.clone()
-            },
-        )
+        .rposition(|(field, _)| field == name.as_bytes())
+    else {
+        return fields.to_vec();
     };
-    fields.iter().enumerate().map(field).collect()
+    let mut changed = fields[..at].to_vec();
+    changed.push((name.into(), value));
+    changed.extend_from_slice(&fields[at + 1..]);
+    changed
 }

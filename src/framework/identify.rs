@@ -7,8 +7,8 @@ use std::collections::HashSet;
 
 use super::names::DlqName;
 use super::{Context, Dlq, FRAMEWORKS, Framework, KeyInfo, KeyMatch, Queue, Reading, queue_of};
-use crate::model::{ContainerKind, DeadLetter, Fault, Name, NextStep, Skip, StoreError};
-use crate::store::{self, Reader, Result, Span};
+use crate::model::{ContainerKind, DeadLetter, Fault, KeyType, Name, Skip, StoreError};
+use crate::store::{self, Reader, Result, Span, query};
 
 /// How many entries from each end of a DLQ are read to tell whose it is.
 const SAMPLE: u64 = 20;
@@ -48,7 +48,7 @@ impl Identifier {
         for (at, (key, kind)) in keys.iter().enumerate() {
             for &framework in FRAMEWORKS {
                 if let Some(queues) = framework.queues
-                    && let Some(found) = queues.parse_key(key, kind)
+                    && let Some(found) = framework.keys.parse(key, kind)
                     && !(found.is_guess && effort == Effort::NotAtAll)
                 {
                     let proof = (framework.name, found.proof.clone());
@@ -106,9 +106,7 @@ pub(super) fn owner_of(reader: &Reader, dlq: &Dlq) -> Result<Option<&'static Fra
         let groups = stream.group_names();
         let key = KeyInfo::of_stream(stream, &groups);
         if let Some(framework) = Queue::at(&key).framework
-            && framework
-                .dead_sets
-                .is_some_and(|sets| sets.queue_of(&key).is_some())
+            && framework.keys.of_dead_set(&key).is_some()
         {
             return Ok(Some(framework));
         }
@@ -127,8 +125,8 @@ pub(crate) fn host(
 ) -> Result<Result<Option<(Queue, bool)>, Skip>> {
     let own = super::of(letter).host;
     let framework = match own {
-        Some(framework) => Some(framework),
         None => foreign_owner(reader, key, queue, letter)?,
+        own => own,
     };
     let Some(framework) = framework else {
         return Ok(Ok(None));
@@ -143,14 +141,10 @@ pub(crate) fn host(
         return Ok(Ok(Some((hosted, is_in_use))));
     }
     Ok(Err(match own {
-        Some(_) => Skip::framework(
-            "no-destination",
-            format!(
-                "{} is not the key of one of {}'s queues",
-                key.key, framework.title
-            ),
-            NextStep::NameDestination,
-        ),
+        Some(_) => Skip::unplaced(format!(
+            "{} is not the key of one of {}'s queues",
+            key.key, framework.title
+        )),
         None => framework.turns_away(key.key),
     }))
 }
@@ -190,7 +184,7 @@ pub(super) fn claim(reader: &Reader, dlq: &mut Dlq) -> Result<()> {
         let Some(sets) = framework.dead_sets else {
             continue;
         };
-        let Some(queue) = sets.queue_of(&key) else {
+        let Some(queue) = framework.keys.of_dead_set(&key) else {
             continue;
         };
         let mut trial = dlq.clone();
@@ -231,10 +225,8 @@ fn sample(reader: &Reader, dlq: &Dlq) -> Result<Option<DeadLetter>> {
 
 /// Whether a job framework keeps its dead jobs in this key.
 pub(crate) fn is_dead_set(reader: &Reader, key: &KeyInfo) -> bool {
-    let mut sets = FRAMEWORKS
-        .iter()
-        .filter_map(|framework| framework.dead_sets);
-    sets.any(|sets| sets.queue_of(key).is_some())
+    let is_named_so = |framework: &&Framework| framework.keys.of_dead_set(key).is_some();
+    FRAMEWORKS.iter().any(is_named_so)
         && Dlq::survey(reader, key.key, &Reading::default())
             .is_ok_and(|dlq| dlq.context.claimed.is_some())
 }
@@ -249,14 +241,11 @@ pub(crate) fn is_dlq(reader: &Reader, key: &Name) -> bool {
     if name.is_certain || queue_of(key).is_some() {
         return true;
     }
-    if let Some(stem) = &name.stem
-        && reader
-            .ask(store::stream::groups(stem))
-            .is_ok_and(|groups| !groups.is_empty())
-        && !reader
-            .ask(store::stream::groups(key))
-            .is_ok_and(|groups| !groups.is_empty())
-    {
+    let has_groups = |key| {
+        let groups = reader.ask(store::stream::groups(key));
+        groups.is_ok_and(|groups| !groups.is_empty())
+    };
+    if name.stem.as_ref().is_some_and(has_groups) && !has_groups(key) {
         return true;
     }
     let was_queued = |letter: &DeadLetter| {
@@ -268,4 +257,9 @@ pub(crate) fn is_dlq(reader: &Reader, key: &Name) -> bool {
     let is_dead_letter = |letter: &DeadLetter| letter.records_failure() && was_queued(letter);
     Dlq::survey(reader, key, &Reading::default())
         .is_ok_and(|dlq| dlq.begins_with_any(reader, is_dead_letter) == Ok(true))
+}
+
+/// Whether the key is seen to exist, with a type that a queue can have.
+pub(crate) fn holds_a_queue(reader: &Reader, key: &Name) -> bool {
+    matches!(reader.ask(query::key_type(key)), Ok(KeyType::Queue(_)))
 }

@@ -1,8 +1,10 @@
 //! What the job frameworks share.
 
 use super::{Context, Edits, Framework, Metadata, Naming, Replay};
-use crate::json::Value;
-use crate::model::{Body, DeadLetter, Error, Fault, Job, JobOption, KeyType, Name, NextStep, Skip};
+use crate::json::{self, Object, Value};
+use crate::model::{
+    Body, DeadLetter, Error, Fault, Job, JobOption, Name, NextStep, Skip, Tolerate,
+};
 use crate::store::{self, Effect, Reader, query};
 use crate::time;
 
@@ -29,9 +31,10 @@ impl Framework {
         to: Option<&Name>,
         to_group: Option<&Name>,
     ) -> Vec<JobOption> {
-        let mut refused = Vec::from_iter(
-            (to.is_some() && self.naming == Naming::Nothing).then_some(JobOption::To),
-        );
+        let mut refused = Vec::new();
+        if to.is_some() && self.naming == Naming::Nothing {
+            refused.push(JobOption::To);
+        }
         refused.extend(to_group.map(|_| JobOption::ToGroup));
         for option in edits.as_job_options() {
             let is_honoured = option == JobOption::Transform
@@ -63,10 +66,9 @@ impl Edits {
 
 /// A key that the user may not look at is no sign of anything.
 pub(super) fn exists(reader: &Reader, key: &Name) -> store::Result<bool> {
-    match reader.ask(query::key_type(key)) {
-        Err(error) if error.fault() == Fault::Denied => Ok(false),
-        found => Ok(found? != KeyType::Missing),
-    }
+    reader
+        .ask(query::exists(key))
+        .or_on(&[Fault::Denied], false)
 }
 
 /// A job that goes back through these writes. `shown` is what the plan shows of it.
@@ -118,6 +120,26 @@ pub(super) fn invalid(what: &str) -> DeadLetter {
         problem: Some(format!("it is not a valid {what}")),
         ..DeadLetter::default()
     }
+}
+
+/// The same, with the bytes that could not be read.
+pub(super) fn unparsed(what: &str, stored: &[u8]) -> DeadLetter {
+    DeadLetter {
+        raw: Some(stored.to_vec()),
+        ..invalid(what)
+    }
+}
+
+/// The members of a job's JSON, but for those that are shown elsewhere.
+pub(super) fn members(object: &Object, except: &[&str]) -> Vec<(String, Vec<u8>)> {
+    let mut pairs = object.to_pairs();
+    pairs.retain(|(name, _)| !except.contains(&name.as_str()));
+    pairs
+}
+
+/// The arguments of a call in Python, as a payload.
+pub(super) fn python_call(args: Value, kwargs: Value) -> Vec<u8> {
+    json::object_of([("args", args.0), ("kwargs", kwargs.0)])
 }
 
 /// The fields of the job's hash, but for those that are shown elsewhere or are binary.

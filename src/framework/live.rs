@@ -37,9 +37,9 @@ pub(crate) trait LiveJobs: Sync {
         None
     }
 
-    /// How to pause a queue or resume it, or else what the framework offers instead.
-    fn switch(&self, _queue: &QueueId, _pause: bool) -> Result<Switch, &'static str> {
-        Err("stop its consumers instead")
+    /// How to pause a queue or resume it, if the framework has a mark for that.
+    fn switch(&self, _queue: &QueueId, _pause: bool) -> Option<Switch> {
+        None
     }
 }
 
@@ -66,13 +66,7 @@ fn of(context: &Context) -> &'static dyn LiveJobs {
 
 /// Refuses a job that a worker holds, or that other jobs hold up.
 fn require_loose(job: Decoded) -> Result<(), Skip> {
-    let is_in_a_container = job
-        .context
-        .view
-        .live
-        .as_ref()
-        .and_then(Location::kind)
-        .is_some();
+    let kind = job.context.view.live.as_ref().and_then(Location::kind);
     match job.letter.state {
         Some(State::Active) => Err(held_back(
             "active",
@@ -82,7 +76,7 @@ fn require_loose(job: Decoded) -> Result<(), Skip> {
             "blocked",
             "it waits for other jobs; deal with those, or with all of them through its framework",
         )),
-        _ if is_in_a_container => Ok(()),
+        _ if kind.is_some() => Ok(()),
         _ => Err(held_back(
             "held",
             "workers keep such a job in their memory, and would run it all the same; wait for its time",

@@ -41,8 +41,8 @@ mod watermill;
 pub(crate) mod work_list;
 
 pub(crate) use capabilities::{
-    Borrowed, DeadSets, FollowUp, Format, Framework, Intake, Located, Moves, Naming, Queues,
-    Records, Surroundings, Upkeep,
+    Borrowed, DeadSets, FollowUp, Format, Framework, Intake, Keys, Located, Moves, Naming, Queues,
+    Records, Surroundings,
 };
 pub(crate) use context::{Context, Reading};
 pub(crate) use dlq::Dlq;
@@ -51,7 +51,7 @@ pub(crate) use home_made::{
     Declaration, Fit, Mapping, Samples, inferred_fields, names_a_time, require_plain_message,
     text_fields,
 };
-pub(crate) use identify::{Effort, Identifier, host, is_dead_set, is_dlq, owner};
+pub(crate) use identify::{Effort, Identifier, holds_a_queue, host, is_dead_set, is_dlq, owner};
 pub(crate) use live::{LiveJobs, Switch};
 pub(crate) use names::{
     dlq_stem, is_named_dlq, likely_dlqs, may_be_dlq, queue_of, sounds_like_a_queue,
@@ -63,9 +63,9 @@ pub(crate) use view::View;
 
 use std::borrow::Cow;
 
-use crate::model::{Body, DeadLetter, Doubt, Entry, Job, Skip, State, Warning};
+use crate::model::{Body, DeadLetter, Doubt, Entry, Field, Job, Skip, State, Warning};
 use crate::store::Effect;
-use crate::{limits, time};
+use crate::{json, limits, time};
 
 /// They are asked in this order whose an entry or a key is.
 pub(crate) static FRAMEWORKS: &[&Framework] = &[
@@ -88,6 +88,9 @@ pub(crate) static FRAMEWORKS: &[&Framework] = &[
     &home_made::HOME_MADE,
     &raw::RAW,
 ];
+
+/// A search for a queue takes at most this many steps of a scan on each server, which cover about 100,000 keys.
+const SCAN_STEPS: usize = 50;
 
 /// The header that asks a handler to skip side effects that have already fired.
 const BYPASS: &str = "bq-replay-bypass";
@@ -125,7 +128,7 @@ impl<'a> Decoded<'a> {
     }
 
     /// The queue that the job names as its own, in the installation that its dead set belongs to.
-    fn own_queue(self) -> Result<QueueId, Skip> {
+    pub(crate) fn own_queue(self) -> Result<QueueId, Skip> {
         let name = self.letter.source.as_deref().ok_or(Skip::NoDestination)?;
         Ok(QueueId::new(self.context.queue.base.clone(), name))
     }
@@ -181,7 +184,7 @@ fn decode_as(
     context: &Context,
     detail: Detail,
 ) -> Option<DeadLetter> {
-    let mut letter = framework.format?.decode(body, context, detail)?;
+    let mut letter = framework.format.decode(body, context, detail)?;
     letter.format = framework.name;
     Some(letter)
 }
@@ -195,22 +198,16 @@ pub(crate) fn decode(entry: &Entry, context: &Context, detail: Detail) -> DeadLe
     {
         letter.failed_at = time::parse_timestamp(&job.score).filter(|&at| at <= time::now());
     }
-    for at in [
-        &mut letter.failed_at,
-        &mut letter.enqueued_at,
-        &mut letter.due_at,
-    ] {
-        *at = at.and_then(time::plausible);
-    }
-    if entry
+    letter.failed_at = letter.failed_at.and_then(time::plausible);
+    letter.enqueued_at = letter.enqueued_at.and_then(time::plausible);
+    letter.due_at = letter.due_at.and_then(time::plausible);
+    let has_left = entry
         .body
         .job()
-        .is_none_or(|job| job.score != Job::DEPARTED)
-        && !letter.is_no_job
-    {
-        context
-            .view
-            .place(&mut letter, entry.arrived().and_then(time::plausible));
+        .is_some_and(|job| job.score == Job::DEPARTED);
+    if !has_left && !letter.is_no_job {
+        let arrived = entry.arrived().and_then(time::plausible);
+        context.view.place(&mut letter, arrived);
     }
     letter
 }
@@ -318,7 +315,22 @@ fn lossy(bytes: &[u8]) -> String {
 
 /// A name and a plain value, as `DeadLetter::headers` holds them.
 fn text_pair(name: &[u8], value: &[u8]) -> (String, Vec<u8>) {
-    (lossy(name), crate::json::quote(value))
+    (lossy(name), json::quote(value))
+}
+
+/// The members of an object's `headers`, in that form.
+fn headers_in(object: &json::Object) -> Vec<(String, Vec<u8>)> {
+    let headers = object.get("headers").and_then(json::Value::object);
+    headers.map_or(Vec::new(), |headers| headers.to_pairs())
+}
+
+/// Fields as a JSON object of strings.
+fn as_object(fields: &[Field]) -> Vec<u8> {
+    json::object_of(
+        fields
+            .iter()
+            .map(|(name, value)| (name, json::quote(value))),
+    )
 }
 
 fn non_empty(bytes: &[u8]) -> Option<String> {

@@ -1,6 +1,6 @@
 //! Where archived entries came from.
 
-use super::{Context, DeadSets, Dlq, KeyInfo, Naming, QueueId, Reading, View};
+use super::{Context, Dlq, KeyInfo, Naming, QueueId, Reading};
 use crate::model::{Body, ContainerKind, End, Entry, Name, State, StreamId};
 use crate::store::{Extent, Location, Standing, Storage};
 use crate::time;
@@ -28,12 +28,11 @@ impl Origin {
             return true;
         };
         let key = KeyInfo::new(&self.key, body.kind());
-        let is_its_key = |sets: &dyn DeadSets| sets.queue_of(&key).is_some();
         match super::named(name) {
             Some(framework) if self.live.is_some() => framework.queues.is_some(),
             // A stream is known by its last entry, and an earlier one may be damaged.
             Some(framework) if key.kind == ContainerKind::Stream => framework.naming == Naming::Key,
-            Some(framework) => framework.dead_sets.is_some_and(is_its_key),
+            Some(framework) => framework.keys.of_dead_set(&key).is_some(),
             None => false,
         }
     }
@@ -52,45 +51,23 @@ pub(crate) struct Standpoint {
 impl Dlq {
     /// A DLQ of which only an archive is at hand. It is empty until its entries are counted.
     pub(crate) fn archived(origin: &Origin, kind: ContainerKind, reading: &Reading) -> Self {
-        let claimed = origin.framework.as_deref().and_then(super::named);
-        let sets = claimed.and_then(|framework| framework.dead_sets);
-        let mut queue = sets.and_then(|sets| sets.queue_of(&KeyInfo::new(&origin.key, kind)));
-        let mut view = View::default();
-        if let Some(Standpoint {
-            state,
-            queue: id,
-            kind,
-        }) = &origin.live
-        {
-            view.live = Some(Location::new(
-                origin.key.clone(),
-                kind.map_or(Storage::Unknown, Storage::Whole),
-                state.alone(),
-            ));
-            view.queue = (!id.name.is_empty()).then(|| id.name.to_string().into());
-            queue = Some(id.clone());
+        let mut context = Context::reading(&origin.key, reading);
+        context.claimed = origin.framework.as_deref().and_then(super::named);
+        context.owner = origin.owner.clone();
+        if let Some(Standpoint { state, queue, kind }) = &origin.live {
+            let storage = kind.map_or(Storage::Unknown, Storage::Whole);
+            context.view.live = Some(Location::new(origin.key.clone(), storage, state.alone()));
+            context.view.queue = (!queue.name.is_empty()).then(|| queue.name.to_string().into());
+            context.queue = queue.clone();
+        } else if let Some(framework) = context.claimed {
+            let key = KeyInfo::new(&origin.key, kind);
+            context.queue = framework.keys.of_dead_set(&key).unwrap_or_default();
         }
-        Self {
-            key: origin.key.clone(),
-            standing: Standing::Any,
-            handled: 0,
-            knows_oldest: true,
-            exists: true,
-            extent: Extent {
-                oldest: origin.oldest,
-                ..Extent::empty(kind)
-            },
-            stream: None,
-            context: Context {
-                forced: reading.format,
-                claimed,
-                view,
-                queue: queue.unwrap_or_default(),
-                mapping: reading.mapping.clone(),
-                owner: origin.owner.clone(),
-                ..Context::of_key(&origin.key)
-            },
-        }
+        let extent = Extent {
+            oldest: origin.oldest,
+            ..Extent::empty(kind)
+        };
+        Self::new(extent, Standing::Any, context)
     }
 
     /// The state is that of one of its entries, and `stands_alone` says whether that could be put back.

@@ -44,13 +44,12 @@ pub(crate) struct Queue {
 
 impl Queue {
     pub(crate) fn of_jobs(framework: &'static Framework, id: &QueueId) -> Self {
-        let locations = framework.queues.map(|queues| queues.locations(id));
         Self {
             framework: Some(framework),
             id: id.clone(),
             is_of_jobs: true,
-            locations: locations.unwrap_or_default(),
-            wake_list: framework.queues.and_then(|queues| queues.wake_list(id)),
+            locations: framework.keys.locations(id),
+            wake_list: framework.keys.wake_list(id),
             ..Self::default()
         }
     }
@@ -61,14 +60,11 @@ impl Queue {
             id: QueueId::new("", key.key.clone()),
             ..Self::default()
         };
-        match key.kind {
-            ContainerKind::Stream => queue.add(
-                key.key.clone(),
-                Storage::Unfinished,
-                &[State::Waiting, State::Active],
-            ),
-            kind => queue.add(key.key.clone(), Storage::Whole(kind), &[State::Waiting]),
-        }
+        let (storage, states): (_, &[State]) = match key.kind {
+            ContainerKind::Stream => (Storage::Unfinished, &[State::Waiting, State::Active]),
+            kind => (Storage::Whole(kind), &[State::Waiting]),
+        };
+        queue.add(key.key.clone(), storage, states);
         for framework in FRAMEWORKS {
             framework.surroundings.locate(key, &mut queue);
         }
@@ -92,6 +88,15 @@ impl Queue {
 
     pub(crate) fn add(&mut self, key: Name, storage: Storage, states: &'static [State]) {
         self.locations.push(Location::new(key, storage, states));
+    }
+
+    /// The key that workers take from.
+    pub(crate) fn key(&self) -> Option<&Name> {
+        Some(&self.locations.first()?.key)
+    }
+
+    pub(crate) fn keys(&self) -> impl Iterator<Item = Name> {
+        self.locations.iter().map(|location| location.key.clone())
     }
 
     /// The locations whose jobs are all in this state.
@@ -211,6 +216,14 @@ impl Route {
         Self {
             job_queue: Some(queue.clone()),
             ..Self::trusted(key)
+        }
+    }
+
+    /// The route of a job that names its queue, whose key `Moves::locate` has yet to find.
+    pub(super) fn unlocated(name: String) -> Self {
+        Self {
+            guess: Some((0, Some(name))),
+            ..Self::default()
         }
     }
 }

@@ -4,9 +4,8 @@ use super::{Context, Decoded, Detail, Edits, Format, Framework, Moves, Replay, R
 use crate::model::{Body, DeadLetter, Doubt, Payload, Skip};
 
 pub(super) static RAW: Framework = Framework {
-    format: Some(&Raw),
     moves: &Raw,
-    ..Framework::named("raw", "raw")
+    ..Framework::named("raw", "raw", &Raw)
 };
 
 pub(super) struct Raw;

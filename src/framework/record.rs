@@ -12,9 +12,8 @@ const ATTEMPTS: &str = "redlq.attempts";
 const BORN: &str = "redlq.born";
 
 pub(super) static RECORD: Framework = Framework {
-    format: Some(&Record),
     moves: &Record,
-    ..Framework::named("redlq", "redlq")
+    ..Framework::named("redlq", "redlq", &Record)
 };
 
 struct Record;
@@ -37,6 +36,10 @@ fn message(body: &Body) -> Vec<Field> {
         .filter(|(name, _)| !is_ours(name))
         .cloned()
         .collect()
+}
+
+fn stamps(body: &Body) -> impl Iterator<Item = &Field> {
+    body.fields().iter().filter(|(name, _)| is_ours(name))
 }
 
 fn number(body: &Body, name: &str) -> Option<i64> {
@@ -121,16 +124,12 @@ pub(crate) struct Quarantine<'a> {
 
 impl Quarantine<'_> {
     pub(crate) fn record(&self, body: &Body, history: History) -> Body {
+        let group = self.group.map_or(&[][..], Name::as_bytes);
         stamped(
             body,
             [
                 ("redlq.source", self.source.as_bytes().to_vec()),
-                (
-                    "redlq.group",
-                    self.group
-                        .map(|group| group.as_bytes().to_vec())
-                        .unwrap_or_default(),
-                ),
+                ("redlq.group", group.to_vec()),
                 ("redlq.id", history.id.to_string().into()),
                 ("redlq.reason", self.reason.into()),
                 ("redlq.at", time::rfc3339(self.at).into()),
@@ -171,10 +170,7 @@ impl Format for Record {
         {
             payload = Payload::Bytes(value.clone());
         }
-        let ours = body
-            .fields()
-            .iter()
-            .filter(|(name, _)| detail == Detail::Full && is_ours(name));
+        let ours = stamps(body).filter(|_| detail == Detail::Full);
         Some(DeadLetter {
             source: non_empty(source),
             handler: text("redlq.group"),
@@ -224,13 +220,7 @@ impl Moves for Record {
         }
         if let Body::Fields(fields) = &mut replay.body {
             // `framework::replay` drops those that are spent.
-            fields.extend(
-                dead.body
-                    .fields()
-                    .iter()
-                    .filter(|(name, _)| is_ours(name))
-                    .cloned(),
-            );
+            fields.extend(stamps(dead.body).cloned());
         }
         Ok(replay)
     }

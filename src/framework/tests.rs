@@ -272,10 +272,10 @@ fn each_location_of_a_queue_leads_back_to_that_queue() {
         ("asynq", "asynq:"),
         ("dramatiq", "ns:"),
     ] {
-        let queues = named(name).unwrap().queues.unwrap();
-        for location in queues.locations(&QueueId::new(base, "mail")) {
+        let keys = named(name).unwrap().keys;
+        for location in keys.locations(&QueueId::new(base, "mail")) {
             if let Some(kind) = location.kind() {
-                let found = queues.parse_key(&location.key, kind.as_str()).unwrap();
+                let found = keys.parse(&location.key, kind.as_str()).unwrap();
                 assert_eq!(
                     (found.base, found.reach),
                     (base.into(), Reach::Queue("mail".into()))
@@ -284,9 +284,9 @@ fn each_location_of_a_queue_leads_back_to_that_queue() {
         }
     }
     let dead = "dead".into();
-    let sets = named("sidekiq").unwrap().dead_sets.unwrap();
+    let keys = named("sidekiq").unwrap().keys;
     assert_eq!(
-        sets.queue_of(&KeyInfo::new(&dead, ContainerKind::List)),
+        keys.of_dead_set(&KeyInfo::new(&dead, ContainerKind::List)),
         None
     );
 }

@@ -21,9 +21,8 @@ const POISON_KEYS: [&str; 4] = [
 ];
 
 pub(super) static WATERMILL: Framework = Framework {
-    format: Some(&Watermill),
     moves: &Watermill,
-    ..Framework::named("watermill", "Watermill")
+    ..Framework::named("watermill", "Watermill", &Watermill)
 };
 
 struct Watermill;
@@ -77,9 +76,7 @@ impl Format for Watermill {
     fn decode(&self, body: &Body, _: &Context, detail: Detail) -> Option<DeadLetter> {
         let mut letter = DeadLetter {
             message_id: non_empty(body.field(UUID)?),
-            payload: body
-                .field("payload")
-                .map_or(Payload::None, |bytes| Payload::Bytes(bytes.to_vec())),
+            payload: Payload::of(body.field("payload")),
             ..DeadLetter::default()
         };
         let Some(pairs) = metadata(body) else {

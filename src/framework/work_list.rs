@@ -4,7 +4,7 @@ use super::inspect::{self, Backlog, Inspector, JobQueue};
 use super::names::{among, words};
 use super::{KeyInfo, Queue, babelqueue, lossy};
 use crate::json::{Object, Value};
-use crate::model::{ContainerKind, Details, End, Finding, Kind, Name, RedisCommand, Severity};
+use crate::model::{ContainerKind, Details, End, Finding, Kind, Name, Severity};
 use crate::store::{Result, list, query};
 use crate::time;
 use crate::words::counted;
@@ -42,7 +42,7 @@ fn oldest_time(inspector: &Inspector, key: &Name) -> Result<Option<i64>> {
 /// A list records no time of its own, so without other evidence the finding is only for information.
 fn left_behind(inspector: &Inspector, queue: &Name) -> Result<Option<Finding>> {
     let (reader, key) = (inspector.reader, queue.with_suffix(":processing"));
-    let command = RedisCommand::new("LRANGE").arg(&key).args(["0", "9"]);
+    let command = inspect::first_elements(&key);
     let found = |count, message| {
         let finding = inspect::stalled(&key, count, command.clone(), ADVICE)?;
         Some(Finding { message, ..finding })

@@ -5,7 +5,10 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 use super::{Job, Name, StreamId, digest};
 
 /// An end of a list, as in `LPUSH` and `RPUSH`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::IntoStaticStr, strum::EnumString,
+)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub(crate) enum End {
     #[default]
     Left,
@@ -14,18 +17,11 @@ pub(crate) enum End {
 
 impl End {
     pub(crate) fn parse(text: &str) -> Result<Self, &'static str> {
-        match text.trim().to_ascii_lowercase().as_str() {
-            "left" => Ok(Self::Left),
-            "right" => Ok(Self::Right),
-            _ => Err("expected left or right"),
-        }
+        text.trim().parse().map_err(|_| "expected left or right")
     }
 
     pub(crate) fn as_str(self) -> &'static str {
-        match self {
-            Self::Left => "left",
-            Self::Right => "right",
-        }
+        self.into()
     }
 
     pub(crate) fn opposite(self) -> Self {

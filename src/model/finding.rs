@@ -1,15 +1,14 @@
 //! What an audit finds, and what mends it.
 
-use std::fmt;
-
 use strum::{Display, IntoStaticStr, VariantArray};
 
 use super::{Error, Name, RedisCommand, State, StreamId};
 use crate::limits::SHOWN_IDS;
 use crate::words::listed;
 
-/// How bad a finding is, from least to worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// How bad a finding is, from least to worst. It displays as `INFO`, `WARNING` or `CRITICAL`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display)]
+#[strum(serialize_all = "UPPERCASE")]
 #[non_exhaustive]
 pub enum Severity {
     /// Worth knowing; it never fails an audit.
@@ -18,17 +17,6 @@ pub enum Severity {
     Warning,
     /// Messages are lost, stuck for good, or piling up.
     Critical,
-}
-
-/// `INFO`, `WARNING` or `CRITICAL`.
-impl fmt::Display for Severity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Info => "INFO",
-            Self::Warning => "WARNING",
-            Self::Critical => "CRITICAL",
-        })
-    }
 }
 
 /// Every kind of finding. Scripts know each by its name in kebab case, such as `group-lag`.

@@ -14,6 +14,12 @@ pub(crate) enum Payload {
     Fields(Vec<Field>),
 }
 
+impl Payload {
+    pub(crate) fn of(bytes: Option<&[u8]>) -> Self {
+        bytes.map_or(Self::None, |bytes| Self::Bytes(bytes.to_vec()))
+    }
+}
+
 /// What else is known of an entry whose layout had to be guessed.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Guess {

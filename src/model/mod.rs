@@ -32,6 +32,6 @@ pub(crate) use name::Name;
 pub(crate) use redis_command::RedisCommand;
 pub(crate) use skip::{NextStep, Reshape, Skip};
 pub(crate) use state::State;
-pub(crate) use store_error::{Fault, Handshake, PemFile, StoreError, TlsFailure};
+pub(crate) use store_error::{Fault, Handshake, PemFile, StoreError, TlsFailure, Tolerate};
 pub(crate) use stream_id::StreamId;
 pub(crate) use warning::Warning;

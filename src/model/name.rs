@@ -58,6 +58,12 @@ impl From<&[u8]> for Name {
     }
 }
 
+impl From<&Self> for Name {
+    fn from(name: &Self) -> Self {
+        name.clone()
+    }
+}
+
 impl From<&str> for Name {
     fn from(text: &str) -> Self {
         Self(text.into())

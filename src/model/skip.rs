@@ -222,6 +222,20 @@ impl Skip {
         }
     }
 
+    /// A framework can't tell where the entry goes, so the operator must.
+    pub(crate) fn unplaced(why: impl Into<String>) -> Self {
+        Self::framework("no-destination", why, NextStep::NameDestination)
+    }
+
+    /// Any of these may be the entry's queue.
+    pub(crate) fn one_of(candidates: Vec<Name>) -> Self {
+        Self::Elsewhere {
+            missing: None,
+            candidates,
+            is_clear: false,
+        }
+    }
+
     /// The short name by which scripts know it. These names are a promise.
     pub(crate) fn code(&self) -> &'static str {
         match self {

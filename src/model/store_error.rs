@@ -294,3 +294,18 @@ impl StoreError {
         }
     }
 }
+
+/// For a question to which a refusal, or a key of another type, is an answer too.
+pub(crate) trait Tolerate<T> {
+    /// The same result, with `instead` in place of an error of one of these classes.
+    fn or_on(self, faults: &[Fault], instead: T) -> Self;
+}
+
+impl<T> Tolerate<T> for Result<T, StoreError> {
+    fn or_on(self, faults: &[Fault], instead: T) -> Self {
+        match self {
+            Err(error) if faults.contains(&error.fault()) => Ok(instead),
+            other => other,
+        }
+    }
+}

@@ -3,7 +3,7 @@
 //! A cause's id changes whenever masking improves. So the earlier causes are masked again, from the
 //! sample of its error that each has, and compared by what they are.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::HashSet;
 
 use serde::Deserialize;
 
@@ -28,25 +28,15 @@ pub(crate) struct Earlier {
 
 impl Earlier {
     fn of(cause: &Cause) -> Self {
-        let Cause {
-            source,
-            handler,
-            kind,
-            reason,
-            exception,
-            error,
-            problem,
-            ..
-        } = cause.outline();
         Self {
             id: cause.id.to_string(),
-            source,
-            handler,
-            kind,
-            reason,
-            exception,
-            error,
-            problem,
+            source: cause.source.clone(),
+            handler: cause.handler.clone(),
+            kind: cause.kind.clone(),
+            reason: cause.reason.clone(),
+            exception: cause.exception.clone(),
+            error: cause.error.clone(),
+            problem: cause.problem.clone(),
         }
     }
 
@@ -84,8 +74,8 @@ impl Baseline {
         let ids: HashSet<_> = self.causes.iter().map(|cause| &cause.id).collect();
         let before: Vec<_> = self.causes.iter().map(Earlier::failure).collect();
         let now: Vec<_> = causes.iter().map(Earlier::failure).collect();
-        let (patterns_before, patterns) =
-            (patterns(before.iter()), patterns(before.iter().chain(&now)));
+        let patterns_before = select::patterns_of(&before);
+        let patterns = select::patterns_of(before.iter().chain(&now));
         let mut known = Vec::new();
         for (earlier, failure) in self.causes.iter().zip(&before) {
             known.push((earlier, failure, &patterns_before[failure]));
@@ -110,13 +100,6 @@ impl Baseline {
             && fits(&earlier.handler, &cause.handler)
             && fits(&earlier.kind, &cause.kind)
     }
-}
-
-/// The pattern that each failure has among all of these.
-fn patterns<'a>(failures: impl Iterator<Item = &'a String>) -> HashMap<String, String> {
-    let different = Vec::from_iter(BTreeSet::from_iter(failures.cloned()));
-    let patterns = select::patterns(&different);
-    different.into_iter().zip(patterns).collect()
 }
 
 /// Two samples of a long error were cut off at different places, so they are compared up to the last whole word.

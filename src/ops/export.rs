@@ -93,12 +93,8 @@ impl Export {
             run.emit(Event::Done(flow.clone(), selected.len() as u64));
             run.emit(Event::Examined(page.len() as u64));
         }
-        for warning in scanner
-            .warning()
-            .filter(|_| dlq.context.view.is_dead())
-            .into_iter()
-            .chain(unjudged.warnings())
-        {
+        let lost_place = scanner.warning().filter(|_| dlq.context.view.is_dead());
+        for warning in lost_place.into_iter().chain(unjudged.warnings()) {
             run.warn(warning);
         }
         Ok(())

@@ -47,10 +47,8 @@ pub(super) fn require_short_calls(
     if !is_long(dlq) {
         return Ok(());
     }
-    let (mut scanner, mut selector) = (
-        dlq.scanner(selection.span(), Purpose::Show),
-        Selector::new(selection),
-    );
+    let mut scanner = dlq.scanner(selection.span(), Purpose::Show);
+    let mut selector = Selector::new(selection);
     let (mut staying, mut ahead, mut longest) = (0, dlq.extent.length, 0);
     while let Some(page) = scanner.page_unless_stopped(reader)? {
         let count = page.len() as u64;

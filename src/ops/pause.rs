@@ -23,16 +23,13 @@ impl Operation for Pause {
                 instead: "stop its consumers instead",
             });
         };
-        let Switch {
-            mark: (key, shape, field),
-            effects,
-        } = framework
-            .live
-            .switch(&queue.id, self.pause)
-            .map_err(|instead| Error::NoPause {
+        let Some(Switch { mark, effects }) = framework.live.switch(&queue.id, self.pause) else {
+            return Err(Error::NoPause {
                 what: framework.title.into(),
-                instead,
-            })?;
+                instead: framework.instead_of_pause,
+            });
+        };
+        let (key, shape, field) = mark;
         let is_paused = !run
             .reader
             .ask(parts::rows(&key, shape, field.as_bytes()))?
@@ -46,17 +43,12 @@ impl Operation for Pause {
         }
         run.emit(Event::Writing);
         run.commit(&Write::Effects(&key, &effects))?;
-        run.emit(Event::Done(
-            Flow::new(
-                if self.pause {
-                    Action::Paused
-                } else {
-                    Action::Resumed
-                },
-                name,
-            ),
-            1,
-        ));
+        let action = if self.pause {
+            Action::Paused
+        } else {
+            Action::Resumed
+        };
+        run.emit(Event::Done(Flow::new(action, name), 1));
         Ok(())
     }
 }

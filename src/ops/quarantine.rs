@@ -70,12 +70,8 @@ impl<'a> Subscription<'a> {
             reason: "max_deliveries",
             at: now,
         };
-        self.send(
-            Action::DeadLettered,
-            why.record(&entry.body, history(row, entry)),
-            to,
-            guard,
-        )
+        let record = why.record(&entry.body, history(row, entry));
+        self.send(Action::DeadLettered, record, to, guard)
     }
 
     /// Publishes the entry again, with its attempts carried along.
@@ -86,12 +82,8 @@ impl<'a> Subscription<'a> {
         to: &Arc<Target>,
         guard: Guard,
     ) -> Result<Step, Skip> {
-        self.send(
-            Action::Redelivered,
-            record::redelivery(&entry.body, history(row, entry)),
-            to,
-            guard,
-        )
+        let again = record::redelivery(&entry.body, history(row, entry));
+        self.send(Action::Redelivered, again, to, guard)
     }
 
     pub(super) fn send(

@@ -17,13 +17,10 @@ pub(super) fn open_to_take(run: &mut Run, asked: &Asked, reading: &Reading) -> R
     }
     let dlqs = open_with(run, asked, reading, |run, target| match target {
         Target::Of(location, _)
-            if location.kind().is_some() || location.states == [State::Dead] =>
+            if (location.kind().is_some() || location.states == [State::Dead])
+                && !asked.names.contains(&location.key) =>
         {
-            if asked.names.contains(&location.key) {
-                Ok(())
-            } else {
-                run.resume(&location.key)
-            }
+            run.resume(&location.key)
         }
         _ => Ok(()),
     })?;

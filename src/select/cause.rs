@@ -10,6 +10,7 @@ use regex::Regex;
 use serde::{Serialize, Serializer};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::fixed;
 use super::mask::masked;
 use super::telling::telling_part;
 use crate::model::DeadLetter;
@@ -145,14 +146,8 @@ impl Causes {
     /// Why the letter died, in one short line.
     pub(crate) fn headline(letter: &DeadLetter) -> Option<String> {
         let failure = Self::failure(letter.exception.as_deref(), letter.error.as_deref());
-        Some(clipped(
-            letter
-                .problem
-                .as_ref()
-                .or(failure.as_ref())
-                .or(letter.reason.as_ref())?,
-            200,
-        ))
+        let text = letter.problem.as_ref().or(failure.as_ref());
+        Some(clipped(text.or(letter.reason.as_ref())?, 200))
     }
 
     /// The name of the letter's exception, if that is a class's name and so can't quote any data.
@@ -170,8 +165,7 @@ impl Causes {
     /// The same, with all that it quotes or assigns masked too.
     pub(crate) fn discreet_pattern(error: &str) -> String {
         static VALUE: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r#""[^"]*"|\B'[^']*'|`[^`]*`|(?<name>\w=|\bBearer )[^\s,;&"'`)]+"#)
-                .expect("a fixed pattern")
+            fixed(r#""[^"]*"|\B'[^']*'|`[^`]*`|(?<name>\w=|\bBearer )[^\s,;&"'`)]+"#)
         });
         let pattern = Self::pattern(error);
         VALUE.replace_all(&pattern, "${name}#").into_owned()

@@ -7,7 +7,7 @@
 mod failures;
 mod tokens;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use tokens::{ANY, Kind, Quoted, Token, names_a_class, tokens};
 
@@ -140,7 +140,7 @@ fn fits(pattern: &[Token], error: &[Token]) -> bool {
 }
 
 /// A pattern for each of these different, masked errors. Those with the same pattern are one failure.
-pub(crate) fn patterns(errors: &[String]) -> Vec<String> {
+fn patterns(errors: &[String]) -> Vec<String> {
     let mut all = Vec::from_iter(errors.iter().map(|error| tokens(error, Quoted::Sentence)));
     blank_places(&mut all, 1, |_, token| stands_out(token));
     blank_places(&mut all, 1, |_, token| {
@@ -158,6 +158,15 @@ pub(crate) fn patterns(errors: &[String]) -> Vec<String> {
     let mut all = Vec::from_iter(patterns.iter().map(|error| tokens(error, Quoted::Title)));
     blank_places(&mut all, 1, |_, token| stands_out(token));
     all.iter().map(|tokens| text(tokens)).collect()
+}
+
+/// The pattern that each of these masked errors has among all of them. They may repeat.
+pub(crate) fn patterns_of<'a>(
+    errors: impl IntoIterator<Item = &'a String>,
+) -> HashMap<String, String> {
+    let different = Vec::from_iter(BTreeSet::from_iter(errors).into_iter().cloned());
+    let patterns = patterns(&different);
+    different.into_iter().zip(patterns).collect()
 }
 
 /// One name of an unusual form should not stand alone beside forty others, so it takes their pattern.

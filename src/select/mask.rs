@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::fixed;
+
 const MASK: char = '#';
 /// Ports from here on are given out by chance, and those below say which service was meant.
 const FIRST_EPHEMERAL_PORT: u16 = 32_768;
@@ -24,16 +26,17 @@ static VARYING: LazyLock<Regex> = LazyLock::new(|| {
         | [A-Za-z0-9+/]{32,}={1,2}\B                                              # base64
         | \btmp[a-z0-9_]{8}\b                                                     # a temporary file
     ";
-    Regex::new(pattern).expect("a fixed pattern")
+    fixed(pattern)
 });
 
 /// A possible id whose alphabet has `-` and `_`, which would otherwise cut it into short words.
-static TOKEN: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?-u)[\w-]{20,}").expect("a fixed pattern"));
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| fixed(r"(?-u)[\w-]{20,}"));
 
 /// A code that its own spelling gives away: of SMTP, of Windows, or of MySQL as Python prints it.
 static SPELT_CODE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?-u)\b[245]\d\d[ -][245]\.\d{1,3}\.\d{1,3}\b|\b0x[8Cc][[:xdigit:]]{7}\b|(^|: )\([1-4]\d{3}, ").expect("a fixed pattern")
+    fixed(
+        r"(?-u)\b[245]\d\d[ -][245]\.\d{1,3}\.\d{1,3}\b|\b0x[8Cc][[:xdigit:]]{7}\b|(^|: )\([1-4]\d{3}, ",
+    )
 });
 
 /// The record that Ruby prints whole when a method is missing. Only its class tells anything.
@@ -42,13 +45,12 @@ static RECEIVER: LazyLock<Regex> = LazyLock::new(|| {
           (?<object>\bfor\ \#<\w+(::\w+)*)(:0x|\ )("(\\.|[^"\\])*"|=>|\#<[^>]*>|[^>])*
         | (?<literal>\bfor\ )["\[{].*(?<class>:(Hash|Array|String)\b)
     "#;
-    Regex::new(pattern).expect("a fixed pattern")
+    fixed(pattern)
 });
 
 /// An IPv6 address before a port.
-static IPV6_HOST: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?-u)(\[[[:xdigit:]]*:[[:xdigit:]]*:[\w:.%]*\]|\B::1):").expect("a fixed pattern")
-});
+static IPV6_HOST: LazyLock<Regex> =
+    LazyLock::new(|| fixed(r"(?-u)(\[[[:xdigit:]]*:[[:xdigit:]]*:[\w:.%]*\]|\B::1):"));
 
 /// A number right after one of these words names the error instead of describing this instance.
 const CODE_WORDS: [&str; 16] = [

@@ -17,13 +17,18 @@ use regex::Regex;
 pub(crate) use cause::{CauseId, CausePrefix, Causes};
 pub(crate) use distinct::Distinct;
 pub(crate) use document::Document;
-pub(crate) use groups::patterns;
+pub(crate) use groups::patterns_of;
 pub(crate) use text::Text;
 
 use crate::framework::{Detail, Dlq};
 use crate::jq::{Failure, Jq};
 use crate::model::{DeadLetter, Entry, Error, Purpose, Warning};
 use crate::store::{Reader, Span};
+
+/// Compiles one of our own patterns.
+fn fixed(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("a fixed pattern")
+}
 
 /// Different conditions combine with AND, and the values of one with OR.
 #[derive(Clone, Debug, Default)]
@@ -183,31 +188,22 @@ impl<'a> Selector<'a> {
         &mut self,
         dlq: &Dlq,
         entry: &Entry,
-        detail: Detail,
+        mut detail: Detail,
     ) -> Result<DeadLetter, Miss> {
         let is_unnamed = !self.ids.is_empty() && !self.ids.contains(entry.id().as_str());
         if is_unnamed && dlq.context.view.is_whole() {
             return Err(Miss::NoMatch);
         }
-        let letter = dlq.decode(
-            entry,
-            if self.needs_full_detail {
-                Detail::Full
-            } else {
-                detail
-            },
-        );
+        if self.needs_full_detail {
+            detail = Detail::Full;
+        }
+        let letter = dlq.decode(entry, detail);
         if !dlq.context.view.includes(&letter) {
             return Err(Miss::Outside);
         }
         self.check_cause(&letter)?;
-        let lacks_text = || {
-            self.selection
-                .text
-                .as_ref()
-                .is_some_and(|text| !text.is_in(entry, &letter))
-        };
-        if is_unnamed || !self.matches(&letter) || lacks_text() {
+        let lacks = |text: &Text| !text.is_in(entry, &letter);
+        if is_unnamed || !self.matches(&letter) || self.selection.text.as_ref().is_some_and(lacks) {
             return Err(Miss::NoMatch);
         }
         self.check_time(&letter)?;
@@ -226,16 +222,12 @@ impl<'a> Selector<'a> {
             }
             let first = *fitted.get_or_insert(id);
             if first != id {
-                let [prefix, first, second] =
-                    [prefix.to_string(), first.to_string(), id.to_string()];
-                return Err(Miss::Fatal(
-                    Error::AmbiguousCause {
-                        prefix,
-                        first,
-                        second,
-                    }
-                    .into(),
-                ));
+                let error = Error::AmbiguousCause {
+                    prefix: prefix.to_string(),
+                    first: first.to_string(),
+                    second: id.to_string(),
+                };
+                return Err(Miss::Fatal(error.into()));
             }
             outcome = Ok(());
         }

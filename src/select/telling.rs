@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::fixed;
+
 const LONGEST: usize = 1_000;
 /// The most words and bytes that are kept of each end of a longer line.
 const HEAD: (usize, usize) = (60, 650);
@@ -13,42 +15,35 @@ const MOST_LINES: usize = 40;
 
 /// A line that leads up to the failure without naming it.
 static INTRODUCTION: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(
+    fixed(
         r"(?i)[:\[{(]$|\bvalidation errors? for \S+$|^[\w.]+error$|^(\w+ )?failed\.?$|\wexception$",
     )
-    .expect("a fixed pattern")
 });
 
 /// A frame of a stack trace, after which nothing more is told.
 static FRAME: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(
-        r#"^(at |File "|from \S+:\d|#\d+ |\S+:\d+:in |\.\.\. \d+ |Stack trace:|goroutine \d)"#,
-    )
-    .expect("a fixed pattern")
+    fixed(r#"^(at |File "|from \S+:\d|#\d+ |\S+:\d+:in |\.\.\. \d+ |Stack trace:|goroutine \d)"#)
 });
 
 /// A line of quoted source code, or a pointer to documentation.
-static ASIDE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^(→|\d+ |\d+$|[\^~]+$|\S+:\d+:\d+$|For further information)")
-        .expect("a fixed pattern")
-});
+static ASIDE: LazyLock<Regex> =
+    LazyLock::new(|| fixed(r"^(→|\d+ |\d+$|[\^~]+$|\S+:\d+:\d+$|For further information)"));
 
 /// A first line that only says that a program failed, whose own output follows.
 static PROGRAM: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)command .*failed|\bexit(ed)? (with )?(code|status)|non-zero exit|\bstderr\b")
-        .expect("a fixed pattern")
+    fixed(r"(?i)command .*failed|\bexit(ed)? (with )?(code|status)|non-zero exit|\bstderr\b")
 });
 
 /// A line of such output that tells of a failure.
 static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)\b(error|fatal|denied|refused|cannot|can't|unable|invalid|unknown|missing|no such|no space|not found)\b")
-        .expect("a fixed pattern")
+    fixed(
+        r"(?i)\b(error|fatal|denied|refused|cannot|can't|unable|invalid|unknown|missing|no such|no space|not found)\b",
+    )
 });
 
 /// A later line that names the failure, whatever the first one was.
-static VERDICT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)\b(error code|errno)\b\W{1,3}\w|^(cause|reason): ").expect("a fixed pattern")
-});
+static VERDICT: LazyLock<Regex> =
+    LazyLock::new(|| fixed(r"(?i)\b(error code|errno)\b\W{1,3}\w|^(cause|reason): "));
 
 /// The text from the innermost failure on. Python puts that after the frames of its last
 /// traceback, and Java and .NET after the last of their markers.
@@ -110,20 +105,17 @@ pub(super) fn telling_part(error: &str) -> String {
         .filter(|line| !line.is_empty());
     let first = lines.next().unwrap_or("");
     let mut told = shortened(first);
+    let later = lines
+        .take(MOST_LINES)
+        .take_while(|line| !FRAME.is_match(line));
     if error.contains('\n') && INTRODUCTION.is_match(first) {
-        for line in lines
-            .take(MOST_LINES)
-            .take_while(|line| !FRAME.is_match(line))
-        {
+        for line in later {
             if !ASIDE.is_match(line) && told.len() < LONGEST {
                 told.extend([" ", &shortened(line)]);
             }
         }
     } else if error.contains('\n') {
-        let later: Vec<_> = lines
-            .take(MOST_LINES)
-            .take_while(|line| !FRAME.is_match(line))
-            .collect();
+        let later: Vec<_> = later.collect();
         let names_it = if PROGRAM.is_match(first) {
             &COMPLAINT
         } else {

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+use super::fixed;
+
 /// What stands in for a value. The masking of words then takes it for a number.
 const VALUE: &str = "0000000";
 
@@ -45,10 +47,6 @@ static MEMBER: LazyLock<Regex> = LazyLock::new(|| {
 static LONE_FILE: LazyLock<Regex> =
     LazyLock::new(|| fixed(r"(^|: )(?<name>[^:/]{1,200}\.[[:alpha:]]{3,4}): "));
 static NAMING_MEMBER: LazyLock<Regex> = LazyLock::new(|| fixed(NAMING));
-
-fn fixed(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("a fixed pattern")
-}
 
 pub(super) fn without_values(line: &str) -> String {
     let mut line = line.to_owned();

@@ -5,14 +5,13 @@ use std::collections::HashSet;
 use super::ASYNQ;
 use super::keys::{self, key};
 use crate::framework::inspect::{
-    self, IDS_CHECKED, Inspection, Inspector, Installation, JobQueue, LISTED, texts,
+    self, IDS_CHECKED, Inspection, Inspector, Installation, JobQueue, LISTED,
 };
 use crate::framework::{Effort, KeyMatch, QueueId, Queues};
 use crate::limits::SHOWN_IDS;
 use crate::model::{ContainerKind, End, Finding, Kind, Name, RedisCommand};
 use crate::payload::protobuf;
-use crate::store::{Location, Reader, Result, list, query};
-use crate::time;
+use crate::store::{Reader, Result, list, query};
 use crate::words::counted;
 
 // The numbers of the fields of a server's record, and of an entry in its map of queues.
@@ -28,20 +27,12 @@ const GROUPS_CHECKED: u64 = 100;
 pub(in crate::framework) struct Inspect;
 
 impl Queues for Inspect {
-    fn parse_key(&self, key: &Name, kind: &str) -> Option<KeyMatch> {
-        keys::parse(key, kind)
-    }
-
     fn confirms(&self, _: &Reader, _: &KeyMatch, _: Effort) -> Result<bool> {
         Ok(true)
     }
 
     fn registered(&self, reader: &Reader, _: &Name) -> Result<Vec<Name>> {
-        reader.ask(query::set_members(&keys::shared(keys::QUEUES), LISTED))
-    }
-
-    fn locations(&self, queue: &QueueId) -> Vec<Location> {
-        keys::locations(queue)
+        inspect::listed(reader, &keys::shared(keys::QUEUES))
     }
 
     fn inspect(&self, inspector: &Inspector, installations: &[Installation]) -> Inspection {
@@ -82,28 +73,17 @@ fn queue(inspector: &Inspector, id: &QueueId, served: Result<Vec<Name>>) -> JobQ
     queue.start_worker = format!("Start an asynq server that lists {name} in its Queues.");
 
     queue.keep_fewer = "Shorten the Retention option of its tasks.";
-    if let Some(id) = queue.read_backlog(reader, 1).first() {
-        let task = reader.ask(query::fields(&tasks.with_suffix(id), &["pending_since"]));
-        let [since] = texts(queue.read(Kind::QueueDelay, task).unwrap_or_default());
-        queue.since = since.and_then(|at| time::parse_timestamp(&at));
-    }
+    queue.read_timed_backlog(reader, &tasks, "pending_since");
     if let Some(served) = queue.read(Kind::NoWorker, served) {
         queue.workers = Some(served.iter().filter(|served| *served == name).count() as u64);
     }
-    if queue.read(
-        Kind::PausedQueue,
-        reader.ask(query::exists(&key(keys::PAUSED))),
-    ) == Some(true)
-    {
-        queue.paused = Some("asynq's own tools can do that too.");
-    }
+    let is_paused = reader.ask(query::exists(&key(keys::PAUSED)));
+    queue.note_pause(is_paused, "asynq's own tools can do that too.");
 
     let ended = inspector.seconds_ago(inspector.stale_after + RECOVERY);
     let advice = "Start a server for this queue: it recovers tasks whose lease has ended.";
     for leases in [keys::LEASES, keys::AGGREGATIONS].map(key) {
-        let abandoned = reader.ask(query::scored_up_to(&leases, ended));
-        let look_at = inspect::lowest_scores(&leases);
-        let finding = abandoned.map(|count| inspect::stalled(&leases, count, look_at, advice));
+        let finding = inspect::expired(reader, &leases, ended, advice);
         queue.check(Kind::StalledJobs, finding);
     }
     queue.check(Kind::StalledJobs, without_a_lease(reader, id));
@@ -132,10 +112,8 @@ fn queue(inspector: &Inspector, id: &QueueId, served: Result<Vec<Name>>) -> JobQ
 
 /// A server looks for lost tasks only among the leases, so it never finds an active one that has none.
 fn without_a_lease(reader: &Reader, id: &QueueId) -> Result<Option<Finding>> {
-    let (active, holders) = (
-        key(id, keys::ACTIVE),
-        [keys::LEASES, keys::DEADLINES].map(|word| key(id, word)),
-    );
+    let active = key(id, keys::ACTIVE);
+    let holders = [keys::LEASES, keys::DEADLINES].map(|word| key(id, word));
     let mut unleased = reader.ask(query::length(&active, ContainerKind::List))?;
     if unleased == 0 {
         return Ok(None);
@@ -155,12 +133,7 @@ fn without_a_lease(reader: &Reader, id: &QueueId) -> Result<Option<Finding>> {
     let oldest = || reader.ask(list::elements_from(End::Right, &active, 0, IDS_CHECKED));
     let (mut ids, mut leased) = (oldest()?, HashSet::new());
     for holder in &holders {
-        leased.extend(reader.ask(query::scored_between(
-            holder,
-            f64::NEG_INFINITY,
-            f64::INFINITY,
-            LISTED,
-        ))?);
+        leased.extend(inspect::lowest(reader, holder, LISTED)?);
     }
     let still_active = oldest()?;
     ids.retain(|id| !leased.contains(id) && still_active.contains(id));
@@ -188,10 +161,8 @@ fn groups(
     id: &QueueId,
     workers: Option<u64>,
 ) -> Result<(u64, Option<Finding>)> {
-    let (reader, due) = (
-        inspector.reader,
-        inspector.seconds_ago(inspector.grace(workers)),
-    );
+    let reader = inspector.reader;
+    let due = inspector.seconds_ago(inspector.grace(workers));
     let names = reader.ask(query::set_members(&key(id, keys::GROUPS), GROUPS_CHECKED))?;
     let sets: Vec<_> = names
         .iter()

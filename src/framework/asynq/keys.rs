@@ -1,6 +1,7 @@
 //! asynq's keys. Its prefix is fixed, and those of a queue are like `asynq:{QUEUE}:pending`.
 
-use crate::framework::{KeyInfo, KeyMatch, QueueId, Reach};
+use super::Asynq;
+use crate::framework::{KeyInfo, KeyMatch, Keys, QueueId, Reach};
 use crate::model::{ContainerKind, Name, State};
 use crate::store::{Holder, Location, Nest, Storage};
 
@@ -39,57 +40,59 @@ pub(super) fn key(queue: &QueueId, word: &str) -> Name {
         .with_suffix(word)
 }
 
-pub(super) fn of_dead_set(key: &KeyInfo) -> Option<QueueId> {
-    let rest = key
-        .of_kind(ContainerKind::SortedSet)?
-        .without_prefix("asynq:{")?;
-    Some(QueueId::new(PREFIX, rest.without_suffix("}:archived")?))
-}
+impl Keys for Asynq {
+    fn parse(&self, key: &Name, _: &str) -> Option<KeyMatch> {
+        let rest = key.without_prefix(PREFIX)?;
+        let reach = match rest
+            .without_prefix("{")
+            .and_then(|rest| rest.split_once("}:"))
+        {
+            Some((name, _)) => Reach::Queue(name),
+            None if rest == QUEUES.into() => Reach::AllQueues,
+            None => Reach::Nothing,
+        };
+        Some(KeyMatch::new(PREFIX.into(), reach, &PREFIX.into()))
+    }
 
-pub(super) fn locations(queue: &QueueId) -> Vec<Location> {
-    let ids = |word, kind, states| Location::new(key(queue, word), Storage::Ids(kind), states);
-    let set = |word, states| ids(word, ContainerKind::SortedSet, states);
-    // The tasks of a group wait until there are enough of them to be run as one.
-    let groups = Nest {
-        index: Holder::Set,
-        prefix: key(queue, GROUP),
-        suffix: Name::default(),
-        each: Holder::SortedSet,
-    };
-    let aggregations = Nest {
-        index: Holder::SortedSet,
-        prefix: Name::default(),
-        ..groups.clone()
-    };
-    vec![
-        ids(PENDING, ContainerKind::List, &[State::Waiting]).oldest_on_the_right(),
-        ids(ACTIVE, ContainerKind::List, &[State::Active]).oldest_on_the_right(),
-        set(SCHEDULED, &[State::Scheduled]),
-        set(RETRY, &[State::Retrying]),
-        Location::new(
-            key(queue, GROUPS),
-            Storage::Nested(groups),
-            &[State::Blocked],
-        ),
-        Location::new(
-            key(queue, AGGREGATIONS),
-            Storage::Nested(aggregations),
-            &[State::Active],
-        ),
-        set("completed", &[State::Done]),
-        set(ARCHIVED, &[State::Dead]),
-    ]
-}
+    fn of_dead_set(&self, key: &KeyInfo) -> Option<QueueId> {
+        let rest = key
+            .of_kind(ContainerKind::SortedSet)?
+            .without_prefix("asynq:{")?;
+        Some(QueueId::new(PREFIX, rest.without_suffix("}:archived")?))
+    }
 
-pub(super) fn parse(key: &Name, _: &str) -> Option<KeyMatch> {
-    let rest = key.without_prefix(PREFIX)?;
-    let reach = match rest
-        .without_prefix("{")
-        .and_then(|rest| rest.split_once("}:"))
-    {
-        Some((name, _)) => Reach::Queue(name),
-        None if rest == QUEUES.into() => Reach::AllQueues,
-        None => Reach::Nothing,
-    };
-    Some(KeyMatch::new(PREFIX.into(), reach, &PREFIX.into()))
+    fn locations(&self, queue: &QueueId) -> Vec<Location> {
+        let ids = |word, kind, states| Location::new(key(queue, word), Storage::Ids(kind), states);
+        let set = |word, states| ids(word, ContainerKind::SortedSet, states);
+        // The tasks of a group wait until there are enough of them to be run as one.
+        let groups = Nest {
+            index: Holder::Set,
+            prefix: key(queue, GROUP),
+            suffix: Name::default(),
+            each: Holder::SortedSet,
+        };
+        let aggregations = Nest {
+            index: Holder::SortedSet,
+            prefix: Name::default(),
+            ..groups.clone()
+        };
+        vec![
+            ids(PENDING, ContainerKind::List, &[State::Waiting]).oldest_on_the_right(),
+            ids(ACTIVE, ContainerKind::List, &[State::Active]).oldest_on_the_right(),
+            set(SCHEDULED, &[State::Scheduled]),
+            set(RETRY, &[State::Retrying]),
+            Location::new(
+                key(queue, GROUPS),
+                Storage::Nested(groups),
+                &[State::Blocked],
+            ),
+            Location::new(
+                key(queue, AGGREGATIONS),
+                Storage::Nested(aggregations),
+                &[State::Active],
+            ),
+            set("completed", &[State::Done]),
+            set(ARCHIVED, &[State::Dead]),
+        ]
+    }
 }

@@ -5,8 +5,8 @@ mod keys;
 
 use super::jobs::{self, DAY, DEAD_SET_CAP};
 use super::{
-    Context, DeadSets, Decoded, Detail, Edits, Format, Framework, KeyInfo, LiveJobs, Moves,
-    QueueId, Records, Replay, Route, Switch, Upkeep, lossy, non_empty, unreadable,
+    Context, DeadSets, Decoded, Detail, Edits, Format, Framework, LiveJobs, Moves, QueueId,
+    Records, Replay, Route, Switch, lossy, non_empty, unreadable,
 };
 use crate::model::{Body, DeadLetter, Job, Part, Payload, Purpose, Shape, Skip, State};
 use crate::payload::protobuf::{self, Field};
@@ -23,14 +23,14 @@ const DEADLINE: u64 = 9;
 const LAST_FAILED_AT: u64 = 11;
 
 pub(super) static ASYNQ: Framework = Framework {
-    format: Some(&Asynq),
+    keys: &Asynq,
     moves: &Asynq,
     dead_sets: Some(&Asynq),
     records: &Asynq,
     live: &Asynq,
     queues: Some(&inspect::Inspect),
     default_base: keys::PREFIX,
-    ..Framework::named("asynq", "asynq")
+    ..Framework::named("asynq", "asynq", &Asynq)
 };
 
 struct Asynq;
@@ -48,8 +48,12 @@ impl<'a> Message<'a> {
         self.0.iter().rfind(|field| field.number == number)
     }
 
+    fn bytes(&self, number: u64) -> Option<&'a [u8]> {
+        Some(self.get(number)?.bytes)
+    }
+
     fn text(&self, number: u64) -> Option<String> {
-        non_empty(self.get(number)?.bytes)
+        non_empty(self.bytes(number)?)
     }
 
     /// A time in epoch seconds, as milliseconds.
@@ -69,6 +73,18 @@ fn require_archived(job: &Job) -> Result<(), Skip> {
         ));
     }
     Ok(())
+}
+
+/// The writes that queue a task. `changed` is the names and values of other fields to set in its hash.
+fn made_pending(queue: &QueueId, job: &Job, changed: &[&[u8]]) -> Vec<Effect> {
+    // Without `pending_since`, in nanoseconds, the queue's latency would read 0.
+    let since = format!("{}000000", time::now());
+    let state = ["state", PENDING, "pending_since", &since].map(str::as_bytes);
+    let hash = key(queue, TASKS).with_suffix(&job.member);
+    vec![
+        Effect::new(Verb::LPush, &key(queue, PENDING), [&job.member]),
+        Effect::new(Verb::HSet, &hash, [changed, &state].concat()),
+    ]
 }
 
 impl Format for Asynq {
@@ -101,9 +117,7 @@ impl Format for Asynq {
             source,
             kind: message.text(TYPE),
             message_id: Some(lossy(&job.member)),
-            payload: message
-                .get(PAYLOAD)
-                .map_or(Payload::None, |field| Payload::Bytes(field.bytes.to_vec())),
+            payload: Payload::of(message.bytes(PAYLOAD)),
             metadata: if detail == Detail::Full {
                 jobs::metadata(job, &["msg"])
             } else {
@@ -116,10 +130,8 @@ impl Format for Asynq {
 
 impl Moves for Asynq {
     fn route(&self, dead: Decoded) -> Result<Route, Skip> {
-        Ok(Route::job_queue(
-            key(&dead.context.queue, PENDING),
-            &dead.context.queue,
-        ))
+        let queue = &dead.context.queue;
+        Ok(Route::job_queue(key(queue, PENDING), queue))
     }
 
     fn replay(&self, dead: Decoded, edits: &Edits) -> Result<Replay, Skip> {
@@ -144,10 +156,7 @@ impl Moves for Asynq {
                 "a newer task holds its unique lock, and both would run",
             ));
         }
-        let mut payload = message
-            .get(PAYLOAD)
-            .map(|field| field.bytes.to_vec())
-            .unwrap_or_default();
+        let mut payload = message.bytes(PAYLOAD).unwrap_or_default().to_vec();
         if edits.transform.is_some() {
             json::shape(&payload).ok_or_else(|| jobs::not_json("this task's payload"))?;
             payload = edits.transformed(payload)?;
@@ -162,24 +171,7 @@ impl Moves for Asynq {
                 _ => renewed.extend(field.whole),
             }
         }
-        // Without `pending_since`, in nanoseconds, the queue's latency would read 0.
-        let since = format!("{now}000000");
-        let fields = [
-            &b"msg"[..],
-            &renewed,
-            b"state",
-            b"pending",
-            b"pending_since",
-            since.as_bytes(),
-        ];
-        let effects = vec![
-            Effect::new(Verb::LPush, &key(queue, PENDING), [&job.member]),
-            Effect::new(
-                Verb::HSet,
-                &key(queue, TASKS).with_suffix(&job.member),
-                fields,
-            ),
-        ];
+        let effects = made_pending(queue, job, &[b"msg", &renewed]);
         Ok(jobs::requeued(payload, effects))
     }
 }
@@ -202,20 +194,7 @@ fn in_its_place(live: Decoded<'_>) -> Result<&Job, Skip> {
 impl LiveJobs for Asynq {
     fn enqueue(&self, live: Decoded) -> Result<Replay, Skip> {
         let (queue, job) = (&live.context.queue, in_its_place(live)?);
-        let fields = [
-            "state",
-            PENDING,
-            "pending_since",
-            &format!("{}000000", time::now()),
-        ];
-        let effects = vec![
-            Effect::new(Verb::LPush, &key(queue, PENDING), [&job.member]),
-            Effect::new(
-                Verb::HSet,
-                &key(queue, TASKS).with_suffix(&job.member),
-                fields,
-            ),
-        ];
+        let effects = made_pending(queue, job, &[]);
         Ok(jobs::requeued(job.member.clone(), effects))
     }
 
@@ -231,14 +210,14 @@ impl LiveJobs for Asynq {
         ))
     }
 
-    fn switch(&self, queue: &QueueId, pause: bool) -> Result<Switch, &'static str> {
+    fn switch(&self, queue: &QueueId, pause: bool) -> Option<Switch> {
         let mark = key(queue, keys::PAUSED);
         let effect = if pause {
             Effect::new(Verb::Set, &mark, [(time::now() / 1_000).to_string()])
         } else {
             Effect::on(Verb::Del, &mark)
         };
-        Ok(Switch {
+        Some(Switch {
             mark: (mark, Shape::Presence, ""),
             effects: vec![effect],
         })
@@ -246,21 +225,18 @@ impl LiveJobs for Asynq {
 }
 
 impl DeadSets for Asynq {
-    fn queue_of(&self, key: &KeyInfo) -> Option<QueueId> {
-        keys::of_dead_set(key)
-    }
-
     /// Nothing else would have such a name.
     fn has_signs(&self, _: &Reader, _: &Context) -> store::Result<bool> {
         Ok(true)
     }
 
     /// It keeps an archived task for 90 days.
-    fn upkeep(&self, now: i64, _: u64) -> Option<Upkeep> {
-        Some(Upkeep {
-            lowest_score: ((now - 89 * DAY) / 1_000) as f64,
-            cap: Some(DEAD_SET_CAP),
-        })
+    fn lowest_score(&self, now: i64) -> Option<f64> {
+        Some(((now - 89 * DAY) / 1_000) as f64)
+    }
+
+    fn cap(&self, _: u64) -> Option<u64> {
+        Some(DEAD_SET_CAP)
     }
 }
 

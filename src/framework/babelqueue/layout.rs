@@ -6,7 +6,7 @@ use crate::framework::laravel::keys::{DELAYED, NOTIFY, QUEUES, RESERVED, notify_
 use crate::framework::{Borrowed, Dlq, KeyInfo, Queue, Surroundings};
 use crate::model::{
     ContainerKind, DeadLetter, Details, Fault, Finding, Fix, Kind, Name, NextStep, RedisCommand,
-    Remedy, Severity, Skip, State, Warning,
+    Remedy, Severity, Skip, State, Tolerate, Warning,
 };
 use crate::store::{Reader, Result, Storage, query};
 use crate::words::counted;
@@ -43,11 +43,8 @@ struct Reserved {
 impl Reserved {
     /// The Laravel layout reserves in a sorted set, and the SDK's own in a list.
     fn read(reader: &Reader, queue: &Name, at: i64) -> Result<Self> {
-        let count = |query| match reader.ask(query) {
-            // The key is some other application's.
-            Err(error) if error.fault() == Fault::WrongType => Ok(0),
-            count => count,
-        };
+        // A key of another type is some other application's.
+        let count = |query| reader.ask(query).or_on(&[Fault::WrongType], 0);
         let mut key = queue.with_suffix(RESERVED);
         let mut deadlines = key.clone();
         let mut held = count(query::scored_up_to(&key, f64::INFINITY))?;
@@ -57,21 +54,19 @@ impl Reserved {
             deadlines = key.with_suffix(":deadlines");
             held = count(query::length(&key, ContainerKind::List))?;
         }
-        let dated = || query::scored_up_to(&deadlines, f64::INFINITY);
-        let mut reserved = Self {
+        let (mut overdue, mut undated) = (0, 0);
+        if held > 0 {
+            let up_to = |limit| reader.ask(query::scored_up_to(&deadlines, limit));
+            overdue = up_to(at as f64 / 1e3)?.min(held);
+            undated = held.saturating_sub(up_to(f64::INFINITY)?);
+        }
+        Ok(Self {
             key,
             in_sorted_set,
             held,
-            overdue: 0,
-            undated: 0,
-        };
-        if held > 0 {
-            reserved.overdue = reader
-                .ask(query::scored_up_to(&deadlines, at as f64 / 1e3))?
-                .min(held);
-            reserved.undated = held.saturating_sub(reader.ask(dated())?);
-        }
-        Ok(reserved)
+            overdue,
+            undated,
+        })
     }
 
     fn remedy(&self, explanation: &str) -> Remedy {

@@ -23,10 +23,9 @@ const BLOCK: &str = "dead_letter";
 const FRAME: &str = "__bq_frame";
 
 pub(super) static BABELQUEUE: Framework = Framework {
-    format: Some(&BabelQueue),
     moves: &BabelQueue,
     surroundings: &layout::Layout,
-    ..Framework::named("babelqueue", "BabelQueue")
+    ..Framework::named("babelqueue", "BabelQueue", &BabelQueue)
 };
 
 struct BabelQueue;
@@ -116,9 +115,7 @@ fn read_envelope(letter: &mut DeadLetter, envelope: &Object) {
     letter.attempts = letter
         .attempts
         .or_else(|| envelope.get("attempts")?.integer());
-    letter.payload = envelope
-        .get("data")
-        .map_or(Payload::None, |data| Payload::Bytes(data.0.to_vec()));
+    letter.payload = Payload::of(envelope.get("data").map(|data| data.0));
     if envelope.depth > limits::DEPTH {
         letter.problem = Some(payload::too_deep());
     }
@@ -129,11 +126,12 @@ fn read_envelope(letter: &mut DeadLetter, envelope: &Object) {
         let encoded = envelope
             .text("raw_encoding")
             .is_some_and(|encoding| encoding == "base64");
-        match if encoded {
+        let raw = if encoded {
             BASE64_STANDARD.decode(raw).ok()
         } else {
             Some(raw.into_owned())
-        } {
+        };
+        match raw {
             Some(raw) => set_poison(letter, raw),
             None => {
                 letter.problem =
@@ -178,12 +176,7 @@ impl Format for BabelQueue {
             read_block(&mut letter, block, detail);
         }
         if detail == Detail::Full && parts.framed.is_some() {
-            letter.headers = parts
-                .outer
-                .get("headers")
-                .and_then(Value::object)
-                .map(|headers| headers.to_pairs())
-                .unwrap_or_default();
+            letter.headers = super::headers_in(&parts.outer);
         }
         match &envelope {
             Some(envelope) => read_envelope(&mut letter, envelope),
@@ -200,12 +193,9 @@ impl Format for BabelQueue {
             && dlq.extent.kind == ContainerKind::List
             && let Some(notify) = super::laravel::keys::notify_list(reader, &dlq.key)?
         {
-            let head = reader
-                .ask(list::elements(&dlq.key, 0, 1))?
-                .pop()
-                .map(Body::Element);
-            if head.is_some_and(|head| self.decode(&head, &dlq.context, Detail::Summary).is_some())
-            {
+            let head = reader.ask(list::elements(&dlq.key, 0, 1))?.pop();
+            let decode = |head| self.decode(&Body::Element(head), &dlq.context, Detail::Summary);
+            if head.and_then(decode).is_some() {
                 dlq.context.wake_list = Some(notify);
             }
         }

@@ -1,27 +1,27 @@
 //! Bull, BullMQ's predecessor. Its keys and hashes are the same, but it has no stream of events.
 
-use super::bullmq::inspect::Inspect;
-use super::bullmq::keys::{self, key};
-use super::bullmq::{BullMq, record};
+use super::bullmq::keys::{self, Variant, key};
+use super::bullmq::{BullMq, promoted, record};
 use super::{
-    Context, DeadSets, Decoded, Edits, Framework, KeyInfo, LiveJobs, Moves, QueueId, Records,
-    Replay, Route, Switch, jobs,
+    Context, DeadSets, Decoded, Edits, Framework, LiveJobs, Moves, QueueId, Records, Replay, Route,
+    Switch, jobs,
 };
 use crate::model::{DeadLetter, Job, Part, Purpose, Shape, Skip, State};
 use crate::store::{self, Effect, Reader, Verb};
 use crate::time;
 
 pub(super) static BULL: Framework = Framework {
-    format: Some(&BullMq),
+    keys: &Variant::Bull,
     moves: &Bull,
     dead_sets: Some(&Bull),
     records: &Bull,
     live: &Bull,
-    queues: Some(&Inspect::Bull),
+    queues: Some(&Variant::Bull),
     default_base: keys::DEFAULT_PREFIX,
     telling_fields: &record::TRIES,
     decisive_fields: &["finishedOn", "timestamp", "opts"],
-    ..Framework::named("bull", "Bull")
+    millis_per_score: Some(1.0),
+    ..Framework::named("bull", "Bull", &BullMq)
 };
 
 struct Bull;
@@ -49,14 +49,8 @@ fn queuing(queue: &QueueId, job: &Job, mut args: Vec<(&'static str, Vec<u8>)>) -
 }
 
 fn queuing_by_priority(queue: &QueueId, job: &Job) -> Effect {
-    queuing(
-        queue,
-        job,
-        vec![
-            ("push", "LPUSH".into()),
-            ("priority", record::priority(job)),
-        ],
-    )
+    let priority = ("priority", record::priority(job));
+    queuing(queue, job, vec![("push", "LPUSH".into()), priority])
 }
 
 fn loose(live: Decoded<'_>) -> Result<&Job, Skip> {
@@ -74,11 +68,7 @@ fn loose(live: Decoded<'_>) -> Result<&Job, Skip> {
 impl LiveJobs for Bull {
     fn enqueue(&self, live: Decoded) -> Result<Replay, Skip> {
         let (queue, job) = (&live.context.queue, loose(live)?);
-        let undelayed = Effect::new(Verb::HSet, &key(queue, &job.member), ["delay", "0"]);
-        Ok(jobs::requeued(
-            record::data(job),
-            vec![queuing_by_priority(queue, job), undelayed],
-        ))
+        Ok(promoted(queue, job, queuing_by_priority(queue, job)))
     }
 
     fn removal(&self, live: Decoded) -> Result<Vec<Effect>, Skip> {
@@ -103,13 +93,13 @@ impl LiveJobs for Bull {
         effects
     }
 
-    fn switch(&self, queue: &QueueId, pause: bool) -> Result<Switch, &'static str> {
+    fn switch(&self, queue: &QueueId, pause: bool) -> Option<Switch> {
         let event = if pause { "paused" } else { "resumed" };
         let args = vec![
             ("event", event.into()),
             ("channel", key(queue, event).as_bytes().to_vec()),
         ];
-        Ok(Switch {
+        Some(Switch {
             mark: (key(queue, keys::BULL_PAUSE), Shape::Presence, ""),
             effects: vec![chosen(queue, args)],
         })
@@ -118,10 +108,8 @@ impl LiveJobs for Bull {
 
 impl Moves for Bull {
     fn route(&self, dead: Decoded) -> Result<Route, Skip> {
-        Ok(Route::job_queue(
-            key(&dead.context.queue, keys::WAIT),
-            &dead.context.queue,
-        ))
+        let queue = &dead.context.queue;
+        Ok(Route::job_queue(key(queue, keys::WAIT), queue))
     }
 
     fn replay(&self, dead: Decoded, edits: &Edits) -> Result<Replay, Skip> {
@@ -143,10 +131,6 @@ impl Moves for Bull {
 }
 
 impl DeadSets for Bull {
-    fn queue_of(&self, key: &KeyInfo) -> Option<QueueId> {
-        keys::of_dead_set(key)
-    }
-
     fn owns(
         &self,
         reader: &Reader,
@@ -155,10 +139,6 @@ impl DeadSets for Bull {
     ) -> store::Result<bool> {
         let has_counter = jobs::exists(reader, &key(&dlq.queue, keys::COUNTER))?;
         Ok((has_counter || sample.is_some()) && !record::is_of_bullmq(reader, &dlq.queue, sample)?)
-    }
-
-    fn died_at(&self, job: &Job) -> Option<i64> {
-        Some(job.score() as i64)
     }
 }
 

@@ -6,7 +6,7 @@ mod schedulers;
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::BULLMQ;
-use super::keys::{self, CHILDREN, LISTS, key};
+use super::keys::{self, CHILDREN, LISTS, Variant, key};
 use super::record::DELAY_SCALE;
 use crate::framework::Framework;
 use crate::framework::bull::BULL;
@@ -15,22 +15,13 @@ use crate::framework::inspect::{
 };
 use crate::framework::{Effort, KeyMatch, QueueId, Queues};
 use crate::json::Object;
-use crate::model::{End, Fault, Finding, Kind, Name, RedisCommand, State, Warning};
-use crate::store::{Location, Reader, Result, list, query};
+use crate::model::{End, Fault, Finding, Kind, Name, RedisCommand, State, Tolerate, Warning};
+use crate::store::{Reader, Result, list, query};
 
 /// How many waiting jobs are looked at for one whose time says how long it has waited.
 const TIMED: u64 = 8;
 
-pub(in crate::framework) enum Inspect {
-    BullMq,
-    Bull,
-}
-
-impl Queues for Inspect {
-    fn parse_key(&self, key: &Name, kind: &str) -> Option<KeyMatch> {
-        keys::parse(key, kind)
-    }
-
+impl Queues for Variant {
     /// BullMQ is asked first, so Bull gets the queues that have no sign of it.
     fn confirms(&self, reader: &Reader, found: &KeyMatch, _: Effort) -> Result<bool> {
         let (base, key) = (&found.proof, |name: &str| found.proof.with_suffix(name));
@@ -53,34 +44,22 @@ impl Queues for Inspect {
         if (has_default_prefix && has_counter) || has_setting()? {
             return Ok(true);
         }
-        let mut firsts = Vec::new();
-        firsts.extend(
-            LISTS
-                .split(' ')
-                .map(|name| list::elements(&key(name), 0, 1)),
-        );
-        firsts.extend(
-            [keys::FAILED, keys::COMPLETED, keys::DELAYED]
-                .map(|name| query::members(&key(name), 0, 1)),
-        );
-        for id in reader.ask_all(firsts).into_iter().flatten().flatten() {
+        let lists = LISTS
+            .split(' ')
+            .map(|name| list::elements(&key(name), 0, 1));
+        let sets = [keys::FAILED, keys::COMPLETED, keys::DELAYED]
+            .map(|name| query::members(&key(name), 0, 1));
+        for id in reader
+            .ask_all(lists.chain(sets))
+            .into_iter()
+            .flatten()
+            .flatten()
+        {
             if field(reader, &base.with_suffix(id), "opts")? {
                 return Ok(true);
             }
         }
         Ok(false)
-    }
-
-    fn locations(&self, queue: &QueueId) -> Vec<Location> {
-        let mut locations = keys::locations(queue);
-        if matches!(self, Self::Bull) {
-            locations.retain(|location| !keys::is_only_of_bullmq(queue, location));
-        }
-        locations
-    }
-
-    fn signs(&self, queue: &QueueId) -> Vec<Name> {
-        vec![key(queue, keys::META), key(queue, keys::COUNTER)]
     }
 
     fn inspect(&self, inspector: &Inspector, installations: &[Installation]) -> Inspection {
@@ -97,10 +76,9 @@ impl Queues for Inspect {
 
 /// Whether the key is a hash with this field.
 fn field(reader: &Reader, key: &Name, name: &str) -> Result<bool> {
-    match reader.ask(query::fields(key, &[name])) {
-        Err(error) if error.fault() == Fault::WrongType => Ok(false),
-        values => Ok(values?.iter().any(Option::is_some)),
-    }
+    let values = reader.ask(query::fields(key, &[name]));
+    let values = values.or_on(&[Fault::WrongType], Vec::new())?;
+    Ok(values.iter().any(Option::is_some))
 }
 
 fn queue(
@@ -159,13 +137,9 @@ fn queue(
             schedulers::stopped(inspector, id, is_drained),
         );
     }
-    let parents = queue
-        .queue
-        .only(State::Blocked)
-        .next()
-        .map(|location| location.key.clone());
-    if let Some(parents) = parents {
-        queue.check(Kind::BlockedJobs, flows::blocked(reader, base, &parents));
+    if let Some(parents) = queue.queue.only(State::Blocked).next() {
+        let blocked = flows::blocked(reader, base, &parents.key);
+        queue.checked.check(Kind::BlockedJobs, blocked);
     }
     let patience = is_attended.then_some(inspector.stale_after);
     queue.check(Kind::StalledJobs, stalled(inspector, base, patience));

@@ -1,7 +1,7 @@
 //! The keys of BullMQ and of Bull, which are like `PREFIX:QUEUE:wait` and `PREFIX:QUEUE:ID`.
 
 use crate::framework::names::among;
-use crate::framework::{KeyInfo, KeyMatch, QueueId, Reach};
+use crate::framework::{KeyInfo, KeyMatch, Keys, QueueId, Reach};
 use crate::model::{ContainerKind, Name, State};
 use crate::store::{Location, Storage};
 
@@ -58,52 +58,63 @@ pub(in crate::framework) fn key(queue: &QueueId, word: impl AsRef<[u8]>) -> Name
         .with_suffix(word)
 }
 
-/// Both the prefix and the ids may hold colons, so only the queue's name is split off.
-pub(in crate::framework) fn of_dead_set(key: &KeyInfo) -> Option<QueueId> {
-    let (base, name) = key
-        .of_kind(ContainerKind::SortedSet)?
-        .without_suffix(":failed")?
-        .split_last();
-    Some(QueueId { base, name })
+pub(in crate::framework) enum Variant {
+    BullMq,
+    Bull,
 }
 
-pub(super) fn is_only_of_bullmq(queue: &QueueId, location: &Location) -> bool {
-    location.holds(State::Blocked) || location.key == key(queue, PRIORITIZED)
-}
+impl Keys for Variant {
+    /// The proof is what all the keys of the queue start with.
+    fn parse(&self, key: &Name, kind: &str) -> Option<KeyMatch> {
+        let parent = |prefix: &Name| Some(prefix.without_suffix(":")?.split_last().0);
+        let (prefix, last) = key.split_last();
+        let (prefix, is_own) = match (kind, last.to_string().as_str()) {
+            ("list", name) if among(name, LISTS) => (prefix, true),
+            ("zset", name) if among(name, SORTED_SETS) => (prefix, true),
+            ("stream", EVENTS) => (prefix, true),
+            ("list", "logs") | ("zset", "unsuccessful") => (parent(&prefix)?, false),
+            ("list", "data") => (parent(&prefix)?.without_suffix("metrics:")?, false),
+            _ => return None,
+        };
+        let (base, name) = prefix.without_suffix(":")?.split_last();
+        let reach = if is_own {
+            Reach::Queue(name)
+        } else {
+            Reach::Nothing
+        };
+        (!base.is_empty()).then(|| KeyMatch::new(base, reach, &prefix))
+    }
 
-pub(super) fn locations(queue: &QueueId) -> Vec<Location> {
-    let ids = |word, kind, states| Location::new(key(queue, word), Storage::Ids(kind), states);
-    let set = |word, states| ids(word, ContainerKind::SortedSet, states);
-    let list = |word, states| ids(word, ContainerKind::List, states).oldest_on_the_right();
-    vec![
-        list(WAIT, &[State::Waiting]),
-        list(PAUSED, &[State::Waiting]),
-        set(PRIORITIZED, &[State::Waiting]),
-        list(ACTIVE, &[State::Active]),
-        set(DELAYED, State::DELAYED),
-        set("waiting-children", &[State::Blocked]),
-        set(COMPLETED, &[State::Done]),
-        set(FAILED, &[State::Dead]),
-    ]
-}
+    /// Both the prefix and the ids may hold colons, so only the queue's name is split off.
+    fn of_dead_set(&self, key: &KeyInfo) -> Option<QueueId> {
+        let (base, name) = key
+            .of_kind(ContainerKind::SortedSet)?
+            .without_suffix(":failed")?
+            .split_last();
+        Some(QueueId { base, name })
+    }
 
-/// The proof is what all the keys of the queue start with.
-pub(super) fn parse(key: &Name, kind: &str) -> Option<KeyMatch> {
-    let parent = |prefix: &Name| Some(prefix.without_suffix(":")?.split_last().0);
-    let (prefix, last) = key.split_last();
-    let (prefix, is_own) = match (kind, last.to_string().as_str()) {
-        ("list", name) if among(name, LISTS) => (prefix, true),
-        ("zset", name) if among(name, SORTED_SETS) => (prefix, true),
-        ("stream", EVENTS) => (prefix, true),
-        ("list", "logs") | ("zset", "unsuccessful") => (parent(&prefix)?, false),
-        ("list", "data") => (parent(&prefix)?.without_suffix("metrics:")?, false),
-        _ => return None,
-    };
-    let (base, name) = prefix.without_suffix(":")?.split_last();
-    let reach = if is_own {
-        Reach::Queue(name)
-    } else {
-        Reach::Nothing
-    };
-    (!base.is_empty()).then(|| KeyMatch::new(base, reach, &prefix))
+    fn locations(&self, queue: &QueueId) -> Vec<Location> {
+        let ids = |word, kind, states| Location::new(key(queue, word), Storage::Ids(kind), states);
+        let set = |word, states| ids(word, ContainerKind::SortedSet, states);
+        let list = |word, states| ids(word, ContainerKind::List, states).oldest_on_the_right();
+        let mut locations = vec![
+            list(WAIT, &[State::Waiting]),
+            list(PAUSED, &[State::Waiting]),
+            set(PRIORITIZED, &[State::Waiting]),
+            list(ACTIVE, &[State::Active]),
+            set(DELAYED, State::DELAYED),
+            set("waiting-children", &[State::Blocked]),
+            set(COMPLETED, &[State::Done]),
+            set(FAILED, &[State::Dead]),
+        ];
+        if matches!(self, Self::Bull) {
+            locations.retain(|it| !it.holds(State::Blocked) && it.key != key(queue, PRIORITIZED));
+        }
+        locations
+    }
+
+    fn signs(&self, queue: &QueueId) -> Vec<Name> {
+        vec![key(queue, META), key(queue, COUNTER)]
+    }
 }

@@ -1,7 +1,7 @@
 //! BullMQ's jobs that are not dead.
 
-use super::keys::{self, CHILDREN, key};
-use super::{BULLMQ, BullMq, LUA, announcing_removal, record};
+use super::keys::{self, key};
+use super::{BULLMQ, BullMq, LUA, announcing_removal, is_in_a_flow, record};
 use crate::framework::live::{self, LiveJobs};
 use crate::framework::{Decoded, QueueId, Replay, Switch, jobs};
 use crate::model::{Job, Shape, Skip, State};
@@ -10,10 +10,7 @@ use crate::store::{Effect, Verb};
 fn loose(live: Decoded<'_>) -> Result<&Job, Skip> {
     let job = live.job()?;
     record::require_loose(job, live.letter.state, BULLMQ.title)?;
-    if job.field("parentKey").is_some()
-        || CHILDREN.iter().any(|role| job.has(role))
-        || record::is_in_group(job)
-    {
+    if is_in_a_flow(job) || record::is_in_group(job) {
         return Err(live::of_a_flow(BULLMQ.title));
     }
     Ok(job)
@@ -38,11 +35,7 @@ impl LiveJobs for BullMq {
             ("priority", record::priority(job)),
             ("prev", keys::DELAYED.into()),
         ];
-        let undelayed = Effect::new(Verb::HSet, &key(queue, &job.member), ["delay", "0"]);
-        Ok(jobs::requeued(
-            record::data(job),
-            vec![chosen(queue, job, args), undelayed],
-        ))
+        Ok(promoted(queue, job, chosen(queue, job, args)))
     }
 
     fn removal(&self, live: Decoded) -> Result<Vec<Effect>, Skip> {
@@ -84,16 +77,22 @@ impl LiveJobs for BullMq {
         effects
     }
 
-    fn switch(&self, queue: &QueueId, pause: bool) -> Result<Switch, &'static str> {
+    fn switch(&self, queue: &QueueId, pause: bool) -> Option<Switch> {
         let words = keys::FOR_REQUEUE.into_iter().chain([keys::DELAYED]);
         let effect = Effect::Chosen {
             lua: include_str!("pause.lua"),
             keys: words.map(|name| (name, key(queue, name))).collect(),
             args: vec![("event", if pause { "paused" } else { "resumed" }.into())],
         };
-        Ok(Switch {
+        Some(Switch {
             mark: (key(queue, keys::META), Shape::Field, "paused"),
             effects: vec![effect],
         })
     }
+}
+
+/// A delayed job that `queuing` puts in its queue now.
+pub(in crate::framework) fn promoted(queue: &QueueId, job: &Job, queuing: Effect) -> Replay {
+    let undelayed = Effect::new(Verb::HSet, &key(queue, &job.member), ["delay", "0"]);
+    jobs::requeued(record::data(job), vec![queuing, undelayed])
 }

@@ -5,14 +5,15 @@ pub(super) mod keys;
 mod live;
 pub(super) mod record;
 
+pub(super) use live::promoted;
+
 use super::{
-    Context, DeadSets, Decoded, Detail, Edits, Format, Framework, KeyInfo, Moves, QueueId, Records,
-    Replay, Route, jobs,
+    Context, DeadSets, Decoded, Detail, Edits, Format, Framework, Moves, QueueId, Records, Replay,
+    Route, jobs,
 };
 use crate::model::{Body, DeadLetter, Job, Name, Part, Purpose, Shape, Skip, State};
 use crate::store::{self, Effect, Reader};
-use inspect::Inspect;
-use keys::{CHILDREN, key};
+use keys::{CHILDREN, Variant, key};
 
 const LUA: &str = include_str!("requeue.lua");
 /// BullMQ's own resets leave the stall counts, so that the next stall would kill the job.
@@ -26,12 +27,12 @@ const COUNTERS: [&str; 6] = [
 ];
 
 pub(super) static BULLMQ: Framework = Framework {
-    format: Some(&BullMq),
+    keys: &Variant::BullMq,
     moves: &BullMq,
     dead_sets: Some(&BullMq),
     records: &BullMq,
     live: &BullMq,
-    queues: Some(&Inspect::BullMq),
+    queues: Some(&Variant::BullMq),
     default_base: keys::DEFAULT_PREFIX,
     telling_fields: &record::TRIES,
     decisive_fields: &[
@@ -43,7 +44,8 @@ pub(super) static BULLMQ: Framework = Framework {
         "deid",
         "gid",
     ],
-    ..Framework::named("bullmq", "BullMQ")
+    millis_per_score: Some(1.0),
+    ..Framework::named("bullmq", "BullMQ", &BullMq)
 };
 
 pub(super) struct BullMq;
@@ -56,10 +58,8 @@ impl Format for BullMq {
 
 impl Moves for BullMq {
     fn route(&self, dead: Decoded) -> Result<Route, Skip> {
-        Ok(Route::job_queue(
-            key(&dead.context.queue, keys::WAIT),
-            &dead.context.queue,
-        ))
+        let queue = &dead.context.queue;
+        Ok(Route::job_queue(key(queue, keys::WAIT), queue))
     }
 
     fn replay(&self, dead: Decoded, edits: &Edits) -> Result<Replay, Skip> {
@@ -138,11 +138,11 @@ fn announcing_removal(queue: &QueueId, job: &Job, prev: Vec<u8>) -> Effect {
     }
 }
 
-impl DeadSets for BullMq {
-    fn queue_of(&self, key: &KeyInfo) -> Option<QueueId> {
-        keys::of_dead_set(key)
-    }
+fn is_in_a_flow(job: &Job) -> bool {
+    job.field("parentKey").is_some() || CHILDREN.iter().any(|role| job.has(role))
+}
 
+impl DeadSets for BullMq {
     fn has_signs(&self, reader: &Reader, dlq: &Context) -> store::Result<bool> {
         record::has_bullmq_setting(reader, &dlq.queue)
     }
@@ -153,14 +153,7 @@ impl DeadSets for BullMq {
         dlq: &Context,
         sample: Option<&DeadLetter>,
     ) -> store::Result<bool> {
-        match sample {
-            Some(job) => record::is_of_bullmq(reader, &dlq.queue, Some(job)),
-            None => Ok(false),
-        }
-    }
-
-    fn died_at(&self, job: &Job) -> Option<i64> {
-        Some(job.score() as i64)
+        Ok(sample.is_some() && record::is_of_bullmq(reader, &dlq.queue, sample)?)
     }
 }
 
@@ -186,7 +179,7 @@ impl Records for BullMq {
 
     fn removal(&self, queue: &QueueId, job: &Job) -> Result<Vec<Effect>, Skip> {
         record::require_unlocked(job)?;
-        if job.field("parentKey").is_some() || CHILDREN.iter().any(|role| job.has(role)) {
+        if is_in_a_flow(job) {
             return Err(jobs::held_back(
                 "flow",
                 "it is part of a flow, and taken alone it would start or strand its parent or children; deal with the flow through BullMQ",

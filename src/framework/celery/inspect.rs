@@ -5,58 +5,19 @@ mod unacked;
 
 use std::collections::BTreeSet;
 
-use super::keys::{self, BINDING, RESULT, SEPARATOR, UNACKED_INDEX};
+use super::keys::{self, BINDING, UNACKED_INDEX};
 use crate::framework::inspect::{Backlog, Inspection, Inspector, Installation, JobQueue, LISTED};
 use crate::framework::{
-    Effort, KeyMatch, Located, Queue, QueueId, Queues, Reach, Route, is_named_dlq,
+    Effort, KeyMatch, Located, Queue, Queues, Reach, Route, SCAN_STEPS, is_named_dlq,
 };
 use crate::json::Object;
-use crate::model::{KeyGlob, Kind, Name, NextStep, Skip};
-use crate::store::{Location, Reader, Result, list, query};
+use crate::model::{KeyGlob, Kind, Name, Skip};
+use crate::store::{Reader, Result, list, query};
 use bindings::{Binding, Bindings};
-
-/// So many steps of a scan cover about 100,000 keys.
-const SCAN_STEPS: usize = 50;
 
 pub(super) struct Inspect;
 
 impl Queues for Inspect {
-    fn parse_key(&self, key: &Name, kind: &str) -> Option<KeyMatch> {
-        let binding = |name: &Name| Name::from(BINDING).with_suffix(name);
-        match kind {
-            "set" => {
-                let (base, exchange) = key.split_once(BINDING)?;
-                (!bindings::is_for_control(&exchange))
-                    .then(|| KeyMatch::new(base, Reach::AllQueues, key))
-            }
-            "string" => {
-                let (base, _) = key.split_once(RESULT)?;
-                Some(KeyMatch::new(
-                    base.clone(),
-                    Reach::AllQueues,
-                    &base.with_suffix(RESULT).with_suffix("*"),
-                ))
-            }
-            "list" => {
-                let name = key
-                    .split_once(SEPARATOR)
-                    .map_or(key.clone(), |(name, _)| name);
-                Some(KeyMatch {
-                    is_guess: true,
-                    ..KeyMatch::new(Name::default(), Reach::Queue(name.clone()), &binding(&name))
-                })
-            }
-            "zset" if key.split_once("_kombu.").is_some() => {
-                Some(KeyMatch::new(Name::default(), Reach::Nothing, key))
-            }
-            "zset" => {
-                let base = key.without_suffix(UNACKED_INDEX)?;
-                Some(KeyMatch::new(base, Reach::AllQueues, key))
-            }
-            _ => None,
-        }
-    }
-
     fn confirms(&self, reader: &Reader, found: &KeyMatch, effort: Effort) -> Result<bool> {
         // A busy worker's index comes and goes with each task, so its name has to be enough.
         if found.proof.without_suffix(UNACKED_INDEX).is_some()
@@ -80,14 +41,6 @@ impl Queues for Inspect {
             }
             _ => Ok(false),
         }
-    }
-
-    fn signs(&self, queue: &QueueId) -> Vec<Name> {
-        vec![queue.base.with_suffix(BINDING).with_suffix(&queue.name)]
-    }
-
-    fn locations(&self, queue: &QueueId) -> Vec<Location> {
-        keys::locations(queue)
     }
 
     fn survey(&self, reader: &Reader, installation: &Installation) -> Result<Option<Vec<Queue>>> {
@@ -139,23 +92,16 @@ fn bindings_in(reader: &Reader, keys: &[Name]) -> Result<Vec<Binding>> {
 fn all_bindings(reader: &Reader, base: &Name) -> Result<Vec<Binding>> {
     let prefix = base.with_suffix(BINDING);
     let has_had_workers = reader.ask(query::exists(&prefix.with_suffix("celery.pidbox")))?;
-    let (steps, mut keys) = (
-        if has_had_workers {
-            usize::MAX
-        } else {
-            SCAN_STEPS
-        },
-        Vec::new(),
-    );
-    reader.each_key(
-        &KeyGlob::escaped(&prefix).with_suffix("*"),
-        "set",
-        steps,
-        |key| keys.push(key),
-    )?;
+    let steps = if has_had_workers {
+        usize::MAX
+    } else {
+        SCAN_STEPS
+    };
+    let (pattern, mut keys) = (KeyGlob::escaped(&prefix).with_suffix("*"), Vec::new());
+    reader.each_key(&pattern, "set", steps, |key| keys.push(key))?;
     keys.retain(|key| {
         key.without_prefix(&prefix)
-            .is_some_and(|exchange| !bindings::is_for_control(&exchange))
+            .is_some_and(|exchange| !keys::is_for_control(&exchange))
     });
     bindings_in(reader, &keys)
 }
@@ -163,28 +109,19 @@ fn all_bindings(reader: &Reader, base: &Name) -> Result<Vec<Binding>> {
 /// Whether some exchange is bound to the queue, which is all that shows one that is drained.
 pub(super) fn is_bound_under(reader: &Reader, base: &Name, queue: &Name) -> Result<bool> {
     let has_it = |bindings: Vec<Binding>| bindings.iter().any(|binding| binding.queue == *queue);
-    let own_exchange = base.with_suffix(BINDING).with_suffix(queue);
+    let own_exchange = keys::binding(base, queue);
     Ok(has_it(bindings_in(reader, &[own_exchange])?) || has_it(all_bindings(reader, base)?))
 }
 
 /// The list that a task with this routing key came from. Celery mostly gives the queue's own name for that.
 pub(super) fn locate(reader: &Reader, base: &Name, routing_key: &Name) -> Result<Located> {
     let mut bindings = all_bindings(reader, base)?;
-    bindings.extend(bindings_in(
-        reader,
-        &[base.with_suffix(BINDING).with_suffix(routing_key)],
-    )?);
+    bindings.extend(bindings_in(reader, &[keys::binding(base, routing_key)])?);
     bindings.retain(|binding| binding.queue == *routing_key || binding.takes(routing_key));
     let queues = Vec::from_iter(BTreeSet::from_iter(
         bindings.into_iter().map(|binding| binding.queue),
     ));
-    let unsettled = |why| {
-        Ok(Err(Skip::framework(
-            "no-destination",
-            why,
-            NextStep::NameDestination,
-        )))
-    };
+    let unsettled = |why: String| Ok(Err(Skip::unplaced(why)));
     let queue = match &queues[..] {
         [queue] => queue,
         [] => {
@@ -192,18 +129,9 @@ pub(super) fn locate(reader: &Reader, base: &Name, routing_key: &Name) -> Result
                 "no Celery queue in this database takes the routing key {routing_key}; connect to the broker's database, which must be on the results' server, or if its keys have a prefix, find the queue's key"
             ));
         }
-        several => {
-            return Ok(Err(Skip::Elsewhere {
-                missing: None,
-                candidates: several.to_vec(),
-                is_clear: false,
-            }));
-        }
+        several => return Ok(Err(Skip::one_of(several.to_vec()))),
     };
-    let (list, binding) = (
-        base.with_suffix(queue),
-        base.with_suffix(BINDING).with_suffix(queue),
-    );
+    let (list, binding) = (base.with_suffix(queue), keys::binding(base, queue));
     if reader.endpoint().records_db.is_some()
         && reader.ask(query::exists(&binding).about_a_record())?
     {

@@ -5,7 +5,7 @@ use uuid::Uuid;
 use super::inspect::is_bound_under;
 use super::keys::{self, SEPARATOR};
 use super::message::{self, Message};
-use crate::framework::{Context, Intake, QueueId, jobs};
+use crate::framework::{Context, Intake, QueueId, as_object, jobs};
 use crate::json::{self, Object, Value};
 use crate::model::{Body, DeadLetter, Name, Payload, Skip};
 use crate::store::{self, Reader};
@@ -48,11 +48,7 @@ impl Intake for Adoption {
         message: &Body,
     ) -> Result<Option<Vec<u8>>, Skip> {
         let record = match message {
-            Body::Fields(fields) => json::object_of(
-                fields
-                    .iter()
-                    .map(|(name, value)| (name, json::quote(value))),
-            ),
+            Body::Fields(fields) => as_object(fields),
             _ => message.stored().to_vec(),
         };
         let mut sent = of_record(&record)?;
@@ -85,10 +81,8 @@ fn of_record(stored: &[u8]) -> Result<Option<Vec<u8>>, Skip> {
     let Some(record) = Object::parse(stored) else {
         return Ok(None);
     };
-    let (args, kwargs) = (
-        argument(&record, "args", b"[]"),
-        argument(&record, "kwargs", b"{}"),
-    );
+    let args = argument(&record, "args", b"[]");
+    let kwargs = argument(&record, "kwargs", b"{}");
     let has_any = args.is_some() || kwargs.is_some() || record.has("argsrepr");
     let Some(task) = TASK_NAMES
         .iter()

@@ -1,6 +1,7 @@
 //! The keys of kombu, and of Celery's result backend. A queue is a list under its bare name.
 
-use crate::framework::QueueId;
+use super::Celery;
+use crate::framework::{KeyInfo, KeyMatch, Keys, QueueId, Reach};
 use crate::model::{ContainerKind, Name, State};
 use crate::store::{Location, Storage};
 
@@ -15,6 +16,10 @@ pub(super) const UNACKED: &str = "unacked";
 /// kombu clamps a priority to one digit, whatever its `priority_steps`. The list for 0 has no suffix.
 const PRIORITIES: std::ops::RangeInclusive<u8> = 1..=9;
 
+pub(super) fn binding(base: &Name, exchange: &Name) -> Name {
+    base.with_suffix(BINDING).with_suffix(exchange)
+}
+
 /// The queue whose priority list has this name, if it is one.
 pub(super) fn without_priority(list: &Name, separator: &Name) -> Option<Name> {
     PRIORITIES
@@ -26,10 +31,6 @@ pub(super) fn without_priority(list: &Name, separator: &Name) -> Option<Name> {
 pub(super) fn of_results(pattern: &Name) -> Option<QueueId> {
     let base = pattern.without_suffix("*")?.without_suffix(RESULT)?;
     Some(QueueId::new(base, ""))
-}
-
-pub(super) fn locations(queue: &QueueId) -> Vec<Location> {
-    locations_with(queue, &SEPARATOR.into())
 }
 
 /// A worker fetches a task with a countdown at once, and holds it like one that it runs.
@@ -55,4 +56,55 @@ pub(super) fn locations_with(queue: &QueueId, separator: &Name) -> Vec<Location>
         &[State::Done, State::Dead],
     ));
     locations
+}
+
+/// Whether an exchange carries Celery's own commands and events, and no tasks.
+pub(super) fn is_for_control(exchange: &Name) -> bool {
+    exchange.without_suffix("pidbox").is_some() || *exchange == "celeryev".into()
+}
+
+impl Keys for Celery {
+    fn parse(&self, key: &Name, kind: &str) -> Option<KeyMatch> {
+        match kind {
+            "set" => {
+                let (base, exchange) = key.split_once(BINDING)?;
+                (!is_for_control(&exchange)).then(|| KeyMatch::new(base, Reach::AllQueues, key))
+            }
+            "string" => {
+                let (base, _) = key.split_once(RESULT)?;
+                let pattern = base.with_suffix(RESULT).with_suffix("*");
+                Some(KeyMatch::new(base, Reach::AllQueues, &pattern))
+            }
+            "list" => {
+                let name = key
+                    .split_once(SEPARATOR)
+                    .map_or(key.clone(), |(name, _)| name);
+                let proof = binding(&Name::default(), &name);
+                Some(KeyMatch {
+                    is_guess: true,
+                    ..KeyMatch::new(Name::default(), Reach::Queue(name), &proof)
+                })
+            }
+            "zset" if key.split_once("_kombu.").is_some() => {
+                Some(KeyMatch::new(Name::default(), Reach::Nothing, key))
+            }
+            "zset" => {
+                let base = key.without_suffix(UNACKED_INDEX)?;
+                Some(KeyMatch::new(base, Reach::AllQueues, key))
+            }
+            _ => None,
+        }
+    }
+
+    fn of_dead_set(&self, key: &KeyInfo) -> Option<QueueId> {
+        of_results(key.key)
+    }
+
+    fn locations(&self, queue: &QueueId) -> Vec<Location> {
+        locations_with(queue, &SEPARATOR.into())
+    }
+
+    fn signs(&self, queue: &QueueId) -> Vec<Name> {
+        vec![binding(&queue.base, &queue.name)]
+    }
 }

@@ -11,10 +11,6 @@ use crate::time;
 
 const NO_LINKS: &[u8] = br#"{"callbacks":null,"errbacks":null,"chain":null,"chord":null}"#;
 
-pub(super) fn arguments(args: Value, kwargs: Value) -> Vec<u8> {
-    json::object_of([("args", args.0), ("kwargs", kwargs.0)])
-}
-
 pub(super) struct Message<'a> {
     whole: Object<'a>,
     pub headers: Object<'a>,
@@ -25,10 +21,8 @@ pub(super) struct Message<'a> {
 impl<'a> Message<'a> {
     pub(super) fn parse(stored: &'a [u8]) -> Option<Self> {
         let whole = Object::parse(stored)?;
-        let (headers, properties) = (
-            whole.get("headers")?.object()?,
-            whole.get("properties")?.object()?,
-        );
+        let headers = whole.get("headers")?.object()?;
+        let properties = whole.get("properties")?.object()?;
         let delivery = properties.get("delivery_info")?.object()?;
         Some(Self {
             whole,
@@ -68,7 +62,7 @@ impl<'a> Message<'a> {
                 .map(|_| Value(&call).elements())
                 .as_deref()
             {
-                Some(&[args, kwargs, _]) => arguments(args, kwargs),
+                Some(&[args, kwargs, _]) => jobs::python_call(args, kwargs),
                 _ => call.clone(),
             },
         );

@@ -7,15 +7,15 @@ mod message;
 mod results;
 
 use super::{
-    Context, DeadSets, Decoded, Detail, Dlq, Edits, Format, Framework, KeyInfo, LiveJobs, Located,
-    Moves, Naming, QueueId, Records, Replay, Route, Switch, jobs, live, unreadable,
+    Context, DeadSets, Decoded, Detail, Dlq, Edits, Format, Framework, LiveJobs, Located, Moves,
+    Naming, QueueId, Records, Replay, Route, jobs, live, unreadable,
 };
 use crate::model::{Body, DeadLetter, Doubt, Job, Part, Purpose, Shape, Skip, State, Warning};
 use crate::store::{self, Effect, Reader, Verb};
 use message::Message;
 
 pub(super) static CELERY: Framework = Framework {
-    format: Some(&Celery),
+    keys: &Celery,
     moves: &Celery,
     dead_sets: Some(&Celery),
     records: &Celery,
@@ -25,7 +25,8 @@ pub(super) static CELERY: Framework = Framework {
     host: Some(&CELERY),
     record_mark: Some(keys::RESULT),
     naming: Naming::Queue,
-    ..Framework::named("celery", "Celery")
+    instead_of_pause: "use `celery control cancel_consumer QUEUE`, and `add_consumer` to resume",
+    ..Framework::named("celery", "Celery", &Celery)
 };
 
 struct Celery;
@@ -50,22 +51,15 @@ impl Format for Celery {
             [State::Waiting] => Message::parse(stored).and_then(|message| message.letter(detail)),
             _ => Message::fetched(stored).and_then(|message| message.fetched_letter(detail)),
         };
-        Some(letter.unwrap_or_else(|| {
-            DeadLetter {
-                state: context
-                    .view
-                    .held()
-                    .last()
-                    .copied()
-                    .filter(|_| body.is_record())
-                    .or(context.view.held().first().copied()),
-                raw: Some(stored.to_vec()),
-                ..jobs::invalid(if body.is_record() {
-                    "Celery result"
-                } else {
-                    "Celery message"
-                })
-            }
+        let held = context.view.held();
+        let (what, state) = if body.is_record() {
+            ("Celery result", held.last())
+        } else {
+            ("Celery message", held.first())
+        };
+        Some(letter.unwrap_or_else(|| DeadLetter {
+            state: state.copied(),
+            ..jobs::unparsed(what, stored)
         }))
     }
 }
@@ -80,10 +74,7 @@ impl Moves for Celery {
         if dead.letter.is_redirected {
             return Ok(Route::trusted(dead.context.queue.base.with_suffix(name)));
         }
-        Ok(Route {
-            guess: Some((0, Some(name))),
-            ..Route::default()
-        })
+        Ok(Route::unlocated(name))
     }
 
     fn locate(&self, reader: &Reader, dlq: &Dlq, dead: Decoded) -> store::Result<Located> {
@@ -135,17 +126,9 @@ impl LiveJobs for Celery {
             _ => Ok(Vec::new()),
         }
     }
-
-    fn switch(&self, _: &QueueId, _: bool) -> Result<Switch, &'static str> {
-        Err("use `celery control cancel_consumer QUEUE`, and `add_consumer` to resume")
-    }
 }
 
-impl DeadSets for Celery {
-    fn queue_of(&self, key: &KeyInfo) -> Option<QueueId> {
-        keys::of_results(key.key)
-    }
-}
+impl DeadSets for Celery {}
 
 impl Records for Celery {
     fn parts(&self, context: &Context, job: &Job) -> Vec<Part> {

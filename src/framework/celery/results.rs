@@ -1,7 +1,7 @@
 //! The records of Celery's result backend. One names its task, its arguments and its queue only if
 //! the application has set `result_extended`.
 
-use super::message::{self, arguments};
+use super::message;
 use crate::framework::{Edits, jobs, unreadable};
 use crate::json::{Object, Value};
 use crate::model::{DeadLetter, NextStep, Payload, Skip, State};
@@ -29,7 +29,7 @@ pub(super) fn letter(stored: &[u8]) -> Option<DeadLetter> {
         ..DeadLetter::default()
     };
     if let (Some(args), Some(kwargs)) = (record.get("args"), record.get("kwargs")) {
-        letter.payload = Payload::Bytes(arguments(args, kwargs));
+        letter.payload = Payload::Bytes(jobs::python_call(args, kwargs));
     }
     if let Some(traceback) = record.text("traceback") {
         jobs::read_traceback(&mut letter, &traceback);
@@ -94,7 +94,7 @@ pub(super) fn message(stored: &[u8], edits: &Edits) -> Result<Vec<u8>, Skip> {
         .get("args")
         .zip(record.get("kwargs"))
         .ok_or_else(unreadable)?;
-    let call = edits.transformed(arguments(args, kwargs))?;
+    let call = edits.transformed(jobs::python_call(args, kwargs))?;
     let message = Object::parse(&call)
         .and_then(|call| message::calling(&task, &id, call.get("args")?, call.get("kwargs")?));
     message.ok_or_else(|| {

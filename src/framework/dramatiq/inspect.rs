@@ -8,7 +8,7 @@ use crate::json::Value;
 use crate::model::{
     Details, End, Entry, Finding, Kind, Name, RedisCommand, Remedy, Severity, State,
 };
-use crate::store::{Location, Reader, Result, list, query};
+use crate::store::{Reader, Result, list, query};
 use crate::time;
 
 /// How many messages are looked at for one whose time says how long it has waited.
@@ -19,16 +19,8 @@ const HELD_LOOKED_AT: u64 = 20;
 pub(in crate::framework) struct Inspect;
 
 impl Queues for Inspect {
-    fn parse_key(&self, key: &Name, kind: &str) -> Option<KeyMatch> {
-        keys::parse(key, kind)
-    }
-
     fn confirms(&self, reader: &Reader, found: &KeyMatch, _: Effort) -> Result<bool> {
         Ok(found.base == keys::DEFAULT_BASE.into() || reader.ask(query::exists(&found.proof))?)
-    }
-
-    fn locations(&self, queue: &QueueId) -> Vec<Location> {
-        keys::locations(queue)
     }
 
     fn inspect(&self, inspector: &Inspector, installations: &[Installation]) -> Inspection {
@@ -42,10 +34,8 @@ impl Queues for Inspect {
 
 /// The processes that have called lately, and those that have not. Producers are among them.
 fn processes(inspector: &Inspector, base: &Name) -> Result<[Vec<Vec<u8>>; 2]> {
-    let (key, cutoff) = (
-        base.with_suffix(HEARTBEATS),
-        (inspector.now - inspector.dead_after) as f64,
-    );
+    let key = base.with_suffix(HEARTBEATS);
+    let cutoff = (inspector.now - inspector.dead_after) as f64;
     let between = |low, high| {
         inspector
             .reader
@@ -148,17 +138,12 @@ fn overdue(inspector: &Inspector, queue: &Queue, delayed: &Name) -> Result<Optio
         let json = as_json(entry.body.job()?.value("body")?);
         parse(&json)?.1.get("eta")?.integer()
     };
-    for bodies in queue
-        .locations
-        .iter()
-        .filter(|location| location.holds(State::Scheduled))
-    {
-        dues.extend(
-            bodies
-                .sample(reader, HELD_LOOKED_AT, due_of)?
-                .into_iter()
-                .flat_map(|sample| sample.jobs),
-        );
+    for bodies in &queue.locations {
+        if bodies.holds(State::Scheduled)
+            && let Some(sample) = bodies.sample(reader, HELD_LOOKED_AT, due_of)?
+        {
+            dues.extend(sample.jobs);
+        }
     }
     let Some(due) = dues.into_iter().flatten().min() else {
         return Ok(None);

@@ -7,10 +7,10 @@ mod keys;
 use super::jobs::{self, DAY};
 use super::rq::python_arguments;
 use super::{
-    Context, DeadSets, Decoded, Detail, Edits, Format, Framework, KeyInfo, LiveJobs, Moves,
-    QueueId, Records, Replay, Route, Switch, Upkeep, live, lossy, unreadable,
+    Context, DeadSets, Decoded, Detail, Edits, Format, Framework, LiveJobs, Moves, QueueId,
+    Records, Replay, Route, live, lossy, unreadable,
 };
-use crate::json::{self, Edit, Object, Value};
+use crate::json::{Edit, Object, Value};
 use crate::model::{Body, DeadLetter, Job, Part, Payload, Purpose, Shape, Skip, Warning};
 use crate::payload::pickle;
 use crate::store::{self, Effect, Reader, Verb};
@@ -20,14 +20,16 @@ use keys::{BODIES, DEAD, DELAYED, key};
 const FAILURE_OPTIONS: [&str; 4] = ["retries", "traceback", "requeue_timestamp", "eta"];
 
 pub(super) static DRAMATIQ: Framework = Framework {
-    format: Some(&Dramatiq),
+    keys: &Dramatiq,
     moves: &Dramatiq,
     dead_sets: Some(&Dramatiq),
     records: &Dramatiq,
     live: &Dramatiq,
     queues: Some(&inspect::Inspect),
     default_base: keys::DEFAULT_BASE,
-    ..Framework::named("dramatiq", "Dramatiq")
+    millis_per_score: Some(1.0),
+    instead_of_pause: "stop its workers, or start them with a list of queues that leaves it out",
+    ..Framework::named("dramatiq", "Dramatiq", &Dramatiq)
 };
 
 struct Dramatiq;
@@ -54,21 +56,15 @@ fn parse(json: &[u8]) -> Option<(Object<'_>, Object<'_>)> {
 }
 
 fn arguments(message: &Object) -> Vec<u8> {
-    json::object_of(["args", "kwargs"].map(|name| {
-        (
-            name,
-            message.get(name).map_or(&b"null"[..], |value| value.0),
-        )
-    }))
+    let member = |name| message.get(name).unwrap_or(Value(b"null"));
+    jobs::python_call(member("args"), member("kwargs"))
 }
 
 impl Format for Dramatiq {
     fn decode(&self, body: &Body, context: &Context, detail: Detail) -> Option<DeadLetter> {
         let job = body.job()?;
-        let (source, failed_at) = (
-            Some(context.queue.name.to_string()),
-            context.view.is_dead().then(|| job.score() as i64),
-        );
+        let source = Some(context.queue.name.to_string());
+        let failed_at = context.view.is_dead().then(|| job.score() as i64);
         let Some(stored) = job.value("body") else {
             return Some(DeadLetter {
                 source,
@@ -81,8 +77,7 @@ impl Format for Dramatiq {
             return Some(DeadLetter {
                 source,
                 failed_at,
-                raw: Some(stored.to_vec()),
-                ..jobs::invalid("Dramatiq message")
+                ..jobs::unparsed("Dramatiq message", stored)
             });
         };
         let mut letter = DeadLetter {
@@ -106,8 +101,7 @@ impl Format for Dramatiq {
             jobs::read_traceback(&mut letter, &text);
         }
         if detail == Detail::Full {
-            letter.metadata = options.to_pairs();
-            letter.metadata.retain(|(name, _)| name != "traceback");
+            letter.metadata = jobs::members(&options, &["traceback"]);
         }
         Some(letter)
     }
@@ -115,10 +109,8 @@ impl Format for Dramatiq {
 
 impl Moves for Dramatiq {
     fn route(&self, dead: Decoded) -> Result<Route, Skip> {
-        Ok(Route::job_queue(
-            key(&dead.context.queue, ""),
-            &dead.context.queue,
-        ))
+        let queue = &dead.context.queue;
+        Ok(Route::job_queue(key(queue, ""), queue))
     }
 
     fn replay(&self, dead: Decoded, edits: &Edits) -> Result<Replay, Skip> {
@@ -174,56 +166,36 @@ impl LiveJobs for Dramatiq {
         }
         Ok(Vec::new())
     }
-
-    fn switch(&self, _: &QueueId, _: bool) -> Result<Switch, &'static str> {
-        Err("stop its workers, or start them with a list of queues that leaves it out")
-    }
 }
 
 impl DeadSets for Dramatiq {
-    fn queue_of(&self, key: &KeyInfo) -> Option<QueueId> {
-        keys::of_dead_set(key)
-    }
-
     fn has_signs(&self, reader: &Reader, dlq: &Context) -> store::Result<bool> {
         Ok(dlq.key.without_prefix(keys::DEFAULT_BASE).is_some()
             || jobs::exists(reader, &dlq.key.with_suffix(BODIES))?)
     }
 
-    fn died_at(&self, job: &Job) -> Option<i64> {
-        Some(job.score() as i64)
-    }
-
     /// It keeps a dead message for a week.
-    fn upkeep(&self, now: i64, _: u64) -> Option<Upkeep> {
-        Some(Upkeep {
-            lowest_score: (now - 6 * DAY) as f64,
-            cap: None,
-        })
+    fn lowest_score(&self, now: i64) -> Option<f64> {
+        Some((now - 6 * DAY) as f64)
     }
 }
 
 impl Records for Dramatiq {
     fn parts(&self, context: &Context, _: &Job) -> Vec<Part> {
-        let queue = &context.queue;
-        if !context.view.is_dead() {
-            let ending = if context.view.is_delayed() {
-                DELAYED
-            } else {
-                ""
-            };
-            return vec![Part::new(
-                "body",
-                key(queue, ending).with_suffix(BODIES),
-                Shape::Field,
-                Purpose::Show,
-            )];
+        let body = |role, ending, purpose| {
+            let bodies = key(&context.queue, ending).with_suffix(BODIES);
+            Part::new(role, bodies, Shape::Field, purpose)
+        };
+        if context.view.is_dead() {
+            vec![
+                body("body", DEAD, Purpose::Show),
+                body("live", "", Purpose::Redrive),
+            ]
+        } else if context.view.is_delayed() {
+            vec![body("body", DELAYED, Purpose::Show)]
+        } else {
+            vec![body("body", "", Purpose::Show)]
         }
-        let [dead, live] = [DEAD, ""].map(|ending| key(queue, ending).with_suffix(BODIES));
-        vec![
-            Part::new("body", dead, Shape::Field, Purpose::Show),
-            Part::new("live", live, Shape::Field, Purpose::Redrive),
-        ]
     }
 
     fn removal(&self, _: &QueueId, job: &Job) -> Result<Vec<Effect>, Skip> {

@@ -19,6 +19,13 @@ pub(crate) struct Envelope<'a> {
     pub body: &'a [u8],
 }
 
+impl<'a> Envelope<'a> {
+    /// The headers, of which there are none if they are damaged.
+    pub(super) fn pairs(&self) -> &[(&'a str, &'a str)] {
+        self.headers.as_deref().unwrap_or_default()
+    }
+}
+
 fn take<'a>(input: &mut &'a [u8], length: usize) -> Option<&'a [u8]> {
     input.split_off(..length)
 }

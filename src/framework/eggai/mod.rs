@@ -12,7 +12,7 @@ use super::{
     Context, Decoded, Detail, Dlq, Edits, Format, Framework, Metadata, Moves, Replay, Route, lossy,
     text_pair, unreadable,
 };
-use crate::json::{self, Edit, Member, Object, Value};
+use crate::json::{self, Edit, Member, Object};
 use crate::model::{Body, DeadLetter, Field, Name, NextStep, Payload, Skip};
 use crate::store::{self, Reader, stream};
 use crate::{limits, payload, time};
@@ -24,10 +24,9 @@ const MESSAGE_ID: &str = "_original_message_id";
 const RAW: &str = "_dlq_raw_b64";
 
 pub(super) static EGGAI: Framework = Framework {
-    format: Some(&Eggai),
     moves: &Eggai,
     surroundings: &keys::Handlers,
-    ..Framework::named("eggai", "eggai")
+    ..Framework::named("eggai", "eggai", &Eggai)
 };
 
 struct Eggai;
@@ -60,11 +59,9 @@ impl<'a> Carrier<'a> {
 
     /// The body, if the SDK could have parsed the message.
     fn message(&self) -> Option<Object<'_>> {
-        let damaged = matches!(self, Self::Binary(envelope) if envelope.headers.is_none());
-        if damaged {
-            None
-        } else {
-            Object::parse(self.body())
+        match self {
+            Self::Binary(envelope) if envelope.headers.is_none() => None,
+            _ => Object::parse(self.body()),
         }
     }
 
@@ -83,16 +80,11 @@ impl<'a> Carrier<'a> {
     fn headers(&self) -> Vec<(String, Vec<u8>)> {
         match self {
             Self::Binary(envelope) => envelope
-                .headers
+                .pairs()
                 .iter()
-                .flatten()
                 .map(|(key, value)| text_pair(key.as_bytes(), value.as_bytes()))
                 .collect(),
-            Self::Json(outer, _) => outer
-                .get("headers")
-                .and_then(Value::object)
-                .map(|headers| headers.to_pairs())
-                .unwrap_or_default(),
+            Self::Json(outer, _) => super::headers_in(outer),
             Self::Bare(_) => Vec::new(),
         }
     }
@@ -100,9 +92,8 @@ impl<'a> Carrier<'a> {
     fn header(&self, name: &str) -> Option<String> {
         match self {
             Self::Binary(envelope) => envelope
-                .headers
+                .pairs()
                 .iter()
-                .flatten()
                 .rfind(|(key, _)| *key == name)
                 .map(|(_, value)| (*value).to_owned()),
             Self::Json(outer, _) => outer.get("headers")?.object()?.text(name),
@@ -124,9 +115,8 @@ impl<'a> Carrier<'a> {
             }
             Self::Bare(_) if !edits.bypass => return Some(body),
             Self::Binary(envelope) => envelope
-                .headers
+                .pairs()
                 .iter()
-                .flatten()
                 .map(|&(key, value)| (key.into(), value.into()))
                 .collect(),
             Self::Bare(_) => Vec::new(),
@@ -187,11 +177,7 @@ fn describe_poison(letter: &mut DeadLetter, raw: Vec<u8>) {
         _ => carrier.body(),
     };
     letter.kind = Object::parse(inner).and_then(|message| message.text("type"));
-    letter.payload = if inner.is_empty() {
-        Payload::None
-    } else {
-        Payload::Bytes(inner.to_vec())
-    };
+    letter.payload = Payload::of((!inner.is_empty()).then_some(inner));
     letter.poison = true;
     letter.raw = Some(raw);
 }
@@ -232,15 +218,10 @@ fn read_message(letter: &mut DeadLetter, carrier: &Carrier, message: &Object, de
     if message.depth > limits::DEPTH {
         letter.problem = Some(payload::too_deep());
     }
-    let raw = message.get(RAW).map(|encoded| {
-        encoded
-            .bytes()
-            .and_then(|text| BASE64_STANDARD.decode(text).ok())
-    });
-    if let Some(Some(raw)) = raw {
-        return describe_poison(letter, raw);
-    }
-    if raw.is_some() {
+    if let Some(encoded) = message.get(RAW) {
+        if let Some(Ok(raw)) = encoded.bytes().map(|text| BASE64_STANDARD.decode(text)) {
+            return describe_poison(letter, raw);
+        }
         letter.poison = true;
         letter.problem = Some(format!(
             "{RAW} is not base64, so the original message can't be read"
@@ -321,9 +302,8 @@ impl Format for Eggai {
     fn readable(&self, value: &[u8]) -> Option<String> {
         let envelope = envelope::parse(value)?;
         let headers = envelope
-            .headers
-            .into_iter()
-            .flatten()
+            .pairs()
+            .iter()
             .map(|(key, value)| format!("[{key}: {value}] "));
         Some(headers.collect::<String>() + &lossy(envelope.body))
     }
@@ -332,11 +312,8 @@ impl Format for Eggai {
 impl Moves for Eggai {
     /// The handler's retry stream. The source would deliver again to handlers that had succeeded.
     fn route(&self, dead: Decoded) -> Result<Route, Skip> {
-        let route = match (
-            retry_stream_of(&dead.context.key),
-            &dead.letter.source,
-            &dead.letter.handler,
-        ) {
+        let by_key = retry_stream_of(&dead.context.key);
+        let route = match (by_key, &dead.letter.source, &dead.letter.handler) {
             (Some(key), _, _) => Route::trusted(key),
             (None, Some(source), Some(handler)) => {
                 Route::untrusted(format!("{source}.{handler}.retry"))

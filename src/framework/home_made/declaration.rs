@@ -37,14 +37,9 @@ pub(crate) fn inferred_fields<'a>(
             }
         }
     }
-    let is_agreed = |role: &Role| found.iter().filter(|(other, _)| other == role).count() == 1;
-    Mapping(
-        found
-            .iter()
-            .filter(|(role, _)| is_agreed(role))
-            .cloned()
-            .collect(),
-    )
+    let all = found.clone();
+    found.retain(|(role, _)| all.iter().filter(|(other, _)| other == role).count() == 1);
+    Mapping(found)
 }
 
 #[cfg(test)]

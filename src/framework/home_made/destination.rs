@@ -4,8 +4,8 @@
 use super::neighbours::Neighbours;
 use super::shape::{Fit, Samples, original_id};
 use crate::framework::names::{self, DlqName};
-use crate::framework::{Decoded, Dlq, Located, Route, queue_of};
-use crate::model::{ContainerKind, Fault, KeyType, Name, Skip};
+use crate::framework::{Decoded, Dlq, Located, Route, holds_a_queue, queue_of};
+use crate::model::{ContainerKind, Fault, Name, Skip, Tolerate};
 use crate::store::{self, Reader, query, stream};
 
 /// How many queues have their messages compared with an entry.
@@ -107,10 +107,9 @@ impl<'a> Search<'a> {
 
     /// A key that may not be looked at counts, so that the refusal is reported when it is checked.
     fn exists(&self, key: &Name) -> store::Result<bool> {
-        match self.reader.ask(query::key_type(key)) {
-            Err(error) if error.fault() == Fault::Denied => Ok(true),
-            found => Ok(found? != KeyType::Missing),
-        }
+        self.reader
+            .ask(query::exists(key))
+            .or_on(&[Fault::Denied], true)
     }
 
     fn neighbours(&self) -> store::Result<&Neighbours> {
@@ -128,21 +127,13 @@ impl<'a> Search<'a> {
             .is_some_and(|guess| guess.possible_source.is_some());
         let exact = Name::from(named);
         let is_exact = if is_doubtful {
-            self.dead.letter.source.is_some()
-                && matches!(
-                    self.reader.ask(query::key_type(&exact)),
-                    Ok(KeyType::Queue(_))
-                )
+            self.dead.letter.source.is_some() && holds_a_queue(self.reader, &exact)
         } else {
             self.exists(&exact)?
         };
         let mut found = Vec::from_iter(is_exact.then(|| exact.clone()));
         if is_exact && let rivals @ [_, ..] = &self.rivals_of(named)?[..] {
-            return Ok(Some(Err(Skip::Elsewhere {
-                missing: None,
-                candidates: [&found, rivals].concat(),
-                is_clear: false,
-            })));
+            return Ok(Some(Err(Skip::one_of([&found, rivals].concat()))));
         }
         if !is_exact {
             if let Some(stem) = self.stem.as_ref().filter(|stem| ends_in(stem, named)) {
@@ -177,11 +168,7 @@ impl<'a> Search<'a> {
                 Err(Skip::NoDestination)
             }
             ([key], None) => Ok(Route::untrusted(key)),
-            (_, None) => Err(Skip::Elsewhere {
-                missing: None,
-                candidates: found,
-                is_clear: false,
-            }),
+            (_, None) => Err(Skip::one_of(found)),
         }))
     }
 
@@ -195,10 +182,7 @@ impl<'a> Search<'a> {
             return Ok(Vec::new());
         };
         let mut rivals = self.with_prefix(named)?;
-        let is_there = matches!(
-            self.reader.ask(query::key_type(&under_namespace)),
-            Ok(KeyType::Queue(_))
-        );
+        let is_there = holds_a_queue(self.reader, &under_namespace);
         if (is_there || names::names_an_environment(stem)) && !rivals.contains(&under_namespace) {
             rivals.push(under_namespace);
         }

@@ -210,6 +210,17 @@ impl<'a> Layout<'a> {
             .rposition(|meaning| meaning.role == Some(role))
     }
 
+    /// Where the wrapped message is, if that is a JSON object.
+    pub(super) fn wrapped_object(&self) -> Option<usize> {
+        self.position(Role::Payload)
+            .filter(|&at| self.is_object(at))
+    }
+
+    /// The name and the value at this index, as they are stored.
+    fn field(&self, at: usize) -> Field {
+        (self.names[at].to_vec(), self.values[at].to_vec())
+    }
+
     pub(super) fn content(&self, at: usize) -> Cow<'a, [u8]> {
         if self.document.is_some() {
             Value(self.values[at]).content()
@@ -255,11 +266,7 @@ impl<'a> Layout<'a> {
             (None, Some(_)) => Payload::Bytes(json::object_of(
                 remaining.map(|at| (&self.names[at], self.values[at])),
             )),
-            (None, None) => Payload::Fields(
-                remaining
-                    .map(|at| (self.names[at].to_vec(), self.values[at].to_vec()))
-                    .collect(),
-            ),
+            (None, None) => Payload::Fields(remaining.map(|at| self.field(at)).collect()),
         }
     }
 
@@ -270,9 +277,7 @@ impl<'a> Layout<'a> {
             return Vec::new();
         }
         let others = (0..self.names.len()).filter(|&at| self.meanings[at].is_beside_payload());
-        others
-            .map(|at| (self.names[at].to_vec(), self.values[at].to_vec()))
-            .collect()
+        others.map(|at| self.field(at)).collect()
     }
 
     /// Whether a value is plain text rather than a document or binary, under a name other than `payload`.

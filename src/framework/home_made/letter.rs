@@ -27,11 +27,8 @@ pub(super) fn read(layout: &Layout, context: &Context, detail: Detail) -> DeadLe
     let mut guess = Guess {
         shape: layout.shape,
         has_failure_time: layout.position(Role::FailedAt).is_none_or(|at| {
-            layout.meanings[at].mapped
-                || !matches!(
-                    &layout.names[at].to_ascii_lowercase()[..],
-                    b"timestamp" | b"ts"
-                )
+            let name = layout.names[at].to_ascii_lowercase();
+            layout.meanings[at].mapped || (name != b"timestamp" && name != b"ts")
         }),
         is_wrapper: layout.tells_of_failure() && layout.position(Role::Payload).is_some(),
         possible_source: layout
@@ -118,19 +115,14 @@ fn look_inside(letter: &mut DeadLetter, guess: &mut Guess, layout: &Layout, cont
     if letter.error.is_none() {
         letter.error = letter.stack.clone();
     }
-    let Some(at) = layout
-        .position(Role::Payload)
-        .filter(|&at| guess.is_wrapper && layout.is_object(at))
-    else {
+    let Some(at) = layout.wrapped_object().filter(|_| guess.is_wrapper) else {
         return;
     };
     if let Some(inner) = Layout::of_document(&layout.content(at), None, context) {
         guess.shape ^= inner.shape.rotate_left(1);
         letter.attempts = letter.attempts.or_else(|| attempts(&inner));
         if layout.wraps_envelope()
-            && let Some(at) = inner
-                .position(Role::Payload)
-                .filter(|&at| inner.is_object(at))
+            && let Some(at) = inner.wrapped_object()
         {
             letter.payload = Payload::Bytes(inner.content(at).into_owned());
         }

@@ -6,6 +6,7 @@
 
 mod declaration;
 mod destination;
+mod first_release;
 mod layout;
 mod letter;
 mod neighbours;
@@ -39,9 +40,8 @@ use layout::Layout;
 use rewrite::{transform, unwrap};
 
 pub(super) static HOME_MADE: Framework = Framework {
-    format: Some(&HomeMade),
     moves: &HomeMade,
-    ..Framework::named("fields", "a home-made layout")
+    ..Framework::named("fields", "a home-made layout", &HomeMade)
 };
 
 struct HomeMade;

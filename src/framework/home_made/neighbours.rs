@@ -3,12 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::framework::names::{self, DlqName};
-use crate::framework::queue_of;
-use crate::model::{ContainerKind, Fault, KeyType, Name};
+use crate::framework::{SCAN_STEPS, queue_of};
+use crate::model::{ContainerKind, Fault, KeyType, Name, Tolerate};
 use crate::store::{self, Reader, query};
 
-/// How many steps a scan may take on each server, which covers about 100,000 keys.
-const SCAN_STEPS: usize = 50;
 /// How many queues are kept of those that share the DLQ's first word, and of the others.
 const RELATED: usize = 1_000;
 const UNRELATED: usize = 30;
@@ -52,10 +50,7 @@ impl Neighbours {
                     found.add(key, kind, dlq);
                 }
             });
-            found.are_all &= match scanned {
-                Err(error) if error.fault() == Fault::Denied => false,
-                scanned => scanned? && is_whole,
-            };
+            found.are_all &= scanned.or_on(&[Fault::Denied], false)? && is_whole;
         }
         if !found.are_all
             && let Some(stem) = stem

@@ -1,11 +1,14 @@
 //! What a redrive changes in a home-made entry.
 
+use crate::words::clipped;
+use std::collections::HashSet;
+
 use super::layout::Layout;
 use super::roles::{self, Role};
 use super::shape::OwnFields;
 use super::vocabulary;
 use crate::framework::edits::must_be_object;
-use crate::framework::{Context, Edits, Metadata, lossy};
+use crate::framework::{Context, Edits, Metadata, as_object, lossy};
 use crate::json::{self, Edit, Object, Value};
 use crate::model::{Body, Field, Skip};
 
@@ -110,44 +113,39 @@ impl Layout<'_> {
     }
 
     pub(super) fn describe(&self, changes: &[Change]) -> String {
-        let part = |verb: &str| {
-            let mut names = Vec::new();
-            for (at, change) in changes.iter().enumerate() {
-                if change.verb() != verb {
-                    continue;
+        let (mut removed, mut reset, mut kept) = (Vec::new(), Vec::new(), Vec::new());
+        for (at, change) in changes.iter().enumerate() {
+            let name = lossy(&self.names[at]);
+            match change {
+                Change::Removed => removed.push(name),
+                Change::Reset(_) if self.is_object(at) => {
+                    reset.push(format!("the attempts in {name}"))
                 }
-                let name = lossy(&self.names[at]);
-                if matches!(change, Change::Reset(_)) && self.is_object(at) {
-                    names.push(format!("the attempts in {name}"));
-                } else {
-                    names.push(name);
-                }
+                Change::Reset(_) => reset.push(name),
+                Change::Kept => kept.push(name),
             }
-            (!names.is_empty())
-                .then(|| format!("{verb} {}", crate::words::clipped(&names.join(", "), 200)))
-        };
-        ["removes", "resets", "keeps"]
-            .into_iter()
-            .filter_map(part)
-            .collect::<Vec<_>>()
-            .join("; ")
+        }
+        let mut parts = Vec::new();
+        for (verb, names) in [("removes", removed), ("resets", reset), ("keeps", kept)] {
+            if !names.is_empty() {
+                parts.push(format!("{verb} {}", clipped(&names.join(", "), 200)));
+            }
+        }
+        parts.join("; ")
     }
 
     /// The entry without its unmistakable metadata, and with its attempts at 0.
     pub(super) fn cleaned(&self, body: &Body, changes: &[Change]) -> Body {
         let Some((object, holder)) = &self.document else {
-            let field = |((name, value), change): (&Field, &Change)| match change {
-                Change::Removed => None,
-                Change::Reset(value) => Some((name.clone(), value.clone())),
-                Change::Kept => Some((name.clone(), value.clone())),
-            };
-            return Body::Fields(
-                body.fields()
-                    .iter()
-                    .zip(changes)
-                    .filter_map(field)
-                    .collect(),
-            );
+            let mut fields = Vec::with_capacity(changes.len());
+            for ((name, value), change) in body.fields().iter().zip(changes) {
+                match change {
+                    Change::Removed => {}
+                    Change::Reset(value) => fields.push((name.clone(), value.clone())),
+                    Change::Kept => fields.push((name.clone(), value.clone())),
+                }
+            }
+            return Body::Fields(fields);
         };
         let mut edit = Edit::of(object);
         for (at, change) in changes.iter().enumerate() {
@@ -166,16 +164,6 @@ pub(super) enum Change {
     /// It carries the new value.
     Reset(Vec<u8>),
     Kept,
-}
-
-impl Change {
-    fn verb(&self) -> &'static str {
-        match self {
-            Self::Removed => "removes",
-            Self::Reset(_) => "resets",
-            Self::Kept => "keeps",
-        }
-    }
 }
 
 /// The new value as JSON, inside a string if the old one was.
@@ -207,15 +195,6 @@ fn replace_document(body: &Body, holder: Option<usize>, document: Vec<u8>) -> Bo
     let mut fields = body.fields().to_vec();
     fields[at].1 = document;
     Body::Fields(fields)
-}
-
-/// Fields as a JSON object of strings, for jq and for unwrapping.
-fn as_object<'a>(fields: impl IntoIterator<Item = &'a Field>) -> Vec<u8> {
-    json::object_of(
-        fields
-            .into_iter()
-            .map(|(name, value)| (name, json::quote(value))),
-    )
 }
 
 fn as_fields(document: &[u8]) -> Result<Vec<Field>, Skip> {
@@ -270,9 +249,7 @@ pub(super) fn transform(
     let run = |stored: &[u8]| {
         if old.wraps_envelope()
             && let Some(inner) = Layout::of_document(stored, None, context)
-            && let Some(at) = inner
-                .position(Role::Payload)
-                .filter(|&at| inner.is_object(at))
+            && let Some(at) = inner.wrapped_object()
             && let Some((object, _)) = &inner.document
         {
             let mut edit = Edit::of(object);
@@ -294,17 +271,11 @@ pub(super) fn transform(
         }
         let (metadata, own): (Vec<_>, Vec<_>) =
             fields.into_iter().partition(|(name, _)| is_metadata(name));
-        let distinct = own
-            .iter()
-            .map(|(name, _)| name)
-            .collect::<std::collections::HashSet<_>>()
-            .len()
-            == own.len();
-        if !distinct
-            || own
-                .iter()
-                .any(|(name, value)| str::from_utf8(name).and(str::from_utf8(value)).is_err())
-        {
+        let mut seen = HashSet::new();
+        let is_kept_by_jq = |(name, value): &Field| {
+            str::from_utf8(name).and(str::from_utf8(value)).is_ok() && seen.insert(name.clone())
+        };
+        if !own.iter().all(is_kept_by_jq) {
             return Err(Skip::NotEditable(
                 "it has binary or duplicate fields, which jq would not keep",
             ));
@@ -313,10 +284,7 @@ pub(super) fn transform(
             [as_fields(&edits.transformed(as_object(&own))?)?, metadata].concat(),
         ));
     };
-    let text = match &body {
-        Body::Element(bytes) => bytes,
-        other => &other.fields()[holder.unwrap_or(0)].1,
-    };
+    let text = holder.map_or(body.stored(), |at| &body.fields()[at].1);
     let object = must_be_object(text)?;
     let mut edit = Edit::of(&object);
     if let Some(at) = object
@@ -325,12 +293,10 @@ pub(super) fn transform(
         .rposition(|member| is_payload(&member.key))
     {
         let value = object.members[at].value;
-        edit.replace_at(
-            at,
-            &value
-                .bytes()
-                .map_or_else(|| run(value.0), |inner| run(&inner).map(json::quote))?,
-        );
+        match value.bytes() {
+            Some(inner) => edit.replace_at(at, &json::quote(run(&inner)?)),
+            None => edit.replace_at(at, &run(value.0)?),
+        }
     } else {
         let own = object
             .members

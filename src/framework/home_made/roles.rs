@@ -4,8 +4,10 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::hash::Hash;
 
+use strum::{IntoStaticStr, VariantArray};
 use xxhash_rust::xxh3::Xxh3;
 
+use super::first_release::{self, is_unmistakable, plain};
 use super::vocabulary;
 use crate::words::closest;
 
@@ -17,12 +19,13 @@ const REMEMBERED: usize = 256;
 pub(crate) enum Vocabulary {
     #[default]
     Current,
-    /// Only the whole names in `ROLES`. The hashes that release 0.1 left in a ledger depend on this
-    /// reading, so that table must never change.
+    /// Only the whole names in `first_release.rs`.
     FirstRelease,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// Users call each by its name in snake case. Roles are given out in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
 pub(super) enum Role {
     Source,
     MessageId,
@@ -38,79 +41,14 @@ pub(super) enum Role {
     Stack,
 }
 
-const PAYLOAD_NAMES: &[&str] = &["payload", "data", "message", "event", "payloadjson"];
-
-/// Each role's name for users, and the names that play it, likeliest first. Names are compared
-/// in lower case, without `_`, `-` or a leading `dlq`.
-const ROLES: [(Role, &str, &[&str]); 12] = [
-    (
-        Role::Source,
-        "source",
-        &[
-            "originalstream",
-            "sourcestream",
-            "stream",
-            "channel",
-            "originaltopic",
-        ],
-    ),
-    (
-        Role::MessageId,
-        "message_id",
-        &[
-            "originalid",
-            "originalmessageid",
-            "sourceid",
-            "streamid",
-            "originalstreamid",
-            "originalmsgid",
-            "sourcemessageid",
-        ],
-    ),
-    (
-        Role::Error,
-        "error",
-        &[
-            "error",
-            "reason",
-            "errormessage",
-            "errortext",
-            "errorreason",
-            "finalerror",
-            "failuremessage",
-        ],
-    ),
-    (
-        Role::Attempts,
-        "attempts",
-        &["retrycount", "attempt", "attempts", "retries", "deliveries"],
-    ),
-    (
-        Role::FailedAt,
-        "failed_at",
-        &["failedat", "timestamp", "dlqat"],
-    ),
-    (Role::Payload, "payload", PAYLOAD_NAMES),
-    (Role::Handler, "handler", &["group", "originalgroup"]),
-    // Only beside a name that already plays the error.
-    (Role::Reason, "reason", &["reason"]),
-    (Role::Exception, "exception", &[]),
-    (Role::Type, "type", &[]),
-    (Role::TraceId, "trace_id", &[]),
-    (Role::Stack, "stack", &[]),
-];
-
 /// The names that the user gave to roles.
 #[derive(Clone, Debug, Default, Hash)]
 pub(crate) struct Mapping(pub(super) Vec<(Role, String)>);
 
 impl Mapping {
     pub(crate) fn parse(role: &str, name: &str) -> Result<Self, String> {
-        let known = || ROLES.iter().map(|(_, name, _)| *name);
-        let Some((role, ..)) = ROLES
-            .iter()
-            .find(|(_, known, _)| *known == role.replace('-', "_"))
-        else {
+        let known = || Role::VARIANTS.iter().map(<&str>::from);
+        let Some(at) = known().position(|known| known == role.replace('-', "_")) else {
             let guess = closest(role, known())
                 .map(|guess| format!("did you mean {guess}? "))
                 .unwrap_or_default();
@@ -122,7 +60,7 @@ impl Mapping {
         if name.is_empty() {
             return Err("the field's name is empty; write it like error=last_error".into());
         }
-        Ok(Self(vec![(*role, name.to_owned())]))
+        Ok(Self(vec![(Role::VARIANTS[at], name.to_owned())]))
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -137,7 +75,7 @@ impl Mapping {
     pub(crate) fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0
             .iter()
-            .map(|(role, name)| (ROLES[*role as usize].1, name.as_str()))
+            .map(|(role, name)| (role.into(), name.as_str()))
     }
 
     /// Each as `role=name`.
@@ -147,9 +85,9 @@ impl Mapping {
 
     /// The roles that were given, each with its name.
     pub(super) fn given(&self) -> impl Iterator<Item = (Role, &str)> {
-        ROLES
+        Role::VARIANTS
             .iter()
-            .filter_map(|(role, ..)| Some((*role, self.name_of(*role)?)))
+            .filter_map(|&role| Some((role, self.name_of(role)?)))
     }
 
     fn name_of(&self, role: Role) -> Option<&str> {
@@ -198,22 +136,15 @@ impl Meaning {
     }
 }
 
-fn plain(name: &[u8]) -> Vec<u8> {
-    name.iter()
-        .filter(|byte| !b"_-".contains(byte))
-        .map(u8::to_ascii_lowercase)
-        .collect()
-}
-
 /// Whether a field of this name usually wraps the whole message.
 pub(in crate::framework) fn is_payload_name(name: &[u8]) -> bool {
     let plain = plain(name);
-    PAYLOAD_NAMES.iter().any(|known| known.as_bytes() == plain)
+    first_release::names(Role::Payload).any(|known| plain == known)
 }
 
 /// Whether a field of this name, seen alone, would be taken for the mark of a dead-letter handler.
 pub(super) fn marks_a_dead_letter(name: &[u8]) -> bool {
-    let meaning = guess(&[name], &Mapping::default(), Vocabulary::Current)[0];
+    let meaning = guess(&[name], &Mapping::default())[0];
     meaning.unmistakable
         || (meaning.role == Some(Role::FailedAt) && !vocabulary::is_bare_time(name))
 }
@@ -223,10 +154,6 @@ pub(super) fn plainly_counts_tries(name: &[u8]) -> bool {
         &plain(name)[..],
         b"retrycount" | b"retries" | b"attempts" | b"attempt"
     ) || vocabulary::counts_tries(name)
-}
-
-fn plays(plain: &[u8], candidate: &str) -> bool {
-    plain == candidate.as_bytes() || plain.strip_prefix(b"dlq") == Some(candidate.as_bytes())
 }
 
 /// A meaning for each name, and a hash of the names. Duplicates of a name share their meaning.
@@ -241,85 +168,270 @@ pub(super) fn read(names: &[&[u8]], mapping: &Mapping, known: Vocabulary) -> (Ve
             read.clear();
         }
         read.entry(hasher.digest128())
-            .or_insert_with(|| guess(names, mapping, known))
+            .or_insert_with(|| match known {
+                Vocabulary::Current => guess(names, mapping),
+                Vocabulary::FirstRelease => first_release::guess(names, mapping),
+            })
             .clone()
     });
     (meanings, hasher.digest())
 }
 
-fn guess(names: &[&[u8]], mapping: &Mapping, known: Vocabulary) -> Vec<Meaning> {
-    let plains: Vec<_> = names.iter().map(|name| plain(name)).collect();
-    let listed = |plain: &[u8]| {
-        ROLES
-            .iter()
-            .flat_map(|(_, _, names)| *names)
-            .any(|name| name.as_bytes() == plain)
-    };
-    let mut meanings: Vec<_> = plains
-        .iter()
-        .map(|plain| {
-            let unmistakable = plain.starts_with(b"dlq")
-                || matches!(&plain[..], b"failedat" | b"sourcestream")
-                || (plain.starts_with(b"original") && listed(plain));
-            Meaning {
-                unmistakable,
-                ..Meaning::default()
-            }
-        })
-        .collect();
-    let has_last_error = names.iter().any(|name| vocabulary::is_of_last_try(name));
-    // Mapped roles go first, so that no guess takes a name that the user has spoken for.
-    for mapped in [true, false] {
-        for (role, _, candidates) in ROLES
-            .iter()
-            .filter(|(role, ..)| mapping.name_of(*role).is_some() == mapped)
-        {
-            let free = || (0..names.len()).filter(|&at| meanings[at].role.is_none());
-            let chosen = match mapping.name_of(*role) {
-                Some(name) => free()
-                    .find(|&at| names[at] == name.as_bytes())
-                    .or_else(|| free().find(|&at| plains[at] == plain(name.as_bytes()))),
-                // A name that can only be metadata outranks one that may be the application's.
-                None => free()
-                    .filter_map(|at| {
-                        let whole = candidates.iter().position(|name| plays(&plains[at], name));
-                        let by_words = || match known {
-                            Vocabulary::Current => {
-                                Some(candidates.len() + vocabulary::rank(*role, names[at])?)
-                            }
-                            Vocabulary::FirstRelease => None,
-                        };
-                        let is_current = known == Vocabulary::Current;
-                        // A `reason` is the error only if no name says so more plainly.
-                        let is_reason =
-                            is_current && *role == Role::Error && plays(&plains[at], "reason");
-                        let rank = if is_reason {
-                            usize::MAX
-                        } else {
-                            whole.or_else(by_words)?
-                        };
-                        // Beside `last_error`, a `dlq_reason` only says why the tries ended.
-                        let is_plain = (meanings[at].unmistakable
-                            && !(is_reason && has_last_error))
-                            || (is_current && vocabulary::is_of_origin(names[at]));
-                        Some((!is_plain, rank, at))
-                    })
-                    .min()
-                    .map(|(.., at)| at),
-            };
-            for at in (0..names.len())
-                .filter(|&at| chosen.is_some_and(|chosen| names[at] == names[chosen]))
-            {
-                meanings[at].role = Some(*role);
-                meanings[at].mapped = mapped;
-                meanings[at].by_words =
-                    !mapped && !candidates.iter().any(|name| plays(&plains[at], name));
-                meanings[at].unmistakable &= *role != Role::Payload;
-                meanings[at].unmistakable |= known == Vocabulary::Current
-                    && matches!(role, Role::Source | Role::MessageId)
-                    && vocabulary::is_of_origin(names[at]);
+/// Gives each role to one name. The user's come first, so that no guess takes a name that is spoken
+/// for. Otherwise the name with the lowest `rank` wins, and one without a rank can't play the role.
+pub(super) fn assign<R: Ord>(
+    names: &[&[u8]],
+    mapping: &Mapping,
+    rank: impl Fn(Role, usize) -> Option<R>,
+) -> Vec<Meaning> {
+    let mut meanings = vec![Meaning::default(); names.len()];
+    for (meaning, name) in meanings.iter_mut().zip(names) {
+        meaning.unmistakable = is_unmistakable(name);
+    }
+    let mut roles = Role::VARIANTS.to_vec();
+    roles.sort_by_key(|&role| mapping.name_of(role).is_none());
+    for role in roles {
+        let given = mapping.name_of(role).map(str::as_bytes);
+        let free = || (0..names.len()).filter(|&at| meanings[at].role.is_none());
+        let chosen = match given {
+            Some(name) => free()
+                .find(|&at| names[at] == name)
+                .or_else(|| free().find(|&at| plain(names[at]) == plain(name))),
+            None => free()
+                .filter_map(|at| Some((rank(role, at)?, at)))
+                .min()
+                .map(|(_, at)| at),
+        };
+        for (meaning, name) in meanings.iter_mut().zip(names) {
+            if chosen.is_some_and(|at| names[at] == *name) {
+                meaning.role = Some(role);
+                meaning.mapped = given.is_some();
+                meaning.unmistakable &= role != Role::Payload;
             }
         }
     }
     meanings
+}
+
+/// The whole names of the first release come first, and then those that `vocabulary.rs` knows by their words.
+fn guess(names: &[&[u8]], mapping: &Mapping) -> Vec<Meaning> {
+    let has_last_error = names.iter().any(|name| vocabulary::is_of_last_try(name));
+    let mut meanings = assign(names, mapping, |role, at| {
+        let name = names[at];
+        let by_words = || Some(first_release::names(role).count() + vocabulary::rank(role, name)?);
+        let rank = first_release::rank(role, name).or_else(by_words)?;
+        // A `reason` is the error only if no name says so more plainly.
+        let is_reason = role == Role::Error && first_release::rank(Role::Reason, name).is_some();
+        // Beside `last_error`, a `dlq_reason` only says why the tries ended.
+        let is_plain = (is_unmistakable(name) && !(is_reason && has_last_error))
+            || vocabulary::is_of_origin(name);
+        // A name that can only be metadata outranks one that may be the application's.
+        Some((!is_plain, is_reason, rank))
+    });
+    for (meaning, name) in meanings.iter_mut().zip(names) {
+        if let Some(role) = meaning.role {
+            meaning.by_words = !meaning.mapped && first_release::rank(role, name).is_none();
+            meaning.unmistakable |=
+                matches!(role, Role::Source | Role::MessageId) && vocabulary::is_of_origin(name);
+        }
+    }
+    meanings
+}
+
+#[cfg(test)]
+mod old {
+    use super::{Mapping, Meaning, Role, Vocabulary, vocabulary};
+    const PAYLOAD_NAMES: &[&str] = &["payload", "data", "message", "event", "payloadjson"];
+
+    /// Each role's name for users, and the names that play it, likeliest first. Names are compared
+    /// in lower case, without `_`, `-` or a leading `dlq`.
+    const ROLES: [(Role, &str, &[&str]); 12] = [
+        (
+            Role::Source,
+            "source",
+            &[
+                "originalstream",
+                "sourcestream",
+                "stream",
+                "channel",
+                "originaltopic",
+            ],
+        ),
+        (
+            Role::MessageId,
+            "message_id",
+            &[
+                "originalid",
+                "originalmessageid",
+                "sourceid",
+                "streamid",
+                "originalstreamid",
+                "originalmsgid",
+                "sourcemessageid",
+            ],
+        ),
+        (
+            Role::Error,
+            "error",
+            &[
+                "error",
+                "reason",
+                "errormessage",
+                "errortext",
+                "errorreason",
+                "finalerror",
+                "failuremessage",
+            ],
+        ),
+        (
+            Role::Attempts,
+            "attempts",
+            &["retrycount", "attempt", "attempts", "retries", "deliveries"],
+        ),
+        (
+            Role::FailedAt,
+            "failed_at",
+            &["failedat", "timestamp", "dlqat"],
+        ),
+        (Role::Payload, "payload", PAYLOAD_NAMES),
+        (Role::Handler, "handler", &["group", "originalgroup"]),
+        // Only beside a name that already plays the error.
+        (Role::Reason, "reason", &["reason"]),
+        (Role::Exception, "exception", &[]),
+        (Role::Type, "type", &[]),
+        (Role::TraceId, "trace_id", &[]),
+        (Role::Stack, "stack", &[]),
+    ];
+
+    fn plain(name: &[u8]) -> Vec<u8> {
+        name.iter()
+            .filter(|byte| !b"_-".contains(byte))
+            .map(u8::to_ascii_lowercase)
+            .collect()
+    }
+
+    fn plays(plain: &[u8], candidate: &str) -> bool {
+        plain == candidate.as_bytes() || plain.strip_prefix(b"dlq") == Some(candidate.as_bytes())
+    }
+
+    fn guess(names: &[&[u8]], mapping: &Mapping, known: Vocabulary) -> Vec<Meaning> {
+        let plains: Vec<_> = names.iter().map(|name| plain(name)).collect();
+        let listed = |plain: &[u8]| {
+            ROLES
+                .iter()
+                .flat_map(|(_, _, names)| *names)
+                .any(|name| name.as_bytes() == plain)
+        };
+        let mut meanings: Vec<_> = plains
+            .iter()
+            .map(|plain| {
+                let unmistakable = plain.starts_with(b"dlq")
+                    || matches!(&plain[..], b"failedat" | b"sourcestream")
+                    || (plain.starts_with(b"original") && listed(plain));
+                Meaning {
+                    unmistakable,
+                    ..Meaning::default()
+                }
+            })
+            .collect();
+        let has_last_error = names.iter().any(|name| vocabulary::is_of_last_try(name));
+        // Mapped roles go first, so that no guess takes a name that the user has spoken for.
+        for mapped in [true, false] {
+            for (role, _, candidates) in ROLES
+                .iter()
+                .filter(|(role, ..)| mapping.name_of(*role).is_some() == mapped)
+            {
+                let free = || (0..names.len()).filter(|&at| meanings[at].role.is_none());
+                let chosen = match mapping.name_of(*role) {
+                    Some(name) => free()
+                        .find(|&at| names[at] == name.as_bytes())
+                        .or_else(|| free().find(|&at| plains[at] == plain(name.as_bytes()))),
+                    // A name that can only be metadata outranks one that may be the application's.
+                    None => free()
+                        .filter_map(|at| {
+                            let whole = candidates.iter().position(|name| plays(&plains[at], name));
+                            let by_words = || match known {
+                                Vocabulary::Current => {
+                                    Some(candidates.len() + vocabulary::rank(*role, names[at])?)
+                                }
+                                Vocabulary::FirstRelease => None,
+                            };
+                            let is_current = known == Vocabulary::Current;
+                            // A `reason` is the error only if no name says so more plainly.
+                            let is_reason =
+                                is_current && *role == Role::Error && plays(&plains[at], "reason");
+                            let rank = if is_reason {
+                                usize::MAX
+                            } else {
+                                whole.or_else(by_words)?
+                            };
+                            // Beside `last_error`, a `dlq_reason` only says why the tries ended.
+                            let is_plain = (meanings[at].unmistakable
+                                && !(is_reason && has_last_error))
+                                || (is_current && vocabulary::is_of_origin(names[at]));
+                            Some((!is_plain, rank, at))
+                        })
+                        .min()
+                        .map(|(.., at)| at),
+                };
+                for at in (0..names.len())
+                    .filter(|&at| chosen.is_some_and(|chosen| names[at] == names[chosen]))
+                {
+                    meanings[at].role = Some(*role);
+                    meanings[at].mapped = mapped;
+                    meanings[at].by_words =
+                        !mapped && !candidates.iter().any(|name| plays(&plains[at], name));
+                    meanings[at].unmistakable &= *role != Role::Payload;
+                    meanings[at].unmistakable |= known == Vocabulary::Current
+                        && matches!(role, Role::Source | Role::MessageId)
+                        && vocabulary::is_of_origin(names[at]);
+                }
+            }
+        }
+        meanings
+    }
+
+    #[test]
+    fn same() {
+        let mut pool: Vec<String> = "last_error lastError dlq_reason Reason failure_reason original_queue originalRecordId orig_id original_foo original_group original-id exc_type traceback x-retry-count ts moved_at consumer_group foo type dlq Failed_At source_stream queue attemptsMade".split(' ').map(Into::into).collect();
+        for (_, _, ns) in ROLES {
+            for n in ns {
+                pool.push(n.to_string());
+                pool.push(format!("dlq_{n}"));
+            }
+        }
+        for _ in 0..30000 {
+            let names: Vec<&[u8]> = (0..fastrand::usize(0..9))
+                .map(|_| {
+                    pool[if fastrand::bool() {
+                        fastrand::usize(..24)
+                    } else {
+                        fastrand::usize(..pool.len())
+                    }]
+                    .as_bytes()
+                })
+                .collect();
+            let mut m = Vec::new();
+            for _ in 0..fastrand::usize(0..3) {
+                if !names.is_empty() {
+                    let r = ROLES[fastrand::usize(..12)];
+                    let mut n =
+                        String::from_utf8(names[fastrand::usize(..names.len())].to_vec()).unwrap();
+                    if fastrand::bool() {
+                        n = n.to_uppercase()
+                    }
+                    let p = Mapping::parse(r.1, &n).unwrap();
+                    assert_eq!(p.0[0].0, r.0);
+                    m.push(p);
+                }
+            }
+            let m: Mapping = m.into_iter().collect();
+            for v in [Vocabulary::Current, Vocabulary::FirstRelease] {
+                assert_eq!(
+                    format!("{:?}", guess(&names, &m, v)),
+                    format!("{:?}", super::read(&names, &m, v).0)
+                );
+            }
+        }
+    }
 }

@@ -6,7 +6,7 @@ use super::roles::marks_a_dead_letter;
 use super::vocabulary::{counts_tries, may_count_tries};
 use crate::framework::{self, Decoded, Edits};
 use crate::json::Object;
-use crate::model::{Body, ContainerKind, DeadLetter, Fault, Name, Reshape, StreamId};
+use crate::model::{Body, ContainerKind, DeadLetter, Fault, Name, Reshape, StreamId, Tolerate};
 use crate::store::{self, Extent, Reader, Scanner, Span, Stream, stream};
 
 /// How many messages are read from each part of a queue.
@@ -63,12 +63,10 @@ impl Shape {
                 None => shape.text = Some(outline(bytes)),
             }
         }
-        for (name, value) in body
-            .fields()
-            .iter()
-            .filter(|(name, _)| !name.starts_with(b"redlq."))
-        {
-            shape.add(name, value);
+        for (name, value) in body.fields() {
+            if !name.starts_with(b"redlq.") {
+                shape.add(name, value);
+            }
         }
         shape
     }
@@ -174,10 +172,9 @@ impl Samples {
             shapes: BTreeSet::new(),
             own: OwnFields::default(),
         };
-        match samples.gather(reader, key, letter) {
-            Err(error) if !matches!(error.fault(), Fault::Denied | Fault::WrongType) => Err(error),
-            _ => Ok(samples),
-        }
+        let gathered = samples.gather(reader, key, letter);
+        gathered.or_on(&[Fault::Denied, Fault::WrongType], ())?;
+        Ok(samples)
     }
 
     fn gather(&mut self, reader: &Reader, key: &Name, letter: &DeadLetter) -> store::Result<()> {
@@ -293,11 +290,7 @@ impl Samples {
             return Fit::Unknown;
         }
         let (own, is_foreign) = (self.coverage(message), self.are_foreign_to(message));
-        let is_wrapper = dead
-            .letter
-            .guess
-            .as_ref()
-            .is_some_and(|guess| guess.is_wrapper);
+        let is_wrapper = dead.letter.guess.as_ref().is_some_and(|it| it.is_wrapper);
         let as_it_is = match (own >= FITS, is_foreign) {
             (true, _) => Fit::AsItIs,
             (false, true) => Fit::Foreign,
@@ -358,19 +351,14 @@ impl Samples {
     /// Every way to lift something out of the entry or to put it in a field, simplest first.
     fn reshapes(&self, entry: &Body) -> Vec<Reshape> {
         let mut wraps = BTreeSet::from([None]);
-        for shape in self
-            .shapes
-            .iter()
-            .filter(|shape| self.kind == ContainerKind::Stream && shape.names.len() == 1)
-        {
+        for shape in &self.shapes {
             // Anything can be put in a field of plain text, so that fits only a whole list element.
-            if !shape.inner.is_empty() || entry.kind() == ContainerKind::List {
-                wraps.insert(
-                    shape
-                        .names
-                        .first()
-                        .and_then(|name| String::from_utf8(name.clone()).ok()),
-                );
+            if self.kind == ContainerKind::Stream
+                && shape.names.len() == 1
+                && (!shape.inner.is_empty() || entry.kind() == ContainerKind::List)
+                && let Some(name) = shape.names.first()
+            {
+                wraps.insert(String::from_utf8(name.clone()).ok());
             }
         }
         let mut reshapes = Vec::new();
@@ -398,13 +386,7 @@ impl Samples {
 }
 
 pub(super) fn original_id(letter: &DeadLetter) -> Option<StreamId> {
-    StreamId::parse(
-        letter
-            .message_id
-            .as_ref()
-            .filter(|id| id.contains('-'))?
-            .as_bytes(),
-    )
+    StreamId::parse(letter.message_id.as_ref()?.as_bytes())
 }
 
 /// The paths, one or two names long, at which the entry may hold a message or its id.

@@ -99,8 +99,7 @@ impl Layout<'_> {
     /// Whether nothing is left of it but metadata, and the id of another entry.
     fn only_tells_of_a_message(&self, is_strict: bool) -> bool {
         let is_id = |at: usize| {
-            let value = self.content(at);
-            let id = StreamId::parse(&value).filter(|_| value.contains(&b'-'));
+            let id = StreamId::parse(&self.content(at));
             let is_named_id = words(&self.names[at])
                 .last()
                 .is_some_and(|word| word == "id");

@@ -1,6 +1,7 @@
 //! Horizon's keys. Their base is its own prefix, which is not that of the queues.
 
-use crate::framework::{KeyMatch, Reach};
+use super::Horizon;
+use crate::framework::{KeyInfo, KeyMatch, Keys, QueueId, Reach};
 use crate::model::{ContainerKind, Name, State};
 use crate::store::{Location, Reader, Result, Storage, query};
 
@@ -48,16 +49,12 @@ pub(in crate::framework) fn parse(key: &Name, kind: &str) -> Option<KeyMatch> {
 }
 
 /// Whether the first member of the sorted set that is the proof leads to a hash like Horizon's.
-pub(in crate::framework) fn confirms(
-    reader: &Reader,
-    KeyMatch {
-        base, proof, reach, ..
-    }: &KeyMatch,
-) -> Result<bool> {
+pub(in crate::framework) fn confirms(reader: &Reader, found: &KeyMatch) -> Result<bool> {
+    let (base, proof) = (&found.base, &found.proof);
     let Some(first) = reader.ask(query::members(proof, 0, 1))?.pop() else {
         let has_supervisors = || reader.ask(query::exists(&base.with_suffix(SUPERVISORS)));
         return Ok(base.without_suffix(USUAL_END).is_some()
-            && (*reach == Reach::AllQueues || has_supervisors()?));
+            && (found.reach == Reach::AllQueues || has_supervisors()?));
     };
     // A hash may have expired before its id was trimmed.
     Ok(base.without_suffix(USUAL_END).is_some()
@@ -67,4 +64,13 @@ pub(in crate::framework) fn confirms(
 
 pub(super) fn supervisor(base: &Name, name: &[u8]) -> Name {
     base.with_suffix("supervisor:").with_suffix(name)
+}
+
+impl Keys for Horizon {
+    fn of_dead_set(&self, key: &KeyInfo) -> Option<QueueId> {
+        let key = key.of_kind(ContainerKind::SortedSet)?;
+        base_of(key)
+            .filter(|base| base.with_suffix(FAILED) == *key)
+            .map(|base| QueueId::new(base, ""))
+    }
 }

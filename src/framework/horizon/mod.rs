@@ -10,8 +10,8 @@ pub(super) mod supervisors;
 use super::jobs::{self, DAY};
 use super::laravel::{self, LARAVEL, job::seconds};
 use super::{
-    Context, DeadSets, Decoded, Detail, Dlq, Edits, FollowUp, Format, Framework, KeyInfo, KeyMatch,
-    Located, Moves, Naming, Queue, QueueId, Reach, Records, Replay, Route, Upkeep, unreadable,
+    Context, DeadSets, Decoded, Detail, Dlq, Edits, FollowUp, Format, Framework, KeyMatch, Located,
+    Moves, Naming, Queue, Reach, Records, Replay, Route, unreadable,
 };
 use crate::json::{self, Object, Value};
 use crate::model::{
@@ -24,7 +24,7 @@ use crate::time;
 const PENDING_LIFE: i64 = 3_600_000;
 
 pub(super) static HORIZON: Framework = Framework {
-    format: Some(&Horizon),
+    keys: &Horizon,
     moves: &Horizon,
     dead_sets: Some(&Horizon),
     records: &Horizon,
@@ -34,7 +34,8 @@ pub(super) static HORIZON: Framework = Framework {
         why: "Laravel still lists these jobs as failed in SQL, so `queue:retry all` would run them a second time",
         command: "php artisan queue:forget",
     }),
-    ..Framework::named("horizon", "Horizon")
+    millis_per_score: Some(-1e3),
+    ..Framework::named("horizon", "Horizon", &Horizon)
 };
 
 struct Horizon;
@@ -64,10 +65,8 @@ pub(super) fn letter(record: &Job, context: &Context, detail: Detail) -> DeadLet
         .and_then(|at| time::parse_timestamp(&at));
     if let Some(text) = record.text("exception") {
         let (class, message) = thrown(&text);
-        (letter.exception, letter.error) = (
-            super::non_empty(class.as_bytes()),
-            super::non_empty(message.as_bytes()),
-        );
+        letter.exception = super::non_empty(class.as_bytes());
+        letter.error = super::non_empty(message.as_bytes());
         letter.stack = Some(text);
     }
     if detail == Detail::Full {
@@ -106,10 +105,7 @@ fn retry_status(record: &Job) -> Option<String> {
 impl Moves for Horizon {
     fn route(&self, dead: Decoded) -> Result<Route, Skip> {
         let name = dead.letter.source.clone().ok_or(Skip::NoDestination)?;
-        Ok(Route {
-            guess: Some((0, Some(name))),
-            ..Route::default()
-        })
+        Ok(Route::unlocated(name))
     }
 
     fn locate(&self, reader: &Reader, dlq: &Dlq, dead: Decoded) -> store::Result<Located> {
@@ -193,13 +189,6 @@ impl Moves for Horizon {
 }
 
 impl DeadSets for Horizon {
-    fn queue_of(&self, key: &KeyInfo) -> Option<QueueId> {
-        let key = key.of_kind(ContainerKind::SortedSet)?;
-        keys::base_of(key)
-            .filter(|base| base.with_suffix(keys::FAILED) == *key)
-            .map(|base| QueueId::new(base, ""))
-    }
-
     fn has_signs(&self, reader: &Reader, dlq: &Context) -> store::Result<bool> {
         keys::confirms(
             reader,
@@ -207,16 +196,9 @@ impl DeadSets for Horizon {
         )
     }
 
-    fn died_at(&self, job: &Job) -> Option<i64> {
-        Some((job.score() * -1e3) as i64)
-    }
-
     /// It keeps a failed job for 7 days.
-    fn upkeep(&self, now: i64, _: u64) -> Option<Upkeep> {
-        Some(Upkeep {
-            lowest_score: ((6 * DAY - now) / 1_000) as f64,
-            cap: None,
-        })
+    fn lowest_score(&self, now: i64) -> Option<f64> {
+        Some(((6 * DAY - now) / 1_000) as f64)
     }
 }
 

@@ -8,12 +8,10 @@ use std::collections::BTreeSet;
 use super::keys::{self, USUAL_END};
 use super::supervisors::Supervisors;
 use crate::framework::inspect::{any_exists, texts};
-use crate::framework::{Located, QueueId, Route, laravel};
-use crate::model::{Fault, Name, NextStep, Skip};
+use crate::framework::{Located, QueueId, Route, SCAN_STEPS, laravel};
+use crate::model::{Fault, Name, Skip, Tolerate};
 use crate::store::{Reader, Result, query};
 
-/// So many steps of a scan cover about 100,000 keys.
-const SCAN_STEPS: usize = 50;
 /// How many of the newest failed jobs, and of the newest jobs of any kind, are asked for their queue.
 const JOBS_READ: u64 = 200;
 
@@ -40,10 +38,8 @@ pub(in crate::framework) fn horizon_beside(reader: &Reader, prefix: &Name) -> Re
     let base =
         Name::from(prefix.strip_suffix("database_").unwrap_or(&prefix)).with_suffix(USUAL_END);
     let signs = [keys::FAILED, keys::RECENT, keys::SUPERVISORS].map(|word| base.with_suffix(word));
-    match any_exists(reader, &signs) {
-        Err(error) if error.fault() == Fault::Denied => Ok(None),
-        exists => Ok(exists?.then_some(base)),
-    }
+    let exists = any_exists(reader, &signs).or_on(&[Fault::Denied], false)?;
+    Ok(exists.then_some(base))
 }
 
 /// The prefixes of those of the queues that hold a job, and that belong to this Horizon.
@@ -66,23 +62,17 @@ fn served(reader: &Reader, base: &Name, queues: &[QueueId]) -> Result<BTreeSet<N
 
 /// The same for the queue of this name, or if that is drained, for any that a scan finds.
 fn search(reader: &Reader, base: &Name, name: &Name) -> Result<BTreeSet<Name>> {
-    let usual = Vec::from_iter(
-        usual_prefixes(base)
-            .into_iter()
-            .map(|prefix| QueueId::new(prefix, name.clone())),
-    );
+    let usual = usual_prefixes(base);
+    let usual = Vec::from_iter(usual.iter().map(|prefix| QueueId::new(prefix, name)));
     let found = served(reader, base, &usual)?;
     if !found.is_empty() {
         return Ok(found);
     }
     let (pattern, mut queues) = (format!("*{}*", laravel::keys::QUEUES), BTreeSet::new());
     for kind in ["list", "zset"] {
-        match reader.each_key(&pattern.as_str().into(), kind, SCAN_STEPS, |key| {
-            queues.extend(laravel::keys::parse(&key))
-        }) {
-            Err(error) if error.fault() != Fault::Denied => return Err(error),
-            _ => {}
-        }
+        let note = |key| queues.extend(laravel::keys::parse(&key));
+        let scanned = reader.each_key(&pattern.as_str().into(), kind, SCAN_STEPS, note);
+        scanned.or_on(&[Fault::Denied], false)?;
     }
     served(reader, base, &Vec::from_iter(queues))
 }
@@ -104,17 +94,9 @@ pub(super) fn locate(reader: &Reader, base: &Name, name: &Name) -> Result<Locate
         let why = format!(
             "Horizon does not record the key of the queue {name}, and no job shows it. {usual}It is the Redis prefix in config/database.php, followed by queues:{name}"
         );
-        return Ok(Err(Skip::framework(
-            "no-destination",
-            why,
-            NextStep::NameDestination,
-        )));
+        return Ok(Err(Skip::unplaced(why)));
     }
-    Ok(Err(Skip::Elsewhere {
-        missing: None,
-        candidates,
-        is_clear: false,
-    }))
+    Ok(Err(Skip::one_of(candidates)))
 }
 
 /// Whether `dlq` holds the failed jobs of a Horizon that the queue's prefix goes with.

@@ -9,8 +9,14 @@ use crate::model::{
 use crate::store::{Reader, Result, list, query};
 use crate::words::{counted, number};
 
+/// A warning about `count` jobs in a key, unless there are none.
+fn about_jobs(kind: Kind, key: &Name, count: u64, message: String, fix: Remedy) -> Option<Finding> {
+    let finding = Finding::new(kind, Severity::Warning, message).on(key);
+    (count > 0).then(|| finding.with(Details::figure("total", count), fix))
+}
+
 /// The jobs in this sorted set that score no more than `due`. Only a worker can move them on.
-pub(in crate::framework) fn overdue(
+pub(crate) fn overdue(
     reader: &Reader,
     key: &Name,
     due: f64,
@@ -21,15 +27,12 @@ pub(in crate::framework) fn overdue(
     let look = RedisCommand::new("ZRANGE")
         .arg(key)
         .args(["0", "4", "WITHSCORES"]);
-    Ok((count > 0).then(|| {
-        Finding::new(Kind::OverdueJobs, Severity::Warning, message)
-            .on(key)
-            .with(Details::figure("total", count), Remedy::new(look, advice))
-    }))
+    let remedy = Remedy::new(look, advice);
+    Ok(about_jobs(Kind::OverdueJobs, key, count, message, remedy))
 }
 
 /// The same for a set of delayed jobs that redlq can queue, as their framework would have done.
-pub(in crate::framework) fn delayed(
+pub(crate) fn delayed(
     inspector: &Inspector,
     key: &Name,
     due: f64,
@@ -37,42 +40,45 @@ pub(in crate::framework) fn delayed(
 ) -> Result<Option<Finding>> {
     let advice = format!("{advice} Meanwhile, those that are due can be queued.");
     let mut finding = overdue(inspector.reader, key, due, &advice)?;
-    if let Some(Finding {
-        remedy: Some(remedy),
-        ..
-    }) = &mut finding
-    {
+    if let Some(remedy) = finding.as_mut().and_then(|it| it.remedy.as_mut()) {
         remedy.fix = Some(Fix::RunDue(inspector.now));
     }
     Ok(finding)
 }
 
-pub(in crate::framework) fn lowest_scores(key: &Name) -> RedisCommand {
+pub(crate) fn lowest_scores(key: &Name) -> RedisCommand {
     RedisCommand::new("ZRANGE")
         .arg(key)
         .args(["0", "9", "WITHSCORES"])
 }
 
+pub(crate) fn first_elements(list: &Name) -> RedisCommand {
+    RedisCommand::new("LRANGE").arg(list).args(["0", "9"])
+}
+
 /// `count` jobs of the queue `key` are held by a worker that is gone. `look` only reads.
-pub(in crate::framework) fn stalled(
-    key: &Name,
-    count: u64,
-    look: RedisCommand,
-    advice: &str,
-) -> Option<Finding> {
+pub(crate) fn stalled(key: &Name, count: u64, look: RedisCommand, advice: &str) -> Option<Finding> {
     let message = format!(
         "{} taken by a worker that has stopped answering for it.",
         counted(count, "job")
     );
-    (count > 0).then(|| {
-        Finding::new(Kind::StalledJobs, Severity::Warning, message)
-            .on(key)
-            .with(Details::figure("total", count), Remedy::new(look, advice))
-    })
+    let remedy = Remedy::new(look, advice);
+    about_jobs(Kind::StalledJobs, key, count, message, remedy)
+}
+
+/// The same for a sorted set that is scored by deadlines, of which those up to `ended` count.
+pub(crate) fn expired(
+    reader: &Reader,
+    key: &Name,
+    ended: f64,
+    advice: &str,
+) -> Result<Option<Finding>> {
+    let count = reader.ask(query::scored_up_to(key, ended))?;
+    Ok(stalled(key, count, lowest_scores(key), advice))
 }
 
 /// Where the cap `can_be_raised`, a set that is larger than it shows that the application has done so.
-pub(in crate::framework) fn dead_set_full(
+pub(crate) fn dead_set_full(
     reader: &Reader,
     dlq: &Name,
     can_be_raised: bool,
@@ -94,11 +100,11 @@ pub(in crate::framework) fn dead_set_full(
 }
 
 /// How many of the oldest blocked jobs are asked what they wait for.
-pub(in crate::framework) const BLOCKED_CHECKED: u64 = 50;
+pub(crate) const BLOCKED_CHECKED: u64 = 50;
 
 /// What the blocked jobs that can never run are waiting for.
 #[derive(Default)]
-pub(in crate::framework) struct Blockers {
+pub(crate) struct Blockers {
     /// The jobs that wait for a dead one.
     pub dead: Vec<Name>,
     /// The jobs that wait for nothing that can still run.
@@ -106,7 +112,7 @@ pub(in crate::framework) struct Blockers {
 }
 
 /// `looked_at` jobs of the sorted set `key` were checked. `release` says how the framework lets one go.
-pub(in crate::framework) fn blocked(
+pub(crate) fn blocked(
     key: &Name,
     looked_at: usize,
     Blockers { dead, stranded }: Blockers,
@@ -128,17 +134,13 @@ pub(in crate::framework) fn blocked(
         facts.push(format!("Only the oldest {BLOCKED_CHECKED} were looked at."));
     }
     let remedy = Remedy::new(lowest_scores(key), advice.join(" ")).by(Fix::Show(State::Blocked));
-    (total > 0).then(|| {
-        Finding::new(Kind::BlockedJobs, Severity::Warning, facts.join(" "))
-            .for_instance(&[dead, stranded].concat())
-            .on(key)
-            .with(Details::figure("total", total), remedy)
-    })
+    let finding = about_jobs(Kind::BlockedJobs, key, total, facts.join(" "), remedy)?;
+    Some(finding.for_instance(&[dead, stranded].concat()))
 }
 
 /// Where the ids of jobs are kept.
 #[derive(Clone, Copy)]
-pub(in crate::framework) enum Ids<'a> {
+pub(crate) enum Ids<'a> {
     /// A list, with its oldest end.
     Queue(&'a Name, End),
     /// A dead set, with the lowest score that counts.
@@ -155,7 +157,7 @@ impl Ids<'_> {
 }
 
 /// The oldest ids whose job is gone. `have_jobs` says for each id whether its job exists.
-pub(in crate::framework) fn missing_jobs(
+pub(crate) fn missing_jobs(
     reader: &Reader,
     place: Ids,
     have_jobs: impl Fn(&[Vec<u8>]) -> Result<Vec<bool>>,
@@ -180,28 +182,25 @@ pub(in crate::framework) fn missing_jobs(
         return Ok(None);
     };
     let total = missing.len() as u64;
-    let (key, severity, remedy) = match place {
+    let (key, kind, severity, remedy) = match place {
         Ids::Queue(key, _) => {
             let advice = "The data is gone; find out what evicts or deletes it, and enqueue the jobs again. This removes the first such id.";
             let command = RedisCommand::new("LREM").arg(key).arg("0").arg(first);
-            (key, Severity::Critical, Remedy::new(command, advice))
+            let remedy = Remedy::new(command, advice);
+            (key, ContainerKind::List, Severity::Critical, remedy)
         }
         Ids::Dead(key, _) => {
             let advice = "The data is gone, so nothing can be re-driven; purge the ids, and find out what evicts or deletes it.";
             let command = RedisCommand::new("ZSCORE").arg(key).arg(first);
             let shown = missing.iter().take(SHOWN_IDS).cloned().collect();
             let remedy = Remedy::new(command, advice).by(Fix::Purge(shown));
-            (key, Severity::Warning, remedy)
+            (key, ContainerKind::SortedSet, Severity::Warning, remedy)
         }
     };
     let among = if ids.len() as u64 == IDS_CHECKED {
         format!(" among the oldest {IDS_CHECKED}")
     } else {
         String::new()
-    };
-    let kind = match place {
-        Ids::Queue(..) => ContainerKind::List,
-        Ids::Dead(..) => ContainerKind::SortedSet,
     };
     let message = format!(
         "{} in this {kind}{among} with no job data.",

@@ -2,7 +2,7 @@
 
 use super::{Inspector, JobQueue, overdue};
 use crate::framework::{self, Context, Detail, work_list};
-use crate::model::{Body, Details, Entry, Fault, Finding, Kind, Name, State};
+use crate::model::{Body, Details, Entry, Fault, Finding, Kind, Name, State, Tolerate};
 use crate::store::{Reader, Result, list, probes};
 use crate::time;
 
@@ -17,11 +17,8 @@ pub(crate) fn is_queue_of_an_sdk(reader: &Reader, key: &Name) -> bool {
     {
         return false;
     }
-    let Some(first) = reader
-        .ask(list::elements(key, 0, 1))
-        .ok()
-        .and_then(|mut found| found.pop())
-    else {
+    let mut head = reader.ask(list::elements(key, 0, 1)).unwrap_or_default();
+    let Some(first) = head.pop() else {
         return false;
     };
     let entry = Entry::loose(Body::Element(first));
@@ -55,14 +52,11 @@ pub(crate) fn inspect(inspector: &Inspector, key: &Name) -> JobQueue {
 
 /// The key is only a guess, and its scores may be seconds, milliseconds or no times at all.
 fn late(inspector: &Inspector, key: &Name) -> Result<Option<Finding>> {
-    let first = match inspector
+    let first = inspector
         .reader
-        .ask(probes::scores_up_to(key, f64::INFINITY, 1))
-    {
-        Err(error) if matches!(error.fault(), Fault::WrongType | Fault::Denied) => None,
-        first => first?.pop(),
-    };
-    let Some((_, score)) = first else {
+        .ask(probes::scores_up_to(key, f64::INFINITY, 1));
+    let mut first = first.or_on(&[Fault::WrongType, Fault::Denied], Vec::new())?;
+    let Some((_, score)) = first.pop() else {
         return Ok(None);
     };
     let Some(due) = time::parse_timestamp(&score.to_string()) else {

@@ -8,13 +8,14 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 pub(super) use findings::{
-    BLOCKED_CHECKED, Blockers, Ids, blocked, dead_set_full, delayed, lowest_scores, missing_jobs,
-    overdue, stalled,
+    BLOCKED_CHECKED, Blockers, Ids, blocked, dead_set_full, delayed, expired, first_elements,
+    lowest_scores, missing_jobs, overdue, stalled,
 };
 
 use super::{Framework, Queue, QueueId};
 use crate::model::{ContainerKind, End, Finding, Kind, Name, State, StoreError, Warning};
 use crate::store::{Location, Reader, Result, list, query};
+use crate::time;
 
 /// The most queues or workers that are read from one of a framework's sets.
 pub(super) const LISTED: u64 = 5_000;
@@ -55,9 +56,21 @@ impl Installation {
         {
             return Ok(queues);
         }
-        let queue =
-            |name: &Name| Queue::of_jobs(framework, &QueueId::new(self.base.clone(), name.clone()));
-        Ok(self.queues.iter().map(queue).collect())
+        Ok(self
+            .ids()
+            .map(|id| Queue::of_jobs(framework, &id))
+            .collect())
+    }
+
+    /// Whether every queue that it has registered is wanted.
+    pub(crate) fn is_whole(&self) -> bool {
+        !self.shared_keys.is_empty()
+    }
+
+    pub(crate) fn ids(&self) -> impl Iterator<Item = QueueId> {
+        self.queues
+            .iter()
+            .map(|name| QueueId::new(&self.base, name))
     }
 }
 
@@ -93,10 +106,8 @@ impl Inspector<'_> {
         task: impl Fn(usize, &QueueId) -> JobQueue,
     ) -> Inspection {
         let mut ids = Vec::new();
-        for (at, Installation { base, queues, .. }) in installations.iter().enumerate() {
-            for name in queues {
-                ids.push((at, QueueId::new(base.clone(), name.clone())));
-            }
+        for (at, installation) in installations.iter().enumerate() {
+            ids.extend(installation.ids().map(|id| (at, id)));
         }
         Inspection {
             queues: self.reader.side_by_side(&ids, |(at, id)| task(*at, id)),
@@ -194,15 +205,11 @@ pub(crate) struct JobQueue {
 
 impl JobQueue {
     pub(super) fn new(queue: Queue) -> Self {
-        let key = queue
-            .locations
-            .first()
-            .map(|first| first.key.clone())
-            .unwrap_or_default();
         let dlq = queue.dlqs().next();
         Self {
-            key,
+            key: queue.key().cloned().unwrap_or_default(),
             dlq,
+
             queue,
             ..Self::default()
         }
@@ -219,6 +226,23 @@ impl JobQueue {
 
     pub(super) fn check(&mut self, kind: Kind, outcome: Result<Option<Finding>>) {
         self.checked.check(kind, outcome);
+    }
+
+    /// Notes that the queue is paused, if it is, and how to resume it.
+    pub(super) fn note_pause(&mut self, is_paused: Result<bool>, how_to_resume: &'static str) {
+        if self.read(Kind::PausedQueue, is_paused) == Some(true) {
+            self.paused = Some(how_to_resume);
+        }
+    }
+
+    /// Counts the ids that wait, and takes the oldest one's time from a field of its hash, whose key
+    /// is that id after `prefix`.
+    pub(super) fn read_timed_backlog(&mut self, reader: &Reader, prefix: &Name, field: &str) {
+        if let Some(id) = self.read_backlog(reader, 1).first() {
+            let job = reader.ask(query::fields(&prefix.with_suffix(id), &[field]));
+            let [since] = texts(self.read(Kind::QueueDelay, job).unwrap_or_default());
+            self.since = since.and_then(|at| time::parse_timestamp(&at));
+        }
     }
 
     /// Counts the jobs that wait, and returns up to `count` of the oldest from each key that holds any.
@@ -262,13 +286,9 @@ impl JobQueue {
             // A sorted set is in the order of priority, so a job that starves may be anywhere in it.
             if !is_list && length > count {
                 let sample = location.sample(reader, count, |job| job.body.stored().to_vec());
-                oldest.extend(
-                    self.checked
-                        .read(Kind::QueueDelay, sample)
-                        .flatten()
-                        .into_iter()
-                        .flat_map(|sample| sample.jobs),
-                );
+                if let Some(Some(sample)) = self.checked.read(Kind::QueueDelay, sample) {
+                    oldest.extend(sample.jobs);
+                }
             }
         }
         oldest
@@ -302,9 +322,24 @@ pub(crate) struct Inspection {
     pub checked: Checked,
 }
 
+/// The members of one of a framework's sets, up to `LISTED`.
+pub(super) fn listed(reader: &Reader, set: &Name) -> Result<Vec<Name>> {
+    reader.ask(query::set_members(set, LISTED))
+}
+
+/// The first `most` members of a sorted set.
+pub(super) fn lowest(reader: &Reader, set: &Name, most: u64) -> Result<Vec<Vec<u8>>> {
+    let (low, high) = (f64::NEG_INFINITY, f64::INFINITY);
+    reader.ask(query::scored_between(set, low, high, most))
+}
+
+pub(super) fn count_existing(reader: &Reader, keys: impl Iterator<Item = Name>) -> Result<u64> {
+    Ok(which_exist(reader, keys)?.into_iter().map(u64::from).sum())
+}
+
 /// Whether any of these keys exists.
 pub(super) fn any_exists(reader: &Reader, keys: &[Name]) -> Result<bool> {
-    Ok(which_exist(reader, keys.iter().cloned())?.contains(&true))
+    Ok(count_existing(reader, keys.iter().cloned())? > 0)
 }
 
 pub(super) fn which_exist(reader: &Reader, keys: impl Iterator<Item = Name>) -> Result<Vec<bool>> {

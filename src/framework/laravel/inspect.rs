@@ -11,7 +11,7 @@ use crate::framework::inspect::{
 use crate::framework::{Effort, KeyMatch, Queue, QueueId, Queues, Reach};
 use crate::json::Value;
 use crate::model::{Kind, Name, State};
-use crate::store::{Location, Reader, Result, list, query};
+use crate::store::{Reader, Result, list, query};
 use crate::time;
 
 /// By default an idle worker sleeps for three seconds.
@@ -20,19 +20,6 @@ const SLEEP: Duration = Duration::from_millis(3_500);
 pub(super) struct Inspect;
 
 impl Queues for Inspect {
-    /// A queue that is drained has no key, so Horizon's keys lead to queues too.
-    fn parse_key(&self, key: &Name, kind: &str) -> Option<KeyMatch> {
-        if let Some(found) = horizon::keys::parse(key, kind) {
-            return Some(found);
-        }
-        let queue = keys::parse(key).filter(|_| matches!(kind, "list" | "zset"))?;
-        Some(KeyMatch::new(
-            queue.base.clone(),
-            Reach::Queue(queue.name.clone()),
-            &keys::list(&queue),
-        ))
-    }
-
     fn confirms(&self, reader: &Reader, found: &KeyMatch, _: Effort) -> Result<bool> {
         match &found.reach {
             Reach::Queue(name) => {
@@ -42,27 +29,13 @@ impl Queues for Inspect {
         }
     }
 
-    fn locations(&self, queue: &QueueId) -> Vec<Location> {
-        // Only the queue that stands for all of Horizon's has no name.
-        if queue.name.is_empty() {
-            horizon::keys::locations(&queue.base)
-        } else {
-            keys::locations(queue)
-        }
-    }
-
-    fn wake_list(&self, queue: &QueueId) -> Option<Name> {
-        Some(keys::list(queue).with_suffix(keys::NOTIFY))
-    }
-
     fn survey(&self, reader: &Reader, installation: &Installation) -> Result<Option<Vec<Queue>>> {
         let base = &installation.base;
         let (ids, horizon) = if installation.shared_keys.is_empty() {
-            let ids = installation
-                .queues
-                .iter()
-                .map(|name| QueueId::new(base.clone(), name.clone()));
-            (ids.collect(), prefixes::horizon_beside(reader, base)?)
+            (
+                installation.ids().collect(),
+                prefixes::horizon_beside(reader, base)?,
+            )
         } else {
             (
                 prefixes::queues_of(reader, base, &installation.neighbours)?,
@@ -128,19 +101,15 @@ fn ready_since(reader: &Reader, stored: &[u8], horizon: Option<&Name>) -> Result
 }
 
 fn judge(inspector: &Inspector, mut queue: JobQueue) -> JobQueue {
-    let (reader, name, list) = (
-        inspector.reader,
-        queue.queue.id.name.clone(),
-        queue.key.clone(),
-    );
+    let reader = inspector.reader;
+    let name = queue.queue.id.name.clone();
+    let list = queue.key.clone();
     let horizon = queue
         .queue
         .only(State::Dead)
         .find_map(|set| horizon::keys::base_of(&set.key));
-    let (reserved, delayed) = (
-        list.with_suffix(keys::RESERVED),
-        list.with_suffix(keys::DELAYED),
-    );
+    let reserved = list.with_suffix(keys::RESERVED);
+    let delayed = list.with_suffix(keys::DELAYED);
 
     if let Some(first) = queue.read_backlog(reader, 1).first() {
         queue.since = queue
@@ -176,18 +145,9 @@ fn judge(inspector: &Inspector, mut queue: JobQueue) -> JobQueue {
     }
 
     let long_ago = inspector.seconds_ago(inspector.grace(queue.workers));
-    if let Some(count) = queue.read(
-        Kind::StalledJobs,
-        reader.ask(query::scored_up_to(&reserved, long_ago)),
-    ) {
-        let advice = "Start a worker for this queue: it takes back the jobs whose time is up.";
-        queue.checked.findings.extend(inspect::stalled(
-            &reserved,
-            count,
-            inspect::lowest_scores(&reserved),
-            advice,
-        ));
-    }
+    let advice = "Start a worker for this queue: it takes back the jobs whose time is up.";
+    let expired = inspect::expired(reader, &reserved, long_ago, advice);
+    queue.check(Kind::StalledJobs, expired);
     let advice = "Only a worker moves these on; start one for this queue.";
     queue.check(
         Kind::OverdueJobs,

@@ -71,10 +71,7 @@ impl<'a> Job<'a> {
 
     fn payload(&self) -> Payload {
         let Some(members) = self.members() else {
-            return self
-                .0
-                .get("data")
-                .map_or(Payload::None, |data| Payload::Bytes(data.0.to_vec()));
+            return Payload::of(self.0.get("data").map(|data| data.0));
         };
         let Some(object) = Object::parse(&members) else {
             return Payload::Bytes(members);

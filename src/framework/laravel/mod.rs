@@ -5,8 +5,8 @@ pub(super) mod job;
 pub(super) mod keys;
 
 use super::{
-    Context, Decoded, Detail, Format, Framework, Intake, LiveJobs, Naming, QueueId, Records,
-    Replay, Route, Switch, horizon, inspect::any_exists, jobs, live,
+    Context, Decoded, Detail, Format, Framework, Intake, LiveJobs, Naming, Queue, QueueId, Records,
+    Replay, Route, horizon, inspect::any_exists, jobs, live,
 };
 use crate::model::{self, Body, DeadLetter, Name, Part, Payload, Skip, State};
 use crate::store::{self, Effect, Reader, Verb};
@@ -14,7 +14,7 @@ pub(super) use inspect::first_id;
 use job::Job;
 
 pub(super) static LARAVEL: Framework = Framework {
-    format: Some(&Laravel),
+    keys: &Laravel,
     records: &Laravel,
     live: &Laravel,
     intake: Some(&Laravel),
@@ -26,7 +26,8 @@ pub(super) static LARAVEL: Framework = Framework {
         State::Dead,
         "without Horizon they are only in the SQL table failed_jobs, which `php artisan queue:failed` lists",
     )],
-    ..Framework::named("laravel", "Laravel")
+    instead_of_pause: "use `php artisan horizon:pause` and `horizon:continue`, or without Horizon stop its workers",
+    ..Framework::named("laravel", "Laravel", &Laravel)
 };
 
 struct Laravel;
@@ -105,12 +106,6 @@ impl LiveJobs for Laravel {
         }
         effects
     }
-
-    fn switch(&self, _: &QueueId, _: bool) -> Result<Switch, &'static str> {
-        Err(
-            "use `php artisan horizon:pause` and `horizon:continue`, or without Horizon stop its workers",
-        )
-    }
 }
 
 impl Records for Laravel {
@@ -137,11 +132,7 @@ impl Intake for Laravel {
         let Some(queue) = keys::parse(key).filter(|queue| keys::list(queue) == *key) else {
             return Ok(None);
         };
-        let own_keys = Vec::from_iter(
-            keys::locations(&queue)
-                .into_iter()
-                .map(|location| location.key),
-        );
+        let own_keys = Vec::from_iter(Queue::of_jobs(&LARAVEL, &queue).keys());
         let is_in_use = any_exists(reader, &own_keys)?
             || horizon::prefixes::is_served(reader, &dlq.key, &queue)?;
         Ok(Some((queue, is_in_use)))

@@ -1,15 +1,13 @@
 //! Resque's queues. Only a job of ActiveJob's carries a time, so their delay can seldom be seen.
 
 use super::{RESQUE, keys};
-use crate::framework::Reach;
 use crate::framework::inspect::{
-    self, Checked, Inspection, Inspector, Installation, JobQueue, LISTED, any_exists, which_exist,
+    self, Checked, Inspection, Inspector, Installation, JobQueue, any_exists,
 };
-use crate::framework::{Effort, KeyMatch, QueueId, Queues};
-use crate::framework::{active_job, jobs, lossy};
+use crate::framework::{Effort, KeyMatch, QueueId, Queues, Reach, active_job, jobs, lossy};
 use crate::json::Object;
 use crate::model::{Finding, KeyGlob, Kind, Name, RedisCommand};
-use crate::store::{Location, Reader, Result, list, query};
+use crate::store::{Reader, Result, list, query};
 use crate::time;
 
 pub(in crate::framework) struct Inspect;
@@ -22,10 +20,6 @@ struct Workers {
 }
 
 impl Queues for Inspect {
-    fn parse_key(&self, key: &Name, kind: &str) -> Option<KeyMatch> {
-        keys::parse(key, kind)
-    }
-
     fn confirms(&self, reader: &Reader, found: &KeyMatch, _: Effort) -> Result<bool> {
         let key = |name: &str| found.base.with_suffix(name);
         if found.base == keys::DEFAULT_BASE.into() {
@@ -44,11 +38,7 @@ impl Queues for Inspect {
     }
 
     fn registered(&self, reader: &Reader, base: &Name) -> Result<Vec<Name>> {
-        reader.ask(query::set_members(&base.with_suffix(keys::QUEUES), LISTED))
-    }
-
-    fn locations(&self, queue: &QueueId) -> Vec<Location> {
-        keys::locations(queue)
+        inspect::listed(reader, &base.with_suffix(keys::QUEUES))
     }
 
     fn inspect(&self, inspector: &Inspector, installations: &[Installation]) -> Inspection {
@@ -59,10 +49,8 @@ impl Queues for Inspect {
                 .clone()
                 .and_then(|workers| stalled(reader, base, &workers.dead));
             checked.check(Kind::StalledJobs, held);
-            let (timetable, due) = (
-                keys::timetable(&QueueId::new(base.clone(), "")),
-                inspector.seconds_ago(inspector.dead_after),
-            );
+            let timetable = keys::timetable(&QueueId::new(base.clone(), ""));
+            let due = inspector.seconds_ago(inspector.dead_after);
             let advice = "Only resque-scheduler moves these on; start it.";
             let overdue = inspect::overdue(reader, &timetable, due, advice);
             // The timetable lists seconds, in each of which several jobs may be due.
@@ -77,29 +65,27 @@ impl Queues for Inspect {
             let pause = reader.ask(query::string(&base.with_suffix(keys::PAUSE)));
             shared.push((workers, pause));
         }
-        let inspection = inspector.each_queue(installations, |at, id @ QueueId { name, .. }| {
-            let (workers, pause) = shared[at].clone();
-            let mut queue = JobQueue::of(&RESQUE, id);
-            if reader.ask(query::exists(&keys::own_dlq(id))) == Ok(true) {
-                queue.dlq = Some(keys::own_dlq(id));
-            }
-            queue.start_worker = format!("Start a Resque worker for the queue {name}.");
-            queue.since = queue
-                .read_backlog(reader, 1)
-                .first()
-                .and_then(|job| enqueued_at(job));
-            if let Some(Workers { live, .. }) = queue.read(Kind::NoWorker, workers) {
-                queue.workers = Some(live.iter().filter(|id| serves(id, name)).count() as u64);
-            }
-            if queue.read(Kind::PausedQueue, pause).flatten().as_deref() == Some(b"true") {
-                queue.paused = Some("Delete Resque's key pause-all-workers.");
-            }
-            queue
-        });
-        Inspection {
-            checked,
-            ..inspection
-        }
+        let mut inspection =
+            inspector.each_queue(installations, |at, id @ QueueId { name, .. }| {
+                let (workers, pause) = shared[at].clone();
+                let mut queue = JobQueue::of(&RESQUE, id);
+                if reader.ask(query::exists(&keys::own_dlq(id))) == Ok(true) {
+                    queue.dlq = Some(keys::own_dlq(id));
+                }
+                queue.start_worker = format!("Start a Resque worker for the queue {name}.");
+                queue.since = queue
+                    .read_backlog(reader, 1)
+                    .first()
+                    .and_then(|job| enqueued_at(job));
+                if let Some(Workers { live, .. }) = queue.read(Kind::NoWorker, workers) {
+                    queue.workers = Some(live.iter().filter(|id| serves(id, name)).count() as u64);
+                }
+                let is_paused = pause.map(|flag| flag.as_deref() == Some(b"true"));
+                queue.note_pause(is_paused, "Delete Resque's key pause-all-workers.");
+                queue
+            });
+        inspection.checked = checked;
+        inspection
     }
 }
 
@@ -122,9 +108,7 @@ fn serves(worker: &Name, queue: &Name) -> bool {
 
 /// A worker without a heartbeat counts as live, as it does to Resque.
 fn workers(inspector: &Inspector, base: &Name) -> Result<Workers> {
-    let ids = inspector
-        .reader
-        .ask(query::set_members(&base.with_suffix(keys::WORKERS), LISTED))?;
+    let ids = inspect::listed(inspector.reader, &base.with_suffix(keys::WORKERS))?;
     let mut workers = Workers::default();
     if ids.is_empty() {
         return Ok(workers);
@@ -145,14 +129,11 @@ fn stalled(reader: &Reader, base: &Name, dead: &[Name]) -> Result<Option<Finding
     let jobs = dead
         .iter()
         .map(|id| base.with_suffix(keys::WORKER).with_suffix(id));
-    let count = which_exist(reader, jobs)?
-        .into_iter()
-        .filter(|&holds| holds)
-        .count();
+    let count = inspect::count_existing(reader, jobs)?;
     let beats = base.with_suffix(keys::HEARTBEATS);
     Ok(inspect::stalled(
         &base.with_suffix(keys::WORKERS),
-        count as u64,
+        count,
         RedisCommand::new("HGETALL").arg(beats),
         "Start a worker: it moves a dead worker's job to the failed list, from where it can be re-driven.",
     ))

@@ -1,7 +1,8 @@
 //! Resque's keys. A queue's base is the namespace with its colon.
 
+use super::Resque;
 use crate::framework::names::namespaced_queue;
-use crate::framework::{KeyInfo, KeyMatch, QueueId, Reach};
+use crate::framework::{KeyInfo, KeyMatch, Keys, QueueId, Reach};
 use crate::model::{ContainerKind, Name, State};
 use crate::store::{Holder, Location, Nest, Storage};
 
@@ -51,64 +52,66 @@ pub(super) fn base_of(dlq: &Name, queue: Option<&str>) -> Option<Name> {
     (is_dlq && !base.is_empty()).then_some(base)
 }
 
-pub(super) fn of_dead_set(key: &KeyInfo) -> Option<QueueId> {
-    Some(QueueId::new(
-        base_of(key.of_kind(ContainerKind::List)?, None)?,
-        "",
-    ))
-}
-
-pub(super) fn locations(queue: &QueueId) -> Vec<Location> {
-    let whole = |key, states| Location::new(key, Storage::Whole(ContainerKind::List), states);
-    let key = |word| queue.base.with_suffix(word);
-    let nested = |index, prefix, each| {
-        Storage::Nested(Nest {
-            index,
-            prefix: key(prefix),
-            suffix: Name::default(),
-            each,
-        })
-    };
-    vec![
-        whole(list(queue), &[State::Waiting]),
-        Location::new(
-            key(WORKERS),
-            nested(Holder::Set, WORKER, Holder::String),
-            &[State::Active],
-        )
-        .shared(),
-        Location::new(
-            timetable(queue),
-            nested(Holder::SortedSet, DELAYED, Holder::List),
-            State::DELAYED,
-        )
-        .shared(),
-        whole(key(FAILED), &[State::Dead]).shared(),
-        whole(own_dlq(queue), &[State::Dead]),
-    ]
-}
-
-pub(super) fn parse(key: &Name, kind: &str) -> Option<KeyMatch> {
-    if let Some((namespace, second)) = key.split_once(&format!(":{DELAYED}"))
-        && second.as_bytes().iter().all(u8::is_ascii_digit)
-    {
-        let queue = QueueId::new(namespace.with_suffix(":"), "");
-        return Some(KeyMatch::new(
-            queue.base.clone(),
-            Reach::Nothing,
-            &timetable(&queue),
-        ));
-    }
-    let (base, reach) = match (kind, namespaced_queue(key)) {
-        ("list", Some((base, name))) => (base, Reach::Queue(name)),
-        ("list", None) => (base_of(key, None)?, Reach::AllQueues),
-        ("set", _) | ("zset", None) => {
-            let (base, last) = key.split_last();
-            let is_shared = [QUEUES, WORKERS].map(Name::from).contains(&last)
-                || *key == timetable(&QueueId::new(base.clone(), ""));
-            (is_shared.then_some(base)?, Reach::AllQueues)
+impl Keys for Resque {
+    fn parse(&self, key: &Name, kind: &str) -> Option<KeyMatch> {
+        if let Some((namespace, second)) = key.split_once(&format!(":{DELAYED}"))
+            && second.as_bytes().iter().all(u8::is_ascii_digit)
+        {
+            let queue = QueueId::new(namespace.with_suffix(":"), "");
+            return Some(KeyMatch::new(
+                queue.base.clone(),
+                Reach::Nothing,
+                &timetable(&queue),
+            ));
         }
-        _ => return None,
-    };
-    (!base.is_empty()).then(|| KeyMatch::new(base, reach, key))
+        let (base, reach) = match (kind, namespaced_queue(key)) {
+            ("list", Some((base, name))) => (base, Reach::Queue(name)),
+            ("list", None) => (base_of(key, None)?, Reach::AllQueues),
+            ("set", _) | ("zset", None) => {
+                let (base, last) = key.split_last();
+                let is_shared = [QUEUES, WORKERS].map(Name::from).contains(&last)
+                    || *key == timetable(&QueueId::new(base.clone(), ""));
+                (is_shared.then_some(base)?, Reach::AllQueues)
+            }
+            _ => return None,
+        };
+        (!base.is_empty()).then(|| KeyMatch::new(base, reach, key))
+    }
+
+    fn of_dead_set(&self, key: &KeyInfo) -> Option<QueueId> {
+        Some(QueueId::new(
+            base_of(key.of_kind(ContainerKind::List)?, None)?,
+            "",
+        ))
+    }
+
+    fn locations(&self, queue: &QueueId) -> Vec<Location> {
+        let whole = |key, states| Location::new(key, Storage::Whole(ContainerKind::List), states);
+        let key = |word| queue.base.with_suffix(word);
+        let nested = |index, prefix, each| {
+            Storage::Nested(Nest {
+                index,
+                prefix: key(prefix),
+                suffix: Name::default(),
+                each,
+            })
+        };
+        vec![
+            whole(list(queue), &[State::Waiting]),
+            Location::new(
+                key(WORKERS),
+                nested(Holder::Set, WORKER, Holder::String),
+                &[State::Active],
+            )
+            .shared(),
+            Location::new(
+                timetable(queue),
+                nested(Holder::SortedSet, DELAYED, Holder::List),
+                State::DELAYED,
+            )
+            .shared(),
+            whole(key(FAILED), &[State::Dead]).shared(),
+            whole(own_dlq(queue), &[State::Dead]),
+        ]
+    }
 }

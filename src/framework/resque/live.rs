@@ -2,7 +2,7 @@
 
 use super::{Resque, keys};
 use crate::framework::{
-    Context, Decoded, LiveJobs, QueueId, Replay, Route, Switch, active_job, jobs, unreadable,
+    Context, Decoded, LiveJobs, QueueId, Replay, Route, active_job, jobs, unreadable,
 };
 use crate::json::{Edit, Object};
 use crate::model::{Body, Skip};
@@ -28,7 +28,7 @@ fn noting_place(verb: Verb, live: Decoded) -> Option<Effect> {
 }
 
 /// A worker that serves `*` sees only the queues that are registered.
-fn registering(queue: &QueueId) -> Effect {
+pub(super) fn registering(queue: &QueueId) -> Effect {
     Effect::new(Verb::SAdd, &keys::set_of_queues(queue), [&queue.name])
 }
 
@@ -39,10 +39,8 @@ impl LiveJobs for Resque {
     }
 
     fn enqueue(&self, live: Decoded) -> Result<Replay, Skip> {
-        let (job, queue) = (
-            Object::parse(live.body.stored()).ok_or_else(unreadable)?,
-            live.own_queue()?,
-        );
+        let job = Object::parse(live.body.stored()).ok_or_else(unreadable)?;
+        let queue = live.own_queue()?;
         let mut edit = Edit::of(&job);
         edit.remove(|member| member.is("queue"));
         if let Some(args) = active_job::renamed_args(&job, &queue.name.to_string()) {
@@ -73,11 +71,5 @@ impl LiveJobs for Resque {
             None => registering(queue),
         });
         effects
-    }
-
-    fn switch(&self, _: &QueueId, _: bool) -> Result<Switch, &'static str> {
-        Err(
-            "it pauses all queues at once, while its key pause-all-workers is true; or send USR2 to a worker, and CONT to resume",
-        )
     }
 }

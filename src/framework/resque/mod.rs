@@ -6,13 +6,14 @@ mod live;
 
 use super::names::among;
 use super::{
-    Context, DeadSets, Decoded, Detail, Dlq, Edits, Format, Framework, KeyInfo, Moves, Naming,
-    QueueId, Records, Replay, Route, active_job, jobs, unreadable,
+    Context, DeadSets, Decoded, Detail, Dlq, Edits, Format, Framework, Moves, Naming, QueueId,
+    Records, Replay, Route, active_job, jobs, unreadable,
 };
 use crate::json::{Edit, Object};
 use crate::model::{Body, DeadLetter, Name, Payload, Skip};
 use crate::store::{self, Effect, Reader, Verb, list};
 use crate::time;
+use live::registering;
 
 /// The abbreviations that stand for one offset each.
 const ZONES: [(&str, &str); 17] = [
@@ -36,7 +37,7 @@ const ZONES: [(&str, &str); 17] = [
 ];
 
 pub(super) static RESQUE: Framework = Framework {
-    format: Some(&Resque),
+    keys: &Resque,
     moves: &Resque,
     dead_sets: Some(&Resque),
     records: &Resque,
@@ -46,7 +47,8 @@ pub(super) static RESQUE: Framework = Framework {
     set_of_queues: Some(keys::set_of_queues),
     retry_plugin: Some(keys::timetable),
     default_base: keys::DEFAULT_BASE,
-    ..Framework::named("resque", "Resque")
+    instead_of_pause: "it pauses all queues at once, while its key pause-all-workers is true; or send USR2 to a worker, and CONT to resume",
+    ..Framework::named("resque", "Resque", &Resque)
 };
 
 struct Resque;
@@ -57,13 +59,8 @@ fn base_by_record(dlq: &Name, body: &Body) -> Option<Name> {
 }
 
 fn destination(dead: Decoded) -> Result<QueueId, Skip> {
-    match (
-        base_by_record(&dead.context.key, dead.body),
-        &dead.letter.source,
-    ) {
-        (Some(base), Some(name)) => Ok(QueueId::new(base, name.as_str())),
-        _ => Err(Skip::NoDestination),
-    }
+    let base = base_by_record(&dead.context.key, dead.body).ok_or(Skip::NoDestination)?;
+    Ok(QueueId::new(base, dead.own_queue()?.name))
 }
 
 /// The record, and the job in it.
@@ -99,9 +96,7 @@ fn describe(job: &Object) -> DeadLetter {
             .map_or_else(|| job.text("class"), |inner| inner.text("job_class")),
         message_id: inner.as_ref().and_then(|inner| inner.text("job_id")),
         enqueued_at: inner.and_then(|inner| jobs::moment(inner.get("enqueued_at"))),
-        payload: active_job::arguments(job).map_or(Payload::None, |arguments| {
-            Payload::Bytes(arguments.0.to_vec())
-        }),
+        payload: Payload::of(active_job::arguments(job).map(|arguments| arguments.0)),
         ..DeadLetter::default()
     }
 }
@@ -114,10 +109,7 @@ fn decode_live(body: &Body, context: &Context) -> DeadLetter {
         .and_then(|outer| outer.get("payload")?.object())
         .or(outer.clone());
     let (Some(outer), Some(job)) = (outer, job.filter(|job| job.has("class"))) else {
-        return DeadLetter {
-            raw: Some(body.stored().to_vec()),
-            ..jobs::invalid("Resque job")
-        };
+        return jobs::unparsed("Resque job", body.stored());
     };
     DeadLetter {
         source: outer
@@ -154,13 +146,8 @@ impl Format for Resque {
         };
         if detail == Detail::Full {
             letter.stack = record.get("backtrace").and_then(active_job::stack);
-            letter.metadata = record.to_pairs();
-            letter.metadata.retain(|(name, _)| {
-                !matches!(
-                    name.as_str(),
-                    "payload" | "backtrace" | "error" | "exception"
-                )
-            });
+            let shown = ["payload", "backtrace", "error", "exception"];
+            letter.metadata = jobs::members(&record, &shown);
         }
         Some(letter)
     }
@@ -195,17 +182,11 @@ impl Moves for Resque {
         edit.replace("args", &active_job::renewed_args(&job, edits)?);
         let renewed = edit.apply();
         let push = Effect::new(Verb::RPush, &keys::list(&queue), [&renewed]);
-        // A worker that serves `*` sees only the queues in this set.
-        let register = Effect::new(Verb::SAdd, &keys::set_of_queues(&queue), [&queue.name]);
-        Ok(jobs::requeued(renewed, vec![push, register]))
+        Ok(jobs::requeued(renewed, vec![push, registering(&queue)]))
     }
 }
 
 impl DeadSets for Resque {
-    fn queue_of(&self, key: &KeyInfo) -> Option<QueueId> {
-        keys::of_dead_set(key)
-    }
-
     fn has_signs(&self, _: &Reader, dlq: &Context) -> store::Result<bool> {
         Ok(dlq.key == Name::from(keys::DEFAULT_BASE).with_suffix(keys::FAILED))
     }
@@ -222,15 +203,11 @@ impl Records for Resque {
         if let Some(id) = active_job::wrapped(&job).and_then(|inner| inner.text("job_id")) {
             return Some(id.into());
         }
-        let args = job.get("args")?.0;
-        let respelt = serde_json::from_slice::<serde_json::Value>(args)
-            .map(|args| args.to_string().into_bytes());
-        Some(
-            [
-                job.text("class")?.into_bytes(),
-                respelt.unwrap_or_else(|_| args.to_vec()),
-            ]
-            .concat(),
-        )
+        let (mut mark, args) = (job.text("class")?.into_bytes(), job.get("args")?.0);
+        match serde_json::from_slice::<serde_json::Value>(args) {
+            Ok(respelt) => mark.extend(respelt.to_string().bytes()),
+            Err(_) => mark.extend(args),
+        }
+        Some(mark)
     }
 }

@@ -3,7 +3,7 @@
 use super::keys::{self, key};
 use super::{RQ, Rq, expiring, now, require_unlimited};
 use crate::framework::live::{self, LiveJobs};
-use crate::framework::{Decoded, QueueId, Replay, Switch, jobs};
+use crate::framework::{Decoded, QueueId, Replay, jobs};
 use crate::model::{Payload, Skip, State};
 use crate::store::{Effect, Verb};
 
@@ -79,9 +79,5 @@ impl LiveJobs for Rq {
 
     fn restoration(&self, live: Decoded, placing: Effect) -> Vec<Effect> {
         vec![placing, registering(&live.context.queue)]
-    }
-
-    fn switch(&self, _: &QueueId, _: bool) -> Result<Switch, &'static str> {
-        Err("`rq suspend` and `rq resume` act on all queues at once")
     }
 }

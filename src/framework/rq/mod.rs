@@ -11,8 +11,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::jobs::{self, DAY};
 use super::{
-    Context, DeadSets, Decoded, Detail, Edits, Format, Framework, KeyInfo, Moves, QueueId, Records,
-    Replay, Route, Upkeep, lossy, unreadable,
+    Context, DeadSets, Decoded, Detail, Edits, Format, Framework, Moves, QueueId, Records, Replay,
+    Route, lossy, unreadable,
 };
 use crate::json::{self, Object, Value};
 use crate::model::{
@@ -29,7 +29,7 @@ const FAILURE_TTL: i64 = 365 * 86_400;
 static NO_TRACEBACK: LazyLock<Vec<u8>> = LazyLock::new(|| payload::deflate(b""));
 
 pub(super) static RQ: Framework = Framework {
-    format: Some(&Rq),
+    keys: &Rq,
     moves: &Rq,
     dead_sets: Some(&Rq),
     records: &Rq,
@@ -46,7 +46,8 @@ pub(super) static RQ: Framework = Framework {
         "ttl",
         "rate_limit_key",
     ],
-    ..Framework::named("rq", "RQ")
+    instead_of_pause: "`rq suspend` and `rq resume` act on all queues at once",
+    ..Framework::named("rq", "RQ", &Rq)
 };
 
 struct Rq;
@@ -73,10 +74,6 @@ fn call_parts(json: &[u8]) -> Option<[Value<'_>; 4]> {
     Value(json).elements().try_into().ok()
 }
 
-fn arguments([_, _, args, kwargs]: [Value; 4]) -> Vec<u8> {
-    json::object_of([("args", args.0), ("kwargs", kwargs.0)])
-}
-
 /// The text of the latest failure. Only RQ 1 leaves it in the hash, for a job that was abandoned.
 fn failure(job: &Job) -> Option<String> {
     let in_hash = job
@@ -97,20 +94,14 @@ fn failure(job: &Job) -> Option<String> {
 
 /// An abandoned job has no `ended_at`, but its score was counted from that moment.
 fn failure_time(job: &Job, context: &Context) -> Option<i64> {
-    let by_score = || {
-        (job.score() as i64)
-            .checked_sub(job.number("failure_ttl").unwrap_or(FAILURE_TTL))?
-            .checked_mul(1_000)
-    };
-    job.text("ended_at")
-        .and_then(|at| time::parse_timestamp(&at))
-        .or_else(|| {
-            if job.score() > 0.0 && context.view.is_dead() {
-                by_score()
-            } else {
-                None
-            }
-        })
+    let ended = job
+        .text("ended_at")
+        .and_then(|at| time::parse_timestamp(&at));
+    if ended.is_none() && job.score() > 0.0 && context.view.is_dead() {
+        let ttl = job.number("failure_ttl").unwrap_or(FAILURE_TTL);
+        return (job.score() as i64).checked_sub(ttl)?.checked_mul(1_000);
+    }
+    ended
 }
 
 /// An id that is used again stays in the dead set, though its hash now belongs to the new job.
@@ -203,8 +194,9 @@ impl Format for Rq {
             });
         }
         let unpickled = pickle::to_json(&call);
-        if let Some(parts) = call_parts(unpickled.as_ref().unwrap_or(&call)) {
-            (letter.kind, letter.payload) = (parts[0].text(), Payload::Bytes(arguments(parts)));
+        if let Some([name, _, args, kwargs]) = call_parts(unpickled.as_ref().unwrap_or(&call)) {
+            letter.kind = name.text();
+            letter.payload = Payload::Bytes(jobs::python_call(args, kwargs));
         } else {
             letter.kind = job
                 .text("description")
@@ -289,10 +281,6 @@ impl Moves for Rq {
 }
 
 impl DeadSets for Rq {
-    fn queue_of(&self, key: &KeyInfo) -> Option<QueueId> {
-        keys::of_dead_set(key)
-    }
-
     fn has_signs(&self, reader: &Reader, dlq: &Context) -> store::Result<bool> {
         let base = &dlq.queue.base;
         Ok(*base == keys::DEFAULT_BASE.into()
@@ -300,11 +288,8 @@ impl DeadSets for Rq {
     }
 
     /// A score is the time at which the job expires.
-    fn upkeep(&self, now: i64, _: u64) -> Option<Upkeep> {
-        Some(Upkeep {
-            lowest_score: ((now + DAY) / 1_000) as f64,
-            cap: None,
-        })
+    fn lowest_score(&self, now: i64) -> Option<f64> {
+        Some(((now + DAY) / 1_000) as f64)
     }
 }
 
@@ -350,18 +335,13 @@ impl Records for Rq {
 
 /// The two members of a rewritten payload.
 pub(super) fn python_arguments(payload: &[u8]) -> Result<(&[u8], &[u8]), Skip> {
-    match Object::parse(payload).map(|payload| {
-        (
-            payload.members.len(),
-            payload.get("args"),
-            payload.get("kwargs"),
-        )
-    }) {
-        Some((2, Some(Value(args @ [b'[', ..])), Some(Value(kwargs @ [b'{', ..])))) => {
-            Ok((args, kwargs))
-        }
-        _ => Err(Skip::TransformFailed(
-            "the result must hold just the array args and the object kwargs".into(),
-        )),
+    if let Some(call) = Object::parse(payload)
+        && call.members.len() == 2
+        && let Some(Value(args @ [b'[', ..])) = call.get("args")
+        && let Some(Value(kwargs @ [b'{', ..])) = call.get("kwargs")
+    {
+        return Ok((args, kwargs));
     }
+    let why = "the result must hold just the array args and the object kwargs";
+    Err(Skip::TransformFailed(why.into()))
 }

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::{SIDEKIQ, keys, parse};
 use crate::framework::inspect::{
-    self, Checked, Inspection, Inspector, Installation, JobQueue, LISTED, texts,
+    self, Checked, Inspection, Inspector, Installation, JobQueue, texts,
 };
 use crate::framework::{Effort, KeyMatch, Queue, QueueId, Queues};
 
 use crate::json::{Object, Value};
-use crate::model::{ContainerKind, Entry, Finding, KeyType, Kind, Name, RedisCommand, State};
+use crate::model::{ContainerKind, Entry, Finding, KeyType, Kind, Name, State};
 use crate::store::{Location, Reader, Result, Storage, list, query};
 use crate::time;
 
@@ -20,46 +20,30 @@ const HEARTBEAT_LIFE: i64 = 60_000;
 pub(in crate::framework) struct Inspect;
 
 impl Queues for Inspect {
-    fn parse_key(&self, key: &Name, kind: &str) -> Option<KeyMatch> {
-        keys::parse(key, kind)
-    }
-
-    fn confirms(
-        &self,
-        reader: &Reader,
-        KeyMatch { base, proof, .. }: &KeyMatch,
-        _: Effort,
-    ) -> Result<bool> {
+    fn confirms(&self, reader: &Reader, found: &KeyMatch, _: Effort) -> Result<bool> {
+        let proof = &found.proof;
         let first = match reader.ask(query::key_type(proof))? {
             KeyType::Queue(ContainerKind::List) => list::elements(proof, 0, 1),
             KeyType::Queue(ContainerKind::SortedSet) => query::members(proof, 0, 1),
-            _ => return has_other_signs(reader, base),
+            _ => return has_other_signs(reader, &found.base),
         };
         Ok(reader.ask(first)?.iter().any(|job| parse(job).is_some()))
     }
 
     fn registered(&self, reader: &Reader, base: &Name) -> Result<Vec<Name>> {
-        let mut names = reader.ask(query::set_members(&base.with_suffix(keys::QUEUES), LISTED))?;
+        let mut names = inspect::listed(reader, &base.with_suffix(keys::QUEUES))?;
         // A queue is registered with its first job that is due, so one may have only scheduled jobs yet.
         let queue_of = |job: Entry| parse(job.body.stored())?.text("queue");
-        for set in keys::locations(&QueueId::new(base.clone(), "")) {
+        for set in SIDEKIQ.keys.locations(&QueueId::new(base.clone(), "")) {
             if set.holds(State::Retrying)
                 && let Ok(Some(sample)) = set.sample(reader, DELAYED_LOOKED_AT, queue_of)
             {
-                names.extend(
-                    sample
-                        .jobs
-                        .iter()
-                        .flatten()
-                        .map(|name| name.as_str().into()),
-                );
+                for name in sample.jobs.iter().flatten() {
+                    names.push(name.as_str().into());
+                }
             }
         }
         Ok(names)
-    }
-
-    fn locations(&self, queue: &QueueId) -> Vec<Location> {
-        keys::locations(queue)
     }
 
     fn survey(&self, _: &Reader, installation: &Installation) -> Result<Option<Vec<Queue>>> {
@@ -83,16 +67,14 @@ impl Queues for Inspect {
                 Kind::DeadSetFull,
                 inspect::dead_set_full(reader, &key(keys::DEAD), true, advice),
             );
-            let paused = reader.ask(query::set_members(&key(keys::PAUSED), LISTED));
+            let paused = inspect::listed(reader, &key(keys::PAUSED));
             shared.push((served(inspector, base), paused.map(BTreeSet::from_iter)));
         }
         let mut all = Vec::new();
         for (installation, shared) in installations.iter().zip(&shared) {
-            all.extend(
-                queues(installation)
-                    .into_iter()
-                    .map(|queue| (queue, shared)),
-            );
+            for queue in queues(installation) {
+                all.push((queue, shared));
+            }
         }
         let queues = reader.side_by_side(&all, |(queue, (served, paused))| {
             let name = &queue.id.name;
@@ -107,9 +89,8 @@ impl Queues for Inspect {
                 .map(|served| served.get(name).copied().unwrap_or(0));
             queue.workers = queue.read(Kind::NoWorker, workers.map_err(Clone::clone));
             let is_paused = paused.as_ref().map(|paused| paused.contains(name));
-            if queue.read(Kind::PausedQueue, is_paused.map_err(Clone::clone)) == Some(true) {
-                queue.paused = Some("Unpause it in Sidekiq's Web UI.");
-            }
+            let how = "Unpause it in Sidekiq's Web UI.";
+            queue.note_pause(is_paused.map_err(Clone::clone), how);
             queue
         });
         Inspection { queues, checked }
@@ -155,14 +136,7 @@ fn abandoned(reader: &Reader, queue: &Queue) -> Result<Option<Finding>> {
     }
     let advice =
         "Start a Sidekiq Pro process: super_fetch gives back the jobs of processes that are gone.";
-    Ok(first.and_then(|key| {
-        inspect::stalled(
-            key,
-            count,
-            RedisCommand::new("LRANGE").arg(key).args(["0", "9"]),
-            advice,
-        )
-    }))
+    Ok(first.and_then(|key| inspect::stalled(key, count, inspect::first_elements(key), advice)))
 }
 
 /// Resque has a set of queues and a counter too, but always under a namespace.
@@ -187,14 +161,9 @@ fn enqueued_at(job: &[u8]) -> Option<i64> {
 
 /// How many processes take jobs from each queue. A killed one stays in the set, but its hash expires.
 fn served(inspector: &Inspector, base: &Name) -> Result<HashMap<Name, u64>> {
-    let (reader, alive_from) = (
-        inspector.reader,
-        inspector.now - inspector.dead_after.max(HEARTBEAT_LIFE),
-    );
-    let processes = reader.ask(query::set_members(
-        &base.with_suffix(keys::PROCESSES),
-        LISTED,
-    ))?;
+    let reader = inspector.reader;
+    let alive_from = inspector.now - inspector.dead_after.max(HEARTBEAT_LIFE);
+    let processes = inspect::listed(reader, &base.with_suffix(keys::PROCESSES))?;
     let hashes = processes.iter().map(|name| base.with_suffix(name));
     let mut served = HashMap::new();
     for process in reader.ask_all(hashes.map(|key| query::fields(&key, &["info", "quiet", "beat"])))
@@ -225,12 +194,9 @@ fn queues_of_process(info: &Object) -> BTreeSet<Name> {
     let capsules = info.get("capsules").and_then(Value::object);
     for (_, capsule) in capsules.iter().flat_map(Object::to_pairs) {
         let weights = Object::parse(&capsule).and_then(|capsule| capsule.get("weights")?.object());
-        queues.extend(
-            weights
-                .iter()
-                .flat_map(Object::to_pairs)
-                .map(|(name, _)| name.as_str().into()),
-        );
+        for (name, _) in weights.iter().flat_map(Object::to_pairs) {
+            queues.insert(name.as_str().into());
+        }
     }
     queues
 }

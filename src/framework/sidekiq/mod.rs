@@ -7,11 +7,11 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::jobs::{self, DAY, DEAD_SET_CAP};
 use super::{
-    Context, DeadSets, Decoded, Detail, Edits, Format, Framework, KeyInfo, LiveJobs, Moves, Naming,
-    QueueId, Records, Replay, Route, Switch, Upkeep, active_job, live, unreadable,
+    Context, DeadSets, Decoded, Detail, Edits, Format, Framework, LiveJobs, Moves, Naming, Records,
+    Replay, Route, active_job, live, unreadable,
 };
 use crate::json::{self, Edit, Object, Value};
-use crate::model::{Body, DeadLetter, Job, Payload, Skip, State};
+use crate::model::{Body, DeadLetter, Payload, Skip, State};
 use crate::store::{self, Effect, Reader, Verb};
 use crate::{payload, time};
 
@@ -29,7 +29,7 @@ const FAILURE_KEYS: [&str; 6] = [
 const UNIQUE_KEYS: [&str; 3] = ["unique_token", "lock_digest", "unique_digest"];
 
 pub(super) static SIDEKIQ: Framework = Framework {
-    format: Some(&Sidekiq),
+    keys: &Sidekiq,
     moves: &Sidekiq,
     dead_sets: Some(&Sidekiq),
     records: &Sidekiq,
@@ -41,7 +41,9 @@ pub(super) static SIDEKIQ: Framework = Framework {
         State::Active,
         "a worker takes its job out of every key while it runs",
     )],
-    ..Framework::named("sidekiq", "Sidekiq")
+    millis_per_score: Some(1e3),
+    instead_of_pause: "only Sidekiq Pro can, in its Web UI; otherwise send TSTP to the processes that serve it, and restart them to resume",
+    ..Framework::named("sidekiq", "Sidekiq", &Sidekiq)
 };
 
 struct Sidekiq;
@@ -63,20 +65,15 @@ impl Format for Sidekiq {
         if !context.is_claimed_by(&SIDEKIQ) {
             return None;
         }
-        let (view, scored_at) = (
-            &context.view,
-            body.job().map(|job| (job.score() * 1e3) as i64),
-        );
-        let (died_at, due_at) = (
-            scored_at.filter(|_| view.is_dead()),
-            scored_at.filter(|_| view.is_delayed()),
-        );
+        let view = &context.view;
+        let scored_at = body.job().map(|job| (job.score() * 1e3) as i64);
+        let died_at = scored_at.filter(|_| view.is_dead());
+        let due_at = scored_at.filter(|_| view.is_delayed());
         let Some(job) = parse(body.stored()) else {
             return Some(DeadLetter {
                 failed_at: died_at,
                 due_at,
-                raw: Some(body.stored().to_vec()),
-                ..jobs::invalid("Sidekiq job")
+                ..jobs::unparsed("Sidekiq job", body.stored())
             });
         };
         let first_of = |names: [&str; 2]| {
@@ -101,9 +98,7 @@ impl Format for Sidekiq {
             failed_at: died_at.or_else(|| first_of(["retried_at", "failed_at"])),
             enqueued_at: first_of(["enqueued_at", "created_at"]),
             due_at,
-            payload: active_job::arguments(&job).map_or(Payload::None, |arguments| {
-                Payload::Bytes(arguments.0.to_vec())
-            }),
+            payload: Payload::of(active_job::arguments(&job).map(|arguments| arguments.0)),
             ..DeadLetter::default()
         };
         if detail == Detail::Full {
@@ -218,34 +213,22 @@ impl LiveJobs for Sidekiq {
         }
         effects
     }
-
-    fn switch(&self, _: &QueueId, _: bool) -> Result<Switch, &'static str> {
-        Err(
-            "only Sidekiq Pro can, in its Web UI; otherwise send TSTP to the processes that serve it, and restart them to resume",
-        )
-    }
 }
 
 impl DeadSets for Sidekiq {
-    fn queue_of(&self, key: &KeyInfo) -> Option<QueueId> {
-        keys::of_dead_set(key)
-    }
-
     fn has_signs(&self, reader: &Reader, dlq: &Context) -> store::Result<bool> {
         let exists = |word| jobs::exists(reader, &dlq.queue.base.with_suffix(word));
         Ok(exists(keys::QUEUES)? || exists(keys::FAILED)?)
     }
 
-    fn died_at(&self, job: &Job) -> Option<i64> {
-        Some((job.score() * 1e3) as i64)
+    /// It keeps a dead job for 180 days.
+    fn lowest_score(&self, now: i64) -> Option<f64> {
+        Some(((now - 179 * DAY) / 1_000) as f64)
     }
 
-    /// It keeps a dead job for 180 days. A set that was larger than the cap shows that the application has raised it.
-    fn upkeep(&self, now: i64, most: u64) -> Option<Upkeep> {
-        Some(Upkeep {
-            lowest_score: ((now - 179 * DAY) / 1_000) as f64,
-            cap: (most <= DEAD_SET_CAP).then_some(DEAD_SET_CAP),
-        })
+    /// A set that was larger than the cap shows that the application has raised it.
+    fn cap(&self, most: u64) -> Option<u64> {
+        (most <= DEAD_SET_CAP).then_some(DEAD_SET_CAP)
     }
 }
 

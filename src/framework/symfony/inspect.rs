@@ -1,31 +1,19 @@
 //! Symfony's delayed messages. Its streams are audited like any other.
 
+use super::DELAYED;
 use crate::framework::inspect::{self, Inspection, Inspector, Installation};
-use crate::framework::{Effort, KeyMatch, QueueId, Queues, Reach};
-use crate::model::{ContainerKind, Kind, Name, State};
-use crate::store::{Location, Reader, Result, Storage, query};
-
-const DELAYED: &str = "__queue";
+use crate::framework::{Effort, KeyMatch, Queues};
+use crate::model::Kind;
+use crate::store::{Reader, Result, query};
 
 pub(in crate::framework) struct Inspect;
 
 impl Queues for Inspect {
-    fn parse_key(&self, key: &Name, kind: &str) -> Option<KeyMatch> {
-        let stream = key.without_suffix(DELAYED).filter(|_| kind == "zset")?;
-        Some(KeyMatch::new(stream, Reach::AllQueues, key))
-    }
-
     fn confirms(&self, reader: &Reader, found: &KeyMatch, _: Effort) -> Result<bool> {
         let first = reader.ask(query::members(&found.proof, 0, 1))?;
         Ok(first
             .iter()
             .any(|member| memchr::memmem::find(member, b"uniqid").is_some()))
-    }
-
-    /// The base is the key of the transport's stream.
-    fn locations(&self, queue: &QueueId) -> Vec<Location> {
-        let storage = Storage::Whole(ContainerKind::SortedSet);
-        vec![Location::new(queue.base.with_suffix(DELAYED), storage, State::DELAYED).shared()]
     }
 
     fn inspect(&self, inspector: &Inspector, installations: &[Installation]) -> Inspection {

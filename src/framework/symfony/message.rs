@@ -121,10 +121,8 @@ fn php_quote(text: &[u8]) -> Vec<u8> {
 
 pub(super) fn contents(stored: &[u8]) -> Option<Contents> {
     let message = Object::parse(unwrapped(stored).unwrap_or(stored))?;
-    let (body, headers) = (
-        message.get("body")?.bytes()?,
-        message.get("headers")?.object(),
-    );
+    let body = message.get("body")?.bytes()?;
+    let headers = message.get("headers")?.object();
     if let Some(headers) = headers.filter(|headers| headers.has("type")) {
         let mut stamps = Vec::new();
         for header in &headers.members {
@@ -144,10 +142,8 @@ pub(super) fn contents(stored: &[u8]) -> Option<Contents> {
     }
     let envelope = envelope(&body)?;
     let document = Document::parse(&envelope)?;
-    let (stamps, inner) = (
-        document.member(Document::ROOT, "stamps")?,
-        document.member(Document::ROOT, "message")?,
-    );
+    let stamps = document.member(Document::ROOT, "stamps")?;
+    let inner = document.member(Document::ROOT, "message")?;
     Some(Contents {
         class: document.class(inner).map(lossy),
         payload: document.to_json(inner),

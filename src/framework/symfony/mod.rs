@@ -6,19 +6,22 @@ mod message;
 
 use super::edits::with_field;
 use super::{
-    Context, DeadSets, Decoded, Detail, Dlq, Edits, Format, Framework, KeyInfo, LiveJobs, Moves,
-    Naming, Queue, QueueId, Queues, Records, Replay, Route, Surroundings, Switch, jobs, live,
-    unreadable,
+    Context, DeadSets, Decoded, Detail, Dlq, Edits, Format, Framework, KeyInfo, KeyMatch, Keys,
+    LiveJobs, Moves, Naming, Queue, QueueId, Reach, Records, Replay, Route, Surroundings, jobs,
+    live, unreadable,
 };
 use crate::json::{self, Object, Value};
-use crate::model::{Body, ContainerKind, DeadLetter, Doubt, Fault, NextStep, Payload, Skip, State};
-use crate::store::{self, LagQuestion, Reader, Standing, stream, true_lags};
+use crate::model::{
+    Body, ContainerKind, DeadLetter, Doubt, Fault, Name, Payload, Skip, State, Tolerate,
+};
+use crate::store::{self, LagQuestion, Location, Reader, Standing, Storage, stream, true_lags};
 use crate::time;
 
 const MESSAGE: &str = "message";
+const DELAYED: &str = "__queue";
 
 pub(super) static SYMFONY: Framework = Framework {
-    format: Some(&Symfony),
+    keys: &Symfony,
     moves: &Symfony,
     surroundings: &Symfony,
     dead_sets: Some(&Symfony),
@@ -30,7 +33,8 @@ pub(super) static SYMFONY: Framework = Framework {
         State::Dead,
         "they are in the failure transport, which is a stream with a name of its own",
     )],
-    ..Framework::named("symfony", "Symfony")
+    instead_of_pause: "stop the transport's workers instead",
+    ..Framework::named("symfony", "Symfony", &Symfony)
 };
 
 struct Symfony;
@@ -102,10 +106,8 @@ impl Format for Symfony {
             ..DeadLetter::default()
         };
         if let Some(details) = stamps_of(&stamps, "ErrorDetailsStamp").last() {
-            (letter.exception, letter.error) = (
-                details.text("exceptionClass"),
-                details.text("exceptionMessage"),
-            );
+            letter.exception = details.text("exceptionClass");
+            letter.error = details.text("exceptionMessage");
             if detail == Detail::Full
                 && let Some(flat) = details.get("flattenException").and_then(Value::object)
             {
@@ -130,14 +132,8 @@ impl Format for Symfony {
         };
         dlq.standing = Standing::Unread;
         if let Some(group) = stream.groups.iter().max_by_key(|group| group.cursor) {
-            for unread in true_lags(
-                reader,
-                &[LagQuestion {
-                    stream,
-                    group,
-                    cap: u64::MAX,
-                }],
-            ) {
+            let cap = u64::MAX;
+            for unread in true_lags(reader, &[LagQuestion { stream, group, cap }]) {
                 dlq.handled = dlq.extent.length.saturating_sub(unread?.count);
             }
             dlq.extent.length -= dlq.handled;
@@ -149,11 +145,7 @@ impl Format for Symfony {
 impl Moves for Symfony {
     fn route(&self, _: Decoded) -> Result<Route, Skip> {
         let why = "a Symfony message names only its transport, and not that transport's stream";
-        Err(Skip::framework(
-            "no-destination",
-            why,
-            NextStep::NameDestination,
-        ))
+        Err(Skip::unplaced(why))
     }
 
     fn replay(&self, dead: Decoded, edits: &Edits) -> Result<Replay, Skip> {
@@ -199,10 +191,7 @@ impl Moves for Symfony {
 
 impl LiveJobs for Symfony {
     fn destination(&self, live: Decoded) -> Option<Route> {
-        live.context
-            .key
-            .without_suffix("__queue")
-            .map(Route::trusted)
+        live.context.key.without_suffix(DELAYED).map(Route::trusted)
     }
 
     /// Every worker reads a message that php-redis has not wrapped.
@@ -215,17 +204,13 @@ impl LiveJobs for Symfony {
         edit.remove(|member| member.is("uniqid"));
         Ok(Body::Fields(vec![(MESSAGE.into(), edit.apply())]).into())
     }
-
-    fn switch(&self, _: &QueueId, _: bool) -> Result<Switch, &'static str> {
-        Err("stop the transport's workers instead")
-    }
 }
 
 /// Notes that the stream is one of Symfony's transports.
 fn adopt(stream: &KeyInfo, queue: &mut Queue) {
     queue.framework = Some(&SYMFONY);
     let id = QueueId::new(stream.key.clone(), "");
-    queue.locations.extend(inspect::Inspect.locations(&id));
+    queue.locations.extend(Symfony.locations(&id));
 }
 
 impl Surroundings for Symfony {
@@ -247,32 +232,39 @@ impl Surroundings for Symfony {
             if queue.framework.is_none() {
                 adopt(key, queue);
             }
-            queue.newest = match reader.ask(stream::newest(key.key)) {
-                Err(error) if error.fault() == Fault::Denied => None,
-                newest => newest?.map(|entry| entry.body),
-            };
+            let newest = reader.ask(stream::newest(key.key));
+            queue.newest = newest.or_on(&[Fault::Denied], None)?.map(|it| it.body);
         }
         Ok(())
     }
 }
 
-impl DeadSets for Symfony {
-    fn queue_of(&self, key: &KeyInfo) -> Option<QueueId> {
-        let has = |name: &str| key.field_names.contains(&name.into());
-        (has(MESSAGE) || (has("body") && has("headers"))).then(QueueId::default)
-    }
-}
+impl DeadSets for Symfony {}
 
 impl Records for Symfony {
     /// A message has no id, and each retry is a new entry.
     fn mark(&self, value: &[u8]) -> Option<Vec<u8>> {
         let contents = message::contents(value)?;
-        Some(
-            [
-                contents.class?.into_bytes(),
-                contents.payload.unwrap_or_default(),
-            ]
-            .concat(),
-        )
+        let mut mark = contents.class?.into_bytes();
+        mark.extend(contents.payload.unwrap_or_default());
+        Some(mark)
+    }
+}
+
+impl Keys for Symfony {
+    fn parse(&self, key: &Name, kind: &str) -> Option<KeyMatch> {
+        let stream = key.without_suffix(DELAYED).filter(|_| kind == "zset")?;
+        Some(KeyMatch::new(stream, Reach::AllQueues, key))
+    }
+
+    fn of_dead_set(&self, key: &KeyInfo) -> Option<QueueId> {
+        let has = |name: &str| key.field_names.contains(&name.into());
+        (has(MESSAGE) || (has("body") && has("headers"))).then(QueueId::default)
+    }
+
+    /// The base is the key of the transport's stream.
+    fn locations(&self, queue: &QueueId) -> Vec<Location> {
+        let storage = Storage::Whole(ContainerKind::SortedSet);
+        vec![Location::new(queue.base.with_suffix(DELAYED), storage, State::DELAYED).shared()]
     }
 }

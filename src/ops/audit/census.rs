@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use crate::framework::{self, Context, Detail, Queue, View};
+use crate::framework::{self, Context, Detail, Queue};
 use crate::model::{Body, DeadLetter, Entry, Fault, Job, Name, Part, Purpose, State, StoreError};
 use crate::store::{Lag, Location, Reader, Result, Storage, query};
 
@@ -104,19 +104,7 @@ struct Tally {
 }
 
 fn tally(reader: &Reader, queue: &Queue, location: &Location) -> Result<Option<Tally>> {
-    let view = View {
-        live: Some(location.clone()),
-        ..View::default()
-    };
-    let claimed = queue
-        .framework
-        .filter(|framework| framework.queues.is_some());
-    let context = Context {
-        view,
-        claimed,
-        queue: queue.id.clone(),
-        ..Context::of_key(&location.key)
-    };
+    let context = Context::of_location(queue, location);
     let most = match location.states {
         _ if location.is_shared && queue.is_of_jobs => SHARED_SAMPLE,
         [_] => 0,
@@ -167,11 +155,8 @@ fn of_records(
         .parts(Purpose::Show)
         .read(reader, &mut Vec::from_iter(&mut jobs))?;
     let decode = |job: Job| {
-        framework::decode(
-            &Entry::loose(Body::Job(job.into())),
-            context,
-            Detail::Summary,
-        )
+        let entry = Entry::loose(Body::Job(job.into()));
+        framework::decode(&entry, context, Detail::Summary)
     };
     Ok(jobs.into_iter().take(read).map(decode))
 }
@@ -185,11 +170,8 @@ fn of_hashes(reader: &Reader, context: &Context, mut jobs: Vec<Job>) -> Result<V
         job.parts = context.parts_of(job);
         job.parts.retain(|part| part.role == "hash");
     }
-    let (names, hashes) = (
-        framework.telling_fields,
-        jobs.iter_mut().flat_map(|job| &mut job.parts),
-    );
-    let hashes: Vec<&mut Part> = hashes.collect();
+    let names = framework.telling_fields;
+    let hashes: Vec<&mut Part> = jobs.iter_mut().flat_map(|job| &mut job.parts).collect();
     let answers = reader.ask_all(hashes.iter().map(|hash| query::fields(&hash.key, names)));
     for (hash, values) in hashes.into_iter().zip(answers) {
         for (&name, value) in names.iter().zip(values?) {

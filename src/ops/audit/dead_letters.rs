@@ -1,10 +1,9 @@
 //! Reads the depth of DLQs, and what interrupted moves and dead workers have left behind.
 
 use super::Audit;
-use super::checks::{self};
-use super::report::DlqReport;
+use super::checks;
 use super::scope::Scope;
-use super::snapshot::{DlqSnapshot, MoveSnapshot};
+use super::snapshot::DlqSnapshot;
 use crate::framework::inspect::Checked;
 use crate::framework::{Detail, Dlq, FRAMEWORKS, Reading};
 use crate::model::{
@@ -60,10 +59,7 @@ impl Audit<'_> {
                 self.report
                     .findings
                     .extend(super::judge_depth(key, kind, depth, thresholds));
-                self.report.dlqs.push(DlqReport {
-                    key: key.clone(),
-                    depth,
-                });
+                self.report.add_dlq(key, depth);
             }
             _ => self.report.unchecked(Kind::DeadLetters, why),
         }
@@ -107,11 +103,7 @@ impl Audit<'_> {
         let cap = COUNTED.max(thresholds.dlq.critical);
         let depth = self.depth(dlq, cap)?;
         let capped = depth >= cap && depth < dlq.extent.length;
-        let groups = dlq
-            .stream
-            .as_ref()
-            .map(store::Stream::group_names)
-            .unwrap_or_default();
+        let groups = Vec::from_iter(dlq.groups().iter().map(|group| group.name.clone()));
         let is_whole = !capped && self.options.dlq_since.is_none();
         let snapshot = DlqSnapshot {
             key: &dlq.key,
@@ -128,10 +120,7 @@ impl Audit<'_> {
             thresholds,
         };
         self.report.findings.extend(checks::of_dlq(&snapshot));
-        self.report.dlqs.push(DlqReport {
-            key: dlq.key.clone(),
-            depth,
-        });
+        self.report.add_dlq(&dlq.key, depth);
 
         Ok(())
     }
@@ -197,24 +186,15 @@ impl Audit<'_> {
             .map(|stream| &stream.key)
             .filter(|key| !scope.has_dlq(key));
         let keys: Vec<_> = streams.chain(&scope.dlqs).collect();
-        for (key, open) in keys.iter().zip(
-            self.reader
-                .ask_all(keys.iter().map(|key| query::reservation(key))),
-        ) {
+        let reservations = keys.iter().map(|key| query::reservation(key));
+        for (key, open) in keys.iter().zip(self.reader.ask_all(reservations)) {
             match open {
                 Ok(None) => {}
                 Ok(Some(open)) => {
-                    let (age, stale_after) = (
-                        (self.now - open.at).max(0),
-                        self.thresholds(key).stale_after,
-                    );
-                    let snapshot = MoveSnapshot {
-                        key,
-                        open: &open,
-                        age,
-                        stale_after,
-                    };
-                    self.report.findings.extend(checks::of_move(&snapshot));
+                    let age = (self.now - open.at).max(0);
+                    let finding =
+                        checks::of_move(key, &open, age, self.thresholds(key).stale_after);
+                    self.report.findings.extend(finding);
                 }
                 Err(error) => self.report.unchecked(Kind::StrandedReservation, error),
             }

@@ -80,19 +80,13 @@ impl Discovery {
                 }
             }
         }
-        let (started, run_ids) = (
-            Instant::now(),
-            self.last.take().and_then(|last| last.run_ids),
-        );
+        let started = Instant::now();
+        let run_ids = self.last.take().and_then(|last| last.run_ids);
         // Two inventories are never held at once.
         self.inventory = Inventory::default();
         self.inventory = identify(reader, policy, wanted, sink);
-        self.streams = Vec::from_iter(
-            self.inventory
-                .streams
-                .iter()
-                .map(|stream| stream.key.clone()),
-        );
+        let streams = self.inventory.streams.iter();
+        self.streams = streams.map(|stream| stream.key.clone()).collect();
         self.find_lists(reader);
         self.last = Some(Scan {
             ended: Instant::now(),

@@ -45,14 +45,11 @@ impl Audit<'_> {
                 group.may_be_leaked = is_read && !declared;
             }
         }
-        for GroupSnapshot {
-            stream, group, pel, ..
-        } in groups.iter().filter(|group| group.pel.released > 0)
-        {
+        for each in groups.iter().filter(|group| group.pel.released > 0) {
             self.report.warn(Warning::Released {
-                stream: stream.key.clone(),
-                group: group.name.clone(),
-                count: pel.released,
+                stream: each.stream.key.clone(),
+                group: each.group.name.clone(),
+                count: each.pel.released,
             });
         }
         groups
@@ -101,21 +98,12 @@ impl Audit<'_> {
     }
 
     fn read_lags(&mut self, groups: &mut [GroupSnapshot]) {
-        let questions: Vec<_> = groups
-            .iter()
-            .map(
-                |GroupSnapshot {
-                     stream,
-                     group,
-                     thresholds,
-                     ..
-                 }| LagQuestion {
-                    stream,
-                    group,
-                    cap: thresholds.lag.critical.max(thresholds.lag.warn),
-                },
-            )
-            .collect();
+        let mut questions = Vec::new();
+        for each in groups.iter() {
+            let (stream, group, levels) = (&*each.stream, &each.group, each.thresholds.lag);
+            let cap = levels.critical.max(levels.warn);
+            questions.push(LagQuestion { stream, group, cap });
+        }
         let lags = true_lags(self.reader, &questions);
         for (group, lag) in groups.iter_mut().zip(lags) {
             if let Err(error) = &lag {

@@ -1,9 +1,8 @@
 //! Has the job frameworks' queues inspected, and the lists that were named as queues.
 
-use super::checks::{self};
+use super::checks;
 use super::report::QueueReport;
 use super::scope::Scope;
-use super::snapshot::QueueSnapshot;
 use super::{Audit, Discovery, second_look};
 use crate::framework::Effort;
 use crate::framework::inspect::{Checked, Inspector, JobQueue, lists};
@@ -37,31 +36,15 @@ impl Audit<'_> {
         let mut lists = self.named_lists(&scope.lists, installations);
         let mut inspection = installations.inspect(&inspector);
         for queue in &inspection.queues {
-            scope.keys.extend(
-                queue
-                    .queue
-                    .locations
-                    .iter()
-                    .map(|location| location.key.clone()),
-            );
+            scope.keys.extend(queue.queue.keys());
         }
         lists.extend(found.lists.iter().cloned());
         lists.retain(|key| scope.keys.insert(key.clone()));
         for queue in reader.side_by_side(&lists, |key| lists::inspect(&inspector, key)) {
-            scope.keys.extend(
-                queue
-                    .checked
-                    .findings
-                    .iter()
-                    .filter_map(|finding| finding.stream.clone()),
-            );
-            scope.keys.extend(
-                queue
-                    .queue
-                    .locations
-                    .iter()
-                    .map(|location| location.key.clone()),
-            );
+            for finding in &queue.checked.findings {
+                scope.keys.extend(finding.stream.clone());
+            }
+            scope.keys.extend(queue.queue.keys());
             inspection.queues.push(queue);
         }
         inspection
@@ -116,11 +99,7 @@ impl Audit<'_> {
         let delay = queue
             .since
             .map(|since| self.now.saturating_sub(since).max(0));
-        let mut findings = checks::of_queue(&QueueSnapshot {
-            queue: &queue,
-            delay,
-            thresholds,
-        });
+        let mut findings = checks::of_queue(&queue, delay, &thresholds);
         let is_partial = !queue.checked.gaps.is_empty();
         findings.extend(self.accept(std::mem::take(&mut queue.checked)));
         findings.retain(|finding| !self.is_excluded(finding));

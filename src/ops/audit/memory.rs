@@ -69,19 +69,10 @@ pub(super) fn measure(reader: &Reader, keys: &[&Name]) -> Vec<Holder> {
 /// differ by something other than an id are still counted together.
 pub(super) fn largest(keys: Vec<Holder>) -> Vec<Holder> {
     let least = keys.iter().map(|key| key.bytes).sum::<u64>() / WORTH_NAMING;
-    let shape = |key: &Holder| {
-        parts(
-            &UUID
-                .replace_all(key.pattern.as_bytes(), b"0")
-                .as_ref()
-                .into(),
-        )
-    };
+    let shape = |key: &Holder| parts(&UUID.replace_all(key.pattern.as_bytes(), b"0")[..].into());
     let mut open: Vec<_> = keys.into_iter().map(|key| (shape(&key), key)).collect();
-    let (mut named, mut depth) = (
-        Vec::new(),
-        open.iter().map(|(parts, _)| parts.len()).max().unwrap_or(0),
-    );
+    let mut named = Vec::new();
+    let mut depth = open.iter().map(|(parts, _)| parts.len()).max().unwrap_or(0);
     while depth > 0 {
         let mut families: BTreeMap<Vec<Vec<u8>>, Holder> = BTreeMap::new();
         for (mut parts, key) in open {
@@ -92,11 +83,9 @@ pub(super) fn largest(keys: Vec<Holder>) -> Vec<Holder> {
             let pattern = Name::from(parts.concat());
             match families.get_mut(&parts) {
                 Some(family) => {
-                    *family = Holder {
-                        pattern,
-                        keys: family.keys + key.keys,
-                        bytes: family.bytes + key.bytes,
-                    }
+                    family.pattern = pattern;
+                    family.keys += key.keys;
+                    family.bytes += key.bytes;
                 }
                 None if key.keys > 1.0 => drop(families.insert(parts, Holder { pattern, ..key })),
                 None => drop(families.insert(parts, key)),
@@ -127,9 +116,9 @@ mod tests {
         let mut keys = vec![key("log:2026".into(), 3_000), key("small".into(), 1)];
         for n in 0..100_u8 {
             let word = String::from_iter([b'g' + n / 10, b'g' + n % 10].map(char::from));
-            keys.push(key(format!("bull:orders:{n}"), 50));
+            keys.push(key(format!("shop:orders:{n}"), 50));
             keys.push(key(
-                format!("celery-task-meta-abcd{n:04}-0000-4000-8000-00000000abcd"),
+                format!("upload-meta-abcd{n:04}-0000-4000-8000-00000000abcd"),
                 40,
             ));
             keys.push(key(format!("page:{word}:body"), 20));
@@ -141,8 +130,8 @@ mod tests {
         assert_eq!(
             found,
             [
-                "bull:orders:* 100 5000",
-                "celery-task-meta-* 100 4000",
+                "shop:orders:* 100 5000",
+                "upload-meta-* 100 4000",
                 "log:2026 1 3000",
                 "page:* 100 2000"
             ]

@@ -146,6 +146,11 @@ impl AuditOptions {
         self.exclude.iter().any(|glob| glob.matches(key))
     }
 
+    /// Whether only some of the stream's groups are audited.
+    fn narrows(&self, stream: &Name) -> bool {
+        self.groups.iter().any(|(key, _)| key == stream)
+    }
+
     fn wants(&self, kind: Kind) -> bool {
         !self.skip.contains(&kind)
     }

@@ -76,12 +76,8 @@ impl Audit<'_> {
                     .map_err(|error| self.report.fail(error))
                     .unwrap_or_default();
                 for row in rows {
-                    let is_orphan = groups[at]
-                        .stream
-                        .info
-                        .has(row.id)
-                        .map_or_else(|| holes.contains(&(at, row.id)), |has| !has);
-                    if is_orphan {
+                    let is_there = groups[at].stream.info.has(row.id);
+                    if is_there == Some(false) || holes.contains(&(at, row.id)) {
                         groups[at].fold_orphan(row);
                     } else {
                         let carried = carried.get(&row.id).copied().unwrap_or(0);
@@ -157,36 +153,28 @@ impl Audit<'_> {
         for (suspect, exists) in unsure.iter().zip(self.reader.ask_all(probes)) {
             match exists {
                 Ok(exists) => suspects.extend((!exists).then_some(*suspect)),
-                Err(error) if error.fault() == Fault::Denied => {
-                    groups[suspect.0].is_partial = true;
-                    self.report.unchecked(Kind::OrphanedPelEntry, error);
-                }
                 Err(error) => {
                     groups[suspect.0].is_partial = true;
-                    self.report.fail(error);
+                    match error.fault() {
+                        Fault::Denied => self.report.unchecked(Kind::OrphanedPelEntry, error),
+                        _ => self.report.fail(error),
+                    }
                 }
             }
         }
         // A live consumer that acked and deleted in the meantime looks the same, but is no longer pending.
         let rechecks = suspects.iter().map(|&(at, id)| {
-            stream::pending(
-                &groups[at].stream.key,
-                &groups[at].group.name,
-                id.previous(),
-                id,
-                1,
-            )
+            let GroupSnapshot { stream, group, .. } = &groups[at];
+            stream::pending(&stream.key, &group.name, id.previous(), id, 1)
         });
-        let still_pending = self.reader.ask_all(rechecks);
-        let confirmed = suspects
-            .into_iter()
-            .zip(still_pending)
-            .filter_map(|(suspect, rows)| {
-                rows.map_err(|error| self.report.fail(error))
-                    .is_ok_and(|rows| !rows.is_empty())
-                    .then_some(suspect)
-            });
-        confirmed.collect()
+        let mut confirmed = HashSet::new();
+        for (&suspect, rows) in suspects.iter().zip(self.reader.ask_all(rechecks)) {
+            match rows {
+                Ok(rows) => confirmed.extend((!rows.is_empty()).then_some(suspect)),
+                Err(error) => self.report.fail(error),
+            }
+        }
+        confirmed
     }
 
     /// The attempts that redelivered entries carry, which lengthen their back-off.

@@ -44,18 +44,14 @@ impl AgeStats {
     ];
 
     pub(super) fn add(&mut self, idle: i64) {
-        self.min = if self.count == 0 {
-            idle
-        } else {
-            self.min.min(idle)
-        };
+        if self.count == 0 || idle < self.min {
+            self.min = idle;
+        }
         self.max = self.max.max(idle);
         self.count += 1;
         self.sum += i128::from(idle);
-        self.buckets[Self::BUCKETS
-            .iter()
-            .position(|&(_, end)| idle < end)
-            .unwrap_or(5)] += 1;
+        let bucket = Self::BUCKETS.iter().position(|&(_, end)| idle < end);
+        self.buckets[bucket.unwrap_or(5)] += 1;
     }
 
     pub(crate) fn mean(&self) -> f64 {
@@ -174,6 +170,11 @@ impl Report {
             is_brief: options.is_brief,
             ..Self::default()
         }
+    }
+
+    pub(super) fn add_dlq(&mut self, key: &Name, depth: u64) {
+        let key = key.clone();
+        self.dlqs.push(DlqReport { key, depth });
     }
 
     /// A queue that nobody takes from is often one whose workers use another database.

@@ -58,20 +58,9 @@ impl Audit<'_> {
         let (mut named, mut dlqs) = (options.streams.clone(), options.dlqs.clone());
         let mut need = Need::Required;
         if options.names_nothing() {
-            named.extend(
-                policy
-                    .queues
-                    .keys()
-                    .filter(|key| !options.excludes(key))
-                    .cloned(),
-            );
-            dlqs.extend(
-                policy
-                    .dead_letters
-                    .keys()
-                    .filter(|key| !options.excludes(key))
-                    .cloned(),
-            );
+            let is_wanted = |key: &&Name| !options.excludes(key);
+            named.extend(policy.queues.keys().filter(is_wanted).cloned());
+            dlqs.extend(policy.dead_letters.keys().filter(is_wanted).cloned());
             need = Need::Declared;
         }
         scope.lists = options.queues.clone();
@@ -90,7 +79,7 @@ impl Audit<'_> {
         let declared = scope
             .streams
             .iter()
-            .filter(|stream| !options.groups.iter().any(|(key, _)| *key == stream.key));
+            .filter(|stream| !options.narrows(&stream.key));
         let retries = declared
             .filter_map(|stream| policy.queues.get(&stream.key))
             .flat_map(|queue| queue.retry_streams());
@@ -116,22 +105,11 @@ impl Audit<'_> {
         });
         for ((name, kind), mut queues) in asked.into_iter().zip(found) {
             if kind != Ok(KeyType::Missing) {
-                queues.retain(|queue| {
-                    queue
-                        .locations
-                        .first()
-                        .is_some_and(|first| first.key == name)
-                });
+                queues.retain(|queue| queue.key() == Some(&name));
             }
             match &queues[..] {
                 [] => names.push(name),
-                [
-                    Queue {
-                        framework: Some(framework),
-                        id,
-                        ..
-                    },
-                ] => installations.add(framework, id),
+                [queue] => installations.add(queue),
                 _ => {
                     let choices = names_of(reader, self.policy, &Vec::from_iter(&queues), true);
                     self.report.fail(Error::AmbiguousName { name, choices });

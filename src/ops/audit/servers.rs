@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::checks::{self};
+use super::checks;
 use super::scope::Scope;
 use super::snapshot::{GroupSnapshot, ServerSnapshot};
 use super::{Audit, memory};
@@ -35,10 +35,8 @@ impl Servers {
 }
 
 fn snapshot(info: &Info, db: u32) -> Option<ServerSnapshot> {
-    let (own, others): (Vec<_>, Vec<_>) = info
-        .databases()
-        .into_iter()
-        .partition(|(each, _)| *each == db);
+    let databases = info.databases();
+    let own = databases.iter().find(|(each, _)| *each == db);
     let uncounted = info.number("mem_not_counted_for_evict").unwrap_or(0);
     Some(ServerSnapshot {
         used_memory: info.number("used_memory")?.saturating_sub(uncounted),
@@ -46,8 +44,8 @@ fn snapshot(info: &Info, db: u32) -> Option<ServerSnapshot> {
         eviction_policy: info.text("maxmemory_policy")?.to_owned(),
         has_refused: info.errors("OOM") > 0,
         is_refusing: false,
-        keys: own.first().map_or(0, |(_, keys)| *keys),
-        has_other_databases: !others.is_empty(),
+        keys: own.map_or(0, |(_, keys)| *keys),
+        has_other_databases: databases.iter().any(|(each, _)| *each != db),
         holders: Vec::new(),
         expiring: Vec::new(),
     })

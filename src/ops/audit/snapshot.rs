@@ -1,16 +1,13 @@
-//! What the audit read about each subject. The checks see nothing else.
+//! What the audit read about each subject that has more to it than a check's few arguments.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::AgeStats;
-use crate::engine;
 
-use crate::framework::inspect::JobQueue;
 use crate::limits::LISTED_CONSUMERS;
 use crate::model::{ContainerKind, Ids, Name, StoreError, StreamId};
 use crate::policy::{Levels, Thresholds};
-use crate::store::query::OpenReservation;
 use crate::store::stream::{ConsumerInfo, GroupInfo, Pending};
 use crate::store::{Lag, Stream};
 
@@ -25,14 +22,6 @@ pub(super) struct DlqSnapshot<'a> {
     pub capped: bool,
     pub since: Option<i64>,
     pub thresholds: Thresholds,
-}
-
-/// One of redlq's own moves across slots.
-pub(super) struct MoveSnapshot<'a> {
-    pub key: &'a Name,
-    pub open: &'a OpenReservation,
-    pub age: i64,
-    pub stale_after: i64,
 }
 
 /// One primary. Sizes are in bytes.
@@ -79,13 +68,6 @@ pub(super) struct StreamSnapshot<'a> {
     pub memory: Option<(u64, u64)>,
 }
 
-pub(super) struct QueueSnapshot<'a> {
-    pub queue: &'a JobQueue,
-    /// How long its oldest job has waited, if that is known.
-    pub delay: Option<i64>,
-    pub thresholds: Thresholds,
-}
-
 pub(super) struct RetrySnapshot<'a> {
     /// The key in which the jobs wait for their next try.
     pub key: &'a Name,
@@ -93,22 +75,6 @@ pub(super) struct RetrySnapshot<'a> {
     pub is_estimate: bool,
     pub is_of_one_queue: bool,
     pub levels: Levels,
-}
-
-pub(super) struct KeptSnapshot<'a> {
-    /// The key that holds a queue's done jobs.
-    pub key: &'a Name,
-    pub count: u64,
-    /// The bytes that those take up, and the server's limit, where both are known.
-    pub memory: Option<(u64, u64)>,
-    pub keep_fewer: &'static str,
-}
-
-pub(super) struct PolicySnapshot<'a> {
-    pub key: &'a Name,
-    /// A dry run of `enforce` on that key.
-    pub pass: &'a engine::Report,
-    pub replica: bool,
 }
 
 /// What one consumer holds, leaving out healthy entries.

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::report::Counted;
 use super::servers::Servers;
-use super::snapshot::{GroupSnapshot, KeptSnapshot, RetrySnapshot};
+use super::snapshot::{GroupSnapshot, RetrySnapshot};
 use super::{Audit, census, checks};
-use crate::framework::{self, Context, KeyInfo, Queue, View};
+use crate::framework::{self, Context, KeyInfo, Queue};
 use crate::model::{ContainerKind, Entry, Finding, Kind, Name, RedisCommand, State, Warning};
 use crate::ops::identify::names_of;
 
@@ -135,10 +135,8 @@ impl Audit<'_> {
         // For each pattern, the dead records that have not been placed with any queue.
         let mut rest = BTreeMap::new();
         for (at, queue) in queues.iter().enumerate() {
-            let (Some(framework), true) = (
-                queue.framework,
-                queue.locations.iter().any(Location::holds_records),
-            ) else {
+            let has_records = queue.locations.iter().any(Location::holds_records);
+            let Some(framework) = queue.framework.filter(|_| has_records) else {
                 continue;
             };
             let counts = &self.report.counted[at].counts;
@@ -150,15 +148,10 @@ impl Audit<'_> {
                 continue;
             };
             let recent = |count| records.since(self.options.dlq_since, count);
-            let (own, all) = (
-                recent(counts.of(State::Dead).unwrap_or(0)),
-                recent(records.count),
-            );
-            if let Some(finding) = judge(
-                &records.pattern,
-                own,
-                self.thresholds_of(queue).unwrap_or(usual),
-            ) {
+            let own = recent(counts.of(State::Dead).unwrap_or(0));
+            let all = recent(records.count);
+            let thresholds = self.thresholds_of(queue).unwrap_or(usual);
+            if let Some(finding) = judge(&records.pattern, own, thresholds) {
                 self.add_to_queue(at, finding);
             }
             let left: &mut u64 = rest.entry(records.pattern).or_insert(all);
@@ -172,7 +165,7 @@ impl Audit<'_> {
     /// The thresholds of the policy's table for the queue's name, or for its key, or for its DLQ.
     pub(super) fn thresholds_of(&self, queue: &Queue) -> Option<Thresholds> {
         let mut names = vec![queue.id.name.clone()];
-        names.extend(queue.locations.first().map(|first| first.key.clone()));
+        names.extend(queue.key().cloned());
         names.extend(queue.dlqs());
         let is_declared = |name: &&Name| {
             self.policy.queue(name).is_some() || self.policy.dead_letters.contains_key(name)
@@ -192,13 +185,11 @@ impl Audit<'_> {
                 key, name, counts, ..
             } = &self.report.counted[at];
             let own = self.thresholds_of(queue).map(|thresholds| thresholds.retry);
-            let holders = || {
-                queue
-                    .locations
-                    .iter()
-                    .filter(|location| location.holds(State::Retrying))
-            };
-            let holder = holders().min_by_key(|location| location.states.len());
+            let holders = queue
+                .locations
+                .iter()
+                .filter(|it| it.holds(State::Retrying));
+            let holder = holders.min_by_key(|location| location.states.len());
             let snapshot = RetrySnapshot {
                 key: holder.map_or(key, |location| &location.key),
                 count: counts.of(State::Retrying).unwrap_or(0),
@@ -258,13 +249,9 @@ impl Audit<'_> {
             let Some(location) = queues[at].only(State::Done).next() else {
                 continue;
             };
-            let snapshot = KeptSnapshot {
-                key: &location.key,
-                count,
-                memory: size.map(|size| size.saturating_mul(count)).zip(limit),
-                keep_fewer: self.report.queues[at].keep_fewer,
-            };
-            if let Some(finding) = checks::of_kept(&snapshot) {
+            let memory = size.map(|size| size.saturating_mul(count)).zip(limit);
+            let keep_fewer = self.report.queues[at].keep_fewer;
+            if let Some(finding) = checks::of_kept(&location.key, count, memory, keep_fewer) {
                 self.add_to_queue(at, finding);
             }
         }
@@ -284,33 +271,14 @@ fn size_of_a_done_job(reader: &Reader, queue: &Queue) -> Result<u64> {
     let Some(location) = queue.only(State::Done).next() else {
         return Ok(0);
     };
-    let context = Context {
-        view: View {
-            live: Some(location.clone()),
-            ..View::default()
-        },
-        claimed: queue.framework,
-        queue: queue.id.clone(),
-        ..Context::of_key(&location.key)
+    let context = Context::of_location(queue, location);
+    let parts = |entry: Entry| entry.body.job().map(|job| context.parts_of(job));
+    let Some(sample) = location.sample(reader, MEASURED, parts)? else {
+        return Ok(0);
     };
-    let parts = |entry: Entry| {
-        entry
-            .body
-            .job()
-            .map(|job| context.parts_of(job))
-            .unwrap_or_default()
-    };
-    let jobs = location
-        .sample(reader, MEASURED, parts)?
-        .map(|sample| sample.jobs)
-        .unwrap_or_default();
-    let mut total = 0;
-    for size in reader.ask_all(
-        jobs.iter()
-            .flatten()
-            .map(|part| probes::rough_size(&part.key)),
-    ) {
+    let (parts, mut total) = (sample.jobs.iter().flatten().flatten(), 0);
+    for size in reader.ask_all(parts.map(|part| probes::rough_size(&part.key))) {
         total += size? as u64;
     }
-    Ok(total / jobs.len().max(1) as u64)
+    Ok(total / sample.jobs.len().max(1) as u64)
 }

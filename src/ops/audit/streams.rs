@@ -3,11 +3,10 @@
 use std::collections::HashMap;
 
 use super::Audit;
-use super::checks::{self};
+use super::checks;
 use super::servers::Servers;
 use super::snapshot::{GroupSnapshot, StreamSnapshot};
-use crate::model::Kind;
-use crate::model::Name;
+use crate::model::{Kind, Name};
 use crate::store::{Stream, query};
 
 /// The most entries that any group of each stream has not finished, where all of its groups were counted.
@@ -39,11 +38,7 @@ impl Audit<'_> {
         let unfinished = unfinished(groups);
         let mut snapshots = Vec::new();
         for stream in streams {
-            let is_narrowed = self
-                .options
-                .groups
-                .iter()
-                .any(|(key, _)| *key == stream.key);
+            let is_narrowed = self.options.narrows(&stream.key);
             let declared = self.policy.queues.get(&stream.key).filter(|_| !is_narrowed);
             let left = unfinished.get(&stream.key).copied().unwrap_or(u64::MAX);
             snapshots.push(StreamSnapshot {

@@ -1,9 +1,8 @@
 //! Finds what is past due by asking what a dry run of `enforce` would have done a while ago.
 
 use super::Audit;
-use super::checks::{self};
+use super::checks;
 use super::scope::Scope;
-use super::snapshot::PolicySnapshot;
 use crate::engine::Run;
 use crate::model::{Kind, Name, Result, Warning};
 use crate::ops::enforce::{self, Clock};
@@ -33,12 +32,8 @@ impl Audit<'_> {
     ) {
         let clock = clock.with_grace(self.thresholds(key).stale_after);
         let pass = Run::dry(self.reader, self.policy, &mut ()).perform(|run| part(run, key, clock));
-        let snapshot = PolicySnapshot {
-            key,
-            pass: &pass,
-            replica: self.reader.is_replica(),
-        };
-        self.report.findings.extend(checks::of_policy(&snapshot));
+        let findings = checks::of_policy(key, &pass, self.reader.is_replica());
+        self.report.findings.extend(findings);
         for error in pass.errors.iter().cloned() {
             if !error.is_in_the_request() {
                 self.report.warn(Warning::CheckFailed {

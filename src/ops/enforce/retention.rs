@@ -71,30 +71,22 @@ pub(in crate::ops) fn retain(
     if let Some(place) = copies.filter(|_| !run.is_dry()) {
         place.tidy();
     }
-    run.archive_to(
-        limits
-            .archive
-            .clone()
-            .map(Place::Folder)
-            .or(copies.cloned()),
-        &dlq,
-    );
+    let folder = limits.archive.clone().map(Place::Folder);
+    run.archive_to(folder.or(copies.cloned()), &dlq);
     let outcome = retention.walk(run);
     run.close_archive();
     // A dry run can't read arrivals that it did not make, so those over the limit are counted.
     let count = limits
         .max_len
         .map_or(0, |max_len| arrivals.saturating_sub(max_len));
-    run.emit(
-        match dlq.stream.as_ref().and_then(|stream| stream.groups.first()) {
-            Some(group) if !limits.drop_unread => Event::Skipped {
-                skip: retention.spared(&group.name),
-                count,
-                id: None,
-            },
-            _ => Event::Done(Flow::new(Action::Removed, key), count),
+    run.emit(match dlq.groups().first() {
+        Some(group) if !limits.drop_unread => Event::Skipped {
+            skip: retention.spared(&group.name),
+            count,
+            id: None,
         },
-    );
+        _ => Event::Done(Flow::new(Action::Removed, key), count),
+    });
     outcome
 }
 
@@ -110,15 +102,12 @@ fn latecomers(reader: &Reader, dlq: &Dlq, max_len: u64, clock: Clock) -> Result<
         !dlq.arrival(entry)
             .is_some_and(|arrived| clock.is_past(arrived, 0))
     };
-    Ok(dlq
-        .scanner(
-            Span::Recent {
-                since: clock.cutoff(0),
-                count: excess,
-            },
-            Purpose::Show,
-        )
-        .count(reader, excess, is_late)?)
+    let span = Span::Recent {
+        since: clock.cutoff(0),
+        count: excess,
+    };
+    let mut scanner = dlq.scanner(span, Purpose::Show);
+    Ok(scanner.count(reader, excess, is_late)?)
 }
 
 impl Retention<'_> {
@@ -175,11 +164,7 @@ impl Retention<'_> {
         if !is_surplus && !self.dlq.states_failure_time(entry) {
             step.doubt = Some(Doubt::Age);
         }
-        Verdict::from(
-            self.dlq
-                .removal(entry)
-                .map(|effects| Step { effects, ..step }),
-        )
-        .into()
+        let removal = self.dlq.removal(entry);
+        Verdict::from(removal.map(|effects| Step { effects, ..step })).into()
     }
 }

@@ -35,8 +35,8 @@ type Parts = Vec<Vec<u8>>;
 
 #[derive(Clone, Default)]
 pub(super) struct Families {
-    /// The number of keys of each pattern, and the first of them.
-    patterns: BTreeMap<(&'static str, Parts), (ContainerKind, u64, Name)>,
+    /// Until the end, each family has its first key in place of its pattern.
+    patterns: BTreeMap<(&'static str, Parts), Family>,
 }
 
 fn is_separator(byte: &u8) -> bool {
@@ -82,8 +82,13 @@ pub(crate) fn parts(key: &Name) -> Parts {
 
 impl Families {
     pub(super) fn add(&mut self, key: &Name, kind: ContainerKind) {
+        let new = || Family {
+            pattern: key.clone(),
+            kind,
+            count: 0,
+        };
         let family = self.patterns.entry((kind.as_str(), parts(key)));
-        family.or_insert_with(|| (kind, 0, key.clone())).1 += 1;
+        family.or_insert_with(new).count += 1;
         if self.patterns.len() > MOST_PATTERNS {
             self.merge(1);
             if self.patterns.len() > MOST_PATTERNS / 2 {
@@ -119,12 +124,13 @@ impl Families {
     }
 
     fn rename(&mut self, new_parts: impl Fn(&'static str, &Parts) -> Option<Parts>) {
-        for ((name, parts), (kind, count, first)) in std::mem::take(&mut self.patterns) {
-            let parts = new_parts(name, &parts).unwrap_or(parts);
-            self.patterns
-                .entry((name, parts))
-                .or_insert((kind, 0, first))
-                .1 += count;
+        for ((kind, parts), family) in std::mem::take(&mut self.patterns) {
+            let parts = new_parts(kind, &parts).unwrap_or(parts);
+            let count = family.count;
+            let entry = self.patterns.entry((kind, parts));
+            entry
+                .and_modify(|known| known.count += count)
+                .or_insert(family);
         }
     }
 
@@ -132,17 +138,11 @@ impl Families {
     pub(super) fn finish(mut self) -> Vec<Family> {
         self.merge(1);
         let mut families = Vec::new();
-        for ((_, parts), (kind, count, first)) in self.patterns {
-            let pattern = if count == 1 {
-                first
-            } else {
-                parts.concat().into()
-            };
-            families.push(Family {
-                pattern,
-                kind,
-                count,
-            });
+        for ((_, parts), mut family) in self.patterns {
+            if family.count > 1 {
+                family.pattern = parts.concat().into();
+            }
+            families.push(family);
         }
         families.sort_by_key(|family| std::cmp::Reverse(family.count));
         families

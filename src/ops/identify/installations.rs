@@ -1,11 +1,9 @@
 //! The installations of job frameworks that were found, and the inspection of their queues.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use crate::framework::inspect::{Checked, Inspection, Inspector, Installation};
-use crate::framework::{
-    Effort, FRAMEWORKS, Framework, Identifier, KeyMatch, Queue, QueueId, Reach,
-};
+use crate::framework::{Effort, FRAMEWORKS, Framework, Identifier, Queue, QueueId, Reach};
 use crate::model::{Kind, Name};
 use crate::store::{self, Reader};
 
@@ -17,8 +15,6 @@ const NEIGHBOURS: usize = 20;
 pub(crate) struct Installations {
     identifier: Identifier,
     found: BTreeMap<(&'static str, Name), Installation>,
-    /// Those of which every registered queue is wanted.
-    whole: HashSet<(&'static str, Name)>,
 }
 
 impl Installations {
@@ -31,25 +27,13 @@ impl Installations {
     ) -> Vec<bool> {
         let owners = self.identifier.owners(reader, keys, effort);
         let are_owned = owners.iter().map(Option::is_some).collect();
-        for (
-            framework,
-            KeyMatch {
-                base, reach, proof, ..
-            },
-        ) in owners.into_iter().flatten()
-        {
-            let place = (framework.name, base.clone());
-            let new = || Installation {
-                base,
-                ..Installation::default()
-            };
-            match reach {
+        for (framework, found) in owners.into_iter().flatten() {
+            match found.reach {
                 Reach::Nothing => {}
-                Reach::Queue(name) => self.add(framework, &QueueId::new(place.1, name)),
+                Reach::Queue(name) => drop(self.at(framework, &found.base).queues.insert(name)),
                 Reach::AllQueues => {
-                    let installation = self.found.entry(place.clone()).or_insert_with(new);
-                    installation.shared_keys.insert(proof);
-                    self.whole.insert(place);
+                    let installation = self.at(framework, &found.base);
+                    installation.shared_keys.insert(found.proof);
                 }
             }
         }
@@ -63,16 +47,18 @@ impl Installations {
     }
 
     /// Takes in a queue that was found by its name.
-    pub(crate) fn add(&mut self, framework: &'static Framework, QueueId { base, name }: &QueueId) {
-        let new = || Installation {
+    pub(crate) fn add(&mut self, Queue { framework, id, .. }: &Queue) {
+        if let Some(framework) = framework {
+            self.at(framework, &id.base).queues.insert(id.name.clone());
+        }
+    }
+
+    fn at(&mut self, framework: &Framework, base: &Name) -> &mut Installation {
+        let entry = self.found.entry((framework.name, base.clone()));
+        entry.or_insert_with(|| Installation {
             base: base.clone(),
             ..Installation::default()
-        };
-        self.found
-            .entry((framework.name, base.clone()))
-            .or_insert_with(new)
-            .queues
-            .insert(name.clone());
+        })
     }
 
     /// The framework's installations, with every queue that is wanted of each.
@@ -82,27 +68,14 @@ impl Installations {
         framework: &Framework,
         checked: &mut Checked,
     ) -> Vec<Installation> {
+        let all = self.found.iter().filter(|(at, _)| at.0 == framework.name);
         let mut installations = Vec::new();
-        for (place, found) in self
-            .found
-            .iter()
-            .filter(|(place, _)| place.0 == framework.name)
-        {
+        for (place, found) in all.clone() {
             let mut installation = found.clone();
-            for ((_, base), other) in self
-                .found
-                .iter()
-                .filter(|(other, _)| other.0 == framework.name && *other != place)
-                .take(NEIGHBOURS)
-            {
-                installation.neighbours.extend(
-                    other
-                        .queues
-                        .first()
-                        .map(|name| QueueId::new(base.clone(), name.clone())),
-                );
+            for (_, other) in all.clone().filter(|(at, _)| *at != place).take(NEIGHBOURS) {
+                installation.neighbours.extend(other.ids().next());
             }
-            if let Some(queues) = framework.queues.filter(|_| self.whole.contains(place)) {
+            if let Some(queues) = framework.queues.filter(|_| found.is_whole()) {
                 let registered =
                     checked.read(Kind::NoWorker, queues.registered(reader, &found.base));
                 installation.queues.extend(registered.unwrap_or_default());
@@ -120,20 +93,16 @@ impl Installations {
             let installations = self.of(reader, framework, &mut checked);
             queues.extend(Installation::survey_all(&installations, reader, framework)?);
             for installation in installations {
-                let base = installation.base;
-                if self.whole.contains(&(framework.name, base.clone())) {
-                    let mut shared = Queue::of_jobs(framework, &QueueId::new(base, ""));
+                if installation.is_whole() {
+                    let mut shared =
+                        Queue::of_jobs(framework, &QueueId::new(installation.base, ""));
                     shared.locations.retain(|location| location.is_shared);
                     queues.push(shared);
                 }
             }
         }
-        match checked
-            .gaps
-            .pop()
-            .map(|(_, why)| why)
-            .or(self.identifier.failure.clone())
-        {
+        let gap = checked.gaps.pop().map(|(_, why)| why);
+        match gap.or(self.identifier.failure.clone()) {
             Some(why) => Err(why),
             None => Ok(queues),
         }

@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use super::{Installations, Inventory, Wanted, identify};
 use crate::engine::Sink;
 use crate::framework::{self, Effort, FRAMEWORKS, Framework, KeyInfo, Queue, QueueId};
-use crate::model::{ContainerKind, Error, Fault, KeyType, Name, Result, State};
+use crate::model::{ContainerKind, Error, Fault, KeyType, Name, Result, State, Tolerate};
 use crate::policy::Policy;
 use crate::store::{self, Location, Reader, Storage, Stream, query};
 
@@ -38,11 +38,15 @@ pub(crate) fn full_name(framework: &Framework, id: &QueueId) -> Name {
         .with_suffix(rest)
 }
 
-/// The framework and the rest of a name like `FRAMEWORK/QUEUE`.
-fn split(name: &Name) -> Option<(&'static Framework, Name)> {
-    let (first, rest) = name.split_once("/")?;
-    let framework = framework::named(&first.to_string()).filter(|it| it.queues.is_some())?;
-    Some((framework, rest))
+/// The framework and the rest of a name like `FRAMEWORK/QUEUE`. Any other name comes back whole.
+fn split(name: &Name) -> (Option<&'static Framework>, Name) {
+    if let Some((first, rest)) = name.split_once("/")
+        && let Some(framework) = framework::named(&first.to_string())
+        && framework.queues.is_some()
+    {
+        return (Some(framework), rest);
+    }
+    (None, name.clone())
 }
 
 /// Whether a missing key of this name is simply one that has been drained, so that no scan is called for.
@@ -50,11 +54,10 @@ fn is_like_a_key(name: &Name, policy: &Policy) -> bool {
     let mut is_known = framework::may_be_dlq(name)
         || policy.dead_letters.contains_key(name)
         || policy.queues.contains_key(name);
-    for queues in FRAMEWORKS.iter().filter_map(|framework| framework.queues) {
+    for framework in FRAMEWORKS {
         for kind in ["list", "zset"] {
-            is_known |= queues
-                .parse_key(name, kind)
-                .is_some_and(|found| !found.is_guess);
+            let found = framework.keys.parse(name, kind);
+            is_known |= found.is_some_and(|found| !found.is_guess);
         }
     }
     is_known
@@ -67,13 +70,10 @@ fn by_default_prefix(
     only: Option<&Framework>,
 ) -> store::Result<Vec<Queue>> {
     let (mut candidates, mut keys) = (Vec::new(), Vec::new());
-    for &framework in FRAMEWORKS
-        .iter()
-        .filter(|it| only.is_none_or(|only| only.name == it.name))
-    {
-        let Some(queues) = framework.queues else {
+    for &framework in FRAMEWORKS {
+        if framework.queues.is_none() || only.is_some_and(|only| only.name != framework.name) {
             continue;
-        };
+        }
         for name in names {
             let queue = Queue::of_jobs(
                 framework,
@@ -85,7 +85,7 @@ fn by_default_prefix(
                 .filter(|it| !it.is_shared && !matches!(it.storage, Storage::Nested(_)));
             for key in own
                 .map(|location| location.key.clone())
-                .chain(queues.signs(&queue.id))
+                .chain(framework.keys.signs(&queue.id))
             {
                 keys.push((candidates.len(), key));
             }
@@ -96,33 +96,19 @@ fn by_default_prefix(
     let mut are_seen = vec![false; candidates.len()];
     for ((at, _), exists) in keys.iter().zip(exist) {
         // A user may be allowed only the keys of one framework.
-        are_seen[*at] |= exists.or_else(|why| {
-            if why.fault() == Fault::Denied {
-                Ok(false)
-            } else {
-                Err(why)
-            }
-        })?;
+        are_seen[*at] |= exists.or_on(&[Fault::Denied], false)?;
     }
     let registered = reader.side_by_side(FRAMEWORKS, |framework| {
-        let names = framework
-            .queues
-            .map(|queues| queues.registered(reader, &framework.default_base.into()));
-        (
-            framework.name,
-            HashSet::<Name>::from_iter(names.and_then(Result::ok).unwrap_or_default()),
-        )
+        let base = framework.default_base.into();
+        let names = framework.queues?.registered(reader, &base).ok()?;
+        Some((framework.name, HashSet::<Name>::from_iter(names)))
     });
-    let (registered, mut lists): (HashMap<_, _>, _) =
-        (registered.into_iter().collect(), Vec::new());
+    let registered: HashMap<_, _> = registered.into_iter().flatten().collect();
+    let mut lists = Vec::new();
     for ((framework, queue), is_seen) in candidates.iter().zip(are_seen) {
-        if is_seen || registered[framework.name].contains(&queue.id.name) {
-            lists.extend(
-                queue
-                    .locations
-                    .first()
-                    .map(|first| (first.key.clone(), "list")),
-            );
+        let known = registered.get(framework.name);
+        if is_seen || known.is_some_and(|names| names.contains(&queue.id.name)) {
+            lists.extend(queue.key().map(|key| (key.clone(), "list")));
         }
     }
     let mut installations = Installations::default();
@@ -137,10 +123,8 @@ fn by_default_prefix(
 
 /// The queues that are called this, as far as the frameworks' default prefixes show.
 pub(crate) fn look_up_without_a_scan(reader: &Reader, name: &Name) -> store::Result<Vec<Queue>> {
-    match split(name) {
-        Some((framework, rest)) => by_default_prefix(reader, &[rest], Some(framework)),
-        None => by_default_prefix(reader, std::slice::from_ref(name), None),
-    }
+    let (only, wanted) = split(name);
+    by_default_prefix(reader, &[wanted], only)
 }
 
 /// What to call each queue. `are_all` says that the server has no others with which a name could clash.
@@ -175,10 +159,7 @@ pub(crate) fn names_of(
         let (Some(framework), QueueId { base, name }) = (namer(queue), &queue.id) else {
             return queue.id.name.clone();
         };
-        let is_its_key = queue
-            .locations
-            .first()
-            .is_some_and(|first| first.key == *name);
+        let is_its_key = queue.key() == Some(name);
         let is_key = own_names
             .binary_search(name)
             .is_ok_and(|at| are_keys[at] != Ok(false));
@@ -190,7 +171,7 @@ pub(crate) fn names_of(
                 .filter(|bearer| **bearer != (framework.name, base))
         };
         let is_alone =
-            rivals().next().is_none() && (is_its_key || !is_key) && split(name).is_none();
+            rivals().next().is_none() && (is_its_key || !is_key) && split(name).0.is_none();
         if is_alone && is_found {
             return name.clone();
         }
@@ -212,16 +193,12 @@ pub(crate) fn look_up(
     name: &Name,
     sink: &mut dyn Sink,
 ) -> Result<Option<Queue>> {
-    let (only, wanted) = split(name).map_or((None, name.clone()), |(framework, rest)| {
-        (Some(framework), rest)
-    });
+    let (only, wanted) = split(name);
     if policy.dead_letters.contains_key(name) || policy.queues.contains_key(name) {
         return Ok(None);
     }
-    let (mut found, mut all) = (
-        by_default_prefix(reader, std::slice::from_ref(&wanted), only)?,
-        Vec::new(),
-    );
+    let mut found = by_default_prefix(reader, std::slice::from_ref(&wanted), only)?;
+    let mut all = Vec::new();
     if found.is_empty() && (only.is_some() || !is_like_a_key(name, policy)) {
         let inventory = identify(reader, policy, &Wanted::everything(), sink);
         match inventory.errors.first() {
@@ -293,25 +270,17 @@ fn is_near(typed: &Name, known: &Name) -> bool {
 /// The queue that is this stream or list, with the DLQs that custom and the policy give it.
 pub(crate) fn of_key(key: &Name, stream: Option<&Stream>, policy: &Policy) -> Queue {
     let groups = stream.map(Stream::group_names).unwrap_or_default();
-    let mut queue = Queue::at(
-        &stream.map_or(KeyInfo::new(key, ContainerKind::List), |it| {
-            KeyInfo::of_stream(it, &groups)
-        }),
-    );
+    let mut queue = Queue::at(&match stream {
+        Some(stream) => KeyInfo::of_stream(stream, &groups),
+        None => KeyInfo::new(key, ContainerKind::List),
+    });
     if queue.retry_backlog.is_some() || policy.retried_by(key).is_some() {
         queue.locations[0].states = &[State::Retrying];
     } else if stream.is_some() {
-        let entries = |state: State| {
-            Location::new(
-                key.clone(),
-                Storage::Entries { exclusive: false },
-                state.alone(),
-            )
-        };
-        queue.locations.splice(
-            ..1,
-            [State::Waiting, State::Active, State::Done].map(entries),
-        );
+        let storage = Storage::Entries { exclusive: false };
+        let entries = |state: State| Location::new(key.clone(), storage.clone(), state.alone());
+        let states = [State::Waiting, State::Active, State::Done];
+        queue.locations.splice(..1, states.map(entries));
     }
     let mut dlqs = framework::likely_dlqs(key);
     if let Some(declared) = policy.queues.get(key) {
@@ -330,13 +299,10 @@ impl Inventory {
     /// Every queue that was found. A DLQ that belongs to none of them is a queue of its own.
     pub(super) fn queues(&self, reader: &Reader, policy: &Policy) -> Result<Vec<Queue>> {
         let mut queues = self.installations.queues(reader)?;
-        queues.extend(
-            self.streams
-                .iter()
-                .map(|stream| of_key(&stream.key, Some(stream), policy)),
-        );
-        let locations = queues.iter().flat_map(|queue| &queue.locations);
-        let known: HashSet<_> = locations.map(|location| location.key.clone()).collect();
+        for stream in &self.streams {
+            queues.push(of_key(&stream.key, Some(stream), policy));
+        }
+        let known: HashSet<_> = queues.iter().flat_map(Queue::keys).collect();
         for list in self.likely_queues() {
             if !known.contains(&list) {
                 queues.push(of_key(&list, None, policy));

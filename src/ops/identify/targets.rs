@@ -47,15 +47,11 @@ pub(crate) enum Target {
 impl Target {
     /// The same jobs, with each list that a nest names as a target of its own, from which they can be taken.
     pub(crate) fn unnested(self, reader: &Reader) -> Result<Vec<Self>> {
-        let Self::Of(
-            location @ Location {
-                storage: Storage::Nested(_),
-                ..
-            },
-            context,
-        ) = self
-        else {
-            return Ok(vec![self]);
+        let (location, context) = match self {
+            Self::Of(location, context) if matches!(location.storage, Storage::Nested(_)) => {
+                (location, context)
+            }
+            other => return Ok(vec![other]),
         };
         let mut targets = Vec::new();
         for location in location.unnested(reader)? {
@@ -67,26 +63,15 @@ impl Target {
     }
 
     pub(crate) fn open(self, reader: &Reader, policy: &Policy, asked: &Reading) -> Result<Dlq> {
-        let (location, context) = match self {
+        let (location, mut context) = match self {
             Self::Named(dlq) => return Ok(*dlq),
             Self::Of(location, context) => (location, *context),
         };
-        let reading = policy.reading(
-            &location.key,
-            &Reading {
-                must_exist: false,
-                ..asked.clone()
-            },
-        );
+        let mut reading = policy.reading(&location.key, asked);
+        reading.must_exist = false;
         if context.view.live.is_some() {
-            return Dlq::live(
-                reader,
-                &location,
-                Context {
-                    mapping: reading.mapping,
-                    ..context
-                },
-            );
+            context.mapping = reading.mapping;
+            return Dlq::live(reader, &location, context);
         }
         let mut dlq = Dlq::open(reader, &location.key, &reading)?;
         dlq.context.view = context.view;
@@ -327,28 +312,24 @@ impl Targets {
             let is_singled_out = asked.states.is_some()
                 && asked.states().len() < State::ALL.len()
                 && asked.names.contains(name);
-            let warning = match (
-                queue.framework,
-                hidden.iter().find(|(hidden, _)| *hidden == state),
-            ) {
-                (Some(framework), Some(&(_, why))) => Warning::OutOfSight {
+            if let Some(framework) = queue.framework
+                && let Some(&(_, why)) = hidden.iter().find(|(hidden, _)| *hidden == state)
+            {
+                self.warn_once(Warning::OutOfSight {
                     framework: framework.title,
                     state,
                     why,
-                },
-                _ if !is_singled_out
-                    || queue.locations.iter().any(|location| location.holds(state)) =>
-                {
-                    continue;
-                }
-                _ => Warning::NoSuchState {
-                    what: name.to_string(),
-                    state,
-                },
-            };
-            if !self.warnings.contains(&warning) {
-                self.warnings.push(warning);
+                });
+            } else if is_singled_out && !queue.locations.iter().any(|it| it.holds(state)) {
+                let what = name.to_string();
+                self.warn_once(Warning::NoSuchState { what, state });
             }
+        }
+    }
+
+    fn warn_once(&mut self, warning: Warning) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
         }
     }
 
@@ -391,15 +372,8 @@ impl Targets {
             queues: only.map(|name| [name].into()),
             is_doubtful: false,
         };
-        let claimed = queue
-            .framework
-            .filter(|framework| framework.queues.is_some());
-        let context = Context {
-            view,
-            claimed,
-            queue: queue.id.clone(),
-            ..Context::of_key(&location.key)
-        };
+        let mut context = Context::of_location(queue, &location);
+        context.view = view;
         self.places
             .insert((location.key.clone(), location.states), self.list.len());
         self.list.push(Target::Of(location, context.into()));

@@ -3,11 +3,11 @@
 use super::{Decider, Redrive};
 use crate::engine::gates::{Destinations, Gate, Shapes};
 use crate::engine::{Candidate, Decision, Page, Run, Verdict};
-use crate::framework::{Decoded, Dlq, Fit, Samples};
+use crate::framework::{Decoded, Dlq, Fit, Samples, holds_a_queue};
 use crate::model::{Entry, Error, KeyType, Name, Reshape, Result, Skip, Warning};
 use crate::policy::Policy;
 use crate::select::Selection;
-use crate::store::{Claims, Reader, Standing, query};
+use crate::store::{Claims, Reader, Standing};
 
 /// There are fewer kinds of obstacle than this, and none comes back once it is removed.
 const TRIES: usize = 8;
@@ -114,7 +114,7 @@ impl Redrive {
 
     /// Changes the options so that the obstacle is gone, and notes what is safe to recommend.
     fn remove(&mut self, skip: &Skip, reader: &Reader, dlq: &Dlq, needs: &mut Needs) -> Removal {
-        let exists = |key: &Name| matches!(reader.ask(query::key_type(key)), Ok(KeyType::Queue(_)));
+        let exists = |key: &Name| holds_a_queue(reader, key);
         let (to, is_clear) = match skip {
             Skip::Elsewhere {
                 candidates,
@@ -152,8 +152,7 @@ impl Redrive {
             }
             Skip::Unread(_) => {
                 (self.take_unread, needs.take_unread) = (true, true);
-                let mut groups = dlq.stream.iter().flat_map(|stream| &stream.groups);
-                if groups.all(|group| group.consumers == 0) {
+                if dlq.groups().iter().all(|group| group.consumers == 0) {
                     return Removal::Safely;
                 }
             }

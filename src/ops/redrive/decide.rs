@@ -151,10 +151,8 @@ mod tests {
             stream: None,
             context,
         };
-        let (entry, claims) = (
-            &Entry::loose(Body::Element(element.into())),
-            &Claims::default(),
-        );
+        let entry = &Entry::loose(Body::Element(element.into()));
+        let claims = &Claims::default();
         Decider::new(options, &Policy::default(), &dlq).decide(Candidate {
             entry,
             claims,

@@ -17,7 +17,7 @@ use crate::engine::gates::{
 };
 use crate::engine::{Counting, Drain, Event, Run, Scan};
 use crate::framework::{Dlq, Edits, Naming, Reading};
-use crate::model::{ContainerKind, Error, Name, Purpose, Reshape, Result, State, Warning};
+use crate::model::{ContainerKind, Error, Name, Purpose, Result, State, Warning};
 use crate::policy::Policy;
 use crate::select::Selection;
 use crate::store::Standing;
@@ -97,19 +97,7 @@ impl Redrive {
             self.rules.to = self.rules.to.or_else(|| declared.to.clone());
             self.rules.push = self.rules.push.or(declared.push);
             if self.rules.to_group.is_none() {
-                self.edits.reshape(&Reshape {
-                    unwrap: self
-                        .edits
-                        .unwrap
-                        .as_ref()
-                        .map(|path| path.join("."))
-                        .or_else(|| declared.reshape.unwrap.clone()),
-                    wrap: self
-                        .edits
-                        .wrap
-                        .clone()
-                        .or_else(|| declared.reshape.wrap.clone()),
-                });
+                self.edits.reshape_unless_given(&declared.reshape);
             }
         }
         if self.edits.rewrites() {
@@ -165,10 +153,9 @@ impl Redrive {
         }
         let outcome = drain.run(run, &mut scan, |candidate| decider.decide(candidate));
         run.count_remaining(dlq);
-        if let Some(stream) = dlq
-            .stream
-            .as_ref()
-            .filter(|_| dlq.has_groups() && !self.take_unread)
+        if let Some(stream) = &dlq.stream
+            && dlq.has_groups()
+            && !self.take_unread
             && dlq.standing == Standing::Finished
             && let count @ 1.. = run.count(|flow| flow.from == dlq.key && flow.to.is_some())
         {

@@ -61,10 +61,8 @@ impl Redrive {
 
     fn refuse_what_cannot_be_honoured(&self, dlq: &Dlq) -> Result<()> {
         let Rules { to, to_group, .. } = &self.rules;
-        let (mut options, mut what) = (
-            Vec::new(),
-            "messages that are not a framework's jobs".to_owned(),
-        );
+        let mut options = Vec::new();
+        let mut what = "messages that are not a framework's jobs".to_owned();
         if let Some(framework) = dlq.context.claimed {
             if let Some(to) = to
                 && framework.naming == Naming::Queue
@@ -98,17 +96,18 @@ impl Redrive {
         if self.rules.create || framework.naming != Naming::Queue {
             return Ok(());
         }
+        let unknown = |closest| Error::UnknownQueue {
+            framework: framework.title,
+            name: name.clone(),
+            closest,
+        };
         let Some(set_of_queues) = framework.set_of_queues else {
-            let full_name = identify::full_name(
-                framework,
-                &QueueId::new(dlq.context.queue.base.clone(), name.clone()),
-            );
+            let full_name =
+                identify::full_name(framework, &QueueId::new(&dlq.context.queue.base, name));
             return match identify::look_up(run.reader, run.policy, &full_name, &mut ()) {
-                Err(Error::NearName { near, .. }) => Err(Error::UnknownQueue {
-                    framework: framework.title,
-                    name: name.clone(),
-                    closest: near.first().map(Name::to_string),
-                }),
+                Err(Error::NearName { near, .. }) => {
+                    Err(unknown(near.first().map(Name::to_string)))
+                }
                 found => found.map(drop),
             };
         };
@@ -124,11 +123,7 @@ impl Redrive {
         }
         let known: Vec<_> = known.iter().map(Name::to_string).collect();
         let closest = closest(&name.to_string(), known.iter().map(String::as_str));
-        Err(Error::UnknownQueue {
-            framework: framework.title,
-            name: name.clone(),
-            closest: closest.map(String::from),
-        })
+        Err(unknown(closest.map(String::from)))
     }
 
     /// Where a job does not name its queue's key, the one that the operator gives would get them all.

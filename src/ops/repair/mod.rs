@@ -150,14 +150,11 @@ impl Group<'_> {
             if entry.is_gone() || !thresholds.is_stale(row, carried) {
                 return Verdict::PASS;
             }
-            decide(
-                row,
-                entry,
-                Guard {
-                    min_idle: thresholds.stale_from(row, carried),
-                    min_deliveries: 0,
-                },
-            )
+            let guard = Guard {
+                min_idle: thresholds.stale_from(row, carried),
+                min_deliveries: 0,
+            };
+            decide(row, entry, guard)
         })
     }
 

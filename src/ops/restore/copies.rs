@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::engine::Run;
-use crate::framework::{self, Context, Decoded, Detail, Queue, QueueId};
+use crate::framework::{self, Context, Decoded, Detail, Queue};
 use crate::limits::DISTINCT_MESSAGES;
 use crate::model::{Entry, Fault, Job, Name, Result, Warning};
 use crate::store::{self, Location, Reader, Span};
@@ -31,31 +31,22 @@ impl Copies {
         else {
             return Ok(false);
         };
-        let Some(mark) = owner.records.mark(
-            entry
-                .body
-                .job()
-                .and_then(Job::record)
-                .unwrap_or(entry.body.element()),
-        ) else {
+        let record = entry.body.job().and_then(Job::record);
+        let Some(mark) = owner.records.mark(record.unwrap_or(entry.body.element())) else {
             return Ok(false);
         };
         let letter = framework::decode(entry, context, Detail::Summary);
-        // A job without an id can't be told from its twin.
+        // A job without an id can't be told from another with the same bytes.
         if letter.message_id.is_none() {
             return Ok(false);
         }
-        let route = owner
-            .moves
-            .route(Decoded::new(&entry.body, &letter, context));
-        let named = letter
-            .source
-            .as_deref()
-            .map(|name| QueueId::new(context.queue.base.clone(), name));
-        let id = route
+        let job = Decoded::new(&entry.body, &letter, context);
+        let named = job
+            .own_queue()
             .ok()
-            .and_then(|route| route.job_queue)
-            .or(named.filter(|_| context.queue.name.is_empty()));
+            .filter(|_| context.queue.name.is_empty());
+        let route = owner.moves.route(job).ok();
+        let id = route.and_then(|route| route.job_queue).or(named);
         for location in Queue::of_jobs(owner, id.as_ref().unwrap_or(&context.queue)).locations {
             if location.holds_records() || !self.searched.insert(location.key.clone()) {
                 continue;

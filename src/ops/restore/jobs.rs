@@ -3,7 +3,7 @@
 use super::copies::Copies;
 use crate::engine::{Event, Run};
 use crate::framework::Context;
-use crate::model::{Body, Entry, Fault, Job, Part, Result, Shape, Skip, Warning};
+use crate::model::{Body, Entry, Fault, Job, Part, Result, Shape, Skip, Tolerate, Warning};
 use crate::store::{Effect, parts};
 
 /// A job that is restored stays at least this long, in milliseconds.
@@ -35,12 +35,11 @@ impl<'a> DeadSet<'a> {
             .claimed
             .and_then(|framework| framework.dead_sets)
             .filter(|_| context.view.live.is_none());
-        let upkeep = sets.and_then(|sets| sets.upkeep(now, length.max(archived)));
-        let cap = upkeep.and_then(|upkeep| upkeep.cap);
+        let cap = sets.and_then(|sets| sets.cap(length.max(archived)));
         Self {
             context,
             now,
-            lowest_score: upkeep.map(|upkeep| upkeep.lowest_score),
+            lowest_score: sets.and_then(|sets| sets.lowest_score(now)),
             copies: Some(Copies::default()),
             room: cap.map_or(u64::MAX, |cap| cap.saturating_sub(length + ROOM_FOR_DEATHS)),
             already_held: 0,
@@ -84,14 +83,9 @@ impl<'a> DeadSet<'a> {
         let mut restorable = Vec::new();
         for (mut entry, is_held) in entries {
             let mut exist = Vec::new();
-            for answer in answers
-                .by_ref()
-                .take(entry.body.job().map_or(0, |job| job.parts.len()))
-            {
-                exist.push(match answer {
-                    Err(error) if error.fault() == Fault::WrongType => true,
-                    exists => exists?,
-                });
+            let parts = entry.body.job().map_or(0, |job| job.parts.len());
+            for answer in answers.by_ref().take(parts) {
+                exist.push(answer.or_on(&[Fault::WrongType], true)?);
             }
             let is_elsewhere = match &mut self.copies {
                 Some(copies) if !is_held => copies.include(run, self.context, &entry)?,
@@ -170,12 +164,9 @@ impl<'a> DeadSet<'a> {
         {
             (job.score, is_prolonged) = (lowest.to_string(), true);
         }
-        for part in job
-            .parts
-            .iter_mut()
-            .filter(|part| part.shape != Shape::Lock)
-        {
-            if part.expires_at.is_some_and(|at| at < self.now + GRACE) {
+        for part in &mut job.parts {
+            if part.shape != Shape::Lock && part.expires_at.is_some_and(|at| at < self.now + GRACE)
+            {
                 (part.expires_at, is_prolonged) = (Some(self.now + GRACE), true);
             }
         }

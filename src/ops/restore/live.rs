@@ -7,17 +7,17 @@ use std::sync::Arc;
 
 use super::held::Held;
 use super::jobs::DeadSet;
-use super::{Part, Restore};
+use super::{Part, Restore, restoring_step};
 use crate::archive::{Archived, Custody};
-use crate::engine::{Action, Decision, Event, Page, Run, Step, Target, Verdict, drain};
+use crate::engine::{Decision, Event, Page, Run, Target, Verdict, drain};
 use crate::framework::{self, Decoded, Detail, Dlq, Reading};
 use crate::model::{ContainerKind, Entry, Locator, Result, Shape, Skip, State, Warning};
 use crate::select::Causes;
-use crate::store::{BatchReceipt, Claims, Helper, Put, Source, Take, Write, helper_key, query};
+use crate::store::{BatchReceipt, Claims, Helper, Put, Source, Write, helper_key, query};
 use crate::time;
 
 /// What is known of the jobs that one archive holds of one key.
-struct Whereabouts {
+struct History {
     /// The batch of which the archive can't tell what became, and what the server says of it.
     unsettled: Option<u64>,
     receipt: Option<BatchReceipt>,
@@ -25,7 +25,7 @@ struct Whereabouts {
     restored: Vec<u8>,
 }
 
-impl Whereabouts {
+impl History {
     fn is_restored(&self, number: u64) -> bool {
         self.restored
             .get((number / 8) as usize)
@@ -74,7 +74,7 @@ impl Restore {
     ) -> Result<u64> {
         let (key, kind) = (&to.destination.key, to.destination.kind());
         let marks = helper_key(key, Helper::Restored(archive));
-        let known = Whereabouts {
+        let known = History {
             unsettled: self.archive.contents.unsettled.get(&archive).copied(),
             receipt: BatchReceipt::read(run.reader, &part.from.key, archive)?,
             identities: if self.to.is_none() {
@@ -84,20 +84,14 @@ impl Restore {
             },
             restored: run.reader.ask(query::string(&marks))?.unwrap_or_default(),
         };
-        let (dlq, oldest) = (
-            Dlq::archived(&part.from, kind, &Reading::default()),
-            part.from.oldest,
-        );
+        let dlq = Dlq::archived(&part.from, kind, &Reading::default());
+        let oldest = part.from.oldest;
         let mut guards = DeadSet::new(&dlq.context, time::now(), 0, 0);
         // A job that was taken is no other job that has the same bytes, but a copy may be.
         let mut held = Held::default();
-        if matches!(
-            part.entries.peek(),
-            Some(Ok(Archived {
-                custody: Some((_, Custody::Copied(_))),
-                ..
-            }))
-        ) {
+        if let Some(Ok(first)) = part.entries.peek()
+            && matches!(first.custody, Some((_, Custody::Copied(_))))
+        {
             held = Held::count(run.reader, &to.destination, &self.archive, None)?;
         } else if self.again {
             guards = guards.unguarded();
@@ -107,20 +101,14 @@ impl Restore {
         let mut walk = |run: &mut Run| {
             let (page, mut entries) = (part.next_page(), Vec::new());
             let count = page.len();
-            for Archived {
-                number,
-                body,
-                id,
-                origin,
-                custody,
-            } in page
-            {
-                let (Some(standpoint), Some((_, custody))) = (origin.live, custody) else {
+            for job in page {
+                let (Some(standpoint), Some((_, custody))) = (job.origin.live, job.custody) else {
                     continue;
                 };
+                let number = job.number;
                 let mut entry = Entry {
-                    locator: id.map_or(Locator::Archived(number), Locator::Id),
-                    body,
+                    locator: job.id.map_or(Locator::Archived(number), Locator::Id),
+                    body: job.body,
                 };
                 let (name, is_held) = (entry.id(), held.matches(&entry.body, None));
                 entry.locator = Locator::Archived(number);
@@ -147,18 +135,12 @@ impl Restore {
         let mut causes = Causes::default();
         let outcome = drain(run, &mut walk, |candidate| {
             let letter = dlq.decode(candidate.entry, Detail::Summary);
-            let mut step = Step::new(
-                Action::Restored,
-                Take::Archived {
-                    owner: owner.to_owned(),
-                    archive: Some(archive),
-                },
-            );
+            let mut step = restoring_step(to, owner, Some(archive));
             if matches!(to.destination.put, Put::Effects(_)) {
                 let job = Decoded::new(&candidate.entry.body, &letter, &dlq.context);
                 step.effects = framework::live::restoration(job, kind, oldest, time::now());
             }
-            (step.to, step.standpoint) = (Some(Arc::clone(to)), dlq.standpoint(letter.state, true));
+            step.standpoint = dlq.standpoint(letter.state, true);
             Decision {
                 cause: Some(causes.of(&letter)),
                 letter: Some(letter),

@@ -102,15 +102,9 @@ impl Operation for Restore {
 
 impl Restore {
     fn target(&self, run: &mut Run, first: &Archived) -> Result<Arc<Target>> {
-        let (key, kind) = (
-            self.to.as_ref().unwrap_or(&first.origin.key),
-            self.archive
-                .contents
-                .keys
-                .get(&first.origin.key)
-                .copied()
-                .unwrap_or(first.body.kind()),
-        );
+        let key = self.to.as_ref().unwrap_or(&first.origin.key);
+        let kind = self.archive.contents.keys.get(&first.origin.key).copied();
+        let kind = kind.unwrap_or(first.body.kind());
         if (first.origin.live.is_some() || first.body.is_record())
             && first.origin.framework.is_some()
         {
@@ -160,9 +154,9 @@ impl Restore {
             )?
         };
         let dlq = Dlq::archived(&part.from, kind, &Reading::default());
-        let (context, is_plan, mut causes) = (dlq.context.clone(), run.is_dry(), Causes::default());
+        let (context, is_plan, mut causes) = (&dlq.context, run.is_dry(), Causes::default());
         let mut dead_set = DeadSet::new(
-            &context,
+            context,
             time::now(),
             held.len(),
             self.archive.contents.count,
@@ -186,25 +180,10 @@ impl Restore {
             Ok((count > 0).then(|| Page::new(source.clone(), missing, Claims::default())))
         };
         let outcome = drain(run, &mut walk, |candidate| {
-            let restoring = |job| jobs::restoring(&context, job, time::now());
-            let effects = candidate
-                .entry
-                .body
-                .job()
-                .map(restoring)
-                .unwrap_or_default();
-            let step = Step::new(
-                Action::Restored,
-                Take::Archived {
-                    owner: owner.to_owned(),
-                    archive: None,
-                },
-            );
-            let verdict = Verdict::Write(Step {
-                to: Some(Arc::clone(to)),
-                effects,
-                ..step
-            });
+            let mut step = restoring_step(to, owner, None);
+            if let Some(job) = candidate.entry.body.job() {
+                step.effects = jobs::restoring(context, job, time::now());
+            }
             // Only a plan says which errors and types it takes.
             let letter = is_plan.then(|| {
                 let mut entry = candidate.entry.clone();
@@ -214,7 +193,7 @@ impl Restore {
             Decision {
                 cause: letter.as_ref().map(|letter| causes.of(letter)),
                 letter,
-                ..verdict.into()
+                ..Verdict::Write(step).into()
             }
         });
         let counted_on = dead_set.already_held;
@@ -223,6 +202,14 @@ impl Restore {
         }
         outcome.map(|()| counted_on)
     }
+}
+
+/// `archive` is the id of the archive, if the entry is a live job.
+fn restoring_step(to: &Arc<Target>, owner: &str, archive: Option<u64>) -> Step {
+    let owner = owner.to_owned();
+    let mut step = Step::new(Action::Restored, Take::Archived { owner, archive });
+    step.to = Some(Arc::clone(to));
+    step
 }
 
 fn check_type(run: &Run, key: &Name, kind: ContainerKind) -> Result<()> {

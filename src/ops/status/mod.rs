@@ -87,22 +87,13 @@ impl Status {
     }
 
     /// One of a series of readings, which scan only now and then.
-    pub(crate) fn read_again(
-        &self,
-        reader: &Reader,
-        Client {
-            policy,
-            cancel,
-            sink,
-        }: Client,
-        found: &mut Found,
-    ) -> Report {
-        reader.obey(cancel);
+    pub(crate) fn read_again(&self, reader: &Reader, client: Client, found: &mut Found) -> Report {
+        reader.obey(client.cancel);
         let mut report = Report {
             now: reader.now(),
             ..Report::default()
         };
-        self.survey(reader, policy, sink, found, &mut report);
+        self.survey(reader, client.policy, client.sink, found, &mut report);
         for row in &report.rows {
             if row.found == KeyType::Missing && row.is_named && row.framework.is_none() {
                 report.warnings.push(Warning::MissingKey(row.key.clone()));
@@ -118,11 +109,9 @@ impl Status {
 
 impl Row {
     fn new(key: Name, found: KeyType, policy: &Policy) -> Self {
-        let (queue, dlq, retried) = (
-            policy.queues.get(&key),
-            policy.dead_letters.get(&key),
-            policy.retried_by(&key),
-        );
+        let queue = policy.queues.get(&key);
+        let dlq = policy.dead_letters.get(&key);
+        let retried = policy.retried_by(&key);
         let role = if dlq.is_some() || (queue.is_none() && framework::queue_of(&key).is_some()) {
             Role::DeadLetter
         } else if retried.is_some() {
@@ -285,16 +274,12 @@ impl Report {
                 Err(error) => self.errors.push(error.into()),
             }
         }
-        let questions: Vec<_> = streams
-            .iter()
-            .flat_map(|stream| {
-                stream.groups.iter().map(move |group| LagQuestion {
-                    stream,
-                    group,
-                    cap: LAG_CAP,
-                })
-            })
-            .collect();
+        let (mut questions, cap) = (Vec::new(), LAG_CAP);
+        for stream in &streams {
+            for group in &stream.groups {
+                questions.push(LagQuestion { stream, group, cap });
+            }
+        }
         let mut lags = true_lags(reader, &questions).into_iter();
         let mut rows: HashMap<_, _> = self
             .rows

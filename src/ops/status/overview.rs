@@ -176,17 +176,12 @@ impl Overview {
         let rows: HashMap<_, _> = rows.iter().map(|row| (&row.key, row)).collect();
         let mut queues = Vec::new();
         for line in &self.lines {
-            queues.push(match rows.get(&line.key) {
-                Some(Row {
-                    queue: Some(queue),
-                    role: Role::Queue,
-                    ..
-                }) => queue.clone(),
-                Some(Row {
-                    found: KeyType::Queue(ContainerKind::List),
-                    role: Role::Queue,
-                    ..
-                }) => identify::of_key(&line.key, None, policy),
+            let row = rows.get(&line.key).filter(|row| row.role == Role::Queue);
+            queues.push(match row.map(|row| (&row.queue, &row.found)) {
+                Some((Some(queue), _)) => queue.clone(),
+                Some((_, KeyType::Queue(ContainerKind::List))) => {
+                    identify::of_key(&line.key, None, policy)
+                }
                 _ => Queue::default(),
             });
         }

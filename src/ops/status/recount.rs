@@ -20,11 +20,7 @@ pub(crate) fn recount(reader: &Reader, policy: &Policy, mut lines: Vec<Line>) ->
     for ((line, mut counts), depth) in lines.iter_mut().zip(counts).zip(depths) {
         let (queue, findings) = (line.queue.clone(), std::mem::take(&mut line.findings));
         // Only a scan can count records, so their figures stay as they were.
-        for location in queue
-            .locations
-            .iter()
-            .filter(|location| location.holds_records())
-        {
+        for location in queue.locations.iter().filter(|it| it.holds_records()) {
             for &state in location.states {
                 counts.add(
                     state,
@@ -37,9 +33,7 @@ pub(crate) fn recount(reader: &Reader, policy: &Policy, mut lines: Vec<Line>) ->
         for (dlq, _) in std::mem::take(&mut line.dlqs) {
             line.add_dlq(&rows[&dlq], policy);
         }
-        let mut row = rows[&line.key].clone();
-        row.queue = Some(queue.clone());
-        line.add_states(line.depth.map(|_| &row), &queue);
+        line.add_states(line.depth.map(|_| &rows[&line.key]), &queue);
         line.findings = findings;
     }
     Ok(lines)

@@ -30,14 +30,10 @@ impl Status {
         reader: &Reader,
         policy: &Policy,
         sink: &mut dyn Sink,
-        Found {
-            discovery,
-            named,
-            counted_at,
-        }: &mut Found,
+        kept: &mut Found,
         report: &mut Report,
     ) {
-        let mut wanted = self.wanted.clone();
+        let (discovery, mut wanted) = (&mut kept.discovery, self.wanted.clone());
         let is_bare = wanted.keys.is_empty() && wanted.patterns.is_empty();
         if is_bare {
             wanted.patterns.push("*".into());
@@ -48,15 +44,13 @@ impl Status {
             is_brief: true,
             ..AuditOptions::default()
         };
-        let by_name = report.look_up_names(reader, policy, &mut wanted.keys, named, sink);
+        let by_name = report.look_up_names(reader, policy, &mut wanted.keys, &mut kept.named, sink);
 
         discovery.refresh(reader, policy, &wanted, sink);
         for queue in &by_name {
-            if let Some(framework) = queue.framework {
-                discovery.inventory.installations.add(framework, &queue.id);
-            }
+            discovery.inventory.installations.add(queue);
         }
-        *counted_at = Some(Instant::now());
+        kept.counted_at = Some(Instant::now());
         let mut audited = audit::judge(reader, &options, policy, discovery);
         discovery.note(&audited.errors);
         let found = &discovery.inventory;
@@ -142,11 +136,9 @@ impl Status {
                 error => report.errors.push(error),
             }
         }
-        report.warnings.extend(
-            gaps.into_iter()
-                .next()
-                .map(|first| Warning::Shallow(first.into())),
-        );
+        if let Some(first) = gaps.into_iter().next() {
+            report.warnings.push(Warning::Shallow(first.into()));
+        }
         if !wanted.patterns.is_empty() {
             report.unchecked = std::mem::take(&mut audited.unchecked);
         }
@@ -188,7 +180,7 @@ impl Report {
             };
             match found {
                 Ok(Some(queue)) => {
-                    names.extend(queue.locations.first().map(|first| first.key.clone()));
+                    names.extend(queue.key().cloned());
                     queues.push(queue);
                 }
                 Ok(None) => names.push(name),

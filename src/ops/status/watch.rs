@@ -47,10 +47,8 @@ impl Watch {
         let mut report = self.status.read_again(reader, client, &mut self.found);
         // A scan comes before the counts, and may take much longer than they do.
         let counted_at = self.found.counted_at.unwrap_or(self.started);
-        let (at, mut earlier) = (
-            time::millis(counted_at - self.started),
-            std::mem::take(&mut self.trends),
-        );
+        let at = time::millis(counted_at - self.started);
+        let mut earlier = std::mem::take(&mut self.trends);
         for line in &mut report.overview.lines {
             let mut trend = earlier.remove(&line.key).unwrap_or_default();
             trend.record(at, waiting(line));

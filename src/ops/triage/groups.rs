@@ -1,6 +1,6 @@
 //! Causes joined into error groups, so that one outage is one line across queues, types and customers.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Cause, Summary};
 use crate::model::State;
@@ -58,8 +58,7 @@ impl Summary {
         let mut causes = self.causes();
         causes.retain(|cause| cause.key.is_none());
         let failures: Vec<_> = causes.iter().map(|cause| failure(cause)).collect();
-        let different = Vec::from_iter(BTreeSet::from_iter(failures.iter().flatten().cloned()));
-        let patterns: HashMap<_, _> = different.iter().zip(select::patterns(&different)).collect();
+        let patterns = select::patterns_of(failures.iter().flatten());
         let mut groups: BTreeMap<String, Vec<&Cause>> = BTreeMap::new();
         for (cause, failure) in causes.into_iter().zip(&failures) {
             let pattern = failure

@@ -152,41 +152,20 @@ impl Triage {
     pub(crate) fn read(&self, reader: &mut Reader, client: Client, follow: Follow) -> Report {
         reader.obey(client.cancel);
         let mut tally = Tally::new(self, client.cancel, follow);
-        let Targets {
-            list,
-            queues,
-            states,
-            unknown,
-            warnings,
-            errors,
-            ..
-        } = Targets::resolve(
-            reader,
-            client.policy,
-            &self.asked,
-            &self.reading,
-            client.sink,
-        );
-        let (mut report, mut expected) = (
-            Report {
-                asked: self.asked.clone(),
-                queues,
-                states,
-                unknown,
-                warnings,
-                errors,
-                ..Report::default()
-            },
-            0,
-        );
-        for target in list {
-            let mut surveyed = match survey(
-                reader,
-                client.policy,
-                target,
-                &self.reading,
-                &mut report.warnings,
-            ) {
+        let (policy, reading) = (client.policy, &self.reading);
+        let targets = Targets::resolve(reader, policy, &self.asked, reading, client.sink);
+        let mut report = Report {
+            asked: self.asked.clone(),
+            queues: targets.queues,
+            states: targets.states,
+            unknown: targets.unknown,
+            warnings: targets.warnings,
+            errors: targets.errors,
+            ..Report::default()
+        };
+        let mut expected = 0;
+        for target in targets.list {
+            let mut surveyed = match survey(reader, policy, target, reading, &mut report.warnings) {
                 Ok(surveyed) => surveyed,
                 Err(error) => {
                     report.errors.push(error);
@@ -246,25 +225,12 @@ impl Triage {
                 let Archived {
                     origin, id, body, ..
                 } = archived?;
-                let state = origin
-                    .live
-                    .as_ref()
-                    .map_or(State::Dead, |standpoint| standpoint.state);
-                let is_named = self.asked.names.is_empty()
-                    || self.asked.names.iter().any(|name| {
-                        *name == origin.key
-                            || origin
-                                .live
-                                .as_ref()
-                                .is_some_and(|standpoint| standpoint.queue.name == *name)
-                    });
-                if !is_named
-                    || self
-                        .asked
-                        .states
-                        .as_ref()
-                        .is_some_and(|states| !states.contains(&state))
-                {
+                let (live, Asked { names, states, .. }) = (origin.live.as_ref(), &self.asked);
+                let state = live.map_or(State::Dead, |live| live.state);
+                let is_named = names.is_empty()
+                    || names.contains(&origin.key)
+                    || live.is_some_and(|live| names.contains(&live.queue.name));
+                if !is_named || states.as_ref().is_some_and(|it| !it.contains(&state)) {
                     continue;
                 }
                 report.states.insert(state);
@@ -400,15 +366,9 @@ fn survey(
     }
     let mut groups = Vec::new();
     if let Some(stream) = &dlq.stream {
-        let questions: Vec<_> = stream
-            .groups
-            .iter()
-            .map(|group| LagQuestion {
-                stream,
-                group,
-                cap: LAG_CAP,
-            })
-            .collect();
+        let cap = LAG_CAP;
+        let question = |group| LagQuestion { stream, group, cap };
+        let questions: Vec<_> = stream.groups.iter().map(question).collect();
         let progress = stream.groups.iter().zip(true_lags(reader, &questions));
         groups.extend(progress.map(|(group, lag)| GroupProgress {
             name: group.name.clone(),

@@ -163,14 +163,6 @@ impl Summary {
 }
 
 impl Cause {
-    /// A copy without the examples, which may be large.
-    pub(crate) fn outline(&self) -> Self {
-        Self {
-            examples: Arc::default(),
-            ..self.clone()
-        }
-    }
-
     fn new(id: CauseId, dlq: &Name, letter: &DeadLetter, key: Option<String>) -> Self {
         // One entry does not describe a group of the user's own making.
         let described = key.is_none();

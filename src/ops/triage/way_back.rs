@@ -136,12 +136,8 @@ impl Trials<'_> {
             return WayBack::Unknown;
         }
 
-        let way_back = match Redrive::default().under(self.policy, &dlq.key).advise(
-            self.reader,
-            self.policy,
-            dlq,
-            entry,
-        ) {
+        let redrive = Redrive::default().under(self.policy, &dlq.key);
+        let way_back = match redrive.advise(self.reader, self.policy, dlq, entry) {
             Ok(advice) => match advice.undecided {
                 // What holds one job back says nothing of the others.
                 Some(Skip::Framework {

@@ -148,7 +148,7 @@ pub(super) fn stored(page: &mut Page, label: &str, body: &Body) {
     let readable = |bytes: &[u8]| {
         let known = FRAMEWORKS
             .iter()
-            .find_map(|framework| framework.format?.readable(bytes));
+            .find_map(|framework| framework.format.readable(bytes));
         known.unwrap_or_else(|| Name::from(&bytes[..bytes.len().min(4_000)]).to_string())
     };
     let text = match body {

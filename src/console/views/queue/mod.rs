@@ -35,7 +35,7 @@ pub(in crate::console) struct QueueView {
 /// The key works on any queue, and its plan then says what the framework offers instead.
 pub(super) fn pause_hint(line: &Line) -> Option<Hint> {
     let framework = line.queue.framework.filter(|_| line.is_of_jobs)?;
-    framework.live.switch(&line.queue.id, true).ok()?;
+    framework.live.switch(&line.queue.id, true)?;
     Some(writing(
         "P",
         if line.is_paused { "resume" } else { "pause" },

@@ -13,14 +13,7 @@ const RELEASE: &str =
 
 /// `parents` is the sorted set of the blocked jobs, whose keys start with `base`.
 pub(super) fn blocked(reader: &Reader, base: &Name, parents: &Name) -> Result<Option<Finding>> {
-    let oldest = || {
-        reader.ask(query::scored_between(
-            parents,
-            f64::NEG_INFINITY,
-            f64::INFINITY,
-            BLOCKED_CHECKED,
-        ))
-    };
+    let oldest = || inspect::lowest(reader, parents, BLOCKED_CHECKED);
     let ids = oldest()?;
     let sets: Vec<_> = ids
         .iter()

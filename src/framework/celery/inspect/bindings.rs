@@ -13,11 +13,6 @@ use crate::store::{Reader, Result, query};
 const DEFAULT_EXCHANGE: &str = "celery";
 const LONGEST_SEPARATOR: usize = 8;
 
-/// Whether an exchange carries Celery's own commands and events, and no tasks.
-pub(super) fn is_for_control(exchange: &Name) -> bool {
-    exchange.without_suffix("pidbox").is_some() || *exchange == "celeryev".into()
-}
-
 #[derive(Debug, PartialEq)]
 pub(super) struct Binding {
     pub routing_key: Name,

@@ -86,22 +86,16 @@ pub(super) fn judge(
     let tasks = match read(inspector, base, has_backlog) {
         Ok(tasks) => tasks,
         Err(why) => {
-            for checked in queues
-                .iter_mut()
-                .map(|queue| &mut queue.checked)
-                .chain([&mut unplaced])
-            {
-                checked.gaps.extend(
-                    [Kind::StalledJobs, Kind::RedeliveredJobs].map(|kind| (kind, why.clone())),
-                );
+            let gaps = [Kind::StalledJobs, Kind::RedeliveredJobs].map(|kind| (kind, why.clone()));
+            for queue in queues {
+                queue.checked.gaps.extend(gaps.clone());
             }
+            unplaced.gaps.extend(gaps);
             return unplaced;
         }
     };
-    let (recently, long_ago) = (
-        inspector.now - inspector.dead_after,
-        inspector.now - inspector.dead_after - VISIBILITY_TIMEOUT,
-    );
+    let recently = inspector.now - inspector.dead_after;
+    let long_ago = inspector.now - inspector.dead_after - VISIBILITY_TIMEOUT;
     // Had the timeout not been raised, a live worker would have given such a task back.
     let timeout_is_longer = tasks
         .iter()

@@ -15,14 +15,7 @@ const RELEASE: &str =
 pub(super) fn blocked(reader: &Reader, queue: &QueueId) -> Result<Option<Finding>> {
     let set = key(queue, "deferred");
     let hash = |id: &[u8]| queue.base.with_suffix(keys::JOBS).with_suffix(id);
-    let oldest = || {
-        reader.ask(query::scored_between(
-            &set,
-            f64::NEG_INFINITY,
-            f64::INFINITY,
-            BLOCKED_CHECKED,
-        ))
-    };
+    let oldest = || inspect::lowest(reader, &set, BLOCKED_CHECKED);
     let ids = oldest()?;
     let names = [
         "status",

@@ -3,43 +3,28 @@ use crate::store::container;
 use crate::time;
 use crate::words::{clipped, counted, listed};
 
-pub(in crate::ops::audit) fn check(
-    &DlqSnapshot {
-        key,
-        kind,
-        groups,
-        finished,
-        depth,
-        capped,
-        since,
-        thresholds,
-    }: &DlqSnapshot,
-) -> Option<Finding> {
-    let severity = thresholds
-        .dlq
-        .severity(depth)
-        .or((finished > 0).then_some(Severity::Info))?;
-    let mut message = format!(
-        "{}{}{}{}.",
-        if capped { "At least " } else { "" },
-        counted(depth, "dead letter"),
-        since
-            .map(|since| format!(" since {}", time::local(since)))
-            .unwrap_or_default(),
-        if groups.is_empty() {
-            ""
-        } else {
-            " that its own consumers have not finished"
-        },
-    );
-    if finished > 0 {
+pub(in crate::ops::audit) fn check(dlq: &DlqSnapshot) -> Option<Finding> {
+    let for_finished = (dlq.finished > 0).then_some(Severity::Info);
+    let severity = dlq.thresholds.dlq.severity(dlq.depth).or(for_finished)?;
+    let mut message = counted(dlq.depth, "dead letter");
+    if dlq.capped {
+        message.insert_str(0, "At least ");
+    }
+    if let Some(since) = dlq.since {
+        message += &format!(" since {}", time::local(since));
+    }
+    if !dlq.groups.is_empty() {
+        message += " that its own consumers have not finished";
+    }
+    message += ".";
+    if dlq.finished > 0 {
         message += &format!(
             " It still holds {} that its group {} has finished.",
-            counted(finished, "entry"),
-            clipped(&listed(groups), 100)
+            counted(dlq.finished, "entry"),
+            clipped(&listed(dlq.groups), 100)
         );
     }
-    let command = container(kind).peek_command(key);
+    let command = container(dlq.kind).peek_command(dlq.key);
     let remedy = Remedy::new(
         command,
         "See why they failed; then fix the cause and re-drive them, or purge them.",
@@ -47,7 +32,7 @@ pub(in crate::ops::audit) fn check(
     let remedy = remedy.by(Fix::Triage);
     Some(
         Finding::new(Kind::DeadLetters, severity, message)
-            .on(key)
-            .with(Details::figure("total", depth), remedy),
+            .on(dlq.key)
+            .with(Details::figure("total", dlq.depth), remedy),
     )
 }

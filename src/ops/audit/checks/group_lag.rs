@@ -1,5 +1,6 @@
 use super::{
-    Details, Finding, GroupSnapshot, Kind, QueueSnapshot, RedisCommand, Remedy, Severity, groups_of,
+    Details, Finding, GroupSnapshot, JobQueue, Kind, RedisCommand, Remedy, Severity, Thresholds,
+    groups_of,
 };
 use crate::framework::inspect::Backlog;
 use crate::words::counted;
@@ -7,11 +8,7 @@ use crate::words::counted;
 const ADVICE: &str =
     "Consumers are slower than producers, or stopped; check that they run, then add more.";
 
-pub(super) fn check_queue(
-    &QueueSnapshot {
-        queue, thresholds, ..
-    }: &QueueSnapshot,
-) -> Option<Finding> {
+pub(super) fn check_queue(queue: &JobQueue, thresholds: &Thresholds) -> Option<Finding> {
     let length = queue
         .waiting
         .filter(|_| queue.backlog == Backlog::Lag && queue.paused.is_none())?;

@@ -1,74 +1,68 @@
 //! A backlog that nobody is working on.
 
-use super::{Details, Finding, Fix, Kind, QueueSnapshot, RedisCommand, Remedy, Severity};
+use super::{Details, Finding, Fix, JobQueue, Kind, RedisCommand, Remedy, Severity, Thresholds};
 use crate::framework::Queue;
 use crate::time;
 use crate::words::counted;
 
-/// The second of the `severities` holds once the oldest job has waited for the warning delay.
-fn finding(
-    snapshot: &QueueSnapshot,
-    kind: Kind,
-    severities: [Severity; 2],
-    why: &str,
-    advice: &str,
-) -> Option<Finding> {
-    let QueueSnapshot {
-        queue,
-        delay,
-        thresholds,
-    } = snapshot;
+/// The message and the figures of a finding about the queue's backlog, if it has one.
+fn backlog(queue: &JobQueue, delay: Option<i64>, why: &str) -> Option<(String, Details)> {
     let waiting = Some(queue.waiting? + queue.waiting_elsewhere).filter(|&count| count > 0)?;
-    let delay = delay.map(i64::unsigned_abs);
-    let is_late = delay.is_some_and(|delay| delay >= thresholds.delay.warn);
-    let oldest = snapshot
-        .delay
-        .map(|delay| format!(", the oldest for {}", time::rough(delay)));
-    let message = format!(
-        "{} waiting{}, and {why}.",
-        counted(waiting, "job"),
-        oldest.unwrap_or_default()
-    );
-    let details = Details::Figures(vec![("total", Some(waiting)), ("delay_ms", delay)]);
-    let remedy = Remedy::new(RedisCommand::new("LLEN").arg(&queue.key), advice);
-    Some(Finding::new(kind, severities[usize::from(is_late)], message).with(details, remedy))
+    let oldest = delay.map(|delay| format!(", the oldest for {}", time::rough(delay)));
+    let (jobs, oldest) = (counted(waiting, "job"), oldest.unwrap_or_default());
+    let figures = vec![
+        ("total", Some(waiting)),
+        ("delay_ms", delay.map(i64::unsigned_abs)),
+    ];
+    Some((
+        format!("{jobs} waiting{oldest}, and {why}."),
+        Details::Figures(figures),
+    ))
 }
 
-pub(super) fn no_worker(snapshot: &QueueSnapshot) -> Option<Finding> {
-    let queue = snapshot.queue;
+/// Either finding is one step worse once the oldest job has waited for the warning delay.
+fn is_late(delay: Option<i64>, thresholds: &Thresholds) -> bool {
+    delay.is_some_and(|delay| delay.unsigned_abs() >= thresholds.delay.warn)
+}
+
+pub(super) fn no_worker(
+    queue: &JobQueue,
+    delay: Option<i64>,
+    thresholds: &Thresholds,
+) -> Option<Finding> {
     if queue.workers != Some(0) || queue.paused.is_some() {
         return None;
     }
-    let severities = [Severity::Warning, Severity::Critical];
-    finding(
-        snapshot,
-        Kind::NoWorker,
-        severities,
-        if queue.shows_no_work {
-            "none was taken between two looks, or fetched lately"
-        } else {
-            "no worker is alive"
-        },
-        &queue.start_worker,
-    )
+    let why = if queue.shows_no_work {
+        "none was taken between two looks, or fetched lately"
+    } else {
+        "no worker is alive"
+    };
+    let (message, details) = backlog(queue, delay, why)?;
+    let severity = match is_late(delay, thresholds) {
+        true => Severity::Critical,
+        false => Severity::Warning,
+    };
+    let look = RedisCommand::new("LLEN").arg(&queue.key);
+    let remedy = Remedy::new(look, &queue.start_worker);
+    Some(Finding::new(Kind::NoWorker, severity, message).with(details, remedy))
 }
 
-pub(super) fn paused(snapshot: &QueueSnapshot) -> Option<Finding> {
-    let advice = format!(
-        "If the pause is not meant, end it. {}",
-        snapshot.queue.paused?
-    );
-    let severities = [Severity::Info, Severity::Warning];
-    let mut finding = finding(
-        snapshot,
-        Kind::PausedQueue,
-        severities,
-        "the queue is paused",
-        &advice,
-    )?;
-    let Queue { framework, id, .. } = &snapshot.queue.queue;
-    if framework.is_some_and(|framework| framework.live.switch(id, false).is_ok()) {
-        finding.remedy = finding.remedy.map(|remedy| remedy.by(Fix::Resume));
+pub(super) fn paused(
+    queue: &JobQueue,
+    delay: Option<i64>,
+    thresholds: &Thresholds,
+) -> Option<Finding> {
+    let advice = format!("If the pause is not meant, end it. {}", queue.paused?);
+    let (message, details) = backlog(queue, delay, "the queue is paused")?;
+    let severity = match is_late(delay, thresholds) {
+        true => Severity::Warning,
+        false => Severity::Info,
+    };
+    let mut remedy = Remedy::new(RedisCommand::new("LLEN").arg(&queue.key), advice);
+    let Queue { framework, id, .. } = &queue.queue;
+    if framework.is_some_and(|framework| framework.live.switch(id, false).is_some()) {
+        remedy = remedy.by(Fix::Resume);
     }
-    Some(finding)
+    Some(Finding::new(Kind::PausedQueue, severity, message).with(details, remedy))
 }

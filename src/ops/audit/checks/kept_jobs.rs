@@ -1,15 +1,15 @@
-use super::{Details, Finding, Fix, KeptSnapshot, Kind, RedisCommand, Remedy, Severity};
+use super::{Details, Finding, Fix, Kind, RedisCommand, Remedy, Severity};
+use crate::model::Name;
 use crate::words::{bytes, counted};
 
 const MANY: u64 = 10_000;
 
+/// `key` holds a queue's done jobs. `memory` is the bytes that those take up, and the server's limit.
 pub(in crate::ops::audit) fn check(
-    &KeptSnapshot {
-        key,
-        count,
-        memory,
-        keep_fewer,
-    }: &KeptSnapshot,
+    key: &Name,
+    count: u64,
+    memory: Option<(u64, u64)>,
+    keep_fewer: &str,
 ) -> Option<Finding> {
     let kept = format!("{} still kept after succeeding", counted(count, "job"));
     let (severity, message) = match memory {

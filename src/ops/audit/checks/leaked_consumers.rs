@@ -13,14 +13,10 @@ pub(super) fn check(group: &GroupSnapshot) -> Option<Finding> {
                 .iter()
                 .filter(|consumer| consumer.pending == 0 && group.is_silent(consumer))
                 .count() as u64;
-            (
-                total,
-                format!(
-                    "{} consumers hold nothing and have been idle for {} or more.",
-                    number(total),
-                    time::rough(group.thresholds.dead_after)
-                ),
-            )
+            let (count, idle) = (number(total), time::rough(group.thresholds.dead_after));
+            let message =
+                format!("{count} consumers hold nothing and have been idle for {idle} or more.");
+            (total, message)
         }
         None if group.group.consumers > LISTED_CONSUMERS && !group.replica => {
             let total = group.group.consumers.saturating_sub(group.group.pending);

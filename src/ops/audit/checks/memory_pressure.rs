@@ -1,5 +1,4 @@
 use super::{Details, Finding, Kind, RedisCommand, Remedy, ServerSnapshot, Severity};
-use crate::ops::audit::snapshot::Holder;
 use crate::words::{bytes, clipped, counted, listed};
 
 pub(super) fn check(server: &ServerSnapshot) -> Option<Finding> {
@@ -26,36 +25,22 @@ pub(super) fn check(server: &ServerSnapshot) -> Option<Finding> {
         bytes(server.maxmemory)
     );
     let mut families = Vec::new();
-    for Holder {
-        pattern,
-        keys,
-        bytes: size,
-    } in server
-        .holders
-        .iter()
-        .filter(|family| family.bytes >= server.used_memory / 100)
-    {
-        let keys = if *keys > 1.0 {
-            format!(" in {}", counted(keys.round() as u64, "key"))
-        } else {
-            String::new()
-        };
-        families.push(format!(
-            "{} ({}{keys})",
-            clipped(&pattern.to_string(), 100),
-            bytes(*size)
-        ));
+    for family in &server.holders {
+        if family.bytes < server.used_memory / 100 {
+            continue;
+        }
+        let mut size = bytes(family.bytes);
+        if family.keys > 1.0 {
+            size += &format!(" in {}", counted(family.keys.round() as u64, "key"));
+        }
+        let pattern = clipped(&family.pattern.to_string(), 100);
+        families.push(format!("{pattern} ({size})"));
     }
     if !families.is_empty() {
         message += &format!(" By a sample, the most is held by {}.", listed(&families));
     }
-    if server
-        .holders
-        .iter()
-        .map(|family| family.bytes)
-        .sum::<u64>()
-        < server.used_memory / 2
-    {
+    let accounted: u64 = server.holders.iter().map(|family| family.bytes).sum();
+    if accounted < server.used_memory / 2 {
         message += match server.has_other_databases {
             true => " Much of it is not accounted for, and other databases hold keys too.",
             false => {

@@ -36,10 +36,9 @@ pub(super) use retrying_jobs::check as of_retries;
 pub(super) use stranded_reservation::check as of_move;
 
 use super::remedy::{groups_of, pending_of, rescue};
-use super::snapshot::{
-    DlqSnapshot, GroupSnapshot, KeptSnapshot, MoveSnapshot, PolicySnapshot, QueueSnapshot,
-    RetrySnapshot, ServerSnapshot, StreamSnapshot,
-};
+use super::snapshot::{DlqSnapshot, GroupSnapshot, RetrySnapshot, ServerSnapshot, StreamSnapshot};
+use crate::framework::inspect::JobQueue;
+use crate::policy::Thresholds;
 
 use crate::model::{Details, Finding, Fix, Kind, RedisCommand, Remedy, Severity};
 
@@ -69,21 +68,26 @@ pub(super) fn of_group(group: &GroupSnapshot) -> Vec<Finding> {
     findings
 }
 
-pub(super) fn of_queue(snapshot: &QueueSnapshot) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    for check in [
-        group_lag::check_queue,
-        idle_queue::no_worker,
-        idle_queue::paused,
-        queue_delay::check_queue,
-    ] {
-        findings.extend(check(snapshot).map(|finding| finding.on(&snapshot.queue.key)));
-    }
-    findings
+/// `delay` is how long its oldest job has waited, if that is known.
+pub(super) fn of_queue(
+    queue: &JobQueue,
+    delay: Option<i64>,
+    thresholds: &Thresholds,
+) -> Vec<Finding> {
+    let findings = [
+        group_lag::check_queue(queue, thresholds),
+        idle_queue::no_worker(queue, delay, thresholds),
+        idle_queue::paused(queue, delay, thresholds),
+        queue_delay::check_queue(queue, delay, thresholds),
+    ];
+    let findings = findings.into_iter().flatten();
+    findings.map(|finding| finding.on(&queue.key)).collect()
 }
 
 pub(super) fn of_stream(stream: &StreamSnapshot) -> Vec<Finding> {
-    [no_consumer_group::check(stream), untrimmed::check(stream)].concat()
+    let mut findings = no_consumer_group::check(stream);
+    findings.extend(untrimmed::check(stream));
+    findings
 }
 
 pub(super) fn of_server(server: &ServerSnapshot) -> impl Iterator<Item = Finding> {

@@ -1,11 +1,10 @@
-use super::{Details, Finding, Fix, Kind, PolicySnapshot, RedisCommand, Remedy, Severity};
+use super::{Details, Finding, Fix, Kind, RedisCommand, Remedy, Severity};
 use crate::engine::{Action, Report};
 use crate::model::{Error, Name, Skip, Warning};
 use crate::words::number;
 
-pub(in crate::ops::audit) fn check(
-    &PolicySnapshot { key, pass, replica }: &PolicySnapshot,
-) -> Vec<Finding> {
+/// `pass` is a dry run of `enforce` on the key.
+pub(in crate::ops::audit) fn check(key: &Name, pass: &Report, replica: bool) -> Vec<Finding> {
     let mut findings = Vec::new();
     for error in pass.errors.iter() {
         if error.is_in_the_request() {
@@ -50,19 +49,17 @@ fn overdue(key: &Name, pass: &Report) -> Option<Finding> {
     if total == 0 {
         return None;
     }
-    let actions = [
+    let mut due = Vec::new();
+    for (action, verb) in [
         (Action::Redelivered, "redeliver"),
         (Action::DeadLettered, "dead-letter"),
         (Action::Expired, "expire"),
         (Action::Removed, "remove"),
-    ];
-    let due = actions
-        .into_iter()
-        .map(|(action, verb)| (pass.count(|flow| flow.action == action), verb))
-        .filter(|(count, _)| *count > 0);
-    let due: Vec<_> = due
-        .map(|(count, verb)| format!("{} to {verb}", number(count)))
-        .collect();
+    ] {
+        if let count @ 1.. = pass.count(|flow| flow.action == action) {
+            due.push(format!("{} to {verb}", number(count)));
+        }
+    }
     let message = format!(
         "Entries are past due by the policy, so enforce seems not to be running: {}.",
         due.join(", ")

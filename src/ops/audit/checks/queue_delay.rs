@@ -1,6 +1,4 @@
-use super::{
-    Details, Finding, GroupSnapshot, Kind, QueueSnapshot, RedisCommand, Remedy, groups_of,
-};
+use super::{Details, Finding, GroupSnapshot, JobQueue, Kind, RedisCommand, Remedy, groups_of};
 use crate::policy::Thresholds;
 use crate::time;
 
@@ -16,27 +14,17 @@ fn finding(delay: i64, thresholds: &Thresholds, what: &str, look: RedisCommand) 
 }
 
 pub(super) fn check_group(group: &GroupSnapshot) -> Option<Finding> {
-    finding(
-        group.delay()?,
-        &group.thresholds,
-        "unread entry",
-        groups_of(group),
-    )
+    let look = groups_of(group);
+    finding(group.delay()?, &group.thresholds, "unread entry", look)
 }
 
 /// A queue that is paused has a finding of its own, since that is often meant.
 pub(super) fn check_queue(
-    QueueSnapshot {
-        queue,
-        delay,
-        thresholds,
-    }: &QueueSnapshot,
+    queue: &JobQueue,
+    delay: Option<i64>,
+    thresholds: &Thresholds,
 ) -> Option<Finding> {
     let delay = delay.filter(|_| queue.paused.is_none())?;
-    finding(
-        delay,
-        thresholds,
-        "job",
-        RedisCommand::new("LLEN").arg(&queue.key),
-    )
+    let look = RedisCommand::new("LLEN").arg(&queue.key);
+    finding(delay, thresholds, "job", look)
 }

@@ -1,15 +1,16 @@
-use super::{Details, Finding, Fix, Kind, MoveSnapshot, RedisCommand, Remedy, Severity};
+use super::{Details, Finding, Fix, Kind, RedisCommand, Remedy, Severity};
+use crate::model::Name;
+use crate::store::query::OpenReservation;
 use crate::store::{Helper, helper_key};
 use crate::time;
 use crate::words::counted;
 
+/// Judges one of redlq's own moves across slots.
 pub(in crate::ops::audit) fn check(
-    &MoveSnapshot {
-        key,
-        open,
-        age,
-        stale_after,
-    }: &MoveSnapshot,
+    key: &Name,
+    open: &OpenReservation,
+    age: i64,
+    stale_after: i64,
 ) -> Option<Finding> {
     if age < stale_after {
         return None;

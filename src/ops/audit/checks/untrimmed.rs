@@ -4,14 +4,8 @@ use crate::words::{bytes, counted};
 const MANY: u64 = 10_000;
 
 /// The Redis command only reads: an `XTRIM` that is pasted later may meet a group that has moved back.
-pub(super) fn check(
-    &StreamSnapshot {
-        stream,
-        finished,
-        memory,
-        ..
-    }: &StreamSnapshot,
-) -> Vec<Finding> {
+pub(super) fn check(snapshot: &StreamSnapshot) -> Option<Finding> {
+    let (stream, finished, memory) = (snapshot.stream, snapshot.finished, snapshot.memory);
     let entries = counted(finished, "entry");
     let (severity, message) = match memory {
         Some((size, limit)) if size >= limit / 4 => (
@@ -26,7 +20,7 @@ pub(super) fn check(
             Severity::Info,
             format!("{entries} that every group has finished are still in the stream."),
         ),
-        _ => return Vec::new(),
+        _ => return None,
     };
     let remedy = Remedy::new(
         RedisCommand::new("XINFO GROUPS").arg(&stream.key),
@@ -36,9 +30,6 @@ pub(super) fn check(
         ("total", Some(finished)),
         ("bytes", memory.map(|(size, _)| size)),
     ]);
-    vec![
-        Finding::new(Kind::UntrimmedStream, severity, message)
-            .on(&stream.key)
-            .with(details, remedy.by(Fix::Trim)),
-    ]
+    let finding = Finding::new(Kind::UntrimmedStream, severity, message).on(&stream.key);
+    Some(finding.with(details, remedy.by(Fix::Trim)))
 }

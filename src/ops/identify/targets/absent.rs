@@ -32,15 +32,12 @@ impl Targets {
                         .flat_map(Info::databases)
                         .collect();
                     others.retain(|&(other, _)| other != db && other != endpoint.login.db);
-                    let warning = Warning::NoRecords {
+                    self.warn_once(Warning::NoRecords {
                         framework: context.claimed.map_or("", |it| it.title),
                         pattern: key.clone(),
                         db,
                         others,
-                    };
-                    if !self.warnings.contains(&warning) {
-                        self.warnings.push(warning);
-                    }
+                    });
                 }
                 Err(why) if why.fault() == Fault::Denied => {
                     self.warnings.push(Warning::unchecked(key.to_string(), why))
