@@ -9,6 +9,7 @@ use crate::engine::Report;
 use crate::framework::Transform;
 use crate::json;
 use crate::output::wording::Worded;
+use crate::words::without_bom;
 
 /// Opens the payload in the user's editor. `plan` is that of a redrive with [`Transform::Keep`].
 pub(crate) fn edit(plan: Report) -> Result<Transform> {
@@ -35,10 +36,7 @@ pub(crate) fn edit(plan: Report) -> Result<Transform> {
     run_editor(&path)?;
 
     let saved = std::fs::read(&path).context("the edited file is gone, so nothing was moved")?;
-    let saved = saved
-        .strip_prefix("\u{feff}".as_bytes())
-        .unwrap_or(&saved)
-        .trim_ascii();
+    let saved = without_bom(&saved).trim_ascii();
     ensure!(
         !saved.is_empty(),
         "the file was left empty, so nothing was moved"
@@ -77,13 +75,12 @@ fn run_editor(file: &std::path::Path) -> Result<()> {
         .arg("sh")
         .arg(file);
     // Standard output is for the result alone.
-    match command.stdout(std::io::stderr()).status() {
-        Ok(status) if status.success() => Ok(()),
-        Ok(status) => Err(anyhow!(
-            "the editor `{editor}` failed ({status}), so nothing was moved; check $EDITOR"
-        )),
-        Err(error) => Err(anyhow!(
-            "can't start the editor `{editor}`: {error}; check $EDITOR"
-        )),
-    }
+    let status = command.stdout(std::io::stderr()).status();
+    let status = status
+        .map_err(|error| anyhow!("can't start the editor `{editor}`: {error}; check $EDITOR"))?;
+    ensure!(
+        status.success(),
+        "the editor `{editor}` failed ({status}), so nothing was moved; check $EDITOR"
+    );
+    Ok(())
 }

@@ -101,18 +101,16 @@ pub(crate) fn rfc3339(ms: i64) -> String {
 
 /// Local time with its zone, for people.
 pub(crate) fn local(ms: i64) -> String {
-    utc(ms)
-        .with_timezone(&Local)
-        .format("%Y-%m-%d %H:%M:%S %:z")
-        .to_string()
+    in_local_zone(ms, "%Y-%m-%d %H:%M:%S %:z")
 }
 
 /// Local time without its year and zone, for a table.
 pub(crate) fn local_in_year(ms: i64) -> String {
-    utc(ms)
-        .with_timezone(&Local)
-        .format("%b %e %H:%M:%S")
-        .to_string()
+    in_local_zone(ms, "%b %e %H:%M:%S")
+}
+
+fn in_local_zone(ms: i64, format: &str) -> String {
+    utc(ms).with_timezone(&Local).format(format).to_string()
 }
 
 /// A UTC time that is safe in a file name.

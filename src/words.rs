@@ -41,11 +41,17 @@ pub(crate) fn listed(names: &[impl ToString]) -> String {
     if names.is_empty() {
         return "none".into();
     }
-    names
-        .iter()
-        .map(ToString::to_string)
-        .collect::<Vec<_>>()
-        .join(", ")
+    joined(names.iter().map(ToString::to_string), ", ")
+}
+
+pub(crate) fn joined(parts: impl IntoIterator<Item = impl ToString>, separator: &str) -> String {
+    let parts: Vec<_> = parts.into_iter().map(|part| part.to_string()).collect();
+    parts.join(separator)
+}
+
+/// The bytes of a file, without the byte order mark that some editors add.
+pub(crate) fn without_bom(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }
 
 /// At most `limit` characters of `text`, with an ellipsis where it was cut.
@@ -104,6 +110,6 @@ pub(crate) fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) 
 pub(crate) fn suggestion<'a>(word: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
     match closest(word, known.clone()) {
         Some(guess) => format!("did you mean {guess}?"),
-        None => format!("expected one of {}", known.collect::<Vec<_>>().join(", ")),
+        None => format!("expected one of {}", joined(known, ", ")),
     }
 }

@@ -12,6 +12,7 @@ use crate::framework::Origin;
 use crate::limits::ARCHIVE_LINE_BYTES;
 use crate::model::{Body, ContainerKind, End, Error, Name, StreamId};
 use crate::payload::is_compressed;
+use crate::words::without_bom;
 
 /// How far back a `not_removed` note may reach: well past any batch.
 const LONGEST_BATCH: usize = 10_000;
@@ -59,10 +60,7 @@ fn first_bytes(path: &Path) -> Vec<u8> {
     if path.is_file() {
         let _ = File::open(path).and_then(|file| file.take(32).read_to_end(&mut start));
     }
-    start
-        .strip_prefix("\u{feff}".as_bytes())
-        .unwrap_or(&start)
-        .to_vec()
+    without_bom(&start).to_vec()
 }
 
 pub(crate) fn looks_like_one(path: &Path) -> bool {
@@ -120,14 +118,9 @@ impl Contents {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("version {0}, from a newer release")]
 struct LaterVersion(u64);
-
-impl std::fmt::Display for LaterVersion {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "version {}, from a newer release", self.0)
-    }
-}
 
 fn parse(text: &[u8]) -> Result<Item> {
     let line: Line = serde_json::from_slice(text).map_err(|error| {
@@ -204,57 +197,47 @@ fn parse(text: &[u8]) -> Result<Item> {
 /// Blank lines, CRLF and a byte order mark are what editors add, and are passed over.
 fn items(mut input: impl BufRead) -> impl Iterator<Item = Result<Item>> {
     let mut number = 0;
-    std::iter::from_fn(move || {
-        loop {
-            let mut bytes = Vec::new();
-            number += 1;
-            match input
-                .by_ref()
-                .take(ARCHIVE_LINE_BYTES)
-                .read_until(b'\n', &mut bytes)
-            {
-                Ok(length) if length as u64 == ARCHIVE_LINE_BYTES => {
-                    let limit = ARCHIVE_LINE_BYTES >> 20;
-                    return Some(Err(anyhow!(
-                        "line {number} is longer than the limit of {limit} MiB; check that this is an archive"
-                    )));
-                }
-                Ok(0) => return None,
-                Ok(_) => {}
-                Err(error) => {
-                    return Some(Err(anyhow!(
-                        "line {number} can't be read: {error}; use another copy"
-                    )));
-                }
-            }
-            let text = bytes
-                .strip_prefix("\u{feff}".as_bytes())
-                .unwrap_or(&bytes)
-                .trim_ascii();
-            if text.is_empty() {
-                continue;
-            }
-            // A crash leaves the start of a line, or zeros where its end should have been written.
-            let cut_off = |input: &mut dyn BufRead| {
-                let start = text.split(|&byte| byte == 0).next().unwrap_or_default();
-                let ours = start.starts_with(b"{\"v\":") || b"{\"v\":".starts_with(start);
-                let unfinished = serde_json::from_slice::<serde::de::IgnoredAny>(start)
-                    .is_err_and(|error| error.is_eof());
-                ours && unfinished
-                    && std::io::Read::bytes(input)
-                        .all(|byte| byte.is_ok_and(|byte| byte.is_ascii_whitespace()))
-            };
-            return Some(match parse(text) {
-                Err(_) if cut_off(&mut input) => Ok(Item::CutOff(number)),
-                Err(why) if why.is::<LaterVersion>() => {
-                    Err(anyhow!("line {number} has {why}; upgrade redlq to restore it"))
-                }
-                item => item.map_err(|why| {
-                    anyhow!("line {number} is damaged: {why}; mend or delete that line, or use another copy")
-                }),
-            });
+    std::iter::from_fn(move || next_item(&mut input, &mut number).transpose())
+}
+
+/// `number` counts the lines that have been read.
+fn next_item(input: &mut impl BufRead, number: &mut u64) -> Result<Option<Item>> {
+    loop {
+        let mut bytes = Vec::new();
+        *number += 1;
+        match input.take(ARCHIVE_LINE_BYTES).read_until(b'\n', &mut bytes) {
+            Ok(length) if length as u64 == ARCHIVE_LINE_BYTES => bail!(
+                "line {number} is longer than the limit of {} MiB; check that this is an archive",
+                ARCHIVE_LINE_BYTES >> 20
+            ),
+            Ok(0) => return Ok(None),
+            Ok(_) => {}
+            Err(error) => bail!("line {number} can't be read: {error}; use another copy"),
         }
-    })
+        let text = without_bom(&bytes).trim_ascii();
+        if text.is_empty() {
+            continue;
+        }
+        match parse(text) {
+            Ok(item) => return Ok(Some(item)),
+            Err(_) if is_cut_off(text, input) => return Ok(Some(Item::CutOff(*number))),
+            Err(why) if why.is::<LaterVersion>() => {
+                bail!("line {number} has {why}; upgrade redlq to restore it")
+            }
+            Err(why) => bail!(
+                "line {number} is damaged: {why}; mend or delete that line, or use another copy"
+            ),
+        }
+    }
+}
+
+/// A crash leaves the start of a line, or zeros where its end should have been written.
+fn is_cut_off(line: &[u8], rest: &mut impl BufRead) -> bool {
+    let start = line.split(|&byte| byte == 0).next().unwrap_or_default();
+    let is_ours = start.starts_with(b"{\"v\":") || b"{\"v\":".starts_with(start);
+    let parsed = serde_json::from_slice::<serde::de::IgnoredAny>(start);
+    let is_blank = |byte: std::io::Result<u8>| byte.is_ok_and(|byte| byte.is_ascii_whitespace());
+    is_ours && parsed.is_err_and(|error| error.is_eof()) && rest.bytes().all(is_blank)
 }
 
 /// Reads the whole archive, and fails on the first damaged line.
@@ -266,24 +249,17 @@ pub(crate) fn check(input: impl BufRead, cancel: &Cancel) -> Result<Contents> {
         ensure!(!cancel.is_requested(), "the check was interrupted");
         match item? {
             Item::Entry(entry) => {
-                let Archived {
-                    number,
-                    origin: Origin { key, live, .. },
-                    body,
-                    custody,
-                    ..
-                } = *entry;
+                let (number, Origin { key, live, .. }) = (entry.number, entry.origin);
                 if recent.back().is_some_and(|&(last, _)| last >= number) {
                     recent.clear();
                 }
                 recent.drain(..recent.len().saturating_sub(LONGEST_BATCH));
                 recent.push_back((number, contents.count as usize));
                 contents.count += 1;
-                if let Some((archive, Custody::Taken(batch))) = custody {
+                if let Some((archive, Custody::Taken(batch))) = entry.custody {
                     contents.unsettled.insert(archive, batch);
                 }
-                let Some(kind) = live.map_or(Some(body.kind()), |standpoint| standpoint.kind)
-                else {
+                let Some(kind) = live.map_or(Some(entry.body.kind()), |live| live.kind) else {
                     continue;
                 };
                 let container = *contents.keys.entry(key.clone()).or_insert(kind);

@@ -10,7 +10,7 @@ use super::live::{StoredLive, spell_id};
 use super::{Custody, Line, VERSION, VERSION_WITH_JOBS, VERSION_WITH_STATES, checksum, encode};
 use crate::framework::{Origin, Standpoint};
 use crate::limits::ARCHIVE_LINE_BYTES;
-use crate::model::{Body, End, Entry, Error, Name, Result};
+use crate::model::{Body, End, Entry, Error, Field, Name, Result};
 use crate::time;
 
 /// Where an archive goes.
@@ -99,14 +99,11 @@ impl ArchiveWriter {
 
     /// Notes that the lines so far say all that became of their live jobs.
     pub(crate) fn settle(&mut self) -> Result<()> {
-        self.write(
-            [Line {
-                v: VERSION_WITH_STATES,
-                settled: Some(spell_id(self.id)),
-                ..Line::default()
-            }]
-            .into_iter(),
-        )
+        self.write([Line {
+            v: VERSION_WITH_STATES,
+            settled: Some(spell_id(self.id)),
+            ..Line::default()
+        }])
     }
 
     /// The entries that follow are from elsewhere than those before.
@@ -150,20 +147,15 @@ impl ArchiveWriter {
         self.before_batch = self.durable;
         self.batches += 1;
         let (origin, id) = (self.origin.clone(), self.id);
-        self.write(
-            entries
-                .zip(numbers.clone())
-                .map(|((entry, standpoint), number)| {
-                    let mut line = line(&origin, entry, number);
-                    if let Some(standpoint) = standpoint {
-                        (line.v, line.live) = (
-                            VERSION_WITH_STATES,
-                            Some(StoredLive::new(standpoint, id, custody)),
-                        );
-                    }
-                    line
-                }),
-        )?;
+        let lines = entries.zip(numbers.clone()).map(|((entry, live), number)| {
+            let mut line = line(&origin, entry, number);
+            if let Some(standpoint) = live {
+                line.v = VERSION_WITH_STATES;
+                line.live = Some(StoredLive::new(standpoint, id, custody));
+            }
+            line
+        });
+        self.write(lines)?;
         self.entries = numbers.end - 1;
         Ok(numbers)
     }
@@ -173,14 +165,11 @@ impl ArchiveWriter {
         if numbers.is_empty() {
             return Ok(());
         }
-        self.write(
-            [Line {
-                v: VERSION,
-                not_removed: Some(numbers),
-                ..Line::default()
-            }]
-            .into_iter(),
-        )
+        self.write([Line {
+            v: VERSION,
+            not_removed: Some(numbers),
+            ..Line::default()
+        }])
     }
 
     /// Like `retract`, for all of the latest batch. It is cut off the file, since a list that keeps
@@ -194,30 +183,14 @@ impl ArchiveWriter {
             return self.retract(numbers.collect());
         }
         (self.entries, self.durable) = (numbers.start - 1, self.before_batch);
-        self.write(std::iter::empty())
+        self.write([])
     }
 
-    fn write(&mut self, lines: impl Iterator<Item = Line>) -> Result<()> {
+    fn write(&mut self, lines: impl IntoIterator<Item = Line>) -> Result<()> {
         let Some((path, file)) = &self.open else {
             return Ok(());
         };
-        let written = (|| -> io::Result<u64> {
-            let mut out = BufWriter::with_capacity(1 << 16, file);
-            for line in lines {
-                let text = serde_json::to_vec(&line)?;
-                if text.len() as u64 + 1 >= ARCHIVE_LINE_BYTES {
-                    return Err(io::Error::other(
-                        "an entry is too large for a restore to read back",
-                    ));
-                }
-                out.write_all(&text)?;
-                out.write_all(b"\n")?;
-            }
-            out.flush()?;
-            file.sync_data()?;
-            Ok(file.metadata()?.len())
-        })();
-        self.durable = written.map_err(|error| {
+        self.durable = write_durably(file, lines).map_err(|error| {
             // These entries will not be removed, so the file should not list them.
             let _ = file.set_len(self.durable);
             Error::ArchiveNotWritten {
@@ -227,6 +200,24 @@ impl ArchiveWriter {
         })?;
         Ok(())
     }
+}
+
+/// Returns the file's new length.
+fn write_durably(file: &File, lines: impl IntoIterator<Item = Line>) -> io::Result<u64> {
+    let mut out = BufWriter::with_capacity(1 << 16, file);
+    for line in lines {
+        let text = serde_json::to_vec(&line)?;
+        if text.len() as u64 + 1 >= ARCHIVE_LINE_BYTES {
+            return Err(io::Error::other(
+                "an entry is too large for a restore to read back",
+            ));
+        }
+        out.write_all(&text)?;
+        out.write_all(b"\n")?;
+    }
+    out.flush()?;
+    file.sync_data()?;
+    Ok(file.metadata()?.len())
 }
 
 fn line(origin: &Origin, entry: &Entry, number: u64) -> Line {
@@ -247,12 +238,8 @@ fn line(origin: &Origin, entry: &Entry, number: u64) -> Line {
     };
     match &entry.body {
         Body::Fields(fields) => {
-            line.fields = Some(
-                fields
-                    .iter()
-                    .map(|(name, value)| (encode(name), encode(value)))
-                    .collect(),
-            )
+            let encoded = |(name, value): &Field| (encode(name), encode(value));
+            line.fields = Some(fields.iter().map(encoded).collect());
         }
         Body::Element(bytes) => line.value_b64 = Some(encode(bytes)),
         Body::Job(job) => (line.v, line.job) = (VERSION_WITH_JOBS, Some(StoredJob::new(job))),
@@ -269,23 +256,16 @@ fn create(place: &Path, key: Option<&Name>) -> io::Result<(PathBuf, File)> {
     let (path, file) = match key {
         None => (place.to_owned(), options.open(place)?),
         Some(key) => {
-            let folder = place;
-            std::fs::create_dir_all(folder)?;
-            let safe = |&byte: &u8| {
-                if byte.is_ascii_alphanumeric() || byte == b'.' {
-                    char::from(byte)
-                } else {
-                    '_'
-                }
-            };
-            let stem = format!(
-                "redlq-{}-{}",
-                key.as_bytes().iter().take(80).map(safe).collect::<String>(),
-                time::file_stamp(time::now())
-            );
+            std::fs::create_dir_all(place)?;
+            let mut stem = "redlq-".to_owned();
+            for &byte in key.as_bytes().iter().take(80) {
+                let is_safe = byte.is_ascii_alphanumeric() || byte == b'.';
+                stem.push(if is_safe { char::from(byte) } else { '_' });
+            }
+            stem += &format!("-{}", time::file_stamp(time::now()));
             let mut attempt = 1;
             loop {
-                let path = folder.join(if attempt == 1 {
+                let path = place.join(if attempt == 1 {
                     format!("{stem}.jsonl")
                 } else {
                     format!("{stem}-{attempt}.jsonl")

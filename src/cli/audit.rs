@@ -14,7 +14,6 @@ use strum::VariantArray;
 use super::flags::{self, EntryThresholds, Format, Formats, Output};
 use super::progress::Progress;
 use super::session::Session;
-use super::terminal;
 use crate::model::{KeyGlob, Kind, Name};
 use crate::ops::audit::{self, AuditOptions};
 use crate::output::text::audit::Folding;
@@ -231,6 +230,10 @@ impl Audit {
             let found = fitting.max_by_key(|(stream, _)| stream.as_bytes().len());
             found.ok_or_else(|| anyhow!("--group {pair} does not start with a stream that is named; write it like: redlq audit orders --group orders:billing"))
         };
+        let is_skipped = |kind: &Kind| {
+            let name = kind.to_string();
+            self.skip.contains(&name) || !(self.only.is_empty() || self.only.contains(&name))
+        };
         Ok(AuditOptions {
             groups: self.group.iter().map(resolve).collect::<Result<_>>()?,
             streams,
@@ -250,15 +253,7 @@ impl Audit {
             },
             dlq_since: self.dlq_since.map(Since::time),
             must_exist: self.must_exist,
-            skip: Kind::VARIANTS
-                .iter()
-                .copied()
-                .filter(|kind| {
-                    let is_among =
-                        |names: &[String]| names.iter().any(|name| *name == kind.to_string());
-                    is_among(&self.skip) || !(self.only.is_empty() || is_among(&self.only))
-                })
-                .collect(),
+            skip: Kind::VARIANTS.iter().copied().filter(is_skipped).collect(),
         })
     }
 
@@ -293,16 +288,15 @@ impl Audit {
         }
         for (label, messages) in [("error", report.errors()), ("warning", report.warnings())] {
             for message in messages {
-                page.text(0, format!("{label}: {message}"));
+                page.text(format!("{label}: {message}"));
             }
         }
-        Ok((report, terminal::plain(page)))
+        Ok((report, page.plain()))
     }
 
-    pub(super) fn run(&self, session: &mut Session) -> u8 {
+    pub(super) fn run(&self, session: &mut Session) -> Result<u8> {
         if let Some(address) = &self.listen {
-            return monitor::run(self, address, session)
-                .unwrap_or_else(|error| session.fail(&error, |_| String::new()));
+            return monitor::run(self, address, session);
         }
         session.quiet = self.quiet;
         let format = self.output.format();
@@ -329,17 +323,14 @@ impl Audit {
         }
         report.ending.exit_code = report.exit_code();
         if self.quiet && report.exit_code() == 0 {
-            return 0;
+            return Ok(0);
         }
-        session.terminal.finish_on_result(&result, &report.ending)
+        Ok(session.terminal.finish_on_result(&result, &report.ending))
     }
 
     fn machine_readable(&self, report: &AuditReport) -> String {
-        machine_readable(
-            self.output.format(),
-            report,
-            &labels(&self.label, self.outfile.as_deref()),
-        )
+        let labels = labels(&self.label, self.outfile.as_deref());
+        machine_readable(self.output.format(), report, &labels)
     }
 }
 

@@ -12,7 +12,7 @@ use super::request::{Bound, Request};
 use super::session::Session;
 use crate::engine::{Action, Agreement, Report, Sink};
 use crate::framework::{Dlq, Reading};
-use crate::model::{Error, Name, StoreError};
+use crate::model::{Error, StoreError};
 use crate::ops::Operation;
 use crate::ops::journal::{self, Heading};
 use crate::output::wording::{self, Worded};
@@ -89,7 +89,7 @@ impl Finished {
             text::transfer::interrupted(&mut page, request.rerun);
         }
         if report.dry_run {
-            page.text(0, "This was a dry run: nothing was written.");
+            page.text("This was a dry run: nothing was written.");
         }
         session.terminal.for_stdout(page)
     }
@@ -230,10 +230,8 @@ impl Writing<'_> {
             client,
             exit_code,
         );
-        Ok(self.finished(
-            report,
-            &CommandLine::reaching(policy, &writer.reader().endpoint()),
-        ))
+        let context = CommandLine::reaching(policy, &writer.reader().endpoint());
+        Ok(self.finished(report, &context))
     }
 
     fn ending(&self, report: &Report) -> Ending {
@@ -256,23 +254,16 @@ impl Writing<'_> {
     /// Says where, and on how much, before anything is written, without scanning the DLQ.
     fn announce(&self, reader: &Reader) {
         let mut page = self.session.page(reader);
-        let Request {
-            heading,
-            intent,
-            caveat,
-            is_on_dlq,
-            ..
-        } = &self.request;
-        let depth = heading
-            .key
-            .as_ref()
-            .filter(|_| *is_on_dlq)
+        let request = &self.request;
+        let dlq = request.heading.key.as_ref().filter(|_| request.is_on_dlq);
+        let depth = dlq
             .and_then(|key| Dlq::survey(reader, key, &Reading::default()).ok())
             .filter(|dlq| dlq.exists);
         let depth = depth.map(|dlq| format!(" It holds {}.", counted(dlq.extent.length, "entry")));
-        page.text(0, format!("Plan: {intent}.{}", depth.unwrap_or_default()));
-        if let Some(caveat) = caveat {
-            page.text(0, caveat);
+        let depth = depth.unwrap_or_default();
+        page.text(format!("Plan: {}.{depth}", request.intent));
+        if let Some(caveat) = &request.caveat {
+            page.text(caveat);
         }
         let terminal = &self.session.terminal;
         if self.format == Format::Text
@@ -281,7 +272,7 @@ impl Writing<'_> {
             terminal.print(&terminal.for_stdout(page));
             terminal.flush();
         } else if self.asks() {
-            terminal.prompt(&page.finish());
+            terminal.prompt(&page.coloured());
         }
     }
 
@@ -290,7 +281,7 @@ impl Writing<'_> {
         let mut page = terminal.page();
         text::transfer::render(&mut page, plan, context);
         for error in plan.errors.iter() {
-            page.text(0, format!("It would then fail: {}", error.worded()));
+            page.text(format!("It would then fail: {}", error.worded()));
         }
         let profile = self
             .session
@@ -298,7 +289,7 @@ impl Writing<'_> {
             .map(|profile| format!(" on {}", printable(&profile.name)));
         terminal.prompt(&format!(
             "{}\nProceed{}? [y/N] ",
-            page.finish(),
+            page.coloured(),
             profile.unwrap_or_default()
         ));
         // A signal does not interrupt a read, so the answer is awaited on the side.
@@ -327,25 +318,9 @@ impl Writing<'_> {
         let key = self.request.heading.key.as_ref();
         let result = match self.format {
             Format::Text => finished.text(self),
-            format => machine_readable(format, &finished.report, key, &finished.ending),
+            Format::Json => json::transfer::render(&finished.report, key, &finished.ending),
+            _ => json::error_line(&finished.ending),
         };
         self.session.terminal.finish(&result, &finished.ending)
     }
-}
-
-fn machine_readable(
-    format: Format,
-    report: &Report,
-    key: Option<&Name>,
-    ending: &Ending,
-) -> String {
-    match format {
-        Format::Json => json::transfer::render(report, key, ending),
-        Format::Jsonl => json::error_line(ending),
-        _ => String::new(),
-    }
-}
-
-pub(super) fn failure(format: Format, ending: &Ending) -> String {
-    machine_readable(format, &Report::default(), None, ending)
 }

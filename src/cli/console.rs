@@ -6,7 +6,7 @@ use clap::Args;
 use super::session::Session;
 use super::{Cli, Command, flags, places};
 use crate::cancel::Cancel;
-use crate::console::{self, Job};
+use crate::console::{self, Prepared};
 use crate::framework::Transform;
 use crate::model::Name;
 use crate::output::{CommandLine, Ending, wording};
@@ -41,16 +41,11 @@ pub(super) struct Console {
 
 /// The console's actions are command lines. Reading them here makes sure that the line which a
 /// plan shows is the very thing that runs.
-fn prepare(line: &CommandLine, by_hand: Option<Transform>) -> Result<Job> {
+fn prepare(line: &CommandLine, by_hand: Option<Transform>) -> Result<Prepared> {
     let cli = Cli::read(&line.arguments()).map_err(|error| {
         let text = error.to_string();
-        anyhow!(
-            "{}",
-            text.lines()
-                .next()
-                .unwrap_or_default()
-                .trim_start_matches("error: ")
-        )
+        let first_line = text.lines().next().unwrap_or_default();
+        anyhow!("{}", first_line.trim_start_matches("error: "))
     })?;
     let request = match &cli.command {
         Command::Redrive(command) => command.request(by_hand),
@@ -64,7 +59,7 @@ fn prepare(line: &CommandLine, by_hand: Option<Transform>) -> Result<Job> {
         _ => bail!("the console can't run that command; run it in a shell"),
     };
     let is_journalled = !matches!(cli.command, Command::Export(_));
-    Ok(Job {
+    Ok(Prepared {
         operation: request.operation?,
         heading: is_journalled.then_some(request.heading),
         caveat: request.caveat,
@@ -100,11 +95,8 @@ impl Console {
         })
     }
 
-    pub(super) fn run(&self, session: &Session) -> u8 {
-        let console = match self.options(session) {
-            Ok(console) => console,
-            Err(error) => return session.fail(&error, |_| String::new()),
-        };
+    pub(super) fn run(&self, session: &Session) -> Result<u8> {
+        let console = self.options(session)?;
         // Its default would leave the terminal as the console had set it.
         #[cfg(unix)]
         session.signals.cancel_on(signal_hook::consts::SIGQUIT);
@@ -114,8 +106,7 @@ impl Console {
             Err(error) => Ending::failed(wording::explain(&error)),
         };
         let record = session.terminal.for_stdout(page);
-        session
-            .terminal
-            .finish(&record, &ending.after(session.signals.received()))
+        let ending = ending.after(session.signals.received());
+        Ok(session.terminal.finish(&record, &ending))
     }
 }

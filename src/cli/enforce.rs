@@ -9,9 +9,8 @@ use super::places;
 use super::request::Request;
 use super::session::Session;
 use crate::archive::Place;
-use crate::engine::Report;
 use crate::ops::enforce;
-use crate::output::{Ending, json};
+use crate::output::json;
 use crate::policy::Policy;
 use crate::time;
 
@@ -36,7 +35,7 @@ pub(super) struct Enforce {
     #[command(flatten)]
     safety: Safety,
     #[command(flatten)]
-    output: Output<TextOrJson>,
+    pub output: Output<TextOrJson>,
 }
 
 fn policy(session: &Session) -> Result<Policy> {
@@ -65,13 +64,8 @@ impl Enforce {
         request
     }
 
-    pub(super) fn run(&self, session: &Session) -> u8 {
-        let policy = match policy(session) {
-            Ok(policy) => policy,
-            Err(error) => {
-                return session.fail(&error, |ending| failure(self.output.format(), ending));
-            }
-        };
+    pub(super) fn run(&self, session: &Session) -> Result<u8> {
+        let policy = policy(session)?;
         let request = self.request(policy.path.clone().unwrap_or_default().display());
         let writing = self.safety.writing(session, self.output.format(), request);
         let mut started = Instant::now();
@@ -79,17 +73,13 @@ impl Enforce {
         let code = self.print(&writing, &last);
         // A first pass that can't even connect is a mistake to report, not an outage to sit out.
         let (Some(every), true) = (self.every, last.started) else {
-            return code;
+            return Ok(code);
         };
 
         let mut writer = None;
         loop {
-            session
-                .signals
-                .cancel
-                .sleep(every.saturating_sub(started.elapsed()));
-            if let Some(signal) = session.signals.received() {
-                return 128 + signal;
+            if let Some(code) = session.signals.await_round(started, every) {
+                return Ok(code);
             }
             started = Instant::now();
             let connect = || session.connect().map(|reader| self.safety.writer(reader));
@@ -137,12 +127,4 @@ fn is_news(pass: &Finished, last: &Finished) -> bool {
         || pass.report.skipped() != last.report.skipped()
         || pass.ending.errors != last.ending.errors
         || pass.ending.warnings != last.ending.warnings
-}
-
-pub(super) fn failure(format: Format, ending: &Ending) -> String {
-    if format == Format::Json {
-        json::document(&json::transfer::pass(&Report::default(), ending))
-    } else {
-        String::new()
-    }
 }

@@ -3,7 +3,6 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use super::consent;
 use super::flags::{Format, Output, TextOrJson};
 use super::progress::Progress;
 use super::request::Request;
@@ -34,7 +33,7 @@ pub(super) struct Export {
     #[command(flatten)]
     select: Select,
     #[command(flatten)]
-    output: Output<TextOrJson>,
+    pub output: Output<TextOrJson>,
 }
 
 impl Export {
@@ -59,7 +58,7 @@ impl Export {
         Request::new("export", Some(&self.queues.key()), intent, self.options())
     }
 
-    fn export(&self, session: &Session) -> Result<u8> {
+    pub(super) fn run(&self, session: &Session) -> Result<u8> {
         let (options, policy, reader) = (self.options()?, session.policy()?, session.connect()?);
         let report = options.save(
             &reader,
@@ -86,13 +85,5 @@ impl Export {
             session.terminal.for_stdout(page)
         };
         Ok(session.terminal.finish(&result, &ending))
-    }
-
-    pub(super) fn run(&self, session: &Session) -> u8 {
-        self.export(session).unwrap_or_else(|error| {
-            session.fail(&error, |ending| {
-                consent::failure(self.output.format(), ending)
-            })
-        })
     }
 }

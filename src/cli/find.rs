@@ -8,7 +8,7 @@ use super::progress::Progress;
 use super::selection::{Select, States};
 use super::session::Session;
 use crate::model::{Name, State};
-use crate::ops::triage::{Follow, Found, Report, Triage};
+use crate::ops::triage::{Follow, Found, Triage};
 use crate::output::{CommandLine, Ending, json, text};
 use crate::select::{Selection, Text};
 
@@ -39,7 +39,7 @@ pub(super) struct Find {
     #[command(flatten)]
     select: Select,
     #[command(flatten)]
-    output: Output<TextOrJson>,
+    pub output: Output<TextOrJson>,
 }
 
 fn needle(text: &str) -> Result<Text, &'static str> {
@@ -56,7 +56,7 @@ fn showing(found: &Found, context: &CommandLine) -> CommandLine {
 }
 
 impl Find {
-    fn find(&self, session: &Session) -> Result<u8> {
+    pub(super) fn run(&self, session: &Session) -> Result<u8> {
         let search = Triage {
             asked: self.states.of(&self.queues, &[], State::ALL),
             reading: self.select.reading(),
@@ -69,10 +69,8 @@ impl Find {
         };
         let (policy, mut reader, terminal) =
             (session.policy()?, session.connect()?, &session.terminal);
-        let (is_json, context) = (
-            self.output.format() == Format::Json,
-            CommandLine::reaching(&policy, &reader.endpoint()),
-        );
+        let is_json = self.output.format() == Format::Json;
+        let context = CommandLine::reaching(&policy, &reader.endpoint());
         if !is_json {
             terminal.print(&terminal.for_stdout(session.page(&reader)));
             // Otherwise it would come out behind the progress bar.
@@ -119,27 +117,11 @@ impl Find {
         } else if matched == 0 && report.dlqs.is_empty() && !report.errors.is_empty() {
             String::new()
         } else {
-            let (mut page, is_cut_short) = (
-                terminal.page(),
-                self.limit == Some(matched) || reader.is_cancelled(),
-            );
+            let mut page = terminal.page();
+            let is_cut_short = self.limit == Some(matched) || reader.is_cancelled();
             text::find::end(&mut page, matched, &report, first, is_cut_short);
             terminal.for_stdout(page)
         };
         Ok(terminal.finish_on_result(&result, &ending))
-    }
-
-    pub(super) fn run(&self, session: &Session) -> u8 {
-        self.find(session).unwrap_or_else(|error| {
-            session.fail(&error, |ending| failure(self.output.format(), ending))
-        })
-    }
-}
-
-pub(super) fn failure(format: Format, ending: &Ending) -> String {
-    if format == Format::Json {
-        json::find::end(0, &Report::default(), ending)
-    } else {
-        String::new()
     }
 }

@@ -4,6 +4,7 @@ use clap::Args;
 use super::flags::{self, Format, Output, WithMarkdown};
 use super::places;
 use super::session::Session;
+use crate::journal::SWITCHED_OFF;
 use crate::model::Name;
 use crate::ops::journal;
 use crate::output::{Ending, json, markdown, text};
@@ -33,11 +34,11 @@ pub(super) struct History {
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
     #[command(flatten)]
-    output: Output<WithMarkdown>,
+    pub output: Output<WithMarkdown>,
 }
 
 impl History {
-    fn history(&self, session: &Session) -> Result<u8> {
+    pub(super) fn run(&self, session: &Session) -> Result<u8> {
         let mut page = session.terminal.page();
         let (place, (mut runs, warning)) = if let Some(key) = &session.policy()?.journal {
             let reader = session.connect()?;
@@ -46,15 +47,11 @@ impl History {
                 journal::read_shared(&reader, key)?,
             )
         } else {
-            let path = places::journal().context(
-                "the journal is switched off; unset REDLQ_JOURNAL, or name a file in it",
-            )?;
+            let path = places::journal().context(SWITCHED_OFF)?;
             (path.display().to_string(), journal::read_file(&path)?)
         };
-        let (key, since) = (
-            self.key.as_ref().map(Name::to_string),
-            self.since.map(time::rfc3339),
-        );
+        let key = self.key.as_ref().map(Name::to_string);
+        let since = self.since.map(time::rfc3339);
         runs.retain(|run| {
             key.as_ref().is_none_or(|key| run.concerns(key))
                 && since.as_ref().is_none_or(|since| run.at >= *since)
@@ -76,19 +73,5 @@ impl History {
             }
         };
         Ok(session.terminal.finish(&result, &ending))
-    }
-
-    pub(super) fn run(&self, session: &Session) -> u8 {
-        self.history(session).unwrap_or_else(|error| {
-            session.fail(&error, |ending| failure(self.output.format(), ending))
-        })
-    }
-}
-
-pub(super) fn failure(format: Format, ending: &Ending) -> String {
-    if format == Format::Json {
-        json::history::render(&[], ending)
-    } else {
-        String::new()
     }
 }

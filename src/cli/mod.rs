@@ -6,6 +6,7 @@ mod consent;
 mod console;
 mod enforce;
 mod export;
+mod failure;
 mod find;
 mod flags;
 #[cfg(test)]
@@ -36,6 +37,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::jq;
 use crate::output::Ending;
+use flags::Format;
 use session::Session;
 
 const EXAMPLES: &str = "\
@@ -58,7 +60,8 @@ struct Cli {
     globals: flags::Globals,
 }
 
-#[derive(Subcommand)]
+#[derive(Subcommand, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 enum Command {
     Status(status::Status),
     Console(console::Console),
@@ -84,6 +87,45 @@ enum Command {
         /// The shell to complete in
         shell: clap_complete::Shell,
     },
+}
+
+impl Command {
+    /// The result is the exit code, or an error that has not been reported yet.
+    fn run(&self, session: &mut Session) -> anyhow::Result<u8> {
+        match self {
+            Self::Status(command) => command.run(session),
+            Self::Console(command) => command.run(session),
+            Self::Audit(command) => command.run(session),
+            Self::Triage(command) => command.run(session),
+            Self::Find(command) => command.run(session),
+            Self::Export(command) => command.run(session),
+            Self::History(command) => command.run(session),
+            Self::Enforce(command) => command.run(session),
+            Self::Redrive(command) => Ok(command.run(session)),
+            Self::Repair(command) => Ok(command.run(session)),
+            Self::Purge(command) => Ok(command.run(session)),
+            Self::Pause(command) => Ok(command.run(session, true)),
+            Self::Resume(command) => Ok(command.run(session, false)),
+            Self::Restore(command) => Ok(command.run(session)),
+            Self::Completions { shell } => {
+                let script = help::completions(*shell);
+                Ok(session.terminal.finish(&script, &Ending::default()))
+            }
+        }
+    }
+
+    /// The format in which an error of `run` is reported.
+    fn format(&self) -> Format {
+        match self {
+            Self::Status(command) => command.output.format(),
+            Self::Triage(command) => command.output.format(),
+            Self::Find(command) => command.output.format(),
+            Self::Export(command) => command.output.format(),
+            Self::History(command) => command.output.format(),
+            Self::Enforce(command) => command.output.format(),
+            _ => Format::Text,
+        }
+    }
 }
 
 impl Cli {
@@ -135,24 +177,10 @@ pub(crate) fn main() -> ExitCode {
         Err(error) => return usage::report(&error, &args).into(),
     };
     let mut session = Session::new(cli.globals);
-    let code = match cli.command {
-        Command::Status(command) => command.run(&session),
-        Command::Console(command) => command.run(&session),
-        Command::Audit(command) => command.run(&mut session),
-        Command::Triage(command) => command.run(&session),
-        Command::Find(command) => command.run(&session),
-        Command::Redrive(command) => command.run(&session),
-        Command::Repair(command) => command.run(&session),
-        Command::Purge(command) => command.run(&session),
-        Command::Pause(command) => command.run(&session, true),
-        Command::Resume(command) => command.run(&session, false),
-        Command::Export(command) => command.run(&session),
-        Command::History(command) => command.run(&session),
-        Command::Restore(command) => command.run(&session),
-        Command::Enforce(command) => command.run(&session),
-        Command::Completions { shell } => session
-            .terminal
-            .finish(&help::completions(shell), &Ending::default()),
-    };
+    let code = cli.command.run(&mut session).unwrap_or_else(|error| {
+        let ending = session.failure(&error);
+        let result = failure::render((&cli.command).into(), cli.command.format(), &ending);
+        session.terminal.finish(&result, &ending)
+    });
     code.into()
 }

@@ -39,9 +39,7 @@ impl<'a> Progress<'a> {
             records,
         }
     }
-}
 
-impl Progress<'_> {
     /// For whoever prints while it is drawn.
     pub(super) fn bar(&self) -> ProgressBar {
         self.bar.clone()

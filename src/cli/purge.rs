@@ -114,17 +114,11 @@ impl Purge {
         } else {
             "Each is saved to an archive file first."
         };
-        let request = Request::new(
-            "purge",
-            Some(&self.queues.key()),
-            format!("purge {which} of {}", self.queues.described()),
-            self.options(),
-        );
+        let intent = format!("purge {which} of {}", self.queues.described());
+        let mut request = Request::new("purge", Some(&self.queues.key()), intent, self.options());
+        request.caveat = Some(caveat.into());
         let all = CommandLine::new(if self.all { "--all" } else { "" });
-        Request {
-            caveat: Some(caveat.into()),
-            ..request.selecting(&self.queues, self.select.selection(), &all)
-        }
+        request.selecting(&self.queues, &self.select, &all)
     }
 
     pub(super) fn run(&self, session: &Session) -> u8 {

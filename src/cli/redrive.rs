@@ -226,20 +226,14 @@ impl Redrive {
             None if is_everything => String::new(),
             None => "the selected entries of ".into(),
         };
-        let to = self
-            .to
-            .as_ref()
-            .map(|to| format!(" to {to}"))
-            .unwrap_or_default();
-        let intent = format!("re-drive {how_many}{}{to}", self.queues.described());
+        let mut intent = format!("re-drive {how_many}{}", self.queues.described());
+        if let Some(to) = &self.to {
+            intent += &format!(" to {to}");
+        }
         let max = CommandLine::default().flags("--max", self.max.map(|max| max.to_string()));
-        let mut request = Request::new(
-            "redrive",
-            Some(&self.queues.key()),
-            intent,
-            self.options(by_hand),
-        )
-        .selecting(&self.queues, self.select.selection(), &max);
+        let (key, options) = (self.queues.key(), self.options(by_hand));
+        let request = Request::new("redrive", Some(&key), intent, options);
+        let mut request = request.selecting(&self.queues, &self.select, &max);
         request.bound = match (self.max, self.select.ids_named()) {
             (Some(_), _) => Bound::Max,
             (None, 0) => Bound::None,

@@ -3,15 +3,12 @@
 use anyhow::Result;
 
 use super::places;
-use super::selection::Queues;
+use super::selection::{Queues, Select};
 use crate::model::Name;
 use crate::ops::Operation;
 use crate::ops::journal::Heading;
 use crate::output::CommandLine;
-use crate::select::Selection;
-
-/// What is said after a run that stopped early, unless its flags make that untrue.
-const RERUN_IS_SAFE: &str = "Running again is safe, and does the rest";
+use crate::output::text::transfer::RERUN_IS_SAFE;
 
 /// How the flags bound the work. A bound counts as consent where nobody can be asked.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,21 +67,15 @@ impl Request {
     pub(super) fn selecting(
         mut self,
         queues: &Queues,
-        selection: Result<Selection>,
+        select: &Select,
         more: &CommandLine,
     ) -> Self {
-        let selection = selection.unwrap_or_default();
-        let words = queues
-            .flags()
-            .then(&CommandLine::selecting_with_causes(&selection))
-            .then(more)
-            .shell_words();
+        let selection = CommandLine::selecting_with_causes(&select.selection().unwrap_or_default());
+        let words = queues.flags().then(&selection).then(more).shell_words();
         self.heading.selection = words
             .filter(|words| !words.is_empty())
             .map(|words| words.join(" "));
-        Self {
-            is_on_dlq: queues.live_states().is_empty(),
-            ..self
-        }
+        self.is_on_dlq = queues.are_dead();
+        self
     }
 }

@@ -10,7 +10,7 @@ use crate::archive::Archive;
 use crate::cancel::Cancel;
 use crate::model::Name;
 use crate::ops::restore;
-use crate::words::counted;
+use crate::words::{counted, listed};
 
 const EXAMPLES: &str = "\
 Exit: 0 done, 1 some jobs were skipped, 3 error.
@@ -49,14 +49,11 @@ impl Restore {
                 .flat_map(|contents| contents.keys.keys().cloned())
                 .collect(),
         };
-        let names: Vec<_> = keys.iter().map(ToString::to_string).collect();
-        let to = if keys.is_empty() {
-            String::new()
-        } else {
-            format!(" to {}", names.join(", "))
-        };
         let count = counted(contents.map_or(0, |contents| contents.count), "entry");
-        let intent = format!("restore {count} from {}{to}", self.file.display());
+        let mut intent = format!("restore {count} from {}", self.file.display());
+        if !keys.is_empty() {
+            intent += &format!(" to {}", listed(&keys));
+        }
         let restore = archive.map(|archive| restore::Restore {
             archive,
             to: self.to.clone(),
@@ -72,12 +69,7 @@ impl Restore {
     }
 
     pub(super) fn run(&self, session: &Session) -> u8 {
-        self.safety
-            .writing(
-                session,
-                self.output.format(),
-                self.request(&session.signals.cancel),
-            )
-            .run()
+        let (format, request) = (self.output.format(), self.request(&session.signals.cancel));
+        self.safety.writing(session, format, request).run()
     }
 }

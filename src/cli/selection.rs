@@ -12,12 +12,11 @@ use super::flags::{self, text};
 use crate::framework::{self, Mapping, Reading};
 use crate::jq::Jq;
 use crate::model::{End, KeyGlob, Name, State};
-
 use crate::ops::identify::Asked;
 use crate::output::CommandLine;
 use crate::select::{CausePrefix, Document, Selection};
 use crate::time;
-use crate::words::listed;
+use crate::words::{joined, listed};
 
 fn glob(pattern: &str) -> Result<GlobMatcher, String> {
     let glob = GlobBuilder::new(&text(pattern)?)
@@ -118,10 +117,8 @@ impl Select {
     }
 
     pub(super) fn selection(&self) -> Result<Selection> {
-        let (since, until) = (
-            self.since.iter().min().copied(),
-            self.until.iter().max().copied(),
-        );
+        let since = self.since.iter().min().copied();
+        let until = self.until.iter().max().copied();
         ensure!(
             since.zip(until).is_none_or(|(since, until)| since <= until),
             "--since is later than --until, so nothing could be selected; swap them"
@@ -245,18 +242,14 @@ impl Queues {
 
     /// What the journal and the JSON result call them.
     pub(super) fn key(&self) -> Name {
-        let patterns = Vec::from_iter(self.patterns.iter().map(KeyGlob::as_str)).join(" ");
+        let patterns = joined(self.patterns.iter().map(KeyGlob::as_str), " ");
         self.dlq.clone().unwrap_or_else(|| patterns.as_str().into())
     }
 
-    /// The states other than dead that were asked for.
-    pub(super) fn live_states(&self) -> Vec<State> {
-        self.asked()
-            .states()
-            .iter()
-            .copied()
-            .filter(|&state| state != State::Dead)
-            .collect()
+    /// Whether no state but dead was asked for.
+    pub(super) fn are_dead(&self) -> bool {
+        let asked = self.asked();
+        asked.states().iter().all(|&state| state == State::Dead)
     }
 
     /// Like `the retrying jobs of payments`.

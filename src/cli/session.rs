@@ -4,8 +4,6 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use owo_colors::Style;
-
 use super::connection::Connection;
 use super::flags::Globals;
 use super::places;
@@ -17,7 +15,8 @@ use crate::jq;
 use crate::model::Error;
 use crate::ops::Client;
 use crate::output::Ending;
-use crate::output::text::{Page, secrets};
+use crate::output::text::style;
+use crate::output::text::{TextPage, secrets};
 use crate::output::wording;
 use crate::policy::{IMPLICIT_FILE, Policy};
 use crate::store::{ConnectOptions, Endpoint, ProfileUse, Reader};
@@ -32,12 +31,12 @@ pub(super) struct Session {
     pub quiet: bool,
 }
 
+fn text_variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
 fn read_profile(globals: &Globals) -> Result<Option<Profile>> {
-    let from_env = || {
-        std::env::var("REDLQ_PROFILE")
-            .ok()
-            .filter(|name| !name.is_empty())
-    };
+    let from_env = || text_variable("REDLQ_PROFILE");
     let Some(name) = globals.profile.clone().or_else(from_env) else {
         return Ok(None);
     };
@@ -48,10 +47,7 @@ fn read_profile(globals: &Globals) -> Result<Option<Profile>> {
 
 /// With one variable left over from earlier work, either could be the one that is meant.
 fn require_no_other_url(of_profile: &Endpoint, name: &str) -> Result<()> {
-    let Some(url) = std::env::var("REDLQ_URL")
-        .ok()
-        .filter(|url| !url.is_empty())
-    else {
+    let Some(url) = text_variable("REDLQ_URL") else {
         return Ok(());
     };
     let of_url = Endpoint::resolve(&ConnectOptions::new(url), |_| None);
@@ -129,18 +125,13 @@ impl Session {
 
     /// Refuses to go on under a profile that is read-only.
     pub(super) fn require_writable(&self) -> Result<()> {
-        match self.profile()? {
-            Some(Profile {
-                name,
-                read_only: true,
-                ..
-            }) => {
-                bail!(
-                    "the profile {name} is read-only, so nothing was written; use another profile, or --dry-run to see the plan"
-                )
-            }
-            _ => Ok(()),
+        if let Some(profile) = self.profile()?.filter(|profile| profile.read_only) {
+            bail!(
+                "the profile {} is read-only, so nothing was written; use another profile, or --dry-run to see the plan",
+                profile.name
+            );
         }
+        Ok(())
     }
 
     pub(super) fn policy(&self) -> Result<Policy> {
@@ -159,7 +150,7 @@ impl Session {
 
     fn note(&self, text: &str) {
         if !self.quiet {
-            self.terminal.notice("note", Style::new().bold(), text);
+            self.terminal.notice("note", style::STRONG, text);
         }
     }
 
@@ -201,7 +192,7 @@ impl Session {
     }
 
     /// A page that opens with the server and database.
-    pub(super) fn page(&self, reader: &Reader) -> Page {
+    pub(super) fn page(&self, reader: &Reader) -> TextPage {
         let mut page = self.terminal.page();
         page.aside(format!("Server {}", reader.endpoint().describe()));
         page
@@ -215,11 +206,5 @@ impl Session {
     /// The ending of a command that failed before it had a report.
     pub(super) fn failure(&self, error: &anyhow::Error) -> Ending {
         Ending::failed(wording::explain(error)).after(self.signals.received())
-    }
-
-    /// Ends such a command. `render` puts the error in its output format.
-    pub(super) fn fail(&self, error: &anyhow::Error, render: impl FnOnce(&Ending) -> String) -> u8 {
-        let ending = self.failure(error);
-        self.terminal.finish(&render(&ending), &ending)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
@@ -42,6 +43,17 @@ impl Signals {
     pub(super) fn cancel_on(&self, signal: i32) {
         let _ = flag::register_usize(signal, Arc::clone(&self.number), signal as usize);
         let _ = flag::register(signal, self.cancel.flag());
+    }
+
+    /// The exit code of a process that a signal has stopped, if one came.
+    pub(super) fn exit_code(&self) -> Option<u8> {
+        self.received().map(|signal| 128 + signal)
+    }
+
+    /// Sleeps until a round that has `started` has lasted for `every`. The result is `exit_code`.
+    pub(super) fn await_round(&self, started: Instant, every: Duration) -> Option<u8> {
+        self.cancel.sleep(every.saturating_sub(started.elapsed()));
+        self.exit_code()
     }
 
     pub(super) fn received(&self) -> Option<u8> {

@@ -3,16 +3,17 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use owo_colors::Style;
 
+use super::failure;
 use super::flags::{self, Format, Output, WithMarkdown};
 use super::progress::Progress;
 use super::session::Session;
 use crate::model::{End, KeyGlob, Name};
 use crate::ops::identify::Wanted;
 use crate::ops::status::{self, Report, Watch};
-use crate::output::text::Page;
+use crate::output::text::TextPage;
 use crate::output::text::overview::{self, Scope};
+use crate::output::text::style;
 use crate::output::{CommandLine, Ending, json, markdown, text};
 use crate::policy::Policy;
 use crate::store::Reader;
@@ -59,7 +60,7 @@ pub(super) struct Status {
     watch: Option<Duration>,
 
     #[command(flatten)]
-    output: Output<WithMarkdown>,
+    pub output: Output<WithMarkdown>,
 }
 
 fn interval(text: &str) -> Result<Duration, String> {
@@ -68,7 +69,7 @@ fn interval(text: &str) -> Result<Duration, String> {
 }
 
 impl Status {
-    fn status(&self, session: &Session) -> Result<u8> {
+    pub(super) fn run(&self, session: &Session) -> Result<u8> {
         let format = self.output.format();
         ensure!(
             self.watch.is_none() || format != Format::Markdown,
@@ -101,11 +102,8 @@ impl Status {
             _ => {
                 let mut page = session.page(&reader);
                 text::status::render(&mut page, &report);
-                self.overview(
-                    &mut page,
-                    &report,
-                    &CommandLine::reaching(&policy, &reader.endpoint()),
-                );
+                let context = CommandLine::reaching(&policy, &reader.endpoint());
+                overview::render(&mut page, &report, &self.scope(&report), &context);
                 session.terminal.for_stdout(page)
             }
         };
@@ -135,13 +133,14 @@ impl Status {
                 }
                 Err(error) => session.failure(&error),
             };
-            if let Some(signal) = session.signals.received() {
-                return 128 + signal;
+            if let Some(code) = session.signals.exit_code() {
+                return code;
             }
             // A name that means nothing will not mean more later.
             if std::mem::take(&mut is_first) && report.rows.is_empty() && !ending.errors.is_empty()
             {
-                return terminal.finish(&failure(self.output.format(), &ending), &ending);
+                let result = failure::render("status", self.output.format(), &ending);
+                return terminal.finish(&result, &ending);
             }
             let frame = if self.output.format() == Format::Json {
                 json::status::frame(&report, &ending)
@@ -158,39 +157,25 @@ impl Status {
             if !(terminal.print(&frame) && terminal.flush()) {
                 return terminal.finish("", &Ending::default());
             }
-            session
-                .signals
-                .cancel
-                .sleep(every.saturating_sub(started.elapsed()));
-            if let Some(signal) = session.signals.received() {
-                return 128 + signal;
+            if let Some(code) = session.signals.await_round(started, every) {
+                return code;
             }
         }
     }
 
     /// Errors and warnings are part of it, since the next frame would wipe them off the screen.
-    fn frame(&self, page: &mut Page, report: &Report, ending: &Ending, context: &CommandLine) {
+    fn frame(&self, page: &mut TextPage, report: &Report, ending: &Ending, context: &CommandLine) {
         for (mark, style, messages) in [
-            ("error: ", Style::new().red().bold(), &ending.errors),
-            ("warning: ", Style::new().yellow(), &ending.warnings),
+            ("error: ", style::ALERT, &ending.errors),
+            ("warning: ", style::PLAIN.yellow(), &ending.warnings),
         ] {
             if let Some(first) = messages.first() {
                 page.marked(mark, style, first, 2);
             }
         }
         if ending.errors.is_empty() || !report.overview.lines.is_empty() {
-            self.overview(page, report, context);
+            overview::render(page, report, &self.scope(report), context);
         }
-    }
-
-    fn overview(&self, page: &mut Page, report: &Report, context: &CommandLine) {
-        overview::render(
-            page,
-            &report.overview,
-            &report.unchecked,
-            &self.scope(report),
-            context,
-        );
     }
 
     fn scope(&self, report: &Report) -> Scope {
@@ -212,14 +197,7 @@ impl Status {
             flags,
             failing,
             is_cut: (is_everything || self.watch.is_some()) && std::io::stdout().is_terminal(),
-            other_databases: report.other_databases.clone(),
         }
-    }
-
-    pub(super) fn run(&self, session: &Session) -> u8 {
-        self.status(session).unwrap_or_else(|error| {
-            session.fail(&error, |ending| failure(self.output.format(), ending))
-        })
     }
 }
 
@@ -232,13 +210,5 @@ fn redrawn(frame: &str) -> String {
         )
     } else {
         format!("{frame}\n")
-    }
-}
-
-pub(super) fn failure(format: Format, ending: &Ending) -> String {
-    if format == Format::Json {
-        json::status::render(&Report::default(), ending)
-    } else {
-        String::new()
     }
 }

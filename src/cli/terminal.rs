@@ -6,9 +6,9 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 
 use anstream::AutoStream;
 use clap::ColorChoice;
-use owo_colors::{OwoColorize, Style};
 
-use crate::output::text::{Page, Shown, wrap};
+use crate::output::text::style::{self, Style};
+use crate::output::text::{Shown, TextPage, wrap};
 use crate::output::{Ending, FAILED};
 use crate::store::redact;
 
@@ -70,12 +70,12 @@ impl Terminal {
         self.tell(text);
     }
 
-    pub(super) fn page(&self) -> Page {
+    pub(super) fn page(&self) -> TextPage {
         self.page_below(&[])
     }
 
     /// A page as high as what these warnings leave of the screen.
-    pub(super) fn page_below(&self, warnings: &[String]) -> Page {
+    pub(super) fn page_below(&self, warnings: &[String]) -> TextPage {
         let size = terminal_size::terminal_size_of(io::stdout());
         let mut height = size.map_or(DEFAULT_HEIGHT, |(_, height)| height.0.into());
         if size.is_some() && io::stderr().is_terminal() {
@@ -83,15 +83,15 @@ impl Terminal {
                 height = height.saturating_sub(laid_out("warning", warning).lines().count());
             }
         }
-        Page::new(columns(size).unwrap_or(DEFAULT_WIDTH), height)
+        TextPage::new(columns(size).unwrap_or(DEFAULT_WIDTH), height)
     }
 
     /// The page as it should reach stdout: with its colours only where they are wanted.
-    pub(super) fn for_stdout(&self, page: Page) -> String {
+    pub(super) fn for_stdout(&self, page: TextPage) -> String {
         if self.has_colour() {
-            page.finish()
+            page.coloured()
         } else {
-            plain(page)
+            page.plain()
         }
     }
 
@@ -114,11 +114,9 @@ impl Terminal {
     }
 
     fn keep(&self, written: io::Result<()>) -> bool {
-        self.broken.set(
-            self.broken
-                .get()
-                .or(written.err().map(|error| error.kind())),
-        );
+        if let (None, Err(error)) = (self.broken.get(), written) {
+            self.broken.set(Some(error.kind()));
+        }
         self.broken.get().is_none()
     }
 
@@ -130,13 +128,14 @@ impl Terminal {
 
     pub(super) fn notice(&self, label: &str, style: Style, message: &str) {
         let lines = laid_out(label, message);
-        self.tell(&format!("{} {lines}\n", format!("{label}:").style(style)));
+        let label = style::escaped(&format!("{label}:"), style);
+        self.tell(&format!("{label} {lines}\n"));
     }
 
     /// Each warning is shown once, though a plan and its run may both raise it.
     pub(super) fn warn(&self, warning: &str) {
         if self.warned.borrow_mut().insert(warning.to_owned()) {
-            self.notice("warning", Style::new().yellow().bold(), warning);
+            self.notice("warning", style::CAUTION, warning);
         }
     }
 
@@ -163,7 +162,7 @@ impl Terminal {
         let unwritten = unwritten
             .map(|kind| format!("can't write the result: {kind}; check where the output goes"));
         for error in ending.errors.iter().chain(&unwritten) {
-            self.notice("error", Style::new().red().bold(), error);
+            self.notice("error", style::ALERT, error);
         }
         if unwritten.is_some() {
             FAILED
@@ -171,8 +170,4 @@ impl Terminal {
             ending.exit_code
         }
     }
-}
-
-pub(super) fn plain(page: Page) -> String {
-    anstream::adapter::strip_str(&page.finish()).to_string()
 }

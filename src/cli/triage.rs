@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::Args;
 
+use super::failure;
 use super::flags::{self, Format, Formats, Output};
 use super::progress::Progress;
 use super::selection::{Select, States};
@@ -74,7 +75,7 @@ pub(super) struct Triage {
     #[command(flatten)]
     select: Select,
     #[command(flatten)]
-    output: Output<TriageFormats>,
+    pub output: Output<TriageFormats>,
 }
 
 impl Triage {
@@ -111,7 +112,7 @@ impl Triage {
         })
     }
 
-    fn triage(&self, session: &Session) -> Result<u8> {
+    pub(super) fn run(&self, session: &Session) -> Result<u8> {
         let (options, format, terminal) =
             (self.options()?, self.output.format(), &session.terminal);
         let shows_secrets = self.group_by.as_ref().is_some_and(Jq::reads_a_secret);
@@ -143,33 +144,23 @@ impl Triage {
             _ => Follow::Not,
         };
         let start = || format == Format::Csv && terminal.print(&csv::header());
-        let mut progress = Progress::new(
-            terminal,
-            if format == Format::Csv {
-                Format::Jsonl
-            } else {
-                format
-            },
-        );
-        let (client, mut context) = (
-            session.client(&policy, &mut progress),
-            self.select.layout_flags(),
-        );
+        let mut progress = match format {
+            Format::Csv => Progress::new(terminal, Format::Jsonl),
+            _ => Progress::new(terminal, format),
+        };
+        let client = session.client(&policy, &mut progress);
+        let mut context = self.select.layout_flags();
         let (report, source) = if let Some(path) = &self.archive {
             let archive = Archive::read(path, client.cancel)?;
             start();
-            (
-                options.read_archive(&archive, client, follow),
-                path.display().to_string(),
-            )
+            let report = options.read_archive(&archive, client, follow);
+            (report, path.display().to_string())
         } else {
             let mut reader = session.connect()?;
             context = context.then(&CommandLine::reaching(&policy, &reader.endpoint()));
             start();
-            (
-                options.read(&mut reader, client, follow),
-                reader.endpoint().describe(),
-            )
+            let report = options.read(&mut reader, client, follow);
+            (report, reader.endpoint().describe())
         };
         drop(progress);
         let mut ending = Ending::new(&report.errors, &report.warnings);
@@ -182,29 +173,20 @@ impl Triage {
         let ending = ending.after(session.signals.received());
         let result = match format {
             Format::Json => {
-                let print = &mut |piece: &str| {
+                let selection = &options.selection;
+                let document =
+                    json::triage::document(&report, new.as_ref(), selection, &context, &ending);
+                json::print_document(&document, &mut |piece| {
                     terminal.print(piece);
-                };
-                json::triage::print(
-                    &report,
-                    new.as_ref(),
-                    &options.selection,
-                    &context,
-                    &ending,
-                    print,
-                );
+                });
                 String::new()
             }
             Format::Text => {
                 let mut page = terminal.page();
-                page.aside(format!(
-                    "{} {source}",
-                    if self.archive.is_some() {
-                        "Archive"
-                    } else {
-                        "Server"
-                    }
-                ));
+                match self.archive {
+                    Some(_) => page.aside(format!("Archive {source}")),
+                    None => page.aside(format!("Server {source}")),
+                }
                 // The entries may scroll off the screen. The warnings and the answer must not.
                 text::triage::newest(&mut page, &report, &options);
                 terminal.print(&terminal.for_stdout(page));
@@ -220,15 +202,9 @@ impl Triage {
             }
             Format::Markdown => markdown::triage::render(&report, new.as_ref(), &source, &ending),
             Format::Toml => toml::render(&report),
-            format => failure(format, &ending),
+            format => failure::render("triage", format, &ending),
         };
         Ok(terminal.finish_on_result(&result, &ending))
-    }
-
-    pub(super) fn run(&self, session: &Session) -> u8 {
-        self.triage(session).unwrap_or_else(|error| {
-            session.fail(&error, |ending| failure(self.output.format(), ending))
-        })
     }
 }
 
@@ -265,21 +241,5 @@ fn name_files(report: &Report, ending: &mut Ending) {
         } else if Path::new(&name).is_file() {
             ending.warnings.push(message);
         }
-    }
-}
-
-/// What a format prints of a run's errors, where there is no summary to go with them.
-pub(super) fn failure(format: Format, ending: &Ending) -> String {
-    match format {
-        Format::Json => {
-            let (report, selection, context) = Default::default();
-            let mut document = String::new();
-            json::triage::print(&report, None, &selection, &context, ending, &mut |piece| {
-                document += piece
-            });
-            document
-        }
-        Format::Jsonl => json::error_line(ending),
-        _ => String::new(),
     }
 }

@@ -9,7 +9,7 @@ use clap::{ColorChoice, Parser};
 
 use super::flags::Format;
 use super::terminal::Terminal;
-use super::{audit, consent, enforce, find, help, history, status, triage};
+use super::{audit, failure, help};
 use crate::output::{AuditReport, Ending, FAILED};
 use crate::store::redact;
 use crate::words::printable;
@@ -105,12 +105,7 @@ pub(super) fn report(error: &clap::Error, args: &[OsString]) -> u8 {
                 _ => result,
             }
         }
-        Some("triage") => triage::failure(format, &ending),
-        Some("find") => find::failure(format, &ending),
-        Some("history") => history::failure(format, &ending),
-        Some("status") => status::failure(format, &ending),
-        Some("enforce") => enforce::failure(format, &ending),
-        _ => consent::failure(format, &ending),
+        name => failure::render(name.unwrap_or_default(), format, &ending),
     };
     // clap's text has told of the error already.
     terminal.finish(&result, &Ending::default());

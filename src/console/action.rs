@@ -14,7 +14,7 @@ use crate::output::{CommandLine, audit};
 use crate::policy::Overrides;
 
 /// What a command line asks for.
-pub(crate) struct Job {
+pub(crate) struct Prepared {
     pub operation: Box<dyn Operation>,
     /// It is `None` for a run that the journal does not record.
     pub heading: Option<Heading>,
@@ -23,7 +23,7 @@ pub(crate) struct Job {
 }
 
 /// Reads a command line. The second argument is what becomes of the payload under `--edit`.
-pub(crate) type Prepare = fn(&CommandLine, Option<Transform>) -> Result<Job>;
+pub(crate) type Prepare = fn(&CommandLine, Option<Transform>) -> Result<Prepared>;
 
 #[derive(Clone, Default)]
 pub(super) struct Redriving {
@@ -120,19 +120,14 @@ impl Action {
     /// `context` is the flags that reach the same server.
     pub(super) fn line(&self, context: &CommandLine) -> CommandLine {
         let (command, scope, flags) = match self {
-            Self::Redrive(Redriving {
-                scope,
-                canary,
-                watch,
-                rate,
-                by_hand,
-            }) => {
-                let flags = CommandLine::new(if by_hand.is_some() { "--edit" } else { "" })
-                    .then(&CommandLine::meeting(&scope.needs))
-                    .flags("--canary", canary)
-                    .flags("--watch", watch)
-                    .flags("--rate", rate);
-                ("redlq redrive", scope, flags)
+            Self::Redrive(redriving) => {
+                let flags = CommandLine::default()
+                    .args(redriving.by_hand.is_some().then_some("--edit"))
+                    .then(&CommandLine::meeting(&redriving.scope.needs))
+                    .flags("--canary", &redriving.canary)
+                    .flags("--watch", &redriving.watch)
+                    .flags("--rate", &redriving.rate);
+                ("redlq redrive", &redriving.scope, flags)
             }
             Self::Purge(scope) => ("redlq purge", scope, CommandLine::default()),
             Self::Export(scope, file) => (

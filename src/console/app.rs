@@ -3,7 +3,6 @@
 use std::time::Instant;
 
 use anyhow::Result;
-use owo_colors::Style as Ink;
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use ratatui::layout::{Margin, Rect};
@@ -13,11 +12,12 @@ use super::frame::{self, Section};
 use super::link::Link;
 use super::question::Question;
 use super::task::Site;
+use super::theme;
 use super::typing::Typing;
 use super::view::{Context, News, Step, View, hint};
-use super::views::{Failures, Findings, Help, History, Jobs, QueueView, Queues};
+use super::views::{Findings, Groups, History, Jobs, QueueView, Queues, help};
 use super::widgets::{self, panes};
-use crate::output::text::{Page, secrets};
+use crate::output::text::{TextPage, secrets};
 
 const LEAST_WIDTH: u16 = 80;
 const LEAST_HEIGHT: u16 = 24;
@@ -62,7 +62,7 @@ impl App {
                 path: String::new(),
                 read_only: console.read_only.clone(),
                 news: Vec::new(),
-                deeds: Vec::new(),
+                log: Vec::new(),
             },
             layers: Vec::new(),
             question: None,
@@ -102,12 +102,10 @@ impl App {
     pub(super) fn tick(&mut self) -> Result<Next> {
         self.link.tick(&mut self.context)?;
         for news in self.context.news.drain(..) {
-            for layer in self
-                .layers
-                .iter_mut()
-                .filter(|layer| !layer.unheard.contains(&news))
-            {
-                layer.unheard.push(news);
+            for layer in &mut self.layers {
+                if !layer.unheard.contains(&news) {
+                    layer.unheard.push(news);
+                }
             }
         }
         let Some(Layer { view, unheard, .. }) = self.layers.last_mut() else {
@@ -150,16 +148,15 @@ impl App {
         match key {
             // A view that writes must stay in front, where Esc reaches it.
             _ if view.is_writing() => view.press(key, &mut self.context),
-            KeyCode::Char('?') if view.title() == Help::TITLE => Step::Back,
-            KeyCode::Char('?') => Step::open(Help::default()),
+            KeyCode::Char('?') if view.title() == help::TITLE => Step::Back,
+            KeyCode::Char('?') => Step::open(help::view()),
             KeyCode::Char('v') => {
                 secrets::reveal(!secrets::are_revealed());
                 Step::Stay
             }
             KeyCode::Char('/') if !offers(&**view, "/") => absorb_filter(),
-            KeyCode::Char('y') if is_stray_yes && offers(&**view, "y") => Step::Say(
-                "That y came very quickly, so nothing was done. Press y again if you mean it."
-                    .into(),
+            KeyCode::Char('y') if is_stray_yes && offers(&**view, "y") => Step::say(
+                "That y came very quickly, so nothing was done. Press y again if you mean it.",
             ),
             KeyCode::Char(key) if let Some(section) = Section::of_key(key) => self.go_to(section),
             _ => view.press(key, &mut self.context),
@@ -170,7 +167,7 @@ impl App {
     fn go_to(&mut self, section: Section) -> Step {
         let view: Option<Box<dyn View>> = match section {
             Section::Queues => None,
-            Section::Failures => Some(Box::new(Failures::new(&self.context))),
+            Section::Failures => Some(Box::new(Groups::failures(&self.context))),
             Section::Findings => Some(Box::new(Findings::new(
                 self.front().and_then(View::subject),
             ))),
@@ -219,13 +216,13 @@ impl App {
     }
 
     /// Lets any run finish its batch, and then adds what was done to `record`.
-    pub(super) fn close(mut self, record: &mut Page) {
+    pub(super) fn close(mut self, record: &mut TextPage) {
         for layer in &mut self.layers {
             layer.view.close(&mut self.context);
         }
-        for deed in &self.context.deeds {
-            record.marked("# ", Ink::new().dimmed(), &deed.outcome, 1);
-            record.command(0, &deed.command);
+        for entry in &self.context.log {
+            record.marked("# ", theme::DIM, &entry.outcome, 1);
+            record.command(0, &entry.command);
         }
     }
 
@@ -236,7 +233,7 @@ impl App {
             let size = format!("This window is too small: {}×{}.", area.width, area.height);
             let need = format!("The console needs {LEAST_WIDTH}×{LEAST_HEIGHT}. q quits.");
             return widgets::top(&mut area, buffer, |page| {
-                page.text(0, format!("{size} {need}"))
+                page.text(format!("{size} {need}"))
             });
         }
         frame::heading(&mut area, buffer, self.section(), &self.context);
@@ -251,11 +248,7 @@ impl App {
         frame::keys(&mut area, buffer, hints, &always, &self.context);
         let front = self.layers.len() - 1;
         let footer = self.layers[front].view.footer(area, &self.context);
-        widgets::top_lines(
-            &mut widgets::take_bottom(&mut area, footer.len()),
-            buffer,
-            &footer,
-        );
+        widgets::bottom_lines(&mut area, buffer, &footer);
         self.draw_notices(&mut area, buffer);
         if let Some(question) = &mut self.question {
             question.draw(&mut area, buffer);
@@ -280,13 +273,12 @@ impl App {
         if let Some(why) = &self.link.lost {
             widgets::top(&mut inset, buffer, |page| {
                 let text = format!("Trying again; what is shown may be out of date. {why}");
-                page.marked("CONNECTION LOST. ", Ink::new().red().bold(), &text, 3);
+                page.marked("CONNECTION LOST. ", theme::ALERT, &text, 3);
             });
         }
         if let Some(message) = &self.message {
-            widgets::bottom(&mut inset, buffer, |page| {
-                page.marked("", Ink::new().yellow().bold(), message, 4)
-            });
+            let lines = widgets::lines(inset, |page| page.marked("", theme::CAUTION, message, 4));
+            widgets::bottom_lines(&mut inset, buffer, &lines);
         }
         (area.y, area.height) = (inset.y, inset.height);
     }

@@ -9,6 +9,7 @@ mod frame;
 mod link;
 mod preview;
 mod question;
+mod scan;
 mod scope;
 mod screen;
 mod sheet;
@@ -25,11 +26,11 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result};
 
-pub(crate) use action::Job;
+pub(crate) use action::Prepared;
 
 use crate::cancel::Cancel;
 use crate::model::Name;
-use crate::output::text::Page;
+use crate::output::text::TextPage;
 use crate::policy::Policy;
 use crate::store::Endpoint;
 use app::{App, Next};
@@ -56,7 +57,7 @@ pub(crate) struct Console {
 
 impl Console {
     /// Runs until the user leaves. The command lines of what was done are then added to `record`.
-    pub(crate) fn run(self, record: &mut Page) -> Result<()> {
+    pub(crate) fn run(self, record: &mut TextPage) -> Result<()> {
         let mut app = App::new(&self);
         // The terminal is given back first, since a run may need a moment to finish its batch.
         let outcome = self.show(&mut app);

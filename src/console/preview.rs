@@ -37,7 +37,7 @@ impl<K> Default for Preview<K> {
             wanted: None,
             job: Load::Done(None),
             is_too_deep: false,
-            view: SheetView::default(),
+            view: SheetView::preview(),
         }
     }
 }
@@ -79,7 +79,7 @@ impl<K: PartialEq + Clone> Preview<K> {
             }
         }
         if let Load::Done(Some(sheet)) = &self.job {
-            return self.view.draw_preview(area, buffer, title, sheet);
+            return self.view.draw(area, buffer, title, sheet);
         }
         let mut area = panes::preview(area, buffer, title);
         widgets::top(&mut area, buffer, |page| match &self.job {

@@ -1,6 +1,5 @@
 //! A question at the foot of the screen, which is answered by typing or by choosing.
 
-use owo_colors::Style;
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
@@ -38,6 +37,19 @@ impl Question {
             typed: Some(text.to_owned()),
             ..Self::chosen(prompt, Vec::new(), answer)
         }
+    }
+
+    /// Like `typed`, but an empty answer is refused with this `objection`.
+    pub(super) fn required(
+        prompt: &str,
+        text: &str,
+        objection: &'static str,
+        answer: impl Fn(&str) -> Result<Step, String> + 'static,
+    ) -> Self {
+        Self::typed(prompt, text, move |typed| match typed {
+            "" => Err(objection.into()),
+            typed => answer(typed),
+        })
     }
 
     pub(super) fn chosen(
@@ -109,10 +121,10 @@ impl Question {
         };
         let answer = widgets::lines(inside, |page| {
             if let Some(objection) = &self.objection {
-                page.marked("", Style::new().red().bold(), objection, 3);
+                page.marked("", theme::ALERT, objection, 3);
             }
             if let Some(typed) = &self.typed {
-                page.headed(0, "> ", Style::new().cyan().bold(), format!("{typed}▏"));
+                page.headed(0, "> ", theme::KEY, &format!("{typed}▏"));
             }
         });
         // The end of a very long answer is where the user types.

@@ -174,19 +174,18 @@ impl Scope {
 
     /// Leads to the plan of the action that this key stands for, if any.
     pub(super) fn act(self, key: KeyCode, context: &Context) -> Step {
-        let plan = |action| context.if_writable(|| Step::open(Plan::new(action)));
         let is_offered = |key| Self::hints(&self.states).iter().any(|hint| hint.key == key);
         match key {
-            KeyCode::Char('r') if is_offered("r") => plan(Action::redrive(self)),
+            KeyCode::Char('r') if is_offered("r") => context.plan(Action::redrive(self)),
             KeyCode::Char('r') => {
-                Step::Say("Only dead, retrying and scheduled jobs can be sent to run.".into())
+                Step::say("Only dead, retrying and scheduled jobs can be sent to run.")
             }
-            KeyCode::Char('p') if is_offered("p") => plan(Action::Purge(self)),
-            KeyCode::Char('p') => Step::Say("Active and blocked jobs can only be read.".into()),
+            KeyCode::Char('p') if is_offered("p") => context.plan(Action::Purge(self)),
+            KeyCode::Char('p') => Step::say("Active and blocked jobs can only be read."),
             KeyCode::Char('e') if self.selection.ids.len() == 1 && self.is_dead() => {
-                plan(Action::edit(self))
+                context.plan(Action::edit(self))
             }
-            KeyCode::Char('e') => Step::Say("Only one dead job at a time can be edited.".into()),
+            KeyCode::Char('e') => Step::say("Only one dead job at a time can be edited."),
             KeyCode::Char('m') if is_offered("m") => context.if_writable(|| self.ask_queue()),
             KeyCode::Char('x') => self.ask_file(),
             _ => Step::Stay,
@@ -194,34 +193,22 @@ impl Scope {
     }
 
     fn ask_queue(self) -> Step {
-        Step::Ask(Question::typed(
-            "Move them to this queue",
-            "",
-            move |queue| {
-                if queue.is_empty() {
-                    return Err("Give the queue's name.".into());
-                }
-                let mut scope = self.clone();
-                scope.needs.to = Some(queue.into());
-                Ok(Step::open(Plan::new(Action::redrive(scope))))
-            },
-        ))
+        let answer = move |queue: &str| {
+            let mut scope = self.clone();
+            scope.needs.to = Some(queue.into());
+            Ok(Step::open(Plan::new(Action::redrive(scope))))
+        };
+        let (prompt, objection) = ("Move them to this queue", "Give the queue's name.");
+        Step::Ask(Question::required(prompt, "", objection, answer))
     }
 
     fn ask_file(self) -> Step {
+        let answer = move |file: &str| {
+            let action = Action::Export(self.clone(), file.to_owned());
+            Ok(Step::open(Plan::new(action)))
+        };
         let file = format!("redlq-export-{}.jsonl", time::file_stamp(time::now()));
-        Step::Ask(Question::typed(
-            "Export to this new file",
-            &file,
-            move |file| {
-                if file.is_empty() {
-                    return Err("Give the file's name.".into());
-                }
-                Ok(Step::open(Plan::new(Action::Export(
-                    self.clone(),
-                    file.to_owned(),
-                ))))
-            },
-        ))
+        let (prompt, objection) = ("Export to this new file", "Give the file's name.");
+        Step::Ask(Question::required(prompt, &file, objection, answer))
     }
 }

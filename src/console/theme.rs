@@ -6,12 +6,11 @@
 use ratatui::buffer::Buffer;
 use ratatui::style::{Color, Modifier, Style};
 
-use crate::model::{Severity, State};
+use crate::model::State;
+pub(super) use crate::output::text::style::{ALERT, CAUTION, DIM, PLAIN, STRONG, of_severity};
 
 pub(super) const KEY: Style = Style::new().cyan().bold();
 pub(super) const FAINT: Style = Style::new().dark_gray();
-pub(super) const PLAIN: Style = Style::new();
-pub(super) const STRONG: Style = Style::new().bold();
 
 /// White on this colour, for what is selected or must not be missed.
 pub(super) const fn badge(background: Color) -> Style {
@@ -26,14 +25,6 @@ pub(super) const fn of_state(state: State) -> Style {
         State::Scheduled | State::Blocked => PLAIN.magenta(),
         State::Done => PLAIN.green(),
         State::Dead => PLAIN.red(),
-    }
-}
-
-pub(super) const fn of_severity(severity: Severity) -> Style {
-    match severity {
-        Severity::Critical => STRONG.red(),
-        Severity::Warning => STRONG.yellow(),
-        Severity::Info => PLAIN.blue(),
     }
 }
 

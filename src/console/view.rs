@@ -6,9 +6,10 @@ use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 
-use super::action::Prepare;
+use super::action::{Action, Prepare};
 use super::question::Question;
 use super::task::Site;
+use super::views::Plan;
 use super::widgets::Lines;
 use crate::model::Name;
 use crate::output::CommandLine;
@@ -28,7 +29,7 @@ pub(super) struct Context {
     /// What has just happened, for every open view to be told.
     pub news: Vec<News>,
     /// What was done, to be printed on leaving.
-    pub deeds: Vec<Deed>,
+    pub log: Vec<LogEntry>,
 }
 
 impl Context {
@@ -53,9 +54,14 @@ impl Context {
             None => step(),
         }
     }
+
+    /// Opens the plan of an action that writes, unless the console is read-only.
+    pub(super) fn plan(&self, action: Action) -> Step {
+        self.if_writable(|| Step::open(Plan::new(action)))
+    }
 }
 
-pub(super) struct Deed {
+pub(super) struct LogEntry {
     /// It is empty where no command does the same.
     pub command: Vec<String>,
     pub outcome: String,
@@ -88,6 +94,9 @@ pub(super) enum Step {
 }
 
 impl Step {
+    pub(super) fn say(message: &str) -> Self {
+        Self::Say(message.to_owned())
+    }
     pub(super) fn open(view: impl View + 'static) -> Self {
         Self::Open(Box::new(view))
     }

@@ -8,15 +8,14 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use owo_colors::Style;
-
 use super::task::{Periodic, Task};
+use super::theme;
 use super::view::{Context, News};
 use crate::model::{Name, State};
 use crate::ops::identify::Wanted;
 use crate::ops::status::{self, Found, Line, Report, Status};
 use crate::ops::trend::Trend;
-use crate::output::text::Page;
+use crate::output::text::TextPage;
 use crate::output::{Ending, audit};
 use crate::policy::Overrides;
 use crate::time;
@@ -126,11 +125,11 @@ impl Watch {
         }
     }
 
-    pub(super) fn warn_if_stale(&self, page: &mut Page) {
+    pub(super) fn warn_if_stale(&self, page: &mut TextPage) {
         if let Some(why) = &self.stale {
             page.marked(
                 "The counts are out of date: ",
-                Style::new().yellow(),
+                theme::PLAIN.yellow(),
                 why,
                 1,
             );

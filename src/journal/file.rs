@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use crate::limits::JOURNAL_BYTES;
+use crate::words::without_bom;
 
 const PATIENCE: Duration = Duration::from_millis(250);
 
@@ -67,8 +68,7 @@ pub(crate) fn lines(path: &Path) -> io::Result<Vec<(String, Vec<u8>)>> {
             Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
             bytes => bytes?,
         };
-        let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-        for (line, number) in text.split(|&byte| byte == b'\n').zip(1..) {
+        for (line, number) in without_bom(&bytes).split(|&byte| byte == b'\n').zip(1..) {
             if !line.trim_ascii().is_empty() {
                 lines.push((format!("line {number}{which}"), line.to_vec()));
             }

@@ -13,6 +13,8 @@ pub(crate) use file::{append, lines};
 use crate::model::Warning;
 
 const VERSION: u64 = 1;
+pub(crate) const SWITCHED_OFF: &str =
+    "the journal is switched off; unset REDLQ_JOURNAL, or name a file in it";
 
 /// One line of the journal. It holds no payload and no password. Times are RFC 3339, in UTC.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -72,6 +74,14 @@ pub(crate) struct Cause {
     /// The type of jobs that had not failed.
     #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
     pub kind: Option<String>,
+}
+
+impl Cause {
+    /// The most telling thing that was recorded of it.
+    pub(crate) fn headline(&self) -> Option<&str> {
+        let error = self.error.as_deref().or(self.exception.as_deref());
+        error.or(self.kind.as_deref())
+    }
 }
 
 impl Record {

@@ -11,7 +11,7 @@ use crate::policy::Policy;
 use crate::select::Selection;
 use crate::store::{Address, Endpoint};
 use crate::time;
-use crate::words::{is_bare, plain_text};
+use crate::words::{is_bare, joined, plain_text};
 
 const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
@@ -31,15 +31,9 @@ impl CommandLine {
     /// The flags that bring another command to the same policy and server. They hold no password.
     pub(crate) fn reaching(policy: &Policy, endpoint: &Endpoint) -> Self {
         let line = Self::default().path("--config", policy.path.as_deref());
-        let line = line.flags(
-            "--profile",
-            endpoint.profile.as_ref().map(|profile| &profile.name),
-        );
-        if endpoint
-            .profile
-            .as_ref()
-            .is_some_and(|profile| !profile.is_overridden)
-        {
+        let profile = endpoint.profile.as_ref();
+        let line = line.flags("--profile", profile.map(|profile| &profile.name));
+        if profile.is_some_and(|profile| !profile.is_overridden) {
             return line;
         }
         let db = (endpoint.login.db != 0).then(|| endpoint.login.db.to_string());
@@ -129,25 +123,21 @@ impl CommandLine {
         context: &Self,
     ) -> Result<Vec<String>, String> {
         let needs = match &cause.way_back {
-            WayBack::Open(needs) => needs,
+            WayBack::Open(needs) => Ok(needs),
             WayBack::Blocked(skip) => return Err(skip.worded()),
-            WayBack::Divided => {
-                return Err("its entries have different shapes, which lead to different queues or edits; `redlq redrive --dry-run` shows each".into());
-            }
+            WayBack::Divided => Err(
+                "its entries have different shapes, which lead to different queues or edits; `redlq redrive --dry-run` shows each",
+            ),
             WayBack::Archived => {
-                return Err(
-                    "it is in an archive; `redlq restore` puts that back in its DLQ".into(),
-                );
+                Err("it is in an archive; `redlq restore` puts that back in its DLQ")
             }
-            WayBack::Alive => {
-                return Err("none of its jobs is dead; its error group has the line that runs retrying ones now".into());
-            }
+            WayBack::Alive => Err(
+                "none of its jobs is dead; its error group has the line that runs retrying ones now",
+            ),
             WayBack::Unknown => {
-                return Err(
-                    "its way back was not worked out; `redlq redrive --dry-run` shows it".into(),
-                );
+                Err("its way back was not worked out; `redlq redrive --dry-run` shows it")
             }
-        };
+        }?;
         let flags = Self::new("--cause")
             .arg(cause.id.to_string())
             .then(&Self::selecting(selection))
@@ -160,21 +150,14 @@ impl CommandLine {
 
     /// The words of a shell loop that runs the command for each of these jobs.
     pub(crate) fn following_up(follow_up: &FollowUp, ids: &[String]) -> Vec<String> {
-        let ids = ids.iter().filter_map(|id| quoted(id.as_bytes()));
-        let action = format!("; do {} -- \"$id\"; done", follow_up.command);
-        ["for id in".to_owned()]
-            .into_iter()
-            .chain(ids)
-            .chain([action])
-            .collect()
+        let mut words = vec!["for id in".to_owned()];
+        words.extend(ids.iter().filter_map(|id| quoted(id.as_bytes())));
+        words.push(format!("; do {} -- \"$id\"; done", follow_up.command));
+        words
     }
 
     pub(crate) fn states(self, states: Option<&[State]>) -> Self {
-        self.flags(
-            "--state",
-            states
-                .map(|states| Vec::from_iter(states.iter().map(|state| state.as_str())).join(",")),
-        )
+        self.flags("--state", states.map(|states| joined(states, ",")))
     }
 
     pub(crate) fn arg(mut self, word: impl AsRef<[u8]>) -> Self {
@@ -244,17 +227,15 @@ fn quoted(word: &[u8]) -> Option<String> {
         Some(text) => shlex::try_quote(text).ok().map(String::from),
         None if word.contains(&0) || word.ends_with(b"\n") => None,
         None => {
-            let escape = |&byte: &u8| {
+            let mut escaped = String::new();
+            for &byte in word {
                 if byte.is_ascii_alphanumeric() {
-                    char::from(byte).to_string()
+                    escaped.push(char::from(byte));
                 } else {
-                    format!("\\{byte:03o}")
+                    escaped += &format!("\\{byte:03o}");
                 }
-            };
-            Some(format!(
-                "\"$(printf '{}')\"",
-                word.iter().map(escape).collect::<String>()
-            ))
+            }
+            Some(format!("\"$(printf '{escaped}')\""))
         }
     }
 }

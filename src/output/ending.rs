@@ -35,18 +35,12 @@ impl Ending {
     /// For an operation that writes.
     pub(crate) fn of_run(report: &Report) -> Self {
         let mut ending = Self::new(&report.errors, &report.warnings);
-        for (list, more, noun) in [
-            (&mut ending.errors, report.errors.left_out(), "more error"),
-            (
-                &mut ending.warnings,
-                report.warnings.left_out(),
-                "more warning",
-            ),
-        ] {
-            if more > 0 {
-                list.push(format!("and {}, not shown", counted(more as u64, noun)));
-            }
-        }
+        let and_more = |count: usize, noun| {
+            (count > 0).then(|| format!("and {}, not shown", counted(count as u64, noun)))
+        };
+        let (errors, warnings) = (report.errors.left_out(), report.warnings.left_out());
+        ending.errors.extend(and_more(errors, "more error"));
+        ending.warnings.extend(and_more(warnings, "more warning"));
         if report.errors.is_empty() && report.halted.is_some() {
             ending.exit_code = 2;
         } else if report.errors.is_empty() && report.skipped() > 0 && !report.reached_max {

@@ -9,6 +9,7 @@ use crate::model::{KeyGlob, Name, State};
 use crate::ops::redrive::Needs;
 use crate::ops::triage::{Cause, ErrorGroup, Report, WayBack};
 use crate::select::Selection;
+use crate::words::joined;
 
 /// A group of more causes than this is selected by its error, where that selects the same causes.
 const LISTED_CAUSES: usize = 4;
@@ -16,12 +17,10 @@ const LISTED_CAUSES: usize = 4;
 /// A regex for the group's pattern, if it fits the error of each of its causes, and of no other.
 fn by_error(group: &ErrorGroup, report: &Report) -> Option<String> {
     let escape = |text: &str| regex::escape(text).replace(r"\-", "-");
-    let source = Vec::from_iter(group.pattern.split(['#', '*']).map(escape)).join(".*");
+    let source = joined(group.pattern.split(['#', '*']).map(escape), ".*");
     let source = source.trim_start_matches(".*").trim_end_matches(".*");
-    let (regex, ids) = (
-        Regex::new(source).ok()?,
-        BTreeSet::from_iter(group.causes.iter().map(|cause| cause.id)),
-    );
+    let regex = Regex::new(source).ok()?;
+    let ids = BTreeSet::from_iter(group.causes.iter().map(|cause| cause.id));
     let fits = |cause: &Cause| {
         cause
             .error
@@ -59,10 +58,8 @@ pub(crate) fn redriving(
 ) -> Option<CommandLine> {
     let mut states = Vec::from_iter(group.states().into_keys());
     states.retain(|state| State::FAILING.contains(state));
-    let (needs, first) = (
-        needs(group).filter(|_| !states.is_empty())?,
-        group.causes.first()?,
-    );
+    let needs = needs(group).filter(|_| !states.is_empty())?;
+    let first = group.causes.first()?;
 
     let (mut name, mut flags) = (None, CommandLine::default());
     let has_one_key = group
@@ -98,7 +95,7 @@ pub(crate) fn redriving(
         Some(regex) => flags.flag("--error", regex),
         None => flags.flag(
             "--cause",
-            Vec::from_iter(group.causes.iter().map(|cause| cause.id.to_string())).join(","),
+            joined(group.causes.iter().map(|cause| cause.id), ","),
         ),
     };
     flags = flags

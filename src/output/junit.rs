@@ -1,7 +1,6 @@
 //! The audit as JUnit XML: a test case for each finding, clean group, error and warning.
 
 use std::collections::HashSet;
-use std::fmt::Write;
 
 use super::AuditReport;
 use super::text::audit::subject;
@@ -115,20 +114,13 @@ pub(crate) fn render(report: &AuditReport) -> String {
             );
         }
     }
-    let (tests, failures, errors, skipped) = (
-        suite.cases.len(),
-        suite.failures,
-        report.errors().len(),
-        report.warnings().len() + suite.skipped,
-    );
+    let (tests, failures, errors) = (suite.cases.len(), suite.failures, report.errors().len());
+    let skipped = report.warnings().len() + suite.skipped;
     let counts = format!(
         "name=\"redlq audit\" tests=\"{tests}\" failures=\"{failures}\" errors=\"{errors}\""
     );
-    let mut out = format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {counts}>\n");
-    let _ = writeln!(
-        out,
-        "  <testsuite {counts} skipped=\"{skipped}\">\n{}  </testsuite>\n</testsuites>",
-        suite.cases.concat()
-    );
-    out
+    let cases = suite.cases.concat();
+    let start = format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {counts}>\n");
+    let suite = format!("  <testsuite {counts} skipped=\"{skipped}\">\n{cases}  </testsuite>\n");
+    format!("{start}{suite}</testsuites>\n")
 }

@@ -37,22 +37,17 @@ pub(crate) fn render(report: &AuditReport) -> String {
         .chain(report.queues.iter().map(|queue| queue.delay))
         .max()
         .flatten();
+    let delay = delay.unwrap_or(0).unsigned_abs() / 1_000;
+    let pending = report.groups.iter().map(|group| group.pending);
+    let dead_letters = report.dlqs.iter().map(|dlq| dlq.depth);
     let figures = [
         ("critical", report.count(Severity::Critical), ""),
         ("warning", report.count(Severity::Warning), ""),
         ("errors", report.errors().len() as u64, ""),
         ("waiting", waiting.sum(), ""),
-        (
-            "pending",
-            report.groups.iter().map(|group| group.pending).sum(),
-            "",
-        ),
-        ("delay", delay.unwrap_or(0).unsigned_abs() / 1_000, "s"),
-        (
-            "dead_letters",
-            report.dlqs.iter().map(|dlq| dlq.depth).sum(),
-            "",
-        ),
+        ("pending", pending.sum(), ""),
+        ("delay", delay, "s"),
+        ("dead_letters", dead_letters.sum(), ""),
         ("unchecked", report.unchecked_keys(), ""),
     ];
     let figures = figures.map(|(name, value, unit)| format!("{name}={value}{unit};;;0"));

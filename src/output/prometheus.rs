@@ -33,7 +33,11 @@ fn escape(value: &str) -> String {
     value.split('\n').map(line).collect::<Vec<_>>().join("\\n")
 }
 
-impl Metrics<'_> {
+impl<'a> Metrics<'a> {
+    fn new(common: &'a [(String, String)]) -> Self {
+        let out = String::new();
+        Self { out, common }
+    }
     /// Samples with equal labels are added up, since one repeated series would void the whole file.
     fn gauge<'l>(
         &mut self,
@@ -171,16 +175,10 @@ impl Metrics<'_> {
             of_queues(|queue| Some(queue.workers? as f64)),
         );
 
-        let paused = report
-            .queues
-            .iter()
-            .filter(|queue| queue.queue.is_of_jobs)
-            .map(|queue| {
-                (
-                    labels(&queue.name, queue.framework),
-                    f64::from(u8::from(queue.is_paused)),
-                )
-            });
+        let mut paused = Vec::new();
+        for queue in report.queues.iter().filter(|queue| queue.queue.is_of_jobs) {
+            paused.push((labels(&queue.name, queue.framework), queue.is_paused.into()));
+        }
         self.gauge("queue_paused", "1 if the queue is paused.", paused);
         let mut jobs = Vec::new();
         for queue in &report.counted {
@@ -204,10 +202,7 @@ pub(crate) fn render_monitor(
     scanned_at: Option<i64>,
     common: &[(String, String)],
 ) -> String {
-    let mut metrics = Metrics {
-        out: String::new(),
-        common,
-    };
+    let mut metrics = Metrics::new(common);
     metrics.total(
         "audit_stale",
         is_stale.into(),
@@ -228,10 +223,7 @@ pub(crate) fn render(report: &AuditReport, common: &[(String, String)]) -> Strin
 }
 
 pub(crate) fn render_as_of(at: i64, report: &AuditReport, common: &[(String, String)]) -> String {
-    let mut metrics = Metrics {
-        out: String::new(),
-        common,
-    };
+    let mut metrics = Metrics::new(common);
     metrics.totals(report, at);
     metrics.groups(&report.groups);
     metrics.queues(report);

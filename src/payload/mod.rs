@@ -41,18 +41,10 @@ pub(crate) fn view(payload: &Payload) -> View {
 
 fn view_bytes(stored: &[u8]) -> View {
     let decoded = compression::expand(stored).and_then(|bytes| to_json(&bytes));
-    let binary = (!is_text(stored)).then(|| stored.to_vec());
-    match decoded {
-        Ok(json) => View {
-            json,
-            binary,
-            problem: None,
-        },
-        Err(problem) => View {
-            json: None,
-            binary,
-            problem: Some(problem),
-        },
+    View {
+        problem: decoded.as_ref().err().cloned(),
+        json: decoded.ok().flatten(),
+        binary: (!is_text(stored)).then(|| stored.to_vec()),
     }
 }
 

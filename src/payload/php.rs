@@ -176,14 +176,7 @@ impl<'a> Document<'a> {
         if depth >= limits::DEPTH {
             return None;
         }
-        let (mut layout, mut pairs) = (
-            Layout {
-                class,
-                count,
-                members: Vec::new(),
-            },
-            Vec::new(),
-        );
+        let (mut members, mut pairs) = (Vec::new(), Vec::new());
         let mut is_list = class.is_none();
         for index in 0..length {
             let start = self.at;
@@ -198,14 +191,17 @@ impl<'a> Document<'a> {
             {
                 name = &name[nul + 1..];
             }
-            let (key, value) = (
-                self.graph.add(Node::Text(name.into()))?,
-                self.value(depth + 1)?,
-            );
+            let key = self.graph.add(Node::Text(name.into()))?;
+            let value = self.value(depth + 1)?;
             pairs.push((key, value));
-            layout.members.push((name, value, start..self.at));
+            members.push((name, value, start..self.at));
         }
         self.expect("}")?;
+        let layout = Layout {
+            class,
+            count,
+            members,
+        };
         self.layouts.insert(id, layout);
         Some(if is_list {
             Node::List(pairs.into_iter().map(|(_, value)| value).collect())

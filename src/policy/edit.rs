@@ -13,31 +13,19 @@ use crate::words::listed;
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// The settings of a queue that name a DLQ.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum Target {
     DeadLetter,
     Expiry,
-}
-
-impl Target {
-    pub(crate) fn as_str(self) -> &'static str {
-        match self {
-            Self::DeadLetter => "dead_letter",
-            Self::Expiry => "expiry",
-        }
-    }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum Change {
     Declare(Name),
     Remove(Name),
-    /// Without a DLQ, the queue's own setting is removed.
-    Choose {
-        queue: Name,
-        target: Target,
-        dlq: Option<Name>,
-    },
+    /// Gives this setting of a queue a DLQ. Without one, the queue's own setting is removed.
+    Choose(Name, Target, Option<Name>),
 }
 
 /// A change that is known to give a valid file, and has not been saved.
@@ -147,16 +135,12 @@ fn apply(document: &mut DocumentMut, policy: &Policy, change: &Change) -> Result
                 declared.remove(text(dlq)?);
             }
         }
-        Change::Choose {
-            queue,
-            target,
-            dlq: Some(dlq),
-        } => {
+        Change::Choose(queue, target, Some(dlq)) => {
             if !policy.dead_letters.contains_key(dlq) {
                 return Err(format!("it does not declare {dlq}; declare that first"));
             }
             let setting = table(document, "queues", queue)?
-                .entry(target.as_str())
+                .entry(target.into())
                 .or_insert(Item::None);
             let mut value = toml_edit::Value::from(text(dlq)?);
             if let Some(old) = setting.as_value() {
@@ -164,13 +148,9 @@ fn apply(document: &mut DocumentMut, policy: &Policy, change: &Change) -> Result
             }
             *setting = Item::Value(value);
         }
-        Change::Choose {
-            queue,
-            target,
-            dlq: None,
-        } => {
+        Change::Choose(queue, target, None) => {
             if policy.queues.contains_key(queue) {
-                table(document, "queues", queue)?.remove(target.as_str());
+                table(document, "queues", queue)?.remove(target.into());
             }
         }
     }
@@ -214,11 +194,8 @@ fn users(document: &DocumentMut, policy: &Policy, dlq: &Name) -> Vec<String> {
     let plans = document.get("plans").and_then(Item::as_table_like);
     for (name, plan) in plans.into_iter().flat_map(TableLike::iter) {
         let names_it = |target: Target| {
-            plan.get(target.as_str())
-                .and_then(Item::as_str)
-                .map(Name::from)
-                .as_ref()
-                == Some(dlq)
+            let named = plan.get(<&str>::from(target)).and_then(Item::as_str);
+            named.is_some_and(|named| named.as_bytes() == dlq.as_bytes())
         };
         if names_it(Target::DeadLetter) || names_it(Target::Expiry) {
             users.push(format!("plan {name}"));
@@ -277,11 +254,7 @@ mod tests {
     }
 
     fn choose(dlq: Option<&str>) -> Change {
-        Change::Choose {
-            queue: "a".into(),
-            target: Target::DeadLetter,
-            dlq: dlq.map(Name::from),
-        }
+        Change::Choose("a".into(), Target::DeadLetter, dlq.map(Name::from))
     }
 
     #[test]

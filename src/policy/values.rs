@@ -9,6 +9,7 @@ use crate::framework::Mapping;
 use crate::model::{End, Name, Reshape};
 use crate::time;
 use crate::toml_file::Item;
+use crate::words::joined;
 
 /// A value, or what is wrong with how it is written.
 pub(super) type Read<T> = Result<T, String>;
@@ -37,7 +38,7 @@ impl fmt::Display for Value {
             Self::Text(text) => text.fmt(f),
             Self::End(end) => f.write_str(end.as_str()),
             Self::Folder(path) => path.display().fmt(f),
-            Self::Fields(mapping) => f.write_str(&mapping.words().collect::<Vec<_>>().join(" ")),
+            Self::Fields(mapping) => f.write_str(&joined(mapping.words(), " ")),
         }
     }
 }

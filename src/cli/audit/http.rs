@@ -14,6 +14,8 @@ use hyper::{Method, Request, Response, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::task::JoinHandle;
 
+use super::monitor::Board;
+
 /// A client has this long to send its request, and this long in all.
 const REQUEST_TIME: Duration = Duration::from_secs(5);
 const CONNECTION_TIME: Duration = Duration::from_secs(20);
@@ -23,15 +25,8 @@ const CONNECTIONS: usize = 32;
 /// Accepting fails when the process is out of file descriptors, which takes a moment to pass.
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_millis(100);
 
-pub(super) trait Pages: Send + Sync + 'static {
-    fn metrics(&self) -> String;
-
-    /// Why the monitor is not healthy, if it is not.
-    fn ailment(&self) -> Option<&'static str>;
-}
-
 /// Serves on a thread of its own, for as long as the process lives.
-pub(super) fn serve(listener: TcpListener, pages: Arc<impl Pages>) -> io::Result<()> {
+pub(super) fn serve(listener: TcpListener, board: Arc<Board>) -> io::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()?;
@@ -40,11 +35,11 @@ pub(super) fn serve(listener: TcpListener, pages: Arc<impl Pages>) -> io::Result
         let _inside = runtime.enter();
         tokio::net::TcpListener::from_std(listener)?
     };
-    std::thread::Builder::new().spawn(move || runtime.block_on(accept(listener, pages)))?;
+    std::thread::Builder::new().spawn(move || runtime.block_on(accept(listener, board)))?;
     Ok(())
 }
 
-async fn accept(listener: tokio::net::TcpListener, pages: Arc<impl Pages>) {
+async fn accept(listener: tokio::net::TcpListener, board: Arc<Board>) {
     let mut settings = http1::Builder::new();
     settings
         .timer(TokioTimer::new())
@@ -63,9 +58,9 @@ async fn accept(listener: tokio::net::TcpListener, pages: Arc<impl Pages>) {
         {
             oldest.abort();
         }
-        let pages = Arc::clone(&pages);
+        let board = Arc::clone(&board);
         let service = service_fn(move |request| {
-            std::future::ready(Ok::<_, Infallible>(respond(&request, &*pages)))
+            std::future::ready(Ok::<_, Infallible>(respond(&request, &board)))
         });
         let connection = settings.serve_connection(TokioIo::new(socket), service);
         open.push_back(tokio::spawn(tokio::time::timeout(
@@ -75,12 +70,12 @@ async fn accept(listener: tokio::net::TcpListener, pages: Arc<impl Pages>) {
     }
 }
 
-fn respond<B>(request: &Request<B>, pages: &impl Pages) -> Response<String> {
+fn respond<B>(request: &Request<B>, board: &Board) -> Response<String> {
     let (status, body) = match (request.method(), request.uri().path()) {
-        (&Method::GET | &Method::HEAD, "/metrics") => (StatusCode::OK, pages.metrics()),
-        (&Method::GET | &Method::HEAD, "/healthz") => match pages.ailment() {
+        (&Method::GET | &Method::HEAD, "/metrics") => (StatusCode::OK, board.metrics()),
+        (&Method::GET | &Method::HEAD, "/healthz") => match board.why_unhealthy() {
             None => (StatusCode::OK, "ok\n".into()),
-            Some(ailment) => (StatusCode::SERVICE_UNAVAILABLE, format!("{ailment}\n")),
+            Some(why) => (StatusCode::SERVICE_UNAVAILABLE, format!("{why}\n")),
         },
         (&Method::GET | &Method::HEAD, _) => (
             StatusCode::NOT_FOUND,

@@ -5,13 +5,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
-use owo_colors::Style;
 
-use super::http::{self, Pages};
-use super::{Audit, Label, labels};
+use super::{Audit, Label, http, labels};
 use crate::cli::session::Session;
 use crate::ops::audit::{self, Discovery};
 use crate::output::text::audit::verdict;
+use crate::output::text::style;
 use crate::output::{AuditReport, CommandLine, Ending, FAILED, prometheus};
 use crate::policy::Policy;
 use crate::time;
@@ -31,14 +30,14 @@ struct Latest {
     fresh_until: Instant,
 }
 
-struct Board {
+pub(super) struct Board {
     latest: Mutex<Option<Latest>>,
     labels: Vec<Label>,
 }
 
-impl Pages for Board {
+impl Board {
     /// Stale figures are not served at all, since they would go on saying that all is well.
-    fn metrics(&self) -> String {
+    pub(super) fn metrics(&self) -> String {
         let latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
         let fresh = latest
             .as_ref()
@@ -59,7 +58,8 @@ impl Pages for Board {
         audit + &prometheus::render_monitor(fresh.is_none(), scanned_at, &self.labels)
     }
 
-    fn ailment(&self) -> Option<&'static str> {
+    /// Why the monitor is not healthy, if it is not.
+    pub(super) fn why_unhealthy(&self) -> Option<&'static str> {
         match &*self.latest.lock().unwrap_or_else(PoisonError::into_inner) {
             None => Some("starting: the first audit has not ended"),
             Some(latest) if Instant::now() >= latest.fresh_until => {
@@ -97,8 +97,8 @@ pub(super) fn run(command: &Audit, address: &str, session: &Session) -> Result<u
         let started = Instant::now();
         let report = audit_once(command, session, &policy, &mut discovery)
             .unwrap_or_else(|error| AuditReport::failed(session.failure(&error)));
-        if let Some(signal) = session.signals.received() {
-            return Ok(128 + signal);
+        if let Some(code) = session.signals.exit_code() {
+            return Ok(code);
         }
         let has_failed = report.exit_code() == FAILED;
         if !has_failed {
@@ -114,12 +114,8 @@ pub(super) fn run(command: &Audit, address: &str, session: &Session) -> Result<u
         *board.latest.lock().unwrap_or_else(PoisonError::into_inner) = Some(latest);
         log_what_changed(session, &report, &mut said);
         drop(report);
-        session
-            .signals
-            .cancel
-            .sleep(every.saturating_sub(started.elapsed()));
-        if let Some(signal) = session.signals.received() {
-            return Ok(128 + signal);
+        if let Some(code) = session.signals.await_round(started, every) {
+            return Ok(code);
         }
     }
 }
@@ -146,20 +142,16 @@ fn audit_once(
 fn log(session: &Session, message: &str) {
     session
         .terminal
-        .notice(&time::rfc3339(time::now()), Style::new().dimmed(), message);
+        .notice(&time::rfc3339(time::now()), style::DIM, message);
 }
 
 /// `said` is what the audit before this one had to say.
 fn log_what_changed(session: &Session, report: &AuditReport, said: &mut Vec<String>) {
-    let warnings = report
-        .warnings()
-        .iter()
-        .map(|warning| format!("warning: {warning}"));
-    let errors = report
-        .errors()
-        .iter()
-        .map(|error| format!("error: {error}"));
-    let lines: Vec<_> = warnings.chain(errors).chain([verdict(report)]).collect();
+    let mut lines = Vec::new();
+    for (label, messages) in [("warning", report.warnings()), ("error", report.errors())] {
+        lines.extend(messages.iter().map(|message| format!("{label}: {message}")));
+    }
+    lines.push(verdict(report));
     for line in lines.iter().filter(|line| !said.contains(line)) {
         log(session, line);
     }

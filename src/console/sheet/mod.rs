@@ -7,12 +7,9 @@ mod view;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use owo_colors::Style as Ink;
 use ratatui::layout::Rect;
-use ratatui::style::Style;
 use ratatui::text::Line;
 
-pub(super) use stack::Frames;
 pub(super) use view::SheetView;
 
 use super::scope::Scope;
@@ -74,31 +71,27 @@ pub(super) struct Sheet {
 impl Brief {
     /// Its type and its queue, and then how it stands.
     pub(super) fn heading(&self) -> Lines {
-        let Brief {
-            id,
-            queue,
-            kind,
-            tries,
-            due_at,
-            ..
-        } = self;
-        let style = id.state.map_or(theme::PLAIN, theme::of_state);
-        let mut facts = Vec::from_iter(tries.map(|count| counted(count, "try")));
-        facts.extend(due_at.map(find::next_run));
-        let state = id.state.map_or("entry", State::as_str);
+        let style = self.id.state.map_or(theme::PLAIN, theme::of_state);
+        let state = self.id.state.map_or("entry", State::as_str);
+        let kind = if self.kind.is_empty() {
+            "A job"
+        } else {
+            &self.kind
+        };
+        let mut facts = String::new();
+        if let Some(tries) = self.tries {
+            facts += &format!(", {}", counted(tries, "try"));
+        }
+        if let Some(due) = self.due_at {
+            facts += &format!(", {}", find::next_run(due));
+        }
         vec![
             Line::from_iter([
-                span(if kind.is_empty() { "A job" } else { kind }, theme::STRONG),
+                span(kind, theme::STRONG),
                 span(" in ", theme::FAINT),
-                span(queue, theme::STRONG),
+                span(&self.queue, theme::STRONG),
             ]),
-            Line::from_iter([
-                span(state, style.bold()),
-                span(
-                    String::from_iter(facts.iter().map(|fact| format!(", {fact}"))),
-                    Style::new(),
-                ),
-            ]),
+            Line::from_iter([span(state, style.bold()), span(facts, theme::PLAIN)]),
         ]
     }
 }
@@ -246,7 +239,7 @@ impl Sheet {
         if let Some(failure) = &self.failure {
             heading(&mut lines, "Error");
             lines.extend(widgets::lines(area, |page| {
-                page.styled(0, Ink::new().red(), failure)
+                page.styled(0, theme::PLAIN.red(), failure)
             }));
         }
         if let Some(payload) = &self.payload {
@@ -265,11 +258,11 @@ impl Sheet {
     }
 
     /// Adds all else that is known of it.
-    fn add_back(&self, lines: &mut Lines, area: Rect, frames: Frames, most: usize) {
+    fn add_back(&self, lines: &mut Lines, area: Rect, is_unfolded: bool, most: usize) {
         for (title, Part(text, whole)) in &self.traces {
             heading(lines, title);
             lines.extend(widgets::lines(area, |page| {
-                stack::write(page, text, frames, most)
+                stack::write(page, text, is_unfolded, most)
             }));
             note_cut(lines, text.len(), *whole);
         }

@@ -1,9 +1,8 @@
 //! A stack trace, in which the application's own frames stand out from those of its libraries.
 
-use owo_colors::Style;
-
 use super::MORE_LINES;
-use crate::output::text::{Page, secrets};
+use crate::console::theme;
+use crate::output::text::{TextPage, secrets};
 use crate::words::counted;
 
 /// What the path of a library, or of a language's runtime, holds.
@@ -25,14 +24,6 @@ const LIBRARIES: [&str; 16] = [
     "at java.",
     "at System.",
 ];
-
-/// What becomes of the frames of libraries.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(in crate::console) enum Frames {
-    #[default]
-    Folded,
-    Dimmed,
-}
 
 /// A frame, with the source that Python quotes under it.
 struct Frame<'a> {
@@ -74,38 +65,33 @@ fn frames(trace: &str) -> Vec<Frame<'_>> {
     frames
 }
 
-/// No more than about `most` lines are written.
-pub(super) fn write(page: &mut Page, trace: &str, folding: Frames, most: usize) {
+/// No more than about `most` lines are written. The frames of libraries are dimmed, and folded too
+/// unless `is_unfolded`.
+pub(super) fn write(page: &mut TextPage, trace: &str, is_unfolded: bool, most: usize) {
     let trace = secrets::masked(trace);
-    let (frames, dim, mut lines) = (frames(&trace), Style::new().dimmed(), Vec::new());
-    for run in frames.chunk_by(|a, b| a.is_of_library == b.is_of_library) {
-        let (first, style) = (
-            run[0].lines[0],
-            if run[0].is_of_library {
-                dim
-            } else {
-                Style::new()
-            },
-        );
-        if run[0].is_of_library && run.len() > 1 && folding == Frames::Folded {
+    let mut lines = Vec::new();
+    for run in frames(&trace).chunk_by(|a, b| a.is_of_library == b.is_of_library) {
+        let (first, is_of_library) = (run[0].lines[0], run[0].is_of_library);
+        if is_of_library && run.len() > 1 && !is_unfolded {
             let count = counted(run.len() as u64, "frame");
-            lines.push((
-                format!("{}… {count} of libraries", &first[..indent(first)]),
-                style,
-            ));
+            let fold = format!("{}… {count} of libraries", &first[..indent(first)]);
+            lines.push((fold, theme::DIM));
+            continue;
+        }
+        let style = if is_of_library {
+            theme::DIM
         } else {
-            lines.extend(
-                run.iter()
-                    .flat_map(|frame| &frame.lines)
-                    .map(|&line| (line.to_owned(), style)),
-            );
+            theme::PLAIN
+        };
+        for &line in run.iter().flat_map(|frame| &frame.lines) {
+            lines.push((line.to_owned(), style));
         }
     }
     for (line, style) in lines.iter().take(most) {
         page.marked("", *style, &line.replace('\t', "    "), most);
     }
     if lines.len() > most {
-        page.styled(0, Style::new().yellow(), MORE_LINES);
+        page.styled(0, theme::PLAIN.yellow(), MORE_LINES);
     }
 }
 
@@ -113,10 +99,10 @@ pub(super) fn write(page: &mut Page, trace: &str, folding: Frames, most: usize) 
 mod tests {
     use super::*;
 
-    fn shown(trace: &str, folding: Frames) -> String {
-        let mut page = Page::on_screen(200, 50);
-        write(&mut page, trace, folding, usize::MAX);
-        anstream::adapter::strip_str(&page.finish()).to_string()
+    fn shown(trace: &str, is_unfolded: bool) -> String {
+        let mut page = TextPage::on_screen(200, 50);
+        write(&mut page, trace, is_unfolded, usize::MAX);
+        page.plain()
     }
 
     #[test]
@@ -130,11 +116,11 @@ mod tests {
     gateway.charge(order)
 KeyError: 'email'
 "#;
-        let folded = shown(trace, Frames::Folded);
+        let folded = shown(trace, false);
         let lines = Vec::from_iter(folded.lines());
         assert_eq!(lines[1], "  … 2 frames of libraries");
         assert_eq!(lines[2..], Vec::from_iter(trace.lines().skip(5)));
-        assert_eq!(shown(trace, Frames::Dimmed), trace);
+        assert_eq!(shown(trace, true), trace);
     }
 
     #[test]

@@ -6,7 +6,7 @@ use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 
-use crate::console::view::{Context, Deed, Hint, News, Step, View, hint, writing};
+use crate::console::view::{Context, Hint, LogEntry, News, Step, View, hint, writing};
 use crate::console::widgets::Scroll;
 use crate::output::text::diff;
 use crate::output::wording::Worded;
@@ -35,20 +35,14 @@ impl ChangeView {
         let what = match &self.change {
             Change::Declare(dlq) => format!("declared the DLQ {dlq}"),
             Change::Remove(dlq) => format!("removed the DLQ {dlq}"),
-            Change::Choose {
-                queue,
-                target,
-                dlq: Some(dlq),
-            } => format!("set the {} of {queue} to {dlq}", target.as_str()),
-            Change::Choose {
-                queue,
-                target,
-                dlq: None,
-            } => format!("removed the {} of {queue}", target.as_str()),
+            Change::Choose(queue, target, Some(dlq)) => {
+                format!("set the {target} of {queue} to {dlq}")
+            }
+            Change::Choose(queue, target, None) => format!("removed the {target} of {queue}"),
         };
         let outcome = format!("{}: {what}", self.edit.path.display());
         context.news.push(News::Written);
-        context.deeds.push(Deed {
+        context.log.push(LogEntry {
             command: Vec::new(),
             outcome: outcome.clone(),
         });
@@ -83,10 +77,10 @@ impl View for ChangeView {
     fn draw(&mut self, area: Rect, buffer: &mut Buffer, _: &Context) {
         self.scroll.draw(area, buffer, |page| {
             page.blank();
-            page.text(
-                0,
-                format!("{} would change like this:", self.edit.path.display()),
-            );
+            page.text(format!(
+                "{} would change like this:",
+                self.edit.path.display()
+            ));
             page.blank();
             diff::texts(page, &self.edit.before, &self.edit.after);
             page.blank();

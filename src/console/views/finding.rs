@@ -6,7 +6,6 @@ use ratatui::layout::Rect;
 
 use super::{Plan, QueueView};
 use crate::console::action::Action;
-
 use crate::console::view::{Context, Hint, Step, View, hint, writing};
 use crate::console::widgets::Scroll;
 use crate::model::{Finding, Fix};
@@ -36,9 +35,7 @@ pub(super) fn mend(finding: &Finding, context: &Context, step: fn(Box<dyn View>)
         (Some(_), _) => {
             context.if_writable(|| step(Box::new(Plan::new(Action::Repair(finding.clone())))))
         }
-        (None, _) => {
-            Step::Say("redlq has no repair for this. Its explanation says what to do.".into())
-        }
+        (None, _) => Step::say("redlq has no repair for this. Its explanation says what to do."),
     }
 }
 

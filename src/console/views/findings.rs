@@ -16,6 +16,7 @@ use crate::ops::audit::{self, AuditOptions};
 use crate::output::AuditReport;
 use crate::output::text::audit::{self as words, subject, verdict};
 
+#[derive(Default)]
 pub(in crate::console) struct Findings {
     /// The key whose first finding is selected at the start.
     focus: Option<Name>,
@@ -28,9 +29,7 @@ impl Findings {
     pub(in crate::console) fn new(focus: Option<Name>) -> Self {
         Self {
             focus,
-            report: Load::Wanted,
-            findings: Vec::new(),
-            cursor: Cursor::default(),
+            ..Self::default()
         }
     }
 }

@@ -1,12 +1,10 @@
 //! The keys.
 
-use owo_colors::Style;
-use ratatui::buffer::Buffer;
-use ratatui::crossterm::event::KeyCode;
-use ratatui::layout::Rect;
+use super::text::TextView;
+use crate::console::theme;
+use crate::console::view::View;
 
-use crate::console::view::{Context, Hint, Step, View, hint};
-use crate::console::widgets::Scroll;
+pub(in crate::console) const TITLE: &str = "Help";
 
 /// A line that is not indented is a heading. In the others, the keys have a column of their own.
 const KEYS: &str = "\
@@ -39,50 +37,18 @@ Figures
   RATE     Jobs that arrive less jobs that leave, in the last half minute.
   PROBLEM  Capitals are critical, and brackets only inform.";
 
-#[derive(Default)]
-pub(in crate::console) struct Help {
-    scroll: Scroll,
-}
-
-impl Help {
-    pub(in crate::console) const TITLE: &str = "Help";
-}
-
-impl View for Help {
-    fn title(&self) -> String {
-        Self::TITLE.into()
-    }
-
-    fn is_dialog(&self) -> bool {
-        true
-    }
-
-    fn hints(&self) -> Vec<Hint> {
-        vec![hint("Esc", "back"), hint("↑↓", "scroll")]
-    }
-
-    fn press(&mut self, key: KeyCode, _: &mut Context) -> Step {
-        self.scroll.press(key);
-        match key {
-            KeyCode::Esc | KeyCode::Enter => Step::Back,
-            _ => Step::Stay,
+pub(in crate::console) fn view() -> impl View {
+    TextView::new(TITLE, |page, context| {
+        if let Some(why) = &context.read_only {
+            page.caution(format!("Writing is disabled, because {why}."));
         }
-    }
-
-    fn draw(&mut self, area: Rect, buffer: &mut Buffer, context: &Context) {
-        self.scroll.draw(area, buffer, |page| {
-            if let Some(why) = &context.read_only {
-                page.caution(format!("Writing is disabled, because {why}."));
-            }
-            for line in KEYS.lines() {
-                match line.strip_prefix("  ").and_then(|row| row.split_once("  ")) {
-                    Some((keys, text)) => {
-                        let style = Style::new().cyan().bold();
-                        page.headed(2, &format!("{keys:9}"), style, text.trim_start());
-                    }
-                    None => page.strong(line),
+        for line in KEYS.lines() {
+            match line.strip_prefix("  ").and_then(|row| row.split_once("  ")) {
+                Some((keys, text)) => {
+                    page.headed(2, &format!("{keys:9}"), theme::KEY, text.trim_start())
                 }
+                None => page.strong(line),
             }
-        });
-    }
+        }
+    })
 }

@@ -7,16 +7,16 @@ use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 
-use super::Plan;
+use super::text::TextView;
 use crate::console::action::Action;
 use crate::console::task::{Load, Task};
 use crate::console::theme;
 use crate::console::view::{Context, Hint, News, Step, View, hint, writing};
-use crate::console::widgets::{self, Column, Cursor, Scroll, panes, span};
-use crate::journal::Record;
+use crate::console::widgets::{self, Column, Cursor, panes, span};
+use crate::journal::{Record, SWITCHED_OFF};
 use crate::ops::journal;
 use crate::output::Ending;
-use crate::output::text::{Page, history};
+use crate::output::text::{TextPage, history};
 use crate::time;
 use crate::words::{counted, number};
 
@@ -27,10 +27,7 @@ pub(in crate::console) struct History {
     cursor: Cursor,
 }
 
-/// One run in full.
-struct RunView(Record, Scroll);
-
-fn describe(page: &mut Page, run: &Record) {
+fn describe(page: &mut TextPage, run: &Record) {
     history::render(page, std::slice::from_ref(run), 0);
 }
 
@@ -114,9 +111,7 @@ impl View for History {
             Task::start(&context.site, move |site, client| {
                 let (runs, warning) = match &client.policy.journal {
                     Some(key) => site.read(|reader| journal::read_shared(reader, key))??,
-                    None => journal::read_file(&file.context(
-                        "the journal is switched off; unset REDLQ_JOURNAL, or name a file in it",
-                    )?)?,
+                    None => journal::read_file(&file.context(SWITCHED_OFF)?)?,
                 };
                 Ok((runs, Ending::new(&[], warning.as_slice())))
             })
@@ -129,16 +124,13 @@ impl View for History {
         match (key, self.runs().get(self.cursor.at)) {
             (KeyCode::Esc, _) => return Step::Back,
             (KeyCode::Enter, Some(run)) => {
-                return Step::open(RunView(run.clone(), Scroll::default()));
+                let (title, run) = (&run.command, run.clone());
+                return Step::open(TextView::new(title, move |page, _| describe(page, &run)));
             }
             (KeyCode::Char('u'), Some(run)) => {
-                return match undoing(
-                    run,
-                    &self.runs()[..self.cursor.at],
-                    &context.site.endpoint.place(),
-                ) {
-                    Ok(archive) => context
-                        .if_writable(|| Step::open(Plan::new(Action::Restore(archive.into())))),
+                let later = &self.runs()[..self.cursor.at];
+                return match undoing(run, later, &context.site.endpoint.place()) {
+                    Ok(archive) => context.plan(Action::Restore(archive.into())),
                     Err(why) => Step::Say(why),
                 };
             }
@@ -150,10 +142,9 @@ impl View for History {
 
     fn draw(&mut self, mut area: Rect, buffer: &mut Buffer, context: &Context) {
         let runs = self.journal.done().map_or(&[][..], |(runs, _)| runs);
-        if let (Some(run), Some(room)) = (
-            runs.get(self.cursor.at),
-            runs.first().and_then(|_| panes::split(&mut area)),
-        ) {
+        if let Some(run) = runs.get(self.cursor.at)
+            && let Some(room) = panes::split(&mut area)
+        {
             let mut room = panes::preview(room, buffer, "Run");
             let lines = widgets::lines(room, |page| describe(page, run));
             widgets::top_lines(&mut room, buffer, lines.get(1..).unwrap_or_default());
@@ -189,54 +180,20 @@ impl View for History {
         ];
         let server = context.site.endpoint.place();
         self.cursor.draw(list, buffer, &columns, runs, |run| {
+            let at = time::parse_timestamp(&run.at).map_or(run.at.clone(), time::local_in_year);
+            let is_elsewhere = run.server != server;
+            let other_server = if is_elsewhere { &run.server } else { "" };
             let cells = vec![
-                span(
-                    time::parse_timestamp(&run.at).map_or(run.at.clone(), time::local_in_year),
-                    theme::FAINT,
-                ),
+                span(at, theme::FAINT),
                 span(&run.user, theme::PLAIN),
                 span(crate::words::clipped(&run.command, 20), theme::STRONG),
                 span(run.key.as_deref().unwrap_or_default(), theme::PLAIN),
                 span(run.moved.map_or("-".into(), number), theme::PLAIN),
                 result(run),
-                span(
-                    if run.server == server {
-                        ""
-                    } else {
-                        &run.server
-                    },
-                    theme::PLAIN.magenta(),
-                ),
+                span(other_server, theme::PLAIN.magenta()),
             ];
             cells.into()
         });
-    }
-}
-
-impl View for RunView {
-    fn title(&self) -> String {
-        self.0.command.clone()
-    }
-
-    fn hints(&self) -> Vec<Hint> {
-        vec![hint("Esc", "back"), hint("↑↓", "scroll")]
-    }
-
-    fn is_dialog(&self) -> bool {
-        true
-    }
-
-    fn press(&mut self, key: KeyCode, _: &mut Context) -> Step {
-        self.1.press(key);
-        if matches!(key, KeyCode::Esc | KeyCode::Enter) {
-            Step::Back
-        } else {
-            Step::Stay
-        }
-    }
-
-    fn draw(&mut self, area: Rect, buffer: &mut Buffer, _: &Context) {
-        self.1.draw(area, buffer, |page| describe(page, &self.0));
     }
 }
 

@@ -7,7 +7,7 @@ use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 
 use crate::console::scope::Scope;
-use crate::console::sheet::{Brief, Frames, Sheet, SheetView};
+use crate::console::sheet::{Brief, Sheet, SheetView};
 use crate::console::task::Load;
 use crate::console::view::{Context, Hint, News, Step, View, hint, writing};
 use crate::console::widgets::{self, panes};
@@ -46,16 +46,14 @@ impl View for JobView {
     fn hints(&self) -> Vec<Hint> {
         let mut hints = Scope::hints(&self.scope.states);
         hints.extend(self.scope.is_dead().then(|| writing("e", "edit")));
+        let frames = if self.view.is_unfolded {
+            "fold frames"
+        } else {
+            "all frames"
+        };
         hints.extend([
             hint("v", "secrets"),
-            hint(
-                "z",
-                if self.view.frames == Frames::Folded {
-                    "all frames"
-                } else {
-                    "fold frames"
-                },
-            ),
+            hint("z", frames),
             hint("x", "export"),
             hint("Esc", "back"),
             hint("↑↓", "scroll"),
@@ -93,11 +91,11 @@ impl View for JobView {
 
     fn draw(&mut self, area: Rect, buffer: &mut Buffer, context: &Context) {
         if let Load::Done(Some(sheet)) = &self.job {
-            return self.view.draw_whole(area, buffer, &context.path, sheet);
+            return self.view.draw(area, buffer, &context.path, sheet);
         }
         let mut area = panes::focused(area, buffer, &context.path);
         widgets::top(&mut area, buffer, |page| match &self.job {
-            Load::Done(_) => page.text(0, "This job has moved on. f finds it in any other state."),
+            Load::Done(_) => page.text("This job has moved on. f finds it in any other state."),
             job => widgets::unfinished(page, job, "Reading"),
         });
     }

@@ -6,7 +6,6 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 
-use owo_colors::Style;
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::{Margin, Rect};
@@ -14,6 +13,7 @@ use ratatui::layout::{Margin, Rect};
 use super::job::JobView;
 use crate::console::preview::{Preview, Source};
 use crate::console::question::Question;
+use crate::console::scan::Scanned;
 use crate::console::scope::{SMALL_QUEUE, Scope};
 use crate::console::sheet::{Brief, JobId, Sheet};
 use crate::console::task::{Load, Site, Task};
@@ -22,8 +22,7 @@ use crate::console::view::{Context, Hint, News, Step, View, hint, writing};
 use crate::console::widgets::{self, Column, Cursor, Row, panes, span};
 use crate::model::State;
 use crate::ops::triage::{Follow, Found};
-use crate::output::Ending;
-use crate::output::text::{Page, audit};
+use crate::output::text::{TextPage, find};
 use crate::select::Text;
 use crate::time;
 use crate::words::{clipped, counted, number};
@@ -39,19 +38,12 @@ struct Listed {
     sheet: Option<Arc<Sheet>>,
 }
 
-struct Read {
-    total: u64,
-    ending: Ending,
-    /// The keys that may hold jobs, and that were not read.
-    unknown: Option<String>,
-}
-
 #[derive(Default)]
 pub(in crate::console) struct Jobs {
     /// The title of its group, or the text that is searched for.
     title: String,
     scope: Scope,
-    scan: Load<Read>,
+    scan: Load<Scanned>,
     /// The scan waits while this is full, and ends when it is dropped.
     found: Option<Receiver<Listed>>,
     rows: Vec<Listed>,
@@ -63,7 +55,7 @@ pub(in crate::console) struct Jobs {
     preview: Preview<JobId>,
 }
 
-fn scan(site: &Site, scope: &Scope) -> (Task<Read>, Receiver<Listed>) {
+fn scan(site: &Site, scope: &Scope) -> (Task<Scanned>, Receiver<Listed>) {
     let (triage, (sender, found)) = (scope.triage(), mpsc::sync_channel(AHEAD));
     let task = Task::read(site, move |reader, client| {
         let mut kept = 0;
@@ -78,12 +70,7 @@ fn scan(site: &Site, scope: &Scope) -> (Task<Read>, Receiver<Listed>) {
                 .send(listed)
                 .map_or(ControlFlow::Break(()), ControlFlow::Continue)
         };
-        let report = triage.read(reader, client, Follow::Entries(&mut send));
-        Read {
-            total: report.total,
-            ending: Ending::new(&report.errors, &report.warnings),
-            unknown: (!report.unknown.is_empty()).then(|| audit::families(&report.unknown)),
-        }
+        Scanned::of(&triage.read(reader, client, Follow::Entries(&mut send)))
     });
     (task, found)
 }
@@ -122,14 +109,10 @@ impl Jobs {
 
     /// The marks stay, so that one can filter, mark, and filter again.
     fn read_again(&mut self, scope: Scope) {
-        let (title, marked) = (
-            std::mem::take(&mut self.title),
-            std::mem::take(&mut self.marked),
-        );
         *self = Self {
-            title,
+            title: std::mem::take(&mut self.title),
             scope,
-            marked,
+            marked: std::mem::take(&mut self.marked),
             ..Self::default()
         };
     }
@@ -159,13 +142,8 @@ impl Jobs {
         if jobs.is_empty() && !self.is_search() {
             return Ok(self.scope.clone());
         } else if jobs.is_empty() {
-            jobs.push(
-                &self
-                    .selected()
-                    .ok_or("There is no job to act on.")?
-                    .brief
-                    .id,
-            );
+            let selected = self.selected().ok_or("There is no job to act on.")?;
+            jobs.push(&selected.brief.id);
         }
         self.scope
             .only(&jobs)
@@ -195,7 +173,7 @@ impl Jobs {
         }
     }
 
-    fn summarise(&self, page: &mut Page) {
+    fn summarise(&self, page: &mut TextPage) {
         if let Load::Failed(why) = &self.scan {
             return widgets::error(page, why);
         }
@@ -206,15 +184,12 @@ impl Jobs {
         if let hidden @ 1.. = self.hidden_marks() {
             text += &format!(" ({} not shown)", number(hidden as u64));
         }
-        page.marked("", Style::new().dimmed(), &text, 2);
+        page.marked("", theme::DIM, &text, 2);
         if let Some(read) = self.scan.done().filter(|_| self.found.is_none()) {
             if self.is_search() && self.rows.is_empty() {
-                page.text(0, "That does not prove that there is no such job. It may have moved during the search, or have finished and not been kept.");
+                page.text(find::PROVES_NOTHING);
             }
-            if let Some(unknown) = &read.unknown {
-                page.labelled(0, "not read  ", unknown, 1);
-            }
-            widgets::problems(page, &read.ending, 2);
+            read.problems(page);
         }
         if self.is_stale {
             page.caution("This list is from before the run. Press s to scan again.");
@@ -242,50 +217,31 @@ impl Jobs {
             Column::prose("PAYLOAD"),
         ];
         let now = time::now();
-        self.cursor.draw(
-            area,
-            buffer,
-            &columns,
-            &self.rows,
-            |Listed { brief, .. }| {
-                let state = brief.id.state.filter(|_| is_mixed);
-                let due = brief.due_at.map(|due| {
-                    if due > now {
-                        time::rough((due - now).max(1_000))
-                    } else {
-                        "now".into()
-                    }
-                });
-                let cells = vec![
-                    span(if is_everywhere { &brief.queue } else { "" }, theme::STRONG),
-                    span(
-                        state.map_or("", State::as_str),
-                        state.map_or(theme::PLAIN, theme::of_state),
-                    ),
-                    span(&brief.label, theme::PLAIN),
-                    span(if is_everywhere { &brief.kind } else { "" }, theme::PLAIN),
-                    span(
-                        brief
-                            .time
-                            .filter(|_| !is_search)
-                            .map(time::local_in_year)
-                            .unwrap_or_default(),
-                        theme::FAINT,
-                    ),
-                    span(brief.tries.map(number).unwrap_or_default(), theme::PLAIN),
-                    span(due.unwrap_or_default(), theme::PLAIN.magenta()),
-                    span(
-                        if is_search { &brief.failure } else { "" },
-                        theme::PLAIN.red(),
-                    ),
-                    span(&brief.payload, theme::PLAIN),
-                ];
-                Row {
-                    cells,
-                    is_marked: self.marked.contains(&brief.id),
-                }
-            },
-        );
+        let row = |Listed { brief, .. }: &Listed| {
+            let state = brief.id.state.filter(|_| is_mixed);
+            let state_style = state.map_or(theme::PLAIN, theme::of_state);
+            let since = brief.time.filter(|_| !is_search).map(time::local_in_year);
+            let failure = if is_search { &brief.failure } else { "" };
+            let due = match brief.due_at {
+                Some(due) if due > now => time::rough((due - now).max(1_000)),
+                Some(_) => "now".into(),
+                None => String::new(),
+            };
+            let cells = vec![
+                span(if is_everywhere { &brief.queue } else { "" }, theme::STRONG),
+                span(state.map_or("", State::as_str), state_style),
+                span(&brief.label, theme::PLAIN),
+                span(if is_everywhere { &brief.kind } else { "" }, theme::PLAIN),
+                span(since.unwrap_or_default(), theme::FAINT),
+                span(brief.tries.map(number).unwrap_or_default(), theme::PLAIN),
+                span(due, theme::PLAIN.magenta()),
+                span(failure, theme::PLAIN.red()),
+                span(&brief.payload, theme::PLAIN),
+            ];
+            let is_marked = self.marked.contains(&brief.id);
+            Row { cells, is_marked }
+        };
+        self.cursor.draw(area, buffer, &columns, &self.rows, row);
     }
 }
 
@@ -391,7 +347,7 @@ impl View for Jobs {
             (KeyCode::Char('r' | 'p' | 'm' | 'x'), _) => {
                 return self
                     .chosen()
-                    .map_or_else(|why| Step::Say(why.into()), |scope| scope.act(key, context));
+                    .map_or_else(Step::say, |scope| scope.act(key, context));
             }
             _ => {}
         }
@@ -429,12 +385,9 @@ impl View for Jobs {
             .filter(|_| preview.is_none() && self.is_search())
         {
             let mut foot = widgets::foot(&mut list, buffer, 3);
-            widgets::top_lines(&mut foot, buffer, &row.brief.heading());
-            widgets::top_lines(
-                &mut foot,
-                buffer,
-                &[span(&row.brief.failure, theme::PLAIN.red()).into()],
-            );
+            let mut lines = row.brief.heading();
+            lines.push(span(&row.brief.failure, theme::PLAIN.red()).into());
+            widgets::top_lines(&mut foot, buffer, &lines);
         }
         self.draw_table(list, buffer);
         if self.is_search() {

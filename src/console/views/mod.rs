@@ -1,11 +1,10 @@
 //! The screens, one to a file or a folder.
 
 mod change;
-mod failures;
 mod finding;
 mod findings;
 mod groups;
-mod help;
+pub(super) mod help;
 mod history;
 mod job;
 mod jobs;
@@ -14,10 +13,10 @@ mod policy;
 mod queue;
 mod queues;
 mod run;
+mod text;
 
-pub(super) use failures::Failures;
 pub(super) use findings::Findings;
-pub(super) use help::Help;
+pub(super) use groups::Groups;
 pub(super) use history::History;
 pub(super) use jobs::Jobs;
 pub(super) use plan::Plan;

@@ -1,22 +1,22 @@
 //! What an action would do. Nothing is written until the user has seen this, and pressed `y`.
 
-use owo_colors::Style;
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 
 use super::run::Run;
-use crate::console::action::{Action, Job, Prepare, Redriving};
+use crate::console::action::{Action, Prepare, Prepared, Redriving};
 use crate::console::question::Question;
 use crate::console::scope::Scope;
 use crate::console::task::{Load, Task};
+use crate::console::theme;
 use crate::console::view::{Context, Hint, News, Step, View, hint, writing};
 use crate::console::widgets::{self, Lines, Scroll};
 use crate::editor;
 use crate::engine::{Agreement, Report};
 use crate::framework::Transform;
 use crate::model::{Error, Name, NextStep, Skip};
-use crate::output::text::{Page, transfer};
+use crate::output::text::{TextPage, transfer};
 use crate::output::{CommandLine, Ending, wording};
 
 const CANARY: &str = "Canary: move this many first, and go on only if they are consumed";
@@ -35,7 +35,7 @@ pub(in crate::console) struct Plan {
 
 /// What the dry run found, and the entries to which it holds the real one.
 struct Proposal {
-    job: Job,
+    prepared: Prepared,
     report: Report,
     agreed: Agreement,
 }
@@ -61,29 +61,26 @@ fn candidates(report: &Report) -> Vec<Name> {
 /// The flags with which the user may let the action take what its plan leaves out.
 fn waivers(action: &Action, report: &Report) -> Vec<Name> {
     let mut flags = Vec::new();
-    if report.errors.iter().any(|error| {
-        matches!(
-            error,
-            Error::LongList {
-                can_rotate: true,
-                ..
-            }
-        )
-    }) {
-        flags.push("--reorder".into());
+    for error in report.errors.iter() {
+        if let Error::LongList { can_rotate, .. } = error
+            && *can_rotate
+        {
+            flags.push("--reorder".into());
+            break;
+        }
+    }
+    if !matches!(action, Action::Redrive(_)) {
+        return flags;
     }
     for skip in report.skips.iter().filter_map(|tally| tally.skip.as_ref()) {
-        let flag = Name::from(match (action, skip) {
-            (Action::Redrive(_), Skip::FanOut { .. }) => "--fan-out",
-            (Action::Redrive(_), Skip::MissingDestination(_)) => "--create",
-            (Action::Redrive(_), Skip::Poison) => "--include-poison",
-            (
-                Action::Redrive(_),
-                Skip::Framework {
-                    next: NextStep::SayStandalone,
-                    ..
-                },
-            ) => "--standalone",
+        let flag = Name::from(match skip {
+            Skip::FanOut { .. } => "--fan-out",
+            Skip::MissingDestination(_) => "--create",
+            Skip::Poison => "--include-poison",
+            Skip::Framework {
+                next: NextStep::SayStandalone,
+                ..
+            } => "--standalone",
             _ => continue,
         });
         if !flags.contains(&flag) {
@@ -101,8 +98,8 @@ fn replanned(prepare: Prepare, redriving: Redriving) -> Result<Step, String> {
     Ok(Step::replace(Plan::new(action)))
 }
 
-fn same_in_a_shell(page: &mut Page, action: &Action, context: &Context) {
-    page.styled(1, Style::new().dimmed(), "The same in a shell:");
+fn same_in_a_shell(page: &mut TextPage, action: &Action, context: &Context) {
+    page.styled(1, theme::DIM, "The same in a shell:");
     page.command(1, &action.typed(context));
 }
 
@@ -136,7 +133,7 @@ impl Plan {
     fn ask_waiver(&self) -> Step {
         let (action, choices) = (self.action.clone(), self.waivers());
         if choices.is_empty() {
-            return Step::Say("This plan leaves out nothing that a flag would allow.".into());
+            return Step::say("This plan leaves out nothing that a flag would allow.");
         }
         Step::Ask(Question::chosen(
             "Allow it, with this flag",
@@ -168,12 +165,9 @@ impl Plan {
 
     fn confirm(&mut self, context: &mut Context) -> Step {
         match std::mem::take(&mut self.plan) {
-            Load::Done(Proposal {
-                job,
-                report,
-                agreed,
-            }) if self.was_shown && report.has_work() => {
-                Step::replace(Run::start(self.action.clone(), job, agreed, context))
+            Load::Done(plan) if self.was_shown && plan.report.has_work() => {
+                let action = self.action.clone();
+                Step::replace(Run::start(action, plan.prepared, plan.agreed, context))
             }
             plan => {
                 let message = if plan.is_busy() || !self.was_shown {
@@ -182,7 +176,7 @@ impl Plan {
                     "This plan has nothing to carry out."
                 };
                 self.plan = plan;
-                Step::Say(message.into())
+                Step::say(message)
             }
         }
     }
@@ -190,12 +184,8 @@ impl Plan {
 
 impl View for Plan {
     fn title(&self) -> String {
-        let matching = self.action.scope().map(Scope::matching);
-        format!(
-            "{} plan{}",
-            self.action.name(),
-            matching.unwrap_or_default()
-        )
+        let matching = self.action.scope().map(Scope::matching).unwrap_or_default();
+        format!("{} plan{matching}", self.action.name())
     }
 
     fn is_dialog(&self) -> bool {
@@ -235,28 +225,22 @@ impl View for Plan {
 
     fn tick(&mut self, context: &mut Context) -> Step {
         self.plan.advance(|| {
-            let (line, by_hand, prepare) = (
-                self.action.line(&CommandLine::default()),
-                self.action.by_hand(),
-                context.prepare,
-            );
+            let line = self.action.line(&CommandLine::default());
+            let (by_hand, prepare) = (self.action.by_hand(), context.prepare);
             Task::start(&context.site, move |site, client| {
-                let job = prepare(&line, by_hand)?;
-                let (report, agreed) = site.read(|reader| job.operation.propose(reader, client))?;
+                let prepared = prepare(&line, by_hand)?;
+                let (report, agreed) =
+                    site.read(|reader| prepared.operation.propose(reader, client))?;
                 Ok(Proposal {
-                    job,
+                    prepared,
                     report,
                     agreed,
                 })
             })
         });
         // A plan that keeps the payload shows it, and only the editor is still missing.
-        if let Action::Redrive(
-            redriving @ Redriving {
-                by_hand: Some(Transform::Keep),
-                ..
-            },
-        ) = &self.action
+        if let Action::Redrive(redriving) = &self.action
+            && matches!(redriving.by_hand, Some(Transform::Keep))
             && self.plan.done().is_some()
             && let Load::Done(Proposal { report, .. }) = std::mem::take(&mut self.plan)
         {
@@ -299,7 +283,9 @@ impl View for Plan {
 
     fn draw(&mut self, mut area: Rect, buffer: &mut Buffer, context: &Context) {
         match &self.plan {
-            Load::Done(Proposal { job, report, .. }) => {
+            Load::Done(Proposal {
+                prepared, report, ..
+            }) => {
                 self.was_shown = true;
                 self.scroll.draw(area, buffer, |page| {
                     if self.has_long_line {
@@ -308,12 +294,12 @@ impl View for Plan {
                     transfer::render(page, report, &context.flags());
                     // For live jobs, the text above has said which they are.
                     if report.live.is_empty() && !report.causes.is_empty() {
-                        page.text(0, "It takes these:");
+                        page.text("It takes these:");
                         transfer::causes(page, report);
                     }
                     widgets::problems(page, &Ending::of_run(report), usize::MAX);
-                    if let Some(caveat) = job.caveat.as_ref().filter(|_| report.has_work()) {
-                        page.text(0, caveat);
+                    if let Some(caveat) = prepared.caveat.as_ref().filter(|_| report.has_work()) {
+                        page.text(caveat);
                     }
                     if report.has_work() {
                         page.strong("Nothing has been written. Press y to go ahead.");

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use owo_colors::Style;
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
@@ -15,8 +14,7 @@ use crate::console::view::{Context, Hint, Step, View, hint, writing};
 use crate::console::widgets::{self, Column, Cursor, span};
 use crate::model::{ContainerKind, KeyType, Name};
 use crate::ops::status::{Line, Role, Row};
-
-use crate::output::text::{Page, status};
+use crate::output::text::{TextPage, status};
 use crate::output::wording::Worded;
 use crate::policy::{self, Change, Edit, Policy, Settings, Target};
 use crate::words::listed;
@@ -79,32 +77,20 @@ impl PolicyView {
     }
 
     fn declare(&self, policy: &Policy) -> Step {
-        let is_new = !policy.dead_letters.contains_key(&self.suggestion);
-        let (path, offered) = (
-            path(policy),
-            if is_new {
-                self.suggestion.to_string()
-            } else {
-                String::new()
-            },
-        );
-        Step::Ask(Question::typed(
-            "Declare this key as a DLQ",
-            &offered,
-            move |key| {
-                if key.is_empty() {
-                    return Err("Give the DLQ's key.".into());
-                }
-                propose(&path, Change::Declare(key.into()))
-            },
-        ))
+        let mut offered = self.suggestion.to_string();
+        if policy.dead_letters.contains_key(&self.suggestion) {
+            offered.clear();
+        }
+        let path = path(policy);
+        let answer = move |key: &str| propose(&path, Change::Declare(key.into()));
+        let (prompt, objection) = ("Declare this key as a DLQ", "Give the DLQ's key.");
+        Step::Ask(Question::required(prompt, &offered, objection, answer))
     }
 
     fn choose(&self, target: Target, policy: &Policy) -> Step {
         if self.is_dlq || self.not_streams.contains(&self.queue) {
             return Step::Say(format!(
-                "Only a stream that is a work queue has a {} setting.",
-                target.as_str()
+                "Only a stream that is a work queue has a {target} setting."
             ));
         }
         let declared = policy
@@ -113,45 +99,37 @@ impl PolicyView {
             .filter(|dlq| !self.not_streams.contains(dlq));
         let mut choices: Vec<_> = declared.cloned().collect();
         if choices.is_empty() {
-            return Step::Say("No stream is declared as a DLQ. Press n to declare one.".into());
+            return Step::say("No stream is declared as a DLQ. Press n to declare one.");
         }
         choices.push(Name::default());
         let (path, queue) = (path(policy), self.queue.clone());
-        let prompt = format!("The {} of {queue}", target.as_str());
+        let prompt = format!("The {target} of {queue}");
         Step::Ask(Question::chosen(&prompt, choices, move |dlq| {
             let dlq = (!dlq.is_empty()).then(|| dlq.clone());
-            propose(
-                &path,
-                Change::Choose {
-                    queue: queue.clone(),
-                    target,
-                    dlq,
-                },
-            )
+            propose(&path, Change::Choose(queue.clone(), target, dlq))
         }))
     }
 }
 
-fn show_settings(page: &mut Page, key: &Name, policy: &Policy) {
+fn show_settings(page: &mut TextPage, key: &Name, policy: &Policy) {
     let none = Settings::default();
     page.blank();
     if let Some(queue) = policy.queue(key) {
         status::settings(page, 0, &queue.defaults.settings, &none);
         for (name, group) in &queue.groups {
-            page.text(0, format!("group {name}"));
+            page.text(format!("group {name}"));
             status::settings(page, 2, &group.settings, &queue.defaults.settings);
         }
         for problem in &queue.broken {
             widgets::error(page, &problem.worded());
         }
     } else if let Some(dlq) = policy.dead_letters.get(key) {
-        page.text(0, "It is declared as a DLQ.");
+        page.text("It is declared as a DLQ.");
         status::settings(page, 0, &dlq.settings, &none);
     } else {
-        page.text(
-            0,
-            format!("The policy says nothing of {key}, so `redlq enforce` leaves it alone."),
-        );
+        page.text(format!(
+            "The policy says nothing of {key}, so `redlq enforce` leaves it alone."
+        ));
     }
 }
 
@@ -209,7 +187,7 @@ impl View for PolicyView {
             ),
         };
         widgets::top(&mut area, buffer, |page| {
-            page.marked("", Style::new().dimmed(), &file, 1)
+            page.marked("", theme::DIM, &file, 1)
         });
         let declared: Vec<_> = policy.dead_letters.keys().collect();
         if !declared.is_empty() {

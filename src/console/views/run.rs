@@ -5,14 +5,14 @@ use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 
 use super::Plan;
-use crate::console::action::{Action, Job};
+use crate::console::action::{Action, Prepared};
 use crate::console::task::{Load, Site, Task};
-use crate::console::view::{Context, Deed, Hint, News, Step, View, hint, writing};
+use crate::console::view::{Context, Hint, LogEntry, News, Step, View, hint, writing};
 use crate::console::widgets::{self, Scroll};
 use crate::engine::{self, Agreement, Report};
 use crate::ops::{Client, journal};
 use crate::output::Ending;
-use crate::output::text::{Page, transfer};
+use crate::output::text::{TextPage, transfer};
 use crate::output::wording::Worded;
 use crate::store::Writer;
 use crate::words::{counted, number};
@@ -27,7 +27,7 @@ pub(super) struct Run {
 }
 
 fn execute(
-    job: Job,
+    prepared: Prepared,
     agreed: Agreement,
     site: &Site,
     client: Client,
@@ -40,11 +40,16 @@ fn execute(
             Ending::of_run(report).exit_code
         }
     };
-    let report = match &job.heading {
-        Some(heading) => {
-            journal::recorded(&*job.operation, heading, &writer, agreed, client, exit_code)
-        }
-        None => job.operation.execute(&writer, agreed, client),
+    let report = match &prepared.heading {
+        Some(heading) => journal::recorded(
+            &*prepared.operation,
+            heading,
+            &writer,
+            agreed,
+            client,
+            exit_code,
+        ),
+        None => prepared.operation.execute(&writer, agreed, client),
     };
     let ending = Ending::of_run(&report);
     Ok((report, ending))
@@ -85,9 +90,14 @@ impl Run {
         undoing(&self.run.done()?.0)
     }
 
-    pub(super) fn start(action: Action, job: Job, agreed: Agreement, context: &Context) -> Self {
+    pub(super) fn start(
+        action: Action,
+        prepared: Prepared,
+        agreed: Agreement,
+        context: &Context,
+    ) -> Self {
         let task = Task::start(&context.site, move |site, client| {
-            execute(job, agreed, site, client)
+            execute(prepared, agreed, site, client)
         });
         Self {
             action,
@@ -97,7 +107,7 @@ impl Run {
     }
 
     fn record(&self, report: &Report, context: &mut Context) {
-        context.deeds.push(Deed {
+        context.log.push(LogEntry {
             command: self.action.typed(context),
             outcome: format!("{}: {}", self.action.name(), outcome(&self.action, report)),
         });
@@ -107,10 +117,10 @@ impl Run {
     }
 }
 
-fn show_progress(page: &mut Page, task: &Task<(Report, Ending)>) {
+fn show_progress(page: &mut TextPage, task: &Task<(Report, Ending)>) {
     let progress = task.progress();
     page.blank();
-    page.text(0, format!("{} read", widgets::gauge(&progress)));
+    page.text(format!("{} read", widgets::gauge(&progress)));
     page.strong(format!(
         "{} done, {} skipped",
         number(progress.done),
@@ -119,21 +129,18 @@ fn show_progress(page: &mut Page, task: &Task<(Report, Ending)>) {
     if task.is_stopping() {
         page.caution("Stopping, as soon as the current batch is finished…");
     } else if let Some(wait) = &progress.waiting {
-        page.text(0, wait.worded());
+        page.text(wait.worded());
     }
 }
 
 impl View for Run {
     fn title(&self) -> String {
-        format!(
-            "{} {}",
-            self.action.name(),
-            if self.is_writing() {
-                "under way"
-            } else {
-                "result"
-            }
-        )
+        let name = self.action.name();
+        if self.is_writing() {
+            format!("{name} under way")
+        } else {
+            format!("{name} result")
+        }
     }
 
     fn is_dialog(&self) -> bool {
@@ -203,14 +210,14 @@ impl View for Run {
                     page.strong("Press u to undo this, now or later from the history.");
                 }
                 if report.cancelled && self.action.writes() {
-                    transfer::interrupted(page, "Running again is safe, and does the rest");
+                    transfer::interrupted(page, transfer::RERUN_IS_SAFE);
                 } else if report.cancelled {
                     transfer::interrupted(page, "The file holds only some of the entries");
                 }
             }),
             Load::Failed(why) => widgets::top(&mut area, buffer, |page| {
                 widgets::error(page, why);
-                page.text(0, "Nothing was written.");
+                page.text("Nothing was written.");
             }),
             Load::Wanted => {}
         }

@@ -8,6 +8,7 @@ use ratatui::widgets::{Sparkline, Widget};
 
 use super::take_bottom;
 use crate::console::theme;
+use crate::output::text::triage::sparkline;
 use crate::words::number;
 
 /// The tallest stops short of the row above.
@@ -15,12 +16,7 @@ const BARS: [char; 7] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇'];
 
 /// A bar for each count, as tall as its share of the largest or of `least_top`. A count of 0 is a dot.
 pub(in crate::console) fn bars(counts: &[u64], least_top: u64) -> String {
-    let top = u128::from(counts.iter().copied().fold(least_top, u64::max));
-    let bar = |&count: &u64| match u128::from(count) {
-        0 => '·',
-        count => BARS[((count * BARS.len() as u128 - 1) / top) as usize],
-    };
-    counts.iter().map(bar).collect()
+    sparkline(counts, least_top, &BARS)
 }
 
 /// Counts over time, several lines tall, with a scale and with labels under its start, its middle and its end.

@@ -1,6 +1,6 @@
 //! The pieces that views are drawn with.
 //!
-//! Text from Redis reaches the screen only through a [`Page`] or [`span`], which spell out its
+//! Text from Redis reaches the screen only through a [`TextPage`] or [`span`], which spell out its
 //! control characters and mask its secrets.
 
 pub(super) mod chart;
@@ -8,8 +8,6 @@ pub(super) mod panes;
 mod scroll;
 mod table;
 
-use ansi_to_tui::IntoText;
-use owo_colors::Style as Ink;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Style};
@@ -22,8 +20,9 @@ pub(super) use table::{Column, Cursor, Row};
 
 use super::task::{Load, Progress};
 use super::theme;
+use crate::model::Finding;
 use crate::output::Ending;
-use crate::output::text::{Page, Shown};
+use crate::output::text::{Shown, TextPage};
 use crate::words::number;
 
 pub(super) type Lines = Vec<Line<'static>>;
@@ -50,14 +49,10 @@ pub(super) fn take_bottom(area: &mut Rect, lines: usize) -> Rect {
 }
 
 /// What is written to a page that is as wide as `area`.
-pub(super) fn lines(area: Rect, write: impl FnOnce(&mut Page)) -> Lines {
-    let mut page = Page::on_screen(area.width.into(), area.height.into());
+pub(super) fn lines(area: Rect, write: impl FnOnce(&mut TextPage)) -> Lines {
+    let mut page = TextPage::on_screen(area.width.into(), area.height.into());
     write(&mut page);
-    let styled = |line: &str| line.into_text().ok()?.lines.pop();
-    let text = page.finish();
-    text.lines()
-        .map(|line| styled(line).unwrap_or_default())
-        .collect()
+    page.into_lines()
 }
 
 fn draw_lines(area: Rect, buffer: &mut Buffer, lines: &[Line]) {
@@ -72,15 +67,14 @@ pub(super) fn top_lines(area: &mut Rect, buffer: &mut Buffer, lines: &[Line]) {
 }
 
 /// The same, for what is written to a page.
-pub(super) fn top(area: &mut Rect, buffer: &mut Buffer, write: impl FnOnce(&mut Page)) {
+pub(super) fn top(area: &mut Rect, buffer: &mut Buffer, write: impl FnOnce(&mut TextPage)) {
     let lines = lines(*area, write);
     top_lines(area, buffer, &lines);
 }
 
-/// The same, at its foot.
-pub(super) fn bottom(area: &mut Rect, buffer: &mut Buffer, write: impl FnOnce(&mut Page)) {
-    let lines = lines(*area, write);
-    draw_lines(take_bottom(area, lines.len()), buffer, &lines);
+/// Draws at the foot of `area`, which then shrinks to what is left.
+pub(super) fn bottom_lines(area: &mut Rect, buffer: &mut Buffer, lines: &[Line]) {
+    draw_lines(take_bottom(area, lines.len()), buffer, lines);
 }
 
 /// Draws the lines, with the `note` as the last if they do not all fit.
@@ -123,12 +117,18 @@ pub(super) fn highlight(area: Rect, buffer: &mut Buffer, text: &str) {
     }
 }
 
-pub(super) fn error(page: &mut Page, why: &str) {
-    page.headed(0, "error: ", Ink::new().red().bold(), why);
+/// A finding on one line, after a `head` in the colour of its severity.
+pub(super) fn finding(page: &mut TextPage, head: impl std::fmt::Display, finding: &Finding) {
+    let style = theme::of_severity(finding.severity);
+    page.clipped(0, &format!("{head}  "), style, &finding.message);
+}
+
+pub(super) fn error(page: &mut TextPage, why: &str) {
+    page.headed(0, "error: ", theme::ALERT, why);
 }
 
 /// Says how far a task has got while it is `doing` something, or why it has failed.
-pub(super) fn unfinished<T>(page: &mut Page, load: &Load<T>, doing: &str) {
+pub(super) fn unfinished<T>(page: &mut TextPage, load: &Load<T>, doing: &str) {
     match load {
         Load::Failed(why) => error(page, why),
         load => page.aside(format!("{doing} {}", gauge(&load.progress()))),
@@ -136,16 +136,13 @@ pub(super) fn unfinished<T>(page: &mut Page, load: &Load<T>, doing: &str) {
 }
 
 /// The first `most` errors and warnings.
-pub(super) fn problems(page: &mut Page, ending: &Ending, most: usize) {
+pub(super) fn problems(page: &mut TextPage, ending: &Ending, most: usize) {
     for why in ending.errors.iter().take(most) {
         error(page, why);
     }
-    for warning in ending
-        .warnings
-        .iter()
-        .take(most.saturating_sub(ending.errors.len()))
-    {
-        page.headed(0, "warning: ", Ink::new().yellow().bold(), warning);
+    let room = most.saturating_sub(ending.errors.len());
+    for warning in ending.warnings.iter().take(room) {
+        page.headed(0, "warning: ", theme::CAUTION, warning);
     }
     let more = (ending.errors.len() + ending.warnings.len()).saturating_sub(most);
     if more > 0 {

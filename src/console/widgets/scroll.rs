@@ -6,7 +6,7 @@ use ratatui::layout::Rect;
 use ratatui::widgets::{Scrollbar, ScrollbarOrientation, ScrollbarState, StatefulWidget};
 
 use super::{Lines, draw_lines, lines};
-use crate::output::text::{Page, secrets};
+use crate::output::text::{TextPage, secrets};
 
 /// Where a key that moves leads, from `at`. `None` is for any other key.
 pub(super) fn moved(key: KeyCode, at: usize, screenful: usize) -> Option<usize> {
@@ -71,7 +71,7 @@ impl Scroll {
         &mut self,
         area: Rect,
         buffer: &mut Buffer,
-        write: impl FnOnce(&mut Page),
+        write: impl FnOnce(&mut TextPage),
     ) {
         self.draw_lines(area, buffer, || lines(area, write));
     }

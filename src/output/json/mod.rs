@@ -7,7 +7,6 @@ pub(crate) mod status;
 pub(crate) mod transfer;
 pub(crate) mod triage;
 
-use std::fmt::Write;
 use std::io;
 
 use serde::Serialize;
@@ -17,19 +16,20 @@ use crate::model::State;
 use crate::words::is_control;
 
 /// JSON escapes only the C0 controls, but terminals obey others too.
-pub(super) fn harmless(mut json: String) -> String {
+pub(super) fn harmless(json: String) -> String {
     let is_raw_control = |c: char| c > '~' && is_control(c);
-    if json.bytes().any(|byte| byte > b'~') && json.contains(is_raw_control) {
-        json = json.chars().fold(String::new(), |mut out, c| {
-            let _ = if is_raw_control(c) {
-                write!(out, "\\u{:04x}", u32::from(c))
-            } else {
-                out.write_char(c)
-            };
-            out
-        });
+    if !json.bytes().any(|byte| byte > b'~') || !json.contains(is_raw_control) {
+        return json;
     }
-    json
+    let mut escaped = String::new();
+    for c in json.chars() {
+        if is_raw_control(c) {
+            escaped += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped
 }
 
 /// An object with a count, or null, for every state.
@@ -45,7 +45,7 @@ pub(crate) fn document(value: &impl Serialize) -> String {
 }
 
 /// Like `document`, for one that is too large to hold. `print` is given its pieces in order.
-fn print_document(value: &impl Serialize, print: &mut dyn FnMut(&str)) {
+pub(crate) fn print_document(value: &impl Serialize, print: &mut dyn FnMut(&str)) {
     /// Each write from `serde_json` is whole characters.
     struct Pieces<'a>(&'a mut dyn FnMut(&str));
 
@@ -69,11 +69,8 @@ pub(crate) fn line(value: &impl Serialize) -> String {
 }
 
 /// The last line of JSON Lines output, if the run failed.
-pub(crate) fn error_line(
-    Ending {
-        errors, warnings, ..
-    }: &Ending,
-) -> String {
+pub(crate) fn error_line(ending: &Ending) -> String {
+    let (errors, warnings) = (&ending.errors, &ending.warnings);
     if errors.is_empty() {
         String::new()
     } else {

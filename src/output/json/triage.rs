@@ -61,61 +61,49 @@ impl Serialize for Entries<'_> {
     }
 }
 
-/// The entries may be large, so the document is given to `print` piece by piece.
-pub(crate) fn print(
-    report: &Report,
+/// The entries may be large, so it is for printing piece by piece.
+pub(crate) fn document<'a>(
+    report: &'a Report,
     new: Option<&NewCauses>,
     selection: &Selection,
     context: &CommandLine,
-    ending: &Ending,
-    print: &mut dyn FnMut(&str),
-) {
+    ending: &'a Ending,
+) -> impl Serialize + use<'a> {
     let summary = &report.summary;
-    let document = Triage {
+    let mut error_groups = Vec::new();
+    for group in summary.error_groups() {
+        let line = group_line::redriving(&group, report, selection, context);
+        error_groups.push(error_group(&group, line));
+    }
+    let mut causes = Vec::new();
+    for each in summary.causes() {
+        let line = CommandLine::redriving(each, selection, context);
+        let is_new = new.map(|new| new.contains(&each.id));
+        causes.push(cause(each, summary.matched, is_new, line));
+    }
+    let is_dlq = |each: &&Surveyed| each.dlq.context.view.is_dead();
+    Triage {
         total: report.total,
         matched: summary.matched,
         duplicates: summary.duplicates,
         ungrouped: summary.ungrouped,
         states: super::states(|state| {
-            summary
-                .states
-                .get(&state)
-                .copied()
-                .or(report.states.contains(&state).then_some(0))
+            let none_found = report.states.contains(&state).then_some(0);
+            summary.states.get(&state).copied().or(none_found)
         }),
-        dlqs: report
-            .dlqs
-            .iter()
-            .filter(|each| each.dlq.context.view.is_dead())
-            .map(dlq)
-            .collect(),
-        error_groups: summary
-            .error_groups()
-            .iter()
-            .map(|group| {
-                error_group(
-                    group,
-                    group_line::redriving(group, report, selection, context),
-                )
-            })
-            .collect(),
-        causes: summary
-            .causes()
-            .into_iter()
-            .map(|each| CauseView {
-                new: new.map(|new| new.contains(&each.id)),
-                ..cause(
-                    each,
-                    summary.matched,
-                    CommandLine::redriving(each, selection, context),
-                )
-            })
-            .collect(),
+        dlqs: report.dlqs.iter().filter(is_dlq).map(dlq).collect(),
+        error_groups,
+        causes,
         entries: Entries(report),
         errors: &ending.errors,
         warnings: &ending.warnings,
-    };
-    super::print_document(&document, print);
+    }
+}
+
+/// The document of a triage that could not start.
+pub(crate) fn failure(ending: &Ending) -> String {
+    let (report, selection, context) = Default::default();
+    super::document(&document(&report, None, &selection, &context, ending))
 }
 
 fn error_group(group: &ErrorGroup, line: Option<CommandLine>) -> Value {
@@ -133,12 +121,17 @@ fn dlq(Surveyed { dlq, groups, .. }: &Surveyed) -> Value {
     json!({"key": dlq.key, "type": dlq.exists.then_some(dlq.extent.kind.as_str()), "total": dlq.extent.length, "groups": groups.collect::<Value>()})
 }
 
-fn cause(cause: &Cause, matched: u64, line: Result<Vec<String>, String>) -> CauseView<'_> {
+fn cause(
+    cause: &Cause,
+    matched: u64,
+    new: Option<bool>,
+    line: Result<Vec<String>, String>,
+) -> CauseView<'_> {
     CauseView {
         redrive: line.as_ref().ok().map(|words| words.join(" ")),
         redrive_problem: line.err(),
         id: cause.id,
-        new: None,
+        new,
         count: cause.count,
         share: cause.count as f64 / matched as f64,
         key: cause

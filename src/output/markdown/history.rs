@@ -13,40 +13,29 @@ const CAUSES_SHOWN: usize = 3;
 pub(crate) fn render(runs: &[Record], earlier: usize, journal: &str, ending: &Ending) -> String {
     let mut document = Document::new("history", journal);
     let all = counted((runs.len() + earlier) as u64, "run");
-    let shown = if earlier > 0 {
-        format!("The newest {} of ", runs.len())
+    if earlier > 0 {
+        document.paragraph(&format!("The newest {} of {all}.", runs.len()));
     } else {
-        String::new()
-    };
-    document.paragraph(Inline::prose(&format!("{shown}{all}.")));
+        document.paragraph(&format!("{all}."));
+    }
     let mut rows = Vec::new();
     for run in runs {
         let mut causes = Vec::new();
         for cause in run.causes.iter().take(CAUSES_SHOWN) {
-            if let Some(error) = cause
-                .error
-                .as_ref()
-                .or(cause.exception.as_ref())
-                .or(cause.kind.as_ref())
-            {
+            if let Some(error) = cause.headline() {
                 let pattern = Inline::pattern(&Causes::pattern(error), error);
-                causes.push(Inline::joined(
-                    [Inline::figure(Some(cause.count)), pattern],
-                    " × ",
-                ));
+                let count = Inline::figure(Some(cause.count));
+                causes.push(Inline::joined([count, pattern], " × "));
             }
         }
         let results = run.actions.iter().map(done).chain([outcome(run)]);
+        let key = run.key.as_deref().unwrap_or_default();
         rows.push(vec![
             time::parse_timestamp(&run.at)
                 .map(Inline::time)
                 .unwrap_or_default(),
             Inline::code(&run.user),
-            Inline::code(format!(
-                "{} {}",
-                run.command,
-                run.key.as_deref().unwrap_or_default()
-            )),
+            Inline::code(format!("{} {key}", run.command)),
             Inline::joined(results.map(|result| Inline::prose(&result)), "; "),
             Inline::joined(causes, "; "),
             Inline::prose(run.note.as_deref().unwrap_or_default()),

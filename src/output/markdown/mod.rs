@@ -15,7 +15,7 @@ use regex::{Captures, Regex};
 use super::Ending;
 use super::text::secrets;
 use crate::select::Causes;
-use crate::words::{clipped, counted, number, printable};
+use crate::words::{clipped, counted, joined, number, printable};
 
 /// A chat cuts a longer message off, and nobody reads one.
 const ROWS: usize = 50;
@@ -64,7 +64,7 @@ impl Inline {
                 Self::code(word).0
             }
         };
-        Self(Vec::from_iter(text.split_whitespace().map(word)).join(" "))
+        Self(joined(text.split_whitespace().map(word), " "))
     }
 
     /// A masked error, without what it quotes or assigns. Masking can break a token into pieces that
@@ -89,19 +89,13 @@ impl Inline {
     }
 
     fn joined(parts: impl IntoIterator<Item = Self>, separator: &str) -> Self {
-        let parts = parts
-            .into_iter()
-            .map(|part| part.0)
-            .filter(|part| !part.is_empty());
-        Self(Vec::from_iter(parts).join(separator))
+        let parts = parts.into_iter().map(|part| part.0);
+        Self(joined(parts.filter(|part| !part.is_empty()), separator))
     }
 
     fn time(ms: i64) -> Self {
         let stamp = crate::time::rfc3339(ms);
-        Self(format!(
-            "{} UTC",
-            stamp.get(..19).unwrap_or_default().replace('T', " ")
-        ))
+        Self(stamp.get(..19).unwrap_or_default().replace('T', " ") + " UTC")
     }
 }
 
@@ -117,8 +111,8 @@ impl Document {
         Self(format!("### redlq {command}\n\n{}\n", facts.0))
     }
 
-    fn paragraph(&mut self, text: Inline) {
-        self.0 += &format!("\n{}\n", text.0);
+    fn paragraph(&mut self, prose: &str) {
+        self.0 += &format!("\n{}\n", Inline::prose(prose).0);
     }
 
     /// A heading that starts with `>` is that of figures.
@@ -127,33 +121,19 @@ impl Document {
             return;
         }
         let line = |cells: Vec<&str>| format!("| {} |\n", cells.join(" | "));
-        self.0.push('\n');
-        self.0 += &line(
-            headings
-                .iter()
-                .map(|heading| heading.trim_start_matches('>'))
-                .collect(),
-        );
-        self.0 += &line(
-            headings
-                .iter()
-                .map(|heading| {
-                    if heading.starts_with('>') {
-                        "--:"
-                    } else {
-                        "---"
-                    }
-                })
-                .collect(),
-        );
+        let (mut titles, mut rules) = (Vec::new(), Vec::new());
+        for heading in headings {
+            let of_figures = heading.strip_prefix('>');
+            titles.push(of_figures.unwrap_or(heading));
+            rules.push(if of_figures.is_some() { "--:" } else { "---" });
+        }
+        self.0 += &format!("\n{}{}", line(titles), line(rules));
         for row in rows.iter().take(ROWS) {
             self.0 += &line(row.iter().map(|cell| cell.0.as_str()).collect());
         }
         if rows.len() > ROWS {
-            self.paragraph(Inline::prose(&format!(
-                "And {}.",
-                counted((rows.len() - ROWS) as u64, "more row")
-            )));
+            let more = counted((rows.len() - ROWS) as u64, "more row");
+            self.paragraph(&format!("And {more}."));
         }
     }
 

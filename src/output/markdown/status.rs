@@ -18,14 +18,9 @@ const HEADINGS: [&str; 7] = [
 
 pub(crate) fn render(report: &Report, server: &str, ending: &Ending) -> String {
     let (mut document, lines) = (Document::new("status", server), &report.overview.lines);
-    document.paragraph(Inline::prose(&format!(
-        "{}.",
-        counted(lines.len() as u64, "queue")
-    )));
+    document.paragraph(&format!("{}.", counted(lines.len() as u64, "queue")));
     let mut states = Vec::from_iter(State::ALL.iter().copied().zip(HEADINGS));
-    states.retain(|&(state, _)| {
-        state == State::Waiting || lines.iter().any(|line| line.states.of(state) > Some(0))
-    });
+    states.retain(|&(state, _)| overview::is_used(state, lines));
 
     let mut headings = vec!["Queue", "Kind"];
     headings.extend(states.iter().map(|(_, heading)| heading));
@@ -34,15 +29,11 @@ pub(crate) fn render(report: &Report, server: &str, ending: &Ending) -> String {
     for line in lines {
         let mut row = vec![Inline::code(&line.label), Inline::prose(&line.kind)];
         for &(state, _) in &states {
-            let about = Inline::prose(if line.states.estimated.contains(&state) {
-                "about"
-            } else {
-                ""
-            });
-            row.push(Inline::joined(
-                [about, Inline::figure(line.states.of(state))],
-                " ",
-            ));
+            let mut count = Inline::figure(line.states.of(state));
+            if line.states.estimated.contains(&state) {
+                count = Inline::joined([Inline::prose("about"), count], " ");
+            }
+            row.push(count);
         }
         row.push(line.delay.map_or(Inline::figure(None), |delay| {
             Inline::prose(&time::rough(delay))
@@ -55,17 +46,11 @@ pub(crate) fn render(report: &Report, server: &str, ending: &Ending) -> String {
     }
     document.table(&headings, rows);
     for finding in &report.overview.server {
-        document.paragraph(Inline::prose(&format!(
-            "{}: {}",
-            finding.kind, finding.message
-        )));
+        document.paragraph(&format!("{}: {}", finding.kind, finding.message));
     }
     let unchecked: u64 = report.unchecked.iter().map(|family| family.count).sum();
     if unchecked > 0 {
-        document.paragraph(Inline::prose(&format!(
-            "{} not checked.",
-            counted(unchecked, "key")
-        )));
+        document.paragraph(&format!("{} not checked.", counted(unchecked, "key")));
     }
     document.finish(ending)
 }

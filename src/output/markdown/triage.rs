@@ -2,11 +2,11 @@ use std::collections::BTreeSet;
 
 use super::{Document, Inline};
 use crate::ops::baseline::NewCauses;
-use crate::ops::triage::{Cause, ErrorGroup, Report};
+use crate::ops::triage::{ErrorGroup, Report};
 use crate::output::Ending;
-use crate::output::text::triage::span;
+use crate::output::text::triage::{by_state, span};
 use crate::select::Causes;
-use crate::words::{counted, number};
+use crate::words::counted;
 
 /// With more names than this, they are only counted.
 const NAMED: usize = 3;
@@ -17,10 +17,8 @@ pub(crate) fn render(
     source: &str,
     ending: &Ending,
 ) -> String {
-    let (mut document, groups) = (
-        Document::new("triage", source),
-        report.summary.error_groups(),
-    );
+    let mut document = Document::new("triage", source);
+    let groups = report.summary.error_groups();
     let mut verdict = format!(
         "{} in {}.",
         counted(report.summary.matched, "job"),
@@ -36,36 +34,26 @@ pub(crate) fn render(
         );
         headings.push(">New causes");
     }
-    document.paragraph(Inline::prose(&verdict));
+    document.paragraph(&verdict);
 
     let mut rows = Vec::new();
     for group in &groups {
-        let states = group
-            .states()
-            .into_iter()
-            .map(|(state, count)| Inline::prose(&format!("{} {state}", number(count))));
+        let queues = group.queues().into_iter().map(Inline::code);
         let kinds = group
             .causes
             .iter()
             .filter_map(|cause| cause.kind.as_deref());
         let kinds =
             BTreeSet::from_iter(kinds.map(|kind| Inline::pattern(&Causes::pattern(kind), kind).0));
-        let times = span(group.causes.iter().copied());
+        let (first, last) = span(group.causes.iter().copied()).unzip();
         let mut row = vec![
             Inline::figure(Some(group.count)),
             error(group),
-            Inline::joined(states, ", "),
-            some_of(
-                group.queues().into_iter().map(Inline::code).collect(),
-                "queue",
-            ),
+            Inline::prose(&by_state(&group.states())),
+            some_of(queues.collect(), "queue"),
             some_of(kinds.into_iter().map(Inline).collect(), "type"),
-            times
-                .map(|(first, _)| Inline::time(first))
-                .unwrap_or_default(),
-            times
-                .map(|(_, last)| Inline::time(last))
-                .unwrap_or_default(),
+            first.map(Inline::time).unwrap_or_default(),
+            last.map(Inline::time).unwrap_or_default(),
         ];
         if let Some(new) = new {
             let count = group
@@ -82,22 +70,16 @@ pub(crate) fn render(
 }
 
 fn error(group: &ErrorGroup) -> Inline {
-    let Some(Cause {
-        exception,
-        error,
-        problem,
-        reason,
-        ..
-    }) = group.causes.first()
-    else {
+    let Some(cause) = group.causes.first() else {
         return Inline::default();
     };
-    let texts = Vec::from_iter(
-        [exception, error, problem, reason]
-            .into_iter()
-            .flatten()
-            .map(String::as_str),
-    );
+    let texts = [
+        &cause.exception,
+        &cause.error,
+        &cause.problem,
+        &cause.reason,
+    ];
+    let texts = Vec::from_iter(texts.into_iter().filter_map(Option::as_deref));
     if texts.is_empty() {
         return Inline::prose("no error was recorded");
     }

@@ -1,11 +1,12 @@
 //! The audit for a person: what is healthy is counted, and the worst comes last, next to the prompt.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
-use owo_colors::Style;
 use unicode_width::UnicodeWidthStr;
 
-use super::Page;
+use super::TextPage;
+use super::style;
 use crate::model::{Details, Finding, Kind, Severity};
 use crate::ops::audit::{GroupReport, QueueReport};
 use crate::ops::identify::Family;
@@ -27,27 +28,21 @@ pub(crate) enum Folding {
     ListAll,
 }
 
-pub(crate) fn style(severity: Severity) -> Style {
-    match severity {
-        Severity::Critical => Style::new().red().bold(),
-        Severity::Warning => Style::new().yellow().bold(),
-        Severity::Info => Style::new().blue(),
-    }
-}
-
 /// Findings of one kind, the worst first.
 struct Block<'a> {
+    /// The place of its first finding in the report.
+    first: usize,
     severity: Severity,
     findings: Vec<&'a Finding>,
     /// The kinds of the findings that only follow from these, and are not shown themselves.
     implied: Vec<&'static str>,
 }
 
-pub(crate) fn render(page: &mut Page, report: &AuditReport, folding: Folding) {
+pub(crate) fn render(page: &mut TextPage, report: &AuditReport, folding: Folding) {
     healthy(page, report);
     if !report.unchecked.is_empty() {
         page.blank();
-        page.labelled(0, "not checked  ", families(&report.unchecked), 2);
+        page.labelled(0, "not checked  ", &families(&report.unchecked), 2);
     }
     let blocks = blocks(report, folding);
     for block in &blocks {
@@ -67,18 +62,14 @@ pub(crate) fn render(page: &mut Page, report: &AuditReport, folding: Folding) {
             } else {
                 format!("and {count} more, as {severity}  ")
             };
-            page.labelled(2, &label, subjects(alike), SUBJECT_LINES);
+            page.labelled(2, &label, &subjects(alike), SUBJECT_LINES);
         }
         if !rest.is_empty() {
-            page.styled(
-                2,
-                Style::new().dimmed(),
-                format!("--only {} shows each", rest[0].kind),
-            );
+            page.styled(2, style::DIM, format!("--only {} shows each", rest[0].kind));
         }
         if !block.implied.is_empty() {
             let head = format!("{} {}  ", block.severity, listed(&block.implied));
-            page.headed(0, &head, style(block.severity), "as a result");
+            page.headed(0, &head, style::of_severity(block.severity), "as a result");
         }
     }
     page.blank();
@@ -94,7 +85,7 @@ fn by_severity<'a, 'f>(findings: &'a [&'f Finding]) -> impl Iterator<Item = &'a 
 }
 
 /// A line for each kind and severity, the worst last.
-fn recap(page: &mut Page, blocks: &[Block]) {
+fn recap(page: &mut TextPage, blocks: &[Block]) {
     let mut lines = Vec::new();
     for block in blocks {
         if block.findings[0].severity < block.severity {
@@ -109,7 +100,7 @@ fn recap(page: &mut Page, blocks: &[Block]) {
     lines.sort_by_key(|(severity, ..)| *severity);
     for (severity, kind, findings) in lines {
         let head = format!("{severity:8} {kind:24}");
-        page.clipped(0, &head, style(severity), subjects(findings));
+        page.clipped(0, &head, style::of_severity(severity), &subjects(findings));
     }
 }
 
@@ -120,7 +111,7 @@ fn blocks(report: &AuditReport, folding: Folding) -> Vec<Block<'_>> {
         .findings()
         .filter(|finding| finding.kind == Kind::AbandonedGroup);
     let abandoned: HashSet<_> = abandoned.map(place).collect();
-    let mut blocks: BTreeMap<&str, (usize, Block)> = BTreeMap::new();
+    let mut blocks: BTreeMap<&str, Block> = BTreeMap::new();
     for (at, finding) in report.findings().enumerate() {
         let is_implied = folding == Folding::Fold
             && [Kind::QueueDelay, Kind::GroupLag].contains(&finding.kind)
@@ -130,14 +121,12 @@ fn blocks(report: &AuditReport, folding: Folding) -> Vec<Block<'_>> {
         } else {
             finding.kind
         };
-        let (_, block) = blocks.entry(<&str>::from(kind)).or_insert((
-            at,
-            Block {
-                severity: Severity::Info,
-                findings: Vec::new(),
-                implied: Vec::new(),
-            },
-        ));
+        let block = blocks.entry(<&str>::from(kind)).or_insert(Block {
+            first: at,
+            severity: Severity::Info,
+            findings: Vec::new(),
+            implied: Vec::new(),
+        });
         block.severity = block.severity.max(finding.severity);
         if !is_implied {
             block.findings.push(finding);
@@ -147,20 +136,16 @@ fn blocks(report: &AuditReport, folding: Folding) -> Vec<Block<'_>> {
         }
     }
     let mut blocks: Vec<_> = blocks.into_values().collect();
-    blocks.sort_by_key(|(first, block)| (block.severity, std::cmp::Reverse(*first)));
-    for (_, block) in &mut blocks {
-        block
-            .findings
-            .sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+    blocks.sort_by_key(|block| (block.severity, Reverse(block.first)));
+    for Block { findings, .. } in &mut blocks {
+        findings.sort_by_key(|finding| Reverse(finding.severity));
     }
-    blocks.into_iter().map(|(_, block)| block).collect()
+    blocks
 }
 
 pub(crate) fn subject(finding: &Finding) -> String {
-    match (
-        &finding.queue.as_ref().or(finding.stream.as_ref()),
-        &finding.group,
-    ) {
+    let key = finding.queue.as_ref().or(finding.stream.as_ref());
+    match (key, &finding.group) {
         (Some(stream), Some(group)) => format!("{stream} / {group}"),
         (Some(key), None) => key.to_string(),
         (None, _) => "the server".into(),
@@ -168,11 +153,7 @@ pub(crate) fn subject(finding: &Finding) -> String {
 }
 
 fn subjects(findings: &[&Finding]) -> String {
-    let mut subjects: Vec<_> = findings
-        .iter()
-        .take(200)
-        .map(|finding| subject(finding))
-        .collect();
+    let mut subjects = Vec::from_iter(findings.iter().take(200).copied().map(subject));
     subjects.dedup();
     subjects.join(", ")
 }
@@ -197,41 +178,39 @@ pub(crate) fn families(families: &[Family]) -> String {
     format!("{}: {}", counted(total, "key"), names.join(", "))
 }
 
-fn healthy(page: &mut Page, report: &AuditReport) {
-    let mut rows = Vec::new();
+fn healthy(page: &mut TextPage, report: &AuditReport) {
+    let (mut partial, mut whole) = (Vec::new(), Vec::new());
+    let mut add = |name: String, is_partial: bool, figures: String| {
+        if is_partial {
+            partial.push(name);
+        } else {
+            whole.push(format!("{name}: {figures}"));
+        }
+    };
     for group in &report.groups {
         if group.findings.is_empty() {
             let name = format!("{} / {}", group.stream, group.group);
-            rows.push((group.is_partial, name, group_figures(group)));
+            add(name, group.is_partial, group_figures(group));
         }
     }
     for queue in &report.queues {
         if queue.findings.is_empty() {
             let name = queue.name.to_string();
-            rows.push((queue.is_partial, name, queue_figures(queue)));
+            add(name, queue.is_partial, queue_figures(queue));
         }
     }
-    let (partial, whole): (Vec<_>, Vec<_>) =
-        rows.into_iter().partition(|(is_partial, ..)| *is_partial);
     if !(partial.is_empty() && whole.is_empty()) {
         page.blank();
     }
-    let ok = Style::new().green();
     if whole.len() > HEALTHY_SHOWN {
-        page.headed(
-            0,
-            "ok  ",
-            ok,
-            format!("{} groups and queues", number(whole.len() as u64)),
-        );
-    } else {
-        for (_, name, figures) in whole {
-            page.headed(0, "ok  ", ok, format!("{name}: {figures}"));
-        }
+        whole = vec![format!("{} groups and queues", number(whole.len() as u64))];
+    }
+    for line in whole {
+        page.headed(0, "ok  ", style::PLAIN.green(), &line);
     }
     if !partial.is_empty() {
-        let names: Vec<_> = partial.iter().take(100).map(|(_, name, _)| name).collect();
-        page.labelled(0, "checked only in part  ", listed(&names), 2);
+        partial.truncate(100);
+        page.labelled(0, "checked only in part  ", &listed(&partial), 2);
     }
 }
 
@@ -260,21 +239,22 @@ fn queue_figures(queue: &QueueReport) -> String {
     listed(&Vec::from_iter(figures.into_iter().flatten()))
 }
 
-pub(crate) fn finding(page: &mut Page, finding: &Finding) {
+pub(crate) fn finding(page: &mut TextPage, finding: &Finding) {
     let head = format!("{} {}  ", finding.severity, finding.kind);
     let key = finding
         .stream
         .as_ref()
         .filter(|key| finding.queue.as_ref().is_some_and(|name| name != *key));
     let place = key.map(|key| format!(" ({key})")).unwrap_or_default();
-    page.headed(0, &head, style(finding.severity), subject(finding) + &place);
-    page.text(2, &finding.message);
+    let style = style::of_severity(finding.severity);
+    page.headed(0, &head, style, &(subject(finding) + &place));
+    page.indented(2, &finding.message);
     if let Details::Ids(ids) = &finding.details {
         let mut words: Vec<_> = ids.words().take(IDS_SHOWN).collect();
         if let more @ 1.. = ids.total.saturating_sub(IDS_SHOWN as u64) {
             words.push(format!("and {} more", number(more)));
         }
-        page.labelled(2, "ids  ", words.join(" "), usize::MAX);
+        page.labelled(2, "ids  ", &words.join(" "), usize::MAX);
     }
     let Some(remedy) = &finding.remedy else {
         return;
@@ -290,14 +270,10 @@ pub(crate) fn finding(page: &mut Page, finding: &Finding) {
 }
 
 pub(crate) fn verdict(report: &AuditReport) -> String {
-    let (errors, critical) = (
-        report.errors().len() as u64,
-        report.count(Severity::Critical),
-    );
-    let (warnings, info) = (
-        report.count(Severity::Warning),
-        report.count(Severity::Info),
-    );
+    let errors = report.errors().len() as u64;
+    let critical = report.count(Severity::Critical);
+    let warnings = report.count(Severity::Warning);
+    let info = report.count(Severity::Info);
     let mut found = Vec::new();
     for (count, words) in [
         (errors, counted(errors, "error")),

@@ -1,8 +1,7 @@
 //! The verdict of `triage --baseline`, which comes last.
 
-use owo_colors::Style;
-
-use super::Page;
+use super::TextPage;
+use super::style;
 use super::triage::{headline, origin};
 use crate::ops::baseline::NewCauses;
 use crate::ops::triage::Summary;
@@ -10,7 +9,7 @@ use crate::words::{counted, number};
 
 const SHOWN: usize = 5;
 
-pub(crate) fn render(page: &mut Page, summary: &Summary, new: &NewCauses) {
+pub(crate) fn render(page: &mut TextPage, summary: &Summary, new: &NewCauses) {
     page.blank();
     if new.is_empty() {
         return page.strong("No new cause since the baseline.");
@@ -26,23 +25,13 @@ pub(crate) fn render(page: &mut Page, summary: &Summary, new: &NewCauses) {
         .take(SHOWN)
     {
         let text = format!("{}  {}", number(cause.count), headline(cause));
-        page.clipped(
-            0,
-            &format!("{}  ", cause.id),
-            Style::new().yellow().bold(),
-            text,
-        );
+        page.clipped(0, &format!("{}  ", cause.id), style::CAUTION, &text);
         if let Some(origin) = origin(cause) {
-            page.marked("  ", Style::new().dimmed(), &origin, 1);
+            page.marked("  ", style::DIM, &origin, 1);
         }
     }
     if new.len() > SHOWN {
-        page.text(
-            0,
-            format!(
-                "… and {} more; --json lists all",
-                number((new.len() - SHOWN) as u64)
-            ),
-        );
+        let more = number((new.len() - SHOWN) as u64);
+        page.text(format!("… and {more} more; --json lists all"));
     }
 }

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use owo_colors::Style;
 use similar::{ChangeTag, TextDiff};
 
-use super::{Page, secrets};
+use super::style;
+use super::{TextPage, secrets};
 use crate::json;
 use crate::words::counted;
 
@@ -14,24 +14,21 @@ const LINES_SHOWN: usize = 40;
 /// A long line is shown from a little before its first difference.
 const LEAD: usize = 30;
 
-pub(crate) fn payloads(page: &mut Page, before: &[u8], after: &[u8]) {
+pub(crate) fn payloads(page: &mut TextPage, before: &[u8], after: &[u8]) {
     let [before, after] = [before, after].map(|payload| json::indented(&json::strict(payload)));
     let is_same = before == after;
     let [before, after] = [&before, &after].map(|payload| secrets::masked(payload));
     if is_same {
-        page.text(0, "No payload is changed.");
+        page.text("No payload is changed.");
     } else if before == after {
-        page.text(
-            0,
-            "Only a secret in the payload changes; --reveal shows how.",
-        );
+        page.text("Only a secret in the payload changes; --reveal shows how.");
     } else {
-        page.text(0, "The payload changes like this:");
+        page.text("The payload changes like this:");
         texts(page, &before, &after);
     }
 }
 
-pub(crate) fn texts(page: &mut Page, before: &str, after: &str) {
+pub(crate) fn texts(page: &mut TextPage, before: &str, after: &str) {
     let (before, after): (Vec<_>, Vec<_>) = (before.lines().collect(), after.lines().collect());
     let diff = TextDiff::configure()
         .timeout(Duration::from_secs(1))
@@ -60,12 +57,12 @@ pub(crate) fn texts(page: &mut Page, before: &str, after: &str) {
     }
     for (tag, line) in lines.iter().take(LINES_SHOWN) {
         match tag {
-            ChangeTag::Delete => page.marked("- ", Style::new().red(), line, 3),
-            ChangeTag::Insert => page.marked("+ ", Style::new().green(), line, 3),
-            ChangeTag::Equal => page.marked("  ", Style::new().dimmed(), line, 1),
+            ChangeTag::Delete => page.marked("- ", style::PLAIN.red(), line, 3),
+            ChangeTag::Insert => page.marked("+ ", style::PLAIN.green(), line, 3),
+            ChangeTag::Equal => page.marked("  ", style::DIM, line, 1),
         }
     }
     if let more @ 1.. = lines.len().saturating_sub(LINES_SHOWN) {
-        page.text(0, format!("… and {}", counted(more as u64, "more line")));
+        page.text(format!("… and {}", counted(more as u64, "more line")));
     }
 }

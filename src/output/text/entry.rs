@@ -1,49 +1,38 @@
 //! One dead letter, in brief or in full.
 
-use owo_colors::Style;
 use serde_json::value::RawValue;
 
-use super::{Page, secrets};
+use super::style;
+use super::{TextPage, secrets};
 use crate::framework::FRAMEWORKS;
 use crate::model::{Body, DeadLetter, Name, State};
 use crate::select::{Causes, Document};
-use crate::words::{clipped, counted, number};
+use crate::words::{clipped, counted, joined, number};
 use crate::{json, time};
 
 const LABEL: usize = 11;
 const HEX_ROW: usize = 16;
 
-fn field(page: &mut Page, label: &str, text: impl AsRef<str>, most: usize) {
+fn field(page: &mut TextPage, label: &str, text: &str, most: usize) {
     page.labelled(2, &format!("{label:LABEL$}"), text, most);
 }
 
-pub(crate) fn hex_dump(page: &mut Page, bytes: &[u8], rows: usize) {
-    field(page, "bytes", number(bytes.len() as u64), 1);
+pub(crate) fn hex_dump(page: &mut TextPage, bytes: &[u8], rows: usize) {
+    field(page, "bytes", &number(bytes.len() as u64), 1);
     let shown = rows.saturating_mul(2 * HEX_ROW).min(bytes.len());
-    for (row, chunk) in secrets::masked_bytes(&bytes[..shown])
-        .chunks(HEX_ROW)
-        .take(rows)
-        .enumerate()
-    {
-        let hex: Vec<_> = chunk.iter().map(|byte| format!("{byte:02x}")).collect();
-        let ascii: String = chunk
-            .iter()
-            .map(|&byte| {
-                if matches!(byte, b' '..=b'~') {
-                    char::from(byte)
-                } else {
-                    '.'
-                }
-            })
-            .collect();
-        page.text(
-            4,
-            format!("{:06x}  {:47}  {ascii}", row * HEX_ROW, hex.join(" ")),
-        );
+    let masked = secrets::masked_bytes(&bytes[..shown]);
+    for (row, chunk) in masked.chunks(HEX_ROW).take(rows).enumerate() {
+        let hex = joined(chunk.iter().map(|byte| format!("{byte:02x}")), " ");
+        let mut ascii = String::new();
+        for &byte in chunk {
+            let is_printable = matches!(byte, b' '..=b'~');
+            ascii.push(if is_printable { char::from(byte) } else { '.' });
+        }
+        page.indented(4, format!("{:06x}  {hex:47}  {ascii}", row * HEX_ROW));
     }
 }
 
-fn heading(page: &mut Page, entry: &Document, letter: &DeadLetter) {
+fn heading(page: &mut TextPage, entry: &Document, letter: &DeadLetter) {
     let facts = [
         letter
             .state
@@ -57,32 +46,20 @@ fn heading(page: &mut Page, entry: &Document, letter: &DeadLetter) {
             .map(|count| counted(count, "attempt")),
         entry.poison.then(|| "poison".into()),
     ];
-    page.headed(
-        0,
-        &format!("{}  ", entry.id),
-        Style::new().bold(),
-        facts.into_iter().flatten().collect::<Vec<_>>().join(", "),
-    );
+    let facts = joined(facts.iter().flatten(), ", ");
+    page.headed(0, &format!("{}  ", entry.id), style::STRONG, &facts);
 }
 
-/// `dlq` is given where the entries of several DLQs are shown together.
-pub(super) fn brief(page: &mut Page, entry: &Document, letter: &DeadLetter, dlq: Option<&Name>) {
+/// `names_key` is set where the entries of several DLQs are shown together.
+pub(super) fn brief(page: &mut TextPage, entry: &Document, letter: &DeadLetter, names_key: bool) {
     heading(page, entry, letter);
-    if let Some(dlq) = dlq {
-        field(page, "key", dlq.to_string(), 1);
+    if names_key {
+        field(page, "key", &entry.dlq.to_string(), 1);
     }
     let why = Causes::failure(entry.exception, entry.error).or(entry.reason.map(str::to_owned));
-    field(
-        page,
-        "cause",
-        format!(
-            "{}  {}",
-            entry.cause,
-            why.or(letter.kind.clone()).unwrap_or_default()
-        )
-        .trim_end(),
-        2,
-    );
+    let why = why.or(letter.kind.clone()).unwrap_or_default();
+    let cause = format!("{}  {why}", entry.cause);
+    field(page, "cause", cause.trim_end(), 2);
     if let Some(problem) = &entry.problem {
         field(page, "problem", problem, 2);
     }
@@ -94,7 +71,7 @@ pub(super) fn brief(page: &mut Page, entry: &Document, letter: &DeadLetter, dlq:
 }
 
 /// The payload comes last, since what is printed is seen from its end.
-pub(super) fn full(page: &mut Page, entry: &Document, letter: &DeadLetter) {
+pub(super) fn full(page: &mut TextPage, entry: &Document, letter: &DeadLetter) {
     heading(page, entry, letter);
     let (dlq, cause) = (entry.dlq.to_string(), entry.cause.to_string());
     for (label, value) in [
@@ -113,12 +90,8 @@ pub(super) fn full(page: &mut Page, entry: &Document, letter: &DeadLetter) {
         ("stack", entry.stack),
     ] {
         for (at, line) in value.into_iter().flat_map(str::lines).enumerate() {
-            field(
-                page,
-                if at == 0 { label } else { "" },
-                line.replace('\t', "    "),
-                usize::MAX,
-            );
+            let label = if at == 0 { label } else { "" };
+            field(page, label, &line.replace('\t', "    "), usize::MAX);
         }
     }
     let documents = [
@@ -132,9 +105,9 @@ pub(super) fn full(page: &mut Page, entry: &Document, letter: &DeadLetter) {
             .map(RawValue::get)
             .filter(|document| *document != "{}" || label == "payload")
         {
-            page.styled(2, Style::new().dimmed(), label);
+            page.styled(2, style::DIM, label);
             for line in secrets::masked(&json::indented(document)).lines() {
-                page.text(4, line);
+                page.indented(4, line);
             }
         }
     }
@@ -144,7 +117,7 @@ pub(super) fn full(page: &mut Page, entry: &Document, letter: &DeadLetter) {
 }
 
 /// Stored bytes, for comparing an entry before and after its edits.
-pub(super) fn stored(page: &mut Page, label: &str, body: &Body) {
+pub(super) fn stored(page: &mut TextPage, label: &str, body: &Body) {
     let readable = |bytes: &[u8]| {
         let known = FRAMEWORKS
             .iter()
@@ -160,5 +133,5 @@ pub(super) fn stored(page: &mut Page, label: &str, body: &Body) {
             .collect::<Vec<_>>()
             .join("  "),
     };
-    field(page, label, text, 12);
+    field(page, label, &text, 12);
 }

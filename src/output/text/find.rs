@@ -1,8 +1,7 @@
 //! The matches of a search, and what it covered.
 
-use owo_colors::Style;
-
-use super::{Page, audit};
+use super::style;
+use super::{TextPage, audit};
 use crate::framework;
 use crate::ops::triage::{Found, Report};
 use crate::output::CommandLine;
@@ -10,7 +9,9 @@ use crate::select::Causes;
 use crate::time;
 use crate::words::{counted, number};
 
-pub(crate) fn entry(page: &mut Page, found: &Found) {
+pub(crate) const PROVES_NOTHING: &str = "That does not prove that there is no such job. It may have moved during the search, or have finished and not been kept.";
+
+pub(crate) fn entry(page: &mut TextPage, found: &Found) {
     let (entry, letter) = (found.document(), &found.letter);
     let mut facts = vec![
         entry.state.unwrap_or("in the key").to_owned(),
@@ -34,14 +35,9 @@ pub(crate) fn entry(page: &mut Page, found: &Found) {
         }
         queue => queue.map_or(found.dlq.to_string(), str::to_owned),
     };
-    page.headed(
-        0,
-        &format!("{queue}  "),
-        Style::new().bold(),
-        facts.join(", "),
-    );
+    page.headed(0, &format!("{queue}  "), style::STRONG, &facts.join(", "));
     if let Some(why) = Causes::headline(letter) {
-        page.labelled(2, "error    ", why, 2);
+        page.labelled(2, "error    ", &why, 2);
     }
     if let Some(payload) = &entry.payload {
         page.labelled(2, "payload  ", payload.get(), 2);
@@ -57,7 +53,7 @@ pub(crate) fn next_run(due: i64) -> String {
 
 /// `first` is the line that shows the first match in full.
 pub(crate) fn end(
-    page: &mut Page,
+    page: &mut TextPage,
     matched: u64,
     report: &Report,
     first: Option<CommandLine>,
@@ -73,13 +69,13 @@ pub(crate) fn end(
         _ => format!("Found {} among {searched}.", number(matched)),
     });
     if matched == 0 {
-        page.text(0, "That does not prove that there is no such job. It may have moved during the search, or have finished and not been kept.");
+        page.text(PROVES_NOTHING);
     }
     if !report.unknown.is_empty() {
-        page.labelled(0, "not searched  ", audit::families(&report.unknown), 2);
+        page.labelled(0, "not searched  ", &audit::families(&report.unknown), 2);
     }
     if let Some(words) = first.and_then(|line| line.shell_words()) {
-        page.text(0, "To see the first in full:");
+        page.text("To see the first in full:");
         page.command(2, &words);
     }
 }

@@ -1,8 +1,7 @@
 //! The journal as text for an incident report. The newest run comes last, next to the prompt.
 
-use owo_colors::Style;
-
-use super::Page;
+use super::TextPage;
+use super::style;
 use crate::journal::{Done, Record};
 use crate::time;
 use crate::words::{counted, number};
@@ -11,37 +10,26 @@ const UNDOS_SHOWN: usize = 5;
 const CAUSES_SHOWN: usize = 5;
 
 /// `runs` are the newest first, and `earlier` more are left out.
-pub(crate) fn render(page: &mut Page, runs: &[Record], earlier: usize) {
+pub(crate) fn render(page: &mut TextPage, runs: &[Record], earlier: usize) {
     if runs.is_empty() {
-        page.text(0, "No such run is recorded.");
+        page.text("No such run is recorded.");
     }
     if earlier > 0 {
         let runs = counted(earlier as u64, "earlier run");
-        page.text(
-            0,
-            format!("{runs} left out; --limit or --since shows more."),
-        );
+        page.text(format!("{runs} left out; --limit or --since shows more."));
     }
     for run in runs.iter().rev() {
         page.blank();
         let at = time::parse_timestamp(&run.at).map_or_else(|| run.at.clone(), time::local);
-        let key = run
-            .key
-            .as_ref()
-            .map(|key| format!(" {key}"))
-            .unwrap_or_default();
-        page.headed(
-            0,
-            &format!("{at}  "),
-            Style::new().bold(),
-            format!("{}{key}", run.command),
-        );
+        let mut command = run.command.clone();
+        command.extend(run.key.iter().map(|key| format!(" {key}")));
+        page.headed(0, &format!("{at}  "), style::STRONG, &command);
         details(page, run);
     }
 }
 
-fn details(page: &mut Page, run: &Record) {
-    let mut field = |label: &str, text: String| page.labelled(2, &format!("{label:10}"), text, 6);
+fn details(page: &mut TextPage, run: &Record) {
+    let mut field = |label: &str, text: String| page.labelled(2, &format!("{label:10}"), &text, 6);
     field("by", format!("{} on {}", run.user, run.host));
     let profile = run
         .profile
@@ -58,10 +46,7 @@ fn details(page: &mut Page, run: &Record) {
         field(if at == 0 { "result" } else { "" }, line);
     }
     for (at, cause) in run.causes.iter().take(CAUSES_SHOWN).enumerate() {
-        let error = cause.error.as_deref().or(cause.exception.as_deref());
-        let error = error
-            .or(cause.kind.as_deref())
-            .unwrap_or("no error was recorded");
+        let error = cause.headline().unwrap_or("no error was recorded");
         field(
             if at == 0 { "causes" } else { "" },
             format!("{} × {error} ({})", number(cause.count), cause.id),
@@ -81,29 +66,20 @@ fn details(page: &mut Page, run: &Record) {
     }
 }
 
-pub(crate) fn done(
-    Done {
-        action,
-        count,
-        key,
-        to,
-    }: &Done,
-) -> String {
-    let from = if action == "restored" {
-        String::new()
-    } else {
-        format!(" from {key}")
+pub(crate) fn done(done: &Done) -> String {
+    let what = match done.action.as_str() {
+        "deleted" => counted(done.count, "consumer"),
+        "destroyed" => counted(done.count, "group"),
+        _ => number(done.count),
     };
-    let to = to
-        .as_ref()
-        .map(|to| format!(" to {to}"))
-        .unwrap_or_default();
-    let what = match action.as_str() {
-        "deleted" => counted(*count, "consumer"),
-        "destroyed" => counted(*count, "group"),
-        _ => number(*count),
-    };
-    format!("{} {what}{from}{to}", action.replace('_', " "))
+    let mut text = format!("{} {what}", done.action.replace('_', " "));
+    if done.action != "restored" {
+        text += &format!(" from {}", done.key);
+    }
+    if let Some(to) = &done.to {
+        text += &format!(" to {to}");
+    }
+    text
 }
 
 pub(crate) fn outcome(run: &Record) -> String {
@@ -114,11 +90,9 @@ pub(crate) fn outcome(run: &Record) -> String {
     let mut facts = Vec::new();
     facts.extend(run.actions.is_empty().then(|| "changed nothing".to_owned()));
     facts.extend(run.rewritten.then(|| "with edits".to_owned()));
-    facts.extend(
-        run.skipped
-            .filter(|&count| count > 0)
-            .map(|count| format!("skipped {}", number(count))),
-    );
+    if let Some(count @ 1..) = run.skipped {
+        facts.push(format!("skipped {}", number(count)));
+    }
     let took = time::parse_timestamp(finished).zip(time::parse_timestamp(&run.at));
     let took = took.map(|(end, start)| format!(" after {}", time::rough(end - start)));
     let how = match code {

@@ -1,4 +1,4 @@
-//! Text for a person at a terminal. It is always styled; the output stream strips what is not wanted.
+//! Text for a person at a terminal. It is always styled; whoever prints it may leave the styles out.
 
 pub(crate) mod audit;
 pub(crate) mod baseline;
@@ -13,14 +13,18 @@ mod page;
 pub(crate) mod secrets;
 mod shown;
 pub(crate) mod status;
+pub(crate) mod style;
 pub(crate) mod transfer;
 pub(crate) mod triage;
 
-pub(crate) use page::{Page, wrap};
+pub(crate) use page::{TextPage, wrap};
 pub(crate) use shown::Shown;
 
 use crate::store::Lag;
 use crate::words::number;
+
+pub(crate) const NO_QUEUE: &str =
+    "No queue was found. If that is a surprise, check the server and --db.";
 
 fn lag(lag: Option<Lag>) -> String {
     lag.map_or_else(

@@ -1,12 +1,11 @@
 //! Every queue on one screen.
 
-use owo_colors::Style;
-
+use super::grid::Content::{Aside, Figure, Fixed, Text};
 use super::grid::{Column, Grid};
-use super::{Page, audit};
+use super::style;
+use super::{NO_QUEUE, Shown, TextPage, audit};
 use crate::model::{Finding, Kind, Severity, State};
-use crate::ops::identify::Family;
-use crate::ops::status::{Line, Overview};
+use crate::ops::status::{Line, Overview, Report};
 use crate::output::CommandLine;
 use crate::time;
 use crate::words::{counted, listed, number};
@@ -25,7 +24,6 @@ pub(crate) struct Scope {
     pub failing: CommandLine,
     /// The table is cut to fit the screen.
     pub is_cut: bool,
-    pub other_databases: Vec<u32>,
 }
 
 /// A finding's kind in a word or two.
@@ -60,18 +58,20 @@ pub(crate) fn problem(line: &Line) -> String {
     }
 }
 
-/// The cells of a line's figures: its depth, its delay, its workers and its dead letters.
-pub(crate) fn figures(line: &Line) -> [String; 4] {
-    let delay = line
-        .delay
-        .map(|delay| time::rough(delay).split(' ').take(1).collect());
-    [
-        line.depth.map(number),
-        delay,
-        line.workers.map(number),
-        line.dead().map(number),
-    ]
-    .map(|figure| figure.unwrap_or_else(|| "-".into()))
+/// The wait of its oldest job, in its largest unit alone.
+pub(crate) fn delay(line: &Line) -> String {
+    let largest_unit = |delay| time::rough(delay).split(' ').take(1).collect();
+    line.delay.map_or("-".into(), largest_unit)
+}
+
+pub(crate) fn workers(line: &Line) -> String {
+    line.workers.map_or("-".into(), number)
+}
+
+/// Whether a table of these lines has a column for the state.
+pub(crate) fn is_used<'a>(state: State, lines: impl IntoIterator<Item = &'a Line>) -> bool {
+    let has_jobs = |line: &Line| line.states.of(state) > Some(0);
+    state == State::Waiting || lines.into_iter().any(has_jobs)
 }
 
 pub(crate) const STATES: [(State, &str); 7] = [
@@ -113,51 +113,40 @@ fn dlq(line: &Line, is_abbreviated: bool) -> String {
 
 /// A column that says nothing of any queue is left out, and the higher the `tightness`, the more of `SPARED` are.
 fn grid(lines: &[Line], tightness: usize) -> Grid {
-    let cells = |cell: &dyn Fn(&Line) -> String| Vec::from_iter(lines.iter().map(cell));
+    let column = |heading, content, cell: &dyn Fn(&Line) -> String| Column {
+        heading,
+        content,
+        cells: lines.iter().map(|line| Shown::text(&cell(line))).collect(),
+    };
     let mut columns = vec![
-        (Column::text("QUEUE"), cells(&|line| line.label.to_string())),
-        (Column::fixed("KIND"), cells(&|line| line.kind.clone())),
+        column("QUEUE", Text, &|line| line.label.to_string()),
+        column("KIND", Fixed, &|line| line.kind.clone()),
     ];
     for (state, heading) in STATES {
-        if state == State::Waiting || lines.iter().any(|line| line.states.of(state) > Some(0)) {
-            columns.push((Column::figure(heading), cells(&|line| count(line, state))));
+        if is_used(state, lines) {
+            columns.push(column(heading, Figure, &|line| count(line, state)));
         }
-    }
-    for (at, heading) in [(1, "DELAY"), (2, "WORKERS")] {
-        columns.push((
-            Column::figure(heading),
-            cells(&|line| figures(line)[at].clone()),
-        ));
     }
     let pace = |line: &Line| line.pace.unwrap_or_default();
     let rate = |line: &Line| pace(line).rate.map_or("-".into(), |rate| rate.to_string());
-    columns.push((Column::figure(PACE[0]), cells(&rate)));
-    columns.push((
-        Column::figure(PACE[1]),
-        cells(&|line| pace(line).time_to_empty.map_or("-".into(), time::rough)),
-    ));
-    columns.push((
-        Column::aside("DLQ"),
-        cells(&|line| dlq(line, tightness > 0)),
-    ));
+    let empty_in = |line: &Line| pace(line).time_to_empty.map_or("-".into(), time::rough);
+    columns.extend([
+        column("DELAY", Figure, &delay),
+        column("WORKERS", Figure, &workers),
+        column(PACE[0], Figure, &rate),
+        column(PACE[1], Figure, &empty_in),
+        column("DLQ", Aside, &|line| dlq(line, tightness > 0)),
+    ]);
     let spared = &SPARED[..tightness.saturating_sub(1).min(SPARED.len())];
-    columns.retain(|(column, cells)| {
-        let is_watched =
-            PACE.contains(&column.heading()) && lines.iter().any(|line| line.pace.is_some());
-        !spared.contains(&column.heading())
-            && (is_watched || cells.iter().any(|cell| !matches!(cell.as_str(), "" | "-")))
+    let is_watch = lines.iter().any(|line| line.pace.is_some());
+    columns.retain(|Column { heading, cells, .. }| {
+        let is_telling = cells.iter().any(|cell| !matches!(cell.as_str(), "" | "-"));
+        !spared.contains(heading) && (is_telling || (is_watch && PACE.contains(heading)))
     });
-    columns.push((Column::fixed("PROBLEM"), cells(&problem)));
-    let (columns, cells): (Vec<_>, Vec<_>) = columns.into_iter().unzip();
-    let mut grid = Grid::new(columns);
-    for (at, line) in lines.iter().enumerate() {
-        let row = cells.iter().map(|column| column[at].clone()).collect();
-        grid.add(
-            row,
-            line.alarm().map_or(Style::new().dimmed(), audit::style),
-        );
-    }
-    grid
+    columns.push(column("PROBLEM", Fixed, &problem));
+    let style = |line: &Line| line.alarm().map_or(style::DIM, style::of_severity);
+    let styles = lines.iter().map(style).collect();
+    Grid { columns, styles }
 }
 
 /// The fullest table in which every name is whole, since a name is there to be copied.
@@ -169,34 +158,20 @@ fn fitting(lines: &[Line], width: usize) -> Grid {
 }
 
 /// `scope` is the flags that match the same keys, and `context` those that reach the same server.
-pub(crate) fn render(
-    page: &mut Page,
-    Overview { lines, server }: &Overview,
-    unchecked: &[Family],
-    scope: &Scope,
-    context: &CommandLine,
-) {
-    let limited = scope.is_cut;
-    let room = page
-        .height
-        .saturating_sub(
-            FRAME
-                + page.lines().saturating_sub(1).min(4)
-                + 2 * server.len()
-                + scope.other_databases.len().min(1),
-        )
-        .max(5);
-    let (shown, rest) = lines.split_at(if limited && lines.len() > room {
+pub(crate) fn render(page: &mut TextPage, report: &Report, scope: &Scope, context: &CommandLine) {
+    let Overview { lines, server } = &report.overview;
+    let (unchecked, databases) = (&report.unchecked, &report.other_databases);
+    let above = page.lines().saturating_sub(1).min(4);
+    let below = 2 * server.len() + databases.len().min(1);
+    let room = page.height.saturating_sub(FRAME + above + below).max(5);
+    let (shown, rest) = lines.split_at(if scope.is_cut && lines.len() > room {
         room - 1
     } else {
         lines.len()
     });
     page.blank();
     if shown.is_empty() {
-        page.text(
-            0,
-            "No queue was found. If that is a surprise, check the server and --db.",
-        );
+        page.text(NO_QUEUE);
     } else {
         page.grid(fitting(shown, page.width));
         if shown.iter().any(|line| !line.states.estimated.is_empty()) {
@@ -215,21 +190,14 @@ pub(crate) fn render(
         } else {
             "--match '*' lists all"
         };
-        page.text(
-            0,
-            format!("… and {more}, {troubled} with a problem; {hint}"),
-        );
+        page.text(format!("… and {more}, {troubled} with a problem; {hint}"));
     }
     if !unchecked.is_empty() {
-        page.labelled(0, "not checked  ", audit::families(unchecked), 2);
+        page.labelled(0, "not checked  ", &audit::families(unchecked), 2);
     }
-    if !scope.other_databases.is_empty() {
-        page.labelled(
-            0,
-            "other databases with keys (--db)  ",
-            listed(&scope.other_databases),
-            1,
-        );
+    if !databases.is_empty() {
+        let label = "other databases with keys (--db)  ";
+        page.labelled(0, label, &listed(databases), 1);
     }
     for finding in server {
         page.labelled(0, &format!("{}  ", finding.kind), &finding.message, 2);
@@ -241,32 +209,20 @@ pub(crate) fn render(
         .iter()
         .flat_map(|line| &line.dlqs)
         .max_by_key(|(_, depth)| depth);
-    let next = if alarms.any(|finding| finding.kind != Kind::DeadLetters) {
-        (
-            "To see what is wrong, and what mends it:",
-            CommandLine::new("redlq audit")
-                .then(&scope.flags)
-                .then(context),
-        )
-    } else if lines
-        .iter()
-        .any(|line| line.states.of(State::Retrying) > Some(0))
-    {
-        (
-            "To see why they fail:",
-            CommandLine::new("redlq triage")
-                .then(&scope.failing)
-                .then(context),
-        )
+    let is_retrying = |line: &Line| line.states.of(State::Retrying) > Some(0);
+    let (purpose, line) = if alarms.any(|finding| finding.kind != Kind::DeadLetters) {
+        let audit = CommandLine::new("redlq audit").then(&scope.flags);
+        ("what is wrong, and what mends it", audit.then(context))
+    } else if lines.iter().any(is_retrying) {
+        let triage = CommandLine::new("redlq triage").then(&scope.failing);
+        ("why they fail", triage.then(context))
     } else if let Some((dlq, 1..)) = deepest {
-        (
-            "To see why they died:",
-            CommandLine::new("redlq triage").with(&[dlq], context),
-        )
+        let triage = CommandLine::new("redlq triage").with(&[dlq], context);
+        ("why they died", triage)
     } else {
         return;
     };
     page.blank();
-    page.text(0, next.0);
-    page.command(2, &next.1.shell_words().unwrap_or_default());
+    page.text(format!("To see {purpose}:"));
+    page.command(2, &line.shell_words().unwrap_or_default());
 }

@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Table, presets};
-use owo_colors::{OwoColorize, Style};
+use comfy_table::{ContentArrangement, Table, presets};
+use ratatui::text::{Line, Span};
 use textwrap::core::Fragment;
 use textwrap::wrap_algorithms::wrap_first_fit;
 use unicode_segmentation::UnicodeSegmentation;
@@ -11,6 +11,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::Shown;
 use super::grid::Grid;
+use super::style::{self, Style};
 
 /// What a line is never broken inside: a word with the space after it, or one grapheme. `textwrap`'s
 /// own words are measured and broken by characters, which would tear an emoji apart.
@@ -59,8 +60,8 @@ pub(crate) fn wrap(text: &str, width: usize) -> Vec<&str> {
     lines
 }
 
-pub(crate) struct Page {
-    out: String,
+pub(crate) struct TextPage {
+    lines: Vec<Line<'static>>,
     pub(super) width: usize,
     /// How many lines one screen has.
     pub(super) height: usize,
@@ -68,10 +69,10 @@ pub(crate) struct Page {
     is_clipped: bool,
 }
 
-impl Page {
+impl TextPage {
     pub(crate) fn new(width: usize, height: usize) -> Self {
         Self {
-            out: String::new(),
+            lines: Vec::new(),
             width,
             height,
             is_clipped: false,
@@ -91,19 +92,17 @@ impl Page {
         self.lines() + 2 > self.height
     }
 
-    pub(crate) fn grid(&mut self, grid: Grid) {
-        for line in grid.lines(self.width) {
-            let _ = writeln!(self.out, "{line}");
-        }
+    pub(super) fn grid(&mut self, grid: Grid) {
+        self.lines.extend(grid.lines(self.width));
     }
 
     /// A mark and its text, both in one style, cut off after `most` lines.
     pub(crate) fn marked(&mut self, mark: &str, style: Style, text: &str, most: usize) {
-        self.hanging(0, mark, style, style, text, most);
+        self.hanging(0, (mark, style), (text, style), most);
     }
 
     pub(crate) fn lines(&self) -> usize {
-        self.out.lines().count()
+        self.lines.len()
     }
 
     /// An empty page of the same size.
@@ -112,85 +111,75 @@ impl Page {
     }
 
     /// Like `headed`, but cut off at the end of its first line.
-    pub(crate) fn clipped(
-        &mut self,
-        indent: usize,
-        head: &str,
-        style: Style,
-        text: impl AsRef<str>,
-    ) {
-        self.hanging(indent, head, style, Style::new(), text.as_ref(), 1);
+    pub(crate) fn clipped(&mut self, indent: usize, head: &str, style: Style, text: &str) {
+        self.hanging(indent, (head, style), (text, style::PLAIN), 1);
     }
 
-    pub(crate) fn finish(self) -> String {
-        self.out
+    pub(crate) fn into_lines(self) -> Vec<Line<'static>> {
+        self.lines
+    }
+
+    /// Its text without any style.
+    pub(crate) fn plain(&self) -> String {
+        self.lines.iter().map(|line| format!("{line}\n")).collect()
+    }
+
+    /// Its text with the escape sequences of its styles.
+    pub(crate) fn coloured(&self) -> String {
+        let mut text = String::new();
+        for line in &self.lines {
+            for span in line {
+                text += &style::escaped(&span.content, span.style);
+            }
+            text.push('\n');
+        }
+        text
     }
 
     pub(crate) fn blank(&mut self) {
-        self.out.push('\n');
+        self.lines.push(Line::default());
     }
 
     pub(crate) fn styled(&mut self, indent: usize, style: Style, text: impl AsRef<str>) {
-        self.hanging(indent, "", Style::new(), style, text.as_ref(), usize::MAX);
+        let no_head = ("", style::PLAIN);
+        self.hanging(indent, no_head, (text.as_ref(), style), usize::MAX);
     }
 
-    pub(crate) fn text(&mut self, indent: usize, text: impl AsRef<str>) {
-        self.styled(indent, Style::new(), text);
+    pub(crate) fn text(&mut self, text: impl AsRef<str>) {
+        self.indented(0, text);
+    }
+
+    pub(crate) fn indented(&mut self, indent: usize, text: impl AsRef<str>) {
+        self.styled(indent, style::PLAIN, text);
     }
 
     /// A line that the eye may pass over.
     pub(crate) fn aside(&mut self, text: impl AsRef<str>) {
-        self.styled(0, Style::new().dimmed(), text);
+        self.styled(0, style::DIM, text);
     }
 
     /// A line that gives the answer, or says what to do now.
     pub(crate) fn strong(&mut self, text: impl AsRef<str>) {
-        self.styled(0, Style::new().bold(), text);
+        self.styled(0, style::STRONG, text);
     }
 
     pub(crate) fn caution(&mut self, text: impl AsRef<str>) {
-        self.styled(0, Style::new().yellow().bold(), text);
+        self.styled(0, style::CAUTION, text);
     }
 
     /// A heading, with the text that follows it hanging under itself.
-    pub(crate) fn headed(
-        &mut self,
-        indent: usize,
-        head: &str,
-        style: Style,
-        text: impl AsRef<str>,
-    ) {
-        self.hanging(indent, head, style, Style::new(), text.as_ref(), usize::MAX);
+    pub(crate) fn headed(&mut self, indent: usize, head: &str, style: Style, text: &str) {
+        self.hanging(indent, (head, style), (text, style::PLAIN), usize::MAX);
     }
 
     /// A dim label and its text, cut off after `most` lines.
-    pub(crate) fn labelled(
-        &mut self,
-        indent: usize,
-        label: &str,
-        text: impl AsRef<str>,
-        most: usize,
-    ) {
-        self.hanging(
-            indent,
-            label,
-            Style::new().dimmed(),
-            Style::new(),
-            text.as_ref(),
-            most,
-        );
+    pub(crate) fn labelled(&mut self, indent: usize, label: &str, text: &str, most: usize) {
+        self.hanging(indent, (label, style::DIM), (text, style::PLAIN), most);
     }
 
-    fn hanging(
-        &mut self,
-        indent: usize,
-        head: &str,
-        head_style: Style,
-        style: Style,
-        text: &str,
-        most: usize,
-    ) {
-        let head = Shown::exact(head);
+    fn hanging(&mut self, indent: usize, head: (&str, Style), body: (&str, Style), most: usize) {
+        let (head, head_style) = (Shown::exact(head.0), head.1);
+        let (text, style) = body;
         let hang = indent + head.as_str().width();
         let room = self.width.saturating_sub(hang).max(20);
         let text = Shown::text(&text[..text.floor_char_boundary(most.saturating_mul(room * 8))]);
@@ -204,11 +193,11 @@ impl Page {
     }
 
     fn line(&mut self, indent: usize, pieces: &[(&Shown, Style)]) {
-        self.out += &" ".repeat(indent);
+        let mut line = Line::from(Span::raw(" ".repeat(indent)));
         for (text, style) in pieces {
-            let _ = write!(self.out, "{}", text.as_str().style(*style));
+            line.push_span(Span::styled(text.as_str().to_owned(), *style));
         }
-        self.out.push('\n');
+        self.lines.push(line);
     }
 
     /// A line to paste into a shell. It is only ever broken between words, with a backslash.
@@ -244,38 +233,29 @@ impl Page {
             usize::MAX / 8
         };
         for part in Shown::exact(line).lines(width, usize::MAX) {
-            self.line(indent, &[(&part, Style::new().cyan())]);
+            self.line(indent, &[(&part, style::PLAIN.cyan())]);
         }
     }
 
-    /// A table without borders. Columns whose heading starts with `>` hold figures: they are
-    /// aligned right and never wrapped.
-    pub(super) fn table(&mut self, headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) {
+    /// A table without borders, whose cells wrap.
+    pub(super) fn table(&mut self, headings: [&str; 2], rows: impl Iterator<Item = [String; 2]>) {
         let mut table = Table::new();
         table
             .load_style(presets::NOTHING)
             .force_no_tty()
             .set_content_arrangement(ContentArrangement::Dynamic);
         table.set_width(self.width.try_into().unwrap_or(u16::MAX));
-        table.set_header(
-            headings
-                .iter()
-                .map(|heading| heading.trim_start_matches('>').dimmed().to_string()),
-        );
-        table.add_rows(rows.into_iter().map(|row| {
-            row.iter()
-                .map(|cell| Shown::text(cell).as_str().to_owned())
-                .collect::<Vec<_>>()
-        }));
-        for (at, (column, heading)) in table.column_iter_mut().zip(headings).enumerate() {
-            column.set_padding((if at == 0 { 0 } else { 2 }, 0));
-            if heading.starts_with('>') {
-                column
-                    .set_constraint(ColumnConstraint::ContentWidth)
-                    .set_cell_alignment(CellAlignment::Right);
-            }
+        table.set_header(headings);
+        for row in rows {
+            table.add_row(row.map(|cell| Shown::text(&cell).as_str().to_owned()));
         }
-        let _ = writeln!(self.out, "{}", table.trim_fmt());
+        for (column, gap) in table.column_iter_mut().zip([0, 2]) {
+            column.set_padding((gap, 0));
+        }
+        for (at, line) in table.trim_fmt().lines().enumerate() {
+            let style = if at == 0 { style::DIM } else { style::PLAIN };
+            self.line(0, &[(&Shown::exact(line), style)]);
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{secrets, wrap};
 use crate::words::printable;
 
-/// Text whose control characters are spelled out. A [`Page`](super::Page) and a
+/// Text whose control characters are spelled out. A [`TextPage`](super::TextPage) and a
 /// [`Grid`](super::grid::Grid) write no other kind, so nothing from Redis can act on the terminal.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Shown(String);

@@ -1,6 +1,5 @@
-use owo_colors::Style;
-
-use super::Page;
+use super::TextPage;
+use super::style;
 use crate::model::KeyType;
 use crate::ops::status::{Report, Role, Row};
 use crate::output::wording::Worded;
@@ -9,32 +8,27 @@ use crate::time;
 use crate::words::{counted, number};
 
 /// What the overview has no room for: the details of each key that was named, and the policy in force.
-pub(crate) fn render(page: &mut Page, report: &Report) {
+pub(crate) fn render(page: &mut TextPage, report: &Report) {
     for row in &report.rows {
         let has_policy = row.settings.iter().next().is_some() || !row.problems.is_empty();
         if row.is_incidental || !(row.is_named || has_policy) {
             continue;
         }
         page.blank();
-        page.styled(0, Style::new().bold(), row.key.to_string());
+        page.strong(row.key.to_string());
         if row.is_named {
-            page.text(2, contents(row, report.now));
+            page.indented(2, contents(row, report.now));
         }
         for problem in &row.problems {
-            page.headed(2, "problem: ", Style::new().red().bold(), problem.worded());
+            page.headed(2, "problem: ", style::ALERT, &problem.worded());
         }
         settings(page, 2, &row.settings, &Settings::default());
         for group in &row.groups {
             let differs = |(key, own): (_, Setting)| differs(&row.settings, key, &own.from);
             if row.is_named || group.settings.iter().any(differs) {
                 let (name, pending) = (&group.info.name, number(group.info.pending));
-                page.text(
-                    2,
-                    format!(
-                        "group {name}: {} unread, {pending} pending",
-                        super::lag(group.lag)
-                    ),
-                );
+                let lag = super::lag(group.lag);
+                page.indented(2, format!("group {name}: {lag} unread, {pending} pending"));
                 settings(page, 4, &group.settings, &row.settings);
             }
         }
@@ -64,22 +58,22 @@ fn differs(inherited: &Settings, name: &str, from: &str) -> bool {
         .any(|(other, setting)| other == name && setting.from == from)
 }
 
-pub(crate) fn settings(page: &mut Page, indent: usize, settings: &Settings, inherited: &Settings) {
+pub(crate) fn settings(
+    page: &mut TextPage,
+    indent: usize,
+    settings: &Settings,
+    inherited: &Settings,
+) {
     let widest = settings
         .iter()
         .map(|(_, setting)| setting.value.to_string().chars().count())
         .max();
     let column = widest.unwrap_or(0).clamp(14, 24);
-    for (name, setting) in settings
-        .iter()
-        .filter(|(name, own)| differs(inherited, name, &own.from))
-    {
-        let width = 31 - indent;
-        page.labelled(
-            indent,
-            &format!("{name:width$}"),
-            format!("{:column$}  ({})", setting.value.to_string(), setting.from),
-            usize::MAX,
-        );
+    let width = 31 - indent;
+    for (name, Setting { value, from }) in settings.iter() {
+        if differs(inherited, name, &from) {
+            let text = format!("{:column$}  ({from})", value.to_string());
+            page.labelled(indent, &format!("{name:width$}"), &text, usize::MAX);
+        }
     }
 }

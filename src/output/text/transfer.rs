@@ -2,17 +2,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use owo_colors::Style;
-
-use super::{Page, diff, entry};
+use super::style;
+use super::triage::by_state;
+use super::{TextPage, diff, entry};
 use crate::archive::COPIES_KEPT;
-use crate::engine::{Action, CanaryProof, Flow, Preview, Record, Report};
+use crate::engine::{Action, CanaryProof, Flow, Preview, Report};
 use crate::model::{Error, Skip};
 use crate::output::CommandLine;
 use crate::output::wording::Worded;
 use crate::time;
-use crate::words::{clipped, counted, listed, number};
+use crate::words::{clipped, counted, joined, listed, number};
 
+/// What is said after a run that stopped early, unless its flags make that untrue.
+pub(crate) const RERUN_IS_SAFE: &str = "Running again is safe, and does the rest";
 const FLOWS_SHOWN: usize = 200;
 const CHANGES_SHOWN: usize = 5;
 const CAUSES_SHOWN: usize = 6;
@@ -49,56 +51,41 @@ fn verb(report: &Report, action: Action) -> String {
 }
 
 /// A line of good news, which opens with these words.
-fn success(page: &mut Page, head: &str, text: &str) {
-    page.headed(0, head, Style::new().green().bold(), text);
+fn success(page: &mut TextPage, head: &str, text: &str) {
+    page.headed(0, head, style::STRONG.green(), text);
 }
 
-fn flow(page: &mut Page, report: &Report, flow: &Flow, count: u64) {
-    let Flow {
-        from,
-        group,
-        action,
-        to,
-    } = flow;
+fn flow(page: &mut TextPage, report: &Report, flow: &Flow, count: u64) {
+    let (from, action) = (&flow.from, flow.action);
     if matches!(action, Action::Paused | Action::Resumed) {
-        return success(page, &verb(report, *action), &from.to_string());
+        return success(page, &verb(report, action), &from.to_string());
     }
-    let mut text = counted(
-        count,
-        match action {
-            Action::Deleted => "consumer",
-            Action::Destroyed => "group",
-            _ => "entry",
-        },
-    );
-    if *action != Action::Restored {
+    let mut text = match action {
+        Action::Deleted => counted(count, "consumer"),
+        Action::Destroyed => counted(count, "group"),
+        _ => counted(count, "entry"),
+    };
+    if action != Action::Restored {
         text += &format!(" from {from}");
     }
-    text.extend(group.iter().map(|group| format!(" / {group}")));
-    text.extend(to.iter().map(|to| format!(" to {to}")));
-    if let Some(groups) = to.as_ref().and_then(|to| report.readers.get(to)) {
-        let names: Vec<_> = groups.iter().map(ToString::to_string).collect();
-        text += &if names.is_empty() {
+    text.extend(flow.group.iter().map(|group| format!(" / {group}")));
+    text.extend(flow.to.iter().map(|to| format!(" to {to}")));
+    if let Some(groups) = flow.to.as_ref().and_then(|to| report.readers.get(to)) {
+        text += &if groups.is_empty() {
             ", which has no consumer group".into()
         } else {
-            format!(", read by {}", clipped(&names.join(", "), 200))
+            format!(", read by {}", clipped(&listed(groups), 200))
         };
     }
-    if *action == Action::Destroyed {
-        let names: Vec<_> = report
-            .preview
-            .first_moves
-            .iter()
-            .map(|record| &record.id)
-            .collect();
-        let more = if count > names.len() as u64 {
-            ", … (-o jsonl lists each)"
-        } else {
-            ""
-        };
-        text += &format!(": {}{more}", listed(&names));
+    if action == Action::Destroyed {
+        let records = &report.preview.first_moves;
+        let names: Vec<_> = records.iter().map(|record| &record.id).collect();
+        text += &format!(": {}", listed(&names));
+        if count > names.len() as u64 {
+            text += ", … (-o jsonl lists each)";
+        }
     }
-    success(page, &verb(report, *action), &text);
+    success(page, &verb(report, action), &text);
 }
 
 fn keys_taken_from(report: &Report) -> u64 {
@@ -106,20 +93,16 @@ fn keys_taken_from(report: &Report) -> u64 {
 }
 
 /// With many keys, the start of a plan is off the screen by the time of the question.
-fn total_of_many(page: &mut Page, report: &Report) {
+fn total_of_many(page: &mut TextPage, report: &Report) {
     let keys = keys_taken_from(report);
     let live = report.live.values().sum::<u64>();
     if keys > 1 {
-        let live = if live > 0 {
-            format!(", of which {} live", number(live))
-        } else {
-            String::new()
-        };
-        page.strong(format!(
-            "In all: {} from {}{live}.",
-            counted(report.moved(), "entry"),
-            counted(keys, "key")
-        ));
+        let entries = counted(report.moved(), "entry");
+        let mut text = format!("In all: {entries} from {}", counted(keys, "key"));
+        if live > 0 {
+            text += &format!(", of which {} live", number(live));
+        }
+        page.strong(text + ".");
     }
 }
 
@@ -128,7 +111,7 @@ fn cell(text: &Option<String>) -> String {
 }
 
 /// The destination heads its moves, which leaves a line room for a whole trace id to search by.
-fn first_moves(page: &mut Page, report: &Report) {
+fn first_moves(page: &mut TextPage, report: &Report) {
     let moves: Vec<_> = report
         .preview
         .first_moves
@@ -137,30 +120,22 @@ fn first_moves(page: &mut Page, report: &Report) {
         .collect();
     for same_way in moves.chunk_by(|a, b| a.destination == b.destination) {
         page.blank();
-        page.text(
-            0,
-            format!(
-                "To {}:",
-                same_way[0].destination.clone().unwrap_or_default()
-            ),
-        );
+        let destination = same_way[0].destination.clone().unwrap_or_default();
+        page.text(format!("To {destination}:"));
         // Home-made layouts have neither a type nor a trace.
         let has_traces = same_way.iter().any(|record| record.trace_id.is_some());
         let has_types = same_way.iter().any(|record| record.kind.is_some());
-        let (headings, row): (_, fn(&Record) -> Vec<String>) = if has_traces {
-            (["TYPE", "TRACE ID"], |it| {
-                vec![cell(&it.kind), cell(&it.trace_id)]
-            })
+        let records = same_way.iter();
+        if has_traces {
+            let rows = records.map(|it| [cell(&it.kind), cell(&it.trace_id)]);
+            page.table(["TYPE", "TRACE ID"], rows);
         } else if has_types {
-            (["TYPE", "MESSAGE ID"], |it| {
-                vec![cell(&it.kind), cell(&it.message_id)]
-            })
+            let rows = records.map(|it| [cell(&it.kind), cell(&it.message_id)]);
+            page.table(["TYPE", "MESSAGE ID"], rows);
         } else {
-            (["ID", "MESSAGE ID"], |it| {
-                vec![it.id.clone(), cell(&it.message_id)]
-            })
-        };
-        page.table(&headings, same_way.iter().copied().map(row));
+            let rows = records.map(|it| [it.id.clone(), cell(&it.message_id)]);
+            page.table(["ID", "MESSAGE ID"], rows);
+        }
     }
     let more = report
         .count(|flow| flow.action == Action::Moved)
@@ -171,56 +146,38 @@ fn first_moves(page: &mut Page, report: &Report) {
 }
 
 /// Whoever takes jobs that are not dead should see plainly which ones.
-fn live_jobs(page: &mut Page, report: &Report) {
-    let states = Vec::from_iter(
-        report
-            .live
-            .iter()
-            .map(|(state, &count)| format!("{} {state}", number(count))),
-    );
+fn live_jobs(page: &mut TextPage, report: &Report) {
+    let states = by_state(&report.live);
     page.blank();
-    page.caution(format!(
-        "These jobs are live, not dead: {}.",
-        listed(&states)
-    ));
+    page.caution(format!("These jobs are live, not dead: {states}."));
     causes(page, report);
 }
 
 /// The types and errors of what a run takes.
-pub(crate) fn causes(page: &mut Page, report: &Report) {
+pub(crate) fn causes(page: &mut TextPage, report: &Report) {
     // The same type and error are another cause in each queue.
     let mut alike: BTreeMap<String, u64> = BTreeMap::new();
     for tally in report.causes.values() {
         let unknown = tally.error.is_none().then_some("no type");
         let what = [tally.kind.as_deref().or(unknown), tally.error.as_deref()];
-        *alike
-            .entry(Vec::from_iter(what.into_iter().flatten()).join(": "))
-            .or_default() += tally.count;
+        let what = joined(what.iter().flatten(), ": ");
+        *alike.entry(what).or_default() += tally.count;
     }
     let mut causes = Vec::from_iter(alike);
     causes.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
     let digits = causes.first().map_or(0, |(_, count)| number(*count).len());
     for (what, count) in causes.iter().take(CAUSES_SHOWN) {
-        page.clipped(
-            2,
-            &format!("{:>digits$}  ", number(*count)),
-            Style::new().bold(),
-            what,
-        );
+        let count = format!("{:>digits$}  ", number(*count));
+        page.clipped(2, &count, style::STRONG, what);
     }
     if let Some(rest) = causes.get(CAUSES_SHOWN..).filter(|rest| !rest.is_empty()) {
         let jobs = counted(rest.iter().map(|(_, count)| count).sum(), "job");
-        page.text(
-            2,
-            format!(
-                "… and {jobs} of {}",
-                counted(rest.len() as u64, "other cause")
-            ),
-        );
+        let causes = counted(rest.len() as u64, "other cause");
+        page.indented(2, format!("… and {jobs} of {causes}"));
     }
 }
 
-fn edits(page: &mut Page, preview: &Preview) {
+fn edits(page: &mut TextPage, preview: &Preview) {
     if let Some((before, after)) = &preview.rewritten {
         page.blank();
         diff::payloads(page, before, after);
@@ -232,7 +189,6 @@ fn edits(page: &mut Page, preview: &Preview) {
     } else if let (Some(message), None) = (&preview.uncompared, &preview.rewritten) {
         page.blank();
         page.text(
-            0,
             "The destination holds no message to compare with. This is the first as it arrives:",
         );
         entry::stored(page, "message", message);
@@ -243,18 +199,18 @@ fn edits(page: &mut Page, preview: &Preview) {
     if let more @ 1.. =
         (preview.changes.len() + preview.changes.left_out()).saturating_sub(CHANGES_SHOWN)
     {
-        page.text(0, format!("… and {}", counted(more as u64, "more layout")));
+        page.text(format!("… and {}", counted(more as u64, "more layout")));
     }
     if let Some(field) = preview.kept {
         let text = format!(
             "keeps {field}. If the handler forbids extra fields, it drops such messages; then add --strip {field}"
         );
-        page.labelled(0, "fields: ", text, 6);
+        page.labelled(0, "fields: ", &text, 6);
     }
 }
 
 /// `context` is the flags that reach the same server.
-pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
+pub(crate) fn render(page: &mut TextPage, report: &Report, context: &CommandLine) {
     if report.live.is_empty() {
         first_moves(page, report);
     } else {
@@ -273,14 +229,8 @@ pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
         } else {
             "Finished "
         };
-        success(
-            page,
-            verb,
-            &format!(
-                "another run's open move of {}",
-                counted(report.resumed, "entry")
-            ),
-        );
+        let entries = counted(report.resumed, "entry");
+        success(page, verb, &format!("another run's open move of {entries}"));
     }
     match report.canary_passed {
         Some(CanaryProof::Seen(count)) => success(
@@ -299,37 +249,24 @@ pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
         flow(page, report, each, count);
     }
     if let more @ 1.. = report.flows.len().saturating_sub(FLOWS_SHOWN) {
-        page.text(
-            0,
-            format!("… and {more} more destinations; --json lists all"),
-        );
+        page.text(format!("… and {more} more destinations; --json lists all"));
     }
     total_of_many(page, report);
     let mut skips: Vec<_> = report.skips.iter().collect();
     skips.sort_by_key(|skip| std::cmp::Reverse(skip.count));
     for skip in skips {
-        page.headed(
-            0,
-            &verb(report, Action::Skipped),
-            Style::new().yellow().bold(),
-            format!("{}: {}", number(skip.count), skip.worded()),
-        );
+        let why = format!("{}: {}", number(skip.count), skip.worded());
+        page.headed(0, &verb(report, Action::Skipped), style::CAUTION, &why);
         let (shown, lines) = if skip.skip == Some(Skip::MayHaveStayed) {
             (skip.ids.len(), usize::MAX)
         } else {
             (IDS_SHOWN, 2)
         };
-        let more = if skip.count > shown as u64 {
-            " …"
-        } else {
-            ""
-        };
-        page.labelled(
-            2,
-            "ids ",
-            format!("{}{more}", skip.ids[..skip.ids.len().min(shown)].join(" ")),
-            lines,
-        );
+        let mut ids = joined(skip.ids.iter().take(shown), " ");
+        if skip.count > shown as u64 {
+            ids += " …";
+        }
+        page.labelled(2, "ids ", &ids, lines);
     }
     totals(page, report);
     if !report.follow_ups.is_empty() {
@@ -338,20 +275,18 @@ pub(crate) fn render(page: &mut Page, report: &Report, context: &CommandLine) {
     archives(page, report, context);
     undo(page, report);
     if let Some(why) = &report.halted {
-        page.headed(0, "Stopped: ", Style::new().red().bold(), why.worded());
+        page.headed(0, "Stopped: ", style::ALERT, &why.worded());
     }
 }
 
-fn archives(page: &mut Page, report: &Report, context: &CommandLine) {
+fn archives(page: &mut TextPage, report: &Report, context: &CommandLine) {
     if !report.doubts.is_empty() {
-        let reasons: Vec<_> = report.doubts.iter().map(ToString::to_string).collect();
+        let reasons = joined(report.doubts.iter(), ", and ");
         let kept = time::exact(time::millis(COPIES_KEPT));
         let verb = if report.dry_run { "would be" } else { "are" };
-        let text = format!(
-            "The originals {verb} kept for {kept}, since {}.",
-            reasons.join(", and ")
-        );
-        page.text(0, text);
+        page.text(format!(
+            "The originals {verb} kept for {kept}, since {reasons}."
+        ));
     }
     for archive in &report.archives {
         let file = [archive.as_os_str().as_encoded_bytes()];
@@ -367,21 +302,21 @@ fn archives(page: &mut Page, report: &Report, context: &CommandLine) {
             let restore = CommandLine::new("redlq restore").with(&file, context);
             ("The originals are archived. To put them back:", restore)
         };
-        page.text(0, text);
+        page.text(text);
         page.command(2, &line.shell_words().unwrap_or_default());
     }
 }
 
-fn undo(page: &mut Page, report: &Report) {
+fn undo(page: &mut TextPage, report: &Report) {
     if report.undo.is_empty() || report.dry_run {
         return;
     }
-    page.text(0, "To undo this, type in redis-cli:");
+    page.text("To undo this, type in redis-cli:");
     for command in report.undo.iter().take(UNDOS_SHOWN) {
         page.verbatim(2, &command.to_string());
     }
     if let more @ 1.. = report.undo.len().saturating_sub(UNDOS_SHOWN) {
-        page.text(
+        page.indented(
             2,
             format!("… and {more} more, which `redlq history --json` lists"),
         );
@@ -389,53 +324,33 @@ fn undo(page: &mut Page, report: &Report) {
 }
 
 /// `rerun` says what running again would do.
-pub(crate) fn interrupted(page: &mut Page, rerun: &str) {
-    page.headed(
-        0,
-        "Interrupted. ",
-        Style::new().yellow().bold(),
-        format!("{rerun}."),
-    );
+pub(crate) fn interrupted(page: &mut TextPage, rerun: &str) {
+    page.headed(0, "Interrupted. ", style::CAUTION, &format!("{rerun}."));
 }
 
-fn totals(page: &mut Page, report: &Report) {
+fn totals(page: &mut TextPage, report: &Report) {
     if !report.has_work() {
         // After an error, a write may have happened whose reply never came.
         if report.errors.iter().any(Error::is_half_done) {
-            page.text(0, "What has changed is not known.");
+            page.text("What has changed is not known.");
         } else if !report.errors.is_empty() {
-            page.text(0, "Nothing is known to have changed.");
+            page.text("Nothing is known to have changed.");
         } else if report.skips.is_empty() && report.halted.is_none() && !report.cancelled {
-            page.text(0, "Nothing to do.");
+            page.text("Nothing to do.");
             if report.opened_source && report.remaining.is_some_and(|count| count > 0) {
-                page.text(
-                    0,
-                    "No entry matched. `redlq triage` shows what is there now.",
-                );
+                page.text("No entry matched. `redlq triage` shows what is there now.");
             }
         } else if !report.dry_run {
-            page.text(0, "Nothing was changed.");
+            page.text("Nothing was changed.");
         }
     }
     if let Some(remaining) = report.remaining
         && report.opened_source
     {
-        page.text(
-            0,
-            format!(
-                "{} {} in the {}.",
-                counted(remaining, "entry"),
-                if report.dry_run {
-                    "would be left"
-                } else {
-                    "left"
-                },
-                if keys_taken_from(report) > 1 {
-                    "DLQs together"
-                } else {
-                    "DLQ"
-                }
-            ),
-        );
+        let entries = counted(remaining, "entry");
+        let would_be = if report.dry_run { "would be " } else { "" };
+        let is_several = keys_taken_from(report) > 1;
+        let place = if is_several { "DLQs together" } else { "DLQ" };
+        page.text(format!("{entries} {would_be}left in the {place}."));
     }
 }

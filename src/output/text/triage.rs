@@ -1,15 +1,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use owo_colors::Style;
-
 use super::next_step::next_step;
-use super::{Page, entry};
+use super::style;
+use super::{TextPage, entry};
 use crate::model::{End, State};
 use crate::ops::triage::{Cause, ErrorGroup, Report, Surveyed, Triage};
 use crate::output::{CommandLine, group_line};
 use crate::select::{Causes, Document};
 use crate::time;
-use crate::words::{counted, number};
+use crate::words::{counted, joined, number};
 
 const CAUSES_SHOWN: usize = 10;
 /// The lines below the error groups, which say what to do next.
@@ -20,11 +19,11 @@ const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█']
 /// What a report ends on, in the fullest form that fits the `screen`, which is an empty page.
 /// `context` is the flags that reach the same server and read the DLQ the same way.
 pub(crate) fn answer(
-    screen: &Page,
+    screen: &TextPage,
     report: &Report,
     options: &Triage,
     context: &CommandLine,
-) -> Page {
+) -> TextPage {
     let mut page = screen.another();
     if !options.selection.ids.is_empty() || report.summary.matched == 0 {
         entries_in_full(&mut page, report);
@@ -70,7 +69,7 @@ pub(crate) fn answer(
         match &line {
             Some(words) => {
                 page.blank();
-                page.text(0, heading);
+                page.text(heading);
                 page.command(2, words);
             }
             None if options.group_by.is_none() => next_step(&mut page, report, options, context),
@@ -83,10 +82,10 @@ pub(crate) fn answer(
     page
 }
 
-fn entries_in_full(page: &mut Page, report: &Report) {
+fn entries_in_full(page: &mut TextPage, report: &Report) {
     headings(page, report);
     if report.summary.matched == 0 && report.total > 0 {
-        page.text(0, "None is selected.");
+        page.text("None is selected.");
     }
     for (key, stored, letter, cause) in report.newest() {
         page.blank();
@@ -105,7 +104,7 @@ enum Form {
     Unlisted,
 }
 
-fn headings(page: &mut Page, report: &Report) {
+fn headings(page: &mut TextPage, report: &Report) {
     let mut of_queues = report.total;
     for surveyed in report.dlqs.iter().filter(|each| each.is_named) {
         dlq(page, surveyed);
@@ -114,10 +113,7 @@ fn headings(page: &mut Page, report: &Report) {
     let what = match &report.queues[..] {
         [] if !report.dlqs.is_empty() || !report.errors.is_empty() => return,
         [] if report.warnings.is_empty() => {
-            return page.text(
-                0,
-                "No queue was found. If that is a surprise, check the server and --db.",
-            );
+            return page.text(super::NO_QUEUE);
         }
         [] => return,
         [one] => one.to_string(),
@@ -132,7 +128,7 @@ fn headings(page: &mut Page, report: &Report) {
 }
 
 /// The entries that lead up to the answer. Those asked for by id are the answer themselves.
-pub(crate) fn newest(page: &mut Page, report: &Report, options: &Triage) {
+pub(crate) fn newest(page: &mut TextPage, report: &Report, options: &Triage) {
     let matched = report.summary.matched;
     let shown = matched.min(options.limit as u64);
     if shown == 0 || !options.selection.ids.is_empty() {
@@ -144,73 +140,42 @@ pub(crate) fn newest(page: &mut Page, report: &Report, options: &Triage) {
         number(shown),
         number(matched)
     );
-    page.styled(0, Style::new().bold(), heading);
+    page.strong(heading);
     for (key, stored, letter, cause) in report.newest() {
         page.blank();
         let document = Document::new(key, stored, &letter, cause);
-        entry::brief(
-            page,
-            &document,
-            &letter,
-            (report.dlqs.len() > 1).then_some(key),
-        );
+        entry::brief(page, &document, &letter, report.dlqs.len() > 1);
     }
     page.blank();
 }
 
-fn dlq(
-    page: &mut Page,
-    Surveyed {
-        dlq,
-        groups,
-        looks_live,
-        ..
-    }: &Surveyed,
-) {
-    let noun = if *looks_live || !dlq.context.view.is_dead() {
+fn dlq(page: &mut TextPage, surveyed: &Surveyed) {
+    let dlq = &surveyed.dlq;
+    let noun = if surveyed.looks_live || !dlq.context.view.is_dead() {
         "entry"
     } else {
         "dead letter"
     };
-    let container = if dlq.exists {
-        match (dlq.context.claimed, dlq.extent.oldest) {
-            (Some(framework), _) => format!(" of {}", framework.title),
-            (None, End::Right) => " in a list, oldest on the right".into(),
-            (None, End::Left) => format!(" in a {}", dlq.extent.kind),
-        }
-    } else {
-        String::new()
+    let container = match (dlq.context.claimed, dlq.extent.oldest) {
+        _ if !dlq.exists => String::new(),
+        (Some(framework), _) => format!(" of {}", framework.title),
+        (None, End::Right) => " in a list, oldest on the right".into(),
+        (None, End::Left) => format!(" in a {}", dlq.extent.kind),
     };
-    page.styled(
-        0,
-        Style::new().bold(),
-        format!(
-            "{}: {}{container}",
-            dlq.key,
-            counted(dlq.extent.length, noun)
-        ),
-    );
-    for group in groups {
-        page.text(
-            2,
-            format!(
-                "its own group {} has {} unread and {} pending",
-                group.name,
-                super::lag(group.unread),
-                number(group.pending)
-            ),
-        );
+    let held = counted(dlq.extent.length, noun);
+    page.strong(format!("{}: {held}{container}", dlq.key));
+    for group in &surveyed.groups {
+        let (name, unread, pending) =
+            (&group.name, super::lag(group.unread), number(group.pending));
+        let text = format!("its own group {name} has {unread} unread and {pending} pending");
+        page.indented(2, text);
     }
 }
 
 /// Like `900 retrying, 5 dead`.
 pub(crate) fn by_state(states: &BTreeMap<State, u64>) -> String {
-    Vec::from_iter(
-        states
-            .iter()
-            .map(|(state, &count)| format!("{} {state}", number(count))),
-    )
-    .join(", ")
+    let each = |(state, &count): (&State, &u64)| format!("{} {state}", number(count));
+    joined(states.iter().map(each), ", ")
 }
 
 /// The same, unless they are all dead, which goes without saying.
@@ -221,23 +186,17 @@ pub(super) fn unless_all_dead(states: &BTreeMap<State, u64>) -> Option<String> {
         .then(|| by_state(states))
 }
 
-fn error_groups(page: &mut Page, groups: &[ErrorGroup], matched: u64) {
+fn error_groups(page: &mut TextPage, groups: &[ErrorGroup], matched: u64) {
     let Some(largest) = groups.first() else {
         return;
     };
     page.blank();
-    let (digits, room) = (
-        number(largest.count).len(),
-        page.height.saturating_sub(page.lines() + GROUPS_FRAME) / 2,
-    );
+    let digits = number(largest.count).len();
+    let room = page.height.saturating_sub(page.lines() + GROUPS_FRAME) / 2;
     let (shown, rest) = groups.split_at(groups.len().min(room.max(3)));
     for group in shown {
-        let figures = format!(
-            "{:>digits$}  {:>4}  ",
-            number(group.count),
-            share(group.count, matched)
-        );
-        page.clipped(0, &figures, Style::new().yellow().bold(), &group.pattern);
+        let figures = figures(group.count, matched, digits) + "  ";
+        page.clipped(0, &figures, style::CAUTION, &group.pattern);
         let kinds =
             BTreeSet::from_iter(group.causes.iter().filter_map(|cause| cause.kind.as_ref()));
         let mut facts = vec![by_state(&group.states())];
@@ -250,52 +209,36 @@ fn error_groups(page: &mut Page, groups: &[ErrorGroup], matched: u64) {
             });
         }
         facts.retain(|fact| !fact.is_empty());
-        page.marked(
-            &" ".repeat(figures.len()),
-            Style::new().dimmed(),
-            &facts.join("; "),
-            1,
-        );
+        let indent = " ".repeat(figures.len());
+        page.marked(&indent, style::DIM, &facts.join("; "), 1);
     }
     if !rest.is_empty() {
         let jobs = counted(rest.iter().map(|group| group.count).sum(), "job");
-        page.text(
-            0,
-            format!(
-                "… and {} more, with {jobs}; --json lists all",
-                number(rest.len() as u64)
-            ),
-        );
+        left_out(page, rest.len(), &jobs);
     }
 }
 
-fn facts(page: &mut Page, report: &Report, options: &Triage, groups: usize) {
+fn facts(page: &mut TextPage, report: &Report, options: &Triage, groups: usize) {
     let summary = &report.summary;
     let causes = summary.causes();
     let span = span(causes.iter().copied());
+    let noun = match options.group_by {
+        Some(_) => "group",
+        None => "cause",
+    };
     let facts = [
         (summary.matched < report.total).then(|| format!("{} selected", number(summary.matched))),
         unless_all_dead(&summary.states),
         (groups > 0).then(|| counted(groups as u64, "error group")),
-        Some(counted(
-            causes.len() as u64,
-            if options.group_by.is_some() {
-                "group"
-            } else {
-                "cause"
-            },
-        )),
+        Some(counted(causes.len() as u64, noun)),
         (summary.duplicates > 0).then(|| counted(summary.duplicates, "duplicate")),
         span.filter(|(first, last)| first < last)
             .map(|(first, last)| format!("over {}", time::rough(last - first))),
     ];
-    page.text(
-        0,
-        facts.into_iter().flatten().collect::<Vec<_>>().join(", "),
-    );
+    page.text(joined(facts.iter().flatten(), ", "));
 }
 
-fn causes(page: &mut Page, report: &Report, options: &Triage, form: Form) {
+fn causes(page: &mut TextPage, report: &Report, options: &Triage, form: Form) {
     let (summary, causes) = (&report.summary, report.summary.causes());
     let span = span(causes.iter().copied());
     let shown = CAUSES_SHOWN.max(options.limit);
@@ -312,35 +255,31 @@ fn causes(page: &mut Page, report: &Report, options: &Triage, form: Form) {
         } else {
             format!("{}  ", cause.id)
         };
-        let figures = format!(
-            "{:>digits$}  {:>4}",
-            number(cause.count),
-            share(cause.count, summary.matched)
-        );
+        let figures = figures(cause.count, summary.matched, digits);
         let beside = if form == Form::OneLine {
             headline(cause)
         } else {
-            bars(cause, span, COLUMNS)
+            bars(cause, span)
         };
-        page.clipped(
-            0,
-            &id,
-            Style::new().yellow().bold(),
-            format!("{figures}  {beside}").trim_end(),
-        );
+        let text = format!("{figures}  {beside}");
+        page.clipped(0, &id, style::CAUTION, text.trim_end());
         describe(page, cause, form);
     }
     if let Some(rest) = causes.get(shown..).filter(|rest| !rest.is_empty()) {
         let entries = counted(rest.iter().map(|cause| cause.count).sum(), "entry");
         page.blank();
-        page.text(
-            0,
-            format!(
-                "… and {} more, with {entries}; --json lists all",
-                number(rest.len() as u64)
-            ),
-        );
+        left_out(page, rest.len(), &entries);
     }
+}
+
+fn left_out(page: &mut TextPage, count: usize, held: &str) {
+    let count = number(count as u64);
+    page.text(format!("… and {count} more, with {held}; --json lists all"));
+}
+
+/// A count and its share of the `total`, each in a column of its own.
+fn figures(count: u64, total: u64, digits: usize) -> String {
+    format!("{:>digits$}  {:>4}", number(count), share(count, total))
 }
 
 pub(crate) fn share(count: u64, total: u64) -> String {
@@ -369,21 +308,17 @@ pub(crate) fn headline(cause: &Cause) -> String {
     headline.unwrap_or_else(|| cause.without_error())
 }
 
-fn describe(page: &mut Page, cause: &Cause, form: Form) {
+fn describe(page: &mut TextPage, cause: &Cause, form: Form) {
     let most = if form == Form::Full { 3 } else { 1 };
     if form != Form::OneLine {
-        page.labelled(2, "", headline(cause), most);
+        page.labelled(2, "", &headline(cause), most);
     }
     if let (Form::Full | Form::Short, Some(origin)) = (form, origin(cause)) {
-        page.marked("  ", Style::new().dimmed(), &origin, most);
+        page.marked("  ", style::DIM, &origin, most);
     }
     if let (Form::Full, Some(times)) = (form, &cause.times) {
         let (first, last) = (time::local(times.first), time::local(times.last));
-        page.styled(
-            2,
-            Style::new().dimmed(),
-            format!("first {first}, last {last}"),
-        );
+        page.styled(2, style::DIM, format!("first {first}, last {last}"));
     }
 }
 
@@ -407,26 +342,28 @@ pub(crate) fn origin(cause: &Cause) -> Option<String> {
     (!origin.is_empty()).then(|| origin.join(", "))
 }
 
-/// A cause's counts on the time axis that all causes share, in so many columns.
-pub(crate) fn bars(cause: &Cause, span: Option<(i64, i64)>, width: usize) -> String {
+/// A cause's counts on the time axis that all causes share.
+fn bars(cause: &Cause, span: Option<(i64, i64)>) -> String {
     let (Some(times), Some((first, last))) =
         (&cause.times, span.filter(|(first, last)| first < last))
     else {
         return String::new();
     };
-    let mut columns = vec![0u64; width];
+    let mut columns = [0u64; COLUMNS];
     for (start, count) in times.buckets() {
-        columns[((start - first) * width as i64 / (last - first + 1)) as usize] += u64::from(count);
+        let column = (start - first) * COLUMNS as i64 / (last - first + 1);
+        columns[column as usize] += u64::from(count);
     }
-    sparkline(&columns)
+    sparkline(&columns, 0, &BARS)
 }
 
-/// One bar for each count, as tall as its share of the largest. A count of 0 is a dot.
-pub(crate) fn sparkline(counts: &[u64]) -> String {
-    let tallest = u128::from(counts.iter().copied().max().unwrap_or(0));
+/// One of the `bars` for each count, as tall as its share of the largest or of `least_top`. A count
+/// of 0 is a dot.
+pub(crate) fn sparkline(counts: &[u64], least_top: u64, bars: &[char]) -> String {
+    let top = u128::from(counts.iter().copied().fold(least_top, u64::max));
     let bar = |&count: &u64| match u128::from(count) {
         0 => '·',
-        count => BARS[((count * BARS.len() as u128 - 1) / tallest) as usize],
+        count => bars[((count * bars.len() as u128 - 1) / top) as usize],
     };
     counts.iter().map(bar).collect()
 }

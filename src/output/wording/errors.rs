@@ -1,6 +1,7 @@
 use super::{Worded, typed, with_cause};
 use crate::model::{ContainerKind, Error, JobOption, KeyType, Warning};
 use crate::output::CommandLine;
+use crate::words::joined;
 
 impl Worded for Error {
     fn worded(&self) -> String {
@@ -19,19 +20,14 @@ impl Worded for Error {
                 "give the name of its queue instead, which `redlq status` shows"
             }
             Self::NearName { near, .. } if near.is_empty() => "`redlq status` shows the names",
-            Self::NearName { near, .. } => &format!(
-                "did you mean {}?",
-                Vec::from_iter(near.iter().map(ToString::to_string)).join(" or ")
-            ),
-            Self::AmbiguousName { .. } => return self.to_string(),
+            Self::NearName { near, .. } => &format!("did you mean {}?", joined(near, " or ")),
             Self::GlobForName(name) => &format!(
                 "to take every queue that fits it, use {}",
                 typed(&CommandLine::default().flag("--match", name))
             ),
-            Self::LiveJobs { states, .. } => &format!(
-                "if you mean those, add --state {}",
-                Vec::from_iter(states.iter().map(|state| state.as_str())).join(",")
-            ),
+            Self::LiveJobs { states, .. } => {
+                &format!("if you mean those, add --state {}", joined(*states, ","))
+            }
             Self::AlreadyQueued => "name another with --to, or leave waiting out of --state",
             Self::LongList {
                 can_rotate: true, ..
@@ -124,10 +120,9 @@ impl Worded for Error {
                     with_cause(self, &**why)
                 );
             }
-            Self::UnjudgedOnReplica(kinds) => &format!(
-                "audit the primary, or add --skip {}",
-                Vec::from_iter(kinds.iter().map(ToString::to_string)).join(",")
-            ),
+            Self::UnjudgedOnReplica(kinds) => {
+                &format!("audit the primary, or add --skip {}", joined(kinds, ","))
+            }
             Self::ReplicaCutOff => "audit the primary",
             Self::MisspeltDlq { .. } => {
                 "name that one, or declare the empty one under [dead_letters] in the policy file"
@@ -163,6 +158,7 @@ impl Worded for Error {
             Self::RestoreType { .. } => "choose another key with --to",
             // The text of each of these has its next step, or there is none to take.
             Self::OutputClosed
+            | Self::AmbiguousName { .. }
             | Self::TlsOnSocket
             | Self::NoPause { .. }
             | Self::MissingGroup { .. }

@@ -149,63 +149,56 @@ impl Worded for Wait {
 
 impl Worded for Halt {
     fn worded(&self) -> String {
-        let (key, unfinished, stall) = match self {
+        match self {
             Self::Canary {
                 sent,
                 count,
                 key,
                 failure,
-            } => {
-                return format!(
-                    "the canary of {} failed: {count} {}",
-                    counted(*sent, "message"),
-                    canary(*failure, &key.to_string())
-                );
-            }
-            Self::Trimmed { key, length } => {
-                return format!(
-                    "{key} has just been trimmed to {}, so some of the messages that were sent may have been lost unread; look for those in the archive. Run again to send the rest within that limit",
-                    counted(*length, "entry")
-                );
-            }
-            Self::MayBeTrimmed { key, length } => {
-                return format!(
-                    "{key} is trimmed to about {}, and has no consumer group to show what has been read, so more could push unread messages out; run again once they are read, or add --max-backlog none",
-                    counted(*length, "entry")
-                );
-            }
+            } => format!(
+                "the canary of {} failed: {count} {}",
+                counted(*sent, "message"),
+                canary(*failure, key)
+            ),
+            Self::Trimmed { key, length } => format!(
+                "{key} has just been trimmed to {}, so some of the messages that were sent may have been lost unread; look for those in the archive. Run again to send the rest within that limit",
+                counted(*length, "entry")
+            ),
+            Self::MayBeTrimmed { key, length } => format!(
+                "{key} is trimmed to about {}, and has no consumer group to show what has been read, so more could push unread messages out; run again once they are read, or add --max-backlog none",
+                counted(*length, "entry")
+            ),
             Self::NothingConsumed {
                 key,
                 unfinished,
                 watched,
-            } => (
-                key,
-                unfinished,
-                format!("nothing was consumed for {}", time::exact(*watched)),
-            ),
+            } => {
+                let stall = format!("nothing was consumed for {}", time::exact(*watched));
+                stalled(key, *unfinished, &stall)
+            }
             Self::NotShrinking {
                 key,
                 unfinished,
                 watched,
             } => {
-                let watched = time::exact(*watched);
-                (
-                    key,
-                    unfinished,
-                    format!(
-                        "has not shrunk for {watched}, so its consumers are stopped or no faster than its producers"
-                    ),
-                )
+                let stall = format!(
+                    "has not shrunk for {}, so its consumers are stopped or no faster than its producers",
+                    time::exact(*watched)
+                );
+                stalled(key, *unfinished, &stall)
             }
-        };
-        let held = counted(*unfinished, "unfinished message");
-        format!(
-            "{key} holds {held}, and {stall}; start or fix its consumers and run again, wait longer with --watch, or send all at once with --max-backlog none"
-        )
+        }
     }
 }
 
-fn canary(failure: CanaryFailure, key: &str) -> String {
+fn stalled(key: &Name, unfinished: u64, stall: &str) -> String {
+    let held = counted(unfinished, "unfinished message");
+    format!(
+        "{key} holds {held}, and {stall}; start or fix its consumers and run again, wait longer with --watch, or send all at once with --max-backlog none"
+    )
+}
+
+fn canary(failure: CanaryFailure, key: &Name) -> String {
     match failure {
         CanaryFailure::CameBack => {
             format!("came back to {key}, so the consumer is still broken; fix it, then run again")

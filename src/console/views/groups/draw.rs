@@ -2,16 +2,15 @@
 
 use std::time::Duration;
 
-use owo_colors::Style as Ink;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
-use ratatui::text::Line;
 use ratatui::widgets::Widget;
 
 use super::Groups;
-use super::tally::{GROUPS_KEPT, Group, Grouping, Scanned, Tally};
+use super::tally::{GROUPS_KEPT, Group, Grouping};
 use crate::console::preview::Source;
+use crate::console::scan::Scanned;
 use crate::console::scope::Scope;
 use crate::console::task::Load;
 use crate::console::theme;
@@ -19,7 +18,7 @@ use crate::console::view::Context;
 use crate::console::widgets::chart::{self, Chart};
 use crate::console::widgets::{self, Column, Cursor, Row, panes, span};
 use crate::model::State;
-use crate::output::text::{Page, overview, triage};
+use crate::output::text::{TextPage, overview, triage};
 use crate::time;
 use crate::words::{counted, number};
 
@@ -37,25 +36,21 @@ fn colour(group: &Group) -> Style {
     theme::of_state(most.map_or(State::Dead, |(state, _)| *state))
 }
 
-fn describe(page: &mut Page, group: &Group, most: usize) {
-    page.marked("", Ink::new().bold(), &group.title, most);
+fn describe(page: &mut TextPage, group: &Group, most: usize) {
+    page.marked("", theme::STRONG, &group.title, most);
     let mut facts = format!("{} in {}", triage::by_state(&group.states), group.queues);
     match &group.parts[..] {
         [only] if only.kind.is_empty() || !group.has_error => {}
         [only] => facts += &format!("; type {}", only.kind),
         _ => facts += &format!("; {}", counted(group.causes.len() as u64, "cause")),
     }
-    page.marked("", Ink::new().dimmed(), facts.trim_start(), 1);
+    page.marked("", theme::DIM, facts.trim_start(), 1);
     if let Some(obstacle) = &group.obstacle {
-        page.marked(
-            "",
-            Ink::new().yellow(),
-            &format!("It can't go back yet: {obstacle}"),
-            most,
-        );
+        let text = format!("It can't go back yet: {obstacle}");
+        page.marked("", theme::PLAIN.yellow(), &text, most);
     } else if let Some((first, last)) = group.times {
         let text = format!("first {}, last {}", time::local(first), time::local(last));
-        page.marked("", Ink::new().dimmed(), &text, 1);
+        page.marked("", theme::DIM, &text, 1);
     }
 }
 
@@ -120,12 +115,8 @@ impl Groups {
     }
 
     fn count(&self, scanned: &Scanned) -> String {
-        let Tally {
-            matched,
-            distinct,
-            states,
-            ..
-        } = &self.tally;
+        let (matched, distinct) = (self.tally.matched, self.tally.distinct);
+        let states = &self.tally.states;
         let asked = if self.scope.states.is_empty() {
             Vec::from_iter(states.keys().copied())
         } else {
@@ -134,21 +125,21 @@ impl Groups {
         let mut text = match asked[..] {
             [] | [State::Dead] => counted(scanned.total, "dead letter"),
             [state] => counted(scanned.total, &format!("{state} job")),
-            _ if self.scope.filter.is_empty() && *matched > 0 => triage::by_state(states),
+            _ if self.scope.filter.is_empty() && matched > 0 => triage::by_state(states),
             _ => counted(scanned.total, "failing job"),
         };
         if !self.scope.filter.is_empty() {
-            text += &format!(", {}{}", number(*matched), self.scope.matching());
+            text += &format!(", {}{}", number(matched), self.scope.matching());
         }
         let noun = match self.grouping {
             Grouping::Causes => "cause",
             Grouping::Errors if self.has_errors() => "error",
             Grouping::Errors => "type",
         };
-        if *distinct > 0 {
-            text += &format!(", {}", counted(*distinct, noun));
+        if distinct > 0 {
+            text += &format!(", {}", counted(distinct, noun));
         }
-        if *distinct > GROUPS_KEPT as u64 {
+        if distinct > GROUPS_KEPT as u64 {
             text += &format!(" (the largest {} are listed)", number(GROUPS_KEPT as u64));
         }
         if let Some((first, last)) = self.tally.span {
@@ -157,24 +148,18 @@ impl Groups {
         text
     }
 
-    fn summarise(&self, page: &mut Page) {
+    fn summarise(&self, page: &mut TextPage) {
         match &self.scan {
             Load::Done(scanned) => {
                 // Where nothing could be read, there is no count, and 0 would be a wrong one.
                 if scanned.total > 0 || scanned.is_seen {
-                    page.marked("", Ink::new().dimmed(), &self.count(scanned), 2);
+                    page.marked("", theme::DIM, &self.count(scanned), 2);
                 }
-                if let Some(unknown) = &scanned.unknown {
-                    page.labelled(0, "not read  ", unknown, 1);
-                }
-                widgets::problems(page, &scanned.ending, 2);
+                scanned.problems(page);
                 if scanned.at.elapsed() >= OLD && !self.is_stale {
                     let age = time::rough(scanned.at.elapsed().as_secs() as i64 / 60 * 60_000);
-                    page.styled(
-                        0,
-                        Ink::new().yellow(),
-                        format!("This is as it was {age} ago. Press s to scan again."),
-                    );
+                    let text = format!("This is as it was {age} ago. Press s to scan again.");
+                    page.styled(0, theme::PLAIN.yellow(), text);
                 }
             }
             scan => widgets::unfinished(page, scan, "Scanning"),
@@ -185,14 +170,8 @@ impl Groups {
         page.blank();
     }
 
-    /// `heading` goes above the table.
-    pub(in crate::console::views) fn draw(
-        &mut self,
-        mut area: Rect,
-        buffer: &mut Buffer,
-        context: &Context,
-        heading: &[Line],
-    ) {
+    pub(super) fn draw_panes(&mut self, mut area: Rect, buffer: &mut Buffer, context: &Context) {
+        let heading = &self.heading;
         let example = panes::beside(&mut area, EXAMPLE);
         let selected = self.tally.groups.get(self.cursor.at);
         let detail = selected

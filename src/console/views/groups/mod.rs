@@ -8,20 +8,25 @@ mod tally;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::KeyCode;
+use ratatui::layout::Rect;
 
 use super::Jobs;
 use crate::console::preview::Preview;
+use crate::console::scan::Scanned;
 use crate::console::scope::{SMALL_QUEUE, Scope};
 use crate::console::task::{Load, locked};
-use crate::console::view::{Context, Hint, News, Step, hint};
-use crate::console::widgets::Cursor;
+use crate::console::view::{Context, Hint, News, Step, View, hint};
+use crate::console::widgets::{Cursor, Lines};
 use crate::model::State;
 use crate::select::CauseId;
-use tally::{Group, Grouping, Latest, Scanned, Tally};
+use tally::{Group, Grouping, Latest, Tally};
 
 #[derive(Default)]
-pub(super) struct Groups {
+pub(in crate::console) struct Groups {
+    /// What is shown above the table.
+    pub heading: Lines,
     scope: Scope,
     grouping: Grouping,
     scan: Load<Scanned>,
@@ -49,6 +54,11 @@ impl Groups {
         }
     }
 
+    /// Everything that is failing on the server.
+    pub(in crate::console) fn failures(context: &Context) -> Self {
+        Self::new(Scope::everywhere(context, State::FAILING))
+    }
+
     fn scan_again(&mut self) {
         *self = Self {
             followed: self.followed.take(),
@@ -57,27 +67,14 @@ impl Groups {
         };
     }
 
-    pub(super) fn filter(&mut self, filter: &str) {
-        if let Ok(scope) = self.scope.filtered(filter) {
-            *self = Self {
-                grouping: self.grouping,
-                ..Self::new(scope)
-            };
-        }
-    }
-
     fn selected(&self) -> Option<&Group> {
         self.tally.groups.get(self.cursor.at)
     }
 
     /// The groups that an action takes: those that are marked, or else the selected one.
     fn chosen(&self) -> Vec<&Group> {
-        let marked = Vec::from_iter(
-            self.tally
-                .groups
-                .iter()
-                .filter(|group| self.marked.contains(&group.key)),
-        );
+        let mut marked = Vec::from_iter(&self.tally.groups);
+        marked.retain(|group| self.marked.contains(&group.key));
         if marked.is_empty() {
             Vec::from_iter(self.selected())
         } else {
@@ -113,8 +110,15 @@ impl Groups {
         }
         scope
     }
+}
 
-    pub(super) fn hints(&self) -> Vec<Hint> {
+impl View for Groups {
+    /// In a queue's tab, the queue gives the title instead.
+    fn title(&self) -> String {
+        "Failures".into()
+    }
+
+    fn hints(&self) -> Vec<Hint> {
         let (chosen, mut hints) = (self.chosen(), Vec::new());
         if !chosen.is_empty() {
             hints.push(hint("Enter", "jobs"));
@@ -134,19 +138,15 @@ impl Groups {
         hints
     }
 
-    pub(super) fn is_busy(&self) -> bool {
+    fn is_busy(&self) -> bool {
         self.scan.is_busy() || self.example.is_busy()
     }
 
-    pub(super) fn hear(&mut self, news: News) {
-        let size = self
-            .scan
-            .done()
-            .map_or(self.scan.progress().expected, |scanned| scanned.total);
-        let is_whole = self
-            .scan
-            .done()
-            .is_some_and(|scanned| scanned.ending.errors.is_empty());
+    fn hear(&mut self, news: News) {
+        let (size, is_whole) = match &self.scan {
+            Load::Done(scanned) => (scanned.total, scanned.ending.errors.is_empty()),
+            scan => (scan.progress().expected, false),
+        };
         match news {
             News::Written if size > SMALL_QUEUE => {
                 self.is_stale = true;
@@ -157,15 +157,10 @@ impl Groups {
         }
     }
 
-    pub(super) fn tick(&mut self, context: &Context) {
-        self.scan.advance(|| {
-            tally::scan(
-                &context.site,
-                &self.scope,
-                self.grouping,
-                Arc::clone(&self.latest),
-            )
-        });
+    fn tick(&mut self, context: &mut Context) -> Step {
+        let latest = Arc::clone(&self.latest);
+        let start = || tally::scan(&context.site, &self.scope, self.grouping, latest);
+        self.scan.advance(start);
         if let Some(tally) = locked(&self.latest).take() {
             let followed = tally
                 .groups
@@ -174,9 +169,23 @@ impl Groups {
             (self.cursor.at, self.tally) = (followed.unwrap_or(0), tally);
         }
         self.example.tick(&context.site);
+        Step::Stay
     }
 
-    pub(super) fn press(&mut self, key: KeyCode, context: &Context) -> Step {
+    fn answered(&mut self, filter: String) {
+        if let Ok(scope) = self.scope.filtered(&filter) {
+            *self = Self {
+                grouping: self.grouping,
+                ..Self::new(scope)
+            };
+        }
+    }
+
+    fn draw(&mut self, area: Rect, buffer: &mut Buffer, context: &Context) {
+        self.draw_panes(area, buffer, context);
+    }
+
+    fn press(&mut self, key: KeyCode, context: &mut Context) -> Step {
         if self.cursor.press(key, self.tally.groups.len()) {
             self.followed = self.selected().map(|group| group.key.clone());
         }
@@ -184,8 +193,8 @@ impl Groups {
             (KeyCode::Esc, _) => return Step::Back,
             (KeyCode::Char('s' | 'c'), _) if !self.marked.is_empty() => {
                 self.marked.clear();
-                return Step::Say(
-                    "That changes the list, so the marks are cleared. Press it again.".into(),
+                return Step::say(
+                    "That changes the list, so the marks are cleared. Press it again.",
                 );
             }
             (KeyCode::Char('s'), _) => self.scan_again(),
@@ -210,7 +219,7 @@ impl Groups {
             }
             (KeyCode::Char(_), Some(_)) => return self.scope_of(&self.chosen()).act(key, context),
             (KeyCode::Char('r' | 'p' | 'x'), None) => {
-                return Step::Say("There are no jobs to act on.".into());
+                return Step::say("There are no jobs to act on.");
             }
             _ => {}
         }

@@ -1,17 +1,17 @@
 //! The groups that a scan has found so far, in bounded memory.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use crate::console::scan::Scanned;
 use crate::console::scope::Scope;
 use crate::console::task::{Site, Task, locked};
 use crate::model::{Name, State};
 use crate::ops::redrive::Needs;
-use crate::ops::triage::{Cause, Follow, Summary, WayBack};
-use crate::output::Ending;
-use crate::output::text::{audit, triage};
+use crate::ops::triage::{Cause, ErrorGroup, Follow, Summary, WayBack};
+use crate::output::text::triage;
 use crate::output::wording::Worded;
 use crate::select::CauseId;
 
@@ -78,16 +78,6 @@ pub(super) struct Tally {
     pub span: Option<(i64, i64)>,
 }
 
-pub(super) struct Scanned {
-    pub total: u64,
-    /// Some state that was asked for can be seen, and was read without an error.
-    pub is_seen: bool,
-    pub ending: Ending,
-    /// The keys that may hold jobs, and that were not read.
-    pub unknown: Option<String>,
-    pub at: Instant,
-}
-
 /// Where a scan leaves its latest tally.
 pub(super) type Latest = Arc<Mutex<Option<Tally>>>;
 
@@ -126,15 +116,9 @@ fn histogram(causes: &[&Cause], span: Option<(i64, i64)>, width: usize) -> Vec<u
 }
 
 impl Group {
-    fn of(key: String, causes: &[&Cause], span: Option<(i64, i64)>) -> Option<Self> {
-        let first = causes.first()?;
-        let (mut states, mut queues) = (BTreeMap::new(), BTreeSet::new());
-        for cause in causes {
-            queues.extend(&cause.queues);
-            for (&state, count) in &cause.states {
-                *states.entry(state).or_default() += count;
-            }
-        }
+    fn of(group: &ErrorGroup, span: Option<(i64, i64)>) -> Option<Self> {
+        let (key, causes) = (group.pattern.clone(), &group.causes);
+        let (first, states, queues) = (causes.first()?, group.states(), group.queues());
         let part = |cause: &&Cause| Part {
             id: cause.id,
             count: cause.count,
@@ -149,10 +133,8 @@ impl Group {
                 .or(cause.kind.clone())
                 .unwrap_or_default(),
         };
-        let (headline, times) = (
-            triage::headline(first),
-            triage::span(causes.iter().copied()),
-        );
+        let headline = triage::headline(first);
+        let times = triage::span(causes.iter().copied());
         let has_error = headline != first.without_error();
         let is_alike = causes
             .iter()
@@ -171,7 +153,7 @@ impl Group {
             },
             key,
             has_error,
-            count: causes.iter().map(|cause| cause.count).sum(),
+            count: group.count,
             states,
             causes: causes.iter().map(|cause| cause.id).collect(),
             parts: causes.iter().take(PARTS_KEPT).map(part).collect(),
@@ -202,24 +184,19 @@ impl Tally {
     fn of(summary: &Summary, grouping: Grouping) -> Self {
         let causes = summary.causes();
         let span = triage::span(causes.iter().copied()).filter(|(first, last)| first < last);
-        let all: Vec<_> = match grouping {
-            Grouping::Errors => summary
-                .error_groups()
-                .into_iter()
-                .map(|group| (group.pattern, group.causes))
-                .collect(),
-            Grouping::Causes => causes
-                .iter()
-                .map(|&cause| (cause.id.to_string(), vec![cause]))
-                .collect(),
+        let alone = |cause| ErrorGroup {
+            causes: vec![cause],
+            pattern: cause.id.to_string(),
+            count: cause.count,
         };
+        let all = match grouping {
+            Grouping::Errors => summary.error_groups(),
+            Grouping::Causes => causes.into_iter().map(alone).collect(),
+        };
+        let kept = all.iter().take(GROUPS_KEPT);
         Self {
             distinct: all.len() as u64,
-            groups: all
-                .into_iter()
-                .take(GROUPS_KEPT)
-                .filter_map(|(key, causes)| Group::of(key, &causes, span))
-                .collect(),
+            groups: kept.filter_map(|group| Group::of(group, span)).collect(),
             matched: summary.matched,
             states: summary.states.clone(),
             span,
@@ -247,13 +224,7 @@ pub(super) fn scan(
         let report = triage.read(reader, client, Follow::Summary(&mut show));
         let tally = Tally::of(&report.summary, grouping);
         *locked(&latest) = Some(tally);
-        Scanned {
-            total: report.total,
-            is_seen: !report.states.is_empty() && report.errors.is_empty(),
-            ending: Ending::new(&report.errors, &report.warnings),
-            unknown: (!report.unknown.is_empty()).then(|| audit::families(&report.unknown)),
-            at: Instant::now(),
-        }
+        Scanned::of(&report)
     })
 }
 

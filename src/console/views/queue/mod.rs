@@ -7,7 +7,6 @@ use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 use ratatui::text::{self, Span};
 
-use super::Plan;
 use super::groups::Groups;
 use super::queues::pace;
 use crate::console::action::Action;
@@ -44,12 +43,11 @@ pub(super) fn pause_hint(line: &Line) -> Option<Hint> {
 
 pub(super) fn pause_or_resume(line: &Line, context: &Context) -> Step {
     let name = line.label.clone();
-    let action = if line.is_paused {
-        Action::Resume(name)
+    if line.is_paused {
+        context.plan(Action::Resume(name))
     } else {
-        Action::Pause(name)
-    };
-    context.if_writable(|| Step::open(Plan::new(action)))
+        context.plan(Action::Pause(name))
+    }
 }
 
 impl QueueView {
@@ -59,6 +57,10 @@ impl QueueView {
             keys: vec![name.clone()],
             ..Wanted::default()
         });
+        Self::new(name, watch)
+    }
+
+    fn new(name: &Name, watch: Shared) -> Self {
         Self {
             name: name.clone(),
             watch,
@@ -76,13 +78,7 @@ impl QueueView {
     }
 
     pub(super) fn of(line: &Line, watch: &Shared) -> Self {
-        let mut view = Self {
-            name: line.label.clone(),
-            watch: watch.clone(),
-            first_state: None,
-            open: None,
-            groups: None,
-        };
+        let mut view = Self::new(&line.label, watch.clone());
         view.open_trouble(line);
         view
     }
@@ -133,14 +129,14 @@ impl QueueView {
         }
     }
 
+    fn line<'a>(&self, watch: &'a Watch) -> Option<&'a Line> {
+        watch.line(&self.open.as_ref()?.0)
+    }
+
     /// The tabs, and a line about the queue as a whole.
     fn heading(&self, width: usize) -> Lines {
         let watch = self.watch.borrow();
-        let Some((line, open)) = self
-            .open
-            .as_ref()
-            .and_then(|(key, tab)| Some((watch.line(key)?, tab)))
-        else {
+        let (Some(line), Some((_, open))) = (self.line(&watch), &self.open) else {
             return Lines::new();
         };
         let mut status = text::Line::default();
@@ -173,7 +169,7 @@ impl View for QueueView {
     fn hints(&self) -> Vec<Hint> {
         let mut hints = self.groups.as_ref().map(Groups::hints).unwrap_or_default();
         let watch = self.watch.borrow();
-        if let Some(line) = self.open.as_ref().and_then(|(key, _)| watch.line(key)) {
+        if let Some(line) = self.line(&watch) {
             hints.insert(0, hint("←→", "state"));
             let after_writes = hints
                 .iter()
@@ -206,7 +202,7 @@ impl View for QueueView {
             watch.tick(context, &Vec::from_iter(self.subject()));
         }
         match &mut self.groups {
-            Some(groups) => groups.tick(context),
+            Some(groups) => return groups.tick(context),
             None if watch.is_starting() => {}
             None => self.identify(&watch),
         }
@@ -216,9 +212,7 @@ impl View for QueueView {
     fn press(&mut self, key: KeyCode, context: &mut Context) -> Step {
         let shared = self.watch.clone();
         let watch = shared.borrow();
-        if let Some((key_of_line, open)) = &self.open
-            && let Some(line) = watch.line(key_of_line)
-        {
+        if let (Some(line), Some((_, open))) = (self.line(&watch), &self.open) {
             let tabs = tabs::of(line);
             let at = tabs.iter().position(|tab| tab == open).unwrap_or(0);
             let to = match key {
@@ -245,14 +239,17 @@ impl View for QueueView {
 
     fn answered(&mut self, filter: String) {
         if let Some(groups) = &mut self.groups {
-            groups.filter(&filter);
+            groups.answered(filter);
         }
     }
 
     fn draw(&mut self, area: Rect, buffer: &mut Buffer, context: &Context) {
         let heading = self.heading(Groups::list_width(area));
         match &mut self.groups {
-            Some(groups) => groups.draw(area, buffer, context, &heading),
+            Some(groups) => {
+                groups.heading = heading;
+                groups.draw(area, buffer, context);
+            }
             None => {
                 let mut area = panes::focused(area, buffer, &context.path);
                 widgets::top(&mut area, buffer, |page| page.aside("Looking it up…"));

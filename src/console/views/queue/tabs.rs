@@ -147,26 +147,21 @@ fn label(line: &Line, tab: &Tab, is_open: bool, form: Form) -> [Span<'static>; 3
 /// Every tab with its count, in the fullest form that fits.
 pub(super) fn bar(line: &Line, open: &Tab, width: usize) -> text::Line<'static> {
     let tabs = of(line);
+    let fit =
+        |labels: &[[Span; 3]]| labels.iter().flatten().map(Span::width).sum::<usize>() <= width + 2;
     let mut labels = Vec::new();
     for form in [Form::Padded, Form::Plain, Form::Short] {
         labels = tabs
             .iter()
             .map(|tab| label(line, tab, tab == open, form))
             .collect();
-        if labels.iter().flatten().map(Span::width).sum::<usize>() <= width + 2 {
+        if fit(&labels) {
             break;
         }
     }
     // Tabs slide off to the left until the open one is in view.
     let mut reach = tabs.iter().position(|tab| tab == open).unwrap_or(0);
-    while reach > 0
-        && labels[..=reach]
-            .iter()
-            .flatten()
-            .map(Span::width)
-            .sum::<usize>()
-            > width + 2
-    {
+    while reach > 0 && !fit(&labels[..=reach]) {
         labels.remove(0);
         reach -= 1;
     }

@@ -13,7 +13,7 @@ use crate::console::widgets::{self, Lines, panes, span};
 use crate::model::State;
 use crate::ops::status::Line;
 use crate::ops::trend::{Rate, Trend};
-use crate::output::text::{Page, audit};
+use crate::output::text::{TextPage, audit};
 use crate::time;
 use crate::words::counted;
 
@@ -53,28 +53,21 @@ fn facts(line: &Line) -> String {
     facts.join(", ")
 }
 
-fn verdict(page: &mut Page, line: &Line) {
+fn verdict(page: &mut TextPage, line: &Line) {
     if !line.is_judged {
         page.caution("Not everything could be checked; 3 says why.");
     } else if line.findings.is_empty() {
-        page.styled(
-            0,
-            owo_colors::Style::new().green(),
-            "Nothing wrong was found.",
-        );
+        page.styled(0, theme::PLAIN.green(), "Nothing wrong was found.");
     }
 }
 
 pub(super) fn draw_foot(mut area: Rect, buffer: &mut Buffer, line: &Line, trend: Option<&Trend>) {
     let mut counts = text::Line::default();
-    for &state in State::ALL
-        .iter()
-        .filter(|&&state| line.states.of(state) > Some(0))
-    {
-        counts.extend([
-            count(line, state),
-            span(format!(" {state}  "), theme::PLAIN),
-        ]);
+    for &state in State::ALL {
+        if line.states.of(state) > Some(0) {
+            counts.push_span(count(line, state));
+            counts.push_span(span(format!(" {state}  "), theme::PLAIN));
+        }
     }
     if counts.spans.is_empty() {
         counts.push_span(span("No job is to be seen.  ", theme::FAINT));
@@ -83,22 +76,12 @@ pub(super) fn draw_foot(mut area: Rect, buffer: &mut Buffer, line: &Line, trend:
         counts.push_span(pace(trend));
     }
     widgets::top(&mut area, buffer, |page| {
-        page.clipped(
-            0,
-            "",
-            owo_colors::Style::new(),
-            format!("{}: {}", line.label, facts(line)),
-        );
+        page.labelled(0, "", &format!("{}: {}", line.label, facts(line)), 1);
     });
     widgets::top_lines(&mut area, buffer, &[counts]);
     widgets::top(&mut area, buffer, |page| {
         for finding in &line.findings {
-            page.clipped(
-                0,
-                &format!("{}  ", finding.severity),
-                audit::style(finding.severity),
-                &finding.message,
-            );
+            widgets::finding(page, finding.severity, finding);
         }
         verdict(page, line);
     });
@@ -169,16 +152,11 @@ fn draw_trends(mut area: Rect, buffer: &mut Buffer, line: &Line, watch: &Watch) 
     let mut left = charts.len();
     for (title, state, trend) in charts {
         let height = usize::from(area.height) / left;
-        let note = if line.states.estimated.contains(&state) {
-            " (estimated)"
-        } else {
-            ""
-        };
-        let mut room = panes::preview(
-            widgets::take_top(&mut area, height),
-            buffer,
-            &format!("{title}{note}"),
-        );
+        let mut title = title.to_owned();
+        if line.states.estimated.contains(&state) {
+            title += " (estimated)";
+        }
+        let mut room = panes::preview(widgets::take_top(&mut area, height), buffer, &title);
         left -= 1;
         let Some(trend) = trend.filter(|trend| !trend.counts().is_empty()) else {
             continue;

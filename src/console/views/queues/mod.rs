@@ -19,7 +19,7 @@ use crate::console::widgets::{self, Cursor, panes};
 use crate::model::Name;
 use crate::ops::identify::Wanted;
 use crate::ops::status::Line;
-use crate::output::text::{Page, audit};
+use crate::output::text::{NO_QUEUE, TextPage, audit};
 use crate::words::{counted, listed, number};
 use table::Order;
 
@@ -59,7 +59,7 @@ impl Queues {
         lines
     }
 
-    fn summarise(&self, page: &mut Page, watch: &Watch, lines: &[&Line]) {
+    fn summarise(&self, page: &mut TextPage, watch: &Watch, lines: &[&Line]) {
         if watch.is_starting() {
             return page.aside(format!(
                 "Looking for queues, about {} keys so far…",
@@ -78,28 +78,16 @@ impl Queues {
         page.aside(text);
         if let Some(report) = &watch.report {
             for finding in report.overview.server.iter().take(2) {
-                page.clipped(
-                    0,
-                    &format!("{}  ", finding.kind),
-                    audit::style(finding.severity),
-                    &finding.message,
-                );
+                widgets::finding(page, finding.kind, finding);
             }
             if !report.unchecked.is_empty() {
-                page.labelled(0, "not checked  ", audit::families(&report.unchecked), 1);
+                page.labelled(0, "not checked  ", &audit::families(&report.unchecked), 1);
             }
             if lines.is_empty() && self.filter.is_empty() {
-                page.text(
-                    0,
-                    "No queue was found. If that is a surprise, check the server and --db.",
-                );
+                page.text(NO_QUEUE);
                 if !report.other_databases.is_empty() {
-                    page.labelled(
-                        0,
-                        "other databases with keys  ",
-                        listed(&report.other_databases),
-                        1,
-                    );
+                    let databases = listed(&report.other_databases);
+                    page.labelled(0, "other databases with keys  ", &databases, 1);
                 }
             }
         }
@@ -135,12 +123,8 @@ impl View for Queues {
 
     fn subject(&self) -> Option<Name> {
         let watch = self.watch.borrow();
-        watch
-            .line(self.selected.as_ref()?)?
-            .findings
-            .first()?
-            .stream
-            .clone()
+        let line = watch.line(self.selected.as_ref()?)?;
+        line.findings.first()?.stream.clone()
     }
 
     fn hear(&mut self, news: News) {
@@ -169,9 +153,7 @@ impl View for Queues {
             }
             (KeyCode::Char('P'), Some(line)) => return pause_or_resume(line, context),
             (KeyCode::Char('r' | 'p'), Some(_)) => {
-                return Step::Say(
-                    "Open the queue with Enter first, and choose some of its jobs.".into(),
-                );
+                return Step::say("Open the queue with Enter first, and choose some of its jobs.");
             }
             (KeyCode::Char('/'), _) => {
                 let answer = |text: &str| Ok(Step::Tell(text.to_owned()));
@@ -181,21 +163,14 @@ impl View for Queues {
                     answer,
                 ));
             }
-            (KeyCode::Right | KeyCode::Char('l' | '>'), _) => {
-                self.order = self.order.step(1, &lines)
-            }
-            (KeyCode::Left | KeyCode::Char('h' | '<'), _) => {
-                self.order = self.order.step(-1, &lines)
+            (KeyCode::Left | KeyCode::Right | KeyCode::Char('h' | 'l' | '<' | '>'), _) => {
+                let is_left = matches!(key, KeyCode::Left | KeyCode::Char('h' | '<'));
+                self.order = self.order.step(if is_left { -1 } else { 1 }, &lines);
+                // A new order is asked for in order to see its top.
+                (self.cursor.at, self.selected) = (0, None);
             }
             (KeyCode::Esc, _) => self.filter.clear(),
             _ => {}
-        }
-        // A new order is asked for in order to see its top.
-        if matches!(
-            key,
-            KeyCode::Left | KeyCode::Right | KeyCode::Char('h' | 'l' | '<' | '>')
-        ) {
-            (self.cursor.at, self.selected) = (0, None);
         }
         Step::Stay
     }

@@ -30,20 +30,15 @@ pub(super) enum Order {
     Problem,
 }
 
-fn is_used(state: State, lines: &[&Line]) -> bool {
-    state == State::Waiting || lines.iter().any(|line| line.states.of(state) > Some(0))
-}
-
 impl Order {
     /// The order of the column that is so many to the right.
     pub(super) fn step(self, by: isize, lines: &[&Line]) -> Self {
         let mut orders = vec![Self::Name];
-        orders.extend(
-            State::ALL
-                .iter()
-                .filter(|&&state| is_used(state, lines))
-                .map(|&state| Self::Count(state)),
-        );
+        for &state in State::ALL {
+            if overview::is_used(state, lines.iter().copied()) {
+                orders.push(Self::Count(state));
+            }
+        }
         orders.extend([Self::Rate, Self::Delay, Self::Problem]);
         let at = orders.iter().position(|&order| order == self).unwrap_or(0);
         orders[(at as isize + by).rem_euclid(orders.len() as isize) as usize]
@@ -108,7 +103,7 @@ pub(super) fn draw(
     let is_wide = area.width >= 125;
     let bars = if is_wide { 12 } else { 6 };
     let mut states = Vec::from(overview::STATES);
-    states.retain(|&(state, _)| is_wide || is_used(state, lines));
+    states.retain(|&(state, _)| is_wide || overview::is_used(state, lines.iter().copied()));
     let by = |its: Order, column: Column| {
         if its == order {
             column.sorted()
@@ -153,24 +148,17 @@ pub(super) fn draw(
         let left = trend
             .and_then(Trend::time_to_empty)
             .map(|left| format!("~{}", time::rough(left.max(1_000))));
-        let [_, delay, workers, _] = overview::figures(line);
-        let figure = |text: String| {
-            span(
-                &text,
-                if text == "-" {
-                    theme::FAINT
-                } else {
-                    theme::PLAIN
-                },
-            )
+        let figure = |text: String| match text.as_str() {
+            "-" => span(text, theme::FAINT),
+            _ => span(text, theme::PLAIN),
         };
         cells.extend([
             span(format!("{latest:bars$}"), direction(trend)),
             span(rate.unwrap_or_default(), direction(trend)),
             // The column keeps its place while it is empty, so that the others do not jump.
             span(left.as_deref().unwrap_or(" "), direction(trend)),
-            figure(delay),
-            figure(workers),
+            figure(overview::delay(line)),
+            figure(overview::workers(line)),
             span(
                 overview::problem(line),
                 line.headline()
