@@ -209,7 +209,7 @@ fn each_job_goes_back_by_its_frameworks_recipe() {
         (
             "rq",
             "rq:queue:orders",
-            "RPush rq:queue:orders, SAdd rq:queues, HSet rq:job:retries, HSet rq:job:retries, HDel rq:job:retries number_of_retries, Persist rq:job:retries, Persist rq:job:retries:dependents",
+            "RPush rq:queue:orders, SAdd rq:queues, HSet rq:job:retries, HDel rq:job:retries number_of_retries, Persist rq:job:retries, Persist rq:job:retries:dependents",
         ),
     ] {
         let (key, found) = way_back(name);

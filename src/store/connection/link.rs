@@ -1,19 +1,22 @@
 //! One connection to one server. It never retries: only its caller knows what is safe to repeat.
 
-use std::io::Write;
+use std::io::{BufReader, Write};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use redis::{Parser, RedisError, Value};
+use redis::{RedisError, Value};
 
 use super::endpoint::{Address, Login, TlsOptions};
 use super::refusal::classify;
+use super::resp::Replies;
 use super::socket::{self, Socket};
 use super::tls;
 use crate::model::{Fault, Handshake, StoreError};
 use crate::store::Result;
 use crate::store::reply::{self, Record};
 use crate::time;
+
+const READ_BYTES: usize = 64 << 10;
 
 /// What a server says of itself in `HELLO`, which every user may send.
 #[derive(Clone, Copy, Debug, Default)]
@@ -32,8 +35,7 @@ pub(super) struct Peer {
 }
 
 pub(super) struct Link {
-    socket: Box<dyn Socket>,
-    parser: Parser,
+    replies: Replies<BufReader<Box<dyn Socket>>>,
     peer: Peer,
     pub hello: Hello,
     handshake: Handshake,
@@ -48,8 +50,7 @@ impl Link {
             Handshake::SilentInPlain
         };
         let mut link = Self {
-            socket: peer.connect()?,
-            parser: Parser::new(),
+            replies: Replies::new(BufReader::with_capacity(READ_BYTES, peer.connect()?)),
             peer,
             hello: Hello::default(),
             handshake,
@@ -132,10 +133,8 @@ impl Link {
     }
 
     pub(super) fn send(&mut self, packed: &[u8]) -> Result<()> {
-        let sent = self
-            .socket
-            .write_all(packed)
-            .and_then(|()| self.socket.flush());
+        let socket = self.replies.input.get_mut();
+        let sent = socket.write_all(packed).and_then(|()| socket.flush());
         let Err(error) = sent else { return Ok(()) };
         let error = self.peer.explain(&error.into(), self.handshake);
         // A server hangs up on a request that is too large, but first says why.
@@ -151,8 +150,8 @@ impl Link {
     /// The next reply. An error reply is a value; `Err` means that the link is no longer usable.
     pub(super) fn receive(&mut self) -> Result<Value> {
         let reply = self
-            .parser
-            .parse_value(&mut self.socket)
+            .replies
+            .read()
             .map_err(|error| self.peer.explain(&error, self.handshake))?;
         self.handshake = Handshake::Answered;
         Ok(reply)

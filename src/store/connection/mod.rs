@@ -4,6 +4,7 @@ mod call;
 mod endpoint;
 mod link;
 mod refusal;
+mod resp;
 mod router;
 mod sentinel;
 pub(super) mod slots;

@@ -1,7 +1,7 @@
 //! Opens the byte stream to a server.
 //!
 //! A signal, or a stop and a resume, interrupts a read that has a timeout. The `redis` crate's own
-//! connection then throws the reply away, so only its protocol code is used, on a stream that reads on.
+//! connection then throws the reply away, so this is a stream that reads on.
 
 use std::io::{self, Read, Write};
 use std::net::{TcpStream, ToSocketAddrs};
