@@ -79,7 +79,7 @@ impl Drain<'_> {
         &mut self,
         run: &mut Run,
         walk: &mut dyn Walk,
-        decide: &mut (impl FnMut(Candidate) -> Decision + Send),
+        decide: &mut (dyn FnMut(Candidate) -> Decision + Send),
     ) -> Result<()> {
         let (mut ahead, cancel) = (None, &run.reader.cancel());
         let (reader, writer) = (run.reader, run.writer.map(|writer| writer as &dyn Commit));
@@ -196,7 +196,7 @@ impl Drain<'_> {
 fn decide_page(
     page: &Page,
     cancel: &Cancel,
-    decide: &mut impl FnMut(Candidate) -> Decision,
+    decide: &mut dyn FnMut(Candidate) -> Decision,
 ) -> Vec<Decision> {
     let mut decisions = Vec::with_capacity(page.entries.len());
     let (mut from_here, mut decoded) = (page.from_here, 0);

@@ -335,7 +335,8 @@ pub(crate) trait DeadSets: Sync {
 /// The member `42` of `bull:mail:failed` is only an id. `parts` names the hash `bull:mail:42`, its
 /// logs and its lock, which are then read with it, archived with it, and compared before any write.
 pub(crate) trait Records: Sync {
-    /// The other keys of a job, given the parts that have been read so far.
+    /// The other keys of a job, given the parts that have been read so far. Those that are needed
+    /// to show it must be named from the start.
     fn parts(&self, _context: &Context, _job: &Job) -> Vec<Part> {
         Vec::new()
     }

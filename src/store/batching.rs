@@ -14,6 +14,8 @@ use std::sync::OnceLock;
 use redis::Value;
 
 use super::budget::Weighed;
+use super::connection::Deliver;
+use super::reader::converted;
 use super::{Reader, Result};
 
 const TASKS_AT_ONCE: usize = 256;
@@ -152,7 +154,7 @@ impl Reader {
                 calls.push((call, weight));
             }
         }
-        let replies = self.answer(calls, |at, reply| {
+        let within_share = |at: usize, reply: Result<Value>| {
             let bytes = &tasks[askers[at].0].bytes;
             let before = bytes.replace(bytes.get() + reply.as_ref().map_or(0, size));
             // The only task that waits would have to hold this one reply in any case.
@@ -162,7 +164,8 @@ impl Reader {
                 bytes.get()
             };
             (counted <= share).then_some(reply)
-        });
+        };
+        let replies = converted(|deliver| self.answer(calls, deliver), &within_share);
         for ((at, place, asked), reply) in askers.into_iter().zip(replies) {
             let task = &mut tasks[at];
             // Replies are found by their place, so none is kept behind one that was not.
@@ -173,12 +176,8 @@ impl Reader {
         }
     }
 
-    /// Converts the reply to each call. Inside a task, it does not return until those are fetched.
-    pub(super) fn answer<T>(
-        &self,
-        mut calls: Vec<Weighed>,
-        convert: impl Fn(usize, Result<Value>) -> T,
-    ) -> Vec<T> {
+    /// Delivers the reply to each call. Inside a task, it does not return until those are fetched.
+    pub(super) fn answer(&self, mut calls: Vec<Weighed>, deliver: Deliver) {
         let mut known = Vec::new();
         // What a task that is alone can't answer is a question of the task around it.
         for task in self.tasks.borrow_mut().iter_mut().rev() {
@@ -190,13 +189,11 @@ impl Reader {
                 suspend();
             }
         }
-        let mut answers = Vec::with_capacity(known.len() + calls.len());
+        let first = known.len();
         for (at, reply) in known.into_iter().enumerate() {
-            answers.push(convert(at, reply));
+            deliver(at, reply);
         }
-        let first = answers.len();
-        answers.extend(self.pipeline(calls, 1, |at, reply| convert(first + at, reply)));
-        answers
+        self.pipeline(calls, 1, &mut |at, reply| deliver(first + at, reply));
     }
 }
 

@@ -96,8 +96,10 @@ impl Reader {
             let command = redis::cmd("INFO").arg("memory").take();
             calls.push(Call { route, command });
         }
-        let frees = self.round_trip_with(&calls, |_, info| {
-            free_memory(&Info(reply::text(info.ok()?)?))
+        let mut frees = Vec::new();
+        self.send_at_once(&calls, &mut |_, info| {
+            let text = info.ok().and_then(reply::text);
+            frees.push(text.and_then(|text| free_memory(&Info(text))));
         });
         // `None` sorts first, so one server that would not say makes the answer unknown.
         frees.into_iter().min()?
@@ -135,11 +137,10 @@ impl Reader {
                 unknown.push(gauge.clone());
             }
         }
-        measures
-            .sizes
-            .extend(self.round_trip_with(&unknown, |at, size| {
-                (unknown[at].hash(), size.ok().map(reply::size))
-            }));
+        self.send_at_once(&unknown, &mut |at, size| {
+            let size = size.ok().map(reply::size);
+            measures.sizes.insert(unknown[at].hash(), size);
+        });
         let size_of = |weight: &Weight| {
             let hash = weight.gauge.as_ref()?.hash();
             Some((hash, (*measures.sizes.get(&hash)?)?))

@@ -6,7 +6,7 @@ use std::panic::resume_unwind;
 use std::thread;
 
 use super::query::{self, Query};
-use super::reader::parsed;
+use super::reader::{converted, parsed};
 use super::{Reader, Result};
 
 /// Runs `work` here, and `ahead` on another thread meanwhile. If the system has no thread to give,
@@ -71,7 +71,8 @@ impl Prefetcher {
         }
         let half = |reader: &Reader, queries: Vec<Query<T>>| {
             let (parsers, calls) = query::unzip(queries);
-            reader.pipeline(calls, 2, |at, reply| parsed(parsers[at], reply))
+            let convert = |at: usize, reply| parsed(parsers[at], reply);
+            converted(|deliver| reader.pipeline(calls, 2, deliver), &convert)
         };
         let later = queries.split_off(queries.len().div_ceil(2));
         let copies = later.iter().map(Query::clone).collect();

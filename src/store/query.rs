@@ -37,9 +37,7 @@ pub(super) const NO_ARGS: Option<&str> = None;
 
 type Parser<T> = fn(Value) -> Option<T>;
 
-pub(super) fn unzip<T>(
-    queries: impl IntoIterator<Item = Query<T>>,
-) -> (Vec<Parser<T>>, Vec<Weighed>) {
+pub(super) fn unzip<T>(queries: Vec<Query<T>>) -> (Vec<Parser<T>>, Vec<Weighed>) {
     let (mut parsers, mut calls) = (Vec::new(), Vec::new());
     for query in queries {
         parsers.push(query.parse);
@@ -62,7 +60,8 @@ impl<T> Query<T> {
 
     /// `command` is the words that come before the key, and `args` those that follow it.
     pub(super) fn on(command: &str, key: &Name, args: impl ToRedisArgs, parse: Parser<T>) -> Self {
-        let mut whole = Cmd::new();
+        // A scan asks this for each job, so there is room at once for a few short arguments.
+        let mut whole = Cmd::with_capacity(6, command.len() + key.as_bytes().len() + 24);
         for word in command.split(' ') {
             whole.arg(word);
         }

@@ -8,7 +8,7 @@ use redis::Value;
 use super::Result;
 use super::batching::Task;
 use super::budget::{Measures, Weighed};
-use super::connection::{Call, Endpoint, Resend, Router};
+use super::connection::{Call, Deliver, Endpoint, Resend, Router};
 use super::query::{self, Query};
 use crate::cancel::Cancel;
 use crate::model::StoreError;
@@ -29,6 +29,22 @@ pub(crate) struct Reader {
 
 pub(super) fn parsed<T>(parse: fn(Value) -> Option<T>, reply: Result<Value>) -> Result<T> {
     parse(reply?).ok_or(StoreError::UnexpectedReply("a query"))
+}
+
+/// What `convert` makes of each reply that `ask` delivers, as it arrives, in the order of the calls.
+///
+/// Only this much depends on the type of the answers. If the code that sends did too, it would be
+/// compiled again for each question in the program.
+pub(super) fn converted<T>(
+    ask: impl FnOnce(Deliver),
+    convert: &dyn Fn(usize, Result<Value>) -> T,
+) -> Vec<T> {
+    let mut answers = Vec::new();
+    ask(&mut |at, reply| {
+        answers.resize_with(answers.len().max(at + 1), || None);
+        answers[at] = Some(convert(at, reply));
+    });
+    answers.into_iter().flatten().collect()
 }
 
 impl Reader {
@@ -138,19 +154,18 @@ impl Reader {
         queries: impl IntoIterator<Item = Query<T>>,
         keep: impl Fn(T) -> U,
     ) -> Vec<Result<U>> {
-        let (parsers, calls) = query::unzip(queries);
-        self.answer(calls, |at, reply| parsed(parsers[at], reply).map(&keep))
+        self.ask_listed(Vec::from_iter(queries), &keep)
     }
 
-    /// Sends the calls, and converts each reply as it arrives. `convert` is told the call's position.
-    /// So many `connections` are doing that at once.
-    pub(super) fn pipeline<T>(
-        &self,
-        calls: Vec<Weighed>,
-        connections: usize,
-        convert: impl Fn(usize, Result<Value>) -> T,
-    ) -> Vec<T> {
-        let (mut calls, mut answers) = (calls.into_iter(), Vec::new());
+    fn ask_listed<T, U>(&self, queries: Vec<Query<T>>, keep: &dyn Fn(T) -> U) -> Vec<Result<U>> {
+        let (parsers, calls) = query::unzip(queries);
+        let convert = |at: usize, reply| parsed(parsers[at], reply).map(keep);
+        converted(|deliver| self.answer(calls, deliver), &convert)
+    }
+
+    /// Sends the calls within the budget, which so many `connections` share at the moment.
+    pub(super) fn pipeline(&self, calls: Vec<Weighed>, connections: usize, deliver: Deliver) {
+        let (mut calls, mut sent) = (calls.into_iter(), 0);
         while calls.len() > 0 {
             let most = if self.is_far() {
                 FAR_ROUND_CALLS
@@ -158,27 +173,16 @@ impl Reader {
                 ROUND_CALLS
             };
             for round in self.rounds(calls.by_ref().take(most).collect(), connections) {
-                let first = answers.len();
-                answers
-                    .extend(self.round_trip_with(&round, |at, reply| convert(first + at, reply)));
+                self.send_at_once(&round, &mut |at, reply| deliver(sent + at, reply));
+                sent += round.len();
             }
         }
-        answers
     }
 
-    /// Sends all the calls at once, whatever their weight.
-    pub(super) fn round_trip_with<T>(
-        &self,
-        calls: &[Call],
-        convert: impl Fn(usize, Result<Value>) -> T,
-    ) -> Vec<T> {
-        let mut delivered = Vec::with_capacity(calls.len());
+    /// Sends all the calls in one round trip, whatever their weight.
+    pub(super) fn send_at_once(&self, calls: &[Call], deliver: Deliver) {
         let mut router = self.router.borrow_mut();
-        router.exchange(&Vec::from_iter(calls), Resend::Safe, |at, reply| {
-            delivered.push((at, convert(at, reply)));
-        });
-        delivered.sort_by_key(|(at, _)| *at);
-        delivered.into_iter().map(|(_, answer)| answer).collect()
+        router.exchange(&Vec::from_iter(calls), Resend::Safe, deliver);
     }
 
     /// The server's time, which stream ids follow, or ours for a user who may not ask.

@@ -17,7 +17,7 @@ const BATCH_BYTES: usize = 512 << 10;
 /// A script looks at each entry once for each group of its stream. This bounds those looks.
 const BATCH_LOOKS: usize = 5_000;
 /// Each key that a job compares or writes costs about as much as this many looks.
-const LOOKS_AT_A_KEY: usize = 9;
+const LOOKS_AT_A_KEY: usize = 6;
 /// So does making an original entry pending again.
 const LOOKS_AT_AN_ORIGINAL: usize = 40;
 

@@ -51,11 +51,8 @@ const SORTED_SETS: &str =
 
 /// `word` is one of the above, or the id of a job.
 pub(in crate::framework) fn key(queue: &QueueId, word: impl AsRef<[u8]>) -> Name {
-    queue
-        .base
-        .with_suffix(&queue.name)
-        .with_suffix(":")
-        .with_suffix(word)
+    let (base, name) = (queue.base.as_bytes(), queue.name.as_bytes());
+    [base, name, b":", word.as_ref()].concat().into()
 }
 
 pub(in crate::framework) enum Variant {

@@ -155,19 +155,15 @@ impl DeadSets for BullMq {
 impl Records for BullMq {
     fn parts(&self, context: &Context, job: &Job) -> Vec<Part> {
         let queue = &context.queue;
-        let mut parts = record::parts(queue, job);
+        let (mut parts, hash) = (record::parts(queue, job), key(queue, &job.member));
         for (at, role) in CHILDREN.into_iter().enumerate() {
             let needed_for = if at < 2 {
                 Purpose::Redrive
             } else {
                 Purpose::Archive
             };
-            parts.push(Part::new(
-                role,
-                key(queue, &job.member).with_suffix(role),
-                Shape::Presence,
-                needed_for,
-            ));
+            let key = hash.with_suffix(role);
+            parts.push(Part::new(role, key, Shape::Presence, needed_for));
         }
         parts
     }

@@ -232,7 +232,7 @@ impl Channel {
             let calls: Vec<_> = invocations.iter().map(|each| each.by_hash(probe)).collect();
             let mut replies = vec![Err(StoreError::UnexpectedReply("a script")); calls.len()];
             let mut router = self.reader.router.borrow_mut();
-            router.exchange(&Vec::from_iter(&calls), resend, |at, reply| {
+            router.exchange(&Vec::from_iter(&calls), resend, &mut |at, reply| {
                 replies[at] = reply
             });
             let answers = replies.into_iter().zip(invocations);

@@ -128,14 +128,8 @@ impl Batch<'_> {
     pub(super) fn item_keys(&self) -> Keys {
         let mut keys = BTreeSet::new();
         for item in &self.items {
-            keys.extend(
-                item.entry
-                    .body
-                    .job()
-                    .iter()
-                    .flat_map(|job| &job.parts)
-                    .map(|part| &part.key),
-            );
+            let (_, parts) = item.job();
+            keys.extend(parts.iter().map(|part| &part.key));
             keys.extend(item.effects.iter().flat_map(Effect::keys));
         }
         keys.into_iter().map(|key| ("", key.clone())).collect()

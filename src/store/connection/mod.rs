@@ -15,6 +15,6 @@ mod url;
 pub(super) use call::{Call, Route};
 pub use endpoint::ConnectOptions;
 pub(crate) use endpoint::{Address, Endpoint, ProfileUse, TlsOptions};
-pub(super) use router::{Resend, Router};
+pub(super) use router::{Deliver, Resend, Router};
 pub(crate) use slots::{Helper, helper_key};
 pub(crate) use url::redact;

@@ -28,6 +28,9 @@ pub(crate) enum Resend {
     Never,
 }
 
+/// Takes the reply to each call, with the call's position. Replies may come in any order.
+pub(in crate::store) type Deliver<'a> = &'a mut dyn FnMut(usize, Result<Value>);
+
 /// A call on its way. `ask` is the node that an `ASK` redirect named.
 struct Attempt {
     call: usize,
@@ -119,7 +122,7 @@ impl Router {
 
     pub(in crate::store) fn call(&mut self, call: &Call, resend: Resend) -> Result<Value> {
         let mut answer = Err(StoreError::UnexpectedReply("a command"));
-        self.exchange(&[call], resend, |_, reply| answer = reply);
+        self.exchange(&[call], resend, &mut |_, reply| answer = reply);
         answer
     }
 
@@ -153,12 +156,7 @@ impl Router {
     }
 
     /// Pipelines the calls, and hands each one's position and result to `deliver` exactly once.
-    pub(in crate::store) fn exchange(
-        &mut self,
-        calls: &[&Call],
-        resend: Resend,
-        mut deliver: impl FnMut(usize, Result<Value>),
-    ) {
+    pub(in crate::store) fn exchange(&mut self, calls: &[&Call], resend: Resend, deliver: Deliver) {
         let mut waiting: Vec<Attempt> = (0..calls.len())
             .map(|call| Attempt { call, ask: None })
             .collect();
@@ -166,7 +164,7 @@ impl Router {
         for round in 0u32.. {
             let mut retries = Vec::new();
             for (node, attempts) in self.by_node(calls, waiting) {
-                retries.extend(self.visit(&node, calls, attempts, resend, &mut deliver));
+                retries.extend(self.visit(&node, calls, attempts, resend, deliver));
             }
             if retries.is_empty() {
                 return;
@@ -227,7 +225,7 @@ impl Router {
         calls: &[&Call],
         attempts: Vec<Attempt>,
         resend: Resend,
-        deliver: &mut impl FnMut(usize, Result<Value>),
+        deliver: Deliver,
     ) -> Vec<Retry> {
         if let Some(first) = attempts.first() {
             let more = if attempts.len() > 1 {
@@ -247,7 +245,7 @@ impl Router {
         let sent_at = Instant::now();
         let mut broken = self.link(node).and_then(|link| link.send(&packed)).err();
         let mut retries = Vec::new();
-        for attempt in attempts {
+        for (nth, attempt) in attempts.into_iter().enumerate() {
             let reply = match (&broken, self.links.get_mut(node)) {
                 (None, Some(link)) => {
                     calls[attempt.call].receive(attempt.ask.is_some(), &self.endpoint, link)
@@ -256,7 +254,7 @@ impl Router {
                     .clone()
                     .unwrap_or(StoreError::UnexpectedReply("a command"))),
             };
-            if reply.is_ok() {
+            if reply.is_ok() && nth == 0 {
                 let taken = sent_at.elapsed();
                 self.round_trip = Some(self.round_trip.map_or(taken, |least| least.min(taken)));
             }

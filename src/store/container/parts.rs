@@ -53,6 +53,9 @@ impl Parts {
         let jobs = &mut jobs[..count];
         wanted.retain(|(at, _)| *at < count);
         fill_in(reader, jobs, wanted, &sizes)?;
+        if self.purpose == Purpose::Show {
+            return Ok(count);
+        }
         // What has been read may name further parts, which are locks and hold no more than an id.
         let locks = self.unread(jobs);
         let sizes = vec![Some(0); locks.len()];
@@ -139,11 +142,12 @@ fn fill_in(
     }
     let mut answers = reader.ask_all(queries).into_iter();
     for (at, part) in parts {
-        let rows = match if is_settled(&part) {
+        let answer = if is_settled(&part) {
             None
         } else {
             answers.next()
-        } {
+        };
+        let rows = match answer {
             None => Vec::new(),
             Some(Err(error)) if error.fault() == Fault::WrongType => Vec::new(),
             Some(rows) => rows?,
@@ -162,7 +166,8 @@ fn single(value: Value) -> Option<Vec<Row>> {
 }
 
 fn pairs(value: Value) -> Option<Vec<Row>> {
-    let (mut flat, mut rows) = (reply::array(value)?.into_iter(), Vec::new());
+    let mut flat = reply::array(value)?.into_iter();
+    let mut rows = Vec::with_capacity(flat.len() / 2);
     while let (Some(name), Some(value)) = (flat.next(), flat.next()) {
         rows.push(vec![reply::bytes(name)?, reply::bytes(value)?]);
     }
