@@ -170,7 +170,7 @@ class Job:
         return str(path)
 
     def expire_among_groups(self) -> Run:
-        entries = (encode("XADD", "orders", f"{n + 1}-0", "n", n) for n in range(EXPIRING))
+        entries = (encode("XADD", "orders", entry_id(n), "n", n) for n in range(EXPIRING))
         groups = (encode("XGROUP", "CREATE", "orders", f"g{n}", 0) for n in range(self.size))
         self.server.reset(chain(entries, groups))
         policy = self.policy("[dead_letters.old]\n[queues.orders]\nttl = '1d'\nexpiry = 'old'\n")

@@ -70,14 +70,8 @@ impl Selection {
             && text.is_none()
     }
 
-    fn has_whole_causes(&self) -> bool {
+    pub(crate) fn has_whole_causes(&self) -> bool {
         self.causes.iter().all(|prefix| prefix.is_whole())
-    }
-
-    /// Whether two selectors should share the entries between them. Only a program is slow enough,
-    /// and one selector must see every entry to notice that a prefix fits two causes.
-    pub(crate) fn is_worth_sharing(&self) -> bool {
-        !self.programs.is_empty() && self.has_whole_causes()
     }
 
     /// Reads the DLQ through if a cause is given by a prefix, so that no write starts on one that fits two.

@@ -4,7 +4,7 @@
 use super::Laravel;
 use crate::framework::{KeyMatch, Keys, QueueId, Reach, horizon, may_be_dlq, queue_of};
 use crate::model::{ContainerKind, Fault, Name, State};
-use crate::store::{Location, Reader, Result, Storage, list};
+use crate::store::{Location, Reader, Result, Storage, list, query};
 
 pub(in crate::framework) const QUEUES: &str = "queues:";
 pub(in crate::framework) const DELAYED: &str = ":delayed";
@@ -45,7 +45,12 @@ pub(in crate::framework) fn locations(queue: &QueueId) -> Vec<Location> {
 /// The `:notify` list beside a list, if there is one. It holds a 1 for each job, and workers wait on it.
 pub(in crate::framework) fn notify_list(reader: &Reader, list: &Name) -> Result<Option<Name>> {
     let key = list.with_suffix(NOTIFY);
-    match reader.ask(list::elements(&key, 0, 4)) {
+    // There is seldom one, and a missing key need not be measured before it is read.
+    let head = match reader.ask(query::length(&key, ContainerKind::List)) {
+        Ok(0) => Ok(Vec::new()),
+        length => length.and_then(|_| reader.ask(list::elements(&key, 0, 4))),
+    };
+    match head {
         Ok(head) if !head.is_empty() && head.iter().all(|element| element == b"1") => Ok(Some(key)),
         Err(error) if !matches!(error.fault(), Fault::WrongType | Fault::Denied) => Err(error),
         _ => Ok(None),

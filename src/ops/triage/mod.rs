@@ -182,6 +182,7 @@ impl Triage {
                 &mut scanner,
                 &dlq,
                 &self.selection,
+                tally.detail,
                 |entries, verdicts| {
                     let _ = client.sink.send(&Event::Examined(entries.len() as u64));
                     tally.add_page(&mut surveyed, entries, verdicts)

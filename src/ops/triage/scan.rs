@@ -1,22 +1,23 @@
 //! Reads the next page on another thread, while this one is tallied.
 //!
-//! A jq program takes longer to run than its input takes to read. So the reading thread spends the
-//! time that it would wait on judging the entries of its page.
+//! An entry takes longer to decode and select than to read. So the reading thread spends the time
+//! that it would wait on judging the entries of its page.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::framework::{Detail, Dlq};
-use crate::model::Entry;
+use crate::model::{DeadLetter, Entry};
 use crate::select::{Miss, Selection, Selector};
 use crate::store::{self, Reader, Scanner, overlap};
 
 /// A shorter page is of large entries or ends the queue, so judging it early would only cost memory.
 const JUDGED_FROM: usize = 100;
+/// A letter may expand to many times the size of its entry, so judging ends when they hold this much.
+const JUDGED_BYTES: usize = 1 << 20;
 
-/// Whether each of the leading entries of a page is selected. Their letters are not kept, since
-/// one may expand to many times the size of its entry.
-pub(super) type Verdicts = Vec<Result<(), Miss>>;
+/// For each of the leading entries of a page, its letter if it is selected.
+pub(super) type Verdicts = Vec<Result<DeadLetter, Miss>>;
 
 /// Visits each page on this thread, oldest first.
 pub(super) fn each_page<B>(
@@ -24,6 +25,7 @@ pub(super) fn each_page<B>(
     scanner: &mut Scanner,
     dlq: &Dlq,
     selection: &Selection,
+    detail: Detail,
     mut visit: impl FnMut(Vec<Entry>, Verdicts) -> ControlFlow<B>,
 ) -> store::Result<ControlFlow<B>> {
     let mut selector = Selector::new(selection);
@@ -32,14 +34,17 @@ pub(super) fn each_page<B>(
         let Some(entries) = scanner.page_unless_stopped(reader)? else {
             return Ok(None);
         };
-        let mut verdicts = Vec::new();
-        if selection.is_worth_sharing() && entries.len() >= JUDGED_FROM {
+        let (mut verdicts, mut bytes) = (Vec::new(), 0);
+        // One selector must see every entry to notice that a prefix fits two causes.
+        if selection.has_whole_causes() && entries.len() >= JUDGED_FROM {
             for entry in &entries {
                 let is_fatal = matches!(verdicts.last(), Some(Err(Miss::Fatal(_))));
-                if is_fatal || is_wanted.load(Ordering::Relaxed) {
+                if is_fatal || bytes > JUDGED_BYTES || is_wanted.load(Ordering::Relaxed) {
                     break;
                 }
-                verdicts.push(selector.select(dlq, entry, Detail::Summary).map(drop));
+                let verdict = selector.select(dlq, entry, detail);
+                bytes += verdict.as_ref().map_or(0, DeadLetter::size);
+                verdicts.push(verdict);
             }
         }
         Ok(Some((entries, verdicts)))

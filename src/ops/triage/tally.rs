@@ -18,6 +18,8 @@ pub(super) struct Tally<'a, 'f> {
     options: &'a Triage,
     cancel: &'a Cancel,
     follow: Follow<'f>,
+    /// How far every entry is decoded.
+    pub detail: Detail,
     selector: Selector<'a>,
     unjudged: Unjudged,
     summary: Summary,
@@ -25,7 +27,15 @@ pub(super) struct Tally<'a, 'f> {
 
 impl<'a, 'f> Tally<'a, 'f> {
     pub(super) fn new(options: &'a Triage, cancel: &'a Cancel, follow: Follow<'f>) -> Self {
+        // A search finds few entries, so only those are worth decoding in full.
+        let are_shown = matches!(follow, Follow::Entries(_)) && options.selection.text.is_none();
+        let detail = if are_shown || Document::needs_full_detail(grouped_keys(options)) {
+            Detail::Full
+        } else {
+            Detail::Summary
+        };
         Self {
+            detail,
             options,
             cancel,
             follow,
@@ -59,27 +69,17 @@ impl<'a, 'f> Tally<'a, 'f> {
         &mut self,
         surveyed: &mut Surveyed,
         entry: Entry,
-        verdict: Option<Result<(), Miss>>,
+        verdict: Option<Result<DeadLetter, Miss>>,
     ) -> Flow {
         let Triage {
-            group_by, limit, ..
+            selection,
+            group_by,
+            limit,
+            ..
         } = self.options;
         let dlq = &surveyed.dlq;
-        let keys = group_by
-            .as_ref()
-            .map_or(Some(&[][..]), |program| program.keys.as_deref());
-        let is_handed_over = matches!(self.follow, Follow::Entries(_));
-        // A search finds few entries, so only those are worth decoding in full.
-        let is_search = self.options.selection.text.is_some();
-        let detail = if (is_handed_over && !is_search) || Document::needs_full_detail(keys) {
-            Detail::Full
-        } else {
-            Detail::Summary
-        };
-        let selected = match verdict {
-            Some(verdict) => verdict.map(|()| dlq.decode(&entry, detail)),
-            None => self.selector.select(dlq, &entry, detail),
-        };
+        let (keys, is_search) = (grouped_keys(self.options), selection.text.is_some());
+        let selected = verdict.unwrap_or_else(|| self.selector.select(dlq, &entry, self.detail));
         surveyed.held += u64::from(!matches!(selected, Err(Miss::Outside)));
         let letter = match selected {
             Ok(_) if is_search => dlq.decode(&entry, Detail::Full),
@@ -132,6 +132,14 @@ impl<'a, 'f> Tally<'a, 'f> {
             report.warnings.push(Warning::Interrupted);
         }
         (report.summary, report.limit) = (self.summary, self.options.limit);
+    }
+}
+
+/// The members of an entry's document that the grouping program reads, or `None` for any.
+fn grouped_keys(options: &Triage) -> Option<&[String]> {
+    match &options.group_by {
+        Some(program) => program.keys.as_deref(),
+        None => Some(&[]),
     }
 }
 

@@ -139,7 +139,8 @@ impl PageSize {
     }
 
     fn next(&mut self, reader: &Reader) -> usize {
-        if self.wanted <= 1 {
+        // A key that was empty is not worth measuring, until it turns out to hold something.
+        if self.wanted <= 1 || (self.ahead == 0 && self.seen.count == 0) {
             return 1;
         }
         let samples = if self.wanted <= A_LOOK {
