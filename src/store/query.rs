@@ -80,14 +80,6 @@ impl<T> Query<T> {
         self
     }
 
-    pub(super) fn unparsed(self) -> Query<Value> {
-        Query {
-            call: self.call,
-            parse: Some,
-            weight: self.weight,
-        }
-    }
-
     /// Says how large the reply can be, for a caller that knows.
     pub(crate) fn weighing(self, bytes: usize) -> Self {
         Self {

@@ -128,17 +128,17 @@ impl Reader {
         firsts: Vec<Query<A>>,
         seconds: Vec<Query<B>>,
     ) -> (Vec<Result<A>>, Vec<Result<B>>) {
-        let first_parsers: Vec<_> = firsts.iter().map(|query| query.parse).collect();
-        let second_parsers: Vec<_> = seconds.iter().map(|query| query.parse).collect();
-        let firsts = firsts.into_iter().map(Query::unparsed);
-        let queries = firsts.chain(seconds.into_iter().map(Query::unparsed));
-        let mut replies = self.ask_all(queries).into_iter();
+        let (first_parsers, mut calls) = query::unzip(firsts);
+        let (second_parsers, more_calls) = query::unzip(seconds);
+        calls.extend(more_calls);
+        let convert = |at: usize, reply| match at.checked_sub(first_parsers.len()) {
+            None => (Some(parsed(first_parsers[at], reply)), None),
+            Some(at) => (None, Some(parsed(second_parsers[at], reply))),
+        };
         let mut answers = (Vec::new(), Vec::new());
-        for (parse, reply) in first_parsers.into_iter().zip(&mut replies) {
-            answers.0.push(parsed(parse, reply));
-        }
-        for (parse, reply) in second_parsers.into_iter().zip(replies) {
-            answers.1.push(parsed(parse, reply));
+        for (first, second) in converted(|deliver| self.answer(calls, deliver), &convert) {
+            answers.0.extend(first);
+            answers.1.extend(second);
         }
         answers
     }

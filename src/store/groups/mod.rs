@@ -34,26 +34,25 @@ pub(super) fn pending_bytes(groups: &[GroupInfo]) -> u64 {
 impl Stream {
     /// The answer is `None` for a key that does not exist.
     pub(crate) fn read_all(reader: &Reader, keys: &[Name]) -> Vec<Result<Option<Self>>> {
-        let infos = reader.ask_all(keys.iter().map(stream::info));
+        let (infos, groups) = reader.ask_all_of_both(
+            keys.iter().map(stream::info).collect(),
+            keys.iter().map(stream::groups).collect(),
+        );
         // The reply has shown the first entry and the last, but nothing of those between.
         let has_middle =
             |info: &Result<StreamInfo>| info.as_ref().is_ok_and(|info| info.length > 2);
-        let (mut groups, mut gauges) = (Vec::new(), Vec::new());
-        for (key, info) in keys.iter().zip(&infos) {
-            groups.extend(info.is_ok().then(|| stream::groups(key)));
-            gauges.extend(has_middle(info).then(|| query::footprint(key, SAMPLES)));
+        let mut gauges = Vec::new();
+        for (key, _) in keys.iter().zip(&infos).filter(|(_, info)| has_middle(info)) {
+            gauges.push(query::footprint(key, SAMPLES));
         }
-        let (groups, footprints) = reader.ask_all_of_both(groups, gauges);
-        let (mut groups, mut footprints) = (groups.into_iter(), footprints.into_iter());
-        let mut streams = Vec::new();
-        for (key, info) in keys.iter().zip(infos) {
-            let groups = info.is_ok().then(|| groups.next()).flatten();
+        let (mut streams, mut footprints) = (Vec::new(), reader.ask_all(gauges).into_iter());
+        for ((key, info), groups) in keys.iter().zip(infos).zip(groups) {
             let footprint = if has_middle(&info) {
                 footprints.next().and_then(Result::ok)
             } else {
                 info.as_ref().ok().map(|info| info.end_sizes.iter().sum())
             };
-            streams.push(match (info, groups.unwrap_or(Ok(Vec::new()))) {
+            streams.push(match (info, groups) {
                 (Ok(info), Ok(groups)) => {
                     let mut size =
                         PageSize::new(key, info.length).knowing(footprint, &info.end_sizes);
