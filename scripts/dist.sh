@@ -26,8 +26,8 @@ version=$("$binary" --version | cut -d' ' -f2)
 # lay_out PREFIX
 lay_out() {
     make --silent install BINARY="$binary" PREFIX="$1" DESTDIR=
-    install -D -m 644 -t "$1/share/doc/redlq" README.md CHANGELOG.md LICENSE-*
-    install -D -m 644 -t "$1/share/doc/redlq/docs" docs/*.md
+    install -D -m 644 -t "$1/share/doc/redlq" README.md CHANGELOG.md CONTRIBUTING.md LICENSE-*
+    cp -R --no-preserve=mode docs examples "$1/share/doc/redlq"
 }
 
 name="redlq-$version-$(uname -m)-linux"

@@ -134,7 +134,7 @@ pub(crate) enum Warning {
     #[error("{0} does not record a job's first budget, so each job gets one try")]
     OneTry(&'static str),
     #[error(
-        "some jobs were so old that their framework would have deleted them; their times were moved up, so that they stay for one more day"
+        "some jobs, or their results, were due to be deleted; their times were moved up, so that they stay for one more day"
     )]
     RestoredExpired,
     #[error("the canary's jobs were taken from their queue, and not seen to fail for {}; that is all that can be said, since {framework} leaves no trace of a job that is running or has succeeded", crate::time::exact(*.watched))]

@@ -8,7 +8,7 @@ use crate::engine::{Action, CauseTally, Decision, Event, Flow, Record, Run};
 use crate::framework;
 use crate::model::{Skip, State, Warning};
 
-use crate::store::Receipt;
+use crate::store::{Receipt, Take};
 
 impl PageWriter<'_, '_> {
     pub(super) fn account(&mut self, run: &mut Run, steps: &[Placed], receipts: &[Receipt]) {
@@ -41,6 +41,10 @@ impl PageWriter<'_, '_> {
                 Receipt::Unconfirmed => None,
                 Receipt::NotTaken => {
                     self.presence[at] = Presence::Overtaken;
+                    // What is not taken from a queue has been dealt with. What is not restored has not.
+                    if matches!(step.take, Take::Archived { .. }) {
+                        self.skips.push((at, Skip::JobExists));
+                    }
                     continue;
                 }
             };

@@ -1,5 +1,7 @@
 //! Which archived jobs can come back, and in what form.
 
+use std::collections::HashSet;
+
 use super::copies::Copies;
 use crate::engine::{Event, Run};
 use crate::framework::Context;
@@ -80,19 +82,24 @@ impl<'a> DeadSet<'a> {
             .reader
             .ask_all_into(questions, |rows| !rows.is_empty())
             .into_iter();
-        let mut restorable = Vec::new();
+        let (mut restorable, mut ids) = (Vec::new(), HashSet::new());
         for (mut entry, is_held) in entries {
             let mut exist = Vec::new();
             let parts = entry.body.job().map_or(0, |job| job.parts.len());
             for answer in answers.by_ref().take(parts) {
                 exist.push(answer.or_on(&[Fault::WrongType], true)?);
             }
+            // An id may be queued twice. What this page writes for the first is in the way of the second.
+            let keyed = entry.body.job().filter(|job| !job.parts.is_empty());
+            let is_repeated = keyed.is_some_and(|job| !ids.insert(job.member.clone()));
             let is_elsewhere = match &mut self.copies {
                 Some(copies) if !is_held => copies.include(run, self.context, &entry)?,
                 _ => false,
             };
             let verdict = match &mut entry.body {
                 _ if is_elsewhere => Err(Skip::JobExists),
+                _ if is_repeated && is_held => Ok(false),
+                _ if is_repeated => Err(Skip::JobExists),
                 Body::Job(job) => self.prepare(run, job, &exist, is_held),
                 _ => Ok(!is_held),
             };

@@ -1,7 +1,7 @@
 //! A restore gives back a job that runs once and stays for a day, or says why it can't.
 
 use super::support::{Framework, Keyspace, Queue, assert_one_skip, capture, now_ms};
-use crate::support::{Server, moves, words};
+use crate::support::{Rig, Server, moves, words};
 
 const DAY_MS: i64 = 86_400_000;
 
@@ -122,4 +122,28 @@ fn a_sidekiq_job_that_was_redriven_since_is_not_restored() {
     server.cmd(&format!("DEL {}", queue.dlq()));
     crate::support::write(&server, "restore a.jsonl").says("job-exists");
     assert_eq!(queue.dead(), 1);
+}
+
+#[test]
+fn an_id_that_was_queued_twice_comes_back_once_and_strands_no_other_job() {
+    let server = Server::start();
+    let queue = Queue::new(&server, Framework::Rq).with_dead(3);
+    queue.moves("", 3, 0);
+    server.cmds("LINSERT rq:queue:orders AFTER job-1 job-0; XADD rq:results:job-0 * type 1");
+    let purge = "purge orders --state waiting --all --archive a.jsonl";
+    moves(&server, purge, 4, 0);
+    moves(&server, "restore a.jsonl", 3, 1).says("job-exists");
+    assert_eq!(queue.waiting(), [0, 1, 2]);
+}
+
+#[test]
+fn a_job_whose_id_is_taken_at_the_last_moment_is_reported_as_skipped() {
+    let rig = Rig::single();
+    let queue = Queue::new(&rig.site, Framework::BullMq).with_dead(3);
+    let purge = format!("purge {} --all --archive a.jsonl", queue.dlq());
+    moves(&rig.site, &purge, 3, 0);
+    let run = rig.start("restore a.jsonl --yes --json");
+    rig.site.cmd("HSET bull:orders:job-1 name newcomer");
+    run.finish().exits(1).says("job-exists");
+    assert_eq!(queue.dead(), 2);
 }
