@@ -12,7 +12,12 @@ use crate::store::{Destination, Guard, Reader, Readers, Take, query};
 
 /// A stream that records go to. It is created if need be.
 pub(super) fn dead_letter_stream(reader: &Reader, key: &Name) -> Result<Arc<Target>> {
-    match reader.ask(query::key_type(key))? {
+    dead_letter_target(key, reader.ask(query::key_type(key))?)
+}
+
+/// The same, for a key whose type has been `found` already.
+pub(super) fn dead_letter_target(key: &Name, found: KeyType) -> Result<Arc<Target>> {
+    match found {
         KeyType::Missing | KeyType::Queue(ContainerKind::Stream) => {
             Ok(Target::plain(Destination::new(key, ContainerKind::Stream)))
         }

@@ -80,6 +80,12 @@ pub(crate) struct DlqPolicy {
     pub broken: Vec<Error>,
 }
 
+impl DlqPolicy {
+    pub(crate) fn has_limits(&self) -> bool {
+        self.ttl.is_some() || self.max_len.is_some()
+    }
+}
+
 impl QueuePolicy {
     pub(crate) fn group(&self, name: &Name) -> &GroupPolicy {
         self.groups.get(name).unwrap_or(&self.defaults)

@@ -15,6 +15,7 @@ use redis::Value;
 
 use super::budget::Weighed;
 use super::connection::Deliver;
+use super::query::Query;
 use super::reader::converted;
 use super::{Reader, Result};
 
@@ -26,12 +27,25 @@ const TASK_BYTES: usize = 64 << 10;
 /// The payload with which a task's stack is unwound.
 struct Suspended;
 
+/// Questions that a task is likely to ask. They are all fetched before it starts, which saves a
+/// round trip and a suspension for each. The task may ask them in any order, or not at all.
+#[derive(Default)]
+pub(crate) struct Foreseen(Vec<Weighed>);
+
+impl Foreseen {
+    pub(crate) fn add<T>(&mut self, query: Query<T>) {
+        self.0.push((query.call, query.weight));
+    }
+}
+
 /// One task's questions so far.
 #[derive(Default)]
 pub(super) struct Task {
     /// Each reply, with the hash of the command that it answers.
     replies: Vec<(u64, Result<Value>)>,
     next: usize,
+    /// The replies to what was foreseen, until the task asks for them. Each is used once.
+    foreseen: Vec<(u64, Result<Value>)>,
     wanted: Vec<Weighed>,
     bytes: Cell<usize>,
     /// It is no use to run it beside the others again.
@@ -54,10 +68,16 @@ impl Task {
     fn replay(&mut self, calls: &[Weighed]) -> Vec<Result<Value>> {
         let mut known = Vec::new();
         for (call, _) in calls {
+            let hash = call.hash();
+            if self.next == self.replies.len()
+                && let Some(at) = self.foreseen.iter().position(|(asked, _)| *asked == hash)
+            {
+                self.replies.push(self.foreseen.swap_remove(at));
+            }
             let Some((asked, reply)) = self.replies.get_mut(self.next) else {
                 break;
             };
-            if *asked != call.hash() {
+            if *asked != hash {
                 // It may ask something else each time, so that its replies would never fit.
                 self.replies.truncate(self.next);
                 self.has_dropped_out = true;
@@ -90,7 +110,8 @@ impl Reader {
     pub(crate) fn side_by_side<I, T>(&self, items: &[I], task: impl Fn(&I) -> T) -> Vec<T> {
         let mut results = Vec::with_capacity(items.len());
         for items in items.chunks(TASKS_AT_ONCE) {
-            for (item, mut outcome) in items.iter().zip(self.run_together(items, &task)) {
+            let tasks = items.iter().map(|_| Task::default()).collect();
+            for (item, mut outcome) in items.iter().zip(self.run_together(items, tasks, &task)) {
                 while let Err(unfinished) = &mut outcome {
                     unfinished.is_alone = true;
                     if let Some(result) = self.run(unfinished, || task(item)) {
@@ -104,17 +125,46 @@ impl Reader {
     }
 
     /// The same, but a task that turns out not to be small is left undone.
-    pub(crate) fn small_tasks<I, T>(&self, items: &[I], task: impl Fn(&I) -> T) -> Vec<Option<T>> {
+    pub(crate) fn small_tasks<I, T>(
+        &self,
+        items: &[I],
+        foresee: impl Fn(&I) -> Foreseen,
+        task: impl Fn(&I) -> T,
+    ) -> Vec<Option<T>> {
         let mut results = Vec::with_capacity(items.len());
         for items in items.chunks(TASKS_AT_ONCE) {
-            results.extend(self.run_together(items, &task).into_iter().map(Result::ok));
+            let tasks = self.prepare(items.iter().map(&foresee).collect());
+            let outcomes = self.run_together(items, tasks, &task);
+            results.extend(outcomes.into_iter().map(Result::ok));
         }
         results
     }
 
+    /// Makes tasks that have not started, and that have the replies to what is foreseen for them.
+    fn prepare(&self, foreseen: Vec<Foreseen>) -> Vec<Task> {
+        let mut tasks = Vec::new();
+        for Foreseen(wanted) in foreseen {
+            tasks.push(Task {
+                wanted,
+                ..Task::default()
+            });
+        }
+        let count = tasks.len();
+        self.fetch_wanted(tasks.iter_mut().collect(), count);
+        for task in &mut tasks {
+            task.foreseen = std::mem::take(&mut task.replies);
+        }
+        tasks
+    }
+
     /// For each item its result, or how far its task had come when it stopped being small.
-    fn run_together<I, T>(&self, items: &[I], task: impl Fn(&I) -> T) -> Vec<Result<T, Task>> {
-        let mut outcomes: Vec<_> = items.iter().map(|_| Err(Task::default())).collect();
+    fn run_together<I, T>(
+        &self,
+        items: &[I],
+        tasks: Vec<Task>,
+        task: impl Fn(&I) -> T,
+    ) -> Vec<Result<T, Task>> {
+        let mut outcomes: Vec<_> = tasks.into_iter().map(Err).collect();
         // In a program that can't unwind, each task runs alone.
         let rounds = if cfg!(panic = "unwind") { ROUNDS } else { 0 };
         for _ in 0..rounds {
@@ -127,7 +177,7 @@ impl Reader {
                 }
             }
             let open = outcomes.iter_mut().filter_map(|each| each.as_mut().err());
-            self.fetch_wanted(open.collect(), TASKS_AT_ONCE * TASK_BYTES / items.len());
+            self.fetch_wanted(open.collect(), items.len());
         }
         outcomes
     }
@@ -145,8 +195,10 @@ impl Reader {
         }
     }
 
-    /// Each task may keep replies of `share` bytes. One that gets more asks for the rest again, alone.
-    fn fetch_wanted(&self, mut tasks: Vec<&mut Task>, share: usize) {
+    /// The `started` tasks share the room for replies evenly. One that gets more than its share asks
+    /// for the rest again, alone.
+    fn fetch_wanted(&self, mut tasks: Vec<&mut Task>, started: usize) {
+        let share = TASKS_AT_ONCE * TASK_BYTES / started;
         let (mut calls, mut askers) = (Vec::new(), Vec::new());
         for (at, task) in tasks.iter_mut().enumerate() {
             for (nth, (call, weight)) in task.wanted.drain(..).enumerate() {

@@ -20,7 +20,7 @@ mod server;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub(crate) use batching::Remembered;
+pub(crate) use batching::{Foreseen, Remembered};
 pub(crate) use commit::{
     Batch, BatchReceipt, Commit, Destination, Effect, Guard, Item, Mark, Outcome, Put, Readers,
     Receipt, Settled, Settlement, Source, Standing, Take, Ticket, Turn, Verb, Write, Writer,

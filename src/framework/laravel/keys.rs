@@ -57,6 +57,31 @@ pub(in crate::framework) fn notify_list(reader: &Reader, list: &Name) -> Result<
     }
 }
 
+impl Keys for Laravel {
+    /// A queue that is drained has no key, so Horizon's keys lead to queues too.
+    fn parse(&self, key: &Name, kind: &str) -> Option<KeyMatch> {
+        if let Some(found) = horizon::keys::parse(key, kind) {
+            return Some(found);
+        }
+        let queue = parse(key).filter(|_| matches!(kind, "list" | "zset"))?;
+        let list = list(&queue);
+        Some(KeyMatch::new(queue.base, Reach::Queue(queue.name), &list))
+    }
+
+    fn locations(&self, queue: &QueueId) -> Vec<Location> {
+        // Only the queue that stands for all of Horizon's has no name.
+        if queue.name.is_empty() {
+            horizon::keys::locations(&queue.base)
+        } else {
+            locations(queue)
+        }
+    }
+
+    fn wake_list(&self, queue: &QueueId) -> Option<Name> {
+        Some(list(queue).with_suffix(NOTIFY))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -82,30 +107,5 @@ mod tests {
             let expected = expected.map(|(base, name)| QueueId::new(base, name));
             assert_eq!(parse(&key.into()), expected, "{key}");
         }
-    }
-}
-
-impl Keys for Laravel {
-    /// A queue that is drained has no key, so Horizon's keys lead to queues too.
-    fn parse(&self, key: &Name, kind: &str) -> Option<KeyMatch> {
-        if let Some(found) = horizon::keys::parse(key, kind) {
-            return Some(found);
-        }
-        let queue = parse(key).filter(|_| matches!(kind, "list" | "zset"))?;
-        let list = list(&queue);
-        Some(KeyMatch::new(queue.base, Reach::Queue(queue.name), &list))
-    }
-
-    fn locations(&self, queue: &QueueId) -> Vec<Location> {
-        // Only the queue that stands for all of Horizon's has no name.
-        if queue.name.is_empty() {
-            horizon::keys::locations(&queue.base)
-        } else {
-            locations(queue)
-        }
-    }
-
-    fn wake_list(&self, queue: &QueueId) -> Option<Name> {
-        Some(list(queue).with_suffix(NOTIFY))
     }
 }

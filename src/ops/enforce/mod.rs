@@ -13,8 +13,8 @@ use super::{Operation, trim};
 use crate::archive::Place;
 use crate::engine::{Run, Target};
 use crate::model::{Error, Name, Result, Warning};
-use crate::policy::{Policy, QueuePolicy};
-use crate::store::{Reader, Stream};
+use crate::policy::{DlqPolicy, Policy, QueuePolicy};
+use crate::store::{Foreseen, Reader, Stream, query, stream};
 
 /// The policy says all that there is to say, so this has no options.
 pub(crate) struct Enforce {
@@ -74,13 +74,10 @@ impl Operation for Enforce {
 }
 
 /// Most keys have no work in most passes. Dry runs that share their round trips find out which.
-pub(super) fn each_with_work(
-    run: &mut Run,
-    keys: Vec<&Name>,
-    work: impl Fn(&mut Run, &Name) -> Result<()>,
-) {
+fn each_with_work(run: &mut Run, keys: Vec<&Name>, work: impl Fn(&mut Run, &Name) -> Result<()>) {
     let (reader, policy) = (run.reader, run.policy);
-    let plans = reader.small_tasks(&keys, |key| {
+    let foresee = |key: &&Name| first_questions(policy, key);
+    let plans = reader.small_tasks(&keys, foresee, |key| {
         let plan = Run::dry(reader, policy, &mut ()).perform(|run| work(run, key));
         let is_missing = |warning: &Warning| matches!(warning, Warning::NothingToEnforce(_));
         let is_idle = plan.selected() + plan.resumed == 0
@@ -98,6 +95,26 @@ pub(super) fn each_with_work(
             _ => run.attempt(|run| work(run, key)),
         }
     }
+}
+
+/// What `enforce_queue` and `retain` ask about a key before they read any of its entries.
+fn first_questions(policy: &Policy, key: &Name) -> Foreseen {
+    let mut questions = Foreseen::default();
+    let queue = policy.queues.get(key);
+    for target in queue.into_iter().flat_map(QueuePolicy::dead_letter_targets) {
+        questions.add(query::key_type(target));
+    }
+    if queue.is_some()
+        || policy
+            .dead_letters
+            .get(key)
+            .is_some_and(DlqPolicy::has_limits)
+    {
+        questions.add(query::reservation(key));
+    }
+    questions.add(stream::info(key));
+    questions.add(stream::groups(key));
+    questions
 }
 
 pub(super) fn enforce_queue(run: &mut Run, key: &Name, clock: Clock) -> Result<()> {

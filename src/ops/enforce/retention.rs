@@ -39,7 +39,7 @@ pub(in crate::ops) fn retain(
         });
     }
     let reading = run.policy.reading(key, &Reading::default());
-    if limits.ttl.is_none() && limits.max_len.is_none() {
+    if !limits.has_limits() {
         return Dlq::open(run.reader, key, &reading).map(drop);
     }
     run.resume(key)?;

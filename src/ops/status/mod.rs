@@ -14,7 +14,7 @@ pub(crate) use watch::{Pace, Watch};
 
 use super::audit::census::{self, Counts};
 use super::identify::{Family, Wanted};
-use super::quarantine::dead_letter_stream;
+use super::quarantine::dead_letter_target;
 use super::{Client, enforce};
 use crate::framework::{self, Dlq, Effort, KeyInfo, Queue, Reading};
 use crate::model::{ContainerKind, End, Error, Fault, KeyType, Name, Result, Warning};
@@ -194,29 +194,23 @@ impl Row {
 }
 
 /// Why the policy can't work on a key of this type, or why it is no queue at all.
-fn wrong_type(reader: &Reader, row: &Row, policy: &Policy) -> Vec<Error> {
-    let key = &row.key;
-    let queue = policy.queues.get(key);
-    let mut problems = Vec::new();
-    let needs_stream = queue.is_some() || row.role == Role::Retry;
-    if matches!(row.found, KeyType::Other(_))
-        || (needs_stream
-            && matches!(row.found, KeyType::Queue(kind) if kind != ContainerKind::Stream))
-    {
-        let wanted = if needs_stream {
-            "a stream"
-        } else {
-            "a stream or a list"
-        };
-        problems.push(Error::WrongType {
-            key: key.clone(),
-            found: row.found.clone(),
-            wanted,
-        });
-    }
-    let targets = queue.into_iter().flat_map(QueuePolicy::dead_letter_targets);
-    problems.extend(targets.filter_map(|target| dead_letter_stream(reader, target).err()));
-    problems
+fn wrong_type(row: &Row, policy: &Policy) -> Option<Error> {
+    let needs_stream = policy.queues.contains_key(&row.key) || row.role == Role::Retry;
+    let fits = match row.found {
+        KeyType::Missing | KeyType::Queue(ContainerKind::Stream) => true,
+        KeyType::Queue(_) => !needs_stream,
+        KeyType::Other(_) => false,
+    };
+    let wanted = if needs_stream {
+        "a stream"
+    } else {
+        "a stream or a list"
+    };
+    (!fits).then(|| Error::WrongType {
+        key: row.key.clone(),
+        found: row.found.clone(),
+        wanted,
+    })
 }
 
 impl Report {
@@ -230,8 +224,17 @@ impl Report {
                 Err(error) => self.errors.push(error.into()),
             }
         }
-        let wrong = reader.side_by_side(&self.rows, |row| wrong_type(reader, row, policy));
-        for (row, wrong) in self.rows.iter_mut().zip(wrong) {
+        // So far, the only DLQs of a row are those that the policy dead-letters into.
+        let targets = self.rows.iter().flat_map(|row| &row.dlqs);
+        let mut types = reader.ask_all(targets.map(query::key_type)).into_iter();
+        for row in &mut self.rows {
+            let mut wrong = Vec::from_iter(wrong_type(row, policy));
+            for (target, found) in row.dlqs.iter().zip(types.by_ref()) {
+                match found {
+                    Ok(found) => wrong.extend(dead_letter_target(target, found).err()),
+                    Err(error) => wrong.push(error.into()),
+                }
+            }
             self.warnings
                 .extend(row.problems.iter().cloned().map(Warning::Problem));
             self.errors.extend(wrong.clone());

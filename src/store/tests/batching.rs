@@ -6,7 +6,7 @@ use redis::cmd;
 use super::Stub;
 use crate::store::connection::Route;
 use crate::store::query::Query;
-use crate::store::{Reader, Remembered, Result, reply};
+use crate::store::{Foreseen, Reader, Remembered, Result, reply};
 
 /// The answer is `size`.
 fn get(reader: &Reader, size: usize) -> Result<usize> {
@@ -16,8 +16,11 @@ fn get(reader: &Reader, size: usize) -> Result<usize> {
 
 /// The answer is how many commands the server has had, with this one.
 fn position(reader: &Reader) -> u64 {
-    let query = Query::routed(Route::Any, &mut cmd("INCR"), reply::count);
-    reader.ask(query).unwrap()
+    reader.ask(incr()).unwrap()
+}
+
+fn incr() -> Query<u64> {
+    Query::routed(Route::Any, &mut cmd("INCR"), reply::count)
 }
 
 /// Runs the task plainly, as the only item, and among all the others.
@@ -105,7 +108,25 @@ fn a_task_that_asks_something_else_each_time_gets_the_answer_to_what_it_asked() 
         get(reader, size.get()) == Ok(size.get())
     };
     assert_eq!(reader.side_by_side(&[0, 0], task), [true, true]);
-    assert_eq!(reader.small_tasks(&[0], task), [None]);
+    assert_eq!(
+        reader.small_tasks(&[0], |_| Foreseen::default(), task),
+        [None]
+    );
+}
+
+#[test]
+fn a_foreseen_question_is_fetched_first_and_answers_the_task_once() {
+    let reader = &Stub::start().reader;
+    let foresee = |_: &usize| {
+        let mut questions = Foreseen::default();
+        questions.add(incr());
+        questions
+    };
+    let task = |&size: &usize| (get(reader, size), position(reader), position(reader));
+    assert_eq!(
+        reader.small_tasks(&[7, 8], foresee, task),
+        [Some((Ok(7), 1, 5)), Some((Ok(8), 2, 6))]
+    );
 }
 
 #[test]
