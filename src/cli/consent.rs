@@ -253,6 +253,9 @@ impl Writing<'_> {
 
     /// Says where, and on how much, before anything is written, without scanning the DLQ.
     fn announce(&self, reader: &Reader) {
+        if self.format != Format::Text && !self.asks() {
+            return;
+        }
         let mut page = self.session.page(reader);
         let request = &self.request;
         let dlq = request.heading.key.as_ref().filter(|_| request.is_on_dlq);
@@ -271,7 +274,7 @@ impl Writing<'_> {
         {
             terminal.print(&terminal.for_stdout(page));
             terminal.flush();
-        } else if self.asks() {
+        } else {
             terminal.prompt(&page.coloured());
         }
     }

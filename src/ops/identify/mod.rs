@@ -208,6 +208,11 @@ impl Sorting<'_> {
         for (((key, kind), is_owned), is_dlq) in keys.into_iter().zip(are_dlqs) {
             match kind {
                 _ if is_dlq => self.add_dlq(key),
+                // What the policy declares is a queue, whether or not it has groups.
+                "stream" if !is_owned && policy.queue(&key).is_some() => {
+                    self.hits += 1;
+                    self.streams.insert(key);
+                }
                 // An application may read a framework's stream of events through a group of its own.
                 "stream" => streams.push((key, is_owned)),
                 "list" if !is_owned => self.add_other(key, ContainerKind::List),
@@ -220,7 +225,7 @@ impl Sorting<'_> {
             self.hits += 1;
             match groups {
                 Ok(groups) if groups.is_empty() && is_owned => {}
-                Ok(groups) if groups.is_empty() && policy.queue(&key).is_none() => {
+                Ok(groups) if groups.is_empty() => {
                     self.add_other(key, ContainerKind::Stream);
                 }
                 _ => drop(self.streams.insert(key)),

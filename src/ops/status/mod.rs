@@ -242,8 +242,7 @@ impl Report {
         }
     }
 
-    fn fill(&mut self, reader: &Reader, policy: &Policy, oldest: Option<End>) {
-        self.fill_streams(reader, policy);
+    fn fill_others(&mut self, reader: &Reader, policy: &Policy, oldest: Option<End>) {
         let rows: Vec<_> = self
             .rows
             .iter_mut()
@@ -264,19 +263,29 @@ impl Report {
         }
     }
 
-    fn fill_streams(&mut self, reader: &Reader, policy: &Policy) {
-        let rows = self
-            .rows
-            .iter()
-            .filter(|row| row.found == KeyType::Queue(ContainerKind::Stream));
-        let keys: Vec<_> = rows.map(|row| row.key.clone()).collect();
-        let mut streams = Vec::new();
-        for stream in Stream::read_all(reader, &keys) {
+    /// The stream of each row that has one. Those that are `known` were read a moment ago.
+    fn read_streams(&mut self, reader: &Reader, known: &[Stream]) -> Vec<Stream> {
+        let known: HashMap<_, _> = known.iter().map(|stream| (&stream.key, stream)).collect();
+        let (mut streams, mut unread) = (Vec::new(), Vec::new());
+        for row in &self.rows {
+            if row.found == KeyType::Queue(ContainerKind::Stream) {
+                match known.get(&row.key) {
+                    Some(&stream) => streams.push(stream.clone()),
+                    None => unread.push(row.key.clone()),
+                }
+            }
+        }
+        for stream in Stream::read_all(reader, &unread) {
             match stream {
                 Ok(stream) => streams.extend(stream),
                 Err(error) => self.errors.push(error.into()),
             }
         }
+        streams
+    }
+
+    fn fill_streams(&mut self, reader: &Reader, policy: &Policy, known: &[Stream]) {
+        let streams = self.read_streams(reader, known);
         let (mut questions, cap) = (Vec::new(), LAG_CAP);
         for stream in &streams {
             for group in &stream.groups {

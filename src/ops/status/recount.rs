@@ -47,7 +47,7 @@ fn read_rows(reader: &Reader, policy: &Policy, lines: &[Line]) -> Result<HashMap
         keys.extend(line.dlqs.iter().map(|(dlq, _)| dlq.clone()));
     }
     report.add_rows(reader, keys, policy);
-    report.fill_streams(reader, policy);
+    report.fill_streams(reader, policy, &[]);
     let is_of_the_server = |error: &Error| matches!(error, Error::Store(_));
     if let Some(error) = report.errors.into_iter().find(is_of_the_server) {
         return Err(error);

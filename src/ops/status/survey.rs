@@ -104,7 +104,8 @@ impl Status {
                 row.framework = owners.get(&row.key).copied().flatten();
             }
         }
-        report.fill(reader, policy, self.oldest);
+        report.fill_streams(reader, policy, &found.streams);
+        report.fill_others(reader, policy, self.oldest);
 
         for error in found.errors.iter().cloned() {
             match error {
