@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 
 use super::recipes;
 use super::support::{
-    Capture, Framework, Keyspace, assert_one_skip, capture, captures, symfony_message,
+    Capture, Framework, Keyspace, assert_one_skip, capture, captures, now_ms, symfony_message,
 };
-use crate::support::{Server, assert_has, listed, moves, read_file, string, summary};
+use crate::support::{Server, assert_has, listed, moves, read_file, string, summary, words};
 
 each_framework!(triage_shows_what_the_record_says);
 fn triage_shows_what_the_record_says(framework: Framework) {
@@ -172,6 +172,7 @@ fn purge_and_restore_give_back_the_same_keys(framework: Framework) {
     let server = Server::start();
     for (index, capture) in captures(framework).into_iter().enumerate() {
         capture.load(&server);
+        make_recent(&server, &capture);
         let purge = format!("purge {} --all --archive {index}.jsonl", capture.target());
         let keyspace = || Keyspace::read(&server).restorable(&capture.dlq);
         let before = keyspace();
@@ -202,6 +203,20 @@ fn purge_and_restore_give_back_the_same_keys(framework: Framework) {
         moves(&server, &format!("restore {index}.jsonl"), 1, 0);
         keyspace().assert_is(&before, &format!("{}, restored", capture.title()));
     }
+}
+
+/// A restore moves up the score of a job that its framework is about to delete, as it would any
+/// capture sooner or later. This dates the job as if it had been captured today.
+fn make_recent(server: &Server, capture: &Capture) {
+    const CAPTURED_AT_MS: i64 = 1_798_170_000_000;
+    let millis_per_score = match capture.framework {
+        Framework::Dramatiq => 1,
+        Framework::Rq | Framework::Sidekiq | Framework::Asynq => 1000,
+        _ => return,
+    };
+    let age = (now_ms() - CAPTURED_AT_MS) / millis_per_score;
+    let (dlq, member) = (&capture.dlq, capture.record());
+    server.send::<()>(words("ZINCRBY").arg(dlq).arg(age).arg(member));
 }
 
 /// The keys that go with the only job of a DLQ.
