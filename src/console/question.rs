@@ -1,7 +1,7 @@
 //! A question at the foot of the screen, which is answered by typing or by choosing.
 
+use crossterm::event::KeyCode;
 use ratatui::buffer::Buffer;
-use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 
 use super::theme;

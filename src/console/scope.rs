@@ -1,6 +1,6 @@
 //! The jobs that a view shows, and that its actions work on.
 
-use ratatui::crossterm::event::KeyCode;
+use crossterm::event::KeyCode;
 
 use super::action::Action;
 use super::question::Question;

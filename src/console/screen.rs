@@ -5,9 +5,9 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use crossterm::event::{self, Event, KeyEvent};
 use ratatui::DefaultTerminal;
 use ratatui::buffer::Buffer;
-use ratatui::crossterm::event::{self, Event, KeyEvent};
 use ratatui::layout::Rect;
 
 use super::theme;
@@ -37,7 +37,7 @@ impl Screen {
     /// A panic gives the terminal back too, before its message is printed.
     pub(super) fn open(has_colour: bool) -> io::Result<Self> {
         let terminal = ratatui::try_init()?;
-        // Reading never returns once the terminal has hung up, so a thread of its own does it. It
+        // Reading can block, as on half of an escape sequence, so a thread of its own does it. It
         // reads only on request, and so takes no key that is meant for an editor.
         let (requests, requested) = mpsc::channel();
         let (sender, events) = mpsc::channel();
@@ -61,8 +61,9 @@ impl Screen {
         if !std::mem::replace(&mut self.is_listening, true) {
             self.requests.send(patience)?;
         }
-        let Ok(event) = self.events.recv_timeout(patience + GRACE) else {
-            ensure!(io::stdin().is_terminal(), "the terminal was closed");
+        let event = self.events.recv_timeout(patience + GRACE);
+        ensure!(io::stdin().is_terminal(), "the terminal was closed");
+        let Ok(event) = event else {
             return Ok(None);
         };
         self.is_listening = false;

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use ratatui::crossterm::event::KeyCode;
+use crossterm::event::KeyCode;
 
 /// Letters that are closer together than this belong to one word. Nobody reads a plan that fast.
 const GAP: Duration = Duration::from_millis(500);

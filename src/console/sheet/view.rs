@@ -1,7 +1,7 @@
 //! Shows a job in one column, or in two where there is room.
 
+use crossterm::event::KeyCode;
 use ratatui::buffer::Buffer;
-use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 
 use super::Sheet;

@@ -1,7 +1,7 @@
 //! One finding, with its explanation and its remedy.
 
+use crossterm::event::KeyCode;
 use ratatui::buffer::Buffer;
-use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 
 use super::{Plan, QueueView};

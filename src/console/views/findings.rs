@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
+use crossterm::event::KeyCode;
 use ratatui::buffer::Buffer;
-use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 
 use super::finding::{self, FindingView};

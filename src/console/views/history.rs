@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use anyhow::Context as _;
+use crossterm::event::KeyCode;
 use ratatui::buffer::Buffer;
-use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 
 use super::text::TextView;

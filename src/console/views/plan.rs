@@ -1,7 +1,7 @@
 //! What an action would do. Nothing is written until the user has seen this, and pressed `y`.
 
+use crossterm::event::KeyCode;
 use ratatui::buffer::Buffer;
-use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 
 use super::run::Run;

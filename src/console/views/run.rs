@@ -1,7 +1,7 @@
 //! An action under way, and then its result.
 
+use crossterm::event::KeyCode;
 use ratatui::buffer::Buffer;
-use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 
 use super::Plan;

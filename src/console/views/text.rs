@@ -1,7 +1,7 @@
 //! A dialog that is only read, such as the help or one run of the history.
 
+use crossterm::event::KeyCode;
 use ratatui::buffer::Buffer;
-use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 
 use crate::console::view::{Context, Hint, Step, View, hint};

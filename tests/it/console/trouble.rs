@@ -55,6 +55,18 @@ fn text_from_redis_never_reaches_the_terminal_as_an_escape_sequence() {
 }
 
 #[test]
+fn a_key_that_arrives_together_with_a_resize_is_not_held_back() {
+    let server = incident(Container::List);
+    let mut console = Console::open(&server, "");
+    console.shows("7 dead letters");
+    for _ in 0..50 {
+        console.resize(100, 30).press("?", "Everywhere");
+        console.resize(80, 24).press("?", "7 dead letters");
+    }
+    console.quit();
+}
+
+#[test]
 fn a_lost_connection_shows_a_banner_and_the_console_recovers() {
     let mut server = incident(Container::List);
     let mut console = Console::open(&server, "");

@@ -8,8 +8,8 @@ mod tally;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use crossterm::event::KeyCode;
 use ratatui::buffer::Buffer;
-use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 
 use super::Jobs;

@@ -3,8 +3,8 @@
 mod detail;
 mod table;
 
+use crossterm::event::KeyCode;
 use ratatui::buffer::Buffer;
-use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 
 pub(super) use detail::pace;
