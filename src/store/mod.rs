@@ -36,7 +36,7 @@ pub(crate) use container::{
 };
 pub(crate) use groups::{Claims, Lag, LagQuestion, Stream, Unfinished, true_lags};
 pub(crate) use keyspace::SCAN_STEP;
-pub(crate) use prefetch::{Prefetcher, overlap};
+pub(crate) use prefetch::{Prefetcher, overlap, read_ahead};
 pub(crate) use reader::Reader;
 pub(crate) use server::Info;
 

@@ -1,8 +1,11 @@
 //! Reads ahead on a second thread, while this one is busy with what was read before.
 //!
-//! It is never more than one step ahead, and its reads are within the budget like any others.
+//! It is never more than two pages ahead, and its reads are within the budget like any others.
 
+use std::ops::ControlFlow;
 use std::panic::resume_unwind;
+use std::sync::atomic::{AtomicI64, Ordering};
+use std::sync::mpsc;
 use std::thread;
 
 use super::query::{self, Query};
@@ -21,6 +24,51 @@ pub(crate) fn overlap<A: Send, T>(
         let joined = helper.map(|helper| helper.join().unwrap_or_else(|why| resume_unwind(why)));
         (joined, done)
     })
+}
+
+/// Visits each page that `read` gives, in order, while another thread reads on. `read` can ask
+/// whether a page is still waiting for its visit, and so whether it has time to spare.
+pub(crate) fn read_ahead<P: Send, B>(
+    mut read: impl FnMut(&dyn Fn() -> bool) -> Result<Option<P>> + Send,
+    mut visit: impl FnMut(P) -> ControlFlow<B>,
+) -> Result<ControlFlow<B>> {
+    let (sender, pages) = mpsc::sync_channel(1);
+    let (waiting, reading) = (&AtomicI64::new(0), &mut read);
+    let read_all = move || {
+        loop {
+            let next = reading(&|| waiting.load(Ordering::Relaxed) > 0);
+            let is_last = !matches!(next, Ok(Some(_)));
+            waiting.fetch_add(1, Ordering::Relaxed);
+            if sender.send(next).is_err() || is_last {
+                break;
+            }
+        }
+    };
+    let outcome = thread::scope(|scope| {
+        thread::Builder::new().spawn_scoped(scope, read_all).ok()?;
+        let receive = move || {
+            let next = pages.recv().unwrap_or(Ok(None));
+            waiting.fetch_sub(1, Ordering::Relaxed);
+            next
+        };
+        let outcome = visit_all(receive, &mut visit);
+        waiting.store(0, Ordering::Relaxed);
+        Some(outcome)
+    });
+    // If the system has no thread to give, this one reads too.
+    outcome.unwrap_or_else(|| visit_all(|| read(&|| false), visit))
+}
+
+fn visit_all<P, B>(
+    mut next: impl FnMut() -> Result<Option<P>>,
+    mut visit: impl FnMut(P) -> ControlFlow<B>,
+) -> Result<ControlFlow<B>> {
+    while let Some(page) = next()? {
+        if let ControlFlow::Break(why) = visit(page) {
+            return Ok(ControlFlow::Break(why));
+        }
+    }
+    Ok(ControlFlow::Continue(()))
 }
 
 /// The second connection of work that keeps its first one busy. Short work does without.
@@ -83,5 +131,33 @@ impl Prefetcher {
             None => answers.extend(reader.ask_all(later)),
         }
         answers
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::StoreError;
+
+    #[test]
+    fn pages_that_were_read_before_a_failure_are_visited_in_order() {
+        let failure = StoreError::UnexpectedReply("a page");
+        let (mut pages, mut seen) = (0..100, Vec::new());
+        let outcome = read_ahead(
+            |_| pages.next().map(Some).ok_or(failure.clone()),
+            |page| {
+                seen.push(page);
+                ControlFlow::<()>::Continue(())
+            },
+        );
+        assert_eq!((seen, outcome), (Vec::from_iter(0..100), Err(failure)));
+    }
+
+    #[test]
+    fn reading_ends_within_two_pages_of_a_visit_that_breaks() {
+        let mut pages = 0..;
+        let outcome = read_ahead(|_| Ok(pages.next()), ControlFlow::Break);
+        assert_eq!(outcome, Ok(ControlFlow::Break(0)));
+        assert!(pages.start <= 3, "{pages:?}");
     }
 }

@@ -4,12 +4,11 @@
 //! that it would wait on judging the entries of its page.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::framework::{Detail, Dlq};
 use crate::model::{DeadLetter, Entry};
 use crate::select::{Miss, Selection, Selector};
-use crate::store::{self, Reader, Scanner, overlap};
+use crate::store::{self, Reader, Scanner, read_ahead};
 
 /// A shorter page is of large entries or ends the queue, so judging it early would only cost memory.
 const JUDGED_FROM: usize = 100;
@@ -29,8 +28,7 @@ pub(super) fn each_page<B>(
     mut visit: impl FnMut(Vec<Entry>, Verdicts) -> ControlFlow<B>,
 ) -> store::Result<ControlFlow<B>> {
     let mut selector = Selector::new(selection);
-    let is_wanted = &AtomicBool::new(true);
-    let mut read = move || -> store::Result<_> {
+    let read = move |has_time: &dyn Fn() -> bool| -> store::Result<_> {
         let Some(entries) = scanner.page_unless_stopped(reader)? else {
             return Ok(None);
         };
@@ -39,7 +37,7 @@ pub(super) fn each_page<B>(
         if selection.has_whole_causes() && entries.len() >= JUDGED_FROM {
             for entry in &entries {
                 let is_fatal = matches!(verdicts.last(), Some(Err(Miss::Fatal(_))));
-                if is_fatal || bytes > JUDGED_BYTES || is_wanted.load(Ordering::Relaxed) {
+                if is_fatal || bytes > JUDGED_BYTES || !has_time() {
                     break;
                 }
                 let verdict = selector.select(dlq, entry, detail);
@@ -49,18 +47,5 @@ pub(super) fn each_page<B>(
         }
         Ok(Some((entries, verdicts)))
     };
-    let mut next = read()?;
-    while let Some((entries, verdicts)) = next {
-        is_wanted.store(false, Ordering::Relaxed);
-        let (ahead, flow) = overlap(&mut read, || {
-            let flow = visit(entries, verdicts);
-            is_wanted.store(true, Ordering::Relaxed);
-            flow
-        });
-        if flow.is_break() {
-            return Ok(flow);
-        }
-        next = ahead.unwrap_or_else(&mut read)?;
-    }
-    Ok(ControlFlow::Continue(()))
+    read_ahead(read, |(entries, verdicts)| visit(entries, verdicts))
 }
