@@ -14,6 +14,9 @@ use super::theme;
 
 /// How much longer than asked the keyboard's thread may take to answer.
 const GRACE: Duration = Duration::from_millis(100);
+/// crossterm sleeps for the whole milliseconds that are left, and spins for the rest. This much more
+/// keeps it from spinning for most of the last one.
+const ROUNDING: Duration = Duration::from_micros(100);
 
 pub(super) struct Screen {
     /// It is taken only as the screen is dropped.
@@ -26,7 +29,7 @@ pub(super) struct Screen {
 }
 
 fn next_event(patience: Duration) -> io::Result<Option<Event>> {
-    if event::poll(patience)? {
+    if event::poll(patience + ROUNDING)? {
         event::read().map(Some)
     } else {
         Ok(None)

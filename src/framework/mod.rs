@@ -54,7 +54,8 @@ pub(crate) use home_made::{
 pub(crate) use identify::{Effort, Identifier, holds_a_queue, host, is_dead_set, is_dlq, owner};
 pub(crate) use live::{LiveJobs, Switch};
 pub(crate) use names::{
-    dlq_stem, is_named_dlq, likely_dlqs, may_be_dlq, queue_of, sounds_like_a_queue,
+    dlq_stem, is_named_dlq, is_spelt_like_a_key, likely_dlqs, may_be_dlq, queue_of,
+    sounds_like_a_queue,
 };
 pub(crate) use origin::{Origin, Standpoint};
 pub(crate) use queue::{KeyInfo, KeyMatch, Queue, QueueId, Reach, Route};

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::laravel::keys::QUEUES;
 use crate::model::Name;
 
 /// Words that name nothing but a DLQ.
@@ -157,6 +158,12 @@ pub(crate) fn sounds_like_a_queue(key: &Name) -> bool {
         .iter()
         .any(|word| among(word, "queue queues jobs tasks"))
         && !words.iter().any(|word| among(word, BOOKKEEPING))
+}
+
+/// Whether what was given as a queue's name is really its list's key, like `resque:queue:mail`.
+pub(crate) fn is_spelt_like_a_key(name: &Name) -> bool {
+    let name = name.to_string();
+    name.starts_with("queue:") || name.contains(":queue:") || name.contains(QUEUES)
 }
 
 /// The queue that a DLQ's key names, if it ends in one of the usual suffixes.

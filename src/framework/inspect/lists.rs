@@ -1,13 +1,14 @@
 //! Work queues that are one plain list: which lists are such, and what is overdue around them.
 
 use super::{Inspector, JobQueue, overdue};
+use crate::framework::laravel::keys::NOTIFY;
 use crate::framework::{self, Context, Detail, work_list};
 use crate::model::{Body, Details, Entry, Fault, Finding, Kind, Name, State, Tolerate};
 use crate::store::{Reader, Result, list, probes};
 use crate::time;
 
 /// Keys with these endings hold an SDK's messages too, but only beside its queue.
-const BESIDE_A_QUEUE: [&str; 2] = [":processing", ":notify"];
+const BESIDE_A_QUEUE: [&str; 2] = [":processing", NOTIFY];
 
 /// Whether the list starts with a message in an SDK's own envelope that has not failed.
 pub(crate) fn is_queue_of_an_sdk(reader: &Reader, key: &Name) -> bool {

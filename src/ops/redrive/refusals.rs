@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Redrive, long_list};
 use crate::engine::Run;
 use crate::engine::gates::Rules;
-use crate::framework::{Detail, Dlq, Naming, QueueId};
+use crate::framework::{Detail, Dlq, Naming, QueueId, is_spelt_like_a_key};
 use crate::model::{Error, JobOption, Name, Purpose, Result, State};
 use crate::ops::identify;
 use crate::select::Selector;
@@ -66,9 +66,7 @@ impl Redrive {
         if let Some(framework) = dlq.context.claimed {
             if let Some(to) = to
                 && framework.naming == Naming::Queue
-                && (to.as_bytes().starts_with(b"queue:")
-                    || to.to_string().contains(":queue:")
-                    || to.to_string().contains("queues:"))
+                && is_spelt_like_a_key(to)
             {
                 return Err(Error::KeyForQueueName(to.clone(), framework.title));
             }

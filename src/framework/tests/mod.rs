@@ -1,5 +1,7 @@
 //! Every framework's decoding and moves, on entries that its real workers wrote.
 
+mod hosted;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
@@ -79,7 +81,7 @@ fn dead_job(framework: &Framework, capture: &Value) -> (Entry, Context) {
         "stream" => Body::Fields(pairs(&first[1])),
         _ => Body::Job(Box::new(Job {
             member: bytes(&first[0]),
-            score: text(&first[1]).into(),
+            score: first[1].to_string().trim_matches('"').into(),
             parts: Vec::new(),
         })),
     });
@@ -104,7 +106,7 @@ fn dead_job(framework: &Framework, capture: &Value) -> (Entry, Context) {
 }
 
 fn job_frameworks() -> impl Iterator<Item = &'static Framework> {
-    // The captures of a framework with a host need a server, to find the job or its queue.
+    // The captures of the others are laid out differently, so `hosted` tests those.
     FRAMEWORKS
         .iter()
         .copied()
@@ -156,14 +158,14 @@ fn way_back(name: &str) -> (String, Vec<String>) {
     let queue = Queue::of_jobs(framework, route.job_queue.as_ref().unwrap());
     assert_eq!(queue.locations[0].key, route.key);
     assert!(queue.dlqs().any(|dlq| dlq == context.key));
+    let dead = Decoded::new(&entry.body, &letter, &context);
+    let effects = replay(dead, &Edits::default()).unwrap().effects;
+    (route.key.to_string(), commands(effects))
+}
+
+fn commands(effects: Vec<Effect>) -> Vec<String> {
     let mut commands = Vec::new();
-    for effect in replay(
-        Decoded::new(&entry.body, &letter, &context),
-        &Edits::default(),
-    )
-    .unwrap()
-    .effects
-    {
+    for effect in effects {
         commands.push(match effect {
             Effect::Plain {
                 verb: Verb::HDel,
@@ -174,7 +176,7 @@ fn way_back(name: &str) -> (String, Vec<String>) {
             Effect::Chosen { .. } => "chosen".into(),
         });
     }
-    (route.key.to_string(), commands)
+    commands
 }
 
 #[test]
