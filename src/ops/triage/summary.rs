@@ -58,7 +58,8 @@ pub(crate) struct Summary {
     /// Entries whose cause came after the limit on distinct causes.
     pub ungrouped: u64,
     distinct: Distinct,
-    pub(super) causes: HashMap<CauseId, Cause>,
+    /// A cause is large, and a map has many empty places.
+    pub(super) causes: HashMap<CauseId, Box<Cause>>,
     example_bytes: usize,
     group_failures: u64,
     first_failure: Option<String>,
@@ -102,7 +103,7 @@ impl Summary {
         let cause = self
             .causes
             .entry(id)
-            .or_insert_with(|| Cause::new(id, dlq, letter, key));
+            .or_insert_with(|| Box::new(Cause::new(id, dlq, letter, key)));
         cause.count += 1;
         cause.is_spread |= cause.dlq != *dlq;
         let is_alive = letter.state.is_some_and(|state| state != State::Dead);
@@ -139,9 +140,17 @@ impl Summary {
 
     /// Largest first.
     pub(crate) fn causes(&self) -> Vec<&Cause> {
-        let mut causes: Vec<_> = self.causes.values().collect();
+        let mut causes: Vec<_> = self.causes.values().map(Box::as_ref).collect();
         causes.sort_by_key(|cause| (std::cmp::Reverse(cause.count), cause.id));
         causes
+    }
+
+    /// Frees what only counting duplicates needs, since grouping the causes takes much memory too.
+    pub(super) fn finished(self) -> Self {
+        Self {
+            distinct: Distinct::default(),
+            ..self
+        }
     }
 
     pub(super) fn warnings(&self) -> Vec<Warning> {

@@ -131,7 +131,7 @@ impl<'a, 'f> Tally<'a, 'f> {
         if self.cancel.is_requested() {
             report.warnings.push(Warning::Interrupted);
         }
-        (report.summary, report.limit) = (self.summary, self.options.limit);
+        (report.summary, report.limit) = (self.summary.finished(), self.options.limit);
     }
 }
 
